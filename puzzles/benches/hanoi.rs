@@ -1,0 +1,3 @@
+//! The hanoi benchmark.
+
+fn main() {}

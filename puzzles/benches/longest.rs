@@ -1,0 +1,3 @@
+//! The longest benchmark.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! The tiles benchmark.
+
+fn main() {}

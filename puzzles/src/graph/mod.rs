@@ -1,0 +1,1 @@
+//! Graphs and mazes read from files.

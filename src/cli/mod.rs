@@ -1,0 +1,1 @@
+//! A command line for any puzzle.

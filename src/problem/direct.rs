@@ -1,0 +1,110 @@
+//! Solutions that a problem builds without search.
+
+use std::fmt;
+
+use super::Solution;
+
+/// Which paths are best.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "lowercase"))]
+#[non_exhaustive]
+pub enum Objective {
+    /// The least cost from a start to a goal.
+    #[default]
+    Shortest,
+    /// The greatest cost from a start to a goal, repeating no state. The path may pass through
+    /// other goals.
+    Longest,
+}
+
+impl Objective {
+    /// Whether `cost` is strictly better than `other`.
+    #[inline]
+    pub(crate) fn prefers<C: PartialOrd + Copy>(self, cost: C, other: C) -> bool {
+        match self {
+            Self::Shortest => cost < other,
+            Self::Longest => cost > other,
+        }
+    }
+}
+
+impl fmt::Display for Objective {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Shortest => "shortest",
+            Self::Longest => "longest",
+        })
+    }
+}
+
+/// What the engine asks of a [direct method](super::SearchProblem::direct).
+pub struct Request<'a> {
+    objective: Objective,
+    should_stop: &'a (dyn Fn() -> bool + Sync),
+}
+
+impl<'a> Request<'a> {
+    pub(crate) fn new(objective: Objective, should_stop: &'a (dyn Fn() -> bool + Sync)) -> Self {
+        Self { objective, should_stop }
+    }
+
+    /// The objective that the solution, and any claim about it, must be for.
+    #[must_use]
+    pub fn objective(&self) -> Objective {
+        self.objective
+    }
+
+    /// Whether time is up or the search was cancelled. A method that can take long asks now and
+    /// then, and returns the best that it has.
+    #[must_use]
+    pub fn should_stop(&self) -> bool {
+        (self.should_stop)()
+    }
+}
+
+/// A solution from a direct method, with what is proved of it.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Direct<S, A, C> {
+    pub(crate) solution: Solution<S, A, C>,
+    pub(crate) bound: Option<C>,
+}
+
+impl Direct<(), (), ()> {
+    /// The most moves that the engine replays. A longer solution is taken on trust.
+    pub const REPLAY_LIMIT: u64 = 1 << 22;
+}
+
+impl<S, A, C: Copy> Direct<S, A, C> {
+    /// A solution that is proved best.
+    pub fn optimal(solution: Solution<S, A, C>) -> Self {
+        Self { bound: Some(solution.cost()), solution }
+    }
+
+    /// A solution of which nothing more is proved.
+    pub fn feasible(solution: Solution<S, A, C>) -> Self {
+        Self { solution, bound: None }
+    }
+
+    /// A solution, and a cost that no solution beats.
+    pub fn bounded(solution: Solution<S, A, C>, bound: C) -> Self {
+        Self { solution, bound: Some(bound) }
+    }
+}
+
+/// Actions that are worked out when they are asked for, so that a solution of any length takes
+/// constant memory. See [`Solution::planned`].
+pub trait Plan<S, A>: Send + Sync {
+    /// The number of actions.
+    fn length(&self) -> u64;
+
+    /// Appends actions to `out`, beginning with action number `from`, which counts from 0 and is
+    /// less than the length. It appends at least one; a few thousand at a time is fastest.
+    fn fill(&self, from: u64, out: &mut Vec<A>);
+
+    /// The state after `steps` actions, if the plan can tell without walking there.
+    fn state_after(&self, steps: u64) -> Option<S> {
+        let _ = steps;
+        None
+    }
+}

@@ -1,0 +1,129 @@
+//! What a problem tells the engines: three required methods, and its optional abilities.
+
+mod abilities;
+mod closures;
+pub(crate) mod cost;
+mod direct;
+mod forward;
+pub(crate) mod moves;
+mod solution;
+
+use std::hash::Hash;
+
+use abilities::Absent;
+pub use abilities::{InPlace, Predecessors, Ranking};
+pub use closures::{FnProblem, from_fn};
+pub use cost::Cost;
+pub use direct::{Direct, Objective, Plan, Request};
+pub use solution::Solution;
+pub(crate) use solution::SolutionOf;
+
+/// A space of states to search.
+///
+/// [`starts`](Self::starts), [`successors`](Self::successors) and [`is_goal`](Self::is_goal) make
+/// a working problem. Every other method is an *ability*: it is absent unless you write it, and
+/// each buys more.
+///
+/// | Ability | It buys |
+/// |---|---|
+/// | [`step_cost`](Self::step_cost) | weighted shortest and longest paths |
+/// | [`heuristic`](Self::heuristic) | A\*, weighted A\*, IDA\*, greedy and beam search |
+/// | [`optimistic_bound`](Self::optimistic_bound) | pruning and a proven gap for longest paths |
+/// | [`ranking`](Self::ranking) | bit arrays in place of hash tables |
+/// | [`is_reversible`](Self::is_reversible) | sweeps that forget old layers |
+/// | [`goals`](Self::goals), with that or [`predecessors`](Self::predecessors) | bidirectional search |
+/// | [`is_acyclic`](Self::is_acyclic) | no cycle checks; longest paths by layers |
+/// | [`in_place`](Self::in_place) | backtracking and replay that do not copy states |
+/// | [`direct`](Self::direct) | a solution without search, or a first incumbent |
+/// | [`is_unsolvable`](Self::is_unsolvable) | an answer at once where an invariant decides |
+/// | [`heap_bytes`](Self::heap_bytes) | a memory limit that counts what states own |
+///
+/// The engines' proofs rest on what these methods say; [`check`](crate::check) tests them.
+pub trait SearchProblem: Sync {
+    /// A position. Two states are the same exactly when they are equal. Small states are fast.
+    type State: Clone + Eq + Hash + Send + Sync;
+    /// A move. The actions out of one state must differ from one another, since a solution is
+    /// replayed from its actions.
+    type Action: Clone + PartialEq + Send + Sync;
+    /// What paths are measured in: `u32`, `u64` or `f64`.
+    type Cost: Cost;
+
+    /// The states where a path may begin.
+    fn starts(&self) -> impl IntoIterator<Item = Self::State>;
+
+    /// Calls `emit` with each legal action and the state that it leads to, in the same order
+    /// every time.
+    fn successors(&self, state: &Self::State, emit: impl FnMut(Self::Action, Self::State));
+
+    /// Whether a path may end here.
+    fn is_goal(&self, state: &Self::State) -> bool;
+
+    /// What an action costs when taken from a state. Without this, every move costs one.
+    fn step_cost(&self) -> Option<impl Fn(&Self::State, &Self::Action) -> Self::Cost + Sync> {
+        None::<fn(&Self::State, &Self::Action) -> Self::Cost>
+    }
+
+    /// An estimate that is never more than the least cost from a state to a goal. It need not be
+    /// consistent.
+    fn heuristic(&self) -> Option<impl Fn(&Self::State) -> Self::Cost + Sync> {
+        None::<fn(&Self::State) -> Self::Cost>
+    }
+
+    /// An estimate that is never less than the cost of the longest path from a state to a goal,
+    /// or `None` for a state from which no goal can be reached.
+    fn optimistic_bound(&self) -> Option<impl Fn(&Self::State) -> Option<Self::Cost> + Sync> {
+        None::<fn(&Self::State) -> Option<Self::Cost>>
+    }
+
+    /// A dense number for each state.
+    fn ranking(&self) -> Option<impl Ranking<Self::State>> {
+        None::<Absent>
+    }
+
+    /// Every goal state, for searching backwards.
+    fn goals(&self) -> Option<impl IntoIterator<Item = Self::State>> {
+        None::<[Self::State; 0]>
+    }
+
+    /// Whether every move can be undone by one move of the same cost.
+    fn is_reversible(&self) -> bool {
+        false
+    }
+
+    /// The moves into a state. A reversible problem does not need this.
+    fn predecessors(&self) -> Option<impl Predecessors<Self::State, Self::Action>> {
+        None::<Absent>
+    }
+
+    /// Whether no path ever returns to a state.
+    fn is_acyclic(&self) -> bool {
+        false
+    }
+
+    /// How to make and unmake a move without copying the state.
+    fn in_place(&self) -> Option<impl InPlace<Self::State, Self::Action>> {
+        None::<Absent>
+    }
+
+    /// A solution built without search, or `None` where the problem has no method for the
+    /// request. The engine replays up to [`Direct::REPLAY_LIMIT`] moves before it trusts one.
+    fn direct(
+        &self,
+        request: &Request<'_>,
+    ) -> Option<Direct<Self::State, Self::Action, Self::Cost>> {
+        let _ = request;
+        None
+    }
+
+    /// Whether a quick argument, such as parity, proves that no goal can be reached. `false`
+    /// claims nothing.
+    fn is_unsolvable(&self) -> bool {
+        false
+    }
+
+    /// The heap memory that a state owns, in bytes, for the memory limit to count.
+    fn heap_bytes(&self, state: &Self::State) -> usize {
+        let _ = state;
+        0
+    }
+}

@@ -1,0 +1,192 @@
+//! A solution: a start and its actions.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::{Plan, SearchProblem, moves};
+
+/// A path from a start to a goal, kept as the start and the actions. Its states come by replay.
+#[derive(Clone)]
+pub struct Solution<S, A, C> {
+    start: S,
+    steps: Steps<S, A>,
+    cost: C,
+}
+
+pub(crate) type SolutionOf<P> =
+    Solution<<P as SearchProblem>::State, <P as SearchProblem>::Action, <P as SearchProblem>::Cost>;
+
+#[derive(Clone)]
+enum Steps<S, A> {
+    Listed(Vec<A>),
+    Planned(Arc<dyn Plan<S, A>>),
+}
+
+impl<S, A, C: Copy> Solution<S, A, C> {
+    /// A solution whose actions are listed.
+    pub fn new(start: S, actions: Vec<A>, cost: C) -> Self {
+        Self { start, steps: Steps::Listed(actions), cost }
+    }
+
+    /// A solution whose actions are worked out on demand.
+    pub fn planned(start: S, plan: impl Plan<S, A> + 'static, cost: C) -> Self {
+        Self { start, steps: Steps::Planned(Arc::new(plan)), cost }
+    }
+
+    /// The state where the path begins.
+    pub fn start(&self) -> &S {
+        &self.start
+    }
+
+    /// The number of actions.
+    pub fn length(&self) -> u64 {
+        match &self.steps {
+            Steps::Listed(actions) => actions.len() as u64,
+            Steps::Planned(plan) => plan.length(),
+        }
+    }
+
+    /// The sum of the actions' costs.
+    pub fn cost(&self) -> C {
+        self.cost
+    }
+}
+
+impl<S: Clone, A: Clone + PartialEq, C: Copy> Solution<S, A, C> {
+    /// The actions, in order.
+    pub fn actions(&self) -> impl Iterator<Item = A> + '_ {
+        self.actions_from(0)
+    }
+
+    /// The actions that follow the first `steps`, without walking through those.
+    pub fn actions_from(&self, steps: u64) -> impl Iterator<Item = A> + '_ {
+        Actions { steps: &self.steps, next: steps, end: self.length(), chunk: Vec::new(), at: 0 }
+    }
+
+    /// The start, and then the state after each action. It ends early at an action that `problem`
+    /// does not allow, which happens only with another problem's solution.
+    pub fn states<'a, P>(&'a self, problem: &'a P) -> impl Iterator<Item = S> + 'a
+    where
+        P: SearchProblem<State = S, Action = A>,
+    {
+        let later = self.actions().scan(self.start.clone(), |state, action| {
+            moves::play(problem, state, &action).map(|_| state.clone())
+        });
+        std::iter::once(self.start.clone()).chain(later).fuse()
+    }
+
+    /// The state after `steps` actions, or `None` past the end. It copies no state on the way if
+    /// the problem moves in place, and does not walk there at all if a [`Plan`] can tell.
+    pub fn state_after<P>(&self, problem: &P, steps: u64) -> Option<S>
+    where
+        P: SearchProblem<State = S, Action = A>,
+    {
+        if steps > self.length() {
+            return None;
+        }
+        if let Steps::Planned(plan) = &self.steps
+            && let Some(state) = plan.state_after(steps)
+        {
+            return Some(state);
+        }
+        let mut state = self.start.clone();
+        for (_, action) in (0..steps).zip(self.actions()) {
+            moves::play(problem, &mut state, &action)?;
+        }
+        Some(state)
+    }
+}
+
+impl<S: fmt::Debug, A: fmt::Debug, C: fmt::Debug> fmt::Debug for Solution<S, A, C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Solution");
+        fields.field("start", &self.start).field("cost", &self.cost);
+        match &self.steps {
+            Steps::Listed(actions) => fields.field("actions", actions).finish(),
+            Steps::Planned(plan) => fields.field("length", &plan.length()).finish_non_exhaustive(),
+        }
+    }
+}
+
+/// Reads actions a chunk at a time, so that a plan costs one dynamic call for thousands.
+struct Actions<'a, S, A> {
+    steps: &'a Steps<S, A>,
+    /// The number of the first action after `chunk`.
+    next: u64,
+    end: u64,
+    chunk: Vec<A>,
+    at: usize,
+}
+
+impl<S, A: Clone> Actions<'_, S, A> {
+    /// Replaces the chunk with the next; `false` at the end.
+    fn refill(&mut self) -> bool {
+        self.chunk.clear();
+        self.at = 0;
+        if self.next < self.end {
+            match self.steps {
+                Steps::Listed(all) => {
+                    self.chunk.extend(all[self.next as usize..].iter().take(1024).cloned());
+                }
+                Steps::Planned(plan) => plan.fill(self.next, &mut self.chunk),
+            }
+            self.chunk.truncate((self.end - self.next).try_into().unwrap_or(usize::MAX));
+            self.next += self.chunk.len() as u64;
+        }
+        !self.chunk.is_empty()
+    }
+}
+
+impl<S, A: Clone> Iterator for Actions<'_, S, A> {
+    type Item = A;
+
+    #[inline]
+    fn next(&mut self) -> Option<A> {
+        if self.at == self.chunk.len() && !self.refill() {
+            return None;
+        }
+        self.at += 1;
+        Some(self.chunk[self.at - 1].clone())
+    }
+
+    #[inline]
+    fn fold<B, F: FnMut(B, A) -> B>(mut self, mut total: B, mut f: F) -> B {
+        loop {
+            total = self.chunk[self.at..].iter().cloned().fold(total, &mut f);
+            if !self.refill() {
+                return total;
+            }
+        }
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<S, A, C> serde::Serialize for Solution<S, A, C>
+where
+    S: Clone + serde::Serialize,
+    A: Clone + PartialEq + serde::Serialize,
+    C: Copy + serde::Serialize,
+{
+    fn serialize<W: serde::Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
+        use serde::ser::SerializeStruct;
+
+        struct Streamed<'a, S, A, C>(&'a Solution<S, A, C>);
+        impl<S: Clone, A: Clone + PartialEq + serde::Serialize, C: Copy> serde::Serialize
+            for Streamed<'_, S, A, C>
+        {
+            fn serialize<W: serde::Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
+                use serde::ser::SerializeSeq;
+                let mut list = serializer.serialize_seq(self.0.length().try_into().ok())?;
+                self.0.actions().try_for_each(|action| list.serialize_element(&action))?;
+                list.end()
+            }
+        }
+
+        let mut fields = serializer.serialize_struct("Solution", 4)?;
+        fields.serialize_field("length", &self.length())?;
+        fields.serialize_field("cost", &self.cost)?;
+        fields.serialize_field("start", &self.start)?;
+        fields.serialize_field("actions", &Streamed(self))?;
+        fields.end()
+    }
+}

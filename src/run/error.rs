@@ -1,0 +1,89 @@
+//! Why a search could not answer, or ended early.
+
+use super::{StopReason, Strategy};
+use crate::problem::Cost;
+
+/// A search that could not be run, or whose answer could not be trusted. Reaching a limit is not
+/// an error: see [`Outcome::stopped_by`](crate::Outcome::stopped_by).
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The strategy does not apply to this problem, objective or option.
+    #[error("{strategy} {reason}")]
+    #[non_exhaustive]
+    Unsupported {
+        /// The strategy that was asked for.
+        strategy: Strategy,
+        /// What it lacks, in words that follow its name, such as "needs a heuristic".
+        reason: String,
+    },
+    /// An option is out of range, or does not apply.
+    #[error("{0}")]
+    InvalidOption(String),
+    /// The answer depends on a path whose cost is too great for the cost's type.
+    #[error("a path's cost overflows the cost type")]
+    CostOverflow,
+    /// The problem broke a law that the engines rely on, such as by giving a negative cost.
+    #[error("{0}")]
+    InvalidProblem(String),
+}
+
+impl Error {
+    pub(crate) fn unsupported(strategy: Strategy, reason: impl Into<String>) -> Self {
+        Self::Unsupported { strategy, reason: reason.into() }
+    }
+}
+
+/// What makes an engine return before its end. Engines pass it up with `?`.
+#[derive(Clone, Debug)]
+pub(crate) enum Halt {
+    Stopped(StopReason),
+    Failed(Box<Error>),
+}
+
+impl Halt {
+    pub(crate) const MEMORY: Self = Self::Stopped(StopReason::Memory);
+
+    #[cold]
+    pub(crate) fn invalid(what: impl Into<String>) -> Self {
+        Error::InvalidProblem(what.into()).into()
+    }
+
+    pub(crate) fn is_memory(&self) -> bool {
+        matches!(self, Self::Stopped(StopReason::Memory))
+    }
+
+    /// Splits how an engine ended into an error, or the reason for a stop if there was one.
+    pub(crate) fn settle(ending: Result<(), Self>) -> Result<Option<StopReason>, Error> {
+        match ending {
+            Ok(()) => Ok(None),
+            Err(Self::Stopped(reason)) => Ok(Some(reason)),
+            Err(Self::Failed(error)) => Err(*error),
+        }
+    }
+}
+
+impl From<Error> for Halt {
+    #[cold]
+    fn from(error: Error) -> Self {
+        Self::Failed(Box::new(error))
+    }
+}
+
+/// Refuses a cost or estimate from the problem that is negative, infinite or NaN.
+#[inline]
+pub(crate) fn valid<C: Cost>(cost: C) -> Result<C, Halt> {
+    if cost.is_valid() {
+        Ok(cost)
+    } else {
+        Err(Halt::invalid(format!(
+            "a cost or estimate is {cost}; it must be finite and not negative"
+        )))
+    }
+}
+
+/// Adds a step from the problem to a path's cost, where overflow is an error.
+#[inline]
+pub(crate) fn add<C: Cost>(total: C, step: C) -> Result<C, Halt> {
+    total.checked_add(valid(step)?).ok_or_else(|| Error::CostOverflow.into())
+}

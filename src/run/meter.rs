@@ -1,0 +1,87 @@
+//! A thread's counters, and its only contact with the limits.
+
+use std::time::{Duration, Instant};
+
+use super::{Halt, Run};
+
+/// Counts one thread's work. It draws expansions from the run in batches, so the inner loop pays
+/// a decrement and a branch, and the clock is read once a batch.
+pub(crate) struct Meter {
+    run: Run,
+    /// Expansions left in this batch, and the batch's size.
+    credit: u64,
+    granted: u64,
+    generated: u64,
+    /// Steps of other work left before the next look at the clock.
+    ticks: u32,
+    stride: u64,
+    polled: Instant,
+}
+
+/// Batches grow while they take less than this, and shrink if they take far longer.
+const BATCH_TIME: Duration = Duration::from_micros(200);
+const LARGEST_BATCH: u64 = 2048;
+const TICKS: u32 = 1024;
+
+impl Meter {
+    pub(super) fn new(run: Run) -> Self {
+        let polled = Instant::now();
+        Self { run, credit: 0, granted: 0, generated: 0, ticks: TICKS, stride: 1, polled }
+    }
+
+    /// Call before expanding a state.
+    #[inline]
+    pub(crate) fn expand(&mut self) -> Result<(), Halt> {
+        if self.credit == 0 {
+            self.poll()?;
+        }
+        self.credit -= 1;
+        Ok(())
+    }
+
+    /// Counts successors.
+    #[inline]
+    pub(crate) fn generate(&mut self, successors: usize) {
+        self.generated += successors as u64;
+    }
+
+    /// Call once a small step of work that expands no state, so that time limits still hold.
+    #[inline]
+    pub(crate) fn tick(&mut self) -> Result<(), Halt> {
+        self.ticks -= 1;
+        if self.ticks > 0 {
+            return Ok(());
+        }
+        self.ticks = TICKS;
+        self.run.check()
+    }
+
+    /// Hands the counts to the run, along with what is left of the batch.
+    pub(crate) fn flush(&mut self) {
+        self.run.count(self.granted - self.credit, self.generated, self.credit);
+        (self.credit, self.granted, self.generated) = (0, 0, 0);
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn poll(&mut self) -> Result<(), Halt> {
+        self.flush();
+        let now = Instant::now();
+        let took = now - std::mem::replace(&mut self.polled, now);
+        if took < BATCH_TIME {
+            self.stride = (self.stride * 2).min(LARGEST_BATCH);
+        } else if took > 16 * BATCH_TIME {
+            self.stride = self.stride.div_ceil(8);
+        }
+        self.run.check_at(now)?;
+        self.granted = self.run.claim(self.stride)?;
+        self.credit = self.granted;
+        Ok(())
+    }
+}
+
+impl Drop for Meter {
+    fn drop(&mut self) {
+        self.flush();
+    }
+}

@@ -1,0 +1,173 @@
+//! One run of a search: its limits, counters, threads and progress, and the types of its result.
+//!
+//! No engine reads a clock, counts or starts threads in a way of its own. It counts through a
+//! [`Meter`], allocates through a [`Lease`], writes to a [`Record`], and passes a [`Halt`] up.
+
+mod error;
+mod memory;
+mod meter;
+mod outcome;
+mod record;
+mod settings;
+mod threads;
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+pub use error::Error;
+pub(crate) use error::{Halt, add, valid};
+pub(crate) use memory::{Lease, Tally, footprint};
+pub(crate) use meter::Meter;
+pub(crate) use outcome::OutcomeOf;
+pub use outcome::{Outcome, Progress, Stats, Status, StopReason};
+pub(crate) use record::{Facts, Record, RecordOf};
+pub use settings::{CancelToken, Store, Strategy};
+pub(crate) use settings::{Observer, Settings, TimeLimit};
+
+/// A handle on a running search; clones share it.
+#[derive(Clone)]
+pub(crate) struct Run(Arc<Shared>);
+
+struct Shared {
+    settings: Settings,
+    began: Instant,
+    /// Expansions handed to meters, which is what the node limit bounds.
+    claimed: AtomicU64,
+    expanded: AtomicU64,
+    generated: AtomicU64,
+    holds_solution: AtomicBool,
+    /// When the observer was last called, in microseconds from `began`.
+    reported: AtomicU64,
+    scores: Mutex<Progress>,
+    ledger: memory::Ledger,
+    crew: threads::Crew,
+}
+
+/// How often the observer hears from a search whose scores have not changed.
+const REPORT_EVERY: Duration = Duration::from_millis(50);
+
+impl Run {
+    pub(crate) fn new(settings: &Settings) -> Self {
+        Self(Arc::new(Shared {
+            settings: settings.clone(),
+            began: Instant::now(),
+            claimed: AtomicU64::new(0),
+            expanded: AtomicU64::new(0),
+            generated: AtomicU64::new(0),
+            holds_solution: AtomicBool::new(false),
+            reported: AtomicU64::new(0),
+            scores: Mutex::new(Progress { strategy: settings.strategy, ..Progress::default() }),
+            ledger: memory::Ledger::default(),
+            crew: threads::Crew::default(),
+        }))
+    }
+
+    #[inline]
+    pub(crate) fn settings(&self) -> &Settings {
+        &self.0.settings
+    }
+
+    /// A counter for one thread. Keep it for as long as the work lasts: a new one starts slowly.
+    pub(crate) fn meter(&self) -> Meter {
+        Meter::new(self.clone())
+    }
+
+    /// Looks at the clock and the cancel token now. Inner loops use a [`Meter`] instead.
+    pub(crate) fn check(&self) -> Result<(), Halt> {
+        self.check_at(Instant::now())
+    }
+
+    fn check_at(&self, now: Instant) -> Result<(), Halt> {
+        let elapsed = now.saturating_duration_since(self.0.began);
+        self.report(elapsed, REPORT_EVERY);
+        if self.settings().cancel.as_ref().is_some_and(CancelToken::is_cancelled) {
+            return Err(Halt::Stopped(StopReason::Cancelled));
+        }
+        let late = match self.settings().time_limit {
+            TimeLimit::Patient => {
+                elapsed >= TimeLimit::PATIENCE && self.0.holds_solution.load(Relaxed)
+            }
+            TimeLimit::Unlimited => false,
+            TimeLimit::After(limit) => elapsed >= limit,
+        };
+        if late {
+            return Err(Halt::Stopped(StopReason::Time));
+        }
+        self.0.crew.check()
+    }
+
+    /// Grants up to `wanted` expansions, and at least one.
+    fn claim(&self, wanted: u64) -> Result<u64, Halt> {
+        let Some(limit) = self.settings().node_limit else { return Ok(wanted) };
+        // Shares shrink near the limit, so that no thread stops while another holds much unspent.
+        let share =
+            |claimed: u64| wanted.min((limit - claimed).div_ceil(8 * self.threads() as u64));
+        self.0
+            .claimed
+            .fetch_update(Relaxed, Relaxed, |claimed| {
+                (claimed < limit).then(|| claimed + share(claimed))
+            })
+            .map(share)
+            .map_err(|_| Halt::Stopped(StopReason::Nodes))
+    }
+
+    fn count(&self, expanded: u64, generated: u64, unspent: u64) {
+        self.0.expanded.fetch_add(expanded, Relaxed);
+        self.0.generated.fetch_add(generated, Relaxed);
+        if self.settings().node_limit.is_some() {
+            self.0.claimed.fetch_sub(unspent, Relaxed);
+        }
+    }
+
+    /// The work done, less what live meters have yet to hand in.
+    pub(crate) fn stats(&self) -> Stats {
+        Stats {
+            expanded: self.0.expanded.load(Relaxed),
+            generated: self.0.generated.load(Relaxed),
+            seconds: self.0.began.elapsed().as_secs_f64(),
+            peak_bytes: self.0.ledger.peak(),
+        }
+    }
+
+    pub(crate) fn progress(&self) -> Progress {
+        Progress { stats: self.stats(), ..*lock(&self.0.scores) }
+    }
+
+    /// Names the strategy that runs from now on.
+    pub(crate) fn show_strategy(&self, strategy: Strategy) {
+        let mut scores = lock(&self.0.scores);
+        (scores.strategy, scores.depth) = (strategy, None);
+    }
+
+    pub(crate) fn show_depth(&self, depth: u64) {
+        lock(&self.0.scores).depth = Some(depth);
+    }
+
+    fn show_scores(&self, incumbent: Option<f64>, bound: Option<f64>) {
+        self.0.holds_solution.store(incumbent.is_some(), Relaxed);
+        let mut scores = lock(&self.0.scores);
+        let improved = scores.incumbent != incumbent;
+        (scores.incumbent, scores.bound) = (incumbent, bound);
+        drop(scores);
+        if self.settings().observer.is_some() {
+            let gap = if improved { Duration::ZERO } else { Duration::from_millis(1) };
+            self.report(self.0.began.elapsed(), gap);
+        }
+    }
+
+    /// Calls the observer, unless it was called less than `gap` ago.
+    fn report(&self, elapsed: Duration, gap: Duration) {
+        let Some(Observer(observer)) = &self.settings().observer else { return };
+        let (now, gap) = (elapsed.as_micros() as u64, gap.as_micros() as u64);
+        let due = |last: u64| (now.saturating_sub(last) >= gap).then_some(now.max(last));
+        if self.0.reported.fetch_update(Relaxed, Relaxed, due).is_ok() {
+            observer(&self.progress());
+        }
+    }
+}
+
+/// Locks a mutex. Poison is ignored, since the panic behind it is on its way to the caller.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,203 @@
+//! What a search found, what it proved, why it stopped and what it took.
+
+use std::fmt;
+use std::time::Duration;
+
+use super::Strategy;
+use crate::problem::{SearchProblem, Solution};
+
+/// What a search proved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "lowercase"))]
+#[non_exhaustive]
+pub enum Status {
+    /// There is a solution, and none is better.
+    Optimal,
+    /// There is a solution, and a better one may exist.
+    Feasible,
+    /// No solution exists.
+    Unsolvable,
+    /// The search ended with no solution and no proof that there is none.
+    Stopped,
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Optimal => "optimal",
+            Self::Feasible => "feasible",
+            Self::Unsolvable => "unsolvable",
+            Self::Stopped => "stopped",
+        })
+    }
+}
+
+/// Why a search ended before it had finished.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "lowercase"))]
+#[non_exhaustive]
+pub enum StopReason {
+    /// The time limit.
+    Time,
+    /// The memory limit.
+    Memory,
+    /// The limit on states expanded.
+    Nodes,
+    /// A [`CancelToken`](crate::CancelToken).
+    Cancelled,
+    /// The strategy gave up, as beam search may, with states left unsearched.
+    Incomplete,
+}
+
+impl fmt::Display for StopReason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Time => "time",
+            Self::Memory => "memory",
+            Self::Nodes => "nodes",
+            Self::Cancelled => "cancelled",
+            Self::Incomplete => "incomplete",
+        })
+    }
+}
+
+/// The work that a search did.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct Stats {
+    pub(crate) expanded: u64,
+    pub(crate) generated: u64,
+    pub(crate) seconds: f64,
+    pub(crate) peak_bytes: u64,
+}
+
+impl Stats {
+    /// States whose successors were listed.
+    #[must_use]
+    pub fn expanded(&self) -> u64 {
+        self.expanded
+    }
+
+    /// Successors listed, repeats included.
+    #[must_use]
+    pub fn generated(&self) -> u64 {
+        self.generated
+    }
+
+    /// Wall-clock time.
+    #[must_use]
+    pub fn elapsed(&self) -> Duration {
+        Duration::from_secs_f64(self.seconds)
+    }
+
+    /// The most memory that the search's own structures held at once.
+    #[must_use]
+    pub fn peak_bytes(&self) -> u64 {
+        self.peak_bytes
+    }
+}
+
+/// The result of [`Search::solve`](crate::Search::solve). It keeps four things apart: the best
+/// solution, what is proved, why the search stopped, and statistics.
+#[derive(Clone, Debug)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize),
+    serde(bound = "Solution<S, A, C>: serde::Serialize, C: serde::Serialize")
+)]
+#[must_use]
+pub struct Outcome<S, A, C> {
+    pub(crate) status: Status,
+    pub(crate) strategy: Strategy,
+    pub(crate) solution: Option<Solution<S, A, C>>,
+    pub(crate) bound: Option<C>,
+    pub(crate) stopped_by: Option<StopReason>,
+    pub(crate) stats: Stats,
+}
+
+pub(crate) type OutcomeOf<P> =
+    Outcome<<P as SearchProblem>::State, <P as SearchProblem>::Action, <P as SearchProblem>::Cost>;
+
+impl<S, A, C: Copy> Outcome<S, A, C> {
+    /// What is proved.
+    pub fn status(&self) -> Status {
+        self.status
+    }
+
+    /// The strategy that ran last; never [`Strategy::Auto`].
+    pub fn strategy(&self) -> Strategy {
+        self.strategy
+    }
+
+    /// The best solution found. `None` does not mean that there is none: ask [`status`](Self::status).
+    pub fn solution(&self) -> Option<&Solution<S, A, C>> {
+        self.solution.as_ref()
+    }
+
+    /// The best solution found, by value.
+    pub fn into_solution(self) -> Option<Solution<S, A, C>> {
+        self.solution
+    }
+
+    /// The cost of the best solution found.
+    pub fn cost(&self) -> Option<C> {
+        self.solution().map(Solution::cost)
+    }
+
+    /// A cost that no solution beats, if one is known. It equals the cost of an optimal solution.
+    pub fn bound(&self) -> Option<C> {
+        self.bound
+    }
+
+    /// Why the search ended early, or `None` if it ran to its end.
+    pub fn stopped_by(&self) -> Option<StopReason> {
+        self.stopped_by
+    }
+
+    /// The work done.
+    pub fn stats(&self) -> Stats {
+        self.stats
+    }
+}
+
+/// A running search, as [`Search::on_progress`](crate::Search::on_progress) sees it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Progress {
+    pub(crate) strategy: Strategy,
+    pub(crate) stats: Stats,
+    pub(crate) depth: Option<u64>,
+    pub(crate) bound: Option<f64>,
+    pub(crate) incumbent: Option<f64>,
+}
+
+impl Progress {
+    /// The strategy that is running.
+    #[must_use]
+    pub fn strategy(&self) -> Strategy {
+        self.strategy
+    }
+
+    /// The work done so far.
+    #[must_use]
+    pub fn stats(&self) -> Stats {
+        self.stats
+    }
+
+    /// The layer reached, for a strategy that works in layers.
+    #[must_use]
+    pub fn depth(&self) -> Option<u64> {
+        self.depth
+    }
+
+    /// A cost that no solution beats.
+    #[must_use]
+    pub fn bound(&self) -> Option<f64> {
+        self.bound
+    }
+
+    /// The cost of the best solution so far.
+    #[must_use]
+    pub fn incumbent(&self) -> Option<f64> {
+        self.incumbent
+    }
+}

@@ -1,0 +1,146 @@
+//! The one entry point.
+
+pub(crate) mod count;
+mod solve;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::problem::Objective;
+use crate::run::{
+    CancelToken, Error, Observer, Progress, Run, Settings, Store, Strategy, TimeLimit,
+};
+
+/// The options of a search, and the way to run one. It can be used for any number of problems.
+///
+/// An option is honoured or refused with an [`Error`], never ignored.
+///
+/// ```
+/// use std::time::Duration;
+/// use statewalk::{Search, Status, Strategy, from_fn};
+///
+/// let problem = from_fn(1_u64, |&n| [("add one", n + 1), ("triple", n * 3)], |&n| n == 100);
+/// let outcome = Search::new()
+///     .strategy(Strategy::Bfs)
+///     .time_limit(Duration::from_secs(60))
+///     .solve(&problem)?;
+/// assert_eq!((outcome.status(), outcome.cost()), (Status::Optimal, Some(7)));
+/// # Ok::<(), statewalk::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Search {
+    pub(crate) settings: Settings,
+}
+
+const MOST_THREADS: usize = 1024;
+
+impl Search {
+    /// A search for a shortest path, by a strategy that suits the problem, on every core.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Whether to look for a shortest path (the default) or a longest.
+    pub fn objective(mut self, objective: Objective) -> Self {
+        self.settings.objective = objective;
+        self
+    }
+
+    /// The strategy; by default [`Strategy::Auto`].
+    pub fn strategy(mut self, strategy: Strategy) -> Self {
+        self.settings.strategy = strategy;
+        self
+    }
+
+    /// How to remember states; by default [`Store::Auto`].
+    pub fn store(mut self, store: Store) -> Self {
+        self.settings.store = store;
+        self
+    }
+
+    /// The most threads to use, from 1 to 1,024; by default one for each core. A search that runs
+    /// to its end gives the same status and cost on any number, and on one the same actions too.
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.settings.threads = Some(threads);
+        self
+    }
+
+    /// The factor on the heuristic in [`Strategy::WeightedAStar`]: at least 1, and by default 2.
+    pub fn weight(mut self, weight: f64) -> Self {
+        self.settings.weight = Some(weight);
+        self
+    }
+
+    /// How many states [`Strategy::Beam`] keeps of each layer; by default 1,000.
+    pub fn width(mut self, width: usize) -> Self {
+        self.settings.width = Some(width);
+        self
+    }
+
+    /// Stops the search after this long, or with `None`, never.
+    ///
+    /// By default there is no limit, except that a search which holds a solution and is only
+    /// improving or proving it stops once it has run for ten seconds.
+    pub fn time_limit(mut self, limit: impl Into<Option<Duration>>) -> Self {
+        self.settings.time_limit = limit.into().map_or(TimeLimit::Unlimited, TimeLimit::After);
+        self
+    }
+
+    /// Stops the search before its structures hold more than this many bytes. The default is three
+    /// quarters of the memory that the machine, or the container, has free.
+    pub fn memory_limit(mut self, bytes: u64) -> Self {
+        self.settings.memory_limit = Some(bytes);
+        self
+    }
+
+    /// Stops the search before it expands more than this many states.
+    pub fn node_limit(mut self, states: u64) -> Self {
+        self.settings.node_limit = Some(states);
+        self
+    }
+
+    /// Stops the search when the token is cancelled.
+    pub fn cancel_token(mut self, token: CancelToken) -> Self {
+        self.settings.cancel = Some(token);
+        self
+    }
+
+    /// Calls `observer` on each better solution, as the bound tightens, and otherwise about twenty
+    /// times a second, from any of the search's threads.
+    pub fn on_progress(mut self, observer: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
+        self.settings.observer = Some(Observer(Arc::new(observer)));
+        self
+    }
+
+    /// Checks that each option is in range, and starts the clock.
+    pub(crate) fn begin(&self) -> Result<Run, Error> {
+        let Settings { threads, weight, width, .. } = self.settings;
+        let fault = if let Some(threads) = threads.filter(|n| !(1..=MOST_THREADS).contains(n)) {
+            format!("the number of threads must be from 1 to {MOST_THREADS}, not {threads}")
+        } else if let Some(weight) = weight.filter(|w| !(1.0..=f64::MAX).contains(w)) {
+            format!("the weight must be a finite number of at least 1, not {weight}")
+        } else if width == Some(0) {
+            "the beam's width must be at least 1".to_owned()
+        } else {
+            return Ok(Run::new(&self.settings));
+        };
+        Err(Error::InvalidOption(fault))
+    }
+
+    /// As [`begin`](Self::begin), for a task such as "counting" that is no strategy's work, and so
+    /// refuses the options that steer one.
+    pub(crate) fn begin_task(&self, task: &str, has_store: bool) -> Result<Run, Error> {
+        let settings = &self.settings;
+        let strays = [
+            ("strategy", settings.strategy != Strategy::Auto),
+            ("weight", settings.weight.is_some()),
+            ("width", settings.width.is_some()),
+            ("store", settings.store != Store::Auto && !has_store),
+        ];
+        match strays.into_iter().find(|&(_, given)| given) {
+            Some((option, _)) => Err(Error::InvalidOption(format!("{task} takes no {option}"))),
+            None => self.begin(),
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! A problem's direct method, and the replay that its solution must pass.
+
+use foldhash::HashSet;
+
+use crate::problem::{Cost, Direct, Objective, Request, SearchProblem, SolutionOf, moves};
+use crate::run::{Halt, RecordOf, Run, Tally, add};
+
+/// Records the direct method's solution and bound, if the problem has one for the objective.
+pub(crate) fn search<P: SearchProblem>(
+    problem: &P,
+    run: &Run,
+    record: &RecordOf<P>,
+) -> Result<(), Halt> {
+    let objective = run.settings().objective;
+    let should_stop = || run.check().is_err();
+    let Some(Direct { solution, bound }) = problem.direct(&Request::new(objective, &should_stop))
+    else {
+        return Ok(());
+    };
+    if solution.length() <= Direct::REPLAY_LIMIT {
+        replay(problem, &solution, run, "the direct method's solution")?;
+    }
+    if bound.is_some_and(|bound| objective.prefers(solution.cost(), bound)) {
+        return Err(Halt::invalid("the direct method's solution beats its own bound"));
+    }
+    record.offer(solution);
+    if let Some(bound) = bound {
+        record.prove_bound(bound);
+    }
+    Ok(())
+}
+
+/// Checks that a solution is all that it says, and names it as `what` if it is not.
+///
+/// It runs on past a time limit, since a method that was asked to stop still hands in its best.
+pub(crate) fn replay<P: SearchProblem>(
+    problem: &P,
+    solution: &SolutionOf<P>,
+    run: &Run,
+    what: &str,
+) -> Result<(), Halt> {
+    let fault = |how: String| Halt::invalid(format!("{what} {how}"));
+    if !problem.starts().into_iter().any(|start| start == *solution.start()) {
+        return Err(fault("does not begin at a start".into()));
+    }
+    let may_repeat = run.settings().objective == Objective::Longest && !problem.is_acyclic();
+    let (mut seen, mut seen_heap, mut lease) = (HashSet::default(), Tally::new(run), run.lease());
+    if may_repeat {
+        lease.grow((solution.length() as usize + 1) * 2 * (size_of::<P::State>() + 1))?;
+        seen.reserve(solution.length() as usize);
+    }
+    let (mut state, mut cost, mut steps) = (solution.start().clone(), P::Cost::ZERO, 0);
+    for action in solution.actions() {
+        steps += 1;
+        if may_repeat {
+            seen_heap.add(problem.heap_bytes(&state));
+            seen_heap.settle()?;
+            seen.insert(state.clone());
+        }
+        let Some(step) = moves::play(problem, &mut state, &action) else {
+            return Err(fault(format!("makes an illegal move at step {steps}")));
+        };
+        if may_repeat && seen.contains(&state) {
+            return Err(fault(format!("returns to an earlier state at step {steps}")));
+        }
+        cost = add(cost, step)?;
+    }
+    if steps != solution.length() {
+        Err(fault(format!("has {steps} moves, not the {} that it states", solution.length())))
+    } else if !problem.is_goal(&state) {
+        Err(fault("does not end at a goal".into()))
+    } else if !same_cost(cost, solution.cost()) {
+        Err(fault(format!("costs {cost}, not the {} that it states", solution.cost())))
+    } else {
+        Ok(())
+    }
+}
+
+/// Equality, up to the rounding that comes of adding decimals in another order.
+pub(crate) fn same_cost<C: Cost>(a: C, b: C) -> bool {
+    a == b || !C::INTEGRAL && (a.to_f64() - b.to_f64()).abs() <= 1e-9 * a.to_f64().max(b.to_f64())
+}
