@@ -1,0 +1,118 @@
+//! Bad input, and where it is.
+
+use std::fmt;
+use std::ops::Range;
+
+use unicode_width::UnicodeWidthStr;
+
+/// Input that cannot be read. The command prints it and exits with code 2.
+///
+/// [`Source::error`](super::Source::error) makes one that gives the line and column and shows the
+/// text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct InputError {
+    message: String,
+    place: Option<Box<Place>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Place {
+    name: String,
+    line: usize,
+    column: usize,
+    /// The text before the fault, at it, and after it.
+    excerpt: [String; 3],
+}
+
+/// The characters shown of each part of an excerpt, since a line may hold a million tiles.
+const CONTEXT: usize = 40;
+
+impl InputError {
+    /// An error with no place. Write the message in lower case, with no full stop.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), place: None }
+    }
+
+    /// An error about these bytes of a text, which must lie on character boundaries.
+    pub(super) fn within(name: &str, text: &str, span: Range<usize>, message: String) -> Self {
+        let (before, rest) = text.split_at(span.start);
+        let line = before.matches('\n').count() + 1;
+        let before = before.rsplit('\n').next().unwrap_or_default();
+        let rest = rest.split('\n').next().unwrap_or_default();
+        let (at, after) = rest.split_at(span.len().min(rest.len()));
+        let excerpt = [tail(before.trim_start()), head(at, CONTEXT), head(after, CONTEXT)];
+        let excerpt = excerpt.map(|part| printable(&part));
+        let column = before.chars().count() + 1;
+        let place = Place { name: name.to_owned(), line, column, excerpt };
+        Self { message, place: Some(Box::new(place)) }
+    }
+
+    /// Adds "did you mean ...?" if one of the candidates is [near](super::nearest) to `name`.
+    pub fn suggest<S: AsRef<str>>(
+        mut self,
+        name: &str,
+        candidates: impl IntoIterator<Item = S>,
+    ) -> Self {
+        if let Some(near) = super::nearest(name, candidates) {
+            self.message = format!("{}; did you mean `{}`?", self.message, near.as_ref());
+        }
+        self
+    }
+
+    /// What is wrong, without the place.
+    #[must_use]
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// The line of the fault, from 1.
+    #[must_use]
+    pub fn line(&self) -> Option<usize> {
+        self.place.as_ref().map(|place| place.line)
+    }
+
+    /// The column of the fault, in characters from 1.
+    #[must_use]
+    pub fn column(&self) -> Option<usize> {
+        self.place.as_ref().map(|place| place.column)
+    }
+}
+
+fn head(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+fn tail(text: &str) -> String {
+    match text.char_indices().nth_back(CONTEXT - 1) {
+        Some((start, _)) if start > 0 => format!("...{}", &text[start..]),
+        _ => text.to_owned(),
+    }
+}
+
+/// Keeps a user's text from steering the terminal.
+fn printable(text: &str) -> String {
+    let shown = |c: char| match c {
+        '\t' | '\n' => ' ',
+        c if c.is_control() => char::REPLACEMENT_CHARACTER,
+        c => c,
+    };
+    text.chars().map(shown).collect()
+}
+
+impl fmt::Display for InputError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // A message may quote a word, and a word may be the whole of a large file.
+        let message = printable(&head(&self.message, 600));
+        let Some(place) = &self.place else { return f.write_str(&message) };
+        let Place { name, line, column, excerpt: [before, at, after] } = &**place;
+        writeln!(f, "{name}, line {line}, column {column}: {message}")?;
+        writeln!(f, "    {before}{at}{after}")?;
+        write!(f, "    {}{}", " ".repeat(before.width()), "^".repeat(at.width().max(1)))
+    }
+}
+
+impl std::error::Error for InputError {}
