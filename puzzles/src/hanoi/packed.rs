@@ -1,0 +1,246 @@
+//! A position in one machine word: a field for each disk, smallest lowest, that holds its post.
+
+use std::fmt::Debug;
+use std::hash::Hash;
+
+use statewalk::{Predecessors, Ranking};
+
+use super::rules::{MAX_DISKS, MAX_POSTS, Move, MoveRule};
+
+/// A word that a position is packed into: `u32`, `u64`, `u128` or [`Wide`].
+///
+/// A disk takes 2 bits on up to 4 posts, 3 bits on up to 8, and otherwise 4. Narrow is fast.
+pub trait Word:
+    sealed::Fields + Copy + Debug + Default + Eq + Hash + Send + Sync + 'static
+{
+}
+
+/// A [`Word`] of 256 bits, which holds any position.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Wide([u128; 2]);
+
+mod sealed {
+    pub trait Fields: Sized {
+        const SIZE: u32;
+        const NARROWEST_FIELD: u32;
+
+        /// The bits from `shift` up; at least a field's worth are right.
+        fn bits_from(self, shift: u32) -> u64;
+        fn flipped(self, shift: u32, by: u8) -> Self;
+        /// The shift of the lowest field that holds `post`, or `SIZE` if none does. `ones` has a 1
+        /// in each field that is in use.
+        fn find(self, post: u8, ones: Self, width: u32) -> u32;
+    }
+}
+
+use sealed::Fields;
+
+macro_rules! word {
+    ($($integer:ty),*) => {$(
+        impl Word for $integer {}
+
+        impl Fields for $integer {
+            const SIZE: u32 = Self::BITS;
+            const NARROWEST_FIELD: u32 = 2;
+
+            #[inline]
+            fn bits_from(self, shift: u32) -> u64 {
+                u128::from(self >> shift) as u64
+            }
+            #[inline]
+            fn flipped(self, shift: u32, by: u8) -> Self {
+                self ^ (Self::from(by) << shift)
+            }
+            #[inline]
+            fn find(self, post: u8, ones: Self, width: u32) -> u32 {
+                let other = self ^ ones.wrapping_mul(post.into());
+                let any = other | other >> 1 | other >> (width - 2) | other >> (width - 1);
+                (ones & !any).trailing_zeros()
+            }
+        }
+    )*};
+}
+
+word!(u32, u64, u128);
+
+impl Word for Wide {}
+
+impl Fields for Wide {
+    const SIZE: u32 = 256;
+    // So that no field lies across the two halves.
+    const NARROWEST_FIELD: u32 = 4;
+
+    #[inline]
+    fn bits_from(self, shift: u32) -> u64 {
+        self.0[shift as usize / 128].bits_from(shift % 128)
+    }
+    #[inline]
+    fn flipped(mut self, shift: u32, by: u8) -> Self {
+        self.0[shift as usize / 128] ^= u128::from(by) << (shift % 128);
+        self
+    }
+    #[inline]
+    fn find(self, post: u8, ones: Self, width: u32) -> u32 {
+        match self.0[0].find(post, ones.0[0], width) {
+            128 => 128 + self.0[1].find(post, ones.0[1], width),
+            low => low,
+        }
+    }
+}
+
+/// How an instance's positions are packed, and the moves between them. Disks are numbered from 0,
+/// the smallest.
+#[derive(Clone, Debug)]
+pub(super) struct Packing<W> {
+    disks: u32,
+    posts: u8,
+    rule: MoveRule,
+    width: u32,
+    ones: W,
+    /// The number of positions, if they can be ranked.
+    size: Option<u64>,
+    /// The rank of each group of `GROUP` fields; empty where a position is its own rank.
+    group_ranks: Vec<u16>,
+}
+
+const GROUP: u32 = 3;
+
+impl<W: Word> Packing<W> {
+    /// `None` if the word is too narrow, or the instance is past the limits.
+    pub(super) fn new(disks: usize, posts: usize, rule: MoveRule) -> Option<Self> {
+        if disks > MAX_DISKS || !(1..=MAX_POSTS).contains(&posts) {
+            return None;
+        }
+        let (disks, posts) = (disks as u32, posts as u8);
+        let width = posts.next_power_of_two().ilog2().max(W::NARROWEST_FIELD);
+        if disks * width > W::SIZE {
+            return None;
+        }
+        let ones = (0..disks).fold(W::default(), |ones, disk| ones.flipped(disk * width, 1));
+        let size = u64::from(posts).checked_pow(disks).filter(|_| disks * width <= 64);
+        let digit = |group: u16, place: u32| group >> (place * width) & ((1 << width) - 1);
+        let rank =
+            |group| (0..GROUP).rev().fold(0, |r, at| r * u16::from(posts) + digit(group, at));
+        let groups = if size.is_none() || posts == 1 << width { 0 } else { 1 << (GROUP * width) };
+        let group_ranks = (0..groups).map(rank).collect();
+        Some(Self { disks, posts, rule, width, ones, size, group_ranks })
+    }
+
+    /// Packs the post of each disk, smallest first.
+    pub(super) fn pack(&self, posts: impl IntoIterator<Item = u8>) -> W {
+        (0..self.disks)
+            .zip(posts)
+            .fold(W::default(), |word, (disk, post)| word.flipped(disk * self.width, post))
+    }
+
+    /// The post of each disk, smallest first.
+    #[inline]
+    pub(super) fn unpack(
+        &self,
+        state: W,
+    ) -> impl DoubleEndedIterator<Item = u8> + ExactSizeIterator + use<W> {
+        let width = self.width;
+        (0..self.disks).map(move |disk| state.bits_from(disk * width) as u8 & ((1 << width) - 1))
+    }
+
+    #[inline]
+    pub(super) fn posts(&self) -> u8 {
+        self.posts
+    }
+
+    #[inline]
+    pub(super) fn rule(&self) -> MoveRule {
+        self.rule
+    }
+
+    #[inline]
+    pub(super) fn ranking(&self) -> Option<&Self> {
+        self.size.map(|_| self)
+    }
+
+    #[inline]
+    pub(super) fn successors(&self, state: W, emit: impl FnMut(Move, W)) {
+        if W::SIZE <= 64 && self.posts == 4 && self.rule == MoveRule::Any {
+            self.four_post_successors(state, emit);
+        } else {
+            self.moves(state, false, emit);
+        }
+    }
+
+    /// The largest spaces that can be searched have four posts. With constants in place of the
+    /// instance's numbers, the loops unroll and only a pair of empty posts branches.
+    #[inline]
+    fn four_post_successors(&self, state: W, mut emit: impl FnMut(Move, W)) {
+        let tops = [0, 1, 2, 3].map(|post| state.find(post, self.ones, 2));
+        for (a, b) in [(0, 1), (0, 2), (0, 3), (1, 2), (1, 3), (2, 3)] {
+            if let Some((step, next)) = between(state, &tops, a, b) {
+                emit(step, next);
+            }
+        }
+    }
+
+    /// The moves out of a position, under the rule or, if `mirrored`, under its mirror image.
+    #[inline]
+    fn moves(&self, state: W, mirrored: bool, mut emit: impl FnMut(Move, W)) {
+        let mut tops = [0; MAX_POSTS];
+        for post in 0..self.posts {
+            tops[usize::from(post)] = state.find(post, self.ones, self.width);
+        }
+        for b in 1..self.posts {
+            for a in 0..b {
+                let Some((step, next)) = between(state, &tops, a, b) else { continue };
+                let Move { from, to } = if mirrored { step.reversed() } else { step };
+                if self.rule.distance(from, to, self.posts) == 1 {
+                    emit(step, next);
+                }
+            }
+        }
+    }
+}
+
+/// The one move between two posts, unless both are empty: the smaller top disk changes post.
+#[inline]
+fn between<W: Word>(state: W, tops: &[u32], a: u8, b: u8) -> Option<(Move, W)> {
+    let (top_a, top_b) = (tops[usize::from(a)], tops[usize::from(b)]);
+    let step = if top_a < top_b { Move { from: a, to: b } } else { Move { from: b, to: a } };
+    (top_a != top_b).then(|| (step, state.flipped(top_a.min(top_b), a ^ b)))
+}
+
+impl<W: Word> Predecessors<W, Move> for Packing<W> {
+    #[inline]
+    fn for_each(&self, state: &W, mut emit: impl FnMut(Move, W)) {
+        self.moves(*state, true, |step, before| emit(step.reversed(), before));
+    }
+}
+
+/// A position read as a number whose base is the number of posts.
+impl<W: Word> Ranking<W> for Packing<W> {
+    fn size(&self) -> u64 {
+        self.size.unwrap_or(0)
+    }
+
+    #[inline]
+    fn rank(&self, state: &W) -> u64 {
+        let mut fields = state.bits_from(0);
+        if self.group_ranks.is_empty() {
+            return fields;
+        }
+        let (base, mut place, mut rank) = (u64::from(self.posts).pow(GROUP), 1_u64, 0);
+        for _ in 0..self.disks.div_ceil(GROUP) {
+            rank +=
+                place * u64::from(self.group_ranks[fields as usize & (self.group_ranks.len() - 1)]);
+            fields >>= GROUP * self.width;
+            place = place.wrapping_mul(base);
+        }
+        rank
+    }
+
+    fn unrank(&self, mut rank: u64) -> W {
+        let base = u64::from(self.posts);
+        self.pack(std::iter::repeat_with(|| {
+            let post = rank % base;
+            rank /= base;
+            post as u8
+        }))
+    }
+}
