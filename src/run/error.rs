@@ -44,6 +44,9 @@ pub(crate) enum Halt {
 impl Halt {
     pub(crate) const MEMORY: Self = Self::Stopped(StopReason::Memory);
 
+    /// What a worker returns to call off the others, once it has what they were all looking for.
+    pub(crate) const ENOUGH: Self = Self::Stopped(StopReason::Incomplete);
+
     #[cold]
     pub(crate) fn invalid(what: impl Into<String>) -> Self {
         Error::InvalidProblem(what.into()).into()

@@ -69,6 +69,16 @@ impl Run {
         self.workers(items.len(), &|index| work(&mut lock(&items[index])))
     }
 
+    /// As [`each`](Self::each) if `parallel`, and otherwise on this thread alone.
+    pub(crate) fn each_if<T: Send>(
+        &self,
+        parallel: bool,
+        items: &mut [T],
+        work: impl Fn(&mut T) -> Result<(), Halt> + Sync,
+    ) -> Result<(), Halt> {
+        if parallel { self.each(items, work) } else { items.iter_mut().try_for_each(work) }
+    }
+
     /// As [`each`](Self::each), over the numbers below `count`. It is not generic, so that rayon's
     /// machinery is compiled once and not for every problem.
     pub(crate) fn workers(

@@ -1,0 +1,92 @@
+//! Help for the processor. Large searches wait on memory and on mispredicted branches.
+//!
+//! The crate's only `unsafe` is here: two hints that change no result, and that other platforms
+//! go without.
+
+use std::ops::{Deref, DerefMut};
+
+use bytemuck::Zeroable;
+
+use crate::run::{Halt, Lease, Run};
+
+/// Starts loading `place` into the cache.
+#[inline]
+pub(super) fn prefetch<T>(place: &T) {
+    #[cfg(target_arch = "x86_64")]
+    #[expect(unsafe_code, reason = "there is no safe prefetch")]
+    // SAFETY: a prefetch cannot fault, and every x86-64 processor has SSE.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(place).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = place;
+}
+
+/// Asks for huge pages under a block, so that random access to it seldom misses the TLB.
+fn advise_huge_pages<T>(block: &mut [T]) {
+    #[cfg(target_os = "linux")]
+    {
+        const HUGE_PAGE: usize = 2 << 20;
+        let start = block.as_mut_ptr().cast::<u8>();
+        let skipped = start.align_offset(HUGE_PAGE);
+        let length = size_of_val(block).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+        if length > 0 {
+            #[expect(unsafe_code, reason = "there is no safe madvise for a heap block")]
+            // SAFETY: the range lies within `block`, and this advice leaves its contents alone.
+            unsafe {
+                libc::madvise(start.add(skipped).cast(), length, libc::MADV_HUGEPAGE);
+            }
+        }
+    }
+    #[cfg(not(target_os = "linux"))]
+    let _ = block;
+}
+
+/// Pushes `item` if `keep`, without a branch on `keep`.
+#[inline]
+pub(crate) fn push_if<T>(list: &mut Vec<T>, item: T, keep: bool) {
+    let length = list.len();
+    list.push(item);
+    list.truncate(length + usize::from(keep));
+}
+
+/// An array of zeros, paid for, whose pages the system supplies as they are touched.
+pub(crate) struct Zeroed<T> {
+    items: Box<[T]>,
+    lease: Lease,
+}
+
+impl<T: Zeroable> Zeroed<T> {
+    pub(crate) fn new(run: &Run, length: u64) -> Result<Self, Halt> {
+        let mut array = Self { items: Box::default(), lease: run.lease() };
+        array.reset(length)?;
+        Ok(array)
+    }
+
+    /// Becomes `length` zeros. The old array is freed first, so the two are never held at once.
+    pub(crate) fn reset(&mut self, length: u64) -> Result<(), Halt> {
+        let length = usize::try_from(length).map_err(|_| Halt::MEMORY)?;
+        self.lease.resize(length.saturating_mul(size_of::<T>()))?;
+        self.items = Box::default();
+        self.items = bytemuck::try_zeroed_slice_box(length).map_err(|()| Halt::MEMORY)?;
+        advise_huge_pages(&mut self.items);
+        Ok(())
+    }
+}
+
+impl<T> Deref for Zeroed<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        &self.items
+    }
+}
+
+impl<T> DerefMut for Zeroed<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.items
+    }
+}
