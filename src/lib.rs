@@ -8,6 +8,7 @@ pub mod graph;
 mod problem;
 mod run;
 mod search;
+mod store;
 mod strategy;
 
 pub use problem::{
@@ -15,5 +16,5 @@ pub use problem::{
     SearchProblem, Solution, from_fn,
 };
 pub use run::{CancelToken, Error, Outcome, Progress, Stats, Status, StopReason, Store, Strategy};
-pub use search::Search;
 pub use search::count::*;
+pub use search::{Exploration, Search};

@@ -1,10 +1,15 @@
 //! The one entry point.
 
+mod auto;
 pub(crate) mod count;
+mod explore;
+mod needs;
 mod solve;
 
 use std::sync::Arc;
 use std::time::Duration;
+
+pub use explore::Exploration;
 
 use crate::problem::Objective;
 use crate::run::{

@@ -2,5 +2,15 @@
 //! [`Record`](crate::run::Record), and writes what it finds and proves to the record.
 
 pub(crate) mod backtrack;
+pub(crate) mod beam;
+pub(crate) mod best_first;
+pub(crate) mod bfs;
+pub(crate) mod bidirectional;
+pub(crate) mod deepening;
+pub(crate) mod dfs;
 pub(crate) mod direct;
+pub(crate) mod heading;
+pub(crate) mod layers;
 pub(crate) mod longest;
+pub(crate) mod longest_by_layers;
+mod path;

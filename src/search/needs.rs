@@ -1,0 +1,62 @@
+//! What each strategy needs, of the problem and of the options.
+
+use crate::problem::{Objective, Ranking, SearchProblem};
+use crate::run::{Error, Settings, Store, Strategy};
+use crate::strategy::heading::can_go_backward;
+
+/// Which abilities a problem has.
+#[expect(clippy::struct_excessive_bools, reason = "the abilities are independent")]
+pub(super) struct Abilities {
+    pub(super) weighted: bool,
+    pub(super) heuristic: bool,
+    pub(super) backward: bool,
+    pub(super) acyclic: bool,
+    pub(super) ranks: Option<u64>,
+}
+
+impl Abilities {
+    pub(super) fn of<P: SearchProblem>(problem: &P) -> Self {
+        Self {
+            weighted: problem.step_cost().is_some(),
+            heuristic: problem.heuristic().is_some(),
+            backward: can_go_backward(problem),
+            acyclic: problem.is_acyclic(),
+            ranks: problem.ranking().map(|ranking| ranking.size()),
+        }
+    }
+}
+
+/// Refuses a strategy that cannot do what the settings ask, and says what it lacks.
+pub(super) fn require(settings: &Settings, has: &Abilities) -> Result<(), Error> {
+    use Objective::{Longest, Shortest};
+    use Strategy::{
+        AStar, Auto, Beam, Bfs, Bidirectional, Dfs, Direct, Greedy, IdaStar, LongestPath,
+        WeightedAStar,
+    };
+
+    let Settings { objective, strategy, store, .. } = *settings;
+    let reason = match (objective, strategy) {
+        (Shortest, LongestPath) => "needs the longest objective",
+        (Longest, Bfs) if !has.acyclic => "needs an acyclic problem to find a longest path",
+        (Longest, _) if ![Auto, Bfs, Dfs, LongestPath, Direct].contains(&strategy) => {
+            "finds only shortest paths"
+        }
+        (_, AStar | WeightedAStar | Greedy | Beam | IdaStar) if !has.heuristic => {
+            "needs a heuristic"
+        }
+        (_, Bidirectional) if !has.backward => {
+            "needs the goal states, and predecessors or moves that can be undone"
+        }
+        _ if settings.weight.is_some() && strategy != WeightedAStar => {
+            "takes no weight; only weighted-astar does"
+        }
+        _ if settings.width.is_some() && strategy != Beam => "takes no width; only beam does",
+        (Longest, _) if store != Store::Auto => "has no choice of store for a longest path",
+        _ if store != Store::Auto && !strategy.has_store(objective) => "has no choice of store",
+        _ if store == Store::Ranked && has.ranks.is_none() => {
+            "needs a ranking to use the ranked store"
+        }
+        _ => return Ok(()),
+    };
+    Err(Error::unsupported(strategy, reason))
+}

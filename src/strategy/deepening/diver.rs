@@ -1,0 +1,167 @@
+//! One thread's depth-first pass.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::Measure;
+use super::trail::Trail;
+use crate::problem::cost::sealed::Sealed;
+use crate::problem::{Cost, SearchProblem, moves};
+use crate::run::{Halt, Lease, Meter, Run, footprint};
+use crate::store::push_if;
+use crate::strategy::path::Adder;
+
+/// Which of the subtrees at one depth a diver enters.
+pub(super) struct Share<'t> {
+    depth: u32,
+    /// The number of subtrees met, and that of the next to enter.
+    met: u64,
+    ticket: Option<u64>,
+    tickets: Option<&'t AtomicU64>,
+}
+
+impl<'t> Share<'t> {
+    pub(super) fn new(depth: u32, tickets: &'t AtomicU64) -> Self {
+        Self { tickets: Some(tickets), ..Self::nothing(depth) }
+    }
+
+    pub(super) fn nothing(depth: u32) -> Self {
+        Self { depth, met: 0, ticket: None, tickets: None }
+    }
+
+    pub(super) fn whole() -> Self {
+        Self::nothing(u32::MAX)
+    }
+
+    #[cold]
+    fn enters_next(&mut self) -> bool {
+        let number = self.met;
+        self.met += 1;
+        self.ticket =
+            self.ticket.or_else(|| self.tickets.map(|tickets| tickets.fetch_add(1, Relaxed)));
+        self.ticket.take_if(|&mut ticket| ticket == number).is_some()
+    }
+}
+
+struct Entry<S, C> {
+    state: S,
+    cost: C,
+    depth: u32,
+}
+
+#[repr(align(128))]
+pub(super) struct Diver<'p, P: SearchProblem> {
+    problem: &'p P,
+    roots: &'p [P::State],
+    measure: Measure,
+    stack: Vec<Entry<P::State, P::Cost>>,
+    trail: Trail<P::State>,
+    /// The depth of the goal that the trail leads to.
+    goal: Option<usize>,
+    least_excess: Option<P::Cost>,
+    adder: Adder,
+    meter: Meter,
+    lease: Lease,
+}
+
+impl<'p, P: SearchProblem> Diver<'p, P> {
+    pub(super) fn new(problem: &'p P, roots: &'p [P::State], measure: Measure, run: &Run) -> Self {
+        Self {
+            problem,
+            roots,
+            measure,
+            stack: Vec::new(),
+            trail: Trail::default(),
+            goal: None,
+            least_excess: None,
+            adder: Adder::default(),
+            meter: run.meter(),
+            lease: run.lease(),
+        }
+    }
+
+    /// The path to a goal, if the last pass reached one.
+    pub(super) fn found(&self) -> Option<impl Iterator<Item = &P::State>> {
+        self.goal.map(|depth| self.trail.states().take(depth + 1))
+    }
+
+    /// The least value past the threshold that the last pass met.
+    pub(super) fn least_excess(&self) -> Option<P::Cost> {
+        self.least_excess
+    }
+
+    pub(super) fn adder(&self) -> &Adder {
+        &self.adder
+    }
+
+    /// Searches the paths that stay within the threshold and repeat no state. Returns the number
+    /// of subtrees at the share's depth, or [`Halt::ENOUGH`] at a goal.
+    pub(super) fn dive(&mut self, threshold: P::Cost, mut share: Share<'_>) -> Result<u64, Halt> {
+        let ending = match self.measure {
+            Measure::Moves => self.pass::<false>(threshold, &mut share),
+            Measure::Estimate => self.pass::<true>(threshold, &mut share),
+        };
+        self.meter.flush();
+        ending.map(|()| share.met)
+    }
+
+    fn pass<const INFORMED: bool>(
+        &mut self,
+        threshold: P::Cost,
+        share: &mut Share<'_>,
+    ) -> Result<(), Halt> {
+        let Self { problem, trail, adder, meter, lease, .. } = self;
+        let (problem, limit, split) = (*problem, threshold.key(), share.depth);
+        let heuristic = problem.heuristic().filter(|_| INFORMED);
+        let estimate = |state: &P::State| {
+            heuristic.as_ref().map_or(P::Cost::ZERO, |heuristic| heuristic(state))
+        };
+        // The least by which a value's key passes `limit`, less one. The subtraction wraps for a
+        // value within the limit, to more than any such margin, so this takes no branch.
+        let mut margin = u64::MAX;
+        let margin_of = |total: P::Cost| total.key().wrapping_sub(limit).wrapping_sub(1);
+
+        let mut stack = std::mem::take(&mut self.stack);
+        for state in self.roots.iter().rev() {
+            if let Some(total) = adder.add(P::Cost::ZERO, estimate(state)) {
+                margin = margin.min(margin_of(total));
+                let entry = Entry { state: state.clone(), cost: P::Cost::ZERO, depth: 0 };
+                push_if(&mut stack, entry, total.key() <= limit);
+            }
+        }
+        while let Some(Entry { state, cost, depth }) = stack.pop() {
+            if depth == split && !share.enters_next() {
+                continue;
+            }
+            let at = depth as usize;
+            if at == trail.len() {
+                let each =
+                    footprint(problem.heap_bytes(&state)) + size_of::<Entry<P::State, P::Cost>>();
+                lease.resize(2 * (stack.len() + at) * each + trail.filter_bytes())?;
+            }
+            let Some((state, before)) = trail.enter(at, state, !problem.is_acyclic()) else {
+                continue;
+            };
+            if problem.is_goal(state) {
+                self.goal = Some(at);
+                return Err(Halt::ENOUGH);
+            }
+            meter.expand()?;
+            let mut count = 0;
+            problem.successors(state, |action, next| {
+                count += 1;
+                let step =
+                    if INFORMED { moves::cost(problem, state, &action) } else { P::Cost::ONE };
+                let Some(cost) = adder.add(cost, step) else { return };
+                let Some(total) = adder.add(cost, estimate(&next)) else { return };
+                let keep = (total.key() <= limit) & (next != *before);
+                margin = margin.min(margin_of(total));
+                push_if(&mut stack, Entry { state: next, cost, depth: depth + 1 }, keep);
+            });
+            meter.generate(count);
+        }
+        self.stack = stack;
+        self.least_excess =
+            limit.checked_add(margin).and_then(|key| key.checked_add(1)).map(P::Cost::from_key);
+        adder.check()
+    }
+}

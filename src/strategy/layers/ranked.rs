@@ -1,0 +1,246 @@
+//! Layers in a bit array, for a problem that has a ranking.
+//!
+//! Only the newest layer is kept as states, in chunks that the threads take in turn and free as
+//! they go. A path is found again afterwards. Where moves can be undone, a state's mark is its
+//! depth modulo 3, which tells the neighbours that are nearer the root. Elsewhere the ranks of
+//! every layer are archived, and searched for a parent.
+
+use std::sync::Mutex;
+
+use super::{Layers, WIDE, Wanted};
+use crate::problem::{Ranking, SearchProblem};
+use crate::run::{Halt, Lease, Meter, Run, footprint, lock};
+use crate::store::{Marks, Pile, push_if};
+use crate::strategy::heading::Heading;
+use crate::strategy::path::broken_path;
+
+/// A chunk is closed once it has this many states.
+const CHUNK: usize = 2048;
+/// Successors are claimed once this many have gathered, while their marks are still in the cache.
+const BATCH: usize = 256;
+
+struct Chunk<S> {
+    states: Vec<S>,
+    _lease: Lease,
+}
+
+#[repr(align(128))]
+struct Worker<S> {
+    /// Successors that had no mark when they were listed.
+    unseen: Vec<S>,
+    open: Vec<S>,
+    closed: Vec<Chunk<S>>,
+    found: Option<S>,
+    meter: Meter,
+}
+
+/// What the workers share while they make a layer.
+struct Context<'p, P, R> {
+    heading: Heading<'p, P>,
+    ranking: R,
+    marks: Marks,
+    /// The number of different marks: 3 or 1.
+    period: u64,
+    /// The number of layers begun.
+    layers: u64,
+    parallel: bool,
+    run: Run,
+}
+
+/// The ranks of every layer but the newest, and where each layer begins.
+struct Archive {
+    ranks: Pile<u64>,
+    begins: Pile<usize>,
+    lease: Lease,
+}
+
+pub(super) struct Ranked<'p, P: SearchProblem, R> {
+    context: Context<'p, P, R>,
+    workers: Vec<Worker<P::State>>,
+    newest: Vec<Chunk<P::State>>,
+    archive: Option<Archive>,
+}
+
+impl<'p, P: SearchProblem, R: Ranking<P::State>> Ranked<'p, P, R> {
+    pub(super) fn new(
+        heading: Heading<'p, P>,
+        ranking: R,
+        run: &Run,
+        bits: u32,
+        trails: bool,
+    ) -> Result<Self, Halt> {
+        let marks = Marks::new(run, ranking.size(), bits)?;
+        let period = (1 << bits) - 1;
+        let worker = |_| Worker {
+            unseen: Vec::new(),
+            open: Vec::new(),
+            closed: Vec::new(),
+            found: None,
+            meter: run.meter(),
+        };
+        let archive =
+            || Archive { ranks: Pile::default(), begins: Pile::default(), lease: run.lease() };
+        Ok(Self {
+            context: Context {
+                heading,
+                ranking,
+                marks,
+                period,
+                layers: 0,
+                parallel: false,
+                run: run.clone(),
+            },
+            workers: (0..run.threads()).map(worker).collect(),
+            newest: Vec::new(),
+            archive: (trails && period == 1).then(archive),
+        })
+    }
+
+    /// A neighbour of `state` in the layer at `depth`, which is the one before the state's own.
+    fn parent(&self, state: &P::State, depth: u64, meter: &mut Meter) -> Result<P::State, Halt> {
+        let Context { heading, ranking, marks, .. } = &self.context;
+        let Some(Archive { ranks, begins, .. }) = &self.archive else {
+            let mut parent = None;
+            heading.neighbours(state, |_, next| {
+                if parent.is_none()
+                    && marks.view().get(ranking.rank(&next)) == self.context.mark(depth)
+                {
+                    parent = Some(next);
+                }
+            });
+            return parent.ok_or_else(broken_path);
+        };
+        let depth = depth as usize;
+        let end = if depth + 1 < begins.len() { begins[depth + 1] } else { ranks.len() };
+        for index in begins[depth]..end {
+            meter.tick()?;
+            let (candidate, mut leads_there) = (ranking.unrank(ranks[index]), false);
+            heading.neighbours(&candidate, |_, next| leads_there |= next == *state);
+            if leads_there {
+                return Ok(candidate);
+            }
+        }
+        Err(broken_path())
+    }
+}
+
+impl<P: SearchProblem, R: Ranking<P::State>> Context<'_, P, R> {
+    fn mark(&self, depth: u64) -> u32 {
+        (depth % self.period) as u32 + 1
+    }
+
+    fn expand(
+        &self,
+        states: &[P::State],
+        worker: &mut Worker<P::State>,
+        wanted: Wanted<'_, P::State>,
+    ) -> Result<(), Halt> {
+        let (marks, mut states) = (self.marks.view(), states.iter());
+        while states.len() > 0 {
+            let (mut unseen, mut count) = (std::mem::take(&mut worker.unseen), 0);
+            while unseen.len() < BATCH
+                && let Some(state) = states.next()
+            {
+                worker.meter.expand()?;
+                self.heading.neighbours(state, |_, next| {
+                    let is_unseen = marks.get(self.ranking.rank(&next)) == 0;
+                    push_if(&mut unseen, next, is_unseen);
+                    count += 1;
+                });
+            }
+            worker.meter.generate(count);
+            worker.unseen = unseen;
+            self.claim(worker, wanted)?;
+        }
+        Ok(())
+    }
+
+    /// Moves the states that this worker is first to mark into its open chunk.
+    fn claim(
+        &self,
+        worker: &mut Worker<P::State>,
+        wanted: Wanted<'_, P::State>,
+    ) -> Result<(), Halt> {
+        let (marks, mark, old) = (self.marks.view(), self.mark(self.layers - 1), worker.open.len());
+        for state in worker.unseen.drain(..) {
+            if marks.claim(self.ranking.rank(&state), mark, self.parallel)? {
+                worker.open.push(state);
+            }
+        }
+        if let Some(at) = wanted(&worker.open[old..]) {
+            worker.found = Some(worker.open.swap_remove(old + at));
+            return Err(Halt::ENOUGH);
+        }
+        if worker.open.len() >= CHUNK { self.close(worker) } else { Ok(()) }
+    }
+
+    fn close(&self, worker: &mut Worker<P::State>) -> Result<(), Halt> {
+        if !worker.open.is_empty() {
+            let owned = |state| footprint(self.heading.problem.heap_bytes(state));
+            let mut lease = self.run.lease();
+            lease
+                .grow(size_of_val(&*worker.open) + worker.open.iter().map(owned).sum::<usize>())?;
+            // A copy of the exact size, since the open chunk has room to spare.
+            let mut states = Vec::with_capacity(worker.open.len());
+            states.append(&mut worker.open);
+            worker.closed.push(Chunk { states, _lease: lease });
+        }
+        Ok(())
+    }
+}
+
+impl<P: SearchProblem, R: Ranking<P::State>> Layers<P::State> for Ranked<'_, P, R> {
+    fn advance(&mut self, wanted: Wanted<'_, P::State>) -> Result<Option<P::State>, Halt> {
+        self.context.parallel = self.width() >= 4 * WIDE && self.workers.len() > 1;
+        self.context.layers += 1;
+        let context = &self.context;
+        if let Some(Archive { ranks, begins, lease }) =
+            self.archive.as_mut().filter(|_| context.layers > 1)
+        {
+            begins.push(ranks.len(), lease)?;
+            for state in self.newest.iter().flat_map(|chunk| &chunk.states) {
+                ranks.push(context.ranking.rank(state), lease)?;
+            }
+        }
+        if context.layers == 1 {
+            self.workers[0].unseen = context.heading.roots();
+        }
+        let crew = if context.parallel { self.workers.len() } else { 1 };
+        let (workers, pending) = (&mut self.workers[..crew], Mutex::new(self.newest.drain(..)));
+        let take = || lock(&pending).next();
+        let ending = context.run.each_if(context.parallel, workers, |worker| {
+            context.claim(worker, wanted)?;
+            while let Some(chunk) = take() {
+                context.expand(&chunk.states, worker, wanted)?;
+            }
+            context.close(worker)
+        });
+        drop(pending);
+        for worker in workers {
+            if let Some(found) = worker.found.take() {
+                return Ok(Some(found));
+            }
+            self.newest.append(&mut worker.closed);
+        }
+        ending.map(|()| None)
+    }
+
+    fn width(&self) -> u64 {
+        self.newest.iter().map(|chunk| chunk.states.len() as u64).sum()
+    }
+
+    fn first_known(&self, states: &[P::State]) -> Option<usize> {
+        let Context { marks, ranking, .. } = &self.context;
+        states.iter().position(|state| marks.view().get(ranking.rank(state)) != 0)
+    }
+
+    fn trail(&self, mut state: P::State) -> Result<Vec<P::State>, Halt> {
+        let (mut trail, mut meter) = (Vec::new(), self.context.run.meter());
+        for depth in (0..self.context.layers - 1).rev() {
+            let parent = self.parent(&state, depth, &mut meter)?;
+            trail.push(std::mem::replace(&mut state, parent));
+        }
+        trail.push(state);
+        Ok(trail)
+    }
+}
