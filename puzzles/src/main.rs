@@ -1,3 +1,9 @@
 //! The `statewalk` command.
 
-fn main() {}
+use std::process::ExitCode;
+
+use statewalk::cli::Cli;
+
+fn main() -> ExitCode {
+    Cli::new("statewalk").version(env!("CARGO_PKG_VERSION")).run()
+}

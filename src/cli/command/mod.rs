@@ -1,0 +1,105 @@
+//! The commands. Each has a thin generic part that runs the search, and hands plain data to the
+//! part that prints.
+
+mod compare;
+pub(super) mod list;
+mod solve;
+
+use std::fmt::{self, Write};
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::exit::{Ending, Failure};
+use super::json::Object;
+use super::output::{Output, STRONG};
+use super::{Present, file};
+use crate::Objective;
+
+#[derive(clap::Subcommand, Debug)]
+pub(super) enum Task {
+    Solve(solve::Solve),
+    Compare(compare::Compare),
+}
+
+impl Task {
+    pub(super) fn run(&self, problem: &impl Present, context: &Context) -> Ending {
+        match self {
+            Self::Solve(command) => command.run(problem, context),
+            Self::Compare(command) => command.run(problem, context),
+        }
+    }
+
+    /// The objective, if one was given.
+    pub(super) fn objective(&self) -> Option<Objective> {
+        match self {
+            Self::Solve(command) => command.aim.objective,
+            Self::Compare(command) => command.aim.objective,
+        }
+    }
+
+    /// Makes sure that the files to be written can be.
+    pub(super) fn check_files(&self) -> Result<(), Failure> {
+        let files: [&Option<PathBuf>; 2] = match self {
+            Self::Solve(command) => [&command.html, &command.svg],
+            Self::Compare(command) => [&command.html, &None],
+        };
+        if let [Some(one), Some(other)] = files
+            && std::path::absolute(one).ok() == std::path::absolute(other).ok()
+        {
+            return Err(Failure::new(format!("two outputs cannot share {}", one.display())));
+        }
+        files.into_iter().flatten().try_for_each(|path| file::check(path))
+    }
+
+    /// Options for a command's examples. They suit any puzzle.
+    pub(super) fn example_flags(command: &str) -> &'static [&'static str] {
+        match command {
+            "solve" => &["", "--strategy bfs --summary", "--format json", "--html solution.html"],
+            "compare" => &["", "--strategies bfs,dfs --format csv", "--html comparison.html"],
+            "count" => &["--best", "--best --list"],
+            "explore" => &["", "--html states.html", "--dot states.dot"],
+            "verify" => &["--solution solution.json"],
+            _ => &["", "--samples 1000 --sample-seed 7"],
+        }
+    }
+}
+
+/// What a command knows of its instance, beside the problem.
+pub(super) struct Context {
+    pub(super) puzzle: &'static str,
+    pub(super) objective: Objective,
+    /// The problem's description of itself.
+    pub(super) instance: Option<String>,
+}
+
+impl Context {
+    pub(super) fn new(puzzle: &'static str, objective: Objective) -> Self {
+        Self { puzzle, objective, instance: None }
+    }
+
+    /// Opens a command's text.
+    fn write_heading(&self, out: &mut Output) -> fmt::Result {
+        let style = out.style(STRONG);
+        self.instance.iter().try_for_each(|instance| writeln!(out, "{style}{instance}{style:#}"))
+    }
+
+    /// Opens a command's JSON.
+    fn begin_json<'a>(&self, out: &'a mut Output) -> Result<Object<'a>, fmt::Error> {
+        let mut object = Object::begin(out)?;
+        object.fields(&json!({ "puzzle": self.puzzle }))?;
+        Ok(object)
+    }
+}
+
+/// Writes a line that opens with one word in colour, such as "Optimal: ...".
+fn write_finding(out: &mut Output, style: anstyle::Style, word: &str, rest: &str) -> fmt::Result {
+    let (style, (first, others)) = (out.style(style), word.split_at(1));
+    writeln!(out, "{style}{}{others}:{style:#} {rest}", first.to_uppercase())
+}
+
+/// Writes a line of lesser interest.
+fn write_aside(out: &mut Output, aside: &str) -> fmt::Result {
+    let style = out.style(super::output::FAINT);
+    writeln!(out, "{style}{aside}{style:#}")
+}

@@ -1,0 +1,47 @@
+//! The ways that a command ends.
+
+use std::fmt;
+
+use super::input::InputError;
+
+/// An exit code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Exit {
+    /// A solution, or a job done.
+    Done = 0,
+    /// Proved unsolvable, or a fault found.
+    Refuted = 1,
+    /// Bad input or usage.
+    Refused = 2,
+    /// Stopped short of an answer.
+    Incomplete = 3,
+}
+
+impl Exit {
+    pub(super) fn refuted_unless(is_sound: bool) -> Self {
+        if is_sound { Self::Done } else { Self::Refuted }
+    }
+
+    pub(super) fn incomplete_unless(is_complete: bool) -> Self {
+        if is_complete { Self::Done } else { Self::Incomplete }
+    }
+}
+
+/// A command that could not do its job. It is printed, and the exit code is 2.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Failure {
+    #[error(transparent)]
+    Input(#[from] InputError),
+    #[error(transparent)]
+    Search(#[from] crate::Error),
+    #[error("{0}")]
+    Other(String),
+}
+
+impl Failure {
+    pub(super) fn new(message: impl fmt::Display) -> Self {
+        Self::Other(message.to_string())
+    }
+}
+
+pub(super) type Ending = Result<Exit, Failure>;

@@ -1,0 +1,90 @@
+//! The tree of commands, puzzles and options, and the examples in its help.
+
+use std::fmt::Write;
+
+use clap::builder::StyledStr;
+use clap::{Arg, Args, Command, Subcommand, value_parser};
+use clap_complete::Shell;
+
+use super::app::{Cli, Plugin};
+use super::command::Task;
+use super::command::list::List;
+use super::output::HEADING;
+
+pub(super) fn build(cli: &Cli) -> Command {
+    let program = cli.name;
+    let root = Task::augment_subcommands(Command::new(program))
+        .mut_subcommands(|task| with_puzzles(task, cli))
+        .about("Solve, compare, count and explore puzzles by state-space search")
+        .long_about(None)
+        .version(cli.version)
+        .subcommand_required(true)
+        .arg_required_else_help(true)
+        .max_term_width(100);
+
+    let list = List::augment_args(Command::new("list"))
+        .after_help(examples([format!("{program} list"), format!("{program} list --format json")]));
+    let completions = Command::new("completions")
+        .about("Print a shell's completion script")
+        .arg(Arg::new("SHELL").required(true).value_parser(value_parser!(Shell)).help("The shell"))
+        .after_help(examples([format!("{program} completions bash > {program}.bash")]));
+
+    let solving = cli.plugins.iter().map(|plugin| example(program, "solve", plugin, ""));
+    let comparing = cli.plugins.first().map(|plugin| example(program, "compare", plugin, ""));
+    let help = examples(solving.chain(comparing).chain([format!("{program} list")]));
+    root.subcommands([list, completions]).after_help(help)
+}
+
+/// Gives a command a subcommand for each puzzle. Its options may come before the puzzle or after.
+fn with_puzzles(task: Command, cli: &Cli) -> Command {
+    let name = task.get_name().to_owned();
+    let flags = Task::example_flags(&name);
+    let task = task.mut_args(|option| option.global(true).help_heading("Options"));
+    let leaves: Vec<Command> = cli.plugins.iter().map(|p| leaf(&task, cli.name, p)).collect();
+    let lines = cli.plugins.iter().zip(flags.iter().cycle());
+    task.subcommands(leaves)
+        .subcommand_required(true)
+        .arg_required_else_help(true)
+        .disable_help_subcommand(true)
+        .subcommand_value_name("PUZZLE")
+        .subcommand_help_heading("Puzzles")
+        .after_help(examples(lines.map(|(plugin, flags)| example(cli.name, &name, plugin, flags))))
+}
+
+fn leaf(task: &Command, program: &str, plugin: &Plugin) -> Command {
+    let own = (plugin.arguments)().mut_args(|argument| match argument.get_help_heading() {
+        Some(_) => argument,
+        None => argument.help_heading("Instance"),
+    });
+    // A puzzle keeps its names, so that an option added to a command never breaks one.
+    let renamed: Vec<Arg> = task
+        .get_arguments()
+        .filter_map(|option| {
+            let long = option.get_long()?;
+            let is_taken = own.get_arguments().any(|argument| argument.get_long() == Some(long));
+            is_taken.then(|| option.clone().long(format!("search-{long}")))
+        })
+        .collect();
+
+    let name = task.get_name();
+    let mut lines: Vec<String> =
+        Task::example_flags(name).iter().map(|flags| example(program, name, plugin, flags)).collect();
+    if name == "solve" {
+        let others = plugin.examples.iter().skip(1);
+        lines.splice(1..1, others.map(|other| format!("{program} solve {} {other}", plugin.name)));
+    }
+    let mut help = own.get_after_help().map_or_else(StyledStr::new, |own| format!("{own}\n\n").into());
+    let _ = write!(help, "{}", examples(lines).ansi());
+    own.args(renamed).after_help(help)
+}
+
+pub(super) fn example(program: &str, command: &str, plugin: &Plugin, flags: &str) -> String {
+    let instance = plugin.examples.first().copied().unwrap_or_default();
+    let words = [program, command, plugin.name, instance, flags];
+    words.into_iter().filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+fn examples(lines: impl IntoIterator<Item = String>) -> StyledStr {
+    let heading = format!("{HEADING}Examples:{HEADING:#}");
+    lines.into_iter().fold(heading, |text, line| text + "\n  " + &line).into()
+}

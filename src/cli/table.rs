@@ -1,0 +1,73 @@
+//! Rows of text, set in columns.
+
+use std::fmt::{self, Write};
+
+use anstyle::Style;
+use unicode_width::UnicodeWidthStr;
+
+use super::output::{Output, STRONG};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Align {
+    Left,
+    Right,
+}
+
+pub(super) struct Table {
+    columns: Vec<(&'static str, Align)>,
+    rows: Vec<(Vec<String>, Style)>,
+}
+
+impl Table {
+    pub(super) fn new(columns: impl IntoIterator<Item = (&'static str, Align)>) -> Self {
+        Self { columns: columns.into_iter().collect(), rows: Vec::new() }
+    }
+
+    /// Adds a row, which has a cell for each column.
+    pub(super) fn push(&mut self, cells: impl IntoIterator<Item = String>, style: Style) {
+        self.rows.push((cells.into_iter().collect(), style));
+    }
+
+    /// The heading and the rows, padded, without the columns in which every cell is empty.
+    fn padded(&self) -> (Vec<Align>, Vec<Vec<String>>) {
+        let (mut aligns, mut lines) = (Vec::new(), vec![Vec::new(); self.rows.len() + 1]);
+        for (at, &(heading, align)) in self.columns.iter().enumerate() {
+            let cells = self.rows.iter().map(|(cells, _)| cells[at].as_str());
+            let Some(widest) = cells.clone().map(str::width).max().filter(|&width| width > 0) else {
+                continue;
+            };
+            aligns.push(align);
+            for (line, cell) in lines.iter_mut().zip(std::iter::once(heading).chain(cells)) {
+                let gap = " ".repeat(widest.max(heading.width()) - cell.width());
+                line.push(if align == Align::Left { cell.to_owned() + &gap } else { gap + cell });
+            }
+        }
+        (aligns, lines)
+    }
+
+    pub(super) fn write_text(&self, out: &mut Output) -> fmt::Result {
+        let styles = std::iter::once(STRONG).chain(self.rows.iter().map(|&(_, style)| style));
+        self.padded().1.iter().zip(styles).try_for_each(|(cells, style)| {
+            let style = out.style(style);
+            writeln!(out, "{style}{}{style:#}", cells.join("  ").trim_end())
+        })
+    }
+
+    pub(super) fn write_markdown(&self, out: &mut Output) -> fmt::Result {
+        let (aligns, mut lines) = self.padded();
+        let rule = aligns.iter().zip(&lines[0]).map(|(&align, heading)| {
+            "-".repeat(heading.width() - 1) + if align == Align::Right { ":" } else { "-" }
+        });
+        lines.insert(1, rule.collect());
+        lines.iter().try_for_each(|cells| {
+            let cells: Vec<String> = cells.iter().map(|cell| markdown(cell)).collect();
+            writeln!(out, "| {} |", cells.join(" | "))
+        })
+    }
+}
+
+/// Text that stays text in Markdown.
+pub(super) fn markdown(text: &str) -> String {
+    let escape = |c: char| "\\`*_[]<>|&".contains(c).then_some('\\').into_iter().chain([c]);
+    text.replace('\n', " ").chars().flat_map(escape).collect()
+}

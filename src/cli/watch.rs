@@ -1,0 +1,86 @@
+//! A search as someone at a terminal meets it: live progress, and Ctrl-C.
+
+use std::io::{self, IsTerminal};
+use std::sync::{Mutex, Once};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::words;
+use crate::run::lock;
+use crate::{CancelToken, Progress, Search, Strategy};
+
+/// The token of the search that is running, until Ctrl-C takes it.
+static RUNNING: Mutex<Option<CancelToken>> = Mutex::new(None);
+
+/// A run shorter than this shows no progress.
+const QUIET_TIME: Duration = Duration::from_millis(500);
+
+/// While this lives, Ctrl-C stops the search and leaves the command to report what it has.
+pub(super) struct Watch {
+    bar: Option<ProgressBar>,
+}
+
+impl Watch {
+    /// Runs `work` on the search, with progress if standard error is a terminal.
+    pub(super) fn over<T>(search: &Search, work: impl FnOnce(&Search) -> T) -> T {
+        let (search, _watch) = Self::begin(search.clone(), true);
+        work(&search)
+    }
+
+    pub(super) fn begin(search: Search, shows_progress: bool) -> (Search, Self) {
+        static HANDLER: Once = Once::new();
+        // A program that has a handler of its own keeps it.
+        HANDLER.call_once(|| drop(ctrlc::set_handler(interrupt)));
+        let token = CancelToken::new();
+        *lock(&RUNNING) = Some(token.clone());
+        let search = search.cancel_token(token);
+        if !(shows_progress && io::stderr().is_terminal()) {
+            return (search, Self { bar: None });
+        }
+
+        let style = ProgressStyle::with_template("{spinner} {wide_msg}");
+        let bar = ProgressBar::new_spinner().with_style(style.expect("the template is valid"));
+        let (began, shown) = (Instant::now(), bar.clone());
+        let search = search.on_progress(move |progress| {
+            if began.elapsed() >= QUIET_TIME {
+                shown.set_message(line(progress));
+                shown.tick();
+            }
+        });
+        (search, Self { bar: Some(bar) })
+    }
+}
+
+impl Drop for Watch {
+    fn drop(&mut self) {
+        lock(&RUNNING).take();
+        if let Some(bar) = &self.bar {
+            bar.finish_and_clear();
+        }
+    }
+}
+
+/// With no search to stop, or at a second press, Ctrl-C ends the process as a shell expects.
+fn interrupt() {
+    match lock(&RUNNING).take() {
+        Some(token) => token.cancel(),
+        None => std::process::exit(130),
+    }
+}
+
+fn line(progress: &Progress) -> String {
+    let stats = progress.stats();
+    let rate = stats.expanded() as f64 / stats.elapsed().as_secs_f64().max(1e-6);
+    let parts = [
+        (progress.strategy() != Strategy::Auto).then(|| progress.strategy().to_string()),
+        Some(words::time(stats.elapsed())),
+        progress.depth().map(|depth| format!("depth {}", words::number(depth))),
+        progress.incumbent().map(|best| format!("best {}", words::decimal(best))),
+        progress.bound().map(|bound| format!("bound {}", words::decimal(bound))),
+        Some(words::counted(stats.expanded(), ["state", "states"])),
+        Some(format!("{}/s", words::decimal(rate.round()))),
+        Some(words::bytes(stats.peak_bytes())),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join("  ")
+}

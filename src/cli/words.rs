@@ -1,0 +1,113 @@
+//! Numbers and reasons, as people read them.
+
+use std::fmt::Display;
+use std::time::Duration;
+
+use crate::{Stats, StopReason};
+
+/// A whole number of any size, with its thousands set apart.
+pub(super) fn number(number: impl Display) -> String {
+    let digits = number.to_string();
+    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
+    groups.collect::<Vec<_>>().join(",")
+}
+
+/// A cost, without the noise that adding decimals leaves in the last digits.
+pub(super) fn decimal(value: f64) -> String {
+    if value != 0.0 && !(1e-9..1e21).contains(&value) {
+        return format!("{value:e}");
+    }
+    let rounded = if value < 1e12 { format!("{value:.13e}").parse().unwrap_or(value) } else { value };
+    match rounded.to_string().split_once('.') {
+        Some((whole, fraction)) => format!("{}.{fraction}", number(whole)),
+        None => number(rounded),
+    }
+}
+
+/// Such as "1 move" or "1,023 moves".
+pub(super) fn counted(count: impl Display, [one, many]: [&str; 2]) -> String {
+    let count = number(count);
+    format!("{count} {}", if count == "1" { one } else { many })
+}
+
+/// Three digits and a unit.
+pub(super) fn time(time: Duration) -> String {
+    scaled(time.as_secs_f64() * 1e6, &["µs", "ms", "s"])
+}
+
+/// Three digits and a decimal unit.
+pub(super) fn bytes(bytes: u64) -> String {
+    match bytes {
+        0..1000 => format!("{bytes} B"),
+        _ => scaled(bytes as f64 / 1e3, &["kB", "MB", "GB", "TB"]),
+    }
+}
+
+fn scaled(value: f64, units: &[&str]) -> String {
+    match units {
+        [_, larger @ ..] if value >= 999.5 && !larger.is_empty() => scaled(value / 1e3, larger),
+        _ => format!("{} {}", three_digits(value), units[0]),
+    }
+}
+
+pub(super) fn three_digits(value: f64) -> String {
+    match value {
+        ..9.995 => format!("{value:.2}"),
+        ..99.95 => format!("{value:.1}"),
+        _ => number(format!("{value:.0}")),
+    }
+}
+
+/// The work of a search, in a phrase.
+pub(super) fn work(stats: Stats) -> String {
+    let time = time(stats.elapsed());
+    match stats.expanded() {
+        0 => time,
+        states => {
+            let states = counted(states, ["state", "states"]);
+            format!("{states} expanded, {time}, {}", bytes(stats.peak_bytes()))
+        }
+    }
+}
+
+/// Why a search stopped, in a few words.
+pub(super) fn limit(reason: StopReason) -> &'static str {
+    match reason {
+        StopReason::Time => "time limit",
+        StopReason::Memory => "memory limit",
+        StopReason::Nodes => "node limit",
+        StopReason::Cancelled => "interrupted",
+        StopReason::Incomplete => "gave up",
+    }
+}
+
+/// Why a search stopped and what to do about it, in a sentence.
+pub(super) fn stop(reason: StopReason) -> &'static str {
+    match reason {
+        StopReason::Time => "Time ran out; --time-limit allows more.",
+        StopReason::Memory => "Memory ran out; --memory-limit allows more.",
+        StopReason::Nodes => "The node limit was reached; --node-limit allows more.",
+        StopReason::Cancelled => "The search was interrupted.",
+        StopReason::Incomplete => "The strategy gave up with states unsearched; another may not.",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn figures_keep_three_digits_across_a_change_of_unit() {
+        assert_eq!(time(Duration::from_nanos(999_600)), "1.00 ms");
+        assert_eq!(time(Duration::from_secs(4000)), "4,000 s");
+        assert_eq!([bytes(999), bytes(99_960), bytes(1_500_000)], ["999 B", "100 kB", "1.50 MB"]);
+    }
+
+    #[test]
+    fn costs_lose_their_noise_and_nothing_else() {
+        assert_eq!(decimal(0.1 + 0.2), "0.3");
+        assert_eq!(decimal(1_234_567.125), "1,234,567.125");
+        assert_eq!([decimal(0.0), decimal(1e300)], ["0", "1e300"]);
+        assert_eq!(number(u64::MAX), "18,446,744,073,709,551,615");
+    }
+}
