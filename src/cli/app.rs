@@ -55,7 +55,9 @@ impl Cli {
             objective: P::OBJECTIVE,
             examples: P::EXAMPLES,
             arguments: || P::augment_args(clap::Command::new(P::NAME)),
-            build: |matches, visitor| P::from_arg_matches(matches).map_err(usage)?.build(visitor)?.0,
+            build: |matches, visitor| {
+                P::from_arg_matches(matches).map_err(usage)?.build(visitor)?.0
+            },
         });
         self
     }

@@ -67,13 +67,16 @@ fn leaf(task: &Command, program: &str, plugin: &Plugin) -> Command {
         .collect();
 
     let name = task.get_name();
-    let mut lines: Vec<String> =
-        Task::example_flags(name).iter().map(|flags| example(program, name, plugin, flags)).collect();
+    let mut lines: Vec<String> = Task::example_flags(name)
+        .iter()
+        .map(|flags| example(program, name, plugin, flags))
+        .collect();
     if name == "solve" {
         let others = plugin.examples.iter().skip(1);
         lines.splice(1..1, others.map(|other| format!("{program} solve {} {other}", plugin.name)));
     }
-    let mut help = own.get_after_help().map_or_else(StyledStr::new, |own| format!("{own}\n\n").into());
+    let mut help =
+        own.get_after_help().map_or_else(StyledStr::new, |own| format!("{own}\n\n").into());
     let _ = write!(help, "{}", examples(lines).ansi());
     own.args(renamed).after_help(help)
 }

@@ -30,7 +30,9 @@ impl<'a> Object<'a> {
 
     /// Writes each field of a struct or a `json!` object. A list of objects gets a line for each.
     pub(super) fn fields(&mut self, fields: &impl Serialize) -> fmt::Result {
-        let Ok(Value::Object(fields)) = serde_json::to_value(fields) else { return Err(fmt::Error) };
+        let Ok(Value::Object(fields)) = serde_json::to_value(fields) else {
+            return Err(fmt::Error);
+        };
         fields.iter().try_for_each(|(name, value)| match value {
             Value::Array(items) if items.first().is_some_and(Value::is_object) => {
                 let items: Vec<String> = items.iter().map(Value::to_string).collect();

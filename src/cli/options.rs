@@ -131,14 +131,21 @@ impl<T> Names<T> {
 impl<T: Copy + Send + Sync + 'static> TypedValueParser for Names<T> {
     type Value = T;
 
-    fn parse_ref(&self, command: &Command, arg: Option<&Arg>, text: &OsStr) -> clap::error::Result<T> {
-        let fold = |name: &str| name.to_lowercase().replace(['-', '_', ' '], "").replace('*', "star");
+    fn parse_ref(
+        &self,
+        command: &Command,
+        arg: Option<&Arg>,
+        text: &OsStr,
+    ) -> clap::error::Result<T> {
+        let fold =
+            |name: &str| name.to_lowercase().replace(['-', '_', ' '], "").replace('*', "star");
         let choices = self.0.clone();
         let parse = move |text: &str| {
             let found = choices.iter().find(|(name, _)| fold(name) == fold(text));
             found.map(|&(_, value)| value).ok_or_else(|| {
                 let names = || choices.iter().map(|&(name, _)| name);
-                InputError::new(format!("it must be one of {}", names().join(", "))).suggest(text, names())
+                InputError::new(format!("it must be one of {}", names().join(", ")))
+                    .suggest(text, names())
             })
         };
         parse.parse_ref(command, arg, text)

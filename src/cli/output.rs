@@ -59,8 +59,8 @@ impl Output {
     #[cold]
     fn spill(&mut self, text: &str) -> fmt::Result {
         let (sent, kept) = if text.len() < BLOCK / 4 { ("", text) } else { (text, "") };
-        let mut parts = [self.buffer.as_str(), sent].into_iter();
-        let result = parts.try_for_each(|part| self.sink.write_all(part.as_bytes()));
+        let result =
+            [&self.buffer, sent].iter().try_for_each(|part| self.sink.write_all(part.as_bytes()));
         self.buffer.clear();
         self.buffer.push_str(kept);
         result.and_then(|()| self.sink.flush()).map_err(|error| {

@@ -33,7 +33,8 @@ impl Table {
         let (mut aligns, mut lines) = (Vec::new(), vec![Vec::new(); self.rows.len() + 1]);
         for (at, &(heading, align)) in self.columns.iter().enumerate() {
             let cells = self.rows.iter().map(|(cells, _)| cells[at].as_str());
-            let Some(widest) = cells.clone().map(str::width).max().filter(|&width| width > 0) else {
+            let Some(widest) = cells.clone().map(str::width).max().filter(|&width| width > 0)
+            else {
                 continue;
             };
             aligns.push(align);

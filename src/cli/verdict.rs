@@ -69,7 +69,8 @@ impl Verdict {
 
     /// What was found and what is proved, in words that follow the status and a colon.
     pub(super) fn claim(&self, objective: Objective, nouns: [&str; 2]) -> String {
-        let is_weighted = self.cost.is_some_and(|cost| Some(cost) != self.length.map(Amount::Whole));
+        let is_weighted =
+            self.cost.is_some_and(|cost| Some(cost) != self.length.map(Amount::Whole));
         let (better, beyond) = match objective {
             Objective::Shortest => (if is_weighted { "cheaper" } else { "shorter" }, "less"),
             Objective::Longest => ("longer", "more"),
@@ -89,7 +90,9 @@ impl Verdict {
         match (self.status, bound) {
             (Status::Optimal, _) => format!("{found}. No solution is {better}."),
             (_, None) => format!("{found}. A {better} solution may exist."),
-            (_, Some(bound)) => format!("{found}. A {better} solution may exist, but none {bound}."),
+            (_, Some(bound)) => {
+                format!("{found}. A {better} solution may exist, but none {bound}.")
+            }
         }
     }
 }

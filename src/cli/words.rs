@@ -17,7 +17,8 @@ pub(super) fn decimal(value: f64) -> String {
     if value != 0.0 && !(1e-9..1e21).contains(&value) {
         return format!("{value:e}");
     }
-    let rounded = if value < 1e12 { format!("{value:.13e}").parse().unwrap_or(value) } else { value };
+    let rounded =
+        if value < 1e12 { format!("{value:.13e}").parse().unwrap_or(value) } else { value };
     match rounded.to_string().split_once('.') {
         Some((whole, fraction)) => format!("{}.{fraction}", number(whole)),
         None => number(rounded),

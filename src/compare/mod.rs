@@ -37,7 +37,10 @@ impl Search {
     /// # Errors
     ///
     /// As for [`compare_among`](Self::compare_among).
-    pub fn compare<P: SearchProblem>(&self, problem: &P) -> Result<Comparison<P::State, P::Cost>, Error> {
+    pub fn compare<P: SearchProblem>(
+        &self,
+        problem: &P,
+    ) -> Result<Comparison<P::State, P::Cost>, Error> {
         self.compare_among(problem, Strategy::ALL[1..].iter().copied())
     }
 
@@ -74,9 +77,11 @@ impl Search {
 
         faults.extend(contradiction(&trials, self.settings.objective));
         let mut comparison = Comparison { trials, faults };
-        let least = comparison.fastest().and_then(Trial::median_time).filter(|time| !time.is_zero());
+        let least =
+            comparison.fastest().and_then(Trial::median_time).filter(|time| !time.is_zero());
         for trial in comparison.trials.iter_mut().filter(|trial| trial.is_finished()) {
-            trial.ratio = trial.median_time().zip(least).map(|(own, least)| own.div_duration_f64(least));
+            trial.ratio =
+                trial.median_time().zip(least).map(|(own, least)| own.div_duration_f64(least));
         }
         Ok(comparison)
     }
@@ -125,7 +130,11 @@ fn attempt<P: SearchProblem>(search: &Search, problem: &P) -> Result<OutcomeOf<P
     })
 }
 
-fn first_run<P: SearchProblem>(search: &Search, problem: &P, faults: &mut Vec<String>) -> TrialOf<P> {
+fn first_run<P: SearchProblem>(
+    search: &Search,
+    problem: &P,
+    faults: &mut Vec<String>,
+) -> TrialOf<P> {
     let strategy = search.settings.strategy;
     let replayed = attempt(search, problem).and_then(|outcome| {
         if let Some(solution) = outcome.solution().filter(|s| s.length() <= Direct::REPLAY_LIMIT) {
@@ -150,7 +159,8 @@ fn first_run<P: SearchProblem>(search: &Search, problem: &P, faults: &mut Vec<St
 fn contradiction<S, C: Cost>(trials: &[Trial<S, C>], objective: Objective) -> Vec<String> {
     let summaries = trials.iter().filter_map(|trial| Some((trial.strategy, trial.summary()?)));
     let found = summaries.clone().filter_map(|(name, summary)| Some((name, summary.cost()?)));
-    let best = found.reduce(|best, next| if objective.prefers(next.1, best.1) { next } else { best });
+    let best =
+        found.reduce(|best, next| if objective.prefers(next.1, best.1) { next } else { best });
     let Some((finder, cost)) = best else { return Vec::new() };
     let refuted = summaries.filter_map(|(name, summary)| {
         let beaten = summary.bound().filter(|&b| objective.prefers(cost, b) && !same_cost(cost, b));

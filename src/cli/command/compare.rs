@@ -83,13 +83,17 @@ impl Compare {
                 let mut object = context.begin_json(out)?;
                 let results = rows.iter().map(Row::json).collect_vec();
                 let objective = context.objective;
-                object.fields(&json!({ "objective": objective, "results": results, "faults": faults }))?;
+                object.fields(
+                    &json!({ "objective": objective, "results": results, "faults": faults }),
+                )?;
                 object.end()
             }
             Format::Csv => out.write_str(&csv(rows).ok_or(fmt::Error)?),
             Format::Markdown => {
                 table(rows).write_markdown(out)?;
-                faults.iter().try_for_each(|fault| writeln!(out, "\n**Fault:** {}.", markdown(fault)))
+                faults
+                    .iter()
+                    .try_for_each(|fault| writeln!(out, "\n**Fault:** {}.", markdown(fault)))
             }
         })?;
         if matches!(self.format, Format::Csv) {
@@ -129,7 +133,10 @@ impl Row {
         let notes = [
             (verdict.strategy != self.strategy).then(|| format!("chose {}", verdict.strategy)),
             verdict.stopped_by.map(|reason| words::limit(reason).to_owned()),
-            verdict.bound.filter(|_| verdict.status != Status::Optimal).map(|b| format!("bound {b}")),
+            verdict
+                .bound
+                .filter(|_| verdict.status != Status::Optimal)
+                .map(|b| format!("bound {b}")),
         ];
         notes.into_iter().flatten().join(", ")
     }
@@ -165,7 +172,8 @@ fn table(rows: &[Row]) -> Table {
     let mut table = Table::new(columns.chain([("note", Align::Left)]));
     for row in rows {
         let verdict = row.verdict.as_ref();
-        let share = |(spread, median): (Duration, Duration)| spread.div_duration_f64(median) * 100.0;
+        let share =
+            |(spread, median): (Duration, Duration)| spread.div_duration_f64(median) * 100.0;
         let cells = [
             Some(row.strategy.to_string()),
             Some(row.status()),
@@ -196,7 +204,9 @@ fn write_text(out: &mut Output, context: &Context, rows: &[Row], faults: &[Strin
         write_finding(out, BAD, "fault", &format!("{fault}."))?;
     }
     match rows.iter().find(|row| row.is_fastest) {
-        _ if !faults.is_empty() => writeln!(out, "`check` looks for the law that the puzzle breaks.")?,
+        _ if !faults.is_empty() => {
+            writeln!(out, "`check` looks for the law that the puzzle breaks.")?
+        }
         Some(row) => writeln!(out, "{} was the fastest to prove its answer.", row.strategy)?,
         None => writeln!(out, "No strategy proved its answer.")?,
     }
@@ -213,7 +223,9 @@ fn csv(rows: &[Row]) -> Option<String> {
         let cell = |name: &str| match row.get(name).unwrap_or(&row["stats"][name]) {
             Value::Null => String::new(),
             // A spreadsheet would take such text for a formula; the quote mark keeps it text.
-            Value::String(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => format!("'{text}"),
+            Value::String(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => {
+                format!("'{text}")
+            }
             Value::String(text) => text.clone(),
             number => number.to_string(),
         };

@@ -25,14 +25,16 @@ pub(in crate::cli) struct List {
 pub(in crate::cli) fn run(cli: &Cli, list: &List) -> Ending {
     Output::print(|out| match list.formatting.format {
         Format::Text => {
-            let mut puzzles = Table::new(["puzzle", "objective", ""].map(|name| (name, Align::Left)));
+            let mut puzzles =
+                Table::new(["puzzle", "objective", ""].map(|name| (name, Align::Left)));
             for plugin in &cli.plugins {
                 let cells = [plugin.name.to_owned(), plugin.objective.to_string(), about(plugin)];
                 puzzles.push(cells, Style::new());
             }
             let mut strategies = Table::new(["strategy", ""].map(|name| (name, Align::Left)));
             for &strategy in Strategy::ALL {
-                strategies.push([strategy.name(), purpose(strategy)].map(str::to_owned), Style::new());
+                strategies
+                    .push([strategy.name(), purpose(strategy)].map(str::to_owned), Style::new());
             }
             puzzles.write_text(out)?;
             out.write_char('\n')?;

@@ -82,7 +82,9 @@ impl Solve {
         Output::print(|out| match self.formatting.format {
             Format::Text => {
                 write_head(out, context, &verdict, P::ACTION_NOUNS)?;
-                outcome.solution().map_or(Ok(()), |found| self.write_body(out, problem, found, &view))
+                outcome
+                    .solution()
+                    .map_or(Ok(()), |found| self.write_body(out, problem, found, &view))
             }
             Format::Json => {
                 let mut object = begin_json(out, context, &verdict, &view)?;
@@ -110,7 +112,9 @@ impl Solve {
         let steps = match (length, self.steps) {
             (Some(length), Some(Stretch(from, _))) if from > length.max(1) => {
                 let steps = words::counted(length, ["step", "steps"]);
-                return Err(Failure::new(format!("--steps begins at {from}, but the solution has {steps}")));
+                return Err(Failure::new(format!(
+                    "--steps begins at {from}, but the solution has {steps}"
+                )));
             }
             (Some(length), Some(Stretch(from, to))) => from - 1..to.min(length),
             _ => 0..length.unwrap_or(0),
@@ -134,7 +138,12 @@ impl Solve {
     }
 }
 
-fn write_head(out: &mut Output, context: &Context, verdict: &Verdict, nouns: [&str; 2]) -> fmt::Result {
+fn write_head(
+    out: &mut Output,
+    context: &Context,
+    verdict: &Verdict,
+    nouns: [&str; 2],
+) -> fmt::Result {
     context.write_heading(out)?;
     let claim = verdict.claim(context.objective, nouns);
     write_finding(out, verdict.style(), &verdict.status.to_string(), &claim)?;
@@ -154,7 +163,8 @@ fn begin_json<'a>(
     object.fields(&json!({ "objective": context.objective }))?;
     object.fields(verdict)?;
     if view.is_stretch() && verdict.length.is_some() {
-        object.fields(&json!({ "steps": { "from": view.steps.start + 1, "to": view.steps.end } }))?;
+        object
+            .fields(&json!({ "steps": { "from": view.steps.start + 1, "to": view.steps.end } }))?;
     }
     Ok(object)
 }
