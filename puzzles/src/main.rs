@@ -4,7 +4,12 @@ use std::process::ExitCode;
 
 use statewalk::cli::Cli;
 use statewalk_puzzles::hanoi::HanoiArgs;
+use statewalk_puzzles::sliding::SlidingArgs;
 
 fn main() -> ExitCode {
-    Cli::new("statewalk").version(env!("CARGO_PKG_VERSION")).puzzle::<HanoiArgs>().run()
+    Cli::new("statewalk")
+        .version(env!("CARGO_PKG_VERSION"))
+        .puzzle::<HanoiArgs>()
+        .puzzle::<SlidingArgs>()
+        .run()
 }

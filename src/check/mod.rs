@@ -1,1 +1,136 @@
-//! Tests of the laws that the engines rely on.
+//! Tests of a problem's laws, and of a solution.
+//!
+//! The engines' proofs rest on what a problem says of itself. Put a [`Check`] in your tests:
+//!
+//! ```
+//! use statewalk::check::{Check, Law};
+//! use statewalk::from_fn;
+//!
+//! let steps = |&n: &u64| [("one", n + 1), ("two", n + 2)].into_iter().filter(|&(_, n)| n <= 9);
+//! let stairs = from_fn(0, steps, |&n| n == 9);
+//! let report = Check::new().run(&stairs.clone().with_heuristic(|&n| (9 - n) / 2));
+//! assert!(report.is_ok(), "{report}");
+//!
+//! let report = Check::new().run(&stairs.with_heuristic(|&n| 9 - n));
+//! let fault = "at the start `0`, the heuristic is 9, but a goal can be reached for 5";
+//! assert_eq!(report.faults().next(), Some((Law::Heuristic, fault)));
+//! ```
+
+mod local;
+mod paths;
+mod report;
+mod sample;
+mod verify;
+
+use std::fmt::Debug;
+use std::time::Duration;
+
+pub use report::{Finding, Law, Report};
+pub(crate) use sample::Names;
+use sample::Sample;
+#[cfg(feature = "cli")]
+pub(crate) use verify::Walk;
+pub use verify::{Misstep, Verification, verify};
+
+use crate::problem::SolutionOf;
+use crate::{Objective, Request, Search, SearchProblem, Strategy};
+
+/// How long a direct method may work on each objective.
+const DIRECT_TIME: Duration = Duration::from_secs(2);
+
+/// A test of each [`Law`] that applies to a problem: on every reachable state, or on a seeded
+/// sample of a large space.
+///
+/// A fault that it reports is real. Finding none proves nothing of the states outside a sample,
+/// nor of longest paths where the space has cycles, since it tries only some of those.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Check {
+    samples: usize,
+    seed: u64,
+}
+
+impl Default for Check {
+    fn default() -> Self {
+        Self { samples: 50_000, seed: 1 }
+    }
+}
+
+impl Check {
+    /// A check of up to 50,000 states.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// About how many states to examine, and at least one. Fewer are taken if they would fill more
+    /// than 256 MiB.
+    pub fn samples(mut self, states: usize) -> Self {
+        self.samples = states.max(1);
+        self
+    }
+
+    /// Which sample of a large space to take; by default 1.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.seed = seed;
+        self
+    }
+
+    /// Tests the laws. Counterexamples show states and actions in their `Debug` form.
+    pub fn run<P: SearchProblem<State: Debug, Action: Debug>>(&self, problem: &P) -> Report {
+        self.run_named(
+            problem,
+            &Names {
+                state: &|state| format!("{state:?}"),
+                action: &|action| format!("{action:?}"),
+            },
+        )
+    }
+
+    pub(crate) fn run_named<P: SearchProblem>(&self, problem: &P, names: &Names<'_, P>) -> Report {
+        let ask = |objective| {
+            let run = Search::new().time_limit(DIRECT_TIME).begin().ok()?;
+            Some((objective, problem.direct(&Request::new(objective, &|| run.check().is_err()))?))
+        };
+        let answers: Vec<_> =
+            [Objective::Shortest, Objective::Longest].into_iter().filter_map(ask).collect();
+        let solution = || match answers.first() {
+            Some((_, direct)) => Some(direct.solution.clone()),
+            None => self.any_solution(problem),
+        };
+        let sample = Sample::new(problem, names, (self.samples, self.seed), solution);
+        let findings = [
+            (Law::Hashing, Some(sample.hashing())),
+            (Law::Determinism, Some(sample.determinism())),
+            (Law::DistinctActions, Some(sample.distinct_actions())),
+            (Law::StepCost, sample.step_cost()),
+            (Law::Heuristic, sample.heuristic()),
+            (Law::OptimisticBound, sample.optimistic_bound()),
+            (Law::Ranking, sample.ranking()),
+            (Law::Goals, sample.goals()),
+            (Law::Reversibility, sample.reversibility()),
+            (Law::Predecessors, sample.predecessors()),
+            (Law::Acyclicity, sample.acyclicity()),
+            (Law::InPlace, sample.in_place()),
+            (Law::Direct, sample.direct(&answers)),
+            (Law::Unsolvability, sample.unsolvability()),
+        ];
+        Report {
+            states: sample.states.len() as u64,
+            is_complete: sample.is_complete,
+            findings: findings
+                .into_iter()
+                .filter_map(|(law, finding)| Some((law, finding?)))
+                .collect(),
+        }
+    }
+
+    /// A short search for a goal, to take the sample near one. It keeps off the ranking, which has
+    /// yet to be tested.
+    fn any_solution<P: SearchProblem>(&self, problem: &P) -> Option<SolutionOf<P>> {
+        let strategy = if problem.heuristic().is_some() { Strategy::Greedy } else { Strategy::Dfs };
+        let search = Search::new().strategy(strategy).store(crate::Store::Hashed).threads(1);
+        let search =
+            search.node_limit((self.samples as u64).saturating_mul(20)).memory_limit(256 << 20);
+        search.solve(problem).ok()?.into_solution()
+    }
+}

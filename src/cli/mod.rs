@@ -68,6 +68,7 @@ mod output;
 mod page;
 mod present;
 mod puzzle;
+mod saved;
 mod steps;
 mod table;
 mod verdict;

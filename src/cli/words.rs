@@ -59,6 +59,14 @@ pub(super) fn three_digits(value: f64) -> String {
     }
 }
 
+/// Text cut to a length that suits a message, since a state's may run to megabytes.
+pub(super) fn brief(mut text: String) -> String {
+    if let Some((end, _)) = text.char_indices().nth(200) {
+        text.replace_range(end.., "...");
+    }
+    text
+}
+
 /// The work of a search, in a phrase.
 pub(super) fn work(stats: Stats) -> String {
     let time = time(stats.elapsed());

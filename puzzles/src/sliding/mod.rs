@@ -11,8 +11,11 @@
 //! ```
 
 mod board;
+mod cli;
 mod problem;
 mod rank;
+mod read;
 
 pub use board::{Board, BoardError, Direction};
+pub use cli::SlidingArgs;
 pub use problem::{Sliding, State, Word};

@@ -1,9 +1,11 @@
 //! The commands. Each has a thin generic part that runs the search, and hands plain data to the
 //! part that prints.
 
+mod check;
 mod compare;
 pub(super) mod list;
 mod solve;
+mod verify;
 
 use std::fmt::{self, Write};
 use std::path::PathBuf;
@@ -20,6 +22,8 @@ use crate::Objective;
 pub(super) enum Task {
     Solve(solve::Solve),
     Compare(compare::Compare),
+    Verify(verify::Verify),
+    Check(check::Check),
 }
 
 impl Task {
@@ -27,6 +31,8 @@ impl Task {
         match self {
             Self::Solve(command) => command.run(problem, context),
             Self::Compare(command) => command.run(problem, context),
+            Self::Verify(command) => command.run(problem, context),
+            Self::Check(command) => command.run(problem, context),
         }
     }
 
@@ -35,6 +41,8 @@ impl Task {
         match self {
             Self::Solve(command) => command.aim.objective,
             Self::Compare(command) => command.aim.objective,
+            Self::Verify(command) => command.aim.objective,
+            Self::Check(_) => None,
         }
     }
 
@@ -43,6 +51,7 @@ impl Task {
         let files: [&Option<PathBuf>; 2] = match self {
             Self::Solve(command) => [&command.html, &command.svg],
             Self::Compare(command) => [&command.html, &None],
+            _ => return Ok(()),
         };
         if let [Some(one), Some(other)] = files
             && std::path::absolute(one).ok() == std::path::absolute(other).ok()

@@ -1,0 +1,216 @@
+//! The laws that can be tested one state at a time. Each gives `None` where it does not apply.
+
+use std::hash::BuildHasher;
+
+use foldhash::HashMap;
+use itertools::Itertools;
+
+use super::Finding;
+use super::sample::{Sample, successors};
+use crate::problem::cost::sealed::Sealed;
+use crate::problem::moves;
+use crate::strategy::direct::same_cost;
+use crate::{InPlace, Predecessors, Ranking, SearchProblem};
+
+/// Where a law takes a comparison of all pairs, or a search of each neighbour's moves, only this
+/// many are looked at.
+const MOST_PAIRED: usize = 2000;
+
+impl<P: SearchProblem> Sample<'_, P> {
+    pub(super) fn hashing(&self) -> Finding {
+        let hash = |state: &P::State| self.states.hasher().hash_one(state);
+        self.first_fault(|index, state| {
+            let clone = state.clone();
+            if clone != *state || hash(&clone) != hash(state) {
+                return Some("the state and its clone differ, or hash differently".to_owned());
+            }
+            // A set cannot find equal states whose hashes differ, so they are compared directly.
+            let earlier = self.states.iter().take(if index < MOST_PAIRED { index } else { 0 });
+            let next = successors(self.problem, state);
+            let twin =
+                earlier.into_iter().find(|&other| other == state && hash(other) != hash(state));
+            if let Some(twin) = twin {
+                return Some(format!(
+                    "the state equals {} but hashes differently",
+                    self.name(twin)
+                ));
+            }
+            let again = successors(self.problem, state);
+            let mut pairs = next.iter().zip(&again);
+            let ((action, _), _) = pairs.find(|((_, a), (_, b))| a == b && hash(a) != hash(b))?;
+            Some(format!("{} leads to equal states that hash differently", self.action(action)))
+        })
+    }
+
+    pub(super) fn determinism(&self) -> Finding {
+        let starts = || self.problem.starts().into_iter().take(self.starts + 1);
+        if !starts().eq(starts()) {
+            return Finding::Broken("two calls of `starts` differ".to_owned());
+        }
+        self.first_fault(|_, state| {
+            let (first, second) =
+                (successors(self.problem, state), successors(self.problem, state));
+            let tell = |step: Option<&(P::Action, P::State)>| match step {
+                Some((action, next)) => format!("{} to {}", self.action(action), self.name(next)),
+                None => "nothing more".to_owned(),
+            };
+            let at =
+                (0..first.len().max(second.len())).find(|&at| first.get(at) != second.get(at))?;
+            let (first, second) = (tell(first.get(at)), tell(second.get(at)));
+            Some(format!("one call of `successors` gives {first} where the next gives {second}"))
+        })
+    }
+
+    pub(super) fn distinct_actions(&self) -> Finding {
+        self.first_fault(|_, state| {
+            let all = successors(self.problem, state);
+            let mut actions = all.iter().map(|(action, _)| action).take(MOST_PAIRED).enumerate();
+            let (_, twice) =
+                actions.find(|&(at, action)| all[..at].iter().any(|(a, _)| a == action))?;
+            Some(format!("two moves have the same action {}", self.action(twice)))
+        })
+    }
+
+    pub(super) fn step_cost(&self) -> Option<Finding> {
+        let step_cost = self.problem.step_cost()?;
+        Some(self.first_fault(|_, state| {
+            successors(self.problem, state).iter().find_map(|(action, _)| {
+                let cost = step_cost(state, action);
+                (!cost.is_valid()).then(|| format!("{} costs {cost}", self.action(action)))
+            })
+        }))
+    }
+
+    pub(super) fn ranking(&self) -> Option<Finding> {
+        let ranking = self.problem.ranking()?;
+        let mut owners = HashMap::default();
+        Some(self.first_fault(|index, state| {
+            let (rank, size) = (ranking.rank(state), ranking.size());
+            if rank >= size {
+                return Some(format!("the rank is {rank}, which is not below the size, {size}"));
+            }
+            if let Some(owner) = owners.insert(rank, index) {
+                return Some(format!("the rank is {rank}, as it is at {}", self.place(owner)));
+            }
+            let back = ranking.unrank(rank);
+            // A state may carry more than `Eq` looks at, such as a running estimate.
+            let is_alike = || {
+                successors(self.problem, &back) == successors(self.problem, state)
+                    && self.problem.is_goal(&back) == self.problem.is_goal(state)
+                    && self.problem.heuristic().is_none_or(|h| h(&back).key() == h(state).key())
+            };
+            if back != *state {
+                Some(format!("the rank is {rank}, but `unrank` of that gives {}", self.name(&back)))
+            } else {
+                (!is_alike())
+                    .then(|| "`unrank` gives an equal state that acts differently".to_owned())
+            }
+        }))
+    }
+
+    pub(super) fn goals(&self) -> Option<Finding> {
+        const MOST_LISTED: usize = 1 << 20;
+        let listed = self.problem.goals()?.into_iter().take(MOST_LISTED).collect_vec();
+        if let Some(stray) = listed.iter().find(|goal| !self.problem.is_goal(goal)) {
+            return Some(Finding::Broken(format!(
+                "{} is listed, but is no goal",
+                self.name(stray)
+            )));
+        }
+        if listed.len() == MOST_LISTED {
+            return Some(Finding::Untested(format!("there are {MOST_LISTED} goals or more")));
+        }
+        let listed: foldhash::HashSet<_> = listed.into_iter().collect();
+        Some(self.first_fault(|_, state| {
+            let is_missing = self.problem.is_goal(state) && !listed.contains(state);
+            is_missing.then(|| "`is_goal` holds, but `goals` leaves the state out".to_owned())
+        }))
+    }
+
+    pub(super) fn reversibility(&self) -> Option<Finding> {
+        let fault = |state: &P::State, (action, next): &(P::Action, P::State)| {
+            let cost = moves::cost(self.problem, state, action);
+            let mut is_undone = false;
+            self.problem.successors(next, |back, there| {
+                is_undone |=
+                    there == *state && same_cost(moves::cost(self.problem, next, &back), cost);
+            });
+            (!is_undone).then(|| {
+                let (action, next) = (self.action(action), self.name(next));
+                format!("{action} costs {cost} and leads to {next}, from which no move of that cost leads back")
+            })
+        };
+        self.problem.is_reversible().then(|| {
+            self.first_fault(|_, state| {
+                successors(self.problem, state)
+                    .iter()
+                    .take(MOST_PAIRED)
+                    .find_map(|step| fault(state, step))
+            })
+        })
+    }
+
+    pub(super) fn predecessors(&self) -> Option<Finding> {
+        let predecessors = self.problem.predecessors()?;
+        let moves_into = |state: &P::State| {
+            let mut all = Vec::new();
+            predecessors.for_each(state, |action, from| all.push((action, from)));
+            all
+        };
+        Some(self.first_fault(|_, state| {
+            let lacks = |all: Vec<(P::Action, P::State)>, action: &P::Action| {
+                !all.iter().any(|(other, end)| other == action && end == state)
+            };
+            let mut out = successors(self.problem, state).into_iter().take(MOST_PAIRED);
+            if let Some((action, next)) = out.find(|(action, next)| lacks(moves_into(next), action))
+            {
+                let (action, next) = (self.action(&action), self.name(&next));
+                return Some(format!(
+                    "{action} leads to {next}, whose predecessors leave that out"
+                ));
+            }
+            let mut into = moves_into(state).into_iter().take(MOST_PAIRED);
+            let (action, from) =
+                into.find(|(action, from)| lacks(successors(self.problem, from), action))?;
+            let (action, from) = (self.action(&action), self.name(&from));
+            Some(format!(
+                "the predecessors have {action} from {from}, whose successors leave that out"
+            ))
+        }))
+    }
+
+    pub(super) fn in_place(&self) -> Option<Finding> {
+        let in_place = self.problem.in_place()?;
+        let actions_of = |state: &P::State| {
+            let mut all = Vec::new();
+            in_place.actions(state, |action| all.push(action));
+            all
+        };
+        let list =
+            |actions: &[P::Action]| actions.iter().map(|a| (self.names.action)(a)).join(", ");
+        Some(self.first_fault(|_, state| {
+            let (expected, ends): (Vec<_>, Vec<_>) = successors(self.problem, state).into_iter().unzip();
+            let actions = actions_of(state);
+            if actions != expected {
+                let (actions, expected) = (list(&actions), list(&expected));
+                return Some(format!("`actions` gives [{actions}], but `successors` gives [{expected}]"));
+            }
+            let mut moved = state.clone();
+            actions.iter().zip(&ends).find_map(|(action, end)| {
+                let tell = |verb: &str, got: &P::State, wanted: &P::State| {
+                    let (action, got, wanted) = (self.action(action), self.name(got), self.name(wanted));
+                    Some(format!("`{verb}` of {action} gives {got}, which is not, or does not act as, {wanted}"))
+                };
+                in_place.apply(&mut moved, action);
+                if moved != *end || actions_of(&moved) != actions_of(end) {
+                    return tell("apply", &moved, end);
+                }
+                in_place.undo(&mut moved, action);
+                if moved != *state || actions_of(&moved) != actions {
+                    return tell("undo", &moved, state);
+                }
+                None
+            })
+        }))
+    }
+}

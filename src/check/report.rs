@@ -1,0 +1,131 @@
+//! The laws, and what a check found of each.
+
+use std::fmt;
+
+/// Something that the engines take on trust.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "snake_case"))]
+#[non_exhaustive]
+pub enum Law {
+    /// Equal states have equal hashes, and a state equals its clone.
+    Hashing,
+    /// The starts, and a state's successors, are the same each time and in the same order.
+    Determinism,
+    /// The actions out of a state differ from one another.
+    DistinctActions,
+    /// No step cost is negative, infinite or NaN.
+    StepCost,
+    /// The heuristic is never more than the least cost to a goal.
+    Heuristic,
+    /// No path to a goal beats the optimistic bound.
+    OptimisticBound,
+    /// Ranks are in range and one to one, and `unrank` undoes `rank`.
+    Ranking,
+    /// `goals` lists exactly the states that `is_goal` accepts.
+    Goals,
+    /// Every move of a reversible problem is undone by one move of the same cost.
+    Reversibility,
+    /// `predecessors` lists exactly the moves of `successors`, backwards.
+    Predecessors,
+    /// No path of an acyclic problem returns to a state.
+    Acyclicity,
+    /// Moves in place are those of `successors`, and `undo` restores the state.
+    InPlace,
+    /// A direct method's solution replays, and no path beats its bound.
+    Direct,
+    /// A problem that calls itself unsolvable reaches no goal.
+    Unsolvability,
+}
+
+impl fmt::Display for Law {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Hashing => "Hash agrees with Eq",
+            Self::Determinism => "successors are deterministic",
+            Self::DistinctActions => "a state's actions differ",
+            Self::StepCost => "step costs are valid",
+            Self::Heuristic => "the heuristic is admissible",
+            Self::OptimisticBound => "the optimistic bound is never beaten",
+            Self::Ranking => "the ranking is one to one and in range",
+            Self::Goals => "the listed goals are the goals",
+            Self::Reversibility => "every move can be undone",
+            Self::Predecessors => "predecessors agree with successors",
+            Self::Acyclicity => "no path returns to a state",
+            Self::InPlace => "apply and undo agree with successors",
+            Self::Direct => "the direct solution holds",
+            Self::Unsolvability => "the claim of no solution holds",
+        })
+    }
+}
+
+/// What a check found of one law.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "lowercase", tag = "finding", content = "detail"))]
+#[non_exhaustive]
+pub enum Finding {
+    /// It held wherever it was tested.
+    Held,
+    /// It is broken. Holds the counterexample nearest to a start, in words.
+    Broken(String),
+    /// It could not be tested. Holds why.
+    Untested(String),
+}
+
+/// The result of a [`Check`](super::Check). It prints as a line for each law that applies.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[must_use]
+pub struct Report {
+    pub(super) states: u64,
+    pub(super) is_complete: bool,
+    pub(super) findings: Vec<(Law, Finding)>,
+}
+
+impl Report {
+    /// Whether no law was found broken.
+    #[must_use]
+    pub fn is_ok(&self) -> bool {
+        self.faults().next().is_none()
+    }
+
+    /// Each broken law, with its counterexample.
+    pub fn faults(&self) -> impl Iterator<Item = (Law, &str)> {
+        self.findings().filter_map(|(law, finding)| match finding {
+            Finding::Broken(counterexample) => Some((law, counterexample.as_str())),
+            _ => None,
+        })
+    }
+
+    /// Each law that applies to the problem, with what was found. One about an ability that the
+    /// problem lacks is left out.
+    pub fn findings(&self) -> impl Iterator<Item = (Law, &Finding)> {
+        self.findings.iter().map(|(law, finding)| (*law, finding))
+    }
+
+    /// The number of states examined.
+    #[must_use]
+    pub fn states(&self) -> u64 {
+        self.states
+    }
+
+    /// Whether those were all the reachable states, and not a sample.
+    #[must_use]
+    pub fn is_complete(&self) -> bool {
+        self.is_complete
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (law, finding) in self.findings() {
+            match finding {
+                Finding::Held => writeln!(f, "ok        {law}"),
+                Finding::Broken(how) => writeln!(f, "BROKEN    {law}: {how}"),
+                Finding::Untested(why) => writeln!(f, "untested  {law}: {why}"),
+            }?;
+        }
+        let extent = if self.is_complete { "all that are reachable" } else { "a sample" };
+        write!(f, "States examined: {}, {extent}.", self.states)
+    }
+}

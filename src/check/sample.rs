@@ -1,0 +1,219 @@
+//! The part of a problem's space that a check looks at.
+
+use foldhash::fast::FixedState;
+use indexmap::IndexSet;
+use itertools::Itertools;
+
+use crate::problem::{SolutionOf, moves};
+use crate::{Direct, SearchProblem};
+
+/// The most memory that the sample's states may take, and the most moves kept for each on average.
+const MOST_BYTES: usize = 256 << 20;
+const MOVES_A_STATE: usize = 100;
+
+const LONGEST_WALK: u32 = 500;
+
+/// How to put a problem's states and actions into words.
+pub(crate) struct Names<'a, P: SearchProblem> {
+    pub(crate) state: &'a dyn Fn(&P::State) -> String,
+    pub(crate) action: &'a dyn Fn(&P::Action) -> String,
+}
+
+/// Reachable states, those nearest to a start first, and the moves among them. Every path in a
+/// sample is a path of the problem, so a path that refutes a claim here refutes it there.
+pub(super) struct Sample<'a, P: SearchProblem> {
+    pub(super) problem: &'a P,
+    pub(super) names: &'a Names<'a, P>,
+    pub(super) states: IndexSet<P::State, FixedState>,
+    /// The starts are the first this many states.
+    pub(super) starts: usize,
+    /// For each state, the states that it leads to and what each move costs.
+    pub(super) moves: Vec<Vec<(usize, P::Cost)>>,
+    pub(super) is_complete: bool,
+    /// The move by which each state was first reached, where that is known.
+    parents: Vec<Option<(usize, P::Action)>>,
+    bytes: usize,
+}
+
+pub(super) fn successors<P: SearchProblem>(
+    problem: &P,
+    state: &P::State,
+) -> Vec<(P::Action, P::State)> {
+    let mut all = Vec::new();
+    problem.successors(state, |action, next| all.push((action, next)));
+    all
+}
+
+impl<'a, P: SearchProblem> Sample<'a, P> {
+    /// Takes every state if there are at most `size`. Otherwise it takes about that many: those
+    /// near a start, those near the end of `solution`, and those on random walks.
+    pub(super) fn new(
+        problem: &'a P,
+        names: &'a Names<'a, P>,
+        (size, seed): (usize, u64),
+        solution: impl FnOnce() -> Option<SolutionOf<P>>,
+    ) -> Self {
+        let (states, moves, parents) = (IndexSet::default(), Vec::new(), Vec::new());
+        let mut sample = Self {
+            problem,
+            names,
+            states,
+            starts: 0,
+            moves,
+            is_complete: false,
+            parents,
+            bytes: 0,
+        };
+        let mut starts = problem.starts().into_iter();
+        let has_every_start =
+            starts.all(|start| sample.add(start, None, size, MOST_BYTES).is_some());
+        sample.starts = sample.states.len();
+        sample.is_complete = has_every_start && sample.spread(0, size, MOST_BYTES / 2);
+
+        if !sample.is_complete && !sample.states.is_empty() {
+            let third = size.div_ceil(3);
+            sample.truncate(third);
+            if let Some(solution) = solution() {
+                sample.follow(&solution, third / 2);
+                sample.spread(third, 2 * third, MOST_BYTES * 3 / 4);
+            }
+            sample.wander(size, &mut fastrand::Rng::with_seed(seed));
+        }
+        sample.link();
+        sample
+    }
+
+    /// The state's index, or `None` if it is new and the sample has reached either limit.
+    fn add(
+        &mut self,
+        state: P::State,
+        parent: Option<(usize, P::Action)>,
+        size: usize,
+        bytes: usize,
+    ) -> Option<usize> {
+        if let Some(index) = self.states.get_index_of(&state) {
+            return Some(index);
+        }
+        if self.states.len() >= size || self.bytes >= bytes {
+            return None;
+        }
+        self.bytes += self.bytes_of(&state);
+        self.parents.push(parent);
+        Some(self.states.insert_full(state).0)
+    }
+
+    fn bytes_of(&self, state: &P::State) -> usize {
+        size_of::<P::State>() + self.problem.heap_bytes(state)
+    }
+
+    fn truncate(&mut self, size: usize) {
+        self.states.truncate(size);
+        self.parents.truncate(size);
+        self.starts = self.starts.min(size);
+        self.bytes = self.states.iter().map(|state| self.bytes_of(state)).sum();
+    }
+
+    /// Searches breadth first from the states from index `at` on, and says whether it ran dry.
+    fn spread(&mut self, mut at: usize, size: usize, bytes: usize) -> bool {
+        while let Some(state) = self.states.get_index(at) {
+            for (action, next) in successors(self.problem, state) {
+                if self.add(next, Some((at, action)), size, bytes).is_none() {
+                    return false;
+                }
+            }
+            at += 1;
+        }
+        true
+    }
+
+    /// Adds the last states of a solution, since estimates can be tested only where a goal is in
+    /// reach.
+    fn follow(&mut self, solution: &SolutionOf<P>, most: usize) {
+        let state_bytes = self.bytes_of(solution.start()).max(1);
+        let most = most.min(MOST_BYTES / 8 / state_bytes) as u64;
+        let skipped = solution.length().saturating_sub(most);
+        // With no plan to jump by, it would walk all the way.
+        let first =
+            (skipped <= Direct::REPLAY_LIMIT).then(|| solution.state_after(self.problem, skipped));
+        let Some(mut state) = first.flatten() else { return };
+        let mut at = self.add(state.clone(), None, usize::MAX, MOST_BYTES);
+        for action in solution.actions_from(skipped) {
+            if moves::play(self.problem, &mut state, &action).is_none() {
+                return;
+            }
+            at = self.add(state.clone(), at.map(|at| (at, action)), usize::MAX, MOST_BYTES);
+        }
+    }
+
+    fn wander(&mut self, size: usize, random: &mut fastrand::Rng) {
+        // Drawn as `u64`, so that a seed gives the same sample on every platform.
+        let mut below = |end: usize| random.u64(..end as u64) as usize;
+        let (mut at, mut steps_left) = (0, 0);
+        for _ in 0..size.saturating_mul(4) {
+            if steps_left == 0 {
+                (at, steps_left) = (below(self.states.len()), LONGEST_WALK);
+            }
+            let mut choices = successors(self.problem, &self.states[at]);
+            if choices.is_empty() {
+                steps_left = 0;
+                continue;
+            }
+            let (action, next) = choices.swap_remove(below(choices.len()));
+            let Some(next) = self.add(next, Some((at, action)), size, MOST_BYTES) else { return };
+            (at, steps_left) = (next, steps_left - 1);
+        }
+    }
+
+    fn link(&mut self) {
+        let mut room = self.states.len().saturating_mul(MOVES_A_STATE).max(1 << 22);
+        for state in &self.states {
+            let known = successors(self.problem, state).into_iter().filter_map(|(action, next)| {
+                Some((self.states.get_index_of(&next)?, moves::cost(self.problem, state, &action)))
+            });
+            let kept = known.take(room).collect_vec();
+            room -= kept.len();
+            self.moves.push(kept);
+        }
+    }
+
+    pub(super) fn name(&self, state: &P::State) -> String {
+        format!("`{}`", (self.names.state)(state))
+    }
+
+    pub(super) fn action(&self, action: &P::Action) -> String {
+        format!("`{}`", (self.names.action)(action))
+    }
+
+    /// A state of the sample, and how to get there.
+    pub(super) fn place(&self, index: usize) -> String {
+        const MOST_SHOWN: usize = 12;
+        let (mut at, mut actions) = (index, Vec::new());
+        while let Some((parent, action)) = &self.parents[at] {
+            actions.push(action);
+            at = *parent;
+        }
+        let name = self.name(&self.states[index]);
+        match actions.len() {
+            _ if at >= self.starts => name,
+            0 => format!("the start {name}"),
+            1..=MOST_SHOWN => {
+                let path =
+                    actions.iter().rev().map(|action| (self.names.action)(action)).join(", ");
+                format!("{name} (after {path})")
+            }
+            steps => format!("{name} (after {steps} moves)"),
+        }
+    }
+
+    /// The first state of which `fault` has something to say, and what it says.
+    pub(super) fn first_fault(
+        &self,
+        mut fault: impl FnMut(usize, &P::State) -> Option<String>,
+    ) -> super::Finding {
+        let mut states = self.states.iter().enumerate();
+        let found = states.find_map(|(index, state)| Some((index, fault(index, state)?)));
+        found.map_or(super::Finding::Held, |(index, fault)| {
+            super::Finding::Broken(format!("at {}, {fault}", self.place(index)))
+        })
+    }
+}

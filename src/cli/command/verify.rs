@@ -1,0 +1,251 @@
+//! `verify`.
+
+use std::fmt::{self, Write};
+use std::path::PathBuf;
+
+use clap::ValueHint;
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::{Context, write_finding};
+use crate::check::Walk;
+use crate::cli::exit::{Ending, Exit, Failure};
+use crate::cli::input::{InputError, Source};
+use crate::cli::options::{Aim, Format, Formatting};
+use crate::cli::output::{BAD, GOOD, Output};
+use crate::cli::present::state_text;
+use crate::cli::saved::{Entry, Saved};
+use crate::cli::verdict::Amount;
+use crate::cli::{Present, words};
+use crate::problem::moves;
+use crate::strategy::direct::same_cost;
+use crate::{Cost, Objective};
+
+/// Replay a solution, and name its first illegal step
+#[derive(clap::Args, Debug)]
+#[group(skip)]
+pub(in crate::cli) struct Verify {
+    /// The JSON of solve, or one action a line (after the start, if the puzzle has several); - for
+    /// standard input [required]
+    #[arg(long = "solution", id = ".solution", value_name = "FILE", value_hint = ValueHint::FilePath)]
+    solution: Option<PathBuf>,
+    #[command(flatten)]
+    pub(super) aim: Aim,
+    #[command(flatten)]
+    formatting: Formatting,
+}
+
+/// The result, as plain data.
+#[derive(Serialize)]
+struct Replayed {
+    valid: bool,
+    reaches_goal: bool,
+    /// The legal steps, what they cost, and where they lead.
+    length: u64,
+    cost: Amount,
+    state: String,
+    fault: Option<Fault>,
+}
+
+#[derive(Serialize)]
+struct Fault {
+    step: Option<u64>,
+    action: Option<String>,
+    line: Option<usize>,
+    reason: String,
+}
+
+impl Fault {
+    fn general(reason: String) -> Self {
+        Self { step: None, action: None, line: None, reason }
+    }
+}
+
+impl Verify {
+    pub(super) fn run<P: Present>(&self, problem: &P, context: &Context) -> Ending {
+        let path =
+            self.solution.as_ref().ok_or_else(|| Failure::new("verify needs --solution FILE"))?;
+        let source = Source::read(path)?;
+        let saved = Saved::read(&source, context.puzzle)?;
+        let objective = self.aim.objective.or(saved.objective).unwrap_or(context.objective);
+        let replayed = replay(problem, objective, &source, &saved)?;
+        Output::print(|out| match self.formatting.format {
+            Format::Text => write_text(out, context, &replayed, P::ACTION_NOUNS),
+            Format::Json => {
+                let mut object = context.begin_json(out)?;
+                object.fields(&replayed)?;
+                object.end()
+            }
+        })?;
+        Ok(Exit::refuted_unless(replayed.valid))
+    }
+}
+
+fn replay<P: Present>(
+    problem: &P,
+    objective: Objective,
+    source: &Source,
+    saved: &Saved<'_>,
+) -> Result<Replayed, InputError> {
+    let mut entries = saved.entries(source);
+    let (start, mut fault) = find_start(problem, source, saved, &mut entries)?;
+    let mut walk = Walk::new(problem, objective, start);
+    let mut reader = Reader { problem, objective, name: String::new(), has_chosen: false };
+    while fault.is_none()
+        && let Some(entry) = entries.next()
+    {
+        let step = walk.so_far().length() + 1;
+        let reason = match reader.read(walk.so_far().state(), &entry.text, saved.is_json()) {
+            Ok(None) => continue,
+            Ok(Some(action)) if walk.step(&action) => continue,
+            Ok(Some(_)) => {
+                walk.so_far().misstep().map(|misstep| misstep.to_string()).unwrap_or_default()
+            }
+            Err(reason) => reason,
+        };
+        let (line, action) = (source.error(entry.at, "").line(), words::brief(entry.text.into()));
+        fault = Some(Fault { step: Some(step), action: Some(action), line, reason });
+    }
+
+    let end = walk.finish();
+    let (length, cost) = (end.length(), end.cost());
+    let fault = fault.or_else(|| {
+        // Where moves share their text, the file does not say which was meant, nor so its cost.
+        let wrong_cost =
+            saved.cost.filter(|&stated| !reader.has_chosen && !same_cost(stated, cost.to_f64()));
+        Some(Fault::general(match (saved.length.filter(|&stated| stated != length), wrong_cost) {
+            _ if !end.reaches_goal() => {
+                "every step is legal, but the goal is not reached".to_owned()
+            }
+            (Some(stated), _) => {
+                format!("the file gives the length as {stated}, but it is {length}")
+            }
+            (_, Some(stated)) => format!("the file gives the cost as {stated}, but it is {cost}"),
+            (None, None) => return None,
+        }))
+    });
+    Ok(Replayed {
+        valid: fault.is_none(),
+        reaches_goal: end.reaches_goal(),
+        length,
+        cost: Amount::of(cost),
+        state: state_text(problem, end.state()),
+        fault,
+    })
+}
+
+/// The start that the file names or, with a fault if it names another, the problem's first.
+fn find_start<'a, P: Present>(
+    problem: &P,
+    source: &Source,
+    saved: &Saved<'_>,
+    entries: &mut impl Iterator<Item = Entry<'a>>,
+) -> Result<(P::State, Option<Fault>), InputError> {
+    let starts = || problem.starts().into_iter();
+    let first = starts().next().ok_or_else(|| InputError::new("the instance has no start"))?;
+    let named = |name: &str| starts().find(|start| state_text(problem, start) == name);
+    let name = match &saved.start {
+        Some(name) => name.clone(),
+        None if starts().nth(1).is_none() => return Ok((first, None)),
+        None => {
+            let is_meant = |text: &str| !uncommented(text).is_empty() || named(text).is_some();
+            let entry = entries.find(|entry| is_meant(&entry.text));
+            let missing = || source.error("", "the instance has several starts, so name one first");
+            entry.ok_or_else(missing)?.text.into_owned()
+        }
+    };
+    Ok(named(&name).or_else(|| named(uncommented(&name))).map_or_else(
+        || {
+            (
+                first,
+                Some(Fault::general(format!(
+                    "`{}` is not a start of this instance",
+                    words::brief(name)
+                ))),
+            )
+        },
+        |start| (start, None),
+    ))
+}
+
+fn uncommented(line: &str) -> &str {
+    line.split('#').next().unwrap_or_default().trim_end()
+}
+
+/// Turns text into actions.
+struct Reader<'a, P> {
+    problem: &'a P,
+    objective: Objective,
+    name: String,
+    /// Whether some text has stood for several moves, as it does for parallel edges.
+    has_chosen: bool,
+}
+
+impl<P: Present> Reader<'_, P> {
+    /// The action that an entry names, or `None` for a comment.
+    fn read(
+        &mut self,
+        state: &P::State,
+        text: &str,
+        is_json: bool,
+    ) -> Result<Option<P::Action>, String> {
+        if let Some(action) = self.exactly(state, text) {
+            return Ok(Some(action));
+        }
+        let text = if is_json { text } else { uncommented(text) };
+        if text.is_empty() && !is_json {
+            return Ok(None);
+        }
+        // A list may be numbered, as in "12. A->C".
+        let is_number = |word: &str| {
+            word.strip_suffix(['.', ')', ':']).is_some_and(|n| n.parse::<u64>().is_ok())
+        };
+        let numbered = text.split_once([' ', '\t']).filter(|&(word, _)| is_number(word));
+        let mut read = |text: &str| {
+            self.exactly(state, text).map_or_else(|| self.problem.read_action(state, text), Ok)
+        };
+        read(text)
+            .or_else(|reason| numbered.map_or(Err(reason), |(_, rest)| read(rest.trim())))
+            .map(Some)
+    }
+
+    /// The legal action that is written just so; of several, the best for the objective.
+    fn exactly(&mut self, state: &P::State, text: &str) -> Option<P::Action> {
+        let mut best: Option<(P::Action, P::Cost)> = None;
+        moves::actions(self.problem, state, |action| {
+            self.name.clear();
+            if self.problem.write_action(&mut self.name, &action).is_ok() && self.name == text {
+                let cost = moves::cost(self.problem, state, &action);
+                self.has_chosen |= best.is_some();
+                if best.as_ref().is_none_or(|&(_, other)| self.objective.prefers(cost, other)) {
+                    best = Some((action, cost));
+                }
+            }
+        });
+        best.map(|(action, _)| action)
+    }
+}
+
+fn write_text(
+    out: &mut Output,
+    context: &Context,
+    replayed: &Replayed,
+    nouns: [&str; 2],
+) -> fmt::Result {
+    context.write_heading(out)?;
+    let Replayed { length, cost, state, .. } = replayed;
+    let price = (*cost != Amount::Whole(*length)).then(|| format!("at a cost of {cost}"));
+    let steps = std::iter::once(words::counted(length, nouns)).chain(price).join(", ");
+    let Some(Fault { step, action, line, reason }) = &replayed.fault else {
+        return write_finding(out, GOOD, "valid", &format!("the goal is reached after {steps}."));
+    };
+    let place = match (step, action, line) {
+        (Some(step), Some(action), Some(line)) => {
+            format!("step {step}, `{}` on line {line}: ", action.replace(char::is_control, " "))
+        }
+        _ => String::new(),
+    };
+    write_finding(out, BAD, "invalid", &format!("{place}{}", words::brief(reason.clone())))?;
+    let goal = if replayed.reaches_goal { "a goal" } else { "not a goal" };
+    writeln!(out, "After {steps}, the state is {goal}: {}", words::brief(state.clone()))
+}
