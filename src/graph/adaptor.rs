@@ -1,0 +1,282 @@
+//! Any petgraph graph as a problem.
+
+use std::fmt::Debug;
+use std::hash::Hash;
+use std::sync::OnceLock;
+
+use petgraph::visit::{
+    Data, EdgeRef, GraphBase, GraphProp, IntoEdges, IntoNodeIdentifiers, NodeIndexable,
+};
+
+use super::Step;
+use crate::problem::{Cost, Predecessors, Ranking, SearchProblem};
+use crate::run::Error;
+
+type StepOf<G, C> = Step<<G as GraphBase>::NodeId, <G as GraphBase>::EdgeId, C>;
+
+/// A reference to a `Graph`, `StableGraph`, `GraphMap` or `Csr`, directed or not, as a problem.
+///
+/// States are nodes, and actions are [`Step`]s. A path may start and end at any node until
+/// [`starting_at`](Self::starting_at) and [`ending_at`](Self::ending_at) say otherwise. The problem
+/// has a ranking, can be searched backwards, and knows whether it is acyclic. Edges are tried in
+/// the graph's own order, which for a `Graph` is newest first.
+///
+/// The [module's page](super) has an example.
+#[must_use]
+pub struct GraphProblem<G: GraphBase, C, W, H = fn(&<G as GraphBase>::NodeId) -> C> {
+    graph: G,
+    weight: Option<W>,
+    heuristic: Option<H>,
+    /// The ends, or `None` where any node will do.
+    starts: Option<Vec<G::NodeId>>,
+    goals: Option<Goals<G::NodeId>>,
+    // Worked out when an engine first asks.
+    incoming: OnceLock<Incoming<G, C>>,
+    is_acyclic: OnceLock<bool>,
+}
+
+struct Goals<N> {
+    listed: Vec<N>,
+    by_index: Vec<bool>,
+}
+
+/// Every edge with the node that it leaves, in order of the node that it enters. `Csr` cannot list
+/// those itself.
+struct Incoming<G: GraphBase, C> {
+    offsets: Vec<usize>,
+    steps: Vec<(StepOf<G, C>, G::NodeId)>,
+}
+
+impl<G: Data> GraphProblem<G, u64, fn(&G::EdgeWeight) -> u64> {
+    /// The graph with a cost of one on every edge.
+    pub fn new(graph: G) -> Self {
+        Self::with_weight(graph, None)
+    }
+}
+
+impl<G: GraphBase, C, W> GraphProblem<G, C, W> {
+    fn with_weight(graph: G, weight: Option<W>) -> Self {
+        let (incoming, is_acyclic) = (OnceLock::new(), OnceLock::new());
+        Self { graph, weight, heuristic: None, starts: None, goals: None, incoming, is_acyclic }
+    }
+
+    /// Adds an estimate that is never more than the least cost from a node to a goal.
+    pub fn with_heuristic<H: Fn(&G::NodeId) -> C>(self, heuristic: H) -> GraphProblem<G, C, W, H> {
+        let Self { graph, weight, starts, goals, incoming, is_acyclic, .. } = self;
+        let heuristic = Some(heuristic);
+        GraphProblem { graph, weight, heuristic, starts, goals, incoming, is_acyclic }
+    }
+}
+
+impl<G, C, W> GraphProblem<G, C, W>
+where
+    G: IntoEdges<NodeId: Debug>,
+    C: Cost,
+    W: Fn(&G::EdgeWeight) -> C,
+{
+    /// The graph with the cost that `weight` gives for each edge's weight.
+    ///
+    /// # Errors
+    ///
+    /// If any edge's cost is negative, infinite or NaN. All are checked here, since a search might
+    /// return a wrong answer without ever seeing the edge.
+    pub fn weighted(graph: G, weight: W) -> Result<Self, Error> {
+        if let Some(edge) = graph.edge_references().find(|edge| !weight(edge.weight()).is_valid()) {
+            let (from, to, cost) = (edge.source(), edge.target(), weight(edge.weight()));
+            return Err(Error::InvalidProblem(format!(
+                "the edge from {from:?} to {to:?} costs {cost}; it must be finite and not negative"
+            )));
+        }
+        Ok(Self::with_weight(graph, Some(weight)))
+    }
+}
+
+impl<G, C, W, H> GraphProblem<G, C, W, H>
+where
+    G: IntoNodeIdentifiers<NodeId: Eq + Hash + Debug> + NodeIndexable,
+{
+    /// Lets paths start only at these nodes.
+    ///
+    /// # Errors
+    ///
+    /// If one is not in the graph.
+    pub fn starting_at(
+        mut self,
+        nodes: impl IntoIterator<Item = G::NodeId>,
+    ) -> Result<Self, Error> {
+        self.starts = Some(self.known(nodes)?);
+        self.is_acyclic = OnceLock::new();
+        Ok(self)
+    }
+
+    /// Lets paths end only at these nodes.
+    ///
+    /// # Errors
+    ///
+    /// If one is not in the graph.
+    pub fn ending_at(mut self, nodes: impl IntoIterator<Item = G::NodeId>) -> Result<Self, Error> {
+        let listed = self.known(nodes)?;
+        let mut by_index = vec![false; self.graph.node_bound()];
+        for &node in &listed {
+            by_index[self.graph.to_index(node)] = true;
+        }
+        self.goals = Some(Goals { listed, by_index });
+        Ok(self)
+    }
+
+    /// The nodes without repeats, if the graph has them all.
+    fn known(&self, nodes: impl IntoIterator<Item = G::NodeId>) -> Result<Vec<G::NodeId>, Error> {
+        let nodes: indexmap::IndexSet<_, foldhash::fast::RandomState> = nodes.into_iter().collect();
+        let mut found = vec![false; nodes.len()];
+        let places = self.graph.node_identifiers().filter_map(|node| nodes.get_index_of(&node));
+        places.take(nodes.len()).for_each(|place| found[place] = true);
+        match found.iter().position(|found| !found) {
+            Some(lost) => {
+                Err(Error::InvalidProblem(format!("the graph has no node {:?}", nodes[lost])))
+            }
+            None => Ok(nodes.into_iter().collect()),
+        }
+    }
+
+    fn listed_or_all(&self, listed: Option<&[G::NodeId]>) -> impl Iterator<Item = G::NodeId> {
+        let all = listed.is_none().then(|| self.graph.node_identifiers());
+        listed.into_iter().flatten().copied().chain(all.into_iter().flatten())
+    }
+}
+
+impl<G, C, W, H> SearchProblem for GraphProblem<G, C, W, H>
+where
+    G: IntoEdges + IntoNodeIdentifiers + NodeIndexable + GraphProp + Sync,
+    G::NodeId: Eq + Hash + Debug + Send + Sync,
+    G::EdgeId: Send + Sync,
+    C: Cost,
+    W: Fn(&G::EdgeWeight) -> C + Sync,
+    H: Fn(&G::NodeId) -> C + Sync,
+{
+    type State = G::NodeId;
+    type Action = Step<G::NodeId, G::EdgeId, C>;
+    type Cost = C;
+
+    fn starts(&self) -> impl IntoIterator<Item = G::NodeId> {
+        self.listed_or_all(self.starts.as_deref())
+    }
+
+    #[inline]
+    fn successors(&self, &node: &G::NodeId, mut emit: impl FnMut(Self::Action, G::NodeId)) {
+        for edge in self.graph.edges(node) {
+            let cost = self.weight.as_ref().map_or(C::ONE, |weight| weight(edge.weight()));
+            emit(Step { target: edge.target(), edge: edge.id(), cost }, edge.target());
+        }
+    }
+
+    #[inline]
+    fn is_goal(&self, &node: &G::NodeId) -> bool {
+        self.goals.as_ref().is_none_or(|goals| goals.by_index[self.graph.to_index(node)])
+    }
+
+    #[inline]
+    fn step_cost(&self) -> Option<impl Fn(&G::NodeId, &Self::Action) -> C + Sync> {
+        self.weight.is_some().then_some(|_: &G::NodeId, step: &Self::Action| step.cost)
+    }
+
+    #[inline]
+    fn heuristic(&self) -> Option<impl Fn(&G::NodeId) -> C + Sync> {
+        self.heuristic.as_ref()
+    }
+
+    #[inline]
+    fn ranking(&self) -> Option<impl Ranking<G::NodeId>> {
+        Some(NodeNumbers(self.graph))
+    }
+
+    fn goals(&self) -> Option<impl IntoIterator<Item = G::NodeId>> {
+        Some(self.listed_or_all(self.goals.as_ref().map(|goals| &goals.listed[..])))
+    }
+
+    #[inline]
+    fn is_reversible(&self) -> bool {
+        !self.graph.is_directed()
+    }
+
+    fn predecessors(&self) -> Option<impl Predecessors<G::NodeId, Self::Action>> {
+        self.graph.is_directed().then_some(Backwards(self))
+    }
+
+    #[inline]
+    fn is_acyclic(&self) -> bool {
+        *self.is_acyclic.get_or_init(|| !reaches_cycle(self.graph, self.starts()))
+    }
+}
+
+/// Depth first on an explicit stack, which petgraph's `is_cyclic_directed` is not.
+fn reaches_cycle<G>(graph: G, starts: impl IntoIterator<Item = G::NodeId>) -> bool
+where
+    G: IntoEdges + NodeIndexable,
+{
+    #[derive(Clone, Copy)]
+    enum Visit {
+        New,
+        Open,
+        Closed,
+    }
+    let mut visits = vec![Visit::New; graph.node_bound()];
+    let mut stack: Vec<_> = starts.into_iter().map(|node| (node, Visit::Open)).collect();
+    while let Some((node, wanted)) = stack.pop() {
+        let visit = &mut visits[graph.to_index(node)];
+        match (*visit, wanted) {
+            (Visit::Open, Visit::Open) => return true,
+            (Visit::New, _) => {
+                *visit = Visit::Open;
+                stack.push((node, Visit::Closed));
+                stack.extend(graph.neighbors(node).map(|next| (next, Visit::Open)));
+            }
+            _ => *visit = Visit::Closed,
+        }
+    }
+    false
+}
+
+struct NodeNumbers<G>(G);
+
+impl<G: NodeIndexable + Sync> Ranking<G::NodeId> for NodeNumbers<G> {
+    #[inline]
+    fn size(&self) -> u64 {
+        self.0.node_bound() as u64
+    }
+    #[inline]
+    fn rank(&self, &node: &G::NodeId) -> u64 {
+        self.0.to_index(node) as u64
+    }
+    #[inline]
+    fn unrank(&self, rank: u64) -> G::NodeId {
+        self.0.from_index(rank as usize)
+    }
+}
+
+struct Backwards<'a, P>(&'a P);
+
+impl<G, C, W, H> Predecessors<G::NodeId, StepOf<G, C>> for Backwards<'_, GraphProblem<G, C, W, H>>
+where
+    G: IntoNodeIdentifiers + NodeIndexable,
+    C: Copy,
+    GraphProblem<G, C, W, H>: SearchProblem<State = G::NodeId, Action = StepOf<G, C>>,
+{
+    #[inline]
+    fn for_each(&self, &node: &G::NodeId, mut emit: impl FnMut(StepOf<G, C>, G::NodeId)) {
+        let GraphProblem { graph, incoming, .. } = self.0;
+        let Incoming { offsets, steps } = incoming.get_or_init(|| {
+            let (mut offsets, mut steps) = (vec![0; graph.node_bound() + 1], Vec::new());
+            for from in graph.node_identifiers() {
+                self.0.successors(&from, |step, to| {
+                    offsets[graph.to_index(to) + 1] += 1;
+                    steps.push((step, from));
+                });
+            }
+            steps.sort_by_key(|(step, _)| graph.to_index(step.target));
+            (1..offsets.len()).for_each(|index| offsets[index] += offsets[index - 1]);
+            Incoming { offsets, steps }
+        });
+        let index = graph.to_index(node);
+        steps[offsets[index]..offsets[index + 1]].iter().for_each(|&(step, from)| emit(step, from));
+    }
+}

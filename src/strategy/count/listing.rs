@@ -1,0 +1,101 @@
+//! Lists the paths of a network lazily: all of them, or the longest.
+
+use super::paths::Paths;
+use super::recipes::{Book, Draft, Recipes};
+use super::rings::reaches;
+use crate::graph::network::Network;
+use crate::graph::space::Weighted;
+use crate::problem::Cost;
+use crate::run::{Halt, Meter, Run};
+use crate::strategy::longest::bound::Bounder;
+use crate::strategy::longest::course::Course;
+use crate::strategy::longest::exact::{FULL_EFFORT, Summer, attempt, orient, plus};
+use crate::strategy::longest::solver;
+
+type Advance = dyn FnMut(&Network, &mut Meter, &mut Vec<u32>) -> Result<bool, Halt> + Send;
+
+/// A lazy list of paths. It borrows nothing, so it can be stored beside its network.
+pub(super) struct Listing {
+    /// Writes the next path, and says whether there was one.
+    advance: Box<Advance>,
+    meter: Meter,
+    path: Vec<u32>,
+}
+
+impl Listing {
+    fn new(run: &Run, advance: Box<Advance>) -> Self {
+        Self { advance, meter: run.meter(), path: Vec::new() }
+    }
+
+    /// The arcs of the next path through the network that this was made for.
+    pub(super) fn next(&mut self, network: &Network) -> Result<Option<&[u32]>, Halt> {
+        Ok((self.advance)(network, &mut self.meter, &mut self.path)?.then_some(&self.path))
+    }
+
+    pub(super) fn all(network: &Network, run: &Run) -> Result<Self, Halt> {
+        Self::filtered(network, run, |_, _| true)
+    }
+
+    fn filtered(
+        network: &Network,
+        run: &Run,
+        mut keep: impl FnMut(&[u32], &[bool]) -> bool + Send + 'static,
+    ) -> Result<Self, Halt> {
+        let mut paths = Paths::new(network, run)?;
+        let advance = move |network: &Network, meter: &mut Meter, path: &mut Vec<u32>| {
+            Ok(paths.next(network, meter, &mut keep)?.map(|next| next.clone_into(path)).is_some())
+        };
+        Ok(Self::new(run, Box::new(advance)))
+    }
+
+    pub(super) fn longest(graph: &Weighted, run: &Run) -> Result<Self, Halt> {
+        if graph.is_integral {
+            Self::longest_in::<u64>(graph, run)
+        } else {
+            Self::longest_in::<f64>(graph, run)
+        }
+    }
+
+    fn longest_in<C: Cost>(graph: &Weighted, run: &Run) -> Result<Self, Halt> {
+        let (network, cost) = (&graph.network, &|arc: u32| C::from_key(graph.keys[arc as usize]));
+        let mut ring = Recipes { network, cost, book: Book::new(network, run) };
+        let mut summer =
+            Summer { ring: &mut ring, run, meter: &mut run.meter(), effort: FULL_EFFORT / 100.0 };
+        let Some(recipe) = attempt(summer.any(network, &|arc| Draft::arc(cost(arc), arc)))? else {
+            drop(ring);
+            return Ok(Self::by_bounds::<C>(graph, run)?.0);
+        };
+        let mut sets = recipe.map(|recipe| ring.book.into_sets(&recipe)).into_iter().flatten();
+        let mut lease = run.lease();
+        lease.grow(size_of_val(&graph.keys[..]))?;
+        let keys = (graph.keys.clone(), lease);
+        let advance = move |network: &Network, meter: &mut Meter, path: &mut Vec<u32>| {
+            let Some(arcs) = sets.next() else { return Ok(false) };
+            arcs.iter().try_for_each(|_| meter.tick())?;
+            let (keys, _lease) = &keys;
+            *path = orient(network, &|arc| C::from_key(keys[arc as usize]), arcs);
+            Ok(true)
+        };
+        Ok(Self::new(run, Box::new(advance)))
+    }
+
+    /// Finds the greatest cost, and then follows every beginning whose bound allows it.
+    pub(super) fn by_bounds<C: Cost>(graph: &Weighted, run: &Run) -> Result<(Self, C), Halt> {
+        let cost = |arc: u32| C::from_key(graph.keys[arc as usize]);
+        let mut optimum = C::ZERO;
+        solver::solve(graph, run, &mut |path, _| {
+            optimum = path.iter().map(|&arc| cost(arc)).fold(C::ZERO, plus);
+            Ok(true)
+        })?;
+        let course = Course::new(&graph.network, &cost, run, &mut run.meter())?;
+        let mut bounder = Bounder::default();
+        let keep = move |path: &[u32], visited: &[bool]| {
+            let so_far = path.iter().map(|&arc| course.cost(arc)).fold(C::ZERO, plus);
+            let head = course.network.head(path[path.len() - 1]);
+            bounder
+                .bound(&course, head, visited)
+                .is_some_and(|rest| reaches(plus(so_far, rest), optimum))
+        };
+        Ok((Self::filtered(&graph.network, run, keep)?, optimum))
+    }
+}

@@ -1,0 +1,84 @@
+//! Counts the paths of a network. Nothing here is compiled again for each problem.
+
+use std::marker::PhantomData;
+
+use num_bigint::BigUint;
+
+use super::listing::Listing;
+use super::rings::{Number, NumberOfLongest};
+use crate::graph::network::Network;
+use crate::graph::space::Weighted;
+use crate::graph::stages::stages;
+use crate::problem::Cost;
+use crate::run::{Error, Halt, Run};
+use crate::strategy::longest::exact::{FULL_EFFORT, Semiring, Summer, Values, attempt};
+
+/// Adds the number of paths to `count`. At a halt it has added no more than there are.
+pub(super) fn all(graph: &Weighted, run: &Run, count: &mut BigUint) -> Result<(), Halt> {
+    let one = &|_| Number.one();
+    let mut partial = 0;
+    let sum = sum(&graph.network, &mut Number, one, run, &mut |stage, _| {
+        partial = 0;
+        let mut listing = Listing::all(stage, run)?;
+        while listing.next(stage)?.is_some() {
+            partial += 1_u64;
+        }
+        Ok(partial.into())
+    });
+    // Each path through a stage is part of a different whole path.
+    let sum = sum.inspect_err(|_| *count += partial)?;
+    *count += sum.unwrap_or_default();
+    Ok(())
+}
+
+/// The number of longest paths, whose cost must have a key no greater than `greatest`.
+pub(super) fn longest(graph: &Weighted, greatest: u64, run: &Run) -> Result<BigUint, Halt> {
+    let best = if graph.is_integral { longest_in::<u64> } else { longest_in::<f64> };
+    match best(graph, run)? {
+        Some((key, _)) if key > greatest || key == u64::MAX => Err(Error::CostOverflow.into()),
+        best => Ok(best.unwrap_or_default().1),
+    }
+}
+
+fn longest_in<C: Cost>(graph: &Weighted, run: &Run) -> Result<Option<(u64, BigUint)>, Halt> {
+    let values = &|arc: u32| (C::from_key(graph.keys[arc as usize]), Number.one());
+    let ring = &mut NumberOfLongest(PhantomData);
+    let best = sum(&graph.network, ring, values, run, &mut |stage, origins| {
+        let keys = origins.iter().map(|&arc| graph.keys[arc as usize]);
+        let stage = Weighted::new(stage, keys, graph.is_integral, run)?;
+        let (mut listing, optimum) = Listing::by_bounds::<C>(&stage, run)?;
+        let mut number = 0_u64;
+        while listing.next(&stage.network)?.is_some() {
+            number += 1;
+        }
+        Ok((optimum, number.into()))
+    })?;
+    // A sum that stopped at the greatest cost has overflowed.
+    Ok(best.map(|(cost, number)| (if cost == C::GREATEST { u64::MAX } else { cost.key() }, number)))
+}
+
+/// Sums a stage that is too hard for the exact methods, given the origins of its arcs.
+type Enumerate<'a, V> = &'a mut dyn FnMut(&Network, &[u32]) -> Result<V, Halt>;
+
+fn sum<R: Semiring>(
+    network: &Network,
+    ring: &mut R,
+    values: Values<'_, R>,
+    run: &Run,
+    enumerate: Enumerate<'_, R::Value>,
+) -> Result<Option<R::Value>, Halt> {
+    let mut summer = Summer { ring, run, meter: &mut run.meter(), effort: FULL_EFFORT };
+    if let Some(sum) = attempt(summer.acyclic(network, values))? {
+        return Ok(sum);
+    }
+    let (mut lease, mut product) = (run.lease(), None);
+    for stage in stages(network, summer.meter, &mut lease)? {
+        let values = |arc: u32| values(stage.origins[arc as usize]);
+        let sum = match attempt(summer.stage(&stage.network, &values))?.flatten() {
+            Some(sum) => sum,
+            None => enumerate(&stage.network, &stage.origins)?,
+        };
+        summer.extend(&mut product, sum)?;
+    }
+    Ok(product)
+}

@@ -1,0 +1,83 @@
+//! The semirings that count: all paths, or the longest ones.
+
+use std::marker::PhantomData;
+
+use num_bigint::BigUint;
+
+use crate::problem::Cost;
+use crate::strategy::longest::exact::{Semiring, plus};
+
+/// Whether two costs count as one. Decimals that tie on paper may differ in their last digits,
+/// as the order of adding changes them, so they tie within one part in 10¹².
+#[inline]
+pub(super) fn ties<C: Cost>(a: C, b: C) -> bool {
+    a == b || !C::INTEGRAL && (a.to_f64() - b.to_f64()).abs() <= 1e-12 * a.to_f64().max(b.to_f64())
+}
+
+/// Whether `cost` is at least `target`, or ties with it.
+#[inline]
+pub(super) fn reaches<C: Cost>(cost: C, target: C) -> bool {
+    cost > target || ties(cost, target)
+}
+
+fn digit_bytes(number: &BigUint) -> usize {
+    number.bits().div_ceil(8) as usize
+}
+
+/// The number of paths.
+pub(super) struct Number;
+
+impl Semiring for Number {
+    type Value = BigUint;
+
+    fn one(&self) -> BigUint {
+        1_u8.into()
+    }
+
+    fn times(&self, a: &BigUint, b: &BigUint) -> BigUint {
+        a * b
+    }
+
+    fn add(&self, sum: &mut BigUint, other: BigUint) {
+        *sum += other;
+    }
+
+    fn are_alike(&self, a: &BigUint, b: &BigUint) -> bool {
+        a == b
+    }
+
+    fn heap_bytes(number: &BigUint) -> usize {
+        digit_bytes(number)
+    }
+}
+
+/// The greatest cost, and the number of paths that have it.
+pub(super) struct NumberOfLongest<C>(pub(super) PhantomData<C>);
+
+impl<C: Cost> Semiring for NumberOfLongest<C> {
+    type Value = (C, BigUint);
+
+    fn one(&self) -> Self::Value {
+        (C::ZERO, 1_u8.into())
+    }
+
+    fn times(&self, a: &Self::Value, b: &Self::Value) -> Self::Value {
+        (plus(a.0, b.0), &a.1 * &b.1)
+    }
+
+    fn add(&self, sum: &mut Self::Value, other: Self::Value) {
+        if ties(sum.0, other.0) {
+            sum.1 += other.1;
+        } else if other.0 > sum.0 {
+            *sum = other;
+        }
+    }
+
+    fn are_alike(&self, a: &Self::Value, b: &Self::Value) -> bool {
+        a == b
+    }
+
+    fn heap_bytes((_, number): &Self::Value) -> usize {
+        digit_bytes(number)
+    }
+}

@@ -1,0 +1,166 @@
+//! A bound on what a path can still gain, in time linear in what it can still reach.
+//!
+//! First it finds the *live* nodes, the only ones that the rest of the path can use:
+//!
+//! - **Reachability.** A live node is reached from the head, and reaches the sink, without a
+//!   visited node.
+//! - **Cut vertices.** It also lies in a biconnected block between the two, since a path that
+//!   entered any other block could not leave it.
+//!
+//! Then it takes the least of three sums over them, each of which covers every arc of the path:
+//!
+//! - **Arcs in.** Each node but the next is entered by at most its dearest arc from a live node.
+//! - **Degrees.** Each arc has two ends, and each inner node has at most its two dearest edges.
+//! - **Parity.** In a bipartite graph every edge has one end of each colour, so the two dearest
+//!   edges of the nodes of either colour cover all but the first arc and the last.
+
+use super::course::{Course, Link};
+use super::exact::plus;
+use crate::graph::blocks::Blocks;
+use crate::graph::network::{NONE, SINK};
+use crate::problem::Cost;
+
+/// Scratch space for bounds, kept so that a search does not allocate.
+#[derive(Default)]
+pub(crate) struct Bounder {
+    blocks: Blocks,
+    marks: Vec<Mark>,
+    stack: Vec<u32>,
+}
+
+/// How many of the tests for being live a node has passed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mark {
+    Unknown,
+    Reached,
+    Between,
+    Live,
+}
+
+impl Bounder {
+    /// The most that a path can gain from `head` to the sink without a visited node, or `None` if
+    /// it cannot get there.
+    pub(crate) fn bound<C: Cost>(
+        &mut self,
+        course: &Course<C>,
+        head: u32,
+        visited: &[bool],
+    ) -> Option<C> {
+        if head == SINK {
+            return Some(C::ZERO);
+        }
+        self.mark_live(course, head, visited);
+        (self.marks[SINK as usize] == Mark::Live).then(|| self.sum(course, head))
+    }
+
+    fn mark_live<C: Cost>(&mut self, course: &Course<C>, head: u32, visited: &[bool]) {
+        self.marks.clear();
+        if course.is_undirected {
+            let mark = |&seen: &bool| if seen { Mark::Unknown } else { Mark::Between };
+            self.marks.extend(visited.iter().map(mark));
+        } else {
+            self.marks.resize(visited.len(), Mark::Unknown);
+            let is_open = |node: u32| node != head && !visited[node as usize];
+            let leads_on = |link: &Link<C>| link.outward != NONE && is_open(link.neighbour);
+            self.spread(course, head, [Mark::Unknown, Mark::Reached], leads_on);
+            if self.marks[SINK as usize] == Mark::Reached {
+                self.marks[SINK as usize] = Mark::Between;
+                self.spread(course, SINK, [Mark::Reached, Mark::Between], |link| {
+                    link.inward != NONE
+                });
+            }
+        }
+        let Self { blocks, marks, .. } = self;
+        marks[head as usize] = Mark::Unknown;
+        blocks.search(&course.edges, head, |node| marks[node as usize] == Mark::Between);
+        // A block is named by one of its nodes, so that node's mark can speak for the block.
+        blocks.chain(SINK).for_each(|(block, _)| marks[block as usize] = Mark::Live);
+        for &node in blocks.reached() {
+            marks[node as usize] = marks[blocks.block(node) as usize];
+        }
+    }
+
+    /// Turns the first mark into the second on all that `from` reaches by links that it `follows`.
+    fn spread<C: Cost>(
+        &mut self,
+        course: &Course<C>,
+        from: u32,
+        [before, after]: [Mark; 2],
+        follows: impl Fn(&Link<C>) -> bool,
+    ) {
+        self.stack.push(from);
+        while let Some(node) = self.stack.pop() {
+            for link in course.links(node) {
+                if self.marks[link.neighbour as usize] == before && follows(link) {
+                    self.marks[link.neighbour as usize] = after;
+                    self.stack.push(link.neighbour);
+                }
+            }
+        }
+    }
+
+    fn sum<C: Cost>(&self, course: &Course<C>, head: u32) -> C {
+        let is_live = |node: u32| self.marks[node as usize] == Mark::Live;
+        let colour =
+            |node: u32| usize::from(course.colours.as_ref().is_some_and(|all| all[node as usize]));
+        // By colour: the sum of the two dearest edges, and the dearest edge to the head and sink.
+        let (mut degrees, mut first, mut last) = ([C::ZERO; 2], [C::ZERO; 2], [C::ZERO; 2]);
+        // The next node is entered from the head instead, so the least that it may be is set aside.
+        let (mut arcs_in, mut set_aside, mut direct) = (C::ZERO, None, C::ZERO);
+        for &node in self.blocks.reached().iter().filter(|&&node| is_live(node)) {
+            let (mut dearest_in, mut dearest, mut entry) = (C::ZERO, [C::ZERO; 2], None);
+            for link in course.links(node) {
+                let cost = if link.neighbour == head && link.inward != NONE {
+                    *entry.insert(link.inward_cost)
+                } else if is_live(link.neighbour) {
+                    dearest_in = greater(dearest_in, link.inward_cost);
+                    link.cost
+                } else {
+                    continue;
+                };
+                dearest =
+                    [greater(dearest[0], cost), greater(dearest[1], lesser(dearest[0], cost))];
+                if link.neighbour == SINK {
+                    last[colour(node)] = greater(last[colour(node)], cost);
+                }
+            }
+            if let Some(entry) = entry {
+                let slot = if node == SINK { &mut direct } else { &mut first[colour(node)] };
+                *slot = greater(*slot, entry);
+                let other = set_aside.replace(lesser(set_aside.unwrap_or(dearest_in), dearest_in));
+                dearest_in = other.map_or(C::ZERO, |other| greater(other, dearest_in));
+            }
+            arcs_in = plus(arcs_in, dearest_in);
+            if node != SINK {
+                degrees[colour(node)] = plus(degrees[colour(node)], plus(dearest[0], dearest[1]));
+            }
+        }
+        let ends = plus(greater(first[0], first[1]), greater(last[0], last[1]));
+        let mut least = half(plus(plus(degrees[0], degrees[1]), ends));
+        if course.colours.is_some() {
+            let parity = |side: usize| plus(degrees[side], plus(first[1 - side], last[1 - side]));
+            least = lesser(least, lesser(parity(0), parity(1)));
+        }
+        let by_arcs_in = plus(arcs_in, greater(first[0], first[1]));
+        greater(direct, lesser(least, by_arcs_in))
+    }
+}
+
+#[inline]
+fn greater<C: Cost>(a: C, b: C) -> C {
+    if b > a { b } else { a }
+}
+
+#[inline]
+fn lesser<C: Cost>(a: C, b: C) -> C {
+    if b < a { b } else { a }
+}
+
+/// Half of a sum, unless the sum overflowed, when its half is unknown.
+fn half<C: Cost>(sum: C) -> C {
+    match (sum == C::GREATEST, C::INTEGRAL) {
+        (true, _) => sum,
+        (false, true) => C::from_key(sum.key() / 2),
+        (false, false) => C::from_key((sum.to_f64() / 2.0).to_bits()),
+    }
+}

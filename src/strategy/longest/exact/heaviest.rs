@@ -1,0 +1,129 @@
+//! The semiring that keeps one longest path.
+
+use super::semiring::{Semiring, plus};
+use crate::graph::network::{NONE, Network, SINK, SOURCE, id};
+use crate::problem::Cost;
+use crate::run::{Halt, Lease, Run};
+
+/// A path is a *trail*: a number that names an arc, or past those, a pair of shorter trails. So a
+/// value is small, and joining two copies neither.
+pub(crate) struct Heaviest<'a, C> {
+    network: &'a Network,
+    cost: &'a dyn Fn(u32) -> C,
+    pairs: Vec<[u32; 2]>,
+    lease: Lease,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Best<C> {
+    cost: C,
+    /// Once settled, the second is `NONE`. Only a winner is worth a place among the pairs.
+    trails: [u32; 2],
+}
+
+impl<'a, C: Cost> Heaviest<'a, C> {
+    pub(crate) fn new(network: &'a Network, cost: &'a dyn Fn(u32) -> C, run: &Run) -> Self {
+        Self { network, cost, pairs: Vec::new(), lease: run.lease() }
+    }
+
+    #[inline]
+    pub(crate) fn arc(cost: C, arc: u32) -> Best<C> {
+        Best { cost, trails: [arc, NONE] }
+    }
+
+    /// The arcs of a path from source to sink, in order.
+    pub(crate) fn path(&self, best: &Best<C>) -> Vec<u32> {
+        let (mut arcs, mut stack) = (Vec::new(), best.trails.to_vec());
+        while let Some(trail) = stack.pop() {
+            match (trail as usize).checked_sub(self.network.arc_count()) {
+                None => arcs.push(trail),
+                Some(pair) => stack.extend(self.pairs.get(pair).into_iter().flatten()),
+            }
+        }
+        orient(self.network, self.cost, arcs)
+    }
+}
+
+impl<C: Cost> Semiring for Heaviest<'_, C> {
+    type Value = Best<C>;
+
+    fn one(&self) -> Best<C> {
+        Best { cost: C::ZERO, trails: [NONE; 2] }
+    }
+
+    #[inline]
+    fn times(&self, a: &Best<C>, b: &Best<C>) -> Best<C> {
+        Best { cost: plus(a.cost, b.cost), trails: [a.trails[0], b.trails[0]] }
+    }
+
+    #[inline]
+    fn add(&self, sum: &mut Best<C>, other: Best<C>) {
+        if other.cost > sum.cost {
+            *sum = other;
+        }
+    }
+
+    fn are_alike(&self, a: &Best<C>, b: &Best<C>) -> bool {
+        a.cost == b.cost
+    }
+
+    #[inline]
+    fn settle(&mut self, best: &mut Best<C>) -> Result<(), Halt> {
+        let [a, b] = best.trails;
+        let mut trail = a.min(b);
+        if a.max(b) != NONE {
+            trail = next_trail(self.network, self.pairs.len())?;
+            self.lease.reserve(&mut self.pairs, 1)?;
+            self.pairs.push(best.trails);
+        }
+        best.trails = [trail, NONE];
+        Ok(())
+    }
+}
+
+/// The number of the trail that follows the network's arcs and `made` others.
+#[inline]
+pub(crate) fn next_trail(network: &Network, made: usize) -> Result<u32, Halt> {
+    let trail = network.arc_count() + made;
+    if trail < NONE as usize { Ok(id(trail)) } else { Err(Halt::MEMORY) }
+}
+
+/// Puts the arcs of a longest path in order.
+///
+/// Where a method took two opposite arcs for one undirected edge, an arc may point against the
+/// path. It is replaced by its twin: the n-th of the dearest arcs one way stands for the n-th of
+/// those the other way, so different sets of arcs stay different paths.
+pub(crate) fn orient<C: Cost>(
+    network: &Network,
+    cost: &dyn Fn(u32) -> C,
+    mut arcs: Vec<u32>,
+) -> Vec<u32> {
+    // Each node holds the exclusive or of its two arcs, so the arc that arrives gives the next.
+    let mut links = foldhash::HashMap::<u32, u32>::default();
+    arcs.reverse();
+    let mut here = SOURCE;
+    if arcs.iter().all(|&arc| {
+        network.arcs_from(std::mem::replace(&mut here, network.head(arc))).contains(&arc)
+    }) {
+        return arcs;
+    }
+    for arc in arcs.drain(..) {
+        *links.entry(network.tail(arc)).or_default() ^= arc;
+        *links.entry(network.head(arc)).or_default() ^= arc;
+    }
+    let (mut here, mut arc) = (SOURCE, 0);
+    while here != SINK {
+        arc ^= links[&here];
+        let forward = if network.head(arc) == here { twin(network, cost, arc) } else { arc };
+        arcs.push(forward);
+        here = network.head(forward);
+    }
+    arcs
+}
+
+fn twin<C: Cost>(network: &Network, cost: &dyn Fn(u32) -> C, arc: u32) -> u32 {
+    let (tail, head) = (network.tail(arc), network.head(arc));
+    let alike = |from, to| network.arcs_between(from, to).filter(|&other| cost(other) == cost(arc));
+    let place = alike(tail, head).take_while(|&other| other != arc).count();
+    alike(head, tail).nth(place).expect("only edges that are alike both ways lose their direction")
+}

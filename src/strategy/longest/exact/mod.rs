@@ -1,0 +1,178 @@
+//! The methods that sum over every path of a network without visiting each.
+//!
+//! | Method | For | Work |
+//! |---|---|---|
+//! | [`sweep`] | an acyclic network, or one of many components | linear, plus the components |
+//! | [`subsets`] | a small component, however dense | exponential in its nodes |
+//! | [`tables`] | a narrow block, however large | exponential in its width |
+
+mod heaviest;
+mod rows;
+mod semiring;
+mod subsets;
+mod sweep;
+mod tables;
+
+pub(crate) use heaviest::{Heaviest, next_trail, orient};
+pub(crate) use semiring::{Semiring, plus};
+
+use crate::graph::components::{components, topological_order};
+use crate::graph::network::Network;
+use crate::graph::stages::stages;
+use crate::problem::Cost;
+use crate::run::{Halt, Meter, Run};
+
+/// Why a method gave no sum.
+pub(crate) enum Refusal {
+    /// It would take more effort or memory than there is. Another method may still succeed.
+    TooHard,
+    Halted(Halt),
+}
+
+impl From<Halt> for Refusal {
+    fn from(halt: Halt) -> Self {
+        if halt.is_memory() { Self::TooHard } else { Self::Halted(halt) }
+    }
+}
+
+/// An attempt's result, or `None` if it was too hard.
+pub(crate) fn attempt<T>(result: Result<T, Refusal>) -> Result<Option<T>, Halt> {
+    match result {
+        Ok(value) => Ok(Some(value)),
+        Err(Refusal::TooHard) => Ok(None),
+        Err(Refusal::Halted(halt)) => Err(halt),
+    }
+}
+
+/// What each arc of a network is worth.
+pub(crate) type Values<'a, R> = &'a dyn Fn(u32) -> <R as Semiring>::Value;
+
+/// The sum over all paths, or `None` if there are no paths.
+pub(crate) type Sum<R> = Result<Option<<R as Semiring>::Value>, Refusal>;
+
+/// The most work that is ever attempted: some minutes' worth.
+pub(crate) const FULL_EFFORT: f64 = 2e10;
+
+/// A component of this many nodes is quicker to sum by subsets than to decompose.
+const TINY: usize = 5;
+
+/// Sums paths in a semiring, as long as that is expected to take no more work than `effort`. A unit
+/// of work is one pair of table rows, some tens of nanoseconds.
+pub(crate) struct Summer<'a, R> {
+    pub(crate) ring: &'a mut R,
+    pub(crate) run: &'a Run,
+    pub(crate) meter: &'a mut Meter,
+    pub(crate) effort: f64,
+}
+
+impl<R: Semiring> Summer<'_, R> {
+    /// The sum for any network, if it is acyclic.
+    pub(crate) fn acyclic(&mut self, network: &Network, values: Values<'_, R>) -> Sum<R> {
+        let mut lease = self.run.lease();
+        lease.grow(2 * size_of::<u32>() * network.node_count())?;
+        let order = topological_order(network, self.meter)?.ok_or(Refusal::TooHard)?;
+        self.sweep(network, values, &mut order.chunks(1))
+    }
+
+    /// The sum for one of the [`stages`] of a network.
+    pub(crate) fn stage(&mut self, network: &Network, values: Values<'_, R>) -> Sum<R> {
+        self.block(network, values, true)
+    }
+
+    /// Picks the method. Only an outermost block may split into large components, each of which
+    /// is a new problem for each of its exits; so the nesting is never deeper than two.
+    fn block(&mut self, network: &Network, values: Values<'_, R>, is_outermost: bool) -> Sum<R> {
+        if let Some(sum) = attempt(self.acyclic(network, values))? {
+            return Ok(sum);
+        }
+        let mut lease = self.run.lease();
+        lease.grow(16 * network.arc_count() + 96 * network.node_count())?;
+        let components = components(network, self.meter)?;
+        let largest = components.iter().map(Vec::len).max().unwrap_or(0);
+        let by_subsets: f64 = components.iter().map(|nodes| subsets::work(network, nodes)).sum();
+        if largest > TINY {
+            let effort = self.effort.min(by_subsets);
+            if let Some(sum) = attempt(self.tables(network, values, effort))? {
+                return Ok(sum);
+            }
+            // The terminals are components of their own, so three means that nothing splits.
+            let splits = is_outermost && components.len() > 3;
+            if !splits && by_subsets > self.effort {
+                return Err(Refusal::TooHard);
+            }
+        }
+        self.sweep(network, values, &mut components.iter().map(Vec::as_slice))
+    }
+
+    /// The settled sum for any network, if all its stages are within the effort.
+    pub(crate) fn any(&mut self, network: &Network, values: Values<'_, R>) -> Sum<R> {
+        let Some(mut sum) = attempt(self.acyclic(network, values))? else {
+            return self.by_stages(network, values, true);
+        };
+        sum.iter_mut().try_for_each(|sum| self.ring.settle(sum))?;
+        Ok(sum)
+    }
+
+    fn by_stages(
+        &mut self,
+        network: &Network,
+        values: Values<'_, R>,
+        is_outermost: bool,
+    ) -> Sum<R> {
+        let (mut lease, mut product) = (self.run.lease(), None);
+        for stage in stages(network, self.meter, &mut lease)? {
+            let values = |arc: u32| values(stage.origins[arc as usize]);
+            let Some(sum) = self.block(&stage.network, &values, is_outermost)? else {
+                return Ok(None);
+            };
+            self.extend(&mut product, sum)?;
+        }
+        Ok(product)
+    }
+
+    /// Appends a stage's sum to the product of those before it, if there were any.
+    pub(crate) fn extend(
+        &mut self,
+        product: &mut Option<R::Value>,
+        mut sum: R::Value,
+    ) -> Result<(), Halt> {
+        self.ring.settle(&mut sum)?;
+        if let Some(before) = product {
+            sum = self.ring.times(before, &sum);
+            self.ring.settle(&mut sum)?;
+        }
+        *product = Some(sum);
+        Ok(())
+    }
+}
+
+/// Which networks [`longest`] accepts.
+#[derive(Clone, Copy)]
+pub(crate) enum Scope {
+    /// Any, but it is too hard unless acyclic.
+    Acyclic,
+    /// One of the [`stages`], within this effort.
+    Stage(f64),
+    /// Any whose blocks are each within this effort.
+    Blocks(f64),
+}
+
+/// The arcs of a longest path from source to sink, if there is a path.
+pub(crate) fn longest<C: Cost>(
+    network: &Network,
+    cost: &dyn Fn(u32) -> C,
+    scope: Scope,
+    run: &Run,
+    meter: &mut Meter,
+) -> Result<Option<Vec<u32>>, Refusal> {
+    let ring = &mut Heaviest::new(network, cost, run);
+    let values = &|arc| Heaviest::arc(cost(arc), arc);
+    let best = match scope {
+        Scope::Acyclic => Summer { ring, run, meter, effort: 0.0 }.acyclic(network, values),
+        Scope::Stage(effort) => Summer { ring, run, meter, effort }.stage(network, values),
+        Scope::Blocks(effort) => {
+            Summer { ring, run, meter, effort }.by_stages(network, values, false)
+        }
+    }?;
+    Ok(best.map(|best| ring.path(&best)))
+}

@@ -1,0 +1,125 @@
+//! Sums paths across strongly connected components in topological order.
+//!
+//! A path that leaves a component never returns, so all that matters of its past is the node where
+//! it enters the next. On an acyclic network every component is one node, and this is linear.
+
+use super::{Refusal, Semiring, Sum, Summer, Values, subsets};
+use crate::graph::network::{NONE, Network, SINK, SOURCE, id};
+use crate::run::Tally;
+
+/// The arcs inside one component, between its nodes numbered from zero.
+pub(super) struct Inside<V> {
+    pub(super) arcs: Vec<(u32, u32, V)>,
+    /// The paths that enter at each node.
+    pub(super) entries: Vec<Option<V>>,
+}
+
+impl<R: Semiring> Summer<'_, R> {
+    pub(super) fn sweep(
+        &mut self,
+        network: &Network,
+        values: Values<'_, R>,
+        components: &mut dyn Iterator<Item = &[u32]>,
+    ) -> Sum<R> {
+        let (mut lease, mut heap) = (self.run.lease(), Tally::new(self.run));
+        lease.grow(network.node_count() * (size_of::<Option<R::Value>>() + size_of::<u32>()))?;
+        let mut sums = vec![None; network.node_count()];
+        sums[SOURCE as usize] = Some(self.ring.one());
+        // Each node's place in the component under way.
+        let mut places = vec![NONE; network.node_count()];
+        let bytes = |sum: &Option<R::Value>| sum.as_ref().map_or(0, R::heap_bytes);
+        for nodes in components {
+            if nodes == [SINK] {
+                continue;
+            }
+            for (&node, place) in nodes.iter().zip(0..) {
+                places[node as usize] = place;
+                heap.remove(bytes(&sums[node as usize]));
+            }
+            if nodes.len() > 1 {
+                self.cross(network, values, nodes, &places, &mut sums)?;
+            }
+            for &node in nodes {
+                let Some(mut sum) = sums[node as usize].take() else { continue };
+                self.ring.settle(&mut sum)?;
+                for arc in network.arcs_from(node) {
+                    self.meter.tick()?;
+                    let next = network.head(arc);
+                    if next != node && (nodes.len() == 1 || places[next as usize] == NONE) {
+                        let onward = &mut sums[next as usize];
+                        heap.remove(bytes(onward));
+                        self.ring.include(onward, self.ring.times(&sum, &values(arc)));
+                        heap.add(bytes(onward));
+                    }
+                }
+            }
+            heap.settle()?;
+            nodes.iter().for_each(|&node| places[node as usize] = NONE);
+        }
+        Ok(sums[SINK as usize].take())
+    }
+
+    /// Turns the sums of the paths that enter a component into those of the paths that may leave.
+    fn cross(
+        &mut self,
+        network: &Network,
+        values: Values<'_, R>,
+        nodes: &[u32],
+        places: &[u32],
+        sums: &mut [Option<R::Value>],
+    ) -> Result<(), Refusal> {
+        let (mut inside, mut exits) =
+            (Inside { arcs: Vec::new(), entries: Vec::new() }, Vec::new());
+        let mut lease = self.run.lease();
+        for (&node, place) in nodes.iter().zip(0..) {
+            let mut entry = sums[node as usize].take();
+            entry.as_mut().map(|entry| self.ring.settle(entry)).transpose()?;
+            inside.entries.push(entry);
+            lease.reserve(&mut inside.arcs, network.arcs_from(node).len())?;
+            for arc in network.arcs_from(node) {
+                match places[network.head(arc) as usize] {
+                    NONE if exits.last() == Some(&place) => {}
+                    NONE => exits.push(place),
+                    head => inside.arcs.push((place, head, values(arc))),
+                }
+            }
+        }
+        if nodes.len() <= super::TINY || subsets::work(network, nodes) <= self.effort {
+            for (&node, sum) in nodes.iter().zip(self.subsets(&inside)?) {
+                sums[node as usize] = sum;
+            }
+            return Ok(());
+        }
+        let effort = self.effort;
+        self.effort /= exits.len() as f64;
+        let crossed = exits.iter().try_for_each(|&exit| {
+            sums[nodes[exit as usize] as usize] = self.leave_by(&inside, exit)?;
+            Ok(())
+        });
+        self.effort = effort;
+        crossed
+    }
+
+    /// Poses the paths that end at one node of a component as a network of their own, in which the
+    /// arc from the source to an entry is worth all the paths that lead there.
+    fn leave_by(&mut self, inside: &Inside<R::Value>, exit: u32) -> Sum<R> {
+        let Inside { arcs, entries } = inside;
+        let name = |place: u32| if place == exit { SINK } else { place + 2 };
+        let inner = (arcs.iter().zip(0..))
+            .filter(|((tail, ..), _)| *tail != exit)
+            .map(|(&(tail, head, _), label)| (name(tail), name(head), label));
+        let entering = (0..id(entries.len()))
+            .filter(|&place| entries[place as usize].is_some())
+            .map(|place| (SOURCE, name(place), id(arcs.len()) + place));
+        let (network, labels) =
+            Network::from_arcs(entries.len() + 2, inner.chain(entering), self.meter)?;
+        let values = |arc: u32| {
+            let label = labels[arc as usize] as usize;
+            match arcs.get(label) {
+                Some((.., value)) => value.clone(),
+                None => entries[label - arcs.len()].clone().expect("only entries have arcs"),
+            }
+        };
+        self.by_stages(&network, &values, false)
+    }
+}

@@ -1,0 +1,188 @@
+//! The longest path in a network: which method runs when.
+//!
+//! The stages of a network are independent. Each gets a first path and a bound at once, and then
+//! all climb one ladder of ever dearer steps, so that a hard stage cannot starve the others.
+
+use super::bound::Bounder;
+use super::course::Course;
+use super::exact::{self, FULL_EFFORT, Scope, attempt, plus};
+use super::{branch, windows};
+use crate::graph::network::SOURCE;
+use crate::graph::space::Weighted;
+use crate::graph::stages::{Stage, stages};
+use crate::problem::Cost;
+use crate::run::{Halt, Meter, Run};
+
+/// What is proved of the path that comes with it.
+#[derive(Clone, Copy)]
+pub(crate) enum Bound {
+    /// No path is longer.
+    Met,
+    /// No path costs more than the cost with this key.
+    Key(u64),
+}
+
+/// Hears of the best path so far, as its arcs, and says whether to go on.
+pub(crate) type Report<'a> = &'a mut dyn FnMut(&[u32], Bound) -> Result<bool, Halt>;
+
+/// Efforts are in the units of [`exact::Summer`].
+#[derive(Clone, Copy)]
+enum Step {
+    /// The exact methods, where they are expected to finish within this effort.
+    Exact(f64),
+    /// Lengthens the path by solving windows, each of up to this effort.
+    Windows(f64),
+    /// Branch and bound, for about this effort. It settles many dense stages long before a table
+    /// would, as their bounds are tight.
+    Probe(f64),
+    /// Branch and bound, to its end.
+    Branch,
+}
+
+const LADDER: [Step; 9] = [
+    Step::Exact(3e6),
+    Step::Windows(2e4),
+    Step::Probe(1e6),
+    Step::Exact(1e8),
+    Step::Windows(3e5),
+    Step::Probe(1e7),
+    Step::Windows(5e6),
+    Step::Exact(FULL_EFFORT / 10.0),
+    Step::Branch,
+];
+
+/// A stage with no more arcs than this is solved outright, which is quicker than bounding it.
+const FEW_ARCS: usize = 32;
+
+/// Reports ever better paths and bounds. If it returns `Ok`, it has reported a longest path, or
+/// there is no path, or it was told to stop.
+///
+/// This is not generic, so everything below it is compiled once, and not for each problem.
+pub(crate) fn solve(graph: &Weighted, run: &Run, report: Report<'_>) -> Result<(), Halt> {
+    if graph.is_integral {
+        solve_in::<u64>(graph, run, report)
+    } else {
+        solve_in::<f64>(graph, run, report)
+    }
+}
+
+fn solve_in<C: Cost>(graph: &Weighted, run: &Run, report: Report<'_>) -> Result<(), Halt> {
+    let (meter, mut lease) = (&mut run.meter(), run.lease());
+    let cost = |arc: u32| C::from_key(graph.keys[arc as usize]);
+    if let Some(path) = attempt(exact::longest(&graph.network, &cost, Scope::Acyclic, run, meter))?
+    {
+        return path.map_or(Ok(()), |path| report(&path, Bound::Met).map(drop));
+    }
+    let stages = stages(&graph.network, meter, &mut lease)?;
+    if stages.is_empty() {
+        return Ok(());
+    }
+    lease.grow(stages.len() * (size_of::<Leg<'_, C>>() + 32) + 8 * graph.network.node_count())?;
+    let mut legs = Vec::with_capacity(stages.len());
+    for stage in &stages {
+        legs.push(Leg::new(stage, &cost, run, meter)?);
+    }
+    if !publish(&legs, report)? {
+        return Ok(());
+    }
+    let mut open: Vec<usize> = (0..legs.len()).filter(|&leg| legs[leg].open.is_some()).collect();
+    open.sort_by_key(|&leg| stages[leg].network.arc_count());
+    for step in LADDER {
+        for (place, &leg) in open.iter().enumerate() {
+            let ending = legs[leg].take(step, run, meter);
+            // A report replays the whole path, so only the few largest stages get one each.
+            if ending.is_err() || open.len() - place <= 8 {
+                if !publish(&legs, report)? {
+                    return Ok(());
+                }
+                ending?;
+            }
+        }
+        open.retain(|&leg| legs[leg].open.is_some());
+    }
+    Ok(())
+}
+
+/// Reports the legs as one path, and says whether there is more to do.
+fn publish<C: Cost>(legs: &[Leg<'_, C>], report: Report<'_>) -> Result<bool, Halt> {
+    let arcs = legs
+        .iter()
+        .flat_map(|leg| leg.best.arcs.iter().map(|&arc| leg.stage.origins[arc as usize]));
+    let bound = if legs.iter().all(|leg| leg.open.is_none()) {
+        Bound::Met
+    } else {
+        Bound::Key(legs.iter().map(|leg| leg.best.bound).fold(C::ZERO, plus).key())
+    };
+    Ok(report(&arcs.collect::<Vec<_>>(), bound)? && matches!(bound, Bound::Key(_)))
+}
+
+/// The best path known through a stage, and a cost that no path there beats.
+pub(super) struct Incumbent<C> {
+    pub(super) arcs: Vec<u32>,
+    pub(super) cost: C,
+    pub(super) bound: C,
+}
+
+impl<C: Cost> Incumbent<C> {
+    fn new(arcs: Vec<u32>, cost: impl Fn(u32) -> C, bound: Option<C>) -> Self {
+        let cost = arcs.iter().map(|&arc| cost(arc)).fold(C::ZERO, plus);
+        Self { arcs, cost, bound: bound.unwrap_or(cost) }
+    }
+
+    pub(super) fn is_proved(&self) -> bool {
+        self.cost >= self.bound
+    }
+}
+
+struct Leg<'a, C> {
+    stage: &'a Stage,
+    best: Incumbent<C>,
+    /// What further search needs, until the path is proved longest.
+    open: Option<Box<Course<C>>>,
+}
+
+impl<'a, C: Cost> Leg<'a, C> {
+    fn new(
+        stage: &'a Stage,
+        cost: &dyn Fn(u32) -> C,
+        run: &Run,
+        meter: &mut Meter,
+    ) -> Result<Self, Halt> {
+        let (network, cost) = (&stage.network, |arc: u32| cost(stage.origins[arc as usize]));
+        let scope = if network.arc_count() <= FEW_ARCS {
+            Scope::Stage(FULL_EFFORT)
+        } else {
+            Scope::Acyclic
+        };
+        if let Some(Some(arcs)) = attempt(exact::longest(network, &cost, scope, run, meter))? {
+            return Ok(Self { stage, best: Incumbent::new(arcs, cost, None), open: None });
+        }
+        let course = Course::new(network, &cost, run, meter)?;
+        let bound = Bounder::default().bound(&course, SOURCE, &vec![false; network.node_count()]);
+        let best = Incumbent::new(course.first_path(meter)?, cost, bound);
+        let open = (!best.is_proved()).then(|| Box::new(course));
+        Ok(Self { stage, best, open })
+    }
+
+    fn take(&mut self, step: Step, run: &Run, meter: &mut Meter) -> Result<(), Halt> {
+        let (Some(course), best) = (&self.open, &mut self.best) else { return Ok(()) };
+        let cost = |arc| course.cost(arc);
+        let ending = match step {
+            Step::Exact(effort) => {
+                let longest =
+                    exact::longest(&course.network, &cost, Scope::Stage(effort), run, meter);
+                if let Some(Some(arcs)) = attempt(longest)? {
+                    *best = Incumbent::new(arcs, cost, None);
+                }
+                Ok(())
+            }
+            Step::Windows(effort) => windows::improve(course, best, effort, run, meter),
+            Step::Probe(effort) => branch::search(course, best, Some(effort), run),
+            Step::Branch => branch::search(course, best, None, run),
+        };
+        if best.is_proved() {
+            self.open = None;
+        }
+        ending
+    }
+}
