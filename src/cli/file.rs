@@ -1,7 +1,8 @@
 //! Files that are written whole or not at all.
 
-use std::fs::{self, OpenOptions};
-use std::io::{self, Write};
+use std::fmt::Display;
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
@@ -13,11 +14,15 @@ pub(super) fn check(path: &Path) -> Result<(), Failure> {
     Draft::open(path).map(drop).map_err(|error| failure(path, &error))
 }
 
-pub(super) fn write(path: &Path, contents: &str) -> Result<(), Failure> {
+pub(super) fn write(path: &Path, contents: &dyn Display) -> Result<(), Failure> {
+    let fill = |file: &File| {
+        let mut file = BufWriter::new(file);
+        write!(file, "{contents}").and_then(|()| file.flush())
+    };
     let written = Draft::open(path).and_then(|draft| match draft {
-        Draft::Stream => fs::write(path, contents),
-        Draft::Beside { mut file, target } => {
-            file.write_all(contents.as_bytes())?;
+        Draft::Stream => fill(&File::create(path)?),
+        Draft::Beside { file, target } => {
+            fill(file.as_file())?;
             file.as_file().sync_all()?;
             file.persist(target).map(drop).map_err(|error| error.error)
         }

@@ -58,6 +58,7 @@
 
 mod app;
 mod command;
+mod dot;
 mod exit;
 mod file;
 mod grammar;

@@ -3,6 +3,8 @@
 
 mod check;
 mod compare;
+mod count;
+mod explore;
 pub(super) mod list;
 mod solve;
 mod verify;
@@ -22,6 +24,8 @@ use crate::Objective;
 pub(super) enum Task {
     Solve(solve::Solve),
     Compare(compare::Compare),
+    Count(count::Count),
+    Explore(explore::Explore),
     Verify(verify::Verify),
     Check(check::Check),
 }
@@ -31,6 +35,8 @@ impl Task {
         match self {
             Self::Solve(command) => command.run(problem, context),
             Self::Compare(command) => command.run(problem, context),
+            Self::Count(command) => command.run(problem, context),
+            Self::Explore(command) => command.run(problem, context),
             Self::Verify(command) => command.run(problem, context),
             Self::Check(command) => command.run(problem, context),
         }
@@ -42,7 +48,8 @@ impl Task {
             Self::Solve(command) => command.aim.objective,
             Self::Compare(command) => command.aim.objective,
             Self::Verify(command) => command.aim.objective,
-            Self::Check(_) => None,
+            Self::Count(command) => command.aim.objective,
+            Self::Explore(_) | Self::Check(_) => None,
         }
     }
 
@@ -51,6 +58,7 @@ impl Task {
         let files: [&Option<PathBuf>; 2] = match self {
             Self::Solve(command) => [&command.html, &command.svg],
             Self::Compare(command) => [&command.html, &None],
+            Self::Explore(command) => [&command.html, &command.dot],
             _ => return Ok(()),
         };
         if let [Some(one), Some(other)] = files
