@@ -25,7 +25,12 @@ impl Labelled {
             |_, action| label(&action_text(problem, action)),
         );
         let set = |nodes: &[NodeIndex]| nodes.iter().copied().collect();
-        Self { graph, starts: set(space.starts()), goals: set(space.goals()), is_complete: space.is_complete() }
+        Self {
+            graph,
+            starts: set(space.starts()),
+            goals: set(space.goals()),
+            is_complete: space.is_complete(),
+        }
     }
 }
 

@@ -1,4 +1,6 @@
-use statewalk::Strategy::{AStar, Beam, Bfs, Dfs, Dijkstra, Direct, IdaStar, LongestPath, WeightedAStar};
+use statewalk::Strategy::{
+    AStar, Beam, Bfs, Dfs, Dijkstra, Direct, IdaStar, LongestPath, WeightedAStar,
+};
 use statewalk::compare::Trial;
 use statewalk::{Error, Objective, Search, Status, StopReason, Store, Strategy, from_fn};
 
@@ -17,7 +19,10 @@ fn every_strategy_keeps_its_row() {
         match trial.strategy() {
             LongestPath => {
                 assert_eq!(trial.reason(), Some("needs the longest objective"));
-                assert_eq!((trial.is_supported(), trial.median_time(), trial.ratio()), (false, None, None));
+                assert_eq!(
+                    (trial.is_supported(), trial.median_time(), trial.ratio()),
+                    (false, None, None)
+                );
             }
             Dijkstra | AStar | IdaStar | Direct => {
                 assert_eq!(result(trial), Some((Status::Optimal, Some(4.0))));
@@ -33,8 +38,12 @@ fn every_strategy_keeps_its_row() {
 fn it_compares_longest_paths() {
     let search = Search::new().objective(Objective::Longest);
     let comparison = search.compare(&Stairs::up(8, Lie::None)).unwrap();
-    let ran: Vec<_> = comparison.trials().iter().filter_map(|t| Some((t.strategy(), result(t)?))).collect();
-    assert_eq!(ran, [Bfs, Dfs, LongestPath].map(|strategy| (strategy, (Status::Optimal, Some(8.0)))));
+    let ran: Vec<_> =
+        comparison.trials().iter().filter_map(|t| Some((t.strategy(), result(t)?))).collect();
+    assert_eq!(
+        ran,
+        [Bfs, Dfs, LongestPath].map(|strategy| (strategy, (Status::Optimal, Some(8.0))))
+    );
 }
 
 #[test]
@@ -55,7 +64,8 @@ fn a_solution_that_does_not_replay_is_a_fault() {
 
 #[test]
 fn a_panic_takes_down_only_its_own_trial() {
-    let comparison = Search::new().compare_among(&Stairs::up(8, Lie::Panics), [AStar, Direct]).unwrap();
+    let comparison =
+        Search::new().compare_among(&Stairs::up(8, Lie::Panics), [AStar, Direct]).unwrap();
     assert_eq!(comparison.faults(), ["astar failed: panicked: no estimate"]);
     let results: Vec<_> = comparison.trials().iter().map(result).collect();
     assert_eq!(results, [None, Some((Status::Optimal, Some(4.0)))]);
@@ -65,7 +75,8 @@ fn a_panic_takes_down_only_its_own_trial() {
 fn a_limit_stops_one_strategy_and_not_the_next() {
     let tree = from_fn(1_u64, |&n| [(0, n * 2), (1, n * 2 + 1)], |&n| n == 1 << 40)
         .with_heuristic(|&n| if n.is_power_of_two() { 40 - u64::from(n.ilog2()) } else { 99 });
-    let comparison = Search::new().memory_limit(4 << 20).compare_among(&tree, [Bfs, AStar]).unwrap();
+    let comparison =
+        Search::new().memory_limit(4 << 20).compare_among(&tree, [Bfs, AStar]).unwrap();
     let [bfs, astar] = comparison.trials() else { panic!("two trials") };
     assert_eq!(bfs.summary().unwrap().stopped_by(), Some(StopReason::Memory));
     assert_eq!((bfs.times().len(), bfs.spread(), bfs.ratio()), (1, None, None));
@@ -80,8 +91,17 @@ fn an_option_goes_to_the_strategy_that_takes_it_or_is_refused() {
     assert!(comparison.trials().iter().all(|trial| trial.summary().is_some()));
 
     let new = Search::new;
-    for search in [new().weight(1.5), new().width(3), new().store(Store::Hashed), new().strategy(Bfs), new().threads(0)] {
-        assert!(matches!(search.compare_among(&stairs, [IdaStar]), Err(Error::InvalidOption(_))), "{search:?}");
+    for search in [
+        new().weight(1.5),
+        new().width(3),
+        new().store(Store::Hashed),
+        new().strategy(Bfs),
+        new().threads(0),
+    ] {
+        assert!(
+            matches!(search.compare_among(&stairs, [IdaStar]), Err(Error::InvalidOption(_))),
+            "{search:?}"
+        );
     }
 }
 

@@ -18,7 +18,11 @@ fn an_honest_problem_keeps_every_law() {
     ] {
         let report = Check::new().run(&stairs);
         assert_eq!((report.states(), report.is_complete()), (9, true));
-        assert_eq!(report.findings().filter(|&(_, found)| *found == Finding::Held).count(), 12, "{report}");
+        assert_eq!(
+            report.findings().filter(|&(_, found)| *found == Finding::Held).count(),
+            12,
+            "{report}"
+        );
         assert!(report.is_ok() && report.findings().any(|(law, _)| law == own));
     }
 }
@@ -65,7 +69,11 @@ fn moves_in_a_changing_order_are_caught() {
 #[test]
 fn lies_are_caught_where_the_space_has_cycles() {
     let check = |lie| Check::new().run(&Stairs::up_and_down(8, lie));
-    assert_broken(&check(Lie::HidesACycle), Law::Acyclicity, "a path from the start `0` returns there: `1`, `0`");
+    assert_broken(
+        &check(Lie::HidesACycle),
+        Law::Acyclicity,
+        "a path from the start `0` returns there: `1`, `0`",
+    );
     assert_broken(
         &check(Lie::WayBackCostsMore),
         Law::Reversibility,
@@ -99,8 +107,12 @@ fn a_heuristic_is_not_passed_where_no_goal_was_seen() {
 #[test]
 fn the_seed_decides_the_sample() {
     // One state in a thousand has a bad move, and none of them is near the start.
-    let tree = from_fn(1_u64, |&n| [(0, n.wrapping_mul(3)), (1, n.wrapping_mul(3).wrapping_add(1))], |_| false)
-        .with_step_cost(|&n, _| if n > 1 << 40 && n % 1009 == 0 { -1.0 } else { 1.0 });
+    let tree = from_fn(
+        1_u64,
+        |&n| [(0, n.wrapping_mul(3)), (1, n.wrapping_mul(3).wrapping_add(1))],
+        |_| false,
+    )
+    .with_step_cost(|&n, _| if n > 1 << 40 && n % 1009 == 0 { -1.0 } else { 1.0 });
     let report = |seed| Check::new().samples(9000).seed(seed).run(&tree).to_string();
     assert!(report(1).contains("costs -1"));
     assert_eq!(report(1), report(1));

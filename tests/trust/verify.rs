@@ -28,7 +28,8 @@ fn it_stops_at_the_first_misstep_and_says_how_far_it_got() {
 
 #[test]
 fn a_cost_that_overflows_is_a_misstep() {
-    let dear = from_fn(0, |&n| [((), n + 1)], |&n| n == 2).with_step_cost(|_, ()| 3_000_000_000_u32);
+    let dear =
+        from_fn(0, |&n| [((), n + 1)], |&n| n == 2).with_step_cost(|_, ()| 3_000_000_000_u32);
     let got = verify(&dear, Shortest, 0, [(), ()]);
     assert_eq!((got.misstep(), got.cost()), (Some(Misstep::BadCost), 3_000_000_000));
 }

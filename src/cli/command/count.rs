@@ -44,7 +44,9 @@ struct Tally {
 impl Count {
     pub(super) fn run<P: Present>(&self, problem: &P, context: &Context) -> Ending {
         if self.aim.objective.is_some() && !self.best {
-            return Err(Failure::new("--objective says which solutions are best, so it needs --best"));
+            return Err(Failure::new(
+                "--objective says which solutions are best, so it needs --best",
+            ));
         }
         let search = self.limits.search().objective(context.objective);
         if self.list {
@@ -53,9 +55,15 @@ impl Count {
         let count = Watch::over(&search, |search| {
             if self.best { search.count_best(problem) } else { search.count(problem) }
         })?;
-        let tally = Tally { digits: count.to_string(), stopped_by: count.stopped_by(), stats: count.stats() };
+        let tally = Tally {
+            digits: count.to_string(),
+            stopped_by: count.stopped_by(),
+            stats: count.stats(),
+        };
         Output::print(|out| match self.formatting.format {
-            Format::Text => context.write_heading(out).and_then(|()| self.write_text(out, context, &tally)),
+            Format::Text => {
+                context.write_heading(out).and_then(|()| self.write_text(out, context, &tally))
+            }
             Format::Json => self.end_json(context.begin_json(out)?, context, &tally),
         })?;
         Ok(Exit::incomplete_unless(count.is_complete()))
@@ -65,12 +73,15 @@ impl Count {
         // On a terminal the solutions are their own progress, and each is shown when it is found.
         let is_live = io::stdout().is_terminal();
         let (search, _watch) = Watch::begin(search, !is_live);
-        let mut solutions = if self.best { search.best_solutions(problem) } else { search.solutions(problem) }?;
+        let mut solutions =
+            if self.best { search.best_solutions(problem) } else { search.solutions(problem) }?;
         let has_many_starts = problem.starts().into_iter().nth(1).is_some();
         let (mut count, mut failure) = (0_u64, None);
 
         Output::print(|out| {
-            let found = solutions.by_ref().map_while(|next| next.map_err(|error| failure = Some(error)).ok());
+            let found = solutions
+                .by_ref()
+                .map_while(|next| next.map_err(|error| failure = Some(error)).ok());
             let mut found = found.inspect(|_| count += 1);
             let object = match self.formatting.format {
                 Format::Json => Some(write_list(context.begin_json(out)?, problem, found)?),
@@ -83,7 +94,8 @@ impl Count {
                     None
                 }
             };
-            let stopped_by = solutions.stopped_by().or(failure.as_ref().map(|_| StopReason::Incomplete));
+            let stopped_by =
+                solutions.stopped_by().or(failure.as_ref().map(|_| StopReason::Incomplete));
             let tally = Tally { digits: count.to_string(), stopped_by, stats: solutions.stats() };
             match object {
                 Some(object) => self.end_json(object, context, &tally),
@@ -91,7 +103,9 @@ impl Count {
                 None => out.write_char('\n').and_then(|()| self.write_text(out, context, &tally)),
             }
         })?;
-        failure.map_or(Ok(Exit::incomplete_unless(solutions.stopped_by().is_none())), |error| Err(error.into()))
+        failure.map_or(Ok(Exit::incomplete_unless(solutions.stopped_by().is_none())), |error| {
+            Err(error.into())
+        })
     }
 
     fn write_text(&self, out: &mut Output, context: &Context, tally: &Tally) -> fmt::Result {
@@ -100,9 +114,12 @@ impl Count {
         let count = words::counted(&tally.digits, [&nouns[0], &nouns[1]]);
         match tally.stopped_by {
             None => write_finding(out, GOOD, "complete", &format!("{count}.")),
-            Some(reason) => {
-                write_finding(out, UNSURE, "incomplete", &format!("at least {count}.\n{}", words::stop(reason)))
-            }
+            Some(reason) => write_finding(
+                out,
+                UNSURE,
+                "incomplete",
+                &format!("at least {count}.\n{}", words::stop(reason)),
+            ),
         }?;
         write_aside(out, &words::work(tally.stats))
     }
@@ -119,12 +136,21 @@ impl Count {
     }
 }
 
-fn write_line<P: Present>(out: &mut Output, problem: &P, solution: &SolutionOf<P>, with_start: bool) -> fmt::Result {
+fn write_line<P: Present>(
+    out: &mut Output,
+    problem: &P,
+    solution: &SolutionOf<P>,
+    with_start: bool,
+) -> fmt::Result {
     let start = with_start.then(|| state_text(problem, solution.start()));
     let mut gap = "";
-    for word in start.into_iter().chain(solution.actions().map(|action| action_text(problem, &action))) {
+    for word in
+        start.into_iter().chain(solution.actions().map(|action| action_text(problem, &action)))
+    {
         let quote = if word.contains(' ') { "\"" } else { "" };
-        [std::mem::replace(&mut gap, " "), quote, &word, quote].iter().try_for_each(|part| out.write_str(part))?;
+        [std::mem::replace(&mut gap, " "), quote, &word, quote]
+            .iter()
+            .try_for_each(|part| out.write_str(part))?;
     }
     out.write_str(if gap.is_empty() { "(no moves)\n" } else { "\n" })
 }
@@ -145,7 +171,9 @@ fn write_list<'a, P: Present>(
         }
     }
     out.write_str(if runs.is_empty() { "[]" } else { "\n  ]" })?;
-    let runs = runs.iter().map(|(start, length)| json!({ "start": state_text(problem, start), "solutions": length }));
+    let runs = runs
+        .iter()
+        .map(|(start, length)| json!({ "start": state_text(problem, start), "solutions": length }));
     object.fields(&json!({ "starts": runs.collect::<Vec<_>>() }))?;
     Ok(object)
 }

@@ -48,7 +48,10 @@ impl Explore {
         let search = self.limits.search().objective(context.objective);
         let (export_stop, exploration) = Watch::over(&search, |search| {
             let export_stop = self.export(problem, search)?;
-            Ok::<_, Failure>((export_stop, search.clone().store(self.storing.store).explore(problem)?))
+            Ok::<_, Failure>((
+                export_stop,
+                search.clone().store(self.storing.store).explore(problem)?,
+            ))
         })?;
         if self.html.is_some() {
             return Err(Failure::new("pages are not available"));
@@ -61,10 +64,15 @@ impl Explore {
     }
 
     /// Writes the DOT file, if one is wanted, and says what cut it short, if anything did.
-    fn export<P: Present>(&self, problem: &P, search: &Search) -> Result<Option<StopReason>, Failure> {
+    fn export<P: Present>(
+        &self,
+        problem: &P,
+        search: &Search,
+    ) -> Result<Option<StopReason>, Failure> {
         let Some(path) = &self.dot else { return Ok(None) };
         let chosen = search.settings.node_limit;
-        let space = search.clone().node_limit(chosen.unwrap_or(MOST_EXPORTED)).state_graph(problem)?;
+        let space =
+            search.clone().node_limit(chosen.unwrap_or(MOST_EXPORTED)).state_graph(problem)?;
         if chosen.is_none() && space.stopped_by() == Some(StopReason::Nodes) {
             let most = words::number(MOST_EXPORTED);
             let remedy = "say how many to export with --node-limit";
@@ -99,7 +107,12 @@ fn write_text(out: &mut Output, context: &Context, exploration: &Exploration) ->
     let states = words::counted(exploration.states(), ["state", "states"]);
     let (radius, width) = (words::number(exploration.radius()), words::number(exploration.width()));
     match exploration.stopped_by() {
-        None => write_finding(out, GOOD, "complete", &format!("{states}, radius {radius}, width {width}.")),
+        None => write_finding(
+            out,
+            GOOD,
+            "complete",
+            &format!("{states}, radius {radius}, width {width}."),
+        ),
         Some(reason) => {
             let found = format!("{states} down to depth {radius}, width {width} so far.");
             write_finding(out, UNSURE, "incomplete", &format!("{found}\n{}", words::stop(reason)))
@@ -114,9 +127,11 @@ fn histogram(layers: &[u64]) -> Table {
     let group = if layers.len() > MOST_ROWS { layers.len().div_ceil(GROUPED_ROWS) } else { 1 };
     let rows = || layers.chunks(group).map(|layers| (layers.len(), layers.iter().sum::<u64>()));
     let most = rows().map(|(_, states)| states).max().unwrap_or(0);
-    let mut table = Table::new([("depth", Align::Right), ("states", Align::Right), ("", Align::Left)]);
+    let mut table =
+        Table::new([("depth", Align::Right), ("states", Align::Right), ("", Align::Left)]);
     for (first, (count, states)) in (0..).step_by(group).zip(rows()) {
-        let depth = if count == 1 { first.to_string() } else { format!("{first}-{}", first + count - 1) };
+        let depth =
+            if count == 1 { first.to_string() } else { format!("{first}-{}", first + count - 1) };
         table.push([depth, words::number(states), bar(states, most)], Style::new());
     }
     table
