@@ -29,8 +29,8 @@ pub(crate) struct Space<S> {
 #[derive(Clone, Copy)]
 pub(crate) struct Extent {
     pub(crate) states: usize,
-    /// Whether no state has been reached twice.
-    pub(crate) is_tree: bool,
+    /// How often a state was reached. In a tree, that is once each.
+    pub(crate) arrivals: usize,
 }
 
 /// An exploration asks whether to go on each time that it has expanded this many more states.
@@ -146,7 +146,7 @@ fn sweep<P: SearchProblem>(
     let bound = problem.optimistic_bound();
     while number < interner.len() {
         rows.advance_to(FIRST_STATE + number);
-        let extent = Extent { states: interner.len(), is_tree: reached == interner.len() };
+        let extent = Extent { states: interner.len(), arrivals: reached };
         if number % ASK_EVERY == 0 && !go_on(extent) {
             return Ok(false);
         }

@@ -3,6 +3,7 @@
 //! As for the longest path, a space that fits becomes a graph, whose structure often gives the
 //! count without visiting any path. One that does not is walked path by path.
 
+mod lazy;
 mod listing;
 mod network;
 mod paths;
@@ -12,9 +13,11 @@ mod tight;
 
 use num_bigint::BigUint;
 
+use self::lazy::Lazy;
 use self::listing::Listing;
 use self::tight::Tight;
-use crate::graph::space::Space;
+use super::longest::{is_half_spent, worth_a_look};
+use crate::graph::space::{Extent, Space};
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::{Objective, SearchProblem, SolutionOf};
 use crate::run::{Halt, Run};
@@ -37,7 +40,13 @@ pub(crate) fn count<P: SearchProblem>(
         let space = whole(&Tight::new(problem, run)?, run)?;
         return network::all(&space.graph, run, count);
     }
-    let space = whole(problem, run)?;
+    let Some(space) = if_it_fits(problem, run, &|extent| pays_to_hold(problem, extent))? else {
+        let mut solutions = Lazy::new(problem, objective.is_some(), run)?;
+        while solutions.advance()? {
+            *count += 1_u8;
+        }
+        return Ok(());
+    };
     if objective.is_none() {
         return network::all(&space.graph, run, count);
     }
@@ -60,7 +69,14 @@ pub(crate) fn list<'p, P: SearchProblem>(
         let listing = Listing::all(&space.graph.network, run)?;
         return Ok(Box::new(replay(tight, space, listing)));
     }
-    let space = whole(problem, run)?;
+    // To list everything, a graph buys only a way around dead regions, and delays the first.
+    let go_on = |extent: Extent| match objective {
+        Some(_) => pays_to_hold(problem, extent),
+        None => extent.states <= worth_a_look(problem),
+    };
+    let Some(space) = if_it_fits(problem, run, &go_on)? else {
+        return Ok(Box::new(Lazy::new(problem, objective.is_some(), run)?));
+    };
     let listing = match objective {
         Some(_) => Listing::longest(&space.graph, run)?,
         None => Listing::all(&space.graph.network, run)?,
@@ -71,6 +87,25 @@ pub(crate) fn list<'p, P: SearchProblem>(
 fn whole<P: SearchProblem>(problem: &P, run: &Run) -> Result<Space<P::State>, Halt> {
     let (space, explored) = Space::explore(problem, run, &|_| true);
     explored.map(|_| space)
+}
+
+/// The whole space, unless `go_on` or the memory limit says no. Exploring may take half of each
+/// limit, so that a count cut short has still counted something.
+fn if_it_fits<P: SearchProblem>(
+    problem: &P,
+    run: &Run,
+    go_on: &dyn Fn(Extent) -> bool,
+) -> Result<Option<Space<P::State>>, Halt> {
+    match Space::explore(problem, run, &|extent| go_on(extent) && !is_half_spent(run, false)) {
+        (_, Err(halt)) if halt.is_memory() => Ok(None),
+        (space, explored) => Ok(explored?.then_some(space)),
+    }
+}
+
+/// A graph saves work where paths meet. A problem that moves in place, and whose paths hardly ever
+/// do, is quicker to walk than to copy.
+fn pays_to_hold<P: SearchProblem>(problem: &P, Extent { states, arrivals }: Extent) -> bool {
+    problem.in_place().is_none() || states < 1 << 14 || arrivals > states + states / 16
 }
 
 fn replay<P: SearchProblem>(

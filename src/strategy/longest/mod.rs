@@ -63,7 +63,7 @@ pub(crate) fn worth_a_look<P: SearchProblem>(problem: &P) -> usize {
 }
 
 /// Half a graph proves nothing, so exploring leaves half of each limit to branch and bound.
-fn is_half_spent(run: &Run, has_solution: bool) -> bool {
+pub(crate) fn is_half_spent(run: &Run, has_solution: bool) -> bool {
     let (settings, stats) = (run.settings(), run.stats());
     let time_limit = match settings.time_limit {
         TimeLimit::After(limit) => Some(limit),
