@@ -3,6 +3,7 @@
 use std::process::ExitCode;
 
 use statewalk::cli::Cli;
+use statewalk_puzzles::graph::GraphArgs;
 use statewalk_puzzles::hanoi::HanoiArgs;
 use statewalk_puzzles::sliding::SlidingArgs;
 
@@ -11,5 +12,6 @@ fn main() -> ExitCode {
         .version(env!("CARGO_PKG_VERSION"))
         .puzzle::<HanoiArgs>()
         .puzzle::<SlidingArgs>()
+        .puzzle::<GraphArgs>()
         .run()
 }

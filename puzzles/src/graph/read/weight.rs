@@ -1,0 +1,93 @@
+//! Weights as people write them, with a decimal point or a decimal comma.
+
+use statewalk::cli::input::{InputError, Source};
+
+#[derive(Clone, Copy, Debug)]
+pub(in crate::graph) enum Weight {
+    Whole(u64),
+    Decimal(f64),
+}
+
+impl Weight {
+    pub(super) const ONE: Self = Self::Whole(1);
+
+    pub(in crate::graph) fn whole(self) -> Option<u64> {
+        if let Self::Whole(weight) = self { Some(weight) } else { None }
+    }
+
+    pub(in crate::graph) fn decimal(self) -> f64 {
+        match self {
+            Self::Whole(weight) => weight as f64,
+            Self::Decimal(weight) => weight,
+        }
+    }
+}
+
+/// What `1,234` means in a file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Commas {
+    /// Its fields are parted by semicolons, which is what a decimal comma calls for.
+    Decimal,
+    Doubtful,
+}
+
+/// Reads the weights of one file, which must agree on their decimal mark.
+pub(super) struct Weights<'a> {
+    source: &'a Source,
+    commas: Commas,
+    mark: Option<char>,
+}
+
+/// Whether the text is meant as a number, be it a good weight or not.
+pub(super) fn is_numeric(text: &str) -> bool {
+    text.replace(',', ".").parse::<f64>().is_ok()
+}
+
+impl<'a> Weights<'a> {
+    pub(super) fn new(source: &'a Source, commas: Commas) -> Self {
+        Self { source, commas, mark: None }
+    }
+
+    /// Reads a slice of the source. An empty one is where a weight is missing.
+    pub(super) fn read(&mut self, text: &str) -> Result<Weight, InputError> {
+        text.parse().map(Weight::Whole).or_else(|_| {
+            self.decimal(text).map(Weight::Decimal).map_err(|fault| self.source.error(text, fault))
+        })
+    }
+
+    fn decimal(&mut self, text: &str) -> Result<f64, String> {
+        let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+        if text.is_empty() {
+            return Err("the weight is missing; give every edge a weight, or none".into());
+        }
+        if is_digits(text) {
+            return Err(format!("the weight is too large: the limit is {}", u64::MAX));
+        }
+        let weight: f64 = text.replace(',', ".").parse().map_err(|_| {
+            format!("the weight `{text}` is not a number; write it without units or thousands separators")
+        })?;
+        if weight < 0.0 {
+            return Err(format!("the weight {text} is negative"));
+        }
+        if !weight.is_finite() {
+            return Err(format!("the weight `{text}` is not a finite number"));
+        }
+        if let Some((before, after)) = text.split_once(',')
+            && self.commas == Commas::Doubtful
+            && (1..=3).contains(&before.len())
+            && !before.starts_with('0')
+            && after.len() == 3
+            && is_digits(after)
+        {
+            return Err(format!(
+                "the weight {text} is ambiguous; write {before}{after} or {before}.{after}"
+            ));
+        }
+        let mark = text.chars().find(|c| matches!(c, '.' | ','));
+        if mark.is_some_and(|mark| *self.mark.get_or_insert(mark) != mark) {
+            return Err("some weights have a point and some a comma; use one decimal mark, and no thousands separators".into());
+        }
+        // The sum turns -0 into 0.
+        Ok(weight + 0.0)
+    }
+}
