@@ -20,7 +20,7 @@ pub(super) fn write(path: &Path, contents: &dyn Display) -> Result<(), Failure> 
         write!(file, "{contents}").and_then(|()| file.flush())
     };
     let written = Draft::open(path).and_then(|draft| match draft {
-        Draft::Stream => fill(&File::create(path)?),
+        Draft::Stream => fill(&OpenOptions::new().append(true).open(path)?),
         Draft::Beside { file, target } => {
             fill(file.as_file())?;
             file.as_file().sync_all()?;
@@ -54,7 +54,10 @@ impl Draft {
             found => found.ok(),
         };
         let names_folder = path.to_string_lossy().ends_with(std::path::is_separator);
+        // These may lead to a file that the shell has open, which a rename would cut off.
+        let is_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|p| path.starts_with(p));
         let target = match &existing {
+            Some(found) if is_descriptor && !found.is_dir() => return Ok(Self::Stream),
             Some(found) if found.is_file() => {
                 // A rename would replace even a read-only file, and a link and not its target.
                 OpenOptions::new().append(true).open(path)?;
