@@ -80,7 +80,7 @@ mod words;
 pub use app::Cli;
 #[doc(no_inline)]
 pub use input::InputError;
-pub use page::{Picture, Piece};
+pub use page::{Ink, Picture, Piece};
 pub use present::{Present, View};
 pub use puzzle::Puzzle;
 pub use visitor::{Visited, Visitor};

@@ -2,6 +2,7 @@
 
 mod file;
 mod maze;
+mod picture;
 mod problem;
 mod read;
 

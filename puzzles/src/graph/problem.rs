@@ -4,13 +4,13 @@ use std::fmt::{self, Write};
 
 use itertools::Itertools;
 use statewalk::cli::input::{InputError, Source};
-use statewalk::cli::{Present, View};
+use statewalk::cli::{Picture, Present, View};
 use statewalk::graph::petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
 use statewalk::graph::{GraphProblem, Step};
 use statewalk::{Cost, Error, Predecessors, Ranking, SearchProblem, Solution};
 
-use super::GraphFile;
 use super::maze::Cell;
+use super::{GraphFile, picture};
 
 type Move<C> = Step<NodeIndex, EdgeIndex, C>;
 
@@ -170,5 +170,17 @@ where
         found.ok_or_else(|| {
             format!("no edge leads from {} to {}", self.file.name(*here), self.file.name(node))
         })
+    }
+
+    fn picture(&self, &node: &NodeIndex) -> Option<Picture> {
+        Some(picture::place(self.file.maze()?, node))
+    }
+
+    fn solution_picture(&self, solution: &Solution<NodeIndex, Move<C>, C>) -> Option<Picture> {
+        Some(picture::path(self.file.maze()?, &solution.states(self).collect_vec()))
+    }
+
+    fn locate(&self, &node: &NodeIndex) -> Option<[f64; 2]> {
+        Some(picture::locate(self.file.maze()?, node))
     }
 }

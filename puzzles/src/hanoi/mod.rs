@@ -8,6 +8,7 @@ mod direct;
 mod error;
 mod estimate;
 mod packed;
+mod picture;
 mod position;
 mod present;
 mod problem;

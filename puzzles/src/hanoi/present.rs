@@ -4,9 +4,9 @@ use std::fmt::{self, Write};
 
 use itertools::Itertools;
 use statewalk::Solution;
-use statewalk::cli::{Present, View};
+use statewalk::cli::{Picture, Present, View};
 
-use super::{Error, Hanoi, Move, MoveRule, Word, text};
+use super::{Error, Hanoi, Move, MoveRule, Word, picture, text};
 
 impl<W: Word> Present for Hanoi<W> {
     fn write_state(&self, out: &mut impl Write, state: &W) -> fmt::Result {
@@ -62,6 +62,14 @@ impl<W: Word> Present for Hanoi<W> {
             MoveRule::Cyclic => format!("moves are cyclic, and post {to} does not follow {from}"),
             _ => format!("moves are adjacent, and post {to} is not next to {from}"),
         })
+    }
+
+    fn picture(&self, state: &W) -> Option<Picture> {
+        Some(picture::draw(&self.position(state)))
+    }
+
+    fn locate(&self, state: &W) -> Option<[f64; 2]> {
+        (self.packing.posts() == 3).then(|| picture::locate(self.packing.unpack(*state).rev()))
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use itertools::Itertools;
 use statewalk::Solution;
 use statewalk::cli::input::{InputError, Size, Source};
-use statewalk::cli::{Present, Puzzle, View, Visited, Visitor};
+use statewalk::cli::{Picture, Present, Puzzle, View, Visited, Visitor};
 
 use super::{Board, BoardError, Direction, Sliding, State, Word};
 
@@ -162,6 +162,10 @@ impl<W: Word> Present for Sliding<W> {
             _ => return Err("a move is U, D, L or R, where the blank goes, one to a line".into()),
         };
         if is_blocked { Err(format!("the blank is already in the {edge}")) } else { Ok(direction) }
+    }
+
+    fn picture(&self, state: &State<W>) -> Option<Picture> {
+        Some(super::picture::draw(&self.board(state), self.goal()))
     }
 }
 

@@ -12,6 +12,7 @@
 
 mod board;
 mod cli;
+mod picture;
 mod problem;
 mod rank;
 mod read;

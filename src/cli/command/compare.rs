@@ -13,11 +13,12 @@ use super::{Context, write_aside, write_finding};
 use crate::cli::exit::{Ending, Exit, Failure};
 use crate::cli::options::{self, Aim, Limits, Tuning};
 use crate::cli::output::{BAD, FAINT, GOOD, Output};
+use crate::cli::page::compare::{Entry, Findings};
 use crate::cli::present::state_text;
 use crate::cli::table::{Align, Table, markdown};
 use crate::cli::verdict::{Amount, Verdict};
 use crate::cli::watch::Watch;
-use crate::cli::{Present, words};
+use crate::cli::{Present, file, page, words};
 use crate::compare::Trial;
 use crate::{Status, Strategy};
 
@@ -58,9 +59,6 @@ impl Compare {
             [] => search.compare(problem),
             chosen => search.compare_among(problem, chosen.iter().copied()),
         })?;
-        if self.html.is_some() {
-            return Err(Failure::new("pages are not available"));
-        }
         let fastest = comparison.fastest().map(Trial::strategy);
         let row = |trial: &Trial<P::State, P::Cost>| Row {
             strategy: trial.strategy(),
@@ -73,7 +71,20 @@ impl Compare {
             ratio: trial.ratio(),
             is_fastest: fastest == Some(trial.strategy()),
         };
-        self.print(context, &comparison.trials().iter().map(row).collect_vec(), comparison.faults())
+        let (rows, faults) =
+            (comparison.trials().iter().map(row).collect_vec(), comparison.faults());
+        if let Some(path) = &self.html {
+            let entries = &rows.iter().map(Row::entry).collect_vec();
+            let html = Watch::over(&search, |search| {
+                page::compare::page(
+                    problem,
+                    &context.subject(),
+                    Findings { search, entries, faults },
+                )
+            });
+            file::write(path, &html)?;
+        }
+        self.print(context, &rows, faults)
     }
 
     fn print(&self, context: &Context, rows: &[Row], faults: &[String]) -> Ending {
@@ -139,6 +150,12 @@ impl Row {
                 .map(|b| format!("bound {b}")),
         ];
         notes.into_iter().flatten().join(", ")
+    }
+
+    fn entry(&self) -> Entry<'_> {
+        let Self { strategy, median, ratio, .. } = *self;
+        let (status, note, verdict) = (self.status(), self.note(), self.verdict.as_ref());
+        Entry { strategy, status, note, verdict, median, ratio }
     }
 
     /// Every row has every field, so that a script need not look before it reads.

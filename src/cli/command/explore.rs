@@ -12,6 +12,7 @@ use crate::cli::dot::Labelled;
 use crate::cli::exit::{Ending, Exit, Failure};
 use crate::cli::options::{Format, Formatting, Limits, Storing};
 use crate::cli::output::{GOOD, Output, UNSURE};
+use crate::cli::page::explore::{DRAWN, Survey, page};
 use crate::cli::table::{Align, Table};
 use crate::cli::watch::Watch;
 use crate::cli::{Present, file, words};
@@ -41,6 +42,9 @@ pub(in crate::cli) struct Explore {
     /// Write a page that shows the layers and, for a small space, the state graph
     #[arg(long = "html", id = ".html", value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub(super) html: Option<PathBuf>,
+    /// Write a picture of the state graph, which must be small
+    #[arg(long = "svg", id = ".svg", value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub(super) svg: Option<PathBuf>,
 }
 
 impl Explore {
@@ -53,8 +57,8 @@ impl Explore {
                 search.clone().store(self.storing.store).explore(problem)?,
             ))
         })?;
-        if self.html.is_some() {
-            return Err(Failure::new("pages are not available"));
+        if self.html.is_some() || self.svg.is_some() {
+            self.draw(context, &exploration, Survey::of(problem, &exploration).as_ref())?;
         }
         self.print(context, &exploration)?;
         if let Some(reason) = export_stop {
@@ -80,6 +84,20 @@ impl Explore {
         }
         file::write(path, &Labelled::new(problem, &space))?;
         Ok(space.stopped_by())
+    }
+
+    fn draw(
+        &self,
+        context: &Context,
+        found: &Exploration,
+        survey: Option<&Survey>,
+    ) -> Result<(), Failure> {
+        let subject = context.subject();
+        if let Some(path) = &self.svg {
+            let survey = survey.ok_or_else(|| Failure::new(format!("--svg draws {DRAWN}")))?;
+            file::write(path, &survey.picture(&subject))?;
+        }
+        self.html.iter().try_for_each(|path| file::write(path, &page(&subject, found, survey)))
     }
 
     fn print(&self, context: &Context, exploration: &Exploration) -> Result<(), Failure> {

@@ -12,11 +12,13 @@ mod verify;
 use std::fmt::{self, Write};
 use std::path::PathBuf;
 
+use itertools::Itertools;
 use serde_json::json;
 
 use super::exit::{Ending, Failure};
 use super::json::Object;
 use super::output::{Output, STRONG};
+use super::page::Subject;
 use super::{Present, file};
 use crate::Objective;
 
@@ -55,18 +57,20 @@ impl Task {
 
     /// Makes sure that the files to be written can be.
     pub(super) fn check_files(&self) -> Result<(), Failure> {
-        let files: [&Option<PathBuf>; 2] = match self {
-            Self::Solve(command) => [&command.html, &command.svg],
-            Self::Compare(command) => [&command.html, &None],
-            Self::Explore(command) => [&command.html, &command.dot],
+        let files: Vec<&PathBuf> = match self {
+            Self::Solve(command) => command.html.iter().chain(&command.svg).collect(),
+            Self::Compare(command) => command.html.iter().collect(),
+            Self::Explore(command) => {
+                command.html.iter().chain(&command.svg).chain(&command.dot).collect()
+            }
             _ => return Ok(()),
         };
-        if let [Some(one), Some(other)] = files
-            && std::path::absolute(one).ok() == std::path::absolute(other).ok()
+        if let Some(shared) =
+            files.iter().duplicates_by(|path| std::path::absolute(path).ok()).next()
         {
-            return Err(Failure::new(format!("two outputs cannot share {}", one.display())));
+            return Err(Failure::new(format!("two outputs cannot share {}", shared.display())));
         }
-        files.into_iter().flatten().try_for_each(|path| file::check(path))
+        files.into_iter().try_for_each(|path| file::check(path))
     }
 
     /// Options for a command's examples. They suit any puzzle.
@@ -93,6 +97,11 @@ pub(super) struct Context {
 impl Context {
     pub(super) fn new(puzzle: &'static str, objective: Objective) -> Self {
         Self { puzzle, objective, instance: None }
+    }
+
+    /// Heads a command's page.
+    fn subject(&self) -> Subject<'_> {
+        Subject { puzzle: self.puzzle, title: self.instance.as_deref().unwrap_or(self.puzzle) }
     }
 
     /// Opens a command's text.

@@ -14,7 +14,7 @@ use crate::cli::output::Output;
 use crate::cli::present::{collect, state_text};
 use crate::cli::verdict::Verdict;
 use crate::cli::watch::Watch;
-use crate::cli::{Present, View, words};
+use crate::cli::{Present, View, file, page, words};
 use crate::compare::Summary;
 use crate::problem::SolutionOf;
 use crate::{Status, Strategy};
@@ -76,8 +76,16 @@ impl Solve {
         let verdict = Verdict::new(&Summary::of(&outcome), |start| state_text(problem, start));
         let view = self.view(verdict.length)?;
 
-        if self.html.is_some() || self.svg.is_some() {
-            return Err(Failure::new("pages are not available"));
+        let (subject, solution) = (context.subject(), outcome.solution());
+        if let Some(path) = &self.html {
+            let result = (&verdict, context.objective);
+            file::write(
+                path,
+                &page::solve::page(problem, &subject, result, solution, view.steps()),
+            )?;
+        }
+        if let Some(path) = &self.svg {
+            file::write(path, &page::solve::picture(problem, &subject, solution, view.steps.end))?;
         }
         Output::print(|out| match self.formatting.format {
             Format::Text => {

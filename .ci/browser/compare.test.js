@@ -1,0 +1,56 @@
+import assert from "node:assert/strict";
+import { pieces, says, testPage } from "./pages.js";
+
+testPage(
+  "the table sorts and the strategies race",
+  { command: "compare hanoi --disks 4 --node-limit 20000" },
+  async (page) => {
+    const expanded = async () => {
+      const cells = await page.locator("tbody td:nth-child(5)").allTextContents();
+      return cells.map((text) => Number(text.replaceAll(",", "")));
+    };
+    const ascending = (await expanded()).sort((a, b) => a - b);
+    assert.ok(new Set(ascending).size > 3);
+    await page.getByRole("button", { name: "States expanded" }).click();
+    assert.deepEqual(await expanded(), ascending);
+    await page.keyboard.press("Enter");
+    assert.deepEqual(await expanded(), ascending.reverse());
+    await says(page, "th[aria-sort=descending]", /States expandedlog scale/);
+    await says(page, "tbody tr:last-child", /longest-path\s*unsupported/);
+
+    // Beside the graph itself: its moves, its dots, and marks on the start and the goal.
+    const marked = async () => (await pieces(page, "#lane0")).length - 4;
+    await page.click("#first");
+    assert.equal(await marked(), 1, "the start is the frontier");
+    await page.click("#forward");
+    assert.equal(await marked(), 4, "the start twice over, and its two successors");
+    await page.click("#last");
+    await says(page, "#tally0", /^\d+ expanded; 15 moves, optimal$/);
+  },
+);
+
+testPage(
+  "anytime strategies get a chart",
+  { command: "compare hanoi --disks 4 --objective longest --time-limit 300ms" },
+  async (page) => {
+    await says(
+      page,
+      "figure:has(.curves) figcaption",
+      /^dfs .*\nlongest-path .*best 80, bound 80$/,
+    );
+    assert.match(
+      (await page.locator("path.incumbent").last().getAttribute("d")) ?? "",
+      / 0\.00h0|V0\.00$/,
+    );
+  },
+);
+
+testPage(
+  "a large space gets the table alone",
+  { command: "compare hanoi --disks 8 --strategies bfs,astar" },
+  async (page) => {
+    await says(page, ".note", /only on a space of up to 1,100 states/);
+    await page.getByRole("button", { name: "Strategy" }).click();
+    await says(page, "tbody th", /^astar\nbfs$/);
+  },
+);

@@ -1,0 +1,115 @@
+// Makes a page with the real command, and opens it in a real browser.
+
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
+
+/** @typedef {import("playwright-core").Page} Page */
+
+const { STATEWALK = "statewalk", CHROMIUM, SCREENSHOTS } = process.env;
+const MOST_BYTES = 3_000_000;
+
+const folder = mkdtempSync(join(tmpdir(), "statewalk-pages-"));
+const browser = await chromium.launch({
+  executablePath: CHROMIUM,
+  args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"],
+});
+after(async () => {
+  await browser.close();
+  rmSync(folder, { recursive: true });
+});
+
+/**
+ * A test of one page. Whatever `drive` checks, the page must also be small, fetch nothing, log no
+ * error, fit a narrow screen and follow the dark theme.
+ * @param {string} name
+ * @param {{command: string, last?: string, input?: string, as?: string, exit?: number}} run The
+ *   words of the command, an argument with spaces to follow them, and standard input.
+ * @param {(page: Page) => Promise<void>} drive
+ */
+export function testPage(name, { command, last, input, as = "html", exit = 0 }, drive) {
+  test(name, async () => {
+    const slug = name.replace(/\W+/g, "-");
+    const file = join(folder, `${slug}.${as}`);
+    const words = [...command.split(" "), ...(last ? [last] : []), `--${as}`, file];
+    const made = spawnSync(STATEWALK, words, { input, stdio: ["pipe", "ignore", "pipe"] });
+    assert.equal(made.status, exit, String(made.error ?? made.stderr));
+    assert.ok(statSync(file).size < MOST_BYTES, `the page has ${statSync(file).size} bytes`);
+
+    const url = pathToFileURL(file).href;
+    const page = await browser.newPage({ viewport: { width: 1200, height: 800 }, offline: true });
+    /** @type {string[]} */
+    const faults = [];
+    page.on("pageerror", (error) => faults.push(String(error)));
+    page.on("console", (message) => faults.push(message.text()));
+    page.on("request", (request) => request.url() === url || faults.push(request.url()));
+    page.on("dialog", (dialog) => faults.push(dialog.message()) && dialog.dismiss());
+    try {
+      await page.goto(url);
+      if (as === "html") await checkLooks(page, slug);
+      await drive(page);
+    } finally {
+      await page.close();
+    }
+    assert.deepEqual(faults, []);
+  });
+}
+
+/**
+ * @param {Page} page
+ * @param {string} slug
+ */
+async function checkLooks(page, slug) {
+  const looks = /** @type {const} */ ([
+    ["narrow", 360, "light"],
+    ["dark", 1200, "dark"],
+    ["light", 1200, "light"],
+  ]);
+  for (const [look, width, colorScheme] of looks) {
+    await page.setViewportSize({ width, height: 800 });
+    await page.emulateMedia({ colorScheme });
+    const found = await page.locator("html").evaluate((root) => ({
+      width: root.scrollWidth,
+      isWhite: getComputedStyle(root).backgroundColor === "rgb(255, 255, 255)",
+    }));
+    if (SCREENSHOTS) {
+      await page.screenshot({ path: join(SCREENSHOTS, `${slug}-${look}.png`), fullPage: true });
+    }
+    assert.deepEqual(found, { width, isWhite: colorScheme === "light" }, look);
+  }
+}
+
+/**
+ * Asserts that an element's text matches.
+ * @param {Page} page
+ * @param {string} selector
+ * @param {RegExp} pattern
+ */
+export async function says(page, selector, pattern) {
+  assert.match((await page.locator(selector).allTextContents()).join("\n"), pattern);
+}
+
+/**
+ * The pieces that a stage shows, once they have stopped moving: their text, and their middle on
+ * the screen.
+ * @param {Page} page
+ * @param {string} stage
+ */
+export function pieces(page, stage) {
+  return page.locator(stage).evaluate(async (svg) => {
+    await Promise.allSettled(document.getAnimations().map((animation) => animation.finished));
+    const shown = [...svg.querySelectorAll("use")].filter(
+      (use) => getComputedStyle(use).display !== "none",
+    );
+    return shown.map((use) => {
+      const { x, y, width, height } = use.getBoundingClientRect();
+      const text = document.querySelector(use.href.baseVal)?.textContent ?? "";
+      return { text, x: Math.round(x + width / 2), y: Math.round(y + height / 2) };
+    });
+  });
+}

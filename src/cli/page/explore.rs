@@ -1,0 +1,195 @@
+//! The page that shows a state space, and its graph as a picture.
+
+use askama::Template;
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::film::{Film, Looks};
+use super::map::Map;
+use super::replica::{Replica, Searchable};
+use super::space::Way;
+use super::{DOM, Ink, Page, Picture, STAGE, Subject, TRANSPORT, ZOOM};
+use super::{clipped, draw, embed, render, svg};
+use crate::cli::present::state_text;
+use crate::cli::verdict::Amount;
+use crate::cli::{Present, words};
+use crate::{Exploration, Objective, Search, Status};
+
+/// The most states whose graph is drawn: enough for seven disks on three posts.
+const MOST_STATES: u64 = 2200;
+const MOST_BARS: usize = 160;
+
+/// What can be drawn, for a message that says why something was not.
+pub(in crate::cli) const DRAWN: &str =
+    "the graph only of a whole space of up to 2,200 states and 20,000 moves";
+
+#[derive(Template)]
+#[template(path = "explore.html", config = "src/cli/page/askama.toml")]
+struct Body<'a> {
+    map: Option<&'a Survey>,
+    notes: Vec<String>,
+    histogram: Histogram,
+}
+
+/// A small space, drawn. See `scripts/explore.js`.
+#[derive(Serialize)]
+pub(in crate::cli) struct Survey {
+    graph: Film,
+    states: Film,
+    drawn: u64,
+    radius: f64,
+    places: Vec<[f64; 2]>,
+    labels: Vec<String>,
+    depths: Vec<Option<u16>>,
+    walks: Vec<Walk>,
+    #[serde(skip)]
+    picture: Picture,
+    #[serde(skip)]
+    looks: Looks,
+}
+
+/// A solution that is marked on the graph.
+#[derive(Serialize)]
+struct Walk {
+    class: String,
+    name: String,
+    states: Vec<usize>,
+}
+
+impl Survey {
+    /// `None` if the space is too large.
+    pub(in crate::cli) fn of<P: Present>(problem: &P, found: &Exploration) -> Option<Self> {
+        let is_small = found.is_complete() && found.states() <= MOST_STATES;
+        let (replica, states) = is_small.then(|| Replica::of(problem, MOST_STATES))??;
+        let places = states.iter().map(|state| problem.locate(state)).collect();
+        let labels = states.iter().map(|state| clipped(state_text(problem, state))).collect();
+        let frames = &mut states.iter().map(|state| draw(problem, state));
+        Some(Self::new(&replica, places, labels, frames, P::ACTION_NOUNS))
+    }
+
+    fn new(
+        replica: &dyn Searchable,
+        places: Option<Vec<[f64; 2]>>,
+        labels: Vec<String>,
+        frames: &mut dyn Iterator<Item = Picture>,
+        nouns: [&str; 2],
+    ) -> Self {
+        let space = replica.space();
+        let map = Map::new(space, places);
+        let styles =
+            [(Objective::Shortest, 1.7, Ink::Highlight), (Objective::Longest, 0.5, Ink::Accent)];
+        let (walks, paths): (Vec<_>, Vec<_>) = styles
+            .into_iter()
+            .filter_map(|(objective, width, ink)| {
+                let walk = Walk::best(replica, objective, nouns)?;
+                let path = map.path(&walk.states, width, ink);
+                Some((walk, path))
+            })
+            .unzip();
+        let picture = map.picture(paths.into_iter().chain([map.dots(0.55, Ink::Text)]));
+        let mut looks = Looks::default();
+        let (states, drawn) = Film::of_frames(frames, &mut looks);
+        Self {
+            graph: Film::of_timed(&picture, 0, &mut looks),
+            states,
+            drawn,
+            radius: map.radius,
+            places: map.places,
+            labels,
+            depths: space.depths(&space.starts, &[Way::Forward]),
+            walks,
+            picture,
+            looks,
+        }
+    }
+
+    /// The SVG file of the graph.
+    pub(in crate::cli) fn picture(&self, subject: &Subject<'_>) -> String {
+        let keys = self.walks.iter().zip(["Wide orange", "Thin blue"]);
+        let note = keys.map(|(walk, line)| format!("{line}: {}.", walk.name)).join(" ");
+        svg::file(subject.title, &self.picture.clone().note(note), 0)
+    }
+}
+
+impl Walk {
+    fn best(replica: &dyn Searchable, objective: Objective, nouns: [&str; 2]) -> Option<Self> {
+        let trace = replica.trace(&Search::new().objective(objective))?;
+        let (length, cost) = trace.verdict.length.zip(trace.verdict.cost)?;
+        let proof = if trace.verdict.status == Status::Optimal { "" } else { " found" };
+        let cost =
+            if cost == Amount::Whole(length) { String::new() } else { format!(", cost {cost}") };
+        let name = format!("{objective} solution{proof}, {}{cost}", words::counted(length, nouns));
+        Some(Self { class: objective.to_string(), name, states: trace.path })
+    }
+}
+
+struct Histogram {
+    bars: Vec<Bar>,
+    depths_a_bar: usize,
+    tallest: String,
+    radius: String,
+}
+
+struct Bar {
+    depths: String,
+    states: String,
+    percent: String,
+}
+
+impl Histogram {
+    fn new(found: &Exploration) -> Self {
+        let depths_a_bar = found.layers().len().div_ceil(MOST_BARS).max(1);
+        let bars = found.layers().chunks(depths_a_bar).enumerate().map(|(number, layers)| {
+            let (first, states) =
+                (number * depths_a_bar, layers.iter().copied().max().unwrap_or(0));
+            let ends = [first, first + layers.len() - 1].into_iter().dedup();
+            Bar {
+                depths: ends.map(words::number).join(" to "),
+                states: words::number(states),
+                percent: format!("{:.2}", 100.0 * states as f64 / found.width() as f64),
+            }
+        });
+        let [tallest, radius] = [found.width(), found.radius()].map(words::number);
+        Self { bars: bars.collect(), depths_a_bar, tallest, radius }
+    }
+}
+
+pub(in crate::cli) fn page(
+    subject: &Subject<'_>,
+    found: &Exploration,
+    survey: Option<&Survey>,
+) -> String {
+    let states = words::counted(found.states(), ["state", "states"]);
+    let radius = words::counted(found.radius(), ["move", "moves"]);
+    let verdict = match found.stopped_by() {
+        None => format!("{states} can be reached, none more than {radius} from the start."),
+        Some(reason) => format!(
+            "Incomplete: {states} within {radius}, and more may lie beyond. {}",
+            words::stop(reason)
+        ),
+    };
+    let note = match survey {
+        None => Some(format!("This page draws {DRAWN}.")),
+        Some(survey) => (survey.drawn < found.states()).then(|| {
+            format!("There is room to draw only the first {} states.", words::number(survey.drawn))
+        }),
+    };
+    let body = Body { map: survey, notes: Vec::from_iter(note), histogram: Histogram::new(found) };
+    let scripts = [DOM, STAGE, ZOOM, TRANSPORT, include_str!("scripts/explore.js")];
+    render(&Page {
+        command: "explore",
+        subject,
+        verdict,
+        facts: vec![
+            ("States", words::number(found.states())),
+            ("Radius", words::number(found.radius())),
+            ("Widest layer", words::number(found.width())),
+            ("Peak memory", words::bytes(found.stats().peak_bytes())),
+            ("Time", words::time(found.stats().elapsed())),
+        ],
+        body: render(&body),
+        looks: survey.map(|survey| survey.looks.clone()).unwrap_or_default(),
+        data: embed(&survey),
+        scripts: if survey.is_some() { &scripts } else { &[] },
+    })
+}

@@ -1,0 +1,195 @@
+//! Pictures in time, as the pages' scripts play them.
+
+use foldhash::HashMap;
+use indexmap::IndexSet;
+use serde::Serialize;
+
+use super::picture::{Picture, Piece};
+
+/// The looks of a page's pieces, each kept once and named by its number.
+pub(super) type Looks = IndexSet<String>;
+
+/// The most bytes that a film may add to a page.
+const MOST_BYTES: usize = 2 << 20;
+/// The most bytes of markup that are drawn for one film, most of which are found to be repeats.
+const MOST_DRAWN: usize = 128 << 20;
+/// About what a cue takes in JSON.
+const CUE_BYTES: usize = 36;
+
+/// Pieces, and where each is at each step.
+#[derive(Default, Serialize)]
+pub(super) struct Film {
+    size: [f64; 2],
+    actors: Vec<Actor>,
+}
+
+#[derive(Serialize)]
+struct Actor {
+    look: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lift: Option<f64>,
+    /// From each step on, the piece is at a point or out of sight.
+    cues: Vec<(u64, Option<[f64; 2]>)>,
+    /// Its place in the order of drawing.
+    #[serde(skip)]
+    layer: usize,
+}
+
+impl Actor {
+    fn new(look: usize, piece: &Piece, layer: usize) -> Self {
+        Self { look, lift: piece.lift, cues: Vec::new(), layer }
+    }
+
+    fn place(&self) -> Option<[f64; 2]> {
+        self.cues.last().and_then(|&(_, place)| place)
+    }
+}
+
+impl Film {
+    /// The film of one picture whose pieces come and go, with step `first` counted as 0.
+    pub(super) fn of_timed(picture: &Picture, first: u64, looks: &mut Looks) -> Self {
+        let mut actors: Vec<Actor> = Vec::new();
+        for piece in picture.pieces.iter().filter(|it| it.during.end > it.during.start.max(first)) {
+            let (look, from) = (intern(looks, piece), piece.during.start.saturating_sub(first));
+            // A piece that takes over from its like is the same piece, moving.
+            match actors.last_mut() {
+                Some(last) if last.look == look && last.cues.last() == Some(&(from, None)) => {
+                    last.cues.pop();
+                }
+                _ => actors.push(Actor::new(look, piece, 0)),
+            }
+            if let Some(actor) = actors.last_mut() {
+                actor.cues.push((from, Some(piece.at)));
+                let ends = piece.during.end != u64::MAX;
+                actor.cues.extend(ends.then(|| (piece.during.end - first, None)));
+            }
+        }
+        Self { size: picture.size, actors }
+    }
+
+    /// The film of a picture for each step, and how many of them there was room for.
+    pub(super) fn of_frames(
+        frames: &mut dyn Iterator<Item = Picture>,
+        looks: &mut Looks,
+    ) -> (Self, u64) {
+        let mut cutter =
+            Cutter { looks, film: Self::default(), casts: HashMap::default(), cues: 0 };
+        let (mut steps, mut drawn, mut look_bytes) = (0, 0, 0);
+        for frame in frames {
+            let known = cutter.looks.len();
+            cutter.add(&frame, steps);
+            steps += 1;
+            look_bytes += cutter.looks[known..].iter().map(String::len).sum::<usize>();
+            drawn += frame.pieces.iter().map(|piece| piece.look.len()).sum::<usize>();
+            if look_bytes + cutter.cues * CUE_BYTES > MOST_BYTES || drawn > MOST_DRAWN {
+                break;
+            }
+        }
+        let mut film = cutter.film;
+        film.actors.sort_by_key(|actor| actor.layer);
+        (film, steps)
+    }
+
+    /// Whether the film of a timed picture is small enough for a page.
+    pub(super) fn has_room_for(picture: &Picture) -> bool {
+        let pieces =
+            || picture.pieces.iter().chain(picture.aside.iter().flat_map(|it| &it.1.pieces));
+        let looks: IndexSet<&str> = pieces().map(|piece| piece.look.as_str()).collect();
+        looks.iter().map(|look| look.len()).sum::<usize>() + pieces().count() * CUE_BYTES
+            <= MOST_BYTES
+    }
+}
+
+pub(super) fn intern(looks: &mut Looks, piece: &Piece) -> usize {
+    looks.get_index_of(&piece.look).unwrap_or_else(|| looks.insert_full(piece.look.clone()).0)
+}
+
+/// Works out which piece of one frame is which of the next.
+struct Cutter<'a> {
+    looks: &'a mut Looks,
+    film: Film,
+    /// The actors of each look.
+    casts: HashMap<usize, Vec<usize>>,
+    cues: usize,
+}
+
+impl Cutter<'_> {
+    fn add(&mut self, frame: &Picture, step: u64) {
+        let Film { size, actors } = &mut self.film;
+        *size = [0, 1].map(|axis| size[axis].max(frame.size[axis]));
+        let spot = |look, place: [f64; 2]| (look, place.map(f64::to_bits));
+        let standing = actors.iter().enumerate();
+        let mut standing: HashMap<_, usize> =
+            standing.filter_map(|(id, it)| Some((spot(it.look, it.place()?), id))).collect();
+
+        // Pieces that have not moved keep their actors, so that only the others travel.
+        let (mut places, mut moved) = (vec![None; actors.len()], Vec::new());
+        for (layer, piece) in frame.pieces.iter().enumerate() {
+            let look = intern(self.looks, piece);
+            match standing.remove(&spot(look, piece.at)) {
+                Some(id) => places[id] = Some(piece.at),
+                None => moved.push((look, piece, layer)),
+            }
+        }
+        for (look, piece, layer) in moved {
+            let cast = self.casts.entry(look).or_default();
+            let free = cast.iter().copied().filter(|&id| places[id].is_none());
+            if let Some(id) = free.max_by_key(|&id| actors[id].place().is_some()) {
+                places[id] = Some(piece.at);
+            } else {
+                cast.push(actors.len());
+                actors.push(Actor::new(look, piece, layer));
+                places.push(Some(piece.at));
+            }
+        }
+        for (actor, place) in actors.iter_mut().zip(places).filter(|(it, at)| it.place() != *at) {
+            actor.cues.push((step, place));
+            self.cues += 1;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::cli::Ink;
+
+    fn peg(x: f64) -> Piece {
+        Piece::new().circle([0.0; 2], 1.0, Ink::Text).at([x, 0.0])
+    }
+
+    fn cues(film: &Film) -> serde_json::Value {
+        film.actors.iter().map(|actor| json!(actor.cues)).collect()
+    }
+
+    #[test]
+    fn among_pieces_that_look_alike_only_those_that_moved_travel() {
+        let frames = [vec![1.0, 2.0, 4.0], vec![3.0, 4.0]];
+        let frames = frames.map(|pegs| Picture::new([5.0; 2], pegs.into_iter().map(peg)));
+        let (film, steps) = Film::of_frames(&mut frames.into_iter(), &mut Looks::default());
+        let expected = json!([
+            [[0, [1.0, 0.0]], [1, null]],
+            [[0, [2.0, 0.0]], [1, [3.0, 0.0]]],
+            [[0, [4.0, 0.0]]]
+        ]);
+        assert_eq!((cues(&film), steps), (expected, 2));
+    }
+
+    #[test]
+    fn a_stretch_counts_from_its_first_step() {
+        let pieces = [peg(1.0).during(..5), peg(2.0).during(3..7), peg(3.0).during(7..)];
+        let film = Film::of_timed(&Picture::new([5.0; 2], pieces), 5, &mut Looks::default());
+        assert_eq!(cues(&film), json!([[[0, [2.0, 0.0]], [2, [3.0, 0.0]]]]));
+    }
+
+    #[test]
+    fn an_endless_film_stops_when_the_page_is_full() {
+        let mut looks = Looks::default();
+        let mut frames = (0..).map(|step| Picture::of_text(&format!("{step:>1000}")));
+        let (_, steps) = Film::of_frames(&mut frames, &mut looks);
+        let bytes: usize = looks.iter().map(String::len).sum();
+        assert!(steps > 100 && bytes < MOST_BYTES + 5000, "{steps} steps, {bytes} bytes");
+    }
+}

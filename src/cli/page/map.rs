@@ -1,0 +1,115 @@
+//! A drawing of a small state graph.
+
+use foldhash::HashSet;
+use itertools::Itertools;
+
+use super::picture::round;
+use super::space::Space;
+use super::{Ink, Picture, Piece, layout};
+
+/// The longer side of the drawing.
+const SIDE: f64 = 600.0;
+/// Past this many, marks on the starts or the goals would only hide the graph.
+const MOST_MARKS: usize = 60;
+
+pub(super) struct Map<'a> {
+    pub(super) space: &'a Space,
+    pub(super) places: Vec<[f64; 2]>,
+    /// Of a state's dot.
+    pub(super) radius: f64,
+    size: [f64; 2],
+}
+
+impl<'a> Map<'a> {
+    /// `suggested` is the puzzle's place for each state, if it has one for all.
+    pub(super) fn new(space: &'a Space, suggested: Option<Vec<[f64; 2]>>) -> Self {
+        let suggested =
+            suggested.filter(|places| places.as_flattened().iter().all(|x| x.is_finite()));
+        let places = suggested.unwrap_or_else(|| layout::places(space));
+        let spans = [0, 1].map(|axis| {
+            places.iter().map(|place| place[axis]).minmax().into_option().unwrap_or_default()
+        });
+        let extent = spans.map(|(least, most)| most - least);
+        let longer = SIDE.min(140.0 * (places.len() as f64).sqrt());
+        let scale = longer / extent[0].max(extent[1]).max(f64::MIN_POSITIVE.sqrt());
+
+        let radius = round((0.27 * spacing(&places) * scale).clamp(1.2, 10.0));
+        let margin = 3.0 * radius + 10.0;
+        let fitted = |place: &[f64; 2]| {
+            [0, 1].map(|axis| {
+                ((place[axis] - spans[axis].0) * scale * 10.0 + margin * 10.0).round() / 10.0
+            })
+        };
+        let size = extent.map(|length| round(length * scale + 2.0 * margin));
+        Self { space, places: places.iter().map(fitted).collect(), radius, size }
+    }
+
+    /// The moves, under these pieces, under marks on the starts and the goals.
+    pub(super) fn picture(&self, pieces: impl IntoIterator<Item = Piece>) -> Picture {
+        let reach = round(self.radius * 1.25 + 3.5);
+        let (side, corner) = (2.0 * reach, round(reach * 1.35));
+        let square = format!("M-{reach}-{reach}h{side}v{side}h-{side}z");
+        let diamond = format!("M0-{corner}L{corner} 0L0 {corner}L-{corner} 0z");
+        let marks = [(&self.space.starts, square), (&self.space.goals, diamond)]
+            .into_iter()
+            .filter(|(states, _)| states.len() <= MOST_MARKS)
+            .flat_map(|(states, outline)| {
+                let mark = Piece::new().line(&outline, 2.0, Ink::Text);
+                states.iter().map(move |&state| mark.clone().at(self.places[state]))
+            });
+        Picture::new(self.size, std::iter::once(self.moves()).chain(pieces).chain(marks))
+    }
+
+    /// A line through these states, as wide as this share of a dot's radius.
+    pub(super) fn path(&self, states: &[usize], width: f64, ink: Ink) -> Piece {
+        let points = states.iter().map(|&state| self.point(state)).join(" ");
+        let path = if states.is_empty() { points } else { format!("M{points}") };
+        Piece::new().line(&path, (self.radius * width).max(1.0), ink)
+    }
+
+    /// A dot on every state, with this share of the usual radius.
+    pub(super) fn dots(&self, size: f64, ink: Ink) -> Piece {
+        let dots = (0..self.places.len()).map(|state| format!("M{}h0", self.point(state))).join("");
+        Piece::new().line(&dots, 2.0 * self.radius * size, ink)
+    }
+
+    /// A line for each pair of neighbours, with an arrow if it goes only one way.
+    fn moves(&self) -> Piece {
+        let moves: HashSet<[usize; 2]> = self.space.moves.iter().copied().collect();
+        let (mut lines, mut arrows) = (String::new(), String::new());
+        for &[from, to] in self.space.moves.iter().unique() {
+            let is_one_way = !moves.contains(&[to, from]);
+            if is_one_way || from < to {
+                lines.extend(["M", &self.point(from), " ", &self.point(to)]);
+            }
+            if is_one_way && self.radius >= 3.0 {
+                arrows += &self.arrow(self.places[from], self.places[to]);
+            }
+        }
+        let width = (self.radius * 0.22).clamp(0.6, 2.0);
+        Piece::new().line(&lines, width, Ink::Faint).area(&arrows, Ink::Muted)
+    }
+
+    fn arrow(&self, from: [f64; 2], to: [f64; 2]) -> String {
+        let (sin, cos) = (to[1] - from[1]).atan2(to[0] - from[0]).sin_cos();
+        let corners = [(0.6, 0.0), (-0.5, 0.45), (-0.5, -0.45)].map(|(along, across)| {
+            let x = from[0].midpoint(to[0]) + (along * cos - across * sin) * self.radius;
+            let y = from[1].midpoint(to[1]) + (along * sin + across * cos) * self.radius;
+            format!("{x:.1} {y:.1}")
+        });
+        format!("M{}z", corners.join(" "))
+    }
+
+    fn point(&self, state: usize) -> String {
+        format!("{} {}", self.places[state][0], self.places[state][1])
+    }
+}
+
+/// The median distance from a place to its nearest neighbour.
+fn spacing(places: &[[f64; 2]]) -> f64 {
+    let nearest = places.iter().map(|[x, y]| {
+        let squares = places.iter().map(|[u, v]| (x - u).powi(2) + (y - v).powi(2));
+        squares.filter(|&square| square > 0.0).fold(f64::INFINITY, f64::min).sqrt()
+    });
+    nearest.sorted_by(f64::total_cmp).nth(places.len() / 2).unwrap_or(f64::INFINITY)
+}

@@ -1,0 +1,192 @@
+//! What a puzzle draws with.
+
+use std::fmt::{self, Display, Write};
+use std::ops::{Bound, Range, RangeBounds};
+
+use askama::filters::{Html, escape};
+use unicode_width::UnicodeWidthStr;
+
+use super::Ink;
+
+/// A drawing of a state or a solution, for the pages and for SVG files.
+///
+/// Its units are about a pixel each, with the origin at the top left. From one state's picture to
+/// the next, the player slides each piece that looks the same to its new place.
+///
+/// ```
+/// use statewalk::cli::{Ink, Picture, Piece};
+///
+/// fn counter_on_a_track(square: u8) -> Picture {
+///     let track = Piece::new().line("M20 20h360", 4.0, Ink::Faint);
+///     let counter = Piece::new().circle([0.0, 0.0], 12.0, Ink::Accent);
+///     let place = [20.0 + 40.0 * f64::from(square), 20.0];
+///     Picture::new([400.0, 40.0], [track, counter.at(place)])
+/// }
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Picture {
+    pub(super) size: [f64; 2],
+    pub(super) pieces: Vec<Piece>,
+    pub(super) aside: Option<Box<(String, Picture)>>,
+    pub(super) note: Option<String>,
+}
+
+impl Picture {
+    /// A picture of this width and height. Later pieces cover earlier ones.
+    pub fn new(size: [f64; 2], pieces: impl IntoIterator<Item = Piece>) -> Self {
+        Self { size, pieces: pieces.into_iter().collect(), aside: None, note: None }
+    }
+
+    /// Sets a second picture beside a solution's, such as of the pieces that are not yet used. It
+    /// stays in view when the first is zoomed.
+    pub fn beside(mut self, title: impl Into<String>, aside: Self) -> Self {
+        self.aside = Some(Box::new((title.into(), aside)));
+        self
+    }
+
+    /// A sentence to show under a solution's picture, such as that it is only an overview.
+    pub fn note(mut self, note: impl Into<String>) -> Self {
+        self.note = Some(note.into());
+        self
+    }
+
+    /// A text diagram in a fixed-width font, cut to a size that can be read.
+    pub(super) fn of_text(diagram: &str) -> Self {
+        const MOST_ROWS: usize = 80;
+        const MOST_COLUMNS: usize = 120;
+        let mut rows: Vec<String> = diagram
+            .lines()
+            .flat_map(|line| {
+                let chars: Vec<char> = line.chars().take(MOST_ROWS * MOST_COLUMNS + 1).collect();
+                let rows = chars.chunks(MOST_COLUMNS).map(String::from_iter);
+                rows.chain(line.is_empty().then(String::new)).collect::<Vec<_>>()
+            })
+            .take(MOST_ROWS + 1)
+            .collect();
+        if let Some(last) = rows.get_mut(MOST_ROWS) {
+            *last = "...".into();
+        }
+        let font = r#"font-family="ui-monospace,monospace" font-size="16" xml:space="preserve""#;
+        let piece = (1..).zip(&rows).fold(Piece::new(), |piece, (row, text)| {
+            let (y, ink, text) = (row * 19 + 6, Ink::Text.light(), Escaped(text));
+            piece.with(format_args!(r#"<text x="10" y="{y}" fill="{ink}" {font}>{text}</text>"#))
+        });
+        let columns = rows.iter().map(|row| row.width()).max().unwrap_or(0);
+        Self::new([columns as f64 * 9.7 + 20.0, rows.len() as f64 * 19.0 + 20.0], [piece])
+    }
+}
+
+/// Shapes that move as one. Draw them around the piece's own origin, and then place it
+/// [`at`](Self::at) a point: a page stores each look once, however often it is used.
+///
+/// Text and path data are escaped, so a name from a user stays text.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Piece {
+    /// SVG elements.
+    pub(super) look: String,
+    pub(super) at: [f64; 2],
+    pub(super) during: Range<u64>,
+    pub(super) lift: Option<f64>,
+}
+
+impl Default for Piece {
+    fn default() -> Self {
+        Self { look: String::new(), at: [0.0; 2], during: 0..u64::MAX, lift: None }
+    }
+}
+
+impl Piece {
+    /// A piece with no shapes yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a filled rectangle, by its top left corner, its size and the radius of its corners.
+    pub fn rect(self, corner: [f64; 2], size: [f64; 2], radius: f64, ink: Ink) -> Self {
+        let ([x, y], [width, height]) = (corner.map(round), size.map(round));
+        let (radius, ink) = (round(radius), ink.light());
+        self.with(format_args!(
+            r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="{radius}" fill="{ink}"/>"#
+        ))
+    }
+
+    /// Adds a filled circle.
+    pub fn circle(self, centre: [f64; 2], radius: f64, ink: Ink) -> Self {
+        let ([x, y], radius, ink) = (centre.map(round), round(radius), ink.light());
+        self.with(format_args!(r#"<circle cx="{x}" cy="{y}" r="{radius}" fill="{ink}"/>"#))
+    }
+
+    /// Adds a filled shape, given as SVG path data such as `M0 0h10v10z`.
+    pub fn area(self, path: &str, ink: Ink) -> Self {
+        self.with(format_args!(r#"<path d="{}" fill="{}"/>"#, Escaped(path), ink.light()))
+    }
+
+    /// Adds a line with round ends, given as SVG path data such as `M0 0L10 5`.
+    pub fn line(self, path: &str, width: f64, ink: Ink) -> Self {
+        let (path, width, ink) = (Escaped(path), round(width), ink.light());
+        self.with(format_args!(
+            r#"<path d="{path}" fill="none" stroke="{ink}" stroke-width="{width}"/>"#
+        ))
+    }
+
+    /// Adds a line of text, by its centre and its font's size.
+    pub fn text(self, centre: [f64; 2], size: f64, ink: Ink, text: &str) -> Self {
+        let [x, y, size] = [centre[0], centre[1] + 0.35 * size, size].map(round);
+        let (ink, text) = (ink.light(), Escaped(text));
+        self.with(format_args!(
+            r#"<text x="{x}" y="{y}" font-size="{size}" text-anchor="middle" fill="{ink}">{text}</text>"#
+        ))
+    }
+
+    /// Puts the piece's origin at this point of the picture.
+    pub fn at(mut self, point: [f64; 2]) -> Self {
+        self.at = point.map(round);
+        self
+    }
+
+    /// In a solution's picture, shows the piece only while the number of actions taken is in this
+    /// range: `3..` for a piece that the third action adds.
+    pub fn during(mut self, steps: impl RangeBounds<u64>) -> Self {
+        self.during.start = match steps.start_bound() {
+            Bound::Included(&first) => first,
+            Bound::Excluded(&before) => before.saturating_add(1),
+            Bound::Unbounded => 0,
+        };
+        self.during.end = match steps.end_bound() {
+            Bound::Included(&last) => last.saturating_add(1),
+            Bound::Excluded(&end) => end,
+            Bound::Unbounded => u64::MAX,
+        };
+        self
+    }
+
+    /// Makes the piece travel up to this height, across and down, and not in a straight line.
+    pub fn lifted_to(mut self, y: f64) -> Self {
+        self.lift = Some(round(y));
+        self
+    }
+
+    fn with(mut self, element: fmt::Arguments<'_>) -> Self {
+        // A `String` takes everything.
+        let _ = self.look.write_fmt(element);
+        self
+    }
+}
+
+/// Two decimals are finer than a screen shows, and keep a page small.
+pub(super) fn round(length: f64) -> f64 {
+    if length.is_finite() { (length * 100.0).round() / 100.0 + 0.0 } else { 0.0 }
+}
+
+/// Text for markup, less the characters that XML forbids.
+pub(super) struct Escaped<'a>(pub(super) &'a str);
+
+impl Display for Escaped<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let forbidden = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
+        let Ok(text) = escape(self.0.replace(forbidden, " "), Html);
+        text.fmt(f)
+    }
+}

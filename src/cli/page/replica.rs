@@ -1,0 +1,197 @@
+//! A small problem copied into tables, with its states numbered.
+//!
+//! The pages run their searches on this copy. It can tell in what order its states were expanded,
+//! and it spares every puzzle a second copy of the engines in the binary.
+
+use std::sync::Mutex;
+use std::time::Duration;
+
+use petgraph::graph::NodeIndex;
+use petgraph::visit::EdgeRef;
+
+use super::space::{Space, Way};
+use crate::cli::verdict::Verdict;
+use crate::compare::Summary;
+use crate::graph::StateGraph;
+use crate::problem::moves;
+use crate::run::{TimeLimit, lock};
+use crate::strategy::heading::can_go_backward;
+use crate::{Cost, Predecessors, Search, SearchProblem, Store};
+
+/// The most moves of a space that is copied.
+const MOST_MOVES: usize = 20_000;
+/// The most time that any search for a page may take.
+const TIME: Duration = Duration::from_secs(2);
+
+/// One search of a replica.
+pub(super) struct Trace {
+    pub(super) verdict: Verdict,
+    /// The first states expanded, in order.
+    pub(super) expansions: Vec<(usize, Way)>,
+    /// The states of the solution, if there is one.
+    pub(super) path: Vec<usize>,
+}
+
+impl Trace {
+    /// The most expansions that are kept.
+    pub(super) const LONGEST: usize = 3000;
+}
+
+/// A [`Replica`], whatever its type of cost.
+pub(super) trait Searchable {
+    fn space(&self) -> &Space;
+    /// Searches on one thread. `None` if the strategy does not apply.
+    fn trace(&self, search: &Search) -> Option<Trace>;
+}
+
+pub(super) struct Replica<C> {
+    space: Space,
+    costs: Option<Vec<C>>,
+    heuristic: Option<Vec<C>>,
+    optimistic_bound: Option<Vec<Option<C>>>,
+    can_go_backward: bool,
+    is_acyclic: bool,
+    expansions: Mutex<Vec<(usize, Way)>>,
+}
+
+impl<C: Cost> Replica<C> {
+    /// The copy and the states that its numbers stand for, unless the space is too large.
+    pub(super) fn of<P: SearchProblem<Cost = C>>(
+        problem: &P,
+        most_states: u64,
+    ) -> Option<(Self, Vec<P::State>)> {
+        let search = Search::new().node_limit(most_states).memory_limit(64 << 20).time_limit(TIME);
+        let whole = search.state_graph(problem).ok().filter(StateGraph::is_complete)?;
+        let numbers = |nodes: &[NodeIndex]| nodes.iter().map(|node| node.index()).collect();
+        let ends = [whole.starts(), whole.goals()].map(numbers);
+        let graph = whole.into_graph();
+        if graph.node_count() == 0 || graph.edge_count() > MOST_MOVES {
+            return None;
+        }
+        let edges = || graph.edge_references();
+        let steps = edges().map(|edge| [edge.source().index(), edge.target().index()]).collect();
+        let costs = edges().map(|edge| moves::cost(problem, &graph[edge.source()], edge.weight()));
+        let replica = Self {
+            space: Space::new(graph.node_count(), steps, ends),
+            costs: problem.step_cost().map(|_| costs.collect()),
+            heuristic: problem.heuristic().map(|of| graph.node_weights().map(of).collect()),
+            optimistic_bound: problem
+                .optimistic_bound()
+                .map(|of| graph.node_weights().map(of).collect()),
+            can_go_backward: can_go_backward(problem),
+            is_acyclic: problem.is_acyclic(),
+            expansions: Mutex::default(),
+        };
+        Some((replica, graph.into_nodes_edges().0.into_iter().map(|node| node.weight).collect()))
+    }
+
+    fn expand(&self, state: usize, way: Way, mut emit: impl FnMut(usize, usize)) {
+        let mut expansions = lock(&self.expansions);
+        if expansions.len() < Trace::LONGEST {
+            expansions.push((state, way));
+        }
+        drop(expansions);
+        self.space.neighbours(state, way).for_each(|(step, other)| emit(step, other));
+    }
+}
+
+impl<C: Cost> Searchable for Replica<C> {
+    fn space(&self) -> &Space {
+        &self.space
+    }
+
+    fn trace(&self, search: &Search) -> Option<Trace> {
+        let mut search = search.clone().threads(1).store(Store::Auto);
+        if !matches!(search.settings.time_limit, TimeLimit::After(limit) if limit < TIME) {
+            search = search.time_limit(TIME);
+        }
+        let outcome = search.solve(self);
+        let mut expansions = std::mem::take(&mut *lock(&self.expansions));
+        let outcome = outcome.ok()?;
+        // An engine lists some successors once more, to name the moves of its solution.
+        expansions.truncate(outcome.stats().expanded().try_into().unwrap_or(usize::MAX));
+        let path = outcome.solution().map(|solution| {
+            let later = solution.actions().map(|step| self.space.moves[step][1]);
+            std::iter::once(*solution.start()).chain(later).collect()
+        });
+        let verdict = Verdict::new(&Summary::of(&outcome), usize::to_string);
+        Some(Trace { verdict, expansions, path: path.unwrap_or_default() })
+    }
+}
+
+impl<C: Cost> SearchProblem for Replica<C> {
+    type State = usize;
+    type Action = usize;
+    type Cost = C;
+
+    fn starts(&self) -> impl IntoIterator<Item = usize> {
+        self.space.starts.iter().copied()
+    }
+
+    fn successors(&self, &state: &usize, emit: impl FnMut(usize, usize)) {
+        self.expand(state, Way::Forward, emit);
+    }
+
+    fn is_goal(&self, state: &usize) -> bool {
+        self.space.goals.binary_search(state).is_ok()
+    }
+
+    fn step_cost(&self) -> Option<impl Fn(&usize, &usize) -> C + Sync> {
+        self.costs.as_ref().map(|costs| |_: &usize, &step: &usize| costs[step])
+    }
+
+    fn heuristic(&self) -> Option<impl Fn(&usize) -> C + Sync> {
+        self.heuristic.as_ref().map(|table| |&state: &usize| table[state])
+    }
+
+    fn optimistic_bound(&self) -> Option<impl Fn(&usize) -> Option<C> + Sync> {
+        self.optimistic_bound.as_ref().map(|table| |&state: &usize| table[state])
+    }
+
+    fn goals(&self) -> Option<impl IntoIterator<Item = usize>> {
+        self.can_go_backward.then(|| self.space.goals.iter().copied())
+    }
+
+    // Not `is_reversible`, under which a backward expansion would look like a forward one.
+    fn predecessors(&self) -> Option<impl Predecessors<usize, usize>> {
+        self.can_go_backward.then_some(self)
+    }
+
+    fn is_acyclic(&self) -> bool {
+        self.is_acyclic
+    }
+}
+
+impl<C: Cost> Predecessors<usize, usize> for Replica<C> {
+    fn for_each(&self, &state: &usize, emit: impl FnMut(usize, usize)) {
+        self.expand(state, Way::Backward, emit);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Strategy, from_fn};
+
+    /// Searches a binary tree of 15 states, numbered breadth first, for its last leaf.
+    fn trace(strategy: Strategy) -> Trace {
+        let children = |&n: &usize| (1..=2).map(move |k| (k, 2 * n + k)).filter(|it| it.1 < 15);
+        let tree = from_fn(0, children, |&n| n == 14);
+        assert!(Replica::of(&tree, 14).is_none());
+        let (replica, states) = Replica::of(&tree, 15).unwrap();
+        assert!(states.into_iter().eq(0..15));
+        replica.trace(&Search::new().strategy(strategy)).unwrap()
+    }
+
+    fn order(trace: &Trace) -> Vec<usize> {
+        trace.expansions.iter().map(|&(state, _)| state).collect()
+    }
+
+    #[test]
+    fn breadth_first_ripples_and_depth_first_dives() {
+        let (bfs, dfs) = (trace(Strategy::Bfs), trace(Strategy::Dfs));
+        assert_eq!(order(&bfs), [0, 1, 2, 3, 4, 5, 6]);
+        assert_eq!(order(&dfs)[..6], [0, 1, 3, 7, 8, 4]);
+        assert_eq!([bfs.path, dfs.path], [[0, 2, 6, 14]; 2]);
+    }
+}

@@ -1,0 +1,26 @@
+// Sorts the comparison by any column. Rows that have no value there go last, either way.
+
+/** @param {HTMLTableElement} table */
+function makeSortable(table) {
+  const headers = [...table.rows[0].cells];
+  const body = table.tBodies[0];
+  for (const [column, header] of headers.entries()) {
+    header.querySelector("button")?.addEventListener("click", () => {
+      const direction = header.ariaSort === "ascending" ? -1 : 1;
+      for (const other of headers) other.ariaSort = null;
+      header.ariaSort = direction > 0 ? "ascending" : "descending";
+
+      /** @param {HTMLTableRowElement} row */
+      const key = (row) => row.cells[column]?.dataset.key;
+      const rows = [...body.rows].sort((one, other) => {
+        const [a, b] = [key(one), key(other)];
+        if (a === undefined || b === undefined) return Number(!a) - Number(!b);
+        const isText = header.classList.contains("words");
+        return direction * (isText ? a.localeCompare(b) : Number(a) - Number(b));
+      });
+      body.append(...rows);
+    });
+  }
+}
+
+makeSortable(byId("results", HTMLTableElement));

@@ -1,0 +1,64 @@
+//! The shape of a small state space.
+
+use itertools::Itertools;
+
+/// States are numbered breadth first, and a move is its place in `moves`.
+pub(super) struct Space {
+    pub(super) starts: Vec<usize>,
+    pub(super) goals: Vec<usize>,
+    /// The state that each move leaves, and the one that it reaches.
+    pub(super) moves: Vec<[usize; 2]>,
+    /// The moves out of each state, and into it.
+    links: Vec<[Vec<usize>; 2]>,
+}
+
+/// Which way a search looks from a state: an index into its links.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Way {
+    Forward,
+    Backward,
+}
+
+impl Space {
+    pub(super) fn new(
+        states: usize,
+        moves: Vec<[usize; 2]>,
+        [starts, goals]: [Vec<usize>; 2],
+    ) -> Self {
+        let mut links = vec![[Vec::new(), Vec::new()]; states];
+        for (step, &[from, to]) in moves.iter().enumerate() {
+            links[from][Way::Forward as usize].push(step);
+            links[to][Way::Backward as usize].push(step);
+        }
+        Self { starts, goals, moves, links }
+    }
+
+    pub(super) fn states(&self) -> usize {
+        self.links.len()
+    }
+
+    /// Each move out of a state or into it, and the state at its other end.
+    pub(super) fn neighbours(
+        &self,
+        state: usize,
+        way: Way,
+    ) -> impl Iterator<Item = (usize, usize)> {
+        let links = self.links[state][way as usize].iter();
+        links.map(move |&step| (step, self.moves[step][1 - way as usize]))
+    }
+
+    /// The fewest moves from some states to each state, where there is a path.
+    pub(super) fn depths(&self, sources: &[usize], ways: &[Way]) -> Vec<Option<u16>> {
+        let (mut depths, mut layer) = (vec![None; self.states()], sources.to_vec());
+        for depth in 0..u16::MAX {
+            layer.retain(|&state| *depths[state].get_or_insert(depth) == depth);
+            let around = layer.iter().sorted().dedup().cartesian_product(ways);
+            let next = around.flat_map(|(&state, &way)| self.neighbours(state, way));
+            layer = next.map(|(_, state)| state).filter(|&state| depths[state].is_none()).collect();
+            if layer.is_empty() {
+                break;
+            }
+        }
+        depths
+    }
+}

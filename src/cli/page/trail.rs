@@ -1,0 +1,34 @@
+//! A line that grows as a solution is played.
+
+use itertools::Itertools;
+
+use super::picture::round;
+use super::{Ink, Piece};
+
+/// The most steps that a page plays one by one.
+pub(super) const MOST_STEPS: u64 = 5000;
+/// The most points on a line with more steps than that.
+const MOST_POINTS: usize = 40_000;
+
+/// How many steps the player takes at a time, when it has this many to show.
+pub(super) fn stride(steps: u64) -> u64 {
+    if steps > MOST_STEPS { steps.div_ceil(200) } else { 1 }
+}
+
+impl Piece {
+    /// For a solution's picture, a line that begins at the first point and reaches one more with
+    /// each action. Past 5,000 actions it grows in 200 parts, and past 40,000 it cuts corners.
+    #[must_use]
+    pub fn trail(points: &[[f64; 2]], width: f64, ink: Ink) -> Vec<Self> {
+        let steps = points.len().saturating_sub(1);
+        let (stride, skip) = (stride(steps as u64) as usize, steps.div_ceil(MOST_POINTS));
+        let part = |first: usize| {
+            let (last, [left, top]) = ((first + stride).min(steps), points[first]);
+            let corners = (first..last).step_by(skip).chain([last]).map(|step| points[step]);
+            let mut path = corners.map(|[x, y]| format!("{} {}", round(x - left), round(y - top)));
+            let line = Self::new().line(&format!("M{}", path.join(" ")), width, ink);
+            line.at([left, top]).during(last as u64..)
+        };
+        (0..steps).step_by(stride).map(part).collect()
+    }
+}
