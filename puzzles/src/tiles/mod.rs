@@ -1,1 +1,40 @@
-//! Tiles.
+//! Tiles: lay the longest chain that a bag of tiles allows.
+//!
+//! Each [`Tile`] carries a track from one side, or its middle, to another. A [`Chain`] starts in
+//! the middle of a tile and ends in the middle of a tile. [`Tiles`] is the problem of making the
+//! longest one from a [`Bag`].
+//!
+//! ```
+//! use statewalk::{Objective, Search, Status};
+//! use statewalk_puzzles::tiles::Tile::{BottomInner, InnerRight, LeftTop};
+//! use statewalk_puzzles::tiles::Tiles;
+//!
+//! let tiles = Tiles::new("BottomInner LeftTop*2 InnerRight".parse()?);
+//! let outcome = Search::new().objective(Objective::Longest).solve(&tiles)?;
+//!
+//! assert_eq!(outcome.status(), Status::Optimal);
+//! let chain: Vec<_> = outcome.solution().unwrap().actions().collect();
+//! assert_eq!(chain, [InnerRight, LeftTop, BottomInner]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod bag;
+mod bound;
+mod cells;
+mod chain;
+mod cli;
+mod grid;
+mod present;
+mod problem;
+mod quota;
+mod read;
+mod swing;
+mod text;
+mod tile;
+mod tokens;
+
+pub use bag::{Bag, TooManyTiles};
+pub use chain::Chain;
+pub use cli::TilesArgs;
+pub use problem::Tiles;
+pub use tile::{Side, Tile};

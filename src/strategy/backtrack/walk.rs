@@ -54,9 +54,4 @@ impl<'p, P: SearchProblem> Walk<'p, P> {
     pub(crate) fn solution(&self) -> Option<SolutionOf<P>> {
         self.subtree.as_ref().map(|subtree| subtree.trail.prefix(subtree.trail.depth()))
     }
-
-    /// Brings the run's statistics up to date.
-    pub(crate) fn flush(&mut self) {
-        self.meter.flush();
-    }
 }

@@ -1,0 +1,107 @@
+//! Cells and directions. Here x grows to the right and y upwards, so left turns are positive.
+
+use std::ops::{Add, Mul, Sub};
+
+/// A cell, or the way from one cell to another.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Point {
+    pub(super) x: i32,
+    pub(super) y: i32,
+}
+
+impl Point {
+    pub(super) const fn new(x: i32, y: i32) -> Self {
+        Self { x, y }
+    }
+
+    #[inline]
+    pub(super) fn dot(self, other: Self) -> i32 {
+        self.x * other.x + self.y * other.y
+    }
+}
+
+impl Add for Point {
+    type Output = Self;
+    #[inline]
+    fn add(self, other: Self) -> Self {
+        Self::new(self.x + other.x, self.y + other.y)
+    }
+}
+
+impl Sub for Point {
+    type Output = Self;
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        Self::new(self.x - other.x, self.y - other.y)
+    }
+}
+
+impl Mul<i32> for Point {
+    type Output = Self;
+    #[inline]
+    fn mul(self, times: i32) -> Self {
+        Self::new(self.x * times, self.y * times)
+    }
+}
+
+/// A direction of travel that remembers full turns: quarter turns to the left of rightwards. So 0
+/// and 4 both point right, but a chain gets from one to the other by turning left four times.
+///
+/// *Corner* `h` is the one between headings `h` and `h + 1`.
+pub(super) type Heading = i32;
+
+/// The four headings, without full turns.
+pub(super) const HEADINGS: [Heading; 4] = [0, 1, 2, 3];
+
+/// The place of a heading, or of a corner, in an array of four.
+#[inline]
+pub(super) fn slot(heading: Heading) -> usize {
+    (heading.cast_unsigned() % 4) as usize
+}
+
+/// One step on a heading.
+#[inline]
+pub(super) fn step(heading: Heading) -> Point {
+    [Point::new(1, 0), Point::new(0, 1), Point::new(-1, 0), Point::new(0, -1)][slot(heading)]
+}
+
+/// How many of the numbers in `from..to` point as `heading` does; negative if `to` is the less.
+#[inline]
+pub(super) fn passes(from: Heading, to: Heading, heading: Heading) -> i32 {
+    ((to - heading + 3) >> 2) - ((from - heading + 3) >> 2)
+}
+
+/// A rectangle of cells, with both corners inside it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Rect {
+    pub(super) low: Point,
+    pub(super) high: Point,
+}
+
+impl Rect {
+    #[inline]
+    pub(super) fn including(self, cell: Point) -> Self {
+        Self {
+            low: Point::new(self.low.x.min(cell.x), self.low.y.min(cell.y)),
+            high: Point::new(self.high.x.max(cell.x), self.high.y.max(cell.y)),
+        }
+    }
+
+    /// The width and the height.
+    #[inline]
+    pub(super) fn size(self) -> Point {
+        self.high - self.low + Point::new(1, 1)
+    }
+
+    #[inline]
+    pub(super) fn fits(self, board: Point) -> bool {
+        self.size().x <= board.x && self.size().y <= board.y
+    }
+
+    /// The cells that a board of this size can cover while it covers this rectangle.
+    #[inline]
+    pub(super) fn reach(self, board: Point) -> Self {
+        let slack = board - self.size();
+        Self { low: self.low - slack, high: self.high + slack }
+    }
+}

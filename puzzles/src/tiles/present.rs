@@ -1,0 +1,114 @@
+//! How Tiles is shown, and how its moves are typed.
+
+use std::fmt::{self, Write};
+
+use itertools::Itertools;
+use statewalk::Solution;
+use statewalk::cli::input::InputError;
+use statewalk::cli::{Present, View};
+
+use super::grid::Point;
+use super::text::{extent, write_board, write_wrapped};
+use super::{Chain, Side, Tile, Tiles};
+
+/// The most tiles that are named without `--full`, and how many are named at each end of more.
+const MOST_NAMED: usize = 200;
+const NAMED_AT_ENDS: usize = 12;
+
+/// The largest boards that are drawn, without `--full` and with it.
+const SCREEN: Point = Point::new(60, 60);
+const POSTER: Point = Point::new(2000, 2000);
+
+impl Present for Tiles {
+    const ACTION_NOUNS: [&'static str; 2] = ["tile", "tiles"];
+
+    fn write_state(&self, out: &mut impl Write, chain: &Chain) -> fmt::Result {
+        match chain.tiles() {
+            [] => out.write_str("empty"),
+            tiles => write!(out, "{}", tiles.iter().format(" ")),
+        }
+    }
+
+    fn write_action(&self, out: &mut impl Write, tile: &Tile) -> fmt::Result {
+        out.write_str(tile.name())
+    }
+
+    fn describe(&self) -> Option<String> {
+        let tiles = self.bag.len();
+        let board = self.board.map(|Point { x, y }| format!(", on a {x}x{y} board"));
+        Some(format!(
+            "a bag of {tiles} {}{}{}",
+            Self::ACTION_NOUNS[usize::from(tiles != 1)],
+            board.unwrap_or_default(),
+            if self.overlap { ", overlap allowed" } else { "" },
+        ))
+    }
+
+    fn write_diagram(&self, out: &mut impl Write, chain: &Chain) -> fmt::Result {
+        write_picture(out, chain.tiles(), SCREEN)
+    }
+
+    fn write_solution(
+        &self,
+        out: &mut impl Write,
+        solution: &Solution<Chain, Tile, u32>,
+        view: &View,
+    ) -> fmt::Result {
+        let steps = view.steps();
+        let laid = solution.actions().take(steps.end as usize).collect_vec();
+        let shown = &laid[steps.start as usize..];
+        let names = |tiles: &[Tile]| tiles.iter().map(|tile| tile.name()).collect_vec();
+        if view.is_stretch() {
+            writeln!(out, "Tiles {} to {}:", steps.start + 1, steps.end)?;
+            write_wrapped(out, shown.iter().map(|tile| tile.name()))?;
+        } else if view.is_full() || shown.len() <= MOST_NAMED {
+            writeln!(out, "Chain:")?;
+            write_wrapped(out, shown.iter().map(|tile| tile.name()))?;
+        } else {
+            writeln!(out, "Chain (--full names every tile, and --steps a stretch):")?;
+            write_wrapped(out, names(&shown[..NAMED_AT_ENDS]))?;
+            writeln!(out, "  ... {} more ...", shown.len() - 2 * NAMED_AT_ENDS)?;
+            write_wrapped(out, names(&shown[shown.len() - NAMED_AT_ENDS..]))?;
+        }
+        writeln!(out)?;
+        write_picture(out, &laid, if view.is_full() { POSTER } else { SCREEN })?;
+
+        let mut left = self.bag;
+        for &tile in &laid {
+            left.adjust(tile, -1);
+        }
+        if left.is_empty() {
+            return writeln!(out, "\nNo tiles are left over.");
+        }
+        writeln!(out, "\nLeft over ({}):", left.len())?;
+        write_wrapped(out, left.to_string().split(' '))
+    }
+
+    fn read_action(&self, chain: &Chain, text: &str) -> Result<Tile, String> {
+        let tile: Tile = text.parse().map_err(|fault: InputError| fault.message().to_owned())?;
+        let entry = chain.tiles().last().map(|_| Side::ahead(chain.pose.heading + 2));
+        Err(match entry {
+            _ if chain.is_complete() => "the chain has already ended".to_owned(),
+            None if tile.entry() != Side::Inner => {
+                format!("a chain starts in the middle of a tile, and {tile} does not")
+            }
+            Some(side) if tile.entry() != side => {
+                format!("the next tile must come in by {side:?}, and {tile} does not")
+            }
+            _ if !chain.left_over().has(tile) => format!("the bag has no {tile} left"),
+            _ if self.is_off_board(chain) => format!("{tile} would not fit on the board"),
+            _ if !self.is_open(chain) => format!("{tile} would lie on an earlier tile"),
+            _ => return Ok(tile),
+        })
+    }
+}
+
+/// Draws a chain if it fits in `largest`, and otherwise gives its size.
+fn write_picture(out: &mut impl Write, tiles: &[Tile], largest: Point) -> fmt::Result {
+    let extent = extent(tiles);
+    if extent.fits(largest) {
+        return write_board(out, tiles);
+    }
+    let Point { x, y } = extent.size();
+    writeln!(out, "It spans {x}x{y} cells, too many to draw here; --svg FILE draws it.")
+}

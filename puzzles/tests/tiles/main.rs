@@ -1,0 +1,4 @@
+//! The Tiles plugin, through its public API.
+
+mod bounds;
+mod oracle;
