@@ -15,7 +15,7 @@ use crate::strategy::longest::solver;
 type Advance = dyn FnMut(&Network, &mut Meter, &mut Vec<u32>) -> Result<bool, Halt> + Send;
 
 /// A lazy list of paths. It borrows nothing, so it can be stored beside its network.
-pub(super) struct Listing {
+pub(crate) struct Listing {
     /// Writes the next path, and says whether there was one.
     advance: Box<Advance>,
     meter: Meter,
@@ -28,7 +28,7 @@ impl Listing {
     }
 
     /// The arcs of the next path through the network that this was made for.
-    pub(super) fn next(&mut self, network: &Network) -> Result<Option<&[u32]>, Halt> {
+    pub(crate) fn next(&mut self, network: &Network) -> Result<Option<&[u32]>, Halt> {
         Ok((self.advance)(network, &mut self.meter, &mut self.path)?.then_some(&self.path))
     }
 
@@ -80,7 +80,7 @@ impl Listing {
     }
 
     /// Finds the greatest cost, and then follows every beginning whose bound allows it.
-    pub(super) fn by_bounds<C: Cost>(graph: &Weighted, run: &Run) -> Result<(Self, C), Halt> {
+    pub(crate) fn by_bounds<C: Cost>(graph: &Weighted, run: &Run) -> Result<(Self, C), Halt> {
         let cost = |arc: u32| C::from_key(graph.keys[arc as usize]);
         let mut optimum = C::ZERO;
         solver::solve(graph, run, &mut |path, _| {

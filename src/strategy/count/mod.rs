@@ -4,11 +4,11 @@
 //! count without visiting any path. One that does not is walked path by path.
 
 mod lazy;
-mod listing;
+pub(super) mod listing;
 mod network;
 mod paths;
 mod recipes;
-mod rings;
+pub(super) mod rings;
 mod tight;
 
 use num_bigint::BigUint;

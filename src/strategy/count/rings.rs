@@ -25,7 +25,7 @@ fn digit_bytes(number: &BigUint) -> usize {
 }
 
 /// The number of paths.
-pub(super) struct Number;
+pub(crate) struct Number;
 
 impl Semiring for Number {
     type Value = BigUint;

@@ -8,6 +8,8 @@ mod branch;
 pub(crate) mod course;
 pub(crate) mod exact;
 pub(crate) mod solver;
+#[cfg(test)]
+mod tests;
 mod windows;
 
 use super::backtrack;

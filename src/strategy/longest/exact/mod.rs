@@ -56,6 +56,16 @@ pub(crate) const FULL_EFFORT: f64 = 2e10;
 /// A component of this many nodes is quicker to sum by subsets than to decompose.
 const TINY: usize = 5;
 
+/// The ways to sum a block that has cycles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Method {
+    Tables,
+    /// A sweep that crosses every component by subsets.
+    Subsets,
+    /// A sweep that poses a new network for each exit of a component, unless that is tiny.
+    ByExits,
+}
+
 /// Sums paths in a semiring, as long as that is expected to take no more work than `effort`. A unit
 /// of work is one pair of table rows, some tens of nanoseconds.
 pub(crate) struct Summer<'a, R> {
@@ -71,7 +81,7 @@ impl<R: Semiring> Summer<'_, R> {
         let mut lease = self.run.lease();
         lease.grow(2 * size_of::<u32>() * network.node_count())?;
         let order = topological_order(network, self.meter)?.ok_or(Refusal::TooHard)?;
-        self.sweep(network, values, &mut order.chunks(1))
+        self.sweep(network, values, &mut order.chunks(1), Method::Subsets)
     }
 
     /// The sum for one of the [`stages`] of a network.
@@ -90,18 +100,33 @@ impl<R: Semiring> Summer<'_, R> {
         let components = components(network, self.meter)?;
         let largest = components.iter().map(Vec::len).max().unwrap_or(0);
         let by_subsets: f64 = components.iter().map(|nodes| subsets::work(network, nodes)).sum();
+        let mut method = Method::Subsets;
         if largest > TINY {
             let effort = self.effort.min(by_subsets);
-            if let Some(sum) = attempt(self.tables(network, values, effort))? {
+            let mut summer = Summer { ring: self.ring, run: self.run, meter: self.meter, effort };
+            if let Some(sum) = attempt(summer.by(Method::Tables, network, values, &components))? {
                 return Ok(sum);
             }
-            // The terminals are components of their own, so three means that nothing splits.
-            let splits = is_outermost && components.len() > 3;
-            if !splits && by_subsets > self.effort {
-                return Err(Refusal::TooHard);
+            if by_subsets > self.effort {
+                // The terminals are components of their own, so three means that nothing splits.
+                let splits = is_outermost && components.len() > 3;
+                method = splits.then_some(Method::ByExits).ok_or(Refusal::TooHard)?;
             }
         }
-        self.sweep(network, values, &mut components.iter().map(Vec::as_slice))
+        self.by(method, network, values, &components)
+    }
+
+    pub(super) fn by(
+        &mut self,
+        method: Method,
+        network: &Network,
+        values: Values<'_, R>,
+        components: &[Vec<u32>],
+    ) -> Sum<R> {
+        if method == Method::Tables {
+            return self.tables(network, values);
+        }
+        self.sweep(network, values, &mut components.iter().map(Vec::as_slice), method)
     }
 
     /// The settled sum for any network, if all its stages are within the effort.

@@ -3,7 +3,7 @@
 //! A path that leaves a component never returns, so all that matters of its past is the node where
 //! it enters the next. On an acyclic network every component is one node, and this is linear.
 
-use super::{Refusal, Semiring, Sum, Summer, Values, subsets};
+use super::{Method, Refusal, Semiring, Sum, Summer, TINY, Values};
 use crate::graph::network::{NONE, Network, SINK, SOURCE, id};
 use crate::run::Tally;
 
@@ -20,6 +20,7 @@ impl<R: Semiring> Summer<'_, R> {
         network: &Network,
         values: Values<'_, R>,
         components: &mut dyn Iterator<Item = &[u32]>,
+        method: Method,
     ) -> Sum<R> {
         let (mut lease, mut heap) = (self.run.lease(), Tally::new(self.run));
         lease.grow(network.node_count() * (size_of::<Option<R::Value>>() + size_of::<u32>()))?;
@@ -37,7 +38,7 @@ impl<R: Semiring> Summer<'_, R> {
                 heap.remove(bytes(&sums[node as usize]));
             }
             if nodes.len() > 1 {
-                self.cross(network, values, nodes, &places, &mut sums)?;
+                self.cross(network, values, nodes, &places, &mut sums, method)?;
             }
             for &node in nodes {
                 let Some(mut sum) = sums[node as usize].take() else { continue };
@@ -67,6 +68,7 @@ impl<R: Semiring> Summer<'_, R> {
         nodes: &[u32],
         places: &[u32],
         sums: &mut [Option<R::Value>],
+        method: Method,
     ) -> Result<(), Refusal> {
         let (mut inside, mut exits) =
             (Inside { arcs: Vec::new(), entries: Vec::new() }, Vec::new());
@@ -84,20 +86,18 @@ impl<R: Semiring> Summer<'_, R> {
                 }
             }
         }
-        if nodes.len() <= super::TINY || subsets::work(network, nodes) <= self.effort {
+        if method == Method::Subsets || nodes.len() <= TINY {
             for (&node, sum) in nodes.iter().zip(self.subsets(&inside)?) {
                 sums[node as usize] = sum;
             }
             return Ok(());
         }
-        let effort = self.effort;
-        self.effort /= exits.len() as f64;
-        let crossed = exits.iter().try_for_each(|&exit| {
-            sums[nodes[exit as usize] as usize] = self.leave_by(&inside, exit)?;
-            Ok(())
-        });
-        self.effort = effort;
-        crossed
+        let effort = self.effort / exits.len() as f64;
+        let mut summer = Summer { ring: self.ring, run: self.run, meter: self.meter, effort };
+        for exit in exits {
+            sums[nodes[exit as usize] as usize] = summer.leave_by(&inside, exit)?;
+        }
+        Ok(())
     }
 
     /// Poses the paths that end at one node of a component as a network of their own, in which the

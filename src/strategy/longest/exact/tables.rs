@@ -27,17 +27,12 @@ struct Table<V> {
 type Directions<V> = [Option<V>; 2];
 
 impl<R: Semiring> Summer<'_, R> {
-    pub(super) fn tables(
-        &mut self,
-        network: &Network,
-        values: Values<'_, R>,
-        effort: f64,
-    ) -> Sum<R> {
+    pub(super) fn tables(&mut self, network: &Network, values: Values<'_, R>) -> Sum<R> {
         let mut lease = self.run.lease();
         lease.grow(network.arc_count() * (32 + size_of::<Directions<R::Value>>()))?;
         let (edges, mut directions) = self.edges(network, values)?;
         lease.grow(edges.len() * BYTES_PER_EDGE)?;
-        let tree = Decomposition::search(network.node_count(), &edges, effort, self.meter)?
+        let tree = Decomposition::search(network.node_count(), &edges, self.effort, self.meter)?
             .ok_or(Refusal::TooHard)?;
         // A path can use an edge at a terminal in only one direction anyway.
         let is_directed = !edges.iter().zip(&directions).all(|(ends, sums)| match sums {
@@ -45,7 +40,7 @@ impl<R: Semiring> Summer<'_, R> {
             _ => ends[0] <= SINK,
         });
 
-        let (mut stack, mut allowance) = (Vec::new(), effort * OVERRUN);
+        let (mut stack, mut allowance) = (Vec::new(), self.effort * OVERRUN);
         for number in tree.bottom_up() {
             let cluster = tree.cluster(number);
             let mut table = if let Some(children) = cluster.children() {
