@@ -40,7 +40,7 @@ testPage(
     );
     assert.match(
       (await page.locator("path.incumbent").last().getAttribute("d")) ?? "",
-      / 0\.00h0|V0\.00$/,
+      /[ V]0\.00(h0)?H100$/,
     );
   },
 );

@@ -90,7 +90,7 @@ testPage(
     const laid = await pieces(page, "#stage");
     assert.match(await leftOver(), /^\D*2\D*$/);
     await page.click("#back");
-    assert.equal((await pieces(page, "#stage")).length, laid.length - 1);
+    assert.equal((await pieces(page, "#stage")).length, laid.length - 2, "a tile and its track");
     assert.equal((await leftOver()).replace(/\D/g, "").length, 2);
     await page.click("#last");
 

@@ -70,7 +70,7 @@ fn walls(maze: &Maze) -> String {
 }
 
 fn mark(maze: &Maze, letter: &str, node: NodeIndex) -> Piece {
-    let radius = 1.35 * pen(maze);
+    let radius = (1.35 * pen(maze)).max(longer_side(maze) / 100.0);
     Piece::new()
         .circle([0.0; 2], radius, Ink::Highlight)
         .text([0.0; 2], 1.3 * radius, Ink::Paper, letter)
@@ -79,6 +79,10 @@ fn mark(maze: &Maze, letter: &str, node: NodeIndex) -> Piece {
 
 /// The width of the path, which stays in sight when a huge maze is seen whole.
 fn pen(maze: &Maze) -> f64 {
+    (longer_side(maze) / 500.0).max(0.34 * CELL as f64)
+}
+
+fn longer_side(maze: &Maze) -> f64 {
     let [rows, columns] = maze.size();
-    CELL as f64 * (rows.max(columns) as f64 / 500.0).max(0.34)
+    (rows.max(columns) * CELL) as f64
 }

@@ -24,6 +24,7 @@ mod cells;
 mod chain;
 mod cli;
 mod grid;
+mod picture;
 mod present;
 mod problem;
 mod quota;

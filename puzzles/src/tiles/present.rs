@@ -5,11 +5,11 @@ use std::fmt::{self, Write};
 use itertools::Itertools;
 use statewalk::Solution;
 use statewalk::cli::input::InputError;
-use statewalk::cli::{Present, View};
+use statewalk::cli::{Picture, Present, View};
 
 use super::grid::Point;
 use super::text::{extent, write_board, write_wrapped};
-use super::{Chain, Side, Tile, Tiles};
+use super::{Chain, Side, Tile, Tiles, picture};
 
 /// The most tiles that are named without `--full`, and how many are named at each end of more.
 const MOST_NAMED: usize = 200;
@@ -100,6 +100,14 @@ impl Present for Tiles {
             _ if !self.is_open(chain) => format!("{tile} would lie on an earlier tile"),
             _ => return Ok(tile),
         })
+    }
+
+    fn picture(&self, chain: &Chain) -> Option<Picture> {
+        Some(picture::state(chain))
+    }
+
+    fn solution_picture(&self, solution: &Solution<Chain, Tile, u32>) -> Option<Picture> {
+        Some(picture::solution(&solution.actions().collect_vec(), &self.bag))
     }
 }
 

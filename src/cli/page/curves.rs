@@ -92,7 +92,8 @@ impl Charts {
                     _ => write!(path, "H{x:.2}V{y:.2}"),
                 };
             }
-            path
+            // What was known at the end stays known.
+            if path.is_empty() { path } else { path + "H100" }
         };
         let chart = |history: &History| Chart {
             strategy: history.strategy,

@@ -51,7 +51,7 @@ pub(in crate::cli) struct Survey {
 /// A solution that is marked on the graph.
 #[derive(Serialize)]
 struct Walk {
-    class: String,
+    objective: Objective,
     name: String,
     states: Vec<usize>,
 }
@@ -76,17 +76,13 @@ impl Survey {
     ) -> Self {
         let space = replica.space();
         let map = Map::new(space, places);
-        let styles =
-            [(Objective::Shortest, 1.7, Ink::Highlight), (Objective::Longest, 0.5, Ink::Accent)];
-        let (walks, paths): (Vec<_>, Vec<_>) = styles
+        let [shortest, longest] = [Objective::Shortest, Objective::Longest]
+            .map(|objective| Walk::best(replica, objective, nouns));
+        let lines = [(&shortest, 1.7, Ink::Highlight), (&longest, 0.5, Ink::Accent)];
+        let paths = lines
             .into_iter()
-            .filter_map(|(objective, width, ink)| {
-                let walk = Walk::best(replica, objective, nouns)?;
-                let path = map.path(&walk.states, width, ink);
-                Some((walk, path))
-            })
-            .unzip();
-        let picture = map.picture(paths.into_iter().chain([map.dots(0.55, Ink::Text)]));
+            .filter_map(|(walk, width, ink)| Some(map.path(&walk.as_ref()?.states, width, ink)));
+        let picture = map.picture(paths.chain([map.dots(0.55, Ink::Text)]));
         let mut looks = Looks::default();
         let (states, drawn) = Film::of_frames(frames, &mut looks);
         Self {
@@ -97,7 +93,7 @@ impl Survey {
             places: map.places,
             labels,
             depths: space.depths(&space.starts, &[Way::Forward]),
-            walks,
+            walks: shortest.into_iter().chain(longest).collect(),
             picture,
             looks,
         }
@@ -105,21 +101,26 @@ impl Survey {
 
     /// The SVG file of the graph.
     pub(in crate::cli) fn picture(&self, subject: &Subject<'_>) -> String {
-        let keys = self.walks.iter().zip(["Wide orange", "Thin blue"]);
-        let note = keys.map(|(walk, line)| format!("{line}: {}.", walk.name)).join(" ");
+        let key = |walk: &Walk| match walk.objective {
+            Objective::Shortest => format!("Wide: {}.", walk.name),
+            Objective::Longest => format!("Thin: {}.", walk.name),
+        };
+        let note = self.walks.iter().map(key).join(" ");
         svg::file(subject.title, &self.picture.clone().note(note), 0)
     }
 }
 
 impl Walk {
+    /// `None` if there is no solution, or it has no moves to mark.
     fn best(replica: &dyn Searchable, objective: Objective, nouns: [&str; 2]) -> Option<Self> {
         let trace = replica.trace(&Search::new().objective(objective))?;
-        let (length, cost) = trace.verdict.length.zip(trace.verdict.cost)?;
+        let (length, cost) =
+            trace.verdict.length.filter(|&length| length > 0).zip(trace.verdict.cost)?;
         let proof = if trace.verdict.status == Status::Optimal { "" } else { " found" };
         let cost =
             if cost == Amount::Whole(length) { String::new() } else { format!(", cost {cost}") };
         let name = format!("{objective} solution{proof}, {}{cost}", words::counted(length, nouns));
-        Some(Self { class: objective.to_string(), name, states: trace.path })
+        Some(Self { objective, name, states: trace.path })
     }
 }
 

@@ -2,6 +2,8 @@
 
 use foldhash::HashMap;
 use indexmap::IndexSet;
+use petgraph::algo::kosaraju_scc;
+use petgraph::graphmap::DiGraphMap;
 use serde::Serialize;
 
 use super::picture::{Picture, Piece};
@@ -72,8 +74,13 @@ impl Film {
         frames: &mut dyn Iterator<Item = Picture>,
         looks: &mut Looks,
     ) -> (Self, u64) {
-        let mut cutter =
-            Cutter { looks, film: Self::default(), casts: HashMap::default(), cues: 0 };
+        let mut cutter = Cutter {
+            looks,
+            film: Self::default(),
+            casts: HashMap::default(),
+            covers: DiGraphMap::new(),
+            cues: 0,
+        };
         let (mut steps, mut drawn, mut look_bytes) = (0, 0, 0);
         for frame in frames {
             let known = cutter.looks.len();
@@ -85,9 +92,7 @@ impl Film {
                 break;
             }
         }
-        let mut film = cutter.film;
-        film.actors.sort_by_key(|actor| actor.layer);
-        (film, steps)
+        (cutter.finish(), steps)
     }
 
     /// Whether the film of a timed picture is small enough for a page.
@@ -110,6 +115,8 @@ struct Cutter<'a> {
     film: Film,
     /// The actors of each look.
     casts: HashMap<usize, Vec<usize>>,
+    /// An edge from each look to those that some frame draws just before it.
+    covers: DiGraphMap<usize, ()>,
     cues: usize,
 }
 
@@ -124,8 +131,10 @@ impl Cutter<'_> {
 
         // Pieces that have not moved keep their actors, so that only the others travel.
         let (mut places, mut moved) = (vec![None; actors.len()], Vec::new());
+        let mut below = None;
         for (layer, piece) in frame.pieces.iter().enumerate() {
             let look = intern(self.looks, piece);
+            self.covers.add_edge(look, below.replace(look).unwrap_or(look), ());
             match standing.remove(&spot(look, piece.at)) {
                 Some(id) => places[id] = Some(piece.at),
                 None => moved.push((look, piece, layer)),
@@ -146,6 +155,17 @@ impl Cutter<'_> {
             actor.cues.push((step, place));
             self.cues += 1;
         }
+    }
+
+    /// A film draws its actors in one order. A look that always comes after another stays above
+    /// it; where the frames disagree, each actor keeps the layer that it first had.
+    fn finish(mut self) -> Film {
+        let lowest_first = kosaraju_scc(&self.covers).into_iter().enumerate();
+        let tiers =
+            lowest_first.flat_map(|(tier, looks)| looks.into_iter().map(move |it| (it, tier)));
+        let tiers: HashMap<usize, usize> = tiers.collect();
+        self.film.actors.sort_by_key(|actor| (tiers[&actor.look], actor.layer));
+        self.film
     }
 }
 
@@ -175,6 +195,15 @@ mod tests {
             [[0, [4.0, 0.0]]]
         ]);
         assert_eq!((cues(&film), steps), (expected, 2));
+    }
+
+    #[test]
+    fn a_piece_that_comes_late_still_lies_under_what_covers_it() {
+        let lid = Piece::new().circle([0.0; 2], 2.0, Ink::Accent);
+        let frames = [vec![peg(1.0), lid.clone()], vec![peg(1.0), peg(2.0), peg(3.0), lid]];
+        let frames = frames.map(|pieces| Picture::new([5.0; 2], pieces));
+        let (film, _) = Film::of_frames(&mut frames.into_iter(), &mut Looks::default());
+        assert!(film.actors.iter().map(|actor| actor.look).eq([0, 0, 0, 1]));
     }
 
     #[test]

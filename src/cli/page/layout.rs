@@ -20,7 +20,7 @@ pub(super) fn places(space: &Space) -> Vec<[f64; 2]> {
 
     let mut rng = fastrand::Rng::with_seed(0);
     let mut places: Vec<[f64; 2]> = (0..space.states()).map(|_| [rng.f64(), rng.f64()]).collect();
-    let rounds = (EFFORT / pairs.len().max(1)).clamp(12, 200) as u32;
+    let rounds = (EFFORT / pairs.len().max(1)).clamp(12, 100) as u32;
     let (first_rate, last_rate) = (diameter * diameter, 0.05);
     for round in 0..rounds {
         let rate = first_rate * (last_rate / first_rate).powf(f64::from(round) / f64::from(rounds));

@@ -33,7 +33,9 @@ impl<'a> Map<'a> {
         let longer = SIDE.min(140.0 * (places.len() as f64).sqrt());
         let scale = longer / extent[0].max(extent[1]).max(f64::MIN_POSITIVE.sqrt());
 
-        let radius = round((0.27 * spacing(&places) * scale).clamp(1.2, 10.0));
+        // Where states fall in close pairs, dots that may touch are better than specks.
+        let least = 0.13 * longer / (places.len() as f64).sqrt();
+        let radius = round((0.27 * spacing(&places) * scale).max(least).min(10.0));
         let margin = 3.0 * radius + 10.0;
         let fitted = |place: &[f64; 2]| {
             [0, 1].map(|axis| {

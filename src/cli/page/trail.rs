@@ -32,3 +32,23 @@ impl Piece {
         (0..steps).step_by(stride).map(part).collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_trail_of_any_length_is_small_and_unbroken() {
+        for steps in [0_u32, 1, 5000, 5001, 1_000_003] {
+            let points = (0..=steps).map(|step| [f64::from(step), 0.0]).collect_vec();
+            let (mut reached, mut bytes) = (0, 0);
+            for piece in Piece::trail(&points, 1.0, Ink::Text) {
+                let length = piece.during.start - reached;
+                assert_eq!(piece.at[0] as u64, reached);
+                assert!(piece.look.contains(&format!(" {length} 0\"")));
+                (reached, bytes) = (piece.during.start, bytes + piece.look.len());
+            }
+            assert!(reached == u64::from(steps) && bytes < 500_000);
+        }
+    }
+}

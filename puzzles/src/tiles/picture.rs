@@ -1,0 +1,150 @@
+//! Pictures of a chain, and of the tiles that are left over.
+
+use itertools::Itertools;
+use statewalk::cli::{Ink, Picture, Piece};
+
+use super::chain::layout;
+use super::{Bag, Chain, Side, Tile};
+
+const CELL: f64 = 56.0;
+const HALF: f64 = CELL / 2.0;
+/// A longer chain is drawn as a line.
+const MOST_DRAWN: usize = 5000;
+/// The longer side of that overview, and the room around it.
+const OVERVIEW: f64 = 800.0;
+const MARGIN: f64 = 12.0;
+
+/// The tiles, laid one by one, beside what they leave of the bag.
+pub(super) fn solution(tiles: &[Tile], bag: &Bag) -> Picture {
+    chain(tiles).beside("Tiles left over", left_over(tiles, bag))
+}
+
+/// The tiles laid so far or, before the first, the bag.
+pub(super) fn state(state: &Chain) -> Picture {
+    match state.tiles() {
+        [] => left_over(&[], state.left_over()),
+        tiles => chain(tiles),
+    }
+}
+
+/// A chain on its board, each tile from the step that lays it.
+fn chain(tiles: &[Tile]) -> Picture {
+    let cells = layout(tiles.iter().copied()).map(|(_, cell)| cell.map(f64::from)).collect_vec();
+    let spans = [0, 1].map(|axis| cells.iter().map(|cell| cell[axis]).minmax().into_option());
+    let [(left, right), (top, bottom)] = spans.map(Option::unwrap_or_default);
+    let extent = [right - left, bottom - top];
+    let placed = |scale: f64, margin: f64| {
+        let places = cells.iter().map(|[x, y]| [x - left, y - top].map(|it| it * scale + margin));
+        (extent.map(|cells| cells * scale + 2.0 * margin), places.collect_vec())
+    };
+
+    if tiles.len() > MOST_DRAWN {
+        let scale = OVERVIEW / extent[0].max(extent[1]).max(1.0);
+        let (size, places) = placed(scale, MARGIN);
+        let [columns, rows] = extent.map(|cells| cells + 1.0);
+        let note =
+            format!("An overview of the chain's course, which spans {columns} by {rows} cells.");
+        return Picture::new(size, overview(&places, scale)).note(note);
+    }
+    // Every track lies above every tile, so that a chain which crosses itself stays whole.
+    let (size, places) = placed(CELL, HALF + 2.0);
+    let faces = (1..).zip(&places).map(|(step, &place)| face().at(place).during(step..));
+    let tracks = Tile::ALL.map(|tile| track(Piece::new(), tile));
+    let laid = (1..).zip(tiles).zip(&places);
+    let tracks =
+        laid.map(|((step, &tile), &at)| tracks[tile as usize].clone().at(at).during(step..));
+    Picture::new(size, faces.chain(tracks))
+}
+
+fn overview(places: &[[f64; 2]], scale: f64) -> Vec<Piece> {
+    // The first action lays the first tile, and so goes nowhere.
+    let points = [&places[..1], places].concat();
+    let mut pieces = Piece::trail(&points, (scale * 0.5).clamp(0.6, 4.0), Ink::Accent);
+    let last = places[places.len() - 1];
+    pieces.push(beginning(Piece::new()).at(places[0]));
+    pieces.push(ending(Piece::new()).at(last).during(places.len() as u64..));
+    pieces
+}
+
+/// The kinds in the bag, each with how many are left. A kind goes when it is used up.
+fn left_over(tiles: &[Tile], bag: &Bag) -> Picture {
+    const COLUMNS: usize = 4;
+    const PITCH: [f64; 2] = [CELL + 22.0, CELL + 28.0];
+    let stride = if tiles.len() > MOST_DRAWN { tiles.len().div_ceil(100) } else { 1 };
+    let mut pieces = Vec::new();
+    for (slot, (kind, count)) in bag.counts().enumerate() {
+        let [column, row] = [slot % COLUMNS, slot / COLUMNS].map(|it| it as f64);
+        let place = [(column + 0.5) * PITCH[0], row * PITCH[1] + HALF + 2.0];
+        let (mut left, mut since) = (count as usize, 0);
+        let mut label = |left: usize, steps: std::ops::Range<u64>| {
+            let text = Piece::new().text([0.0, HALF + 11.0], 14.0, Ink::Text, &format!("×{left}"));
+            pieces.push(text.at(place).during(steps));
+        };
+        for (part, laid) in tiles.chunks(stride).enumerate() {
+            let used = laid.iter().filter(|&&tile| tile == kind).count();
+            if used > 0 {
+                let step = (part * stride + laid.len()) as u64;
+                label(left, since..step);
+                (left, since) = (left - used, step);
+            }
+        }
+        let gone = if left == 0 { since } else { u64::MAX };
+        label(left, since..gone);
+        let socket = Piece::new().rect([2.0 - HALF; 2], [CELL - 4.0; 2], 6.0, Ink::Surface);
+        pieces.extend([socket.at(place), track(face(), kind).at(place).during(..gone)]);
+    }
+    let rows = bag.counts().count().div_ceil(COLUMNS).max(1);
+    Picture::new([COLUMNS as f64 * PITCH[0], rows as f64 * PITCH[1]], pieces)
+}
+
+/// A blank tile, around the origin.
+fn face() -> Piece {
+    Piece::new().rect([0.75 - HALF; 2], [CELL - 1.5; 2], 7.0, Ink::Faint).rect(
+        [2.0 - HALF; 2],
+        [CELL - 4.0; 2],
+        6.0,
+        Ink::Surface,
+    )
+}
+
+/// Adds a tile's track, and an arrow that says which way it goes.
+fn track(piece: Piece, tile: Tile) -> Piece {
+    let ([x0, y0], [x1, y1]) = (point(tile.entry()), point(tile.exit()));
+    // These control points make a turn a quarter of a circle, and leave any other track straight.
+    let controls = [x0, y0, x1, y1].map(|it| format!("{:.1}", it * 0.448)).join(" ");
+    let piece = piece.line(&format!("M{x0} {y0}C{controls} {x1} {y1}"), 5.0, Ink::Accent);
+    let (piece, along) = match (tile.entry(), tile.exit()) {
+        (Side::Inner, _) => (beginning(piece), 0.6),
+        (_, Side::Inner) => (ending(piece), 0.6),
+        _ => (piece, 0.31),
+    };
+    let (sin, cos) = (y1 - y0).atan2(x1 - x0).sin_cos();
+    let corners = [(8.0, 0.0), (-5.0, 7.5), (-5.0, -7.5)].map(|(ahead, aside)| {
+        let x = (x0 + x1) * along + ahead * cos - aside * sin;
+        let y = (y0 + y1) * along + ahead * sin + aside * cos;
+        format!("{x:.1} {y:.1}")
+    });
+    piece.area(&format!("M{}z", corners.join(" ")), Ink::Accent)
+}
+
+/// Adds the ring where a chain starts.
+fn beginning(piece: Piece) -> Piece {
+    piece.circle([0.0; 2], 9.5, Ink::Highlight).circle([0.0; 2], 4.5, Ink::Paper)
+}
+
+/// Adds the square where a chain ends.
+fn ending(piece: Piece) -> Piece {
+    piece.rect([-8.0; 2], [16.0; 2], 2.0, Ink::Highlight)
+}
+
+/// Where a track ends on a side. Its round cap then meets the next tile's.
+fn point(side: Side) -> [f64; 2] {
+    let reach = HALF - 1.0;
+    match side {
+        Side::Right => [reach, 0.0],
+        Side::Top => [0.0, -reach],
+        Side::Left => [-reach, 0.0],
+        Side::Bottom => [0.0, reach],
+        Side::Inner => [0.0; 2],
+    }
+}
