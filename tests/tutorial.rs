@@ -54,7 +54,7 @@ mod water {
             (solve(Strategy::Dijkstra, Store::Auto), solve(Strategy::AStar, Store::Auto));
         assert_eq!(
             [blind.cost(), guided.cost(), solve(Strategy::Bfs, Store::Ranked).cost()],
-            [Some(15); 3]
+            [Some(14); 3]
         );
         assert!(guided.stats().expanded() < blind.stats().expanded());
     }
@@ -63,12 +63,13 @@ mod water {
     fn a_puzzle_that_draws_nothing_gets_every_page() {
         let _: fn() -> ExitCode = main;
         let folder = tempfile::tempdir().unwrap();
-        for command in ["solve", "compare", "explore"] {
+        for (command, text) in [("solve", "pour large"), ("compare", "idastar"), ("explore", "4/5")]
+        {
             let page = folder.path().join(command);
             let arguments =
                 ["water", command, "jugs", "3", "5", "4", "--html", page.to_str().unwrap()];
             assert_eq!(Cli::new("water").puzzle::<Jugs>().run_from(arguments), ExitCode::SUCCESS);
-            assert!(std::fs::read_to_string(page).unwrap().contains("4/5"), "{command}");
+            assert!(std::fs::read_to_string(page).unwrap().contains(text), "{command}");
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The laws that can be tested one state at a time. Each gives `None` where it does not apply.
 
+use std::cell::Cell;
 use std::hash::BuildHasher;
 
 use foldhash::HashMap;
@@ -12,9 +13,24 @@ use crate::problem::moves;
 use crate::strategy::direct::same_cost;
 use crate::{InPlace, Predecessors, Ranking, SearchProblem};
 
-/// Where a law takes a comparison of all pairs, or a search of each neighbour's moves, only this
-/// many are looked at.
+/// Where a law takes a comparison of all pairs, only this many are looked at.
 const MOST_PAIRED: usize = 2000;
+
+/// Bounds a law that lists the moves of each neighbour of each state, which is quadratic where
+/// states have many moves.
+struct Budget(Cell<usize>);
+
+impl Budget {
+    fn new() -> Self {
+        Self(Cell::new(20_000_000))
+    }
+
+    /// Makes a list of moves and pays for it, unless nothing is left.
+    fn spend<T>(&self, list: impl FnOnce() -> Vec<T>) -> Option<Vec<T>> {
+        let left = self.0.get();
+        (left > 0).then(list).inspect(|moves| self.0.set(left.saturating_sub(moves.len())))
+    }
+}
 
 impl<P: SearchProblem> Sample<'_, P> {
     pub(super) fn hashing(&self) -> Finding {
@@ -25,10 +41,9 @@ impl<P: SearchProblem> Sample<'_, P> {
                 return Some("the state and its clone differ, or hash differently".to_owned());
             }
             // A set cannot find equal states whose hashes differ, so they are compared directly.
-            let earlier = self.states.iter().take(if index < MOST_PAIRED { index } else { 0 });
+            let mut earlier = self.states.iter().take(if index < MOST_PAIRED { index } else { 0 });
             let next = successors(self.problem, state);
-            let twin =
-                earlier.into_iter().find(|&other| other == state && hash(other) != hash(state));
+            let twin = earlier.find(|&other| other == state && hash(other) != hash(state));
             if let Some(twin) = twin {
                 return Some(format!(
                     "the state equals {} but hashes differently",
@@ -100,11 +115,12 @@ impl<P: SearchProblem> Sample<'_, P> {
                     && self.problem.heuristic().is_none_or(|h| h(&back).key() == h(state).key())
             };
             if back != *state {
-                Some(format!("the rank is {rank}, but `unrank` of that gives {}", self.name(&back)))
-            } else {
-                (!is_alike())
-                    .then(|| "`unrank` gives an equal state that acts differently".to_owned())
+                return Some(format!(
+                    "the rank is {rank}, but `unrank` of that gives {}",
+                    self.name(&back)
+                ));
             }
+            (!is_alike()).then(|| "`unrank` gives an equal state that acts differently".to_owned())
         }))
     }
 
@@ -128,54 +144,53 @@ impl<P: SearchProblem> Sample<'_, P> {
     }
 
     pub(super) fn reversibility(&self) -> Option<Finding> {
+        let budget = Budget::new();
         let fault = |state: &P::State, (action, next): &(P::Action, P::State)| {
             let cost = moves::cost(self.problem, state, action);
-            let mut is_undone = false;
-            self.problem.successors(next, |back, there| {
-                is_undone |=
-                    there == *state && same_cost(moves::cost(self.problem, next, &back), cost);
-            });
-            (!is_undone).then(|| {
+            let undoes = |(back, there): &(P::Action, P::State)| {
+                there == state && same_cost(moves::cost(self.problem, next, back), cost)
+            };
+            (!budget.spend(|| successors(self.problem, next))?.iter().any(undoes)).then(|| {
                 let (action, next) = (self.action(action), self.name(next));
-                format!("{action} costs {cost} and leads to {next}, from which no move of that cost leads back")
+                let lack = "no move of that cost leads back";
+                format!("{action} costs {cost} and leads to {next}, from which {lack}")
             })
         };
         self.problem.is_reversible().then(|| {
             self.first_fault(|_, state| {
-                successors(self.problem, state)
-                    .iter()
-                    .take(MOST_PAIRED)
-                    .find_map(|step| fault(state, step))
+                successors(self.problem, state).iter().find_map(|step| fault(state, step))
             })
         })
     }
 
     pub(super) fn predecessors(&self) -> Option<Finding> {
-        let predecessors = self.problem.predecessors()?;
-        let moves_into = |state: &P::State| {
-            let mut all = Vec::new();
-            predecessors.for_each(state, |action, from| all.push((action, from)));
-            all
+        let (predecessors, budget) = (self.problem.predecessors()?, Budget::new());
+        let out_of = |state: &P::State| budget.spend(|| successors(self.problem, state));
+        let into = |state: &P::State| {
+            budget.spend(|| {
+                let mut all = Vec::new();
+                predecessors.for_each(state, |action, from| all.push((action, from)));
+                all
+            })
         };
         Some(self.first_fault(|_, state| {
-            let lacks = |all: Vec<(P::Action, P::State)>, action: &P::Action| {
-                !all.iter().any(|(other, end)| other == action && end == state)
+            let lacks = |all: Option<Vec<(P::Action, P::State)>>, action: &P::Action| {
+                all.is_some_and(|all| {
+                    !all.iter().any(|(other, end)| other == action && end == state)
+                })
             };
-            let mut out = successors(self.problem, state).into_iter().take(MOST_PAIRED);
-            if let Some((action, next)) = out.find(|(action, next)| lacks(moves_into(next), action))
+            if let Some((action, next)) =
+                out_of(state)?.iter().find(|(action, next)| lacks(into(next), action))
             {
-                let (action, next) = (self.action(&action), self.name(&next));
+                let (action, next) = (self.action(action), self.name(next));
                 return Some(format!(
                     "{action} leads to {next}, whose predecessors leave that out"
                 ));
             }
-            let mut into = moves_into(state).into_iter().take(MOST_PAIRED);
             let (action, from) =
-                into.find(|(action, from)| lacks(successors(self.problem, from), action))?;
-            let (action, from) = (self.action(&action), self.name(&from));
-            Some(format!(
-                "the predecessors have {action} from {from}, whose successors leave that out"
-            ))
+                into(state)?.into_iter().find(|(action, from)| lacks(out_of(from), action))?;
+            let step = format!("{} from {}", self.action(&action), self.name(&from));
+            Some(format!("the predecessors have {step}, whose successors leave that out"))
         }))
     }
 

@@ -43,7 +43,9 @@ impl<P: SearchProblem> Sample<'_, P> {
     fn moves_into(&self) -> Vec<Vec<(usize, P::Cost)>> {
         let mut into = vec![Vec::new(); self.moves.len()];
         for (from, moves) in self.moves.iter().enumerate() {
-            moves.iter().for_each(|&(to, cost)| into[to].push((from, cost)));
+            for &(to, cost) in moves {
+                into[to].push((from, cost));
+            }
         }
         into
     }

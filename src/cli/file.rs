@@ -55,7 +55,8 @@ impl Draft {
         };
         let names_folder = path.to_string_lossy().ends_with(std::path::is_separator);
         // These may lead to a file that the shell has open, which a rename would cut off.
-        let is_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|p| path.starts_with(p));
+        let is_descriptor =
+            ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|p| path.starts_with(p));
         let target = match &existing {
             Some(found) if is_descriptor && !found.is_dir() => return Ok(Self::Stream),
             Some(found) if found.is_file() => {

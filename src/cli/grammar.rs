@@ -1,7 +1,5 @@
 //! The tree of commands, puzzles and options, and the examples in its help.
 
-use std::fmt::Write;
-
 use clap::builder::StyledStr;
 use clap::{Arg, Args, Command, Subcommand, value_parser};
 use clap_complete::Shell;
@@ -22,24 +20,27 @@ pub(super) fn build(cli: &Cli) -> Command {
         .arg_required_else_help(true)
         .max_term_width(100);
 
-    let list = List::augment_args(Command::new("list"))
-        .after_help(examples([format!("{program} list"), format!("{program} list --format json")]));
+    let list = List::augment_args(Command::new("list")).help_template(examples([
+        format!("{program} list"),
+        format!("{program} list --format json"),
+    ]));
     let completions = Command::new("completions")
         .about("Print a shell's completion script")
         .arg(Arg::new("SHELL").required(true).value_parser(value_parser!(Shell)).help("The shell"))
-        .after_help(examples([format!("{program} completions bash > {program}.bash")]));
+        .help_template(examples([format!("{program} completions bash > {program}.bash")]));
 
     let solving = cli.plugins.iter().map(|plugin| example(program, "solve", plugin, ""));
     let comparing = cli.plugins.first().map(|plugin| example(program, "compare", plugin, ""));
     let help = examples(solving.chain(comparing).chain([format!("{program} list")]));
-    root.subcommands([list, completions]).after_help(help)
+    root.subcommands([list, completions]).help_template(help)
 }
 
 /// Gives a command a subcommand for each puzzle. Its options may come before the puzzle or after.
 fn with_puzzles(task: Command, cli: &Cli) -> Command {
     let name = task.get_name().to_owned();
     let flags = Task::example_flags(&name);
-    let task = task.mut_args(|option| option.global(true).help_heading("Options"));
+    let task =
+        task.mut_args(|option| option.global(true).help_heading(format!("Options of {name}")));
     let leaves: Vec<Command> = cli.plugins.iter().map(|p| leaf(&task, cli.name, p)).collect();
     let lines = cli.plugins.iter().zip(flags.iter().cycle());
     task.subcommands(leaves)
@@ -48,7 +49,9 @@ fn with_puzzles(task: Command, cli: &Cli) -> Command {
         .disable_help_subcommand(true)
         .subcommand_value_name("PUZZLE")
         .subcommand_help_heading("Puzzles")
-        .after_help(examples(lines.map(|(plugin, flags)| example(cli.name, &name, plugin, flags))))
+        .help_template(examples(
+            lines.map(|(plugin, flags)| example(cli.name, &name, plugin, flags)),
+        ))
 }
 
 fn leaf(task: &Command, program: &str, plugin: &Plugin) -> Command {
@@ -75,19 +78,20 @@ fn leaf(task: &Command, program: &str, plugin: &Plugin) -> Command {
         let others = plugin.examples.iter().skip(1);
         lines.splice(1..1, others.map(|other| format!("{program} solve {} {other}", plugin.name)));
     }
-    let mut help =
-        own.get_after_help().map_or_else(StyledStr::new, |own| format!("{own}\n\n").into());
-    let _ = write!(help, "{}", examples(lines).ansi());
-    own.args(renamed).after_help(help)
+    own.args(renamed).help_template(examples(lines))
 }
 
-pub(super) fn example(program: &str, command: &str, plugin: &Plugin, flags: &str) -> String {
+fn example(program: &str, command: &str, plugin: &Plugin, flags: &str) -> String {
     let instance = plugin.examples.first().copied().unwrap_or_default();
     let words = [program, command, plugin.name, instance, flags];
     words.into_iter().filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
+/// A help template that ends in these examples. As `after_help` they would be wrapped, and so
+/// could not be pasted.
 fn examples(lines: impl IntoIterator<Item = String>) -> StyledStr {
-    let heading = format!("{HEADING}Examples:{HEADING:#}");
-    lines.into_iter().fold(heading, |text, line| text + "\n  " + &line).into()
+    let usual =
+        "{before-help}{about-with-newline}\n{usage-heading} {usage}\n\n{all-args}{after-help}";
+    let head = format!("{usual}\n\n{HEADING}Examples:{HEADING:#}");
+    lines.into_iter().fold(head, |text, line| text + "\n  " + &line).into()
 }

@@ -1,7 +1,7 @@
 //! What a puzzle implements to be read from the command line.
 
 use super::input::InputError;
-use super::{Present, Visited, Visitor};
+use super::{Visited, Visitor};
 use crate::Objective;
 
 /// The arguments that name an instance of a puzzle, and the way from them to a problem.

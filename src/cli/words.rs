@@ -72,9 +72,9 @@ pub(super) fn work(stats: Stats) -> String {
     let time = time(stats.elapsed());
     match stats.expanded() {
         0 => time,
-        states => {
-            let states = counted(states, ["state", "states"]);
-            format!("{states} expanded, {time}, {}", bytes(stats.peak_bytes()))
+        expanded => {
+            let expanded = counted(expanded, ["state", "states"]);
+            format!("{expanded} expanded, {time}, {}", bytes(stats.peak_bytes()))
         }
     }
 }

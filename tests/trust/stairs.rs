@@ -84,11 +84,11 @@ impl Stairs {
         Self { strides: &[1, 2, -1, -2], ..Self::up(top, lie) }
     }
 
-    fn lies(&self, lie: Lie, at: &Step) -> bool {
+    fn lies(&self, lie: Lie, at: Step) -> bool {
         self.lie == lie && at.height == 3
     }
 
-    fn moved(&self, from: &Step, by: i32) -> Option<Step> {
+    fn moved(&self, from: Step, by: i32) -> Option<Step> {
         let height = Some(from.height + by).filter(|height| (0..=self.top).contains(height))?;
         Some(Step { height, by: if self.lie == Lie::HashesTheLastMove { by } else { 0 } })
     }
@@ -105,12 +105,12 @@ impl SearchProblem for Stairs {
 
     fn successors(&self, from: &Step, mut emit: impl FnMut(i32, Step)) {
         let mut strides = self.strides.to_vec();
-        if self.lies(Lie::ShufflesMoves, from) && self.flip.fetch_not(Ordering::Relaxed) {
+        if self.lies(Lie::ShufflesMoves, *from) && self.flip.fetch_not(Ordering::Relaxed) {
             strides.reverse();
         }
         for by in strides {
-            let action = if self.lies(Lie::RepeatsAnAction, from) { 1 } else { by };
-            self.moved(from, by).into_iter().for_each(|to| emit(action, to));
+            let action = if self.lies(Lie::RepeatsAnAction, *from) { 1 } else { by };
+            self.moved(*from, by).into_iter().for_each(|to| emit(action, to));
         }
     }
 
@@ -138,8 +138,8 @@ impl SearchProblem for Stairs {
     fn optimistic_bound(&self) -> Option<impl Fn(&Step) -> Option<f64> + Sync> {
         Some(|at: &Step| {
             let most = if self.strides.len() == 2 { self.top - at.height } else { self.top };
-            let most = most - i32::from(self.lies(Lie::BoundTooLow, at));
-            (!self.lies(Lie::BoundRulesOut, at)).then_some(most.into())
+            let most = most - i32::from(self.lies(Lie::BoundTooLow, *at));
+            (!self.lies(Lie::BoundRulesOut, *at)).then_some(most.into())
         })
     }
 
@@ -210,7 +210,7 @@ impl Ranking<Step> for Stairs {
         u64::from(self.top.unsigned_abs()) + u64::from(self.lie != Lie::RankTooGreat)
     }
     fn rank(&self, at: &Step) -> u64 {
-        u64::from(at.height.unsigned_abs()) - u64::from(self.lies(Lie::RanksCollide, at))
+        u64::from(at.height.unsigned_abs()) - u64::from(self.lies(Lie::RanksCollide, *at))
     }
     fn unrank(&self, rank: u64) -> Step {
         step(rank as i32 + i32::from(self.lie == Lie::UnrankIsOff && rank == 3))
@@ -219,10 +219,10 @@ impl Ranking<Step> for Stairs {
 
 impl Predecessors<Step, i32> for Stairs {
     fn for_each(&self, to: &Step, mut emit: impl FnMut(i32, Step)) {
-        for &by in &self.strides[usize::from(self.lies(Lie::OmitsAPredecessor, to))..] {
-            self.moved(to, -by).into_iter().for_each(|from| emit(by, from));
+        for &by in &self.strides[usize::from(self.lies(Lie::OmitsAPredecessor, *to))..] {
+            self.moved(*to, -by).into_iter().for_each(|from| emit(by, from));
         }
-        if self.lies(Lie::InventsAPredecessor, to) {
+        if self.lies(Lie::InventsAPredecessor, *to) {
             emit(3, step(0));
         }
     }
@@ -230,13 +230,13 @@ impl Predecessors<Step, i32> for Stairs {
 
 impl InPlace<Step, i32> for Stairs {
     fn actions(&self, from: &Step, emit: impl FnMut(i32)) {
-        let strides = &self.strides[usize::from(self.lies(Lie::OmitsAnAction, from))..];
-        strides.iter().copied().filter(|&by| self.moved(from, by).is_some()).for_each(emit);
+        let strides = &self.strides[usize::from(self.lies(Lie::OmitsAnAction, *from))..];
+        strides.iter().copied().filter(|&by| self.moved(*from, by).is_some()).for_each(emit);
     }
     fn apply(&self, at: &mut Step, by: &i32) {
-        at.height += by + i32::from(self.lies(Lie::ApplyIsOff, at));
+        at.height += by + i32::from(self.lies(Lie::ApplyIsOff, *at));
     }
     fn undo(&self, at: &mut Step, by: &i32) {
-        at.height -= by + i32::from(self.lies(Lie::UndoIsOff, at));
+        at.height -= by + i32::from(self.lies(Lie::UndoIsOff, *at));
     }
 }

@@ -108,7 +108,9 @@ impl Compare {
             }
         })?;
         if matches!(self.format, Format::Csv) {
-            faults.iter().for_each(|fault| anstream::eprintln!("{BAD}fault:{BAD:#} {fault}"));
+            for fault in faults {
+                anstream::eprintln!("{BAD}fault:{BAD:#} {fault}");
+            }
         }
         if faults.is_empty() && rows.iter().all(|row| row.verdict.is_none()) {
             return Err(Failure::new("none of the strategies could run"));
@@ -222,7 +224,7 @@ fn write_text(out: &mut Output, context: &Context, rows: &[Row], faults: &[Strin
     }
     match rows.iter().find(|row| row.is_fastest) {
         _ if !faults.is_empty() => {
-            writeln!(out, "`check` looks for the law that the puzzle breaks.")?
+            writeln!(out, "`check` looks for the law that the puzzle breaks.")?;
         }
         Some(row) => writeln!(out, "{} was the fastest to prove its answer.", row.strategy)?,
         None => writeln!(out, "No strategy proved its answer.")?,

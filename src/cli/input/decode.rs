@@ -19,6 +19,8 @@ pub(super) fn text(bytes: Vec<u8>) -> Result<String, Garbled> {
             })
         })?,
     };
+    // Old Windows tools end a file with Ctrl-Z.
+    text.truncate(text.trim_end_matches('\u{1A}').len());
     match text.find('\0') {
         None => Ok(text),
         Some(zero) => {
@@ -62,8 +64,7 @@ pub(super) fn clean(text: String) -> String {
         return text;
     }
     let mut clean = String::with_capacity(text.len());
-    // Old Windows tools end a file with Ctrl-Z.
-    let mut chars = text.trim_end_matches('\u{1A}').chars().peekable();
+    let mut chars = text.chars().peekable();
     while let Some(c) = chars.next() {
         match c {
             '\r' if chars.peek() == Some(&'\n') => {}

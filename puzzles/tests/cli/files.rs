@@ -1,0 +1,77 @@
+//! The files that commands write.
+
+use std::fs;
+use std::path::Path;
+
+use crate::{Done, HARD, command, finish};
+
+fn run_in(folder: &Path, line: &str, input: &str) -> Done {
+    finish(command(line).current_dir(folder), input)
+}
+
+#[test]
+fn an_unwritable_path_is_reported_before_the_search() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("taken")).unwrap();
+    // Had the search come first, it would have refused the number of threads.
+    for (options, cause) in [
+        ("--html missing/page.html", "cannot write missing/page.html: "),
+        ("--svg taken", "cannot write taken: it is a folder"),
+        ("--svg new/", "it is a folder"),
+        ("--svg -", "name a file"),
+        ("--svg same --html ./same", "two outputs cannot share"),
+    ] {
+        run_in(folder.path(), &format!("solve {HARD} --threads 0 {options}"), "").refuses(cause);
+    }
+}
+
+#[test]
+fn a_command_that_fails_leaves_the_old_file_and_nothing_else() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("states.dot");
+    fs::write(&path, "old").unwrap();
+    run_in(folder.path(), "explore sliding 1 1 2 0 --dot states.dot", "").refuses("stands twice");
+    assert_eq!(fs::read_to_string(&path).unwrap(), "old");
+
+    assert_eq!(run_in(folder.path(), "explore hanoi --disks 2 --dot states.dot", "").code, 0);
+    let dot = fs::read_to_string(&path).unwrap();
+    assert_eq!((dot.matches(" -> ").count(), dot.matches("peripheries").count()), (24, 1));
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn dot_keeps_names_as_text_and_says_when_it_is_cut_short() {
+    let folder = tempfile::tempdir().unwrap();
+    let dot = |line: &str, input: &str, code: i32| {
+        assert_eq!(run_in(folder.path(), &format!("explore {line} --dot out"), input).code, code);
+        fs::read_to_string(folder.path().join("out")).unwrap()
+    };
+    let named = dot("graph - --from a", "a,c\nc,\"b\"\"] &lt \\N\"\n", 0);
+    assert!(named.contains(r#"label = "b\"] &amp;lt \\N""#), "{named}");
+    assert!(dot(&format!("{HARD} --node-limit 20"), "", 3).contains("// Incomplete"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_and_a_files_permissions_survive() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let folder = tempfile::tempdir().unwrap();
+    let (real, link) = (folder.path().join("real"), folder.path().join("link"));
+    fs::write(&real, "old").unwrap();
+    fs::set_permissions(&real, fs::Permissions::from_mode(0o640)).unwrap();
+    symlink(&real, &link).unwrap();
+    assert_eq!(run_in(folder.path(), "explore hanoi --dot link", "").code, 0);
+    assert!(link.is_symlink() && fs::read_to_string(&real).unwrap().contains("digraph"));
+    assert_eq!(fs::metadata(&real).unwrap().permissions().mode() & 0o777, 0o640);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_standard_output_leads_to_is_not_replaced() {
+    let log = tempfile::NamedTempFile::new().unwrap();
+    let out = fs::OpenOptions::new().append(true).open(&log).unwrap();
+    assert!(command("explore hanoi --dot /dev/stdout").stdout(out).status().unwrap().success());
+    let text = fs::read_to_string(&log).unwrap();
+    assert!(text.contains("digraph") && text.contains("Complete: 27 states"), "{text}");
+}
