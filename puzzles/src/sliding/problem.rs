@@ -16,8 +16,11 @@ mod sealed {
         const CELLS: usize;
 
         fn get(self, cell: u8) -> u8;
-        /// Puts `tile` in the cell if that is blank, and takes it out if it is there.
-        fn toggled(self, cell: u8, tile: u8) -> Self;
+        /// A word with a 1 in the cell.
+        fn unit(cell: u8) -> Self;
+        /// Puts `tile` in those of `cells` that are blank, and takes it out of the others. `cells`
+        /// has a 1 in each.
+        fn toggled(self, cells: Self, tile: u8) -> Self;
     }
 }
 
@@ -33,8 +36,12 @@ macro_rules! word {
                 (self >> (cell * $bits)) as u8 & ((1 << $bits) - 1)
             }
             #[inline]
-            fn toggled(self, cell: u8, tile: u8) -> Self {
-                self ^ (Self::from(tile) << (cell * $bits))
+            fn unit(cell: u8) -> Self {
+                1 << (cell * $bits)
+            }
+            #[inline]
+            fn toggled(self, cells: Self, tile: u8) -> Self {
+                self ^ cells.wrapping_mul(tile.into())
             }
         }
     };
@@ -48,9 +55,10 @@ word!(u128, 5);
 pub struct State<W = u64> {
     tiles: W,
     // These two follow from `tiles`, and are carried along so that a move costs O(1).
-    blank: u8,
+    // They are as wide as leaves no padding, which copies more slowly.
+    blank: u32,
     /// The Manhattan distance to the goal.
-    distance: u8,
+    distance: u32,
 }
 
 impl<W: Word> State<W> {
@@ -61,7 +69,7 @@ impl<W: Word> State<W> {
 
     #[inline]
     pub(super) fn blank(&self) -> u8 {
-        self.blank
+        self.blank as u8
     }
 }
 
@@ -79,14 +87,18 @@ impl<W: Hash> Hash for State<W> {
     }
 }
 
-/// Tables have this many rows, a power of two, so that a masked index needs no bounds check.
-const ROWS: usize = 32;
+/// Tables have this many entries, a power of two, so that a masked index needs no bounds check.
+const ENTRIES: usize = 32;
 
-/// The cells next to one cell.
+/// All that a move of the blank from one cell needs, worked out beforehand.
 #[derive(Clone, Copy, Debug)]
-struct Neighbours {
-    count: u8,
-    moves: [(Direction, u8); 4],
+struct Slide<W> {
+    direction: Direction,
+    to: u8,
+    /// A 1 in each of the two cells.
+    cells: W,
+    /// How the Manhattan distance changes, by the tile that slides.
+    change: [i8; ENTRIES],
 }
 
 /// The problem of sliding one board into another, with the Manhattan distance as its heuristic.
@@ -94,10 +106,18 @@ struct Neighbours {
 pub struct Sliding<W = u64> {
     start: Board,
     goal: Board,
-    neighbours: [Neighbours; ROWS],
-    /// How far each cell is from each tile's place in the goal.
-    distances: [[u8; ROWS]; ROWS],
-    word: std::marker::PhantomData<W>,
+    /// By the blank's cell.
+    slides: [Vec<Slide<W>>; ENTRIES],
+}
+
+/// How far a cell is from the tile's place in the goal; 0 for the blank.
+fn distance(goal: &Board, cell: usize, tile: u8) -> i8 {
+    let home = goal.tiles.iter().position(|&other| other == tile && tile != 0).unwrap_or(cell);
+    let (rows, columns) = (
+        (cell / goal.width).abs_diff(home / goal.width),
+        (cell % goal.width).abs_diff(home % goal.width),
+    );
+    (rows + columns) as i8
 }
 
 impl<W: Word> Sliding<W> {
@@ -114,27 +134,24 @@ impl<W: Word> Sliding<W> {
         if cells > W::CELLS {
             return Err(BoardError::NarrowWord);
         }
-        let mut neighbours = [Neighbours { count: 0, moves: [(Direction::Up, 0); 4] }; ROWS];
-        let mut distances = [[0; ROWS]; ROWS];
-        for (cell, around) in neighbours.iter_mut().enumerate().take(cells) {
-            let (row, column) = (cell / width, cell % width);
-            let moves = [
-                (row > 0).then(|| (Direction::Up, cell - width)),
-                (column > 0).then(|| (Direction::Left, cell - 1)),
-                (column + 1 < width).then_some((Direction::Right, cell + 1)),
-                (cell + width < cells).then_some((Direction::Down, cell + width)),
+        let slides = std::array::from_fn(|from| {
+            let ways = [
+                (from >= width).then(|| (Direction::Up, from - width)),
+                (from % width > 0).then(|| (Direction::Left, from - 1)),
+                (from % width + 1 < width).then_some((Direction::Right, from + 1)),
+                (from + width < cells).then_some((Direction::Down, from + width)),
             ];
-            for (direction, next) in moves.into_iter().flatten() {
-                around.moves[usize::from(around.count)] = (direction, next as u8);
-                around.count += 1;
-            }
-            for (home, &tile) in goal.tiles.iter().enumerate().filter(|&(_, &tile)| tile != 0) {
-                let apart = row.abs_diff(home / width) + column.abs_diff(home % width);
-                distances[cell][usize::from(tile)] = apart as u8;
-            }
-        }
-        let (start, goal) = (start.clone(), goal.clone());
-        Ok(Self { start, goal, neighbours, distances, word: std::marker::PhantomData })
+            let slide = |(direction, to): (Direction, usize)| Slide {
+                direction,
+                to: to as u8,
+                cells: W::unit(from as u8).toggled(W::unit(to as u8), 1),
+                change: std::array::from_fn(|tile| {
+                    distance(goal, from, tile as u8) - distance(goal, to, tile as u8)
+                }),
+            };
+            ways.into_iter().flatten().filter(|_| from < cells).map(slide).collect()
+        });
+        Ok(Self { start: start.clone(), goal: goal.clone(), slides })
     }
 
     /// The board at the start.
@@ -157,17 +174,12 @@ impl<W: Word> Sliding<W> {
     }
 
     pub(super) fn pack(&self, board: &Board) -> State<W> {
-        let mut state = State { tiles: W::default(), blank: board.blank() as u8, distance: 0 };
+        let mut state = State { tiles: W::default(), blank: board.blank() as u32, distance: 0 };
         for (cell, &tile) in (0..).zip(&board.tiles) {
-            state.tiles = state.tiles.toggled(cell, tile);
-            state.distance += self.distance(cell, tile);
+            state.tiles = state.tiles.toggled(W::unit(cell), tile);
+            state.distance += u32::from(distance(&self.goal, cell.into(), tile).unsigned_abs());
         }
         state
-    }
-
-    #[inline]
-    fn distance(&self, cell: u8, tile: u8) -> u8 {
-        self.distances[usize::from(cell) % ROWS][usize::from(tile) % ROWS]
     }
 }
 
@@ -183,15 +195,15 @@ impl<W: Word> SearchProblem for Sliding<W> {
     #[inline]
     fn successors(&self, state: &State<W>, mut emit: impl FnMut(Direction, State<W>)) {
         let State { tiles, blank, distance } = *state;
-        let Neighbours { count, moves } = &self.neighbours[usize::from(blank) % ROWS];
-        for &(direction, cell) in moves.iter().take((*count).into()) {
-            let tile = tiles.get(cell);
+        for slide in &self.slides[blank as usize % ENTRIES] {
+            let tile = tiles.get(slide.to);
             let next = State {
-                tiles: tiles.toggled(cell, tile).toggled(blank, tile),
-                blank: cell,
-                distance: distance - self.distance(cell, tile) + self.distance(blank, tile),
+                tiles: tiles.toggled(slide.cells, tile),
+                blank: slide.to.into(),
+                distance: distance
+                    .wrapping_add_signed(slide.change[usize::from(tile) % ENTRIES].into()),
             };
-            emit(direction, next);
+            emit(slide.direction, next);
         }
     }
 
@@ -202,7 +214,7 @@ impl<W: Word> SearchProblem for Sliding<W> {
 
     #[inline]
     fn heuristic(&self) -> Option<impl Fn(&State<W>) -> u32 + Sync> {
-        Some(|state: &State<W>| state.distance.into())
+        Some(|state: &State<W>| state.distance)
     }
 
     fn ranking(&self) -> Option<impl Ranking<State<W>>> {

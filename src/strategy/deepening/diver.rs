@@ -7,7 +7,6 @@ use super::trail::Trail;
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::{Cost, SearchProblem, moves};
 use crate::run::{Halt, Lease, Meter, Run, footprint};
-use crate::store::push_if;
 use crate::strategy::path::Adder;
 
 /// Which of the subtrees at one depth a diver enters.
@@ -53,7 +52,6 @@ pub(super) struct Diver<'p, P: SearchProblem> {
     problem: &'p P,
     roots: &'p [P::State],
     measure: Measure,
-    stack: Vec<Entry<P::State, P::Cost>>,
     trail: Trail<P::State>,
     /// The depth of the goal that the trail leads to.
     goal: Option<usize>,
@@ -69,7 +67,6 @@ impl<'p, P: SearchProblem> Diver<'p, P> {
             problem,
             roots,
             measure,
-            stack: Vec::new(),
             trail: Trail::default(),
             goal: None,
             least_excess: None,
@@ -110,58 +107,73 @@ impl<'p, P: SearchProblem> Diver<'p, P> {
         share: &mut Share<'_>,
     ) -> Result<(), Halt> {
         let Self { problem, trail, adder, meter, lease, .. } = self;
-        let (problem, limit, split) = (*problem, threshold.key(), share.depth);
+        let (problem, split) = (*problem, share.depth);
         let heuristic = problem.heuristic().filter(|_| INFORMED);
-        let estimate = |state: &P::State| {
-            heuristic.as_ref().map_or(P::Cost::ZERO, |heuristic| heuristic(state))
+        // A value past the threshold has a key of at least 1. One less leaves room to mean "none".
+        let mut least = u64::MAX;
+        // The cost of reaching `state`, if it is within the threshold.
+        let mut admit = |paid: P::Cost, step: P::Cost, state: &P::State| {
+            let cost = adder.add(paid, step)?;
+            let total = adder
+                .add(cost, heuristic.as_ref().map_or(P::Cost::ZERO, |estimate| estimate(state)))?;
+            if total > threshold {
+                least = least.min(total.key() - 1);
+                return None;
+            }
+            Some(cost)
         };
-        // The least by which a value's key passes `limit`, less one. The subtraction wraps for a
-        // value within the limit, to more than any such margin, so this takes no branch.
-        let mut margin = u64::MAX;
-        let margin_of = |total: P::Cost| total.key().wrapping_sub(limit).wrapping_sub(1);
 
-        let mut stack = std::mem::take(&mut self.stack);
+        let mut stack = Vec::new();
         for state in self.roots.iter().rev() {
-            if let Some(total) = adder.add(P::Cost::ZERO, estimate(state)) {
-                margin = margin.min(margin_of(total));
-                let entry = Entry { state: state.clone(), cost: P::Cost::ZERO, depth: 0 };
-                push_if(&mut stack, entry, total.key() <= limit);
+            if let Some(cost) = admit(P::Cost::ZERO, P::Cost::ZERO, state) {
+                stack.push(Entry { state: state.clone(), cost, depth: 0 });
             }
         }
-        while let Some(Entry { state, cost, depth }) = stack.pop() {
+        // A first child bypasses the stack, and so stays in registers.
+        let mut first_child = None;
+        while let Some(Entry { state, cost, depth }) = first_child.take().or_else(|| stack.pop()) {
+            let at = depth as usize;
             if depth == split && !share.enters_next() {
                 continue;
             }
-            let at = depth as usize;
             if at == trail.len() {
                 let each =
                     footprint(problem.heap_bytes(&state)) + size_of::<Entry<P::State, P::Cost>>();
                 lease.resize(2 * (stack.len() + at) * each + trail.filter_bytes())?;
             }
-            let Some((state, before)) = trail.enter(at, state, !problem.is_acyclic()) else {
+            let hash = (!problem.is_acyclic()).then(|| Trail::hash(&state));
+            if hash.is_some_and(|hash| trail.holds(at, &state, hash)) {
                 continue;
-            };
-            if problem.is_goal(state) {
+            }
+            if problem.is_goal(&state) {
+                trail.put(at, state, hash);
                 self.goal = Some(at);
                 return Err(Halt::ENOUGH);
             }
             meter.expand()?;
-            let mut count = 0;
-            problem.successors(state, |action, next| {
+            let (before, older, mut count) = (trail.before(at), stack.len(), 0);
+            problem.successors(&state, |action, next| {
                 count += 1;
+                if before == Some(&next) {
+                    return;
+                }
                 let step =
-                    if INFORMED { moves::cost(problem, state, &action) } else { P::Cost::ONE };
-                let Some(cost) = adder.add(cost, step) else { return };
-                let Some(total) = adder.add(cost, estimate(&next)) else { return };
-                let keep = (total.key() <= limit) & (next != *before);
-                margin = margin.min(margin_of(total));
-                push_if(&mut stack, Entry { state: next, cost, depth: depth + 1 }, keep);
+                    if INFORMED { moves::cost(problem, &state, &action) } else { P::Cost::ONE };
+                let Some(cost) = admit(cost, step, &next) else { return };
+                let child = Entry { state: next, cost, depth: depth + 1 };
+                if first_child.is_none() {
+                    first_child = Some(child);
+                } else {
+                    stack.push(child);
+                }
             });
+            if stack.len() > older + 1 {
+                stack[older..].reverse();
+            }
             meter.generate(count);
+            trail.put(at, state, hash);
         }
-        self.stack = stack;
-        self.least_excess =
-            limit.checked_add(margin).and_then(|key| key.checked_add(1)).map(P::Cost::from_key);
+        self.least_excess = least.checked_add(1).map(P::Cost::from_key);
         adder.check()
     }
 }

@@ -33,31 +33,37 @@ impl<S: Eq + Hash> Trail<S> {
         size_of_val(&*self.filter)
     }
 
-    /// Puts a state at `depth`, which is at most the length, unless `checked` and it stands at a
-    /// lesser depth. Returns it and the state before it, which for a root is itself.
     #[inline]
-    pub(super) fn enter(&mut self, depth: usize, state: S, checked: bool) -> Option<(&S, &S)> {
-        let hash =
-            if checked { foldhash::fast::FixedState::default().hash_one(&state) as u32 } else { 0 };
-        let mask = self.filter.len() - 1;
-        if checked && self.filter[hash as usize & mask] != 0 && self.holds(depth, &state) {
-            return None;
-        }
-        if let Some(step) = self.steps.get_mut(depth) {
-            if checked {
-                self.filter[step.1 as usize & mask] -= 1;
-                self.filter[hash as usize & mask] += 1;
-            }
-            *step = (state, hash);
-        } else {
-            self.lengthen(state, hash);
-        }
-        Some((&self.steps[depth].0, &self.steps[depth.saturating_sub(1)].0))
+    pub(super) fn hash(state: &S) -> u32 {
+        foldhash::fast::FixedState::default().hash_one(state) as u32
     }
 
+    /// The state just above `depth`.
     #[inline]
-    fn holds(&self, depth: usize, state: &S) -> bool {
-        self.steps[..depth].iter().rev().any(|(other, _)| other == state)
+    pub(super) fn before(&self, depth: usize) -> Option<&S> {
+        self.steps.get(depth.wrapping_sub(1)).map(|(state, _)| state)
+    }
+
+    /// Whether the state stands at a lesser depth than `depth`.
+    #[inline]
+    pub(super) fn holds(&self, depth: usize, state: &S, hash: u32) -> bool {
+        self.filter[hash as usize & (self.filter.len() - 1)] != 0
+            && self.steps[..depth].iter().rev().any(|(other, _)| other == state)
+    }
+
+    /// Puts a state at `depth`, which is at most the length. Without hashes, there is no filter.
+    #[inline]
+    pub(super) fn put(&mut self, depth: usize, state: S, hash: Option<u32>) {
+        let Some(step) = self.steps.get_mut(depth) else {
+            return self.lengthen(state, hash.unwrap_or(0));
+        };
+        if let Some(hash) = hash {
+            let mask = self.filter.len() - 1;
+            self.filter[step.1 as usize & mask] -= 1;
+            self.filter[hash as usize & mask] += 1;
+            step.1 = hash;
+        }
+        step.0 = state;
     }
 
     #[cold]
