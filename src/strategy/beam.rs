@@ -72,5 +72,5 @@ pub(crate) fn search<P: SearchProblem>(
             break;
         }
     }
-    Ok(())
+    adder.excuse::<P>(record)
 }

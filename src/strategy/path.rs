@@ -70,12 +70,18 @@ impl Adder {
         self.fault.take().map_or(Ok(()), Err)
     }
 
-    /// Ends a search that has run out of states.
-    pub(crate) fn conclude<P: SearchProblem>(&mut self, record: &RecordOf<P>) -> Result<(), Halt> {
+    /// Halts if there is no solution, and overflow may be why.
+    pub(crate) fn excuse<P: SearchProblem>(&mut self, record: &RecordOf<P>) -> Result<(), Halt> {
         self.check()?;
         if self.overflowed && record.incumbent().is_none() {
             return Err(Error::CostOverflow.into());
         }
+        Ok(())
+    }
+
+    /// Ends a search that has run out of states.
+    pub(crate) fn conclude<P: SearchProblem>(&mut self, record: &RecordOf<P>) -> Result<(), Halt> {
+        self.excuse::<P>(record)?;
         record.prove_complete();
         Ok(())
     }
