@@ -45,7 +45,6 @@ impl Watch {
         let search = search.on_progress(move |progress| {
             if began.elapsed() >= QUIET_TIME {
                 shown.set_message(line(progress));
-                shown.tick();
             }
         });
         (search, Self { bar: Some(bar) })

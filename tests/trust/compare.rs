@@ -107,8 +107,12 @@ fn an_option_goes_to_the_strategy_that_takes_it_or_is_refused() {
 
 #[cfg(feature = "serde")]
 #[test]
-fn a_comparison_serialises() {
+fn outcomes_and_comparisons_serialise() {
     let line = from_fn(0, |&n| [('+', n + 1)], |&n| n == 3);
+    let json = serde_json::json!(Search::new().solve(&line).unwrap());
+    assert_eq!(json["status"], "optimal");
+    assert_eq!(json["solution"]["actions"], serde_json::json!(["+", "+", "+"]));
+
     let json = serde_json::json!(Search::new().compare_among(&line, [Bfs, AStar]).unwrap());
     assert_eq!(json["trials"][0]["summary"]["cost"], 3);
     assert_eq!(json["trials"][1]["reason"], "needs a heuristic");

@@ -1,5 +1,7 @@
 //! `check`, `verify` and `compare` catch problems that lie, and pass those that do not.
 
+#[cfg(feature = "cli")]
+mod commands;
 mod compare;
 mod laws;
 mod stairs;

@@ -50,9 +50,9 @@ fn cells(text: &str) -> impl Iterator<Item = &str> {
     text.split(is_separator).filter(|cell| !cell.is_empty())
 }
 
-/// Whether a line is a rule of a drawn grid, such as `+---+---+`.
+/// Whether a line is a rule of a drawn grid, such as `+---+---+`, or a spreadsheet's `sep=;`.
 fn is_rule(line: &str) -> bool {
-    line.chars().all(|c| "+-=|: ".contains(c))
+    matches!(line, "sep=," | "sep=;") || line.chars().all(|c| "+-=|: ".contains(c))
 }
 
 fn rows(source: &Source) -> Result<Rows<'_>, InputError> {

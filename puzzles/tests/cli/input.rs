@@ -43,6 +43,22 @@ fn bytes_that_are_not_text_are_refused_at_their_place() {
 }
 
 #[test]
+fn a_spreadsheets_error_is_not_taken_for_a_comment() {
+    assert!(
+        read("#REF!,6,7\n2,5,4\n3,0,1").unwrap_err().contains("line 1, column 1: a spreadsheet")
+    );
+    assert!(read("a;b;1\nb;c;#N/A").unwrap_err().contains("line 2, column 5: a spreadsheet"));
+    for text in ["# #N/A means none", "a,\"is #N/A here\"", "#NAME?S"] {
+        assert_eq!(read(text).as_deref(), Ok(text));
+    }
+}
+
+#[test]
+fn a_markdown_fence_is_dropped_and_lines_keep_their_numbers() {
+    assert_eq!(read("\n```csv\r\n1,2\r\n3,0\r\n```\r\n").as_deref(), Ok("\n\n1,2\n3,0\n"));
+}
+
+#[test]
 fn an_error_points_at_its_text_even_in_a_long_or_wide_line() {
     let source = Source::new("file", "one\n東京\tbad\u{1b} end");
     let error = source.error(&source.text()[11..14], "no good");

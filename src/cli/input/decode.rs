@@ -76,3 +76,16 @@ pub(super) fn clean(text: String) -> String {
     }
     clean
 }
+
+/// Empties the lines of a Markdown fence that encloses the whole text, so that others keep their
+/// numbers.
+pub(super) fn unfence(text: String) -> String {
+    let fenced = text.trim().strip_prefix("```").and_then(|rest| rest.strip_suffix("\n```"));
+    match fenced.and_then(|rest| rest.split_once('\n')) {
+        Some((_, body)) => {
+            let above = &text[..text.len() - text.trim_start().len()];
+            format!("{above}\n{body}\n")
+        }
+        None => text,
+    }
+}

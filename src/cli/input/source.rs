@@ -26,14 +26,23 @@ impl Source {
         Self { name: name.into(), text: decode::clean(text.into()) }
     }
 
-    /// The contents of a file in UTF-8, UTF-16 or Windows-1252.
+    /// The contents of a file in UTF-8, UTF-16 or Windows-1252. A Markdown fence around the whole
+    /// of it is dropped.
     ///
     /// # Errors
     ///
-    /// If the bytes are not such text.
+    /// If the bytes are not such text, or hold a spreadsheet's error, such as `#N/A`.
     pub fn from_bytes(name: impl Into<String>, bytes: Vec<u8>) -> Result<Self, InputError> {
         match decode::text(bytes) {
-            Ok(text) => Ok(Self::new(name, text)),
+            Ok(text) => {
+                let source = Self { name: name.into(), text: decode::unfence(decode::clean(text)) };
+                match source.text.lines().find_map(spreadsheet_error) {
+                    Some(cell) => {
+                        Err(source.error(cell, "a spreadsheet left an error in this cell"))
+                    }
+                    None => Ok(source),
+                }
+            }
             Err(decode::Garbled { before, cause }) => {
                 let source = Self::new(name, before);
                 Err(source.error(&source.text[source.text.len()..], cause))
@@ -89,6 +98,16 @@ impl Source {
             InputError::new(format!("{}: {}", self.name, message.into()))
         }
     }
+}
+
+/// A cell such as `#REF!`, which would otherwise pass for a comment and take its row with it.
+fn spreadsheet_error(line: &str) -> Option<&str> {
+    const ERRORS: [&str; 7] = ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"];
+    const BREAKS: [char; 4] = [',', ';', '\t', ' '];
+    let (before, rest) = line.split_at(line.find('#')?);
+    let is_quoted = before.matches('"').count() % 2 == 1;
+    let opens_cell = !is_quoted && (before.is_empty() || before.ends_with(BREAKS));
+    rest.split(BREAKS).next().filter(|cell| opens_cell && ERRORS.contains(cell))
 }
 
 fn read_stdin() -> io::Result<Vec<u8>> {
