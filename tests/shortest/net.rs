@@ -136,7 +136,7 @@ impl<C: Cost> Net<C> {
         let beats = |a: C, b: C| if objective == Objective::Shortest { a < b } else { a > b };
         match answer.status() {
             Status::Optimal => {
-                assert_eq!((answer.cost(), answer.bound()), (best, best), "{context}")
+                assert_eq!((answer.cost(), answer.bound()), (best, best), "{context}");
             }
             Status::Unsolvable => assert_eq!(best, None, "{context}"),
             Status::Stopped => assert!(answer.stopped_by().is_some(), "{context}"),

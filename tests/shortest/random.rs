@@ -85,6 +85,9 @@ fn large_graphs() {
         net.starts = vec![farthest];
         for (_, search) in every_search().filter(|&(strategy, _)| !deepens(strategy)) {
             let answer = search.solve(&net).unwrap();
+            if answer.strategy() == Strategy::Bfs {
+                assert_eq!(answer.cost(), search.clone().threads(2).solve(&net).unwrap().cost());
+            }
             net.audit(&answer, Objective::Shortest, distances[farthest], &format!("{search:?}"));
             let gave_up = answer.strategy() == Strategy::Beam;
             assert!(gave_up || answer.cost().is_some() == distances[farthest].is_some());

@@ -36,6 +36,8 @@ pub(crate) fn search<P: SearchProblem>(
     record: &RecordOf<P>,
 ) -> Result<(), Halt> {
     let measures_cost = measure == Measure::Estimate || problem.step_cost().is_none();
+    // Threads would race for paths of equally few moves, whose costs may differ.
+    let threads = if measures_cost { run.threads() } else { 1 };
     let roots: Vec<_> = problem.starts().into_iter().collect();
     let new_diver = || Diver::new(problem, &roots, measure, run);
     let mut divers = vec![new_diver()];
@@ -49,7 +51,7 @@ pub(crate) fn search<P: SearchProblem>(
         }
         let before = run.stats().expanded;
         let ending = if let Some(depth) = split {
-            divers.resize_with(run.threads(), new_diver);
+            divers.resize_with(threads, new_diver);
             let tickets = AtomicU64::new(0);
             run.each(&mut divers, |diver| {
                 diver.dive(threshold, Share::new(depth, &tickets)).map(drop)
@@ -66,16 +68,14 @@ pub(crate) fn search<P: SearchProblem>(
             divers.iter().filter_map(Diver::least_excess).reduce(|a, b| if b < a { b } else { a })
         else {
             let mut adder = Adder::default();
-            divers.iter().for_each(|diver| adder.absorb(diver.adder()));
+            for diver in &divers {
+                adder.absorb(diver.adder());
+            }
             return adder.conclude::<P>(record);
         };
         // The tree that was just searched holds no goal, and the next contains it.
-        if split.is_none() && run.threads() > 1 && run.stats().expanded - before >= WORTH_SHARING {
-            split = split_depth(
-                &mut divers[0],
-                threshold,
-                run.threads() as u64 * SUBTREES_FOR_A_THREAD,
-            )?;
+        if split.is_none() && threads > 1 && run.stats().expanded - before >= WORTH_SHARING {
+            split = split_depth(&mut divers[0], threshold, threads as u64 * SUBTREES_FOR_A_THREAD)?;
         }
         threshold = next;
     }

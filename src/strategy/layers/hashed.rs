@@ -94,8 +94,13 @@ impl Split {
 }
 
 impl<'p, P: SearchProblem> Hashed<'p, P> {
-    pub(super) fn new(heading: Heading<'p, P>, run: &Run, trails: bool) -> Result<Self, Halt> {
-        let count = run.threads().min(MOST_SHARDS);
+    pub(super) fn new(
+        heading: Heading<'p, P>,
+        run: &Run,
+        threads: usize,
+        trails: bool,
+    ) -> Result<Self, Halt> {
+        let count = threads.min(MOST_SHARDS);
         let shard = |_| {
             let (table, parents) = (Table::new(run)?, Pile::default());
             Ok(Shard {
@@ -231,7 +236,7 @@ impl<S: Clone + Eq + std::hash::Hash> Shard<S> {
 
 impl<P: SearchProblem> Layers<P::State> for Hashed<'_, P> {
     fn advance(&mut self, wanted: Wanted<'_, P::State>) -> Result<Option<P::State>, Halt> {
-        let parallel = self.width() >= WIDE;
+        let parallel = self.width() >= WIDE && self.shards.len() > 1;
         for (shard, sender) in self.shards.iter_mut().zip(&mut self.senders) {
             // Where moves can be undone, a neighbour is at most one layer back.
             if self.heading.problem.is_reversible() {

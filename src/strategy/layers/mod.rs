@@ -40,10 +40,12 @@ pub(crate) fn sweep<'p, P: SearchProblem>(
     run: &Run,
     trails: bool,
 ) -> Result<Box<dyn Layers<P::State> + 'p>, Halt> {
-    let bits = if trails && heading.problem.is_reversible() { 2 } else { 1 };
+    let bits = ranked::bits(heading.problem, trails);
     let most = if trails { MOST_RANKS } else { u64::MAX };
+    // Threads would race for paths of equally few moves, whose costs may differ.
+    let threads = if trails && heading.problem.step_cost().is_some() { 1 } else { run.threads() };
     Ok(match chosen_ranking(heading.problem, run, bits.into(), most) {
-        Some(ranking) => Box::new(ranked::Ranked::new(heading, ranking, run, bits, trails)?),
-        None => Box::new(hashed::Hashed::new(heading, run, trails)?),
+        Some(ranking) => Box::new(ranked::Ranked::new(heading, ranking, run, threads, trails)?),
+        None => Box::new(hashed::Hashed::new(heading, run, threads, trails)?),
     })
 }

@@ -19,6 +19,11 @@ const CHUNK: usize = 2048;
 /// Successors are claimed once this many have gathered, while their marks are still in the cache.
 const BATCH: usize = 256;
 
+/// The bits in a mark.
+pub(super) fn bits(problem: &impl SearchProblem, trails: bool) -> u32 {
+    if trails && problem.is_reversible() { 2 } else { 1 }
+}
+
 struct Chunk<S> {
     states: Vec<S>,
     _lease: Lease,
@@ -66,9 +71,10 @@ impl<'p, P: SearchProblem, R: Ranking<P::State>> Ranked<'p, P, R> {
         heading: Heading<'p, P>,
         ranking: R,
         run: &Run,
-        bits: u32,
+        threads: usize,
         trails: bool,
     ) -> Result<Self, Halt> {
+        let bits = bits(heading.problem, trails);
         let marks = Marks::new(run, ranking.size(), bits)?;
         let period = (1 << bits) - 1;
         let worker = |_| Worker {
@@ -90,7 +96,7 @@ impl<'p, P: SearchProblem, R: Ranking<P::State>> Ranked<'p, P, R> {
                 parallel: false,
                 run: run.clone(),
             },
-            workers: (0..run.threads()).map(worker).collect(),
+            workers: (0..threads).map(worker).collect(),
             newest: Vec::new(),
             archive: (trails && period == 1).then(archive),
         })
