@@ -1,4 +1,63 @@
-//! A fast state-space search engine.
+//! A fast state-space search engine: shortest paths, longest paths and exact counts, with a result
+//! that always says what has been proved.
+//!
+//! Describe a problem with three methods of [`SearchProblem`], and hand it to a [`Search`]. Here a
+//! knight crosses a chessboard:
+//!
+//! ```
+//! use statewalk::{Objective, Search, SearchProblem, Status};
+//!
+//! struct Knight {
+//!     side: i8,
+//! }
+//!
+//! impl SearchProblem for Knight {
+//!     type State = (i8, i8);
+//!     type Action = (i8, i8);
+//!     type Cost = u32;
+//!
+//!     fn starts(&self) -> impl IntoIterator<Item = (i8, i8)> {
+//!         [(1, 1)]
+//!     }
+//!     fn successors(&self, &(x, y): &(i8, i8), mut emit: impl FnMut((i8, i8), (i8, i8))) {
+//!         for (dx, dy) in [(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2)] {
+//!             if [x + dx, y + dy].iter().all(|line| (1..=self.side).contains(line)) {
+//!                 emit((dx, dy), (x + dx, y + dy));
+//!             }
+//!         }
+//!     }
+//!     fn is_goal(&self, &square: &(i8, i8)) -> bool {
+//!         square == (self.side, self.side)
+//!     }
+//! }
+//!
+//! let shortest = Search::new().solve(&Knight { side: 8 })?;
+//! assert_eq!((shortest.status(), shortest.cost()), (Status::Optimal, Some(6)));
+//!
+//! // The longest way across a 5 by 5 board lands on every square.
+//! let longest = Search::new().objective(Objective::Longest).solve(&Knight { side: 5 })?;
+//! assert_eq!((longest.status(), longest.cost()), (Status::Optimal, Some(24)));
+//! # Ok::<(), statewalk::Error>(())
+//! ```
+//!
+//! # Where to go next
+//!
+//! | To | See |
+//! |---|---|
+//! | make a problem from closures | [`from_fn`] |
+//! | add costs, a heuristic or another ability | [`SearchProblem`] |
+//! | search a petgraph graph, or turn a problem into one | [`graph`] |
+//! | choose a strategy, or race them all | [`Strategy`], [`Search::compare`] |
+//! | set limits, cancel, or watch progress | [`Search`] |
+//! | read what was found and proved | [`Outcome`] |
+//! | count or list solutions | [`Search::count`], [`Search::solutions`] |
+//! | measure a space | [`Search::explore`] |
+//! | test that a problem keeps the laws that proofs rest on | [`check`] |
+//!
+//! # Features
+//!
+//! - `serde`: results implement `Serialize`.
+//! - `cli`: the module `cli`, which gives any puzzle a command line and HTML pages.
 
 pub mod check;
 #[cfg(feature = "cli")]
@@ -16,5 +75,8 @@ pub use problem::{
     SearchProblem, Solution, from_fn,
 };
 pub use run::{CancelToken, Error, Outcome, Progress, Stats, Status, StopReason, Store, Strategy};
-pub use search::count::*;
-pub use search::{Exploration, Search};
+pub use search::{Count, Exploration, Search, Solutions};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

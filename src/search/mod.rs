@@ -1,7 +1,7 @@
 //! The one entry point.
 
 mod auto;
-pub(crate) mod count;
+mod count;
 mod explore;
 mod needs;
 mod solve;
@@ -9,6 +9,7 @@ mod solve;
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use count::{Count, Solutions};
 pub use explore::Exploration;
 
 use crate::problem::Objective;
