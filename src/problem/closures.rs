@@ -20,7 +20,7 @@ pub fn from_fn<S, A, I, Next, Goal>(
     start: S,
     successors: Next,
     is_goal: Goal,
-) -> FnProblem<S, Next, Goal, fn(&S, &A) -> u64>
+) -> FnProblem<S, Next, Goal, NoStepCost<S, A>>
 where
     I: IntoIterator<Item = (A, S)>,
     Next: Fn(&S) -> I,
@@ -41,10 +41,12 @@ pub struct FnProblem<S, Next, Goal, Step, Estimate = fn(&S) -> u64> {
     heuristic: Option<Estimate>,
 }
 
+type NoStepCost<S, A> = fn(&S, &A) -> u64;
+
 /// A problem that has been given a step cost, and has yet to be given a heuristic.
 type Weighted<S, Next, Goal, Step, C> = FnProblem<S, Next, Goal, Step, fn(&S) -> C>;
 
-impl<S, A, I, Next, Goal> FnProblem<S, Next, Goal, fn(&S, &A) -> u64>
+impl<S, A, I, Next, Goal> FnProblem<S, Next, Goal, NoStepCost<S, A>>
 where
     I: IntoIterator<Item = (A, S)>,
     Next: Fn(&S) -> I,

@@ -51,10 +51,6 @@ impl<S, A, C: Cost> Record<S, A, C> {
         self.incumbent().is_none_or(|best| self.objective.prefers(cost, best))
     }
 
-    pub(crate) fn bound(&self) -> Option<C> {
-        lock(&self.facts).bound
-    }
-
     /// Whether there is nothing left to search for.
     pub(crate) fn is_proved(&self) -> bool {
         lock(&self.facts).proved

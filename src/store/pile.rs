@@ -58,17 +58,17 @@ impl<T, const SHIFT: u32> Pile<T, SHIFT> {
         self.segments.last_mut()?.pop()
     }
 
-    /// Frees the whole segments before `index`, after showing each of their items to `leave`.
+    /// Frees the whole segments before `index`, after showing each of their items to `farewell`.
     pub(crate) fn discard_before(
         &mut self,
         index: usize,
         lease: &mut Lease,
-        mut leave: impl FnMut(&T),
+        mut farewell: impl FnMut(&T),
     ) {
         let held =
             self.segments[..index >> SHIFT].iter_mut().rev().take_while(|kept| !kept.is_empty());
         for segment in held.map(std::mem::take) {
-            segment.iter().for_each(&mut leave);
+            segment.iter().for_each(&mut farewell);
             lease.shrink(segment.capacity() * size_of::<T>());
         }
     }

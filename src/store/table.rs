@@ -74,7 +74,7 @@ impl<S: Eq + Hash> Table<S> {
     /// Frees the states that have given up their slots.
     pub(crate) fn discard_forgotten(&mut self, heap_bytes: impl Fn(&S) -> usize) {
         self.states.discard_before(self.floor, &mut self.lease, |state| {
-            self.heap.remove(heap_bytes(state))
+            self.heap.remove(heap_bytes(state));
         });
     }
 

@@ -35,7 +35,7 @@ impl<'p, P: SearchProblem> Heading<'p, P> {
             && let Some(predecessors) = problem.predecessors()
         {
             predecessors.for_each(state, |action, before| {
-                emit(moves::cost(problem, &before, &action), before)
+                emit(moves::cost(problem, &before, &action), before);
             });
         } else {
             problem

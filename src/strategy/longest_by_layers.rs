@@ -92,7 +92,7 @@ impl<P: SearchProblem> Sweep<'_, P> {
         match layer.insert(hash(&state) as u32, state, |state| self.problem.heap_bytes(state))? {
             None => self.links.push(link, &mut self.lease)?,
             Some(index) if link.cost > self.links[first + index].cost => {
-                self.links[first + index] = link
+                self.links[first + index] = link;
             }
             Some(_) => {}
         }

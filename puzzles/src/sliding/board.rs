@@ -143,7 +143,7 @@ impl Board {
     /// What no move changes. A move along a row keeps the tiles' order. One along a column changes
     /// the blank's row and takes a tile past `width - 1` others.
     pub(super) fn parity(&self) -> usize {
-        let inversions = self.numbered().tuple_combinations().filter(|(a, b)| a > b).count();
+        let inversions = self.numbered().array_combinations().filter(|[a, b]| a > b).count();
         (inversions + self.blank() / self.width * (self.width - 1)) % 2
     }
 

@@ -5,10 +5,9 @@
 
 use super::Order;
 use super::closed::{Closed, NO_PARENT};
-use crate::problem::cost::sealed::Sealed;
 use crate::problem::{Cost, SearchProblem};
 use crate::run::{Halt, Meter, Run, Tally};
-use crate::store::{Queue, hash};
+use crate::store::{Queue, hash, push_if};
 use crate::strategy::heading::Heading;
 use crate::strategy::path::Adder;
 
@@ -17,6 +16,8 @@ struct Entry<S, C> {
     cost: C,
     parent: u32,
 }
+
+type Hashed<S, C> = (u32, Entry<S, C>);
 
 /// A state that has come out of the queue at a lower cost than ever before.
 #[derive(Clone, Copy)]
@@ -30,8 +31,8 @@ pub(crate) struct Wave<'p, P: SearchProblem> {
     heading: Heading<'p, P>,
     closed: Closed<'p, P>,
     open: Open<P::State, P::Cost>,
-    /// Entries of priority `batch_priority` that have left the queue, last first, with their hashes.
-    batch: Vec<(u32, Entry<P::State, P::Cost>)>,
+    /// Entries of priority `batch_priority` that have left the queue, last first.
+    batch: Vec<Hashed<P::State, P::Cost>>,
     batch_priority: u64,
     successors: Vec<(P::Cost, P::State)>,
     meter: Meter,
@@ -126,7 +127,7 @@ impl<'p, P: SearchProblem> Wave<'p, P> {
         self.heading.neighbours(state, |step, next| {
             count += 1;
             let onward = next != *before;
-            crate::store::push_if(&mut self.successors, (step, next), onward);
+            push_if(&mut self.successors, (step, next), onward);
         });
         self.meter.generate(count);
         for (step, state) in self.successors.drain(..) {
