@@ -20,6 +20,7 @@
 
 mod bag;
 mod bound;
+mod build;
 mod cells;
 mod chain;
 mod cli;

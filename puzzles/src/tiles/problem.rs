@@ -1,10 +1,10 @@
 //! The rules, as a search problem.
 
-use statewalk::{InPlace, SearchProblem};
+use statewalk::{Direct, InPlace, Objective, Request, SearchProblem, Solution};
 
 use super::chain::Rule;
 use super::grid::{HEADINGS, Point};
-use super::{Bag, Chain, Tile, bound};
+use super::{Bag, Chain, Tile, bound, build};
 
 /// The problem of laying a chain from a bag. An action is a tile, and a chain's cost is its number
 /// of tiles: solve it for [`Objective::Longest`](statewalk::Objective::Longest).
@@ -100,6 +100,17 @@ impl SearchProblem for Tiles {
     #[inline]
     fn in_place(&self) -> Option<impl InPlace<Chain, Tile>> {
         Some(Laying(self))
+    }
+
+    fn direct(&self, request: &Request<'_>) -> Option<Direct<Chain, Tile, u32>> {
+        if request.objective() != Objective::Longest {
+            return None;
+        }
+        let start = self.empty_chain();
+        let bound = bound::most_to_add(self, &start)?.cast_unsigned();
+        let chain = build::chain(self, bound as usize, &|| request.should_stop())?;
+        let length = chain.len() as u32;
+        Some(Direct::bounded(Solution::new(start, chain, length), bound))
     }
 
     fn is_unsolvable(&self) -> bool {

@@ -40,18 +40,25 @@ impl Quota {
         from - least(rights)..=from + least(lefts)
     }
 
-    /// Of the headings that differ from `to` by full turns, one with the longest quota, given turns
-    /// enough. A corner uses all its tiles but `|lefts - rights - net crossings|`, so the length is
-    /// concave in the number of full turns, and greatest at a median.
+    /// Of the `endings` that point as `last` does, one with the longest quota before that is made
+    /// [connected](Self::connected). A corner uses all its tiles but `|lefts - rights - crossings|`,
+    /// so the length is concave in the number of full turns, and greatest at a median.
     #[inline]
-    pub(super) fn best_turning(bag: &Bag, from: Heading, to: Heading) -> Heading {
+    pub(super) fn best_ending(
+        bag: &Bag,
+        from: Heading,
+        last: Heading,
+        endings: &RangeInclusive<Heading>,
+    ) -> Option<Heading> {
+        let lowest = endings.start() + (last - endings.start()).rem_euclid(4);
+        let highest = endings.end() - (endings.end() - last).rem_euclid(4);
         let [a, b, c, d] = HEADINGS.map(|corner| {
-            bag.stock(Tile::left(corner))
-                - bag.stock(Tile::right(corner))
-                - passes(from, to, corner)
+            let surplus = bag.stock(Tile::left(corner)) - bag.stock(Tile::right(corner));
+            surplus - passes(from, last, corner)
         });
         let (one, other) = (a.min(b).max(c.min(d)), a.max(b).min(c.max(d)));
-        to + 4 * 0.clamp(one.min(other), one.max(other))
+        let full_turns = ((from - last + 2) >> 2).clamp(one.min(other), one.max(other));
+        (lowest <= highest).then(|| (last + 4 * full_turns).clamp(lowest, highest))
     }
 
     /// Leaves out the tiles of headings that no turn leads to.

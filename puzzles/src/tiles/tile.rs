@@ -122,6 +122,17 @@ impl Tile {
         Self::ALL[16 + slot(corner)]
     }
 
+    /// The tile between a step `into` it and a step `out` of it, where `None` is an end of the
+    /// chain. No tile turns back, or both starts and ends.
+    #[inline]
+    pub(super) fn joining(into: Option<Heading>, out: Option<Heading>) -> Option<Self> {
+        let (Some(into), Some(out)) = (into, out) else {
+            return into.map(Self::end).or(out.map(Self::start));
+        };
+        [Some(Self::straight(into)), Some(Self::left(into)), None, Some(Self::right(out))]
+            [slot(out - into)]
+    }
+
     /// What the tile adds to the heading, which is 0 before a chain's first tile.
     #[inline]
     pub(super) fn turn(self) -> Heading {

@@ -65,11 +65,9 @@ impl<'a> Outlook<'a> {
     /// The greatest of [`most_for`](Self::most_for) over every ending.
     fn most(&self) -> Option<i32> {
         let (bag, from) = (self.chain.left_over(), self.chain.pose.heading);
-        let (low, high) = (*self.endings.start(), *self.endings.end());
         let mut most = 0;
-        for lowest in (low..=high).take(4).filter(|&heading| bag.has(Tile::end(heading))) {
-            let highest = high - (high - lowest) % 4;
-            let best = Quota::best_turning(bag, from, lowest).clamp(lowest, highest);
+        for last in HEADINGS.into_iter().filter(|&last| bag.has(Tile::end(last))) {
+            let Some(best) = Quota::best_ending(bag, from, last, &self.endings) else { continue };
             // Quotas only shrink from there, in both directions.
             for (mut to, stride) in [(best, 4), (best - 4, -4)] {
                 while self.endings.contains(&to) {

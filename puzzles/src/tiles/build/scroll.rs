@@ -1,0 +1,167 @@
+//! A scroll: a spiral that winds outwards from one end of a chain, as tightly as its tiles allow.
+//!
+//! Its rings are octagons. Their sides along the axes are made of straights, and their diagonal
+//! sides are staircases of pairs, so a scroll can do without either.
+//!
+//! It never meets itself. Each side goes on until the next will lie wholly outside the hull of what
+//! came before; and two sides in a row use three headings at most, which cannot close a loop.
+
+use std::iter::repeat_n;
+
+use crate::tiles::grid::{Heading, Point, step};
+
+/// A side's direction, in eighths of a turn: side `2 h` is the straights of heading `h`, and side
+/// `2 h + 1` the pairs of corner `h`. Like a heading, it remembers full turns.
+pub(super) type Octant = i32;
+
+/// The straights or the pairs that are left for each side.
+pub(super) type Stock = [i32; 8];
+
+/// For each direction, the greatest product of it with any cell.
+pub(super) type Hull = [i32; 8];
+
+pub(super) fn kind(side: Octant) -> usize {
+    (side.cast_unsigned() % 8) as usize
+}
+
+/// How far one straight, or one pair, goes.
+#[inline]
+pub(super) fn stride(side: Octant) -> Point {
+    const X: [i32; 8] = [1, 1, 0, -1, -1, -1, 0, 1];
+    Point::new(X[kind(side)], X[kind(side - 2)])
+}
+
+/// The growing end of a scroll.
+#[derive(Clone, Copy)]
+pub(super) struct Tip {
+    pub(super) cell: Point,
+    /// The hull of every cell before that one.
+    pub(super) hull: Hull,
+    pub(super) side: Octant,
+    /// The heading of the last step.
+    heading: Heading,
+    /// A side to go to first, and turn back from.
+    hook: Option<Octant>,
+    /// The side that the scroll ends on.
+    peak: Octant,
+}
+
+impl Tip {
+    fn new(heading: Heading, hook: Octant, peak: Octant) -> Self {
+        let side = 2 * heading;
+        let hook = Some(hook).filter(|&hook| hook != side && hook != peak);
+        Self { cell: step(heading), hull: [0; 8], side, heading, hook, peak }
+    }
+
+    /// The sides between here and the peak, once the hook is past.
+    pub(super) fn to_go(&self) -> i32 {
+        if self.hook.is_some() { i32::MAX } else { (self.peak - self.side).abs() }
+    }
+
+    /// The steps of one straight or one pair.
+    #[inline]
+    fn period(&self) -> impl Iterator<Item = Heading> + Clone + use<> {
+        (self.side % 2 != 0).then_some(self.side - self.heading).into_iter().chain([self.heading])
+    }
+
+    /// The steps of the turns that lead to another side.
+    #[inline]
+    fn turns(&self, next: Octant) -> impl Iterator<Item = Heading> + use<> {
+        let (heading, hand) = (self.heading, (next - self.side).signum());
+        (0..hand * (next - 2 * heading) / 2).map(move |turn| heading + hand * (turn + 1))
+    }
+
+    /// The sides that can follow this one, each with the least that this one must then take.
+    #[inline]
+    fn exits(&self) -> impl Iterator<Item = (Octant, i32)> {
+        let way = self.hook.unwrap_or(self.peak) - self.side;
+        (0..way.abs().min(3)).map(move |skipped| {
+            let next = self.side + (skipped + 1) * way.signum();
+            let outward = next - 2 * way.signum();
+            let heading = self.turns(next).last().unwrap_or(self.heading);
+            let steps = self.turns(next).chain(Self { side: next, heading, ..*self }.period());
+            let (_, innermost) = steps.fold((self.cell, i32::MAX), |(cell, least), heading| {
+                let cell = cell + step(heading);
+                (cell, least.min(cell.dot(stride(outward))))
+            });
+            let gain = stride(self.side).dot(stride(outward));
+            (next, ((self.hull[kind(outward)] - innermost).max(-1) + gain) / gain)
+        })
+    }
+
+    /// The tip after this side has taken `count` straights or pairs, and turned into the next.
+    #[inline]
+    fn advanced(mut self, count: i32, next: Octant) -> Self {
+        // The first and the last of them are all that the hull can feel.
+        for skipped in [count - 2, 0].into_iter().take(count.cast_unsigned() as usize) {
+            self.period().for_each(|heading| self.step(heading));
+            self.cell = self.cell + stride(self.side) * skipped.max(0);
+        }
+        self.turns(next).for_each(|heading| self.step(heading));
+        Self { side: next, hook: self.hook.filter(|&hook| hook != next), ..self }
+    }
+
+    #[inline]
+    fn step(&mut self, heading: Heading) {
+        for (reach, side) in self.hull.iter_mut().zip(0..8) {
+            *reach = self.cell.dot(stride(side)).max(*reach);
+        }
+        (self.cell, self.heading) = (self.cell + step(heading), heading);
+    }
+}
+
+/// A scroll, as far as it has been wound.
+#[derive(Clone)]
+pub(super) struct Scroll {
+    origin: Tip,
+    pub(super) tip: Tip,
+    /// What each finished side took, and the side after it.
+    sides: Vec<(i32, Octant)>,
+    /// The sides this near to the peak take all their stock. No later side has to go round them.
+    lavish: i32,
+}
+
+impl Scroll {
+    /// A start tile, whose scroll is to turn to side `hook` and from there to side `peak`.
+    pub(super) fn new(heading: Heading, hook: Octant, peak: Octant, lavish: i32) -> Self {
+        let tip = Tip::new(heading, hook, peak);
+        Self { origin: tip, tip, sides: Vec::new(), lavish }
+    }
+
+    pub(super) fn is_outermost(&self) -> bool {
+        self.tip.to_go() <= self.lavish
+    }
+
+    /// Finishes a side, and says how much more it took than it had to. `None` if the stock is too
+    /// little for it, or for the side after it.
+    pub(super) fn wind(&mut self, stock: &mut Stock) -> Option<i32> {
+        let own = kind(self.tip.side);
+        let options = self.tip.exits().filter(|&(_, least)| least <= stock[own]);
+        let options = options.filter_map(|(next, least)| {
+            let count = if self.is_outermost() { stock[own] } else { least };
+            let (tip, left) = (self.tip.advanced(count, next), stock[kind(next)]);
+            let goes_on = tip.to_go() == 0 || tip.exits().any(|(_, least)| least <= left);
+            goes_on.then_some((tip, count, least))
+        });
+        // An outer side that has stock must not be skipped; otherwise the tightest turn is best.
+        let (tip, count, least) = options.min_by_key(|(tip, _, least)| {
+            let is_wanted = tip.to_go() <= self.lavish && stock[kind(tip.side)] > 0;
+            if is_wanted { -1 } else { *least }
+        })?;
+        stock[own] -= count;
+        self.sides.push((count, tip.side));
+        self.tip = tip;
+        Some(count - least)
+    }
+
+    /// The steps, with `last` straights or pairs on the side where the scroll has got to.
+    pub(super) fn steps(&self, last: i32) -> Vec<Heading> {
+        let (mut tip, mut steps) = (self.origin, vec![self.origin.heading]);
+        for &(count, next) in self.sides.iter().chain(&[(last, self.tip.side)]) {
+            steps.extend(repeat_n(tip.period(), count.cast_unsigned() as usize).flatten());
+            steps.extend(tip.turns(next));
+            tip = tip.advanced(count, next);
+        }
+        steps
+    }
+}

@@ -1,0 +1,49 @@
+//! The longest chain where tiles may overlap: an Euler trail over the four headings.
+
+use std::iter::repeat_n;
+
+use itertools::iproduct;
+
+use crate::tiles::grid::{HEADINGS, Heading, slot};
+use crate::tiles::quota::Quota;
+use crate::tiles::{Bag, Tile};
+
+/// The steps of a chain that uses the whole of the greatest quota.
+pub(super) fn longest(bag: &Bag) -> Option<Vec<Heading>> {
+    let ends = iproduct!(HEADINGS, HEADINGS)
+        .filter(|&(first, last)| bag.has(Tile::start(first)) && bag.has(Tile::end(last)));
+    let quotas = ends.flat_map(|(from, last)| {
+        let reach = Quota::reach(bag, from);
+        let best = Quota::best_ending(bag, from, last, &reach);
+        // Only a chain that turns by less than three can miss a heading, so if the best is not
+        // connected, the true best is within two full turns of it.
+        let near = best.into_iter().flat_map(|best| [0, -4, 4, -8, 8].map(|turn| best + turn));
+        near.filter(move |to| reach.contains(to)).map(move |to| Quota::new(bag, from, to))
+    });
+    let mut quota = quotas.map(Quota::connected).max_by_key(Quota::length)?;
+
+    let mut steps = Vec::with_capacity(quota.length().cast_unsigned() as usize);
+    let Quota { from, to, .. } = quota;
+    for turns in 0..=(to - from).abs() {
+        let heading = from + turns * (to - from).signum();
+        steps.push(heading);
+        spend(&mut quota, heading, &mut steps);
+    }
+    Some(steps)
+}
+
+/// Lays every straight and pair that can be reached from a heading, and comes back to it. Each call
+/// within it has emptied a corner, so they nest four deep at most.
+fn spend(quota: &mut Quota, heading: Heading, steps: &mut Vec<Heading>) {
+    let take = |count: &mut i32| std::mem::take(count).cast_unsigned() as usize;
+    steps.extend(repeat_n(heading, take(&mut quota.straights[slot(heading)])));
+    for other in [heading + 1, heading - 1] {
+        let pairs = take(&mut quota.pairs[slot(heading.min(other))]);
+        if pairs > 0 {
+            steps.extend(repeat_n([other, heading], pairs - 1).flatten());
+            steps.push(other);
+            spend(quota, other, steps);
+            steps.push(heading);
+        }
+    }
+}
