@@ -121,7 +121,10 @@ impl<'a> Reader<'a> {
                 return Ok(());
             }
             self.tokens.take()?;
-            let disk = next.text.parse().map_err(|_| self.not_a_disk(next.text))?;
+            // Programs that export JSON write a size as `"3"` or `3.0`.
+            let digits = if let Kind::Quoted(text) = &next.kind { text } else { next.text };
+            let digits = digits.strip_suffix(".0").unwrap_or(digits);
+            let disk = digits.parse().map_err(|_| self.not_a_disk(next.text))?;
             self.position.add_disk(disk).map_err(|fault| self.illegal(next.text, &fault))?;
         }
     }

@@ -33,7 +33,7 @@ pub(super) struct Tokens<'a> {
     rest: &'a str,
 }
 
-const SEPARATORS: &str = ",;|/";
+const SEPARATORS: &str = ",;|";
 const MARKS: &str = "=:[]{}()#";
 const DOUBLE_QUOTES: [char; 4] = ['"', '“', '”', '„'];
 const SINGLE_QUOTES: [char; 3] = ['\'', '‘', '’'];
@@ -73,7 +73,7 @@ impl<'a> Tokens<'a> {
     fn skip_gap(&mut self) -> &'a str {
         let before = self.rest;
         self.rest = before.trim_start_matches(separates);
-        while self.rest.starts_with('#') {
+        while self.rest.starts_with('#') || self.rest.starts_with("//") {
             self.rest = self.rest.trim_start_matches(|c| c != '\n').trim_start_matches(separates);
         }
         &before[..before.len() - self.rest.len()]

@@ -9,7 +9,7 @@ use super::{Bag, Chain, Side, Tile};
 const CELL: f64 = 56.0;
 const HALF: f64 = CELL / 2.0;
 /// A longer chain is drawn as a line.
-const MOST_DRAWN: usize = 5000;
+const MOST_DRAWN: usize = 2000;
 /// The longer side of that overview, and the room around it.
 const OVERVIEW: f64 = 800.0;
 const MARGIN: f64 = 12.0;
@@ -53,7 +53,13 @@ fn chain(tiles: &[Tile]) -> Picture {
     let laid = (1..).zip(tiles).zip(&places);
     let tracks =
         laid.map(|((step, &tile), &at)| tracks[tile as usize].clone().at(at).during(step..));
-    Picture::new(size, faces.chain(tracks))
+    // Seen whole, a far-flung chain's tiles are specks. A band under them shows where to zoom.
+    let span = size[0].max(size[1]);
+    let band = (span > 100.0 * CELL).then(|| {
+        let course = places.iter().map(|[x, y]| format!("{x} {y}")).join(" ");
+        Piece::new().line(&format!("M{course}"), span / 150.0, Ink::Faint)
+    });
+    Picture::new(size, band.into_iter().chain(faces).chain(tracks))
 }
 
 fn overview(places: &[[f64; 2]], scale: f64) -> Vec<Piece> {

@@ -78,6 +78,28 @@ fn bad_instances_exit_with_code_two_and_the_cause() {
 }
 
 #[test]
+fn three_posts_are_drawn_as_a_triangle_unless_there_are_too_many_states() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("states.svg");
+    let draw = |disks| {
+        command(&format!("explore hanoi --disks {disks} --svg")).arg(&path).output().unwrap()
+    };
+    let refusal = draw(8);
+    assert!(refusal.status.code() == Some(2) && !path.exists());
+    assert!(String::from_utf8(refusal.stderr).unwrap().contains("up to 2,200 states"));
+
+    assert!(draw(4).status.success());
+    let svg = std::fs::read_to_string(&path).unwrap();
+    // The first path has a line for each move. In the triangle they are all equally long.
+    let lines = svg.split("<path d=\"M").nth(1).unwrap().split('"').next().unwrap().split('M');
+    let lengths = lines.map(|line| {
+        let ends: Vec<f64> = line.split(' ').map(|number| number.parse().unwrap()).collect();
+        (ends[0] - ends[2]).hypot(ends[1] - ends[3]).round() as i32
+    });
+    assert_eq!(lengths.collect::<Vec<_>>(), [40; 120]);
+}
+
+#[test]
 fn typed_moves_are_read_loosely_and_refused_with_the_reason() {
     let cases = [
         ("any", "a->b\nA to C\nbc\n", 0, ""),

@@ -2,7 +2,7 @@
 
 use statewalk_puzzles::hanoi::Position;
 
-const FORMS: [&str; 13] = [
+const FORMS: [&str; 14] = [
     "A=3,2,1 B= C=",
     "  A = 3 2 1 ; B = ; C =  \n",
     "A=3, 2, 1, B=, C=",
@@ -16,6 +16,7 @@ const FORMS: [&str; 13] = [
     "{A: [3, 2, 1], B: [], C: []}",
     "{'A': (3, 2, 1), 'B': (), 'C': ()}",
     "[[3, 2, 1], [], []]",
+    "// exported\n{A: [3.0, \"2\", 1], B: [], C: []}",
 ];
 
 #[test]
@@ -113,7 +114,7 @@ fn mangled_text_is_refused_with_a_place_or_read_without_loss() {
                 // Comments and escapes aside, every digit must turn up in the position.
                 let digits = |text: &str| text.replace(|c| !('1'..='9').contains(&c), "");
                 assert!(
-                    text.contains(['#', '\\']) || digits(&text) == digits(&printed),
+                    text.contains(['#', '/', '\\']) || digits(&text) == digits(&printed),
                     "{text:?}"
                 );
             }

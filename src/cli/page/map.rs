@@ -66,7 +66,7 @@ impl<'a> Map<'a> {
     pub(super) fn path(&self, states: &[usize], width: f64, ink: Ink) -> Piece {
         let points = states.iter().map(|&state| self.point(state)).join(" ");
         let path = if states.is_empty() { points } else { format!("M{points}") };
-        Piece::new().line(&path, (self.radius * width).max(1.0), ink)
+        Piece::new().line(&path, self.radius.max(2.5) * width, ink)
     }
 
     /// A dot on every state, with this share of the usual radius.
