@@ -8,7 +8,7 @@ mod anneal;
 mod orders;
 
 use super::network::{NONE, SINK, SOURCE, id};
-use crate::run::{Halt, Meter};
+use crate::run::{Halt, Lease, Meter};
 
 /// The widest boundary that a table can describe.
 pub(crate) const MAX_WIDTH: usize = 20;
@@ -24,8 +24,9 @@ const WORK_OF_A_SWEEP: f64 = 16.0;
 /// The greatest factor by which annealing can be hoped to cut the work.
 const MOST_SAVED: f64 = 1e3;
 
-/// About what the search holds for each edge: two trees, and the graph as it fills in.
-pub(crate) const BYTES_PER_EDGE: usize = 640;
+/// About what a tree holds for each edge, and what the graph does as it fills in.
+const TREE_BYTES: usize = 2 * (size_of::<Cluster>() + 80);
+const FILL_BYTES: usize = 80;
 
 /// A node on a cluster's boundary, with how many of its edges lie on each side.
 #[derive(Clone, Copy, Debug)]
@@ -67,11 +68,13 @@ impl Decomposition {
         edges: &[[u32; 2]],
         effort: f64,
         meter: &mut Meter,
+        lease: &mut Lease,
     ) -> Result<Option<Self>, Halt> {
         // A graph of width w has fewer than w edges for each node.
         if edges.len() > MAX_WIDTH * nodes {
             return Ok(None);
         }
+        lease.grow(edges.len() * (TREE_BYTES + FILL_BYTES))?;
         let incidence = orders::incidence(nodes, edges, meter)?;
         let mut random = fastrand::Rng::with_seed(0);
         let mut best: Option<Self> = None;
@@ -82,6 +85,9 @@ impl Decomposition {
             let is_hopeless = least(&best) > effort * MOST_SAVED;
             if round > 0 && price > least(&best).min(effort) || round > 1 && is_hopeless {
                 break;
+            }
+            if round == 1 {
+                lease.grow(edges.len() * TREE_BYTES)?;
             }
             let draft = match round {
                 1 => orders::sweep(&incidence, edges, meter)?,

@@ -13,11 +13,13 @@
 //! - **Degrees.** Each arc has two ends, and each inner node has at most its two dearest edges.
 //! - **Parity.** In a bipartite graph every edge has one end of each colour, so the two dearest
 //!   edges of the nodes of either colour cover all but the first arc and the last.
+//!
+//! Once a stage has [`shares`](super::shares), their sum over the live nodes is a fourth.
 
 use super::course::{Course, Link};
 use super::exact::plus;
 use crate::graph::blocks::Blocks;
-use crate::graph::network::{NONE, SINK};
+use crate::graph::network::{NONE, SINK, SOURCE};
 use crate::problem::Cost;
 
 /// Scratch space for bounds, kept so that a search does not allocate.
@@ -38,6 +40,11 @@ enum Mark {
 }
 
 impl Bounder {
+    /// The bound for a path that has not begun.
+    pub(super) fn of_whole<C: Cost>(course: &Course<C>) -> Option<C> {
+        Self::default().bound(course, SOURCE, &vec![false; course.network.node_count()])
+    }
+
     /// The most that a path can gain from `head` to the sink without a visited node, or `None` if
     /// it cannot get there.
     pub(crate) fn bound<C: Cost>(
@@ -50,7 +57,15 @@ impl Bounder {
             return Some(C::ZERO);
         }
         self.mark_live(course, head, visited);
-        (self.marks[SINK as usize] == Mark::Live).then(|| self.sum(course, head))
+        let is_live = |node: u32| self.marks[node as usize] == Mark::Live;
+        let plain = is_live(SINK).then(|| self.sum(course, head))?;
+        let live = self.blocks.reached().iter().copied().filter(|&node| is_live(node));
+        Some(
+            course
+                .shares
+                .as_ref()
+                .map_or(plain, |shares| lesser(plain, shares.bound(course, head, live, is_live))),
+        )
     }
 
     fn mark_live<C: Cost>(&mut self, course: &Course<C>, head: u32, visited: &[bool]) {

@@ -2,7 +2,8 @@
 
 use std::cmp::Reverse;
 
-use crate::graph::network::{NONE, Network, SINK, SOURCE, id};
+use super::shares::Shares;
+use crate::graph::network::{NONE, Network, SINK, id};
 use crate::problem::Cost;
 use crate::run::{Halt, Lease, Meter, Run};
 
@@ -28,6 +29,8 @@ pub(crate) struct Course<C> {
     pub(super) is_undirected: bool,
     /// A colour for each node such that every edge between inner nodes joins both, if one exists.
     pub(super) colours: Option<Vec<bool>>,
+    /// A tighter bound, once the stage has proved worth tuning one for.
+    pub(super) shares: Option<Shares>,
     _lease: Lease,
 }
 
@@ -74,6 +77,7 @@ impl<C: Cost> Course<C> {
             links,
             is_undirected,
             colours,
+            shares: None,
             _lease: lease,
         })
     }
@@ -84,59 +88,43 @@ impl<C: Cost> Course<C> {
     }
 
     #[inline]
+    pub(super) fn link(&self, link: u32) -> &Link<C> {
+        &self.links[link as usize]
+    }
+
+    #[inline]
     pub(super) fn links(&self, node: u32) -> &[Link<C>] {
         let links = self.edges.arcs_from(node);
         &self.links[links.start as usize..links.end as usize]
     }
 
+    /// The dearest arc from `tail` to `head`, of which there must be one.
+    pub(super) fn arc_between(&self, tail: u32, head: u32) -> u32 {
+        let link = self.links(tail).iter().find(|link| link.neighbour == head);
+        link.expect("the ends of an arc are neighbours").outward
+    }
+
     /// The arcs from `node` to unvisited nodes, the most promising first: the sink last, the
     /// dearest first, and among equals by Warnsdorff's rule, into the tightest corner.
-    pub(super) fn moves(
-        &self,
-        node: u32,
-        visited: &[bool],
-    ) -> impl DoubleEndedIterator<Item = u32> + use<C> {
-        let open = |node| {
-            let links = self.links(node).iter();
+    pub(super) fn moves(&self, node: u32, visited: &[bool]) -> impl Iterator<Item = u32> + use<C> {
+        /// Past this many links a node is no tight corner, and counting them would be quadratic.
+        const ROOMY: usize = 64;
+        let open = |node, most| {
+            let links = self.links(node).iter().take(most);
             links.filter(|link| link.outward != NONE && !visited[link.neighbour as usize])
         };
-        let mut moves: Vec<_> = open(node)
+        let mut moves: Vec<_> = open(node, usize::MAX)
             .map(|&Link { neighbour, outward, .. }| {
                 (
                     neighbour == SINK,
                     Reverse(self.cost(outward).key()),
-                    open(neighbour).count(),
+                    open(neighbour, ROOMY).count(),
                     outward,
                 )
             })
             .collect();
         moves.sort_unstable();
         moves.into_iter().map(|(.., arc)| arc)
-    }
-
-    /// A fairly long path from source to sink, which must exist: the best in one depth-first tree.
-    pub(super) fn first_path(&self, meter: &mut Meter) -> Result<Vec<u32>, Halt> {
-        let mut visited = vec![false; self.network.node_count()];
-        let mut arrivals = vec![(NONE, NONE); visited.len()];
-        let (mut stack, mut longest) = (vec![(SOURCE, (NONE, NONE), 0.0)], -1.0);
-        while let Some((node, arrival, length)) = stack.pop() {
-            if node == SINK && length > longest {
-                (arrivals[SINK as usize], longest) = (arrival, length);
-            }
-            if node == SINK || std::mem::replace(&mut visited[node as usize], true) {
-                continue;
-            }
-            arrivals[node as usize] = arrival;
-            for arc in self.moves(node, &visited).rev() {
-                meter.tick()?;
-                stack.push((self.network.head(arc), (node, arc), length + self.cost(arc).to_f64()));
-            }
-        }
-        let before = |&(tail, _): &(u32, u32)| (tail != SOURCE).then(|| arrivals[tail as usize]);
-        let backwards = std::iter::successors(Some(arrivals[SINK as usize]), before);
-        let mut path: Vec<u32> = backwards.map(|(_, arc)| arc).collect();
-        path.reverse();
-        Ok(path)
     }
 }
 

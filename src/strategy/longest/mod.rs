@@ -7,6 +7,8 @@ pub(crate) mod bound;
 mod branch;
 pub(crate) mod course;
 pub(crate) mod exact;
+mod first;
+mod shares;
 pub(crate) mod solver;
 #[cfg(test)]
 mod tests;

@@ -6,8 +6,9 @@
 use super::bound::Bounder;
 use super::course::Course;
 use super::exact::{self, FULL_EFFORT, Scope, attempt, plus};
-use super::{branch, windows};
-use crate::graph::network::SOURCE;
+use super::shares::Shares;
+use super::{branch, first, windows};
+
 use crate::graph::space::Weighted;
 use crate::graph::stages::{Stage, stages};
 use crate::problem::Cost;
@@ -32,6 +33,8 @@ enum Step {
     Exact(f64),
     /// Lengthens the path by solving windows, each of up to this effort.
     Windows(f64),
+    /// Tunes the bound to the stage, for about this effort.
+    Tighten(f64),
     /// Branch and bound, for about this effort. It settles many dense stages long before a table
     /// would, as their bounds are tight.
     Probe(f64),
@@ -39,17 +42,26 @@ enum Step {
     Branch,
 }
 
-const LADDER: [Step; 9] = [
-    Step::Exact(3e6),
+const LADDER: [Step; 12] = [
+    Step::Exact(1e7),
     Step::Windows(2e4),
-    Step::Probe(1e6),
-    Step::Exact(1e8),
-    Step::Windows(3e5),
-    Step::Probe(1e7),
-    Step::Windows(5e6),
-    Step::Exact(FULL_EFFORT / 10.0),
+    Step::Tighten(3e6),
+    Step::Probe(3e6),
+    Step::Windows(2e5),
+    Step::Tighten(1e8),
+    Step::Probe(3e7),
+    Step::Exact(2e8),
+    Step::Windows(3e6),
+    Step::Probe(3e8),
+    Step::Exact(FULL_EFFORT / 5.0),
     Step::Branch,
 ];
+
+/// A narrow stage takes work in proportion to its size, so at least this much is allowed per arc.
+const LEAST_EFFORT: f64 = 500.0;
+
+/// The rounds of tuning that a bound gets, whatever the effort.
+const TUNING: [f64; 2] = [40.0, 3000.0];
 
 /// A stage with no more arcs than this is solved outright, which is quicker than bounding it.
 const FEW_ARCS: usize = 32;
@@ -124,7 +136,7 @@ pub(super) struct Incumbent<C> {
 }
 
 impl<C: Cost> Incumbent<C> {
-    fn new(arcs: Vec<u32>, cost: impl Fn(u32) -> C, bound: Option<C>) -> Self {
+    pub(super) fn new(arcs: Vec<u32>, cost: impl Fn(u32) -> C, bound: Option<C>) -> Self {
         let cost = arcs.iter().map(|&arc| cost(arc)).fold(C::ZERO, plus);
         Self { arcs, cost, bound: bound.unwrap_or(cost) }
     }
@@ -158,17 +170,18 @@ impl<'a, C: Cost> Leg<'a, C> {
             return Ok(Self { stage, best: Incumbent::new(arcs, cost, None), open: None });
         }
         let course = Course::new(network, &cost, run, meter)?;
-        let bound = Bounder::default().bound(&course, SOURCE, &vec![false; network.node_count()]);
-        let best = Incumbent::new(course.first_path(meter)?, cost, bound);
+        let bound = Bounder::of_whole(&course);
+        let best = Incumbent::new(first::path(&course, meter)?, cost, bound);
         let open = (!best.is_proved()).then(|| Box::new(course));
         Ok(Self { stage, best, open })
     }
 
     fn take(&mut self, step: Step, run: &Run, meter: &mut Meter) -> Result<(), Halt> {
-        let (Some(course), best) = (&self.open, &mut self.best) else { return Ok(()) };
-        let cost = |arc| course.cost(arc);
+        let (Some(course), best) = (&mut self.open, &mut self.best) else { return Ok(()) };
+        let size = course.network.arc_count() as f64;
         let ending = match step {
             Step::Exact(effort) => {
+                let (cost, effort) = (|arc| course.cost(arc), effort.max(LEAST_EFFORT * size));
                 let longest =
                     exact::longest(&course.network, &cost, Scope::Stage(effort), run, meter);
                 if let Some(Some(arcs)) = attempt(longest)? {
@@ -177,6 +190,18 @@ impl<'a, C: Cost> Leg<'a, C> {
                 Ok(())
             }
             Step::Windows(effort) => windows::improve(course, best, effort, run, meter),
+            Step::Tighten(effort) => {
+                #[expect(clippy::cast_sign_loss, reason = "it is clamped")]
+                let rounds = (effort / size).clamp(TUNING[0], TUNING[1]) as usize;
+                let tuned = Shares::tune(course, best.cost.to_f64(), rounds, run, meter);
+                if let Some(shares) = attempt(tuned.map_err(Into::into))? {
+                    course.shares = Some(shares);
+                    best.bound = Bounder::of_whole(course)
+                        .filter(|&bound| bound < best.bound)
+                        .unwrap_or(best.bound);
+                }
+                Ok(())
+            }
             Step::Probe(effort) => branch::search(course, best, Some(effort), run),
             Step::Branch => branch::search(course, best, None, run),
         };

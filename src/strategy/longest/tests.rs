@@ -4,8 +4,10 @@
 use super::bound::Bounder;
 use super::course::Course;
 use super::exact::{FULL_EFFORT, Heaviest, Method, Summer, attempt};
+use super::shares::Shares;
 use super::solver::Incumbent;
-use super::{branch, windows};
+use super::windows::Improver;
+use super::{branch, first};
 use crate::graph::components::components;
 use crate::graph::network::{Network, SINK, SOURCE};
 use crate::graph::space::Weighted;
@@ -106,8 +108,15 @@ impl Case {
         Course::new(&self.network, &cost, &self.run, &mut self.run.meter()).unwrap()
     }
 
+    fn tuned(&self) -> Course<u64> {
+        let mut course = self.course();
+        let reached = self.first(&course).cost as f64;
+        course.shares = Shares::tune(&course, reached, 60, &self.run, &mut self.run.meter()).ok();
+        course
+    }
+
     fn first(&self, course: &Course<u64>) -> Incumbent<u64> {
-        let arcs = course.first_path(&mut self.run.meter()).unwrap();
+        let arcs = first::path(course, &mut self.run.meter()).unwrap();
         Incumbent { cost: self.cost_of(&arcs), arcs, bound: u64::MAX }
     }
 }
@@ -134,26 +143,32 @@ fn each_exact_method_maximises_and_counts() {
     }
 }
 
-#[test]
-fn the_bound_is_never_beaten_and_is_often_met() {
+/// Checks the bound at every beginning of every path, and gives the share at which it is exact.
+fn share_of_exact_bounds(prepare: impl Fn(&Case) -> Course<u64>) -> f64 {
     let (mut asked, mut met) = (0, 0);
     for case in cases() {
-        let (course, mut bounder) = (case.course(), Bounder::default());
+        let (course, mut bounder) = (prepare(&case), Bounder::default());
         case.futures(SOURCE, &mut case.unvisited(), &mut |head, visited, futures| {
             let (bound, most) =
                 (bounder.bound(&course, head, visited), futures.iter().copied().max());
             assert!(bound >= most && bound.is_some() == most.is_some(), "seed {}", case.seed);
-            asked += usize::from(most > Some(0));
-            met += usize::from(most > Some(0) && bound == most);
+            asked += u32::from(most > Some(0));
+            met += u32::from(most > Some(0) && bound == most);
         });
     }
-    assert!(2 * met > asked, "{met} of {asked}");
+    f64::from(met) / f64::from(asked)
+}
+
+#[test]
+fn the_bound_is_never_beaten_and_tuning_tightens_it() {
+    let (plain, tuned) = (share_of_exact_bounds(Case::course), share_of_exact_bounds(Case::tuned));
+    assert!(0.5 < plain && plain < tuned, "{plain}, {tuned}");
 }
 
 #[test]
 fn branch_and_bound_proves_the_optimum_and_a_probe_proves_nothing_false() {
     for case in cases() {
-        let course = case.course();
+        let course = if case.seed % 2 == 0 { case.course() } else { case.tuned() };
         let mut best = case.first(&course);
         branch::search(&course, &mut best, Some(30.0), &case.run).unwrap();
         assert!(best.bound >= case.optimum(), "seed {}", case.seed);
@@ -171,7 +186,9 @@ fn windows_keep_a_path_and_mostly_reach_the_optimum() {
         let mut best = case.first(&course);
         let first = best.cost;
         // So little effort that a window is only a part of the stage.
-        windows::improve(&course, &mut best, 600.0, &case.run, &mut case.run.meter()).unwrap();
+        let (run, random) = (&case.run, fastrand::Rng::with_seed(case.seed));
+        let mut improver = Improver { effort: 600.0, run, meter: &mut run.meter(), random };
+        improver.improve(&course, &mut best, (case.seed % 2 == 0).then_some(8)).unwrap();
         assert!(case.cost_of(&best.arcs) == best.cost && best.cost >= first, "seed {}", case.seed);
         short += usize::from(first < case.optimum());
         mended += usize::from(first < case.optimum() && best.cost == case.optimum());

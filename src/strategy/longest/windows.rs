@@ -16,6 +16,10 @@ use crate::run::{Halt, Meter, Run};
 const PATIENCE: usize = 3;
 const SMALLEST: usize = 6;
 
+/// Every window costs a pass over the whole path. So a stage of many times this many nodes is
+/// taken a region of this size at a time: a window that is itself improved by windows.
+const REGION: usize = 3000;
+
 /// Improves the path by windows as large as `effort` can solve, until they stop helping.
 pub(super) fn improve<C: Cost>(
     course: &Course<C>,
@@ -24,29 +28,75 @@ pub(super) fn improve<C: Cost>(
     run: &Run,
     meter: &mut Meter,
 ) -> Result<(), Halt> {
-    let nodes = course.network.node_count();
-    let mut random = fastrand::Rng::with_seed(effort.to_bits());
-    let mut window = Window { course, names: vec![NONE; nodes], nodes: Vec::new() };
-    let (mut size, mut fruitless) = (2 * SMALLEST, 0);
-    while fruitless < PATIENCE * nodes && !best.is_proved() {
-        run.check()?;
-        window.open(random.u32(SINK..id(nodes)), size, &mut random);
-        fruitless += size;
-        let Some(arcs) = window.solve(&best.arcs, effort, run, meter)? else {
-            size = (size - size / 4).max(SMALLEST);
-            continue;
-        };
-        let cost = arcs.iter().map(|&arc| course.cost(arc)).fold(C::ZERO, plus);
-        if cost > best.cost {
-            fruitless = 0;
+    let region = (course.network.node_count() > 8 * REGION).then_some(REGION);
+    let random = fastrand::Rng::with_seed(effort.to_bits());
+    Improver { effort, run, meter, random }.improve(course, best, region)
+}
+
+pub(super) struct Improver<'a> {
+    pub(super) effort: f64,
+    pub(super) run: &'a Run,
+    pub(super) meter: &'a mut Meter,
+    pub(super) random: fastrand::Rng,
+}
+
+impl Improver<'_> {
+    pub(super) fn improve<C: Cost>(
+        &mut self,
+        course: &Course<C>,
+        best: &mut Incumbent<C>,
+        region: Option<usize>,
+    ) -> Result<(), Halt> {
+        let nodes = course.network.node_count();
+        let mut window = Window { course, names: vec![NONE; nodes], nodes: Vec::new() };
+        let (mut size, mut fruitless) = (2 * SMALLEST, 0);
+        while fruitless < PATIENCE * nodes && !best.is_proved() {
+            self.run.check()?;
+            size = region.unwrap_or(size);
+            window.open(self.random.u32(SINK..id(nodes)), size, &mut self.random);
+            fruitless += size;
+            let Some(arcs) = self.solve(&window, &best.arcs, region.is_some())? else {
+                size = (size - size / 4).max(SMALLEST);
+                continue;
+            };
+            let found = Incumbent::new(arcs, |arc| course.cost(arc), Some(best.bound));
+            if found.cost > best.cost {
+                fruitless = 0;
+            }
+            // A path of the same cost is taken too, since it opens other ways to gain.
+            if found.cost >= best.cost {
+                *best = found;
+            }
+            size = (size + size.div_ceil(8)).min(nodes);
         }
-        // A path of the same cost is taken too, since it opens other ways to gain.
-        if cost >= best.cost {
-            (best.arcs, best.cost) = (arcs, cost);
-        }
-        size = (size + size.div_ceil(8)).min(nodes);
+        Ok(())
     }
-    Ok(())
+
+    /// A good path that differs from `path` only as the window allows, unless it is too hard.
+    fn solve<C: Cost>(
+        &mut self,
+        window: &Window<'_, C>,
+        path: &[u32],
+        is_region: bool,
+    ) -> Result<Option<Vec<u32>>, Halt> {
+        let (pieces, stops) = window.pieces(path);
+        let arcs = pieces.iter().zip(0..).map(|(piece, label)| (piece.tail, piece.head, label));
+        let (network, labels) = Network::from_arcs(window.nodes.len(), arcs, self.meter)?;
+        let piece = |arc: u32| &pieces[labels[arc as usize] as usize];
+        let cost = |arc: u32| piece(arc).cost;
+        let chosen = if is_region {
+            let inner = Course::new(&network, &cost, self.run, self.meter)?;
+            let arcs = stops.windows(2).map(|pair| inner.arc_between(pair[0], pair[1])).collect();
+            let mut best = Incumbent::new(arcs, cost, Some(C::GREATEST));
+            // What the region has gained is kept, and the caller meets the same limit at once.
+            Halt::settle(self.improve(&inner, &mut best, None))?;
+            Some(best.arcs)
+        } else {
+            let scope = Scope::Blocks(self.effort);
+            attempt(exact::longest(&network, &cost, scope, self.run, self.meter))?.flatten()
+        };
+        Ok(chosen.map(|arcs| window.expand(arcs.into_iter().map(piece), path)))
+    }
 }
 
 struct Window<'a, C> {
@@ -56,8 +106,15 @@ struct Window<'a, C> {
     nodes: Vec<u32>,
 }
 
-/// What an arc of the window's network stands for.
-enum Piece {
+/// An arc of the window's network.
+struct Piece<C> {
+    tail: u32,
+    head: u32,
+    cost: C,
+    meaning: Meaning,
+}
+
+enum Meaning {
     Arc(u32),
     /// A stretch of the present path, by places in its list of arcs.
     Forwards(Range<usize>),
@@ -90,64 +147,50 @@ impl<C: Cost> Window<'_, C> {
         }
     }
 
-    /// The best path that differs from `path` only as the window allows, unless it is too hard.
-    fn solve(
-        &self,
-        path: &[u32],
-        effort: f64,
-        run: &Run,
-        meter: &mut Meter,
-    ) -> Result<Option<Vec<u32>>, Halt> {
-        let pieces = self.pieces(path);
-        let arcs = pieces.iter().zip(0..).map(|(&(tail, head, ..), label)| (tail, head, label));
-        let (network, labels) = Network::from_arcs(self.nodes.len(), arcs, meter)?;
-        let piece = |arc: u32| &pieces[labels[arc as usize] as usize];
-        let longest =
-            exact::longest(&network, &|arc| piece(arc).2, Scope::Blocks(effort), run, meter);
-        let Some(Some(chosen)) = attempt(longest)? else { return Ok(None) };
-        let mut arcs = Vec::with_capacity(path.len());
-        for arc in chosen {
-            match &piece(arc).3 {
-                Piece::Arc(arc) => arcs.push(*arc),
-                Piece::Forwards(places) => arcs.extend(&path[places.clone()]),
-                Piece::Backwards(places) => arcs.extend(places.clone().rev().map(|place| {
-                    let [to, from] =
-                        [place - 1, place].map(|place| self.course.network.head(path[place]));
-                    let link = self.course.links(from).iter().find(|link| link.neighbour == to);
-                    link.expect("the ends of an arc are neighbours").outward
-                })),
-            }
-        }
-        Ok(Some(arcs))
-    }
-
-    /// The arcs of the window's network, as tail, head, cost and meaning.
-    fn pieces(&self, path: &[u32]) -> Vec<(u32, u32, C, Piece)> {
+    /// The arcs of the window's network, and the nodes of it that `path` visits.
+    fn pieces(&self, path: &[u32]) -> (Vec<Piece<C>>, Vec<u32>) {
         let Self { course, names, nodes } = self;
         let mut pieces = Vec::new();
         for (&node, tail) in nodes.iter().zip(0..) {
             for link in course.links(node).iter().filter(|link| link.outward != NONE) {
-                let (head, arc) = (names[link.neighbour as usize], link.outward);
-                pieces.extend(
-                    (head != NONE).then(|| (tail, head, course.cost(arc), Piece::Arc(arc))),
-                );
+                let (head, meaning) = (names[link.neighbour as usize], Meaning::Arc(link.outward));
+                if head != NONE {
+                    pieces.push(Piece { tail, head, cost: course.cost(link.outward), meaning });
+                }
             }
         }
-        let (mut tail, mut first, mut cost) = (SOURCE, 0, C::ZERO);
-        for (place, &arc) in path.iter().enumerate() {
-            let head = names[course.network.head(arc) as usize];
+        let (mut stops, mut first, mut cost) = (vec![SOURCE], 0, C::ZERO);
+        for (end, &arc) in (1..).zip(path) {
+            let (tail, head) = (stops[stops.len() - 1], names[course.network.head(arc) as usize]);
             cost = plus(cost, course.cost(arc));
             if head == NONE {
                 continue;
             }
-            if place > first {
-                pieces.push((tail, head, cost, Piece::Forwards(first..place + 1)));
+            if end - first > 1 {
+                pieces.push(Piece { tail, head, cost, meaning: Meaning::Forwards(first..end) });
                 if course.is_undirected && tail.min(head) > SINK {
-                    pieces.push((head, tail, cost, Piece::Backwards(first..place + 1)));
+                    let meaning = Meaning::Backwards(first..end);
+                    pieces.push(Piece { tail: head, head: tail, cost, meaning });
                 }
             }
-            (tail, first, cost) = (head, place + 1, C::ZERO);
+            stops.push(head);
+            (first, cost) = (end, C::ZERO);
         }
-        pieces
+        (pieces, stops)
+    }
+
+    /// The arcs of the stage that these pieces of `path` stand for.
+    fn expand<'p>(&self, pieces: impl Iterator<Item = &'p Piece<C>>, path: &[u32]) -> Vec<u32> {
+        let reached = |place: usize| self.course.network.head(path[place]);
+        let reversed = |place| self.course.arc_between(reached(place), reached(place - 1));
+        let mut arcs = Vec::with_capacity(path.len());
+        for piece in pieces {
+            match &piece.meaning {
+                Meaning::Arc(arc) => arcs.push(*arc),
+                Meaning::Forwards(places) => arcs.extend(&path[places.clone()]),
+                Meaning::Backwards(places) => arcs.extend(places.clone().rev().map(reversed)),
+            }
+        }
+        arcs
     }
 }

@@ -8,7 +8,7 @@ use itertools::{EitherOrBoth, Itertools};
 
 use super::rows::{Merge, Row, Side};
 use super::{Refusal, Semiring, Sum, Summer, Values};
-use crate::graph::decomposition::{BYTES_PER_EDGE, Decomposition};
+use crate::graph::decomposition::Decomposition;
 use crate::graph::interner::{StateSet, reserve};
 use crate::graph::network::{Network, SINK};
 use crate::run::{Halt, Lease, footprint};
@@ -29,11 +29,17 @@ type Directions<V> = [Option<V>; 2];
 impl<R: Semiring> Summer<'_, R> {
     pub(super) fn tables(&mut self, network: &Network, values: Values<'_, R>) -> Sum<R> {
         let mut lease = self.run.lease();
-        lease.grow(network.arc_count() * (32 + size_of::<Directions<R::Value>>()))?;
+        lease.grow(network.arc_count() * (16 + size_of::<Directions<R::Value>>()))?;
         let (edges, mut directions) = self.edges(network, values)?;
-        lease.grow(edges.len() * BYTES_PER_EDGE)?;
-        let tree = Decomposition::search(network.node_count(), &edges, self.effort, self.meter)?
-            .ok_or(Refusal::TooHard)?;
+
+        let tree = Decomposition::search(
+            network.node_count(),
+            &edges,
+            self.effort,
+            self.meter,
+            &mut lease,
+        )?
+        .ok_or(Refusal::TooHard)?;
         // A path can use an edge at a terminal in only one direction anyway.
         let is_directed = !edges.iter().zip(&directions).all(|(ends, sums)| match sums {
             [Some(back), Some(forth)] => self.ring.are_alike(back, forth),

@@ -1,0 +1,71 @@
+//! A first path through a stage, in linear time.
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+
+use super::course::Course;
+use crate::graph::network::{NONE, SINK, SOURCE};
+use crate::problem::Cost;
+use crate::run::{Halt, Meter};
+
+/// A fairly long path from source to sink, which must exist: the better of two dives.
+///
+/// One dive is greedy. It fills a grid, but in a maze it may stumble on the sink early, and
+/// nothing that it finds after that is of use. The other keeps as far from the sink as it can.
+pub(super) fn path<C: Cost>(course: &Course<C>, meter: &mut Meter) -> Result<Vec<u32>, Halt> {
+    let distances = distances(course, meter)?;
+    let greedy = dive(course, &|_| 0, meter)?;
+    let shy = dive(course, &|node| distances[node as usize], meter)?;
+    Ok(if shy.0 > greedy.0 { shy.1 } else { greedy.1 })
+}
+
+/// The fewest arcs from each node to the sink.
+fn distances<C: Cost>(course: &Course<C>, meter: &mut Meter) -> Result<Vec<u32>, Halt> {
+    let mut distances = vec![NONE; course.network.node_count()];
+    distances[SINK as usize] = 0;
+    let mut queue = std::collections::VecDeque::from([SINK]);
+    while let Some(node) = queue.pop_front() {
+        for link in course.links(node) {
+            meter.tick()?;
+            if link.inward != NONE && distances[link.neighbour as usize] == NONE {
+                distances[link.neighbour as usize] = distances[node as usize] + 1;
+                queue.push_back(link.neighbour);
+            }
+        }
+    }
+    Ok(distances)
+}
+
+/// The cost and arcs of the best path in one depth-first tree, which takes the neighbours with the
+/// most `appeal` first.
+fn dive<C: Cost>(
+    course: &Course<C>,
+    appeal: &dyn Fn(u32) -> u32,
+    meter: &mut Meter,
+) -> Result<(f64, Vec<u32>), Halt> {
+    let network = &course.network;
+    let mut visited = vec![false; network.node_count()];
+    // The node before each, and the arc from there.
+    let mut arrivals = vec![(NONE, NONE); visited.len()];
+    let (mut stack, mut longest) = (vec![(SOURCE, (NONE, NONE), 0.0)], -1.0);
+    while let Some((node, arrival, length)) = stack.pop() {
+        if node == SINK && length > longest {
+            (arrivals[SINK as usize], longest) = (arrival, length);
+        }
+        if node == SINK || std::mem::replace(&mut visited[node as usize], true) {
+            continue;
+        }
+        arrivals[node as usize] = arrival;
+        let moves = course.moves(node, &visited);
+        for arc in moves.sorted_by_key(|&arc| Reverse(appeal(network.head(arc)))).rev() {
+            meter.tick()?;
+            stack.push((network.head(arc), (node, arc), length + course.cost(arc).to_f64()));
+        }
+    }
+    let before = |&(tail, _): &(u32, u32)| (tail != SOURCE).then(|| arrivals[tail as usize]);
+    let backwards = std::iter::successors(Some(arrivals[SINK as usize]), before);
+    let mut path = backwards.map(|(_, arc)| arc).collect_vec();
+    path.reverse();
+    Ok((longest, path))
+}
