@@ -156,9 +156,9 @@ impl GraphFile {
         };
         if let Some(maze) = self.maze() {
             let [rows, columns] = maze.size();
-            return format!("a maze of {} and {}", some(rows, "row"), some(columns, "column"));
+            return format!("A maze of {} and {}", some(rows, "row"), some(columns, "column"));
         }
-        let kind = if self.is_undirected { "an undirected" } else { "a directed" };
+        let kind = if self.is_undirected { "An undirected" } else { "A directed" };
         let graph = format!(
             "{kind} graph of {} and {}",
             some(self.names.count(), "node"),

@@ -50,7 +50,16 @@ impl Columns {
         let among = |names: &[&str]| {
             words.iter().positions(|word| names.contains(&word.as_str())).collect_vec()
         };
-        let (&[from], &[to]) = (&among(&FROM)[..], &among(&TO)[..]) else { return Ok(None) };
+        let (from, to) = match (&among(&FROM)[..], &among(&TO)[..], &among(&["weight"])[..]) {
+            (&[from], &[to], _) => (from, to),
+            (&[only], [], [_]) | ([], &[only], [_]) if row.len() == 2 => {
+                return Err((
+                    row[only].text,
+                    "the header names one column of nodes, and an edge needs two",
+                ));
+            }
+            _ => return Ok(None),
+        };
         // `start end 5` is an edge.
         if row.iter().any(|field| super::weight::is_numeric(field.text)) {
             return Ok(None);

@@ -51,14 +51,21 @@ pub(super) fn read(source: &Source) -> Result<Draft, InputError> {
         arcs.extend(reader.edge(line)?);
         within_limits(source, line, reader.names.len(), arcs.len())?;
     }
-    // A title that names a node is more likely an edge with a fault, so that is what to report.
-    for (line, fields) in &rows[..titles] {
-        let ends = columns.ends.iter().filter_map(|&column| fields.get(column));
-        if fields.len() <= columns.count + 1
-            && ends.into_iter().any(|field| reader.names.contains(&*field.name()))
-        {
-            reader.edge(line)?;
-            return Err(source.error(line, "this edge stands above the header"));
+    // What names a node, or ends in a weight, is more likely an edge with a fault than a title.
+    for (line, fields) in
+        rows[..titles].iter().filter(|(_, fields)| fields.len() <= columns.count + 2)
+    {
+        let names_a_node = fields.iter().any(|field| reader.names.contains(&*field.name()));
+        let ends_in_a_weight =
+            columns.weight.is_some() && fields.last().is_some_and(|field| is_numeric(field.text));
+        if names_a_node || ends_in_a_weight || fields.is_empty() {
+            match reader.edge(line) {
+                Err(fault) if !has_header => return Err(fault),
+                Ok(Some(_)) if names_a_node => {
+                    return Err(source.error(line, "this edge stands above the header"));
+                }
+                _ => {}
+            }
         }
     }
     if arcs.is_empty() {
@@ -79,18 +86,19 @@ struct Layout {
 }
 
 fn layout<'a>(rows: &[Row<'a>]) -> Result<Layout, Fault<'a>> {
-    let indent_of = |(_, fields): &Row<'_>| fields.iter().position(|field| !field.text.is_empty());
-    let indent = rows.iter().skip(rows.len() / 2).filter_map(indent_of).min().unwrap_or(0);
-    let has_weight =
-        |(_, fields): &Row<'_>| fields.get(indent + 2).is_some_and(|field| is_numeric(field.text));
-    // The first row may be a title that ends in a number, so it decides only if it is alone.
-    let is_weighted = rows.iter().skip(usize::from(rows.len() > 1)).any(has_weight);
+    let indent_of = |(_, fields): &Row<'_>| {
+        let (first, _) = fields.iter().positions(|field| !field.text.is_empty()).next_tuple()?;
+        Some(first)
+    };
+    let indent = rows.iter().filter_map(indent_of).min().unwrap_or(0);
+    // A long first line may be a title whose third word is a number.
+    let has_weight = |(place, (_, fields)): (usize, &Row<'_>)| {
+        let is_title = place == 0 && rows.len() > 1 && fields.len() > indent + 3;
+        !is_title && fields.get(indent + 2).is_some_and(|field| is_like_a_number(field.text))
+    };
+    let is_weighted = rows.iter().enumerate().any(has_weight);
     let columns = Columns::plain(indent, is_weighted);
-    // A weight such as `3km` is a fault to report, and no sign of a title.
     let is_edge = |(_, fields): &Row<'_>| {
-        let is_like_a_number = |text: &str| {
-            is_numeric(text) || text.starts_with(|c: char| c.is_ascii_digit() || "-−".contains(c))
-        };
         fields.len() == columns.count
             && columns.weight.is_none_or(|column| is_like_a_number(fields[column].text))
     };
@@ -105,6 +113,12 @@ fn layout<'a>(rows: &[Row<'a>]) -> Result<Layout, Fault<'a>> {
         }
     }
     Ok(Layout { columns, titles: above.position(is_edge).unwrap_or(0), has_header: false })
+}
+
+/// A weight such as `3km` is a fault to report, and no sign of a title.
+fn is_like_a_number(text: &str) -> bool {
+    is_numeric(text)
+        || text.trim_start_matches(['-', '−']).starts_with(|c: char| c.is_ascii_digit())
 }
 
 /// Whether a row of two names, such as `start end`, shares one with another row and so is an edge.
@@ -133,12 +147,10 @@ impl<'a> Reader<'a> {
         let end = &last.text[last.text.len()..];
         if let Some(extra) = fields.iter().skip(columns.count).find(|field| !field.text.is_empty())
         {
-            let fault = if columns.weight.is_none() && is_numeric(extra.text) {
-                "the edges above have no weight; give every edge a weight, or none"
-            } else {
-                "too many fields for FROM TO [WEIGHT]; quote a name that holds a separator"
-            };
-            return Err(source.error(extra.text, fault));
+            let form = if columns.weight.is_some() { "FROM TO WEIGHT" } else { "FROM TO" };
+            let remedy = "quote a name that holds a separator, and put `#` before a title";
+            return Err(source
+                .error(extra.text, format!("too many fields for this file's {form}; {remedy}")));
         }
         let mut node = |column: usize| match fields.get(column) {
             Some(field) if !field.text.is_empty() => {

@@ -116,19 +116,27 @@ impl Separator {
     fn edge(self, line: &str) -> Option<Vec<&str>> {
         let mut fields = Vec::new();
         self.split(line, &mut fields).ok()?;
+        // A mark that leaves half a pair of quotes on each side stood inside a name.
+        let is_torn = |field: &Field<'_>| {
+            !field.is_quoted && field.text.matches(['"', '“', '”']).count() % 2 == 1
+        };
+        if fields.iter().filter(|field| is_torn(field)).count() >= 2 {
+            return None;
+        }
         let texts: Vec<_> =
             fields.iter().map(|field| field.text).filter(|text| !text.is_empty()).collect();
         (texts.len() >= 2).then_some(texts)
     }
 
-    /// The first mark that splits a fair share of the sample's lines, or else spaces. Titles and
-    /// the odd faulty line must not tip a file over to spaces, which split almost anything.
+    /// The mark that splits the most of the sample's lines, or spaces if none splits a fair share.
+    /// Titles and the odd faulty line must not tip a file over to spaces, which split almost anything.
     pub(super) fn detect(source: &Source, sample: &[&str]) -> Result<Self, InputError> {
         let edges = |by: Self| sample.iter().filter_map(move |&line| Some((line, by.edge(line)?)));
-        let all = [Self::Mark(';'), Self::Mark('\t'), Self::Mark(','), Self::Spaces];
-        let most = all.iter().map(|&by| edges(by).count()).max().unwrap_or(0);
-        let is_fair = |&by: &Self| 2 * edges(by).count() >= most.max(1);
-        let chosen = all.into_iter().find(is_fair).unwrap_or(Self::Spaces);
+        // Of marks that tie the last wins, so that decimal commas do not hide semicolons.
+        let marks = [',', '\t', ';'].map(Self::Mark);
+        let mark = marks.into_iter().max_by_key(|&by| edges(by).count()).unwrap_or(Self::Spaces);
+        let is_fair = 2 * edges(mark).count() >= edges(Self::Spaces).count().max(1);
+        let chosen = if is_fair { mark } else { Self::Spaces };
 
         // A mark may only seem to part two fields, as in `A B 1,5` or `A B<tab>3`.
         let is_spaced = |(line, fields): (&str, Vec<&str>)| match Self::Spaces.edge(line).as_deref()
