@@ -34,7 +34,7 @@ fn mazes() {
     let table = std::fs::read_to_string(format!("{DATA}/mazes.tsv")).expect("the table is there");
     for row in table.lines().skip(1) {
         let (file, longest, kalp, _) = row.split('\t').collect_tuple().expect("four columns");
-        let [ours] = measure([format!("maze {file}")], longest.parse().ok());
+        let [ours] = measure(&[format!("maze {file}")], longest.parse().ok());
         print!("{file:20} {:7.4} s ", ours.seconds);
         match kalp.parse::<f64>() {
             Ok(kalp) => println!("{kalp:7.2} s {:7.1}x", kalp / ours.seconds),
@@ -47,7 +47,7 @@ fn grid() {
     println!("\nAn open 6 by 6 grid, corner to corner, beside petgraph's all_simple_paths");
     for (task, answer) in [("longest", 34), ("count", 1_262_816)] {
         let [ours, peer] =
-            measure([format!("grid {task}"), format!("petgraph {task}")], Some(answer));
+            measure(&[format!("grid {task}"), format!("petgraph {task}")], Some(answer));
         let ratio = peer.seconds / ours.seconds;
         println!(
             "{task:8} ours {:.5} s, petgraph {:.3} s: {ratio:.0}x",
@@ -57,7 +57,7 @@ fn grid() {
 }
 
 fn hanoi() {
-    let [ours] = measure(["hanoi 10".into()], Some(59_048));
+    let [ours] = measure(&["hanoi 10".into()], Some(59_048));
     println!("\nHanoi, 3 posts and 10 disks, the longest path from the moves alone");
     println!("{:.3} s, {:.0} MB", ours.seconds, ours.megabytes);
 }
@@ -65,7 +65,7 @@ fn hanoi() {
 fn acyclic() {
     println!("\nAn acyclic graph of three weighted edges a node; memory includes the graph itself");
     let [small, large] = [1_000_000, 10_000_000].map(|nodes| {
-        let [ours] = measure([format!("acyclic {nodes}")], Some(heaviest_by_hand(nodes)));
+        let [ours] = measure(&[format!("acyclic {nodes}")], Some(heaviest_by_hand(nodes)));
         println!("{nodes:>8} nodes: {:.3} s, {:.0} MB", ours.seconds, ours.megabytes);
         ours
     });

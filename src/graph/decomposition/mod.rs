@@ -78,12 +78,12 @@ impl Decomposition {
         let incidence = orders::incidence(nodes, edges, meter)?;
         let mut random = fastrand::Rng::with_seed(0);
         let mut best: Option<Self> = None;
-        let least = |best: &Option<Self>| best.as_ref().map_or(f64::INFINITY, Self::work);
+        let work_of = |best: &Option<Self>| best.as_ref().map_or(f64::INFINITY, Self::work);
         for round in 0..ROUNDS {
             let sweeps = 16 << round;
             let price = f64::from(sweeps) * edges.len() as f64 * WORK_OF_A_SWEEP;
-            let is_hopeless = least(&best) > effort * MOST_SAVED;
-            if round > 0 && price > least(&best).min(effort) || round > 1 && is_hopeless {
+            let is_hopeless = work_of(&best) > effort * MOST_SAVED;
+            if round > 0 && price > work_of(&best).min(effort) || round > 1 && is_hopeless {
                 break;
             }
             if round == 1 {
@@ -97,10 +97,10 @@ impl Decomposition {
             let Some(mut draft) = draft.filter(|draft| draft.work() < effort * MOST_SAVED) else {
                 continue;
             };
-            if (price..least(&best) * MOST_SAVED).contains(&draft.work()) {
+            if (price..work_of(&best) * MOST_SAVED).contains(&draft.work()) {
                 anneal::anneal(&mut draft, sweeps, &mut random, meter)?;
             }
-            if draft.work() < least(&best) {
+            if draft.work() < work_of(&best) {
                 best = Some(draft);
             }
         }
@@ -128,7 +128,7 @@ impl Decomposition {
     fn merge(&mut self, left: u32, right: u32) -> Option<u32> {
         let mut boundary = Vec::new();
         let work = unite(&self.cluster(left).boundary, &self.cluster(right).boundary, |port| {
-            boundary.push(port)
+            boundary.push(port);
         });
         let fits = boundary.len() <= MAX_DRAFT_WIDTH;
         self.clusters.push(Cluster { children: [left, right], boundary, work });

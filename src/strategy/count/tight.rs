@@ -65,7 +65,7 @@ impl<'p, P: SearchProblem> Tight<'p, P> {
                 tight.optimum = Some(cost);
             }
             problem.successors(state, |action, next| {
-                reached.push((moves::cost(problem, state, &action), next))
+                reached.push((moves::cost(problem, state, &action), next));
             });
             meter.generate(reached.len());
         }

@@ -151,13 +151,13 @@ impl Bounder {
             }
         }
         let ends = plus(greater(first[0], first[1]), greater(last[0], last[1]));
-        let mut least = half(plus(plus(degrees[0], degrees[1]), ends));
+        let mut by_edges = half(plus(plus(degrees[0], degrees[1]), ends));
         if course.colours.is_some() {
             let parity = |side: usize| plus(degrees[side], plus(first[1 - side], last[1 - side]));
-            least = lesser(least, lesser(parity(0), parity(1)));
+            by_edges = lesser(by_edges, lesser(parity(0), parity(1)));
         }
         let by_arcs_in = plus(arcs_in, greater(first[0], first[1]));
-        greater(direct, lesser(least, by_arcs_in))
+        greater(direct, lesser(by_edges, by_arcs_in))
     }
 }
 

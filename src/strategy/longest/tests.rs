@@ -72,7 +72,7 @@ impl Case {
         &self,
         head: u32,
         visited: &mut [bool],
-        visit: &mut dyn FnMut(u32, &[bool], &[u64]),
+        visit: &mut impl FnMut(u32, &[bool], &[u64]),
     ) -> Vec<u64> {
         let mut futures = Vec::from_iter((head == SINK).then_some(0));
         visited[head as usize] = true;

@@ -125,7 +125,9 @@ impl<C: Cost> Window<'_, C> {
     /// Takes the terminals, and about `size` nodes nearest to `centre`.
     fn open(&mut self, centre: u32, size: usize, random: &mut fastrand::Rng) {
         self.nodes.drain(..).for_each(|node| self.names[node as usize] = NONE);
-        [SOURCE, SINK, centre].into_iter().for_each(|node| self.admit(node));
+        for node in [SOURCE, SINK, centre] {
+            self.admit(node);
+        }
         let mut done = self.nodes.len() - 1;
         while let Some(&node) = self.nodes.get(done) {
             let around = self.course.edges.successors(node);

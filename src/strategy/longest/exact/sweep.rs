@@ -55,7 +55,9 @@ impl<R: Semiring> Summer<'_, R> {
                 }
             }
             heap.settle()?;
-            nodes.iter().for_each(|&node| places[node as usize] = NONE);
+            for &node in nodes {
+                places[node as usize] = NONE;
+            }
         }
         Ok(sums[SINK as usize].take())
     }
