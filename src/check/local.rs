@@ -1,13 +1,12 @@
 //! The laws that can be tested one state at a time. Each gives `None` where it does not apply.
 
-use std::cell::Cell;
 use std::hash::BuildHasher;
 
 use foldhash::HashMap;
 use itertools::Itertools;
 
 use super::Finding;
-use super::sample::{Sample, successors};
+use super::sample::{Budget, Sample, successors};
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::moves;
 use crate::strategy::direct::same_cost;
@@ -15,22 +14,6 @@ use crate::{InPlace, Predecessors, Ranking, SearchProblem};
 
 /// Where a law takes a comparison of all pairs, only this many are looked at.
 const MOST_PAIRED: usize = 2000;
-
-/// Bounds a law that lists the moves of each neighbour of each state, which is quadratic where
-/// states have many moves.
-struct Budget(Cell<usize>);
-
-impl Budget {
-    fn new() -> Self {
-        Self(Cell::new(20_000_000))
-    }
-
-    /// Makes a list of moves and pays for it, unless nothing is left.
-    fn spend<T>(&self, list: impl FnOnce() -> Vec<T>) -> Option<Vec<T>> {
-        let left = self.0.get();
-        (left > 0).then(list).inspect(|moves| self.0.set(left.saturating_sub(moves.len())))
-    }
-}
 
 impl<P: SearchProblem> Sample<'_, P> {
     pub(super) fn hashing(&self) -> Finding {

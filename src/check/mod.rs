@@ -42,7 +42,8 @@ const DIRECT_TIME: Duration = Duration::from_secs(2);
 /// sample of a large space.
 ///
 /// A fault that it reports is real. Finding none proves nothing of the states outside a sample,
-/// nor of longest paths where the space has cycles, since it tries only some of those.
+/// nor of longest paths where the space has cycles, since it tries only some of those. The laws of
+/// reversal are tested on the first twenty million moves.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Check {

@@ -1,5 +1,7 @@
 //! The part of a problem's space that a check looks at.
 
+use std::cell::Cell;
+
 use foldhash::fast::FixedState;
 use indexmap::IndexSet;
 use itertools::Itertools;
@@ -42,6 +44,22 @@ pub(super) fn successors<P: SearchProblem>(
     let mut all = Vec::new();
     problem.successors(state, |action, next| all.push((action, next)));
     all
+}
+
+/// Bounds work that lists the moves of the same states again and again, which is quadratic where a
+/// state has many.
+pub(super) struct Budget(Cell<usize>);
+
+impl Budget {
+    pub(super) fn new() -> Self {
+        Self(Cell::new(20_000_000))
+    }
+
+    /// Makes a list of moves and pays for it, unless nothing is left.
+    pub(super) fn spend<T>(&self, list: impl FnOnce() -> Vec<T>) -> Option<Vec<T>> {
+        let left = self.0.get();
+        (left > 0).then(list).inspect(|moves| self.0.set(left.saturating_sub(moves.len())))
+    }
 }
 
 impl<'a, P: SearchProblem> Sample<'a, P> {
@@ -148,12 +166,15 @@ impl<'a, P: SearchProblem> Sample<'a, P> {
     fn wander(&mut self, size: usize, random: &mut fastrand::Rng) {
         // Drawn as `u64`, so that a seed gives the same sample on every platform.
         let mut below = |end: usize| random.u64(..end as u64) as usize;
-        let (mut at, mut steps_left) = (0, 0);
+        let (mut at, mut steps_left, budget) = (0, 0, Budget::new());
         for _ in 0..size.saturating_mul(4) {
             if steps_left == 0 {
                 (at, steps_left) = (below(self.states.len()), LONGEST_WALK);
             }
-            let mut choices = successors(self.problem, &self.states[at]);
+            let Some(mut choices) = budget.spend(|| successors(self.problem, &self.states[at]))
+            else {
+                return;
+            };
             if choices.is_empty() {
                 steps_left = 0;
                 continue;

@@ -24,13 +24,13 @@
 //!         [1]
 //!     }
 //!     fn successors(&self, &n: &u64, mut emit: impl FnMut(&'static str, u64)) {
-//!         if n < self.target.into() {
+//!         if n < u64::from(self.target) {
 //!             emit("add", n + 1);
 //!             emit("double", n * 2);
 //!         }
 //!     }
 //!     fn is_goal(&self, &n: &u64) -> bool {
-//!         n == self.target.into()
+//!         n == u64::from(self.target)
 //!     }
 //! }
 //!

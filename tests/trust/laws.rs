@@ -1,3 +1,5 @@
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use statewalk::check::{Check, Finding, Law, Report};
 use statewalk::from_fn;
 
@@ -117,4 +119,17 @@ fn the_seed_decides_the_sample() {
     assert!(report(1).contains("costs -1"));
     assert_eq!(report(1), report(1));
     assert_ne!(report(1), report(2));
+}
+
+#[test]
+fn a_state_with_many_moves_does_not_make_the_work_quadratic() {
+    let listed = AtomicU64::new(0);
+    let spokes = |&n: &u32| {
+        let next = if n == 0 { 1..20_001 } else { 0..1 };
+        listed.fetch_add(next.len() as u64, Ordering::Relaxed);
+        next.map(|to| (to, to))
+    };
+    assert!(Check::new().samples(19_000).run(&from_fn(0, spokes, |_| false)).is_ok());
+    // Walks that cross the hub until the sample is full would list hundreds of millions.
+    assert!(listed.into_inner() < 30_000_000);
 }
