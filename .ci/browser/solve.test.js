@@ -113,7 +113,7 @@ testPage(
   async (page) => {
     await says(page, ".note", /overview/);
     const whole = await pieces(page, "#stage");
-    await page.fill("#scrubber", "100");
+    await page.fill("#scrubber", "50");
     assert.ok((await pieces(page, "#stage")).length < whole.length / 2);
   },
 );

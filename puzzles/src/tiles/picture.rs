@@ -53,19 +53,25 @@ fn chain(tiles: &[Tile]) -> Picture {
     let laid = (1..).zip(tiles).zip(&places);
     let tracks =
         laid.map(|((step, &tile), &at)| tracks[tile as usize].clone().at(at).during(step..));
-    // Seen whole, a far-flung chain's tiles are specks. A band under them shows where to zoom.
     let span = size[0].max(size[1]);
-    let band = (span > 100.0 * CELL).then(|| {
-        let course = places.iter().map(|[x, y]| format!("{x} {y}")).join(" ");
-        Piece::new().line(&format!("M{course}"), span / 150.0, Ink::Faint)
-    });
+    if span < 100.0 * CELL {
+        return Picture::new(size, faces.chain(tracks));
+    }
+    let band = course(&places, span / 200.0, Ink::Swatch(5));
     Picture::new(size, band.into_iter().chain(faces).chain(tracks))
+        .note("The band marks the chain's course. Zoom in on it to see the tiles.")
+}
+
+/// A line through the tiles, which grows as they are laid.
+fn course(places: &[[f64; 2]], width: f64, ink: Ink) -> Vec<Piece> {
+    // The first action lays the first tile, and so goes nowhere.
+    Piece::trail(&[&places[..1], places].concat(), width, ink)
 }
 
 fn overview(places: &[[f64; 2]], scale: f64) -> Vec<Piece> {
-    // The first action lays the first tile, and so goes nowhere.
-    let points = [&places[..1], places].concat();
-    let mut pieces = Piece::trail(&points, (scale * 0.5).clamp(0.6, 4.0), Ink::Accent);
+    // The more of the picture that the line covers, the thinner it is.
+    let room = OVERVIEW * OVERVIEW / (places.len() as f64 * scale);
+    let mut pieces = course(places, (0.3 * room).clamp(0.6, 4.0), Ink::Accent);
     let last = places[places.len() - 1];
     pieces.push(beginning(Piece::new()).at(places[0]));
     pieces.push(ending(Piece::new()).at(last).during(places.len() as u64..));

@@ -82,7 +82,8 @@ impl Survey {
         let paths = lines
             .into_iter()
             .filter_map(|(walk, width, ink)| Some(map.path(&walk.as_ref()?.states, width, ink)));
-        let picture = map.picture(paths.chain([map.dots(0.55, Ink::Text)]));
+        let picture =
+            map.picture(paths.chain([map.dots(0.55, Ink::Text)]).chain(map.labels(&labels)));
         let mut looks = Looks::default();
         let (states, drawn) = Film::of_frames(frames, &mut looks);
         Self {

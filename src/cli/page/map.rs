@@ -2,6 +2,7 @@
 
 use foldhash::HashSet;
 use itertools::Itertools;
+use unicode_width::UnicodeWidthStr;
 
 use super::picture::round;
 use super::space::Space;
@@ -73,6 +74,15 @@ impl<'a> Map<'a> {
     pub(super) fn dots(&self, size: f64, ink: Ink) -> Piece {
         let dots = (0..self.places.len()).map(|state| format!("M{}h0", self.point(state))).join("");
         Piece::new().line(&dots, 2.0 * self.radius * size, ink)
+    }
+
+    /// Each state's name below it, if there is room for them all.
+    pub(super) fn labels(&self, names: &[String]) -> Option<Piece> {
+        let fit = names.len() <= 40 && names.iter().all(|name| name.width() <= 10);
+        let label = |piece: Piece, ([x, y], name): (&[f64; 2], &String)| {
+            piece.text([*x, y + 2.0 * self.radius + 11.0], 13.0, Ink::Text, name)
+        };
+        fit.then(|| self.places.iter().zip(names).fold(Piece::new(), label))
     }
 
     /// A line for each pair of neighbours, with an arrow if it goes only one way.
