@@ -108,6 +108,17 @@ testPage(
 );
 
 testPage(
+  "zooming keeps the head of a far-flung chain in view",
+  { command: "solve tiles InnerRight LeftRight*150 LeftTop BottomTop*150 BottomInner" },
+  async (page) => {
+    for (let times = 0; times < 8; times++) await page.keyboard.press("+");
+    const head = (await pieces(page, "#stage")).at(-1);
+    const box = await page.locator("#stage").boundingBox();
+    assert.ok(head && box && head.x < box.x + box.width && head.y > box.y);
+  },
+);
+
+testPage(
   "a million tiles get an overview",
   { command: "solve tiles --random 1000000 --seed 1 --summary" },
   async (page) => {

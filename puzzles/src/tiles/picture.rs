@@ -33,21 +33,21 @@ fn chain(tiles: &[Tile]) -> Picture {
     let spans = [0, 1].map(|axis| cells.iter().map(|cell| cell[axis]).minmax().into_option());
     let [(left, right), (top, bottom)] = spans.map(Option::unwrap_or_default);
     let extent = [right - left, bottom - top];
-    let placed = |scale: f64, margin: f64| {
+    let fitted = |scale: f64, margin: f64| {
         let places = cells.iter().map(|[x, y]| [x - left, y - top].map(|it| it * scale + margin));
         (extent.map(|cells| cells * scale + 2.0 * margin), places.collect_vec())
     };
 
     if tiles.len() > MOST_DRAWN {
         let scale = OVERVIEW / extent[0].max(extent[1]).max(1.0);
-        let (size, places) = placed(scale, MARGIN);
+        let (size, places) = fitted(scale, MARGIN);
         let [columns, rows] = extent.map(|cells| cells + 1.0);
         let note =
             format!("An overview of the chain's course, which spans {columns} by {rows} cells.");
         return Picture::new(size, overview(&places, scale)).note(note);
     }
     // Every track lies above every tile, so that a chain which crosses itself stays whole.
-    let (size, places) = placed(CELL, HALF + 2.0);
+    let (size, places) = fitted(CELL, HALF + 2.0);
     let faces = (1..).zip(&places).map(|(step, &place)| face().at(place).during(step..));
     let tracks = Tile::ALL.map(|tile| track(Piece::new(), tile));
     let laid = (1..).zip(tiles).zip(&places);

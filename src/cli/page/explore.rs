@@ -42,6 +42,9 @@ pub(in crate::cli) struct Survey {
     labels: Vec<String>,
     depths: Vec<Option<u16>>,
     walks: Vec<Walk>,
+    /// Whether a state's text adds anything to its drawing.
+    #[serde(skip)]
+    needs_labels: bool,
     #[serde(skip)]
     picture: Picture,
     #[serde(skip)]
@@ -64,7 +67,9 @@ impl Survey {
         let places = states.iter().map(|state| problem.locate(state)).collect();
         let labels = states.iter().map(|state| clipped(state_text(problem, state))).collect();
         let frames = &mut states.iter().map(|state| draw(problem, state));
-        Some(Self::new(&replica, places, labels, frames, P::ACTION_NOUNS))
+        let mut survey = Self::new(&replica, places, labels, frames, P::ACTION_NOUNS);
+        survey.needs_labels |= problem.picture(&states[0]).is_some();
+        Some(survey)
     }
 
     fn new(
@@ -90,6 +95,7 @@ impl Survey {
             graph: Film::of_timed(&picture, 0, &mut looks),
             states,
             drawn,
+            needs_labels: drawn < labels.len() as u64,
             radius: map.radius,
             places: map.places,
             labels,

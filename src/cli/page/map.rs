@@ -80,7 +80,9 @@ impl<'a> Map<'a> {
     pub(super) fn labels(&self, names: &[String]) -> Option<Piece> {
         let fit = names.len() <= 40 && names.iter().all(|name| name.width() <= 10);
         let label = |piece: Piece, ([x, y], name): (&[f64; 2], &String)| {
-            piece.text([*x, y + 2.0 * self.radius + 11.0], 13.0, Ink::Text, name)
+            let (y, width) = (y + 2.0 * self.radius + 11.0, 8.0 * name.width() as f64);
+            let backing = piece.rect([x - width / 2.0, y - 7.0], [width, 14.0], 4.0, Ink::Paper);
+            backing.text([*x, y], 13.0, Ink::Text, name)
         };
         fit.then(|| self.places.iter().zip(names).fold(Piece::new(), label))
     }

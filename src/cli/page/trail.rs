@@ -44,7 +44,7 @@ mod tests {
             let (mut reached, mut bytes) = (0, 0);
             for piece in Piece::trail(&points, 1.0, Ink::Text) {
                 let length = piece.during.start - reached;
-                assert_eq!(piece.at[0] as u64, reached);
+                assert_eq!(piece.at[0].to_string(), reached.to_string());
                 assert!(piece.look.contains(&format!(" {length} 0\"")));
                 (reached, bytes) = (piece.during.start, bytes + piece.look.len());
             }

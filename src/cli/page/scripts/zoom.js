@@ -7,6 +7,8 @@ class Zoom {
     this.size = size;
     this.scale = 1;
     this.centre = size.map((length) => length / 2);
+    /** What the buttons zoom in on: the latest change, until the reader pans away. */
+    this.focus = /** @type {number[] | null} */ (null);
     /** Whether the pointer moved the picture since it was last pressed. */
     this.wasDragged = false;
 
@@ -62,7 +64,7 @@ class Zoom {
    * @param {number} factor
    * @param {number[]} fixed The point that stays where it is.
    */
-  by(factor, fixed = this.centre) {
+  by(factor, fixed = this.focus ?? this.centre) {
     const before = this.scale;
     this.scale = Math.min(Math.max(before * factor, 1), Math.max(...this.size) / 60 + 1);
     this.look(this.centre.map((at, i) => fixed[i] + ((at - fixed[i]) * before) / this.scale));
@@ -70,6 +72,7 @@ class Zoom {
 
   /** @param {number[]} pixels */
   pan(...pixels) {
+    this.focus = null;
     const pixelsPerUnit = this.svg.getScreenCTM()?.a ?? 1;
     this.look(this.centre.map((at, i) => at + pixels[i] / pixelsPerUnit));
   }
@@ -79,6 +82,7 @@ class Zoom {
    * @param {number[] | null} point
    */
   follow(point) {
+    this.focus = point ?? this.focus;
     const reach = this.size.map((length) => (0.42 * length) / this.scale);
     if (point?.some((at, i) => Math.abs(at - this.centre[i]) > reach[i])) this.look(point);
   }
