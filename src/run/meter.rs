@@ -13,7 +13,7 @@ pub(crate) struct Meter {
     granted: u64,
     generated: u64,
     /// Steps of other work left before the next look at the clock.
-    ticks: u32,
+    ticks: usize,
     stride: u64,
     polled: Instant,
 }
@@ -21,7 +21,7 @@ pub(crate) struct Meter {
 /// Batches grow while they take less than this, and shrink if they take far longer.
 const BATCH_TIME: Duration = Duration::from_micros(200);
 const LARGEST_BATCH: u64 = 2048;
-const TICKS: u32 = 1024;
+const TICKS: usize = 1024;
 
 impl Meter {
     pub(super) fn new(run: Run) -> Self {
@@ -48,7 +48,13 @@ impl Meter {
     /// Call once a small step of work that expands no state, so that time limits still hold.
     #[inline]
     pub(crate) fn tick(&mut self) -> Result<(), Halt> {
-        self.ticks -= 1;
+        self.ticks(1)
+    }
+
+    /// As [`tick`](Self::tick), for many steps at once.
+    #[inline]
+    pub(crate) fn ticks(&mut self, steps: usize) -> Result<(), Halt> {
+        self.ticks = self.ticks.saturating_sub(steps);
         if self.ticks > 0 {
             return Ok(());
         }

@@ -9,6 +9,9 @@ use crate::strategy::{direct, layers};
 /// takes a second or two.
 const MOST_RANKS_TO_PROVE: u64 = 1 << 28;
 
+/// A space of up to this many ranks is swept sooner than a graph can index its predecessors.
+const SMALL_SPACE: u64 = 1 << 23;
+
 /// Tries the direct method, then the strategy that suits the problem, and then, if that runs out
 /// of memory, one that needs next to none.
 pub(super) fn search<P: SearchProblem>(
@@ -46,7 +49,8 @@ fn first_choice(has: &Abilities, run: &Run) -> Strategy {
         !has.weighted && run.settings().store != Store::Hashed && has.ranks.is_some_and(fits);
     if has.heuristic && !sweeps {
         Strategy::AStar
-    } else if has.backward {
+    } else if has.backward && (has.reversible || has.ranks.is_none_or(|ranks| ranks > SMALL_SPACE))
+    {
         Strategy::Bidirectional
     } else if has.weighted {
         Strategy::Dijkstra

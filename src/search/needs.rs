@@ -4,13 +4,13 @@ use crate::problem::{Objective, Ranking, SearchProblem};
 use crate::run::{Error, Settings, Store, Strategy};
 use crate::strategy::heading::can_go_backward;
 
-/// Which abilities a problem has.
+/// Which abilities a problem has, among those that are cheap to ask about.
 #[expect(clippy::struct_excessive_bools, reason = "the abilities are independent")]
 pub(super) struct Abilities {
     pub(super) weighted: bool,
     pub(super) heuristic: bool,
     pub(super) backward: bool,
-    pub(super) acyclic: bool,
+    pub(super) reversible: bool,
     pub(super) ranks: Option<u64>,
 }
 
@@ -20,24 +20,26 @@ impl Abilities {
             weighted: problem.step_cost().is_some(),
             heuristic: problem.heuristic().is_some(),
             backward: can_go_backward(problem),
-            acyclic: problem.is_acyclic(),
+            reversible: problem.is_reversible(),
             ranks: problem.ranking().map(|ranking| ranking.size()),
         }
     }
 }
 
 /// Refuses a strategy that cannot do what the settings ask, and says what it lacks.
-pub(super) fn require(settings: &Settings, has: &Abilities) -> Result<(), Error> {
+pub(super) fn require(settings: &Settings, problem: &impl SearchProblem) -> Result<(), Error> {
     use Objective::{Longest, Shortest};
     use Strategy::{
         AStar, Auto, Beam, Bfs, Bidirectional, Dfs, Direct, Greedy, IdaStar, LongestPath,
         WeightedAStar,
     };
 
-    let Settings { objective, strategy, store, .. } = *settings;
+    let (&Settings { objective, strategy, store, .. }, has) = (settings, Abilities::of(problem));
     let reason = match (objective, strategy) {
         (Shortest, LongestPath) => "needs the longest objective",
-        (Longest, Bfs) if !has.acyclic => "needs an acyclic problem to find a longest path",
+        (Longest, Bfs) if !problem.is_acyclic() => {
+            "needs an acyclic problem to find a longest path"
+        }
         (Longest, _) if ![Auto, Bfs, Dfs, LongestPath, Direct].contains(&strategy) => {
             "finds only shortest paths"
         }

@@ -22,7 +22,7 @@ impl Search {
     /// is caught breaking a law. Reaching a limit is not an error.
     pub fn solve<P: SearchProblem>(&self, problem: &P) -> Result<OutcomeOf<P>, Error> {
         let run = self.begin()?;
-        needs::require(&self.settings, &needs::Abilities::of(problem))?;
+        needs::require(&self.settings, problem)?;
         let record = Record::new(&run);
         let ending = match self.settings.strategy {
             strategy if problem.is_unsolvable() => {

@@ -163,7 +163,7 @@ impl<S: Eq + Hash> Table<S> {
         let (mask, mut meter) = (self.mask(), self.run.meter());
         let mut hashes = [0; AHEAD];
         for first in (self.floor..self.len()).step_by(AHEAD) {
-            meter.tick()?;
+            meter.ticks(AHEAD)?;
             let batch = first..self.len().min(first + AHEAD);
             for (index, place) in batch.clone().zip(&mut hashes) {
                 *place = hash(&self.states[index]) as u32;

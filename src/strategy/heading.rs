@@ -17,6 +17,12 @@ impl<'p, P: SearchProblem> Heading<'p, P> {
         Self { problem, backward: true }
     }
 
+    /// The other way, if the problem can be read in it.
+    pub(crate) fn opposite(&self) -> Option<Self> {
+        let Self { problem, backward } = *self;
+        (backward || can_step_back(problem)).then_some(Self { problem, backward: !backward })
+    }
+
     /// The states where the search begins.
     pub(crate) fn roots(&self) -> Vec<P::State> {
         if self.backward {
@@ -45,5 +51,9 @@ impl<'p, P: SearchProblem> Heading<'p, P> {
 }
 
 pub(crate) fn can_go_backward<P: SearchProblem>(problem: &P) -> bool {
-    problem.goals().is_some() && (problem.is_reversible() || problem.predecessors().is_some())
+    problem.goals().is_some() && can_step_back(problem)
+}
+
+fn can_step_back<P: SearchProblem>(problem: &P) -> bool {
+    problem.is_reversible() || problem.predecessors().is_some()
 }

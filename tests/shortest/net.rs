@@ -32,6 +32,7 @@ pub(crate) struct Net<C = u32> {
     pub(crate) estimates: Vec<C>,
     pub(crate) weighted: bool,
     pub(crate) reversible: bool,
+    pub(crate) knows_predecessors: bool,
     pub(crate) acyclic: bool,
     pub(crate) collides: bool,
 }
@@ -60,6 +61,7 @@ impl<C: Cost> Net<C> {
             goals: vec![nodes - 1],
             estimates: vec![C::ZERO; nodes],
             reversible: false,
+            knows_predecessors: true,
             acyclic: false,
             collides: false,
         }
@@ -243,7 +245,7 @@ impl<C: Cost> SearchProblem for Net<C> {
         self.reversible
     }
     fn predecessors(&self) -> Option<impl Predecessors<Node, usize>> {
-        (!self.reversible).then_some(self)
+        (!self.reversible && self.knows_predecessors).then_some(self)
     }
     fn is_acyclic(&self) -> bool {
         self.acyclic

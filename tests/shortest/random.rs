@@ -92,6 +92,11 @@ fn large_graphs() {
             let gave_up = answer.strategy() == Strategy::Beam;
             assert!(gave_up || answer.cost().is_some() == distances[farthest].is_some());
         }
+        net.knows_predecessors = false;
+        let answer =
+            Search::new().strategy(Strategy::Bfs).store(Store::Ranked).solve(&net).unwrap();
+        net.audit(&answer, Objective::Shortest, distances[farthest], "no predecessors");
+        assert_eq!(answer.cost().is_some(), distances[farthest].is_some());
     }
 }
 

@@ -160,40 +160,60 @@ impl<W: Word> Packing<W> {
 
     #[inline]
     pub(super) fn successors(&self, state: W, emit: impl FnMut(Move, W)) {
-        if W::SIZE <= 64 && self.posts == 4 && self.rule == MoveRule::Any {
-            self.four_post_successors(state, emit);
-        } else {
-            self.moves(state, false, emit);
-        }
-    }
-
-    /// The largest spaces that can be searched have four posts. With constants in place of the
-    /// instance's numbers, the loops unroll and only a pair of empty posts branches.
-    #[inline]
-    fn four_post_successors(&self, state: W, mut emit: impl FnMut(Move, W)) {
-        let tops = [0, 1, 2, 3].map(|post| state.find(post, self.ones, 2));
-        for (a, b) in [(0, 1), (0, 2), (0, 3), (1, 2), (1, 3), (2, 3)] {
-            if let Some((step, next)) = between(state, &tops, a, b) {
-                emit(step, next);
-            }
-        }
+        self.moves(state, false, emit);
     }
 
     /// The moves out of a position, under the rule or, if `mirrored`, under its mirror image.
     #[inline]
     fn moves(&self, state: W, mirrored: bool, mut emit: impl FnMut(Move, W)) {
-        let mut tops = [0; MAX_POSTS];
-        for post in 0..self.posts {
-            tops[usize::from(post)] = state.find(post, self.ones, self.width);
-        }
-        for b in 1..self.posts {
-            for a in 0..b {
-                let Some((step, next)) = between(state, &tops, a, b) else { continue };
-                let Move { from, to } = if mirrored { step.reversed() } else { step };
-                if self.rule.distance(from, to, self.posts) == 1 {
-                    emit(step, next);
-                }
+        let mut visit = |tops: &[u32], a, b| {
+            if let Some((step, next)) = between(state, tops, a, b) {
+                emit(step, next);
             }
+        };
+        // The largest spaces that can be searched have four posts. With constants in place of the
+        // instance's numbers, the loops unroll.
+        if W::SIZE <= 64 && self.posts == 4 {
+            let tops = [0, 1, 2, 3].map(|post| state.find(post, self.ones, 2));
+            if self.rule == MoveRule::Any {
+                for (a, b) in [(0, 1), (0, 2), (0, 3), (1, 2), (1, 3), (2, 3)] {
+                    visit(&tops, a, b);
+                }
+            } else {
+                self.neighbours(&tops, mirrored, visit);
+            }
+            return;
+        }
+        let mut tops = [0; MAX_POSTS];
+        let tops = &mut tops[..self.posts.into()];
+        for (post, top) in (0..).zip(&mut *tops) {
+            *top = state.find(post, self.ones, self.width);
+        }
+        if self.rule == MoveRule::Any {
+            for b in 1..self.posts {
+                (0..b).for_each(|a| visit(tops, a, b));
+            }
+        } else {
+            self.neighbours(tops, mirrored, visit);
+        }
+    }
+
+    /// Visits each post and the next, where the rule allows the move between the two. They are
+    /// gathered in a mask first, since a branch on each would be a coin toss.
+    #[inline]
+    fn neighbours(&self, tops: &[u32], mirrored: bool, mut visit: impl FnMut(&[u32], u8, u8)) {
+        let next = |post: usize| if post + 1 == tops.len() { 0 } else { post + 1 };
+        let mut allowed = if self.rule == MoveRule::Cyclic {
+            let onward =
+                |post: usize| u32::from((tops[post] < tops[next(post)]) != mirrored) << post;
+            (0..tops.len()).map(onward).sum()
+        } else {
+            (1_u32 << (tops.len() - 1)) - 1
+        };
+        while allowed != 0 {
+            let post = allowed.trailing_zeros() as usize;
+            allowed &= allowed - 1;
+            visit(tops, post as u8, next(post) as u8);
         }
     }
 }

@@ -2,8 +2,8 @@
 //!
 //! Only the newest layer is kept as states, in chunks that the threads take in turn and free as
 //! they go. A path is found again afterwards. Where moves can be undone, a state's mark is its
-//! depth modulo 3, which tells the neighbours that are nearer the root. Elsewhere the ranks of
-//! every layer are archived, and searched for a parent.
+//! depth modulo 3, which tells the neighbours that are nearer the root. Elsewhere every layer
+//! is archived, and searched for a parent.
 
 use std::sync::Mutex;
 
@@ -52,9 +52,9 @@ struct Context<'p, P, R> {
     run: Run,
 }
 
-/// The ranks of every layer but the newest, and where each layer begins.
-struct Archive {
-    ranks: Pile<u64>,
+/// Every layer but the newest, and the chunk at which each begins.
+struct Archive<S> {
+    chunks: Pile<Chunk<S>>,
     begins: Pile<usize>,
     lease: Lease,
 }
@@ -63,7 +63,7 @@ pub(super) struct Ranked<'p, P: SearchProblem, R> {
     context: Context<'p, P, R>,
     workers: Vec<Worker<P::State>>,
     newest: Vec<Chunk<P::State>>,
-    archive: Option<Archive>,
+    archive: Option<Archive<P::State>>,
 }
 
 impl<'p, P: SearchProblem, R: Ranking<P::State>> Ranked<'p, P, R> {
@@ -85,7 +85,7 @@ impl<'p, P: SearchProblem, R: Ranking<P::State>> Ranked<'p, P, R> {
             meter: run.meter(),
         };
         let archive =
-            || Archive { ranks: Pile::default(), begins: Pile::default(), lease: run.lease() };
+            || Archive { chunks: Pile::default(), begins: Pile::default(), lease: run.lease() };
         Ok(Self {
             context: Context {
                 heading,
@@ -102,28 +102,35 @@ impl<'p, P: SearchProblem, R: Ranking<P::State>> Ranked<'p, P, R> {
         })
     }
 
-    /// A neighbour of `state` in the layer at `depth`, which is the one before the state's own.
+    /// A state in the layer at `depth` that has a move to `state`, which is in the next.
     fn parent(&self, state: &P::State, depth: u64, meter: &mut Meter) -> Result<P::State, Halt> {
         let Context { heading, ranking, marks, .. } = &self.context;
-        let Some(Archive { ranks, begins, .. }) = &self.archive else {
-            let mut parent = None;
-            heading.neighbours(state, |_, next| {
-                if parent.is_none()
-                    && marks.view().get(ranking.rank(&next)) == self.context.mark(depth)
-                {
-                    parent = Some(next);
-                }
+        let suspects = heading.opposite().map(|back| {
+            let mut suspects = Vec::new();
+            back.neighbours(state, |_, before| suspects.push(before));
+            suspects.retain(|before| {
+                marks.view().get(ranking.rank(before)) == self.context.mark(depth)
             });
-            return parent.ok_or_else(broken_path);
+            suspects
+        });
+        let Some(Archive { chunks, begins, .. }) = &self.archive else {
+            return suspects.into_iter().flatten().next().ok_or_else(broken_path);
+        };
+        let leads_there = |candidate: &&P::State| {
+            let mut found = false;
+            heading.neighbours(candidate, |_, next| found |= next == *state);
+            found
         };
         let depth = depth as usize;
-        let end = if depth + 1 < begins.len() { begins[depth + 1] } else { ranks.len() };
-        for index in begins[depth]..end {
-            meter.tick()?;
-            let (candidate, mut leads_there) = (ranking.unrank(ranks[index]), false);
-            heading.neighbours(&candidate, |_, next| leads_there |= next == *state);
-            if leads_there {
-                return Ok(candidate);
+        let end = if depth + 1 < begins.len() { begins[depth + 1] } else { chunks.len() };
+        for Chunk { states, .. } in (begins[depth]..end).map(|at| &chunks[at]) {
+            meter.ticks(states.len())?;
+            let parent = match &suspects {
+                Some(suspects) => suspects.iter().find(|suspect| states.contains(suspect)),
+                None => states.iter().find(leads_there),
+            };
+            if let Some(parent) = parent {
+                return Ok(parent.clone());
             }
         }
         Err(broken_path())
@@ -184,8 +191,10 @@ impl<P: SearchProblem, R: Ranking<P::State>> Context<'_, P, R> {
         if !worker.open.is_empty() {
             let owned = |state| footprint(self.heading.problem.heap_bytes(state));
             let mut lease = self.run.lease();
-            lease
-                .grow(size_of_val(&*worker.open) + worker.open.iter().map(owned).sum::<usize>())?;
+            lease.grow(
+                footprint(size_of_val(&*worker.open))
+                    + worker.open.iter().map(owned).sum::<usize>(),
+            )?;
             // A copy of the exact size, since the open chunk has room to spare.
             let mut states = Vec::with_capacity(worker.open.len());
             states.append(&mut worker.open);
@@ -200,24 +209,25 @@ impl<P: SearchProblem, R: Ranking<P::State>> Layers<P::State> for Ranked<'_, P, 
         self.context.parallel = self.width() >= 4 * WIDE && self.workers.len() > 1;
         self.context.layers += 1;
         let context = &self.context;
-        if let Some(Archive { ranks, begins, lease }) =
-            self.archive.as_mut().filter(|_| context.layers > 1)
-        {
-            begins.push(ranks.len(), lease)?;
-            for state in self.newest.iter().flat_map(|chunk| &chunk.states) {
-                ranks.push(context.ranking.rank(state), lease)?;
-            }
-        }
         if context.layers == 1 {
             self.workers[0].unseen = context.heading.roots();
+        } else if let Some(Archive { chunks, begins, lease }) = &mut self.archive {
+            begins.push(chunks.len(), lease)?;
         }
         let crew = if context.parallel { self.workers.len() } else { 1 };
-        let (workers, pending) = (&mut self.workers[..crew], Mutex::new(self.newest.drain(..)));
+        let workers = &mut self.workers[..crew];
+        let (pending, archive) =
+            (Mutex::new(self.newest.drain(..)), self.archive.as_mut().map(Mutex::new));
         let take = || lock(&pending).next();
         let ending = context.run.each_if(context.parallel, workers, |worker| {
             context.claim(worker, wanted)?;
             while let Some(chunk) = take() {
-                context.expand(&chunk.states, worker, wanted)?;
+                let ending = context.expand(&chunk.states, worker, wanted);
+                if let Some(archive) = &archive {
+                    let Archive { chunks, lease, .. } = &mut **lock(archive);
+                    chunks.push(chunk, lease)?;
+                }
+                ending?;
             }
             context.close(worker)
         });
