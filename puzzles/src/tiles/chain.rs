@@ -83,6 +83,17 @@ impl Chain {
         self.history.get(length).unwrap_or(&self.pose).swings[slot(heading) % 2]
     }
 
+    /// The cells of some of the tiles, each with the heading on which the chain left it: the first
+    /// tile, and a bounded number of the latest.
+    #[inline]
+    pub(super) fn landmarks(&self) -> impl Iterator<Item = (Point, Heading)> {
+        const LATEST: usize = 64;
+        let latest = self.history[1..].iter().rev().take(LATEST).scan(self.pose.heading, |out, pose| {
+            Some((pose.head, std::mem::replace(out, pose.heading)))
+        });
+        latest.chain([(Point::default(), self.tiles[0].turn())])
+    }
+
     /// Lays a tile, unchecked.
     #[inline]
     pub(super) fn push(&mut self, tile: Tile) {

@@ -1,6 +1,6 @@
 //! Cells and directions. Here x grows to the right and y upwards, so left turns are positive.
 
-use std::ops::{Add, Mul, Sub};
+use std::ops::{Add, Mul, RangeInclusive, Sub};
 
 /// A cell, or the way from one cell to another.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -69,6 +69,15 @@ pub(super) fn step(heading: Heading) -> Point {
 #[inline]
 pub(super) fn passes(from: Heading, to: Heading, heading: Heading) -> i32 {
     ((to - heading + 3) >> 2) - ((from - heading + 3) >> 2)
+}
+
+/// The heading in a range that points as this one does and is nearest to it. If there is none, it
+/// gives one outside the range.
+#[inline]
+pub(super) fn nearest(heading: Heading, range: &RangeInclusive<Heading>) -> Heading {
+    let lowest = range.start() + (heading - range.start()).rem_euclid(4);
+    let highest = range.end() - (range.end() - heading).rem_euclid(4);
+    heading.max(lowest).min(highest)
 }
 
 /// A rectangle of cells, with both corners inside it.

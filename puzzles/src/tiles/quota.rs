@@ -6,7 +6,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::grid::{HEADINGS, Heading, Point, passes, slot, step};
+use super::grid::{HEADINGS, Heading, Point, nearest, passes, slot, step};
 use super::{Bag, Tile};
 
 /// The most tiles of a bag that can take a chain from one heading to another, where they lie being
@@ -50,15 +50,13 @@ impl Quota {
         last: Heading,
         endings: &RangeInclusive<Heading>,
     ) -> Option<Heading> {
-        let lowest = endings.start() + (last - endings.start()).rem_euclid(4);
-        let highest = endings.end() - (endings.end() - last).rem_euclid(4);
         let [a, b, c, d] = HEADINGS.map(|corner| {
             let surplus = bag.stock(Tile::left(corner)) - bag.stock(Tile::right(corner));
             surplus - passes(from, last, corner)
         });
         let (one, other) = (a.min(b).max(c.min(d)), a.max(b).min(c.max(d)));
         let full_turns = ((from - last + 2) >> 2).clamp(one.min(other), one.max(other));
-        (lowest <= highest).then(|| (last + 4 * full_turns).clamp(lowest, highest))
+        Some(nearest(last + 4 * full_turns, endings)).filter(|best| endings.contains(best))
     }
 
     /// Leaves out the tiles of headings that no turn leads to.

@@ -72,6 +72,11 @@ impl Swing {
         -above.from - self.from
     }
 
+    /// Whether it began in the column of the first tile.
+    pub(super) fn may_begin_the_chain(self) -> bool {
+        self.from == 0
+    }
+
     pub(super) fn is_bottom(self) -> bool {
         self.below == 0
     }

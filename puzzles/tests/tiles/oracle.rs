@@ -104,6 +104,8 @@ pub(crate) fn chain_of(steps: &[usize]) -> Vec<Tile> {
 /// edits are made to it, and kept unless they cost it net turning.
 pub(crate) fn curled_chain(rng: &mut Rng, length: usize) -> Vec<Tile> {
     let hand = rng.choice([1, 3]).unwrap();
+    let scarcity = rng.choice([2, 4, 8, 40]).unwrap();
+    let most_straights = [(); 4].map(|()| rng.usize(..scarcity));
     let turning = |steps: &[usize]| -> Option<i32> {
         let mut cell = (0, 0);
         let mut seen = HashSet::from([cell]);
@@ -112,14 +114,18 @@ pub(crate) fn curled_chain(rng: &mut Rng, length: usize) -> Vec<Tile> {
             seen.insert(cell)
         });
         let turn = |(a, b): (&usize, &usize)| [0, 1, 0, -1][(4 + b - a) * hand % 4];
-        is_simple.then(|| steps.iter().tuple_windows().map(turn).sum())
+        let straights = |step| steps.iter().tuple_windows().filter(|&(a, b)| (*a, *b) == (step, step)).count();
+        let is_curvy = (0..4).all(|step| straights(step) <= most_straights[step]);
+        (is_simple && is_curvy).then(|| steps.iter().tuple_windows().map(turn).sum())
     };
     let (mut steps, mut best) = (vec![rng.usize(..4)], 0);
     for _ in 0..rng.usize(..60 * length) {
         let mut edited = steps.clone();
-        let step = rng.usize(..4);
-        for step in [step, (step + 2) % 4].into_iter().take(rng.usize(..3)) {
-            edited.insert(rng.usize(..=edited.len()), step);
+        let inserted = [(); 2].map(|()| rng.usize(..4));
+        let inserted = &inserted[..rng.usize(1..=2)];
+        for turn in [0, 2].into_iter().take(rng.usize(..3)) {
+            let at = rng.usize(..=edited.len());
+            edited.splice(at..at, inserted.iter().map(|step| (step + turn) % 4));
         }
         while edited.len() > length || edited.len() > 1 && rng.u8(..3) == 0 {
             edited.remove(rng.usize(..edited.len()));

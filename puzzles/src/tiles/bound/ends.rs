@@ -14,8 +14,8 @@ pub(super) fn price_of_board(quota: &Quota, last: Point, within: Rect) -> Option
     Some(price.max(across.1 + along.1))
 }
 
-/// The fewest tiles to leave out of a quota to put its `last` cell far enough from the origin,
-/// where the chain began on heading `first`.
+/// The fewest tiles to leave out of a quota to put its `last` cell far enough from an earlier
+/// one. That is taken as the origin, and as the start of a chain that leaves on heading `first`.
 ///
 /// If a king needs `d` moves to get from the last cell to the first, close the chain with his path.
 /// The chain can cross it only in the `d - 1` cells between, and a closed curve with `c` crossings
@@ -28,6 +28,11 @@ pub(super) fn price_of_distance(quota: &Quota, first: Heading, last: Point) -> O
     if turning.abs() + 4 <= 4 * last.x.abs().max(last.y.abs()) {
         return Some(0);
     }
+    price_when_near(quota, first, last)
+}
+
+fn price_when_near(quota: &Quota, first: Heading, last: Point) -> Option<i32> {
+    let turning = quota.to - first;
     let hand = if turning < 0 { -1 } else { 1 };
     // The king may take a half turn to either side, so it counts with the chain's own hand.
     let turn = |from: Heading, to: Heading| [0, 1, 2, -1][slot(hand * (to - from))];

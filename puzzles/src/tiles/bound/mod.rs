@@ -14,7 +14,7 @@ use std::ops::RangeInclusive;
 
 use room::Room;
 
-use super::grid::{HEADINGS, Heading, Point};
+use super::grid::{HEADINGS, Heading, nearest};
 use super::quota::Quota;
 use super::{Chain, Tile, Tiles};
 
@@ -43,39 +43,55 @@ pub(super) fn openings(tiles: &Tiles, empty: &Chain) -> impl Iterator<Item = Cha
 pub(super) struct Outlook<'a> {
     tiles: &'a Tiles,
     chain: &'a Chain,
-    /// The headings that it may end on.
-    pub(super) endings: RangeInclusive<Heading>,
+    /// The headings that the turns left in the bag can reach.
+    reach: RangeInclusive<Heading>,
     room: Option<Room>,
 }
 
 impl<'a> Outlook<'a> {
     /// `None` if the chain cannot take another tile.
+    #[inline]
     pub(super) fn new(tiles: &'a Tiles, chain: &'a Chain) -> Option<Self> {
-        if !tiles.is_open(chain) {
-            return None;
-        }
-        let endings = Quota::reach(chain.left_over(), chain.pose.heading);
-        if tiles.overlap {
-            return Some(Self { tiles, chain, endings, room: None });
-        }
-        let endings = winding::narrow(chain, tiles.board, endings);
-        Some(Self { tiles, chain, endings, room: Some(Room::around(chain, tiles.board)) })
+        tiles.is_open(chain).then(|| Self {
+            tiles,
+            chain,
+            reach: Quota::reach(chain.left_over(), chain.pose.heading),
+            room: if tiles.overlap { None } else { Room::around(chain, tiles.board) },
+        })
+    }
+
+    /// The headings that the chain may end on.
+    pub(super) fn endings(&self) -> RangeInclusive<Heading> {
+        self.farthest(*self.reach.start())..=self.farthest(*self.reach.end())
+    }
+
+    #[inline]
+    fn farthest(&self, limit: Heading) -> Heading {
+        if self.tiles.overlap { limit } else { winding::farthest(self.tiles, self.chain, limit) }
     }
 
     /// The greatest of [`most_for`](Self::most_for) over every ending.
     fn most(&self) -> Option<i32> {
         let (bag, from) = (self.chain.left_over(), self.chain.pose.heading);
+        let bests = HEADINGS.map(|last| {
+            bag.has(Tile::end(last)).then(|| Quota::best_ending(bag, from, last, &self.reach))?
+        });
+        // It seldom pays to narrow the endings on a hand that the counts do not favour anyway.
+        let [low, high] = [*self.reach.start(), *self.reach.end()].map(|limit| {
+            let is_favoured = |best: &Heading| (best - from) * (limit - from).signum() > 1;
+            if bests.iter().flatten().any(is_favoured) { self.farthest(limit) } else { limit }
+        });
         let mut most = 0;
-        for last in HEADINGS.into_iter().filter(|&last| bag.has(Tile::end(last))) {
-            let Some(best) = Quota::best_ending(bag, from, last, &self.endings) else { continue };
+        for best in bests.into_iter().flatten() {
+            let best = nearest(best, &(low..=high));
             // Quotas only shrink from there, in both directions.
             for (mut to, stride) in [(best, 4), (best - 4, -4)] {
-                while self.endings.contains(&to) {
+                while (low..=high).contains(&to) {
                     let quota = Quota::new(bag, from, to);
                     if quota.length().min(self.capacity()) <= most {
                         break;
                     }
-                    most = most.max(self.most_for(&quota.connected()).unwrap_or(0));
+                    most = self.most_for(&quota.connected(), most).unwrap_or(most);
                     to += stride;
                 }
             }
@@ -83,23 +99,28 @@ impl<'a> Outlook<'a> {
         (most > 0).then_some(most)
     }
 
-    /// An upper bound on the tiles of a quota that can be laid, or `None` if no chain ends so.
+    /// An upper bound on the tiles of a quota that can be laid, or `None` if that is no more than
+    /// `to_beat`.
     #[inline]
-    pub(super) fn most_for(&self, quota: &Quota) -> Option<i32> {
-        let pose = &self.chain.pose;
-        let last: Point = pose.head + quota.shift();
-        let mut lost = match self.tiles.board {
-            Some(board) => ends::price_of_board(quota, last, pose.extent.reach(board))?,
-            None => 0,
-        };
-        if let Some(room) = &self.room {
-            let first_heading = self.chain.tiles()[0].turn();
-            lost = lost.max(ends::price_of_distance(quota, first_heading, last)?);
-            // Each tile left out moves the last cell by one step.
-            lost = lost.max(room.distance_to(last));
+    pub(super) fn most_for(&self, quota: &Quota, to_beat: i32) -> Option<i32> {
+        let (pose, length) = (&self.chain.pose, quota.length());
+        let to_beat = to_beat.max((quota.to - quota.from).abs());
+        let after = |lost: i32| Some(length - lost).filter(|&most| most > to_beat);
+        let last = pose.head + quota.shift();
+        let mut most = after(0)?;
+        if let Some(board) = self.tiles.board {
+            most = after(ends::price_of_board(quota, last, pose.extent.reach(board))?)?;
         }
-        let most = (quota.length() - lost).min(self.capacity());
-        (most > (quota.to - quota.from).abs()).then_some(most)
+        if let Some(room) = &self.room {
+            // Each tile left out moves the last cell by one step.
+            most = most.min(after(room.distance_to(last).max(length - room.capacity))?);
+        }
+        if !self.tiles.overlap {
+            for (cell, heading) in self.chain.landmarks() {
+                most = most.min(after(ends::price_of_distance(quota, heading, last - cell)?)?);
+            }
+        }
+        Some(most)
     }
 
     #[inline]

@@ -24,11 +24,16 @@ pub(super) struct Room {
 }
 
 impl Room {
+    /// `None` where there is no board and the head is on the outside of the chain.
     #[inline]
-    pub(super) fn around(chain: &Chain, board: Option<Point>) -> Self {
-        let head = chain.pose.head;
+    pub(super) fn around(chain: &Chain, board: Option<Point>) -> Option<Self> {
+        let (head, extent) = (chain.pose.head, chain.pose.extent);
+        let (below, above) = (head - extent.low, extent.high - head);
+        if board.is_none() && [below.x, below.y, above.x, above.y].contains(&0) {
+            return None;
+        }
         let far = Point::new(SIDE, SIDE);
-        let allowed = board.map(|board| chain.pose.extent.reach(board));
+        let allowed = board.map(|board| extent.reach(board));
         let Rect { low, high } = allowed.unwrap_or(Rect { low: head - far, high: head + far });
         // The window is centred on the head, and then slid to waste nothing off the board.
         let place = |at: i32, low: i32, high: i32| (at - SIDE / 2).min(high + 1 - SIDE).max(low);
@@ -58,7 +63,7 @@ impl Room {
         } else {
             capacity = capacity.min(longest_within(cells, first));
         }
-        Self { corner, cells, is_open, capacity }
+        Some(Self { corner, cells, is_open, capacity })
     }
 
     /// A lower bound on the steps from a cell to the nearest that is in the room.

@@ -1,41 +1,40 @@
 //! How far a chain can still turn, given that turning takes [swings](crate::tiles::swing) and
 //! swings take steps.
+//!
+//! The spans of the swings grow and then shrink by at least one at a time. Where a spiral keeps its
+//! hand, a difference of just one puts a swing's end in the column next to the ring inside it. It
+//! cannot turn while it passes that ring, which is two cells tall (or one, if it is an end of the
+//! chain), so it takes that many straights. With none to spare, the spans differ by two.
 
-use std::ops::RangeInclusive;
-
-use crate::tiles::Chain;
-use crate::tiles::grid::{Heading, Point, passes, slot};
+use crate::tiles::grid::{Heading, passes, slot};
 use crate::tiles::quota::Quota;
 use crate::tiles::swing::Swing;
+use crate::tiles::{Bag, Chain, Tile, Tiles};
 
-/// Those of the `endings` that the chain has the steps to reach.
+/// The farthest heading towards `limit` that the chain has the steps to end on.
 #[inline]
-pub(super) fn narrow(
-    chain: &Chain,
-    board: Option<Point>,
-    endings: RangeInclusive<Heading>,
-) -> RangeInclusive<Heading> {
+pub(super) fn farthest(tiles: &Tiles, chain: &Chain, limit: Heading) -> Heading {
     let heading = chain.pose.heading;
+    let hand = (limit - heading).signum();
     // No quota has more straights or pairs than the one that does not turn.
     let spare = Quota::new(chain.left_over(), heading, heading);
-    let widest = board.map_or([i32::MAX; 2], |board| [board.x - 1, board.y - 1]);
-    let farthest = |hand: i32, limit: Heading| {
-        [heading, heading + hand].into_iter().fold(limit, |limit, along| {
-            let widest = widest[slot(along) % 2].into();
-            Winding { chain, spare: &spare, hand, widest }.farthest(along, limit)
-        })
-    };
-    farthest(-1, *endings.start())..=farthest(1, *endings.end())
+    let widest = tiles.board.map_or([i32::MAX; 2], |board| [board.x - 1, board.y - 1]);
+    [heading, heading + hand].into_iter().fold(limit, |limit, along| {
+        let widest = widest[slot(along) % 2];
+        Winding { chain, bag: &tiles.bag, spare: &spare, hand, widest }.farthest(along, limit)
+    })
 }
 
 /// Turning to one hand, seen along one axis.
 struct Winding<'a> {
     chain: &'a Chain,
+    /// The bag before any tile was laid.
+    bag: &'a Bag,
     spare: &'a Quota,
     /// 1 for the left and -1 for the right.
     hand: i32,
     /// The greatest span that the board allows.
-    widest: i64,
+    widest: i32,
 }
 
 impl Winding<'_> {
@@ -63,60 +62,77 @@ impl Winding<'_> {
     /// The head lies in some swing of the finished chain. That is one of those on the stack, which
     /// must first get back to the span that it has had; any above it cancel.
     fn allows(&self, top: Swing, last: Heading) -> bool {
-        let Self { chain, hand, .. } = *self;
-        let (head, now) = (chain.pose.head, chain.pose.heading);
-        let onward = i32::from(hand > 0);
-        let steps = |heading| {
-            let turns = passes(now + onward, last + onward, heading).abs();
-            i64::from(self.spare.padding(heading) + turns)
-        };
+        let (chain, head) = (self.chain, self.chain.pose.head);
         let (mut swing, mut span) = (top, top.progress(head));
         loop {
-            let below = swing.below(|length| chain.swing_at(length, top.heading));
-            let to_come = i64::from(hand * (last - swing.heading) / 2).max(0);
-            let onward = steps(swing.heading) + i64::from(swing.progress(head));
-            let fits = |span| self.fits(span, to_come, [onward, steps(swing.heading + 2)]);
-            let Some(below) = below else { return fits(span.into()) };
-            let outer = i64::from(below.span_under(swing));
-            // It stays within the swing below, and so must all that follow; or it becomes the widest.
-            let shrinking = (to_come + 1).max(span.into());
-            let stays = shrinking < outer + i64::from(below.is_bottom())
-                && shrinking + every_other(to_come - 1) <= onward
-                && every_other(to_come) <= steps(swing.heading + 2);
-            if stays || below.is_bottom() && fits(outer + 1) {
+            let Some(below) = swing.below(|length| chain.swing_at(length, top.heading)) else {
+                return self.fits(swing, span.max(1), None, last);
+            };
+            // It stays within the swing below, unless that is the widest and it grows wider still.
+            let outer = below.span_under(swing);
+            if self.fits(swing, span, Some(outer - 1 + i32::from(below.is_bottom())), last)
+                || below.is_bottom() && self.fits(swing, outer + 1, None, last)
+            {
                 return true;
             }
-            (swing, span) = (below, below.span_under(swing));
+            (swing, span) = (below, outer);
         }
     }
 
-    /// Whether the widest swing so far, of at least this span, and `to_come` more can be made from
-    /// so many steps in its direction and against it.
-    fn fits(&self, least_span: i64, to_come: i64, [onward, back]: [i64; 2]) -> bool {
-        for growing in 0..=to_come {
-            // Spans go up by ones from `span`, and then down by ones to 1.
-            let shrinking = to_come - growing;
-            let span = least_span.max(shrinking - growing).max(1);
-            let peak = span + growing;
-            let mut needs = [
-                every_other(peak - growing % 2) - every_other(span - 2),
-                every_other(peak - (growing + 1) % 2) - every_other(span - 1),
-            ];
-            if span == least_span && (needs[0] > onward || needs[1] > back || peak > self.widest) {
-                break;
-            }
-            needs[usize::from(growing % 2 == 0)] += every_other(shrinking);
-            needs[usize::from(growing % 2 == 1)] += every_other(shrinking - 1);
-            if needs[0] <= onward && needs[1] <= back && peak <= self.widest {
-                return true;
+    /// Whether the steps left can take a swing to at least this span, and make those that follow it
+    /// up to heading `last`. With a `ceiling` on its span, they must all shrink.
+    #[inline]
+    fn fits(&self, swing: Swing, mut span: i32, ceiling: Option<i32>, last: Heading) -> bool {
+        let Self { chain, hand, .. } = *self;
+        let (now, onward) = (chain.pose.heading, i32::from(hand > 0));
+        let mut steps = [swing.heading, swing.heading + 2].map(|heading| {
+            self.spare.padding(heading) + passes(now + onward, last + onward, heading).abs()
+        });
+        // The straights at the far end of a swing, for each direction of swing.
+        let straights = |bag: &Bag, from: Heading| {
+            [from, from + 2].map(|heading| bag.stock(Tile::straight(heading + hand)))
+        };
+        let to_come = (hand * (last - swing.heading) / 2).max(0);
+        let (left, all) = (straights(chain.left_over(), last), straights(self.bag, last));
+        // The least span of a shrinking swing that has so many after it. The straights that keep
+        // the first one tight lie at the end of the present swing, and may have been laid already.
+        let shrinking = |after: i32| match after {
+            ..0 => 0,
+            _ if after + 1 < to_come => 1 + widening(after, left, true),
+            _ => 1 + widening(after, all, true).max(widening(after - 1, left, true) + after.min(1)),
+        };
+        if let Some(ceiling) = ceiling {
+            span = span.max(shrinking(to_come - 1) + 1);
+            if span > ceiling {
+                return false;
             }
         }
-        false
+        let ahead = straights(chain.left_over(), swing.heading + 2);
+        let growing = |before: i32| span + widening(before, ahead, swing.may_begin_the_chain());
+
+        steps[0] -= span - swing.progress(chain.pose.head);
+        span <= self.widest
+            && steps[0] >= 0
+            && (1..to_come + 1).all(|before| {
+                let after = to_come - before;
+                let mut least = shrinking(after);
+                if ceiling.is_none() {
+                    // The widest swing need not go round anything.
+                    let widest = (growing(before - 1) + 1).max(shrinking(after - 1));
+                    least = least.min(growing(before)).min(widest);
+                }
+                let steps = &mut steps[slot(before) % 2];
+                *steps -= least;
+                *steps >= 0 && least <= self.widest
+            })
     }
 }
 
-/// `n + (n - 2) + (n - 4) + ...`, down to 1 or 2; and 0 for `n` from -2 to 0.
+/// The least by which a spiral's span grows over so many swings, if they have these straights to
+/// use by turns. The first may have only the chain's own end to pass.
 #[inline]
-fn every_other(n: i64) -> i64 {
-    ((n + 1) * (n + 1)) >> 2
+fn widening(swings: i32, straights: [i32; 2], from_an_end: bool) -> i32 {
+    let tight = [(straights[0] + i32::from(from_an_end)) >> 1, straights[1] >> 1];
+    let swings = swings.max(0);
+    2 * swings - tight[0].min((swings + 1) >> 1) - tight[1].min(swings >> 1)
 }
