@@ -51,6 +51,15 @@ impl<S, A, C: Cost> Record<S, A, C> {
         self.incumbent().is_none_or(|best| self.objective.prefers(cost, best))
     }
 
+    /// A copy of the incumbent.
+    pub(crate) fn solution(&self) -> Option<Solution<S, A, C>>
+    where
+        S: Clone,
+        A: Clone,
+    {
+        lock(&self.facts).solution.clone()
+    }
+
     /// Whether there is nothing left to search for.
     pub(crate) fn is_proved(&self) -> bool {
         lock(&self.facts).proved

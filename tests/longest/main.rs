@@ -1,6 +1,7 @@
 //! Longest paths, counting and the petgraph adaptor, through the public API.
 
 mod adaptor;
+mod backtrack;
 mod graphs;
 mod oracle;
 mod structure;

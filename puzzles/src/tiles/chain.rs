@@ -88,9 +88,10 @@ impl Chain {
     #[inline]
     pub(super) fn landmarks(&self) -> impl Iterator<Item = (Point, Heading)> {
         const LATEST: usize = 64;
-        let latest = self.history[1..].iter().rev().take(LATEST).scan(self.pose.heading, |out, pose| {
-            Some((pose.head, std::mem::replace(out, pose.heading)))
-        });
+        let latest =
+            self.history[1..].iter().rev().take(LATEST).scan(self.pose.heading, |out, pose| {
+                Some((pose.head, std::mem::replace(out, pose.heading)))
+            });
         latest.chain([(Point::default(), self.tiles[0].turn())])
     }
 

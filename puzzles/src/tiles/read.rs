@@ -19,7 +19,7 @@ const COUNT_HEADERS: [&str; 8] =
 
 impl Tile {
     /// The tile of this name, in any letter case, with or without a `-` or `_` in it.
-    fn named(name: &str) -> Option<Self> {
+    pub(super) fn named(name: &str) -> Option<Self> {
         let mut letters = [0; "BottomRight".len()];
         let mut length = 0;
         for letter in name.bytes().filter(|letter| !b"-_".contains(letter)) {

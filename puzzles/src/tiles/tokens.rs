@@ -1,5 +1,7 @@
 //! The words of a written bag.
 
+use super::Tile;
+
 /// What a piece of text is. Quotes, spaces and the marks that separate items make no token.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -55,8 +57,12 @@ pub(super) fn without_declaration(line: &str) -> &str {
     let mut names = untyped.split_whitespace().skip_while(|word| KEYWORDS.contains(word));
     let is_name = |name: &str| name.chars().all(|c| c.is_alphanumeric() || c == '_');
     let has_keyword = untyped.split_whitespace().nth(1).is_some();
-    // `LeftRight = 3` is a count, so without a keyword a list must follow.
+    // `LeftRight = 3` is a count, so without a keyword a list must follow a name that is no tile.
     let is_list = tokens(value).take(2).any(|(kind, _)| kind == Kind::Open);
     let is_one_name = names.next().is_some_and(is_name) && names.next().is_none();
-    if is_one_name && (has_keyword || is_list) { value } else { line }
+    if is_one_name && (has_keyword || is_list && Tile::named(untyped.trim()).is_none()) {
+        value
+    } else {
+        line
+    }
 }

@@ -2,3 +2,6 @@
 
 mod bounds;
 mod oracle;
+mod read;
+mod solve;
+mod table;

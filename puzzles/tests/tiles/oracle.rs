@@ -114,7 +114,8 @@ pub(crate) fn curled_chain(rng: &mut Rng, length: usize) -> Vec<Tile> {
             seen.insert(cell)
         });
         let turn = |(a, b): (&usize, &usize)| [0, 1, 0, -1][(4 + b - a) * hand % 4];
-        let straights = |step| steps.iter().tuple_windows().filter(|&(a, b)| (*a, *b) == (step, step)).count();
+        let straights =
+            |step| steps.iter().tuple_windows().filter(|&(a, b)| (*a, *b) == (step, step)).count();
         let is_curvy = (0..4).all(|step| straights(step) <= most_straights[step]);
         (is_simple && is_curvy).then(|| steps.iter().tuple_windows().map(turn).sum())
     };

@@ -2,9 +2,10 @@
 //!
 //! A [`trail`] is the current path, and a [`subtree`] adds the branches still to be tried. On those
 //! stand the [`Walk`], which visits every solution, and the branch and bound, whose [`worker`]s
-//! share subtrees through a [`pool`].
+//! share subtrees through a [`pool`] and now and then [`probe`] for a better incumbent.
 
 mod pool;
+mod probe;
 mod subtree;
 mod trail;
 mod walk;

@@ -1,5 +1,7 @@
 //! The paths that begin with a given one: a trail, and the branches that still hang from it.
 
+use fastrand::Rng;
+
 use super::trail::{Move, Trail};
 use crate::problem::{SearchProblem, SolutionOf};
 use crate::run::{Halt, Lease, Meter, Run, Tally};
@@ -54,17 +56,21 @@ impl<'p, P: SearchProblem> Subtree<'p, P> {
     }
 
     /// Adds a branch for each move from the trail's end to which `rate` gives a promise. The
-    /// greatest promise is taken first, and the problem's own order breaks ties.
+    /// greatest promise is taken first, and ties fall by the `dice`, or else in the problem's own order.
     #[inline]
     pub(super) fn expand(
         &mut self,
         meter: &mut Meter,
+        dice: Option<&mut Rng>,
         mut rate: impl FnMut(&P::State, P::Cost) -> Result<Option<Promise>, Halt>,
     ) -> Result<(), Halt> {
         let Some(inherited) = self.unexpanded else { return Ok(()) };
         meter.expand()?;
         self.moves.clear();
         self.trail.moves(&mut self.moves);
+        if let Some(dice) = dice {
+            dice.shuffle(&mut self.moves);
+        }
         meter.generate(self.moves.len());
         self.lease.reserve(&mut self.branches, self.moves.len())?;
         let (first, depth) = (self.branches.len(), self.trail.depth());

@@ -30,7 +30,7 @@ impl<'p, P: SearchProblem> Walk<'p, P> {
         loop {
             let subtree = if let Some(subtree) = &mut self.subtree {
                 let rate = |state: &_, cost| Ok(keep(state, cost).then_some(BOUNDLESS));
-                subtree.expand(&mut self.meter, rate)?;
+                subtree.expand(&mut self.meter, None, rate)?;
                 if !subtree.advance()? {
                     self.subtree = None;
                     continue;

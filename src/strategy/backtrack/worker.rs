@@ -1,6 +1,7 @@
 //! One thread's part in a branch and bound.
 
 use super::pool::Pool;
+use super::probe::Prober;
 use super::subtree::{BOUNDLESS, Promise, Subtree};
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::{Cost, SearchProblem};
@@ -28,7 +29,7 @@ impl<P: SearchProblem> Team<'_, P> {
 
     /// The least promise that could beat the incumbent.
     #[inline]
-    fn least(&self) -> Promise {
+    pub(super) fn least(&self) -> Promise {
         self.record.incumbent().map_or(0, |cost| cost.key().saturating_add(1))
     }
 
@@ -49,14 +50,17 @@ pub(super) struct Worker<'a, P: SearchProblem> {
     /// The depth and cost of a better solution that lies on the trail. It is recorded only when the
     /// trail is about to lose it: to copy each goal on a long path would take quadratic time.
     unrecorded: Option<(usize, P::Cost)>,
+    prober: Prober<P>,
 }
 
 /// The fewest steps between two reports of the bound.
 const STINT: usize = 1 << 10;
 
+const STEPS_PER_PROBING_STEP: usize = 4;
+
 impl<'a, P: SearchProblem> Worker<'a, P> {
     pub(super) fn new(team: &'a Team<'a, P>, pool: &'a Pool<P>, id: usize) -> Self {
-        Self { team, pool, id, subtree: None, unrecorded: None }
+        Self { team, pool, id, subtree: None, unrecorded: None, prober: Prober::new(id) }
     }
 
     /// Works for about this many steps, and says whether the search is over.
@@ -82,6 +86,9 @@ impl<'a, P: SearchProblem> Worker<'a, P> {
                 steps = steps.saturating_sub(stint);
                 self.subtree = Some(subtree);
                 self.team.publish(self.pool);
+                if self.team.prunes && self.team.problem.optimistic_bound().is_some() {
+                    self.prober.spend(stint / STEPS_PER_PROBING_STEP, self.team, &mut meter)?;
+                }
             }
             if record.is_proved() {
                 return Err(Halt::ENOUGH);
@@ -104,7 +111,7 @@ impl<'a, P: SearchProblem> Worker<'a, P> {
                 self.unrecorded = Some((trail.depth(), cost));
             }
             let least = self.least();
-            subtree.expand(meter, |state, cost| {
+            subtree.expand(meter, None, |state, cost| {
                 Ok(team.rate(state, cost)?.filter(|&promise| promise >= least))
             })?;
             let Some(depth) = subtree.next_depth(least) else { return Ok(false) };

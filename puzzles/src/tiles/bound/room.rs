@@ -95,7 +95,8 @@ fn shifts(cells: u128) -> [u128; 4] {
 
 #[inline]
 fn spread(cells: u128) -> u128 {
-    shifts(cells).into_iter().fold(cells, |all, shifted| all | shifted) & ALL
+    let [right, left, up, down] = shifts(cells);
+    (cells | right | left | up | down) & ALL
 }
 
 /// The `free` cells that are connected to these.

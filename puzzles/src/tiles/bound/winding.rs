@@ -15,7 +15,7 @@ use crate::tiles::{Bag, Chain, Tile, Tiles};
 #[inline]
 pub(super) fn farthest(tiles: &Tiles, chain: &Chain, limit: Heading) -> Heading {
     let heading = chain.pose.heading;
-    let hand = (limit - heading).signum();
+    let hand = if limit < heading { -1 } else { 1 };
     // No quota has more straights or pairs than the one that does not turn.
     let spare = Quota::new(chain.left_over(), heading, heading);
     let widest = tiles.board.map_or([i32::MAX; 2], |board| [board.x - 1, board.y - 1]);

@@ -13,7 +13,7 @@ pub(super) fn scrolls(bag: &Bag, stop: &dyn Fn() -> bool) -> Option<Vec<Heading>
     let mut choice = Choice { untried: ranked_quotas(bag), best: None };
     // The quota that promises the most may turn more than the scrolls can. So close in, by ever
     // smaller strides, on the amount of turning that works best.
-    let mut stride = turning(&choice.untried.first()?.1);
+    let mut stride = turning(&choice.untried.first()?.1).max(8);
     let mut allowed = if choice.improves(stride) { stride } else { 0 };
     choice.improves(0);
     while stride > 0 && (choice.best.is_none() || !stop()) {

@@ -19,6 +19,8 @@ use crate::tiles::quota::Quota;
 pub(super) struct Layout {
     hooks: [Octant; 2],
     peak: Octant,
+    /// Both scrolls have a side that faces the peak. Each in turn takes this many halves of its stock.
+    shares: [i32; 2],
 }
 
 /// A chain that a layout has made.
@@ -37,16 +39,19 @@ impl Layout {
         let hand = if last < first { -1 } else { 1 };
         let hands = [hand, -hand].into_iter().take(if (last - first).abs() <= 8 { 2 } else { 1 });
         let offsets = [0, 1, -1, 2, -2, 3, -3, 4, -4, 5, -5, 6, -6];
-        let hooked = if (last - first).abs() < 20 { 0..=4 } else { 4..=4 };
-        let layouts = iproduct!(hooked.clone().rev(), hooked.rev(), hands, offsets);
-        let layouts = layouts.filter_map(move |(before, after, hand, offset)| {
+        let (hooked, shares) = match (last - first).abs() {
+            ..48 => (0..=4, &[[1, 2], [2, 0], [0, 2]][..]),
+            _ => (4..=4, &[[1, 2]][..]),
+        };
+        let layouts = iproduct!(hooked.clone().rev(), hooked.rev(), shares, hands, offsets);
+        let layouts = layouts.filter_map(move |(before, after, &shares, hand, offset)| {
             let peak = quota.from + quota.to + offset;
             let hooks = [
                 hand * (hand * first).min(hand * peak - before),
                 hand * (hand * last).max(hand * peak + after),
             ];
             // A staircase can join the halves only if they come to it from its two ends.
-            (peak % 2 == 0 || !hooks.contains(&peak)).then_some(Self { hooks, peak })
+            (peak % 2 == 0 || !hooks.contains(&peak)).then_some(Self { hooks, peak, shares })
         });
         layouts.unique()
     }
@@ -61,12 +66,11 @@ impl Layout {
             return None;
         }
 
-        // Both halves have a side that faces the peak. Only one may be lavish with it.
-        let lavish = if (self.peak - self.hooks[0]).abs() >= 4 { [4, 3] } else { [3, 4] };
-        let mut cores = [(0, quota.from), (1, quota.to)]
-            .map(|(half, heading)| Scroll::new(heading, self.hooks[half], self.peak, lavish[half]));
-        while !cores.iter().all(Scroll::is_outermost) {
-            for core in cores.iter_mut().filter(|core| !core.is_outermost()) {
+        let mut cores = [(0, quota.from), (1, quota.to)].map(|(half, heading)| {
+            Scroll::new(heading, self.hooks[half], self.peak, self.shares[half])
+        });
+        while !cores.iter().all(Scroll::has_core) {
+            for core in cores.iter_mut().filter(|core| !core.has_core()) {
                 core.wind(&mut stock)?;
             }
         }

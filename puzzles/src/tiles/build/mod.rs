@@ -30,7 +30,9 @@ pub(super) fn chain(tiles: &Tiles, bound: usize, stop: &dyn Fn() -> bool) -> Opt
     let lay = |bag: &Bag| choice::scrolls(bag, stop).map(|steps| (tiles_of(&steps), steps));
     let (chain, steps) = match tiles.board {
         None => lay(&tiles.bag)?,
-        Some(board) => parts(&tiles.bag, board).find_map(|bag| lay(&bag).filter(|(chain, _)| fits(chain)))?,
+        Some(board) => {
+            parts(&tiles.bag, board).find_map(|bag| lay(&bag).filter(|(chain, _)| fits(chain)))?
+        }
     };
     if chain.len() == bound || tiles.board.is_none() && chain.len() > MOST_TO_COMB {
         return Some(chain);
@@ -44,13 +46,12 @@ fn tiles_of(steps: &[Heading]) -> Vec<Tile> {
     padded.tuple_windows().filter_map(|(into, out)| Tile::joining(into, out)).collect()
 }
 
-/// Ever smaller parts of a bag, in the hope that one makes a chain that fits the board. No side of
-/// a scroll can be longer than the board is.
+/// Ever smaller parts of a bag, in the hope that one makes a chain that fits the board.
 fn parts(bag: &Bag, board: Point) -> impl Iterator<Item = Bag> {
     let middles = &Tile::ALL[8..];
     let most = middles.iter().map(|&tile| bag.stock(tile)).fold(0, i32::max);
-    let halved = |&most: &i32| (most > 0).then_some(most / 2);
-    std::iter::successors(Some(most.min(board.x.max(board.y))), halved).map(|most| {
+    let fewer = |&most: &i32| (most > 0).then_some(most * 2 / 3);
+    std::iter::successors(Some(most.min(board.x.saturating_mul(board.y) / 2)), fewer).map(|most| {
         let mut part = *bag;
         middles.iter().for_each(|&tile| part.adjust(tile, (most - bag.stock(tile)).min(0)));
         part

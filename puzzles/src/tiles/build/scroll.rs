@@ -8,6 +8,8 @@
 
 use std::iter::repeat_n;
 
+use itertools::Itertools;
+
 use crate::tiles::grid::{Heading, Point, step};
 
 /// A side's direction, in eighths of a turn: side `2 h` is the straights of heading `h`, and side
@@ -44,13 +46,15 @@ pub(super) struct Tip {
     hook: Option<Octant>,
     /// The side that the scroll ends on.
     peak: Octant,
+    /// Whether this is the first side, which has nothing before it to keep clear of.
+    is_first: bool,
 }
 
 impl Tip {
     fn new(heading: Heading, hook: Octant, peak: Octant) -> Self {
         let side = 2 * heading;
         let hook = Some(hook).filter(|&hook| hook != side && hook != peak);
-        Self { cell: step(heading), hull: [0; 8], side, heading, hook, peak }
+        Self { cell: step(heading), hull: [0; 8], side, heading, hook, peak, is_first: true }
     }
 
     /// The sides between here and the peak, once the hook is past.
@@ -85,7 +89,8 @@ impl Tip {
                 (cell, least.min(cell.dot(stride(outward))))
             });
             let gain = stride(self.side).dot(stride(outward));
-            (next, ((self.hull[kind(outward)] - innermost).max(-1) + gain) / gain)
+            let overlap = if self.is_first { -1 } else { self.hull[kind(outward)] - innermost };
+            (next, (overlap.max(-1) + gain) / gain)
         })
     }
 
@@ -98,7 +103,7 @@ impl Tip {
             self.cell = self.cell + stride(self.side) * skipped.max(0);
         }
         self.turns(next).for_each(|heading| self.step(heading));
-        Self { side: next, hook: self.hook.filter(|&hook| hook != next), ..self }
+        Self { side: next, hook: self.hook.filter(|&hook| hook != next), is_first: false, ..self }
     }
 
     #[inline]
@@ -117,19 +122,29 @@ pub(super) struct Scroll {
     pub(super) tip: Tip,
     /// What each finished side took, and the side after it.
     sides: Vec<(i32, Octant)>,
-    /// The sides this near to the peak take all their stock. No later side has to go round them.
-    lavish: i32,
+    /// How many halves of its stock the side that faces the peak takes. The sides after that one
+    /// take all of theirs, since no later side has to go round them.
+    share: i32,
 }
 
 impl Scroll {
     /// A start tile, whose scroll is to turn to side `hook` and from there to side `peak`.
-    pub(super) fn new(heading: Heading, hook: Octant, peak: Octant, lavish: i32) -> Self {
+    pub(super) fn new(heading: Heading, hook: Octant, peak: Octant, share: i32) -> Self {
         let tip = Tip::new(heading, hook, peak);
-        Self { origin: tip, tip, sides: Vec::new(), lavish }
+        Self { origin: tip, tip, sides: Vec::new(), share }
     }
 
-    pub(super) fn is_outermost(&self) -> bool {
-        self.tip.to_go() <= self.lavish
+    /// Whether the sides that take only what they must are done.
+    pub(super) fn has_core(&self) -> bool {
+        self.halves_for(&self.tip) > 0
+    }
+
+    fn halves_for(&self, tip: &Tip) -> i32 {
+        match tip.to_go() {
+            ..4 => 2,
+            4 => self.share,
+            _ => 0,
+        }
     }
 
     /// Finishes a side, and says how much more it took than it had to. `None` if the stock is too
@@ -138,16 +153,15 @@ impl Scroll {
         let own = kind(self.tip.side);
         let options = self.tip.exits().filter(|&(_, least)| least <= stock[own]);
         let options = options.filter_map(|(next, least)| {
-            let count = if self.is_outermost() { stock[own] } else { least };
+            let count = least.max(stock[own] * self.halves_for(&self.tip) / 2);
             let (tip, left) = (self.tip.advanced(count, next), stock[kind(next)]);
             let goes_on = tip.to_go() == 0 || tip.exits().any(|(_, least)| least <= left);
             goes_on.then_some((tip, count, least))
         });
         // An outer side that has stock must not be skipped; otherwise the tightest turn is best.
-        let (tip, count, least) = options.min_by_key(|(tip, _, least)| {
-            let is_wanted = tip.to_go() <= self.lavish && stock[kind(tip.side)] > 0;
-            if is_wanted { -1 } else { *least }
-        })?;
+        let can_skip = |tip: &Tip| self.halves_for(tip) == 0 || stock[kind(tip.side)] == 0;
+        let options = options.take_while_inclusive(|(tip, ..)| can_skip(tip));
+        let (tip, count, least) = options.min_by_key(|&(.., least)| least)?;
         stock[own] -= count;
         self.sides.push((count, tip.side));
         self.tip = tip;
