@@ -39,10 +39,20 @@ fn price_when_near(quota: &Quota, first: Heading, last: Point) -> Option<i32> {
     let needed = |back| (turning.abs() + turn(quota.to, back) + turn(back, first)) / 4;
     let price = |back, distance: i32| quota.price(back, distance.max(1) + last.dot(step(back)));
 
-    let straight = HEADINGS.into_iter().filter_map(|back| price(back, needed(back)));
+    let mut least = None;
+    for back in HEADINGS {
+        match price(back, needed(back)) {
+            Some(0) => return Some(0),
+            Some(price) => least = Some(least.map_or(price, |least| price.min(least))),
+            None => {}
+        }
+    }
     // On an exact diagonal the king has no choice of side, which matters if both turns are sharp.
     let (one, other) = (quota.to + 2, first + 2);
-    let diagonal = (turn(one, other) == 1)
-        .then(|| Some(price(one, needed(one) - 1)?.max(price(other, needed(one) - 1)?)));
-    straight.chain(diagonal.flatten()).min()
+    if turn(one, other) == 1
+        && let Some((a, b)) = price(one, needed(one) - 1).zip(price(other, needed(one) - 1))
+    {
+        return Some(least.map_or(a.max(b), |least| a.max(b).min(least)));
+    }
+    least
 }

@@ -111,20 +111,21 @@ impl Winding<'_> {
         let growing = |before: i32| span + widening(before, ahead, swing.may_begin_the_chain());
 
         steps[0] -= span - swing.progress(chain.pose.head);
-        span <= self.widest
-            && steps[0] >= 0
-            && (1..to_come + 1).all(|before| {
-                let after = to_come - before;
-                let mut least = shrinking(after);
-                if ceiling.is_none() {
-                    // The widest swing need not go round anything.
-                    let widest = (growing(before - 1) + 1).max(shrinking(after - 1));
-                    least = least.min(growing(before)).min(widest);
-                }
-                let steps = &mut steps[slot(before) % 2];
-                *steps -= least;
-                *steps >= 0 && least <= self.widest
-            })
+        if span > self.widest || steps[0] < 0 {
+            return false;
+        }
+        (0..to_come).all(|before| {
+            let after = to_come - 1 - before;
+            let mut span = shrinking(after);
+            if ceiling.is_none() {
+                // The widest swing need not go round anything.
+                let widest = (growing(before) + 1).max(shrinking(after - 1));
+                span = span.min(growing(before + 1)).min(widest);
+            }
+            let steps = &mut steps[slot(before + 1) % 2];
+            *steps -= span;
+            *steps >= 0 && span <= self.widest
+        })
     }
 }
 

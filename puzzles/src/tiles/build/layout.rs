@@ -119,7 +119,7 @@ impl Design {
     fn finish(mut halves: [Scroll; 2], mut stock: Stock) -> Option<(Self, Stock, Stock)> {
         let mut surplus = [0; 8];
         for half in &mut halves {
-            while half.tip.to_go() > 0 {
+            while half.tip.sides_left() > 0 {
                 let side = kind(half.tip.side);
                 surplus[side] += half.wind(&mut stock)?;
             }

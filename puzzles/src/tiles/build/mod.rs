@@ -53,7 +53,9 @@ fn parts(bag: &Bag, board: Point) -> impl Iterator<Item = Bag> {
     let fewer = |&most: &i32| (most > 0).then_some(most * 2 / 3);
     std::iter::successors(Some(most.min(board.x.saturating_mul(board.y) / 2)), fewer).map(|most| {
         let mut part = *bag;
-        middles.iter().for_each(|&tile| part.adjust(tile, (most - bag.stock(tile)).min(0)));
+        for &tile in middles {
+            part.adjust(tile, (most - bag.stock(tile)).min(0));
+        }
         part
     })
 }

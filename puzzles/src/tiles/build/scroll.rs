@@ -58,7 +58,7 @@ impl Tip {
     }
 
     /// The sides between here and the peak, once the hook is past.
-    pub(super) fn to_go(&self) -> i32 {
+    pub(super) fn sides_left(&self) -> i32 {
         if self.hook.is_some() { i32::MAX } else { (self.peak - self.side).abs() }
     }
 
@@ -140,7 +140,7 @@ impl Scroll {
     }
 
     fn halves_for(&self, tip: &Tip) -> i32 {
-        match tip.to_go() {
+        match tip.sides_left() {
             ..4 => 2,
             4 => self.share,
             _ => 0,
@@ -155,7 +155,7 @@ impl Scroll {
         let options = options.filter_map(|(next, least)| {
             let count = least.max(stock[own] * self.halves_for(&self.tip) / 2);
             let (tip, left) = (self.tip.advanced(count, next), stock[kind(next)]);
-            let goes_on = tip.to_go() == 0 || tip.exits().any(|(_, least)| least <= left);
+            let goes_on = tip.sides_left() == 0 || tip.exits().any(|(_, least)| least <= left);
             goes_on.then_some((tip, count, least))
         });
         // An outer side that has stock must not be skipped; otherwise the tightest turn is best.
