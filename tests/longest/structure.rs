@@ -84,6 +84,15 @@ fn a_limit_leaves_a_path_and_a_true_bound() {
 }
 
 #[test]
+fn a_graph_with_no_room_for_its_blocks_still_gets_a_long_path_and_a_bound() {
+    let grid = Instance::<u64>::grid(100, 100);
+    let outcome =
+        longest().memory_limit(1_500_000).node_limit(25_000).solve(&grid.problem()).unwrap();
+    assert_eq!((outcome.status(), outcome.bound()), (Status::Feasible, Some(10_000)));
+    assert!(grid.cost_of(&path(outcome.solution().unwrap())) > 1000);
+}
+
+#[test]
 fn cancelling_keeps_the_first_path() {
     let (grid, token) = (rough_grid(40), CancelToken::new());
     let search = longest().cancel_token(token.clone()).on_progress(move |progress| {

@@ -65,6 +65,8 @@ impl<C: Cost> Course<C> {
             }
             offsets.push(id(links.len()));
         }
+        drop((around, labels));
+        lease.shrink(12 * arcs);
         let edges = Network::from_rows(offsets, links.iter().map(|link| link.neighbour).collect());
         let is_undirected = (edges.arcs().filter(|&(tail, head, _)| tail.min(head) > SINK))
             .map(|(.., link)| &links[link as usize])

@@ -1,15 +1,54 @@
-//! A first path through a stage, in linear time.
+//! First paths, in linear time.
 
 use std::cmp::Reverse;
 
 use itertools::Itertools;
 
 use super::course::Course;
-use crate::graph::network::{NONE, SINK, SOURCE};
+use super::exact::plus;
+use super::solver::Incumbent;
+use crate::graph::network::{NONE, Network, SINK, SOURCE};
 use crate::problem::Cost;
-use crate::run::{Halt, Meter};
+use crate::run::{Halt, Meter, Run};
 
-/// A fairly long path from source to sink, which must exist: the better of two dives.
+/// A path and a bound for a whole network, if it has a path, in next to no memory: the deepest way
+/// to the sink in a plain depth-first tree, and the sum of each node's dearest arc out. They are
+/// what is left if a limit falls while a large graph is still being cut into stages.
+pub(super) fn rough<C: Cost>(
+    network: &Network,
+    cost: &dyn Fn(u32) -> C,
+    run: &Run,
+    meter: &mut Meter,
+) -> Result<Option<Incumbent<C>>, Halt> {
+    let mut lease = run.lease();
+    lease.grow(20 * network.node_count())?;
+    let mut arrivals = vec![NONE; network.node_count()];
+    let (mut stack, mut deepest, mut bound) = (vec![network.arcs_from(SOURCE)], 0, C::ZERO);
+    let dearest =
+        |node| C::from_key(network.arcs_from(node).map(|arc| cost(arc).key()).max().unwrap_or(0));
+    while let Some(arcs) = stack.last_mut() {
+        meter.tick()?;
+        let Some(arc) = arcs.next() else {
+            stack.pop();
+            continue;
+        };
+        let next = network.head(arc);
+        if next == SINK && stack.len() > deepest {
+            (arrivals[SINK as usize], deepest) = (arc, stack.len());
+        } else if next != SINK && arrivals[next as usize] == NONE {
+            arrivals[next as usize] = arc;
+            bound = plus(bound, dearest(next));
+            stack.push(network.arcs_from(next));
+        }
+    }
+    let arrival = |node: u32| Some(arrivals[node as usize]).filter(|&arc| arc != NONE);
+    let mut path =
+        std::iter::successors(arrival(SINK), |&arc| arrival(network.tail(arc))).collect_vec();
+    path.reverse();
+    Ok((deepest > 0).then(|| Incumbent::new(path, cost, Some(plus(bound, dearest(SOURCE))))))
+}
+
+/// A fairly long path through a stage, from source to sink: the better of two dives.
 ///
 /// One dive is greedy. It fills a grid, but in a maze it may stumble on the sink early, and
 /// nothing that it finds after that is of use. The other keeps as far from the sink as it can.

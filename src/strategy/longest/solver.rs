@@ -85,10 +85,12 @@ fn solve_in<C: Cost>(graph: &Weighted, run: &Run, report: Report<'_>) -> Result<
     {
         return path.map_or(Ok(()), |path| report(&path, Bound::Met).map(drop));
     }
-    let stages = stages(&graph.network, meter, &mut lease)?;
-    if stages.is_empty() {
+    let Some(rough) = first::rough(&graph.network, &cost, run, meter)? else { return Ok(()) };
+    if !report(&rough.arcs, Bound::Key(rough.bound.key()))? {
         return Ok(());
     }
+    drop(rough);
+    let stages = stages(&graph.network, meter, &mut lease)?;
     lease.grow(stages.len() * (size_of::<Leg<'_, C>>() + 32) + 8 * graph.network.node_count())?;
     let mut legs = Vec::with_capacity(stages.len());
     for stage in &stages {

@@ -166,6 +166,17 @@ fn the_bound_is_never_beaten_and_tuning_tightens_it() {
 }
 
 #[test]
+fn the_rough_path_and_bound_enclose_the_optimum() {
+    for case in cases() {
+        let cost = |arc: u32| case.costs[arc as usize];
+        let rough =
+            first::rough(&case.network, &cost, &case.run, &mut case.run.meter()).unwrap().unwrap();
+        assert_eq!(case.cost_of(&rough.arcs), rough.cost, "seed {}", case.seed);
+        assert!(rough.bound >= case.optimum(), "seed {}", case.seed);
+    }
+}
+
+#[test]
 fn branch_and_bound_proves_the_optimum_and_a_probe_proves_nothing_false() {
     for case in cases() {
         let course = if case.seed % 2 == 0 { case.course() } else { case.tuned() };
