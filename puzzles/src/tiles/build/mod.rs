@@ -51,11 +51,13 @@ fn parts(bag: &Bag, board: Point) -> impl Iterator<Item = Bag> {
     let middles = &Tile::ALL[8..];
     let most = middles.iter().map(|&tile| bag.stock(tile)).fold(0, i32::max);
     let fewer = |&most: &i32| (most > 0).then_some(most * 2 / 3);
-    std::iter::successors(Some(most.min(board.x.saturating_mul(board.y) / 2)), fewer).map(|most| {
-        let mut part = *bag;
-        for &tile in middles {
-            part.adjust(tile, (most - bag.stock(tile)).min(0));
-        }
-        part
-    })
+    std::iter::successors(Some(most.min(board.x.saturating_mul(board.y) / 2)), fewer).map(
+        move |most| {
+            let mut part = *bag;
+            for &tile in middles {
+                part.adjust(tile, (most - bag.stock(tile)).min(0));
+            }
+            part
+        },
+    )
 }
