@@ -187,17 +187,21 @@ impl<P: SearchProblem> Sample<'_, P> {
         let list =
             |actions: &[P::Action]| actions.iter().map(|a| (self.names.action)(a)).join(", ");
         Some(self.first_fault(|_, state| {
-            let (expected, ends): (Vec<_>, Vec<_>) = successors(self.problem, state).into_iter().unzip();
+            let (expected, ends): (Vec<_>, Vec<_>) =
+                successors(self.problem, state).into_iter().unzip();
             let actions = actions_of(state);
             if actions != expected {
                 let (actions, expected) = (list(&actions), list(&expected));
-                return Some(format!("`actions` gives [{actions}], but `successors` gives [{expected}]"));
+                let rival = format!("`successors` gives [{expected}]");
+                return Some(format!("`actions` gives [{actions}], but {rival}"));
             }
             let mut moved = state.clone();
             actions.iter().zip(&ends).find_map(|(action, end)| {
                 let tell = |verb: &str, got: &P::State, wanted: &P::State| {
-                    let (action, got, wanted) = (self.action(action), self.name(got), self.name(wanted));
-                    Some(format!("`{verb}` of {action} gives {got}, which is not, or does not act as, {wanted}"))
+                    let (action, got, wanted) =
+                        (self.action(action), self.name(got), self.name(wanted));
+                    let fault = format!("which is not, or does not act as, {wanted}");
+                    Some(format!("`{verb}` of {action} gives {got}, {fault}"))
                 };
                 in_place.apply(&mut moved, action);
                 if moved != *end || actions_of(&moved) != actions_of(end) {

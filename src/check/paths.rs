@@ -101,7 +101,7 @@ impl<P: SearchProblem> Sample<'_, P> {
         greatest
     }
 
-    /// Tries paths from `root`. The rest of such a path, from any state on it, repeats no state either.
+    /// Tries paths from `root`. Each one repeats no state, and so neither does any tail of it.
     fn backtrack(
         &self,
         root: usize,

@@ -15,7 +15,8 @@ use crate::{Cost, Objective, SearchProblem};
 /// use statewalk::{Objective, from_fn};
 ///
 /// let problem = from_fn(1_u32, |&n| [("add one", n + 1), ("double", n * 2)], |&n| n == 6);
-/// assert!(verify(&problem, Objective::Shortest, 1, ["double", "add one", "double"]).is_solution());
+/// let right = verify(&problem, Objective::Shortest, 1, ["double", "add one", "double"]);
+/// assert!(right.is_solution());
 ///
 /// let wrong = verify(&problem, Objective::Shortest, 1, ["double", "triple"]);
 /// assert_eq!((wrong.misstep(), wrong.length(), *wrong.state()), (Some(Misstep::Illegal), 1, 2));

@@ -75,7 +75,7 @@ impl Cli {
         let exit = match grammar::build(&self).try_get_matches_from(arguments) {
             Ok(matches) => self.dispatch(&matches).unwrap_or_else(|failure| complain(&failure)),
             Err(error) => {
-                // Help and the version come this way too. If nobody is reading, there is no more to say.
+                // Help and the version come this way too. A reader who has left is no failure.
                 let _ = error.print();
                 if error.use_stderr() { Exit::Refused } else { Exit::Done }
             }

@@ -31,7 +31,8 @@ pub(super) struct Formatting {
 #[group(skip)]
 pub(super) struct Aim {
     /// Which paths are best [default: the puzzle's own]
-    #[arg(long = "objective", id = ".objective", value_name = "OBJECTIVE", value_parser = objectives())]
+    #[arg(long = "objective", id = ".objective", value_name = "OBJECTIVE")]
+    #[arg(value_parser = objectives())]
     pub(super) objective: Option<Objective>,
 }
 
@@ -39,7 +40,8 @@ pub(super) struct Aim {
 #[group(skip)]
 pub(super) struct Storing {
     /// How to remember states
-    #[arg(long = "store", id = ".store", value_name = "STORE", default_value = "auto", value_parser = stores())]
+    #[arg(long = "store", id = ".store", value_name = "STORE", default_value = "auto")]
+    #[arg(value_parser = stores())]
     pub(super) store: Store,
 }
 

@@ -17,7 +17,7 @@ pub(super) struct Saved<'a> {
     pub(super) start: Option<String>,
     pub(super) length: Option<u64>,
     pub(super) cost: Option<f64>,
-    /// The actions of a JSON list, each a string. Without these, the source's lines are the actions.
+    /// The actions of a JSON list, each a string. Without these, each line is an action.
     listed: Option<Vec<&'a RawValue>>,
 }
 

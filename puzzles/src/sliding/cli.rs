@@ -25,7 +25,7 @@ pub struct SlidingArgs {
     /// The board to reach [default: 1, 2, ... and the blank last]
     #[arg(long, value_name = "NUMBERS")]
     goal: Option<String>,
-    /// Start from a random board that can reach the goal; 3x3 unless --size or --goal says otherwise
+    /// Start from a random board that can reach the goal; 3x3 without --size or --goal
     #[arg(long)]
     random: bool,
     /// Which random board [default: 1]

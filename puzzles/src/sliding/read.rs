@@ -18,7 +18,8 @@ impl Board {
     ///
     /// Spaces, commas, semicolons, brackets, quotes and the lines of a drawn grid all separate
     /// numbers, and a board of single digits needs no separators. The shape is `size`, or else that
-    /// of the rows (on lines of their own, in brackets, or ended by `/`, `;` or `|`), or else square.
+    /// of the rows (on lines of their own, in brackets, or ended by `/`, `;` or `|`), or else
+    /// square.
     ///
     /// # Errors
     ///

@@ -47,8 +47,8 @@ impl Check {
             Format::Text => write_text(out, context, report),
             Format::Json => {
                 let laws = report.findings().map(|(law, finding)| {
-                    let finding = json!(finding);
-                    json!({ "law": law, "finding": finding["finding"], "detail": finding["detail"] })
+                    let found = json!(finding);
+                    json!({ "law": law, "finding": found["finding"], "detail": found["detail"] })
                 });
                 let mut object = context.begin_json(out)?;
                 object.fields(&json!({

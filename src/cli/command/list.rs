@@ -43,7 +43,8 @@ pub(in crate::cli) fn run(cli: &Cli, list: &List) -> Ending {
         Format::Json => {
             let puzzle = |plugin: &Plugin| {
                 let Plugin { name, objective, examples, .. } = plugin;
-                json!({ "name": name, "objective": objective, "about": about(plugin), "examples": examples })
+                let about = about(plugin);
+                json!({ "name": name, "objective": objective, "about": about, "examples": examples })
             };
             let strategy = |&name: &Strategy| json!({ "name": name, "about": purpose(name) });
             let mut object = Object::begin(out)?;

@@ -27,7 +27,8 @@ use crate::{Cost, Objective};
 pub(in crate::cli) struct Verify {
     /// The JSON of solve, or one action a line (after the start, if the puzzle has several); - for
     /// standard input [required]
-    #[arg(long = "solution", id = ".solution", value_name = "FILE", value_hint = ValueHint::FilePath)]
+    #[arg(long = "solution", id = ".solution", value_name = "FILE")]
+    #[arg(value_hint = ValueHint::FilePath)]
     solution: Option<PathBuf>,
     #[command(flatten)]
     pub(super) aim: Aim,

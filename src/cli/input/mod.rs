@@ -3,7 +3,8 @@
 //! ```
 //! use statewalk::cli::input::Source;
 //!
-//! let source = Source::from_bytes("bag.txt", b"\xEF\xBB\xBFred # warm\r\n\r\n  gren\r\n".to_vec())?;
+//! let saved = b"\xEF\xBB\xBFred # warm\r\n\r\n  gren\r\n";
+//! let source = Source::from_bytes("bag.txt", saved.to_vec())?;
 //! let names: Vec<&str> = source.lines().collect();
 //! assert_eq!(names, ["red", "gren"]);
 //!
