@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::Zeroed;
+use super::hardware::prefetch;
 use crate::run::{Halt, Run};
 
 /// A small number for each rank, 0 until it is claimed. Threads may share it.
@@ -39,6 +40,19 @@ pub(crate) struct View<'a> {
 }
 
 impl View<'_> {
+    /// Whether the marks are too many to stay in the cache.
+    #[inline]
+    pub(crate) fn is_large(self) -> bool {
+        size_of_val(self.words) > 4 << 20
+    }
+
+    #[inline]
+    pub(crate) fn prefetch(self, rank: u64) {
+        if let Some(word) = self.words.get((rank.wrapping_mul(self.scale) / 32) as usize) {
+            prefetch(word);
+        }
+    }
+
     #[inline]
     pub(crate) fn get(self, rank: u64) -> u32 {
         let bit = rank.wrapping_mul(self.scale);

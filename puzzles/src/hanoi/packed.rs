@@ -200,7 +200,8 @@ impl<W: Word> Packing<W> {
 
     /// Visits each post and the next, where the rule allows the move between the two. They are
     /// gathered in a mask first, since a branch on each would be a coin toss.
-    #[inline]
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "it unrolls only where the number of posts is known")]
     fn neighbours(&self, tops: &[u32], mirrored: bool, mut visit: impl FnMut(&[u32], u8, u8)) {
         let next = |post: usize| if post + 1 == tops.len() { 0 } else { post + 1 };
         let mut allowed = if self.rule == MoveRule::Cyclic {

@@ -7,7 +7,7 @@
 
 use std::ops::Range;
 
-use super::{Layers, WIDE, Wanted};
+use super::{AHEAD, Layers, WIDE, Wanted};
 use crate::problem::SearchProblem;
 use crate::run::{Halt, Lease, Meter, Run, footprint};
 use crate::store::{Pile, Table, hash, push_if};
@@ -22,8 +22,6 @@ const MOST_SHARDS: usize = 64;
 /// What a thread's parcels may hold in a round: enough to outweigh the meeting of the threads, and
 /// little enough to stay in the cache.
 const ROUND_BYTES: usize = 256 << 10;
-/// How many insertions ahead a slot is prefetched.
-const AHEAD: usize = 24;
 
 struct Candidate<S> {
     state: S,

@@ -31,6 +31,9 @@ pub(crate) trait Layers<S>: Sync {
 /// A layer narrower than this is not worth waking other threads for.
 const WIDE: u64 = 4096;
 
+/// How many states ahead of its use memory is prefetched.
+const AHEAD: usize = 24;
+
 /// Past this many ranks, a search for one path is likely to visit too few to be worth an array.
 pub(crate) const MOST_RANKS: u64 = 1 << 32;
 

@@ -7,7 +7,7 @@
 
 use std::sync::Mutex;
 
-use super::{Layers, WIDE, Wanted};
+use super::{AHEAD, Layers, WIDE, Wanted};
 use crate::problem::{Ranking, SearchProblem};
 use crate::run::{Halt, Lease, Meter, Run, footprint, lock};
 use crate::store::{Marks, Pile, push_if};
@@ -155,6 +155,10 @@ impl<P: SearchProblem, R: Ranking<P::State>> Context<'_, P, R> {
                 && let Some(state) = states.next()
             {
                 worker.meter.expand()?;
+                // Under most rankings, most of a state's successors have ranks near its own.
+                if let Some(later) = states.as_slice().get(AHEAD).filter(|_| marks.is_large()) {
+                    marks.prefetch(self.ranking.rank(later));
+                }
                 self.heading.neighbours(state, |_, next| {
                     let is_unseen = marks.get(self.ranking.rank(&next)) == 0;
                     push_if(&mut unseen, next, is_unseen);
