@@ -160,7 +160,8 @@ impl<'a> Reader<'a> {
     fn count(&mut self, text: &'a str) -> Result<(), InputError> {
         let error = |message: String| self.source.error(text, message);
         let Some((tile, _)) = self.waiting.take() else {
-            return Err(error(format!("`{text}` follows no tile; a count comes after its tile")));
+            let rule = "a count comes after its tile, with nothing between its digits";
+            return Err(error(format!("`{text}` follows no tile; {rule}")));
         };
         // A spreadsheet may write 3 as 3.0, but 3.000 may mean thousands.
         let digits = text.strip_suffix(".0").or(text.strip_suffix(".00")).unwrap_or(text);
