@@ -147,7 +147,7 @@ fn whatever_is_built_from_any_bag_is_legal_and_within_the_bound() {
         let board = rng.bool().then(|| (rng.u32(1..40), rng.u32(1..40)));
         let instance = Instance { bag, board, overlap: rng.u8(..4) == 0 };
         let outcome = solve(&longest().node_limit(10), &instance);
-        assert!(outcome.cost() <= outcome.bound(), "{instance:?}");
+        assert!(outcome.bound().is_none_or(|bound| outcome.cost() <= Some(bound)), "{instance:?}");
         let is_settled = [Status::Optimal, Status::Unsolvable].contains(&outcome.status());
         assert!(is_settled || !instance.overlap || board.is_some(), "{instance:?}");
         assert!(is_settled || outcome.solution().is_some() || board.is_some(), "{instance:?}");

@@ -31,7 +31,9 @@ pub(super) fn chain(tiles: &Tiles, bound: usize, stop: &dyn Fn() -> bool) -> Opt
     let (chain, steps) = match tiles.board {
         None => lay(&tiles.bag)?,
         Some(board) => {
-            parts(&tiles.bag, board).find_map(|bag| lay(&bag).filter(|(chain, _)| fits(chain)))?
+            let seeds = parts(&tiles.bag, board).filter_map(|bag| lay(&bag));
+            let stubs = trail::stubs(&tiles.bag).map(|steps| (tiles_of(&steps), steps));
+            seeds.chain(stubs).find(|(chain, _)| fits(chain))?
         }
     };
     if chain.len() == bound || tiles.board.is_none() && chain.len() > MOST_TO_COMB {

@@ -158,10 +158,12 @@ impl Scroll {
             let goes_on = tip.sides_left() == 0 || tip.exits().any(|(_, least)| least <= left);
             goes_on.then_some((tip, count, least))
         });
-        // An outer side that has stock must not be skipped; otherwise the tightest turn is best.
-        let can_skip = |tip: &Tip| self.halves_for(tip) == 0 || stock[kind(tip.side)] == 0;
-        let options = options.take_while_inclusive(|(tip, ..)| can_skip(tip));
-        let (tip, count, least) = options.min_by_key(|&(.., least)| least)?;
+        // An outer side that has stock must not be skipped. A side that has none is a last resort,
+        // since it adds to the hull that the next must clear. Otherwise the tightest turn is best.
+        let is_empty = |tip: &Tip| stock[kind(tip.side)] == 0;
+        let options =
+            options.take_while_inclusive(|(tip, ..)| is_empty(tip) || self.halves_for(tip) == 0);
+        let (tip, count, least) = options.min_by_key(|(tip, count, _)| (*count, is_empty(tip)))?;
         stock[own] -= count;
         self.sides.push((count, tip.side));
         self.tip = tip;

@@ -10,9 +10,7 @@ use crate::tiles::{Bag, Tile};
 
 /// The steps of a chain that uses the whole of the greatest quota.
 pub(super) fn longest(bag: &Bag) -> Option<Vec<Heading>> {
-    let ends = iproduct!(HEADINGS, HEADINGS)
-        .filter(|&(first, last)| bag.has(Tile::start(first)) && bag.has(Tile::end(last)));
-    let quotas = ends.flat_map(|(from, last)| {
+    let quotas = ends(bag).flat_map(|(from, last)| {
         let reach = Quota::reach(bag, from);
         let best = Quota::best_ending(bag, from, last, &reach);
         // Only a chain that turns by less than three can miss a heading, so if the best is not
@@ -23,13 +21,30 @@ pub(super) fn longest(bag: &Bag) -> Option<Vec<Heading>> {
     let mut quota = quotas.map(Quota::connected).max_by_key(Quota::length)?;
 
     let mut steps = Vec::with_capacity(quota.length().cast_unsigned() as usize);
-    let Quota { from, to, .. } = quota;
-    for turns in 0..=(to - from).abs() {
-        let heading = from + turns * (to - from).signum();
+    for heading in turning(quota.from, quota.to) {
         steps.push(heading);
         spend(&mut quota, heading, &mut steps);
     }
     Some(steps)
+}
+
+/// The steps of the chains of turns alone that are too short to meet themselves.
+pub(super) fn stubs(bag: &Bag) -> impl Iterator<Item = Vec<Heading>> {
+    let lasts = ends(bag).flat_map(|(from, last)| [-4, 0, 4].map(|turn| (from, last + turn)));
+    lasts
+        .filter(|&(from, to)| (to - from).abs() < 3 && Quota::reach(bag, from).contains(&to))
+        .map(|(from, to)| turning(from, to).collect())
+}
+
+/// The first and last headings that the bag has tiles for.
+fn ends(bag: &Bag) -> impl Iterator<Item = (Heading, Heading)> {
+    iproduct!(HEADINGS, HEADINGS)
+        .filter(|&(first, last)| bag.has(Tile::start(first)) && bag.has(Tile::end(last)))
+}
+
+/// Every heading from one to another.
+fn turning(from: Heading, to: Heading) -> impl Iterator<Item = Heading> {
+    (0..=(to - from).abs()).map(move |turns| from + turns * (to - from).signum())
 }
 
 /// Lays every straight and pair that can be reached from a heading, and comes back to it. Each call
