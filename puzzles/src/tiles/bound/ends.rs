@@ -39,11 +39,11 @@ fn price_when_near(quota: &Quota, first: Heading, last: Point) -> Option<i32> {
     let needed = |back| (turning.abs() + turn(quota.to, back) + turn(back, first)) / 4;
     let price = |back, distance: i32| quota.price(back, distance.max(1) + last.dot(step(back)));
 
-    let mut least = None;
+    let mut cheapest = None;
     for back in HEADINGS {
         match price(back, needed(back)) {
             Some(0) => return Some(0),
-            Some(price) => least = Some(least.map_or(price, |least| price.min(least))),
+            Some(price) => cheapest = Some(cheapest.map_or(price, |cheapest| price.min(cheapest))),
             None => {}
         }
     }
@@ -52,7 +52,7 @@ fn price_when_near(quota: &Quota, first: Heading, last: Point) -> Option<i32> {
     if turn(one, other) == 1
         && let Some((a, b)) = price(one, needed(one) - 1).zip(price(other, needed(one) - 1))
     {
-        return Some(least.map_or(a.max(b), |least| a.max(b).min(least)));
+        return Some(cheapest.map_or(a.max(b), |cheapest| a.max(b).min(cheapest)));
     }
-    least
+    cheapest
 }
