@@ -7,7 +7,7 @@ use super::grid::{HEADINGS, Point};
 use super::{Bag, Chain, Tile, bound, build};
 
 /// The problem of laying a chain from a bag. An action is a tile, and a chain's cost is its number
-/// of tiles: solve it for [`Objective::Longest`](statewalk::Objective::Longest).
+/// of tiles: solve it for [`Objective::Longest`].
 ///
 /// By default the board is unbounded and no two tiles share a cell.
 #[derive(Clone, Debug)]
