@@ -33,13 +33,13 @@ impl Listing {
     }
 
     pub(super) fn all(network: &Network, run: &Run) -> Result<Self, Halt> {
-        Self::filtered(network, run, |_, _| true)
+        Self::filtered(network, run, |_, _, _| Ok(true))
     }
 
     fn filtered(
         network: &Network,
         run: &Run,
-        mut keep: impl FnMut(&[u32], &[bool]) -> bool + Send + 'static,
+        mut keep: impl FnMut(&[u32], &[bool], &mut Meter) -> Result<bool, Halt> + Send + 'static,
     ) -> Result<Self, Halt> {
         let mut paths = Paths::new(network, run)?;
         let advance = move |network: &Network, meter: &mut Meter, path: &mut Vec<u32>| {
@@ -89,12 +89,12 @@ impl Listing {
         })?;
         let course = Course::new(&graph.network, &cost, run, &mut run.meter())?;
         let mut bounder = Bounder::default();
-        let keep = move |path: &[u32], visited: &[bool]| {
+        let keep = move |path: &[u32], visited: &[bool], meter: &mut Meter| {
+            meter.ticks(course.network.arc_count())?;
             let so_far = path.iter().map(|&arc| course.cost(arc)).fold(C::ZERO, plus);
             let head = course.network.head(path[path.len() - 1]);
-            bounder
-                .bound(&course, head, visited)
-                .is_some_and(|rest| reaches(plus(so_far, rest), optimum))
+            let rest = bounder.bound(&course, head, visited);
+            Ok(rest.is_some_and(|rest| reaches(plus(so_far, rest), optimum)))
         };
         Ok((Self::filtered(&graph.network, run, keep)?, optimum))
     }

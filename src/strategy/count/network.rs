@@ -16,19 +16,19 @@ use crate::strategy::longest::exact::{FULL_EFFORT, Semiring, Summer, Values, att
 /// Adds the number of paths to `count`. At a halt it has added no more than there are.
 pub(super) fn all(graph: &Weighted, run: &Run, count: &mut BigUint) -> Result<(), Halt> {
     let one = &|_| Number.one();
-    let mut partial = 0;
-    let sum = sum(&graph.network, &mut Number, one, run, &mut |stage, _| {
-        partial = 0;
+    let (mut product, mut partial) = (None, 0);
+    let ending = sum(&graph.network, &mut Number, one, run, &mut product, &mut |stage, _| {
         let mut listing = Listing::all(stage, run)?;
         while listing.next(stage)?.is_some() {
             partial += 1_u64;
         }
-        Ok(partial.into())
+        Ok(std::mem::take(&mut partial).into())
     });
-    // Each path through a stage is part of a different whole path.
-    let sum = sum.inspect_err(|_| *count += partial)?;
-    *count += sum.unwrap_or_default();
-    Ok(())
+    // Any paths through the first stages join up, and go on through the rest in at least one way.
+    if graph.some_path().is_some() {
+        *count += product.unwrap_or_else(|| Number.one()) * partial.max(1);
+    }
+    ending
 }
 
 /// The number of longest paths, whose cost must have a key no greater than `greatest`.
@@ -43,7 +43,8 @@ pub(super) fn longest(graph: &Weighted, greatest: u64, run: &Run) -> Result<BigU
 fn longest_in<C: Cost>(graph: &Weighted, run: &Run) -> Result<Option<(u64, BigUint)>, Halt> {
     let values = &|arc: u32| (C::from_key(graph.keys[arc as usize]), Number.one());
     let ring = &mut NumberOfLongest(PhantomData);
-    let best = sum(&graph.network, ring, values, run, &mut |stage, origins| {
+    let mut best = None;
+    sum(&graph.network, ring, values, run, &mut best, &mut |stage, origins| {
         let keys = origins.iter().map(|&arc| graph.keys[arc as usize]);
         let stage = Weighted::new(stage, keys, graph.is_integral, run)?;
         let (mut listing, optimum) = Listing::by_bounds::<C>(&stage, run)?;
@@ -60,25 +61,28 @@ fn longest_in<C: Cost>(graph: &Weighted, run: &Run) -> Result<Option<(u64, BigUi
 /// Sums a stage that is too hard for the exact methods, given the origins of its arcs.
 type Enumerate<'a, V> = &'a mut dyn FnMut(&Network, &[u32]) -> Result<V, Halt>;
 
+/// Leaves the sum over all paths in `product`, or at a halt, that of the stages that were finished.
 fn sum<R: Semiring>(
     network: &Network,
     ring: &mut R,
     values: Values<'_, R>,
     run: &Run,
+    product: &mut Option<R::Value>,
     enumerate: Enumerate<'_, R::Value>,
-) -> Result<Option<R::Value>, Halt> {
+) -> Result<(), Halt> {
     let mut summer = Summer { ring, run, meter: &mut run.meter(), effort: FULL_EFFORT };
     if let Some(sum) = attempt(summer.acyclic(network, values))? {
-        return Ok(sum);
+        *product = sum;
+        return Ok(());
     }
-    let (mut lease, mut product) = (run.lease(), None);
+    let mut lease = run.lease();
     for stage in stages(network, summer.meter, &mut lease)? {
         let values = |arc: u32| values(stage.origins[arc as usize]);
         let sum = match attempt(summer.stage(&stage.network, &values))?.flatten() {
             Some(sum) => sum,
             None => enumerate(&stage.network, &stage.origins)?,
         };
-        summer.extend(&mut product, sum)?;
+        summer.extend(product, sum)?;
     }
-    Ok(product)
+    Ok(())
 }

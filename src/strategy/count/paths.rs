@@ -31,7 +31,7 @@ pub(super) struct Paths {
 }
 
 /// Says whether to extend a path, given its arcs and the nodes on it before its last.
-pub(super) type Keep<'a> = &'a mut dyn FnMut(&[u32], &[bool]) -> bool;
+pub(super) type Keep<'a> = &'a mut dyn FnMut(&[u32], &[bool], &mut Meter) -> Result<bool, Halt>;
 
 impl Paths {
     pub(super) fn new(network: &Network, run: &Run) -> Result<Self, Halt> {
@@ -71,7 +71,7 @@ impl Paths {
             }
             self.path.truncate(depth - 1);
             self.path.push(arc);
-            if !keep(&self.path, &self.on_path) {
+            if !keep(&self.path, &self.on_path, meter)? {
                 // What was refused now may be wanted after another beginning.
                 frame.is_fruitful = true;
             } else if next == SINK {
