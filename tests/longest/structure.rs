@@ -1,7 +1,7 @@
 //! Graphs far beyond enumeration, whose answers are known, and what is left at a limit.
 
 use itertools::Itertools;
-use statewalk::{CancelToken, InPlace, Search, SearchProblem, Status, StopReason, from_fn};
+use statewalk::{CancelToken, Error, InPlace, Search, SearchProblem, Status, StopReason, from_fn};
 
 use crate::graphs::{Instance, longest, path};
 
@@ -43,6 +43,35 @@ fn parity_proves_a_grid_that_is_too_wide_for_tables() {
             (Status::Optimal, u64::from(side * side - 2 + side % 2))
         );
     }
+}
+
+#[test]
+fn rounding_does_not_stand_in_the_way_of_a_proof() {
+    for weight in [0.01, 0.1, 0.3, 0.7, 1.1] {
+        let mut grid = Instance::<f64>::grid(24, 24);
+        grid.graph.edge_weights_mut().for_each(|cost| *cost = weight);
+        let outcome = longest().node_limit(2000).solve(&grid.problem()).unwrap();
+        let moves = outcome.solution().unwrap().length();
+        assert_eq!((outcome.status(), moves), (Status::Optimal, 574), "{weight}");
+    }
+}
+
+#[test]
+fn the_greatest_cost_does_not_hide_an_overflow() {
+    let arcs = [(0, 1, u64::MAX), (0, 2, u64::MAX), (2, 1, 1)];
+    let instance = Instance::new(arcs, 0, 1);
+    assert_eq!(longest().solve(&instance.problem()).err(), Some(Error::CostOverflow));
+    assert_eq!(longest().count_best(&instance.problem()).err(), Some(Error::CostOverflow));
+}
+
+#[test]
+fn a_count_cut_short_keeps_the_blocks_that_it_finished() {
+    // Forty pairs of parallel edges, and then a clique that is too large for any table.
+    let pairs = (0..40).flat_map(|node| [(node, node + 1, 1); 2]);
+    let instance = Instance::new(pairs.chain(clique(40..90)), 0, 89);
+    let count = Search::new().node_limit(1000).count(&instance.problem()).unwrap();
+    let number = count.to_u128().unwrap();
+    assert!(!count.is_complete() && number > 1 << 40 && number.is_multiple_of(1 << 40));
 }
 
 #[test]

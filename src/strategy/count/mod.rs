@@ -16,7 +16,7 @@ use num_bigint::BigUint;
 use self::lazy::Lazy;
 use self::listing::Listing;
 use self::tight::Tight;
-use super::longest::{is_half_spent, worth_a_look};
+use super::longest::budget::{is_half_spent, worth_a_look};
 use crate::graph::space::{Extent, Space};
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::{Objective, SearchProblem, SolutionOf};

@@ -167,7 +167,7 @@ fn greater<C: Cost>(a: C, b: C) -> C {
 }
 
 #[inline]
-fn lesser<C: Cost>(a: C, b: C) -> C {
+pub(super) fn lesser<C: Cost>(a: C, b: C) -> C {
     if b < a { b } else { a }
 }
 

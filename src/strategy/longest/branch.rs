@@ -3,9 +3,10 @@
 use std::cell::RefCell;
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
-use super::bound::Bounder;
+use super::bound::{Bounder, lesser};
 use super::course::Course;
-use super::solver::Incumbent;
+use super::exact::plus;
+use super::incumbent::Incumbent;
 use crate::graph::network::{SINK, SOURCE};
 use crate::problem::{Cost, InPlace, Objective, SearchProblem, Solution};
 use crate::run::{Facts, Halt, Record, Run};
@@ -20,7 +21,9 @@ pub(super) fn search<C: Cost>(
 ) -> Result<(), Halt> {
     // A bound looks at an edge in about a quarter of a unit of effort.
     let bounds = |effort: f64| (4.0 * effort / course.edges.arc_count() as f64) as i64;
-    let walks = Walks { course, bounds_left: effort.map(|effort| AtomicI64::new(bounds(effort))) };
+    let (bounds_left, discount) =
+        (effort.map(|effort| AtomicI64::new(bounds(effort))), best.rounding());
+    let walks = Walks { course, run, bounds_left, discount };
     let record = Record::detached(Objective::Longest);
     let tails = [SOURCE].into_iter().chain(best.arcs.iter().map(|&arc| course.network.head(arc)));
     record.offer(Solution::new(
@@ -31,14 +34,14 @@ pub(super) fn search<C: Cost>(
     record.prove_bound(best.bound);
     let ending = branch_and_bound(&walks, run, &record);
 
-    let Facts { solution, bound, .. } = record.into_facts();
+    let Facts { solution, bound, proved } = record.into_facts();
     if let Some(solution) = solution {
         (best.arcs, best.cost) =
             (solution.actions().map(|(_, arc)| arc).collect(), solution.cost());
     }
     let was_cut_short = walks.bounds_left.is_some_and(|left| left.into_inner() < 0);
     if let Some(bound) = bound.filter(|_| !was_cut_short) {
-        best.bound = bound;
+        best.bound = if proved { best.cost } else { lesser(best.bound, plus(bound, discount)) };
     }
     ending
 }
@@ -55,10 +58,16 @@ type Move = (u32, u32);
 
 struct Walks<'a, C> {
     course: &'a Course<C>,
+    run: &'a Run,
     /// When these run out, every state is called dead. That winds the search up, and voids
     /// whatever it then claims to have proved.
     bounds_left: Option<AtomicI64>,
+    /// Taken off each bound, so that a path which can only tie on paper is pruned.
+    discount: C,
 }
+
+/// On a stage with more links than this, a bound takes far longer than a look at the clock.
+const MANY_LINKS: usize = 2048;
 
 impl<C: Cost> Walks<'_, C> {
     fn start(&self) -> Walk {
@@ -98,7 +107,17 @@ impl<C: Cost> SearchProblem for Walks<'_, C> {
             if self.bounds_left.as_ref().is_some_and(|left| left.fetch_sub(1, Relaxed) <= 0) {
                 return None;
             }
-            BOUNDER.with_borrow_mut(|bounder| bounder.bound(self.course, walk.head, &walk.visited))
+            // The engine takes a bound for a small step, and may ask for a thousand in a row.
+            if self.course.edges.arc_count() > MANY_LINKS && self.run.check().is_err() {
+                return Some(C::GREATEST);
+            }
+            let bound = BOUNDER
+                .with_borrow_mut(|bounder| bounder.bound(self.course, walk.head, &walk.visited))?;
+            Some(if C::INTEGRAL {
+                bound
+            } else {
+                C::from_key((bound.to_f64() - self.discount.to_f64()).max(0.0).to_bits())
+            })
         })
     }
 

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::course::Course;
 use super::exact::plus;
-use super::solver::Incumbent;
+use super::incumbent::Incumbent;
 use crate::graph::network::{NONE, Network, SINK, SOURCE};
 use crate::problem::Cost;
 use crate::run::{Halt, Meter, Run};

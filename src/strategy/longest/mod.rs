@@ -1,24 +1,28 @@
 //! The longest-path engine.
 //!
 //! Where the space fits, it becomes a graph and [`solver`] picks methods by its structure. Where
-//! it does not, branch and bound runs on the problem itself.
+//! it does not, branch and bound runs on the problem itself, from an [`opening`] path.
 
 pub(crate) mod bound;
 mod branch;
+pub(crate) mod budget;
 pub(crate) mod course;
 pub(crate) mod exact;
 mod first;
+mod incumbent;
+mod opening;
 mod shares;
 pub(crate) mod solver;
 #[cfg(test)]
 mod tests;
 mod windows;
 
+use self::budget::{is_half_spent, worth_a_look};
 use super::backtrack;
 use crate::graph::space::{Extent, Space};
 use crate::problem::SearchProblem;
 use crate::problem::cost::sealed::Sealed;
-use crate::run::{Halt, RecordOf, Run, TimeLimit};
+use crate::run::{Halt, RecordOf, Run};
 
 /// Finds the longest path, from whatever the record already holds.
 pub(crate) fn search<P: SearchProblem>(
@@ -26,6 +30,9 @@ pub(crate) fn search<P: SearchProblem>(
     run: &Run,
     record: &RecordOf<P>,
 ) -> Result<(), Halt> {
+    if record.incumbent().is_none() {
+        opening::ask(problem, run, record)?;
+    }
     // A problem that brings a bound expects to be too large, so it gets only a short look.
     let most =
         if problem.optimistic_bound().is_some() { worth_a_look(problem) } else { usize::MAX };
@@ -53,27 +60,12 @@ pub(crate) fn search<P: SearchProblem>(
         record.offer(space.solution(problem, &path)?);
     }
     drop(space);
-    if halt.is_memory() { backtrack::branch_and_bound(problem, run, record) } else { Err(halt) }
-}
-
-/// How many states to explore in the hope of seeing them all, where a lazy method would also do.
-/// A problem that moves in place has said that its states are costly to copy.
-pub(crate) fn worth_a_look<P: SearchProblem>(problem: &P) -> usize {
-    match problem.ranking().map(|ranking| crate::Ranking::size(&ranking)) {
-        Some(size @ ..0x400_0000) => size as usize,
-        _ if problem.in_place().is_some() => 1 << 10,
-        _ => 1 << 20,
+    if !halt.is_memory() {
+        return Err(halt);
     }
-}
-
-/// Half a graph proves nothing, so exploring leaves half of each limit to branch and bound.
-pub(crate) fn is_half_spent(run: &Run, has_solution: bool) -> bool {
-    let (settings, stats) = (run.settings(), run.stats());
-    let time_limit = match settings.time_limit {
-        TimeLimit::After(limit) => Some(limit),
-        TimeLimit::Patient => has_solution.then_some(TimeLimit::PATIENCE),
-        TimeLimit::Unlimited => None,
-    };
-    time_limit.is_some_and(|limit| stats.elapsed() > limit / 2)
-        || settings.node_limit.is_some_and(|limit| stats.expanded() > limit / 2)
+    // A bound steers backtracking to a goal, and without one it is blind.
+    if record.incumbent().is_none() && problem.optimistic_bound().is_none() {
+        opening::search(problem, run, record)?;
+    }
+    if record.is_proved() { Ok(()) } else { backtrack::branch_and_bound(problem, run, record) }
 }

@@ -6,13 +6,13 @@
 use super::bound::Bounder;
 use super::course::Course;
 use super::exact::{self, FULL_EFFORT, Scope, attempt, plus};
+use super::incumbent::Incumbent;
 use super::shares::Shares;
 use super::{branch, first, windows};
-
 use crate::graph::space::Weighted;
 use crate::graph::stages::{Stage, stages};
 use crate::problem::Cost;
-use crate::run::{Halt, Meter, Run};
+use crate::run::{Error, Halt, Meter, Run};
 
 /// What is proved of the path that comes with it.
 #[derive(Clone, Copy)]
@@ -81,6 +81,13 @@ pub(crate) fn solve(graph: &Weighted, run: &Run, report: Report<'_>) -> Result<(
 fn solve_in<C: Cost>(graph: &Weighted, run: &Run, report: Report<'_>) -> Result<(), Halt> {
     let (meter, mut lease) = (&mut run.meter(), run.lease());
     let cost = |arc: u32| C::from_key(graph.keys[arc as usize]);
+    // Sums stop at the greatest cost, so a path that reaches it may hide one that overflows.
+    let report = &mut |path: &[u32], bound| {
+        if path.iter().map(|&arc| cost(arc)).fold(C::ZERO, plus) == C::GREATEST {
+            return Err(Error::CostOverflow.into());
+        }
+        report(path, bound)
+    };
     if let Some(path) = attempt(exact::longest(&graph.network, &cost, Scope::Acyclic, run, meter))?
     {
         return path.map_or(Ok(()), |path| report(&path, Bound::Met).map(drop));
@@ -128,24 +135,6 @@ fn publish<C: Cost>(legs: &[Leg<'_, C>], report: Report<'_>) -> Result<bool, Hal
         Bound::Key(legs.iter().map(|leg| leg.best.bound).fold(C::ZERO, plus).key())
     };
     Ok(report(&arcs.collect::<Vec<_>>(), bound)? && matches!(bound, Bound::Key(_)))
-}
-
-/// The best path known through a stage, and a cost that no path there beats.
-pub(super) struct Incumbent<C> {
-    pub(super) arcs: Vec<u32>,
-    pub(super) cost: C,
-    pub(super) bound: C,
-}
-
-impl<C: Cost> Incumbent<C> {
-    pub(super) fn new(arcs: Vec<u32>, cost: impl Fn(u32) -> C, bound: Option<C>) -> Self {
-        let cost = arcs.iter().map(|&arc| cost(arc)).fold(C::ZERO, plus);
-        Self { arcs, cost, bound: bound.unwrap_or(cost) }
-    }
-
-    pub(super) fn is_proved(&self) -> bool {
-        self.cost >= self.bound
-    }
 }
 
 struct Leg<'a, C> {

@@ -4,8 +4,8 @@
 use super::bound::Bounder;
 use super::course::Course;
 use super::exact::{FULL_EFFORT, Heaviest, Method, Summer, attempt};
+use super::incumbent::Incumbent;
 use super::shares::Shares;
-use super::solver::Incumbent;
 use super::windows::Improver;
 use super::{branch, first};
 use crate::graph::components::components;

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::course::Course;
 use super::exact::{self, Scope, attempt, plus};
-use super::solver::Incumbent;
+use super::incumbent::Incumbent;
 use crate::graph::network::{NONE, Network, SINK, SOURCE, id};
 use crate::problem::Cost;
 use crate::run::{Halt, Meter, Run};

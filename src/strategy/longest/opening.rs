@@ -1,0 +1,98 @@
+//! Some path, for a space that may be too large to hold.
+//!
+//! Backtracking can wander such a space for ever and meet no goal. But any solution that repeats no
+//! state is a candidate for the longest, so the methods for a shortest one can supply the first.
+
+use crate::graph::interner::{StateSet, reserve};
+use crate::problem::{
+    Cost, Direct, Objective, Request, SearchProblem, Solution, SolutionOf, moves,
+};
+use crate::run::{Halt, Record, RecordOf, Run, Tally, add};
+use crate::strategy::best_first::{self, Order};
+use crate::strategy::{bidirectional, dfs};
+
+/// Offers the direct method's shortest solution, if there is such a method.
+pub(super) fn ask<P: SearchProblem>(
+    problem: &P,
+    run: &Run,
+    record: &RecordOf<P>,
+) -> Result<(), Halt> {
+    let should_stop = || run.check().is_err();
+    let request = Request::new(Objective::Shortest, &should_stop);
+    let Some(Direct { solution, bound }) = problem.direct(&request) else { return Ok(()) };
+    if solution.length() <= Direct::REPLAY_LIMIT {
+        return unless_memory(
+            without_loops(problem, &solution, run).map(|path| record.offer(path)),
+        );
+    }
+    // A solution of the fewest moves has no loop.
+    if problem.is_acyclic() || problem.step_cost().is_none() && bound == Some(solution.cost()) {
+        record.offer(solution);
+    }
+    Ok(())
+}
+
+/// Offers the path of the quickest search that the problem allows, or proves that there is none.
+pub(super) fn search<P: SearchProblem>(
+    problem: &P,
+    run: &Run,
+    record: &RecordOf<P>,
+) -> Result<(), Halt> {
+    let found = Record::detached(Objective::Shortest);
+    let ending = if problem.heuristic().is_some() {
+        best_first::search(problem, Order::Estimate, run, &found)
+    } else if problem.is_reversible() && problem.goals().is_some() {
+        bidirectional::search(problem, run, &found)
+    } else {
+        dfs::search(problem, run, &found)
+    };
+    let facts = found.into_facts();
+    match facts.solution {
+        Some(solution) => record.offer(solution),
+        None if facts.proved => record.prove_complete(),
+        None => {}
+    }
+    unless_memory(ending)
+}
+
+/// Running out of memory here is no reason to stop, since backtracking needs next to none.
+fn unless_memory(ending: Result<(), Halt>) -> Result<(), Halt> {
+    ending.or_else(|halt| if halt.is_memory() { Ok(()) } else { Err(halt) })
+}
+
+/// Replays a direct method's solution, and cuts out each stretch that returns to a state.
+fn without_loops<P: SearchProblem>(
+    problem: &P,
+    solution: &SolutionOf<P>,
+    run: &Run,
+) -> Result<SolutionOf<P>, Halt> {
+    let broken = || Halt::invalid("the direct method's solution does not replay to a goal");
+    let mut state =
+        problem.starts().into_iter().find(|start| start == solution.start()).ok_or_else(broken)?;
+    let (mut meter, mut lease, mut heap) = (run.meter(), run.lease(), Tally::new(run));
+    // The states before the present one, and the move from each with its cost.
+    let (mut passed, mut steps) = (StateSet::default(), Vec::new());
+    for action in solution.actions() {
+        let heap_bytes = problem.heap_bytes(&state);
+        meter.ticks(1 + heap_bytes / 64)?;
+        heap.add(heap_bytes);
+        heap.settle()?;
+        reserve(&mut passed, &mut lease)?;
+        lease.reserve(&mut steps, 1)?;
+        passed.insert(state.clone());
+        let cost = moves::play(problem, &mut state, &action).ok_or_else(broken)?;
+        steps.push((action, cost));
+        if let Some(earlier) = passed.get_index_of(&state) {
+            steps.truncate(earlier);
+            for _ in earlier..passed.len() {
+                heap.remove(passed.pop().map_or(0, |cut| problem.heap_bytes(&cut)));
+            }
+        }
+    }
+    if !problem.is_goal(&state) {
+        return Err(broken());
+    }
+    let cost = steps.iter().try_fold(P::Cost::ZERO, |total, &(_, cost)| add(total, cost))?;
+    let actions = steps.into_iter().map(|(action, _)| action).collect();
+    Ok(Solution::new(solution.start().clone(), actions, cost))
+}

@@ -1,0 +1,78 @@
+//! A space that is too large to hold still yields some path.
+
+use itertools::Itertools;
+use statewalk::{Direct, Error, Objective, Request, SearchProblem, Solution, Status};
+
+use crate::graphs::longest;
+
+type Cell = (i32, i32);
+
+const GOAL: Cell = (-20, -20);
+
+/// An endless plane, where the first move always leads away from the goal.
+#[derive(Default)]
+struct Plane {
+    route: Option<Vec<Cell>>,
+    has_heuristic: bool,
+    lists_goals: bool,
+}
+
+impl SearchProblem for Plane {
+    type State = Cell;
+    type Action = Cell;
+    type Cost = u32;
+
+    fn starts(&self) -> impl IntoIterator<Item = Cell> {
+        [(0, 0)]
+    }
+    fn successors(&self, &(x, y): &Cell, mut emit: impl FnMut(Cell, Cell)) {
+        for (a, b) in [(1, 0), (0, 1), (-1, 0), (0, -1)] {
+            emit((a, b), (x + a, y + b));
+        }
+    }
+    fn is_goal(&self, &cell: &Cell) -> bool {
+        cell == GOAL
+    }
+    fn heuristic(&self) -> Option<impl Fn(&Cell) -> u32 + Sync> {
+        self.has_heuristic.then_some(|&(x, y): &Cell| x.abs_diff(GOAL.0) + y.abs_diff(GOAL.1))
+    }
+    fn goals(&self) -> Option<impl IntoIterator<Item = Cell>> {
+        self.lists_goals.then_some([GOAL])
+    }
+    fn is_reversible(&self) -> bool {
+        true
+    }
+    fn direct(&self, request: &Request<'_>) -> Option<Direct<Cell, Cell, u32>> {
+        let route = self.route.clone().filter(|_| request.objective() == Objective::Shortest)?;
+        let cost = route.len() as u32;
+        Some(Direct::feasible(Solution::new((0, 0), route, cost)))
+    }
+}
+
+/// The cost of the path that is found before exploring can reach the goal.
+fn first_cost(plane: &Plane) -> Result<u32, Error> {
+    let outcome = longest().threads(1).node_limit(4000).solve(plane)?;
+    assert_eq!((outcome.status(), outcome.bound()), (Status::Feasible, None));
+    let states = outcome.solution().unwrap().states(plane).collect_vec();
+    assert!(states.iter().all_unique() && states.last() == Some(&GOAL));
+    Ok(outcome.cost().unwrap())
+}
+
+#[test]
+fn a_direct_solution_opens_with_its_loops_cut_out() {
+    let circle = [(1, 0), (0, 1), (-1, 0), (0, -1)];
+    let route = [&circle[..], &[(-1, 0); 21], &[(1, 0)], &[(0, -1); 20], &circle].concat();
+    assert_eq!(first_cost(&Plane { route: Some(route), ..Plane::default() }), Ok(40));
+}
+
+#[test]
+fn a_direct_solution_that_misses_the_goal_is_refused() {
+    let plane = Plane { route: Some(vec![(1, 0)]), ..Plane::default() };
+    assert!(matches!(first_cost(&plane), Err(Error::InvalidProblem(_))));
+}
+
+#[test]
+fn a_quick_search_opens_where_there_is_no_direct_method() {
+    assert_eq!(first_cost(&Plane { has_heuristic: true, ..Plane::default() }), Ok(40));
+    assert_eq!(first_cost(&Plane { lists_goals: true, ..Plane::default() }), Ok(40));
+}
