@@ -3,6 +3,7 @@
 mod adaptor;
 mod backtrack;
 mod graphs;
+mod middling;
 mod opening;
 mod oracle;
 mod structure;
