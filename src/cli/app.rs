@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::fmt::Write as _;
 use std::io::Write as _;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{ArgMatches, FromArgMatches};
@@ -11,7 +12,7 @@ use clap_complete::Shell;
 use super::command::{Context, Task, list};
 use super::exit::{Ending, Exit, Failure};
 use super::output::{BAD, Output};
-use super::{Puzzle, Visitor, grammar};
+use super::{InputError, Puzzle, Visitor, grammar};
 use crate::Objective;
 
 /// A program that offers every command for each of its puzzles.
@@ -56,7 +57,8 @@ impl Cli {
             examples: P::EXAMPLES,
             arguments: || P::augment_args(clap::Command::new(P::NAME)),
             build: |matches, visitor| {
-                P::from_arg_matches(matches).map_err(usage)?.build(visitor)?.0
+                let built = P::from_arg_matches(matches).map_err(usage)?.build(visitor);
+                built.map_err(|error| unreadable::<P>(&error, matches))?.0
             },
         });
         self
@@ -93,7 +95,7 @@ impl Cli {
                 let (puzzle, instance) = given.subcommand().expect("clap requires a puzzle");
                 let plugin = self.plugins.iter().find(|plugin| plugin.name == puzzle);
                 let plugin = plugin.expect("clap knows only these puzzles");
-                task.check_files()?;
+                task.check_files(&values::<PathBuf>(instance))?;
                 let objective = task.objective().unwrap_or(plugin.objective);
                 let mut context = Context::new(plugin.name, objective);
                 (plugin.build)(instance, Visitor { task: &task, context: &mut context })
@@ -106,6 +108,28 @@ impl Cli {
         clap_complete::generate(shell, &mut grammar::build(self), self.name, &mut script);
         Output::print(|out| out.write_str(&String::from_utf8_lossy(&script)))?;
         Ok(Exit::Done)
+    }
+}
+
+/// The values of this type among a puzzle's own arguments. The commands' ids begin with a dot.
+fn values<T: Clone + Send + Sync + 'static>(instance: &ArgMatches) -> Vec<&T> {
+    let own = instance.ids().filter(|id| !id.as_str().starts_with('.'));
+    own.filter_map(|id| instance.try_get_many(id.as_str()).ok()?).flatten().collect()
+}
+
+/// Why an instance was refused, with a hint if a file's name was given in place of its contents.
+fn unreadable<P: Puzzle>(error: &InputError, instance: &ArgMatches) -> Failure {
+    let has_file_option = P::augment_args(clap::Command::new(P::NAME))
+        .get_arguments()
+        .any(|it| it.get_long() == Some("file"));
+    match values::<String>(instance)
+        .into_iter()
+        .find(|word| has_file_option && Path::new(word).is_file())
+    {
+        Some(name) => {
+            Failure::new(format!("{error}\nTo read the file of that name, write --file {name}"))
+        }
+        None => Failure::new(error.to_string()),
     }
 }
 

@@ -75,3 +75,26 @@ fn a_file_that_standard_output_leads_to_is_not_replaced() {
     let text = fs::read_to_string(&log).unwrap();
     assert!(text.contains("digraph") && text.contains("Complete: 27 states"), "{text}");
 }
+
+#[test]
+fn an_output_never_replaces_the_instance() {
+    let folder = tempfile::tempdir().unwrap();
+    for (text, command) in [
+        ("a b", "solve graph input --html input"),
+        ("a b", "explore graph input --dot ./input"),
+        ("1 2 0 3", "solve sliding --file input --svg input"),
+    ] {
+        fs::write(folder.path().join("input"), text).unwrap();
+        run_in(folder.path(), command, "").refuses("the instance is read from it");
+        assert_eq!(fs::read_to_string(folder.path().join("input")).unwrap(), text);
+    }
+}
+
+#[test]
+fn a_file_named_in_place_of_an_instance_gets_a_hint() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("input"), "").unwrap();
+    for puzzle in ["tiles", "sliding"] {
+        run_in(folder.path(), &format!("solve {puzzle} input"), "").refuses("write --file input");
+    }
+}

@@ -55,8 +55,8 @@ impl Task {
         }
     }
 
-    /// Makes sure that the files to be written can be.
-    pub(super) fn check_files(&self) -> Result<(), Failure> {
+    /// Makes sure that the files to be written can be, and that none is one of the `inputs`.
+    pub(super) fn check_files(&self, inputs: &[&PathBuf]) -> Result<(), Failure> {
         let files: Vec<&PathBuf> = match self {
             Self::Solve(command) => command.html.iter().chain(&command.svg).collect(),
             Self::Compare(command) => command.html.iter().collect(),
@@ -69,6 +69,16 @@ impl Task {
             files.iter().duplicates_by(|path| std::path::absolute(path).ok()).next()
         {
             return Err(Failure::new(format!("two outputs cannot share {}", shared.display())));
+        }
+        let real = |path: &PathBuf| path.canonicalize().ok().filter(|path| path.is_file());
+        let inputs = inputs.iter().filter_map(|path| real(path)).collect_vec();
+        if let Some(input) =
+            files.iter().find(|path| real(path).is_some_and(|path| inputs.contains(&path)))
+        {
+            return Err(Failure::new(format!(
+                "cannot write {}: the instance is read from it",
+                input.display()
+            )));
         }
         files.into_iter().try_for_each(|path| file::check(path))
     }
