@@ -52,7 +52,7 @@ pub trait Present: SearchProblem + Sized {
     /// must keep to [`View::steps`], and is not called under `--summary`.
     ///
     /// By default it lists the actions, with the state after each if the view
-    /// [is detailed](View::is_detailed).
+    /// [is detailed](View::is_detailed): as a diagram, if that has several lines.
     ///
     /// # Errors
     ///

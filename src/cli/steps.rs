@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use super::present::{Present, View, action_text};
+use super::present::{Present, View, action_text, collect};
 use crate::problem::{SolutionOf, moves};
 
 pub(super) fn write<P: Present>(
@@ -21,11 +21,21 @@ pub(super) fn write<P: Present>(
         });
     };
 
+    let opening = if steps.start == 0 { "start" } else { "..." };
+    if collect(|text| problem.write_diagram(text, &state)).lines().nth(1).is_some() {
+        writeln!(out, "{opening}")?;
+        problem.write_diagram(out, &state)?;
+        return actions().try_for_each(|(step, action)| {
+            moves::play(problem, &mut state, &action);
+            writeln!(out, "\n{}. {}", step + 1, action_text(problem, &action))?;
+            problem.write_diagram(out, &state)
+        });
+    }
+
     // The columns are sized from the first steps alone, so that any number of them can stream.
     let digits = steps.end.to_string().len();
     let names = actions().take(1000).map(|(_, action)| action_text(problem, &action));
     let width = names.map(|name| name.chars().count()).max().unwrap_or(0).max("start".len());
-    let opening = if steps.start == 0 { "start" } else { "..." };
     write!(out, "{:digits$}  {opening:width$}  ", "")?;
     problem.write_state(out, &state)?;
     for (step, action) in actions() {

@@ -111,3 +111,11 @@ fn a_file_that_holds_no_solution_is_bad_input() {
     }
     feed("verify graph - --solution -", "a b\n").refuses("only one file can be `-`");
 }
+
+#[test]
+fn actions_may_share_a_line() {
+    let typed = |moves| feed("verify hanoi --disks 2 --solution -", moves);
+    assert_eq!(typed("A->B A->C, B->C # done").code, 0);
+    let illegal = typed("A->B A->B B->C");
+    assert!(illegal.code == 1 && illegal.out.contains("step 2, `A->B` on line 1"), "{illegal:?}");
+}

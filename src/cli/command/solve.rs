@@ -58,7 +58,9 @@ struct Stretch(u64, u64);
 
 fn stretch(text: &str) -> Result<Stretch, &'static str> {
     let (from, to) = text.split_once("..").unwrap_or((text, text));
-    let end = |text: &str, open| if text.is_empty() { Ok(open) } else { options::quantity(text) };
+    let number =
+        |text| options::quantity(text).map_err(|_| "give the first and the last step, as in 2..4");
+    let end = |text, open| if str::is_empty(text) { Ok(open) } else { number(text) };
     match (end(from.trim(), 1)?, end(to.trim_start_matches('=').trim(), u64::MAX)?) {
         (0, _) => Err("steps are counted from 1"),
         (from, to) if from > to => Err("the first step comes after the last"),

@@ -92,8 +92,10 @@ fn replay<P: Present>(
     let (start, mut fault) = find_start(problem, source, saved, &mut entries)?;
     let mut walk = Walk::new(problem, objective, start);
     let mut reader = Reader { problem, objective, name: String::new(), has_chosen: false };
+    // What is left of a line that holds several actions, last first.
+    let mut rest_of_line = Vec::new();
     while fault.is_none()
-        && let Some(entry) = entries.next()
+        && let Some(entry) = rest_of_line.pop().or_else(|| entries.next())
     {
         let step = walk.so_far().length() + 1;
         let reason = match reader.read(walk.so_far().state(), &entry.text, saved.is_json()) {
@@ -102,7 +104,18 @@ fn replay<P: Present>(
             Ok(Some(_)) => {
                 walk.so_far().misstep().map(|misstep| misstep.to_string()).unwrap_or_default()
             }
-            Err(reason) => reason,
+            Err(reason) => {
+                let words = uncommented(entry.at)
+                    .split([' ', '\t', ',', ';'])
+                    .filter(|word| !word.is_empty());
+                let words = words.map(|at| Entry { text: at.into(), at }).collect_vec();
+                let is_list = !saved.is_json() && words.len() > 1;
+                if is_list && reader.read(walk.so_far().state(), words[0].at, false).is_ok() {
+                    rest_of_line.extend(words.into_iter().rev());
+                    continue;
+                }
+                reason
+            }
         };
         let (line, action) = (source.error(entry.at, "").line(), words::brief(entry.text.into()));
         fault = Some(Fault { step: Some(step), action: Some(action), line, reason });
