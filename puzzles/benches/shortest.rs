@@ -135,7 +135,7 @@ fn run_case(case: &str) {
             space.radius()
         });
     }
-    let strategy = *Strategy::ALL.iter().find(|known| known.name() == name).expect("a strategy");
+    let strategy = name.parse().expect("a strategy");
     let store = match side {
         "hashed" => Store::Hashed,
         "ranked" => Store::Ranked,

@@ -62,7 +62,7 @@ pub(super) struct Tuning {
 impl Tuning {
     pub(super) fn apply(&self, search: Search) -> Search {
         let search = self.weight.into_iter().fold(search, Search::weight);
-        self.width.into_iter().fold(search, Search::width).store(self.storing.store)
+        self.width.into_iter().fold(search, Search::beam_width).store(self.storing.store)
     }
 }
 

@@ -1,10 +1,12 @@
 //! A problem made of closures.
 
+use std::fmt;
 use std::hash::Hash;
 
 use super::{Cost, SearchProblem};
 
 /// Makes a problem from a start, a function that lists `(action, state)` pairs, and a goal test.
+/// The actions out of one state must differ; if they have no names, use the next state for both.
 ///
 /// ```
 /// use statewalk::{Search, from_fn};
@@ -26,10 +28,10 @@ where
     Next: Fn(&S) -> I,
     Goal: Fn(&S) -> bool,
 {
-    FnProblem { start, successors, is_goal, step_cost: None, heuristic: None }
+    FnProblem { start, successors, is_goal, step_cost: None, heuristic: None, heap_bytes: |_| 0 }
 }
 
-/// A problem made by [`from_fn`]. For abilities beyond costs and a heuristic, implement
+/// A problem made by [`from_fn`]. For more abilities than these, implement
 /// [`SearchProblem`].
 #[derive(Clone)]
 #[must_use]
@@ -39,6 +41,7 @@ pub struct FnProblem<S, Next, Goal, Step, Estimate = fn(&S) -> u64> {
     is_goal: Goal,
     step_cost: Option<Step>,
     heuristic: Option<Estimate>,
+    heap_bytes: fn(&S) -> usize,
 }
 
 type NoStepCost<S, A> = fn(&S, &A) -> u64;
@@ -57,8 +60,15 @@ where
     where
         Step: Fn(&S, &A) -> C,
     {
-        let Self { start, successors, is_goal, .. } = self;
-        FnProblem { start, successors, is_goal, step_cost: Some(step_cost), heuristic: None }
+        let Self { start, successors, is_goal, heap_bytes, .. } = self;
+        FnProblem {
+            start,
+            successors,
+            is_goal,
+            step_cost: Some(step_cost),
+            heuristic: None,
+            heap_bytes,
+        }
     }
 }
 
@@ -71,8 +81,23 @@ impl<S, C, Next, Goal, Step> Weighted<S, Next, Goal, Step, C> {
     where
         Estimate: Fn(&S) -> C,
     {
-        let Self { start, successors, is_goal, step_cost, .. } = self;
-        FnProblem { start, successors, is_goal, step_cost, heuristic: Some(heuristic) }
+        let Self { start, successors, is_goal, step_cost, heap_bytes, .. } = self;
+        FnProblem { start, successors, is_goal, step_cost, heuristic: Some(heuristic), heap_bytes }
+    }
+}
+
+impl<S, Next, Goal, Step, Estimate> FnProblem<S, Next, Goal, Step, Estimate> {
+    /// Says how much heap memory a state owns, for the memory limit to count.
+    pub fn with_heap_bytes(self, heap_bytes: fn(&S) -> usize) -> Self {
+        Self { heap_bytes, ..self }
+    }
+}
+
+impl<S: fmt::Debug, Next, Goal, Step, Estimate> fmt::Debug
+    for FnProblem<S, Next, Goal, Step, Estimate>
+{
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("FnProblem").field("start", &self.start).finish_non_exhaustive()
     }
 }
 
@@ -112,5 +137,9 @@ where
     #[inline]
     fn heuristic(&self) -> Option<impl Fn(&S) -> C + Sync> {
         self.heuristic.as_ref()
+    }
+    #[inline]
+    fn heap_bytes(&self, state: &S) -> usize {
+        if std::mem::needs_drop::<S>() { (self.heap_bytes)(state) } else { 0 }
     }
 }

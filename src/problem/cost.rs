@@ -6,6 +6,7 @@ use std::fmt::{Debug, Display};
 ///
 /// A cost is never negative, infinite or NaN, and costs add with a check. Decimal costs add as
 /// `f64` does, so paths that tie on paper may differ in their last digits.
+#[diagnostic::on_unimplemented(note = "a cost is `u32`, `u64` or `f64`")]
 pub trait Cost:
     sealed::Sealed + Copy + PartialOrd + Debug + Display + Send + Sync + 'static
 {

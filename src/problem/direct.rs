@@ -43,6 +43,12 @@ pub struct Request<'a> {
     should_stop: &'a (dyn Fn() -> bool + Sync),
 }
 
+impl fmt::Debug for Request<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Request").field("objective", &self.objective).finish_non_exhaustive()
+    }
+}
+
 impl<'a> Request<'a> {
     pub(crate) fn new(objective: Objective, should_stop: &'a (dyn Fn() -> bool + Sync)) -> Self {
         Self { objective, should_stop }

@@ -38,6 +38,9 @@ pub(crate) use solution::SolutionOf;
 /// | [`is_unsolvable`](Self::is_unsolvable) | an answer at once where an invariant decides |
 /// | [`heap_bytes`](Self::heap_bytes) | a memory limit that counts what states own |
 ///
+/// The engines may ask for an ability once for every state, so it should cost nothing to hand over:
+/// build any table with the problem, and lend it.
+///
 /// The engines' proofs rest on what these methods say; [`check`](crate::check) tests them.
 pub trait SearchProblem: Sync {
     /// A position. Two states are the same exactly when they are equal. Small states are fast.

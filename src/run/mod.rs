@@ -57,7 +57,13 @@ impl Run {
             generated: AtomicU64::new(0),
             holds_solution: AtomicBool::new(false),
             reported: AtomicU64::new(0),
-            scores: Mutex::new(Progress { strategy: settings.strategy, ..Progress::default() }),
+            scores: Mutex::new(Progress {
+                strategy: settings.strategy,
+                stats: Stats::default(),
+                depth: None,
+                bound: None,
+                incumbent: None,
+            }),
             ledger: memory::Ledger::default(),
             crew: threads::Crew::default(),
         }))

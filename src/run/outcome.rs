@@ -161,7 +161,7 @@ impl<S, A, C: Copy> Outcome<S, A, C> {
 }
 
 /// A running search, as [`Search::on_progress`](crate::Search::on_progress) sees it.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct Progress {
     pub(crate) strategy: Strategy,
     pub(crate) stats: Stats,

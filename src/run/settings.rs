@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use super::Progress;
+use super::{Error, Progress};
 use crate::problem::Objective;
 
 /// A way to search. Each variant states its guarantee, needs, time and memory, where *n* is the
@@ -46,7 +46,7 @@ pub enum Strategy {
     WeightedAStar,
     /// Follows the heuristic alone. Some solution, in time O(n log n) and memory O(n).
     Greedy,
-    /// Keeps the best [few](crate::Search::width) states of each layer. It may find nothing.
+    /// Keeps the best [few](crate::Search::beam_width) states of each layer. It may find nothing.
     /// Needs a heuristic. Time and memory O(d × width).
     Beam,
     /// IDA\*. Optimal. Needs a heuristic. Memory O(d) and exponential time, on many threads.
@@ -109,6 +109,15 @@ impl Strategy {
 impl fmt::Display for Strategy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())
+    }
+}
+
+impl std::str::FromStr for Strategy {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let known = Self::ALL.iter().copied().find(|strategy| strategy.name() == name);
+        known.ok_or_else(|| Error::InvalidOption(format!("there is no strategy `{name}`")))
     }
 }
 

@@ -79,7 +79,7 @@ impl Search {
     }
 
     /// How many states [`Strategy::Beam`] keeps of each layer; by default 1,000.
-    pub fn width(mut self, width: usize) -> Self {
+    pub fn beam_width(mut self, width: usize) -> Self {
         self.settings.width = Some(width);
         self
     }

@@ -46,9 +46,8 @@ pub(super) fn require(settings: &Settings, problem: &impl SearchProblem) -> Resu
         (_, AStar | WeightedAStar | Greedy | Beam | IdaStar) if !has.heuristic => {
             "needs a heuristic"
         }
-        (_, Bidirectional) if !has.backward => {
-            "needs the goal states, and predecessors or moves that can be undone"
-        }
+        (_, Bidirectional) if problem.goals().is_none() => "needs the goal states",
+        (_, Bidirectional) if !has.backward => "needs predecessors, or moves that can be undone",
         _ if settings.weight.is_some() && strategy != WeightedAStar => {
             "takes no weight; only weighted-astar does"
         }

@@ -25,6 +25,12 @@ pub(crate) fn connect<P: SearchProblem>(
             }
         });
         let (action, cost) = cheapest.ok_or_else(broken_path)?;
+        let mut replayed = here.borrow().clone();
+        if moves::play(problem, &mut replayed, &action).is_none() || replayed != *there.borrow() {
+            return Err(Halt::invalid(
+                "an action does not determine its successor: the actions out of a state must differ",
+            ));
+        }
         actions.push(action);
         total = add(total, cost)?;
         here = there;

@@ -143,7 +143,8 @@ fn a_star_prefers_the_deeper_state_on_ties() {
 fn a_beam_that_fails_proves_nothing() {
     let mut net = Net::<u32>::parse("S>A S>B B>G");
     net.estimates[crate::net::letter('B')] = 1;
-    let beam = |width| Search::new().strategy(Strategy::Beam).width(width).solve(&net).unwrap();
+    let beam =
+        |width| Search::new().strategy(Strategy::Beam).beam_width(width).solve(&net).unwrap();
     assert_eq!(
         (beam(1).status(), beam(1).stopped_by()),
         (Status::Stopped, Some(StopReason::Incomplete))
@@ -164,11 +165,11 @@ fn an_option_is_honoured_or_refused() {
         (with(Strategy::Bfs).store(Store::Ranked), "bfs needs a ranking"),
         (with(Strategy::Iddfs).store(Store::Hashed), "iddfs has no choice of store"),
         (with(Strategy::Bfs).weight(2.0), "bfs takes no weight"),
-        (with(Strategy::Auto).width(2), "auto takes no width"),
+        (with(Strategy::Auto).beam_width(2), "auto takes no width"),
         (longest(Strategy::Dijkstra), "dijkstra finds only shortest paths"),
         (longest(Strategy::Bfs), "bfs needs an acyclic problem"),
         (with(Strategy::WeightedAStar).weight(f64::NAN), "the weight must be"),
-        (with(Strategy::Beam).width(0), "the beam's width must be"),
+        (with(Strategy::Beam).beam_width(0), "the beam's width must be"),
         (Search::new().threads(0), "the number of threads must be"),
     ];
     for (search, message) in refusals {
@@ -176,4 +177,12 @@ fn an_option_is_honoured_or_refused() {
         assert!(error.starts_with(message), "{error}");
     }
     assert!(matches!(with(Strategy::Dfs).explore(&plain), Err(Error::InvalidOption(_))));
+}
+
+#[test]
+fn closures_can_say_what_states_own() {
+    let grow = |state: &Vec<u8>| [((), [state, &[0][..]].concat())];
+    let lists = from_fn(vec![], grow, |state| state.len() == 5000).with_heap_bytes(Vec::capacity);
+    let answer = Search::new().strategy(Strategy::Bfs).memory_limit(1 << 20).solve(&lists).unwrap();
+    assert_eq!(answer.stopped_by(), Some(StopReason::Memory));
 }

@@ -189,3 +189,9 @@ fn a_visited_set_hides_no_longer_path() {
         assert_eq!((answer.status(), answer.cost()), (Status::Optimal, Some(2)), "{strategy}");
     }
 }
+
+#[test]
+fn actions_that_do_not_differ_are_an_error() {
+    let nameless = from_fn(1, |&n| [((), n + 1), ((), n * 2)], |&n| n == 10);
+    assert!(matches!(Search::new().solve(&nameless), Err(Error::InvalidProblem(_))));
+}

@@ -86,14 +86,14 @@ fn a_limit_stops_one_strategy_and_not_the_next() {
 #[test]
 fn an_option_goes_to_the_strategy_that_takes_it_or_is_refused() {
     let stairs = Stairs::up(8, Lie::None);
-    let tuned = Search::new().weight(1.5).width(3).store(Store::Ranked);
+    let tuned = Search::new().weight(1.5).beam_width(3).store(Store::Ranked);
     let comparison = tuned.compare_among(&stairs, [Bfs, WeightedAStar, Beam, IdaStar]).unwrap();
     assert!(comparison.trials().iter().all(|trial| trial.summary().is_some()));
 
     let new = Search::new;
     for search in [
         new().weight(1.5),
-        new().width(3),
+        new().beam_width(3),
         new().store(Store::Hashed),
         new().strategy(Bfs),
         new().threads(0),

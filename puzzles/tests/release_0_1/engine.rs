@@ -64,9 +64,10 @@ fn strategies() -> Result<(), Error> {
     {
         assert!(with(strategy).solve(&FOUR)?.cost() >= Some(6));
         assert!(Strategy::ALL.contains(&strategy) && strategy.name() == strategy.to_string());
+        assert_eq!(strategy.name().parse(), Ok(strategy));
     }
     assert_eq!(with(WeightedAStar).weight(1.0).store(Store::Ranked).solve(&FOUR)?.cost(), Some(6));
-    assert_eq!(with(Beam).width(9).store(Store::Auto).solve(&FOUR)?.cost(), Some(6));
+    assert_eq!(with(Beam).beam_width(9).store(Store::Auto).solve(&FOUR)?.cost(), Some(6));
     assert_eq!(with(LongestPath).objective(Objective::Longest).solve(&FOUR)?.cost(), Some(8));
 
     let refused = with(AStar).objective(Objective::Longest).solve(&FOUR);
@@ -106,7 +107,8 @@ fn stopping() -> Result<(), Error> {
 #[test]
 fn closures_and_costs() -> Result<(), Error> {
     let line: FnProblem<_, _, _, _> = from_fn(0, |&n| [((), n + 1)], |&n| n == 3);
-    let halves = line.clone().with_step_cost(|_, ()| 0.5).with_heuristic(|_| 0.0);
+    let halves =
+        line.clone().with_step_cost(|_, ()| 0.5).with_heuristic(|_| 0.0).with_heap_bytes(|_| 0);
     assert_eq!(Search::new().solve(&std::sync::Arc::new(halves))?.cost(), Some(1.5));
     let dear = Box::new(line.with_step_cost(|_, ()| u32::MAX));
     assert_eq!(Search::new().solve(&dear).err(), Some(Error::CostOverflow));
