@@ -1,6 +1,6 @@
 //! Any petgraph graph as a problem.
 
-use std::fmt::Debug;
+use std::fmt::{self, Debug};
 use std::hash::Hash;
 use std::sync::OnceLock;
 
@@ -35,6 +35,7 @@ pub struct GraphProblem<G: GraphBase, C, W, H = fn(&<G as GraphBase>::NodeId) ->
     is_acyclic: OnceLock<bool>,
 }
 
+#[derive(Clone)]
 struct Goals<N> {
     listed: Vec<N>,
     by_index: Vec<bool>,
@@ -45,6 +46,30 @@ struct Goals<N> {
 struct Incoming<G: GraphBase, C> {
     offsets: Vec<usize>,
     steps: Vec<(StepOf<G, C>, G::NodeId)>,
+}
+
+/// A copy works out its own index of incoming edges, if it needs one.
+impl<G: GraphBase + Clone, C, W: Clone, H: Clone> Clone for GraphProblem<G, C, W, H> {
+    fn clone(&self) -> Self {
+        Self {
+            graph: self.graph.clone(),
+            weight: self.weight.clone(),
+            heuristic: self.heuristic.clone(),
+            starts: self.starts.clone(),
+            goals: self.goals.clone(),
+            incoming: OnceLock::new(),
+            is_acyclic: self.is_acyclic.clone(),
+        }
+    }
+}
+
+impl<G: GraphBase<NodeId: Debug>, C, W, H> Debug for GraphProblem<G, C, W, H> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("GraphProblem")
+            .field("starts", &self.starts)
+            .field("goals", &self.goals.as_ref().map(|goals| &goals.listed))
+            .finish_non_exhaustive()
+    }
 }
 
 impl<G: Data> GraphProblem<G, u64, fn(&G::EdgeWeight) -> u64> {
