@@ -87,13 +87,14 @@ fn limited(random: &mut Rng) -> Search {
     if random.bool() { search.node_limit(random.u64(..most)) } else { search }
 }
 
+/// Checks every claim, and gives the status of the longest path and the states that it expanded.
 fn holds<C: Cost>(
     (instance, exact): (&Instance<C>, &Instance),
     census: &Census,
     search: &Search,
     is_at_least: impl Fn(C, u64) -> bool,
     seed: u64,
-) {
+) -> (Status, u64) {
     let problem = instance.problem();
     let outcome = search.solve(&problem).unwrap();
     let found = outcome.solution().map(|solution| exact.cost_of(&path(solution)));
@@ -123,10 +124,12 @@ fn holds<C: Cost>(
     if best.stopped_by().is_none() {
         assert_eq!(listed.len() as u128, census.longest_paths.min(200), "seed {seed}, {search:?}");
     }
+    (outcome.status(), outcome.stats().expanded())
 }
 
 #[test]
 fn claims_hold_under_any_limit() {
+    let (mut cut_short, mut proved_by_branching) = (0, 0);
     for seed in 0..120 {
         let random = &mut Rng::with_seed(seed);
         let exact = middling(random);
@@ -136,12 +139,16 @@ fn claims_hold_under_any_limit() {
         let decimal = Instance { graph, starts, goals };
         for round in 0..6 {
             let search = if round == 0 { longest() } else { limited(random) };
-            if round % 3 == 2 && census.optimum < Some(1 << 32) {
+            let (status, expanded) = if round % 3 == 2 && census.optimum < Some(1 << 32) {
                 let is_at_least = |bound: f64, tenths| bound * 10.0 + 1e-9 >= tenths as f64;
-                holds((&decimal, &exact), &census, &search, is_at_least, seed);
+                holds((&decimal, &exact), &census, &search, is_at_least, seed)
             } else {
-                holds((&exact, &exact), &census, &search, |bound, most| bound >= most, seed);
-            }
+                holds((&exact, &exact), &census, &search, |bound, most| bound >= most, seed)
+            };
+            cut_short += u32::from(status == Status::Feasible);
+            let has_branched = expanded > exact.graph.node_count() as u64;
+            proved_by_branching += u32::from(status == Status::Optimal && has_branched);
         }
     }
+    assert!(cut_short > 20 && proved_by_branching > 20, "{cut_short}, {proved_by_branching}");
 }

@@ -1,9 +1,10 @@
 //! A space that is too large to hold still yields some path.
 
 use itertools::Itertools;
+use statewalk::graph::GraphProblem;
 use statewalk::{Direct, Error, Objective, Request, SearchProblem, Solution, Status};
 
-use crate::graphs::longest;
+use crate::graphs::{Instance, longest};
 
 type Cell = (i32, i32);
 
@@ -75,4 +76,17 @@ fn a_direct_solution_that_misses_the_goal_is_refused() {
 fn a_quick_search_opens_where_there_is_no_direct_method() {
     assert_eq!(first_cost(&Plane { has_heuristic: true, ..Plane::default() }), Ok(40));
     assert_eq!(first_cost(&Plane { lists_goals: true, ..Plane::default() }), Ok(40));
+}
+
+#[test]
+fn a_space_that_is_not_held_gets_a_dive_and_a_bound_from_its_ranking() {
+    // The newest edges come first: into a dead clique, where backtracking would stay, and then up
+    // and down the columns.
+    let mut graph = Instance::<u64>::grid(60, 60).graph;
+    graph.extend_with_edges((3600..3620).cartesian_product(3600..3620).chain([(0, 3600)]));
+    let problem = GraphProblem::new(&graph).starting_at([0.into()]).unwrap();
+    let problem = problem.ending_at([30.into()]).unwrap();
+    let outcome = longest().threads(1).node_limit(6000).solve(&problem.clone()).unwrap();
+    assert_eq!((outcome.status(), outcome.bound()), (Status::Feasible, Some(3619)), "{problem:?}");
+    assert!(outcome.cost() > Some(1000), "{:?}", outcome.cost());
 }

@@ -30,8 +30,9 @@ pub(crate) fn search<P: SearchProblem>(
     run: &Run,
     record: &RecordOf<P>,
 ) -> Result<(), Halt> {
-    if record.incumbent().is_none() {
-        opening::ask(problem, run, record)?;
+    opening::ask(problem, run, record)?;
+    if record.is_proved() {
+        return Ok(());
     }
     // A problem that brings a bound expects to be too large, so it gets only a short look.
     let most =
@@ -39,6 +40,7 @@ pub(crate) fn search<P: SearchProblem>(
     let has_solution = record.incumbent().is_some();
     let go_on = |extent: Extent| extent.states <= most && !is_half_spent(run, has_solution);
     let (space, explored) = Space::explore(problem, run, &go_on);
+    let is_held = matches!(explored, Ok(true));
     let ending = match explored {
         Ok(true) => solver::solve(&space.graph, run, &mut |path, bound| {
             record.offer(space.solution(problem, path)?);
@@ -64,7 +66,8 @@ pub(crate) fn search<P: SearchProblem>(
         return Err(halt);
     }
     // A bound steers backtracking to a goal, and without one it is blind.
-    if record.incumbent().is_none() && problem.optimistic_bound().is_none() {
+    let has_rough_path = is_held && record.incumbent().is_some();
+    if !has_rough_path && problem.optimistic_bound().is_none() {
         opening::search(problem, run, record)?;
     }
     if record.is_proved() { Ok(()) } else { backtrack::branch_and_bound(problem, run, record) }

@@ -1,22 +1,33 @@
-//! Some path, for a space that may be too large to hold.
+//! Some path and bound, for a space that may be too large to hold.
 //!
 //! Backtracking can wander such a space for ever and meet no goal. But any solution that repeats no
 //! state is a candidate for the longest, so the methods for a shortest one can supply the first.
 
 use crate::graph::interner::{StateSet, reserve};
+use crate::problem::cost::sealed::Sealed;
 use crate::problem::{
-    Cost, Direct, Objective, Request, SearchProblem, Solution, SolutionOf, moves,
+    Cost, Direct, Objective, Ranking, Request, SearchProblem, Solution, SolutionOf, moves,
 };
 use crate::run::{Halt, Record, RecordOf, Run, Tally, add};
 use crate::strategy::best_first::{self, Order};
 use crate::strategy::{bidirectional, dfs};
 
-/// Offers the direct method's shortest solution, if there is such a method.
+/// Records what the problem can tell without search: a bound from its ranking and, if there is no
+/// path yet, its direct method's shortest solution.
 pub(super) fn ask<P: SearchProblem>(
     problem: &P,
     run: &Run,
     record: &RecordOf<P>,
 ) -> Result<(), Halt> {
+    // A path repeats no state, so it has fewer moves than there are ranks.
+    if let Some(ranking) = problem.ranking().filter(|_| problem.step_cost().is_none())
+        && let Some(bound) = P::Cost::of_moves(ranking.size().saturating_sub(1))
+    {
+        record.prove_bound(bound);
+    }
+    if record.incumbent().is_some() {
+        return Ok(());
+    }
     let should_stop = || run.check().is_err();
     let request = Request::new(Objective::Shortest, &should_stop);
     let Some(Direct { solution, bound }) = problem.direct(&request) else { return Ok(()) };
@@ -32,27 +43,33 @@ pub(super) fn ask<P: SearchProblem>(
     Ok(())
 }
 
-/// Offers the path of the quickest search that the problem allows, or proves that there is none.
+/// Offers the path of the quickest search that the problem allows, and then that of a depth-first
+/// search, which is slower to meet a goal but goes a long way round. Either may prove that there
+/// is no path.
 pub(super) fn search<P: SearchProblem>(
     problem: &P,
     run: &Run,
     record: &RecordOf<P>,
 ) -> Result<(), Halt> {
-    let found = Record::detached(Objective::Shortest);
-    let ending = if problem.heuristic().is_some() {
-        best_first::search(problem, Order::Estimate, run, &found)
-    } else if problem.is_reversible() && problem.goals().is_some() {
-        bidirectional::search(problem, run, &found)
-    } else {
-        dfs::search(problem, run, &found)
+    let borrow = |search: &dyn Fn(&RecordOf<P>) -> Result<(), Halt>| {
+        let found = Record::detached(Objective::Shortest);
+        let ending = search(&found);
+        let facts = found.into_facts();
+        match facts.solution {
+            Some(solution) => record.offer(solution),
+            None if facts.proved => record.prove_complete(),
+            None => {}
+        }
+        unless_memory(ending)
     };
-    let facts = found.into_facts();
-    match facts.solution {
-        Some(solution) => record.offer(solution),
-        None if facts.proved => record.prove_complete(),
-        None => {}
+    if record.incumbent().is_none() {
+        if problem.heuristic().is_some() {
+            borrow(&|found| best_first::search(problem, Order::Estimate, run, found))?;
+        } else if problem.is_reversible() && problem.goals().is_some() {
+            borrow(&|found| bidirectional::search(problem, run, found))?;
+        }
     }
-    unless_memory(ending)
+    if record.is_proved() { Ok(()) } else { borrow(&|found| dfs::search(problem, run, found)) }
 }
 
 /// Running out of memory here is no reason to stop, since backtracking needs next to none.
