@@ -18,8 +18,12 @@ pub use file::{Edges, GraphFile};
 #[derive(clap::Args, Debug)]
 pub struct GraphArgs {
     /// The file, or - for standard input
-    #[arg(value_name = "FILE")]
-    file: PathBuf,
+    #[arg(value_name = "FILE", required_unless_present = "file")]
+    path: Option<PathBuf>,
+
+    /// The same, as an option
+    #[arg(long, conflicts_with = "path")]
+    file: Option<PathBuf>,
 
     /// Where a path starts; repeat it for several [default: a maze's S, else any node]
     #[arg(long, value_name = "NODE", allow_negative_numbers = true)]
@@ -40,7 +44,8 @@ impl Puzzle for GraphArgs {
         &["maze.txt", "roads.csv --from Oslo --to Bergen --undirected"];
 
     fn build(self, visitor: Visitor<'_>) -> Result<Visited, InputError> {
-        let file = GraphFile::parse(&Source::read(&self.file)?, self.undirected)?;
+        let path = self.path.or(self.file).ok_or_else(|| InputError::new("give a graph file"))?;
+        let file = GraphFile::parse(&Source::read(path)?, self.undirected)?;
         let ends = |flag: &str, names: &[String], marked: &[NodeIndex]| {
             if names.is_empty() {
                 return Ok(marked.to_vec());

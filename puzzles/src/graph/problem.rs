@@ -30,6 +30,7 @@ pub(super) struct Routes<'a, P> {
     adaptor: P,
     /// A maze's goals, if there are few enough to steer by.
     targets: Vec<Cell>,
+    has_free_ends: bool,
 }
 
 /// The paths from `starts` to `goals`. Where either list is empty, any node will do.
@@ -49,7 +50,7 @@ pub(super) fn routes<'a, C: Distance>(
     let adaptor = adapt().map_err(|error| InputError::new(error.to_string()))?;
     let maze = file.maze().filter(|_| goals.len() <= MOST_TARGETS);
     let targets = maze.iter().flat_map(|maze| goals.iter().map(|&goal| maze.cell(goal))).collect();
-    Ok(Routes { file, adaptor, targets })
+    Ok(Routes { file, adaptor, targets, has_free_ends: starts.is_empty() && goals.is_empty() })
 }
 
 impl<C: Distance, P> SearchProblem for Routes<'_, P>
@@ -129,7 +130,8 @@ where
     }
 
     fn describe(&self) -> Option<String> {
-        Some(self.file.describe())
+        let ends = "; any node may be an end unless --from and --to choose";
+        Some(self.file.describe() + if self.has_free_ends { ends } else { "" })
     }
 
     fn write_solution(
