@@ -134,7 +134,7 @@ impl GraphFile {
         let unknown = |why: String| name.error(text, format!("unknown node `{text}`{why}"));
         match &self.names {
             Names::Listed(names) => {
-                let found = names.get_index_of(name.text()).or_else(|| names.get_index_of(text));
+                let found = names.get_index_of(&*read::composed(text.into()));
                 found.map(NodeIndex::new).ok_or_else(|| unknown(String::new()).suggest(text, names))
             }
             Names::Numbered(count) => match text.parse() {
@@ -149,7 +149,8 @@ impl GraphFile {
         if let Names::Cells(maze) = &self.names { Some(maze) } else { None }
     }
 
-    /// The file in a few words. It owns up to any lines that were not read as edges.
+    /// The file in a few words. It owns up to any lines that were not read as edges, and to two
+    /// nodes that may have been meant as one.
     pub(super) fn describe(&self) -> String {
         let some = |count: usize, noun: &str| {
             format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
@@ -164,9 +165,14 @@ impl GraphFile {
             some(self.names.count(), "node"),
             some(self.listed, "edge")
         );
-        match self.headings {
+        let graph = match self.headings {
             0 => graph,
             lines => format!("{graph}, below {}", some(lines, "heading line")),
+        };
+        let Names::Listed(names) = &self.names else { return graph };
+        match read::lookalikes(names) {
+            Some([one, other]) => format!("{graph}; `{one}` and `{other}` are different nodes"),
+            None => graph,
         }
     }
 }

@@ -81,3 +81,22 @@ fn text_gives_each_step_and_owns_up_to_headings() {
     assert!(text.contains("3 nodes and 3 edges, below 2 heading lines"), "{text}");
     assert!(text.contains("   a\n1  b  +1.5\n2  c  +2\n"), "{text}");
 }
+
+#[test]
+fn text_points_out_free_ends_and_names_that_look_alike() {
+    let text = run("solve", "", "Oslo a\nA oslo.\n");
+    assert!(text.contains("edges; `Oslo` and `oslo.` are different nodes; any node may"), "{text}");
+    let text = run("solve", "--from a", "Oslo a\nA Bergen\n");
+    assert!(text.starts_with("A directed graph of 4 nodes and 2 edges\n"), "{text}");
+}
+
+#[test]
+fn the_file_may_be_given_as_an_option() {
+    let path = format!("{DATA}/mazes.tsv");
+    let fault = |args: &[&str]| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_statewalk"));
+        String::from_utf8(command.args(["solve", "graph"]).args(args).output().unwrap().stderr)
+    };
+    assert!(fault(&["--file", &path, &path]).unwrap().contains("cannot be used with"));
+    assert_eq!(fault(&["--file", "absent.txt"]), fault(&["absent.txt"]));
+}

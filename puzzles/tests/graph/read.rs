@@ -38,9 +38,11 @@ fn every_separator_and_heading_gives_the_same_graph() {
             "\u{feff}A\u{a0}B 1.5\nA C 4\nB C 2\n",
             ",A,B,1.5\n,A,C,4\n,B,C,2\n",
             "from to weight\nA B 1.5\nA C 4\nB C 2\n",
-            "Road network\nA B 1.5\nA C 4\nB C 2\n",
+            "Roads\nA B 1.5\nA C 4\nB C 2\n",
+            "Roads, as of May\nA,B,1.5\nA,C,4\nB,C,2\n",
             "Roads, as of May\nA B 1.5\nA C 4\nB C 2\n",
             "Roads of the north,,\n\nQuelle,Ziel,Gewicht\nA,B,1.5\nA,C,4\nB,C,2\n",
+            "from,to,surface,km\nA,B,gravel,1.5\nA,C,ice,4\nB,C,,2\n",
             "sep=;\nSource;Target;km\nA;B;1,5\nA;C;4\nB;C;2\n",
             "id,Cost (EUR),To Node,from_id,colour\n1,1.5,B,A,red\n2,4,C,A,\n3,2,C,B,blue\n",
         ],
@@ -58,9 +60,39 @@ fn weights_may_be_left_out() {
             "source,target\nA,B\nB,C",
             "id,from,to\n7,A,B\n8,B,C",
             "Links between the pages\nA B\nB C",
+            "from,to,surface\nA,B,gravel\nB,C,",
             "My graph\nfrom to\nA B\nB C",
         ],
     );
+}
+
+#[test]
+fn one_plain_decimal_shows_what_the_mark_means() {
+    all_read_as(
+        "A>B:1.234 | B>C:2.5",
+        &[
+            "A;B;1.234\nB;C;2.5",
+            "A B 1,234\nB C 2,5",
+            "A;B;1,234\nB;C;2,500",
+            "A B 1.234\nB C 2.500",
+        ],
+    );
+}
+
+#[test]
+fn any_words_above_numbered_nodes_are_a_header() {
+    all_read_as("1>2:1 | 2>3:1", &["u v\n1 2\n2 3", "Links by page id\na b\n1 2\n2 3"]);
+    all_read_as("1>2:5", &["Road network\n1 2 5"]);
+    all_read_as("S>1:1 | 1>2:1 | 2>3:1", &["S 1\n1 2\n2 3"]);
+    all_read_as("u>v:1 | v>2:1 | 2>3:1", &["u v\nv 2\n2 3"]);
+}
+
+#[test]
+fn an_accent_is_the_same_joined_to_its_letter_or_apart() {
+    let text = "A Orl\u{e9}ans\nOrle\u{301}ans B";
+    all_read_as("A>Orl\u{e9}ans:1 | Orl\u{e9}ans>B:1", &[text]);
+    let node = parse(text).unwrap().node(&Source::new("--to", "Orle\u{301}ans")).unwrap();
+    assert_eq!(node.index(), 1);
 }
 
 #[test]
@@ -86,6 +118,7 @@ fn names_may_be_quoted_and_in_any_script() {
     all_read_as("a>b, c:1", &["a \"b, c\" 1", "a “b, c” 1"]);
     all_read_as("'s-Hertogenbosch>L'Aquila:9", &["'s-Hertogenbosch L'Aquila 9"]);
     all_read_as("Room 1>Room 2:1", &["Room 1,Room 2"]);
+    all_read_as("Hall>Gate #2:1 | Hall>Gate #3:1", &["Hall,Gate #2\nHall,Gate #3 # far"]);
     all_read_as("1>2:3 | 2>01:4", &["1,2,3\n2,01,4"]);
 }
 
@@ -97,12 +130,18 @@ fn a_bad_weight_is_refused_at_its_place() {
         ("S A 1e999", 1, 5, "not a finite number"),
         ("S A 1\nA G", 2, 4, "missing"),
         ("S A\nA G 1", 1, 4, "missing"),
+        ("X Y\nS A 2\nA G 1", 1, 4, "missing; if this line is a title"),
+        ("X,Y,\nS,A,2", 1, 5, "missing"),
+        ("7 8\n1 2 5", 1, 4, "missing"),
         ("S,A,1\nA,G,\nS,G,2", 2, 4, "missing"),
         ("from,to,weight\nS,A,", 2, 4, "missing"),
         ("S A five\nA G 1", 1, 5, "not a number"),
         ("X Y 3km\nA G 1", 1, 5, "not a number"),
         ("S A 18446744073709551616", 1, 5, "too large"),
-        ("S A 1\nA G 1,234", 2, 5, "write 1234 or 1.234"),
+        ("S A 1\nA G 1,234", 2, 5, "write 1234 or 1,2340"),
+        ("S;A;4\nA;G;1.200\nS;G;17.000", 2, 5, "write 1200 or 1.2000"),
+        ("p sp 2 1\na 1 2 1,200", 2, 7, "ambiguous"),
+        ("from,to,fare\nS,A,$5", 2, 5, "not a number"),
         ("S;A;1,5\nA;G;1.234", 2, 5, "one decimal mark"),
         ("S;A;1.234,5", 1, 5, "thousands"),
     ]);

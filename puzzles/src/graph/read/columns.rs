@@ -3,6 +3,8 @@
 use itertools::Itertools;
 
 use super::fields::{Fault, Field};
+use super::layout::Row;
+use super::weight::{is_like_a_number, is_numeric};
 
 const FROM: [&str; 12] = [
     "from", "source", "src", "origin", "start", "tail", "parent", "node1", "nodea", "vertex1",
@@ -45,7 +47,10 @@ impl Columns {
     }
 
     /// The columns that a header names, if this row is one.
-    pub(super) fn named<'a>(row: &[Field<'a>]) -> Result<Option<Self>, Fault<'a>> {
+    pub(super) fn named<'a>(
+        row: &[Field<'a>],
+        below: &[Row<'_>],
+    ) -> Result<Option<Self>, Fault<'a>> {
         let words = row.iter().map(|field| word(field.text)).collect_vec();
         let among = |names: &[&str]| {
             words.iter().positions(|word| names.contains(&word.as_str())).collect_vec()
@@ -61,7 +66,7 @@ impl Columns {
             _ => return Ok(None),
         };
         // `start end 5` is an edge.
-        if row.iter().any(|field| super::weight::is_numeric(field.text)) {
+        if row.iter().any(|field| is_numeric(field.text)) {
             return Ok(None);
         }
         let (mut weights, labels) = (among(&WEIGHT), among(&LABELS));
@@ -70,7 +75,8 @@ impl Columns {
         } else if weights.is_empty() {
             weights.extend(
                 (0..row.len())
-                    .filter(|column| ![from, to].contains(column) && !labels.contains(column)),
+                    .filter(|column| ![from, to].contains(column) && !labels.contains(column))
+                    .filter(|&column| !holds_only_words(column, below)),
             );
         }
         match weights[..] {
@@ -85,6 +91,15 @@ impl Columns {
             })),
         }
     }
+}
+
+/// Whether a column has values, and none that could be meant as a weight, not even `$5`.
+fn holds_only_words(column: usize, rows: &[Row<'_>]) -> bool {
+    let texts = rows.iter().filter_map(|(_, fields)| Some(fields.get(column)?.text));
+    let mut values = texts.filter(|text| !text.is_empty()).peekable();
+    values.peek().is_some()
+        && !values
+            .any(|text| is_like_a_number(text.trim_start_matches(|c: char| !c.is_alphanumeric())))
 }
 
 /// A heading in lower case, without punctuation, a unit in brackets, or a `node` or `id` after it.

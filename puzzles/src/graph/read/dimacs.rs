@@ -76,6 +76,7 @@ pub(super) fn read(source: &Source) -> Result<Draft, InputError> {
             format!("the `p` line declares {edges} edges, but there are {}", arcs.len()),
         ));
     }
+    weights.finish()?;
     let (names, is_weighted) = (Names::Numbered(nodes), is_weighted == Some(true));
     Ok(Draft { arcs, names, is_weighted, is_undirected: letter == "e", headings: 0 })
 }

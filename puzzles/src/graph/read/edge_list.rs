@@ -8,16 +8,13 @@ use statewalk::cli::input::{InputError, Source};
 
 use super::columns::Columns;
 use super::fields::{Fault, Field, Separator};
+use super::layout::{Layout, Row, layout};
 use super::weight::{Commas, Weights, is_numeric};
 use super::{Draft, NameSet, Weight, within_limits};
 use crate::graph::file::Names;
 
 /// The form of a file is judged from this many of its lines.
 const SAMPLE: usize = 200;
-/// Titles and a header may take up this many.
-const MOST_HEADINGS: usize = 8;
-
-type Row<'a> = (&'a str, Vec<Field<'a>>);
 
 pub(super) fn read(source: &Source) -> Result<Draft, InputError> {
     let blame = |(at, fault): Fault<'_>| source.error(at, fault);
@@ -51,23 +48,8 @@ pub(super) fn read(source: &Source) -> Result<Draft, InputError> {
         arcs.extend(reader.edge(line)?);
         within_limits(source, line, reader.names.len(), arcs.len())?;
     }
-    // What names a node, or ends in a weight, is more likely an edge with a fault than a title.
-    for (line, fields) in
-        rows[..titles].iter().filter(|(_, fields)| fields.len() <= columns.count + 2)
-    {
-        let names_a_node = fields.iter().any(|field| reader.names.contains(&*field.name()));
-        let ends_in_a_weight =
-            columns.weight.is_some() && fields.last().is_some_and(|field| is_numeric(field.text));
-        if names_a_node || ends_in_a_weight || fields.is_empty() {
-            match reader.edge(line) {
-                Err(fault) if !has_header => return Err(fault),
-                Ok(Some(_)) if names_a_node => {
-                    return Err(source.error(line, "this edge stands above the header"));
-                }
-                _ => {}
-            }
-        }
-    }
+    reader.weights.finish()?;
+    rows[..titles].iter().try_for_each(|row| reader.check_title(row, has_header))?;
     if arcs.is_empty() {
         return Err(source.error(
             &source.text()[source.text().len()..],
@@ -76,57 +58,6 @@ pub(super) fn read(source: &Source) -> Result<Draft, InputError> {
     }
     let (names, is_weighted) = (Names::Listed(reader.names), columns.weight.is_some());
     Ok(Draft { arcs, names, is_weighted, is_undirected: false, headings })
-}
-
-struct Layout {
-    columns: Columns,
-    /// The lines above the header or, without one, above the first edge.
-    titles: usize,
-    has_header: bool,
-}
-
-fn layout<'a>(rows: &[Row<'a>]) -> Result<Layout, Fault<'a>> {
-    let indent_of = |(_, fields): &Row<'_>| {
-        let (first, _) = fields.iter().positions(|field| !field.text.is_empty()).next_tuple()?;
-        Some(first)
-    };
-    let indent = rows.iter().filter_map(indent_of).min().unwrap_or(0);
-    // A long first line may be a title whose third word is a number.
-    let has_weight = |(place, (_, fields)): (usize, &Row<'_>)| {
-        let is_title = place == 0 && rows.len() > 1 && fields.len() > indent + 3;
-        !is_title && fields.get(indent + 2).is_some_and(|field| is_like_a_number(field.text))
-    };
-    let is_weighted = rows.iter().enumerate().any(has_weight);
-    let columns = Columns::plain(indent, is_weighted);
-    let is_edge = |(_, fields): &Row<'_>| {
-        fields.len() == columns.count
-            && columns.weight.is_none_or(|column| is_like_a_number(fields[column].text))
-    };
-    let mut above = rows.iter().take(MOST_HEADINGS);
-    for (titles, row) in above.clone().enumerate() {
-        // Below an edge, `from to` is an edge too, unless that edge was a title of two words.
-        if titles > 1 && is_edge(&rows[titles - 1]) && is_edge(&rows[titles - 2]) {
-            break;
-        }
-        if let Some(columns) = Columns::named(&row.1)?.filter(|_| !is_path(row, rows)) {
-            return Ok(Layout { columns, titles, has_header: true });
-        }
-    }
-    Ok(Layout { columns, titles: above.position(is_edge).unwrap_or(0), has_header: false })
-}
-
-/// A weight such as `3km` is a fault to report, and no sign of a title.
-fn is_like_a_number(text: &str) -> bool {
-    is_numeric(text)
-        || text.trim_start_matches(['-', '−']).starts_with(|c: char| c.is_ascii_digit())
-}
-
-/// Whether a row of two names, such as `start end`, shares one with another row and so is an edge.
-fn is_path(row: &Row<'_>, rows: &[Row<'_>]) -> bool {
-    let uses = |name: &Field<'_>| {
-        rows.iter().filter(|(_, fields)| fields.iter().any(|field| field.text == name.text)).count()
-    };
-    row.1.len() == 2 && row.1.iter().any(|name| uses(name) > 1)
 }
 
 struct Reader<'a> {
@@ -139,6 +70,44 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
+    /// Refuses a title that may be an edge with a fault, once the true edges have been read.
+    fn check_title(
+        &mut self,
+        (line, fields): &Row<'a>,
+        has_header: bool,
+    ) -> Result<(), InputError> {
+        if fields.len() > self.columns.count + 2 {
+            return Ok(());
+        }
+        let names_a_node = fields.iter().any(|field| self.names.contains(&*field.name()));
+        let is_weighted = self.columns.weight.is_some();
+        let ends_in_a_weight =
+            is_weighted && fields.last().is_some_and(|last| is_numeric(last.text));
+        if names_a_node || ends_in_a_weight || fields.is_empty() {
+            return match self.edge(line) {
+                Err(fault) if !has_header => Err(fault),
+                Ok(Some(_)) if names_a_node => {
+                    Err(self.source.error(line, "this edge stands above the header"))
+                }
+                _ => Ok(()),
+            };
+        }
+        let [from, to] = self.columns.ends.map(|column| fields.get(column));
+        let are_names =
+            [from, to].iter().all(|end| end.is_some_and(|end| self.could_name(end.text)));
+        if is_weighted && !has_header && are_names && fields.len() < self.columns.count {
+            let fault = "the weight is missing; if this line is a title, put `#` before it";
+            return Err(self.source.error(&line[line.len()..], fault));
+        }
+        Ok(())
+    }
+
+    /// Whether some node's name is of the same kind: a number, a word, or several words.
+    fn could_name(&self, text: &str) -> bool {
+        let kind = |name: &str| (is_numeric(name), name.contains(' '));
+        self.names.iter().any(|name| kind(name) == kind(text))
+    }
+
     /// The line's edge, unless all its fields are empty.
     fn edge(&mut self, line: &'a str) -> Result<Option<(u32, u32, Weight)>, InputError> {
         let Self { source, columns, fields, names, .. } = self;

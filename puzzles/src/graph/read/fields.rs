@@ -7,6 +7,7 @@ use std::borrow::Cow;
 
 use statewalk::cli::input::{InputError, Source};
 
+use super::names::composed;
 use super::weight::is_numeric;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,13 +25,13 @@ pub(super) struct Field<'a> {
 }
 
 impl<'a> Field<'a> {
-    /// The text, with each doubled quote as one.
+    /// The text, with each doubled quote as one and its accents composed.
     pub(super) fn name(self) -> Cow<'a, str> {
-        if self.is_quoted && self.text.contains("\"\"") {
+        composed(if self.is_quoted && self.text.contains("\"\"") {
             self.text.replace("\"\"", "\"").into()
         } else {
             self.text.into()
-        }
+        })
     }
 }
 
@@ -75,8 +76,13 @@ impl Separator {
     }
 
     fn bare<'a>(self, line: &str, rest: &'a str) -> (Field<'a>, &'a str) {
-        let is_end =
-            |&(at, c): &(usize, char)| self.parts(c) || c == '#' && is_comment(line, &rest[at..]);
+        // Where a name may hold spaces, it may be `Gate #2`.
+        let is_numbering = |at: usize| {
+            self != Self::Spaces && rest[at + 1..].starts_with(|c: char| c.is_ascii_digit())
+        };
+        let is_end = |&(at, c): &(usize, char)| {
+            self.parts(c) || c == '#' && is_comment(line, &rest[at..]) && !is_numbering(at)
+        };
         let (text, after) =
             rest.split_at(rest.char_indices().find(is_end).map_or(rest.len(), |(at, _)| at));
         (Field { text: text.trim_end_matches(BLANKS), is_quoted: false }, after)

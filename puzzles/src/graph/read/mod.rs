@@ -4,16 +4,17 @@ mod columns;
 mod dimacs;
 mod edge_list;
 mod fields;
+mod layout;
 mod maze;
+mod names;
 mod weight;
 
 use statewalk::cli::input::{InputError, Source};
 
+pub(super) use self::names::{NameSet, composed, lookalikes};
 pub(super) use self::weight::Weight;
 use super::GraphFile;
 use super::file::Names;
-
-pub(super) type NameSet = indexmap::IndexSet<Box<str>, foldhash::fast::RandomState>;
 
 /// What a reader found, in the file's order.
 pub(super) struct Draft {

@@ -36,6 +36,8 @@ pub(super) struct Weights<'a> {
     source: &'a Source,
     commas: Commas,
     mark: Option<char>,
+    /// The first weight with a mark, for as long as every mark might part thousands.
+    doubt: Option<&'a str>,
 }
 
 /// Whether the text is meant as a number, be it a good weight or not.
@@ -43,20 +45,48 @@ pub(super) fn is_numeric(text: &str) -> bool {
     text.replace(',', ".").parse::<f64>().is_ok()
 }
 
+/// A weight such as `3km` is a fault to report, and no sign of a title.
+pub(super) fn is_like_a_number(text: &str) -> bool {
+    is_numeric(text)
+        || text.trim_start_matches(['-', '−']).starts_with(|c: char| c.is_ascii_digit())
+}
+
+/// Whether a number such as `1,234` or `1.234` reads as well with its mark parting thousands.
+fn may_part_thousands(text: &str, mark: char) -> bool {
+    text.split_once(mark).is_some_and(|(before, after)| {
+        (1..=3).contains(&before.len())
+            && !before.starts_with('0')
+            && after.len() == 3
+            && is_digits(after)
+    })
+}
+
+fn is_digits(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
 impl<'a> Weights<'a> {
     pub(super) fn new(source: &'a Source, commas: Commas) -> Self {
-        Self { source, commas, mark: None }
+        Self { source, commas, mark: None, doubt: None }
     }
 
     /// Reads a slice of the source. An empty one is where a weight is missing.
-    pub(super) fn read(&mut self, text: &str) -> Result<Weight, InputError> {
+    pub(super) fn read(&mut self, text: &'a str) -> Result<Weight, InputError> {
         text.parse().map(Weight::Whole).or_else(|_| {
             self.decimal(text).map(Weight::Decimal).map_err(|fault| self.source.error(text, fault))
         })
     }
 
-    fn decimal(&mut self, text: &str) -> Result<f64, String> {
-        let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+    /// Refuses a file in which no weight has shown what the mark means.
+    pub(super) fn finish(&self) -> Result<(), InputError> {
+        let Some(text) = self.doubt else { return Ok(()) };
+        let (whole, decimal) = (text.replace([',', '.'], ""), format!("{text}0"));
+        Err(self
+            .source
+            .error(text, format!("the weight {text} is ambiguous; write {whole} or {decimal}")))
+    }
+
+    fn decimal(&mut self, text: &'a str) -> Result<f64, String> {
         if text.is_empty() {
             return Err("the weight is missing; give every edge a weight, or none".into());
         }
@@ -72,20 +102,18 @@ impl<'a> Weights<'a> {
         if !weight.is_finite() {
             return Err(format!("the weight `{text}` is not a finite number"));
         }
-        if let Some((before, after)) = text.split_once(',')
-            && self.commas == Commas::Doubtful
-            && (1..=3).contains(&before.len())
-            && !before.starts_with('0')
-            && after.len() == 3
-            && is_digits(after)
-        {
-            return Err(format!(
-                "the weight {text} is ambiguous; write {before}{after} or {before}.{after}"
-            ));
-        }
-        let mark = text.chars().find(|c| matches!(c, '.' | ','));
-        if mark.is_some_and(|mark| *self.mark.get_or_insert(mark) != mark) {
-            return Err("some weights have a point and some a comma; use one decimal mark, and no thousands separators".into());
+        if let Some(mark) = text.chars().find(|c| matches!(c, '.' | ',')) {
+            let is_usual = (mark == ',') == (self.commas == Commas::Decimal);
+            let is_doubtful = !is_usual && may_part_thousands(text, mark);
+            match self.mark.replace(mark) {
+                None => self.doubt = is_doubtful.then_some(text),
+                Some(before) if before == mark => self.doubt = self.doubt.filter(|_| is_doubtful),
+                Some(_) => {
+                    return Err("some weights have a point and some a comma; use one decimal \
+                                mark, and no thousands separators"
+                        .into());
+                }
+            }
         }
         // The sum turns -0 into 0.
         Ok(weight + 0.0)
