@@ -86,6 +86,7 @@ fn text_gives_each_step_and_owns_up_to_headings() {
 fn text_points_out_free_ends_and_names_that_look_alike() {
     let text = run("solve", "", "Oslo a\nA oslo.\n");
     assert!(text.contains("edges; `Oslo` and `oslo.` are different nodes; any node may"), "{text}");
+    assert!(run("solve", "", "1 2\n2.0 3\n").contains("`2` and `2.0` are different nodes"));
     let text = run("solve", "--from a", "Oslo a\nA Bergen\n");
     assert!(text.starts_with("A directed graph of 4 nodes and 2 edges\n"), "{text}");
 }
