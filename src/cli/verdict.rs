@@ -71,11 +71,12 @@ impl Verdict {
     pub(super) fn claim(&self, objective: Objective, nouns: [&str; 2]) -> String {
         let is_weighted =
             self.cost.is_some_and(|cost| Some(cost) != self.length.map(Amount::Whole));
-        let (better, beyond) = match objective {
-            Objective::Shortest => (if is_weighted { "cheaper" } else { "shorter" }, "less"),
-            Objective::Longest => ("longer", "more"),
+        let better = match objective {
+            Objective::Shortest if is_weighted => "cheaper",
+            Objective::Shortest => "shorter",
+            Objective::Longest => "longer",
         };
-        let bound = self.bound.map(|bound| format!("costs {beyond} than {bound}"));
+        let bound = self.bound.map(|bound| format!("is {better} than {bound}"));
         let (Some(length), Some(cost)) = (self.length, self.cost) else {
             return match (self.status, bound) {
                 (Status::Unsolvable, _) => "no solution exists.".to_owned(),

@@ -25,7 +25,7 @@ fn each_status_has_its_words_and_its_exit_code() {
     run("solve hanoi --disks 2 --objective longest")
         .says(0, "Optimal: 8 moves. No solution is longer.");
     run("solve sliding 867254301 --strategy greedy")
-        .says(0, "A shorter solution may exist, but none costs less than 21.");
+        .says(0, "A shorter solution may exist, but none is shorter than 21.");
     run("solve sliding 2 1 3 0").says(1, "Unsolvable: no solution exists.");
     let stopped = format!("solve {HARD} --strategy bfs --node-limit 1,000");
     run(&stopped).says(3, "Stopped: no solution was found, though one may exist.");
