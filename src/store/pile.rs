@@ -11,6 +11,9 @@ pub(crate) struct Pile<T, const SHIFT: u32 = 14> {
     length: usize,
 }
 
+/// A first segment is no smaller, since moving it would cost more than the memory is worth.
+const FEWEST_BYTES: usize = 256;
+
 impl<T, const SHIFT: u32> Default for Pile<T, SHIFT> {
     fn default() -> Self {
         Self { segments: Vec::new(), length: 0 }
@@ -44,7 +47,8 @@ impl<T, const SHIFT: u32> Pile<T, SHIFT> {
             self.segments.push(Vec::new());
         }
         let last = &mut self.segments[at];
-        lease.reserve(last, if at == 0 { 1 } else { Self::SEGMENT })?;
+        let fewest = FEWEST_BYTES.div_ceil(size_of::<T>().max(1)).next_power_of_two();
+        lease.reserve(last, if at == 0 { fewest } else { Self::SEGMENT })?;
         Ok(last)
     }
 

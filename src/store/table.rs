@@ -32,7 +32,9 @@ pub(crate) struct Table<S> {
     heap: Tally,
 }
 
-const FEWEST_SLOTS: u64 = 16;
+const FEWEST_SLOTS: u64 = 256;
+/// So many slots fit in the cache, where a collision costs more than an empty slot.
+const CACHED_SLOTS: u64 = 1 << 16;
 const MOST_SLOTS: u64 = 1 << 32;
 
 impl<S: Eq + Hash> Table<S> {
@@ -42,7 +44,7 @@ impl<S: Eq + Hash> Table<S> {
             slots: Zeroed::new(run, FEWEST_SLOTS)?,
             floor: 0,
             horizon: 0,
-            full: FEWEST_SLOTS as usize / 2,
+            full: FEWEST_SLOTS as usize / 4,
             run: run.clone(),
             lease: run.lease(),
             heap: Tally::new(run),
@@ -142,12 +144,16 @@ impl<S: Eq + Hash> Table<S> {
         Ok(None)
     }
 
-    /// Slots are kept at most half full, or seven eighths if there is no memory for more.
+    /// Slots are kept at most half full: a quarter while they are few, and seven eighths if there
+    /// is no memory for more.
     #[cold]
     fn rebuild(&mut self) -> Result<(), Halt> {
         const AHEAD: usize = 64;
         let (live, old) = ((self.len() - self.horizon) as u64, self.slots.len() as u64);
-        let wanted = (live * 3).next_power_of_two().clamp(FEWEST_SLOTS, MOST_SLOTS);
+        let ample = (live * 12).next_power_of_two();
+        let is_ample = ample <= CACHED_SLOTS && self.run.has_room(ample * 16);
+        let wanted = if is_ample { ample } else { (live * 3).next_power_of_two() };
+        let wanted = wanted.clamp(FEWEST_SLOTS, MOST_SLOTS);
         let crowded = self.floor + (old / 8 * 7) as usize;
         if wanted > old && !self.run.has_room((wanted - old) * 4) || live * 2 >= wanted {
             if self.len() >= crowded {
@@ -158,7 +164,7 @@ impl<S: Eq + Hash> Table<S> {
         }
         self.slots.reset(wanted)?;
         self.floor = self.horizon;
-        self.full = self.floor + (wanted / 2) as usize;
+        self.full = self.floor + (wanted / if is_ample { 4 } else { 2 }) as usize;
 
         let (mask, mut meter) = (self.mask(), self.run.meter());
         let mut hashes = [0; AHEAD];

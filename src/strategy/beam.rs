@@ -23,7 +23,7 @@ pub(crate) fn search<P: SearchProblem>(
     let mut layer = 0..0;
     for depth in 0.. {
         run.show_depth(depth);
-        let (mut candidates, mut heap) = (Queue::heap(run), Tally::new(run));
+        let (mut candidates, mut heap) = (Queue::new(run), Tally::new(run));
         let roots = (depth == 0).then_some(None);
         for parent in roots.into_iter().chain(layer.map(Some)) {
             if let Some(index) = parent {

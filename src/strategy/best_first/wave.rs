@@ -92,8 +92,11 @@ impl<'p, P: SearchProblem> Wave<'p, P> {
 
     fn take_batch(&mut self) -> Option<()> {
         self.batch_priority = self.open.queue.peek()?;
-        // A batch blurs the order among ties, so a small search takes one entry at a time.
-        let size = (1 + self.closed.len() / 1024).min(LARGEST_BATCH);
+        // A batch blurs the order among ties, so a small informed search takes one entry at a time.
+        let size = match self.open.order {
+            Order::Cost => LARGEST_BATCH,
+            _ => (1 + self.closed.len() / 1024).min(LARGEST_BATCH),
+        };
         while self.batch.len() < size
             && let Some(entry) = self.open.queue.pop_at(self.batch_priority)
         {
