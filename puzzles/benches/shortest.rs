@@ -8,7 +8,7 @@ mod support;
 use statewalk::graph::GraphProblem;
 use statewalk::graph::petgraph::algo::dijkstra;
 use statewalk::graph::petgraph::graph::{DiGraph, NodeIndex};
-use statewalk::{Cost, Search, SearchProblem, Status, Store, Strategy};
+use statewalk::{Search, SearchProblem, Status, Store, Strategy};
 use statewalk_puzzles::hanoi::Hanoi;
 use statewalk_puzzles::sliding::{Board, Sliding};
 use support::{Measurement, measure, report};
@@ -157,7 +157,7 @@ fn korf(at: usize) -> Sliding {
     Sliding::new(&board(KORF[at].2.into()), &board((0..16).collect())).expect("a legal puzzle")
 }
 
-fn optimum<P: SearchProblem<Cost: Cost + Into<u64>>>(search: &Search, problem: &P) -> u64 {
+fn optimum<P: SearchProblem<Cost: Into<u64>>>(search: &Search, problem: &P) -> u64 {
     let outcome = search.solve(problem).expect("the search runs");
     assert_eq!(outcome.status(), Status::Optimal);
     outcome.cost().expect("a solution").into()
