@@ -158,3 +158,15 @@ fn every_help_has_examples_that_run() {
         assert_eq!(code, 0, "{example}: {output}");
     }
 }
+
+#[test]
+fn links_lead_to_files() {
+    let docs = fs::read_dir(root().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    for page in docs.filter(|path| path.is_file()).chain([root().join("README.md")]) {
+        for link in fs::read_to_string(&page).unwrap().split("](").skip(1) {
+            let target = link.split([')', '#']).next().unwrap();
+            let is_there = target.contains("://") || page.with_file_name(target).exists();
+            assert!(is_there, "{}: {target}", page.display());
+        }
+    }
+}
