@@ -56,20 +56,20 @@ fn ours(problem: &impl SearchProblem<Cost = u32>, search: &Search, strategy: Str
     let outcome = search.solve(problem).expect("the search runs");
     let solution = outcome.solution().expect("a way across");
     if strategy == Strategy::Bfs {
-        return solution.length() as u64;
+        return solution.length();
     }
     assert_eq!(outcome.status(), Status::Optimal);
     solution.cost().into()
 }
 
 fn peer(grid: &Grid, strategy: Strategy) -> u64 {
-    let (start, is_goal) = (&(0, 0), |cell: &Cell| grid.distance(cell) == 0);
+    let (start, is_goal) = (&(0, 0), |cell: &Cell| grid.distance(*cell) == 0);
     let priced = |&cell: &Cell| grid.neighbours(cell);
     let best = match strategy {
         Strategy::Bfs => bfs(start, |cell| priced(cell).map(|(next, _)| next), is_goal)
             .map(|path| path.len() as u32 - 1),
         Strategy::Dijkstra => dijkstra(start, priced, is_goal).map(|(_, cost)| cost),
-        _ => astar(start, priced, |cell| grid.distance(cell), is_goal).map(|(_, cost)| cost),
+        _ => astar(start, priced, |cell| grid.distance(*cell), is_goal).map(|(_, cost)| cost),
     };
     best.expect("a way across").into()
 }
@@ -105,7 +105,7 @@ impl Grid {
     }
 
     #[inline]
-    fn distance(&self, &(x, y): &Cell) -> u32 {
+    fn distance(&self, (x, y): Cell) -> u32 {
         2 * (self.side - 1) - x - y
     }
 }
@@ -141,13 +141,13 @@ impl<const RANKED: bool> SearchProblem for Crossing<'_, RANKED> {
     }
     #[inline]
     fn is_goal(&self, cell: &Cell) -> bool {
-        self.0.distance(cell) == 0
+        self.0.distance(*cell) == 0
     }
     fn step_cost(&self) -> Option<impl Fn(&Cell, &Self::Action) -> u32 + Sync> {
         Some(|_: &Cell, &(_, cost): &Self::Action| cost)
     }
     fn heuristic(&self) -> Option<impl Fn(&Cell) -> u32 + Sync> {
-        Some(|cell: &Cell| self.0.distance(cell))
+        Some(|cell: &Cell| self.0.distance(*cell))
     }
     fn ranking(&self) -> Option<impl Ranking<Cell>> {
         RANKED.then_some(self.0)

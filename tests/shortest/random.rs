@@ -74,7 +74,7 @@ fn small_graphs_with_decimal_costs() {
     small_graphs(2, |weight| f64::from(weight) / 4.0);
 }
 
-/// Wide enough for threads, batches, rebuilt tables and the move from buckets to a heap.
+/// Wide enough for threads, batches, rebuilt tables and the moves between a heap and buckets.
 #[test]
 fn large_graphs() {
     let mut random = Rng::with_seed(3);
