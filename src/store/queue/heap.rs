@@ -5,58 +5,55 @@ use std::collections::BinaryHeap;
 
 use itertools::Itertools;
 
-use crate::run::{Halt, Lease};
+use crate::run::{Halt, Lease, Run};
 
-pub(super) struct Heap<T>(BinaryHeap<Keyed<T>>);
-
-impl<T> Default for Heap<T> {
-    fn default() -> Self {
-        Self(BinaryHeap::new())
-    }
+pub(super) struct Heap<T> {
+    items: BinaryHeap<Keyed<T>>,
+    lease: Lease,
 }
 
 impl<T> Heap<T> {
+    pub(super) fn new(run: &Run) -> Self {
+        Self { items: BinaryHeap::new(), lease: run.lease() }
+    }
+
     #[inline]
-    pub(super) fn push(&mut self, keyed: Keyed<T>, lease: &mut Lease) -> Result<(), Halt> {
-        if self.0.len() == self.0.capacity() {
-            self.enlarge(lease)?;
+    pub(super) fn push(&mut self, keyed: Keyed<T>) -> Result<(), Halt> {
+        if self.items.len() == self.items.capacity() {
+            self.enlarge()?;
         }
-        self.0.push(keyed);
+        self.items.push(keyed);
         Ok(())
     }
 
     #[cold]
-    fn enlarge(&mut self, lease: &mut Lease) -> Result<(), Halt> {
-        let (old, more) = (self.bytes(), self.0.capacity().max(16));
-        lease.grow(old + more * size_of::<Keyed<T>>())?;
-        self.0.try_reserve_exact(more).map_err(|_| Halt::MEMORY)?;
-        lease.shrink(old);
+    fn enlarge(&mut self) -> Result<(), Halt> {
+        let (old, more) = (self.items.capacity(), self.items.capacity().max(16));
+        self.lease.grow((old + more) * size_of::<Keyed<T>>())?;
+        self.items.try_reserve_exact(more).map_err(|_| Halt::MEMORY)?;
+        self.lease.shrink(old * size_of::<Keyed<T>>());
         Ok(())
     }
 
     #[inline]
     pub(super) fn peek(&self) -> Option<u64> {
-        self.0.peek().map(|keyed| keyed.priority)
+        self.items.peek().map(|keyed| keyed.priority)
     }
 
     #[inline]
     pub(super) fn pop(&mut self) -> Option<T> {
-        self.0.pop().map(|keyed| keyed.item)
+        self.items.pop().map(|keyed| keyed.item)
     }
 
     /// How far the greatest priority lies above the least.
     pub(super) fn span(&self) -> u64 {
-        let ends = self.0.iter().map(|keyed| keyed.priority).minmax().into_option();
+        let ends = self.items.iter().map(|keyed| keyed.priority).minmax().into_option();
         ends.map_or(0, |(least, greatest)| greatest - least)
     }
 
-    pub(super) fn bytes(&self) -> usize {
-        self.0.capacity() * size_of::<Keyed<T>>()
-    }
-
     /// In no order.
-    pub(super) fn into_items(self) -> impl Iterator<Item = Keyed<T>> {
-        self.0.into_iter()
+    pub(super) fn drain(&mut self) -> impl Iterator<Item = Keyed<T>> {
+        self.items.drain()
     }
 }
 

@@ -9,7 +9,7 @@ mod tests;
 use heap::{Heap, Keyed};
 use ring::Ring;
 
-use crate::run::{Halt, Lease, Run};
+use crate::run::{Halt, Run};
 
 /// Yields the least priority first, and among equals the least tie.
 pub(crate) struct Queue<T> {
@@ -17,7 +17,7 @@ pub(crate) struct Queue<T> {
     heap: Heap<T>,
     ring: Option<Ring<T>>,
     pushes: u64,
-    lease: Lease,
+    run: Run,
 }
 
 /// A ring has to earn the cost of making it, so a queue begins as a heap, and tries a ring when its
@@ -26,7 +26,7 @@ const TRIALS: std::ops::RangeInclusive<u64> = 128..=1 << 16;
 
 impl<T> Queue<T> {
     pub(crate) fn new(run: &Run) -> Self {
-        Self { heap: Heap::default(), ring: None, pushes: 0, lease: run.lease() }
+        Self { heap: Heap::new(run), ring: None, pushes: 0, run: run.clone() }
     }
 
     /// Whether a push is dear enough to be worth a look-up that might avoid it.
@@ -38,17 +38,7 @@ impl<T> Queue<T> {
     #[inline]
     pub(crate) fn push(&mut self, priority: u64, tie: u64, item: T) -> Result<(), Halt> {
         self.pushes += 1;
-        if let Some(ring) = &mut self.ring
-            && let Some(row) = ring.row(priority)
-            && row.has_place(tie)
-        {
-            return row.push(tie, item, &mut self.lease);
-        }
-        self.push_slowly(Keyed { priority, tie, item })
-    }
-
-    fn push_slowly(&mut self, keyed: Keyed<T>) -> Result<(), Halt> {
-        self.place(keyed)?;
+        self.place(Keyed { priority, tie, item })?;
         if self.is_heap() && self.pushes.is_power_of_two() && TRIALS.contains(&self.pushes) {
             self.try_ring()?;
         }
@@ -59,13 +49,12 @@ impl<T> Queue<T> {
     #[inline]
     fn place(&mut self, keyed: Keyed<T>) -> Result<(), Halt> {
         if let Some(ring) = &mut self.ring {
-            let Keyed { priority, tie, .. } = keyed;
-            if let Some(row) = ring.make_place(priority, tie, self.pushes, &mut self.lease)? {
-                return row.push(tie, keyed.item, &mut self.lease);
+            if ring.admits(keyed.priority, keyed.tie, self.pushes)? {
+                return ring.push(keyed);
             }
             self.leave_ring()?;
         }
-        self.heap.push(keyed, &mut self.lease)
+        self.heap.push(keyed)
     }
 
     #[cold]
@@ -73,30 +62,27 @@ impl<T> Queue<T> {
         if self.heap.span() >= Ring::<T>::most_rows(self.pushes) {
             return Ok(());
         }
-        let heap = std::mem::take(&mut self.heap);
-        let bytes = heap.bytes();
-        self.ring = Some(Ring::default());
-        heap.into_items().try_for_each(|keyed| self.place(keyed))?;
-        self.lease.shrink(bytes);
-        Ok(())
+        let mut heap = std::mem::replace(&mut self.heap, Heap::new(&self.run));
+        self.ring = Some(Ring::new(&self.run));
+        heap.drain().try_for_each(|keyed| self.place(keyed))
     }
 
     #[cold]
     fn leave_ring(&mut self) -> Result<(), Halt> {
         let Some(mut ring) = self.ring.take() else { return Ok(()) };
-        while let Some(priority) = ring.peek(&mut self.lease) {
-            while let Some((tie, item)) = ring.pop(&mut self.lease) {
-                self.heap.push(Keyed { priority, tie, item }, &mut self.lease)?;
+        while let Some(priority) = ring.peek() {
+            while let Some((tie, item)) = ring.pop() {
+                self.heap.push(Keyed { priority, tie, item })?;
             }
         }
-        self.lease.resize(self.heap.bytes())
+        Ok(())
     }
 
     /// The least priority in the queue.
     #[inline]
     pub(crate) fn peek(&mut self) -> Option<u64> {
         match &mut self.ring {
-            Some(ring) => ring.peek(&mut self.lease),
+            Some(ring) => ring.peek(),
             None => self.heap.peek(),
         }
     }
@@ -105,7 +91,7 @@ impl<T> Queue<T> {
     #[inline]
     pub(crate) fn pop_at(&mut self, priority: u64) -> Option<T> {
         match &mut self.ring {
-            Some(ring) => ring.pop(&mut self.lease).map(|(_, item)| item),
+            Some(ring) => ring.pop().map(|(_, item)| item),
             None => (self.heap.peek()? == priority).then(|| self.heap.pop())?,
         }
     }

@@ -46,3 +46,17 @@ fn yields_what_an_ordered_set_does() {
     }
     assert!(as_ring > 10_000 && as_heap > 10_000 && changes > 10, "{as_ring} {as_heap} {changes}");
 }
+
+/// A crowd with great ties makes a ring fail, also while the heap is being poured into it.
+#[test]
+fn pays_for_its_items_through_every_change_of_form() {
+    const LIMIT: u64 = 1 << 30;
+    let run = Run::new(&Settings { memory_limit: Some(LIMIT), ..Settings::default() });
+    let mut queue = Queue::new(&run);
+    for items in 1..=70_000 {
+        assert!(queue.push(0, items % 1000, items).is_ok());
+        assert!(!run.has_room(LIMIT - 8 * items + 1), "{items} items are not paid for");
+    }
+    drop(queue);
+    assert!(run.has_room(LIMIT));
+}
