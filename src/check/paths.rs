@@ -229,7 +229,7 @@ impl<P: SearchProblem> Sample<'_, P> {
             return Finding::Untested(format!("{what} has {length} moves, too many to replay"));
         }
         let run = Search::new().objective(objective).begin();
-        match run.and_then(|run| Halt::settle(replay(self.problem, solution, &run, &what))) {
+        match run.and_then(|run| Halt::split(replay(self.problem, solution, &run, &what))) {
             Err(error) => return Finding::Broken(error.to_string()),
             Ok(Some(_)) => return Finding::Untested(format!("{what} is too large to replay")),
             Ok(None) => {}

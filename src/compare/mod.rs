@@ -139,7 +139,7 @@ fn first_run<P: SearchProblem>(
     let replayed = attempt(search, problem).and_then(|outcome| {
         if let Some(solution) = outcome.solution().filter(|s| s.length() <= Direct::REPLAY_LIMIT) {
             let run = Search::new().objective(search.settings.objective).begin()?;
-            Halt::settle(replay(problem, solution, &run, "its solution"))?;
+            Halt::split(replay(problem, solution, &run, "its solution"))?;
         }
         Ok(Summary::of(&outcome))
     });

@@ -4,7 +4,7 @@ use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 
 use crate::problem::{Ranking, SearchProblem};
-use crate::run::{Halt, Lease, Run, Tally};
+use crate::run::{Halt, HeapLease, Lease, Run};
 
 pub(crate) type StateSet<S> = IndexSet<S, RandomState>;
 
@@ -22,13 +22,13 @@ pub(crate) struct Interner<'p, P: SearchProblem> {
     numbers: Vec<u32>,
     ranked: Vec<P::State>,
     lease: Lease,
-    heap: Tally,
+    heap: HeapLease,
 }
 
 impl<'p, P: SearchProblem> Interner<'p, P> {
     pub(super) fn hashed(problem: &'p P, run: &Run) -> Self {
         let (hashed, numbers, ranked) = (StateSet::default(), Vec::new(), Vec::new());
-        Self { problem, hashed, numbers, ranked, lease: run.lease(), heap: Tally::new(run) }
+        Self { problem, hashed, numbers, ranked, lease: run.lease(), heap: HeapLease::new(run) }
     }
 
     /// Looks states up by rank where the problem has a ranking that suits, and else by hash.
@@ -85,7 +85,7 @@ impl<'p, P: SearchProblem> Interner<'p, P> {
         };
         if number == fresh {
             self.heap.add(heap_bytes);
-            self.heap.settle()?;
+            self.heap.commit()?;
         }
         Ok(number)
     }

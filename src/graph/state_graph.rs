@@ -4,7 +4,7 @@ use petgraph::graph::{DiGraph, Edge, Node, NodeIndex};
 
 use super::interner::{Interner, MOST_IDS, StateSet};
 use crate::problem::SearchProblem;
-use crate::run::{Error, Halt, Lease, Run, Stats, StopReason, Tally};
+use crate::run::{Error, Halt, HeapLease, Lease, Run, Stats, StopReason};
 
 /// The states that a problem can reach and the actions between them, from
 /// [`Search::state_graph`](crate::Search::state_graph).
@@ -83,9 +83,9 @@ impl<S: Clone + Eq + std::hash::Hash, A> StateGraph<S, A> {
             starts: Vec::new(),
             goals: Vec::new(),
             lease: run.lease(),
-            heap: Tally::new(run),
+            heap: HeapLease::new(run),
         };
-        let stopped_by = Halt::settle(builder.sweep(run))?;
+        let stopped_by = Halt::split(builder.sweep(run))?;
         let Builder { interner, graph, starts, goals, .. } = builder;
         Ok(Self {
             graph,
@@ -105,7 +105,7 @@ struct Builder<'p, P: SearchProblem> {
     starts: Vec<NodeIndex>,
     goals: Vec<NodeIndex>,
     lease: Lease,
-    heap: Tally,
+    heap: HeapLease,
 }
 
 impl<P: SearchProblem> Builder<'_, P> {
@@ -149,7 +149,7 @@ impl<P: SearchProblem> Builder<'_, P> {
         }
         let state = self.interner.state(node.index());
         self.heap.add(self.problem.heap_bytes(state));
-        self.heap.settle()?;
+        self.heap.commit()?;
         if self.problem.is_goal(state) {
             self.lease.reserve(&mut self.goals, 1)?;
             self.goals.push(node);

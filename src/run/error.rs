@@ -37,15 +37,15 @@ impl Error {
 /// What makes an engine return before its end. Engines pass it up with `?`.
 #[derive(Clone, Debug)]
 pub(crate) enum Halt {
+    /// A limit was reached.
     Stopped(StopReason),
+    /// A worker has what all of them were looking for, so the others may stop.
+    Found,
     Failed(Box<Error>),
 }
 
 impl Halt {
     pub(crate) const MEMORY: Self = Self::Stopped(StopReason::Memory);
-
-    /// What a worker returns to call off the others, once it has what they were all looking for.
-    pub(crate) const ENOUGH: Self = Self::Stopped(StopReason::Incomplete);
 
     #[cold]
     pub(crate) fn invalid(what: impl Into<String>) -> Self {
@@ -57,9 +57,9 @@ impl Halt {
     }
 
     /// Splits how an engine ended into an error, or the reason for a stop if there was one.
-    pub(crate) fn settle(ending: Result<(), Self>) -> Result<Option<StopReason>, Error> {
+    pub(crate) fn split(ending: Result<(), Self>) -> Result<Option<StopReason>, Error> {
         match ending {
-            Ok(()) => Ok(None),
+            Ok(()) | Err(Self::Found) => Ok(None),
             Err(Self::Stopped(reason)) => Ok(Some(reason)),
             Err(Self::Failed(error)) => Err(*error),
         }

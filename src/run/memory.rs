@@ -123,12 +123,12 @@ pub(crate) fn footprint(heap_bytes: usize) -> usize {
 
 /// A lease for many small amounts, such as the heap memory of states. It draws in large steps, so
 /// that adding to it is cheap and can happen where an error cannot be returned.
-pub(crate) struct Tally {
+pub(crate) struct HeapLease {
     lease: Lease,
     bytes: usize,
 }
 
-impl Tally {
+impl HeapLease {
     const STEP: usize = 16 << 10;
 
     pub(crate) fn new(run: &Run) -> Self {
@@ -147,7 +147,7 @@ impl Tally {
 
     /// Pays for what was added, or stops the search.
     #[inline]
-    pub(crate) fn settle(&mut self) -> Result<(), Halt> {
+    pub(crate) fn commit(&mut self) -> Result<(), Halt> {
         if self.lease.bytes.wrapping_sub(self.bytes) <= 2 * Self::STEP {
             return Ok(());
         }

@@ -17,7 +17,7 @@ use std::time::{Duration, Instant};
 
 pub use error::Error;
 pub(crate) use error::{Halt, add, valid};
-pub(crate) use memory::{Lease, Tally, footprint};
+pub(crate) use memory::{HeapLease, Lease, footprint};
 pub(crate) use meter::Meter;
 pub(crate) use outcome::OutcomeOf;
 pub use outcome::{Outcome, Progress, Stats, Status, StopReason};

@@ -122,7 +122,7 @@ impl<S, A, C: Cost> Record<S, A, C> {
         run: &Run,
         ending: Result<(), Halt>,
     ) -> Result<Outcome<S, A, C>, Error> {
-        let stop = Halt::settle(ending)?;
+        let stop = Halt::split(ending)?;
         let Facts { solution, bound, proved } = self.into_facts();
         let (status, stopped_by) = match (solution.is_some(), proved) {
             (true, true) => (Status::Optimal, None),

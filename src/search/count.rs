@@ -113,7 +113,7 @@ impl Search {
         best: Option<Objective>,
     ) -> Result<Count, Error> {
         let (run, mut number) = (self.begin_task("counting", false)?, BigUint::ZERO);
-        let stopped_by = Halt::settle(count::count(problem, best, &run, &mut number))?;
+        let stopped_by = Halt::split(count::count(problem, best, &run, &mut number))?;
         Ok(Count { number, stopped_by, stats: run.stats() })
     }
 
@@ -124,7 +124,7 @@ impl Search {
     ) -> Result<Solutions<'p, P>, Error> {
         let (run, mut stream) = (self.begin_task("listing solutions", false)?, None);
         let stopped_by =
-            Halt::settle(count::list(problem, best, &run).map(|all| stream = Some(all)))?;
+            Halt::split(count::list(problem, best, &run).map(|all| stream = Some(all)))?;
         Ok(Solutions { stream, run, stopped_by })
     }
 }
@@ -213,7 +213,7 @@ impl<P: SearchProblem> Iterator for Solutions<'_, P> {
             other => other.map(drop),
         };
         self.stream = None;
-        Halt::settle(ending).map(|reason| self.stopped_by = reason).err().map(Err)
+        Halt::split(ending).map(|reason| self.stopped_by = reason).err().map(Err)
     }
 }
 

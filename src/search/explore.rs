@@ -93,7 +93,7 @@ impl Search {
                 layers.push(sweep.width());
             }
         };
-        let stopped_by = Halt::settle(sweep_all())?;
+        let stopped_by = Halt::split(sweep_all())?;
         Ok(Exploration { layers, stopped_by, stats: run.stats() })
     }
 }

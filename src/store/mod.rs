@@ -2,14 +2,14 @@
 
 mod hardware;
 mod marks;
-mod pile;
 mod queue;
+mod segmented;
 mod table;
 
 pub(crate) use hardware::{Zeroed, push_if};
 pub(crate) use marks::{Marks, out_of_range};
-pub(crate) use pile::Pile;
 pub(crate) use queue::Queue;
+pub(crate) use segmented::SegmentedVec;
 pub(crate) use table::{Table, hash};
 
 use crate::problem::{Ranking, SearchProblem};

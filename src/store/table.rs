@@ -7,8 +7,8 @@ use std::hash::{BuildHasher, Hash};
 use std::ops::Range;
 
 use super::hardware::prefetch;
-use super::{Pile, Zeroed};
-use crate::run::{Halt, Lease, Run, Tally};
+use super::{SegmentedVec, Zeroed};
+use crate::run::{Halt, HeapLease, Lease, Run};
 
 /// A state's hash. A [`Table`] takes the low half, which leaves the high half to pick a shard.
 #[inline]
@@ -17,7 +17,7 @@ pub(crate) fn hash<S: Hash>(state: &S) -> u64 {
 }
 
 pub(crate) struct Table<S> {
-    states: Pile<S>,
+    states: SegmentedVec<S>,
     /// Open addressing, linear probing. A slot is 0 if empty. Else, the bits under the mask hold
     /// the index less `floor`, plus one, and those above it hold the same bits of the hash.
     slots: Zeroed<u32>,
@@ -29,7 +29,7 @@ pub(crate) struct Table<S> {
     full: usize,
     run: Run,
     lease: Lease,
-    heap: Tally,
+    heap: HeapLease,
 }
 
 const FEWEST_SLOTS: u64 = 256;
@@ -40,14 +40,14 @@ const MOST_SLOTS: u64 = 1 << 32;
 impl<S: Eq + Hash> Table<S> {
     pub(crate) fn new(run: &Run) -> Result<Self, Halt> {
         Ok(Self {
-            states: Pile::default(),
+            states: SegmentedVec::default(),
             slots: Zeroed::new(run, FEWEST_SLOTS)?,
             floor: 0,
             horizon: 0,
             full: FEWEST_SLOTS as usize / 4,
             run: run.clone(),
             lease: run.lease(),
-            heap: Tally::new(run),
+            heap: HeapLease::new(run),
         })
     }
 
@@ -61,7 +61,7 @@ impl<S: Eq + Hash> Table<S> {
         &self.states[index]
     }
 
-    /// See [`Pile::slice`].
+    /// See [`SegmentedVec::slice`].
     #[inline]
     pub(crate) fn slice(&self, range: Range<usize>) -> &[S] {
         self.states.slice(range)
@@ -134,7 +134,7 @@ impl<S: Eq + Hash> Table<S> {
         let owned = heap_bytes(&state);
         if owned > 0 {
             self.heap.add(owned);
-            self.heap.settle()?;
+            self.heap.commit()?;
         }
         self.states.push(state, &mut self.lease)?;
         self.slots[at] = hash & !self.mask() | (self.len() - self.floor) as u32;

@@ -4,8 +4,8 @@ use super::heading::Heading;
 use super::path::{Adder, connect};
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::{Cost, SearchProblem};
-use crate::run::{Halt, RecordOf, Run, Tally};
-use crate::store::{Pile, Queue, Table, hash};
+use crate::run::{Halt, HeapLease, RecordOf, Run};
+use crate::store::{Queue, SegmentedVec, Table, hash};
 
 /// Looks for a path, keeping `width` states a layer. It proves nothing by failing.
 pub(crate) fn search<P: SearchProblem>(
@@ -17,13 +17,13 @@ pub(crate) fn search<P: SearchProblem>(
     let heading = Heading::forward(problem);
     // Every state that was ever kept, so that the beam cannot circle; and its cost and parent.
     let mut kept = Table::new(run)?;
-    let mut links: Pile<(P::Cost, Option<usize>)> = Pile::default();
+    let mut links: SegmentedVec<(P::Cost, Option<usize>)> = SegmentedVec::default();
     let (mut meter, mut lease, mut adder) = (run.meter(), run.lease(), Adder::default());
     let mut fresh: Vec<_> = heading.roots().into_iter().map(|root| (P::Cost::ZERO, root)).collect();
     let mut layer = 0..0;
     for depth in 0.. {
         run.show_depth(depth);
-        let (mut candidates, mut heap) = (Queue::new(run), Tally::new(run));
+        let (mut candidates, mut heap) = (Queue::new(run), HeapLease::new(run));
         let roots = (depth == 0).then_some(None);
         for parent in roots.into_iter().chain(layer.map(Some)) {
             if let Some(index) = parent {
@@ -47,7 +47,7 @@ pub(crate) fn search<P: SearchProblem>(
                     candidates.push(priority, tie.key(), (state, cost, parent))?;
                 }
             }
-            heap.settle()?;
+            heap.commit()?;
             adder.check()?;
         }
 

@@ -4,8 +4,8 @@ use super::heading::Heading;
 use super::layers::MOST_RANKS;
 use super::path::{Adder, connect};
 use crate::problem::{Cost, Ranking, SearchProblem};
-use crate::run::{Halt, RecordOf, Run, Tally};
-use crate::store::{Marks, Pile, Table, chosen_ranking, hash};
+use crate::run::{Halt, HeapLease, RecordOf, Run};
+use crate::store::{Marks, SegmentedVec, Table, chosen_ranking, hash};
 
 /// Finds some path, trying each state's successors in their order and no state twice.
 pub(crate) fn search<P: SearchProblem>(
@@ -18,17 +18,17 @@ pub(crate) fn search<P: SearchProblem>(
         Some(ranking) => Visited::Ranked(Marks::new(run, ranking.size(), 1)?, ranking),
         None => Visited::Hashed(Table::new(run)?),
     };
-    let (mut meter, mut lease, mut heap) = (run.meter(), run.lease(), Tally::new(run));
+    let (mut meter, mut lease, mut heap) = (run.meter(), run.lease(), HeapLease::new(run));
     let mut adder = Adder::default();
     // States to try, each with its cost and its depth; and the way to the one being tried.
-    let (mut stack, mut path): (Pile<_>, Pile<P::State>) = Default::default();
+    let (mut stack, mut path): (SegmentedVec<_>, SegmentedVec<P::State>) = Default::default();
     let mut fresh: Vec<_> = heading.roots().into_iter().map(|root| (root, P::Cost::ZERO)).collect();
     loop {
         for (state, cost) in fresh.drain(..).rev() {
             heap.add(problem.heap_bytes(&state));
             stack.push((state, cost, path.len()), &mut lease)?;
         }
-        heap.settle()?;
+        heap.commit()?;
         meter.tick()?;
         let Some((state, cost, depth)) = stack.pop(&mut lease) else {
             return adder.conclude::<P>(record);

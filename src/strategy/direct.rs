@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use crate::problem::{Cost, Direct, Objective, Request, SearchProblem, SolutionOf, moves};
-use crate::run::{Halt, RecordOf, Run, Tally, add};
+use crate::run::{Halt, HeapLease, RecordOf, Run, add};
 
 /// Records the direct method's solution and bound, if the problem has one for the objective.
 pub(crate) fn search<P: SearchProblem>(
@@ -44,7 +44,8 @@ pub(crate) fn replay<P: SearchProblem>(
         return Err(fault("does not begin at a start".into()));
     }
     let may_repeat = run.settings().objective == Objective::Longest && !problem.is_acyclic();
-    let (mut seen, mut seen_heap, mut lease) = (HashSet::default(), Tally::new(run), run.lease());
+    let (mut seen, mut seen_heap, mut lease) =
+        (HashSet::default(), HeapLease::new(run), run.lease());
     if may_repeat {
         lease.grow((solution.length() as usize + 1) * 2 * (size_of::<P::State>() + 1))?;
         seen.reserve(solution.length() as usize);
@@ -54,7 +55,7 @@ pub(crate) fn replay<P: SearchProblem>(
         steps += 1;
         if may_repeat {
             seen_heap.add(problem.heap_bytes(&state));
-            seen_heap.settle()?;
+            seen_heap.commit()?;
             seen.insert(state.clone());
         }
         let Some(step) = moves::play(problem, &mut state, &action) else {

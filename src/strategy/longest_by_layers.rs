@@ -5,7 +5,7 @@
 
 use crate::problem::{Cost, SearchProblem, Solution, moves};
 use crate::run::{Halt, Lease, Meter, RecordOf, Run, add};
-use crate::store::{Pile, Table, hash};
+use crate::store::{SegmentedVec, Table, hash};
 
 /// The best way to a state in a layer.
 struct Link<A, C> {
@@ -19,7 +19,7 @@ struct Sweep<'p, P: SearchProblem> {
     problem: &'p P,
     starts: Vec<P::State>,
     /// Those of every layer, in order; the newest layer's are last.
-    links: Pile<Link<P::Action, P::Cost>>,
+    links: SegmentedVec<Link<P::Action, P::Cost>>,
     /// The link of the best goal.
     best: Option<usize>,
     meter: Meter,
@@ -35,7 +35,7 @@ pub(crate) fn search<P: SearchProblem>(
     let mut sweep = Sweep {
         problem,
         starts,
-        links: Pile::default(),
+        links: SegmentedVec::default(),
         best: None,
         meter: run.meter(),
         lease: run.lease(),

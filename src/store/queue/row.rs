@@ -4,12 +4,12 @@
 use std::cmp::Reverse;
 
 use crate::run::{Halt, Lease};
-use crate::store::Pile;
+use crate::store::SegmentedVec;
 
 /// The empty lists of rows that the search has passed, for new rows to use.
 pub(super) type Spares<T> = Vec<Vec<(u64, T)>>;
 
-type Bucket<T> = Pile<T, 10>;
+type Bucket<T> = SegmentedVec<T, 10>;
 
 pub(super) struct Row<T> {
     /// Each item with its tie. It has no capacity while there are buckets.
@@ -66,7 +66,7 @@ impl<T> Row<T> {
         }
         let more = greatest as usize + 1 - self.buckets.len();
         lease.reserve(&mut self.buckets, more)?;
-        self.buckets.resize_with(greatest as usize + 1, Pile::default);
+        self.buckets.resize_with(greatest as usize + 1, SegmentedVec::default);
         let list = std::mem::take(&mut self.list);
         let bytes = list.capacity() * size_of::<(u64, T)>();
         for (tie, item) in list {
@@ -117,7 +117,7 @@ impl<T> Row<T> {
             spares.push(list);
         } else if !buckets.is_empty() {
             let own = buckets.capacity() * size_of::<Bucket<T>>();
-            lease.shrink(own + buckets.iter().map(Pile::bytes).sum::<usize>());
+            lease.shrink(own + buckets.iter().map(SegmentedVec::bytes).sum::<usize>());
         }
     }
 }

@@ -57,7 +57,7 @@ fn search<P: SearchProblem>(team: &Team<'_, P>) -> Result<(), Halt> {
     });
     match ending {
         Ok(()) => team.record.prove_complete(),
-        Err(Halt::Stopped(_)) => team.publish(&pool),
+        Err(Halt::Stopped(_) | Halt::Found) => team.publish(&pool),
         Err(Halt::Failed(_)) => return ending,
     }
     if team.record.is_proved() { Ok(()) } else { ending }

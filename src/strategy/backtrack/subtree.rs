@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::trail::{Move, Trail};
 use crate::problem::{SearchProblem, SolutionOf};
-use crate::run::{Halt, Lease, Meter, Run, Tally};
+use crate::run::{Halt, HeapLease, Lease, Meter, Run};
 
 /// The most that any solution beyond some point can cost, as a cost's key.
 pub(super) type Promise = u64;
@@ -36,7 +36,7 @@ pub(super) struct Subtree<'p, P: SearchProblem> {
     branches: Vec<Branch<P>>,
     moves: Vec<Move<P>>,
     lease: Lease,
-    heap: Tally,
+    heap: HeapLease,
 }
 
 impl<'p, P: SearchProblem> Subtree<'p, P> {
@@ -51,7 +51,7 @@ impl<'p, P: SearchProblem> Subtree<'p, P> {
             branches: Vec::new(),
             moves: Vec::new(),
             lease: run.lease(),
-            heap: Tally::new(run),
+            heap: HeapLease::new(run),
         })
     }
 
@@ -87,7 +87,7 @@ impl<'p, P: SearchProblem> Subtree<'p, P> {
             branch.promise = branch.promise.min(inherited);
         }
         self.unexpanded = None;
-        self.heap.settle()
+        self.heap.commit()
     }
 
     /// Drops the branches on top whose promise is below `least`, and gives the depth of the next.

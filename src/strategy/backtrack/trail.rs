@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use crate::problem::{Cost, InPlace, SearchProblem, Solution, SolutionOf, moves};
-use crate::run::{Halt, Lease, Run, Tally, add, footprint};
+use crate::run::{Halt, HeapLease, Lease, Run, add, footprint};
 
 /// A legal move from the end of a trail.
 pub(super) struct Move<P: SearchProblem> {
@@ -26,7 +26,7 @@ pub(super) struct Trail<'p, P: SearchProblem> {
     /// the problem is acyclic.
     passed: HashSet<P::State>,
     lease: Lease,
-    heap: Tally,
+    heap: HeapLease,
     end_bytes: usize,
 }
 
@@ -39,7 +39,7 @@ impl<'p, P: SearchProblem> Trail<'p, P> {
             made: Vec::new(),
             passed: HashSet::default(),
             lease: run.lease(),
-            heap: Tally::new(run),
+            heap: HeapLease::new(run),
             end_bytes: 0,
         }
     }
@@ -123,7 +123,7 @@ impl<'p, P: SearchProblem> Trail<'p, P> {
         self.heap.remove(self.end_bytes);
         self.end_bytes = self.problem.heap_bytes(&self.end);
         self.heap.add(self.end_bytes);
-        self.heap.settle()
+        self.heap.commit()
     }
 
     /// Makes the move that has this action.

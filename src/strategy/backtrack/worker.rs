@@ -91,7 +91,7 @@ impl<'a, P: SearchProblem> Worker<'a, P> {
                 }
             }
             if record.is_proved() {
-                return Err(Halt::ENOUGH);
+                return Err(Halt::Found);
             }
         }
         Ok(false)

@@ -2,8 +2,8 @@
 
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::{Ranking, SearchProblem};
-use crate::run::{Halt, Lease, Run, Tally};
-use crate::store::{Pile, Table, Zeroed, chosen_ranking, hash, out_of_range};
+use crate::run::{Halt, HeapLease, Lease, Run};
+use crate::store::{SegmentedVec, Table, Zeroed, chosen_ranking, hash, out_of_range};
 
 pub(super) const NO_PARENT: u32 = u32::MAX;
 
@@ -14,7 +14,7 @@ pub(super) struct Closed<'p, P: SearchProblem> {
     problem: &'p P,
     index: Index<P::State>,
     /// By id.
-    links: Pile<(P::Cost, u32)>,
+    links: SegmentedVec<(P::Cost, u32)>,
     /// Whether a state is settled again when it is reached more cheaply.
     reopens: bool,
     lease: Lease,
@@ -22,7 +22,7 @@ pub(super) struct Closed<'p, P: SearchProblem> {
 
 enum Index<S> {
     Hashed(Table<S>),
-    Ranked { states: Pile<S>, places: Zeroed<Place>, heap: Tally },
+    Ranked { states: SegmentedVec<S>, places: Zeroed<Place>, heap: HeapLease },
 }
 
 /// For a rank, the least cost's key ever queued and its id if settled; both inverted, so that zero
@@ -35,11 +35,11 @@ impl<'p, P: SearchProblem> Closed<'p, P> {
         let index = match chosen_ranking(problem, run, 8 * size_of::<Place>() as u64, most) {
             Some(ranking) => {
                 let places = Zeroed::new(run, ranking.size())?;
-                Index::Ranked { states: Pile::default(), places, heap: Tally::new(run) }
+                Index::Ranked { states: SegmentedVec::default(), places, heap: HeapLease::new(run) }
             }
             None => Index::Hashed(Table::new(run)?),
         };
-        Ok(Self { problem, index, links: Pile::default(), reopens, lease: run.lease() })
+        Ok(Self { problem, index, links: SegmentedVec::default(), reopens, lease: run.lease() })
     }
 
     #[inline]
@@ -111,7 +111,7 @@ impl<'p, P: SearchProblem> Closed<'p, P> {
                     [least, _] if *least != !cost.key() => return Ok(None),
                     [_, id @ 0] => {
                         heap.add(problem.heap_bytes(&state));
-                        heap.settle()?;
+                        heap.commit()?;
                         states.push(state, &mut self.lease)?;
                         *id = !(next_id as u64);
                         None

@@ -6,7 +6,7 @@
 use super::Order;
 use super::closed::{Closed, NO_PARENT};
 use crate::problem::{Cost, SearchProblem};
-use crate::run::{Halt, Meter, Run, Tally};
+use crate::run::{Halt, HeapLease, Meter, Run};
 use crate::store::{Queue, hash, push_if};
 use crate::strategy::heading::Heading;
 use crate::strategy::path::Adder;
@@ -41,7 +41,7 @@ pub(crate) struct Wave<'p, P: SearchProblem> {
 struct Open<S, C> {
     order: Order,
     queue: Queue<Entry<S, C>>,
-    heap: Tally,
+    heap: HeapLease,
     adder: Adder,
 }
 
@@ -66,8 +66,12 @@ impl<S, C: Cost> Open<S, C> {
 impl<'p, P: SearchProblem> Wave<'p, P> {
     pub(crate) fn new(heading: Heading<'p, P>, order: Order, run: &Run) -> Result<Self, Halt> {
         let mut closed = Closed::new(heading.problem, order != Order::Estimate, run)?;
-        let mut open =
-            Open { order, queue: Queue::new(run), heap: Tally::new(run), adder: Adder::default() };
+        let mut open = Open {
+            order,
+            queue: Queue::new(run),
+            heap: HeapLease::new(run),
+            adder: Adder::default(),
+        };
         for state in heading.roots() {
             if closed.admits(&state, P::Cost::ZERO, false)? {
                 open.push(
@@ -140,7 +144,7 @@ impl<'p, P: SearchProblem> Wave<'p, P> {
                 self.open.push(self.heading.problem, Entry { state, cost, parent: node.id })?;
             }
         }
-        self.open.heap.settle()?;
+        self.open.heap.commit()?;
         self.open.adder.check()
     }
 

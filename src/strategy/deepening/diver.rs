@@ -91,7 +91,7 @@ impl<'p, P: SearchProblem> Diver<'p, P> {
     }
 
     /// Searches the paths that stay within the threshold and repeat no state. Returns the number
-    /// of subtrees at the share's depth, or [`Halt::ENOUGH`] at a goal.
+    /// of subtrees at the share's depth, or [`Halt::Found`] at a goal.
     pub(super) fn dive(&mut self, threshold: P::Cost, mut share: Share<'_>) -> Result<u64, Halt> {
         let ending = match self.measure {
             Measure::Moves => self.pass::<false>(threshold, &mut share),
@@ -148,7 +148,7 @@ impl<'p, P: SearchProblem> Diver<'p, P> {
             if problem.is_goal(&state) {
                 trail.put(at, state, hash);
                 self.goal = Some(at);
-                return Err(Halt::ENOUGH);
+                return Err(Halt::Found);
             }
             meter.expand()?;
             let (before, older, mut count) = (trail.before(at), stack.len(), 0);

@@ -10,7 +10,7 @@ use std::ops::Range;
 use super::{AHEAD, Layers, WIDE, Wanted};
 use crate::problem::SearchProblem;
 use crate::run::{Halt, Lease, Meter, Run, footprint};
-use crate::store::{Pile, Table, hash, push_if};
+use crate::store::{SegmentedVec, Table, hash, push_if};
 use crate::strategy::heading::Heading;
 use crate::strategy::path::broken_path;
 
@@ -32,7 +32,7 @@ struct Candidate<S> {
 #[repr(align(128))]
 struct Shard<S> {
     table: Table<S>,
-    parents: Pile<Id>,
+    parents: SegmentedVec<Id>,
     /// Where the newest layer begins, and the one before it.
     newest: usize,
     previous: usize,
@@ -100,7 +100,7 @@ impl<'p, P: SearchProblem> Hashed<'p, P> {
     ) -> Result<Self, Halt> {
         let count = threads.min(MOST_SHARDS);
         let shard = |_| {
-            let (table, parents) = (Table::new(run)?, Pile::default());
+            let (table, parents) = (Table::new(run)?, SegmentedVec::default());
             Ok(Shard {
                 table,
                 parents,

@@ -10,7 +10,7 @@ use std::sync::Mutex;
 use super::{AHEAD, Layers, WIDE, Wanted};
 use crate::problem::{Ranking, SearchProblem};
 use crate::run::{Halt, Lease, Meter, Run, footprint, lock};
-use crate::store::{Marks, Pile, push_if};
+use crate::store::{Marks, SegmentedVec, push_if};
 use crate::strategy::heading::Heading;
 use crate::strategy::path::broken_path;
 
@@ -54,8 +54,8 @@ struct Context<'p, P, R> {
 
 /// Every layer but the newest, and the chunk at which each begins.
 struct Archive<S> {
-    chunks: Pile<Chunk<S>>,
-    begins: Pile<usize>,
+    chunks: SegmentedVec<Chunk<S>>,
+    begins: SegmentedVec<usize>,
     lease: Lease,
 }
 
@@ -84,8 +84,11 @@ impl<'p, P: SearchProblem, R: Ranking<P::State>> Ranked<'p, P, R> {
             found: None,
             meter: run.meter(),
         };
-        let archive =
-            || Archive { chunks: Pile::default(), begins: Pile::default(), lease: run.lease() };
+        let archive = || Archive {
+            chunks: SegmentedVec::default(),
+            begins: SegmentedVec::default(),
+            lease: run.lease(),
+        };
         Ok(Self {
             context: Context {
                 heading,
@@ -186,7 +189,7 @@ impl<P: SearchProblem, R: Ranking<P::State>> Context<'_, P, R> {
         }
         if let Some(at) = wanted(&worker.open[old..]) {
             worker.found = Some(worker.open.swap_remove(old + at));
-            return Err(Halt::ENOUGH);
+            return Err(Halt::Found);
         }
         if worker.open.len() >= CHUNK { self.close(worker) } else { Ok(()) }
     }

@@ -8,7 +8,7 @@ use crate::problem::cost::sealed::Sealed;
 use crate::problem::{
     Cost, Direct, Objective, Ranking, Request, SearchProblem, Solution, SolutionOf, moves,
 };
-use crate::run::{Halt, Record, RecordOf, Run, Tally, add};
+use crate::run::{Halt, HeapLease, Record, RecordOf, Run, add};
 use crate::strategy::best_first::{self, Order};
 use crate::strategy::{bidirectional, dfs};
 
@@ -86,14 +86,14 @@ fn without_loops<P: SearchProblem>(
     let broken = || Halt::invalid("the direct method's solution does not replay to a goal");
     let mut state =
         problem.starts().into_iter().find(|start| start == solution.start()).ok_or_else(broken)?;
-    let (mut meter, mut lease, mut heap) = (run.meter(), run.lease(), Tally::new(run));
+    let (mut meter, mut lease, mut heap) = (run.meter(), run.lease(), HeapLease::new(run));
     // The states before the present one, and the move from each with its cost.
     let (mut passed, mut steps) = (StateSet::default(), Vec::new());
     for action in solution.actions() {
         let heap_bytes = problem.heap_bytes(&state);
         meter.ticks(1 + heap_bytes / 64)?;
         heap.add(heap_bytes);
-        heap.settle()?;
+        heap.commit()?;
         reserve(&mut passed, &mut lease)?;
         lease.reserve(&mut steps, 1)?;
         passed.insert(state.clone());

@@ -89,7 +89,7 @@ impl Improver<'_> {
             let arcs = stops.windows(2).map(|pair| inner.arc_between(pair[0], pair[1])).collect();
             let mut best = Incumbent::new(arcs, cost, Some(C::GREATEST));
             // What the region has gained is kept, and the caller meets the same limit at once.
-            Halt::settle(self.improve(&inner, &mut best, None))?;
+            Halt::split(self.improve(&inner, &mut best, None))?;
             Some(best.arcs)
         } else {
             let scope = Scope::Blocks(self.effort);

@@ -6,7 +6,7 @@
 use super::sweep::Inside;
 use super::{Refusal, Semiring, Summer};
 use crate::graph::network::Network;
-use crate::run::Tally;
+use crate::run::HeapLease;
 
 /// The sets of one size are all that is held at once, and past this they outgrow memory.
 const MOST_NODES: usize = 24;
@@ -40,9 +40,9 @@ impl<R: Semiring> Summer<'_, R> {
         fixed.grow(size_of::<u32>() << nodes)?;
         // One more than each set's place in its layer.
         let mut places = vec![0_u32; 1 << nodes];
-        let mut _paid = (self.run.lease(), Tally::new(self.run));
+        let mut _paid = (self.run.lease(), HeapLease::new(self.run));
         while !sets.is_empty() {
-            let (mut lease, mut heap) = (self.run.lease(), Tally::new(self.run));
+            let (mut lease, mut heap) = (self.run.lease(), HeapLease::new(self.run));
             let (mut next_sets, mut next_sums) = (Vec::new(), Vec::new());
             for (&set, ends) in sets.iter().zip(sums.chunks_mut(nodes)) {
                 for (total, end) in totals.iter_mut().zip(&mut *ends) {
@@ -70,7 +70,7 @@ impl<R: Semiring> Summer<'_, R> {
                     heap.add(if slot.is_none() { R::heap_bytes(&longer) } else { 0 });
                     self.ring.include(slot, longer);
                 }
-                heap.settle()?;
+                heap.commit()?;
             }
             (sets, sums, _paid) = (next_sets, next_sums, (lease, heap));
         }

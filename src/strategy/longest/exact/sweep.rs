@@ -5,7 +5,7 @@
 
 use super::{Method, Refusal, Semiring, Sum, Summer, TINY, Values};
 use crate::graph::network::{NONE, Network, SINK, SOURCE, id};
-use crate::run::Tally;
+use crate::run::HeapLease;
 
 /// The arcs inside one component, between its nodes numbered from zero.
 pub(super) struct Inside<V> {
@@ -22,7 +22,7 @@ impl<R: Semiring> Summer<'_, R> {
         components: &mut dyn Iterator<Item = &[u32]>,
         method: Method,
     ) -> Sum<R> {
-        let (mut lease, mut heap) = (self.run.lease(), Tally::new(self.run));
+        let (mut lease, mut heap) = (self.run.lease(), HeapLease::new(self.run));
         lease.grow(network.node_count() * (size_of::<Option<R::Value>>() + size_of::<u32>()))?;
         let mut sums = vec![None; network.node_count()];
         sums[SOURCE as usize] = Some(self.ring.one());
@@ -54,7 +54,7 @@ impl<R: Semiring> Summer<'_, R> {
                     }
                 }
             }
-            heap.settle()?;
+            heap.commit()?;
             for &node in nodes {
                 places[node as usize] = NONE;
             }

@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut, Range};
 use crate::run::{Halt, Lease};
 
 /// A list in segments of `1 << SHIFT` items. Its owner pays for it from a lease.
-pub(crate) struct Pile<T, const SHIFT: u32 = 14> {
+pub(crate) struct SegmentedVec<T, const SHIFT: u32 = 14> {
     /// All are full but the last.
     segments: Vec<Vec<T>>,
     length: usize,
@@ -14,13 +14,13 @@ pub(crate) struct Pile<T, const SHIFT: u32 = 14> {
 /// A first segment is no smaller, since moving it would cost more than the memory is worth.
 const FEWEST_BYTES: usize = 256;
 
-impl<T, const SHIFT: u32> Default for Pile<T, SHIFT> {
+impl<T, const SHIFT: u32> Default for SegmentedVec<T, SHIFT> {
     fn default() -> Self {
         Self { segments: Vec::new(), length: 0 }
     }
 }
 
-impl<T, const SHIFT: u32> Pile<T, SHIFT> {
+impl<T, const SHIFT: u32> SegmentedVec<T, SHIFT> {
     const SEGMENT: usize = 1 << SHIFT;
 
     #[inline]
@@ -91,7 +91,7 @@ impl<T, const SHIFT: u32> Pile<T, SHIFT> {
     }
 }
 
-impl<T, const SHIFT: u32> Index<usize> for Pile<T, SHIFT> {
+impl<T, const SHIFT: u32> Index<usize> for SegmentedVec<T, SHIFT> {
     type Output = T;
 
     #[inline]
@@ -100,7 +100,7 @@ impl<T, const SHIFT: u32> Index<usize> for Pile<T, SHIFT> {
     }
 }
 
-impl<T, const SHIFT: u32> IndexMut<usize> for Pile<T, SHIFT> {
+impl<T, const SHIFT: u32> IndexMut<usize> for SegmentedVec<T, SHIFT> {
     #[inline]
     fn index_mut(&mut self, index: usize) -> &mut T {
         &mut self.segments[index >> SHIFT][index % Self::SEGMENT]
