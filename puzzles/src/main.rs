@@ -3,17 +3,15 @@
 use std::process::ExitCode;
 
 use statewalk::cli::Cli;
-use statewalk_puzzles::graph::GraphArgs;
-use statewalk_puzzles::hanoi::HanoiArgs;
-use statewalk_puzzles::sliding::SlidingArgs;
-use statewalk_puzzles::tiles::TilesArgs;
+use statewalk_puzzles as puzzles;
 
 fn main() -> ExitCode {
-    Cli::new("statewalk")
-        .version(env!("CARGO_PKG_VERSION"))
-        .puzzle::<HanoiArgs>()
-        .puzzle::<TilesArgs>()
-        .puzzle::<SlidingArgs>()
-        .puzzle::<GraphArgs>()
-        .run()
+    let cli = Cli::new("statewalk").version(env!("CARGO_PKG_VERSION"));
+    let cli = cli.puzzle::<puzzles::hanoi::HanoiArgs>();
+    let cli = cli.puzzle::<puzzles::tiles::TilesArgs>();
+    #[cfg(feature = "sliding")]
+    let cli = cli.puzzle::<puzzles::sliding::SlidingArgs>();
+    #[cfg(feature = "graph")]
+    let cli = cli.puzzle::<puzzles::graph::GraphArgs>();
+    cli.run()
 }

@@ -5,8 +5,8 @@ use std::fmt::{self, Write};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::Present;
 use super::output::Output;
+use super::{Fields, Present};
 
 /// The version of the JSON's layout. Fields may be added without a change to it.
 pub(super) const FORMAT_VERSION: u64 = 1;
@@ -39,6 +39,14 @@ impl<'a> Object<'a> {
                 write!(self.key(name)?, "[\n    {}\n  ]", items.join(",\n    "))
             }
             _ => write!(self.key(name)?, "{value}"),
+        })
+    }
+
+    /// Writes a puzzle's own fields.
+    pub(super) fn extend(&mut self, fields: &Fields) -> fmt::Result {
+        fields.iter().try_for_each(|field| {
+            let (name, json) = field?;
+            write!(self.out, ",\n  {}: {json}", Value::from(name))
         })
     }
 

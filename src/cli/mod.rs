@@ -60,6 +60,7 @@ mod app;
 mod command;
 mod dot;
 mod exit;
+mod fields;
 mod file;
 mod grammar;
 pub mod input;
@@ -78,6 +79,7 @@ mod watch;
 mod words;
 
 pub use app::Cli;
+pub use fields::Fields;
 #[doc(no_inline)]
 pub use input::InputError;
 pub use page::{Ink, Picture, Piece};

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::Picture;
+use super::{Fields, Picture};
 use crate::problem::moves;
 use crate::{SearchProblem, Solution};
 
@@ -78,6 +78,21 @@ pub trait Present: SearchProblem + Sized {
     ) -> fmt::Result {
         let _ = (out, solution);
         Ok(())
+    }
+
+    /// Adds fields to the JSON of every command, such as how a file was read.
+    fn instance_fields(&self, fields: &mut Fields) {
+        let _ = fields;
+    }
+
+    /// Adds fields to the JSON of `solve`, with or without `--summary`, such as the finished grid.
+    /// With no solution, give each the value `None`, so that a script finds it all the same.
+    fn solution_fields(
+        &self,
+        fields: &mut Fields,
+        solution: Option<&Solution<Self::State, Self::Action, Self::Cost>>,
+    ) {
+        let _ = (fields, solution);
     }
 
     /// Reads an action as someone typed it. `verify` asks only about text that is not exactly that

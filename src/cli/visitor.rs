@@ -1,8 +1,8 @@
 //! The one point where a command meets a problem's type.
 
-use super::Present;
 use super::command::{Context, Task};
 use super::exit::Ending;
+use super::{Fields, Present};
 use crate::Objective;
 
 /// A command that waits for its problem. See [`Puzzle::build`](super::Puzzle::build).
@@ -25,6 +25,7 @@ impl Visitor<'_> {
     /// Runs the command on a problem.
     pub fn visit(self, problem: &impl Present) -> Visited {
         self.context.instance = problem.describe();
+        self.context.fields = Fields::collect(|fields| problem.instance_fields(fields));
         Visited(self.task.run(problem, self.context))
     }
 }

@@ -19,7 +19,7 @@ use super::exit::{Ending, Failure};
 use super::json::Object;
 use super::output::{Output, STRONG};
 use super::page::Subject;
-use super::{Present, file};
+use super::{Fields, Present, file};
 use crate::Objective;
 
 #[derive(clap::Subcommand, Debug)]
@@ -102,11 +102,12 @@ pub(super) struct Context {
     pub(super) objective: Objective,
     /// The problem's description of itself.
     pub(super) instance: Option<String>,
+    pub(super) fields: Fields,
 }
 
 impl Context {
     pub(super) fn new(puzzle: &'static str, objective: Objective) -> Self {
-        Self { puzzle, objective, instance: None }
+        Self { puzzle, objective, instance: None, fields: Fields::collect(|_| ()) }
     }
 
     /// Heads a command's page.
@@ -124,6 +125,7 @@ impl Context {
     fn begin_json<'a>(&self, out: &'a mut Output) -> Result<Object<'a>, fmt::Error> {
         let mut object = Object::begin(out)?;
         object.fields(&json!({ "puzzle": self.puzzle }))?;
+        object.extend(&self.fields)?;
         Ok(object)
     }
 }

@@ -14,7 +14,7 @@ use crate::cli::output::Output;
 use crate::cli::present::{collect, state_text};
 use crate::cli::verdict::Verdict;
 use crate::cli::watch::Watch;
-use crate::cli::{Present, View, file, page, words};
+use crate::cli::{Fields, Present, View, file, page, words};
 use crate::compare::Summary;
 use crate::problem::SolutionOf;
 use crate::{Status, Strategy};
@@ -98,6 +98,8 @@ impl Solve {
             }
             Format::Json => {
                 let mut object = begin_json(out, context, &verdict, &view)?;
+                object
+                    .extend(&Fields::collect(|fields| problem.solution_fields(fields, solution)))?;
                 if !self.summary {
                     let out = object.key("actions")?;
                     match outcome.solution() {
