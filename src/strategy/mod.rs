@@ -10,6 +10,7 @@ pub(crate) mod count;
 pub(crate) mod deepening;
 pub(crate) mod dfs;
 pub(crate) mod direct;
+pub(crate) mod exact;
 pub(crate) mod heading;
 pub(crate) mod layers;
 pub(crate) mod longest;

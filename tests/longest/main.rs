@@ -3,8 +3,8 @@
 mod adaptor;
 mod backtrack;
 mod graphs;
+mod initial;
 mod middling;
-mod opening;
 mod oracle;
 mod structure;
 mod traps;

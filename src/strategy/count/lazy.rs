@@ -1,11 +1,11 @@
 //! The solutions of a problem whose space is not held, by backtracking on the problem itself.
 
-use super::rings::reaches;
+use super::semirings::reaches;
 use crate::problem::{Objective, SearchProblem, SolutionOf};
 use crate::run::{Halt, Record, Run};
 use crate::strategy::backtrack::{Walk, branch_and_bound};
 use crate::strategy::direct;
-use crate::strategy::longest::exact::plus;
+use crate::strategy::exact::plus;
 
 pub(super) struct Lazy<'p, P: SearchProblem> {
     problem: &'p P,

@@ -1,15 +1,15 @@
 //! Lists the paths of a network lazily: all of them, or the longest.
 
+use super::forest::{AllLongest, Alternatives, Forest};
 use super::paths::Paths;
-use super::recipes::{Book, Draft, Recipes};
-use super::rings::reaches;
+use super::semirings::reaches;
 use crate::graph::network::Network;
 use crate::graph::space::Weighted;
 use crate::problem::Cost;
 use crate::run::{Halt, Meter, Run};
-use crate::strategy::longest::bound::Bounder;
-use crate::strategy::longest::course::Course;
-use crate::strategy::longest::exact::{FULL_EFFORT, Summer, attempt, orient, plus};
+use crate::strategy::exact::{FULL_EFFORT, PathSum, attempt, orient, plus};
+use crate::strategy::longest::block_graph::BlockGraph;
+use crate::strategy::longest::bound::UpperBound;
 use crate::strategy::longest::solver;
 
 type Advance = dyn FnMut(&Network, &mut Meter, &mut Vec<u32>) -> Result<bool, Halt> + Send;
@@ -58,14 +58,21 @@ impl Listing {
 
     fn longest_in<C: Cost>(graph: &Weighted, run: &Run) -> Result<Self, Halt> {
         let (network, cost) = (&graph.network, &|arc: u32| C::from_key(graph.keys[arc as usize]));
-        let mut ring = Recipes { network, cost, book: Book::new(network, run) };
-        let mut summer =
-            Summer { ring: &mut ring, run, meter: &mut run.meter(), effort: FULL_EFFORT / 100.0 };
-        let Some(recipe) = attempt(summer.any(network, &|arc| Draft::arc(cost(arc), arc)))? else {
-            drop(ring);
+        let mut semiring = AllLongest { network, cost, forest: Forest::new(network, run) };
+        let mut path_sum = PathSum {
+            semiring: &mut semiring,
+            run,
+            meter: &mut run.meter(),
+            effort: FULL_EFFORT / 100.0,
+        };
+        let Some(recipe) =
+            attempt(path_sum.any(network, &|arc| Alternatives::arc(cost(arc), arc)))?
+        else {
+            drop(semiring);
             return Ok(Self::by_bounds::<C>(graph, run)?.0);
         };
-        let mut sets = recipe.map(|recipe| ring.book.into_sets(&recipe)).into_iter().flatten();
+        let mut sets =
+            recipe.map(|recipe| semiring.forest.into_sets(&recipe)).into_iter().flatten();
         let mut lease = run.lease();
         lease.grow(size_of_val(&graph.keys[..]))?;
         let keys = (graph.keys.clone(), lease);
@@ -87,13 +94,13 @@ impl Listing {
             optimum = path.iter().map(|&arc| cost(arc)).fold(C::ZERO, plus);
             Ok(true)
         })?;
-        let course = Course::new(&graph.network, &cost, run, &mut run.meter())?;
-        let mut bounder = Bounder::default();
+        let block = BlockGraph::new(&graph.network, &cost, run, &mut run.meter())?;
+        let mut upper_bound = UpperBound::default();
         let keep = move |path: &[u32], visited: &[bool], meter: &mut Meter| {
-            meter.ticks(course.network.arc_count())?;
-            let so_far = path.iter().map(|&arc| course.cost(arc)).fold(C::ZERO, plus);
-            let head = course.network.head(path[path.len() - 1]);
-            let rest = bounder.bound(&course, head, visited);
+            meter.ticks(block.network.arc_count())?;
+            let so_far = path.iter().map(|&arc| block.cost(arc)).fold(C::ZERO, plus);
+            let head = block.network.head(path[path.len() - 1]);
+            let rest = upper_bound.bound(&block, None, head, visited);
             Ok(rest.is_some_and(|rest| reaches(plus(so_far, rest), optimum)))
         };
         Ok((Self::filtered(&graph.network, run, keep)?, optimum))

@@ -3,12 +3,12 @@
 //! As for the longest path, a space that fits becomes a graph, whose structure often gives the
 //! count without visiting any path. One that does not is walked path by path.
 
+mod forest;
 mod lazy;
 pub(super) mod listing;
 mod network;
 mod paths;
-mod recipes;
-pub(super) mod rings;
+pub(super) mod semirings;
 mod tight;
 
 use num_bigint::BigUint;
@@ -16,7 +16,7 @@ use num_bigint::BigUint;
 use self::lazy::Lazy;
 use self::listing::Listing;
 use self::tight::Tight;
-use super::longest::budget::{is_half_spent, worth_a_look};
+use super::longest::budget::{exploration_budget, is_half_spent};
 use crate::graph::space::{Extent, Space};
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::{Objective, SearchProblem, SolutionOf};
@@ -72,7 +72,7 @@ pub(crate) fn list<'p, P: SearchProblem>(
     // To list everything, a graph buys only a way around dead regions, and delays the first.
     let go_on = |extent: Extent| match objective {
         Some(_) => pays_to_hold(problem, extent),
-        None => extent.states <= worth_a_look(problem),
+        None => extent.states <= exploration_budget(problem),
     };
     let Some(space) = if_it_fits(problem, run, &go_on)? else {
         return Ok(Box::new(Lazy::new(problem, objective.is_some(), run)?));

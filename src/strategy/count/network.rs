@@ -5,13 +5,13 @@ use std::marker::PhantomData;
 use num_bigint::BigUint;
 
 use super::listing::Listing;
-use super::rings::{Number, NumberOfLongest};
+use super::semirings::{Number, NumberOfLongest};
 use crate::graph::network::Network;
 use crate::graph::space::Weighted;
 use crate::graph::stages::stages;
 use crate::problem::Cost;
 use crate::run::{Error, Halt, Run};
-use crate::strategy::longest::exact::{FULL_EFFORT, Semiring, Summer, Values, attempt};
+use crate::strategy::exact::{FULL_EFFORT, PathSum, Semiring, Values, attempt};
 
 /// Adds the number of paths to `count`. At a halt it has added no more than there are.
 pub(super) fn all(graph: &Weighted, run: &Run, count: &mut BigUint) -> Result<(), Halt> {
@@ -42,9 +42,9 @@ pub(super) fn longest(graph: &Weighted, greatest: u64, run: &Run) -> Result<BigU
 
 fn longest_in<C: Cost>(graph: &Weighted, run: &Run) -> Result<Option<(u64, BigUint)>, Halt> {
     let values = &|arc: u32| (C::from_key(graph.keys[arc as usize]), Number.one());
-    let ring = &mut NumberOfLongest(PhantomData);
+    let semiring = &mut NumberOfLongest(PhantomData);
     let mut best = None;
-    sum(&graph.network, ring, values, run, &mut best, &mut |stage, origins| {
+    sum(&graph.network, semiring, values, run, &mut best, &mut |stage, origins| {
         let keys = origins.iter().map(|&arc| graph.keys[arc as usize]);
         let stage = Weighted::new(stage, keys, graph.is_integral, run)?;
         let (mut listing, optimum) = Listing::by_bounds::<C>(&stage, run)?;
@@ -64,25 +64,25 @@ type Enumerate<'a, V> = &'a mut dyn FnMut(&Network, &[u32]) -> Result<V, Halt>;
 /// Leaves the sum over all paths in `product`, or at a halt, that of the stages that were finished.
 fn sum<R: Semiring>(
     network: &Network,
-    ring: &mut R,
+    semiring: &mut R,
     values: Values<'_, R>,
     run: &Run,
     product: &mut Option<R::Value>,
     enumerate: Enumerate<'_, R::Value>,
 ) -> Result<(), Halt> {
-    let mut summer = Summer { ring, run, meter: &mut run.meter(), effort: FULL_EFFORT };
-    if let Some(sum) = attempt(summer.acyclic(network, values))? {
+    let mut path_sum = PathSum { semiring, run, meter: &mut run.meter(), effort: FULL_EFFORT };
+    if let Some(sum) = attempt(path_sum.acyclic(network, values))? {
         *product = sum;
         return Ok(());
     }
     let mut lease = run.lease();
-    for stage in stages(network, summer.meter, &mut lease)? {
+    for stage in stages(network, path_sum.meter, &mut lease)? {
         let values = |arc: u32| values(stage.origins[arc as usize]);
-        let sum = match attempt(summer.stage(&stage.network, &values))?.flatten() {
+        let sum = match attempt(path_sum.stage(&stage.network, &values))?.flatten() {
             Some(sum) => sum,
             None => enumerate(&stage.network, &stage.origins)?,
         };
-        summer.extend(product, sum)?;
+        path_sum.extend(product, sum)?;
     }
     Ok(())
 }

@@ -7,7 +7,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::rings::{reaches, ties};
+use super::semirings::{reaches, ties};
 use crate::graph::interner::Interner;
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::{Cost, SearchProblem, moves};

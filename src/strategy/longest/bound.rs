@@ -9,22 +9,23 @@
 //!
 //! Then it takes the least of three sums over them, each of which covers every arc of the path:
 //!
-//! - **Arcs in.** Each node but the next is entered by at most its dearest arc from a live node.
-//! - **Degrees.** Each arc has two ends, and each inner node has at most its two dearest edges.
-//! - **Parity.** In a bipartite graph every edge has one end of each colour, so the two dearest
+//! - **Arcs in.** Each node but the next is entered by at most its heaviest arc from a live node.
+//! - **Degrees.** Each arc has two ends, and each inner node has at most its two heaviest edges.
+//! - **Parity.** In a bipartite graph every edge has one end of each colour, so the two heaviest
 //!   edges of the nodes of either colour cover all but the first arc and the last.
 //!
-//! Once a stage has [`shares`](super::shares), their sum over the live nodes is a fourth.
+//! Once a stage has [`shares`](super::lagrangian), their sum over the live nodes is a fourth.
 
-use super::course::{Course, Link};
-use super::exact::plus;
+use super::block_graph::{BlockGraph, Link};
+use super::lagrangian::Shares;
 use crate::graph::blocks::Blocks;
 use crate::graph::network::{NONE, SINK, SOURCE};
 use crate::problem::Cost;
+use crate::strategy::exact::plus;
 
 /// Scratch space for bounds, kept so that a search does not allocate.
 #[derive(Default)]
-pub(crate) struct Bounder {
+pub(crate) struct UpperBound {
     blocks: Blocks,
     marks: Vec<Mark>,
     stack: Vec<u32>,
@@ -39,55 +40,51 @@ enum Mark {
     Live,
 }
 
-impl Bounder {
+impl UpperBound {
     /// The bound for a path that has not begun.
-    pub(super) fn of_whole<C: Cost>(course: &Course<C>) -> Option<C> {
-        Self::default().bound(course, SOURCE, &vec![false; course.network.node_count()])
+    pub(super) fn of_whole<C: Cost>(graph: &BlockGraph<C>, shares: Option<&Shares>) -> Option<C> {
+        Self::default().bound(graph, shares, SOURCE, &vec![false; graph.network.node_count()])
     }
 
     /// The most that a path can gain from `head` to the sink without a visited node, or `None` if
     /// it cannot get there.
     pub(crate) fn bound<C: Cost>(
         &mut self,
-        course: &Course<C>,
+        graph: &BlockGraph<C>,
+        shares: Option<&Shares>,
         head: u32,
         visited: &[bool],
     ) -> Option<C> {
         if head == SINK {
             return Some(C::ZERO);
         }
-        self.mark_live(course, head, visited);
+        self.mark_live(graph, head, visited);
         let is_live = |node: u32| self.marks[node as usize] == Mark::Live;
-        let plain = is_live(SINK).then(|| self.sum(course, head))?;
+        let plain = is_live(SINK).then(|| self.sum(graph, head))?;
         let live = self.blocks.reached().iter().copied().filter(|&node| is_live(node));
-        Some(
-            course
-                .shares
-                .as_ref()
-                .map_or(plain, |shares| lesser(plain, shares.bound(course, head, live, is_live))),
-        )
+        Some(shares.map_or(plain, |shares| lesser(plain, shares.bound(graph, head, live, is_live))))
     }
 
-    fn mark_live<C: Cost>(&mut self, course: &Course<C>, head: u32, visited: &[bool]) {
+    fn mark_live<C: Cost>(&mut self, graph: &BlockGraph<C>, head: u32, visited: &[bool]) {
         self.marks.clear();
-        if course.is_undirected {
+        if graph.is_undirected {
             let mark = |&seen: &bool| if seen { Mark::Unknown } else { Mark::Between };
             self.marks.extend(visited.iter().map(mark));
         } else {
             self.marks.resize(visited.len(), Mark::Unknown);
             let is_open = |node: u32| node != head && !visited[node as usize];
             let leads_on = |link: &Link<C>| link.outward != NONE && is_open(link.neighbour);
-            self.spread(course, head, [Mark::Unknown, Mark::Reached], leads_on);
+            self.spread(graph, head, [Mark::Unknown, Mark::Reached], leads_on);
             if self.marks[SINK as usize] == Mark::Reached {
                 self.marks[SINK as usize] = Mark::Between;
-                self.spread(course, SINK, [Mark::Reached, Mark::Between], |link| {
+                self.spread(graph, SINK, [Mark::Reached, Mark::Between], |link| {
                     link.inward != NONE
                 });
             }
         }
         let Self { blocks, marks, .. } = self;
         marks[head as usize] = Mark::Unknown;
-        blocks.search(&course.edges, head, |node| marks[node as usize] == Mark::Between);
+        blocks.search(&graph.edges, head, |node| marks[node as usize] == Mark::Between);
         // A block is named by one of its nodes, so that node's mark can speak for the block.
         blocks.chain(SINK).for_each(|(block, _)| marks[block as usize] = Mark::Live);
         for &node in blocks.reached() {
@@ -98,14 +95,14 @@ impl Bounder {
     /// Turns the first mark into the second on all that `from` reaches by links that it `follows`.
     fn spread<C: Cost>(
         &mut self,
-        course: &Course<C>,
+        graph: &BlockGraph<C>,
         from: u32,
         [before, after]: [Mark; 2],
         follows: impl Fn(&Link<C>) -> bool,
     ) {
         self.stack.push(from);
         while let Some(node) = self.stack.pop() {
-            for link in course.links(node) {
+            for link in graph.links(node) {
                 if self.marks[link.neighbour as usize] == before && follows(link) {
                     self.marks[link.neighbour as usize] = after;
                     self.stack.push(link.neighbour);
@@ -114,27 +111,27 @@ impl Bounder {
         }
     }
 
-    fn sum<C: Cost>(&self, course: &Course<C>, head: u32) -> C {
+    fn sum<C: Cost>(&self, graph: &BlockGraph<C>, head: u32) -> C {
         let is_live = |node: u32| self.marks[node as usize] == Mark::Live;
         let colour =
-            |node: u32| usize::from(course.colours.as_ref().is_some_and(|all| all[node as usize]));
-        // By colour: the sum of the two dearest edges, and the dearest edge to the head and sink.
+            |node: u32| usize::from(graph.colours.as_ref().is_some_and(|all| all[node as usize]));
+        // By colour: the sum of the two heaviest edges, and the heaviest edge to the head and sink.
         let (mut degrees, mut first, mut last) = ([C::ZERO; 2], [C::ZERO; 2], [C::ZERO; 2]);
         // The next node is entered from the head instead, so the least that it may be is set aside.
         let (mut arcs_in, mut set_aside, mut direct) = (C::ZERO, None, C::ZERO);
         for &node in self.blocks.reached().iter().filter(|&&node| is_live(node)) {
-            let (mut dearest_in, mut dearest, mut entry) = (C::ZERO, [C::ZERO; 2], None);
-            for link in course.links(node) {
+            let (mut heaviest_in, mut heaviest, mut entry) = (C::ZERO, [C::ZERO; 2], None);
+            for link in graph.links(node) {
                 let cost = if link.neighbour == head && link.inward != NONE {
                     *entry.insert(link.inward_cost)
                 } else if is_live(link.neighbour) {
-                    dearest_in = greater(dearest_in, link.inward_cost);
+                    heaviest_in = greater(heaviest_in, link.inward_cost);
                     link.cost
                 } else {
                     continue;
                 };
-                dearest =
-                    [greater(dearest[0], cost), greater(dearest[1], lesser(dearest[0], cost))];
+                heaviest =
+                    [greater(heaviest[0], cost), greater(heaviest[1], lesser(heaviest[0], cost))];
                 if link.neighbour == SINK {
                     last[colour(node)] = greater(last[colour(node)], cost);
                 }
@@ -142,17 +139,18 @@ impl Bounder {
             if let Some(entry) = entry {
                 let slot = if node == SINK { &mut direct } else { &mut first[colour(node)] };
                 *slot = greater(*slot, entry);
-                let other = set_aside.replace(lesser(set_aside.unwrap_or(dearest_in), dearest_in));
-                dearest_in = other.map_or(C::ZERO, |other| greater(other, dearest_in));
+                let other =
+                    set_aside.replace(lesser(set_aside.unwrap_or(heaviest_in), heaviest_in));
+                heaviest_in = other.map_or(C::ZERO, |other| greater(other, heaviest_in));
             }
-            arcs_in = plus(arcs_in, dearest_in);
+            arcs_in = plus(arcs_in, heaviest_in);
             if node != SINK {
-                degrees[colour(node)] = plus(degrees[colour(node)], plus(dearest[0], dearest[1]));
+                degrees[colour(node)] = plus(degrees[colour(node)], plus(heaviest[0], heaviest[1]));
             }
         }
         let ends = plus(greater(first[0], first[1]), greater(last[0], last[1]));
         let mut by_edges = half(plus(plus(degrees[0], degrees[1]), ends));
-        if course.colours.is_some() {
+        if graph.colours.is_some() {
             let parity = |side: usize| plus(degrees[side], plus(first[1 - side], last[1 - side]));
             by_edges = lesser(by_edges, lesser(parity(0), parity(1)));
         }

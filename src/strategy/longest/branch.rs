@@ -3,29 +3,31 @@
 use std::cell::RefCell;
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
-use super::bound::{Bounder, lesser};
-use super::course::Course;
-use super::exact::plus;
+use super::block_graph::BlockGraph;
+use super::bound::{UpperBound, lesser};
 use super::incumbent::Incumbent;
+use super::lagrangian::Shares;
 use crate::graph::network::{SINK, SOURCE};
 use crate::problem::{Cost, InPlace, Objective, SearchProblem, Solution};
 use crate::run::{Facts, Halt, Record, Run};
 use crate::strategy::backtrack::branch_and_bound;
+use crate::strategy::exact::plus;
 
 /// Improves the path and the bound until they meet, or for about `effort` if that is given.
 pub(super) fn search<C: Cost>(
-    course: &Course<C>,
+    graph: &BlockGraph<C>,
+    shares: Option<&Shares>,
     best: &mut Incumbent<C>,
     effort: Option<f64>,
     run: &Run,
 ) -> Result<(), Halt> {
     // A bound looks at an edge in about a quarter of a unit of effort.
-    let bounds = |effort: f64| (4.0 * effort / course.edges.arc_count() as f64) as i64;
+    let bounds = |effort: f64| (4.0 * effort / graph.edges.arc_count() as f64) as i64;
     let (bounds_left, discount) =
         (effort.map(|effort| AtomicI64::new(bounds(effort))), best.rounding());
-    let walks = Walks { course, run, bounds_left, discount };
+    let walks = Walks { graph, shares, run, bounds_left, discount };
     let record = Record::detached(Objective::Longest);
-    let tails = [SOURCE].into_iter().chain(best.arcs.iter().map(|&arc| course.network.head(arc)));
+    let tails = [SOURCE].into_iter().chain(best.arcs.iter().map(|&arc| graph.network.head(arc)));
     record.offer(Solution::new(
         walks.start(),
         tails.zip(best.arcs.iter().copied()).collect(),
@@ -57,7 +59,8 @@ struct Walk {
 type Move = (u32, u32);
 
 struct Walks<'a, C> {
-    course: &'a Course<C>,
+    graph: &'a BlockGraph<C>,
+    shares: Option<&'a Shares>,
     run: &'a Run,
     /// When these run out, every state is called dead. That winds the search up, and voids
     /// whatever it then claims to have proved.
@@ -71,7 +74,7 @@ const MANY_LINKS: usize = 2048;
 
 impl<C: Cost> Walks<'_, C> {
     fn start(&self) -> Walk {
-        let visited = self.course.network.nodes().map(|node| node == SOURCE).collect();
+        let visited = self.graph.network.nodes().map(|node| node == SOURCE).collect();
         Walk { head: SOURCE, visited }
     }
 }
@@ -98,21 +101,22 @@ impl<C: Cost> SearchProblem for Walks<'_, C> {
     }
 
     fn step_cost(&self) -> Option<impl Fn(&Walk, &Move) -> C + Sync> {
-        Some(|_: &Walk, &(_, arc): &Move| self.course.cost(arc))
+        Some(|_: &Walk, &(_, arc): &Move| self.graph.cost(arc))
     }
 
     fn optimistic_bound(&self) -> Option<impl Fn(&Walk) -> Option<C> + Sync> {
-        thread_local!(static BOUNDER: RefCell<Bounder> = RefCell::default());
+        thread_local!(static BOUNDER: RefCell<UpperBound> = RefCell::default());
         Some(|walk: &Walk| {
             if self.bounds_left.as_ref().is_some_and(|left| left.fetch_sub(1, Relaxed) <= 0) {
                 return None;
             }
             // The engine takes a bound for a small step, and may ask for a thousand in a row.
-            if self.course.edges.arc_count() > MANY_LINKS && self.run.check().is_err() {
+            if self.graph.edges.arc_count() > MANY_LINKS && self.run.check().is_err() {
                 return Some(C::GREATEST);
             }
-            let bound = BOUNDER
-                .with_borrow_mut(|bounder| bounder.bound(self.course, walk.head, &walk.visited))?;
+            let bound = BOUNDER.with_borrow_mut(|upper_bound| {
+                upper_bound.bound(self.graph, self.shares, walk.head, &walk.visited)
+            })?;
             Some(if C::INTEGRAL {
                 bound
             } else {
@@ -136,11 +140,11 @@ impl<C: Cost> SearchProblem for Walks<'_, C> {
 
 impl<C: Cost> InPlace<Walk, Move> for Walks<'_, C> {
     fn actions(&self, walk: &Walk, mut emit: impl FnMut(Move)) {
-        self.course.moves(walk.head, &walk.visited).for_each(|arc| emit((walk.head, arc)));
+        self.graph.moves(walk.head, &walk.visited).for_each(|arc| emit((walk.head, arc)));
     }
 
     fn apply(&self, walk: &mut Walk, &(_, arc): &Move) {
-        walk.head = self.course.network.head(arc);
+        walk.head = self.graph.network.head(arc);
         walk.visited[walk.head as usize] = true;
     }
 

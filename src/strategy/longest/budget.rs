@@ -5,7 +5,7 @@ use crate::run::{Run, TimeLimit};
 
 /// How many states to explore in the hope of seeing them all, where a lazy method would also do.
 /// A problem that moves in place has said that its states are costly to copy.
-pub(crate) fn worth_a_look<P: SearchProblem>(problem: &P) -> usize {
+pub(crate) fn exploration_budget<P: SearchProblem>(problem: &P) -> usize {
     match problem.ranking().map(|ranking| ranking.size()) {
         Some(size @ ..0x400_0000) => size as usize,
         _ if problem.in_place().is_some() => 1 << 10,

@@ -4,15 +4,15 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::course::Course;
-use super::exact::plus;
+use super::block_graph::BlockGraph;
 use super::incumbent::Incumbent;
 use crate::graph::network::{NONE, Network, SINK, SOURCE};
 use crate::problem::Cost;
 use crate::run::{Halt, Meter, Run};
+use crate::strategy::exact::plus;
 
 /// A path and a bound for a whole network, if it has a path, in next to no memory: the deepest way
-/// to the sink in a plain depth-first tree, and the sum of each node's dearest arc out. They are
+/// to the sink in a plain depth-first tree, and the sum of each node's heaviest arc out. They are
 /// what is left if a limit falls while a large graph is still being cut into stages.
 pub(super) fn rough<C: Cost>(
     network: &Network,
@@ -24,7 +24,7 @@ pub(super) fn rough<C: Cost>(
     lease.grow(20 * network.node_count())?;
     let mut arrivals = vec![NONE; network.node_count()];
     let (mut stack, mut deepest, mut bound) = (vec![network.arcs_from(SOURCE)], 0, C::ZERO);
-    let dearest =
+    let heaviest =
         |node| C::from_key(network.arcs_from(node).map(|arc| cost(arc).key()).max().unwrap_or(0));
     while let Some(arcs) = stack.last_mut() {
         meter.tick()?;
@@ -37,7 +37,7 @@ pub(super) fn rough<C: Cost>(
             (arrivals[SINK as usize], deepest) = (arc, stack.len());
         } else if next != SINK && arrivals[next as usize] == NONE {
             arrivals[next as usize] = arc;
-            bound = plus(bound, dearest(next));
+            bound = plus(bound, heaviest(next));
             stack.push(network.arcs_from(next));
         }
     }
@@ -45,27 +45,27 @@ pub(super) fn rough<C: Cost>(
     let mut path =
         std::iter::successors(arrival(SINK), |&arc| arrival(network.tail(arc))).collect_vec();
     path.reverse();
-    Ok((deepest > 0).then(|| Incumbent::new(path, cost, Some(plus(bound, dearest(SOURCE))))))
+    Ok((deepest > 0).then(|| Incumbent::new(path, cost, Some(plus(bound, heaviest(SOURCE))))))
 }
 
-/// A fairly long path through a stage, from source to sink: the better of two dives.
+/// A fairly long path through a stage, from source to sink: the better of two depth-first searches.
 ///
-/// One dive is greedy. It fills a grid, but in a maze it may stumble on the sink early, and
+/// One search is greedy. It fills a grid, but in a maze it may stumble on the sink early, and
 /// nothing that it finds after that is of use. The other keeps as far from the sink as it can.
-pub(super) fn path<C: Cost>(course: &Course<C>, meter: &mut Meter) -> Result<Vec<u32>, Halt> {
-    let distances = distances(course, meter)?;
-    let greedy = dive(course, &|_| 0, meter)?;
-    let shy = dive(course, &|node| distances[node as usize], meter)?;
+pub(super) fn path<C: Cost>(graph: &BlockGraph<C>, meter: &mut Meter) -> Result<Vec<u32>, Halt> {
+    let distances = distances(graph, meter)?;
+    let greedy = depth_first(graph, &|_| 0, meter)?;
+    let shy = depth_first(graph, &|node| distances[node as usize], meter)?;
     Ok(if shy.0 > greedy.0 { shy.1 } else { greedy.1 })
 }
 
 /// The fewest arcs from each node to the sink.
-fn distances<C: Cost>(course: &Course<C>, meter: &mut Meter) -> Result<Vec<u32>, Halt> {
-    let mut distances = vec![NONE; course.network.node_count()];
+fn distances<C: Cost>(graph: &BlockGraph<C>, meter: &mut Meter) -> Result<Vec<u32>, Halt> {
+    let mut distances = vec![NONE; graph.network.node_count()];
     distances[SINK as usize] = 0;
     let mut queue = std::collections::VecDeque::from([SINK]);
     while let Some(node) = queue.pop_front() {
-        for link in course.links(node) {
+        for link in graph.links(node) {
             meter.tick()?;
             if link.inward != NONE && distances[link.neighbour as usize] == NONE {
                 distances[link.neighbour as usize] = distances[node as usize] + 1;
@@ -78,12 +78,12 @@ fn distances<C: Cost>(course: &Course<C>, meter: &mut Meter) -> Result<Vec<u32>,
 
 /// The cost and arcs of the best path in one depth-first tree, which takes the neighbours with the
 /// most `appeal` first.
-fn dive<C: Cost>(
-    course: &Course<C>,
+fn depth_first<C: Cost>(
+    graph: &BlockGraph<C>,
     appeal: &dyn Fn(u32) -> u32,
     meter: &mut Meter,
 ) -> Result<(f64, Vec<u32>), Halt> {
-    let network = &course.network;
+    let network = &graph.network;
     let mut visited = vec![false; network.node_count()];
     // The node before each, and the arc from there.
     let mut arrivals = vec![(NONE, NONE); visited.len()];
@@ -96,10 +96,10 @@ fn dive<C: Cost>(
             continue;
         }
         arrivals[node as usize] = arrival;
-        let moves = course.moves(node, &visited);
+        let moves = graph.moves(node, &visited);
         for arc in moves.sorted_by_key(|&arc| Reverse(appeal(network.head(arc)))).rev() {
             meter.tick()?;
-            stack.push((network.head(arc), (node, arc), length + course.cost(arc).to_f64()));
+            stack.push((network.head(arc), (node, arc), length + graph.cost(arc).to_f64()));
         }
     }
     let before = |&(tail, _): &(u32, u32)| (tail != SOURCE).then(|| arrivals[tail as usize]);

@@ -1,7 +1,7 @@
 //! The best path known, and when it counts as proved.
 
-use super::exact::plus;
 use crate::problem::Cost;
+use crate::strategy::exact::plus;
 
 /// The best path known through a stage, and a cost that no path there beats.
 pub(super) struct Incumbent<C> {

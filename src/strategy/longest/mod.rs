@@ -1,23 +1,22 @@
 //! The longest-path engine.
 //!
 //! Where the space fits, it becomes a graph and [`solver`] picks methods by its structure. Where
-//! it does not, branch and bound runs on the problem itself, from an [`opening`] path.
+//! it does not, branch and bound runs on the problem itself, from an [`initial`] path.
 
+pub(crate) mod block_graph;
 pub(crate) mod bound;
 mod branch;
 pub(crate) mod budget;
-pub(crate) mod course;
-pub(crate) mod exact;
 mod first;
 mod incumbent;
-mod opening;
-mod shares;
+mod initial;
+mod lagrangian;
 pub(crate) mod solver;
 #[cfg(test)]
 mod tests;
 mod windows;
 
-use self::budget::{is_half_spent, worth_a_look};
+use self::budget::{exploration_budget, is_half_spent};
 use super::backtrack;
 use crate::graph::space::{Extent, Space};
 use crate::problem::SearchProblem;
@@ -30,45 +29,53 @@ pub(crate) fn search<P: SearchProblem>(
     run: &Run,
     record: &RecordOf<P>,
 ) -> Result<(), Halt> {
-    opening::ask(problem, run, record)?;
+    initial::ask(problem, run, record)?;
     if record.is_proved() {
         return Ok(());
     }
-    // A problem that brings a bound expects to be too large, so it gets only a short look.
+    // A problem with a bound is usually too large to hold, so little is spent on trying.
     let most =
-        if problem.optimistic_bound().is_some() { worth_a_look(problem) } else { usize::MAX };
+        if problem.optimistic_bound().is_some() { exploration_budget(problem) } else { usize::MAX };
     let has_solution = record.incumbent().is_some();
     let go_on = |extent: Extent| extent.states <= most && !is_half_spent(run, has_solution);
     let (space, explored) = Space::explore(problem, run, &go_on);
     let is_held = matches!(explored, Ok(true));
-    let ending = match explored {
-        Ok(true) => solver::solve(&space.graph, run, &mut |path, bound| {
-            record.offer(space.solution(problem, path)?);
-            match bound {
-                solver::Bound::Met => record.prove_complete(),
-                solver::Bound::Key(key) if key < P::Cost::GREATEST.key() => {
-                    record.prove_bound(P::Cost::from_key(key));
+    let halt = match explored {
+        Ok(true) => {
+            let ending = solver::solve(&space.graph, run, &mut |path, bound| {
+                record.offer(space.solution(problem, path)?);
+                match bound {
+                    solver::Bound::Met => record.prove_complete(),
+                    solver::Bound::Key(key) if key < P::Cost::GREATEST.key() => {
+                        record.prove_bound(P::Cost::from_key(key));
+                    }
+                    solver::Bound::Key(_) => {}
                 }
-                solver::Bound::Key(_) => {}
-            }
-            Ok(!record.is_proved())
-        })
-        .map(|()| record.prove_complete()),
-        Ok(false) => Err(Halt::MEMORY),
-        Err(halt) => Err(halt),
+                Ok(!record.is_proved())
+            });
+            let Err(halt) = ending else {
+                record.prove_complete();
+                return Ok(());
+            };
+            Some(halt)
+        }
+        Ok(false) => None,
+        Err(halt) => Some(halt),
     };
-    let Err(halt @ Halt::Stopped(_)) = ending else { return ending };
-    if let Some(path) = space.graph.some_path() {
+    if matches!(halt, None | Some(Halt::Stopped(_)))
+        && let Some(path) = space.graph.some_path()
+    {
         record.offer(space.solution(problem, &path)?);
     }
     drop(space);
-    if !halt.is_memory() {
+    // Backtracking needs next to no memory, so only the other limits end the search.
+    if let Some(halt) = halt.filter(|halt| !halt.is_memory()) {
         return Err(halt);
     }
     // A bound steers backtracking to a goal, and without one it is blind.
     let has_rough_path = is_held && record.incumbent().is_some();
     if !has_rough_path && problem.optimistic_bound().is_none() {
-        opening::search(problem, run, record)?;
+        initial::search(problem, run, record)?;
     }
     if record.is_proved() { Ok(()) } else { backtrack::branch_and_bound(problem, run, record) }
 }

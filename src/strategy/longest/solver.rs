@@ -3,16 +3,16 @@
 //! The stages of a network are independent. Each gets a first path and a bound at once, and then
 //! all climb one ladder of ever dearer steps, so that a hard stage cannot starve the others.
 
-use super::bound::Bounder;
-use super::course::Course;
-use super::exact::{self, FULL_EFFORT, Scope, attempt, plus};
+use super::block_graph::BlockGraph;
+use super::bound::UpperBound;
 use super::incumbent::Incumbent;
-use super::shares::Shares;
+use super::lagrangian::Shares;
 use super::{branch, first, windows};
 use crate::graph::space::Weighted;
 use crate::graph::stages::{Stage, stages};
 use crate::problem::Cost;
 use crate::run::{Error, Halt, Meter, Run};
+use crate::strategy::exact::{self, FULL_EFFORT, Scope, attempt, plus};
 
 /// What is proved of the path that comes with it.
 #[derive(Clone, Copy)]
@@ -26,7 +26,7 @@ pub(crate) enum Bound {
 /// Hears of the best path so far, as its arcs, and says whether to go on.
 pub(crate) type Report<'a> = &'a mut dyn FnMut(&[u32], Bound) -> Result<bool, Halt>;
 
-/// Efforts are in the units of [`exact::Summer`].
+/// Efforts are in the units of [`exact::PathSum`].
 #[derive(Clone, Copy)]
 enum Step {
     /// The exact methods, where they are expected to finish within this effort.
@@ -42,7 +42,7 @@ enum Step {
     Branch,
 }
 
-const LADDER: [Step; 12] = [
+const SCHEDULE: [Step; 12] = [
     Step::Exact(1e7),
     Step::Windows(2e4),
     Step::Tighten(3e6),
@@ -98,53 +98,57 @@ fn solve_in<C: Cost>(graph: &Weighted, run: &Run, report: Report<'_>) -> Result<
     }
     drop(rough);
     let stages = stages(&graph.network, meter, &mut lease)?;
-    lease.grow(stages.len() * (size_of::<Leg<'_, C>>() + 32) + 8 * graph.network.node_count())?;
-    let mut legs = Vec::with_capacity(stages.len());
+    lease.grow(
+        stages.len() * (size_of::<StageSearch<'_, C>>() + 32) + 8 * graph.network.node_count(),
+    )?;
+    let mut searches = Vec::with_capacity(stages.len());
     for stage in &stages {
-        legs.push(Leg::new(stage, &cost, run, meter)?);
+        searches.push(StageSearch::new(stage, &cost, run, meter)?);
     }
-    if !publish(&legs, report)? {
+    if !publish(&searches, report)? {
         return Ok(());
     }
-    let mut open: Vec<usize> = (0..legs.len()).filter(|&leg| legs[leg].open.is_some()).collect();
-    open.sort_by_key(|&leg| stages[leg].network.arc_count());
-    for step in LADDER {
-        for (place, &leg) in open.iter().enumerate() {
-            let ending = legs[leg].take(step, run, meter);
+    let mut open: Vec<usize> =
+        (0..searches.len()).filter(|&search| searches[search].open.is_some()).collect();
+    open.sort_by_key(|&search| stages[search].network.arc_count());
+    for step in SCHEDULE {
+        for (place, &search) in open.iter().enumerate() {
+            let ending = searches[search].take(step, run, meter);
             // A report replays the whole path, so only the few largest stages get one each.
             if ending.is_err() || open.len() - place <= 8 {
-                if !publish(&legs, report)? {
+                if !publish(&searches, report)? {
                     return Ok(());
                 }
                 ending?;
             }
         }
-        open.retain(|&leg| legs[leg].open.is_some());
+        open.retain(|&search| searches[search].open.is_some());
     }
     Ok(())
 }
 
-/// Reports the legs as one path, and says whether there is more to do.
-fn publish<C: Cost>(legs: &[Leg<'_, C>], report: Report<'_>) -> Result<bool, Halt> {
-    let arcs = legs
+/// Reports the searches as one path, and says whether there is more to do.
+fn publish<C: Cost>(searches: &[StageSearch<'_, C>], report: Report<'_>) -> Result<bool, Halt> {
+    let arcs = searches
         .iter()
-        .flat_map(|leg| leg.best.arcs.iter().map(|&arc| leg.stage.origins[arc as usize]));
-    let bound = if legs.iter().all(|leg| leg.open.is_none()) {
+        .flat_map(|search| search.best.arcs.iter().map(|&arc| search.stage.origins[arc as usize]));
+    let bound = if searches.iter().all(|search| search.open.is_none()) {
         Bound::Met
     } else {
-        Bound::Key(legs.iter().map(|leg| leg.best.bound).fold(C::ZERO, plus).key())
+        Bound::Key(searches.iter().map(|search| search.best.bound).fold(C::ZERO, plus).key())
     };
     Ok(report(&arcs.collect::<Vec<_>>(), bound)? && matches!(bound, Bound::Key(_)))
 }
 
-struct Leg<'a, C> {
+struct StageSearch<'a, C> {
     stage: &'a Stage,
     best: Incumbent<C>,
     /// What further search needs, until the path is proved longest.
-    open: Option<Box<Course<C>>>,
+    open: Option<Box<BlockGraph<C>>>,
+    shares: Option<Box<Shares>>,
 }
 
-impl<'a, C: Cost> Leg<'a, C> {
+impl<'a, C: Cost> StageSearch<'a, C> {
     fn new(
         stage: &'a Stage,
         cost: &dyn Fn(u32) -> C,
@@ -158,46 +162,53 @@ impl<'a, C: Cost> Leg<'a, C> {
             Scope::Acyclic
         };
         if let Some(Some(arcs)) = attempt(exact::longest(network, &cost, scope, run, meter))? {
-            return Ok(Self { stage, best: Incumbent::new(arcs, cost, None), open: None });
+            return Ok(Self {
+                stage,
+                best: Incumbent::new(arcs, cost, None),
+                open: None,
+                shares: None,
+            });
         }
-        let course = Course::new(network, &cost, run, meter)?;
-        let bound = Bounder::of_whole(&course);
-        let best = Incumbent::new(first::path(&course, meter)?, cost, bound);
-        let open = (!best.is_proved()).then(|| Box::new(course));
-        Ok(Self { stage, best, open })
+        let graph = BlockGraph::new(network, &cost, run, meter)?;
+        let bound = UpperBound::of_whole(&graph, None);
+        let best = Incumbent::new(first::path(&graph, meter)?, cost, bound);
+        let open = (!best.is_proved()).then(|| Box::new(graph));
+        Ok(Self { stage, best, open, shares: None })
     }
 
     fn take(&mut self, step: Step, run: &Run, meter: &mut Meter) -> Result<(), Halt> {
-        let (Some(course), best) = (&mut self.open, &mut self.best) else { return Ok(()) };
-        let size = course.network.arc_count() as f64;
+        let (Some(graph), best) = (&mut self.open, &mut self.best) else { return Ok(()) };
+        let size = graph.network.arc_count() as f64;
         let ending = match step {
             Step::Exact(effort) => {
-                let (cost, effort) = (|arc| course.cost(arc), effort.max(LEAST_EFFORT * size));
+                let (cost, effort) = (|arc| graph.cost(arc), effort.max(LEAST_EFFORT * size));
                 let longest =
-                    exact::longest(&course.network, &cost, Scope::Stage(effort), run, meter);
+                    exact::longest(&graph.network, &cost, Scope::Stage(effort), run, meter);
                 if let Some(Some(arcs)) = attempt(longest)? {
                     *best = Incumbent::new(arcs, cost, None);
                 }
                 Ok(())
             }
-            Step::Windows(effort) => windows::improve(course, best, effort, run, meter),
+            Step::Windows(effort) => windows::improve(graph, best, effort, run, meter),
             Step::Tighten(effort) => {
                 #[expect(clippy::cast_sign_loss, reason = "it is clamped")]
                 let rounds = (effort / size).clamp(TUNING[0], TUNING[1]) as usize;
-                let tuned = Shares::tune(course, best.cost.to_f64(), rounds, run, meter);
+                let tuned = Shares::tune(graph, best.cost.to_f64(), rounds, run, meter);
                 if let Some(shares) = attempt(tuned.map_err(Into::into))? {
-                    course.shares = Some(shares);
-                    best.bound = Bounder::of_whole(course)
+                    self.shares = Some(Box::new(shares));
+                    best.bound = UpperBound::of_whole(graph, self.shares.as_deref())
                         .filter(|&bound| bound < best.bound)
                         .unwrap_or(best.bound);
                 }
                 Ok(())
             }
-            Step::Probe(effort) => branch::search(course, best, Some(effort), run),
-            Step::Branch => branch::search(course, best, None, run),
+            Step::Probe(effort) => {
+                branch::search(graph, self.shares.as_deref(), best, Some(effort), run)
+            }
+            Step::Branch => branch::search(graph, self.shares.as_deref(), best, None, run),
         };
         if best.is_proved() {
-            self.open = None;
+            (self.open, self.shares) = (None, None);
         }
         ending
     }

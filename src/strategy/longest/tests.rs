@@ -1,11 +1,10 @@
 //! Each method alone, against plain enumeration. Through the public API, the first method to
 //! succeed would hide the others.
 
-use super::bound::Bounder;
-use super::course::Course;
-use super::exact::{FULL_EFFORT, Heaviest, Method, Summer, attempt};
+use super::block_graph::BlockGraph;
+use super::bound::UpperBound;
 use super::incumbent::Incumbent;
-use super::shares::Shares;
+use super::lagrangian::Shares;
 use super::windows::Improver;
 use super::{branch, first};
 use crate::graph::components::components;
@@ -14,7 +13,8 @@ use crate::graph::space::Weighted;
 use crate::graph::stages::stages;
 use crate::run::{Run, Settings};
 use crate::strategy::count::listing::Listing;
-use crate::strategy::count::rings::Number;
+use crate::strategy::count::semirings::Number;
+use crate::strategy::exact::{FULL_EFFORT, Heaviest, Method, PathSum, attempt};
 
 struct Case {
     network: Network,
@@ -33,20 +33,20 @@ fn cases() -> impl Iterator<Item = Case> {
             ..Settings::default()
         });
         let mut random = fastrand::Rng::with_seed(seed);
-        let (nodes, dearest) = (random.u32(5..16), [1, 3, 20][random.usize(..3)]);
+        let (nodes, heaviest) = (random.u32(5..16), [1, 3, 20][random.usize(..3)]);
         let (both_ways, is_bipartite) = ([0.0, 0.6, 1.0][random.usize(..3)], random.bool());
         let mut arcs = Vec::new();
         for _ in 0..random.u32(nodes..nodes + 16) {
             let (a, b, cost) =
-                (random.u32(2..nodes), random.u32(2..nodes), random.u32(1..=dearest));
+                (random.u32(2..nodes), random.u32(2..nodes), random.u32(1..=heaviest));
             if !is_bipartite || (a + b) % 2 == 1 {
                 arcs.push((a, b, cost));
                 arcs.extend((random.f64() < both_ways).then_some((b, a, cost)));
             }
         }
         for _ in 0..random.u32(1..5) {
-            arcs.push((SOURCE, random.u32(1..nodes), random.u32(..=dearest)));
-            arcs.push((random.u32(2..nodes), SINK, random.u32(..=dearest)));
+            arcs.push((SOURCE, random.u32(1..nodes), random.u32(..=heaviest)));
+            arcs.push((random.u32(2..nodes), SINK, random.u32(..=heaviest)));
         }
         let (whole, costs) =
             Network::from_arcs(nodes as usize, arcs.into_iter(), &mut run.meter()).unwrap();
@@ -103,20 +103,18 @@ impl Case {
         path.iter().map(|&arc| self.costs[arc as usize]).sum()
     }
 
-    fn course(&self) -> Course<u64> {
+    fn graph(&self) -> BlockGraph<u64> {
         let cost = |arc: u32| self.costs[arc as usize];
-        Course::new(&self.network, &cost, &self.run, &mut self.run.meter()).unwrap()
+        BlockGraph::new(&self.network, &cost, &self.run, &mut self.run.meter()).unwrap()
     }
 
-    fn tuned(&self) -> Course<u64> {
-        let mut course = self.course();
-        let reached = self.first(&course).cost as f64;
-        course.shares = Shares::tune(&course, reached, 60, &self.run, &mut self.run.meter()).ok();
-        course
+    fn shares(&self, graph: &BlockGraph<u64>) -> Shares {
+        let reached = self.first(graph).cost as f64;
+        Shares::tune(graph, reached, 60, &self.run, &mut self.run.meter()).unwrap()
     }
 
-    fn first(&self, course: &Course<u64>) -> Incumbent<u64> {
-        let arcs = first::path(course, &mut self.run.meter()).unwrap();
+    fn first(&self, graph: &BlockGraph<u64>) -> Incumbent<u64> {
+        let arcs = first::path(graph, &mut self.run.meter()).unwrap();
         Incumbent { cost: self.cost_of(&arcs), arcs, bound: u64::MAX }
     }
 }
@@ -128,29 +126,32 @@ fn each_exact_method_maximises_and_counts() {
         let parts = components(network, &mut run.meter()).unwrap();
         for method in [Method::Tables, Method::Subsets, Method::ByExits] {
             let (meter, cost) = (&mut run.meter(), |arc: u32| costs[arc as usize]);
-            let ring = &mut Heaviest::new(network, &cost, run);
-            let mut summer = Summer { ring, run, meter, effort: FULL_EFFORT };
+            let semiring = &mut Heaviest::new(network, &cost, run);
+            let mut path_sum = PathSum { semiring, run, meter, effort: FULL_EFFORT };
             let best =
-                attempt(summer.by(method, network, &|arc| Heaviest::arc(cost(arc), arc), &parts));
-            let path = ring.path(&best.unwrap().unwrap().unwrap());
+                attempt(path_sum.by(method, network, &|arc| Heaviest::arc(cost(arc), arc), &parts));
+            let path = semiring.path(&best.unwrap().unwrap().unwrap());
             assert_eq!(case.cost_of(&path), case.optimum(), "seed {seed}, {method:?}");
 
-            let mut summer = Summer { ring: &mut Number, run, meter, effort: FULL_EFFORT };
+            let mut path_sum = PathSum { semiring: &mut Number, run, meter, effort: FULL_EFFORT };
             let number =
-                attempt(summer.by(method, network, &|_| 1_u8.into(), &parts)).unwrap().unwrap();
+                attempt(path_sum.by(method, network, &|_| 1_u8.into(), &parts)).unwrap().unwrap();
             assert_eq!(number, Some(case.paths.len().into()), "seed {seed}, {method:?}");
         }
     }
 }
 
 /// Checks the bound at every beginning of every path, and gives the share at which it is exact.
-fn share_of_exact_bounds(prepare: impl Fn(&Case) -> Course<u64>) -> f64 {
+fn share_of_exact_bounds(is_tuned: bool) -> f64 {
     let (mut asked, mut met) = (0, 0);
     for case in cases() {
-        let (course, mut bounder) = (prepare(&case), Bounder::default());
+        let (graph, mut upper_bound) = (case.graph(), UpperBound::default());
+        let shares = is_tuned.then(|| case.shares(&graph));
         case.futures(SOURCE, &mut case.unvisited(), &mut |head, visited, futures| {
-            let (bound, most) =
-                (bounder.bound(&course, head, visited), futures.iter().copied().max());
+            let (bound, most) = (
+                upper_bound.bound(&graph, shares.as_ref(), head, visited),
+                futures.iter().copied().max(),
+            );
             assert!(bound >= most && bound.is_some() == most.is_some(), "seed {}", case.seed);
             asked += u32::from(most > Some(0));
             met += u32::from(most > Some(0) && bound == most);
@@ -161,7 +162,7 @@ fn share_of_exact_bounds(prepare: impl Fn(&Case) -> Course<u64>) -> f64 {
 
 #[test]
 fn the_bound_is_never_beaten_and_tuning_tightens_it() {
-    let (plain, tuned) = (share_of_exact_bounds(Case::course), share_of_exact_bounds(Case::tuned));
+    let (plain, tuned) = (share_of_exact_bounds(false), share_of_exact_bounds(true));
     assert!(0.5 < plain && plain < tuned, "{plain}, {tuned}");
 }
 
@@ -179,11 +180,12 @@ fn the_rough_path_and_bound_enclose_the_optimum() {
 #[test]
 fn branch_and_bound_proves_the_optimum_and_a_probe_proves_nothing_false() {
     for case in cases() {
-        let course = if case.seed % 2 == 0 { case.course() } else { case.tuned() };
-        let mut best = case.first(&course);
-        branch::search(&course, &mut best, Some(30.0), &case.run).unwrap();
+        let graph = case.graph();
+        let shares = (case.seed % 2 == 1).then(|| case.shares(&graph));
+        let mut best = case.first(&graph);
+        branch::search(&graph, shares.as_ref(), &mut best, Some(30.0), &case.run).unwrap();
         assert!(best.bound >= case.optimum(), "seed {}", case.seed);
-        branch::search(&course, &mut best, None, &case.run).unwrap();
+        branch::search(&graph, shares.as_ref(), &mut best, None, &case.run).unwrap();
         let found = [case.cost_of(&best.arcs), best.cost, best.bound];
         assert_eq!(found, [case.optimum(); 3], "seed {}", case.seed);
     }
@@ -193,13 +195,13 @@ fn branch_and_bound_proves_the_optimum_and_a_probe_proves_nothing_false() {
 fn windows_keep_a_path_and_mostly_reach_the_optimum() {
     let (mut short, mut mended) = (0, 0);
     for case in cases() {
-        let course = case.course();
-        let mut best = case.first(&course);
+        let graph = case.graph();
+        let mut best = case.first(&graph);
         let first = best.cost;
         // So little effort that a window is only a part of the stage.
         let (run, random) = (&case.run, fastrand::Rng::with_seed(case.seed));
         let mut improver = Improver { effort: 600.0, run, meter: &mut run.meter(), random };
-        improver.improve(&course, &mut best, (case.seed % 2 == 0).then_some(8)).unwrap();
+        improver.improve(&graph, &mut best, (case.seed % 2 == 0).then_some(8)).unwrap();
         assert!(case.cost_of(&best.arcs) == best.cost && best.cost >= first, "seed {}", case.seed);
         short += usize::from(first < case.optimum());
         mended += usize::from(first < case.optimum() && best.cost == case.optimum());

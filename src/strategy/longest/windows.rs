@@ -5,12 +5,12 @@
 
 use std::ops::Range;
 
-use super::course::Course;
-use super::exact::{self, Scope, attempt, plus};
+use super::block_graph::BlockGraph;
 use super::incumbent::Incumbent;
 use crate::graph::network::{NONE, Network, SINK, SOURCE, id};
 use crate::problem::Cost;
 use crate::run::{Halt, Meter, Run};
+use crate::strategy::exact::{self, Scope, attempt, plus};
 
 /// Gives up once windows that cover the stage this many times over have gained nothing.
 const PATIENCE: usize = 3;
@@ -22,15 +22,15 @@ const REGION: usize = 3000;
 
 /// Improves the path by windows as large as `effort` can solve, until they stop helping.
 pub(super) fn improve<C: Cost>(
-    course: &Course<C>,
+    graph: &BlockGraph<C>,
     best: &mut Incumbent<C>,
     effort: f64,
     run: &Run,
     meter: &mut Meter,
 ) -> Result<(), Halt> {
-    let region = (course.network.node_count() > 8 * REGION).then_some(REGION);
+    let region = (graph.network.node_count() > 8 * REGION).then_some(REGION);
     let random = fastrand::Rng::with_seed(effort.to_bits());
-    Improver { effort, run, meter, random }.improve(course, best, region)
+    Improver { effort, run, meter, random }.improve(graph, best, region)
 }
 
 pub(super) struct Improver<'a> {
@@ -43,12 +43,12 @@ pub(super) struct Improver<'a> {
 impl Improver<'_> {
     pub(super) fn improve<C: Cost>(
         &mut self,
-        course: &Course<C>,
+        graph: &BlockGraph<C>,
         best: &mut Incumbent<C>,
         region: Option<usize>,
     ) -> Result<(), Halt> {
-        let nodes = course.network.node_count();
-        let mut window = Window { course, names: vec![NONE; nodes], nodes: Vec::new() };
+        let nodes = graph.network.node_count();
+        let mut window = Window { graph, names: vec![NONE; nodes], nodes: Vec::new() };
         let (mut size, mut fruitless) = (2 * SMALLEST, 0);
         while fruitless < PATIENCE * nodes && !best.is_proved() {
             self.run.check()?;
@@ -59,7 +59,7 @@ impl Improver<'_> {
                 size = (size - size / 4).max(SMALLEST);
                 continue;
             };
-            let found = Incumbent::new(arcs, |arc| course.cost(arc), Some(best.bound));
+            let found = Incumbent::new(arcs, |arc| graph.cost(arc), Some(best.bound));
             if found.cost > best.cost {
                 fruitless = 0;
             }
@@ -85,7 +85,7 @@ impl Improver<'_> {
         let piece = |arc: u32| &pieces[labels[arc as usize] as usize];
         let cost = |arc: u32| piece(arc).cost;
         let chosen = if is_region {
-            let inner = Course::new(&network, &cost, self.run, self.meter)?;
+            let inner = BlockGraph::new(&network, &cost, self.run, self.meter)?;
             let arcs = stops.windows(2).map(|pair| inner.arc_between(pair[0], pair[1])).collect();
             let mut best = Incumbent::new(arcs, cost, Some(C::GREATEST));
             // What the region has gained is kept, and the caller meets the same limit at once.
@@ -100,7 +100,7 @@ impl Improver<'_> {
 }
 
 struct Window<'a, C> {
-    course: &'a Course<C>,
+    graph: &'a BlockGraph<C>,
     /// Each node's number within the window, or `NONE`.
     names: Vec<u32>,
     nodes: Vec<u32>,
@@ -130,7 +130,7 @@ impl<C: Cost> Window<'_, C> {
         }
         let mut done = self.nodes.len() - 1;
         while let Some(&node) = self.nodes.get(done) {
-            let around = self.course.edges.successors(node);
+            let around = self.graph.edges.successors(node);
             let (early, late) = around.split_at(random.usize(..=around.len()));
             for &next in late.iter().chain(early) {
                 if self.nodes.len() >= size + 2 {
@@ -151,26 +151,26 @@ impl<C: Cost> Window<'_, C> {
 
     /// The arcs of the window's network, and the nodes of it that `path` visits.
     fn pieces(&self, path: &[u32]) -> (Vec<Piece<C>>, Vec<u32>) {
-        let Self { course, names, nodes } = self;
+        let Self { graph, names, nodes } = self;
         let mut pieces = Vec::new();
         for (&node, tail) in nodes.iter().zip(0..) {
-            for link in course.links(node).iter().filter(|link| link.outward != NONE) {
+            for link in graph.links(node).iter().filter(|link| link.outward != NONE) {
                 let (head, meaning) = (names[link.neighbour as usize], Meaning::Arc(link.outward));
                 if head != NONE {
-                    pieces.push(Piece { tail, head, cost: course.cost(link.outward), meaning });
+                    pieces.push(Piece { tail, head, cost: graph.cost(link.outward), meaning });
                 }
             }
         }
         let (mut stops, mut first, mut cost) = (vec![SOURCE], 0, C::ZERO);
         for (end, &arc) in (1..).zip(path) {
-            let (tail, head) = (stops[stops.len() - 1], names[course.network.head(arc) as usize]);
-            cost = plus(cost, course.cost(arc));
+            let (tail, head) = (stops[stops.len() - 1], names[graph.network.head(arc) as usize]);
+            cost = plus(cost, graph.cost(arc));
             if head == NONE {
                 continue;
             }
             if end - first > 1 {
                 pieces.push(Piece { tail, head, cost, meaning: Meaning::Forwards(first..end) });
-                if course.is_undirected && tail.min(head) > SINK {
+                if graph.is_undirected && tail.min(head) > SINK {
                     let meaning = Meaning::Backwards(first..end);
                     pieces.push(Piece { tail: head, head: tail, cost, meaning });
                 }
@@ -183,8 +183,8 @@ impl<C: Cost> Window<'_, C> {
 
     /// The arcs of the stage that these pieces of `path` stand for.
     fn expand<'p>(&self, pieces: impl Iterator<Item = &'p Piece<C>>, path: &[u32]) -> Vec<u32> {
-        let reached = |place: usize| self.course.network.head(path[place]);
-        let reversed = |place| self.course.arc_between(reached(place), reached(place - 1));
+        let reached = |place: usize| self.graph.network.head(path[place]);
+        let reversed = |place| self.graph.arc_between(reached(place), reached(place - 1));
         let mut arcs = Vec::with_capacity(path.len());
         for piece in pieces {
             match &piece.meaning {

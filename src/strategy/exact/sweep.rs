@@ -3,18 +3,12 @@
 //! A path that leaves a component never returns, so all that matters of its past is the node where
 //! it enters the next. On an acyclic network every component is one node, and this is linear.
 
-use super::{Method, Refusal, Semiring, Sum, Summer, TINY, Values};
+use super::subsets::Inside;
+use super::{Method, PathSum, Refusal, Semiring, Sum, TINY, Values};
 use crate::graph::network::{NONE, Network, SINK, SOURCE, id};
 use crate::run::HeapLease;
 
-/// The arcs inside one component, between its nodes numbered from zero.
-pub(super) struct Inside<V> {
-    pub(super) arcs: Vec<(u32, u32, V)>,
-    /// The paths that enter at each node.
-    pub(super) entries: Vec<Option<V>>,
-}
-
-impl<R: Semiring> Summer<'_, R> {
+impl<R: Semiring> PathSum<'_, R> {
     pub(super) fn sweep(
         &mut self,
         network: &Network,
@@ -25,7 +19,7 @@ impl<R: Semiring> Summer<'_, R> {
         let (mut lease, mut heap) = (self.run.lease(), HeapLease::new(self.run));
         lease.grow(network.node_count() * (size_of::<Option<R::Value>>() + size_of::<u32>()))?;
         let mut sums = vec![None; network.node_count()];
-        sums[SOURCE as usize] = Some(self.ring.one());
+        sums[SOURCE as usize] = Some(self.semiring.one());
         // Each node's place in the component under way.
         let mut places = vec![NONE; network.node_count()];
         let bytes = |sum: &Option<R::Value>| sum.as_ref().map_or(0, R::heap_bytes);
@@ -42,14 +36,14 @@ impl<R: Semiring> Summer<'_, R> {
             }
             for &node in nodes {
                 let Some(mut sum) = sums[node as usize].take() else { continue };
-                self.ring.settle(&mut sum)?;
+                self.semiring.intern(&mut sum)?;
                 for arc in network.arcs_from(node) {
                     self.meter.tick()?;
                     let next = network.head(arc);
                     if next != node && (nodes.len() == 1 || places[next as usize] == NONE) {
                         let onward = &mut sums[next as usize];
                         heap.remove(bytes(onward));
-                        self.ring.include(onward, self.ring.times(&sum, &values(arc)));
+                        self.semiring.include(onward, self.semiring.times(&sum, &values(arc)));
                         heap.add(bytes(onward));
                     }
                 }
@@ -77,7 +71,7 @@ impl<R: Semiring> Summer<'_, R> {
         let mut lease = self.run.lease();
         for (&node, place) in nodes.iter().zip(0..) {
             let mut entry = sums[node as usize].take();
-            entry.as_mut().map(|entry| self.ring.settle(entry)).transpose()?;
+            entry.as_mut().map(|entry| self.semiring.intern(entry)).transpose()?;
             inside.entries.push(entry);
             lease.reserve(&mut inside.arcs, network.arcs_from(node).len())?;
             for arc in network.arcs_from(node) {
@@ -95,9 +89,10 @@ impl<R: Semiring> Summer<'_, R> {
             return Ok(());
         }
         let effort = self.effort / exits.len() as f64;
-        let mut summer = Summer { ring: self.ring, run: self.run, meter: self.meter, effort };
+        let mut path_sum =
+            PathSum { semiring: self.semiring, run: self.run, meter: self.meter, effort };
         for exit in exits {
-            sums[nodes[exit as usize] as usize] = summer.leave_by(&inside, exit)?;
+            sums[nodes[exit as usize] as usize] = path_sum.leave_by(&inside, exit)?;
         }
         Ok(())
     }

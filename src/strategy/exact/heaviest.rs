@@ -5,7 +5,7 @@ use crate::graph::network::{NONE, Network, SINK, SOURCE, id};
 use crate::problem::Cost;
 use crate::run::{Halt, Lease, Run};
 
-/// A path is a *trail*: a number that names an arc, or past those, a pair of shorter trails. So a
+/// A path has an id: the number of an arc, or past those, that of a pair of shorter paths. So a
 /// value is small, and joining two copies neither.
 pub(crate) struct Heaviest<'a, C> {
     network: &'a Network,
@@ -17,8 +17,8 @@ pub(crate) struct Heaviest<'a, C> {
 #[derive(Clone, Copy)]
 pub(crate) struct Best<C> {
     cost: C,
-    /// Once settled, the second is `NONE`. Only a winner is worth a place among the pairs.
-    trails: [u32; 2],
+    /// Once interned, the second is `NONE`. Only a winner is worth a place among the pairs.
+    ids: [u32; 2],
 }
 
 impl<'a, C: Cost> Heaviest<'a, C> {
@@ -28,15 +28,15 @@ impl<'a, C: Cost> Heaviest<'a, C> {
 
     #[inline]
     pub(crate) fn arc(cost: C, arc: u32) -> Best<C> {
-        Best { cost, trails: [arc, NONE] }
+        Best { cost, ids: [arc, NONE] }
     }
 
     /// The arcs of a path from source to sink, in order.
     pub(crate) fn path(&self, best: &Best<C>) -> Vec<u32> {
-        let (mut arcs, mut stack) = (Vec::new(), best.trails.to_vec());
-        while let Some(trail) = stack.pop() {
-            match (trail as usize).checked_sub(self.network.arc_count()) {
-                None => arcs.push(trail),
+        let (mut arcs, mut stack) = (Vec::new(), best.ids.to_vec());
+        while let Some(path_id) = stack.pop() {
+            match (path_id as usize).checked_sub(self.network.arc_count()) {
+                None => arcs.push(path_id),
                 Some(pair) => stack.extend(self.pairs.get(pair).into_iter().flatten()),
             }
         }
@@ -48,12 +48,12 @@ impl<C: Cost> Semiring for Heaviest<'_, C> {
     type Value = Best<C>;
 
     fn one(&self) -> Best<C> {
-        Best { cost: C::ZERO, trails: [NONE; 2] }
+        Best { cost: C::ZERO, ids: [NONE; 2] }
     }
 
     #[inline]
     fn times(&self, a: &Best<C>, b: &Best<C>) -> Best<C> {
-        Best { cost: plus(a.cost, b.cost), trails: [a.trails[0], b.trails[0]] }
+        Best { cost: plus(a.cost, b.cost), ids: [a.ids[0], b.ids[0]] }
     }
 
     #[inline]
@@ -68,30 +68,30 @@ impl<C: Cost> Semiring for Heaviest<'_, C> {
     }
 
     #[inline]
-    fn settle(&mut self, best: &mut Best<C>) -> Result<(), Halt> {
-        let [a, b] = best.trails;
-        let mut trail = a.min(b);
+    fn intern(&mut self, best: &mut Best<C>) -> Result<(), Halt> {
+        let [a, b] = best.ids;
+        let mut path_id = a.min(b);
         if a.max(b) != NONE {
-            trail = next_trail(self.network, self.pairs.len())?;
+            path_id = next_path_id(self.network, self.pairs.len())?;
             self.lease.reserve(&mut self.pairs, 1)?;
-            self.pairs.push(best.trails);
+            self.pairs.push(best.ids);
         }
-        best.trails = [trail, NONE];
+        best.ids = [path_id, NONE];
         Ok(())
     }
 }
 
-/// The number of the trail that follows the network's arcs and `made` others.
+/// The id that follows the network's arcs and `made` others.
 #[inline]
-pub(crate) fn next_trail(network: &Network, made: usize) -> Result<u32, Halt> {
-    let trail = network.arc_count() + made;
-    if trail < NONE as usize { Ok(id(trail)) } else { Err(Halt::MEMORY) }
+pub(crate) fn next_path_id(network: &Network, made: usize) -> Result<u32, Halt> {
+    let path_id = network.arc_count() + made;
+    if path_id < NONE as usize { Ok(id(path_id)) } else { Err(Halt::MEMORY) }
 }
 
 /// Puts the arcs of a longest path in order.
 ///
 /// Where a method took two opposite arcs for one undirected edge, an arc may point against the
-/// path. It is replaced by its twin: the n-th of the dearest arcs one way stands for the n-th of
+/// path. It is replaced by its twin: the n-th of the heaviest arcs one way stands for the n-th of
 /// those the other way, so different sets of arcs stay different paths.
 pub(crate) fn orient<C: Cost>(
     network: &Network,

@@ -12,19 +12,19 @@ pub(crate) trait Semiring {
     /// The path of no arcs.
     fn one(&self) -> Self::Value;
 
-    /// Every path of `a` joined to every path of `b`. Both must be settled.
+    /// Every path of `a` joined to every path of `b`. Both must be interned.
     fn times(&self, a: &Self::Value, b: &Self::Value) -> Self::Value;
 
     /// Adds alternatives.
     fn add(&self, sum: &mut Self::Value, other: Self::Value);
 
     /// Whether two sums of parallel arcs may stand for each other, as the two directions of an
-    /// undirected edge. Neither is settled.
+    /// undirected edge. Neither is interned.
     fn are_alike(&self, a: &Self::Value, b: &Self::Value) -> bool;
 
-    /// Readies a finished sum to be a factor. The value of a single arc is settled already.
+    /// Readies a finished sum to be a factor. The value of a single arc is interned already.
     #[inline]
-    fn settle(&mut self, _value: &mut Self::Value) -> Result<(), Halt> {
+    fn intern(&mut self, _value: &mut Self::Value) -> Result<(), Halt> {
         Ok(())
     }
 

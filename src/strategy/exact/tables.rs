@@ -7,7 +7,7 @@
 use itertools::{EitherOrBoth, Itertools};
 
 use super::rows::{Merge, Row, Side};
-use super::{Refusal, Semiring, Sum, Summer, Values};
+use super::{PathSum, Refusal, Semiring, Sum, Values};
 use crate::graph::decomposition::Decomposition;
 use crate::graph::interner::{StateSet, reserve};
 use crate::graph::network::{Network, SINK};
@@ -26,7 +26,7 @@ struct Table<V> {
 /// The arcs between two nodes: those that arrive at the lesser, and those at the greater.
 type Directions<V> = [Option<V>; 2];
 
-impl<R: Semiring> Summer<'_, R> {
+impl<R: Semiring> PathSum<'_, R> {
     pub(super) fn tables(&mut self, network: &Network, values: Values<'_, R>) -> Sum<R> {
         let mut lease = self.run.lease();
         lease.grow(network.arc_count() * (16 + size_of::<Directions<R::Value>>()))?;
@@ -42,7 +42,7 @@ impl<R: Semiring> Summer<'_, R> {
         .ok_or(Refusal::TooHard)?;
         // A path can use an edge at a terminal in only one direction anyway.
         let is_directed = !edges.iter().zip(&directions).all(|(ends, sums)| match sums {
-            [Some(back), Some(forth)] => self.ring.are_alike(back, forth),
+            [Some(back), Some(forth)] => self.semiring.are_alike(back, forth),
             _ => ends[0] <= SINK,
         });
 
@@ -57,7 +57,7 @@ impl<R: Semiring> Summer<'_, R> {
             } else {
                 self.leaf(std::mem::take(&mut directions[number as usize]), is_directed)
             };
-            table.sums.iter_mut().try_for_each(|sum| self.ring.settle(sum))?;
+            table.sums.iter_mut().try_for_each(|sum| self.semiring.intern(sum))?;
             stack.push(table);
         }
         let whole = Row::edge(is_directed.then_some(SINK as usize));
@@ -86,7 +86,7 @@ impl<R: Semiring> Summer<'_, R> {
                 edges.push([low, high]);
                 directions.push([None, None]);
             }
-            self.ring.include(
+            self.semiring.include(
                 &mut directions[*edge][usize::from(network.head(arc) == high)],
                 values(arc),
             );
@@ -99,7 +99,7 @@ impl<R: Semiring> Summer<'_, R> {
         let used = (directions.into_iter().enumerate())
             .filter_map(|(head, sum)| Some((Row::edge(is_directed.then_some(head)), sum?)))
             .take(if is_directed { 2 } else { 1 });
-        let (rows, sums) = used.chain([(Row::EMPTY, self.ring.one())]).unzip();
+        let (rows, sums) = used.chain([(Row::EMPTY, self.semiring.one())]).unzip();
         Table { rows, sums, _lease: self.run.lease() }
     }
 
@@ -130,11 +130,12 @@ impl<R: Semiring> Summer<'_, R> {
             for (a, b) in lefts.iter().flat_map(|a| rights.iter().map(move |b| (a, b))) {
                 self.meter.tick()?;
                 let Some(row) = merge.combine(a, b) else { continue };
-                let product =
-                    self.ring.times(&left.sums[a.index as usize], &right.sums[b.index as usize]);
+                let product = self
+                    .semiring
+                    .times(&left.sums[a.index as usize], &right.sums[b.index as usize]);
                 reserve(&mut rows, &mut scratch)?;
                 if let Some(sum) = sums.get_mut(rows.insert_full(row).0) {
-                    self.ring.add(sum, product);
+                    self.semiring.add(sum, product);
                     continue;
                 }
                 heap += footprint(R::heap_bytes(&product));

@@ -13,7 +13,7 @@ mod subsets;
 mod sweep;
 mod tables;
 
-pub(crate) use heaviest::{Heaviest, next_trail, orient};
+pub(crate) use heaviest::{Heaviest, next_path_id, orient};
 pub(crate) use semiring::{Semiring, plus};
 
 use crate::graph::components::{components, topological_order};
@@ -58,7 +58,7 @@ const TINY: usize = 5;
 
 /// The ways to sum a block that has cycles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Method {
+pub(crate) enum Method {
     Tables,
     /// A sweep that crosses every component by subsets.
     Subsets,
@@ -68,14 +68,14 @@ pub(super) enum Method {
 
 /// Sums paths in a semiring, as long as that is expected to take no more work than `effort`. A unit
 /// of work is one pair of table rows, some tens of nanoseconds.
-pub(crate) struct Summer<'a, R> {
-    pub(crate) ring: &'a mut R,
+pub(crate) struct PathSum<'a, R> {
+    pub(crate) semiring: &'a mut R,
     pub(crate) run: &'a Run,
     pub(crate) meter: &'a mut Meter,
     pub(crate) effort: f64,
 }
 
-impl<R: Semiring> Summer<'_, R> {
+impl<R: Semiring> PathSum<'_, R> {
     /// The sum for any network, if it is acyclic.
     pub(crate) fn acyclic(&mut self, network: &Network, values: Values<'_, R>) -> Sum<R> {
         let mut lease = self.run.lease();
@@ -103,8 +103,9 @@ impl<R: Semiring> Summer<'_, R> {
         let mut method = Method::Subsets;
         if largest > TINY {
             let effort = self.effort.min(by_subsets);
-            let mut summer = Summer { ring: self.ring, run: self.run, meter: self.meter, effort };
-            if let Some(sum) = attempt(summer.by(Method::Tables, network, values, &components))? {
+            let mut path_sum =
+                PathSum { semiring: self.semiring, run: self.run, meter: self.meter, effort };
+            if let Some(sum) = attempt(path_sum.by(Method::Tables, network, values, &components))? {
                 return Ok(sum);
             }
             if by_subsets > self.effort {
@@ -116,7 +117,7 @@ impl<R: Semiring> Summer<'_, R> {
         self.by(method, network, values, &components)
     }
 
-    pub(super) fn by(
+    pub(crate) fn by(
         &mut self,
         method: Method,
         network: &Network,
@@ -129,12 +130,12 @@ impl<R: Semiring> Summer<'_, R> {
         self.sweep(network, values, &mut components.iter().map(Vec::as_slice), method)
     }
 
-    /// The settled sum for any network, if all its stages are within the effort.
+    /// The interned sum for any network, if all its stages are within the effort.
     pub(crate) fn any(&mut self, network: &Network, values: Values<'_, R>) -> Sum<R> {
         let Some(mut sum) = attempt(self.acyclic(network, values))? else {
             return self.by_stages(network, values, true);
         };
-        sum.iter_mut().try_for_each(|sum| self.ring.settle(sum))?;
+        sum.iter_mut().try_for_each(|sum| self.semiring.intern(sum))?;
         Ok(sum)
     }
 
@@ -161,10 +162,10 @@ impl<R: Semiring> Summer<'_, R> {
         product: &mut Option<R::Value>,
         mut sum: R::Value,
     ) -> Result<(), Halt> {
-        self.ring.settle(&mut sum)?;
+        self.semiring.intern(&mut sum)?;
         if let Some(before) = product {
-            sum = self.ring.times(before, &sum);
-            self.ring.settle(&mut sum)?;
+            sum = self.semiring.times(before, &sum);
+            self.semiring.intern(&mut sum)?;
         }
         *product = Some(sum);
         Ok(())
@@ -190,14 +191,14 @@ pub(crate) fn longest<C: Cost>(
     run: &Run,
     meter: &mut Meter,
 ) -> Result<Option<Vec<u32>>, Refusal> {
-    let ring = &mut Heaviest::new(network, cost, run);
+    let semiring = &mut Heaviest::new(network, cost, run);
     let values = &|arc| Heaviest::arc(cost(arc), arc);
     let best = match scope {
-        Scope::Acyclic => Summer { ring, run, meter, effort: 0.0 }.acyclic(network, values),
-        Scope::Stage(effort) => Summer { ring, run, meter, effort }.stage(network, values),
+        Scope::Acyclic => PathSum { semiring, run, meter, effort: 0.0 }.acyclic(network, values),
+        Scope::Stage(effort) => PathSum { semiring, run, meter, effort }.stage(network, values),
         Scope::Blocks(effort) => {
-            Summer { ring, run, meter, effort }.by_stages(network, values, false)
+            PathSum { semiring, run, meter, effort }.by_stages(network, values, false)
         }
     }?;
-    Ok(best.map(|best| ring.path(&best)))
+    Ok(best.map(|best| semiring.path(&best)))
 }

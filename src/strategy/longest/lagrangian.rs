@@ -8,7 +8,7 @@
 //! Subgradient descent then looks for a good split: where only one end of an arc chooses it, that
 //! end gives up some of its share.
 
-use super::course::Course;
+use super::block_graph::BlockGraph;
 use crate::graph::network::{NONE, SINK, SOURCE};
 use crate::problem::Cost;
 use crate::run::{Halt, Lease, Meter, Run};
@@ -24,7 +24,7 @@ const PACE: [f64; 2] = [2.0, 0.01];
 /// A node's shares of the arcs of one link: from the neighbour, and to it.
 type Pair = [f64; 2];
 
-pub(super) struct Shares {
+pub(crate) struct Shares {
     by_link: Vec<Pair>,
     /// More than rounding can take from any sum of shares.
     slack: f64,
@@ -40,32 +40,32 @@ struct Choice {
 impl Shares {
     /// Tunes a split for up to `rounds` passes over the graph. A path of cost `reached` exists.
     pub(super) fn tune<C: Cost>(
-        course: &Course<C>,
+        graph: &BlockGraph<C>,
         reached: f64,
         rounds: usize,
         run: &Run,
         meter: &mut Meter,
     ) -> Result<Self, Halt> {
-        let (arcs, mut lease) = (course.network.arc_count(), run.lease());
-        lease.grow(24 * arcs + size_of::<Pair>() * course.edges.arc_count())?;
+        let (arcs, mut lease) = (graph.network.arc_count(), run.lease());
+        lease.grow(24 * arcs + size_of::<Pair>() * graph.edges.arc_count())?;
         let mut shares = Self { by_link: Vec::new(), slack: 0.0, _lease: lease };
         // The tail's share of each arc.
         let mut split: Vec<f64> =
-            (0..arcs as u32).map(|arc| course.cost(arc).to_f64() / 2.0).collect();
+            (0..arcs as u32).map(|arc| graph.cost(arc).to_f64() / 2.0).collect();
         let (mut direction, mut best) = (vec![0.0; arcs], (f64::INFINITY, split.clone()));
         for round in 0..rounds {
-            shares.deal(course, &split);
+            shares.deal(graph, &split);
             let mut bound = 0.0;
-            for node in course.network.nodes() {
+            for node in graph.network.nodes() {
                 meter.tick()?;
                 let Choice { gain, links: [entry, exit] } =
-                    shares.choose(course, SOURCE, node, |_| true);
+                    shares.choose(graph, SOURCE, node, |_| true);
                 bound += gain;
                 if entry != NONE {
-                    direction[course.link(entry).inward as usize] += 1.0;
+                    direction[graph.link(entry).inward as usize] += 1.0;
                 }
                 if exit != NONE {
-                    direction[course.link(exit).outward as usize] -= 1.0;
+                    direction[graph.link(exit).outward as usize] -= 1.0;
                 }
             }
             if bound < best.0 {
@@ -86,7 +86,7 @@ impl Shares {
                 *slope *= MOMENTUM;
             }
         }
-        shares.deal(course, &best.1);
+        shares.deal(graph, &best.1);
         // A sum of n terms is off by less than n roundings of the sum of their sizes.
         let sizes = shares
             .by_link
@@ -94,14 +94,14 @@ impl Shares {
             .flatten()
             .filter(|&&share| share != NEVER)
             .map(|share| share.abs());
-        shares.slack = sizes.sum::<f64>() * (course.network.node_count() + 4) as f64 * f64::EPSILON;
+        shares.slack = sizes.sum::<f64>() * (graph.network.node_count() + 4) as f64 * f64::EPSILON;
         Ok(shares)
     }
 
-    fn deal<C: Cost>(&mut self, course: &Course<C>, split: &[f64]) {
+    fn deal<C: Cost>(&mut self, graph: &BlockGraph<C>, split: &[f64]) {
         self.by_link.clear();
-        self.by_link.extend((0..course.edges.arc_count() as u32).map(|link| {
-            let link = course.link(link);
+        self.by_link.extend((0..graph.edges.arc_count() as u32).map(|link| {
+            let link = graph.link(link);
             let inward =
                 split.get(link.inward as usize).map(|tail| link.inward_cost.to_f64() - tail);
             [inward, split.get(link.outward as usize).copied()].map(|share| share.unwrap_or(NEVER))
@@ -111,12 +111,12 @@ impl Shares {
     /// The bound for a path from `head` to the sink through the `live` nodes, the sink among them.
     pub(super) fn bound<C: Cost>(
         &self,
-        course: &Course<C>,
+        graph: &BlockGraph<C>,
         head: u32,
         live: impl Iterator<Item = u32>,
         is_live: impl Fn(u32) -> bool,
     ) -> C {
-        let gains = live.chain([head]).map(|node| self.choose(course, head, node, &is_live).gain);
+        let gains = live.chain([head]).map(|node| self.choose(graph, head, node, &is_live).gain);
         let bound = gains.sum::<f64>() + self.slack;
         match bound {
             #[expect(clippy::cast_sign_loss, reason = "the range excludes it")]
@@ -129,15 +129,15 @@ impl Shares {
     #[inline]
     fn choose<C: Cost>(
         &self,
-        course: &Course<C>,
+        graph: &BlockGraph<C>,
         head: u32,
         node: u32,
         is_live: impl Fn(u32) -> bool,
     ) -> Choice {
         // The best two ways in, and the best two out.
         let mut ranked = [[(NEVER, NONE); 2]; 2];
-        for link in course.edges.arcs_from(node) {
-            let neighbour = course.edges.head(link);
+        for link in graph.edges.arcs_from(node) {
+            let neighbour = graph.edges.head(link);
             let usable =
                 [neighbour == head || is_live(neighbour), neighbour != head && is_live(neighbour)];
             for ((top, share), usable) in

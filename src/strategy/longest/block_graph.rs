@@ -2,12 +2,11 @@
 
 use std::cmp::Reverse;
 
-use super::shares::Shares;
 use crate::graph::network::{NONE, Network, SINK, id};
 use crate::problem::Cost;
 use crate::run::{Halt, Lease, Meter, Run};
 
-/// The dearest arcs between a node and one neighbour. No longest path needs the others.
+/// The heaviest arcs between a node and one neighbour. No longest path needs the others.
 #[derive(Clone, Copy)]
 pub(super) struct Link<C> {
     pub(super) neighbour: u32,
@@ -19,7 +18,7 @@ pub(super) struct Link<C> {
     pub(super) cost: C,
 }
 
-pub(crate) struct Course<C> {
+pub(crate) struct BlockGraph<C> {
     pub(crate) network: Network,
     costs: Vec<C>,
     /// The network with its directions, loops and repeats removed. Its arcs number `links`.
@@ -29,12 +28,10 @@ pub(crate) struct Course<C> {
     pub(super) is_undirected: bool,
     /// A colour for each node such that every edge between inner nodes joins both, if one exists.
     pub(super) colours: Option<Vec<bool>>,
-    /// A tighter bound, once the stage has proved worth tuning one for.
-    pub(super) shares: Option<Shares>,
     _lease: Lease,
 }
 
-impl<C: Cost> Course<C> {
+impl<C: Cost> BlockGraph<C> {
     pub(crate) fn new(
         network: &Network,
         cost: &dyn Fn(u32) -> C,
@@ -79,7 +76,6 @@ impl<C: Cost> Course<C> {
             links,
             is_undirected,
             colours,
-            shares: None,
             _lease: lease,
         })
     }
@@ -100,14 +96,14 @@ impl<C: Cost> Course<C> {
         &self.links[links.start as usize..links.end as usize]
     }
 
-    /// The dearest arc from `tail` to `head`, of which there must be one.
+    /// The heaviest arc from `tail` to `head`, of which there must be one.
     pub(super) fn arc_between(&self, tail: u32, head: u32) -> u32 {
         let link = self.links(tail).iter().find(|link| link.neighbour == head);
         link.expect("the ends of an arc are neighbours").outward
     }
 
     /// The arcs from `node` to unvisited nodes, the most promising first: the sink last, the
-    /// dearest first, and among equals by Warnsdorff's rule, into the tightest corner.
+    /// heaviest first, and among equals by Warnsdorff's rule, into the tightest corner.
     pub(super) fn moves(&self, node: u32, visited: &[bool]) -> impl Iterator<Item = u32> + use<C> {
         /// Past this many links a node is no tight corner, and counting them would be quadratic.
         const ROOMY: usize = 64;

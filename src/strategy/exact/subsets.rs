@@ -3,13 +3,19 @@
 //! Two paths that use the same nodes and end at the same one have the same futures, so they need
 //! only one entry: 2ⁿ entries for each node, where there may be n! paths.
 
-use super::sweep::Inside;
-use super::{Refusal, Semiring, Summer};
+use super::{PathSum, Refusal, Semiring};
 use crate::graph::network::Network;
 use crate::run::HeapLease;
 
 /// The sets of one size are all that is held at once, and past this they outgrow memory.
 const MOST_NODES: usize = 24;
+
+/// The arcs inside one component, between its nodes numbered from zero.
+pub(super) struct Inside<V> {
+    pub(super) arcs: Vec<(u32, u32, V)>,
+    /// The paths that enter at each node.
+    pub(super) entries: Vec<Option<V>>,
+}
 
 /// An estimate of the work for one component: an arc applies to a quarter of the sets.
 pub(super) fn work(network: &Network, nodes: &[u32]) -> f64 {
@@ -20,7 +26,7 @@ pub(super) fn work(network: &Network, nodes: &[u32]) -> f64 {
     (arcs << nodes.len()) as f64 / 4.0
 }
 
-impl<R: Semiring> Summer<'_, R> {
+impl<R: Semiring> PathSum<'_, R> {
     /// For each node, the paths that enter the component anywhere and end at that node.
     pub(super) fn subsets(
         &mut self,
@@ -47,8 +53,8 @@ impl<R: Semiring> Summer<'_, R> {
             for (&set, ends) in sets.iter().zip(sums.chunks_mut(nodes)) {
                 for (total, end) in totals.iter_mut().zip(&mut *ends) {
                     if let Some(sum) = end {
-                        self.ring.settle(sum)?;
-                        self.ring.include(total, sum.clone());
+                        self.semiring.intern(sum)?;
+                        self.semiring.include(total, sum.clone());
                     }
                 }
                 for (tail, head, value) in &inside.arcs {
@@ -65,10 +71,10 @@ impl<R: Semiring> Summer<'_, R> {
                         next_sums.resize(next_sums.len() + nodes, None);
                         *place = next_sets.len() as u32;
                     }
-                    let longer = self.ring.times(sum, value);
+                    let longer = self.semiring.times(sum, value);
                     let slot = &mut next_sums[(*place as usize - 1) * nodes + *head as usize];
                     heap.add(if slot.is_none() { R::heap_bytes(&longer) } else { 0 });
-                    self.ring.include(slot, longer);
+                    self.semiring.include(slot, longer);
                 }
                 heap.commit()?;
             }

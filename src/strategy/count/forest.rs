@@ -3,14 +3,14 @@
 //! A recipe is an arc, or a choice among pairs of smaller recipes. It takes no more room than the
 //! tables that made it, however many paths it holds.
 
-use super::rings::ties;
+use super::semirings::ties;
 use crate::graph::network::{NONE, Network};
 use crate::problem::Cost;
 use crate::run::{Halt, Lease, Run};
-use crate::strategy::longest::exact::{Semiring, next_trail, plus};
+use crate::strategy::exact::{Semiring, next_path_id, plus};
 
 /// The recipes so far. They are numbered on from the network's arcs.
-pub(super) struct Book {
+pub(super) struct Forest {
     arcs: usize,
     /// The choices of recipe `i` are `pairs[ends[i - 1]..ends[i]]`.
     ends: Vec<usize>,
@@ -18,21 +18,21 @@ pub(super) struct Book {
     lease: Lease,
 }
 
-pub(super) struct Recipes<'a, C> {
+pub(super) struct AllLongest<'a, C> {
     pub(super) network: &'a Network,
     pub(super) cost: &'a dyn Fn(u32) -> C,
-    pub(super) book: Book,
+    pub(super) forest: Forest,
 }
 
-/// A recipe in the making. Once settled it is one choice, of one recipe and `NONE`.
+/// A recipe in the making. Once interned it is one choice, of one recipe and `NONE`.
 #[derive(Clone)]
-pub(super) struct Draft<C> {
+pub(super) struct Alternatives<C> {
     cost: C,
     first: [u32; 2],
     others: Vec<[u32; 2]>,
 }
 
-impl<C> Draft<C> {
+impl<C> Alternatives<C> {
     pub(super) fn arc(cost: C, arc: u32) -> Self {
         Self { cost, first: [arc, NONE], others: Vec::new() }
     }
@@ -42,18 +42,22 @@ impl<C> Draft<C> {
     }
 }
 
-impl<C: Cost> Semiring for Recipes<'_, C> {
-    type Value = Draft<C>;
+impl<C: Cost> Semiring for AllLongest<'_, C> {
+    type Value = Alternatives<C>;
 
-    fn one(&self) -> Draft<C> {
-        Draft::arc(C::ZERO, NONE)
+    fn one(&self) -> Alternatives<C> {
+        Alternatives::arc(C::ZERO, NONE)
     }
 
-    fn times(&self, a: &Draft<C>, b: &Draft<C>) -> Draft<C> {
-        Draft { cost: plus(a.cost, b.cost), first: [a.first[0], b.first[0]], others: Vec::new() }
+    fn times(&self, a: &Alternatives<C>, b: &Alternatives<C>) -> Alternatives<C> {
+        Alternatives {
+            cost: plus(a.cost, b.cost),
+            first: [a.first[0], b.first[0]],
+            others: Vec::new(),
+        }
     }
 
-    fn add(&self, sum: &mut Draft<C>, other: Draft<C>) {
+    fn add(&self, sum: &mut Alternatives<C>, other: Alternatives<C>) {
         if ties(sum.cost, other.cost) {
             sum.others.extend(other.choices());
         } else if other.cost > sum.cost {
@@ -61,38 +65,42 @@ impl<C: Cost> Semiring for Recipes<'_, C> {
         }
     }
 
-    fn are_alike(&self, a: &Draft<C>, b: &Draft<C>) -> bool {
-        let cost = |[arc, _]: [u32; 2]| ((arc as usize) < self.book.arcs).then(|| (self.cost)(arc));
+    fn are_alike(&self, a: &Alternatives<C>, b: &Alternatives<C>) -> bool {
+        let cost =
+            |[arc, _]: [u32; 2]| ((arc as usize) < self.forest.arcs).then(|| (self.cost)(arc));
         a.choices().map(cost).eq(b.choices().map(cost))
     }
 
-    fn settle(&mut self, draft: &mut Draft<C>) -> Result<(), Halt> {
-        let (Book { ends, pairs, lease, .. }, [a, b]) = (&mut self.book, draft.first);
+    fn intern(&mut self, value: &mut Alternatives<C>) -> Result<(), Halt> {
+        let (Forest { ends, pairs, lease, .. }, [a, b]) = (&mut self.forest, value.first);
         let mut recipe = a.min(b);
-        if a.max(b) != NONE || !draft.others.is_empty() {
-            recipe = next_trail(self.network, ends.len())?;
+        if a.max(b) != NONE || !value.others.is_empty() {
+            recipe = next_path_id(self.network, ends.len())?;
             lease.reserve(ends, 1)?;
-            lease.reserve(pairs, 1 + draft.others.len())?;
-            pairs.extend(draft.choices());
+            lease.reserve(pairs, 1 + value.others.len())?;
+            pairs.extend(value.choices());
             ends.push(pairs.len());
         }
-        *draft = Draft::arc(draft.cost, recipe);
+        *value = Alternatives::arc(value.cost, recipe);
         Ok(())
     }
 
-    fn heap_bytes(draft: &Draft<C>) -> usize {
-        size_of_val(&draft.others[..])
+    fn heap_bytes(value: &Alternatives<C>) -> usize {
+        size_of_val(&value.others[..])
     }
 }
 
-impl Book {
+impl Forest {
     pub(super) fn new(network: &Network, run: &Run) -> Self {
         Self { arcs: network.arc_count(), ends: Vec::new(), pairs: Vec::new(), lease: run.lease() }
     }
 
-    /// The sets of arcs that a settled recipe makes, each once.
-    pub(super) fn into_sets<C>(self, draft: &Draft<C>) -> impl Iterator<Item = Vec<u32>> + use<C> {
-        let root = draft.first[0];
+    /// The sets of arcs that a interned recipe makes, each once.
+    pub(super) fn into_sets<C>(
+        self,
+        value: &Alternatives<C>,
+    ) -> impl Iterator<Item = Vec<u32>> + use<C> {
+        let root = value.first[0];
         // An odometer: for each choice met on the way, which was taken and how many there are.
         let mut taken = Some(Vec::<(usize, usize)>::new());
         std::iter::from_fn(move || {

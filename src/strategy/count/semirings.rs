@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use num_bigint::BigUint;
 
 use crate::problem::Cost;
-use crate::strategy::longest::exact::{Semiring, plus};
+use crate::strategy::exact::{Semiring, plus};
 
 /// Whether two costs count as one. Decimals that tie on paper may differ in their last digits,
 /// as the order of adding changes them, so they tie within one part in 10¹².
