@@ -71,8 +71,8 @@ mod store;
 mod strategy;
 
 pub use problem::{
-    Cost, Direct, FnProblem, InPlace, Objective, Plan, Predecessors, Ranking, Request,
-    SearchProblem, Solution, from_fn,
+    Cost, Direct, Dominance, DynAction, DynProblem, DynState, FnProblem, InPlace, Keep, Objective,
+    Plan, Predecessors, Ranking, Request, SearchProblem, Solution, Symmetry, from_fn,
 };
 pub use run::{CancelToken, Error, Outcome, Progress, Stats, Status, StopReason, Store, Strategy};
 pub use search::{Count, Exploration, Search, Solutions};

@@ -8,8 +8,8 @@ use itertools::Itertools;
 use super::Finding;
 use super::sample::{Budget, Sample, successors};
 use crate::problem::cost::sealed::Sealed;
+use crate::problem::cost::ties;
 use crate::problem::moves;
-use crate::strategy::direct::same_cost;
 use crate::{InPlace, Predecessors, Ranking, SearchProblem};
 
 /// Where a law takes a comparison of all pairs, only this many are looked at.
@@ -131,7 +131,7 @@ impl<P: SearchProblem> Sample<'_, P> {
         let fault = |state: &P::State, (action, next): &(P::Action, P::State)| {
             let cost = moves::cost(self.problem, state, action);
             let undoes = |(back, there): &(P::Action, P::State)| {
-                there == state && same_cost(moves::cost(self.problem, next, back), cost)
+                there == state && ties(moves::cost(self.problem, next, back), cost)
             };
             (!budget.spend(|| successors(self.problem, next))?.iter().any(undoes)).then(|| {
                 let (action, next) = (self.action(action), self.name(next));

@@ -8,12 +8,16 @@ use itertools::Itertools;
 use super::Finding;
 use super::sample::Sample;
 use crate::problem::cost::sealed::Sealed;
+use crate::problem::cost::ties_after;
 use crate::run::Halt;
-use crate::strategy::direct::{replay, same_cost};
+use crate::strategy::direct::replay;
 use crate::{Cost, Direct, Objective, Search, SearchProblem};
 
 /// The moves spent on looking for long paths in a sample that has cycles.
 const BACKTRACKING_MOVES: usize = 1 << 22;
+
+/// The terms of a decimal sum whose rounding is not taken for a fault.
+const MOST_TERMS: u64 = 1 << 12;
 
 type DirectOf<P> =
     Direct<<P as SearchProblem>::State, <P as SearchProblem>::Action, <P as SearchProblem>::Cost>;
@@ -22,7 +26,7 @@ type DirectOf<P> =
 type Costs<C> = Vec<Option<C>>;
 
 fn beats<C: Cost>(objective: Objective, cost: C, claim: C) -> bool {
-    objective.prefers(cost, claim) && !same_cost(cost, claim)
+    objective.prefers(cost, claim) && !ties_after(cost, claim, MOST_TERMS)
 }
 
 /// A path's cost with one more move. A move that cannot be added is no evidence of anything.

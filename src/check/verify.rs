@@ -140,9 +140,7 @@ impl<'a, P: SearchProblem> Walk<'a, P> {
 
     fn try_step(&mut self, action: &P::Action) -> Result<(), Misstep> {
         let Verification { length, cost, state, .. } = &mut self.so_far;
-        let mut is_legal = false;
-        moves::actions(self.problem, state, |legal| is_legal |= legal == *action);
-        if !is_legal {
+        if !moves::is_legal(self.problem, state, action) {
             return Err(Misstep::Illegal);
         }
         let total = crate::run::add(*cost, moves::cost(self.problem, state, action));

@@ -73,7 +73,7 @@ impl Verdict {
             self.cost.is_some_and(|cost| Some(cost) != self.length.map(Amount::Whole));
         let better = match objective {
             Objective::Shortest if is_weighted => "cheaper",
-            Objective::Shortest => "shorter",
+            Objective::Shortest | Objective::Any => "shorter",
             Objective::Longest => "longer",
         };
         let bound = self.bound.map(|bound| format!("is {better} than {bound}"));

@@ -21,8 +21,9 @@ use std::time::Duration;
 use itertools::Itertools;
 pub use results::{Comparison, Summary, Trial};
 
+use crate::problem::cost::ties_after;
 use crate::run::{Halt, OutcomeOf, TimeLimit};
-use crate::strategy::direct::{replay, same_cost};
+use crate::strategy::direct::replay;
 use crate::{Cost, Direct, Error, Objective, Search, SearchProblem, Status, Store, Strategy};
 
 /// A strategy is run again while its runs would fit in this time, up to this many in all.
@@ -162,8 +163,11 @@ fn contradiction<S, C: Cost>(trials: &[Trial<S, C>], objective: Objective) -> Ve
     let best =
         found.reduce(|best, next| if objective.prefers(next.1, best.1) { next } else { best });
     let Some((finder, cost)) = best else { return Vec::new() };
+    let longest = summaries.clone().filter_map(|(_, summary)| summary.length()).max().unwrap_or(0);
     let refuted = summaries.filter_map(|(name, summary)| {
-        let beaten = summary.bound().filter(|&b| objective.prefers(cost, b) && !same_cost(cost, b));
+        let beaten = summary
+            .bound()
+            .filter(|&b| objective.prefers(cost, b) && !ties_after(cost, b, longest));
         let claim = match summary.status() {
             Status::Unsolvable => "that there is no solution".to_owned(),
             Status::Optimal => format!("that the optimum is {}", beaten?),

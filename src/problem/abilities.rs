@@ -19,16 +19,6 @@ pub trait Predecessors<S, A>: Sync {
     fn for_each(&self, state: &S, emit: impl FnMut(A, S));
 }
 
-/// Moves made on a state itself, for states that are costly to copy.
-pub trait InPlace<S, A>: Sync {
-    /// Calls `emit` with each legal action: the same ones as `successors`, in the same order.
-    fn actions(&self, state: &S, emit: impl FnMut(A));
-    /// Makes a legal move.
-    fn apply(&self, state: &mut S, action: &A);
-    /// Takes back the last move made, which was `action`.
-    fn undo(&self, state: &mut S, action: &A);
-}
-
 impl<S, T: Ranking<S>> Ranking<S> for &T {
     #[inline]
     fn size(&self) -> u64 {
@@ -48,21 +38,6 @@ impl<S, A, T: Predecessors<S, A>> Predecessors<S, A> for &T {
     #[inline]
     fn for_each(&self, state: &S, emit: impl FnMut(A, S)) {
         T::for_each(self, state, emit);
-    }
-}
-
-impl<S, A, T: InPlace<S, A>> InPlace<S, A> for &T {
-    #[inline]
-    fn actions(&self, state: &S, emit: impl FnMut(A)) {
-        T::actions(self, state, emit);
-    }
-    #[inline]
-    fn apply(&self, state: &mut S, action: &A) {
-        T::apply(self, state, action);
-    }
-    #[inline]
-    fn undo(&self, state: &mut S, action: &A) {
-        T::undo(self, state, action);
     }
 }
 
@@ -88,14 +63,19 @@ impl<S, A> Predecessors<S, A> for Absent {
     }
 }
 
-impl<S, A> InPlace<S, A> for Absent {
-    fn actions(&self, _: &S, _: impl FnMut(A)) {
-        match *self {}
+/// Calls `with` on an ability, or else `without`. Where the ability's type is [`Absent`], nothing
+/// that only `with` calls is compiled at all, which a `match` leaves to the optimiser.
+#[inline]
+#[expect(dead_code, reason = "no engine is pruned by ability yet")]
+pub(crate) fn either<T, U>(
+    ability: Option<T>,
+    with: impl FnOnce(T) -> U,
+    without: impl FnOnce() -> U,
+) -> U {
+    if const { size_of::<Option<T>>() > 0 }
+        && let Some(ability) = ability
+    {
+        return with(ability);
     }
-    fn apply(&self, _: &mut S, _: &A) {
-        match *self {}
-    }
-    fn undo(&self, _: &mut S, _: &A) {
-        match *self {}
-    }
+    without()
 }

@@ -2,11 +2,12 @@
 
 use std::fmt::{Debug, Display};
 
-/// What a move or a path costs: `u32`, `u64` or `f64`.
+/// What a move or a path costs: any primitive integer, `f64` or `f32`.
 ///
-/// A cost is never negative, infinite or NaN, and costs add with a check. Decimal costs add as
-/// `f64` does, so paths that tie on paper may differ in their last digits.
-#[diagnostic::on_unimplemented(note = "a cost is `u32`, `u64` or `f64`")]
+/// A cost is never negative, infinite or NaN, and costs add with a check. The 128-bit integers
+/// overflow where `u64` does. Decimal costs add as their type does, so paths that tie on paper may
+/// differ in their last digits.
+#[diagnostic::on_unimplemented(note = "a cost is a primitive integer, `f64` or `f32`")]
 pub trait Cost:
     sealed::Sealed + Copy + PartialOrd + Debug + Display + Send + Sync + 'static
 {
@@ -29,19 +30,44 @@ pub(crate) mod sealed {
         const INTEGRAL: bool;
         #[doc(hidden)]
         const GREATEST: Self;
+        /// The share by which one addition can round a sum.
+        #[doc(hidden)]
+        const ROUNDING: f64;
 
-        /// An integer that orders as the cost does. For an integer cost it is the cost.
+        /// An integer that orders as a valid cost does: the cost itself, or its bits as an `f64`.
         #[doc(hidden)]
         fn key(self) -> u64;
+        /// The cost that has this key, or the nearest that the type holds.
         #[doc(hidden)]
         fn from_key(key: u64) -> Self;
         /// The cost of `moves` moves of cost one.
         #[doc(hidden)]
         fn of_moves(moves: u64) -> Option<Self>;
-        /// Whether this is finite and not negative.
+        /// Whether this is from zero to the greatest cost.
         #[doc(hidden)]
         fn is_valid(&self) -> bool;
     }
+
+    /// `f32` or `f64`.
+    pub trait Float:
+        Copy + PartialOrd + Into<f64> + super::Debug + super::Display + Send + Sync + 'static
+    {
+        /// Zero, one and the greatest finite value.
+        const VALUES: [Self; 3];
+        /// The gap between one and the next value.
+        const GAP: f64;
+        /// The nearest value.
+        fn nearest(value: f64) -> Self;
+        /// The sum, in this type's precision.
+        #[must_use]
+        fn sum(self, other: Self) -> Self;
+    }
+
+    /// Holds for any `T`. As a bound on `dyn DefaultsTo<f64>`, it makes the compiler infer `f64`
+    /// for a cost written as a bare literal such as `0.5`, early enough to call methods on it.
+    pub trait DefaultsTo<T> {}
+
+    impl<T, U: ?Sized> DefaultsTo<T> for U {}
 }
 
 macro_rules! integer_cost {
@@ -52,73 +78,137 @@ macro_rules! integer_cost {
 
             #[inline]
             fn checked_add(self, other: Self) -> Option<Self> {
-                <$integer>::checked_add(self, other)
+                let sum = <$integer>::checked_add(self, other)?;
+                (Self::BITS <= 64 || sum <= <Self as sealed::Sealed>::GREATEST).then_some(sum)
             }
+
             #[inline]
             fn to_f64(self) -> f64 {
-                u64::from(self) as f64
+                match u64::try_from(self) {
+                    Ok(cost) => cost as f64,
+                    Err(_) => i128::try_from(self).unwrap_or(i128::MAX) as f64,
+                }
             }
         }
 
         impl sealed::Sealed for $integer {
             const INTEGRAL: bool = true;
-            const GREATEST: Self = Self::MAX;
+            const GREATEST: Self = Self::MAX >> (Self::MAX.count_ones().saturating_sub(64));
+            const ROUNDING: f64 = 0.0;
 
             #[inline]
             fn key(self) -> u64 {
-                self.into()
+                u64::try_from(self).unwrap_or(0)
             }
+
             #[inline]
             fn from_key(key: u64) -> Self {
                 Self::try_from(key).unwrap_or(Self::MAX)
             }
+
             #[inline]
             fn of_moves(moves: u64) -> Option<Self> {
                 moves.try_into().ok()
             }
+
             #[inline]
             fn is_valid(&self) -> bool {
-                true
+                u64::try_from(*self).is_ok()
             }
         }
     )*};
 }
 
-integer_cost!(u32, u64);
+integer_cost!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize);
 
-impl Cost for f64 {
-    const ZERO: Self = 0.0;
-    const ONE: Self = 1.0;
+macro_rules! float {
+    ($($float:ty),*) => {$(
+        impl sealed::Float for $float {
+            const VALUES: [Self; 3] = [0.0, 1.0, Self::MAX];
+            const GAP: f64 = Self::EPSILON as f64;
+
+            #[inline]
+            fn nearest(value: f64) -> Self {
+                value as Self
+            }
+
+            #[inline]
+            fn sum(self, other: Self) -> Self {
+                self + other
+            }
+        }
+    )*};
+}
+
+float!(f32, f64);
+
+/// `f32` and `f64`.
+#[diagnostic::do_not_recommend]
+impl<F: sealed::Float> Cost for F
+where
+    dyn sealed::DefaultsTo<f64>: sealed::DefaultsTo<F>,
+{
+    const ZERO: Self = F::VALUES[0];
+    const ONE: Self = F::VALUES[1];
 
     #[inline]
     fn checked_add(self, other: Self) -> Option<Self> {
-        Some(self + other).filter(|sum| sum.is_finite())
+        let sum = self.sum(other);
+        sum.into().is_finite().then_some(sum)
     }
+
     #[inline]
     fn to_f64(self) -> f64 {
-        self
+        self.into()
     }
 }
 
-impl sealed::Sealed for f64 {
+impl<F: sealed::Float> sealed::Sealed for F {
     const INTEGRAL: bool = false;
-    const GREATEST: Self = Self::MAX;
+    const GREATEST: Self = F::VALUES[2];
+    const ROUNDING: f64 = F::GAP;
 
     #[inline]
     fn key(self) -> u64 {
         // Floats that are not negative order as their bits do; the sum turns -0 into 0.
-        (self + 0.0).to_bits()
+        (self.into() + 0.0).to_bits()
     }
+
     #[inline]
     fn from_key(key: u64) -> Self {
-        Self::from_bits(key)
+        F::nearest(f64::from_bits(key))
     }
+
     #[inline]
     fn of_moves(moves: u64) -> Option<Self> {
-        Some(moves as f64)
+        Some(F::nearest(moves as f64))
     }
+
     #[inline]
     fn is_valid(&self) -> bool {
-        (0.0..=Self::MAX).contains(self)
+        (F::VALUES[0]..=F::VALUES[2]).contains(self)
     }
+}
+
+/// Decimal costs tie if they differ by no more than this share.
+pub(crate) const TOLERANCE: f64 = 1e-12;
+
+/// Whether two costs count as one. The order of adding changes a decimal's last digits.
+#[inline]
+pub(crate) fn ties<C: Cost>(a: C, b: C) -> bool {
+    ties_after(a, b, 8)
+}
+
+/// As [`ties`], for sums of so many terms that their rounding may pass the tolerance.
+#[inline]
+pub(crate) fn ties_after<C: Cost>(a: C, b: C, terms: u64) -> bool {
+    let share = TOLERANCE.max(terms as f64 * C::ROUNDING);
+    a == b || !C::INTEGRAL && (a.to_f64() - b.to_f64()).abs() <= share * a.to_f64().max(b.to_f64())
+}
+
+/// The cost as another type that is integral if this one is. An invalid cost stays invalid only
+/// among decimals, so check integers first.
+#[inline]
+pub(crate) fn convert<C: Cost, D: Cost>(cost: C) -> D {
+    D::from_key(cost.key())
 }

@@ -15,6 +15,8 @@ pub enum Objective {
     /// The greatest cost from a start to a goal, repeating no state. The path may pass through
     /// other goals.
     Longest,
+    /// The first solution will do, whatever it costs.
+    Any,
 }
 
 impl Objective {
@@ -22,7 +24,7 @@ impl Objective {
     #[inline]
     pub(crate) fn prefers<C: PartialOrd + Copy>(self, cost: C, other: C) -> bool {
         match self {
-            Self::Shortest => cost < other,
+            Self::Shortest | Self::Any => cost < other,
             Self::Longest => cost > other,
         }
     }
@@ -33,6 +35,7 @@ impl fmt::Display for Objective {
         f.pad(match self {
             Self::Shortest => "shortest",
             Self::Longest => "longest",
+            Self::Any => "any",
         })
     }
 }

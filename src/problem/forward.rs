@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Direct, InPlace, Predecessors, Ranking, Request, SearchProblem};
+use super::{
+    Direct, Dominance, InPlace, Keep, Objective, Predecessors, Ranking, Request, SearchProblem,
+    Symmetry,
+};
 
 macro_rules! forward {
     ($pointer:ty $(, $bound:ident)?) => {
@@ -58,6 +61,21 @@ macro_rules! forward {
             fn in_place(&self) -> Option<impl InPlace<P::State, P::Action>> {
                 P::in_place(self)
             }
+            #[inline]
+            fn is_tree(&self) -> bool {
+                P::is_tree(self)
+            }
+
+            #[inline]
+            fn symmetry(&self, keep: Keep) -> Option<impl Symmetry<P::State>> {
+                P::symmetry(self, keep)
+            }
+
+            #[inline]
+            fn dominance(&self, objective: Objective) -> Option<impl Dominance<P::State>> {
+                P::dominance(self, objective)
+            }
+
             fn direct(&self, request: &Request<'_>) -> Option<Direct<P::State, P::Action, P::Cost>> {
                 P::direct(self, request)
             }

@@ -1,22 +1,30 @@
 //! What a problem tells the engines: three required methods, and its optional abilities.
 
-mod abilities;
+pub(crate) mod abilities;
 mod closures;
 pub(crate) mod cost;
 mod direct;
+mod dominance;
+pub(crate) mod erased;
 mod forward;
+mod in_place;
 pub(crate) mod moves;
 mod solution;
+mod symmetry;
 
 use std::hash::Hash;
 
 use abilities::Absent;
-pub use abilities::{InPlace, Predecessors, Ranking};
+pub use abilities::{Predecessors, Ranking};
 pub use closures::{FnProblem, from_fn};
 pub use cost::Cost;
 pub use direct::{Direct, Objective, Plan, Request};
+pub use dominance::Dominance;
+pub use erased::{DynAction, DynProblem, DynState};
+pub use in_place::InPlace;
 pub use solution::Solution;
 pub(crate) use solution::SolutionOf;
+pub use symmetry::{Keep, Symmetry};
 
 /// A space of states to search.
 ///
@@ -33,7 +41,10 @@ pub(crate) use solution::SolutionOf;
 /// | [`is_reversible`](Self::is_reversible) | sweeps that forget old layers |
 /// | [`goals`](Self::goals), with that or [`predecessors`](Self::predecessors) | bidirectional search |
 /// | [`is_acyclic`](Self::is_acyclic) | no cycle checks; longest paths by layers |
+/// | [`is_tree`](Self::is_tree) | backtracking that stores no states |
 /// | [`in_place`](Self::in_place) | backtracking and replay that do not copy states |
+/// | [`symmetry`](Self::symmetry) | one state searched for each class of alike ones |
+/// | [`dominance`](Self::dominance) | no search from a state that another beats |
 /// | [`direct`](Self::direct) | a solution without search, or a first incumbent |
 /// | [`is_unsolvable`](Self::is_unsolvable) | an answer at once where an invariant decides |
 /// | [`heap_bytes`](Self::heap_bytes) | a memory limit that counts what states own |
@@ -48,7 +59,7 @@ pub trait SearchProblem: Sync {
     /// A move. The actions out of one state must differ from one another, since a solution is
     /// replayed from its actions.
     type Action: Clone + PartialEq + Send + Sync;
-    /// What paths are measured in: `u32`, `u64` or `f64`.
+    /// What paths are measured in: an integer, `f64` or `f32`.
     type Cost: Cost;
 
     /// The states where a path may begin.
@@ -100,11 +111,30 @@ pub trait SearchProblem: Sync {
 
     /// Whether no path ever returns to a state.
     fn is_acyclic(&self) -> bool {
+        self.is_tree()
+    }
+
+    /// Whether only one path leads to each state. A tree is acyclic too.
+    fn is_tree(&self) -> bool {
         false
     }
 
     /// How to make and unmake a move without copying the state.
     fn in_place(&self) -> Option<impl InPlace<Self::State, Self::Action>> {
+        None::<Absent>
+    }
+
+    /// The symmetries that map the starts, the goals or both onto themselves, as asked; `None`
+    /// where there are none but the identity.
+    fn symmetry(&self, keep: Keep) -> Option<impl Symmetry<Self::State>> {
+        let _ = keep;
+        None::<Absent>
+    }
+
+    /// How to tell that one state is at least as good as another for this objective. For the
+    /// longest, it is used only if the problem is acyclic.
+    fn dominance(&self, objective: Objective) -> Option<impl Dominance<Self::State>> {
+        let _ = objective;
         None::<Absent>
     }
 

@@ -21,6 +21,18 @@ pub(crate) fn actions<P: SearchProblem>(
     }
 }
 
+/// Whether a solution may make this move.
+#[inline]
+pub(crate) fn is_legal<P: SearchProblem>(
+    problem: &P,
+    state: &P::State,
+    action: &P::Action,
+) -> bool {
+    let mut is_listed = false;
+    actions(problem, state, |other| is_listed |= other == *action);
+    is_listed || problem.in_place().is_some_and(|moves| moves.replay(&mut state.clone(), action))
+}
+
 /// Makes a move if it is legal, and returns its cost, unchecked.
 #[inline]
 pub(crate) fn play<P: SearchProblem>(
@@ -29,11 +41,12 @@ pub(crate) fn play<P: SearchProblem>(
     action: &P::Action,
 ) -> Option<P::Cost> {
     if let Some(moves) = problem.in_place() {
-        let mut legal = false;
-        moves.actions(state, |other| legal |= other == *action);
-        let paid = legal.then(|| cost(problem, state, action))?;
-        moves.apply(state, action);
-        return Some(paid);
+        // A cost is asked for before the move, and only of a legal one.
+        if problem.step_cost().is_some() && !is_legal(problem, state, action) {
+            return None;
+        }
+        let paid = cost(problem, state, action);
+        return moves.replay(state, action).then_some(paid);
     }
     let mut found = None;
     problem.successors(state, |other, next| {

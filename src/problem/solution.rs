@@ -33,6 +33,22 @@ impl<S, A, C: Copy> Solution<S, A, C> {
         Self { start, steps: Steps::Planned(Arc::new(plan)), cost }
     }
 
+    pub(crate) fn shared(start: S, plan: Arc<dyn Plan<S, A>>, cost: C) -> Self {
+        Self { start, steps: Steps::Planned(plan), cost }
+    }
+
+    pub(crate) fn with_cost<D>(self, cost: D) -> Solution<S, A, D> {
+        Solution { start: self.start, steps: self.steps, cost }
+    }
+
+    /// The state after `steps` actions, if a plan can tell without walking there.
+    pub(crate) fn planned_state(&self, steps: u64) -> Option<S> {
+        match &self.steps {
+            Steps::Listed(_) => None,
+            Steps::Planned(plan) => plan.state_after(steps),
+        }
+    }
+
     /// The state where the path begins.
     pub fn start(&self) -> &S {
         &self.start
@@ -84,9 +100,7 @@ impl<S: Clone, A: Clone + PartialEq, C: Copy> Solution<S, A, C> {
         if steps > self.length() {
             return None;
         }
-        if let Steps::Planned(plan) = &self.steps
-            && let Some(state) = plan.state_after(steps)
-        {
+        if let Some(state) = self.planned_state(steps) {
             return Some(state);
         }
         let mut state = self.start.clone();

@@ -39,6 +39,23 @@ impl<S, A, C: Cost> Record<S, A, C> {
         Self { objective, run: None, facts, held: AtomicBool::new(false), key: AtomicU64::new(0) }
     }
 
+    /// A record of the same search in other types, which begins with this solution and this
+    /// record's bound.
+    pub(crate) fn sibling<T, B, D: Cost>(
+        &self,
+        best: Option<Solution<T, B, D>>,
+    ) -> Record<T, B, D> {
+        let mut sibling = Record::detached(self.objective);
+        if let Some(best) = best {
+            sibling.offer(best);
+        }
+        if let Some(bound) = lock(&self.facts).bound {
+            sibling.prove_bound(D::from_key(bound.key()));
+        }
+        sibling.run.clone_from(&self.run);
+        sibling
+    }
+
     /// The cost of the best solution so far.
     #[inline]
     pub(crate) fn incumbent(&self) -> Option<C> {

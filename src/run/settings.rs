@@ -102,7 +102,7 @@ impl Strategy {
             self,
             Self::Iddfs | Self::IdaStar | Self::Beam | Self::LongestPath | Self::Direct
         );
-        objective == Objective::Shortest && !keeps_no_set
+        objective != Objective::Longest && !keeps_no_set
     }
 }
 
@@ -192,6 +192,8 @@ pub(crate) struct Settings {
     pub(crate) objective: Objective,
     pub(crate) strategy: Strategy,
     pub(crate) store: Store,
+    pub(crate) ignores_symmetry: bool,
+    pub(crate) is_distinct: bool,
     pub(crate) threads: Option<usize>,
     pub(crate) weight: Option<f64>,
     pub(crate) width: Option<usize>,

@@ -65,6 +65,20 @@ impl Search {
         self
     }
 
+    /// Whether to use the problem's [symmetry](crate::SearchProblem::symmetry), as by default. The
+    /// results are the same either way.
+    pub fn symmetry(mut self, is_used: bool) -> Self {
+        self.settings.ignores_symmetry = !is_used;
+        self
+    }
+
+    /// Whether [`count`](Self::count) and [`explore`](Self::explore) give the number of classes
+    /// under the problem's symmetry, and not of single solutions or states.
+    pub fn distinct(mut self, is_distinct: bool) -> Self {
+        self.settings.is_distinct = is_distinct;
+        self
+    }
+
     /// The most threads to use, from 1 to 1,024; by default one for each core. A search that runs
     /// to its end gives the same status and cost on any number, and on one the same actions too.
     pub fn threads(mut self, threads: usize) -> Self {

@@ -36,7 +36,7 @@ pub(super) fn require(settings: &Settings, problem: &impl SearchProblem) -> Resu
 
     let (&Settings { objective, strategy, store, .. }, has) = (settings, Abilities::of(problem));
     let reason = match (objective, strategy) {
-        (Shortest, LongestPath) => "needs the longest objective",
+        (Shortest | Objective::Any, LongestPath) => "needs the longest objective",
         (Longest, Bfs) if !problem.is_acyclic() => {
             "needs an acyclic problem to find a longest path"
         }

@@ -4,6 +4,7 @@ use super::{Search, auto, needs};
 use crate::problem::{Cost, Objective, SearchProblem};
 use crate::run::{Error, Halt, OutcomeOf, Record, RecordOf, Run, Strategy, valid};
 use crate::strategy::best_first::Order;
+use crate::strategy::boxed::engine;
 use crate::strategy::deepening::Measure;
 use crate::strategy::{
     backtrack, beam, best_first, bfs, bidirectional, deepening, dfs, direct, longest,
@@ -11,7 +12,6 @@ use crate::strategy::{
 };
 
 const DEFAULT_WEIGHT: f64 = 2.0;
-const DEFAULT_WIDTH: usize = 1000;
 
 impl Search {
     /// Searches for the best solution.
@@ -64,9 +64,9 @@ fn attempt<P: SearchProblem>(
         return if record.is_proved() { Ok(()) } else { run.check() };
     }
     match run.settings().objective {
-        Objective::Shortest => shortest(problem, strategy, run, record),
+        Objective::Shortest | Objective::Any => shortest(problem, strategy, run, record),
         Objective::Longest => match strategy {
-            Strategy::Bfs => longest_by_layers::search(problem, run, record),
+            Strategy::Bfs => engine!(longest_by_layers::search).search(problem, run, record),
             Strategy::Dfs => backtrack::exhaust(problem, run, record),
             _ => {
                 // The direct method gives the first incumbent, unless `auto` has asked it already.
@@ -106,9 +106,7 @@ fn shortest<P: SearchProblem>(
             best_first(Order::Weighted(settings.weight.unwrap_or(DEFAULT_WEIGHT)))
         }
         Strategy::Greedy => best_first(Order::Estimate),
-        Strategy::Beam => {
-            beam::search(problem, settings.width.unwrap_or(DEFAULT_WIDTH), run, record)
-        }
+        Strategy::Beam => engine!(beam::search).search(problem, run, record),
         Strategy::Auto | Strategy::LongestPath | Strategy::Direct => {
             unreachable!("{strategy} is handled by the caller")
         }

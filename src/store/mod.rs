@@ -1,5 +1,7 @@
 //! Visited sets and queues. Each pays for its memory before it takes it.
 
+#[expect(dead_code, reason = "no engine prunes by dominance yet")]
+pub(crate) mod dominance;
 mod hardware;
 mod marks;
 mod queue;
@@ -10,7 +12,9 @@ pub(crate) use hardware::{Zeroed, push_if};
 pub(crate) use marks::{Marks, out_of_range};
 pub(crate) use queue::Queue;
 pub(crate) use segmented::SegmentedVec;
-pub(crate) use table::{Table, hash};
+pub(crate) use table::Table;
+
+pub(crate) use crate::problem::erased::hash;
 
 use crate::problem::{Ranking, SearchProblem};
 use crate::run::{Run, Store};

@@ -3,18 +3,13 @@
 //! It is written by hand because a general hash set cannot be told to prefetch, and waiting on
 //! memory is most of a large search. Its slots take four bytes each.
 
-use std::hash::{BuildHasher, Hash};
+use std::hash::Hash;
 use std::ops::Range;
 
 use super::hardware::prefetch;
 use super::{SegmentedVec, Zeroed};
+use crate::problem::erased::hash;
 use crate::run::{Halt, HeapLease, Lease, Run};
-
-/// A state's hash. A [`Table`] takes the low half, which leaves the high half to pick a shard.
-#[inline]
-pub(crate) fn hash<S: Hash>(state: &S) -> u64 {
-    foldhash::quality::FixedState::default().hash_one(state)
-}
 
 pub(crate) struct Table<S> {
     states: SegmentedVec<S>,

@@ -7,13 +7,15 @@ use crate::problem::{Cost, SearchProblem};
 use crate::run::{Halt, HeapLease, RecordOf, Run};
 use crate::store::{Queue, SegmentedVec, Table, hash};
 
-/// Looks for a path, keeping `width` states a layer. It proves nothing by failing.
+const DEFAULT_WIDTH: usize = 1000;
+
+/// Looks for a path, keeping a fixed number of states a layer. It proves nothing by failing.
 pub(crate) fn search<P: SearchProblem>(
     problem: &P,
-    width: usize,
     run: &Run,
     record: &RecordOf<P>,
 ) -> Result<(), Halt> {
+    let width = run.settings().width.unwrap_or(DEFAULT_WIDTH);
     let heading = Heading::forward(problem);
     // Every state that was ever kept, so that the beam cannot circle; and its cost and parent.
     let mut kept = Table::new(run)?;

@@ -2,6 +2,7 @@
 
 use foldhash::HashSet;
 
+use crate::problem::cost::ties_after;
 use crate::problem::{Cost, Direct, Objective, Request, SearchProblem, SolutionOf, moves};
 use crate::run::{Halt, HeapLease, RecordOf, Run, add};
 
@@ -70,14 +71,9 @@ pub(crate) fn replay<P: SearchProblem>(
         Err(fault(format!("has {steps} moves, not the {} that it states", solution.length())))
     } else if !problem.is_goal(&state) {
         Err(fault("does not end at a goal".into()))
-    } else if !same_cost(cost, solution.cost()) {
+    } else if !ties_after(cost, solution.cost(), steps) {
         Err(fault(format!("costs {cost}, not the {} that it states", solution.cost())))
     } else {
         Ok(())
     }
-}
-
-/// Equality, up to the rounding that comes of adding decimals in another order.
-pub(crate) fn same_cost<C: Cost>(a: C, b: C) -> bool {
-    a == b || !C::INTEGRAL && (a.to_f64() - b.to_f64()).abs() <= 1e-9 * a.to_f64().max(b.to_f64())
 }

@@ -6,6 +6,7 @@ pub(crate) mod beam;
 pub(crate) mod best_first;
 pub(crate) mod bfs;
 pub(crate) mod bidirectional;
+pub(crate) mod boxed;
 pub(crate) mod count;
 pub(crate) mod deepening;
 pub(crate) mod dfs;

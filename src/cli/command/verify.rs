@@ -17,8 +17,8 @@ use crate::cli::present::state_text;
 use crate::cli::saved::{Entry, Saved};
 use crate::cli::verdict::Amount;
 use crate::cli::{Present, words};
+use crate::problem::cost::ties_after;
 use crate::problem::moves;
-use crate::strategy::direct::same_cost;
 use crate::{Cost, Objective};
 
 /// Replay a solution, and name its first illegal step
@@ -125,8 +125,9 @@ fn replay<P: Present>(
     let (length, cost) = (end.length(), end.cost());
     let fault = fault.or_else(|| {
         // Where moves share their text, the file does not say which was meant, nor so its cost.
-        let wrong_cost =
-            saved.cost.filter(|&stated| !reader.has_chosen && !same_cost(stated, cost.to_f64()));
+        let wrong_cost = saved
+            .cost
+            .filter(|&stated| !reader.has_chosen && !ties_after(stated, cost.to_f64(), length));
         Some(Fault::general(match (saved.length.filter(|&stated| stated != length), wrong_cost) {
             _ if !end.reaches_goal() => {
                 "every step is legal, but the goal is not reached".to_owned()

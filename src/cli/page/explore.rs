@@ -109,7 +109,7 @@ impl Survey {
     /// The SVG file of the graph.
     pub(in crate::cli) fn picture(&self, subject: &Subject<'_>) -> String {
         let key = |walk: &Walk| match walk.objective {
-            Objective::Shortest => format!("Wide: {}.", walk.name),
+            Objective::Shortest | Objective::Any => format!("Wide: {}.", walk.name),
             Objective::Longest => format!("Thin: {}.", walk.name),
         };
         let note = self.walks.iter().map(key).join(" ");

@@ -5,14 +5,8 @@ use std::marker::PhantomData;
 use num_bigint::BigUint;
 
 use crate::problem::Cost;
+pub(super) use crate::problem::cost::ties;
 use crate::strategy::exact::{Semiring, plus};
-
-/// Whether two costs count as one. Decimals that tie on paper may differ in their last digits,
-/// as the order of adding changes them, so they tie within one part in 10¹².
-#[inline]
-pub(super) fn ties<C: Cost>(a: C, b: C) -> bool {
-    a == b || !C::INTEGRAL && (a.to_f64() - b.to_f64()).abs() <= 1e-12 * a.to_f64().max(b.to_f64())
-}
 
 /// Whether `cost` is at least `target`, or ties with it.
 #[inline]
