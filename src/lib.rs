@@ -47,6 +47,7 @@
 //! | make a problem from closures | [`from_fn`] |
 //! | add costs, a heuristic or another ability | [`SearchProblem`] |
 //! | search a petgraph graph, or turn a problem into one | [`graph`] |
+//! | state an exact cover or other constraints | [`constraint`] |
 //! | choose a strategy, or race them all | [`Strategy`], [`Search::compare`] |
 //! | set limits, cancel, or watch progress | [`Search`] |
 //! | read what was found and proved | [`Outcome`] |
@@ -63,6 +64,7 @@ pub mod check;
 #[cfg(feature = "cli")]
 pub mod cli;
 pub mod compare;
+pub mod constraint;
 pub mod graph;
 mod problem;
 mod run;
@@ -71,8 +73,9 @@ mod store;
 mod strategy;
 
 pub use problem::{
-    Cost, Direct, Dominance, DynAction, DynProblem, DynState, FnProblem, InPlace, Keep, Objective,
-    Plan, Predecessors, Ranking, Request, SearchProblem, Solution, Symmetry, from_fn,
+    Cost, Direct, Dominance, DynAction, DynProblem, DynState, FnProblem, InPlace, Keep, MergeKey,
+    Objective, Plan, Predecessors, Ranking, Request, SearchProblem, Solution, SolutionSymmetry,
+    Symmetry, from_fn,
 };
 pub use run::{CancelToken, Error, Outcome, Progress, Stats, Status, StopReason, Store, Strategy};
 pub use search::{Count, Exploration, Search, Solutions};

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    Direct, Dominance, InPlace, Keep, Objective, Predecessors, Ranking, Request, SearchProblem,
-    Symmetry,
+    Direct, Dominance, InPlace, Keep, MergeKey, Objective, Predecessors, Ranking, Request,
+    SearchProblem, SolutionSymmetry, Symmetry,
 };
 
 macro_rules! forward {
@@ -69,6 +69,16 @@ macro_rules! forward {
             #[inline]
             fn symmetry(&self, keep: Keep) -> Option<impl Symmetry<P::State>> {
                 P::symmetry(self, keep)
+            }
+
+            #[inline]
+            fn solution_symmetry(&self) -> Option<impl SolutionSymmetry<P::State, P::Action>> {
+                P::solution_symmetry(self)
+            }
+
+            #[inline]
+            fn merge_key(&self) -> Option<impl MergeKey<P::State>> {
+                P::merge_key(self)
             }
 
             #[inline]

@@ -8,8 +8,10 @@ mod dominance;
 pub(crate) mod erased;
 mod forward;
 mod in_place;
+mod merge_key;
 pub(crate) mod moves;
 mod solution;
+mod solution_symmetry;
 mod symmetry;
 
 use std::hash::Hash;
@@ -22,8 +24,10 @@ pub use direct::{Direct, Objective, Plan, Request};
 pub use dominance::Dominance;
 pub use erased::{DynAction, DynProblem, DynState};
 pub use in_place::InPlace;
+pub use merge_key::MergeKey;
 pub use solution::Solution;
 pub(crate) use solution::SolutionOf;
+pub use solution_symmetry::SolutionSymmetry;
 pub use symmetry::{Keep, Symmetry};
 
 /// A space of states to search.
@@ -43,6 +47,8 @@ pub use symmetry::{Keep, Symmetry};
 /// | [`is_acyclic`](Self::is_acyclic) | no cycle checks; longest paths by layers |
 /// | [`is_tree`](Self::is_tree) | backtracking that stores no states |
 /// | [`in_place`](Self::in_place) | backtracking and replay that do not copy states |
+/// | [`merge_key`](Self::merge_key) | backtracking that searches equal remainders once |
+/// | [`solution_symmetry`](Self::solution_symmetry) | quicker counts of a tree, and counts of its classes of solutions |
 /// | [`symmetry`](Self::symmetry) | one state searched for each class of alike ones |
 /// | [`dominance`](Self::dominance) | no search from a state that another beats |
 /// | [`direct`](Self::direct) | a solution without search, or a first incumbent |
@@ -128,6 +134,16 @@ pub trait SearchProblem: Sync {
     /// where there are none but the identity.
     fn symmetry(&self, keep: Keep) -> Option<impl Symmetry<Self::State>> {
         let _ = keep;
+        None::<Absent>
+    }
+
+    /// The symmetries of a tree's solutions, where they are not symmetries of its moves.
+    fn solution_symmetry(&self) -> Option<impl SolutionSymmetry<Self::State, Self::Action>> {
+        None::<Absent>
+    }
+
+    /// A short, exact encoding of what remains to be decided in a state of an acyclic problem.
+    fn merge_key(&self) -> Option<impl MergeKey<Self::State>> {
         None::<Absent>
     }
 

@@ -34,6 +34,10 @@ impl Search {
                 record.prove_complete();
                 Ok(())
             }
+            Strategy::Auto if self.settings.objective == Objective::Any && problem.is_tree() => {
+                run.show_strategy(Strategy::Dfs);
+                backtrack::first(problem, &run, &record)
+            }
             Strategy::Auto => {
                 auto::search(problem, &run, &record, |next| attempt(problem, next, &run, &record))
             }

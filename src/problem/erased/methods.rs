@@ -3,8 +3,8 @@
 use super::value::{Codec, DynAction, DynState, Reflect};
 use crate::problem::cost::convert;
 use crate::problem::{
-    Cost, Direct, Dominance, InPlace, Keep, Objective, Predecessors, Ranking, Request,
-    SearchProblem, Symmetry, moves,
+    Cost, Direct, Dominance, InPlace, Keep, MergeKey, Objective, Predecessors, Ranking, Request,
+    SearchProblem, SolutionSymmetry, Symmetry, moves,
 };
 
 type Emit<'e, 'a> = &'e mut dyn FnMut(DynAction<'a>, DynState<'a>);
@@ -23,6 +23,7 @@ pub(super) enum Property {
     InPlace,
     Unsolvable,
     Symmetry(Keep),
+    SolutionSymmetry,
     Dominance(Objective),
 }
 
@@ -47,6 +48,10 @@ pub(super) trait Methods<'a, C>: Sync {
     fn restart(&self, start: &mut DynState<'a>, attempt: u64) -> bool;
     fn representative(&self, keep: Keep, state: &DynState<'a>) -> Option<DynState<'a>>;
     fn class_size(&self, keep: Keep, state: &DynState<'a>) -> Option<u64>;
+    fn solution_class_size(&self, goal: &DynState<'a>) -> Option<u64>;
+    fn first_moves(&self, start: &DynState<'a>, emit: &mut dyn FnMut(DynAction<'a>, u64)) -> bool;
+    fn key_words(&self) -> Option<usize>;
+    fn write_key(&self, state: &DynState<'a>, key: &mut [u64]) -> bool;
     fn dominance_key(&self, objective: Objective, state: &DynState<'a>) -> Option<u64>;
     fn dominates(&self, objective: Objective, state: &DynState<'a>, other: &DynState<'a>) -> bool;
     fn direct(&self, request: &Request<'_>) -> Option<Direct<DynState<'a>, DynAction<'a>, C>>;
@@ -78,6 +83,7 @@ where
             Property::InPlace => problem.in_place().is_some(),
             Property::Unsolvable => problem.is_unsolvable(),
             Property::Symmetry(keep) => problem.symmetry(keep).is_some(),
+            Property::SolutionSymmetry => problem.solution_symmetry().is_some(),
             Property::Dominance(objective) => problem.dominance(objective).is_some(),
         }
     }
@@ -168,6 +174,27 @@ where
 
     fn class_size(&self, keep: Keep, state: &DynState<'a>) -> Option<u64> {
         Some(self.problem.symmetry(keep)?.class_size(self.codec.state(state)))
+    }
+
+    fn solution_class_size(&self, goal: &DynState<'a>) -> Option<u64> {
+        Some(self.problem.solution_symmetry()?.class_size(self.codec.state(goal)))
+    }
+
+    fn first_moves(&self, start: &DynState<'a>, emit: &mut dyn FnMut(DynAction<'a>, u64)) -> bool {
+        let Self { problem, codec } = self;
+        let Some(symmetry) = problem.solution_symmetry() else { return false };
+        symmetry.first_moves(codec.state(start), |action, weight| {
+            emit(codec.box_action(action), weight);
+        })
+    }
+
+    fn key_words(&self) -> Option<usize> {
+        Some(self.problem.merge_key()?.words())
+    }
+
+    fn write_key(&self, state: &DynState<'a>, key: &mut [u64]) -> bool {
+        let Some(merge_key) = self.problem.merge_key() else { return false };
+        merge_key.write(self.codec.state(state), key)
     }
 
     fn dominance_key(&self, objective: Objective, state: &DynState<'a>) -> Option<u64> {

@@ -13,8 +13,8 @@ pub use value::{DynAction, DynState};
 use value::{Inspectable, Opaque};
 
 use super::{
-    Cost, Direct, Dominance, InPlace, Keep, Objective, Predecessors, Ranking, Request,
-    SearchProblem, Symmetry,
+    Cost, Direct, Dominance, InPlace, Keep, MergeKey, Objective, Predecessors, Ranking, Request,
+    SearchProblem, SolutionSymmetry, Symmetry,
 };
 
 /// Any problem with costs of type `C`, as one type. [`SearchProblem`] itself cannot be `dyn`.
@@ -135,6 +135,14 @@ impl<'a, C: Cost> SearchProblem for DynProblem<'a, C> {
         self.ability(Property::Symmetry(keep), keep)
     }
 
+    fn solution_symmetry(&self) -> Option<impl SolutionSymmetry<DynState<'a>, DynAction<'a>>> {
+        self.ability(Property::SolutionSymmetry, ())
+    }
+
+    fn merge_key(&self) -> Option<impl MergeKey<DynState<'a>>> {
+        Some(Ability(&*self.0, self.0.key_words()?))
+    }
+
     fn dominance(&self, objective: Objective) -> Option<impl Dominance<DynState<'a>>> {
         self.ability(Property::Dominance(objective), objective)
     }
@@ -208,6 +216,27 @@ impl<'a, C> Symmetry<DynState<'a>> for Ability<'_, 'a, C, Keep> {
 
     fn class_size(&self, state: &DynState<'a>) -> u64 {
         self.0.class_size(self.1, state).expect(STEADY)
+    }
+}
+
+#[deny(clippy::missing_trait_methods)]
+impl<'a, C> SolutionSymmetry<DynState<'a>, DynAction<'a>> for Ability<'_, 'a, C, ()> {
+    fn class_size(&self, goal: &DynState<'a>) -> u64 {
+        self.0.solution_class_size(goal).expect(STEADY)
+    }
+
+    fn first_moves(&self, start: &DynState<'a>, mut emit: impl FnMut(DynAction<'a>, u64)) -> bool {
+        self.0.first_moves(start, &mut emit)
+    }
+}
+
+impl<'a, C> MergeKey<DynState<'a>> for Ability<'_, 'a, C, usize> {
+    fn words(&self) -> usize {
+        self.1
+    }
+
+    fn write(&self, state: &DynState<'a>, key: &mut [u64]) -> bool {
+        self.0.write_key(state, key)
     }
 }
 

@@ -23,6 +23,20 @@ use crate::run::{Halt, RecordOf, Run};
 /// The steps taken on one thread before others are started: a small search is over by then.
 const STEPS_ALONE: usize = 1 << 11;
 
+/// Finds the first solution in the problem's own order.
+pub(crate) fn first<P: SearchProblem>(
+    problem: &P,
+    run: &Run,
+    record: &RecordOf<P>,
+) -> Result<(), Halt> {
+    let mut walk = Walk::new(problem, run);
+    match walk.next(|_, _| true)?.and_then(|_| walk.solution()) {
+        Some(solution) => record.offer(solution),
+        None => record.prove_complete(),
+    }
+    Ok(())
+}
+
 /// Tries every path, for the longest.
 pub(crate) fn exhaust<P: SearchProblem>(
     problem: &P,

@@ -1,0 +1,271 @@
+//! The kernel for large problems and for multiplicities: a sparse set of live options for each item.
+//!
+//! Removing an option swaps each of its entries to the end of its item's set. Options come back in
+//! the opposite order, so restoring one only has to grow the sets (Knuth's "dancing cells").
+
+use super::bits::{Bits, ones};
+use super::matrix::{Matrix, UNCOLOURED};
+
+#[derive(Clone)]
+pub(super) struct Sparse {
+    /// The matrix's columns, each with its live entries first.
+    sets: Vec<u32>,
+    /// Where each entry stands in `sets`.
+    places: Vec<u32>,
+    items: Vec<Item>,
+    live: Bits,
+    chosen: Bits,
+    /// The primary items whose lower bound is unmet.
+    open: Bits,
+    /// The items with at most one live option.
+    scarce: Bits,
+    removed: Vec<u32>,
+    levels: Vec<Level>,
+    /// What the present state branches on.
+    branch: Branch,
+    /// How many more times the open items must be covered, in all.
+    unmet: u64,
+}
+
+#[derive(Clone, Copy)]
+struct Item {
+    start: u32,
+    /// The number of live options.
+    size: u32,
+    /// The number of chosen options that hold it, and the colour that they give it.
+    uses: u32,
+    colour: u32,
+}
+
+/// What undoing a choice restores.
+#[derive(Clone, Copy)]
+struct Level {
+    removed: usize,
+    branch: Branch,
+}
+
+#[derive(Clone, Copy)]
+enum Branch {
+    /// The first option, by number, of those still to be chosen for this item.
+    Item(u32),
+    /// The first option of all those still to be chosen; every lower bound is met.
+    Extension,
+}
+
+/// A contradiction is looked for among this many scarce items; a later one is found in its turn.
+const SCARCE_ITEMS_READ: usize = 32;
+
+impl Sparse {
+    pub(super) fn new(matrix: &Matrix) -> Self {
+        let (options, items) = (matrix.options(), matrix.bounds.len());
+        let mut sparse = Self {
+            sets: matrix.columns.clone(),
+            places: vec![0; matrix.entries.len()],
+            items: Vec::with_capacity(items),
+            live: Bits::new(options),
+            chosen: Bits::new(options),
+            open: Bits::new(matrix.primary),
+            scarce: Bits::new(items),
+            removed: Vec::new(),
+            levels: Vec::new(),
+            branch: Branch::Extension,
+            unmet: matrix.bounds.iter().map(|bounds| u64::from(bounds.least)).sum(),
+        };
+        for (place, &entry) in matrix.columns.iter().enumerate() {
+            sparse.places[entry as usize] = place as u32;
+        }
+        (0..options).for_each(|option| sparse.live.set(option, true));
+        for (item, span) in matrix.column_starts.windows(2).enumerate() {
+            let size = span[1] - span[0];
+            sparse.items.push(Item { start: span[0], size, uses: 0, colour: UNCOLOURED });
+            sparse.scarce.set(item, size <= 1);
+        }
+        for (item, bounds) in matrix.bounds[..matrix.primary].iter().enumerate() {
+            sparse.open.set(item, bounds.least > 0);
+            if bounds.most == 0 {
+                sparse.remove_where(matrix, item, |_| true);
+            }
+        }
+        sparse
+    }
+
+    /// Whether the option is consistent with those chosen, even if a branch has excluded it.
+    pub(super) fn allows(&self, matrix: &Matrix, option: usize) -> bool {
+        !self.chosen.get(option)
+            && matrix.row(option).iter().all(|entry| {
+                let item = &self.items[entry.item as usize];
+                item.uses < matrix.bounds[entry.item as usize].most
+                    || entry.colour != UNCOLOURED && entry.colour == item.colour
+            })
+    }
+
+    /// Chooses an option. If it `is_branch`, the branches before it are excluded, so that no set of
+    /// options is reached in two orders.
+    pub(super) fn choose(&mut self, matrix: &Matrix, option: usize, is_branch: bool) {
+        self.levels.push(Level { removed: self.removed.len(), branch: self.branch });
+        match self.branch {
+            Branch::Item(item) if is_branch && matrix.bounds[item as usize].most > 1 => {
+                let first = matrix.span(option).start;
+                self.remove_where(matrix, item as usize, |entry| entry < first);
+            }
+            Branch::Extension if is_branch => {
+                for word in 0..=option / 64 {
+                    let earlier = ones(self.live.words()[word]).map(|bit| 64 * word + bit);
+                    for other in earlier.take_while(|&other| other < option) {
+                        self.remove(matrix, other);
+                    }
+                }
+            }
+            _ => {}
+        }
+        self.chosen.set(option, true);
+        if self.live.get(option) {
+            self.remove(matrix, option);
+        }
+        for &entry in matrix.row(option) {
+            let number = entry.item as usize;
+            let (item, bounds) = (&mut self.items[number], matrix.bounds[number]);
+            item.uses += 1;
+            item.colour = entry.colour;
+            let uses = item.uses;
+            if uses <= bounds.least {
+                self.unmet -= 1;
+                self.open.set(number, uses < bounds.least);
+            }
+            if uses == bounds.most {
+                self.remove_where(matrix, number, |other| {
+                    !entry.agrees_with(matrix.entries[other])
+                });
+            }
+        }
+    }
+
+    /// Takes back the last choice, which was `option`.
+    pub(super) fn undo(&mut self, matrix: &Matrix, option: usize) {
+        let Some(level) = self.levels.pop() else { return };
+        self.branch = level.branch;
+        self.chosen.set(option, false);
+        for entry in matrix.row(option) {
+            let number = entry.item as usize;
+            self.items[number].uses -= 1;
+            if self.items[number].uses < matrix.bounds[number].least {
+                self.unmet += 1;
+                self.open.set(number, true);
+            }
+        }
+        for other in self.removed.drain(level.removed..) {
+            self.live.set(other as usize, true);
+            for entry in matrix.row(other as usize) {
+                let item = &mut self.items[entry.item as usize];
+                item.size += 1;
+                self.scarce.set(entry.item as usize, item.size <= 1);
+            }
+        }
+    }
+
+    /// Picks the item with the fewest branches, appends those to `branches`, and says whether every
+    /// lower bound is met.
+    pub(super) fn branch(&mut self, matrix: &Matrix, branches: &mut Vec<u32>) -> bool {
+        if self.unmet == 0 {
+            self.branch = Branch::Extension;
+            branches.extend(self.live.iter().map(|option| option as u32));
+            return true;
+        }
+        let (count, item) = self.fewest_branches(matrix);
+        self.branch = Branch::Item(item as u32);
+        let (first, Item { start, size, .. }) = (branches.len(), self.items[item]);
+        let set = &self.sets[start as usize..(start + size) as usize];
+        branches.extend(set.iter().map(|&entry| matrix.owners[entry as usize]));
+        branches[first..].sort_unstable();
+        branches.truncate(first + count as usize);
+        false
+    }
+
+    /// The number of branches and the item. One that needs `n` more options cannot begin with any
+    /// of its last `n - 1`.
+    fn fewest_branches(&self, matrix: &Matrix) -> (u32, usize) {
+        let rate = |number: usize| {
+            let item = &self.items[number];
+            ((item.size + 1).saturating_sub(matrix.bounds[number].least - item.uses), number)
+        };
+        if let Some(best) = self.open.common(&self.scarce).take(SCARCE_ITEMS_READ).map(rate).min() {
+            return best;
+        }
+        // No open item is scarce, so where each is needed once, none has fewer than two branches.
+        let enough = if matrix.has_multiplicities { 0 } else { 2 };
+        let mut best = (u32::MAX, 0);
+        for item in self.open.iter() {
+            best = best.min(rate(item));
+            if best.0 <= enough {
+                break;
+            }
+        }
+        best
+    }
+
+    /// Removes the item's live options whose entry there, by number, is `unwanted`.
+    #[inline]
+    fn remove_where(&mut self, matrix: &Matrix, item: usize, unwanted: impl Fn(usize) -> bool) {
+        let Item { start, size, .. } = self.items[item];
+        // A removal disturbs only its own place and later ones.
+        for place in (start..start + size).rev() {
+            let entry = self.sets[place as usize] as usize;
+            if unwanted(entry) {
+                self.remove(matrix, matrix.owners[entry] as usize);
+            }
+        }
+    }
+
+    #[inline]
+    fn remove(&mut self, matrix: &Matrix, option: usize) {
+        self.live.set(option, false);
+        self.removed.push(option as u32);
+        for (entry, held) in matrix.span(option).zip(matrix.row(option)) {
+            let item = &mut self.items[held.item as usize];
+            item.size -= 1;
+            self.scarce.set(held.item as usize, item.size <= 1);
+            let (place, last) = (self.places[entry], item.start + item.size);
+            let moved = std::mem::replace(&mut self.sets[last as usize], entry as u32);
+            self.sets[place as usize] = moved;
+            self.places[moved as usize] = place;
+            self.places[entry] = last;
+        }
+    }
+
+    pub(super) fn unmet(&self) -> u64 {
+        self.unmet
+    }
+
+    /// The number of live options.
+    pub(super) fn live(&self, matrix: &Matrix) -> usize {
+        matrix.options() - self.removed.len()
+    }
+
+    pub(super) fn key_words(matrix: &Matrix) -> usize {
+        let live = if matrix.is_plain() { 0 } else { matrix.options().div_ceil(64) };
+        let counters = if matrix.has_multiplicities { matrix.primary.div_ceil(2) } else { 0 };
+        matrix.primary.div_ceil(64) + live + counters
+    }
+
+    /// Writes the open items and, unless those determine them, the live options and how often each
+    /// item that still matters has been covered.
+    pub(super) fn write_key(&self, matrix: &Matrix, key: &mut [u64]) {
+        let (open, rest) = key.split_at_mut(self.open.words().len());
+        open.copy_from_slice(self.open.words());
+        let Some((live, counters)) = rest.split_at_mut_checked(self.live.words().len()) else {
+            return;
+        };
+        live.copy_from_slice(self.live.words());
+        for (counter, pair) in counters.iter_mut().zip(self.items[..matrix.primary].chunks(2)) {
+            let uses = |item: &Item| if item.size == 0 { 0 } else { u64::from(item.uses) };
+            *counter = pair.iter().fold(0, |word, item| word << 32 | uses(item));
+        }
+    }
+
+    pub(super) fn heap_bytes(&self) -> usize {
+        4 * (self.sets.len() + self.places.len() + self.removed.capacity())
+            + size_of_val(&self.items[..])
+            + size_of::<Level>() * self.levels.capacity()
+            + 16 * (self.live.words().len() + self.scarce.words().len())
+    }
+}
