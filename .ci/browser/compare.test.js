@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { pieces, says, testPage } from "./pages.js";
 
 testPage(
-  "the table sorts and the strategies race",
+  "the table sorts and the strategies run side by side",
   { command: "compare hanoi --disks 4 --node-limit 20000" },
   async (page) => {
     const expanded = async () => {
@@ -19,13 +19,13 @@ testPage(
     await says(page, "tbody tr:last-child", /longest-path\s*unsupported/);
 
     // Beside the graph itself: its moves, its dots, and marks on the start and the goal.
-    const marked = async () => (await pieces(page, "#lane0")).length - 4;
+    const marked = async () => (await pieces(page, "#panel0")).length - 4;
     await page.click("#first");
     assert.equal(await marked(), 1, "the start is the frontier");
     await page.click("#forward");
     assert.equal(await marked(), 4, "the start twice over, and its two successors");
     await page.click("#last");
-    await says(page, "#tally0", /^\d+ expanded; 15 moves, optimal$/);
+    await says(page, "#expanded0", /^\d+ expanded; 15 moves, optimal$/);
   },
 );
 

@@ -3,53 +3,42 @@
 use std::fmt;
 
 use foldhash::HashSet;
-use petgraph::dot::Dot;
-use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::dot::{Config, Dot};
+use petgraph::graph::{EdgeReference, NodeIndex};
 
-use super::Present;
-use super::present::{action_text, state_text};
+use super::erased::Erased;
 use crate::graph::StateGraph;
+use crate::{DynAction, DynState};
 
-/// A state graph with its states and actions put into words. It prints as DOT.
-pub(super) struct Labelled {
-    graph: DiGraph<String, String>,
-    starts: HashSet<NodeIndex>,
-    goals: HashSet<NodeIndex>,
-    is_complete: bool,
+/// A state graph that prints as DOT. Each label is made as it is written.
+pub(super) struct Labelled<'s, 'a> {
+    pub(super) erased: &'s Erased<'a>,
+    pub(super) space: &'s StateGraph<DynState<'a>, DynAction<'a>>,
 }
 
-impl Labelled {
-    pub(super) fn new<P: Present>(problem: &P, space: &StateGraph<P::State, P::Action>) -> Self {
-        let graph = space.graph().map(
-            |_, state| label(&state_text(problem, state)),
-            |_, action| label(&action_text(problem, action)),
-        );
-        let set = |nodes: &[NodeIndex]| nodes.iter().copied().collect();
-        Self {
-            graph,
-            starts: set(space.starts()),
-            goals: set(space.goals()),
-            is_complete: space.is_complete(),
-        }
-    }
-}
-
-/// petgraph escapes quotes and backslashes. Graphviz also reads entities, as HTML does.
+/// Graphviz reads backslashes as C does, and entities as HTML does.
 fn label(text: &str) -> String {
-    text.replace('&', "&amp;").replace(char::is_control, " ")
+    let text = text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
+    format!("label = \"{}\" ", text.replace(char::is_control, " "))
 }
 
-impl fmt::Display for Labelled {
+impl<'a> fmt::Display for Labelled<'_, 'a> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { erased, space } = self;
         writeln!(f, "// Starts are filled, and goals have a double border.")?;
-        if !self.is_complete {
+        if !space.is_complete() {
             writeln!(f, "// Incomplete: the search stopped before it had reached every state.")?;
         }
-        let marks = |_, (node, _): (NodeIndex, &String)| {
-            let start = if self.starts.contains(&node) { ", style = filled " } else { "" };
-            let goal = if self.goals.contains(&node) { ", peripheries = 2 " } else { "" };
-            format!("{start}{goal}")
+        let [starts, goals]: [HashSet<NodeIndex>; 2] =
+            [space.starts(), space.goals()].map(|nodes| nodes.iter().copied().collect());
+        let edge =
+            |_, edge: EdgeReference<'_, DynAction<'a>>| label(&erased.action_text(edge.weight()));
+        let node = |_, (node, state): (NodeIndex, &DynState<'a>)| {
+            let start = if starts.contains(&node) { ", style = filled " } else { "" };
+            let goal = if goals.contains(&node) { ", peripheries = 2 " } else { "" };
+            label(&erased.state_text(state)) + start + goal
         };
-        write!(f, "{}", Dot::with_attr_getters(&self.graph, &[], &|_, _| String::new(), &marks))
+        let config = [Config::NodeNoLabel, Config::EdgeNoLabel];
+        write!(f, "{:?}", Dot::with_attr_getters(space.graph(), &config, &edge, &node))
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use super::input::InputError;
 
 /// An exit code.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Exit {
     /// A solution, or a job done.
     Done = 0,
@@ -44,4 +44,14 @@ impl Failure {
     }
 }
 
+impl From<clap::Error> for Failure {
+    /// Keeps the cause, without the usage that clap sets below it.
+    fn from(error: clap::Error) -> Self {
+        let text = error.to_string();
+        let cause = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
+        Self::new(cause.split_whitespace().collect::<Vec<_>>().join(" "))
+    }
+}
+
+/// How a command ended.
 pub(super) type Ending = Result<Exit, Failure>;

@@ -2,29 +2,92 @@
 
 use std::fmt::Display;
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
+use itertools::Itertools;
 use tempfile::NamedTempFile;
 
 use super::exit::Failure;
+use crate::run::lock;
 
-/// Finds out now, and not after a long search, whether a file can be written. It changes nothing.
-pub(super) fn check(path: &Path) -> Result<(), Failure> {
-    Draft::open(path).map(drop).map_err(|error| failure(path, &error))
+/// The temporary file that is being written, if there is one.
+static UNFINISHED: Mutex<Option<PathBuf>> = Mutex::new(None);
+
+/// Ends the process, and leaves no temporary file.
+pub(super) fn exit_now(code: i32) -> ! {
+    // The lock is held to the end, so that no other file is begun.
+    let unfinished = lock(&UNFINISHED);
+    if let Some(path) = &*unfinished {
+        let _ = fs::remove_file(path);
+    }
+    std::process::exit(code)
+}
+
+/// Finds out now, and not after a long search, whether the outputs can be written without the loss
+/// of an input or of one another. It changes nothing.
+pub(super) fn check(outputs: &[&PathBuf], inputs: &[&PathBuf]) -> Result<(), Failure> {
+    let mut targets = Vec::new();
+    for &path in outputs {
+        let destination = Destination::of(path).map_err(|error| failure(path, &error))?;
+        let Destination::File(target) = destination else { continue };
+        if inputs.iter().any(|input| is_read_from(input, &target)) {
+            return Err(failure(path, &io::Error::other("the instance is read from it")));
+        }
+        if targets.contains(&target) {
+            return Err(Failure::new(format!("two outputs cannot share {}", path.display())));
+        }
+        Temporary::beside(&target).map_err(|error| failure(path, &error))?;
+        targets.push(target);
+    }
+    Ok(())
+}
+
+fn is_read_from(input: &Path, target: &Path) -> bool {
+    if input == Path::new("-") {
+        return is_open_as(&io::stdin(), target);
+    }
+    input.canonicalize().is_ok_and(|input| input == target)
+}
+
+/// Whether a standard stream is connected to this file.
+#[cfg(unix)]
+fn is_open_as(stream: &impl std::os::fd::AsFd, path: &Path) -> bool {
+    use std::os::unix::fs::MetadataExt;
+
+    let open = stream.as_fd().try_clone_to_owned().and_then(|open| File::from(open).metadata());
+    let identity = |found: io::Result<fs::Metadata>| found.ok().map(|it| (it.dev(), it.ino()));
+    identity(open).is_some_and(|open| Some(open) == identity(fs::metadata(path)))
+}
+
+#[cfg(not(unix))]
+fn is_open_as<T>(_: &T, _: &Path) -> bool {
+    false
 }
 
 pub(super) fn write(path: &Path, contents: &dyn Display) -> Result<(), Failure> {
-    let fill = |file: &File| {
+    let fill = |file: &mut dyn Write| {
         let mut file = BufWriter::new(file);
         write!(file, "{contents}").and_then(|()| file.flush())
     };
-    let written = Draft::open(path).and_then(|draft| match draft {
-        Draft::Stream => fill(&OpenOptions::new().append(true).open(path)?),
-        Draft::Beside { file, target } => {
-            fill(file.as_file())?;
-            file.as_file().sync_all()?;
-            file.persist(target).map(drop).map_err(|error| error.error)
+    let written = Destination::of(path).and_then(|destination| match destination {
+        // A reader who leaves early, as `head` does, is no failure.
+        Destination::Stdout => fill(&mut io::stdout()).or_else(|error| {
+            if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) }
+        }),
+        Destination::Stream => fill(&mut OpenOptions::new().append(true).open(path)?),
+        Destination::File(target) => {
+            let mut temporary = Temporary::beside(&target)?;
+            fill(&mut temporary.0)?;
+            temporary.0.as_file().sync_all()?;
+            // A file that is a mount point cannot be replaced, only written to.
+            fs::rename(temporary.0.path(), &target).or_else(|error| match error.kind() {
+                ErrorKind::ResourceBusy | ErrorKind::CrossesDevices => {
+                    fill(&mut File::create(target)?)
+                }
+                _ => Err(error),
+            })
         }
     });
     written.map_err(|error| failure(path, &error))
@@ -37,46 +100,80 @@ fn failure(path: &Path, error: &io::Error) -> Failure {
     Failure::new(format!("cannot write {}: {cause}", path.display()))
 }
 
-enum Draft {
+enum Destination {
+    /// What standard output is connected to. Opened anew, it would overlap the report.
+    Stdout,
     /// A pipe or a device, which must be written to and never replaced.
     Stream,
-    /// A temporary file in the target's folder, to be renamed over it.
-    Beside { file: NamedTempFile, target: PathBuf },
+    /// A file to be replaced or made, by a path with no link and no `..` in it.
+    File(PathBuf),
 }
 
-impl Draft {
-    fn open(path: &Path) -> io::Result<Self> {
+impl Destination {
+    fn of(path: &Path) -> io::Result<Self> {
         if path == Path::new("-") {
             return Err(io::Error::other("standard output holds the report, so name a file"));
         }
         let existing = match fs::metadata(path) {
-            Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
+            Err(error) if error.kind() != ErrorKind::NotFound => return Err(error),
             found => found.ok(),
         };
         let names_folder = path.to_string_lossy().ends_with(std::path::is_separator);
         // These may lead to a file that the shell has open, which a rename would cut off.
         let is_descriptor =
             ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|p| path.starts_with(p));
-        let target = match &existing {
-            Some(found) if is_descriptor && !found.is_dir() => return Ok(Self::Stream),
-            Some(found) if found.is_file() => {
-                // A rename would replace even a read-only file, and a link and not its target.
+        match existing {
+            Some(found) if found.is_dir() => Err(io::Error::other("it is a folder")),
+            Some(_) if is_open_as(&io::stdout(), path) => Ok(Self::Stdout),
+            Some(found) if is_descriptor || !found.is_file() => Ok(Self::Stream),
+            Some(_) => {
+                // A rename would replace even a read-only file.
                 OpenOptions::new().append(true).open(path)?;
-                fs::canonicalize(path)?
+                fs::canonicalize(path).map(Self::File)
             }
-            Some(found) if !found.is_dir() => return Ok(Self::Stream),
-            None if !names_folder => std::path::absolute(path)?,
-            _ => return Err(io::Error::other("it is a folder")),
-        };
+            None if names_folder => Err(io::Error::other("it is a folder")),
+            None => new_file(path).map(Self::File),
+        }
+    }
+}
 
+/// Where a file that does not exist would be made, which for a dangling link is where it points.
+fn new_file(path: &Path) -> io::Result<PathBuf> {
+    let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
+    // The system has found that the links end, but they may have changed since.
+    let chain =
+        std::iter::successors(Some(std::path::absolute(path)?), follow).take(64).collect_vec();
+    let end = chain.last().and_then(|end| end.parent().zip(end.file_name()));
+    let (folder, name) = end.ok_or(ErrorKind::NotFound)?;
+    Ok(folder.canonicalize()?.join(name))
+}
+
+/// A file in the target's folder, which is removed on drop unless it has been renamed.
+struct Temporary(NamedTempFile);
+
+impl Temporary {
+    fn beside(target: &Path) -> io::Result<Self> {
         let mut builder = tempfile::Builder::new();
         // As for any new file, the umask decides; a temporary one would be private.
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        let file = builder.prefix(".draft-").tempfile_in(target.parent().unwrap_or(&target))?;
-        if let Some(found) = existing {
-            file.as_file().set_permissions(found.permissions())?;
+        let temporary = {
+            let mut unfinished = lock(&UNFINISHED);
+            let file = builder.prefix(".draft-").tempfile_in(target.parent().unwrap_or(target))?;
+            *unfinished = Some(file.path().to_owned());
+            Self(file)
+        };
+        if let Ok(found) = fs::metadata(target) {
+            temporary.0.as_file().set_permissions(found.permissions())?;
         }
-        Ok(Self::Beside { file, target })
+        Ok(temporary)
+    }
+}
+
+impl Drop for Temporary {
+    fn drop(&mut self) {
+        let mut unfinished = lock(&UNFINISHED);
+        let _ = fs::remove_file(self.0.path());
+        *unfinished = None;
     }
 }

@@ -4,45 +4,43 @@ use clap::builder::StyledStr;
 use clap::{Arg, Args, Command, Subcommand, value_parser};
 use clap_complete::Shell;
 
-use super::app::{Cli, Plugin};
 use super::command::Task;
 use super::command::list::List;
 use super::output::HEADING;
+use super::program::{Plugin, Program};
 
-pub(super) fn build(cli: &Cli) -> Command {
-    let program = cli.name;
-    let root = Task::augment_subcommands(Command::new(program))
-        .mut_subcommands(|task| with_puzzles(task, cli))
+pub(super) fn build(program: &Program) -> Command {
+    let name = program.name;
+    let root = Task::augment_subcommands(Command::new(name))
+        .mut_subcommands(|task| with_puzzles(task, program))
         .about("Solve, compare, count and explore puzzles by state-space search")
         .long_about(None)
-        .version(cli.version)
+        .version(program.version)
         .subcommand_required(true)
         .arg_required_else_help(true)
         .max_term_width(100);
 
-    let list = List::augment_args(Command::new("list")).help_template(examples([
-        format!("{program} list"),
-        format!("{program} list --format json"),
-    ]));
+    let list = List::augment_args(Command::new("list"))
+        .help_template(examples([format!("{name} list"), format!("{name} list --format json")]));
     let completions = Command::new("completions")
         .about("Print a shell's completion script")
         .arg(Arg::new("SHELL").required(true).value_parser(value_parser!(Shell)).help("The shell"))
-        .help_template(examples([format!("{program} completions bash > {program}.bash")]));
+        .help_template(examples([format!("{name} completions bash > {name}.bash")]));
 
-    let solving = cli.plugins.iter().map(|plugin| example(program, "solve", plugin, ""));
-    let comparing = cli.plugins.first().map(|plugin| example(program, "compare", plugin, ""));
-    let help = examples(solving.chain(comparing).chain([format!("{program} list")]));
+    let solving = program.plugins.iter().map(|plugin| example(program, "solve", plugin, ""));
+    let comparing = program.plugins.first().map(|plugin| example(program, "compare", plugin, ""));
+    let help = examples(solving.chain(comparing).chain([format!("{name} list")]));
     root.subcommands([list, completions]).help_template(help)
 }
 
 /// Gives a command a subcommand for each puzzle. Its options may come before the puzzle or after.
-fn with_puzzles(task: Command, cli: &Cli) -> Command {
+fn with_puzzles(task: Command, program: &Program) -> Command {
     let name = task.get_name().to_owned();
     let flags = Task::example_flags(&name);
     let task =
         task.mut_args(|option| option.global(true).help_heading(format!("Options of {name}")));
-    let leaves: Vec<Command> = cli.plugins.iter().map(|p| leaf(&task, cli.name, p)).collect();
-    let lines = cli.plugins.iter().zip(flags.iter().cycle());
+    let leaves: Vec<Command> = program.plugins.iter().map(|p| leaf(&task, program, p)).collect();
+    let lines = program.plugins.iter().zip(flags.iter().cycle());
     task.subcommands(leaves)
         .subcommand_required(true)
         .arg_required_else_help(true)
@@ -50,11 +48,11 @@ fn with_puzzles(task: Command, cli: &Cli) -> Command {
         .subcommand_value_name("PUZZLE")
         .subcommand_help_heading("Puzzles")
         .help_template(examples(
-            lines.map(|(plugin, flags)| example(cli.name, &name, plugin, flags)),
+            lines.map(|(plugin, flags)| example(program, &name, plugin, flags)),
         ))
 }
 
-fn leaf(task: &Command, program: &str, plugin: &Plugin) -> Command {
+fn leaf(task: &Command, program: &Program, plugin: &Plugin) -> Command {
     let own = (plugin.arguments)().mut_args(|argument| match argument.get_help_heading() {
         Some(_) => argument,
         None => argument.help_heading("Instance"),
@@ -76,14 +74,30 @@ fn leaf(task: &Command, program: &str, plugin: &Plugin) -> Command {
         .collect();
     if name == "solve" {
         let others = plugin.examples.iter().skip(1);
-        lines.splice(1..1, others.map(|other| format!("{program} solve {} {other}", plugin.name)));
+        lines.splice(1..1, others.map(|other| command_line(program, name, plugin, [other, ""])));
     }
+    let own = match program.plugins.len() {
+        1 => without_name(own, &format!("{} {name}", program.name)),
+        _ => own,
+    };
     own.args(renamed).help_template(examples(lines))
 }
 
-fn example(program: &str, command: &str, plugin: &Plugin, flags: &str) -> String {
+/// Leaves the puzzle's name out of its usage.
+fn without_name(own: Command, command: &str) -> Command {
+    let usage = own.clone().bin_name(command).render_usage().to_string();
+    let usage = usage.trim_start_matches("Usage: ").replace(" [OPTIONS]", "");
+    own.override_usage(usage + " [OPTIONS]")
+}
+
+fn example(program: &Program, command: &str, plugin: &Plugin, flags: &str) -> String {
     let instance = plugin.examples.first().copied().unwrap_or_default();
-    let words = [program, command, plugin.name, instance, flags];
+    command_line(program, command, plugin, [instance, flags])
+}
+
+fn command_line(program: &Program, command: &str, plugin: &Plugin, rest: [&str; 2]) -> String {
+    let puzzle = if program.plugins.len() == 1 { "" } else { plugin.name };
+    let words = [program.name, command, puzzle, rest[0], rest[1]];
     words.into_iter().filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
 

@@ -57,32 +57,44 @@
 //! ```
 
 mod app;
+mod arguments;
+mod batch;
 mod command;
+mod context;
 mod dot;
+mod erased;
 mod exit;
 mod fields;
 mod file;
 mod grammar;
 pub mod input;
+mod instance;
 mod json;
+mod monitor;
 mod options;
 mod output;
 mod page;
+mod picture;
 mod present;
+mod program;
 mod puzzle;
+mod queue;
+mod row;
 mod saved;
+mod shim;
 mod steps;
 mod table;
 mod verdict;
+mod view;
 mod visitor;
-mod watch;
 mod words;
 
 pub use app::Cli;
 pub use fields::Fields;
 #[doc(no_inline)]
 pub use input::InputError;
-pub use page::{Ink, Picture, Piece};
-pub use present::{Present, View};
+pub use picture::{Ink, Picture, Piece};
+pub use present::Present;
 pub use puzzle::Puzzle;
+pub use view::View;
 pub use visitor::{Visited, Visitor};

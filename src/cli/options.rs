@@ -3,10 +3,11 @@
 //! Every option's id has a dot in it, so that it is never that of a puzzle's field.
 
 use std::ffi::OsStr;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::{PossibleValue, TypedValueParser};
-use clap::{Arg, Args, Command, ValueEnum};
+use clap::{Arg, ArgAction, Args, Command, ValueEnum, ValueHint};
 use itertools::Itertools;
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
@@ -21,7 +22,7 @@ pub(super) enum Format {
 
 #[derive(Args, Debug)]
 #[group(skip)]
-pub(super) struct Formatting {
+pub(super) struct FormatOption {
     /// The form of the output
     #[arg(long = "format", id = ".format", value_name = "FORMAT", default_value = "text")]
     pub(super) format: Format,
@@ -29,8 +30,8 @@ pub(super) struct Formatting {
 
 #[derive(Args, Debug)]
 #[group(skip)]
-pub(super) struct Aim {
-    /// Which paths are best [default: the puzzle's own]
+pub(super) struct ObjectiveOption {
+    /// Which paths are best; with any, the first found will do [default: the puzzle's own]
     #[arg(long = "objective", id = ".objective", value_name = "OBJECTIVE")]
     #[arg(value_parser = objectives())]
     pub(super) objective: Option<Objective>,
@@ -38,19 +39,42 @@ pub(super) struct Aim {
 
 #[derive(Args, Debug)]
 #[group(skip)]
-pub(super) struct Storing {
+pub(super) struct StoreOption {
     /// How to remember states
     #[arg(long = "store", id = ".store", value_name = "STORE", default_value = "auto")]
     #[arg(value_parser = stores())]
     pub(super) store: Store,
 }
 
-/// The options that steer one strategy or another.
+#[derive(Args, Debug)]
+#[group(skip)]
+pub(super) struct EachOption {
+    /// Take an instance from each line of this file, with the other options shared; - for standard
+    /// input
+    #[arg(long = "each", id = EACH, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub(super) file: Option<PathBuf>,
+}
+
+/// The id of `--each`.
+pub(super) const EACH: &str = ".each";
+
+#[derive(Args, Debug)]
+#[group(skip)]
+pub(super) struct SymmetryOption {
+    /// Whether to use the puzzle's symmetry; the results are the same
+    #[arg(long = "symmetry", id = ".symmetry", value_name = "MODE", default_value = "auto")]
+    #[arg(value_parser = Names::new([("auto", true), ("off", false)]), action = ArgAction::Set)]
+    pub(super) is_used: bool,
+}
+
+/// The options that apply to one strategy or another.
 #[derive(Args, Debug)]
 #[group(skip)]
 pub(super) struct Tuning {
     #[command(flatten)]
-    storing: Storing,
+    store: StoreOption,
+    #[command(flatten)]
+    symmetry: SymmetryOption,
     /// The factor on the heuristic in weighted-astar [default: 2]
     #[arg(long = "weight", id = ".weight", value_name = "FACTOR")]
     weight: Option<f64>,
@@ -61,8 +85,9 @@ pub(super) struct Tuning {
 
 impl Tuning {
     pub(super) fn apply(&self, search: Search) -> Search {
+        let search = search.symmetry(self.symmetry.is_used);
         let search = self.weight.into_iter().fold(search, Search::weight);
-        self.width.into_iter().fold(search, Search::beam_width).store(self.storing.store)
+        self.width.into_iter().fold(search, Search::beam_width).store(self.store.store)
     }
 }
 
@@ -109,7 +134,11 @@ fn resident_bytes() -> u64 {
 }
 
 fn objectives() -> impl TypedValueParser<Value = Objective> {
-    Names::new([("shortest", Objective::Shortest), ("longest", Objective::Longest)])
+    Names::new([
+        ("shortest", Objective::Shortest),
+        ("longest", Objective::Longest),
+        ("any", Objective::Any),
+    ])
 }
 
 fn stores() -> impl TypedValueParser<Value = Store> {
@@ -164,6 +193,11 @@ pub(super) fn quantity<T: std::str::FromStr>(text: &str) -> Result<T, &'static s
     let is_grouped = !groups[0].is_empty() && groups[1..].iter().all(|group| group.len() == 3);
     let number = is_grouped.then(|| groups.concat().parse().ok()).flatten();
     number.ok_or("it must be a whole number that fits in 64 bits, such as 50000 or 50,000")
+}
+
+/// A [`quantity`] of at least 1.
+pub(super) fn positive(text: &str) -> Result<u64, &'static str> {
+    Some(quantity(text)?).filter(|&number| number > 0).ok_or("it must be at least 1")
 }
 
 fn time(text: &str) -> Result<Time, &'static str> {

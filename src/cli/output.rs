@@ -1,12 +1,15 @@
 //! Standard output: buffered, coloured where that is wanted, and quiet when the reader leaves.
 
-use std::fmt;
+use std::fmt::{self, Write as _};
 use std::io::{self, ErrorKind, Write};
+use std::sync::Arc;
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 
-use super::exit::Failure;
+use super::exit::{Exit, Failure};
+use super::queue::Queue;
+use super::words;
 
 pub(super) const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub(super) const UNSURE: Style = AnsiColor::Yellow.on_default().bold();
@@ -19,51 +22,137 @@ pub(super) const HEADING: Style = Style::new().bold().underline();
 const BLOCK: usize = 64 << 10;
 
 pub(super) struct Output {
-    buffer: String,
-    sink: Box<dyn Write>,
+    buffer: Vec<u8>,
+    /// The bytes that have left the buffer.
+    sent: u64,
+    sink: Sink,
     has_colour: bool,
     error: Option<io::Error>,
 }
 
+enum Sink {
+    Stream(Box<dyn Write + Send + Sync>),
+    /// The place of one instance in the output of a batch.
+    Queue {
+        queue: Arc<Queue>,
+        index: usize,
+    },
+}
+
 impl Output {
+    pub(super) fn stdout() -> Self {
+        let has_colour = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
+        // Without colour no styles are written, so nothing need scan the text to strip them.
+        let stream: Box<dyn Write + Send + Sync> =
+            if has_colour { Box::new(anstream::stdout()) } else { Box::new(io::stdout()) };
+        Self::new(Sink::Stream(stream), has_colour)
+    }
+
+    /// An output for one thread of a batch, with the same styles as this one.
+    pub(super) fn queued(&self, queue: Arc<Queue>) -> Self {
+        Self::new(Sink::Queue { queue, index: 0 }, self.has_colour)
+    }
+
+    fn new(sink: Sink, has_colour: bool) -> Self {
+        Self { buffer: Vec::with_capacity(BLOCK), sent: 0, sink, has_colour, error: None }
+    }
+
+    pub(super) fn is_queued(&self) -> bool {
+        matches!(self.sink, Sink::Queue { .. })
+    }
+
+    /// A number that grows with each byte written for an instance.
+    pub(super) fn position(&self) -> u64 {
+        self.sent + self.buffer.len() as u64
+    }
+
+    /// Collects what `write` writes as the whole result of one instance of a batch.
+    pub(super) fn enqueue(&mut self, instance: usize, write: impl FnOnce(&mut Self) -> Exit) {
+        if let Sink::Queue { index, .. } = &mut self.sink {
+            *index = instance;
+        }
+        let exit = write(self);
+        if let Sink::Queue { queue, .. } = &self.sink {
+            // If the reader has left, the batch learns so from the queue.
+            let _ = queue.push(instance, &self.buffer, Some(exit));
+            self.buffer.clear();
+        }
+    }
+
     /// Prints what `write` writes. A reader who leaves early, as `head` does, is no failure.
-    pub(super) fn print(write: impl FnOnce(&mut Self) -> fmt::Result) -> Result<(), Failure> {
-        let mut out = Self::new();
-        let written = write(&mut out).and_then(|()| out.flush());
-        match (written, out.error) {
-            (_, Some(error)) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-            (_, Some(error)) => Err(Failure::new(format!("cannot write the output: {error}"))),
+    pub(super) fn print(
+        &mut self,
+        write: impl FnOnce(&mut Self) -> fmt::Result,
+    ) -> Result<(), Failure> {
+        let written = write(self);
+        self.finish(written)
+    }
+
+    fn finish(&mut self, written: fmt::Result) -> Result<(), Failure> {
+        let written = written.and_then(|()| if self.is_queued() { Ok(()) } else { self.flush() });
+        match (written, self.error.take()) {
+            (_, Some(error)) => check_written(Err(error)),
             (Err(fmt::Error), None) => Err(Failure::new("the puzzle could not write its text")),
             (Ok(()), None) => Ok(()),
         }
     }
 
-    fn new() -> Self {
-        let has_colour = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
-        // Without colour no styles are written, so nothing need scan the text to strip them.
-        let sink: Box<dyn Write> =
-            if has_colour { Box::new(anstream::stdout()) } else { Box::new(io::stdout()) };
-        Self { buffer: String::with_capacity(BLOCK), sink, has_colour, error: None }
+    /// Writes [printable](Self::printable) text, in a style if colour is wanted.
+    pub(super) fn styled(&mut self, style: Style, text: &str) -> fmt::Result {
+        let style = if self.has_colour { style } else { Style::new() };
+        write!(self, "{style}")?;
+        self.printable().write_str(text)?;
+        write!(self, "{style:#}")
     }
 
-    /// The style if colour is wanted, and otherwise none. Write it as `{style}text{style:#}`.
-    pub(super) fn style(&self, style: Style) -> Style {
-        if self.has_colour { style } else { Style::new() }
+    /// Writes a line that opens with one word in colour, such as "Optimal: ...".
+    pub(super) fn finding(&mut self, style: Style, word: &str, rest: &str) -> fmt::Result {
+        self.styled(style, &(words::capitalised(word) + ":"))?;
+        writeln!(self.printable(), " {rest}")
+    }
+
+    /// Writes a line of lesser interest.
+    pub(super) fn aside(&mut self, text: &str) -> fmt::Result {
+        self.styled(FAINT, text)?;
+        self.write_char('\n')
+    }
+
+    /// A writer for text that may hold a user's, which must not control the terminal.
+    pub(super) fn printable(&mut self) -> Printable<'_> {
+        Printable(self)
+    }
+
+    #[inline]
+    pub(super) fn write_bytes(&mut self, bytes: &[u8]) -> fmt::Result {
+        if bytes.len() >= BLOCK / 4 || self.buffer.capacity() - self.buffer.len() < bytes.len() {
+            return self.send(bytes);
+        }
+        self.buffer.extend_from_slice(bytes);
+        Ok(())
     }
 
     pub(super) fn flush(&mut self) -> fmt::Result {
-        self.spill("")
+        self.send(&[])
     }
 
-    /// Sends the buffer and then `text`, or keeps `text` if it is short.
+    /// Sends the buffer and then `bytes`, or keeps `bytes` if they are few.
     #[cold]
-    fn spill(&mut self, text: &str) -> fmt::Result {
-        let (sent, kept) = if text.len() < BLOCK / 4 { ("", text) } else { (text, "") };
-        let result =
-            [&self.buffer, sent].iter().try_for_each(|part| self.sink.write_all(part.as_bytes()));
+    fn send(&mut self, bytes: &[u8]) -> fmt::Result {
+        let (sent, kept) = bytes.split_at(if bytes.len() < BLOCK / 4 { 0 } else { bytes.len() });
+        self.sent += (self.buffer.len() + sent.len()) as u64;
+        let parts = [&self.buffer[..], sent];
+        let result = match &mut self.sink {
+            Sink::Stream(stream) => parts
+                .iter()
+                .try_for_each(|part| stream.write_all(part))
+                .and_then(|()| stream.flush()),
+            Sink::Queue { queue, index } => {
+                parts.iter().try_for_each(|part| queue.push(*index, part, None))
+            }
+        };
         self.buffer.clear();
-        self.buffer.push_str(kept);
-        result.and_then(|()| self.sink.flush()).map_err(|error| {
+        self.buffer.extend_from_slice(kept);
+        result.map_err(|error| {
             self.error = Some(error);
             fmt::Error
         })
@@ -73,19 +162,41 @@ impl Output {
 impl fmt::Write for Output {
     #[inline]
     fn write_str(&mut self, text: &str) -> fmt::Result {
-        if text.len() >= BLOCK / 4 || self.buffer.capacity() - self.buffer.len() < text.len() {
-            return self.spill(text);
-        }
-        self.buffer.push_str(text);
-        Ok(())
+        self.write_bytes(text.as_bytes())
     }
+}
 
-    #[inline]
-    fn write_char(&mut self, c: char) -> fmt::Result {
-        if self.buffer.capacity() - self.buffer.len() < c.len_utf8() {
-            self.flush()?;
+/// An error in writing to standard output is a failure, unless the reader has left.
+pub(super) fn check_written(result: io::Result<()>) -> Result<(), Failure> {
+    match result {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Failure::new(format!("cannot write the output: {error}")))
         }
-        self.buffer.push(c);
-        Ok(())
+        _ => Ok(()),
+    }
+}
+
+/// Replaces every control character but the newline and the tab.
+pub(super) struct Printable<'a>(&'a mut Output);
+
+impl Printable<'_> {
+    #[cold]
+    fn write_replacing(&mut self, text: &str) -> fmt::Result {
+        let is_hidden = |c: char| c.is_control() && c != '\n' && c != '\t';
+        self.0.write_str(&text.replace(is_hidden, "\u{FFFD}"))
+    }
+}
+
+impl fmt::Write for Printable<'_> {
+    #[inline]
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        // The controls above 127 begin with 0xC2. With no early exit, this loop is vectorised.
+        #[expect(clippy::needless_bitwise_bool, reason = "a branch would prevent that")]
+        let is_suspect =
+            |byte: u8| (byte < b' ') & (byte != b'\n') | (byte == 0x7F) | (byte == 0xC2);
+        if text.bytes().fold(false, |found, byte| found | is_suspect(byte)) {
+            return self.write_replacing(text);
+        }
+        self.0.write_str(text)
     }
 }

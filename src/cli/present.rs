@@ -1,12 +1,13 @@
 //! What a problem implements to be shown, and to have its moves typed.
 
 use std::fmt::{self, Write};
-use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::{Fields, Picture};
-use crate::problem::moves;
+use super::steps::{self, Text};
+use super::words::collect;
+use super::{Fields, Picture, View};
+use crate::problem::{SolutionOf, moves};
 use crate::{SearchProblem, Solution};
 
 /// How a problem's states and actions look. Two methods give it every command and page.
@@ -63,7 +64,7 @@ pub trait Present: SearchProblem + Sized {
         solution: &Solution<Self::State, Self::Action, Self::Cost>,
         view: &View,
     ) -> fmt::Result {
-        super::steps::write(self, out, solution, view)
+        write_steps(self, out, solution, view)
     }
 
     /// Writes what `solve --summary` adds to the status and statistics; by default, nothing.
@@ -104,13 +105,12 @@ pub trait Present: SearchProblem + Sized {
     ///
     /// Why the text is no legal action from this state, such as "post B is empty".
     fn read_action(&self, state: &Self::State, text: &str) -> Result<Self::Action, String> {
-        let loose = |text: &str| text.split_whitespace().collect::<String>().to_lowercase();
-        let mut legal = Vec::new();
-        moves::actions(self, state, |action| legal.push((action_text(self, &action), action)));
-        match legal.iter().filter(|(name, _)| loose(name) == loose(text)).exactly_one() {
-            Ok((_, action)) => Ok(action.clone()),
-            Err(_) => Err(offer(legal.iter().map(|(name, _)| name.as_str()).unique().collect())),
-        }
+        let (mut names, mut actions) = (Vec::new(), Vec::new());
+        moves::actions(self, state, |action| {
+            names.push(action_text(self, &action));
+            actions.push(action);
+        });
+        Ok(actions.swap_remove(find_loosely(&names, text)?))
     }
 
     /// Draws a state, for the pages and `--svg`. Without this they show its diagram.
@@ -136,7 +136,15 @@ pub trait Present: SearchProblem + Sized {
     }
 }
 
-fn offer(mut legal: Vec<&str>) -> String {
+/// The one name that is `text` but for letter case and spacing, or else a list of the names.
+fn find_loosely(names: &[String], text: &str) -> Result<usize, String> {
+    let loose = |text: &str| text.split_whitespace().collect::<String>().to_lowercase();
+    let wanted = loose(text);
+    let found = names.iter().positions(|name| loose(name) == wanted).exactly_one();
+    found.map_err(|_| list_legal(names.iter().map(String::as_str).unique().collect()))
+}
+
+fn list_legal(mut legal: Vec<&str>) -> String {
     const MOST_SHOWN: usize = 12;
     if legal.len() > MOST_SHOWN {
         legal.truncate(MOST_SHOWN);
@@ -149,50 +157,34 @@ fn offer(mut legal: Vec<&str>) -> String {
     }
 }
 
-/// The part of a solution that the user asked to see.
-#[derive(Clone, Debug)]
-pub struct View {
-    pub(super) steps: Range<u64>,
-    pub(super) is_stretch: bool,
-    pub(super) is_full: bool,
-}
-
-impl View {
-    /// The most steps that are shown in detail without `--full`.
-    const SHORT: u64 = 64;
-
-    /// The actions to show, counted from 0 and within the solution: all of them, unless `--steps`
-    /// was given. People count from 1, so `--steps 3..5` is `2..5` here.
-    #[must_use]
-    pub fn steps(&self) -> Range<u64> {
-        self.steps.clone()
-    }
-
-    /// Whether `--steps` was given.
-    #[must_use]
-    pub fn is_stretch(&self) -> bool {
-        self.is_stretch
-    }
-
-    /// Whether `--full` was given: leave nothing out, however long it gets.
-    #[must_use]
-    pub fn is_full(&self) -> bool {
-        self.is_full
-    }
-
-    /// Whether to show the state after every step: the view is full, a stretch, or of 64 steps at
-    /// most.
-    #[must_use]
-    pub fn is_detailed(&self) -> bool {
-        self.is_full || self.is_stretch || self.steps.end - self.steps.start <= Self::SHORT
-    }
-}
-
-/// Collects what is written. A `String` takes everything, so there is no error to report.
-pub(super) fn collect(write: impl FnOnce(&mut String) -> fmt::Result) -> String {
-    let mut text = String::new();
-    let _ = write(&mut text);
-    text
+/// The default text of a solution.
+fn write_steps<P: Present>(
+    problem: &P,
+    out: &mut impl Write,
+    solution: &SolutionOf<P>,
+    view: &View,
+) -> fmt::Result {
+    let shown = view.steps();
+    let actions = || shown.clone().zip(solution.actions_from(shown.start));
+    let first = view.is_detailed().then(|| solution.state_after(problem, shown.start));
+    let Some(mut state) = first.flatten() else {
+        for (_, action) in actions() {
+            problem.write_action(out, &action)?;
+            out.write_char('\n')?;
+        }
+        return Ok(());
+    };
+    let (mut remaining, mut ahead) = (actions(), actions());
+    let names = &mut std::iter::from_fn(|| Some(action_text(problem, &ahead.next()?.1)));
+    steps::write(out, shown.clone(), names, &mut |request| match request {
+        Text::State => Some(state_text(problem, &state)),
+        Text::Diagram => Some(diagram_text(problem, &state)),
+        Text::NextAction => {
+            let (_, action) = remaining.next()?;
+            moves::play(problem, &mut state, &action);
+            Some(action_text(problem, &action))
+        }
+    })
 }
 
 pub(super) fn state_text<P: Present>(problem: &P, state: &P::State) -> String {
@@ -201,4 +193,8 @@ pub(super) fn state_text<P: Present>(problem: &P, state: &P::State) -> String {
 
 pub(super) fn action_text<P: Present>(problem: &P, action: &P::Action) -> String {
     collect(|text| problem.write_action(text, action))
+}
+
+pub(super) fn diagram_text<P: Present>(problem: &P, state: &P::State) -> String {
+    collect(|text| problem.write_diagram(text, state))
 }

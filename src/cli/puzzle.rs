@@ -26,4 +26,15 @@ pub trait Puzzle: clap::Args {
     ///
     /// If the arguments, or a file that they name, are not an instance.
     fn build(self, visitor: Visitor<'_>) -> Result<Visited, InputError>;
+
+    /// The arguments that a line of `--each` stands for, or `None` to have clap read it. Clap takes
+    /// tens of microseconds, so write this if an instance can take as little.
+    ///
+    /// The line is trimmed, and is neither empty nor a `#` comment. This is not called if the
+    /// command line itself gives any of the puzzle's arguments.
+    #[must_use]
+    fn from_line(line: &str) -> Option<Self> {
+        let _ = line;
+        None
+    }
 }

@@ -92,6 +92,7 @@ impl<'a> Saved<'a> {
             None => None,
             Some("shortest") => Some(Objective::Shortest),
             Some("longest") => Some(Objective::Longest),
+            Some("any") => Some(Objective::Any),
             Some(other) => return refuse(&format!("there is no objective `{other}`")),
         };
         let Fields { start, length, cost, actions: listed, .. } = fields;

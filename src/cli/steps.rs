@@ -1,47 +1,43 @@
-//! The text of a solution, for a problem that has none of its own.
+//! A solution step by step, for a problem that has no text of its own.
 
 use std::fmt::{self, Write};
+use std::ops::Range;
 
-use super::present::{Present, View, action_text, collect};
-use crate::problem::{SolutionOf, moves};
+/// What the writer asks of a cursor on the solution.
+#[derive(Clone, Copy)]
+pub(super) enum Text {
+    State,
+    Diagram,
+    /// The next action, which the cursor takes. There is none after the last step shown.
+    NextAction,
+}
 
-pub(super) fn write<P: Present>(
-    problem: &P,
-    out: &mut impl Write,
-    solution: &SolutionOf<P>,
-    view: &View,
+/// Writes each of `steps` with the state after it. `names` are their actions, read ahead.
+pub(super) fn write(
+    out: &mut dyn Write,
+    steps: Range<u64>,
+    names: &mut dyn Iterator<Item = String>,
+    cursor: &mut dyn FnMut(Text) -> Option<String>,
 ) -> fmt::Result {
-    let steps = view.steps();
-    let actions = || steps.clone().zip(solution.actions_from(steps.start));
-    let first = view.is_detailed().then(|| solution.state_after(problem, steps.start));
-    let Some(mut state) = first.flatten() else {
-        return actions().try_for_each(|(_, action)| {
-            problem.write_action(out, &action)?;
-            out.write_char('\n')
-        });
-    };
-
     let opening = if steps.start == 0 { "start" } else { "..." };
-    if collect(|text| problem.write_diagram(text, &state)).lines().nth(1).is_some() {
-        writeln!(out, "{opening}")?;
-        problem.write_diagram(out, &state)?;
-        return actions().try_for_each(|(step, action)| {
-            moves::play(problem, &mut state, &action);
-            writeln!(out, "\n{}. {}", step + 1, action_text(problem, &action))?;
-            problem.write_diagram(out, &state)
-        });
+    let diagram = cursor(Text::Diagram).unwrap_or_default();
+    if diagram.lines().nth(1).is_some() {
+        write!(out, "{opening}\n{diagram}")?;
+        for step in steps {
+            let Some(action) = cursor(Text::NextAction) else { break };
+            write!(out, "\n{}. {action}\n{}", step + 1, cursor(Text::Diagram).unwrap_or_default())?;
+        }
+        return Ok(());
     }
 
     // The columns are sized from the first steps alone, so that any number of them can stream.
     let digits = steps.end.to_string().len();
-    let names = actions().take(1000).map(|(_, action)| action_text(problem, &action));
-    let width = names.map(|name| name.chars().count()).max().unwrap_or(0).max("start".len());
-    write!(out, "{:digits$}  {opening:width$}  ", "")?;
-    problem.write_state(out, &state)?;
-    for (step, action) in actions() {
-        moves::play(problem, &mut state, &action);
-        write!(out, "\n{:digits$}. {:width$}  ", step + 1, action_text(problem, &action))?;
-        problem.write_state(out, &state)?;
+    let width = names.take(1000).map(|name| name.chars().count()).fold("start".len(), usize::max);
+    writeln!(out, "{:digits$}  {opening:width$}  {}", "", cursor(Text::State).unwrap_or_default())?;
+    for step in steps {
+        let Some(action) = cursor(Text::NextAction) else { break };
+        let state = cursor(Text::State).unwrap_or_default();
+        writeln!(out, "{:digits$}. {action:width$}  {state}", step + 1)?;
     }
-    out.write_char('\n')
+    Ok(())
 }

@@ -49,8 +49,8 @@ impl Table {
     pub(super) fn write_text(&self, out: &mut Output) -> fmt::Result {
         let styles = std::iter::once(STRONG).chain(self.rows.iter().map(|&(_, style)| style));
         self.padded().1.iter().zip(styles).try_for_each(|(cells, style)| {
-            let style = out.style(style);
-            writeln!(out, "{style}{}{style:#}", cells.join("  ").trim_end())
+            out.styled(style, cells.join("  ").trim_end())?;
+            out.write_char('\n')
         })
     }
 
@@ -62,7 +62,7 @@ impl Table {
         lines.insert(1, rule.collect());
         lines.iter().try_for_each(|cells| {
             let cells: Vec<String> = cells.iter().map(|cell| markdown(cell)).collect();
-            writeln!(out, "| {} |", cells.join(" | "))
+            writeln!(out.printable(), "| {} |", cells.join(" | "))
         })
     }
 }

@@ -2,66 +2,31 @@
 
 use std::fmt;
 
-use serde::Serialize;
-
+use super::json::Object;
 use super::output::{BAD, GOOD, UNSURE};
 use super::words;
-use crate::compare::Summary;
-use crate::{Cost, Objective, Stats, Status, StopReason, Strategy};
-
-/// A cost of any type.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(untagged)]
-pub(super) enum Amount {
-    Whole(u64),
-    Decimal(f64),
-}
-
-impl Amount {
-    pub(super) fn of<C: Cost>(cost: C) -> Self {
-        if C::INTEGRAL { Self::Whole(cost.key()) } else { Self::Decimal(cost.to_f64()) }
-    }
-}
-
-impl fmt::Display for Amount {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&match *self {
-            Self::Whole(cost) => words::number(cost),
-            Self::Decimal(cost) => words::decimal(cost),
-        })
-    }
-}
+use crate::compare::{Amount, Summary};
+use crate::{Objective, Status};
 
 /// The fields of `solve --summary`.
-#[derive(Clone, Debug, Serialize)]
-pub(super) struct Verdict {
-    pub(super) status: Status,
-    pub(super) strategy: Strategy,
-    pub(super) length: Option<u64>,
-    pub(super) cost: Option<Amount>,
-    pub(super) bound: Option<Amount>,
-    pub(super) stopped_by: Option<StopReason>,
-    pub(super) start: Option<String>,
-    pub(super) stats: Stats,
-}
+pub(super) type Verdict = Summary<String, Amount>;
 
 impl Verdict {
-    pub(super) fn new<S, C: Cost>(summary: &Summary<S, C>, name: impl Fn(&S) -> String) -> Self {
-        Self {
-            status: summary.status(),
-            strategy: summary.strategy(),
-            length: summary.length(),
-            cost: summary.cost().map(Amount::of),
-            bound: summary.bound().map(Amount::of),
-            stopped_by: summary.stopped_by(),
-            start: summary.start().map(name),
-            stats: summary.stats(),
-        }
+    pub(super) fn write_json(&self, object: &mut Object<'_>) -> fmt::Result {
+        object.field("status", &self.status)?;
+        object.field("strategy", &self.strategy)?;
+        object.field("length", &self.length)?;
+        object.field("cost", &self.cost)?;
+        object.field("bound", &self.bound)?;
+        object.field("stopped_by", &self.stopped_by)?;
+        object.field("start", &self.start)?;
+        object.field("stats", &self.stats)
     }
 
-    pub(super) fn style(&self) -> anstyle::Style {
+    pub(super) fn style(&self, objective: Objective) -> anstyle::Style {
         match self.status {
             Status::Optimal => GOOD,
+            Status::Feasible if objective == Objective::Any => GOOD,
             Status::Feasible | Status::Stopped => UNSURE,
             Status::Unsolvable => BAD,
         }
@@ -72,11 +37,14 @@ impl Verdict {
         let is_weighted =
             self.cost.is_some_and(|cost| Some(cost) != self.length.map(Amount::Whole));
         let better = match objective {
-            Objective::Shortest if is_weighted => "cheaper",
-            Objective::Shortest | Objective::Any => "shorter",
-            Objective::Longest => "longer",
+            Objective::Shortest if is_weighted => Some("cheaper"),
+            Objective::Shortest => Some("shorter"),
+            Objective::Longest => Some("longer"),
+            Objective::Any => None,
         };
-        let bound = self.bound.map(|bound| format!("is {better} than {bound}"));
+        let bound = better
+            .zip(self.bound)
+            .map(|(better, bound)| format!("is {better} than {}", words::amount(bound)));
         let (Some(length), Some(cost)) = (self.length, self.cost) else {
             return match (self.status, bound) {
                 (Status::Unsolvable, _) => "no solution exists.".to_owned(),
@@ -86,12 +54,12 @@ impl Verdict {
                 }
             };
         };
-        let found = words::counted(length, nouns);
-        let found = if is_weighted { format!("{found}, at a cost of {cost}") } else { found };
-        match (self.status, bound) {
-            (Status::Optimal, _) => format!("{found}. No solution is {better}."),
-            (_, None) => format!("{found}. A {better} solution may exist."),
-            (_, Some(bound)) => {
+        let found = words::priced(length, cost, nouns);
+        match (better, self.status, bound) {
+            (None, ..) => format!("a solution of {found}."),
+            (Some(better), Status::Optimal, _) => format!("{found}. No solution is {better}."),
+            (Some(better), _, None) => format!("{found}. A {better} solution may exist."),
+            (Some(better), _, Some(bound)) => {
                 format!("{found}. A {better} solution may exist, but none {bound}.")
             }
         }

@@ -1,9 +1,17 @@
 //! Numbers and reasons, as people read them.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::time::Duration;
 
+use crate::compare::Amount;
 use crate::{Stats, StopReason};
+
+/// Collects what is written. A `String` takes everything, so there is no error to report.
+pub(super) fn collect(write: impl FnOnce(&mut String) -> fmt::Result) -> String {
+    let mut text = String::new();
+    let _ = write(&mut text);
+    text
+}
 
 /// A whole number of any size, with its thousands set apart.
 pub(super) fn number(number: impl Display) -> String {
@@ -31,6 +39,23 @@ pub(super) fn counted(count: impl Display, [one, many]: [&str; 2]) -> String {
     format!("{count} {}", if count == "1" { one } else { many })
 }
 
+pub(super) fn amount(cost: Amount) -> String {
+    match cost {
+        Amount::Whole(cost) => number(cost),
+        Amount::Decimal(cost) => decimal(cost),
+    }
+}
+
+/// Such as "3 moves" or, where the cost is not the length, "3 moves, at a cost of 8".
+pub(super) fn priced(length: u64, cost: Amount, nouns: [&str; 2]) -> String {
+    let steps = counted(length, nouns);
+    if cost == Amount::Whole(length) {
+        steps
+    } else {
+        format!("{steps}, at a cost of {}", amount(cost))
+    }
+}
+
 /// Three digits and a unit.
 pub(super) fn time(time: Duration) -> String {
     scaled(time.as_secs_f64() * 1e6, &["µs", "ms", "s"])
@@ -51,12 +76,22 @@ fn scaled(value: f64, units: &[&str]) -> String {
     }
 }
 
-pub(super) fn three_digits(value: f64) -> String {
+fn three_digits(value: f64) -> String {
     match value {
         ..9.995 => format!("{value:.2}"),
         ..99.95 => format!("{value:.1}"),
         _ => number(format!("{value:.0}")),
     }
+}
+
+pub(super) fn ratio(ratio: f64) -> String {
+    three_digits(ratio) + "×"
+}
+
+/// A spreadsheet would take some text for a formula; a quote mark before it keeps it text.
+pub(super) fn spreadsheet_text(text: &str) -> String {
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']);
+    format!("{}{text}", if is_formula { "'" } else { "" })
 }
 
 /// Text cut to a length that suits a message, since a state's may run to megabytes.
@@ -65,6 +100,12 @@ pub(super) fn brief(mut text: String) -> String {
         text.replace_range(end.., "...");
     }
     text
+}
+
+/// The same words, with the first letter in upper case.
+pub(super) fn capitalised(words: &str) -> String {
+    let mut chars = words.chars();
+    chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
 }
 
 /// The work of a search, in a phrase.

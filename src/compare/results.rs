@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use crate::{Outcome, Solution, Stats, Status, StopReason, Strategy};
+use super::amount::Amount;
+use crate::{Cost, Outcome, Solution, Stats, Status, StopReason, Strategy};
 
 /// The result of [`Search::compare`](crate::Search::compare), for states `S` and costs `C`.
 #[derive(Clone, Debug)]
@@ -14,16 +15,27 @@ pub struct Comparison<S, C> {
 }
 
 impl<S, C> Comparison<S, C> {
+    /// The same comparison, with these in place of its summaries, in order.
+    pub(super) fn with_summaries<T, D>(self, summaries: Vec<Summary<T, D>>) -> Comparison<T, D> {
+        let (mut summaries, mut trials) = (summaries.into_iter(), Vec::new());
+        for trial in self.trials {
+            let Trial { strategy, summary, is_supported, is_proved, reason, times, ratio } = trial;
+            let summary = summary.and_then(|_| summaries.next());
+            trials.push(Trial { strategy, summary, is_supported, is_proved, reason, times, ratio });
+        }
+        Comparison { trials, faults: self.faults }
+    }
+
     /// A trial for each strategy, in the order asked for.
     #[must_use]
     pub fn trials(&self) -> &[Trial<S, C>] {
         &self.trials
     }
 
-    /// The quickest trial to prove its answer, be that an optimum or that there is no solution.
+    /// The quickest trial to [prove](Trial::is_proved) its answer.
     #[must_use]
     pub fn fastest(&self) -> Option<&Trial<S, C>> {
-        self.trials.iter().filter(|trial| trial.has_proof()).min_by_key(|trial| trial.median_time())
+        self.trials.iter().filter(|trial| trial.is_proved).min_by_key(|trial| trial.median_time())
     }
 
     /// Whatever cannot be right, in words: two strategies that contradict each other, a solution
@@ -42,6 +54,7 @@ pub struct Trial<S, C> {
     pub(super) strategy: Strategy,
     pub(super) summary: Option<Summary<S, C>>,
     pub(super) is_supported: bool,
+    pub(super) is_proved: bool,
     pub(super) reason: Option<String>,
     pub(super) times: Vec<Duration>,
     pub(super) ratio: Option<f64>,
@@ -90,9 +103,16 @@ impl<S, C> Trial<S, C> {
         self.ratio
     }
 
-    fn has_proof(&self) -> bool {
-        let status = self.summary.as_ref().map(|summary| summary.status);
-        matches!(status, Some(Status::Optimal | Status::Unsolvable))
+    /// Whether it proved an optimum or that there is no solution or, for
+    /// [`Objective::Any`](crate::Objective::Any), found a solution.
+    pub fn is_proved(&self) -> bool {
+        self.is_proved
+    }
+
+    /// The median time, if it ran to its end with a solution or a proof that there is none.
+    pub(crate) fn time_to_solve(&self) -> Option<Duration> {
+        let has_answer = self.summary.as_ref()?.status != Status::Stopped;
+        self.median_time().filter(|_| has_answer && self.is_finished())
     }
 
     pub(super) fn is_finished(&self) -> bool {
@@ -111,33 +131,47 @@ fn median(mut times: Vec<Duration>) -> Option<Duration> {
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Summary<S, C> {
-    status: Status,
-    strategy: Strategy,
-    length: Option<u64>,
-    cost: Option<C>,
-    bound: Option<C>,
-    stopped_by: Option<StopReason>,
-    start: Option<S>,
-    stats: Stats,
+    pub(crate) status: Status,
+    pub(crate) strategy: Strategy,
+    pub(crate) length: Option<u64>,
+    pub(crate) cost: Option<C>,
+    pub(crate) bound: Option<C>,
+    pub(crate) stopped_by: Option<StopReason>,
+    pub(crate) start: Option<S>,
+    pub(crate) stats: Stats,
+    /// The most that adding up the cost can have rounded it, in roundings of an `f64`.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(super) roundings: u64,
 }
 
-impl<S, C: Copy> Summary<S, C> {
-    pub(crate) fn of<A>(outcome: &Outcome<S, A, C>) -> Self
-    where
-        S: Clone,
-    {
+impl<S: Clone, C: Cost> Summary<S, C> {
+    pub(crate) fn of<A>(outcome: &Outcome<S, A, C>) -> Self {
+        let length = outcome.solution().map(Solution::length);
+        #[expect(clippy::cast_sign_loss, reason = "neither is negative")]
+        let coarseness = (C::ROUNDING / f64::EPSILON) as u64;
         Self {
             status: outcome.status(),
             strategy: outcome.strategy(),
-            length: outcome.solution().map(Solution::length),
+            length,
             cost: outcome.cost(),
             bound: outcome.bound(),
             stopped_by: outcome.stopped_by(),
             start: outcome.solution().map(|solution| solution.start().clone()),
             stats: outcome.stats(),
+            roundings: length.unwrap_or(0).saturating_mul(coarseness),
         }
     }
 
+    /// The same summary, in types that are no problem's own.
+    pub(crate) fn erase(&self, name: impl FnOnce(&S) -> String) -> Summary<String, Amount> {
+        let Self { status, strategy, length, stopped_by, stats, roundings, .. } = *self;
+        let (cost, bound) = (self.cost.map(Amount::of), self.bound.map(Amount::of));
+        let start = self.start.as_ref().map(name);
+        Summary { status, strategy, length, cost, bound, stopped_by, start, stats, roundings }
+    }
+}
+
+impl<S, C: Copy> Summary<S, C> {
     /// What is proved.
     pub fn status(&self) -> Status {
         self.status

@@ -23,7 +23,7 @@ impl Ledger {
 }
 
 /// Three quarters of what the machine, or the container if it has less, can still give.
-fn default_limit() -> u64 {
+pub(crate) fn default_limit() -> u64 {
     let mut system = sysinfo::System::new();
     system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
     let machine = Some(system.available_memory()).filter(|&bytes| bytes > 0);

@@ -17,6 +17,8 @@ use std::time::{Duration, Instant};
 
 pub use error::Error;
 pub(crate) use error::{Halt, add, valid};
+#[cfg(feature = "cli")]
+pub(crate) use memory::default_limit as default_memory_limit;
 pub(crate) use memory::{HeapLease, Lease, footprint};
 pub(crate) use meter::Meter;
 pub(crate) use outcome::OutcomeOf;

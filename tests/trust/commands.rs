@@ -58,3 +58,64 @@ fn a_puzzle_keeps_the_names_of_its_options() {
     assert_exits("solve stairs --strategy beam --search-width 0", 2);
     assert_exits("solve --width 0 stairs --strategy beam", 2);
 }
+
+#[test]
+fn a_program_with_one_puzzle_does_not_demand_its_name() {
+    assert_exits("solve --steps 4", 0);
+    assert_exits("solve --width stairs --steps 4", 0);
+    assert_exits("check --crooked", 1);
+    assert_exits("solve ladder", 2);
+}
+
+/// A flight for each number, over boxed states. A flight of 0 steps is no instance.
+#[derive(clap::Args)]
+struct Flights {
+    #[arg(required = true)]
+    steps: Vec<i32>,
+}
+
+impl Puzzle for Flights {
+    const NAME: &str = "flights";
+
+    fn build(self, visitor: Visitor<'_>) -> Result<Visited, InputError> {
+        let build = |&steps: &i32, visitor: Visitor<'_>| match steps {
+            0 => Err(InputError::new("a flight has steps")),
+            _ => Ok(visitor.visit_erased(&Stairs::up(steps, Lie::None))),
+        };
+        match self.steps.as_slice() {
+            [only] => build(only, visitor),
+            many => Ok(visitor.visit_each(many, build)),
+        }
+    }
+
+    fn from_line(line: &str) -> Option<Self> {
+        Some(Self { steps: vec![line.strip_prefix("up ")?.parse().ok()?] })
+    }
+}
+
+#[test]
+fn a_puzzle_may_run_many_instances_itself_and_read_lines_without_clap() {
+    let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR"));
+    let each = |name: &str, lines: &str| {
+        std::fs::write(folder.join(name), lines).unwrap();
+        vec!["solve".into(), "--each".into(), folder.join(name).into_os_string()]
+    };
+    let words = |line: &str| line.split(' ').map(Into::into).collect::<Vec<_>>();
+    for (arguments, code) in [
+        (words("solve 2 4 6"), 0),
+        (words("count 2 4 --list"), 0),
+        (words("compare 2 4 --strategies bfs"), 0),
+        (words("count 2 0 6"), 2),
+        (words("explore 2"), 0),
+        (words("explore 2 4"), 2),
+        (each("either", "up 2\n4\n"), 0),
+        (each("nested", "2 4\n"), 2),
+    ] {
+        let all = std::iter::once("climb".into()).chain(arguments.clone());
+        assert_eq!(
+            Cli::new("climb").puzzle::<Flights>().run_from(all),
+            code.into(),
+            "{arguments:?}"
+        );
+    }
+}

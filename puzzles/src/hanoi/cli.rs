@@ -70,7 +70,7 @@ impl Puzzle for HanoiArgs {
         } else if let Ok(hanoi) = Hanoi::<u64>::new(&start, &goal, self.moves) {
             visitor.visit(&hanoi)
         } else {
-            visitor.visit(&widest)
+            visitor.visit_erased(&widest)
         })
     }
 }

@@ -98,3 +98,40 @@ fn a_file_named_in_place_of_an_instance_gets_a_hint() {
         run_in(folder.path(), &format!("solve {puzzle} input"), "").refuses("write --file input");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn the_report_follows_a_file_that_is_written_to_standard_output() {
+    let log = tempfile::NamedTempFile::new().unwrap();
+    let line = "explore hanoi --disks 1 --dot /dev/stdout";
+    assert!(command(line).stdout(fs::File::create(&log).unwrap()).status().unwrap().success());
+    let text = fs::read_to_string(&log).unwrap();
+    assert!(text.starts_with("// Starts") && text.contains("}\n1 disk on 3 posts\n"), "{text}");
+
+    let mut child = command("explore hanoi --disks 8 --dot /dev/stdout").spawn().unwrap();
+    drop(child.stdout.take());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+}
+
+#[cfg(unix)]
+#[test]
+fn one_file_is_known_under_any_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let at = |name: &str| folder.path().join(name);
+    fs::create_dir(at("d")).unwrap();
+    std::os::unix::fs::symlink("d/y", at("link")).unwrap();
+    for other in ["d/../d/y", "link"] {
+        let line = format!("explore hanoi --html d/y --dot {other}");
+        run_in(folder.path(), &line, "").refuses("two outputs cannot share");
+    }
+    assert_eq!(run_in(folder.path(), "explore hanoi --dot link", "").code, 0);
+    assert!(at("link").is_symlink() && at("d/y").is_file());
+
+    fs::write(at("own"), "a b\n").unwrap();
+    let mut solve = command("solve graph - --html own");
+    solve.current_dir(&folder).stdin(fs::File::open(at("own")).unwrap());
+    assert_eq!(solve.output().unwrap().status.code(), Some(2));
+    run_in(folder.path(), "compare hanoi --each own --html own", "").refuses("is read from it");
+    assert_eq!(fs::read_to_string(at("own")).unwrap(), "a b\n");
+}

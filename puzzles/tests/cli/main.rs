@@ -3,6 +3,7 @@
 mod commands;
 #[cfg(unix)]
 mod docs;
+mod each;
 mod files;
 mod input;
 mod mangled;

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::{HARD, command};
 
-fn interrupt(child: &Child) {
+pub(crate) fn interrupt(child: &Child) {
     let kill = format!("kill -INT {}", child.id());
     assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
 }
@@ -96,5 +96,22 @@ fn a_long_solution_streams_in_constant_memory() {
         assert!(late < early + (2 << 20), "{format}: {early}, then {late}");
         drop(out);
         assert!(child.wait().unwrap().success());
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn help_that_cannot_be_written_is_an_error() {
+    let full = std::fs::OpenOptions::new().write(true).open("/dev/full").unwrap();
+    crate::finish(command("--help").stdout(full), "").refuses("cannot write the output");
+}
+
+#[test]
+fn a_name_never_controls_the_terminal() {
+    for line in ["solve graph -", "count graph - --list", "verify graph - --solution /dev/null"] {
+        let done =
+            crate::feed(&format!("{line} --from a\u{1b}[2J --to b\u{9b}"), "a\u{1b}[2J b\u{9b}\n");
+        assert!(!(done.out.clone() + &done.err).contains(['\u{1b}', '\u{9b}']), "{done:?}");
+        assert!(done.code == 2 || done.out.contains('\u{FFFD}'), "{done:?}");
     }
 }

@@ -3,18 +3,19 @@
 use std::fmt::{self, Write};
 use std::io::{self, IsTerminal};
 
-use serde_json::{Number, json};
+use serde::Serialize;
 
-use super::{Context, write_aside, write_finding};
+use crate::cli::context::Context;
 use crate::cli::exit::{Ending, Exit, Failure};
-use crate::cli::json::{Object, write_actions};
-use crate::cli::options::{Aim, Format, Formatting, Limits};
+use crate::cli::instance::{AnySolution, Listed, Listing};
+use crate::cli::json::Object;
+use crate::cli::monitor::Monitor;
+use crate::cli::options::{
+    EachOption, Format, FormatOption, Limits, ObjectiveOption, SymmetryOption,
+};
 use crate::cli::output::{GOOD, Output, UNSURE};
-use crate::cli::present::{action_text, state_text};
-use crate::cli::watch::Watch;
-use crate::cli::{Present, words};
-use crate::problem::SolutionOf;
-use crate::{Search, Stats, StopReason};
+use crate::cli::words;
+use crate::{Error, Objective, Search, Stats, StopReason};
 
 /// Count the solutions that repeat no state, or list them
 #[derive(clap::Args, Debug)]
@@ -26,154 +27,181 @@ pub(in crate::cli) struct Count {
     /// Print each solution as it is found
     #[arg(long = "list", id = ".list")]
     list: bool,
+    /// Count classes of solutions under the puzzle's symmetry
+    #[arg(long = "distinct", id = ".distinct")]
+    distinct: bool,
     #[command(flatten)]
-    pub(super) aim: Aim,
+    pub(super) objective: ObjectiveOption,
+    #[command(flatten)]
+    pub(super) each: EachOption,
+    #[command(flatten)]
+    symmetry: SymmetryOption,
     #[command(flatten)]
     limits: Limits,
     #[command(flatten)]
-    formatting: Formatting,
+    pub(super) format: FormatOption,
 }
 
-/// The result, as plain data.
-struct Tally {
+/// The result of counting or of listing.
+struct Total {
     digits: String,
     stopped_by: Option<StopReason>,
     stats: Stats,
 }
 
 impl Count {
-    pub(super) fn run<P: Present>(&self, problem: &P, context: &Context) -> Ending {
-        if self.aim.objective.is_some() && !self.best {
+    pub(super) fn search(&self) -> Result<Search, Failure> {
+        if self.objective.objective.is_some_and(|it| it != Objective::Any) && !self.best {
             return Err(Failure::new(
                 "--objective says which solutions are best, so it needs --best",
             ));
         }
-        let search = self.limits.search().objective(context.objective);
+        Ok(self.limits.search().symmetry(self.symmetry.is_used).distinct(self.distinct))
+    }
+
+    pub(super) fn run(&self, context: &Context<'_>, out: &mut Output) -> Ending {
         if self.list {
-            return self.stream(problem, search, context);
+            return self.stream(context, out);
         }
-        let count = Watch::over(&search, |search| {
-            if self.best { search.count_best(problem) } else { search.count(problem) }
-        })?;
-        let tally = Tally {
+        let count = context
+            .run(|search| context.instance.count(search, self.best), crate::Count::stopped_by)?;
+        let total = Total {
             digits: count.to_string(),
             stopped_by: count.stopped_by(),
             stats: count.stats(),
         };
-        Output::print(|out| match self.formatting.format {
+        out.print(|out| match self.format.format {
             Format::Text => {
-                context.write_heading(out).and_then(|()| self.write_text(out, context, &tally))
+                context.write_heading(out).and_then(|()| self.write_text(out, context, &total))
             }
-            Format::Json => self.end_json(context.begin_json(out)?, context, &tally),
+            Format::Json => self.end_json(context.begin_json(out)?, context, &total),
         })?;
         Ok(Exit::incomplete_unless(count.is_complete()))
     }
 
-    fn stream<P: Present>(&self, problem: &P, search: Search, context: &Context) -> Ending {
+    fn stream(&self, context: &Context<'_>, out: &mut Output) -> Ending {
         // On a terminal the solutions are their own progress, and each is shown when it is found.
-        let is_live = io::stdout().is_terminal();
-        let (search, _watch) = Watch::begin(search, !is_live);
-        let mut solutions =
-            if self.best { search.best_solutions(problem) } else { search.solutions(problem) }?;
-        let has_many_starts = problem.starts().into_iter().nth(1).is_some();
-        let (mut count, mut failure) = (0_u64, None);
+        let is_live = context.batch.is_none() && io::stdout().is_terminal();
+        let monitored =
+            context.batch.is_none().then(|| Monitor::begin(context.search.clone(), !is_live));
+        let search = monitored.as_ref().map_or(context.search, |(search, _)| search);
+        let listing =
+            context.instance.list(search, if self.best { Listed::Best } else { Listed::All })?;
+        let mut stream = Stream { listing, count: 0, error: None };
+        let has_many_starts = context.instance.has_many_starts();
 
-        Output::print(|out| {
-            let found = solutions
-                .by_ref()
-                .map_while(|next| next.map_err(|error| failure = Some(error)).ok());
-            let mut found = found.inspect(|_| count += 1);
-            let object = match self.formatting.format {
-                Format::Json => Some(write_list(context.begin_json(out)?, problem, found)?),
-                Format::Text => {
-                    context.write_heading(out)?;
-                    found.try_for_each(|solution| {
-                        write_line(out, problem, &solution, has_many_starts)?;
-                        if is_live { out.flush() } else { Ok(()) }
-                    })?;
-                    None
+        out.print(|out| match self.format.format {
+            Format::Json => {
+                let mut object = context.begin_json(out)?;
+                write_list(&mut object, &mut stream, has_many_starts)?;
+                self.end_json(object, context, &stream.total())
+            }
+            Format::Text => {
+                context.write_heading(out)?;
+                while let Some(solution) = stream.next() {
+                    write_line(out, &*solution, has_many_starts)?;
+                    if is_live {
+                        out.flush()?;
+                    }
                 }
-            };
-            let stopped_by =
-                solutions.stopped_by().or(failure.as_ref().map(|_| StopReason::Incomplete));
-            let tally = Tally { digits: count.to_string(), stopped_by, stats: solutions.stats() };
-            match object {
-                Some(object) => self.end_json(object, context, &tally),
-                None if failure.is_some() => Ok(()),
-                None => out.write_char('\n').and_then(|()| self.write_text(out, context, &tally)),
+                if stream.error.is_some() {
+                    return Ok(());
+                }
+                out.write_char('\n')?;
+                self.write_text(out, context, &stream.total())
             }
         })?;
-        failure.map_or(Ok(Exit::incomplete_unless(solutions.stopped_by().is_none())), |error| {
-            Err(error.into())
-        })
+        match stream.error {
+            Some(error) => Err(error.into()),
+            None => Ok(Exit::incomplete_unless(stream.listing.stopped_by().is_none())),
+        }
     }
 
-    fn write_text(&self, out: &mut Output, context: &Context, tally: &Tally) -> fmt::Result {
-        let kind = if self.best { format!("{} ", context.objective) } else { String::new() };
-        let nouns = ["solution", "solutions"].map(|noun| format!("{kind}{noun}"));
-        let count = words::counted(&tally.digits, [&nouns[0], &nouns[1]]);
-        match tally.stopped_by {
-            None => write_finding(out, GOOD, "complete", &format!("{count}.")),
-            Some(reason) => write_finding(
-                out,
+    fn write_text(&self, out: &mut Output, context: &Context<'_>, total: &Total) -> fmt::Result {
+        let distinct = if self.distinct { "distinct " } else { "" };
+        let best = Some(context.objective()).filter(|&it| self.best && it != Objective::Any);
+        let best = best.map(|objective| format!("{objective} ")).unwrap_or_default();
+        let nouns = ["solution", "solutions"].map(|noun| format!("{distinct}{best}{noun}"));
+        let count = words::counted(&total.digits, [&nouns[0], &nouns[1]]);
+        match total.stopped_by {
+            None => out.finding(GOOD, "complete", &format!("{count}.")),
+            Some(reason) => out.finding(
                 UNSURE,
                 "incomplete",
                 &format!("at least {count}.\n{}", words::stop(reason)),
             ),
         }?;
-        write_aside(out, &words::work(tally.stats))
+        out.aside(&words::work(total.stats))
     }
 
-    fn end_json(&self, mut object: Object<'_>, context: &Context, tally: &Tally) -> fmt::Result {
-        object.fields(&json!({
-            "objective": self.best.then_some(context.objective),
-            "count": tally.digits.parse::<Number>().map_err(|_| fmt::Error)?,
-            "complete": tally.stopped_by.is_none(),
-            "stopped_by": tally.stopped_by,
-            "stats": tally.stats,
-        }))?;
+    fn end_json(
+        &self,
+        mut object: Object<'_>,
+        context: &Context<'_>,
+        total: &Total,
+    ) -> fmt::Result {
+        object.field("objective", &self.best.then_some(context.objective()))?;
+        object.key("count")?.write_str(&total.digits)?;
+        object.field("count_text", &total.digits)?;
+        object.field("complete", &total.stopped_by.is_none())?;
+        object.field("stopped_by", &total.stopped_by)?;
+        object.field("stats", &total.stats)?;
         object.end()
     }
 }
 
-fn write_line<P: Present>(
-    out: &mut Output,
-    problem: &P,
-    solution: &SolutionOf<P>,
-    with_start: bool,
-) -> fmt::Result {
-    let start = with_start.then(|| state_text(problem, solution.start()));
-    let mut gap = "";
-    for word in
-        start.into_iter().chain(solution.actions().map(|action| action_text(problem, &action)))
-    {
-        let quote = if word.contains(' ') { "\"" } else { "" };
-        [std::mem::replace(&mut gap, " "), quote, &word, quote]
-            .iter()
-            .try_for_each(|part| out.write_str(part))?;
+/// A listing that counts what it yields, and ends at an error.
+struct Stream<'a> {
+    listing: Box<dyn Listing + 'a>,
+    count: u64,
+    error: Option<Error>,
+}
+
+impl Stream<'_> {
+    fn next(&mut self) -> Option<Box<dyn AnySolution + '_>> {
+        let solution = self.listing.next().map_err(|error| self.error = Some(error)).ok()??;
+        self.count += 1;
+        Some(solution)
+    }
+
+    fn total(&self) -> Total {
+        let failed = self.error.as_ref().map(|_| StopReason::Incomplete);
+        let stopped_by = self.listing.stopped_by().or(failed);
+        Total { digits: self.count.to_string(), stopped_by, stats: self.listing.stats() }
+    }
+}
+
+fn write_line(out: &mut Output, solution: &dyn AnySolution, with_start: bool) -> fmt::Result {
+    let (mut out, mut gap) = (out.printable(), "");
+    for word in with_start.then(|| solution.start()).into_iter().chain(solution.actions_from(0)) {
+        out.write_str(std::mem::replace(&mut gap, " "))?;
+        if word.contains(' ') { write!(out, "\"{word}\"") } else { out.write_str(&word) }?;
     }
     out.write_str(if gap.is_empty() { "(no moves)\n" } else { "\n" })
 }
 
-/// Writes `solutions`, and then `starts`: where each run of them begins, and how long the run is.
-fn write_list<'a, P: Present>(
-    mut object: Object<'a>,
-    problem: &P,
-    solutions: impl Iterator<Item = SolutionOf<P>>,
-) -> Result<Object<'a>, fmt::Error> {
-    let (out, mut runs) = (object.key("solutions")?, Vec::<(P::State, u64)>::new());
-    for solution in solutions {
-        out.write_str(if runs.is_empty() { "[\n    " } else { ",\n    " })?;
-        write_actions(out, problem, solution.actions())?;
-        match runs.last_mut() {
-            Some((start, length)) if start == solution.start() => *length += 1,
-            _ => runs.push((solution.start().clone(), 1)),
+/// Solutions in a row that begin at one start.
+#[derive(Serialize)]
+struct SameStart {
+    start: String,
+    solutions: u64,
+}
+
+/// Writes `solutions`, and then `starts`.
+fn write_list(
+    object: &mut Object<'_>,
+    stream: &mut Stream<'_>,
+    has_many_starts: bool,
+) -> fmt::Result {
+    let mut starts = Vec::<SameStart>::new();
+    object.open("solutions", "[")?;
+    while let Some(solution) = stream.next() {
+        solution.write_json(object.item()?, 0..solution.length())?;
+        match starts.last_mut() {
+            Some(last) if !has_many_starts || last.start == solution.start() => last.solutions += 1,
+            _ => starts.push(SameStart { start: solution.start(), solutions: 1 }),
         }
     }
-    out.write_str(if runs.is_empty() { "[]" } else { "\n  ]" })?;
-    let runs = runs
-        .iter()
-        .map(|(start, length)| json!({ "start": state_text(problem, start), "solutions": length }));
-    object.fields(&json!({ "starts": runs.collect::<Vec<_>>() }))?;
-    Ok(object)
+    object.close("]")?;
+    object.list("starts", &starts)
 }

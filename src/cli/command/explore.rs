@@ -5,17 +5,18 @@ use std::path::PathBuf;
 
 use anstyle::Style;
 use clap::ValueHint;
-use serde_json::json;
 
-use super::{Context, write_aside, write_finding};
+use crate::cli::context::Context;
 use crate::cli::dot::Labelled;
+use crate::cli::erased::with_problem;
 use crate::cli::exit::{Ending, Exit, Failure};
-use crate::cli::options::{Format, Formatting, Limits, Storing};
+use crate::cli::instance::Instance;
+use crate::cli::monitor::Monitor;
+use crate::cli::options::{Format, FormatOption, Limits, StoreOption, SymmetryOption};
 use crate::cli::output::{GOOD, Output, UNSURE};
-use crate::cli::page::explore::{DRAWN, Survey, page};
+use crate::cli::page::explore::{DRAWN, Explorer, page};
 use crate::cli::table::{Align, Table};
-use crate::cli::watch::Watch;
-use crate::cli::{Present, file, words};
+use crate::cli::{file, words};
 use crate::{Exploration, Search, StopReason};
 
 /// The most states that `--dot` exports, unless `--node-limit` says otherwise.
@@ -30,12 +31,17 @@ const LONGEST_BAR: u64 = 50;
 #[derive(clap::Args, Debug)]
 #[group(skip)]
 pub(in crate::cli) struct Explore {
+    /// Count classes of states under the puzzle's symmetry
+    #[arg(long = "distinct", id = ".distinct")]
+    distinct: bool,
     #[command(flatten)]
-    storing: Storing,
+    symmetry: SymmetryOption,
+    #[command(flatten)]
+    store: StoreOption,
     #[command(flatten)]
     limits: Limits,
     #[command(flatten)]
-    formatting: Formatting,
+    format: FormatOption,
     /// Write the state graph for Graphviz; --node-limit keeps it to the part near the start
     #[arg(long = "dot", id = ".dot", value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub(super) dot: Option<PathBuf>,
@@ -48,19 +54,33 @@ pub(in crate::cli) struct Explore {
 }
 
 impl Explore {
-    pub(super) fn run<P: Present>(&self, problem: &P, context: &Context) -> Ending {
-        let search = self.limits.search().objective(context.objective);
-        let (export_stop, exploration) = Watch::over(&search, |search| {
-            let export_stop = self.export(problem, search)?;
-            Ok::<_, Failure>((
-                export_stop,
-                search.clone().store(self.storing.store).explore(problem)?,
-            ))
-        })?;
-        if self.html.is_some() || self.svg.is_some() {
-            self.draw(context, &exploration, Survey::of(problem, &exploration).as_ref())?;
+    pub(super) fn search(&self) -> Search {
+        self.limits.search().symmetry(self.symmetry.is_used)
+    }
+
+    pub(super) fn run(&self, context: &Context<'_>, out: &mut Output) -> Ending {
+        let is_drawn = self.html.is_some() || self.svg.is_some();
+        if self.distinct && (is_drawn || self.dot.is_some()) {
+            return Err(Failure::new(
+                "--dot, --html and --svg show single states, so they take no --distinct",
+            ));
         }
-        self.print(context, &exploration)?;
+        let (export_stop, exploration) = Monitor::over(context.search, |search| {
+            let export_stop = self.export(context.instance, search)?;
+            let sweep = search.clone().store(self.store.store).distinct(self.distinct);
+            Ok::<_, Failure>((export_stop, context.instance.explore(&sweep)?))
+        })?;
+        if is_drawn {
+            self.draw(
+                context,
+                &exploration,
+                Explorer::of(context.instance, &exploration).as_ref(),
+            )?;
+        }
+        out.print(|out| match self.format.format {
+            Format::Text => self.write_text(out, context, &exploration),
+            Format::Json => write_json(out, context, &exploration),
+        })?;
         if let Some(reason) = export_stop {
             anstream::eprintln!("The exported graph is incomplete. {}", words::stop(reason));
         }
@@ -68,77 +88,79 @@ impl Explore {
     }
 
     /// Writes the DOT file, if one is wanted, and says what cut it short, if anything did.
-    fn export<P: Present>(
+    fn export(
         &self,
-        problem: &P,
+        instance: &dyn Instance,
         search: &Search,
     ) -> Result<Option<StopReason>, Failure> {
         let Some(path) = &self.dot else { return Ok(None) };
         let chosen = search.settings.node_limit;
-        let space =
-            search.clone().node_limit(chosen.unwrap_or(MOST_EXPORTED)).state_graph(problem)?;
+        let (search, erased) =
+            (search.clone().node_limit(chosen.unwrap_or(MOST_EXPORTED)), instance.erased());
+        let space = with_problem!(&erased.problem, problem => search.state_graph(problem))?;
         if chosen.is_none() && space.stopped_by() == Some(StopReason::Nodes) {
             let most = words::number(MOST_EXPORTED);
             let remedy = "say how many to export with --node-limit";
             return Err(Failure::new(format!("there are more than {most} states; {remedy}")));
         }
-        file::write(path, &Labelled::new(problem, &space))?;
+        file::write(path, &Labelled { erased: &erased, space: &space })?;
         Ok(space.stopped_by())
     }
 
     fn draw(
         &self,
-        context: &Context,
+        context: &Context<'_>,
         found: &Exploration,
-        survey: Option<&Survey>,
+        explorer: Option<&Explorer>,
     ) -> Result<(), Failure> {
         let subject = context.subject();
         if let Some(path) = &self.svg {
-            let survey = survey.ok_or_else(|| Failure::new(format!("--svg draws {DRAWN}")))?;
-            file::write(path, &survey.picture(&subject))?;
+            let explorer = explorer.ok_or_else(|| Failure::new(format!("--svg draws {DRAWN}")))?;
+            file::write(path, &explorer.picture(&subject))?;
         }
-        self.html.iter().try_for_each(|path| file::write(path, &page(&subject, found, survey)))
+        self.html.iter().try_for_each(|path| file::write(path, &page(&subject, found, explorer)))
     }
 
-    fn print(&self, context: &Context, exploration: &Exploration) -> Result<(), Failure> {
-        Output::print(|out| match self.formatting.format {
-            Format::Text => write_text(out, context, exploration),
-            Format::Json => {
-                let mut object = context.begin_json(out)?;
-                object.fields(&json!({
-                    "states": exploration.states(),
-                    "radius": exploration.radius(),
-                    "width": exploration.width(),
-                    "complete": exploration.is_complete(),
-                    "stopped_by": exploration.stopped_by(),
-                    "stats": exploration.stats(),
-                }))?;
-                write!(object.key("layers")?, "{:?}", exploration.layers())?;
-                object.end()
+    fn write_text(
+        &self,
+        out: &mut Output,
+        context: &Context<'_>,
+        exploration: &Exploration,
+    ) -> fmt::Result {
+        context.write_heading(out)?;
+        let nouns = if self.distinct {
+            ["class of states", "classes of states"]
+        } else {
+            ["state", "states"]
+        };
+        let states = words::counted(exploration.states(), nouns);
+        let (radius, width) =
+            (words::number(exploration.radius()), words::number(exploration.width()));
+        match exploration.stopped_by() {
+            None => {
+                out.finding(GOOD, "complete", &format!("{states}, radius {radius}, width {width}."))
             }
-        })
+            Some(reason) => {
+                let found = format!("{states} down to depth {radius}, width {width} so far.");
+                out.finding(UNSURE, "incomplete", &format!("{found}\n{}", words::stop(reason)))
+            }
+        }?;
+        out.aside(&words::work(exploration.stats()))?;
+        out.write_char('\n')?;
+        histogram(exploration.layers()).write_text(out)
     }
 }
 
-fn write_text(out: &mut Output, context: &Context, exploration: &Exploration) -> fmt::Result {
-    context.write_heading(out)?;
-    let states = words::counted(exploration.states(), ["state", "states"]);
-    let (radius, width) = (words::number(exploration.radius()), words::number(exploration.width()));
-    match exploration.stopped_by() {
-        None => write_finding(
-            out,
-            GOOD,
-            "complete",
-            &format!("{states}, radius {radius}, width {width}."),
-        ),
-        Some(reason) => {
-            let found = format!("{states} down to depth {radius}, width {width} so far.");
-            write_finding(out, UNSURE, "incomplete", &format!("{found}\n{}", words::stop(reason)))
-        }
-    }?;
-    write_aside(out, &words::work(exploration.stats()))?;
-    out.write_char('\n')?;
-    histogram(exploration.layers()).write_text(out)
+fn write_json(out: &mut Output, context: &Context<'_>, exploration: &Exploration) -> fmt::Result {
+    let mut object = context.begin_json(out)?;
+    object.field("states", &exploration.states())?;
+    object.field("radius", &exploration.radius())?;
+    object.field("width", &exploration.width())?;
+    object.field("complete", &exploration.is_complete())?;
+    object.field("stopped_by", &exploration.stopped_by())?;
+    object.field("stats", &exploration.stats())?;
+    write!(object.key("layers")?, "{:?}", exploration.layers())?;
+    object.end()
 }
 
 fn histogram(layers: &[u64]) -> Table {

@@ -4,30 +4,44 @@ use std::fmt::Write;
 
 use anstyle::Style;
 use itertools::Itertools;
-use serde_json::json;
+use serde::Serialize;
 
-use crate::Strategy;
-use crate::cli::app::{Cli, Plugin};
 use crate::cli::exit::{Ending, Exit};
 use crate::cli::json::Object;
-use crate::cli::options::{Format, Formatting};
+use crate::cli::options::{Format, FormatOption};
 use crate::cli::output::Output;
+use crate::cli::program::Plugin;
 use crate::cli::table::{Align, Table};
+use crate::{Objective, Strategy};
 
 /// List the puzzles and the strategies
 #[derive(clap::Args, Debug)]
 #[group(skip)]
 pub(in crate::cli) struct List {
     #[command(flatten)]
-    formatting: Formatting,
+    format: FormatOption,
 }
 
-pub(in crate::cli) fn run(cli: &Cli, list: &List) -> Ending {
-    Output::print(|out| match list.formatting.format {
+#[derive(Serialize)]
+struct PuzzleRow {
+    name: &'static str,
+    objective: Objective,
+    about: String,
+    examples: &'static [&'static str],
+}
+
+#[derive(Serialize)]
+struct StrategyRow {
+    name: Strategy,
+    about: &'static str,
+}
+
+pub(in crate::cli) fn run(plugins: &[Plugin], list: &List) -> Ending {
+    Output::stdout().print(|out| match list.format.format {
         Format::Text => {
             let mut puzzles =
                 Table::new(["puzzle", "objective", ""].map(|name| (name, Align::Left)));
-            for plugin in &cli.plugins {
+            for plugin in plugins {
                 let cells = [plugin.name.to_owned(), plugin.objective.to_string(), about(plugin)];
                 puzzles.push(cells, Style::new());
             }
@@ -42,16 +56,13 @@ pub(in crate::cli) fn run(cli: &Cli, list: &List) -> Ending {
         }
         Format::Json => {
             let puzzle = |plugin: &Plugin| {
-                let Plugin { name, objective, examples, .. } = plugin;
-                let about = about(plugin);
-                json!({ "name": name, "objective": objective, "about": about, "examples": examples })
+                let &Plugin { name, objective, examples, .. } = plugin;
+                PuzzleRow { name, objective, about: about(plugin), examples }
             };
-            let strategy = |&name: &Strategy| json!({ "name": name, "about": purpose(name) });
+            let strategy = |&name: &Strategy| StrategyRow { name, about: purpose(name) };
             let mut object = Object::begin(out)?;
-            object.fields(&json!({
-                "puzzles": cli.plugins.iter().map(puzzle).collect_vec(),
-                "strategies": Strategy::ALL.iter().map(strategy).collect_vec(),
-            }))?;
+            object.list("puzzles", &plugins.iter().map(puzzle).collect_vec())?;
+            object.list("strategies", &Strategy::ALL.iter().map(strategy).collect_vec())?;
             object.end()
         }
     })?;

@@ -1,5 +1,4 @@
-//! The commands. Each has a thin generic part that runs the search, and hands plain data to the
-//! part that prints.
+//! The commands.
 
 mod check;
 mod compare;
@@ -9,18 +8,16 @@ pub(super) mod list;
 mod solve;
 mod verify;
 
-use std::fmt::{self, Write};
 use std::path::PathBuf;
 
-use itertools::Itertools;
-use serde_json::json;
-
+use super::batch::Batch;
+use super::context::Context;
 use super::exit::{Ending, Failure};
-use super::json::Object;
-use super::output::{Output, STRONG};
-use super::page::Subject;
-use super::{Fields, Present, file};
-use crate::Objective;
+use super::file;
+use super::instance::Instance;
+use super::output::Output;
+use super::visitor::{Instances, Receiver};
+use crate::{Objective, Search};
 
 #[derive(clap::Subcommand, Debug)]
 pub(super) enum Task {
@@ -33,54 +30,67 @@ pub(super) enum Task {
 }
 
 impl Task {
-    pub(super) fn run(&self, problem: &impl Present, context: &Context) -> Ending {
+    /// The search that the options ask for. Call it once the problem is built, since the search gets
+    /// what the process has left of the memory limit.
+    fn search(&self, objective: Objective) -> Result<Search, Failure> {
+        let search = match self {
+            Self::Solve(command) => command.search()?,
+            Self::Compare(command) => command.search(),
+            Self::Count(command) => command.search()?,
+            Self::Explore(command) => command.search(),
+            Self::Verify(_) | Self::Check(_) => Search::new(),
+        };
+        Ok(search.objective(objective))
+    }
+
+    fn run(&self, context: &Context<'_>, out: &mut Output) -> Ending {
         match self {
-            Self::Solve(command) => command.run(problem, context),
-            Self::Compare(command) => command.run(problem, context),
-            Self::Count(command) => command.run(problem, context),
-            Self::Explore(command) => command.run(problem, context),
-            Self::Verify(command) => command.run(problem, context),
-            Self::Check(command) => command.run(problem, context),
+            Self::Solve(command) => command.run(context, out),
+            Self::Compare(command) => command.run(context, out),
+            Self::Count(command) => command.run(context, out),
+            Self::Explore(command) => command.run(context, out),
+            Self::Verify(command) => command.run(context, out),
+            Self::Check(command) => command.run(context, out),
         }
     }
 
     /// The objective, if one was given.
     pub(super) fn objective(&self) -> Option<Objective> {
         match self {
-            Self::Solve(command) => command.aim.objective,
-            Self::Compare(command) => command.aim.objective,
-            Self::Verify(command) => command.aim.objective,
-            Self::Count(command) => command.aim.objective,
+            Self::Solve(command) => command.objective.objective,
+            Self::Compare(command) => command.objective.objective,
+            Self::Verify(command) => command.objective.objective,
+            Self::Count(command) => command.objective.objective,
             Self::Explore(_) | Self::Check(_) => None,
         }
     }
 
-    /// Makes sure that the files to be written can be, and that none is one of the `inputs`.
-    pub(super) fn check_files(&self, inputs: &[&PathBuf]) -> Result<(), Failure> {
-        let files: Vec<&PathBuf> = match self {
+    /// The file of `--each`, if one was given.
+    pub(super) fn each(&self) -> Option<&PathBuf> {
+        match self {
+            Self::Solve(command) => command.each.file.as_ref(),
+            Self::Compare(command) => command.each.file.as_ref(),
+            Self::Count(command) => command.each.file.as_ref(),
+            _ => None,
+        }
+    }
+
+    /// The files that the command writes.
+    fn outputs(&self) -> Vec<&PathBuf> {
+        match self {
             Self::Solve(command) => command.html.iter().chain(&command.svg).collect(),
             Self::Compare(command) => command.html.iter().collect(),
             Self::Explore(command) => {
                 command.html.iter().chain(&command.svg).chain(&command.dot).collect()
             }
-            _ => return Ok(()),
-        };
-        if let Some(shared) =
-            files.iter().duplicates_by(|path| std::path::absolute(path).ok()).next()
-        {
-            return Err(Failure::new(format!("two outputs cannot share {}", shared.display())));
+            _ => Vec::new(),
         }
-        let real = |path: &PathBuf| path.canonicalize().ok().filter(|path| path.is_file());
-        let inputs = inputs.iter().filter_map(|path| real(path)).collect_vec();
-        if let Some(input) =
-            files.iter().find(|path| real(path).is_some_and(|path| inputs.contains(&path)))
-        {
-            return Err(Failure::new(format!(
-                "cannot write {}: the instance is read from it",
-                input.display()
-            )));
-        }
-        files.into_iter().try_for_each(|path| file::check(path))
+    }
+
+    /// Makes sure that the files to be written can be, and that none is one of the `inputs`.
+    pub(super) fn check_files(&self, inputs: &[&PathBuf]) -> Result<(), Failure> {
+        let inputs: Vec<&PathBuf> = inputs.iter().copied().chain(self.each()).collect();
+        file::check(&self.outputs(), &inputs)
     }
 
     /// Options for a command's examples. They suit any puzzle.
@@ -96,48 +106,32 @@ impl Task {
     }
 }
 
-/// What a command knows of its instance, beside the problem.
-pub(super) struct Context {
+/// A command line that lacks only its instance.
+pub(super) struct Invocation<'a> {
+    pub(super) task: &'a Task,
     pub(super) puzzle: &'static str,
     pub(super) objective: Objective,
-    /// The problem's description of itself.
-    pub(super) instance: Option<String>,
-    pub(super) fields: Fields,
 }
 
-impl Context {
-    pub(super) fn new(puzzle: &'static str, objective: Objective) -> Self {
-        Self { puzzle, objective, instance: None, fields: Fields::collect(|_| ()) }
+impl Receiver for Invocation<'_> {
+    fn one(&mut self, instance: &dyn Instance) -> Ending {
+        let search = &self.task.search(self.objective)?;
+        let context = Context { puzzle: self.puzzle, instance, search, batch: None };
+        self.task.run(&context, &mut Output::stdout())
     }
 
-    /// Heads a command's page.
-    fn subject(&self) -> Subject<'_> {
-        Subject { puzzle: self.puzzle, title: self.instance.as_deref().unwrap_or(self.puzzle) }
+    fn many(&mut self, instances: &Instances<'_>) -> Ending {
+        let Self { task, puzzle, objective } = *self;
+        let search = task.search(objective)?;
+        let refuse = |why| Err(Failure::new(format!("there are many instances, and {why}")));
+        let format = match task {
+            Task::Compare(command) => return command.run_each(puzzle, instances, &search),
+            Task::Solve(command) if task.outputs().is_empty() => command.format.format,
+            Task::Solve(_) => return refuse("--html and --svg show one"),
+            Task::Count(command) => command.format.format,
+            _ => return refuse("only solve, count and compare take more than one"),
+        };
+        let command = &|context: &Context<'_>, out: &mut Output| task.run(context, out);
+        Batch { puzzle, format, instances, command }.run(&search)
     }
-
-    /// Opens a command's text.
-    fn write_heading(&self, out: &mut Output) -> fmt::Result {
-        let style = out.style(STRONG);
-        self.instance.iter().try_for_each(|instance| writeln!(out, "{style}{instance}{style:#}"))
-    }
-
-    /// Opens a command's JSON.
-    fn begin_json<'a>(&self, out: &'a mut Output) -> Result<Object<'a>, fmt::Error> {
-        let mut object = Object::begin(out)?;
-        object.fields(&json!({ "puzzle": self.puzzle }))?;
-        object.extend(&self.fields)?;
-        Ok(object)
-    }
-}
-
-/// Writes a line that opens with one word in colour, such as "Optimal: ...".
-fn write_finding(out: &mut Output, style: anstyle::Style, word: &str, rest: &str) -> fmt::Result {
-    let (style, (first, others)) = (out.style(style), word.split_at(1));
-    writeln!(out, "{style}{}{others}:{style:#} {rest}", first.to_uppercase())
-}
-
-/// Writes a line of lesser interest.
-fn write_aside(out: &mut Output, aside: &str) -> fmt::Result {
-    let style = out.style(super::output::FAINT);
-    writeln!(out, "{style}{aside}{style:#}")
 }

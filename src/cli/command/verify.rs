@@ -7,19 +7,19 @@ use clap::ValueHint;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::{Context, write_finding};
 use crate::check::Walk;
+use crate::cli::context::Context;
+use crate::cli::erased::{Erased, with_problem};
 use crate::cli::exit::{Ending, Exit, Failure};
 use crate::cli::input::{InputError, Source};
-use crate::cli::options::{Aim, Format, Formatting};
+use crate::cli::options::{Format, FormatOption, ObjectiveOption};
 use crate::cli::output::{BAD, GOOD, Output};
-use crate::cli::present::state_text;
 use crate::cli::saved::{Entry, Saved};
-use crate::cli::verdict::Amount;
-use crate::cli::{Present, words};
+use crate::cli::words;
+use crate::compare::Amount;
 use crate::problem::cost::ties_after;
 use crate::problem::moves;
-use crate::{Cost, Objective};
+use crate::{Cost, DynAction, DynProblem, DynState, Objective, SearchProblem};
 
 /// Replay a solution, and name its first illegal step
 #[derive(clap::Args, Debug)]
@@ -31,13 +31,12 @@ pub(in crate::cli) struct Verify {
     #[arg(value_hint = ValueHint::FilePath)]
     solution: Option<PathBuf>,
     #[command(flatten)]
-    pub(super) aim: Aim,
+    pub(super) objective: ObjectiveOption,
     #[command(flatten)]
-    formatting: Formatting,
+    format: FormatOption,
 }
 
 /// The result, as plain data.
-#[derive(Serialize)]
 struct Replayed {
     valid: bool,
     reaches_goal: bool,
@@ -63,18 +62,24 @@ impl Fault {
 }
 
 impl Verify {
-    pub(super) fn run<P: Present>(&self, problem: &P, context: &Context) -> Ending {
+    pub(super) fn run(&self, context: &Context<'_>, out: &mut Output) -> Ending {
         let path =
             self.solution.as_ref().ok_or_else(|| Failure::new("verify needs --solution FILE"))?;
         let source = Source::read(path)?;
         let saved = Saved::read(&source, context.puzzle)?;
-        let objective = self.aim.objective.or(saved.objective).unwrap_or(context.objective);
-        let replayed = replay(problem, objective, &source, &saved)?;
-        Output::print(|out| match self.formatting.format {
-            Format::Text => write_text(out, context, &replayed, P::ACTION_NOUNS),
+        let objective = self.objective.objective.or(saved.objective).unwrap_or(context.objective());
+        let erased = &context.instance.erased();
+        let replayed = with_problem!(&erased.problem, problem => replay(problem, erased, objective, &source, &saved))?;
+        out.print(|out| match self.format.format {
+            Format::Text => write_text(out, context, &replayed, context.instance.nouns()),
             Format::Json => {
                 let mut object = context.begin_json(out)?;
-                object.fields(&replayed)?;
+                object.field("valid", &replayed.valid)?;
+                object.field("reaches_goal", &replayed.reaches_goal)?;
+                object.field("length", &replayed.length)?;
+                object.field("cost", &replayed.cost)?;
+                object.field("state", &replayed.state)?;
+                object.field("fault", &replayed.fault)?;
                 object.end()
             }
         })?;
@@ -82,16 +87,17 @@ impl Verify {
     }
 }
 
-fn replay<P: Present>(
-    problem: &P,
+fn replay<'p, C: Cost>(
+    problem: &DynProblem<'p, C>,
+    erased: &Erased<'p>,
     objective: Objective,
     source: &Source,
     saved: &Saved<'_>,
 ) -> Result<Replayed, InputError> {
     let mut entries = saved.entries(source);
-    let (start, mut fault) = find_start(problem, source, saved, &mut entries)?;
+    let (start, mut fault) = find_start(problem, erased, source, saved, &mut entries)?;
     let mut walk = Walk::new(problem, objective, start);
-    let mut reader = Reader { problem, objective, name: String::new(), has_chosen: false };
+    let mut reader = Reader { problem, erased, objective, name: String::new(), has_chosen: false };
     // What is left of a line that holds several actions, last first.
     let mut rest_of_line = Vec::new();
     while fault.is_none()
@@ -144,21 +150,22 @@ fn replay<P: Present>(
         reaches_goal: end.reaches_goal(),
         length,
         cost: Amount::of(cost),
-        state: state_text(problem, end.state()),
+        state: erased.state_text(end.state()),
         fault,
     })
 }
 
 /// The start that the file names or, with a fault if it names another, the problem's first.
-fn find_start<'a, P: Present>(
-    problem: &P,
+fn find_start<'a, 'p, C: Cost>(
+    problem: &DynProblem<'p, C>,
+    erased: &Erased<'p>,
     source: &Source,
     saved: &Saved<'_>,
     entries: &mut impl Iterator<Item = Entry<'a>>,
-) -> Result<(P::State, Option<Fault>), InputError> {
+) -> Result<(DynState<'p>, Option<Fault>), InputError> {
     let starts = || problem.starts().into_iter();
     let first = starts().next().ok_or_else(|| InputError::new("the instance has no start"))?;
-    let named = |name: &str| starts().find(|start| state_text(problem, start) == name);
+    let named = |name: &str| starts().find(|start| erased.state_text(start) == name);
     let name = match &saved.start {
         Some(name) => name.clone(),
         None if starts().nth(1).is_none() => return Ok((first, None)),
@@ -188,22 +195,23 @@ fn uncommented(line: &str) -> &str {
 }
 
 /// Turns text into actions.
-struct Reader<'a, P> {
-    problem: &'a P,
+struct Reader<'a, 'p, C> {
+    problem: &'a DynProblem<'p, C>,
+    erased: &'a Erased<'p>,
     objective: Objective,
     name: String,
     /// Whether some text has stood for several moves, as it does for parallel edges.
     has_chosen: bool,
 }
 
-impl<P: Present> Reader<'_, P> {
+impl<'p, C: Cost> Reader<'_, 'p, C> {
     /// The action that an entry names, or `None` for a comment.
     fn read(
         &mut self,
-        state: &P::State,
+        state: &DynState<'p>,
         text: &str,
         is_json: bool,
-    ) -> Result<Option<P::Action>, String> {
+    ) -> Result<Option<DynAction<'p>>, String> {
         if let Some(action) = self.exactly(state, text) {
             return Ok(Some(action));
         }
@@ -217,7 +225,8 @@ impl<P: Present> Reader<'_, P> {
         };
         let numbered = text.split_once([' ', '\t']).filter(|&(word, _)| is_number(word));
         let mut read = |text: &str| {
-            self.exactly(state, text).map_or_else(|| self.problem.read_action(state, text), Ok)
+            self.exactly(state, text)
+                .map_or_else(|| self.erased.present.read_action(state, text), Ok)
         };
         read(text)
             .or_else(|reason| numbered.map_or(Err(reason), |(_, rest)| read(rest.trim())))
@@ -225,11 +234,13 @@ impl<P: Present> Reader<'_, P> {
     }
 
     /// The legal action that is written just so; of several, the best for the objective.
-    fn exactly(&mut self, state: &P::State, text: &str) -> Option<P::Action> {
-        let mut best: Option<(P::Action, P::Cost)> = None;
+    fn exactly(&mut self, state: &DynState<'p>, text: &str) -> Option<DynAction<'p>> {
+        let mut best: Option<(DynAction<'p>, C)> = None;
         moves::actions(self.problem, state, |action| {
             self.name.clear();
-            if self.problem.write_action(&mut self.name, &action).is_ok() && self.name == text {
+            if self.erased.present.write_action(&mut self.name, &action).is_ok()
+                && self.name == text
+            {
                 let cost = moves::cost(self.problem, state, &action);
                 self.has_chosen |= best.is_some();
                 if best.as_ref().is_none_or(|&(_, other)| self.objective.prefers(cost, other)) {
@@ -243,16 +254,15 @@ impl<P: Present> Reader<'_, P> {
 
 fn write_text(
     out: &mut Output,
-    context: &Context,
+    context: &Context<'_>,
     replayed: &Replayed,
     nouns: [&str; 2],
 ) -> fmt::Result {
     context.write_heading(out)?;
     let Replayed { length, cost, state, .. } = replayed;
-    let price = (*cost != Amount::Whole(*length)).then(|| format!("at a cost of {cost}"));
-    let steps = std::iter::once(words::counted(length, nouns)).chain(price).join(", ");
+    let steps = words::priced(*length, *cost, nouns);
     let Some(Fault { step, action, line, reason }) = &replayed.fault else {
-        return write_finding(out, GOOD, "valid", &format!("the goal is reached after {steps}."));
+        return out.finding(GOOD, "valid", &format!("the goal is reached after {steps}."));
     };
     let place = match (step, action, line) {
         (Some(step), Some(action), Some(line)) => {
@@ -260,7 +270,7 @@ fn write_text(
         }
         _ => String::new(),
     };
-    write_finding(out, BAD, "invalid", &format!("{place}{}", words::brief(reason.clone())))?;
+    out.finding(BAD, "invalid", &format!("{place}{}", words::brief(reason.clone())))?;
     let goal = if replayed.reaches_goal { "a goal" } else { "not a goal" };
-    writeln!(out, "After {steps}, the state is {goal}: {}", words::brief(state.clone()))
+    writeln!(out.printable(), "After {steps}, the state is {goal}: {}", words::brief(state.clone()))
 }

@@ -2,26 +2,39 @@
 
 use askama::Template;
 
+use super::animation::Looks;
 use super::curves::{Charts, History};
-use super::film::Looks;
-use super::map::Map;
-use super::race::Lane;
-use super::replica::{Replica, Searchable, Trace};
-pub(in crate::cli) use super::results::Entry;
-use super::results::Table;
-use super::{DOM, Page, STAGE, Subject, TRANSPORT, embed, render};
-use crate::cli::{Present, words};
-use crate::{Objective, Search, Status, StopReason, Strategy};
+use super::drawing::Drawing;
+use super::frame::{DOM, Page, STAGE, Subject, TABLE, TRANSPORT, embed, render};
+use super::panel::Panel;
+use super::replica::{self, Trace};
+use super::results::{Figure, Table, TableRow, whole};
+use crate::cli::instance::Instance;
+use crate::cli::row::Row;
+use crate::cli::verdict::Verdict;
+use crate::cli::words;
+use crate::compare::{Amount, Comparison};
+use crate::{Objective, Search, StopReason, Strategy};
 
-/// The most states on which strategies race: enough for five disks on four posts.
+/// Each column's name, and whether it has bars.
+const COLUMNS: [(&str, bool); 6] = [
+    ("Length", false),
+    ("Cost", false),
+    ("States expanded", true),
+    ("Peak memory", true),
+    ("Median time", true),
+    ("Ratio", false),
+];
+
+/// The most states on which strategies are shown side by side: enough for five disks on four posts.
 const MOST_STATES: u64 = 1100;
 
 #[derive(Template)]
 #[template(path = "compare.html", config = "src/cli/page/askama.toml")]
 struct Body<'a> {
-    table: Table<'a>,
+    table: Table,
     charts: Option<Charts>,
-    lanes: &'a [Lane],
+    panels: &'a [Panel],
     notes: Vec<String>,
 }
 
@@ -29,29 +42,28 @@ struct Body<'a> {
 #[derive(Clone, Copy)]
 pub(in crate::cli) struct Findings<'a> {
     pub(in crate::cli) search: &'a Search,
-    pub(in crate::cli) entries: &'a [Entry<'a>],
-    pub(in crate::cli) faults: &'a [String],
+    pub(in crate::cli) comparison: &'a Comparison<String, Amount>,
 }
 
 impl Findings<'_> {
     /// The searches of the strategies that searched.
     fn searches(self) -> impl Iterator<Item = Search> {
-        let ran = self.entries.iter().filter(|entry| entry.verdict.is_some());
+        let ran = self.comparison.trials().iter().filter(|row| row.summary().is_some());
         let searched =
-            ran.filter(|entry| !matches!(entry.strategy, Strategy::Auto | Strategy::Direct));
-        searched.map(move |entry| self.search.for_trial(entry.strategy))
+            ran.filter(|row| !matches!(row.strategy(), Strategy::Auto | Strategy::Direct));
+        searched.map(move |row| self.search.for_trial(row.strategy()))
     }
 
     fn was_interrupted(self) -> bool {
-        let mut verdicts = self.entries.iter().filter_map(|entry| entry.verdict);
+        let mut verdicts = self.comparison.trials().iter().filter_map(Row::summary);
         verdicts.any(|verdict| verdict.stopped_by == Some(StopReason::Cancelled))
     }
 }
 
 /// The page. Its traces come from further runs, so that recording them slows no timed one.
-pub(in crate::cli) fn page<P: Present>(
-    problem: &P,
-    subject: &Subject<'_>,
+pub(in crate::cli) fn page(
+    instance: &dyn Instance,
+    subject: &Subject,
     findings: Findings<'_>,
 ) -> String {
     let is_anytime = |search: &Search| {
@@ -60,36 +72,49 @@ pub(in crate::cli) fn page<P: Present>(
     let anytime =
         findings.searches().filter(|search| is_anytime(search) && !findings.was_interrupted());
     let histories: Vec<_> =
-        anytime.filter_map(|search| History::record(problem, &search)).collect();
+        anytime.filter_map(|search| History::record(instance, &search)).collect();
     let mut looks = Looks::default();
-    let lanes = Replica::of(problem, MOST_STATES).map(|(replica, states)| {
-        let places = states.iter().map(|state| problem.locate(state)).collect();
-        race(&replica, places, findings, P::ACTION_NOUNS, &mut looks)
+    let (erased, nouns) = (instance.erased(), instance.nouns());
+    let panels = replica::copy(&erased, MOST_STATES).map(|(replica, states)| {
+        let places = states.iter().map(|state| erased.present.locate(state)).collect();
+        let drawing = Drawing::new(replica.space(), places);
+        let traces = findings.searches().filter_map(|search| replica.trace(&search));
+        traces.map(|trace| Panel::new(&drawing, &trace, nouns, &mut looks)).collect()
     });
-    assemble(subject, findings, &histories, lanes, looks, P::ACTION_NOUNS)
+    assemble(subject, findings, &histories, panels, looks, nouns)
 }
 
-fn race(
-    replica: &dyn Searchable,
-    places: Option<Vec<[f64; 2]>>,
-    findings: Findings<'_>,
-    nouns: [&str; 2],
-    looks: &mut Looks,
-) -> Vec<Lane> {
-    let map = Map::new(replica.space(), places);
-    let traces = findings.searches().filter_map(|search| replica.trace(&search));
-    traces.map(|trace| Lane::new(&map, &trace, nouns, looks)).collect()
+fn table(findings: Findings<'_>) -> Table {
+    let rows = findings.comparison.trials().iter().map(|row| TableRow {
+        strategy: row.strategy(),
+        status: row.status(),
+        note: row.note(findings.search.settings.objective),
+        figures: row.summary().map(|verdict| figures(row, verdict).into()).unwrap_or_default(),
+    });
+    Table::new(&COLUMNS, rows.collect())
+}
+
+fn figures(row: &Row, verdict: &Verdict) -> [Figure; 6] {
+    let bytes = verdict.stats.peak_bytes();
+    [
+        verdict.length.map(whole),
+        verdict.cost.map(|cost| (cost.to_f64(), words::amount(cost))),
+        Some(whole(verdict.stats.expanded())),
+        Some((bytes as f64, words::bytes(bytes))),
+        row.median_time().map(|time| (time.as_secs_f64(), words::time(time))),
+        row.ratio().map(|ratio| (ratio, words::ratio(ratio))),
+    ]
 }
 
 fn assemble(
-    subject: &Subject<'_>,
+    subject: &Subject,
     findings: Findings<'_>,
     histories: &[History],
-    lanes: Option<Vec<Lane>>,
+    panels: Option<Vec<Panel>>,
     looks: Looks,
     nouns: [&str; 2],
 ) -> String {
-    let note = match &lanes {
+    let note = match &panels {
         None => format!(
             "The strategies are shown side by side only on a space of up to {} states.",
             words::number(MOST_STATES)
@@ -100,36 +125,34 @@ fn assemble(
             words::number(Trace::LONGEST)
         ),
     };
-    let notes = Vec::from_iter(lanes.as_ref().is_none_or(|it| !it.is_empty()).then_some(note));
-    let lanes = lanes.unwrap_or_default();
-    let (table, charts) = (Table::new(findings.entries), Charts::new(histories));
-    let scripts =
-        [DOM, include_str!("scripts/table.js"), STAGE, TRANSPORT, include_str!("scripts/race.js")];
+    let notes = Vec::from_iter(panels.as_ref().is_none_or(|it| !it.is_empty()).then_some(note));
+    let panels = panels.unwrap_or_default();
+    let (table, charts) = (table(findings), Charts::new(histories));
+    let scripts = [DOM, TABLE, STAGE, TRANSPORT, include_str!("scripts/panels.js")];
     render(&Page {
         command: "compare",
         subject,
         verdict: verdict(findings, nouns),
         facts: Vec::new(),
-        body: render(&Body { table, charts, lanes: &lanes, notes }),
+        body: render(&Body { table, charts, panels: &panels, notes }),
         looks,
-        data: embed(&lanes),
-        scripts: if lanes.is_empty() { &scripts[..2] } else { &scripts },
+        data: embed(&panels),
+        scripts: if panels.is_empty() { &scripts[..2] } else { &scripts },
     })
 }
 
-fn verdict(findings: Findings<'_>, nouns: [&str; 2]) -> String {
-    if !findings.faults.is_empty() {
-        return format!("Fault: {}.", findings.faults.join("; "));
+fn verdict(Findings { search, comparison }: Findings<'_>, nouns: [&str; 2]) -> String {
+    if !comparison.faults().is_empty() {
+        return format!("Fault: {}.", comparison.faults().join("; "));
     }
-    let proofs = findings.entries.iter().filter_map(|entry| {
-        let is_proof = matches!(entry.verdict?.status, Status::Optimal | Status::Unsolvable);
-        is_proof.then_some((entry.median, entry.strategy, entry.verdict?))
-    });
-    match proofs.min_by_key(|&(median, ..)| median) {
-        Some((_, strategy, found)) => {
-            let claim = found.claim(findings.search.settings.objective, nouns);
-            format!("{} The fastest to prove it was {strategy}.", super::capitalised(&claim))
-        }
-        None => "No strategy proved its answer.".to_owned(),
-    }
+    let proofs = comparison.trials().iter().filter(|row| row.is_proved());
+    let leanest = proofs.min_by_key(|row| row.summary().map(|found| found.stats.peak_bytes()));
+    let fastest = comparison.fastest().and_then(|row| Some((row.strategy(), row.summary()?)));
+    let Some(((fastest, found), leanest)) = fastest.zip(leanest.map(Row::strategy)) else {
+        return "No strategy proved its answer.".to_owned();
+    };
+    format!(
+        "{} The fastest to prove it was {fastest}, and {leanest} took least memory. No answer contradicts another.",
+        words::capitalised(&found.claim(search.settings.objective, nouns))
+    )
 }

@@ -6,9 +6,12 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
+use super::axis::TimeAxis;
+use crate::cli::instance::Instance;
 use crate::cli::words;
+use crate::compare::Amount;
 use crate::run::lock;
-use crate::{Progress, Search, SearchProblem, Strategy};
+use crate::{Progress, Search, Strategy};
 
 /// What one run reported, each time that its incumbent or its bound changed.
 pub(super) struct History {
@@ -25,11 +28,11 @@ struct Sample {
 
 impl History {
     /// Solves once more, with an observer. `None` if the run fails.
-    pub(super) fn record<P: SearchProblem>(problem: &P, search: &Search) -> Option<Self> {
+    pub(super) fn record(instance: &dyn Instance, search: &Search) -> Option<Self> {
         let samples = Arc::default();
-        let outcome = observed(search, Arc::clone(&samples)).solve(problem).ok()?;
+        let outcome = instance.solve(&observed(search, Arc::clone(&samples))).ok()?.verdict;
         let mut samples = std::mem::take(&mut *lock(&samples));
-        let scores = [outcome.cost(), outcome.bound()].map(|score| score.map(crate::Cost::to_f64));
+        let scores = [outcome.cost(), outcome.bound()].map(|score| score.map(Amount::to_f64));
         samples.push(Sample { seconds: outcome.stats().elapsed().as_secs_f64(), scores });
         Some(Self { strategy: outcome.strategy(), samples })
     }
@@ -76,17 +79,14 @@ impl Charts {
         let scores = samples().flat_map(|sample| sample.scores).flatten();
         let (lowest, highest) = scores.minmax().into_option()?;
         let lowest = if lowest < highest { lowest } else { 0.0 };
-        let decades = samples().map(|sample| sample.seconds.max(1e-6).log10());
-        let (first, last) = decades.minmax().into_option()?;
-        let (first, last) = (first.floor(), last.floor() + 1.0);
+        let axis = TimeAxis::spanning(&samples().map(|sample| sample.seconds).collect_vec());
 
-        let x = |seconds: f64| 100.0 * (seconds.max(1e-6).log10() - first) / (last - first);
         let y = |score: f64| 100.0 * (highest - score) / (highest - lowest).max(f64::MIN_POSITIVE);
-        let stairs = |history: &History, which: usize| {
+        let steps = |history: &History, which: usize| {
             let mut path = String::new();
             for sample in &history.samples {
                 let Some(score) = sample.scores[which] else { continue };
-                let (x, y) = (x(sample.seconds), y(score));
+                let (x, y) = (axis.place(sample.seconds), y(score));
                 let _ = match path.as_str() {
                     "" => write!(path, "M{x:.2} {y:.2}h0"),
                     _ => write!(path, "H{x:.2}V{y:.2}"),
@@ -98,19 +98,13 @@ impl Charts {
         let chart = |history: &History| Chart {
             strategy: history.strategy,
             ending: history.samples.last().map(|&last| ending(last)).unwrap_or_default(),
-            incumbent: stairs(history, 0),
-            bound: stairs(history, 1),
+            incumbent: steps(history, 0),
+            bound: steps(history, 1),
         };
-        let ticks = if last - first <= 4.0 { last - first } else { 1.0 };
-        let time =
-            |tick: f64| Duration::from_secs_f64(10_f64.powf(first + (last - first) * tick / ticks));
-        let times = (0..).map(f64::from).take_while(|&tick| tick <= ticks).map(time);
         Some(Self {
             each: histories.iter().map(chart).collect(),
             costs: [lowest, highest].map(words::decimal),
-            times: times
-                .map(|time| words::time(time).replace(".00 ", " ").replace(".0 ", " "))
-                .collect(),
+            times: axis.labels(),
         })
     }
 }

@@ -4,15 +4,15 @@ use askama::Template;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::film::{Film, Looks};
-use super::map::Map;
-use super::replica::{Replica, Searchable};
-use super::space::Way;
-use super::{DOM, Ink, Page, Picture, STAGE, Subject, TRANSPORT, ZOOM};
-use super::{clipped, draw, embed, render, svg};
-use crate::cli::present::state_text;
-use crate::cli::verdict::Amount;
-use crate::cli::{Present, words};
+use super::animation::{Animation, Looks};
+use super::drawing::Drawing;
+use super::frame::{DOM, Page, STAGE, Subject, TRANSPORT, ZOOM, embed, render};
+use super::replica::{self, Searchable};
+use super::space::Direction;
+use super::svg;
+use crate::cli::instance::Instance;
+use crate::cli::{Ink, Picture, words};
+use crate::compare::Amount;
 use crate::{Exploration, Objective, Search, Status};
 
 /// The most states whose graph is drawn: enough for seven disks on three posts.
@@ -26,22 +26,22 @@ pub(in crate::cli) const DRAWN: &str =
 #[derive(Template)]
 #[template(path = "explore.html", config = "src/cli/page/askama.toml")]
 struct Body<'a> {
-    map: Option<&'a Survey>,
+    drawing: Option<&'a Explorer>,
     notes: Vec<String>,
     histogram: Histogram,
 }
 
 /// A small space, drawn. See `scripts/explore.js`.
 #[derive(Serialize)]
-pub(in crate::cli) struct Survey {
-    graph: Film,
-    states: Film,
+pub(in crate::cli) struct Explorer {
+    graph: Animation,
+    states: Animation,
     drawn: u64,
     radius: f64,
     places: Vec<[f64; 2]>,
     labels: Vec<String>,
     depths: Vec<Option<u16>>,
-    walks: Vec<Walk>,
+    walks: Vec<MarkedPath>,
     /// Whether a state's text adds anything to its drawing.
     #[serde(skip)]
     needs_labels: bool,
@@ -53,23 +53,24 @@ pub(in crate::cli) struct Survey {
 
 /// A solution that is marked on the graph.
 #[derive(Serialize)]
-struct Walk {
+struct MarkedPath {
     objective: Objective,
     name: String,
     states: Vec<usize>,
 }
 
-impl Survey {
+impl Explorer {
     /// `None` if the space is too large.
-    pub(in crate::cli) fn of<P: Present>(problem: &P, found: &Exploration) -> Option<Self> {
+    pub(in crate::cli) fn of(instance: &dyn Instance, found: &Exploration) -> Option<Self> {
         let is_small = found.is_complete() && found.states() <= MOST_STATES;
-        let (replica, states) = is_small.then(|| Replica::of(problem, MOST_STATES))??;
-        let places = states.iter().map(|state| problem.locate(state)).collect();
-        let labels = states.iter().map(|state| clipped(state_text(problem, state))).collect();
-        let frames = &mut states.iter().map(|state| draw(problem, state));
-        let mut survey = Self::new(&replica, places, labels, frames, P::ACTION_NOUNS);
-        survey.needs_labels |= problem.picture(&states[0]).is_some();
-        Some(survey)
+        let erased = is_small.then(|| instance.erased())?;
+        let (replica, states) = replica::copy(&erased, MOST_STATES)?;
+        let places = states.iter().map(|state| erased.present.locate(state)).collect();
+        let labels = states.iter().map(|state| words::brief(erased.state_text(state))).collect();
+        let frames = &mut states.iter().map(|state| erased.draw(state));
+        let mut explorer = Self::new(&*replica, places, labels, frames, instance.nouns());
+        explorer.needs_labels |= erased.present.picture(&states[0]).is_some();
+        Some(explorer)
     }
 
     fn new(
@@ -80,26 +81,26 @@ impl Survey {
         nouns: [&str; 2],
     ) -> Self {
         let space = replica.space();
-        let map = Map::new(space, places);
+        let drawing = Drawing::new(space, places);
         let [shortest, longest] = [Objective::Shortest, Objective::Longest]
-            .map(|objective| Walk::best(replica, objective, nouns));
+            .map(|objective| MarkedPath::best(replica, objective, nouns));
         let lines = [(&shortest, 1.7, Ink::Highlight), (&longest, 0.5, Ink::Accent)];
-        let paths = lines
-            .into_iter()
-            .filter_map(|(walk, width, ink)| Some(map.path(&walk.as_ref()?.states, width, ink)));
-        let picture =
-            map.picture(paths.chain([map.dots(0.55, Ink::Text)]).chain(map.labels(&labels)));
+        let paths = lines.into_iter().filter_map(|(walk, width, ink)| {
+            Some(drawing.path(&walk.as_ref()?.states, width, ink))
+        });
+        let picture = drawing
+            .picture(paths.chain([drawing.dots(0.55, Ink::Text)]).chain(drawing.labels(&labels)));
         let mut looks = Looks::default();
-        let (states, drawn) = Film::of_frames(frames, &mut looks);
+        let (states, drawn) = Animation::of_frames(frames, &mut looks);
         Self {
-            graph: Film::of_timed(&picture, 0, &mut looks),
+            graph: Animation::of_timed(&picture, 0, &mut looks),
             states,
             drawn,
             needs_labels: drawn < labels.len() as u64,
-            radius: map.radius,
-            places: map.places,
+            radius: drawing.radius,
+            places: drawing.places,
             labels,
-            depths: space.depths(&space.starts, &[Way::Forward]),
+            depths: space.depths(&space.starts, &[Direction::Forward]),
             walks: shortest.into_iter().chain(longest).collect(),
             picture,
             looks,
@@ -107,25 +108,28 @@ impl Survey {
     }
 
     /// The SVG file of the graph.
-    pub(in crate::cli) fn picture(&self, subject: &Subject<'_>) -> String {
-        let key = |walk: &Walk| match walk.objective {
+    pub(in crate::cli) fn picture(&self, subject: &Subject) -> String {
+        let key = |walk: &MarkedPath| match walk.objective {
             Objective::Shortest | Objective::Any => format!("Wide: {}.", walk.name),
             Objective::Longest => format!("Thin: {}.", walk.name),
         };
         let note = self.walks.iter().map(key).join(" ");
-        svg::file(subject.title, &self.picture.clone().note(note), 0)
+        svg::file(&subject.title, &self.picture.clone().note(note), 0)
     }
 }
 
-impl Walk {
+impl MarkedPath {
     /// `None` if there is no solution, or it has no moves to mark.
     fn best(replica: &dyn Searchable, objective: Objective, nouns: [&str; 2]) -> Option<Self> {
         let trace = replica.trace(&Search::new().objective(objective))?;
         let (length, cost) =
             trace.verdict.length.filter(|&length| length > 0).zip(trace.verdict.cost)?;
         let proof = if trace.verdict.status == Status::Optimal { "" } else { " found" };
-        let cost =
-            if cost == Amount::Whole(length) { String::new() } else { format!(", cost {cost}") };
+        let cost = if cost == Amount::Whole(length) {
+            String::new()
+        } else {
+            format!(", cost {}", words::amount(cost))
+        };
         let name = format!("{objective} solution{proof}, {}{cost}", words::counted(length, nouns));
         Some(Self { objective, name, states: trace.path })
     }
@@ -163,9 +167,9 @@ impl Histogram {
 }
 
 pub(in crate::cli) fn page(
-    subject: &Subject<'_>,
+    subject: &Subject,
     found: &Exploration,
-    survey: Option<&Survey>,
+    explorer: Option<&Explorer>,
 ) -> String {
     let states = words::counted(found.states(), ["state", "states"]);
     let radius = words::counted(found.radius(), ["move", "moves"]);
@@ -176,13 +180,17 @@ pub(in crate::cli) fn page(
             words::stop(reason)
         ),
     };
-    let note = match survey {
+    let note = match explorer {
         None => Some(format!("This page draws {DRAWN}.")),
-        Some(survey) => (survey.drawn < found.states()).then(|| {
-            format!("There is room to draw only the first {} states.", words::number(survey.drawn))
+        Some(explorer) => (explorer.drawn < found.states()).then(|| {
+            format!(
+                "There is room to draw only the first {} states.",
+                words::number(explorer.drawn)
+            )
         }),
     };
-    let body = Body { map: survey, notes: Vec::from_iter(note), histogram: Histogram::new(found) };
+    let body =
+        Body { drawing: explorer, notes: Vec::from_iter(note), histogram: Histogram::new(found) };
     let scripts = [DOM, STAGE, ZOOM, TRANSPORT, include_str!("scripts/explore.js")];
     render(&Page {
         command: "explore",
@@ -196,8 +204,8 @@ pub(in crate::cli) fn page(
             ("Time", words::time(found.stats().elapsed())),
         ],
         body: render(&body),
-        looks: survey.map(|survey| survey.looks.clone()).unwrap_or_default(),
-        data: embed(&survey),
-        scripts: if survey.is_some() { &scripts } else { &[] },
+        looks: explorer.map(|explorer| explorer.looks.clone()).unwrap_or_default(),
+        data: embed(&explorer),
+        scripts: if explorer.is_some() { &scripts } else { &[] },
     })
 }

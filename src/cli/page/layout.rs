@@ -4,7 +4,7 @@
 //! stochastic gradient descent of Zheng, Pawar and Goodman (2018): take each pair of states in a
 //! random order, and move the two towards their right distance by a share that dwindles.
 
-use super::space::{Space, Way};
+use super::space::{Direction, Space};
 
 /// About how many times pairs are moved in all, which takes under a second.
 const EFFORT: usize = 30_000_000;
@@ -13,7 +13,7 @@ const EFFORT: usize = 30_000_000;
 pub(super) fn places(space: &Space) -> Vec<[f64; 2]> {
     let mut pairs = Vec::new();
     for one in 0..space.states() {
-        let depths = space.depths(&[one], &[Way::Forward, Way::Backward]);
+        let depths = space.depths(&[one], &[Direction::Forward, Direction::Backward]);
         pairs.extend((0..one).map(|other| (one as u16, other as u16, depths[other])));
     }
     let diameter = f64::from(pairs.iter().filter_map(|pair| pair.2).max().unwrap_or(1));

@@ -1,7 +1,6 @@
 //! A small problem copied into tables, with its states numbered.
 //!
-//! The pages run their searches on this copy. It can tell in what order its states were expanded,
-//! and it spares every puzzle a second copy of the engines in the binary.
+//! The pages run their searches on this copy. It can tell in what order its states were expanded.
 
 use std::sync::Mutex;
 use std::time::Duration;
@@ -9,14 +8,15 @@ use std::time::Duration;
 use petgraph::graph::NodeIndex;
 use petgraph::visit::EdgeRef;
 
-use super::space::{Space, Way};
+use super::space::{Direction, Space};
+use crate::cli::erased::{Erased, with_problem};
 use crate::cli::verdict::Verdict;
 use crate::compare::Summary;
 use crate::graph::StateGraph;
 use crate::problem::moves;
 use crate::run::{TimeLimit, lock};
 use crate::strategy::heading::can_go_backward;
-use crate::{Cost, Predecessors, Search, SearchProblem, Store};
+use crate::{Cost, DynProblem, DynState, Predecessors, Search, SearchProblem, Store};
 
 /// The most moves of a space that is copied.
 const MOST_MOVES: usize = 20_000;
@@ -27,7 +27,7 @@ const TIME: Duration = Duration::from_secs(2);
 pub(super) struct Trace {
     pub(super) verdict: Verdict,
     /// The first states expanded, in order.
-    pub(super) expansions: Vec<(usize, Way)>,
+    pub(super) expansions: Vec<(usize, Direction)>,
     /// The states of the solution, if there is one.
     pub(super) path: Vec<usize>,
 }
@@ -44,19 +44,29 @@ pub(super) trait Searchable {
     fn trace(&self, search: &Search) -> Option<Trace>;
 }
 
-pub(super) struct Replica<C> {
+/// The copy and the states that its numbers stand for, unless the space is too large.
+pub(super) fn copy<'a>(
+    erased: &Erased<'a>,
+    most_states: u64,
+) -> Option<(Box<dyn Searchable>, Vec<DynState<'a>>)> {
+    with_problem!(&erased.problem, problem => {
+        let (replica, states) = Replica::of(problem, most_states)?;
+        Some((Box::new(replica), states))
+    })
+}
+
+struct Replica<C> {
     space: Space,
     costs: Option<Vec<C>>,
     heuristic: Option<Vec<C>>,
     optimistic_bound: Option<Vec<Option<C>>>,
     can_go_backward: bool,
     is_acyclic: bool,
-    expansions: Mutex<Vec<(usize, Way)>>,
+    expansions: Mutex<Vec<(usize, Direction)>>,
 }
 
 impl<C: Cost> Replica<C> {
-    /// The copy and the states that its numbers stand for, unless the space is too large.
-    pub(super) fn of<P: SearchProblem<Cost = C>>(
+    fn of<P: SearchProblem<Cost = C>>(
         problem: &P,
         most_states: u64,
     ) -> Option<(Self, Vec<P::State>)> {
@@ -85,13 +95,13 @@ impl<C: Cost> Replica<C> {
         Some((replica, graph.into_nodes_edges().0.into_iter().map(|node| node.weight).collect()))
     }
 
-    fn expand(&self, state: usize, way: Way, mut emit: impl FnMut(usize, usize)) {
+    fn expand(&self, state: usize, direction: Direction, mut emit: impl FnMut(usize, usize)) {
         let mut expansions = lock(&self.expansions);
         if expansions.len() < Trace::LONGEST {
-            expansions.push((state, way));
+            expansions.push((state, direction));
         }
         drop(expansions);
-        self.space.neighbours(state, way).for_each(|(step, other)| emit(step, other));
+        self.space.neighbours(state, direction).for_each(|(step, other)| emit(step, other));
     }
 }
 
@@ -105,16 +115,18 @@ impl<C: Cost> Searchable for Replica<C> {
         if !matches!(search.settings.time_limit, TimeLimit::After(limit) if limit < TIME) {
             search = search.time_limit(TIME);
         }
-        let outcome = search.solve(self);
+        // Through boxes, so that the engines are not compiled again for this type.
+        let (boxed, codec) = DynProblem::<C>::opaque(self);
+        let outcome = search.solve(&boxed);
         let mut expansions = std::mem::take(&mut *lock(&self.expansions));
         let outcome = outcome.ok()?;
         // An engine lists some successors once more, to name the moves of its solution.
         expansions.truncate(outcome.stats().expanded().try_into().unwrap_or(usize::MAX));
         let path = outcome.solution().map(|solution| {
-            let later = solution.actions().map(|step| self.space.moves[step][1]);
-            std::iter::once(*solution.start()).chain(later).collect()
+            let later = solution.actions().map(|step| self.space.moves[*codec.action(&step)][1]);
+            std::iter::once(*codec.state(solution.start())).chain(later).collect()
         });
-        let verdict = Verdict::new(&Summary::of(&outcome), usize::to_string);
+        let verdict = Summary::of(&outcome).erase(|start| codec.state(start).to_string());
         Some(Trace { verdict, expansions, path: path.unwrap_or_default() })
     }
 }
@@ -129,7 +141,7 @@ impl<C: Cost> SearchProblem for Replica<C> {
     }
 
     fn successors(&self, &state: &usize, emit: impl FnMut(usize, usize)) {
-        self.expand(state, Way::Forward, emit);
+        self.expand(state, Direction::Forward, emit);
     }
 
     fn is_goal(&self, state: &usize) -> bool {
@@ -164,7 +176,7 @@ impl<C: Cost> SearchProblem for Replica<C> {
 
 impl<C: Cost> Predecessors<usize, usize> for Replica<C> {
     fn for_each(&self, &state: &usize, emit: impl FnMut(usize, usize)) {
-        self.expand(state, Way::Backward, emit);
+        self.expand(state, Direction::Backward, emit);
     }
 }
 
@@ -188,7 +200,7 @@ mod tests {
     }
 
     #[test]
-    fn breadth_first_ripples_and_depth_first_dives() {
+    fn a_trace_has_the_order_of_expansion() {
         let (bfs, dfs) = (trace(Strategy::Bfs), trace(Strategy::Dfs));
         assert_eq!(order(&bfs), [0, 1, 2, 3, 4, 5, 6]);
         assert_eq!(order(&dfs)[..6], [0, 1, 3, 7, 8, 4]);

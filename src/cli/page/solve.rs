@@ -5,15 +5,13 @@ use std::ops::Range;
 use askama::Template;
 use serde::Serialize;
 
-use super::film::{Film, Looks};
-use super::trail::{MOST_STEPS, stride};
-use super::{DOM, Page, Picture, STAGE, Subject, TRANSPORT, ZOOM};
-use super::{capitalised, clipped, draw, embed, render, svg};
+use super::animation::{Animation, Looks};
+use super::frame::{DOM, Page, STAGE, Subject, TRANSPORT, ZOOM, embed, render};
+use super::svg;
 use crate::Objective;
-use crate::cli::present::action_text;
-use crate::cli::verdict::{Amount, Verdict};
-use crate::cli::{Present, words};
-use crate::problem::{SolutionOf, moves};
+use crate::cli::instance::{Instance, Solved};
+use crate::cli::picture::trail::{MOST_STEPS, stride};
+use crate::cli::{Picture, words};
 
 #[derive(Template)]
 #[template(path = "solve.html", config = "src/cli/page/askama.toml")]
@@ -26,8 +24,8 @@ struct Body {
 /// See `scripts/solve.js`.
 #[derive(Serialize)]
 struct Player {
-    film: Film,
-    aside: Option<Film>,
+    animation: Animation,
+    aside: Option<Animation>,
     first: String,
     length: String,
     steps: u64,
@@ -35,76 +33,71 @@ struct Player {
     opens_at_end: bool,
 }
 
-/// A solution, less its types.
-struct Footage<'a> {
+/// What there is to show of a solution.
+struct Shown<'a> {
     length: u64,
     steps: Range<u64>,
     whole: Option<Picture>,
     /// The state before the first of the steps, and after each.
-    frames: &'a mut dyn Iterator<Item = Picture>,
-    actions: &'a mut dyn Iterator<Item = String>,
+    frames: Box<dyn Iterator<Item = Picture> + 'a>,
+    actions: Box<dyn Iterator<Item = String> + 'a>,
 }
 
-/// The page for these steps of a solution. With no solution it shows the start.
-pub(in crate::cli) fn page<P: Present>(
-    problem: &P,
-    subject: &Subject<'_>,
-    (verdict, objective): (&Verdict, Objective),
-    solution: Option<&SolutionOf<P>>,
-    steps: Range<u64>,
-) -> String {
-    let claim = verdict.claim(objective, P::ACTION_NOUNS);
-    let Some(solution) = solution else {
-        let frames = &mut problem.starts().into_iter().take(1).map(|start| draw(problem, &start));
-        let actions = &mut std::iter::empty();
-        let footage = Footage { length: 0, steps, whole: None, frames, actions };
-        return assemble(subject, verdict, &claim, footage);
-    };
-    let (mut state, mut actions) = (None, solution.actions_from(steps.start));
-    let mut frames = std::iter::from_fn(|| {
-        match &mut state {
-            None => state = solution.state_after(problem, steps.start),
-            Some(state) => drop(moves::play(problem, state, &actions.next()?)),
+impl<'a> Shown<'a> {
+    /// With no solution, the start is shown.
+    fn new(instance: &dyn Instance, solved: &'a Solved<'_>, steps: Range<u64>) -> Self {
+        let Some(solution) = &solved.solution else {
+            let erased = instance.erased();
+            let frames =
+                Box::new(erased.first_start().map(|start| erased.draw(&start)).into_iter());
+            return Self {
+                length: 0,
+                steps,
+                whole: None,
+                frames,
+                actions: Box::new(std::iter::empty()),
+            };
+        };
+        Self {
+            length: solution.length(),
+            whole: solution.picture(),
+            frames: solution.frames_from(steps.start),
+            actions: solution.actions_from(steps.start),
+            steps,
         }
-        Some(draw(problem, state.as_ref()?))
-    });
-    let footage = Footage {
-        length: solution.length(),
-        steps: steps.clone(),
-        whole: problem.solution_picture(solution),
-        frames: &mut frames,
-        actions: &mut solution.actions_from(steps.start).map(|it| action_text(problem, &it)),
-    };
-    assemble(subject, verdict, &claim, footage)
+    }
 }
 
-/// The SVG file of a solution after `step` actions. With no solution it shows the start.
-pub(in crate::cli) fn picture<P: Present>(
-    problem: &P,
-    subject: &Subject<'_>,
-    solution: Option<&SolutionOf<P>>,
+/// The SVG file of a solution after `step` actions.
+pub(in crate::cli) fn picture(
+    instance: &dyn Instance,
+    subject: &Subject,
+    solved: &Solved<'_>,
     step: u64,
 ) -> String {
-    let state = || match solution {
-        Some(solution) => solution.state_after(problem, step),
-        None => problem.starts().into_iter().next(),
-    };
-    let picture = solution
-        .and_then(|solution| problem.solution_picture(solution))
-        .or_else(|| Some(draw(problem, &state()?)));
-    svg::file(subject.title, &picture.unwrap_or_else(|| Picture::of_text("")), step)
+    let Shown { whole, mut frames, .. } = Shown::new(instance, solved, step..step);
+    let picture = whole.or_else(|| frames.next()).unwrap_or_else(|| Picture::of_text(""));
+    svg::file(&subject.title, &picture, step)
 }
 
-fn assemble(subject: &Subject<'_>, verdict: &Verdict, claim: &str, footage: Footage<'_>) -> String {
-    let mut looks = Looks::default();
-    let (body, player) = cut(footage, &mut looks);
+/// The page for these steps of a solution.
+pub(in crate::cli) fn page(
+    instance: &dyn Instance,
+    subject: &Subject,
+    (solved, objective): (&Solved<'_>, Objective),
+    steps: Range<u64>,
+) -> String {
+    let (verdict, mut looks) = (&solved.verdict, Looks::default());
+    let claim = verdict.claim(objective, instance.nouns());
+    let (body, player) = animate(Shown::new(instance, solved, steps), &mut looks);
+    let bound = verdict.bound.filter(|_| objective != Objective::Any);
     let stop = verdict.stopped_by.map(words::stop).unwrap_or_default();
     let stats = verdict.stats;
     let searched = |figure: String| Some(figure).filter(|_| stats.expanded() > 0);
     let facts = [
         ("Strategy", Some(verdict.strategy.to_string())),
-        ("Cost", verdict.cost.as_ref().map(Amount::to_string)),
-        ("Proven bound", verdict.bound.as_ref().map(Amount::to_string)),
+        ("Cost", verdict.cost.map(words::amount)),
+        ("Proven bound", bound.map(words::amount)),
         ("States expanded", searched(words::number(stats.expanded()))),
         ("States generated", searched(words::number(stats.generated()))),
         ("Peak memory", searched(words::bytes(stats.peak_bytes()))),
@@ -113,7 +106,7 @@ fn assemble(subject: &Subject<'_>, verdict: &Verdict, claim: &str, footage: Foot
     render(&Page {
         command: "solve",
         subject,
-        verdict: format!("{}: {claim} {stop}", capitalised(&verdict.status.to_string())),
+        verdict: format!("{}: {claim} {stop}", words::capitalised(&verdict.status.to_string())),
         facts: facts.into_iter().filter_map(|(name, value)| Some((name, value?))).collect(),
         body: render(&body),
         looks,
@@ -122,15 +115,15 @@ fn assemble(subject: &Subject<'_>, verdict: &Verdict, claim: &str, footage: Foot
     })
 }
 
-fn cut(footage: Footage<'_>, looks: &mut Looks) -> (Body, Player) {
-    let Footage { length, steps: Range { start: first, end }, whole, frames, actions } = footage;
-    let whole = whole.filter(Film::has_room_for);
-    let (film, steps) = if let Some(picture) = &whole {
-        (Film::of_timed(picture, first, looks), end - first)
+fn animate(shown: Shown<'_>, looks: &mut Looks) -> (Body, Player) {
+    let Shown { length, steps: Range { start: first, end }, whole, frames, actions } = shown;
+    let whole = whole.filter(Animation::has_room_for);
+    let (animation, steps) = if let Some(picture) = &whole {
+        (Animation::of_timed(picture, first, looks), end - first)
     } else {
         let wanted = (end - first).min(MOST_STEPS) as usize + 1;
-        let (film, frames) = Film::of_frames(&mut frames.take(wanted), looks);
-        (film, frames.saturating_sub(1))
+        let (animation, frames) = Animation::of_frames(&mut frames.take(wanted), looks);
+        (animation, frames.saturating_sub(1))
     };
     let stride = stride(steps);
 
@@ -149,11 +142,11 @@ fn cut(footage: Footage<'_>, looks: &mut Looks) -> (Body, Player) {
     let body = Body {
         aside: aside.map(|(heading, _)| heading.clone()),
         notes,
-        actions: actions.take(listed).map(clipped).collect(),
+        actions: actions.take(listed).map(words::brief).collect(),
     };
     let player = Player {
-        film,
-        aside: aside.map(|(_, picture)| Film::of_timed(picture, first, looks)),
+        animation,
+        aside: aside.map(|(_, picture)| Animation::of_timed(picture, first, looks)),
         first: first.to_string(),
         length: length.to_string(),
         steps,

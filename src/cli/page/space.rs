@@ -12,9 +12,9 @@ pub(super) struct Space {
     links: Vec<[Vec<usize>; 2]>,
 }
 
-/// Which way a search looks from a state: an index into its links.
+/// Which direction a search looks from a state: an index into its links.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Way {
+pub(super) enum Direction {
     Forward,
     Backward,
 }
@@ -27,8 +27,8 @@ impl Space {
     ) -> Self {
         let mut links = vec![[Vec::new(), Vec::new()]; states];
         for (step, &[from, to]) in moves.iter().enumerate() {
-            links[from][Way::Forward as usize].push(step);
-            links[to][Way::Backward as usize].push(step);
+            links[from][Direction::Forward as usize].push(step);
+            links[to][Direction::Backward as usize].push(step);
         }
         Self { starts, goals, moves, links }
     }
@@ -41,19 +41,19 @@ impl Space {
     pub(super) fn neighbours(
         &self,
         state: usize,
-        way: Way,
+        direction: Direction,
     ) -> impl Iterator<Item = (usize, usize)> {
-        let links = self.links[state][way as usize].iter();
-        links.map(move |&step| (step, self.moves[step][1 - way as usize]))
+        let links = self.links[state][direction as usize].iter();
+        links.map(move |&step| (step, self.moves[step][1 - direction as usize]))
     }
 
     /// The fewest moves from some states to each state, where there is a path.
-    pub(super) fn depths(&self, sources: &[usize], ways: &[Way]) -> Vec<Option<u16>> {
+    pub(super) fn depths(&self, sources: &[usize], directions: &[Direction]) -> Vec<Option<u16>> {
         let (mut depths, mut layer) = (vec![None; self.states()], sources.to_vec());
         for depth in 0..u16::MAX {
             layer.retain(|&state| *depths[state].get_or_insert(depth) == depth);
-            let around = layer.iter().sorted().dedup().cartesian_product(ways);
-            let next = around.flat_map(|(&state, &way)| self.neighbours(state, way));
+            let around = layer.iter().sorted().dedup().cartesian_product(directions);
+            let next = around.flat_map(|(&state, &direction)| self.neighbours(state, direction));
             layer = next.map(|(_, state)| state).filter(|&state| depths[state].is_none()).collect();
             if layer.is_empty() {
                 break;

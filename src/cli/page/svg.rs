@@ -2,9 +2,11 @@
 
 use askama::Template;
 
-use super::film::{Looks, intern};
-use super::picture::{Escaped, Picture, Piece, round};
-use super::{Ink, ink, render};
+use super::animation::{Looks, intern};
+use super::frame::render;
+use crate::cli::picture::ink;
+use crate::cli::picture::piece::{Escaped, round};
+use crate::cli::{Ink, Picture, Piece};
 
 const MARGIN: f64 = 16.0;
 const LINE: f64 = 26.0;

@@ -2,8 +2,8 @@
 
 /**
  * @typedef {object} Space
- * @property {Film} graph
- * @property {Film} states A step for each of the first `drawn` states.
+ * @property {SpriteAnimation} graph
+ * @property {SpriteAnimation} states A step for each of the first `drawn` states.
  * @property {number} drawn
  * @property {number} radius Of a state's dot.
  * @property {Point[]} places
@@ -15,7 +15,7 @@
 /** @param {Space} space */
 function startExplorer({ graph, states, drawn, radius, places, labels, depths, walks }) {
   const stage = new Stage("stage", graph);
-  const portrait = new Stage("state", states);
+  const detail = new Stage("state", states);
   const zoom = new Zoom(stage);
   const cursor = addShape(stage.svg, "circle", { class: "cursor", r: radius * 2 + 4 });
   const chooser = byId("walk", HTMLSelectElement);
@@ -26,8 +26,8 @@ function startExplorer({ graph, states, drawn, radius, places, labels, depths, w
     const route = routes[chooser.selectedIndex];
     const state = route[step];
     const isWalk = route !== routes.at(-1);
-    portrait.show(state, isWalk ? duration : 0);
-    portrait.svg.style.visibility = state < drawn ? "visible" : "hidden";
+    detail.show(state, isWalk ? duration : 0);
+    detail.svg.style.visibility = state < drawn ? "visible" : "hidden";
     byId("label", HTMLParagraphElement).textContent = labels[state];
     cursor.style.transform = translation(places[state]);
     zoom.follow(places[state]);

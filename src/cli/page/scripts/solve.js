@@ -3,8 +3,8 @@
 /**
  * Counts that may pass 2^53 come as text.
  * @typedef {object} Player
- * @property {Film} film
- * @property {Film | null} aside
+ * @property {SpriteAnimation} animation
+ * @property {SpriteAnimation | null} aside
  * @property {string} first The actions taken before the first step that is shown.
  * @property {string} length The actions in the whole solution.
  * @property {number} steps The actions that are shown.
@@ -13,8 +13,8 @@
  */
 
 /** @param {Player} player */
-function startPlayer({ film, aside, first, length, steps, stride, opens_at_end }) {
-  const stage = new Stage("stage", film);
+function startPlayer({ animation, aside, first, length, steps, stride, opens_at_end }) {
+  const stage = new Stage("stage", animation);
   const beside = aside && new Stage("aside", aside);
   const zoom = new Zoom(stage);
   const list = document.getElementById("actions");

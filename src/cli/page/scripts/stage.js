@@ -1,22 +1,22 @@
-// Shows a film (see film.rs) at any step.
+// Shows an animation (see animation.rs) at any step.
 
 /** @typedef {[x: number, y: number]} Point */
-/** @typedef {{look: number, lift?: number, cues: [step: number, place: Point | null][]}} Actor */
-/** @typedef {{size: Point, actors: Actor[]}} Film */
+/** @typedef {{look: number, lift?: number, keyframes: [step: number, place: Point | null][]}} Sprite */
+/** @typedef {{size: Point, sprites: Sprite[]}} SpriteAnimation */
 
 class Stage {
   /**
    * @param {string} id
-   * @param {Film} film
+   * @param {SpriteAnimation} animation
    */
-  constructor(id, film) {
+  constructor(id, animation) {
     this.svg = byId(id, SVGSVGElement);
-    this.size = film.size;
-    this.svg.setAttribute("viewBox", `0 0 ${film.size.join(" ")}`);
-    this.svg.style.cssText = `--width: ${film.size[0]}; --height: ${film.size[1]}`;
-    this.cast = film.actors.map((actor) => ({
-      actor,
-      shape: addShape(this.svg, "use", { href: `#look${actor.look}`, display: "none" }),
+    this.size = animation.size;
+    this.svg.setAttribute("viewBox", `0 0 ${animation.size.join(" ")}`);
+    this.svg.style.cssText = `--width: ${animation.size[0]}; --height: ${animation.size[1]}`;
+    this.sprites = animation.sprites.map((sprite) => ({
+      sprite,
+      shape: addShape(this.svg, "use", { href: `#look${sprite.look}`, display: "none" }),
       place: /** @type {Point | null} */ (null),
       motion: /** @type {Animation | undefined} */ (undefined),
     }));
@@ -29,8 +29,8 @@ class Stage {
    */
   show(step, duration = 0) {
     let changed = null;
-    for (const member of this.cast) {
-      const [from, to] = [member.place, placeAt(member.actor, step)];
+    for (const member of this.sprites) {
+      const [from, to] = [member.place, placeAt(member.sprite, step)];
       if (from === to) continue;
       member.place = to;
       member.motion?.cancel();
@@ -38,7 +38,7 @@ class Stage {
       if (!to) continue;
       member.shape.style.transform = translation(to);
       if (duration > 0) {
-        const frames = from ? journey(from, to, member.actor.lift) : { opacity: [0, 1] };
+        const frames = from ? glide(from, to, member.sprite.lift) : { opacity: [0, 1] };
         member.motion = member.shape.animate(frames, { duration, easing: "ease-in-out" });
       }
       changed = to;
@@ -48,17 +48,17 @@ class Stage {
 }
 
 /**
- * @param {Actor} actor
+ * @param {Sprite} sprite
  * @param {number} step
  */
-function placeAt({ cues }, step) {
-  let [low, high] = [0, cues.length];
+function placeAt({ keyframes }, step) {
+  let [low, high] = [0, keyframes.length];
   while (low < high) {
     const middle = (low + high) >> 1;
-    if (cues[middle][0] <= step) low = middle + 1;
+    if (keyframes[middle][0] <= step) low = middle + 1;
     else high = middle;
   }
-  return low > 0 ? cues[low - 1][1] : null;
+  return low > 0 ? keyframes[low - 1][1] : null;
 }
 
 /** @param {number[]} point */
@@ -71,7 +71,7 @@ function translation([x, y]) {
  * @param {Point} to
  * @param {number | undefined} lift
  */
-function journey(from, to, lift) {
+function glide(from, to, lift) {
   const corners = lift === undefined ? [] : [from, to].map(([x]) => [x, lift]);
   return { transform: [from, ...corners, to].map(translation) };
 }

@@ -58,8 +58,8 @@ class Transport {
   goTo(wanted) {
     const step = Math.min(Math.max(wanted, 0), this.last);
     const time = Math.min(800 / Number(this.speed.value), this.frame ? 900 : 400);
-    const isCalm = matchMedia("(prefers-reduced-motion: reduce)").matches;
-    const glides = Math.abs(step - this.step) === 1 && time >= 40 && !isCalm;
+    const prefersStill = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    const glides = Math.abs(step - this.step) === 1 && time >= 40 && !prefersStill;
     this.step = step;
     this.scrubber.valueAsNumber = step;
     this.caption.textContent = this.show(step, glides ? time : 0);

@@ -4,16 +4,17 @@ use foldhash::HashSet;
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
-use super::picture::round;
+use super::layout;
 use super::space::Space;
-use super::{Ink, Picture, Piece, layout};
+use crate::cli::picture::piece::round;
+use crate::cli::{Ink, Picture, Piece};
 
 /// The longer side of the drawing.
 const SIDE: f64 = 600.0;
 /// Past this many, marks on the starts or the goals would only hide the graph.
 const MOST_MARKS: usize = 60;
 
-pub(super) struct Map<'a> {
+pub(super) struct Drawing<'a> {
     pub(super) space: &'a Space,
     pub(super) places: Vec<[f64; 2]>,
     /// Of a state's dot.
@@ -21,7 +22,7 @@ pub(super) struct Map<'a> {
     size: [f64; 2],
 }
 
-impl<'a> Map<'a> {
+impl<'a> Drawing<'a> {
     /// `suggested` is the puzzle's place for each state, if it has one for all.
     pub(super) fn new(space: &'a Space, suggested: Option<Vec<[f64; 2]>>) -> Self {
         let suggested =

@@ -59,13 +59,13 @@ impl Ink {
     }
 
     /// Drawings hold the light colour, which is all that a plain SVG viewer needs.
-    pub(super) fn light(self) -> &'static str {
+    pub(in crate::cli) fn light(self) -> &'static str {
         self.colours()[0]
     }
 }
 
 /// CSS that names each ink, and swaps the colours of drawings where the reader prefers dark.
-pub(super) fn style_sheet() -> String {
+pub(in crate::cli) fn style_sheet() -> String {
     let variables = |theme: usize| {
         THEMED.iter().map(|(ink, name)| format!("--{name}:{}", ink.colours()[theme])).join(";")
     };

@@ -6,101 +6,101 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graphmap::DiGraphMap;
 use serde::Serialize;
 
-use super::picture::{Picture, Piece};
+use crate::cli::{Picture, Piece};
 
 /// The looks of a page's pieces, each kept once and named by its number.
 pub(super) type Looks = IndexSet<String>;
 
-/// The most bytes that a film may add to a page.
+/// The most bytes that an animation may add to a page.
 const MOST_BYTES: usize = 2 << 20;
-/// The most bytes of markup that are drawn for one film, most of which are found to be repeats.
+/// The most bytes of markup that are drawn for one animation, most of which are found to be repeats.
 const MOST_DRAWN: usize = 128 << 20;
-/// About what a cue takes in JSON.
-const CUE_BYTES: usize = 36;
+/// About what a keyframe takes in JSON.
+const KEYFRAME_BYTES: usize = 36;
 
 /// Pieces, and where each is at each step.
 #[derive(Default, Serialize)]
-pub(super) struct Film {
+pub(super) struct Animation {
     size: [f64; 2],
-    actors: Vec<Actor>,
+    sprites: Vec<Sprite>,
 }
 
 #[derive(Serialize)]
-struct Actor {
+struct Sprite {
     look: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     lift: Option<f64>,
     /// From each step on, the piece is at a point or out of sight.
-    cues: Vec<(u64, Option<[f64; 2]>)>,
+    keyframes: Vec<(u64, Option<[f64; 2]>)>,
     /// Its place in the order of drawing.
     #[serde(skip)]
     layer: usize,
 }
 
-impl Actor {
+impl Sprite {
     fn new(look: usize, piece: &Piece, layer: usize) -> Self {
-        Self { look, lift: piece.lift, cues: Vec::new(), layer }
+        Self { look, lift: piece.lift, keyframes: Vec::new(), layer }
     }
 
     fn place(&self) -> Option<[f64; 2]> {
-        self.cues.last().and_then(|&(_, place)| place)
+        self.keyframes.last().and_then(|&(_, place)| place)
     }
 }
 
-impl Film {
-    /// The film of one picture whose pieces come and go, with step `first` counted as 0.
+impl Animation {
+    /// The animation of one picture whose pieces come and go, with step `first` counted as 0.
     pub(super) fn of_timed(picture: &Picture, first: u64, looks: &mut Looks) -> Self {
-        let mut actors: Vec<Actor> = Vec::new();
+        let mut sprites: Vec<Sprite> = Vec::new();
         for piece in picture.pieces.iter().filter(|it| it.during.end > it.during.start.max(first)) {
             let (look, from) = (intern(looks, piece), piece.during.start.saturating_sub(first));
             // A piece that takes over from its like is the same piece, moving.
-            match actors.last_mut() {
-                Some(last) if last.look == look && last.cues.last() == Some(&(from, None)) => {
-                    last.cues.pop();
+            match sprites.last_mut() {
+                Some(last) if last.look == look && last.keyframes.last() == Some(&(from, None)) => {
+                    last.keyframes.pop();
                 }
-                _ => actors.push(Actor::new(look, piece, 0)),
+                _ => sprites.push(Sprite::new(look, piece, 0)),
             }
-            if let Some(actor) = actors.last_mut() {
-                actor.cues.push((from, Some(piece.at)));
+            if let Some(sprite) = sprites.last_mut() {
+                sprite.keyframes.push((from, Some(piece.at)));
                 let ends = piece.during.end != u64::MAX;
-                actor.cues.extend(ends.then(|| (piece.during.end - first, None)));
+                sprite.keyframes.extend(ends.then(|| (piece.during.end - first, None)));
             }
         }
-        Self { size: picture.size, actors }
+        Self { size: picture.size, sprites }
     }
 
-    /// The film of a picture for each step, and how many of them there was room for.
+    /// The animation of a picture for each step, and how many of them there was room for.
     pub(super) fn of_frames(
         frames: &mut dyn Iterator<Item = Picture>,
         looks: &mut Looks,
     ) -> (Self, u64) {
-        let mut cutter = Cutter {
+        let mut matcher = FrameMatcher {
             looks,
-            film: Self::default(),
-            casts: HashMap::default(),
+            animation: Self::default(),
+            by_look: HashMap::default(),
             covers: DiGraphMap::new(),
-            cues: 0,
+            keyframes: 0,
         };
         let (mut steps, mut drawn, mut look_bytes) = (0, 0, 0);
         for frame in frames {
-            let known = cutter.looks.len();
-            cutter.add(&frame, steps);
+            let known = matcher.looks.len();
+            matcher.add(&frame, steps);
             steps += 1;
-            look_bytes += cutter.looks[known..].iter().map(String::len).sum::<usize>();
+            look_bytes += matcher.looks[known..].iter().map(String::len).sum::<usize>();
             drawn += frame.pieces.iter().map(|piece| piece.look.len()).sum::<usize>();
-            if look_bytes + cutter.cues * CUE_BYTES > MOST_BYTES || drawn > MOST_DRAWN {
+            if look_bytes + matcher.keyframes * KEYFRAME_BYTES > MOST_BYTES || drawn > MOST_DRAWN {
                 break;
             }
         }
-        (cutter.finish(), steps)
+        (matcher.finish(), steps)
     }
 
-    /// Whether the film of a timed picture is small enough for a page.
+    /// Whether the animation of a timed picture is small enough for a page.
     pub(super) fn has_room_for(picture: &Picture) -> bool {
         let pieces =
             || picture.pieces.iter().chain(picture.aside.iter().flat_map(|it| &it.1.pieces));
         let looks: IndexSet<&str> = pieces().map(|piece| piece.look.as_str()).collect();
-        looks.iter().map(|look| look.len()).sum::<usize>() + pieces().count() * CUE_BYTES
+        looks.iter().map(|look| look.len()).sum::<usize>() + pieces().count() * KEYFRAME_BYTES
             <= MOST_BYTES
     }
 }
@@ -110,62 +110,62 @@ pub(super) fn intern(looks: &mut Looks, piece: &Piece) -> usize {
 }
 
 /// Works out which piece of one frame is which of the next.
-struct Cutter<'a> {
+struct FrameMatcher<'a> {
     looks: &'a mut Looks,
-    film: Film,
-    /// The actors of each look.
-    casts: HashMap<usize, Vec<usize>>,
+    animation: Animation,
+    /// The sprites of each look.
+    by_look: HashMap<usize, Vec<usize>>,
     /// An edge from each look to those that some frame draws just before it.
     covers: DiGraphMap<usize, ()>,
-    cues: usize,
+    keyframes: usize,
 }
 
-impl Cutter<'_> {
+impl FrameMatcher<'_> {
     fn add(&mut self, frame: &Picture, step: u64) {
-        let Film { size, actors } = &mut self.film;
+        let Animation { size, sprites } = &mut self.animation;
         *size = [0, 1].map(|axis| size[axis].max(frame.size[axis]));
         let spot = |look, place: [f64; 2]| (look, place.map(f64::to_bits));
-        let standing = actors.iter().enumerate();
-        let mut standing: HashMap<_, usize> =
-            standing.filter_map(|(id, it)| Some((spot(it.look, it.place()?), id))).collect();
+        let in_place = sprites.iter().enumerate();
+        let mut in_place: HashMap<_, usize> =
+            in_place.filter_map(|(id, it)| Some((spot(it.look, it.place()?), id))).collect();
 
-        // Pieces that have not moved keep their actors, so that only the others travel.
-        let (mut places, mut moved) = (vec![None; actors.len()], Vec::new());
+        // Pieces that have not moved keep their sprites, so that only the others travel.
+        let (mut places, mut moved) = (vec![None; sprites.len()], Vec::new());
         let mut below = None;
         for (layer, piece) in frame.pieces.iter().enumerate() {
             let look = intern(self.looks, piece);
             self.covers.add_edge(look, below.replace(look).unwrap_or(look), ());
-            match standing.remove(&spot(look, piece.at)) {
+            match in_place.remove(&spot(look, piece.at)) {
                 Some(id) => places[id] = Some(piece.at),
                 None => moved.push((look, piece, layer)),
             }
         }
         for (look, piece, layer) in moved {
-            let cast = self.casts.entry(look).or_default();
-            let free = cast.iter().copied().filter(|&id| places[id].is_none());
-            if let Some(id) = free.max_by_key(|&id| actors[id].place().is_some()) {
+            let alike = self.by_look.entry(look).or_default();
+            let free = alike.iter().copied().filter(|&id| places[id].is_none());
+            if let Some(id) = free.max_by_key(|&id| sprites[id].place().is_some()) {
                 places[id] = Some(piece.at);
             } else {
-                cast.push(actors.len());
-                actors.push(Actor::new(look, piece, layer));
+                alike.push(sprites.len());
+                sprites.push(Sprite::new(look, piece, layer));
                 places.push(Some(piece.at));
             }
         }
-        for (actor, place) in actors.iter_mut().zip(places).filter(|(it, at)| it.place() != *at) {
-            actor.cues.push((step, place));
-            self.cues += 1;
+        for (sprite, place) in sprites.iter_mut().zip(places).filter(|(it, at)| it.place() != *at) {
+            sprite.keyframes.push((step, place));
+            self.keyframes += 1;
         }
     }
 
-    /// A film draws its actors in one order. A look that always comes after another stays above
-    /// it; where the frames disagree, each actor keeps the layer that it first had.
-    fn finish(mut self) -> Film {
+    /// An animation draws its sprites in one order. A look that always comes after another stays above
+    /// it; where the frames disagree, each sprite keeps the layer that it first had.
+    fn finish(mut self) -> Animation {
         let lowest_first = kosaraju_scc(&self.covers).into_iter().enumerate();
         let tiers =
             lowest_first.flat_map(|(tier, looks)| looks.into_iter().map(move |it| (it, tier)));
         let tiers: HashMap<usize, usize> = tiers.collect();
-        self.film.actors.sort_by_key(|actor| (tiers[&actor.look], actor.layer));
-        self.film
+        self.animation.sprites.sort_by_key(|sprite| (tiers[&sprite.look], sprite.layer));
+        self.animation
     }
 }
 
@@ -180,21 +180,22 @@ mod tests {
         Piece::new().circle([0.0; 2], 1.0, Ink::Text).at([x, 0.0])
     }
 
-    fn cues(film: &Film) -> serde_json::Value {
-        film.actors.iter().map(|actor| json!(actor.cues)).collect()
+    fn keyframes(animation: &Animation) -> serde_json::Value {
+        animation.sprites.iter().map(|sprite| json!(sprite.keyframes)).collect()
     }
 
     #[test]
     fn among_pieces_that_look_alike_only_those_that_moved_travel() {
         let frames = [vec![1.0, 2.0, 4.0], vec![3.0, 4.0]];
         let frames = frames.map(|pegs| Picture::new([5.0; 2], pegs.into_iter().map(peg)));
-        let (film, steps) = Film::of_frames(&mut frames.into_iter(), &mut Looks::default());
+        let (animation, steps) =
+            Animation::of_frames(&mut frames.into_iter(), &mut Looks::default());
         let expected = json!([
             [[0, [1.0, 0.0]], [1, null]],
             [[0, [2.0, 0.0]], [1, [3.0, 0.0]]],
             [[0, [4.0, 0.0]]]
         ]);
-        assert_eq!((cues(&film), steps), (expected, 2));
+        assert_eq!((keyframes(&animation), steps), (expected, 2));
     }
 
     #[test]
@@ -202,22 +203,23 @@ mod tests {
         let lid = Piece::new().circle([0.0; 2], 2.0, Ink::Accent);
         let frames = [vec![peg(1.0), lid.clone()], vec![peg(1.0), peg(2.0), peg(3.0), lid]];
         let frames = frames.map(|pieces| Picture::new([5.0; 2], pieces));
-        let (film, _) = Film::of_frames(&mut frames.into_iter(), &mut Looks::default());
-        assert!(film.actors.iter().map(|actor| actor.look).eq([0, 0, 0, 1]));
+        let (animation, _) = Animation::of_frames(&mut frames.into_iter(), &mut Looks::default());
+        assert!(animation.sprites.iter().map(|sprite| sprite.look).eq([0, 0, 0, 1]));
     }
 
     #[test]
     fn a_stretch_counts_from_its_first_step() {
         let pieces = [peg(1.0).during(..5), peg(2.0).during(3..7), peg(3.0).during(7..)];
-        let film = Film::of_timed(&Picture::new([5.0; 2], pieces), 5, &mut Looks::default());
-        assert_eq!(cues(&film), json!([[[0, [2.0, 0.0]], [2, [3.0, 0.0]]]]));
+        let animation =
+            Animation::of_timed(&Picture::new([5.0; 2], pieces), 5, &mut Looks::default());
+        assert_eq!(keyframes(&animation), json!([[[0, [2.0, 0.0]], [2, [3.0, 0.0]]]]));
     }
 
     #[test]
     fn an_endless_film_stops_when_the_page_is_full() {
         let mut looks = Looks::default();
         let mut frames = (0..).map(|step| Picture::of_text(&format!("{step:>1000}")));
-        let (_, steps) = Film::of_frames(&mut frames, &mut looks);
+        let (_, steps) = Animation::of_frames(&mut frames, &mut looks);
         let bytes: usize = looks.iter().map(String::len).sum();
         assert!(steps > 100 && bytes < MOST_BYTES + 5000, "{steps} steps, {bytes} bytes");
     }

@@ -26,10 +26,10 @@ use super::Ink;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Picture {
-    pub(super) size: [f64; 2],
-    pub(super) pieces: Vec<Piece>,
-    pub(super) aside: Option<Box<(String, Picture)>>,
-    pub(super) note: Option<String>,
+    pub(in crate::cli) size: [f64; 2],
+    pub(in crate::cli) pieces: Vec<Piece>,
+    pub(in crate::cli) aside: Option<Box<(String, Picture)>>,
+    pub(in crate::cli) note: Option<String>,
 }
 
 impl Picture {
@@ -52,7 +52,7 @@ impl Picture {
     }
 
     /// A text diagram in a fixed-width font, cut to a size that can be read.
-    pub(super) fn of_text(diagram: &str) -> Self {
+    pub(in crate::cli) fn of_text(diagram: &str) -> Self {
         const MOST_ROWS: usize = 80;
         const MOST_COLUMNS: usize = 120;
         let mut rows: Vec<String> = diagram
@@ -85,10 +85,10 @@ impl Picture {
 #[must_use]
 pub struct Piece {
     /// SVG elements.
-    pub(super) look: String,
-    pub(super) at: [f64; 2],
-    pub(super) during: Range<u64>,
-    pub(super) lift: Option<f64>,
+    pub(in crate::cli) look: String,
+    pub(in crate::cli) at: [f64; 2],
+    pub(in crate::cli) during: Range<u64>,
+    pub(in crate::cli) lift: Option<f64>,
 }
 
 impl Default for Piece {
@@ -176,12 +176,12 @@ impl Piece {
 }
 
 /// Two decimals are finer than a screen shows, and keep a page small.
-pub(super) fn round(length: f64) -> f64 {
+pub(in crate::cli) fn round(length: f64) -> f64 {
     if length.is_finite() { (length * 100.0).round() / 100.0 + 0.0 } else { 0.0 }
 }
 
 /// Text for markup, less the characters that XML forbids.
-pub(super) struct Escaped<'a>(pub(super) &'a str);
+pub(in crate::cli) struct Escaped<'a>(pub(in crate::cli) &'a str);
 
 impl Display for Escaped<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

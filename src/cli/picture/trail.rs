@@ -2,16 +2,16 @@
 
 use itertools::Itertools;
 
-use super::picture::round;
+use super::piece::round;
 use super::{Ink, Piece};
 
 /// The most steps that a page plays one by one.
-pub(super) const MOST_STEPS: u64 = 5000;
+pub(in crate::cli) const MOST_STEPS: u64 = 5000;
 /// The most points on a line with more steps than that.
 const MOST_POINTS: usize = 40_000;
 
 /// How many steps the player takes at a time, when it has this many to show.
-pub(super) fn stride(steps: u64) -> u64 {
+pub(in crate::cli) fn stride(steps: u64) -> u64 {
     if steps > MOST_STEPS { steps.div_ceil(200) } else { 1 }
 }
 

@@ -2,40 +2,44 @@
 
 use serde::Serialize;
 
-use super::film::{Film, Looks};
-use super::map::Map;
+use super::animation::{Animation, Looks};
+use super::drawing::Drawing;
 use super::replica::Trace;
-use super::space::Way;
-use super::{Ink, Piece};
-use crate::cli::words;
+use super::space::Direction;
+use crate::cli::{Ink, Piece, words};
 use crate::{Status, Strategy};
 
-/// One strategy's part in the race. See `scripts/race.js`.
+/// One strategy's search, animated. See `scripts/panels.js`.
 #[derive(Serialize)]
-pub(super) struct Lane {
+pub(super) struct Panel {
     pub(super) strategy: Strategy,
-    film: Film,
+    animation: Animation,
     expansions: u64,
     ending: String,
 }
 
-impl Lane {
-    pub(super) fn new(map: &Map<'_>, trace: &Trace, nouns: [&str; 2], looks: &mut Looks) -> Self {
+impl Panel {
+    pub(super) fn new(
+        drawing: &Drawing<'_>,
+        trace: &Trace,
+        nouns: [&str; 2],
+        looks: &mut Looks,
+    ) -> Self {
         let (verdict, expansions) = (&trace.verdict, trace.expansions.len() as u64);
-        let dot = |size, ink| Piece::new().circle([0.0; 2], map.radius * size, ink);
-        let frontier = dot(1.3, Ink::Highlight).circle([0.0; 2], map.radius * 0.6, Ink::Paper);
+        let dot = |size, ink| Piece::new().circle([0.0; 2], drawing.radius * size, ink);
+        let frontier = dot(1.3, Ink::Highlight).circle([0.0; 2], drawing.radius * 0.6, Ink::Paper);
         let (expanded, current) = (dot(1.0, Ink::Accent), dot(1.4, Ink::Text));
 
-        let mut pieces = vec![map.dots(0.6, Ink::Faint)];
-        for (&place, [reached, done]) in map.places.iter().zip(timeline(map, trace)) {
+        let mut pieces = vec![drawing.dots(0.6, Ink::Faint)];
+        for (&place, [reached, done]) in drawing.places.iter().zip(timeline(drawing, trace)) {
             pieces.push(frontier.clone().at(place).during(reached..done));
             pieces.push(expanded.clone().at(place).during(done..));
         }
         // Where states are expanded again and again, only this shows that anything is happening.
         for (step, &(state, _)) in (1..expansions).zip(&trace.expansions) {
-            pieces.push(current.clone().at(map.places[state]).during(step..=step));
+            pieces.push(current.clone().at(drawing.places[state]).during(step..=step));
         }
-        pieces.push(map.path(&trace.path, 0.9, Ink::Text).during(expansions..));
+        pieces.push(drawing.path(&trace.path, 0.9, Ink::Text).during(expansions..));
 
         let found = match (verdict.length, verdict.stopped_by) {
             (Some(length), _) => format!("{}, {}", words::counted(length, nouns), verdict.status),
@@ -46,22 +50,23 @@ impl Lane {
             0 => found,
             unseen => format!("after {} more: {found}", words::number(unseen)),
         };
-        let film = Film::of_timed(&map.picture(pieces), 0, looks);
-        Self { strategy: verdict.strategy, film, expansions, ending }
+        let animation = Animation::of_timed(&drawing.picture(pieces), 0, looks);
+        Self { strategy: verdict.strategy, animation, expansions, ending }
     }
 }
 
 /// The steps at which each state is first reached and first expanded; the greatest for never.
-fn timeline(map: &Map<'_>, trace: &Trace) -> Vec<[u64; 2]> {
-    let space = map.space;
+fn timeline(drawing: &Drawing<'_>, trace: &Trace) -> Vec<[u64; 2]> {
+    let space = drawing.space;
     let mut steps = vec![[u64::MAX; 2]; space.states()];
-    let goes_backward = trace.expansions.iter().any(|&(_, way)| way == Way::Backward);
+    let goes_backward =
+        trace.expansions.iter().any(|&(_, direction)| direction == Direction::Backward);
     for &state in space.starts.iter().chain(space.goals.iter().filter(|_| goes_backward)) {
         steps[state][0] = 0;
     }
-    for (step, &(state, way)) in (1..).zip(&trace.expansions) {
+    for (step, &(state, direction)) in (1..).zip(&trace.expansions) {
         steps[state][1] = steps[state][1].min(step);
-        for (_, next) in space.neighbours(state, way) {
+        for (_, next) in space.neighbours(state, direction) {
             steps[next][0] = steps[next][0].min(step);
         }
     }

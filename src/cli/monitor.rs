@@ -1,12 +1,12 @@
-//! A search as someone at a terminal meets it: live progress, and Ctrl-C.
+//! Live progress, and Ctrl-C.
 
 use std::io::{self, IsTerminal};
 use std::sync::{Mutex, Once};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::words;
+use super::{file, words};
 use crate::run::lock;
 use crate::{CancelToken, Progress, Search, Strategy};
 
@@ -17,14 +17,14 @@ static RUNNING: Mutex<Option<CancelToken>> = Mutex::new(None);
 const QUIET_TIME: Duration = Duration::from_millis(500);
 
 /// While this lives, Ctrl-C stops the search and leaves the command to report what it has.
-pub(super) struct Watch {
+pub(super) struct Monitor {
     bar: Option<ProgressBar>,
 }
 
-impl Watch {
+impl Monitor {
     /// Runs `work` on the search, with progress if standard error is a terminal.
     pub(super) fn over<T>(search: &Search, work: impl FnOnce(&Search) -> T) -> T {
-        let (search, _watch) = Self::begin(search.clone(), true);
+        let (search, _monitor) = Self::begin(search.clone(), true);
         work(&search)
     }
 
@@ -39,19 +39,34 @@ impl Watch {
             return (search, Self { bar: None });
         }
 
-        let style = ProgressStyle::with_template("{spinner} {wide_msg}");
+        let style = ProgressStyle::with_template("{spinner} {prefix}{wide_msg}");
         let bar = ProgressBar::new_spinner().with_style(style.expect("the template is valid"));
-        let (began, shown) = (Instant::now(), bar.clone());
+        let shown = bar.clone();
         let search = search.on_progress(move |progress| {
-            if began.elapsed() >= QUIET_TIME {
+            if progress.stats().elapsed() >= QUIET_TIME {
                 shown.set_message(line(progress));
             }
         });
         (search, Self { bar: Some(bar) })
     }
+
+    /// Shows how many of a batch's instances are done.
+    pub(super) fn show_instances(&self, done: usize, count: usize) {
+        if let Some(bar) = self.bar.as_ref().filter(|bar| bar.elapsed() >= QUIET_TIME) {
+            bar.set_prefix(format!("{} of {} done  ", words::number(done), words::number(count)));
+        }
+    }
+
+    /// Hides the progress while `print` runs.
+    pub(super) fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
+        match self.bar.as_ref().filter(|bar| bar.elapsed() >= QUIET_TIME) {
+            Some(bar) => bar.suspend(print),
+            None => print(),
+        }
+    }
 }
 
-impl Drop for Watch {
+impl Drop for Monitor {
     fn drop(&mut self) {
         lock(&RUNNING).take();
         if let Some(bar) = &self.bar {
@@ -64,7 +79,7 @@ impl Drop for Watch {
 fn interrupt() {
     match lock(&RUNNING).take() {
         Some(token) => token.cancel(),
-        None => std::process::exit(130),
+        None => file::exit_now(130),
     }
 }
 

@@ -1,14 +1,14 @@
 // The strategies side by side, one expansion a step.
 
-/** @typedef {{film: Film, expansions: number, ending: string}} Lane */
+/** @typedef {{animation: SpriteAnimation, expansions: number, ending: string}} Panel */
 
-/** @param {Lane[]} lanes */
-function startRace(lanes) {
-  const stages = lanes.map((lane, number) => new Stage(`lane${number}`, lane.film));
-  const counts = lanes.map((lane) => lane.expansions).sort((a, b) => a - b);
+/** @param {Panel[]} panels */
+function startPanels(panels) {
+  const stages = panels.map((panel, number) => new Stage(`panel${number}`, panel.animation));
+  const counts = panels.map((panel) => panel.expansions).sort((a, b) => a - b);
   const last = counts[counts.length - 1];
 
-  // A strategy that goes over old ground can run a hundred times as long as the rest. That tail
+  // A strategy that expands states again can run a hundred times as long as the rest. That tail
   // gets only the end of the scrubber, and is taken in strides.
   const typical = counts[(counts.length - 1) >> 1];
   const body = Math.max(...counts.filter((count) => count <= 4 * typical));
@@ -16,11 +16,11 @@ function startRace(lanes) {
 
   const transport = new Transport((position) => {
     const step = position <= body ? position : Math.min(body + (position - body) * stride, last);
-    for (const [number, { expansions, ending }] of lanes.entries()) {
+    for (const [number, { expansions, ending }] of panels.entries()) {
       stages[number].show(step);
-      const tally = `${grouped(Math.min(step, expansions))} expanded`;
-      byId(`tally${number}`, HTMLSpanElement).textContent =
-        step < expansions ? tally : `${tally}; ${ending}`;
+      const expanded = `${grouped(Math.min(step, expansions))} expanded`;
+      byId(`expanded${number}`, HTMLSpanElement).textContent =
+        step < expansions ? expanded : `${expanded}; ${ending}`;
     }
     return `Expansion ${grouped(step)} of ${grouped(last)}`;
   });
@@ -28,4 +28,4 @@ function startRace(lanes) {
   transport.load(body + Math.ceil((last - body) / stride), Math.ceil(typical / 2));
 }
 
-startRace(pageData());
+startPanels(pageData());

@@ -1,0 +1,102 @@
+//! What a command knows of the instance that it runs on.
+
+use std::fmt::{self, Write};
+use std::sync::{PoisonError, RwLock};
+
+use super::instance::Instance;
+use super::json::Object;
+use super::monitor::Monitor;
+use super::output::{Output, STRONG};
+use super::page::Subject;
+use super::visitor::Place;
+use super::words;
+use crate::{Error, Objective, Search, StopReason};
+
+pub(super) struct Context<'a> {
+    pub(super) puzzle: &'static str,
+    pub(super) instance: &'a dyn Instance,
+    /// The command's options and limits.
+    pub(super) search: &'a Search,
+    /// Where it stands in a batch, if it is one of many.
+    pub(super) batch: Option<(Place, &'a SharedMemory)>,
+}
+
+/// How the threads of a batch divide the memory limit. Each search gets an equal part, and one that
+/// runs out is run again alone, with all of it.
+pub(super) struct SharedMemory {
+    /// `None` if there is one thread, whose part is the whole.
+    pub(super) whole: Option<u64>,
+    /// Held for reading by a search that has a part, and for writing by one that has the whole.
+    pub(super) lock: RwLock<()>,
+}
+
+impl Context<'_> {
+    pub(super) fn objective(&self) -> Objective {
+        self.search.settings.objective
+    }
+
+    /// Runs a search, with progress and Ctrl-C. In a batch, those are the batch's concern.
+    pub(super) fn run<T>(
+        &self,
+        work: impl Fn(&Search) -> Result<T, Error>,
+        stopped_by: fn(&T) -> Option<StopReason>,
+    ) -> Result<T, Error> {
+        let Some((_, memory)) = self.batch else { return Monitor::over(self.search, work) };
+        let Some(whole) = memory.whole else { return work(self.search) };
+        {
+            let _part = memory.lock.read().unwrap_or_else(PoisonError::into_inner);
+            let result = work(self.search)?;
+            if stopped_by(&result) != Some(StopReason::Memory) {
+                return Ok(result);
+            }
+        }
+        let _whole = memory.lock.write().unwrap_or_else(PoisonError::into_inner);
+        work(&self.search.clone().memory_limit(whole))
+    }
+
+    /// The heading of a command's page.
+    pub(super) fn subject(&self) -> Subject {
+        let title = self.instance.describe().unwrap_or_else(|| self.puzzle.to_owned());
+        Subject { puzzle: self.puzzle, title }
+    }
+
+    /// Opens a command's text.
+    pub(super) fn write_heading(&self, out: &mut Output) -> fmt::Result {
+        write_heading(out, self.batch.map(|(place, _)| place), self.instance.describe())
+    }
+
+    /// Opens a command's JSON.
+    pub(super) fn begin_json<'a>(&self, out: &'a mut Output) -> Result<Object<'a>, fmt::Error> {
+        let mut object = begin_json(out, self.puzzle, self.batch.map(|(place, _)| place))?;
+        object.extend(&self.instance.fields())?;
+        Ok(object)
+    }
+}
+
+pub(super) fn write_heading(
+    out: &mut Output,
+    place: Option<Place>,
+    description: Option<String>,
+) -> fmt::Result {
+    let place = place.map(|place| words::capitalised(&place.to_string()));
+    let heading = match (place, description) {
+        (Some(place), Some(description)) => format!("{place}: {description}"),
+        (Some(only), None) | (None, Some(only)) => only,
+        (None, None) => return Ok(()),
+    };
+    out.styled(STRONG, &heading)?;
+    out.write_char('\n')
+}
+
+pub(super) fn begin_json<'a>(
+    out: &'a mut Output,
+    puzzle: &str,
+    place: Option<Place>,
+) -> Result<Object<'a>, fmt::Error> {
+    let mut object = Object::begin(out)?;
+    object.field("puzzle", puzzle)?;
+    if let Some((name, number)) = place.map(Place::field) {
+        object.field(name, &number)?;
+    }
+    Ok(object)
+}
