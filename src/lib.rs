@@ -52,6 +52,7 @@
 //! | set limits, cancel, or watch progress | [`Search`] |
 //! | read what was found and proved | [`Outcome`] |
 //! | count or list solutions | [`Search::count`], [`Search::solutions`] |
+//! | improve a built solution by random moves | [`local_search`] |
 //! | measure a space | [`Search::explore`] |
 //! | test that a problem keeps the laws that proofs rest on | [`check`] |
 //!
@@ -66,6 +67,7 @@ pub mod cli;
 pub mod compare;
 pub mod constraint;
 pub mod graph;
+pub mod local_search;
 mod problem;
 mod run;
 mod search;

@@ -44,6 +44,7 @@ impl fmt::Display for Objective {
 pub struct Request<'a> {
     objective: Objective,
     should_stop: &'a (dyn Fn() -> bool + Sync),
+    node_limit: Option<u64>,
 }
 
 impl fmt::Debug for Request<'_> {
@@ -54,7 +55,18 @@ impl fmt::Debug for Request<'_> {
 
 impl<'a> Request<'a> {
     pub(crate) fn new(objective: Objective, should_stop: &'a (dyn Fn() -> bool + Sync)) -> Self {
-        Self { objective, should_stop }
+        Self { objective, should_stop, node_limit: None }
+    }
+
+    pub(crate) fn with_node_limit(self, node_limit: Option<u64>) -> Self {
+        Self { node_limit, ..self }
+    }
+
+    /// The search's [node limit](crate::Search::node_limit). A method that runs a
+    /// [local search](crate::local_search) makes no more moves than this.
+    #[must_use]
+    pub fn node_limit(&self) -> Option<u64> {
+        self.node_limit
     }
 
     /// The objective that the solution, and any claim about it, must be for.

@@ -14,8 +14,8 @@ pub(crate) fn search<P: SearchProblem>(
 ) -> Result<(), Halt> {
     let objective = run.settings().objective;
     let should_stop = || run.check().is_err();
-    let Some(Direct { solution, bound }) = problem.direct(&Request::new(objective, &should_stop))
-    else {
+    let request = Request::new(objective, &should_stop).with_node_limit(run.settings().node_limit);
+    let Some(Direct { solution, bound }) = problem.direct(&request) else {
         return Ok(());
     };
     if solution.length() <= Direct::REPLAY_LIMIT {
