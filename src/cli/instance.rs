@@ -62,6 +62,6 @@ pub(super) trait AnySolution {
     fn actions_from(&self, steps: u64) -> Box<dyn Iterator<Item = String> + '_>;
     /// A picture of the state after `steps` actions, and of each later one.
     fn frames_from(&self, steps: u64) -> Box<dyn Iterator<Item = Picture> + '_>;
-    /// The puzzle's picture of the whole solution, if it has one.
-    fn picture(&self) -> Option<Picture>;
+    /// The puzzle's one picture of these steps of the solution, if it has one.
+    fn picture(&self, steps: Range<u64>) -> Option<Picture>;
 }

@@ -1,6 +1,7 @@
 //! What a problem implements to be shown, and to have its moves typed.
 
 use std::fmt::{self, Write};
+use std::ops::Range;
 
 use itertools::Itertools;
 
@@ -127,6 +128,17 @@ pub trait Present: SearchProblem + Sized {
     ) -> Option<Picture> {
         let _ = solution;
         None
+    }
+
+    /// Draws a solution for a page that plays only these `steps` of it, so that a long one can be
+    /// drawn in detail there. Without this the page has the [whole](Self::solution_picture).
+    fn stretch_picture(
+        &self,
+        solution: &Solution<Self::State, Self::Action, Self::Cost>,
+        steps: Range<u64>,
+    ) -> Option<Picture> {
+        let _ = steps;
+        self.solution_picture(solution)
     }
 
     /// Where a state belongs in a drawing of the state graph, in any units, with y downwards.

@@ -60,7 +60,7 @@ impl<'a> Shown<'a> {
         };
         Self {
             length: solution.length(),
-            whole: solution.picture(),
+            whole: solution.picture(steps.clone()),
             frames: solution.frames_from(steps.start),
             actions: solution.actions_from(steps.start),
             steps,
@@ -75,8 +75,10 @@ pub(in crate::cli) fn picture(
     solved: &Solved<'_>,
     step: u64,
 ) -> String {
-    let Shown { whole, mut frames, .. } = Shown::new(instance, solved, step..step);
-    let picture = whole.or_else(|| frames.next()).unwrap_or_else(|| Picture::of_text(""));
+    let whole =
+        solved.solution.as_ref().and_then(|solution| solution.picture(0..solution.length()));
+    let frame = || Shown::new(instance, solved, step..step).frames.next();
+    let picture = whole.or_else(frame).unwrap_or_else(|| Picture::of_text(""));
     svg::file(&subject.title, &picture, step)
 }
 

@@ -77,7 +77,7 @@ impl<P: Present> AnySolution for Presented<'_, P> {
         }))
     }
 
-    fn picture(&self) -> Option<Picture> {
-        self.problem.solution_picture(&self.solution)
+    fn picture(&self, steps: Range<u64>) -> Option<Picture> {
+        self.problem.stretch_picture(&self.solution, steps)
     }
 }
