@@ -129,6 +129,34 @@ testPage(
   },
 );
 
+/**
+ * The sum of the counts beside a chain.
+ * @param {import("./pages.js").Page} page
+ */
+async function tilesLeftOver(page) {
+  const counts = (await pieces(page, "#aside")).map((it) => Number(it.text.replace(/\D/g, "")));
+  return counts.reduce((sum, count) => sum + count, 0);
+}
+
+testPage(
+  "a long chain counts the tiles left over at every step",
+  { command: "solve tiles --random 5000 --seed 1" },
+  async (page) => {
+    await page.fill("#scrubber", "3");
+    assert.equal(await tilesLeftOver(page), 4997);
+  },
+);
+
+testPage(
+  "a stretch of a huge chain is drawn tile by tile",
+  { command: "solve tiles --random 100000 --seed 1 --steps 100..130" },
+  async (page) => {
+    await page.fill("#scrubber", "31");
+    assert.equal((await pieces(page, "#stage")).length, 2 * 32, "with the tile before them");
+    assert.equal(await tilesLeftOver(page), 100000 - 130);
+  },
+);
+
 testPage(
   "a maze shows its path",
   { command: "solve graph - --objective longest", input: "S..#.\n.#...\n...#G\n" },

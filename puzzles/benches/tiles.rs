@@ -1,11 +1,14 @@
-//! Tiles: the time to prove hard bags, and to lay large ones.
+//! Tiles: the time to prove hard bags and to lay large ones, and the share of skewed bags proved.
 
+#[path = "../tests/tiles/skewed.rs"]
+mod skewed;
 mod support;
 #[path = "../tests/tiles/table.rs"]
 mod table;
 
 use std::time::Duration;
 
+use fastrand::Rng;
 use statewalk::{Objective, Outcome, Search, Status};
 use statewalk_puzzles::tiles::{Chain, Tile, Tiles};
 use support::{is_selected, measure, report, requested_case};
@@ -19,7 +22,9 @@ fn main() {
         let bag = first_of_size(tiles.parse().expect("a case is a number of tiles"));
         return report(|| solve(&bag, false, 2).cost().unwrap_or(0).into());
     }
-    for (name, section) in [("hard", hard as fn()), ("large", large), ("scale", scale)] {
+    for (name, section) in
+        [("hard", hard as fn()), ("large", large), ("scale", scale), ("skewed", skewed)]
+    {
         if is_selected(name) {
             section();
         }
@@ -76,6 +81,38 @@ fn large() {
         println!("Large bags, {rule}: {reached} of {} reach the count bound", times.len());
         print_times(times);
     }
+}
+
+/// The targets: every chain within 2% or two tiles of its bound, and two thirds of them proved.
+fn skewed() {
+    const BAGS: usize = 10;
+    let search = Search::new().objective(Objective::Longest).time_limit(Duration::from_secs(2));
+    let (mut rng, mut all, mut all_proved, mut all_close) = (Rng::with_seed(1), 0, 0, 0);
+    for family in &skewed::FAMILIES {
+        for size in [100, 1000] {
+            let (mut times, mut proved, mut widest) = (Vec::new(), 0, 0);
+            for _ in 0..BAGS {
+                let (bag, board) = family.draw(&mut rng, size);
+                let problem =
+                    board.into_iter().fold(Tiles::new(bag), |it, (x, y)| it.on_board(x, y));
+                let outcome = search.solve(&problem).expect("the search runs");
+                let (length, bound) = (outcome.cost().unwrap_or(0), outcome.bound().unwrap_or(0));
+                proved += usize::from(outcome.status() == Status::Optimal);
+                all_close += usize::from(skewed::is_close(length, bound));
+                widest = widest.max(bound - length);
+                times.push(outcome.stats().elapsed());
+            }
+            println!(
+                "{}, {size} tiles: {proved} of {BAGS} proved, widest gap {widest}",
+                family.name
+            );
+            print_times(times);
+            (all, all_proved) = (all + BAGS, all_proved + proved);
+        }
+    }
+    println!(
+        "Skewed bags, in 2 s: of {all}, {all_proved} proved and {all_close} within 2% or two tiles"
+    );
 }
 
 fn scale() {

@@ -5,16 +5,16 @@ use foldhash::HashMap;
 use super::grid::Point;
 
 /// A square of 64 by 64 cells, row by row.
-type Patch = [u64; 64];
+type Chunk = [u64; 64];
 
-/// The patch around the origin is kept apart, so that a short chain never meets the hash table.
+/// The chunk around the origin is kept apart, so that a short chain never meets the hash table.
 #[derive(Clone)]
 pub(super) struct Cells {
-    home: Patch,
-    others: HashMap<Point, Box<Patch>>,
+    central: Chunk,
+    others: HashMap<Point, Box<Chunk>>,
 }
 
-/// A cell's patch, and its row and column there.
+/// A cell's chunk, and its row and column there.
 #[inline]
 fn locate(cell: Point) -> (Point, usize, u32) {
     let Point { x, y } = cell + Point::new(32, 32);
@@ -23,23 +23,23 @@ fn locate(cell: Point) -> (Point, usize, u32) {
 
 impl Cells {
     pub(super) fn new() -> Self {
-        Self { home: [0; 64], others: HashMap::default() }
+        Self { central: [0; 64], others: HashMap::default() }
     }
 
     #[inline]
     pub(super) fn contains(&self, cell: Point) -> bool {
-        let (patch, row, column) = locate(cell);
-        self.row(patch, row) >> column & 1 == 1
+        let (chunk, row, column) = locate(cell);
+        self.row(chunk, row) >> column & 1 == 1
     }
 
     /// Adds the cell if it is absent, and removes it if it is present.
     #[inline]
     pub(super) fn toggle(&mut self, cell: Point) {
-        let (patch, row, column) = locate(cell);
-        let rows = if patch == Point::default() {
-            &mut self.home
+        let (chunk, row, column) = locate(cell);
+        let rows = if chunk == Point::default() {
+            &mut self.central
         } else {
-            self.others.entry(patch).or_insert_with(|| Box::new([0; 64]))
+            self.others.entry(chunk).or_insert_with(|| Box::new([0; 64]))
         };
         rows[row] ^= 1 << column;
     }
@@ -48,28 +48,28 @@ impl Cells {
     /// Bits past `SIDE` mean nothing.
     #[inline]
     pub(super) fn square<const SIDE: usize>(&self, corner: Point) -> [u64; SIDE] {
-        let (patch, row, column) = locate(corner);
-        if patch == Point::default() && row.max(column as usize) + SIDE <= 64 {
-            return std::array::from_fn(|up| self.home[row + up] >> column);
+        let (chunk, row, column) = locate(corner);
+        if chunk == Point::default() && row.max(column as usize) + SIDE <= 64 {
+            return std::array::from_fn(|up| self.central[row + up] >> column);
         }
         std::array::from_fn(|up| {
-            let patch = patch + Point::new(0, (row + up >= 64).into());
+            let chunk = chunk + Point::new(0, (row + up >= 64).into());
             let [left, right] =
-                [patch, patch + Point::new(1, 0)].map(|patch| self.row(patch, (row + up) % 64));
+                [chunk, chunk + Point::new(1, 0)].map(|chunk| self.row(chunk, (row + up) % 64));
             ((u128::from(right) << 64 | u128::from(left)) >> column) as u64
         })
     }
 
     #[inline]
-    fn row(&self, patch: Point, row: usize) -> u64 {
-        if patch == Point::default() {
-            return self.home[row];
+    fn row(&self, chunk: Point, row: usize) -> u64 {
+        if chunk == Point::default() {
+            return self.central[row];
         }
-        self.others.get(&patch).map_or(0, |rows| rows[row])
+        self.others.get(&chunk).map_or(0, |rows| rows[row])
     }
 
     pub(super) fn heap_bytes(&self) -> usize {
-        self.others.len() * size_of::<Patch>()
-            + self.others.capacity() * size_of::<(Point, Box<Patch>)>()
+        self.others.len() * size_of::<Chunk>()
+            + self.others.capacity() * size_of::<(Point, Box<Chunk>)>()
     }
 }

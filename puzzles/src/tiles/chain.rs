@@ -3,10 +3,14 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
+use super::bridge::{Bridge, diagonal_direction};
 use super::cells::Cells;
 use super::grid::{Heading, Point, Rect, slot, step};
-use super::swing::Swing;
 use super::{Bag, Side, Tile};
+
+/// The steps whose diagonal bridges are kept. They only sharpen a bound, and no search proves a
+/// longer chain, so such a chain is laid without that cost.
+const MOST_DIAGONALS: usize = 1024;
 
 /// The tiles laid so far, and the bag that is left.
 ///
@@ -17,9 +21,12 @@ pub struct Chain {
     tiles: Vec<Tile>,
     left: Bag,
     pub(super) pose: Pose,
-    /// The pose before each tile, unless the chain is [loose](Rule::Loose).
+    /// The pose before each tile, unless the chain is [free to overlap](Rule::Overlapping) with no
+    /// board.
     history: Vec<Pose>,
-    /// The cells under the tiles, if they must lie [apart](Rule::Apart).
+    /// The top bridge of each diagonal after each step, up to [`MOST_DIAGONALS`].
+    diagonals: Vec<[Bridge; 2]>,
+    /// The cells under the tiles, if they must be [disjoint](Rule::Disjoint).
     pub(super) cells: Cells,
     rule: Rule,
 }
@@ -28,11 +35,11 @@ pub struct Chain {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Rule {
     /// Not at all.
-    Loose,
+    Overlapping,
     /// They may overlap, but must fit a board.
-    Boxed,
+    OverlappingOnBoard,
     /// No two share a cell.
-    Apart,
+    Disjoint,
 }
 
 /// Where a chain has got to. Its first tile lies on the origin.
@@ -43,14 +50,14 @@ pub(super) struct Pose {
     pub(super) heading: Heading,
     /// The smallest rectangle around the tiles and the head.
     pub(super) extent: Rect,
-    /// The top swing of each axis.
-    swings: [Option<Swing>; 2],
+    /// The top bridge of each axis.
+    bridges: [Option<Bridge>; 2],
 }
 
 impl Chain {
     pub(super) fn new(left: Bag, rule: Rule) -> Self {
-        let (tiles, history) = (Vec::new(), Vec::new());
-        Self { tiles, left, pose: Pose::default(), history, cells: Cells::new(), rule }
+        let (tiles, history, diagonals) = (Vec::new(), Vec::new(), Vec::new());
+        Self { tiles, left, pose: Pose::default(), history, diagonals, cells: Cells::new(), rule }
     }
 
     /// The tiles, in the order they were laid.
@@ -77,16 +84,22 @@ impl Chain {
         self.tiles.last().is_some_and(|tile| tile.exit() == Side::Inner)
     }
 
-    /// The top swing on the axis of `heading`, at this length or a shorter one.
+    /// The top bridge on the axis of `heading`, at this length or a shorter one.
     #[inline]
-    pub(super) fn swing_at(&self, length: usize, heading: Heading) -> Option<Swing> {
-        self.history.get(length).unwrap_or(&self.pose).swings[slot(heading) % 2]
+    pub(super) fn bridge_at(&self, length: usize, heading: Heading) -> Option<Bridge> {
+        self.history.get(length).unwrap_or(&self.pose).bridges[slot(heading) % 2]
+    }
+
+    /// The top bridge on the diagonal of a corner, at this length or a shorter one, if it is kept.
+    #[inline]
+    pub(super) fn diagonal_at(&self, length: usize, corner: Heading) -> Option<Bridge> {
+        Some(self.diagonals.get(length.checked_sub(1)?)?[slot(corner) % 2])
     }
 
     /// The cells of some of the tiles, each with the heading on which the chain left it: the first
     /// tile, and a bounded number of the latest.
     #[inline]
-    pub(super) fn landmarks(&self) -> impl Iterator<Item = (Point, Heading)> {
+    pub(super) fn reference_cells(&self) -> impl Iterator<Item = (Point, Heading)> {
         const LATEST: usize = 64;
         let latest =
             self.history[1..].iter().rev().take(LATEST).scan(self.pose.heading, |out, pose| {
@@ -100,25 +113,38 @@ impl Chain {
     pub(super) fn push(&mut self, tile: Tile) {
         let Pose { head, heading, extent, .. } = self.pose;
         let (heading, length) = (heading + tile.turn(), self.tiles.len());
-        if self.rule != Rule::Loose {
+        if self.rule != Rule::Overlapping {
             self.history.push(self.pose);
         }
-        if self.rule == Rule::Apart {
+        if self.rule == Rule::Disjoint {
             self.cells.toggle(head);
         }
         self.tiles.push(tile);
         self.left.adjust(tile, -1);
         self.pose.heading = heading;
-        if tile.exit() == Side::Inner || self.rule == Rule::Loose {
+        if tile.exit() == Side::Inner || self.rule == Rule::Overlapping {
             return;
         }
         self.pose.head = head + step(heading);
         self.pose.extent = extent.including(self.pose.head);
-        if self.rule == Rule::Apart {
-            let top_at = |length| self.swing_at(length, heading);
-            let top = Swing::after_step(top_at(length), (head, heading), length, top_at);
-            self.pose.swings[slot(heading) % 2] = Some(top);
+        if self.rule == Rule::Disjoint {
+            let top_at = |length| self.bridge_at(length, heading);
+            let top = Bridge::after_step(top_at(length), (head, 2 * heading), length, top_at);
+            self.pose.bridges[slot(heading) % 2] = Some(top);
+            if length < MOST_DIAGONALS {
+                self.push_diagonals(head, heading);
+            }
         }
+    }
+
+    fn push_diagonals(&mut self, cell: Point, heading: Heading) {
+        let length = self.diagonals.len();
+        let tops = [0, 1].map(|corner| {
+            let top_at = |length| self.diagonal_at(length, corner);
+            let direction = diagonal_direction(heading, corner);
+            Bridge::after_step(top_at(length), (cell, direction), length, top_at)
+        });
+        self.diagonals.push(tops);
     }
 
     /// Takes the last tile back.
@@ -130,20 +156,22 @@ impl Chain {
             Some(pose) => self.pose = pose,
             None => self.pose.heading -= tile.turn(),
         }
-        if self.rule == Rule::Apart {
+        if self.rule == Rule::Disjoint {
             self.cells.toggle(self.pose.head);
+            self.diagonals.truncate(self.tiles.len());
         }
     }
 
     pub(super) fn heap_bytes(&self) -> usize {
         self.tiles.capacity()
             + self.history.capacity() * size_of::<Pose>()
+            + self.diagonals.capacity() * size_of::<[Bridge; 2]>()
             + self.cells.heap_bytes()
     }
 
     /// What tells one chain from another. The tiles used fix the heading, so it needs no mention.
     fn identity(&self) -> (&Bag, &[Tile]) {
-        (&self.left, if self.rule == Rule::Loose { &[] } else { &self.tiles })
+        (&self.left, if self.rule == Rule::Overlapping { &[] } else { &self.tiles })
     }
 }
 
@@ -155,6 +183,33 @@ pub(super) fn layout(tiles: impl Iterator<Item = Tile>) -> impl Iterator<Item = 
         *head = *head + step(*heading);
         Some((tile, cell))
     })
+}
+
+/// The rectangle that a chain covers, with rows counted downwards.
+pub(super) fn extent(tiles: &[Tile]) -> Rect {
+    let cells = layout(tiles.iter().copied()).map(|(_, [x, y])| Point::new(x, y));
+    cells.fold(Rect::default(), Rect::including)
+}
+
+/// The tiles of the chain that takes these steps.
+pub(super) fn tiles_of(steps: &[Heading]) -> Vec<Tile> {
+    let mut tiles = Vec::with_capacity(steps.len() + 1);
+    let mut into = None;
+    for &out in steps {
+        tiles.extend(Tile::joining(into.replace(out), Some(out)));
+    }
+    tiles.extend(Tile::joining(into, None));
+    tiles
+}
+
+/// The steps that a complete chain takes.
+pub(super) fn steps_of(tiles: &[Tile]) -> Vec<Heading> {
+    let mut heading = 0;
+    let turn = |tile: &Tile| {
+        heading += tile.turn();
+        heading
+    };
+    tiles[..tiles.len() - 1].iter().map(turn).collect()
 }
 
 impl PartialEq for Chain {

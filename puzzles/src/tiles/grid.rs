@@ -65,6 +65,23 @@ pub(super) fn step(heading: Heading) -> Point {
     [Point::new(1, 0), Point::new(0, 1), Point::new(-1, 0), Point::new(0, -1)][slot(heading)]
 }
 
+/// A direction in eighths of a turn: `2 h` is heading `h`, and `2 h + 1` the diagonal that the pairs
+/// of corner `h` follow. Like a heading, it remembers full turns.
+pub(super) type Octant = i32;
+
+/// The place of an octant in an array of eight.
+#[inline]
+pub(super) fn kind(direction: Octant) -> usize {
+    (direction.cast_unsigned() % 8) as usize
+}
+
+/// One king's move in a direction: how far one straight, or one pair, goes.
+#[inline]
+pub(super) fn stride(direction: Octant) -> Point {
+    const X: [i32; 8] = [1, 1, 0, -1, -1, -1, 0, 1];
+    Point::new(X[kind(direction)], X[kind(direction - 2)])
+}
+
 /// How many of the numbers in `from..to` point as `heading` does; negative if `to` is the less.
 #[inline]
 pub(super) fn passes(from: Heading, to: Heading, heading: Heading) -> i32 {

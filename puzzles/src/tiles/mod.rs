@@ -20,17 +20,19 @@
 
 mod bag;
 mod bound;
+mod bridge;
 mod build;
 mod cells;
 mod chain;
 mod cli;
 mod grid;
+mod improve;
 mod picture;
 mod present;
 mod problem;
 mod quota;
 mod read;
-mod swing;
+mod rules;
 mod text;
 mod tile;
 mod tokens;
@@ -38,5 +40,5 @@ mod tokens;
 pub use bag::{Bag, TooManyTiles};
 pub use chain::Chain;
 pub use cli::TilesArgs;
-pub use problem::Tiles;
+pub use rules::Tiles;
 pub use tile::{Side, Tile};

@@ -1,5 +1,7 @@
 //! Pictures of a chain, and of the tiles that are left over.
 
+use std::ops::Range;
+
 use itertools::Itertools;
 use statewalk::cli::{Ink, Picture, Piece};
 
@@ -10,26 +12,36 @@ const CELL: f64 = 56.0;
 const HALF: f64 = CELL / 2.0;
 /// A longer chain is drawn as a line.
 const MOST_DRAWN: usize = 2000;
-/// The longer side of that overview, and the room around it.
+/// A page plays this many steps one by one, and more in so many parts.
+const MOST_PLAYED: usize = 5000;
+const PARTS: usize = 200;
+/// The longer side of a chain drawn as a line, and the space around it.
 const OVERVIEW: f64 = 800.0;
 const MARGIN: f64 = 12.0;
 
-/// The tiles, laid one by one, beside what they leave of the bag.
-pub(super) fn solution(tiles: &[Tile], bag: &Bag) -> Picture {
-    chain(tiles).beside("Tiles left over", left_over(tiles, bag))
+/// The tiles, laid one by one, beside what they leave of the bag, for a page that plays these steps.
+/// Of a chain too long to draw, a short enough stretch is drawn alone.
+pub(super) fn solution(tiles: &[Tile], bag: &Bag, steps: Range<usize>) -> Picture {
+    let is_alone = tiles.len() > MOST_DRAWN && steps.len() <= MOST_DRAWN;
+    // The tile before the stretch is drawn too, so that the page does not open empty.
+    let drawn = if is_alone { steps.start.saturating_sub(1)..steps.end } else { 0..tiles.len() };
+    chain(tiles, drawn).beside("Tiles left over", left_over(tiles, bag, steps))
 }
 
 /// The tiles laid so far or, before the first, the bag.
 pub(super) fn state(state: &Chain) -> Picture {
     match state.tiles() {
-        [] => left_over(&[], state.left_over()),
-        tiles => chain(tiles),
+        [] => left_over(&[], state.left_over(), 0..0),
+        tiles => chain(tiles, 0..tiles.len()),
     }
 }
 
-/// A chain on its board, each tile from the step that lays it.
-fn chain(tiles: &[Tile]) -> Picture {
-    let cells = layout(tiles.iter().copied()).map(|(_, cell)| cell.map(f64::from)).collect_vec();
+/// A stretch of a chain on its board, each tile from the step that lays it.
+fn chain(tiles: &[Tile], drawn: Range<usize>) -> Picture {
+    let cells = layout(tiles[..drawn.end].iter().copied()).skip(drawn.start);
+    let cells = cells.map(|(_, cell)| cell.map(f64::from)).collect_vec();
+    let is_line = drawn.len() > MOST_DRAWN + usize::from(drawn.start > 0);
+    let (first, tiles) = (drawn.start as u64 + 1, &tiles[drawn]);
     let spans = [0, 1].map(|axis| cells.iter().map(|cell| cell[axis]).minmax().into_option());
     let [(left, right), (top, bottom)] = spans.map(Option::unwrap_or_default);
     let extent = [right - left, bottom - top];
@@ -38,7 +50,7 @@ fn chain(tiles: &[Tile]) -> Picture {
         (extent.map(|cells| cells * scale + 2.0 * margin), places.collect_vec())
     };
 
-    if tiles.len() > MOST_DRAWN {
+    if is_line {
         let scale = OVERVIEW / extent[0].max(extent[1]).max(1.0);
         let (size, places) = fitted(scale, MARGIN);
         let [columns, rows] = extent.map(|cells| cells + 1.0);
@@ -48,54 +60,59 @@ fn chain(tiles: &[Tile]) -> Picture {
     }
     // Every track lies above every tile, so that a chain which crosses itself stays whole.
     let (size, places) = fitted(CELL, HALF + 2.0);
-    let faces = (1..).zip(&places).map(|(step, &place)| face().at(place).during(step..));
+    let faces = (first..).zip(&places).map(|(step, &place)| face().at(place).during(step..));
     let tracks = Tile::ALL.map(|tile| track(Piece::new(), tile));
-    let laid = (1..).zip(tiles).zip(&places);
+    let laid = (first..).zip(tiles).zip(&places);
     let tracks =
         laid.map(|((step, &tile), &at)| tracks[tile as usize].clone().at(at).during(step..));
     let span = size[0].max(size[1]);
     if span < 100.0 * CELL {
         return Picture::new(size, faces.chain(tracks));
     }
-    let band = course(&places, span / 200.0, Ink::Swatch(5));
+    let mut band = polyline(&places, span / 200.0, Ink::Swatch(5));
+    if first > 1 {
+        band = (first + 1..).zip(band.drain(1..)).map(|(step, it)| it.during(step..)).collect();
+    }
     Picture::new(size, band.into_iter().chain(faces).chain(tracks))
         .note("The band marks the chain's course. Zoom in on it to see the tiles.")
 }
 
 /// A line through the tiles, which grows as they are laid.
-fn course(places: &[[f64; 2]], width: f64, ink: Ink) -> Vec<Piece> {
+fn polyline(places: &[[f64; 2]], width: f64, ink: Ink) -> Vec<Piece> {
     // The first action lays the first tile, and so goes nowhere.
     Piece::trail(&[&places[..1], places].concat(), width, ink)
 }
 
 fn overview(places: &[[f64; 2]], scale: f64) -> Vec<Piece> {
     // The more of the picture that the line covers, the thinner it is.
-    let room = OVERVIEW * OVERVIEW / (places.len() as f64 * scale);
-    let mut pieces = course(places, (0.3 * room).clamp(0.6, 4.0), Ink::Accent);
+    let spacing = OVERVIEW * OVERVIEW / (places.len() as f64 * scale);
+    let mut pieces = polyline(places, (0.3 * spacing).clamp(0.6, 4.0), Ink::Accent);
     let last = places[places.len() - 1];
     pieces.push(beginning(Piece::new()).at(places[0]));
     pieces.push(ending(Piece::new()).at(last).during(places.len() as u64..));
     pieces
 }
 
-/// The kinds in the bag, each with how many are left. A kind goes when it is used up.
-fn left_over(tiles: &[Tile], bag: &Bag) -> Picture {
+/// The kinds in the bag, each with how many are left at every step that is played. A kind goes when
+/// it is used up.
+fn left_over(tiles: &[Tile], bag: &Bag, steps: Range<usize>) -> Picture {
     const COLUMNS: usize = 4;
     const PITCH: [f64; 2] = [CELL + 22.0, CELL + 28.0];
-    let stride = if tiles.len() > MOST_DRAWN { tiles.len().div_ceil(100) } else { 1 };
+    let stride = if steps.len() > MOST_PLAYED { steps.len().div_ceil(PARTS) } else { 1 };
     let mut pieces = Vec::new();
     for (slot, (kind, count)) in bag.counts().enumerate() {
         let [column, row] = [slot % COLUMNS, slot / COLUMNS].map(|it| it as f64);
         let place = [(column + 0.5) * PITCH[0], row * PITCH[1] + HALF + 2.0];
-        let (mut left, mut since) = (count as usize, 0);
-        let mut label = |left: usize, steps: std::ops::Range<u64>| {
+        let count_in = |laid: &[Tile]| laid.iter().filter(|&&tile| tile == kind).count();
+        let (mut left, mut since) = (count as usize - count_in(&tiles[..steps.start]), 0);
+        let mut label = |left: usize, steps: Range<u64>| {
             let text = Piece::new().text([0.0, HALF + 11.0], 14.0, Ink::Text, &format!("×{left}"));
             pieces.push(text.at(place).during(steps));
         };
-        for (part, laid) in tiles.chunks(stride).enumerate() {
-            let used = laid.iter().filter(|&&tile| tile == kind).count();
+        for (part, laid) in tiles[steps.clone()].chunks(stride).enumerate() {
+            let used = count_in(laid);
             if used > 0 {
-                let step = (part * stride + laid.len()) as u64;
+                let step = (steps.start + part * stride + laid.len()) as u64;
                 label(left, since..step);
                 (left, since) = (left - used, step);
             }

@@ -1,14 +1,16 @@
 //! How Tiles is shown, and how its moves are typed.
 
 use std::fmt::{self, Write};
+use std::ops::Range;
 
 use itertools::Itertools;
 use statewalk::Solution;
 use statewalk::cli::input::InputError;
 use statewalk::cli::{Picture, Present, View};
 
+use super::chain::extent;
 use super::grid::Point;
-use super::text::{extent, write_board, write_wrapped};
+use super::text::{write_board, write_wrapped};
 use super::{Chain, Side, Tile, Tiles, picture};
 
 /// The most tiles that are named without `--full`, and how many are named at each end of more.
@@ -16,8 +18,8 @@ const MOST_NAMED: usize = 200;
 const NAMED_AT_ENDS: usize = 12;
 
 /// The largest boards that are drawn, without `--full` and with it.
-const SCREEN: Point = Point::new(60, 60);
-const POSTER: Point = Point::new(2000, 2000);
+const DEFAULT_SIZE: Point = Point::new(60, 60);
+const FULL_SIZE: Point = Point::new(2000, 2000);
 
 impl Present for Tiles {
     const ACTION_NOUNS: [&'static str; 2] = ["tile", "tiles"];
@@ -45,7 +47,7 @@ impl Present for Tiles {
     }
 
     fn write_diagram(&self, out: &mut impl Write, chain: &Chain) -> fmt::Result {
-        write_picture(out, chain.tiles(), SCREEN)
+        write_picture(out, chain.tiles(), DEFAULT_SIZE)
     }
 
     fn write_solution(
@@ -71,7 +73,7 @@ impl Present for Tiles {
             write_wrapped(out, names(&shown[shown.len() - NAMED_AT_ENDS..]))?;
         }
         writeln!(out)?;
-        write_picture(out, &laid, if view.is_full() { POSTER } else { SCREEN })?;
+        write_picture(out, &laid, if view.is_full() { FULL_SIZE } else { DEFAULT_SIZE })?;
 
         let mut left = self.bag;
         for &tile in &laid {
@@ -107,7 +109,16 @@ impl Present for Tiles {
     }
 
     fn solution_picture(&self, solution: &Solution<Chain, Tile, u32>) -> Option<Picture> {
-        Some(picture::solution(&solution.actions().collect_vec(), &self.bag))
+        self.stretch_picture(solution, 0..solution.length())
+    }
+
+    fn stretch_picture(
+        &self,
+        solution: &Solution<Chain, Tile, u32>,
+        steps: Range<u64>,
+    ) -> Option<Picture> {
+        let steps = steps.start as usize..steps.end as usize;
+        Some(picture::solution(&solution.actions().collect_vec(), &self.bag, steps))
     }
 }
 

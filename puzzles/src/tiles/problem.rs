@@ -2,68 +2,8 @@
 
 use statewalk::{Direct, InPlace, Objective, Request, SearchProblem, Solution};
 
-use super::chain::Rule;
-use super::grid::{HEADINGS, Point};
-use super::{Bag, Chain, Tile, bound, build};
-
-/// The problem of laying a chain from a bag. An action is a tile, and a chain's cost is its number
-/// of tiles: solve it for [`Objective::Longest`].
-///
-/// By default the board is unbounded and no two tiles share a cell.
-#[derive(Clone, Debug)]
-#[must_use]
-pub struct Tiles {
-    pub(super) bag: Bag,
-    pub(super) overlap: bool,
-    /// The width and the height.
-    pub(super) board: Option<Point>,
-}
-
-impl Tiles {
-    /// The problem for this bag, under the default rules.
-    pub fn new(bag: Bag) -> Self {
-        Self { bag, overlap: false, board: None }
-    }
-
-    /// Says whether tiles may lie on top of one another.
-    pub fn allow_overlap(self, overlap: bool) -> Self {
-        Self { overlap, ..self }
-    }
-
-    /// Requires the chain to fit a board of this many cells, placed anywhere but not rotated.
-    pub fn on_board(self, width: u32, height: u32) -> Self {
-        // No chain can tell a longer side from this one.
-        let [x, y] = [width, height].map(|side| side.min(Bag::MAX_TILES).cast_signed());
-        Self { board: Some(Point::new(x, y)), ..self }
-    }
-
-    /// The tiles to be laid.
-    #[must_use]
-    pub fn bag(&self) -> &Bag {
-        &self.bag
-    }
-
-    pub(super) fn empty_chain(&self) -> Chain {
-        let rule = match (self.overlap, self.board) {
-            (true, None) => Rule::Loose,
-            (true, Some(_)) => Rule::Boxed,
-            (false, _) => Rule::Apart,
-        };
-        Chain::new(self.bag, rule)
-    }
-
-    /// Whether a tile on the chain's head would make it too large for the board.
-    #[inline]
-    pub(super) fn is_off_board(&self, chain: &Chain) -> bool {
-        self.board.is_some_and(|board| !chain.pose.extent.fits(board))
-    }
-
-    /// Whether the cell at the chain's head can take a tile.
-    #[inline]
-    pub(super) fn is_open(&self, chain: &Chain) -> bool {
-        !(chain.is_complete() || chain.cells.contains(chain.pose.head) || self.is_off_board(chain))
-    }
-}
+use super::grid::HEADINGS;
+use super::{Chain, Tile, Tiles, bound, build, improve};
 
 impl SearchProblem for Tiles {
     type State = Chain;
@@ -107,10 +47,12 @@ impl SearchProblem for Tiles {
             return None;
         }
         let start = self.empty_chain();
-        let bound = bound::most_to_add(self, &start)?.cast_unsigned();
-        let chain = build::chain(self, bound as usize, &|| request.should_stop())?;
+        let (bound, stop) = (bound::most_to_add(self, &start)?, || request.should_stop());
+        let chain = build::chain(self, bound.cast_unsigned() as usize, &stop)?;
+        let moves = request.node_limit().unwrap_or(u64::MAX);
+        let (chain, bound) = improve::close_gap(self, chain, bound, moves, &stop);
         let length = chain.len() as u32;
-        Some(Direct::bounded(Solution::new(start, chain, length), bound))
+        Some(Direct::bounded(Solution::new(start, chain, length), bound.cast_unsigned()))
     }
 
     fn is_unsolvable(&self) -> bool {

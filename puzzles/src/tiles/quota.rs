@@ -79,7 +79,13 @@ impl Quota {
     #[inline]
     pub(super) fn length(&self) -> i32 {
         let [straights, pairs] = [self.straights, self.pairs].map(|all| all.iter().sum::<i32>());
-        straights + 2 * pairs + (self.to - self.from).abs() + 1
+        straights + 2 * pairs + self.turning() + 1
+    }
+
+    /// The net turning, in quarter turns to either hand.
+    #[inline]
+    pub(super) fn turning(&self) -> i32 {
+        (self.to - self.from).abs()
     }
 
     /// The steps on a heading that straights and pairs supply.
@@ -97,9 +103,23 @@ impl Quota {
         moved(0) + moved(1) + moved(2) + moved(3)
     }
 
+    /// The tiles of the whole chain, with the one that starts it.
+    pub(super) fn bag(&self) -> Bag {
+        let mut bag = Bag::new();
+        bag.adjust(Tile::start(self.from), 1);
+        bag.adjust(Tile::end(self.to), 1);
+        for heading in HEADINGS {
+            let (net, pairs) = (passes(self.from, self.to, heading), self.pairs[slot(heading)]);
+            bag.adjust(Tile::straight(heading), self.straights[slot(heading)]);
+            bag.adjust(Tile::left(heading), pairs + net.max(0));
+            bag.adjust(Tile::right(heading), pairs - net.min(0));
+        }
+        bag
+    }
+
     /// The fewest tiles to leave out so as to take `steps` fewer on a heading.
     #[inline]
-    pub(super) fn price(&self, heading: Heading, steps: i32) -> Option<i32> {
+    pub(super) fn loss(&self, heading: Heading, steps: i32) -> Option<i32> {
         let by_pairs = (steps - self.straights[slot(heading)]).max(0);
         (steps <= self.padding(heading)).then_some(steps.max(0) + by_pairs)
     }

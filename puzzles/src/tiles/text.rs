@@ -2,8 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use super::chain::layout;
-use super::grid::{Point, Rect};
+use super::chain::{extent, layout};
 use super::{Side, Tile};
 
 const LINE: usize = 78;
@@ -25,12 +24,6 @@ pub(super) fn write_wrapped<'a>(
         column += gap.len() + word.len();
     }
     out.write_char('\n')
-}
-
-/// The rectangle that a chain covers, with rows counted downwards.
-pub(super) fn extent(tiles: &[Tile]) -> Rect {
-    let cells = layout(tiles.iter().copied()).map(|(_, [x, y])| Point::new(x, y));
-    cells.fold(Rect::default(), Rect::including)
 }
 
 // A cell's marks are a bit for each `Side`, and one more to tell the start from the end.

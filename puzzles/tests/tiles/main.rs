@@ -3,5 +3,6 @@
 mod bounds;
 mod oracle;
 mod read;
+mod skewed;
 mod solve;
 mod table;

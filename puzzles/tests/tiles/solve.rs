@@ -7,6 +7,7 @@ use statewalk::{Objective, Outcome, Search, Status, Strategy};
 use statewalk_puzzles::tiles::{Bag, Chain, Tile};
 
 use crate::oracle::{Instance, is_complete};
+use crate::skewed::{FAMILIES, is_close};
 use crate::table::rows;
 
 fn longest() -> Search {
@@ -30,9 +31,9 @@ fn assert_proves(search: &Search, instance: &Instance, optimum: u32) {
     assert_eq!((outcome.status(), outcome.cost().unwrap_or(0)), (status, optimum), "{instance:?}");
 }
 
-/// The length that the construction lays, and the bound.
+/// The length that the construction lays, without local search, and the bound.
 fn construct(instance: &Instance) -> (u32, u32) {
-    let outcome = solve(&longest().strategy(Strategy::Direct), instance);
+    let outcome = solve(&longest().strategy(Strategy::Direct).node_limit(1), instance);
     (outcome.cost().unwrap(), outcome.bound().unwrap())
 }
 
@@ -94,7 +95,8 @@ fn hard_bags_stay_within_their_known_lengths_and_most_are_proved_at_once() {
         let instance = Instance { board: row.board(), ..Instance::new(row.bag()) };
         let outcome = solve(&longest().threads(1).node_limit(20_000), &instance);
         assert!(outcome.bound() >= Some(row.number("best")), "{instance:?}");
-        assert!(row.number("proven") == 0 || outcome.cost() <= Some(row.number("best")));
+        let length = outcome.cost().expect("every hard bag has a chain");
+        assert!(row.number("proven") == 0 || length <= row.number("best"), "{instance:?}");
         proved += usize::from(outcome.status() == Status::Optimal);
     }
     assert!(proved >= 40, "only {proved} were proved");
@@ -128,6 +130,45 @@ fn awkward_bags_come_close_to_their_bounds() {
 }
 
 #[test]
+fn skewed_bags_come_close_to_their_bounds_and_most_are_proved() {
+    let (mut rng, mut proved) = (Rng::with_seed(7), 0);
+    for (family, size) in FAMILIES.iter().cartesian_product([100, 1000, 100, 1000]) {
+        let (bag, board) = family.draw(&mut rng, size);
+        let instance = Instance { board, ..Instance::new(bag) };
+        let outcome = solve(&longest().strategy(Strategy::Direct), &instance);
+        let (length, bound) = (outcome.cost().unwrap(), outcome.bound().unwrap());
+        assert!(is_close(length, bound), "{}: {length} of {bound}, {instance:?}", family.name);
+        proved += usize::from(length == bound);
+    }
+    assert!(proved >= 12, "only {proved} of 16 were proved");
+}
+
+#[test]
+fn local_search_keeps_to_the_node_limit() {
+    let (bag, board) = FAMILIES[3].draw(&mut Rng::with_seed(8), 1000);
+    let instance = Instance { board, ..Instance::new(bag) };
+    let direct = longest().strategy(Strategy::Direct);
+    let unlimited = solve(&direct, &instance).cost().unwrap();
+    // No move adds more than two tiles.
+    let (limited, built) = (solve(&direct.node_limit(3), &instance), construct(&instance).0);
+    assert!(limited.cost().unwrap() <= built + 6 && built + 6 < unlimited);
+}
+
+#[test]
+fn local_search_makes_only_legal_chains() {
+    let mut rng = Rng::with_seed(9);
+    for _ in 0..150 {
+        let mut most = [(); 3].map(|()| rng.choice([0, 3, 12, 40]).unwrap());
+        most[rng.usize(1..3)] = 40;
+        let bag = bag(most.map(|most| [(); 4].map(|()| 1 + rng.u32(most / 2..=most))));
+        let board = rng.bool().then(|| (rng.u32(2..20), rng.u32(2..20)));
+        let instance = Instance { bag, board, overlap: false };
+        let outcome = solve(&longest().strategy(Strategy::Direct).node_limit(5000), &instance);
+        assert!(outcome.cost().unwrap() >= construct(&instance).0, "{instance:?}");
+    }
+}
+
+#[test]
 fn a_board_is_filled() {
     for (tiles, board) in
         [(1000, (20, 20)), (1000, (40, 40)), (50_000, (100, 100)), (9000, (3, 900))]
@@ -147,7 +188,9 @@ fn whatever_is_built_from_any_bag_is_legal_and_within_the_bound() {
         let board = rng.bool().then(|| (rng.u32(1..40), rng.u32(1..40)));
         let instance = Instance { bag, board, overlap: rng.u8(..4) == 0 };
         let outcome = solve(&longest().node_limit(10), &instance);
-        assert!(outcome.bound().is_none_or(|bound| outcome.cost() <= Some(bound)), "{instance:?}");
+        if let Some(length) = outcome.cost() {
+            assert!(outcome.bound() >= Some(length), "{instance:?}");
+        }
         let is_settled = [Status::Optimal, Status::Unsolvable].contains(&outcome.status());
         assert!(is_settled || !instance.overlap || board.is_some(), "{instance:?}");
         assert!(is_settled || outcome.solution().is_some() || board.is_some(), "{instance:?}");

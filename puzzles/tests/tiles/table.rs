@@ -1,4 +1,9 @@
 //! The tables of bags with known answers.
+//!
+//! The answers come from programs that share no code with this crate. Those of the small bags are
+//! from exhaustive search. Those of the hard bags are from plain branch and bound, where `proven`
+//! says that it finished. For the large bags, `count_bound` is the arithmetic of counts and
+//! `at_least` the length that a simple spiral laid, or 99% of that bound where it laid none.
 
 use std::collections::HashMap;
 

@@ -1,18 +1,7 @@
 //! Where a chain may end. A quota fixes the last cell, and only leaving tiles out can move it.
 
-use crate::tiles::grid::{HEADINGS, Heading, Point, Rect, slot, step};
+use crate::tiles::grid::{HEADINGS, Heading, Octant, Point, kind, slot, step, stride};
 use crate::tiles::quota::Quota;
-
-/// The fewest tiles to leave out of a quota to bring its `last` cell into a rectangle.
-#[inline]
-pub(super) fn price_of_board(quota: &Quota, last: Point, within: Rect) -> Option<i32> {
-    let (over, under) = (last - within.high, within.low - last);
-    let across = if over.x > 0 { (0, over.x) } else { (2, under.x.max(0)) };
-    let along = if over.y > 0 { (1, over.y) } else { (3, under.y.max(0)) };
-    // One pair may serve both axes, but every step dropped is a tile dropped.
-    let price = quota.price(across.0, across.1)?.max(quota.price(along.0, along.1)?);
-    Some(price.max(across.1 + along.1))
-}
 
 /// The fewest tiles to leave out of a quota to put its `last` cell far enough from an earlier
 /// one. That is taken as the origin, and as the start of a chain that leaves on heading `first`.
@@ -23,36 +12,63 @@ pub(super) fn price_of_board(quota: &Quota, last: Point, within: Rect) -> Option
 /// at most. So the chain's net turning, and the turns into and out of the king's path, add up to at
 /// most `4 d` quarter turns.
 #[inline]
-pub(super) fn price_of_distance(quota: &Quota, first: Heading, last: Point) -> Option<i32> {
+pub(super) fn loss_for_distance(quota: &Quota, first: Heading, last: Point) -> Option<i32> {
     let turning = quota.to - first;
     if turning.abs() + 4 <= 4 * last.x.abs().max(last.y.abs()) {
         return Some(0);
     }
-    price_when_near(quota, first, last)
+    loss_when_near(quota, first, last)
 }
 
-fn price_when_near(quota: &Quota, first: Heading, last: Point) -> Option<i32> {
+fn loss_when_near(quota: &Quota, first: Heading, last: Point) -> Option<i32> {
     let turning = quota.to - first;
     let hand = if turning < 0 { -1 } else { 1 };
     // The king may take a half turn to either side, so it counts with the chain's own hand.
     let turn = |from: Heading, to: Heading| [0, 1, 2, -1][slot(hand * (to - from))];
     let needed = |back| (turning.abs() + turn(quota.to, back) + turn(back, first)) / 4;
-    let price = |back, distance: i32| quota.price(back, distance.max(1) + last.dot(step(back)));
+    let loss = |back, distance: i32| quota.loss(back, distance.max(1) + last.dot(step(back)));
 
-    let mut cheapest = None;
+    let mut fewest = None;
     for back in HEADINGS {
-        match price(back, needed(back)) {
+        match loss(back, needed(back)) {
             Some(0) => return Some(0),
-            Some(price) => cheapest = Some(cheapest.map_or(price, |cheapest| price.min(cheapest))),
+            Some(loss) => fewest = Some(fewest.map_or(loss, |fewest| loss.min(fewest))),
             None => {}
         }
     }
     // On an exact diagonal the king has no choice of side, which matters if both turns are sharp.
     let (one, other) = (quota.to + 2, first + 2);
     if turn(one, other) == 1
-        && let Some((a, b)) = price(one, needed(one) - 1).zip(price(other, needed(one) - 1))
+        && let Some((a, b)) = loss(one, needed(one) - 1).zip(loss(other, needed(one) - 1))
     {
-        return Some(cheapest.map_or(a.max(b), |cheapest| a.max(b).min(cheapest)));
+        return Some(fewest.map_or(a.max(b), |fewest| a.max(b).min(fewest)));
     }
-    cheapest
+    fewest
+}
+
+/// Whether a chain of exactly these tiles, from a first tile on the origin to its `last` cell, has
+/// its ends far enough apart, given how few straights it has.
+///
+/// The king goes along a diagonal and along an axis, in either order. The chain crosses his level
+/// or upright part in a single cell only by a straight; any other crossing there takes two cells.
+/// If an end of the chain runs along that part, the cell of the end may be one of the two.
+pub(super) fn are_far_enough(quota: &Quota, last: Point) -> bool {
+    let (long, short) = (last.x.abs().max(last.y.abs()), last.x.abs().min(last.y.abs()));
+    let towards = |way: Point| (0..8).find(|&direction| stride(direction) == way * -1);
+    let signs = Point::new(last.x.signum(), last.y.signum());
+    let Some(diagonal) = towards(signs) else { return false };
+    let rest = last - signs * short;
+    let axis = towards(Point::new(rest.x.signum(), rest.y.signum())).unwrap_or(diagonal);
+
+    let turning = quota.to - quota.from;
+    let hand = if turning < 0 { -1 } else { 1 };
+    let turn = |from: Octant, to: Octant| [0, 1, 2, 3, 4, -3, -2, -1][kind(hand * (to - from))];
+    let straights = quota.straights[slot(axis / 2 + 1)] + quota.straights[slot(axis / 2 - 1)];
+    [[axis, diagonal], [diagonal, axis]].into_iter().all(|[out, back]| {
+        let turns = [turn(2 * quota.to, out), turn(out, back), turn(back, 2 * quota.from)];
+        let full_turns = (2 * turning.abs() + turns[0] + turns[1] + turns[2]) / 8;
+        let along = i32::from(turns[0] == 4) + i32::from(turns[2] == 4);
+        let crossings = short + ((long - short - 1 + straights + along) >> 1);
+        long == short || full_turns <= crossings + 1
+    })
 }

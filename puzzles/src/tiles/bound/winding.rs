@@ -1,14 +1,14 @@
-//! How far a chain can still turn, given that turning takes [swings](crate::tiles::swing) and
-//! swings take steps.
+//! How far a chain can still turn, given that turning takes [bridges](crate::tiles::bridge) and
+//! bridges take steps.
 //!
-//! The spans of the swings grow and then shrink by at least one at a time. Where a spiral keeps its
-//! hand, a difference of just one puts a swing's end in the column next to the ring inside it. It
+//! The spans of the bridges grow and then shrink by at least one at a time. Where a spiral keeps its
+//! hand, a difference of just one puts a bridge's end in the column next to the ring inside it. It
 //! cannot turn while it passes that ring, which is two cells tall (or one, if it is an end of the
 //! chain), so it takes that many straights. With none to spare, the spans differ by two.
 
+use crate::tiles::bridge::Bridge;
 use crate::tiles::grid::{Heading, passes, slot};
 use crate::tiles::quota::Quota;
-use crate::tiles::swing::Swing;
 use crate::tiles::{Bag, Chain, Tile, Tiles};
 
 /// The farthest heading towards `limit` that the chain has the steps to end on.
@@ -42,60 +42,60 @@ impl Winding<'_> {
     #[inline]
     fn farthest(&self, along: Heading, limit: Heading) -> Heading {
         let (chain, hand) = (self.chain, self.hand);
-        let top = chain.swing_at(chain.tiles().len(), along);
-        let top = top.unwrap_or_else(|| Swing::unbegun(chain.pose.head, along));
-        // Bisect on the number of swings to come, of which fewer are never harder.
-        let (mut possible, mut most) = (0, hand * (limit - top.heading) / 2);
+        let top = chain.bridge_at(chain.tiles().len(), along);
+        let top = top.unwrap_or_else(|| Bridge::empty(chain.pose.head, 2 * along));
+        // Bisect on the number of bridges to come, of which fewer are never harder.
+        let (mut possible, mut most) = (0, hand * (limit - top.heading()) / 2);
         while possible < most {
-            let swings = i32::midpoint(possible + 1, most).min(2 * possible + 2);
-            if self.allows(top, top.heading + 2 * hand * swings) {
-                possible = swings;
+            let bridges = i32::midpoint(possible + 1, most).min(2 * possible + 2);
+            if self.allows(top, top.heading() + 2 * hand * bridges) {
+                possible = bridges;
             } else {
-                most = swings - 1;
+                most = bridges - 1;
             }
         }
-        hand * (hand * limit).min(hand * top.heading + 2 * possible + 1)
+        hand * (hand * limit).min(hand * top.heading() + 2 * possible + 1)
     }
 
-    /// Whether there are steps enough for a last swing on heading `last` or beyond.
+    /// Whether there are steps enough for a last bridge on heading `last` or beyond.
     ///
-    /// The head lies in some swing of the finished chain. That is one of those on the stack, which
+    /// The head lies in some bridge of the finished chain. That is one of those on the stack, which
     /// must first get back to the span that it has had; any above it cancel.
-    fn allows(&self, top: Swing, last: Heading) -> bool {
+    fn allows(&self, top: Bridge, last: Heading) -> bool {
         let (chain, head) = (self.chain, self.chain.pose.head);
-        let (mut swing, mut span) = (top, top.progress(head));
+        let (mut bridge, mut span) = (top, top.progress(head));
         loop {
-            let Some(below) = swing.below(|length| chain.swing_at(length, top.heading)) else {
-                return self.fits(swing, span.max(1), None, last);
+            let Some(below) = bridge.below(|length| chain.bridge_at(length, top.heading())) else {
+                return self.fits(bridge, span.max(1), None, last);
             };
-            // It stays within the swing below, unless that is the widest and it grows wider still.
-            let outer = below.span_under(swing);
-            if self.fits(swing, span, Some(outer - 1 + i32::from(below.is_bottom())), last)
-                || below.is_bottom() && self.fits(swing, outer + 1, None, last)
+            // It stays within the bridge below, unless that is the widest and it grows wider still.
+            let outer = below.span_under(bridge);
+            if self.fits(bridge, span, Some(outer - 1 + i32::from(below.is_bottom())), last)
+                || below.is_bottom() && self.fits(bridge, outer + 1, None, last)
             {
                 return true;
             }
-            (swing, span) = (below, outer);
+            (bridge, span) = (below, outer);
         }
     }
 
-    /// Whether the steps left can take a swing to at least this span, and make those that follow it
+    /// Whether the steps left can take a bridge to at least this span, and make those that follow it
     /// up to heading `last`. With a `ceiling` on its span, they must all shrink.
     #[inline]
-    fn fits(&self, swing: Swing, mut span: i32, ceiling: Option<i32>, last: Heading) -> bool {
+    fn fits(&self, bridge: Bridge, mut span: i32, ceiling: Option<i32>, last: Heading) -> bool {
         let Self { chain, hand, .. } = *self;
         let (now, onward) = (chain.pose.heading, i32::from(hand > 0));
-        let mut steps = [swing.heading, swing.heading + 2].map(|heading| {
+        let mut steps = [bridge.heading(), bridge.heading() + 2].map(|heading| {
             self.spare.padding(heading) + passes(now + onward, last + onward, heading).abs()
         });
-        // The straights at the far end of a swing, for each direction of swing.
+        // The straights at the far end of a bridge, for each direction of bridge.
         let straights = |bag: &Bag, from: Heading| {
             [from, from + 2].map(|heading| bag.stock(Tile::straight(heading + hand)))
         };
-        let to_come = (hand * (last - swing.heading) / 2).max(0);
+        let to_come = (hand * (last - bridge.heading()) / 2).max(0);
         let (left, all) = (straights(chain.left_over(), last), straights(self.bag, last));
-        // The least span of a shrinking swing that has so many after it. The straights that keep
-        // the first one tight lie at the end of the present swing, and may have been laid already.
+        // The least span of a shrinking bridge that has so many after it. The straights that keep
+        // the first one tight lie at the end of the present bridge, and may have been laid already.
         let shrinking = |after: i32| match after {
             ..0 => 0,
             _ if after + 1 < to_come => 1 + widening(after, left, true),
@@ -107,10 +107,10 @@ impl Winding<'_> {
                 return false;
             }
         }
-        let ahead = straights(chain.left_over(), swing.heading + 2);
-        let growing = |before: i32| span + widening(before, ahead, swing.may_begin_the_chain());
+        let ahead = straights(chain.left_over(), bridge.heading() + 2);
+        let growing = |before: i32| span + widening(before, ahead, bridge.may_begin_the_chain());
 
-        steps[0] -= span - swing.progress(chain.pose.head);
+        steps[0] -= span - bridge.progress(chain.pose.head);
         if span > self.widest || steps[0] < 0 {
             return false;
         }
@@ -118,7 +118,7 @@ impl Winding<'_> {
             let after = to_come - 1 - before;
             let mut span = shrinking(after);
             if ceiling.is_none() {
-                // The widest swing need not go round anything.
+                // The widest bridge need not go round anything.
                 let widest = (growing(before) + 1).max(shrinking(after - 1));
                 span = span.min(growing(before + 1)).min(widest);
             }
@@ -129,11 +129,11 @@ impl Winding<'_> {
     }
 }
 
-/// The least by which a spiral's span grows over so many swings, if they have these straights to
+/// The least by which a spiral's span grows over so many bridges, if they have these straights to
 /// use by turns. The first may have only the chain's own end to pass.
 #[inline]
-fn widening(swings: i32, straights: [i32; 2], from_an_end: bool) -> i32 {
+fn widening(bridges: i32, straights: [i32; 2], from_an_end: bool) -> i32 {
     let tight = [(straights[0] + i32::from(from_an_end)) >> 1, straights[1] >> 1];
-    let swings = swings.max(0);
-    2 * swings - tight[0].min((swings + 1) >> 1) - tight[1].min(swings >> 1)
+    let bridges = bridges.max(0);
+    2 * bridges - tight[0].min((bridges + 1) >> 1) - tight[1].min(bridges >> 1)
 }

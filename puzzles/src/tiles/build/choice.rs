@@ -1,19 +1,17 @@
 //! The choice of a quota, and of a layout for it.
 
-use std::cmp::Reverse;
-
-use super::layout::{Design, Layout};
-use crate::tiles::bound::{Outlook, openings};
+use super::layout::{DoubleSpiral, Layout};
+use crate::tiles::bound::ranked_quotas;
 use crate::tiles::grid::Heading;
 use crate::tiles::quota::Quota;
-use crate::tiles::{Bag, Tile, Tiles};
+use crate::tiles::{Bag, Tiles};
 
-/// The steps of the longest pair of scrolls that a bag is found to make.
-pub(super) fn scrolls(bag: &Bag, stop: &dyn Fn() -> bool) -> Option<Vec<Heading>> {
-    let mut choice = Choice { untried: ranked_quotas(bag), best: None };
-    // The quota that promises the most may turn more than the scrolls can. So close in, by ever
+/// The steps of the longest pair of spirals that a bag is found to make.
+pub(super) fn spirals(bag: &Bag, stop: &dyn Fn() -> bool) -> Option<Vec<Heading>> {
+    let mut choice = Choice { untried: ranked_quotas(&Tiles::new(*bag)), best: None };
+    // The quota with the greatest bound may turn more than the spirals can. So close in, by ever
     // smaller strides, on the amount of turning that works best.
-    let mut stride = turning(&choice.untried.first()?.1).max(8);
+    let mut stride = choice.untried.first()?.1.turning().max(8);
     let mut allowed = if choice.improves(stride) { stride } else { 0 };
     choice.improves(0);
     while stride > 0 && (choice.best.is_none() || !stop()) {
@@ -21,18 +19,18 @@ pub(super) fn scrolls(bag: &Bag, stop: &dyn Fn() -> bool) -> Option<Vec<Heading>
         let others = [allowed + stride, allowed - stride];
         allowed = others.into_iter().find(|&other| choice.improves(other)).unwrap_or(allowed);
     }
-    choice.best.as_ref().map(Design::steps)
+    choice.best.as_ref().map(DoubleSpiral::steps)
 }
 
 struct Choice {
     /// Quotas, each after the most of it that can be laid; the best first.
     untried: Vec<(i32, Quota)>,
-    best: Option<Design>,
+    best: Option<DoubleSpiral>,
 }
 
 impl Choice {
     fn length(&self) -> i32 {
-        self.best.as_ref().map_or(0, |design| design.length)
+        self.best.as_ref().map_or(0, |laid| laid.length)
     }
 
     /// Tries the best few quotas that turn no more than is `allowed`; fewer, the more that is.
@@ -40,12 +38,12 @@ impl Choice {
         let before = self.length();
         for _ in 0..(2000 / allowed.max(1)).clamp(2, 24) {
             let mut worthwhile = self.untried.iter().take_while(|&&(most, _)| most > self.length());
-            let Some(next) = worthwhile.position(|(_, quota)| turning(quota) <= allowed) else {
+            let Some(next) = worthwhile.position(|(_, quota)| quota.turning() <= allowed) else {
                 break;
             };
             let (most, quota) = self.untried.remove(next);
             for layout in Layout::all(&quota) {
-                self.best = layout.design(&quota, self.length()).or(self.best.take());
+                self.best = layout.lay(&quota, self.length()).or(self.best.take());
                 if self.length() >= most {
                     break;
                 }
@@ -53,22 +51,4 @@ impl Choice {
         }
         self.length() > before
     }
-}
-
-fn turning(quota: &Quota) -> i32 {
-    (quota.to - quota.from).abs()
-}
-
-fn ranked_quotas(bag: &Bag) -> Vec<(i32, Quota)> {
-    let tiles = Tiles::new(*bag);
-    let mut quotas = Vec::new();
-    for chain in openings(&tiles, &tiles.empty_chain()) {
-        let Some(outlook) = Outlook::new(&tiles, &chain) else { continue };
-        for to in outlook.endings().filter(|&to| bag.has(Tile::end(to))) {
-            let quota = Quota::new(bag, chain.pose.heading, to).connected();
-            quotas.extend(outlook.most_for(&quota, 0).map(|most| (most, quota)));
-        }
-    }
-    quotas.sort_by_key(|(most, quota)| (Reverse(*most), turning(quota)));
-    quotas
 }

@@ -9,9 +9,8 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 
 use crate::tiles::cells::Cells;
-use crate::tiles::chain::layout;
+use crate::tiles::chain::{extent, layout};
 use crate::tiles::grid::{HEADINGS, Heading, Point, Rect, slot, step};
-use crate::tiles::text::extent;
 use crate::tiles::{Bag, Tile, Tiles};
 
 /// The side of a window that holds every detour from its middle cell.
@@ -60,12 +59,12 @@ pub(super) fn add(
     mut steps: Vec<Heading>,
     stop: &dyn Fn() -> bool,
 ) -> Vec<Heading> {
-    let mut site = Site { bag: tiles.bag, taken: Cells::new(), board: None };
+    let mut unused = Unused { bag: tiles.bag, taken: Cells::new(), board: None };
     for (tile, [x, row]) in layout(chain.iter().copied()) {
-        site.bag.adjust(tile, -1);
-        site.taken.toggle(Point::new(x, -row));
+        unused.bag.adjust(tile, -1);
+        unused.taken.toggle(Point::new(x, -row));
     }
-    site.board = tiles.board.map(|board| {
+    unused.board = tiles.board.map(|board| {
         let extent = extent(chain);
         let slack = board - extent.size();
         let low = Point::new(extent.low.x - slack.x / 2, -extent.high.y - slack.y / 2);
@@ -73,7 +72,7 @@ pub(super) fn add(
     });
     loop {
         let length = steps.len();
-        steps = site.comb(steps, stop);
+        steps = unused.pass(steps, stop);
         // Each pass takes linear time, so one that gains next to nothing is the last.
         if steps.len() - length <= length / 2000 {
             return steps;
@@ -82,15 +81,15 @@ pub(super) fn add(
 }
 
 /// The tiles and the cells that are still free.
-struct Site {
+struct Unused {
     bag: Bag,
     taken: Cells,
     board: Option<Rect>,
 }
 
-impl Site {
+impl Unused {
     /// Goes along the chain once, and along each new detour as soon as it is made.
-    fn comb(&mut self, mut ahead: Vec<Heading>, stop: &dyn Fn() -> bool) -> Vec<Heading> {
+    fn pass(&mut self, mut ahead: Vec<Heading>, stop: &dyn Fn() -> bool) -> Vec<Heading> {
         ahead.reverse();
         let (mut behind, mut cell) = (Vec::with_capacity(ahead.len()), Point::default());
         for turn in 1_u64.. {

@@ -23,13 +23,13 @@ pub(super) fn longest(bag: &Bag) -> Option<Vec<Heading>> {
     let mut steps = Vec::with_capacity(quota.length().cast_unsigned() as usize);
     for heading in turning(quota.from, quota.to) {
         steps.push(heading);
-        spend(&mut quota, heading, &mut steps);
+        lay_padding(&mut quota, heading, &mut steps);
     }
     Some(steps)
 }
 
 /// The steps of the chains of turns alone that are too short to meet themselves.
-pub(super) fn stubs(bag: &Bag) -> impl Iterator<Item = Vec<Heading>> {
+pub(super) fn short_chains(bag: &Bag) -> impl Iterator<Item = Vec<Heading>> {
     let lasts = ends(bag).flat_map(|(from, last)| [-4, 0, 4].map(|turn| (from, last + turn)));
     lasts
         .filter(|&(from, to)| (to - from).abs() < 3 && Quota::reach(bag, from).contains(&to))
@@ -49,7 +49,7 @@ fn turning(from: Heading, to: Heading) -> impl Iterator<Item = Heading> {
 
 /// Lays every straight and pair that can be reached from a heading, and comes back to it. Each call
 /// within it has emptied a corner, so they nest four deep at most.
-fn spend(quota: &mut Quota, heading: Heading, steps: &mut Vec<Heading>) {
+fn lay_padding(quota: &mut Quota, heading: Heading, steps: &mut Vec<Heading>) {
     let take = |count: &mut i32| std::mem::take(count).cast_unsigned() as usize;
     steps.extend(repeat_n(heading, take(&mut quota.straights[slot(heading)])));
     for other in [heading + 1, heading - 1] {
@@ -57,7 +57,7 @@ fn spend(quota: &mut Quota, heading: Heading, steps: &mut Vec<Heading>) {
         if pairs > 0 {
             steps.extend(repeat_n([other, heading], pairs - 1).flatten());
             steps.push(other);
-            spend(quota, other, steps);
+            lay_padding(quota, other, steps);
             steps.push(heading);
         }
     }

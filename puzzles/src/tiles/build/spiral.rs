@@ -1,7 +1,7 @@
-//! A scroll: a spiral that winds outwards from one end of a chain, as tightly as its tiles allow.
+//! A spiral that winds outwards from one end of a chain, as tightly as its tiles allow.
 //!
 //! Its rings are octagons. Their sides along the axes are made of straights, and their diagonal
-//! sides are staircases of pairs, so a scroll can do without either.
+//! sides are staircases of pairs, so a spiral can do without either.
 //!
 //! It never meets itself. Each side goes on until the next will lie wholly outside the hull of what
 //! came before; and two sides in a row use three headings at most, which cannot close a loop.
@@ -10,11 +10,7 @@ use std::iter::repeat_n;
 
 use itertools::Itertools;
 
-use crate::tiles::grid::{Heading, Point, step};
-
-/// A side's direction, in eighths of a turn: side `2 h` is the straights of heading `h`, and side
-/// `2 h + 1` the pairs of corner `h`. Like a heading, it remembers full turns.
-pub(super) type Octant = i32;
+use crate::tiles::grid::{Heading, Octant, Point, kind, step, stride};
 
 /// The straights or the pairs that are left for each side.
 pub(super) type Stock = [i32; 8];
@@ -22,20 +18,9 @@ pub(super) type Stock = [i32; 8];
 /// For each direction, the greatest product of it with any cell.
 pub(super) type Hull = [i32; 8];
 
-pub(super) fn kind(side: Octant) -> usize {
-    (side.cast_unsigned() % 8) as usize
-}
-
-/// How far one straight, or one pair, goes.
-#[inline]
-pub(super) fn stride(side: Octant) -> Point {
-    const X: [i32; 8] = [1, 1, 0, -1, -1, -1, 0, 1];
-    Point::new(X[kind(side)], X[kind(side - 2)])
-}
-
-/// The growing end of a scroll.
+/// The growing end of a spiral.
 #[derive(Clone, Copy)]
-pub(super) struct Tip {
+pub(super) struct Head {
     pub(super) cell: Point,
     /// The hull of every cell before that one.
     pub(super) hull: Hull,
@@ -43,23 +28,31 @@ pub(super) struct Tip {
     /// The heading of the last step.
     heading: Heading,
     /// A side to go to first, and turn back from.
-    hook: Option<Octant>,
-    /// The side that the scroll ends on.
-    peak: Octant,
+    reversal: Option<Octant>,
+    /// The side that the spiral ends on.
+    junction: Octant,
     /// Whether this is the first side, which has nothing before it to keep clear of.
     is_first: bool,
 }
 
-impl Tip {
-    fn new(heading: Heading, hook: Octant, peak: Octant) -> Self {
+impl Head {
+    fn new(heading: Heading, reversal: Octant, junction: Octant) -> Self {
         let side = 2 * heading;
-        let hook = Some(hook).filter(|&hook| hook != side && hook != peak);
-        Self { cell: step(heading), hull: [0; 8], side, heading, hook, peak, is_first: true }
+        let reversal = Some(reversal).filter(|&reversal| reversal != side && reversal != junction);
+        Self {
+            cell: step(heading),
+            hull: [0; 8],
+            side,
+            heading,
+            reversal,
+            junction,
+            is_first: true,
+        }
     }
 
-    /// The sides between here and the peak, once the hook is past.
+    /// The sides between here and the junction, once the reversal is past.
     pub(super) fn sides_left(&self) -> i32 {
-        if self.hook.is_some() { i32::MAX } else { (self.peak - self.side).abs() }
+        if self.reversal.is_some() { i32::MAX } else { (self.junction - self.side).abs() }
     }
 
     /// The steps of one straight or one pair.
@@ -78,7 +71,7 @@ impl Tip {
     /// The sides that can follow this one, each with the least that this one must then take.
     #[inline]
     fn exits(&self) -> impl Iterator<Item = (Octant, i32)> {
-        let way = self.hook.unwrap_or(self.peak) - self.side;
+        let way = self.reversal.unwrap_or(self.junction) - self.side;
         (0..way.abs().min(3)).map(move |skipped| {
             let next = self.side + (skipped + 1) * way.signum();
             let outward = next - 2 * way.signum();
@@ -94,16 +87,21 @@ impl Tip {
         })
     }
 
-    /// The tip after this side has taken `count` straights or pairs, and turned into the next.
+    /// The head after this side has taken `count` straights or pairs, and turned into the next.
     #[inline]
     fn advanced(mut self, count: i32, next: Octant) -> Self {
-        // The first and the last of them are all that the hull can feel.
+        // Only the first and the last of them can change the hull.
         for skipped in [count - 2, 0].into_iter().take(count.cast_unsigned() as usize) {
             self.period().for_each(|heading| self.step(heading));
             self.cell = self.cell + stride(self.side) * skipped.max(0);
         }
         self.turns(next).for_each(|heading| self.step(heading));
-        Self { side: next, hook: self.hook.filter(|&hook| hook != next), is_first: false, ..self }
+        Self {
+            side: next,
+            reversal: self.reversal.filter(|&reversal| reversal != next),
+            is_first: false,
+            ..self
+        }
     }
 
     #[inline]
@@ -115,32 +113,32 @@ impl Tip {
     }
 }
 
-/// A scroll, as far as it has been wound.
+/// A spiral, as far as it has been wound.
 #[derive(Clone)]
-pub(super) struct Scroll {
-    origin: Tip,
-    pub(super) tip: Tip,
+pub(super) struct Spiral {
+    origin: Head,
+    pub(super) head: Head,
     /// What each finished side took, and the side after it.
     sides: Vec<(i32, Octant)>,
-    /// How many halves of its stock the side that faces the peak takes. The sides after that one
+    /// How many halves of its stock the side that faces the junction takes. The sides after that one
     /// take all of theirs, since no later side has to go round them.
     share: i32,
 }
 
-impl Scroll {
-    /// A start tile, whose scroll is to turn to side `hook` and from there to side `peak`.
-    pub(super) fn new(heading: Heading, hook: Octant, peak: Octant, share: i32) -> Self {
-        let tip = Tip::new(heading, hook, peak);
-        Self { origin: tip, tip, sides: Vec::new(), share }
+impl Spiral {
+    /// A start tile, whose spiral is to turn to side `reversal` and from there to side `junction`.
+    pub(super) fn new(heading: Heading, reversal: Octant, junction: Octant, share: i32) -> Self {
+        let head = Head::new(heading, reversal, junction);
+        Self { origin: head, head, sides: Vec::new(), share }
     }
 
     /// Whether the sides that take only what they must are done.
     pub(super) fn has_core(&self) -> bool {
-        self.halves_for(&self.tip) > 0
+        self.halves_for(&self.head) > 0
     }
 
-    fn halves_for(&self, tip: &Tip) -> i32 {
-        match tip.sides_left() {
+    fn halves_for(&self, head: &Head) -> i32 {
+        match head.sides_left() {
             ..4 => 2,
             4 => self.share,
             _ => 0,
@@ -150,33 +148,34 @@ impl Scroll {
     /// Finishes a side, and says how much more it took than it had to. `None` if the stock is too
     /// little for it, or for the side after it.
     pub(super) fn wind(&mut self, stock: &mut Stock) -> Option<i32> {
-        let own = kind(self.tip.side);
-        let options = self.tip.exits().filter(|&(_, least)| least <= stock[own]);
+        let own = kind(self.head.side);
+        let options = self.head.exits().filter(|&(_, least)| least <= stock[own]);
         let options = options.filter_map(|(next, least)| {
-            let count = least.max(stock[own] * self.halves_for(&self.tip) / 2);
-            let (tip, left) = (self.tip.advanced(count, next), stock[kind(next)]);
-            let goes_on = tip.sides_left() == 0 || tip.exits().any(|(_, least)| least <= left);
-            goes_on.then_some((tip, count, least))
+            let count = least.max(stock[own] * self.halves_for(&self.head) / 2);
+            let (head, left) = (self.head.advanced(count, next), stock[kind(next)]);
+            let goes_on = head.sides_left() == 0 || head.exits().any(|(_, least)| least <= left);
+            goes_on.then_some((head, count, least))
         });
         // An outer side that has stock must not be skipped. A side that has none is a last resort,
         // since it adds to the hull that the next must clear. Otherwise the tightest turn is best.
-        let is_empty = |tip: &Tip| stock[kind(tip.side)] == 0;
+        let is_empty = |head: &Head| stock[kind(head.side)] == 0;
         let options =
-            options.take_while_inclusive(|(tip, ..)| is_empty(tip) || self.halves_for(tip) == 0);
-        let (tip, count, least) = options.min_by_key(|(tip, count, _)| (*count, is_empty(tip)))?;
+            options.take_while_inclusive(|(head, ..)| is_empty(head) || self.halves_for(head) == 0);
+        let (head, count, least) =
+            options.min_by_key(|(head, count, _)| (*count, is_empty(head)))?;
         stock[own] -= count;
-        self.sides.push((count, tip.side));
-        self.tip = tip;
+        self.sides.push((count, head.side));
+        self.head = head;
         Some(count - least)
     }
 
-    /// The steps, with `last` straights or pairs on the side where the scroll has got to.
+    /// The steps, with `last` straights or pairs on the side where the spiral has got to.
     pub(super) fn steps(&self, last: i32) -> Vec<Heading> {
-        let (mut tip, mut steps) = (self.origin, vec![self.origin.heading]);
-        for &(count, next) in self.sides.iter().chain(&[(last, self.tip.side)]) {
-            steps.extend(repeat_n(tip.period(), count.cast_unsigned() as usize).flatten());
-            steps.extend(tip.turns(next));
-            tip = tip.advanced(count, next);
+        let (mut head, mut steps) = (self.origin, vec![self.origin.heading]);
+        for &(count, next) in self.sides.iter().chain(&[(last, self.head.side)]) {
+            steps.extend(repeat_n(head.period(), count.cast_unsigned() as usize).flatten());
+            steps.extend(head.turns(next));
+            head = head.advanced(count, next);
         }
         steps
     }

@@ -13,17 +13,17 @@ const COLUMN: u128 = ALL / ROW;
 const DARK: u128 = ALL & (u128::MAX / 3);
 
 /// Where the rest of a chain can lie.
-pub(super) struct Room {
+pub(super) struct Region {
     /// The window's lowest, leftmost cell.
     corner: Point,
     cells: u128,
-    /// Whether the room goes on beyond the window.
+    /// Whether the region goes on beyond the window.
     is_open: bool,
     /// The most tiles that it can take.
     pub(super) capacity: i32,
 }
 
-impl Room {
+impl Region {
     /// `None` where there is no board and the head is on the outside of the chain.
     #[inline]
     pub(super) fn around(chain: &Chain, board: Option<Point>) -> Option<Self> {
@@ -66,13 +66,13 @@ impl Room {
         Some(Self { corner, cells, is_open, capacity })
     }
 
-    /// A lower bound on the steps from a cell to the nearest that is in the room.
+    /// A lower bound on the steps from a cell to the nearest that is in the region.
     #[inline]
     pub(super) fn distance_to(&self, cell: Point) -> i32 {
         let Point { x, y } = cell - self.corner;
         let inside = Point::new(x.clamp(0, SIDE - 1), y.clamp(0, SIDE - 1));
         let outside = (x - inside.x).abs() + (y - inside.y).abs();
-        // Beyond the window, any cell may be in an open room.
+        // Beyond the window, any cell may be in an open region.
         let most = if self.is_open { (1 + x.min(y)).min(SIDE - x.max(y)).max(0) } else { i32::MAX };
         let (mut near, mut distance) = (bit(inside), outside);
         while near & self.cells == 0 && distance < most {
