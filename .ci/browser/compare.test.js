@@ -54,3 +54,19 @@ testPage(
     await says(page, "tbody th", /^astar\nbfs$/);
   },
 );
+
+testPage(
+  "a set of instances gets a line for each strategy",
+  {
+    command: "compare sliding --each - --strategies bfs,astar,longest-path --node-limit 20000",
+    input: "4 1 3 / 2 0 5\n1 2 3 / 4 0 5\n8 6 7 2 5 4 3 0 1\n1 2 3 4 0 6 7 5 8\n",
+  },
+  async (page) => {
+    await says(page, ".verdict", /No strategy proved more than astar, with 4 of 4/);
+    await says(page, "tbody tr:first-child", /bfs\s*solved somenode limit on 1\s*3\s*3/);
+    await says(page, ".legend li", /^bfs\nastar$/);
+    const lines = await page.locator("#solved path").all();
+    const paths = await Promise.all(lines.map((line) => line.getAttribute("d")));
+    assert.match(paths.join("\n"), /V25\.00H100\n.*V0\.00H100$/);
+  },
+);

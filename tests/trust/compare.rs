@@ -117,3 +117,30 @@ fn outcomes_and_comparisons_serialise() {
     assert_eq!(json["trials"][0]["summary"]["cost"], 3);
     assert_eq!(json["trials"][1]["reason"], "needs a heuristic");
 }
+
+#[test]
+fn a_set_of_problems_is_summed_up_over_those_that_all_solved() {
+    let lines = [4_u64, 16, 1000].map(|goal| from_fn(0, |&n| [((), n + 1)], move |&n| n == goal));
+    let set = Search::new().node_limit(100).compare_each(&lines, [Dijkstra, AStar]).unwrap();
+    let [dijkstra, astar] = set.aggregates() else { panic!("{set:?}") };
+    assert_eq!((set.comparisons().len(), set.common()), (3, 2));
+    assert_eq!((dijkstra.strategy(), dijkstra.solved(), dijkstra.proved()), (Dijkstra, 2, 2));
+    assert_eq!(dijkstra.mean_expanded().map(f64::round), Some(8.0));
+    assert_eq!((astar.solved(), astar.mean_time(), astar.mean_peak_bytes()), (0, None, None));
+
+    let token = statewalk::CancelToken::new();
+    let cancelling = lines.iter().enumerate().map(|(index, line)| {
+        (index == 1).then(|| token.cancel());
+        line
+    });
+    let set = Search::new().cancel_token(token.clone()).compare_each(cancelling, [Bfs]).unwrap();
+    assert_eq!(set.comparisons().len(), 1);
+}
+
+#[test]
+fn any_solution_is_a_proof_where_any_will_do() {
+    let (stairs, search) = (Stairs::up_and_down(8, Lie::None), Search::new().objective(Objective::Any));
+    let comparison = search.compare_among(&stairs, [Dfs]).unwrap();
+    assert_eq!(comparison.fastest().map(Trial::strategy), Some(Dfs));
+    assert!(Search::new().compare_among(&stairs, [Dfs]).unwrap().fastest().is_none());
+}

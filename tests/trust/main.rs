@@ -1,6 +1,8 @@
 //! `check`, `verify` and `compare` catch problems that lie, and pass those that do not.
 
 #[cfg(feature = "cli")]
+mod auto_traits;
+#[cfg(feature = "cli")]
 mod commands;
 mod compare;
 mod laws;

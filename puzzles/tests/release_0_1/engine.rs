@@ -36,7 +36,7 @@ fn solving() -> Result<(), Error> {
     assert!(stats.generated() >= stats.expanded() && stats.peak_bytes() > 0);
     let last = seen.try_iter().last().unwrap();
     assert_eq!((last.strategy(), last.depth()), (Strategy::AStar, None));
-    assert!(last.incumbent() == Some(6.0) && last.bound() <= Some(6.0));
+    assert!(last.incumbent() == Some(6.0) && last.bound().is_some_and(|bound| bound <= 6.0));
     assert!(last.stats().elapsed() <= stats.elapsed());
 
     let saved = to_value(&outcome).unwrap();

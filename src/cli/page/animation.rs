@@ -53,7 +53,7 @@ impl Animation {
         let mut sprites: Vec<Sprite> = Vec::new();
         for piece in picture.pieces.iter().filter(|it| it.during.end > it.during.start.max(first)) {
             let (look, from) = (intern(looks, piece), piece.during.start.saturating_sub(first));
-            // A piece that takes over from its like is the same piece, moving.
+            // A piece that appears just as an identical one vanishes is the same piece, moving.
             match sprites.last_mut() {
                 Some(last) if last.look == look && last.keyframes.last() == Some(&(from, None)) => {
                     last.keyframes.pop();

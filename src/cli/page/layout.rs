@@ -2,7 +2,7 @@
 //!
 //! It minimises stress, so that distance in the drawing follows distance in the graph, by the
 //! stochastic gradient descent of Zheng, Pawar and Goodman (2018): take each pair of states in a
-//! random order, and move the two towards their right distance by a share that dwindles.
+//! random order, and move the two towards their right distance by a share that shrinks each round.
 
 use super::space::{Direction, Space};
 
