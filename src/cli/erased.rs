@@ -18,7 +18,8 @@ pub(super) struct Erased<'a> {
 }
 
 pub(super) enum AnyCost<'a> {
-    Whole(DynProblem<'a, u64>),
+    /// `i128` holds any integer cost, a negative one included.
+    Whole(DynProblem<'a, i128>),
     Decimal(DynProblem<'a, f64>),
 }
 

@@ -119,3 +119,14 @@ fn a_puzzle_may_run_many_instances_itself_and_read_lines_without_clap() {
         );
     }
 }
+
+#[test]
+fn a_programs_own_json_is_read_as_it_would_be_without_us() {
+    #[derive(Debug, PartialEq, serde::Deserialize)]
+    #[serde(untagged)]
+    enum Weight {
+        Number(f64),
+    }
+    assert_eq!(serde_json::from_str::<Weight>("1.5").unwrap(), Weight::Number(1.5));
+    assert_eq!(serde_json::json!({ "b": 1, "a": 2 }).to_string(), r#"{"a":2,"b":1}"#);
+}

@@ -139,7 +139,8 @@ fn a_set_of_problems_is_summed_up_over_those_that_all_solved() {
 
 #[test]
 fn any_solution_is_a_proof_where_any_will_do() {
-    let (stairs, search) = (Stairs::up_and_down(8, Lie::None), Search::new().objective(Objective::Any));
+    let (stairs, search) =
+        (Stairs::up_and_down(8, Lie::None), Search::new().objective(Objective::Any));
     let comparison = search.compare_among(&stairs, [Dfs]).unwrap();
     assert_eq!(comparison.fastest().map(Trial::strategy), Some(Dfs));
     assert!(Search::new().compare_among(&stairs, [Dfs]).unwrap().fastest().is_none());

@@ -10,7 +10,7 @@ fn solve_prints_the_fields_that_scripts_read() {
     let mut answer = run("solve hanoi --disks 2 --strategy bfs --format json").json(0);
     let stats = answer["stats"].take();
     let fields = stats.as_object().unwrap().keys().collect_vec();
-    assert_eq!(fields, ["expanded", "generated", "seconds", "peak_bytes"]);
+    assert_eq!(fields, ["expanded", "generated", "peak_bytes", "seconds"]);
     let expected = json!({
         "format_version": 1, "puzzle": "hanoi", "objective": "shortest", "status": "optimal",
         "strategy": "bfs", "length": 3, "cost": 3, "bound": 3, "stopped_by": null,
@@ -115,11 +115,11 @@ fn a_name_stays_text_in_json_and_csv() {
 #[test]
 fn count_is_exact_and_its_list_agrees() {
     // OEIS A125295.
-    let count = run("count hanoi --disks 5 --format json").json(0);
-    assert_eq!(
-        (count["count"].to_string().as_str(), &count["complete"]),
-        ("282779810171805015122254036992", &json!(true))
-    );
+    let (digits, done) =
+        ("282779810171805015122254036992", run("count hanoi --disks 5 --format json"));
+    done.says(0, &format!("\"count\": {digits},"));
+    let count = done.json(0);
+    assert_eq!(json!([count["count_text"], count["complete"]]), json!([digits, true]));
     let listed = run("count hanoi --disks 2 --list --format json").json(0);
     let solutions = listed["solutions"].as_array().unwrap().iter().map(ToString::to_string);
     assert_eq!((solutions.unique().count(), &listed["count"]), (12, &json!(12)));
@@ -189,4 +189,32 @@ fn the_program_describes_itself() {
     let puzzles = run("list --format json").json(0)["puzzles"].take();
     let names = puzzles.as_array().unwrap().iter().map(|puzzle| &puzzle["name"]).collect_vec();
     assert_eq!(names, ["hanoi", "tiles", "sliding", "graph"]);
+}
+
+#[test]
+fn any_solution_speaks_of_no_bound_and_verifies() {
+    let line = "solve hanoi --disks 3 --objective any --strategy dfs";
+    let text = run(&format!("{line} --summary"));
+    text.says(0, ": a solution of ");
+    assert!(!text.out.contains("shorter") && !text.out.contains("may exist"), "{text:?}");
+    let saved = run(&format!("{line} --format json"));
+    assert_eq!(saved.json(0)["objective"], "any");
+    crate::feed("verify hanoi --disks 3 --solution -", saved.out).says(0, "Valid");
+}
+
+/// A position of 33 disks needs more than 64 bits, so it is searched through boxes.
+#[test]
+fn a_problem_of_a_rare_type_gets_every_command() {
+    let under = (3..=33).rev().join(",");
+    let instance = format!("hanoi --start 'A={under},2,1 B= C=' --goal 'A={under} B= C=2,1'");
+    let solved = run(&format!("solve {instance} --strategy bfs --format json"));
+    assert_eq!(solved.json(0)["actions"], json!(["A->B", "A->C", "B->C"]));
+    crate::feed(&format!("verify {instance} --solution -"), solved.out).says(0, "Valid");
+    run(&format!("count {instance} --best --list")).says(0, "A->B A->C B->C\n\nComplete: 1 ");
+    run(&format!("count {instance} --best")).says(0, "Complete: 1 ");
+    run(&format!("compare {instance} --strategies bfs,astar")).says(0, "was the fastest");
+    run(&format!("explore {instance} --node-limit 50")).says(3, "Incomplete");
+
+    let last = run("solve hanoi --disks 33 --steps 8589934591 --format json").json(0);
+    assert_eq!(last["actions"], json!(["A->C"]));
 }

@@ -107,7 +107,7 @@ pub(in crate::cli) fn page(
     });
     let times = |at: usize| {
         let times = set.comparisons().iter().filter_map(|it| it.trials()[at].time_to_solve());
-        times.sorted().map(|time| time.as_secs_f64()).collect_vec()
+        times.sorted_unstable().map(|time| time.as_secs_f64()).collect_vec()
     };
     let times = (0..set.aggregates().len()).map(times).collect_vec();
     let axis = TimeAxis::spanning(&times.concat());

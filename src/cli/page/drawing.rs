@@ -126,5 +126,7 @@ fn spacing(places: &[[f64; 2]]) -> f64 {
         let squares = places.iter().map(|[u, v]| (x - u).powi(2) + (y - v).powi(2));
         squares.filter(|&square| square > 0.0).fold(f64::INFINITY, f64::min).sqrt()
     });
-    nearest.sorted_by(f64::total_cmp).nth(places.len() / 2).unwrap_or(f64::INFINITY)
+    // Distances are not negative, so they order as their bits do.
+    let median = nearest.map(f64::to_bits).sorted_unstable().nth(places.len() / 2);
+    median.map_or(f64::INFINITY, f64::from_bits)
 }

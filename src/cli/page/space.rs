@@ -52,8 +52,8 @@ impl Space {
         let (mut depths, mut layer) = (vec![None; self.states()], sources.to_vec());
         for depth in 0..u16::MAX {
             layer.retain(|&state| *depths[state].get_or_insert(depth) == depth);
-            let around = layer.iter().sorted().dedup().cartesian_product(directions);
-            let next = around.flat_map(|(&state, &direction)| self.neighbours(state, direction));
+            let around = layer.into_iter().sorted_unstable().dedup().cartesian_product(directions);
+            let next = around.flat_map(|(state, &direction)| self.neighbours(state, direction));
             layer = next.map(|(_, state)| state).filter(|&state| depths[state].is_none()).collect();
             if layer.is_empty() {
                 break;
