@@ -74,6 +74,8 @@ mod search;
 mod store;
 mod strategy;
 
+/// The type of [`Count::to_biguint`], from the crate `num-bigint`.
+pub use num_bigint::BigUint;
 pub use problem::{
     Cost, Direct, Dominance, DynAction, DynProblem, DynState, FnProblem, InPlace, Keep, MergeKey,
     Objective, Plan, Predecessors, Ranking, Request, SearchProblem, Solution, SolutionSymmetry,

@@ -128,6 +128,7 @@ pub(super) fn limit(reason: StopReason) -> &'static str {
         StopReason::Nodes => "node limit",
         StopReason::Cancelled => "interrupted",
         StopReason::Incomplete => "gave up",
+        StopReason::Count => "count limit",
     }
 }
 
@@ -135,6 +136,7 @@ pub(super) fn limit(reason: StopReason) -> &'static str {
 pub(super) fn stop(reason: StopReason) -> &'static str {
     match reason {
         StopReason::Time => "Time ran out; --time-limit allows more.",
+        StopReason::Count => "The count reached --limit.",
         StopReason::Memory => "Memory ran out; --memory-limit allows more.",
         StopReason::Nodes => "The node limit was reached; --node-limit allows more.",
         StopReason::Cancelled => "The search was interrupted.",

@@ -22,7 +22,7 @@ pub(crate) struct Weighted {
 /// breadth-first order.
 pub(crate) struct Space<S> {
     pub(crate) graph: Weighted,
-    starts: Vec<S>,
+    pub(crate) starts: Vec<S>,
 }
 
 /// How far an exploration has got.

@@ -47,6 +47,8 @@ pub enum StopReason {
     Cancelled,
     /// The strategy gave up, as beam search may, with states left unsearched.
     Incomplete,
+    /// The [limit on a count](crate::Search::count_limit).
+    Count,
 }
 
 impl fmt::Display for StopReason {
@@ -57,6 +59,7 @@ impl fmt::Display for StopReason {
             Self::Nodes => "nodes",
             Self::Cancelled => "cancelled",
             Self::Incomplete => "incomplete",
+            Self::Count => "count",
         })
     }
 }

@@ -200,6 +200,7 @@ pub(crate) struct Settings {
     pub(crate) time_limit: TimeLimit,
     pub(crate) memory_limit: Option<u64>,
     pub(crate) node_limit: Option<u64>,
+    pub(crate) count_limit: Option<u64>,
     pub(crate) cancel: Option<CancelToken>,
     pub(crate) observer: Option<Observer>,
 }

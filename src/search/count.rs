@@ -7,15 +7,28 @@ use num_bigint::BigUint;
 
 use super::Search;
 use crate::graph::StateGraph;
-use crate::problem::{Objective, SearchProblem, Solution};
+use crate::problem::{Keep, Objective, SearchProblem, Solution};
 use crate::run::{Error, Halt, Run, Stats, StopReason};
 use crate::strategy::count::{self, Stream};
 
 impl Search {
+    /// Stops [`count`](Self::count) or [`solutions`](Self::solutions) at this many solutions, which
+    /// is at least 1. A count that reaches it is not complete. A limit of 2 tests that a puzzle's
+    /// solution is unique.
+    pub fn count_limit(mut self, solutions: u64) -> Self {
+        self.settings.count_limit = Some(solutions);
+        self
+    }
+
     /// Counts the solutions: the paths from a start to a goal that repeat no state. Two actions
     /// between the same states make two solutions.
     ///
-    /// The count is exact at any size. On a space that is acyclic or narrow, no path is visited.
+    /// The count is exact at any size. Without cycles, the paths on from a state are counted once
+    /// and kept in a table of bounded size, for as long as states are seen to repeat. With cycles,
+    /// no path is visited if the space is narrow.
+    ///
+    /// With [`distinct`](Self::distinct) it counts the classes of solutions of a
+    /// [tree](SearchProblem::is_tree) that has symmetries, and visits the solutions to do so.
     ///
     /// ```
     /// use statewalk::{Search, from_fn};
@@ -42,7 +55,7 @@ impl Search {
     ///
     /// As for [`count`](Self::count), and if the optimal cost overflows.
     pub fn count_best<P: SearchProblem>(&self, problem: &P) -> Result<Count, Error> {
-        self.count_by(problem, Some(self.settings.objective))
+        self.count_by(problem, self.best())
     }
 
     /// Yields the solutions that [`count`](Self::count) counts, each found when it is asked for.
@@ -81,7 +94,7 @@ impl Search {
         &self,
         problem: &'p P,
     ) -> Result<Solutions<'p, P>, Error> {
-        self.list_by(problem, Some(self.settings.objective))
+        self.list_by(problem, self.best())
     }
 
     /// The states that a problem can reach and the actions between them, as a petgraph graph. At a
@@ -107,14 +120,38 @@ impl Search {
         StateGraph::explore(problem, &self.begin_task("building the state graph", false)?)
     }
 
+    /// The objective that some solutions are better by than others.
+    fn best(&self) -> Option<Objective> {
+        Some(self.settings.objective).filter(|&objective| objective != Objective::Any)
+    }
+
+    /// Refuses what counting or listing cannot honour, where `no_classes` says why `distinct` is so.
+    fn begin_counting(&self, task: &str, no_classes: Option<&str>) -> Result<Run, Error> {
+        let fault = match no_classes {
+            Some(reason) if self.settings.is_distinct => reason,
+            _ if self.settings.count_limit == Some(0) => "the limit on a count must be at least 1",
+            _ => return self.refuse_steering(task, false).and_then(|()| self.begin_in_range()),
+        };
+        Err(Error::InvalidOption(fault.into()))
+    }
+
     fn count_by<P: SearchProblem>(
         &self,
         problem: &P,
         best: Option<Objective>,
     ) -> Result<Count, Error> {
-        let (run, mut number) = (self.begin_task("counting", false)?, BigUint::ZERO);
-        let stopped_by = Halt::split(count::count(problem, best, &run, &mut number))?;
-        Ok(Count { number, stopped_by, stats: run.stats() })
+        let is_symmetric =
+            problem.solution_symmetry().is_some() || problem.symmetry(Keep::Both).is_some();
+        let no_classes = match (is_symmetric, problem.is_tree()) {
+            (false, _) => Some("distinct solutions need a symmetry, and this problem has none"),
+            (_, false) => {
+                Some("distinct solutions are counted only where one path leads to each state")
+            }
+            _ => None,
+        };
+        let (run, mut number) = (self.begin_counting("counting", no_classes)?, BigUint::ZERO);
+        let ending = count::count(problem, best, &run, &mut number);
+        Count::new(number, ending, &run)
     }
 
     fn list_by<'p, P: SearchProblem>(
@@ -122,10 +159,11 @@ impl Search {
         problem: &'p P,
         best: Option<Objective>,
     ) -> Result<Solutions<'p, P>, Error> {
-        let (run, mut stream) = (self.begin_task("listing solutions", false)?, None);
+        let no_classes = Some("distinct solutions can be counted, but not listed");
+        let (run, mut stream) = (self.begin_counting("listing solutions", no_classes)?, None);
         let stopped_by =
             Halt::split(count::list(problem, best, &run).map(|all| stream = Some(all)))?;
-        Ok(Solutions { stream, run, stopped_by })
+        Ok(Solutions { stream, run, listed: 0, stopped_by })
     }
 }
 
@@ -147,10 +185,27 @@ fn digits<W: serde::Serializer>(number: &BigUint, serializer: W) -> Result<W::Ok
 }
 
 impl Count {
+    fn new(mut number: BigUint, ending: Result<(), Halt>, run: &Run) -> Result<Self, Error> {
+        let mut stopped_by = Halt::split(ending)?;
+        // A merged state or another thread can take the count past its limit.
+        if let Some(limit) = run.settings().count_limit.map(BigUint::from)
+            && number >= limit
+        {
+            (number, stopped_by) = (limit, Some(StopReason::Count));
+        }
+        Ok(Self { number, stopped_by, stats: run.stats() })
+    }
+
     /// The number, if it fits.
     #[must_use]
     pub fn to_u128(&self) -> Option<u128> {
         (&self.number).try_into().ok()
+    }
+
+    /// The number, at any size.
+    #[must_use]
+    pub fn to_biguint(&self) -> BigUint {
+        self.number.clone()
     }
 
     /// Whether the count ran to its end. If not, there are at least this many solutions.
@@ -185,6 +240,7 @@ pub struct Solutions<'p, P: SearchProblem> {
     /// `None` once it has ended.
     stream: Option<Stream<'p, P>>,
     run: Run,
+    listed: u64,
     stopped_by: Option<StopReason>,
 }
 
@@ -209,7 +265,13 @@ impl<P: SearchProblem> Iterator for Solutions<'_, P> {
         let stream = self.stream.as_mut()?;
         // The caller may be slow between solutions, which a meter would not notice.
         let ending = match self.run.check().and_then(|()| stream.next().transpose()) {
-            Ok(Some(solution)) => return Some(Ok(solution)),
+            Ok(Some(solution)) => {
+                self.listed += 1;
+                if self.run.settings().count_limit == Some(self.listed) {
+                    (self.stream, self.stopped_by) = (None, Some(StopReason::Count));
+                }
+                return Some(Ok(solution));
+            }
             other => other.map(drop),
         };
         self.stream = None;

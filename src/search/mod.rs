@@ -1,6 +1,7 @@
 //! The one entry point.
 
 mod auto;
+mod backtracking;
 mod count;
 mod explore;
 mod needs;
@@ -135,6 +136,15 @@ impl Search {
 
     /// Checks that each option is in range, and starts the clock.
     pub(crate) fn begin(&self) -> Result<Run, Error> {
+        if self.settings.count_limit.is_some() {
+            return Err(Error::InvalidOption(
+                "only counting and listing take a limit on the count".into(),
+            ));
+        }
+        self.begin_in_range()
+    }
+
+    fn begin_in_range(&self) -> Result<Run, Error> {
         let Settings { threads, weight, width, .. } = self.settings;
         let fault = if let Some(threads) = threads.filter(|n| !(1..=MOST_THREADS).contains(n)) {
             format!("the number of threads must be from 1 to {MOST_THREADS}, not {threads}")
@@ -151,6 +161,11 @@ impl Search {
     /// As [`begin`](Self::begin), for a task such as "counting" that is no strategy's work, and so
     /// refuses the options that steer one.
     pub(crate) fn begin_task(&self, task: &str, has_store: bool) -> Result<Run, Error> {
+        self.refuse_steering(task, has_store)?;
+        self.begin()
+    }
+
+    fn refuse_steering(&self, task: &str, has_store: bool) -> Result<(), Error> {
         let settings = &self.settings;
         let strays = [
             ("strategy", settings.strategy != Strategy::Auto),
@@ -160,7 +175,7 @@ impl Search {
         ];
         match strays.into_iter().find(|&(_, given)| given) {
             Some((option, _)) => Err(Error::InvalidOption(format!("{task} takes no {option}"))),
-            None => self.begin(),
+            None => Ok(()),
         }
     }
 }

@@ -1,8 +1,9 @@
 //! Solving: from the options to an engine, and from its record to an outcome.
 
-use super::{Search, auto, needs};
+use super::{Search, auto, backtracking, needs};
 use crate::problem::{Cost, Objective, SearchProblem};
-use crate::run::{Error, Halt, OutcomeOf, Record, RecordOf, Run, Strategy, valid};
+use crate::run::{Error, Halt, OutcomeOf, Record, RecordOf, Run, Store, Strategy, valid};
+use crate::strategy::backtrack::Effort;
 use crate::strategy::best_first::Order;
 use crate::strategy::boxed::engine;
 use crate::strategy::deepening::Measure;
@@ -34,12 +35,10 @@ impl Search {
                 record.prove_complete();
                 Ok(())
             }
-            Strategy::Auto if self.settings.objective == Objective::Any && problem.is_tree() => {
-                run.show_strategy(Strategy::Dfs);
-                backtrack::first(problem, &run, &record)
-            }
             Strategy::Auto => {
-                auto::search(problem, &run, &record, |next| attempt(problem, next, &run, &record))
+                let attempt = |next| attempt(problem, next, &run, &record);
+                let otherwise = &mut || auto::search(problem, &run, &record, attempt);
+                backtracking::search(problem, &run, &record, &attempt, otherwise)
             }
             strategy => attempt(problem, strategy, &run, &record),
         };
@@ -100,6 +99,9 @@ fn shortest<P: SearchProblem>(
     let best_first = |order| best_first::search(problem, order, run, record);
     match strategy {
         Strategy::Bfs => bfs::search(problem, run, record),
+        Strategy::Dfs if problem.is_tree() && settings.store == Store::Auto => {
+            backtrack::solve(problem, Objective::Any, Effort::FULL, run, record).map(drop)
+        }
         Strategy::Dfs => dfs::search(problem, run, record),
         Strategy::Iddfs => deepening::search(problem, Measure::Moves, run, record),
         Strategy::IdaStar => deepening::search(problem, Measure::Estimate, run, record),

@@ -11,7 +11,7 @@ use crate::run::{Halt, Lease, Run};
 
 /// Starts loading `place` into the cache.
 #[inline]
-pub(super) fn prefetch<T>(place: &T) {
+pub(crate) fn prefetch<T>(place: &T) {
     #[cfg(target_arch = "x86_64")]
     #[expect(unsafe_code, reason = "there is no safe prefetch")]
     // SAFETY: a prefetch cannot fault, and every x86-64 processor has SSE.
@@ -24,7 +24,7 @@ pub(super) fn prefetch<T>(place: &T) {
 }
 
 /// Asks for huge pages under a block, so that random access to it seldom misses the TLB.
-fn advise_huge_pages<T>(block: &mut [T]) {
+pub(crate) fn advise_huge_pages<T>(block: &mut [T]) {
     #[cfg(target_os = "linux")]
     {
         const HUGE_PAGE: usize = 2 << 20;

@@ -1,6 +1,5 @@
 //! Visited sets and queues. Each pays for its memory before it takes it.
 
-#[expect(dead_code, reason = "no engine prunes by dominance yet")]
 pub(crate) mod dominance;
 mod hardware;
 mod marks;
@@ -8,7 +7,7 @@ mod queue;
 mod segmented;
 mod table;
 
-pub(crate) use hardware::{Zeroed, push_if};
+pub(crate) use hardware::{Zeroed, advise_huge_pages, prefetch, push_if};
 pub(crate) use marks::{Marks, out_of_range};
 pub(crate) use queue::Queue;
 pub(crate) use segmented::SegmentedVec;

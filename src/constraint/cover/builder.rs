@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 
+use super::dense::Dense;
 use super::error::CoverError;
 use super::matrix::{Bounds, Entry, Matrix, UNCOLOURED};
 use super::problem::ExactCover;
@@ -215,6 +216,7 @@ impl Numbered {
         self.row_ends.insert(0, 0);
         let matrix = Matrix::new(primary, bounds, self.entries, self.row_ends);
         let group = Group::generate(&matrix, &generators)?;
-        Ok(ExactCover::new(matrix, group))
+        let dense = Dense::new(&matrix);
+        Ok(ExactCover::new(matrix, dense, group))
     }
 }

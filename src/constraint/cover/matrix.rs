@@ -33,7 +33,7 @@ impl Bounds {
 }
 
 /// A sparse matrix with a row for each option and a column for each item.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Matrix {
     /// The number of primary items, which come first.
     pub(super) primary: usize,

@@ -1,17 +1,26 @@
 //! Exact cover, with secondary items, colours and multiplicities.
 //!
-//! The [`builder`] makes a [`matrix`]. A [`selection`] is a state of the [`problem`], and leaves
-//! the tracking of live options to a [`kernel`] that suits the matrix.
+//! The [`builder`] makes a [`matrix`]. A [`selection`] is a state of the [`problem`], and leaves the
+//! tracking of live options to one of three kernels: [`planes`] or [`bitset`] where vector
+//! instructions pay, and otherwise [`sparse`].
+#![expect(clippy::inline_always, reason = "a kernel is compiled with its caller's instructions")]
 
 mod bits;
+mod bitset;
 mod builder;
+mod dense;
 mod error;
-mod kernel;
+mod fewest;
+mod instructions;
 mod matrix;
+mod planes;
 mod problem;
 mod selection;
+mod simd;
 mod sparse;
 mod symmetry;
+#[cfg(test)]
+mod tests;
 
 pub use builder::CoverBuilder;
 pub use error::CoverError;

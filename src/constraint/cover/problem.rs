@@ -1,11 +1,13 @@
 //! Exact cover as a search problem.
 
+use std::num::NonZeroU64;
 use std::sync::Arc;
 
+use super::dense::Dense;
 use super::error::CoverError;
-use super::kernel::Kernel;
 use super::matrix::{Bounds, Matrix};
-use super::selection::Selection;
+use super::selection::{Selection, Tables};
+use super::sparse::Sparse;
 use super::symmetry::Group;
 use crate::problem::{InPlace, MergeKey, SearchProblem, SolutionSymmetry};
 
@@ -39,28 +41,48 @@ use crate::problem::{InPlace, MergeKey, SearchProblem, SolutionSymmetry};
 /// ```
 #[derive(Clone, Debug)]
 pub struct ExactCover {
-    matrix: Arc<Matrix>,
-    /// The fewest and the most primary items in an option.
-    widths: [u64; 2],
+    pub(super) tables: Arc<Tables>,
+    sizes: Sizes,
     /// The symmetries that map the given options onto themselves.
-    group: Group,
+    pub(super) group: Group,
     start: Selection,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Sizes {
+    /// The fewest and the most primary items in an option.
+    narrowest: NonZeroU64,
+    widest: NonZeroU64,
+    /// The sum of the primary items' upper bounds.
+    room: u64,
+    key_words: usize,
 }
 
 /// A longer key costs more to write and to store than merging is likely to save.
 const LONGEST_KEY: usize = 256;
 
 impl ExactCover {
-    pub(super) fn new(matrix: Matrix, group: Group) -> Self {
-        let widths = [matrix.widths.iter().min(), matrix.widths.iter().max()];
-        let widths = widths.map(|width| width.map_or(1, |&width| width.into()));
-        Self { start: Selection::new(&matrix), matrix: Arc::new(matrix), widths, group }
+    pub(super) fn new(matrix: Matrix, dense: Option<Dense>, group: Group) -> Self {
+        let width = |width: Option<&u32>| {
+            width.and_then(|&n| NonZeroU64::new(n.into())).unwrap_or(NonZeroU64::MIN)
+        };
+        let sizes = Sizes {
+            narrowest: width(matrix.widths.iter().min()),
+            widest: width(matrix.widths.iter().max()),
+            room: matrix.bounds[..matrix.primary].iter().map(|bounds| u64::from(bounds.most)).sum(),
+            key_words: dense
+                .as_ref()
+                .map_or(Sparse::key_words(&matrix), |dense| dense.key_words(&matrix)),
+        };
+        let tables = Arc::new(Tables { matrix, dense });
+        let start = Selection::new(&tables, &[]).expect("no options, so no conflict");
+        Self { tables, sizes, group, start }
     }
 
     /// The number of options.
     #[must_use]
     pub fn option_count(&self) -> usize {
-        self.matrix.options()
+        self.tables.matrix.options()
     }
 
     /// The same problem with these options chosen from the start, like the clues of a Sudoku. They
@@ -70,21 +92,36 @@ impl ExactCover {
     ///
     /// If a number is not that of an option, or the options conflict.
     pub fn given(&self, options: impl IntoIterator<Item = usize>) -> Result<Self, CoverError> {
-        self.with_given(&options.into_iter().collect::<Vec<_>>())
+        self.with_given(&self.start.options().iter().copied().chain(options).collect::<Vec<_>>())
     }
 
     fn with_given(&self, options: &[usize]) -> Result<Self, CoverError> {
-        let mut start = self.start.clone();
-        for &option in options {
-            if option >= self.option_count() {
-                return Err(CoverError::UnknownOption { option });
-            } else if let Some(first) = self.matrix.conflict(start.options(), option) {
-                return Err(CoverError::Conflict { first, second: option });
-            }
-            start.choose(&self.matrix, option, false);
+        if let Some(&option) = options.iter().find(|&&option| option >= self.option_count()) {
+            return Err(CoverError::UnknownOption { option });
         }
-        let group = self.group.stabiliser(start.options());
-        Ok(Self { matrix: Arc::clone(&self.matrix), widths: self.widths, group, start })
+        let start = Selection::new(&self.tables, options).map_err(|place| {
+            let second = options[place];
+            let first = self.tables.matrix.conflict(&options[..place], second).unwrap_or(second);
+            CoverError::Conflict { first, second }
+        })?;
+        let group = self.group.stabiliser(options);
+        Ok(Self { tables: Arc::clone(&self.tables), sizes: self.sizes, group, start })
+    }
+
+    /// The fewest options that could complete a selection.
+    #[inline]
+    fn fewest_to_add(&self, selection: &Selection) -> u32 {
+        let exact = || self.sizes.room - selection.covered();
+        let unmet = selection.sparse.as_ref().map_or_else(exact, |sparse| sparse.unmet());
+        unmet.div_ceil(self.sizes.widest.get()).min(self.option_count() as u64) as u32
+    }
+
+    /// The most options that could complete a selection.
+    #[inline]
+    fn most_to_add(&self, selection: &Selection) -> Option<u32> {
+        let live = selection.sparse.as_ref().map_or(u32::MAX, |sparse| sparse.live());
+        let fitting = (self.sizes.room - selection.covered()) / self.sizes.narrowest;
+        (!selection.is_dead()).then_some(fitting.min(live.into()) as u32)
     }
 }
 
@@ -110,12 +147,14 @@ impl SearchProblem for ExactCover {
         selection.is_cover()
     }
 
+    #[inline]
     fn heuristic(&self) -> Option<impl Fn(&Selection) -> u32 + Sync> {
-        Some(|selection: &Selection| selection.kernel.unmet().div_ceil(self.widths[1]) as u32)
+        Some(|selection: &Selection| self.fewest_to_add(selection))
     }
 
+    #[inline]
     fn optimistic_bound(&self) -> Option<impl Fn(&Selection) -> Option<u32> + Sync> {
-        Some(|selection: &Selection| Some(selection.kernel.live(&self.matrix) as u32))
+        Some(|selection: &Selection| self.most_to_add(selection))
     }
 
     #[inline]
@@ -130,7 +169,7 @@ impl SearchProblem for ExactCover {
 
     #[inline]
     fn merge_key(&self) -> Option<impl MergeKey<Selection>> {
-        (Abilities(self).words() <= LONGEST_KEY).then_some(Abilities(self))
+        (self.sizes.key_words <= LONGEST_KEY).then_some(Abilities(self))
     }
 
     fn solution_symmetry(&self) -> Option<impl SolutionSymmetry<Selection, usize>> {
@@ -138,7 +177,7 @@ impl SearchProblem for ExactCover {
     }
 
     fn heap_bytes(&self, selection: &Selection) -> usize {
-        selection.kernel.heap_bytes()
+        selection.heap_bytes()
     }
 }
 
@@ -154,34 +193,33 @@ impl InPlace<Selection, usize> for Abilities<'_> {
 
     #[inline]
     fn apply(&self, selection: &mut Selection, &option: &usize) {
-        selection.choose(&self.0.matrix, option, true);
+        selection.choose(&self.0.tables, option);
     }
 
     #[inline]
     fn undo(&self, selection: &mut Selection, _: &usize) {
-        selection.undo(&self.0.matrix);
+        selection.undo(&self.0.tables);
     }
 
     fn replay(&self, selection: &mut Selection, &option: &usize) -> bool {
-        let matrix = &self.0.matrix;
-        let is_legal = option < matrix.options() && selection.kernel.allows(matrix, option);
-        if is_legal {
-            selection.choose(matrix, option, false);
-        }
-        is_legal
+        option < self.0.option_count() && selection.choose_any(&self.0.tables, option)
+    }
+
+    fn restart(&self, start: &mut Selection, attempt: u64) -> bool {
+        start.randomise(attempt);
+        true
     }
 }
 
 impl MergeKey<Selection> for Abilities<'_> {
     #[inline]
     fn words(&self) -> usize {
-        Kernel::key_words(&self.0.matrix)
+        self.0.sizes.key_words
     }
 
     #[inline]
     fn write(&self, selection: &Selection, key: &mut [u64]) -> bool {
-        selection.kernel.write_key(&self.0.matrix, key);
-        true
+        selection.write_key(&self.0.tables, key)
     }
 }
 
@@ -194,7 +232,7 @@ impl SolutionSymmetry<Selection, usize> for Abilities<'_> {
     /// Every solution has one option for an item that is covered once, and the symmetries that fix
     /// the item map the solutions with one option onto those with any other of its orbit.
     fn first_moves(&self, start: &Selection, mut emit: impl FnMut(usize, u64)) -> bool {
-        let ExactCover { matrix, group, .. } = self.0;
+        let (matrix, group) = (&self.0.tables.matrix, &self.0.group);
         let mut is_open: Vec<_> =
             matrix.bounds.iter().map(|&bounds| bounds == Bounds::ONCE).collect();
         for entry in start.options().iter().flat_map(|&option| matrix.row(option)) {

@@ -13,6 +13,7 @@ pub(super) struct Sparse {
     /// Where each entry stands in `sets`.
     places: Vec<u32>,
     items: Vec<Item>,
+    options: u32,
     live: Bits,
     chosen: Bits,
     /// The primary items whose lower bound is unmet.
@@ -62,6 +63,7 @@ impl Sparse {
             sets: matrix.columns.clone(),
             places: vec![0; matrix.entries.len()],
             items: Vec::with_capacity(items),
+            options: options as u32,
             live: Bits::new(options),
             chosen: Bits::new(options),
             open: Bits::new(matrix.primary),
@@ -232,13 +234,15 @@ impl Sparse {
         }
     }
 
+    #[inline]
     pub(super) fn unmet(&self) -> u64 {
         self.unmet
     }
 
     /// The number of live options.
-    pub(super) fn live(&self, matrix: &Matrix) -> usize {
-        matrix.options() - self.removed.len()
+    #[inline]
+    pub(super) fn live(&self) -> u32 {
+        self.options - self.removed.len() as u32
     }
 
     pub(super) fn key_words(matrix: &Matrix) -> usize {

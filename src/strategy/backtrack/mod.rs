@@ -1,40 +1,61 @@
 //! Backtracking over the paths that repeat no state, in memory linear in their length.
 //!
-//! A [`trail`] is the current path, and a [`subtree`] adds the branches still to be tried. On those
-//! stand the [`Walk`], which visits every solution, and the branch and bound, whose [`worker`]s
-//! share subtrees through a [`pool`] and now and then [`probe`] for a better incumbent.
+//! One loop, the [`cursor`], finds, optimises, counts and lists, as its [`rules`] say. It holds the
+//! current path, a [`trail`], and the [`branches`] yet to be tried. Where states repeat it shares
+//! results through a [`table`], at the [`levels`] where that pays.
+//!
+//! Each thread's [`worker`] takes cursors from a [`pool`], and splits its own when another is idle.
+//! Between batches of steps it runs [`restarts`] for a first solution, or a [`probe`] for a better one.
 
+mod ancestors;
+mod branches;
+mod context;
+mod counter;
+mod cursor;
+mod levels;
+mod memo;
+mod number;
 mod pool;
 mod probe;
-mod subtree;
+mod restarts;
+mod roots;
+mod rules;
+mod small;
+mod table;
+mod team;
 mod trail;
 mod walk;
 mod worker;
 
-use itertools::Itertools;
+use context::Context;
+use num_bigint::BigUint;
 use pool::Pool;
-use subtree::Task;
-pub(crate) use walk::Walk;
-use worker::{Team, Worker};
+pub(crate) use rules::OnCycle;
+use rules::{Purpose, Rules};
+use team::Team;
+pub(crate) use walk::{Found, Walk};
+use worker::Worker;
 
-use crate::problem::{Cost, SearchProblem, Solution};
-use crate::run::{Halt, RecordOf, Run};
+use crate::problem::{Objective, SearchProblem};
+use crate::run::{Error, Halt, Record, RecordOf, Run, lock};
 
 /// The steps taken on one thread before others are started: a small search is over by then.
-const STEPS_ALONE: usize = 1 << 11;
+const STEPS_ALONE: u64 = 1 << 12;
 
-/// Finds the first solution in the problem's own order.
-pub(crate) fn first<P: SearchProblem>(
-    problem: &P,
-    run: &Run,
-    record: &RecordOf<P>,
-) -> Result<(), Halt> {
-    let mut walk = Walk::new(problem, run);
-    match walk.next(|_, _| true)?.and_then(|_| walk.solution()) {
-        Some(solution) => record.offer(solution),
-        None => record.prove_complete(),
-    }
-    Ok(())
+/// The steps in which a tight bound may prove a longest path, before a graph is built.
+const STEPS_BEFORE_GRAPH: u64 = 1 << 17;
+
+/// When a search gives up, so that another method can take over.
+#[derive(Clone, Copy)]
+pub(crate) struct Effort {
+    /// A search that has this limit runs on one thread.
+    pub(crate) steps: Option<u64>,
+    pub(crate) depth: usize,
+    pub(crate) on_cycle: OnCycle,
+}
+
+impl Effort {
+    pub(crate) const FULL: Self = Self { steps: None, depth: usize::MAX, on_cycle: OnCycle::Skip };
 }
 
 /// Tries every path, for the longest.
@@ -43,7 +64,8 @@ pub(crate) fn exhaust<P: SearchProblem>(
     run: &Run,
     record: &RecordOf<P>,
 ) -> Result<(), Halt> {
-    search(&Team { problem, run, record, prunes: false })
+    let rules = Rules::new(Purpose::Solve, Objective::Longest, OnCycle::Skip);
+    solve_by(problem, Rules { prunes: false, ..rules }, Effort::FULL, run, record).map(drop)
 }
 
 /// Finds the longest path by branch and bound, from whatever the record already holds.
@@ -52,32 +74,109 @@ pub(crate) fn branch_and_bound<P: SearchProblem>(
     run: &Run,
     record: &RecordOf<P>,
 ) -> Result<(), Halt> {
-    search(&Team { problem, run, record, prunes: true })
+    solve(problem, Objective::Longest, Effort::FULL, run, record).map(drop)
 }
 
-fn search<P: SearchProblem>(team: &Team<'_, P>) -> Result<(), Halt> {
-    let mut tasks = Vec::new();
-    for start in distinct_starts(team.problem) {
-        if let Some(promise) = team.rate(&start, P::Cost::ZERO)? {
-            tasks.push(Task { path: Solution::new(start, Vec::new(), P::Cost::ZERO), promise });
-        }
+/// Searches for the longest path where branch and bound is likely to beat building a graph, and
+/// says whether that settled it.
+pub(crate) fn before_graph<P: SearchProblem>(
+    problem: &P,
+    run: &Run,
+    record: &RecordOf<P>,
+) -> Result<bool, Halt> {
+    let is_open_ended = problem.ranking().is_none() && problem.in_place().is_none();
+    let steps = if problem.is_tree() {
+        None
+    } else if !problem.is_acyclic() {
+        return Ok(false);
+    } else if problem.dominance(Objective::Longest).is_some() {
+        None
+    } else if problem.optimistic_bound().is_some() && is_open_ended {
+        Some(STEPS_BEFORE_GRAPH)
+    } else {
+        return Ok(false);
+    };
+    solve(problem, Objective::Longest, Effort { steps, ..Effort::FULL }, run, record)
+}
+
+/// Finds any solution, or the best by branch and bound. Returns `false` if it gave up.
+pub(crate) fn solve<P: SearchProblem>(
+    problem: &P,
+    objective: Objective,
+    effort: Effort,
+    run: &Run,
+    record: &RecordOf<P>,
+) -> Result<bool, Halt> {
+    solve_by(problem, Rules::new(Purpose::Solve, objective, effort.on_cycle), effort, run, record)
+}
+
+fn solve_by<P: SearchProblem>(
+    problem: &P,
+    rules: Rules,
+    effort: Effort,
+    run: &Run,
+    record: &RecordOf<P>,
+) -> Result<bool, Halt> {
+    if rules.objective == Objective::Shortest {
+        record.prove_bound(crate::Cost::ZERO);
     }
-    let pool = Pool::new(tasks, team.run.threads());
-    team.publish(&pool);
-    let mut workers = (0..team.run.threads()).map(|id| Worker::new(team, &pool, id)).collect_vec();
-    let ending = workers[0].work(STEPS_ALONE).and_then(|is_over| {
-        let finish = |worker: &mut Worker<'_, P>| worker.work(usize::MAX).map(drop);
-        if is_over { Ok(()) } else { team.run.each(&mut workers, finish) }
-    });
+    let team = Team::new(Context::new(problem, rules, run), record);
+    let ending = search(&team, effort);
     match ending {
-        Ok(()) => team.record.prove_complete(),
-        Err(Halt::Stopped(_) | Halt::Found) => team.publish(&pool),
-        Err(Halt::Failed(_)) => return ending,
+        Ok(()) if record.incumbent().is_none() && team.has_overflowed.into_inner() => {
+            return Err(Error::CostOverflow.into());
+        }
+        Ok(()) => record.prove_complete(),
+        Err(Halt::Found) => return Ok(!team.has_given_up.into_inner()),
+        Err(Halt::Stopped(_)) if record.is_proved() => {}
+        Err(halt) => return Err(halt),
     }
-    if team.record.is_proved() { Ok(()) } else { ending }
+    Ok(true)
 }
 
-/// The starts, of which a problem may list one twice.
-fn distinct_starts<P: SearchProblem>(problem: &P) -> Vec<P::State> {
-    problem.starts().into_iter().unique().collect()
+/// Sets `count` to the number of solutions, or of those that tie with an objective's optimum. At a
+/// halt, or if it gives up and returns `false`, there are at least so many.
+pub(crate) fn count<P: SearchProblem>(
+    problem: &P,
+    optimum: Option<(Objective, P::Cost)>,
+    on_cycle: OnCycle,
+    run: &Run,
+    count: &mut BigUint,
+) -> Result<bool, Halt> {
+    let purpose = if run.settings().is_distinct { Purpose::CountClasses } else { Purpose::Count };
+    let (rules, record) =
+        (Rules::for_all(purpose, optimum, on_cycle), Record::detached(Objective::Any));
+    let team = Team::new(Context::new(problem, rules, run), &record);
+    let ending = search(&team, Effort::FULL);
+    *count = lock(&team.counter).value().max(std::mem::take(count));
+    match ending {
+        Err(Halt::Found) => Ok(false),
+        ending => ending.map(|()| true),
+    }
+}
+
+/// Returns `Ok` only if everything has been searched.
+fn search<P: SearchProblem>(team: &Team<'_, P>, effort: Effort) -> Result<(), Halt> {
+    let (run, starts) = (&team.context.run, roots::distinct_starts(team.context.problem));
+    let pool = Pool::new(roots::tasks(&team.context, &starts)?, run.threads());
+    team.prove_bound(pool.bound());
+    let worker = |id| {
+        let mut worker =
+            Worker::new(team, &pool, id, starts.first().filter(|_| starts.len() == 1).cloned());
+        worker.deepest = effort.depth;
+        worker
+    };
+    let mut workers = vec![worker(0)];
+    let ending = match workers[0].work(effort.steps.unwrap_or(STEPS_ALONE)) {
+        Ok(false) if effort.steps.is_some() => Err(team.give_up()),
+        Ok(false) => {
+            workers.extend((1..run.threads()).map(worker));
+            run.each(&mut workers, |worker| worker.work(u64::MAX).map(drop))
+        }
+        ending => ending.map(drop),
+    };
+    if let Err(Halt::Stopped(_)) = ending {
+        team.prove_bound(pool.bound());
+    }
+    ending
 }

@@ -1,57 +1,71 @@
-//! A cursor over the solutions of a problem.
+//! Lists the solutions of a problem one at a time.
 
-use super::subtree::{BOUNDLESS, Subtree, Task};
-use crate::problem::{Cost, SearchProblem, Solution, SolutionOf};
-use crate::run::{Halt, Meter, Run};
+use std::sync::Arc;
 
-/// Walks every path that repeats no state, depth first and in the problem's own order, and pauses
-/// at each goal.
+use super::context::{Context, Local};
+use super::cursor::{Cursor, Event};
+use super::roots::distinct_starts;
+use super::rules::{OnCycle, Purpose, Rules};
+use super::trail::Trail;
+use crate::problem::{Cost, Objective, SearchProblem, SolutionOf};
+use crate::run::{Halt, Run};
+
+/// Follows every path that repeats no state, depth first and in the problem's own order.
 pub(crate) struct Walk<'p, P: SearchProblem> {
-    problem: &'p P,
-    run: Run,
-    meter: Meter,
-    starts: std::vec::IntoIter<P::State>,
-    subtree: Option<Subtree<'p, P>>,
+    context: Context<'p, P>,
+    local: Local<P::State>,
+    starts: std::vec::IntoIter<Arc<P::State>>,
+    cursor: Option<Cursor<'p, P>>,
 }
 
+/// What a [`Walk`] comes to next.
+pub(crate) enum Found<S> {
+    Solution(S),
+    /// Only under [`OnCycle::GiveUp`]. The walk can go on, and then skips cycles.
+    Cycle,
+    End,
+}
+
+/// The steps between two chances for the table to grow.
+const BATCH: u64 = 1 << 10;
+
 impl<'p, P: SearchProblem> Walk<'p, P> {
-    pub(crate) fn new(problem: &'p P, run: &Run) -> Self {
-        let starts = super::distinct_starts(problem).into_iter();
-        Self { problem, run: run.clone(), meter: run.meter(), starts, subtree: None }
+    /// A walk to every solution, or to those that tie with an objective's optimum.
+    pub(crate) fn new(
+        problem: &'p P,
+        optimum: Option<(Objective, P::Cost)>,
+        on_cycle: OnCycle,
+        run: &Run,
+    ) -> Self {
+        let context = Context::new(problem, Rules::for_all(Purpose::List, optimum, on_cycle), run);
+        let starts = distinct_starts(problem).into_iter();
+        Self { context, local: Local::new(run), starts, cursor: None }
     }
 
-    /// Goes on to the next goal and gives the cost of the path there, or `None` at the end. It
-    /// enters only the states that `keep` accepts, given the cost of reaching them. After a halt it
-    /// must not be called again.
-    pub(crate) fn next(
-        &mut self,
-        mut keep: impl FnMut(&P::State, P::Cost) -> bool,
-    ) -> Result<Option<P::Cost>, Halt> {
-        loop {
-            let subtree = if let Some(subtree) = &mut self.subtree {
-                let rate = |state: &_, cost| Ok(keep(state, cost).then_some(BOUNDLESS));
-                subtree.expand(&mut self.meter, None, rate)?;
-                if !subtree.advance()? {
-                    self.subtree = None;
-                    continue;
-                }
-                subtree
-            } else if let Some(start) = self.starts.find(|start| keep(start, P::Cost::ZERO)) {
-                let path = Solution::new(start, Vec::new(), P::Cost::ZERO);
-                let task = Task { path, promise: BOUNDLESS };
-                self.subtree.insert(Subtree::new(self.problem, &task, &self.run)?)
-            } else {
-                self.meter.flush();
-                return Ok(None);
+    /// After a halt it must not be called again.
+    pub(crate) fn next(&mut self) -> Result<Found<SolutionOf<P>>, Halt> {
+        let Self { context, local, starts, .. } = self;
+        let found = loop {
+            let Some(cursor) = &mut self.cursor else {
+                let Some(start) = starts.next() else { break Found::End };
+                let bound = context.rules.bound(context.problem, &start, P::Cost::ZERO)?;
+                let begin = |bound| Cursor::new(Trail::new(context.problem, start), bound, context);
+                self.cursor = bound.map(begin);
+                continue;
             };
-            if self.problem.is_goal(subtree.trail.end()) {
-                return Ok(Some(subtree.trail.cost()));
+            let event = cursor.search(context, local, cursor.memo.steps + BATCH)?;
+            if let Some(solution) = cursor.take_solution() {
+                break Found::Solution(solution);
+            } else if event == Event::Cycle {
+                context.rules.on_cycle = OnCycle::Skip;
+                break Found::Cycle;
+            } else if event == Event::Exhausted {
+                self.cursor = None;
+            } else {
+                cursor.pay()?;
             }
-        }
-    }
-
-    /// The path to the goal where the walk has paused.
-    pub(crate) fn solution(&self) -> Option<SolutionOf<P>> {
-        self.subtree.as_ref().map(|subtree| subtree.trail.prefix(subtree.trail.depth()))
+        };
+        local.meter.flush();
+        Ok(found)
     }
 }

@@ -1,138 +1,173 @@
-//! One thread's part in a branch and bound.
+//! One thread's part in a search.
 
+use std::sync::Arc;
+
+use super::context::Local;
+use super::cursor::Cursor;
+use super::number::Total;
 use super::pool::Pool;
 use super::probe::Prober;
-use super::subtree::{BOUNDLESS, Promise, Subtree};
-use crate::problem::cost::sealed::Sealed;
-use crate::problem::{Cost, SearchProblem};
-use crate::run::{Halt, Meter, RecordOf, Run, valid};
+use super::restarts::Restarts;
+use super::rules::{Purpose, Score};
+use super::team::Team;
+use super::trail::Trail;
+use crate::problem::{Objective, SearchProblem};
+use crate::run::{Halt, StopReason, lock};
 
-/// What the workers have in common.
-pub(super) struct Team<'a, P: SearchProblem> {
-    pub(super) problem: &'a P,
-    pub(super) run: &'a Run,
-    pub(super) record: &'a RecordOf<P>,
-    /// Whether to use the problem's optimistic bound.
-    pub(super) prunes: bool,
-}
-
-impl<P: SearchProblem> Team<'_, P> {
-    /// The promise of a path of this cost to this state, or `None` if it leads to no goal.
-    #[inline]
-    pub(super) fn rate(&self, state: &P::State, cost: P::Cost) -> Result<Option<Promise>, Halt> {
-        let Some(bound) = self.problem.optimistic_bound().filter(|_| self.prunes) else {
-            return Ok(Some(BOUNDLESS));
-        };
-        let Some(gain) = bound(state) else { return Ok(None) };
-        Ok(Some(cost.checked_add(valid(gain)?).map_or(BOUNDLESS, Sealed::key)))
-    }
-
-    /// The least promise that could beat the incumbent.
-    #[inline]
-    pub(super) fn least(&self) -> Promise {
-        self.record.incumbent().map_or(0, |cost| cost.key().saturating_add(1))
-    }
-
-    /// Records the bound that the pool's promise proves.
-    pub(super) fn publish(&self, pool: &Pool<P>) {
-        if let Some(promise) = pool.promise().filter(|&promise| promise != BOUNDLESS) {
-            self.record.prove_bound(P::Cost::from_key(promise));
-        }
-    }
+pub(super) enum Task<'a, P: SearchProblem> {
+    /// A start and perhaps a first move, with the weight of the solutions that begin so.
+    Root(Arc<P::State>, Option<P::Action>, u64),
+    Split(Box<Cursor<'a, P>>),
 }
 
 /// Searches tasks from the pool. It can be paused, and resumed on another thread.
 pub(super) struct Worker<'a, P: SearchProblem> {
     team: &'a Team<'a, P>,
-    pool: &'a Pool<P>,
+    pool: &'a Pool<Task<'a, P>>,
     id: usize,
-    subtree: Option<Subtree<'a, P>>,
-    /// The depth and cost of a better solution that lies on the trail. It is recorded only when the
-    /// trail is about to lose it: to copy each goal on a long path would take quadratic time.
-    unrecorded: Option<(usize, P::Cost)>,
+    local: Local<P::State>,
+    cursor: Option<Box<Cursor<'a, P>>>,
     prober: Prober<P>,
+    /// The problem's only start, until restarts are made from it.
+    start: Option<Arc<P::State>>,
+    restarts: Option<Restarts<'a, P>>,
+    steps: u64,
+    /// The depth at which to give up.
+    pub(super) deepest: usize,
 }
 
-/// The fewest steps between two reports of the bound.
-const STINT: usize = 1 << 10;
+/// The fewest steps between two reports.
+const BATCH: u64 = 1 << 10;
 
-const STEPS_PER_PROBING_STEP: usize = 4;
+/// Restarts get as many steps as the systematic search at first, and a quarter after this many.
+const STEPS_WITH_EQUAL_RESTARTS: u64 = 1 << 17;
 
 impl<'a, P: SearchProblem> Worker<'a, P> {
-    pub(super) fn new(team: &'a Team<'a, P>, pool: &'a Pool<P>, id: usize) -> Self {
-        Self { team, pool, id, subtree: None, unrecorded: None, prober: Prober::new(id) }
+    pub(super) fn new(
+        team: &'a Team<'a, P>,
+        pool: &'a Pool<Task<'a, P>>,
+        id: usize,
+        start: Option<Arc<P::State>>,
+    ) -> Self {
+        let (local, prober) = (Local::new(&team.context.run), Prober::new(id));
+        let (cursor, restarts) = (None, None);
+        Self {
+            team,
+            pool,
+            id,
+            local,
+            cursor,
+            prober,
+            start,
+            restarts,
+            steps: 0,
+            deepest: usize::MAX,
+        }
     }
 
-    /// Works for about this many steps, and says whether the search is over.
-    pub(super) fn work(&mut self, mut steps: usize) -> Result<bool, Halt> {
-        let Team { problem, run, record, .. } = *self.team;
-        let mut meter = run.meter();
-        while steps > 0 {
-            let mut subtree = if let Some(subtree) = self.subtree.take() {
-                subtree
+    /// Works until it has taken about `until` steps in all, and says whether the search is over.
+    pub(super) fn work(&mut self, until: u64) -> Result<bool, Halt> {
+        let (team, rules) = (self.team, self.team.context.rules);
+        while self.steps < until {
+            let mut cursor = if let Some(cursor) = self.cursor.take() {
+                cursor
             } else {
-                let Some(task) = self.pool.take(self.id, run)? else { return Ok(true) };
-                if task.promise < self.team.least() {
+                self.local.meter.flush();
+                let Some((bound, task)) = self.pool.take(self.id, &team.context.run)? else {
+                    return Ok(true);
+                };
+                if bound < team.least() {
                     continue;
                 }
-                Subtree::new(problem, &task, run)?
+                self.begin(task, bound)?
             };
-            // A report takes time linear in the depth, so a stint is no shorter than that.
-            let stint = STINT.max(subtree.trail.depth());
-            let ending = self.descend(&mut subtree, &mut meter, stint);
-            self.record_goal(&subtree, 0);
-            self.pool.settle(self.id, subtree.promise());
+            // A report and a split take time linear in the depth, so a batch is no shorter.
+            let batch = BATCH.max(cursor.trail.depth() as u64);
+            let (before, counted) = (cursor.memo.steps, cursor.memo.total.clone());
+            self.limit_count(&mut cursor)?;
+            let ending = team.advance(&mut cursor, &mut self.local, batch);
+            self.steps += cursor.memo.steps - before;
+            if rules.is_counting() {
+                self.report_count(&mut cursor, &counted);
+            } else if rules.optimises() {
+                self.pool.lower_claim(self.id, cursor.bound());
+            }
             if ending? {
-                steps = steps.saturating_sub(stint);
-                self.subtree = Some(subtree);
-                self.team.publish(self.pool);
-                if self.team.prunes && self.team.problem.optimistic_bound().is_some() {
-                    self.prober.spend(stint / STEPS_PER_PROBING_STEP, self.team, &mut meter)?;
+                if cursor.trail.depth() > self.deepest {
+                    return Err(team.give_up());
+                }
+                self.pool.share(|| {
+                    let other = cursor.split(&team.context)?;
+                    Some((other.bound(), Task::Split(Box::new(other))))
+                });
+                let has_failed = self.steps > 2 * cursor.trail.depth() as u64;
+                self.cursor = Some(cursor);
+                if rules.purpose == Purpose::Solve {
+                    team.prove_bound(self.pool.bound());
+                    self.look_elsewhere(batch, has_failed)?;
                 }
             }
-            if record.is_proved() {
+            if rules.purpose == Purpose::Solve && team.record.is_proved() {
                 return Err(Halt::Found);
             }
         }
         Ok(false)
     }
 
-    /// Searches for this many steps, and says whether any of the subtree is left.
-    fn descend(
-        &mut self,
-        subtree: &mut Subtree<'a, P>,
-        meter: &mut Meter,
-        steps: usize,
-    ) -> Result<bool, Halt> {
-        let team = self.team;
-        for _ in 0..steps {
-            let (trail, cost) = (&subtree.trail, subtree.trail.cost());
-            if team.problem.is_goal(trail.end()) && cost.key() >= self.least() {
-                self.unrecorded = Some((trail.depth(), cost));
+    fn begin(&self, task: Task<'a, P>, bound: Score) -> Result<Box<Cursor<'a, P>>, Halt> {
+        let (start, first_move, weight) = match task {
+            Task::Split(cursor) => return Ok(cursor),
+            Task::Root(start, first_move, weight) => (start, first_move, weight),
+        };
+        let mut trail = Trail::new(self.team.context.problem, start);
+        if let Some(action) = first_move {
+            trail.replay(action)?;
+        }
+        let mut cursor = Box::new(Cursor::new(trail, bound, &self.team.context));
+        cursor.weight = weight;
+        Ok(cursor)
+    }
+
+    /// Stops at the limit on a count, or else has the cursor pause where it could reach it.
+    fn limit_count(&self, cursor: &mut Cursor<'a, P>) -> Result<(), Halt> {
+        if let Some(limit) = self.team.context.run.settings().count_limit
+            && self.team.context.rules.is_counting()
+        {
+            let missing = lock(&self.team.counter).short_of(limit);
+            let missing = missing.ok_or(Halt::Stopped(StopReason::Count))?;
+            cursor.pause_at =
+                cursor.memo.total.small.saturating_add(missing.div_ceil(cursor.weight));
+        }
+        Ok(())
+    }
+
+    fn report_count(&self, cursor: &mut Cursor<'a, P>, before: &Total) {
+        let mut counter = lock(&self.team.counter);
+        if self.team.context.rules.purpose == Purpose::Count {
+            counter.add(cursor.memo.total.big_since(before), cursor.weight);
+        } else {
+            counter.add_members(&mut cursor.class_sizes, cursor.weight);
+        }
+    }
+
+    /// Spends a share of a batch on restarts for a first solution, or on probes for a better one.
+    fn look_elsewhere(&mut self, batch: u64, has_failed: bool) -> Result<(), Halt> {
+        let (team, rules) = (self.team, self.team.context.rules);
+        if team.record.incumbent().is_some() {
+            (self.start, self.restarts) = (None, None);
+            if rules.has_estimate(team.context.problem) {
+                let share = if rules.objective == Objective::Longest { 4 } else { 8 };
+                self.prober.spend(batch / share, team, &mut self.local)?;
             }
-            let least = self.least();
-            subtree.expand(meter, None, |state, cost| {
-                Ok(team.rate(state, cost)?.filter(|&promise| promise >= least))
-            })?;
-            let Some(depth) = subtree.next_depth(least) else { return Ok(false) };
-            self.record_goal(subtree, depth + 1);
-            self.pool.share(|| subtree.split(least));
-            subtree.advance()?;
+        } else if has_failed && rules.prunes && team.context.problem.in_place().is_some() {
+            if let Some(start) = self.start.take() {
+                self.restarts = Restarts::new(team, &start, self.id);
+            }
+            if let Some(restarts) = &mut self.restarts {
+                let share = if self.steps < STEPS_WITH_EQUAL_RESTARTS { 1 } else { 4 };
+                restarts.spend(batch / share, team, &mut self.local)?;
+            }
         }
-        Ok(true)
-    }
-
-    #[inline]
-    fn least(&self) -> Promise {
-        let own = self.unrecorded.map_or(0, |(_, cost)| cost.key().saturating_add(1));
-        own.max(self.team.least())
-    }
-
-    /// Records the solution on the trail, if it is at least this deep.
-    #[inline]
-    fn record_goal(&mut self, subtree: &Subtree<'a, P>, least_depth: usize) {
-        if let Some((depth, _)) = self.unrecorded.take_if(|(depth, _)| *depth >= least_depth) {
-            self.team.record.offer(subtree.trail.prefix(depth));
-        }
+        Ok(())
     }
 }

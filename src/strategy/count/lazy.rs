@@ -1,57 +1,60 @@
-//! The solutions of a problem whose space is not held, by backtracking on the problem itself.
+//! Counts and lists by backtracking on the problem itself, without holding its space.
 
-use super::semirings::reaches;
+use num_bigint::BigUint;
+
 use crate::problem::{Objective, SearchProblem, SolutionOf};
 use crate::run::{Halt, Record, Run};
-use crate::strategy::backtrack::{Walk, branch_and_bound};
+use crate::strategy::backtrack::{self, Effort, Found, OnCycle, Walk};
 use crate::strategy::direct;
-use crate::strategy::exact::plus;
 
-pub(super) struct Lazy<'p, P: SearchProblem> {
+/// Sets `count` to the number of solutions, or of the best. At a halt there are at least so many.
+pub(super) fn count<P: SearchProblem>(
+    problem: &P,
+    best: Option<Objective>,
+    run: &Run,
+    count: &mut BigUint,
+) -> Result<(), Halt> {
+    let optimum = optimum(problem, best, run)?;
+    if optimum.is_some() == best.is_some() {
+        backtrack::count(problem, optimum, OnCycle::Skip, run, count)?;
+    }
+    Ok(())
+}
+
+/// The solutions that [`count`] counts.
+pub(super) fn list<'p, P: SearchProblem>(
     problem: &'p P,
-    walk: Walk<'p, P>,
-    /// The cost that a solution must reach, or `None` if it is known that there are none.
-    least: Option<P::Cost>,
+    best: Option<Objective>,
+    run: &Run,
+) -> Result<impl Iterator<Item = Result<SolutionOf<P>, Halt>> + use<'p, P>, Halt> {
+    let optimum = optimum(problem, best, run)?;
+    let is_solvable = optimum.is_some() == best.is_some();
+    let mut walk = is_solvable.then(|| Walk::new(problem, optimum, OnCycle::Skip, run));
+    Ok(std::iter::from_fn(move || next(walk.as_mut()?)))
 }
 
-impl<'p, P: SearchProblem> Lazy<'p, P> {
-    /// All the solutions, or only the longest, whose cost this proves first.
-    pub(super) fn new(problem: &'p P, only_longest: bool, run: &Run) -> Result<Self, Halt> {
-        let mut least = Some(crate::Cost::ZERO);
-        if only_longest {
-            let record = Record::detached(Objective::Longest);
-            direct::search(problem, run, &record)?;
-            if !record.is_proved() {
-                branch_and_bound(problem, run, &record)?;
-            }
-            least = record.incumbent();
-        }
-        Ok(Self { problem, walk: Walk::new(problem, run), least })
-    }
-
-    /// Goes on to the next solution, and says whether there was one.
-    pub(super) fn advance(&mut self) -> Result<bool, Halt> {
-        let (Some(least), bound) = (self.least, self.problem.optimistic_bound()) else {
-            return Ok(false);
-        };
-        let keep = |state: &P::State, cost| {
-            bound.as_ref().is_none_or(|bound| {
-                bound(state).is_some_and(|gain| reaches(plus(cost, gain), least))
-            })
-        };
-        while let Some(cost) = self.walk.next(keep)? {
-            if reaches(cost, least) {
-                return Ok(true);
-            }
-        }
-        Ok(false)
+/// The next solution of a walk that skips cycles.
+pub(super) fn next<P: SearchProblem>(
+    walk: &mut Walk<'_, P>,
+) -> Option<Result<SolutionOf<P>, Halt>> {
+    match walk.next() {
+        Ok(Found::Solution(solution)) => Some(Ok(solution)),
+        Ok(Found::Cycle | Found::End) => None,
+        Err(halt) => Some(Err(halt)),
     }
 }
 
-impl<P: SearchProblem> Iterator for Lazy<'_, P> {
-    type Item = Result<SolutionOf<P>, Halt>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        self.advance().map(|found| self.walk.solution().filter(|_| found)).transpose()
+/// The objective with its best cost; `None` without an objective, or without a solution.
+fn optimum<P: SearchProblem>(
+    problem: &P,
+    best: Option<Objective>,
+    run: &Run,
+) -> Result<Option<(Objective, P::Cost)>, Halt> {
+    let Some(objective) = best else { return Ok(None) };
+    let record = Record::detached(objective);
+    direct::search(problem, run, &record)?;
+    if !record.is_proved() {
+        backtrack::solve(problem, objective, Effort::FULL, run, &record)?;
     }
+    Ok(record.incumbent().map(|cost| (objective, cost)))
 }

@@ -1,7 +1,8 @@
 //! Counting and listing solutions.
 //!
-//! As for the longest path, a space that fits becomes a graph, whose structure often gives the
-//! count without visiting any path. One that does not is walked path by path.
+//! A space without cycles is searched by backtracking, which merges equal states where that pays.
+//! One with cycles becomes a graph if it fits, whose structure often gives the count without
+//! visiting any path. A problem that does not say which it is backtracks until it meets a cycle.
 
 mod forest;
 mod lazy;
@@ -10,78 +11,139 @@ mod network;
 mod paths;
 pub(super) mod semirings;
 mod tight;
+mod unknown_shape;
 
 use num_bigint::BigUint;
 
-use self::lazy::Lazy;
 use self::listing::Listing;
 use self::tight::Tight;
-use super::longest::budget::{exploration_budget, is_half_spent};
-use crate::graph::space::{Extent, Space};
+use super::backtrack::{self, OnCycle};
+use super::longest::budget::exploration_budget;
+use crate::graph::space::{Extent, Space, Weighted};
 use crate::problem::cost::sealed::Sealed;
-use crate::problem::{Objective, SearchProblem, SolutionOf};
+use crate::problem::{Objective, Ranking, SearchProblem, SolutionOf};
 use crate::run::{Halt, Run};
 
 /// Solutions as they are found. Nothing may be asked of it after a halt.
-pub(crate) type Stream<'p, P> = Box<dyn Iterator<Item = Result<SolutionOf<P>, Halt>> + 'p>;
+pub(crate) type Stream<'p, P> = Box<dyn Iterator<Item = Result<SolutionOf<P>, Halt>> + Send + 'p>;
 
-/// Adds to `count` the solutions that are best by `objective`, or all of them. At a halt it has
-/// added no more than there are.
+/// A graph of up to this many ranks is built in seconds.
+const MOST_RANKS: u64 = 1 << 26;
+
+/// Under a limit up to this, the paths of a graph are counted one by one.
+const MOST_LISTED: u64 = 1 << 20;
+
+/// Whether the problem may have cycles, and either surely has or is known to be small.
+pub(crate) fn suits_a_graph<P: SearchProblem>(problem: &P) -> bool {
+    let is_small = problem.ranking().is_some_and(|ranking| ranking.size() <= MOST_RANKS);
+    !problem.is_acyclic() && !problem.is_tree() && (problem.is_reversible() || is_small)
+}
+
+/// Sets `count` to the number of solutions that are `best` by an objective, or of all. At a halt
+/// there are at least so many.
 pub(crate) fn count<P: SearchProblem>(
     problem: &P,
-    objective: Option<Objective>,
+    best: Option<Objective>,
     run: &Run,
     count: &mut BigUint,
 ) -> Result<(), Halt> {
     if problem.is_unsolvable() {
         return Ok(());
+    } else if backtracks(problem, best) || run.settings().is_distinct {
+        return lazy::count(problem, best, run, count);
+    } else if best == Some(Objective::Shortest) {
+        return count_paths(&whole(&Tight::new(problem, run)?, run)?.graph, run, count);
     }
-    if objective == Some(Objective::Shortest) {
-        let space = whole(&Tight::new(problem, run)?, run)?;
-        return network::all(&space.graph, run, count);
-    }
-    let Some(space) = if_it_fits(problem, run, &|extent| pays_to_hold(problem, extent))? else {
-        let mut solutions = Lazy::new(problem, objective.is_some(), run)?;
-        while solutions.advance()? {
-            *count += 1_u8;
-        }
+    let is_hopeful = best.is_none() && !suits_a_graph(problem);
+    if is_hopeful && backtrack::count(problem, None, OnCycle::GiveUp, run, count)? {
         return Ok(());
-    };
-    if objective.is_none() {
-        return network::all(&space.graph, run, count);
     }
-    *count += network::longest(&space.graph, P::Cost::GREATEST.key(), run)?;
+    let go_on = |extent| pays_to_hold(problem, extent);
+    let space = match Space::explore(problem, run, &go_on) {
+        (space, Ok(true)) => space,
+        (space, Err(halt)) if !halt.is_memory() => {
+            if best.is_none() && space.graph.some_path().is_some() {
+                *count = std::mem::take(count).max(1_u8.into());
+            }
+            return Err(halt);
+        }
+        (space, _) => {
+            drop(space);
+            return lazy::count(problem, best, run, count);
+        }
+    };
+    if best.is_none() {
+        return count_paths(&space.graph, run, count);
+    }
+    *count = network::longest(&space.graph, P::Cost::GREATEST.key(), run)?;
     Ok(())
+}
+
+/// Raises `count` to the number of paths, or to the limit on it.
+fn count_paths(graph: &Weighted, run: &Run, count: &mut BigUint) -> Result<(), Halt> {
+    let mut paths = BigUint::ZERO;
+    let ending = match run.settings().count_limit {
+        Some(limit @ ..=MOST_LISTED) => {
+            Listing::all(&graph.network, run).and_then(|mut listing| {
+                let limit = BigUint::from(limit);
+                while paths < limit && listing.next(&graph.network)?.is_some() {
+                    paths += 1_u8;
+                }
+                Ok(())
+            })
+        }
+        _ => network::all(graph, run, &mut paths),
+    };
+    *count = paths.max(std::mem::take(count));
+    ending
 }
 
 /// The solutions that [`count`] counts.
 pub(crate) fn list<'p, P: SearchProblem>(
     problem: &'p P,
-    objective: Option<Objective>,
+    best: Option<Objective>,
     run: &Run,
 ) -> Result<Stream<'p, P>, Halt> {
     if problem.is_unsolvable() {
         return Ok(Box::new(std::iter::empty()));
-    }
-    if objective == Some(Objective::Shortest) {
+    } else if backtracks(problem, best) {
+        return Ok(Box::new(lazy::list(problem, best, run)?));
+    } else if best == Some(Objective::Shortest) {
         let tight = Tight::new(problem, run)?;
         let space = whole(&tight, run)?;
         let listing = Listing::all(&space.graph.network, run)?;
         return Ok(Box::new(replay(tight, space, listing)));
+    } else if best.is_none() && !suits_a_graph(problem) {
+        return Ok(Box::new(unknown_shape::list(problem, run)));
     }
     // To list everything, a graph buys only a way around dead regions, and delays the first.
-    let go_on = |extent: Extent| match objective {
+    let go_on = |extent: Extent| match best {
         Some(_) => pays_to_hold(problem, extent),
         None => extent.states <= exploration_budget(problem),
     };
-    let Some(space) = if_it_fits(problem, run, &go_on)? else {
-        return Ok(Box::new(Lazy::new(problem, objective.is_some(), run)?));
+    let space = match Space::explore(problem, run, &go_on) {
+        (space, Ok(true)) => space,
+        (_, Err(halt)) if !halt.is_memory() => return Err(halt),
+        (space, _) => {
+            drop(space);
+            return Ok(Box::new(lazy::list(problem, best, run)?));
+        }
     };
-    let listing = match objective {
+    let listing = match best {
         Some(_) => Listing::longest(&space.graph, run)?,
         None => Listing::all(&space.graph.network, run)?,
     };
     Ok(Box::new(replay(problem, space, listing)))
+}
+
+/// Whether a graph has nothing to offer. It still finds the best paths that merge, by their costs.
+fn backtracks<P: SearchProblem>(problem: &P, best: Option<Objective>) -> bool {
+    match best {
+        None => problem.is_tree() || problem.is_acyclic(),
+        // A tree of states that are cheap to store may be endless, which best-first search allows.
+        Some(Objective::Shortest) => problem.is_tree() && problem.in_place().is_some(),
+        Some(_) => problem.is_tree(),
+    }
 }
 
 fn whole<P: SearchProblem>(problem: &P, run: &Run) -> Result<Space<P::State>, Halt> {
@@ -89,21 +151,8 @@ fn whole<P: SearchProblem>(problem: &P, run: &Run) -> Result<Space<P::State>, Ha
     explored.map(|_| space)
 }
 
-/// The whole space, unless `go_on` or the memory limit says no. Exploring may take half of each
-/// limit, so that a count cut short has still counted something.
-fn if_it_fits<P: SearchProblem>(
-    problem: &P,
-    run: &Run,
-    go_on: &dyn Fn(Extent) -> bool,
-) -> Result<Option<Space<P::State>>, Halt> {
-    match Space::explore(problem, run, &|extent| go_on(extent) && !is_half_spent(run, false)) {
-        (_, Err(halt)) if halt.is_memory() => Ok(None),
-        (space, explored) => Ok(explored?.then_some(space)),
-    }
-}
-
 /// A graph saves work where paths meet. A problem that moves in place, and whose paths hardly ever
-/// do, is quicker to walk than to copy.
+/// do, is quicker to backtrack on than to copy.
 fn pays_to_hold<P: SearchProblem>(problem: &P, Extent { states, arrivals }: Extent) -> bool {
     problem.in_place().is_none() || states < 1 << 14 || arrivals > states + states / 16
 }

@@ -30,7 +30,7 @@ pub(crate) fn search<P: SearchProblem>(
     record: &RecordOf<P>,
 ) -> Result<(), Halt> {
     initial::ask(problem, run, record)?;
-    if record.is_proved() {
+    if record.is_proved() || backtrack::before_graph(problem, run, record)? {
         return Ok(());
     }
     // A problem with a bound is usually too large to hold, so little is spent on trying.

@@ -1,0 +1,182 @@
+//! What the two vector kernels share: a stack of states of one size, so that undoing costs nothing.
+
+use super::bitset::Bitset;
+use super::fewest::Verdict;
+use super::instructions::Instructions;
+use super::matrix::Matrix;
+use super::planes::Planes;
+use super::simd::{Block, Job, LANES, Simd};
+
+/// A vector kernel's tables.
+#[derive(Debug)]
+pub(super) struct Dense {
+    pub(super) layout: Layout,
+    pub(super) instructions: Instructions,
+}
+
+#[derive(Debug)]
+pub(super) enum Layout {
+    Planes(Planes),
+    Bitset(Bitset),
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Stack {
+    blocks: Vec<Block>,
+    /// Where the top state ends.
+    end: usize,
+    scratch: Vec<u16>,
+}
+
+impl Dense {
+    /// `None` if neither kernel suits the matrix.
+    pub(super) fn new(matrix: &Matrix) -> Option<Self> {
+        if matrix.has_multiplicities {
+            return None;
+        }
+        let layout = Planes::new(matrix)
+            .map(Layout::Planes)
+            .or_else(|| Bitset::new(matrix).map(Layout::Bitset))?;
+        Some(Self { layout, instructions: Instructions::detect() })
+    }
+
+    #[inline]
+    fn root(&self) -> &[Block] {
+        match &self.layout {
+            Layout::Planes(planes) => &planes.root,
+            Layout::Bitset(bitset) => &bitset.root,
+        }
+    }
+
+    /// Pushes the top state with a live option chosen, and then every forced one.
+    #[inline]
+    pub(super) fn push(
+        &self,
+        matrix: &Matrix,
+        stack: &mut Stack,
+        option: usize,
+        queue: &mut Vec<u32>,
+    ) -> Verdict {
+        let size = self.root().len();
+        stack.grow(size);
+        let (below, state) = stack.blocks[stack.end - 2 * size..stack.end].split_at_mut(size);
+        let work = Work { dense: self, matrix, state, scratch: &mut stack.scratch, queue };
+        self.instructions.run(Step(work, below, option))
+    }
+
+    /// Pushes the state in which these options are chosen, and then every forced one. If an option
+    /// conflicts with the earlier ones, it pushes nothing and gives that one's place.
+    pub(super) fn push_all(
+        &self,
+        matrix: &Matrix,
+        stack: &mut Stack,
+        options: &[usize],
+        queue: &mut Vec<u32>,
+    ) -> Result<Verdict, usize> {
+        let size = self.root().len();
+        stack.grow(size);
+        if let Layout::Bitset(_) = self.layout {
+            stack.scratch.resize(matrix.options() + 8, 0);
+        }
+        let state = &mut stack.blocks[stack.end - size..stack.end];
+        state.copy_from_slice(self.root());
+        let work = Work { dense: self, matrix, state, scratch: &mut stack.scratch, queue };
+        self.instructions.run(Rebuild(work, options)).inspect_err(|_| self.pop(stack))
+    }
+
+    #[inline]
+    pub(super) fn pop(&self, stack: &mut Stack) {
+        stack.end -= self.root().len();
+    }
+
+    /// Where there are no secondary items, the open ones make the key. Otherwise the whole state does.
+    pub(super) fn key_words(&self, matrix: &Matrix) -> usize {
+        if matrix.is_plain() { matrix.primary.div_ceil(64) } else { self.root().len() * LANES / 8 }
+    }
+
+    pub(super) fn write_key(&self, matrix: &Matrix, stack: &Stack, key: &mut [u64]) {
+        let state = &stack.blocks[stack.end - self.root().len()..stack.end];
+        if !matrix.is_plain() {
+            return key.copy_from_slice(bytemuck::cast_slice(state));
+        }
+        let stride = match &self.layout {
+            Layout::Planes(planes) => planes.depth,
+            Layout::Bitset(_) => 1,
+        };
+        let open = |block: usize| {
+            if block * LANES < matrix.primary { state[block * stride].bit_of_each(0) } else { 0 }
+        };
+        for (at, word) in key.iter_mut().enumerate() {
+            *word = u64::from(open(2 * at)) | u64::from(open(2 * at + 1)) << LANES;
+        }
+    }
+}
+
+impl Stack {
+    #[inline]
+    fn grow(&mut self, size: usize) {
+        self.end += size;
+        if self.blocks.len() < self.end {
+            self.blocks.resize(self.end, Block::default());
+        }
+    }
+
+    pub(super) fn heap_bytes(&self) -> usize {
+        LANES * self.blocks.capacity() + 2 * self.scratch.len()
+    }
+}
+
+struct Work<'a> {
+    dense: &'a Dense,
+    matrix: &'a Matrix,
+    state: &'a mut [Block],
+    scratch: &'a mut [u16],
+    queue: &'a mut Vec<u32>,
+}
+
+/// Chooses an option in a copy of the state below.
+struct Step<'a>(Work<'a>, &'a [Block], usize);
+
+impl Job for Step<'_> {
+    type Output = Verdict;
+
+    #[inline(always)]
+    fn run(self, simd: impl Simd) -> Verdict {
+        let Self(Work { dense, matrix, state, scratch, queue }, below, option) = self;
+        match &dense.layout {
+            Layout::Planes(planes) => planes.propagate(simd, Some((below, option)), state, queue),
+            Layout::Bitset(bitset) => {
+                state.copy_from_slice(below);
+                bitset.choose(simd, matrix, state, option);
+                bitset.propagate(simd, matrix, (state, scratch), queue)
+            }
+        }
+    }
+}
+
+/// Chooses options in a copy of the root.
+struct Rebuild<'a>(Work<'a>, &'a [usize]);
+
+impl Job for Rebuild<'_> {
+    type Output = Result<Verdict, usize>;
+
+    #[inline(always)]
+    fn run(self, simd: impl Simd) -> Self::Output {
+        let Self(Work { dense, matrix, state, scratch, queue }, options) = self;
+        for (place, &option) in options.iter().enumerate() {
+            match &dense.layout {
+                Layout::Planes(planes) if planes.is_live(state, option) => {
+                    planes.choose(simd, state, option);
+                }
+                Layout::Bitset(bitset) if bitset.is_live(state, option) => {
+                    bitset.choose(simd, matrix, state, option);
+                }
+                _ => return Err(place),
+            }
+        }
+        Ok(match &dense.layout {
+            Layout::Planes(planes) => planes.propagate(simd, None, state, queue),
+            Layout::Bitset(bitset) => bitset.propagate(simd, matrix, (state, scratch), queue),
+        })
+    }
+}

@@ -1,0 +1,178 @@
+//! The kernel for items with few options each, as in Sudoku and queens.
+//!
+//! A state holds a bit field for each primary item: one bit that says that it is open, and one for
+//! each of its options that is live. Choosing an option is one AND with a mask made in advance, and
+//! counting bits gives every item's options at once. The fields are cut into *planes* of eight bits,
+//! so that a block holds one byte of each of 32 items.
+
+use super::bits::ones;
+use super::fewest::{Fewest, Verdict};
+use super::matrix::Matrix;
+use super::simd::{Block, LANES, Simd};
+
+#[derive(Debug)]
+pub(super) struct Planes {
+    /// The number of planes.
+    pub(super) depth: usize,
+    /// Whether the last plane uses only its lower four bits, which are quicker to count.
+    is_narrow: bool,
+    /// The state in which nothing is chosen: for each 32 items, a block for each plane.
+    pub(super) root: Vec<Block>,
+    /// For each option, the bits that survive its choice.
+    masks: Vec<Block>,
+    /// The option of each bit of each item's field.
+    options: Vec<u32>,
+    /// For each option, one of its bits, as a byte of the state and a mask.
+    homes: Vec<(usize, u8)>,
+}
+
+/// Larger masks than these, in all and for one option, lose to the other kernels.
+const MOST_BYTES: usize = 1 << 20;
+const MOST_BLOCKS: usize = 64;
+
+impl Planes {
+    /// `None` if the kernel does not suit the matrix.
+    pub(super) fn new(matrix: &Matrix) -> Option<Self> {
+        let bits = 1 + (0..matrix.primary).map(|item| matrix.column(item).len()).max()?;
+        let planes = [1, 2, 3, 4, 8].into_iter().find(|planes| 8 * planes >= bits)?;
+        let size = matrix.primary.div_ceil(LANES) * planes;
+        if size > MOST_BLOCKS || matrix.options() * size * LANES > MOST_BYTES {
+            return None;
+        }
+        let place = |item: usize, bit: usize| {
+            ((item / LANES * planes + bit / 8) * LANES + item % LANES, 1_u8 << (bit % 8))
+        };
+        let (mut root, mut options) =
+            (vec![Block::default(); size], vec![0; matrix.primary * 8 * planes]);
+        let mut copies = vec![Vec::new(); matrix.options()];
+        for item in 0..matrix.primary {
+            bytes(&mut root)[place(item, 0).0] |= 1;
+            for (bit, (option, _)) in (1..).zip(matrix.column(item)) {
+                let (byte, mask) = place(item, bit);
+                bytes(&mut root)[byte] |= mask;
+                options[item * 8 * planes + bit] = option as u32;
+                copies[option].push((byte, mask));
+            }
+        }
+        let mut masks = root.repeat(matrix.options());
+        let mut last_cleared = vec![usize::MAX; matrix.options()];
+        for (option, mask) in masks.chunks_exact_mut(size).map(bytes).enumerate() {
+            for &entry in matrix.row(option) {
+                if (entry.item as usize) < matrix.primary {
+                    mask[place(entry.item as usize, 0).0] &= !1;
+                }
+                for (other, held) in matrix.column(entry.item as usize) {
+                    if !held.agrees_with(entry)
+                        && std::mem::replace(&mut last_cleared[other], option) != option
+                    {
+                        copies[other].iter().for_each(|&(byte, bit)| mask[byte] &= !bit);
+                    }
+                }
+            }
+        }
+        let homes = copies.iter().map(|bits| bits[0]).collect();
+        Some(Self { depth: planes, is_narrow: bits + 4 <= 8 * planes, root, masks, options, homes })
+    }
+
+    #[inline(always)]
+    pub(super) fn is_live(&self, state: &[Block], option: usize) -> bool {
+        let (byte, mask) = self.homes[option];
+        state[byte / LANES].0[byte % LANES] & mask != 0
+    }
+
+    #[inline(always)]
+    fn mask(&self, option: usize) -> &[Block] {
+        &self.masks[option * self.root.len()..][..self.root.len()]
+    }
+
+    #[inline(always)]
+    pub(super) fn choose(&self, simd: impl Simd, state: &mut [Block], option: usize) {
+        for (block, &mask) in state.iter_mut().zip(self.mask(option)) {
+            *block = simd.and(*block, mask);
+        }
+    }
+
+    /// Sets `state` to `parent` with the option chosen, if one is given, and makes the forced choices.
+    #[inline(always)]
+    pub(super) fn propagate(
+        &self,
+        simd: impl Simd,
+        from: Option<(&[Block], usize)>,
+        state: &mut [Block],
+        queue: &mut Vec<u32>,
+    ) -> Verdict {
+        match (self.depth, self.is_narrow) {
+            (1, _) => self.propagate_in::<1, false>(simd, from, state, queue),
+            (2, true) => self.propagate_in::<2, true>(simd, from, state, queue),
+            (2, false) => self.propagate_in::<2, false>(simd, from, state, queue),
+            (3, _) => self.propagate_in::<3, false>(simd, from, state, queue),
+            (4, _) => self.propagate_in::<4, false>(simd, from, state, queue),
+            _ => self.propagate_in::<8, false>(simd, from, state, queue),
+        }
+    }
+
+    #[inline(always)]
+    fn propagate_in<const PLANES: usize, const IS_NARROW: bool>(
+        &self,
+        simd: impl Simd,
+        from: Option<(&[Block], usize)>,
+        state: &mut [Block],
+        queue: &mut Vec<u32>,
+    ) -> Verdict {
+        let mut mask = &self.root[..];
+        if let Some((parent, option)) = from {
+            for (block, &old) in state.iter_mut().zip(parent) {
+                *block = old;
+            }
+            mask = self.mask(option);
+        }
+        loop {
+            let mut fewest = Fewest::new(simd);
+            for (blocks, masks) in
+                state.as_chunks_mut::<PLANES>().0.iter_mut().zip(mask.as_chunks::<PLANES>().0)
+            {
+                // Without its open bit, a covered item's count wraps to `CLOSED`.
+                let mut count = simd.splat(u8::MAX);
+                for plane in 0..PLANES {
+                    let block = simd.and(blocks[plane], masks[plane]);
+                    blocks[plane] = block;
+                    let is_low = IS_NARROW && plane == PLANES - 1;
+                    let ones =
+                        if is_low { simd.count_low_ones(block) } else { simd.count_ones(block) };
+                    count = simd.wrapping_add(count, ones);
+                }
+                fewest.add(count);
+            }
+            if fewest.lanes_of(0) != 0 {
+                return Verdict::Contradiction;
+            }
+            let singles = fewest.lanes_of(1);
+            if singles == 0 {
+                let Some(item) = fewest.first() else { return Verdict::Cover };
+                let first = queue.len();
+                for bit in ones(field::<PLANES>(state, item) & !1) {
+                    queue.push(self.options[item * 8 * PLANES + bit]);
+                }
+                return Verdict::Branch(first);
+            }
+            let item = fewest.item(singles.trailing_zeros() as usize);
+            let option = self.options
+                [item * 8 * PLANES + (field::<PLANES>(state, item) & !1).trailing_zeros() as usize];
+            queue.push(option);
+            mask = self.mask(option as usize);
+        }
+    }
+}
+
+#[inline(always)]
+fn field<const PLANES: usize>(state: &[Block], item: usize) -> u64 {
+    let (blocks, mut field) = (&state.as_chunks::<PLANES>().0[item / LANES], 0);
+    for (plane, block) in blocks.iter().enumerate() {
+        field |= u64::from(block.0[item % LANES]) << (8 * plane);
+    }
+    field
+}
+
+fn bytes(blocks: &mut [Block]) -> &mut [u8] {
+    bytemuck::cast_slice_mut(blocks)
+}

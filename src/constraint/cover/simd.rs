@@ -1,0 +1,126 @@
+//! Arithmetic on 32 bytes at once.
+//!
+//! The default x86-64 target has neither AVX2 nor a bit count, so a kernel is compiled twice and one
+//! copy is chosen at run time. The portable copy is plain loops, which the compiler vectorises.
+
+use bytemuck::{Pod, Zeroable};
+
+pub(super) const LANES: usize = 32;
+
+/// A vector in memory.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C, align(32))]
+pub(super) struct Block(pub(super) [u8; LANES]);
+
+// SAFETY: a block is 32 bytes with no padding, and any bytes make one.
+#[expect(unsafe_code, reason = "deriving it would add a procedural macro to every build")]
+unsafe impl Zeroable for Block {}
+
+// SAFETY: as above.
+#[expect(unsafe_code, reason = "deriving it would add a procedural macro to every build")]
+unsafe impl Pod for Block {}
+
+/// Operations on each byte of a block.
+pub(super) trait Simd: Copy {
+    fn and(self, a: Block, b: Block) -> Block;
+    fn and_not(self, a: Block, b: Block) -> Block;
+    fn or(self, a: Block, b: Block) -> Block;
+    fn wrapping_add(self, a: Block, b: Block) -> Block;
+    fn saturating_add(self, a: Block, b: Block) -> Block;
+    fn min(self, a: Block, b: Block) -> Block;
+    fn max(self, a: Block, b: Block) -> Block;
+    /// 255 where the bytes are equal, and 0 elsewhere.
+    fn equal(self, a: Block, b: Block) -> Block;
+    fn splat(self, byte: u8) -> Block;
+    fn count_ones(self, a: Block) -> Block;
+    /// As `count_ones`, for bytes below 16.
+    fn count_low_ones(self, a: Block) -> Block;
+    /// The top bit of each byte.
+    fn top_bits(self, a: Block) -> u32;
+    /// The least byte.
+    fn least(self, a: Block) -> u8;
+
+    /// The lanes that hold this byte.
+    #[inline(always)]
+    fn lanes_of(self, a: Block, byte: u8) -> u32 {
+        self.top_bits(self.equal(a, self.splat(byte)))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Portable;
+
+macro_rules! by_lane {
+    ($($name:ident: |$a:ident, $b:ident| $byte:expr;)*) => {$(
+        #[inline]
+        fn $name(self, mut a: Block, b: Block) -> Block {
+            for lane in 0..LANES {
+                let ($a, $b) = (a.0[lane], b.0[lane]);
+                a.0[lane] = $byte;
+            }
+            a
+        }
+    )*};
+}
+
+impl Simd for Portable {
+    by_lane! {
+        and: |x, y| x & y;
+        and_not: |x, y| x & !y;
+        or: |x, y| x | y;
+        wrapping_add: |x, y| x.wrapping_add(y);
+        saturating_add: |x, y| x.saturating_add(y);
+        min: |x, y| x.min(y);
+        max: |x, y| x.max(y);
+        equal: |x, y| if x == y { u8::MAX } else { 0 };
+    }
+
+    #[inline]
+    fn splat(self, byte: u8) -> Block {
+        Block([byte; LANES])
+    }
+
+    #[inline]
+    fn count_ones(self, mut a: Block) -> Block {
+        for byte in &mut a.0 {
+            *byte = byte.count_ones() as u8;
+        }
+        a
+    }
+
+    #[inline]
+    fn count_low_ones(self, a: Block) -> Block {
+        self.count_ones(a)
+    }
+
+    #[inline]
+    fn top_bits(self, a: Block) -> u32 {
+        a.bit_of_each(7)
+    }
+
+    #[inline]
+    fn least(self, a: Block) -> u8 {
+        a.0.into_iter().fold(u8::MAX, u8::min)
+    }
+}
+
+impl Block {
+    /// One bit of each byte, the first byte's lowest.
+    #[inline]
+    pub(super) fn bit_of_each(self, bit: u32) -> u32 {
+        let mut bits = 0;
+        for (at, word) in bytemuck::cast::<_, [u64; 4]>(self).into_iter().enumerate() {
+            // The product has byte n's bit at place 56 + n.
+            let spread = u64::from_le(word) >> bit & 0x0101_0101_0101_0101;
+            bits |= ((spread.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u32) << (8 * at);
+        }
+        bits
+    }
+}
+
+/// Work that can use any [`Simd`]. `run` and all that it calls must be `#[inline(always)]`, so that
+/// they are compiled with the instructions of their caller.
+pub(super) trait Job {
+    type Output;
+    fn run(self, simd: impl Simd) -> Self::Output;
+}

@@ -1,0 +1,277 @@
+//! Every kernel, with every set of instructions, against plain enumeration of sets of options.
+
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use fastrand::Rng;
+
+use super::ExactCover;
+use super::bitset::Bitset;
+use super::dense::{Dense, Layout};
+use super::instructions::Instructions;
+use super::planes::Planes;
+use crate::{InPlace, Objective, Search, SearchProblem, Status};
+
+type Sets = BTreeSet<Vec<usize>>;
+type Row = Vec<(usize, Option<u32>)>;
+
+/// Items come in pairs, and swapping within every pair is a symmetry if `is_symmetric`.
+struct Case {
+    bounds: Vec<(u32, u32)>,
+    items: usize,
+    options: Vec<Row>,
+    is_symmetric: bool,
+}
+
+impl Case {
+    /// One case in eight is spread over several blocks of items.
+    fn random(seed: u64) -> Self {
+        let mut rng = Rng::with_seed(seed);
+        let (is_large, is_symmetric) = (seed % 8 == 7, seed.is_multiple_of(3));
+        let mut bounds = Vec::new();
+        for _ in 0..if is_large { rng.usize(10..70) } else { rng.usize(1..4) } {
+            let least = rng.u32(..3);
+            let is_multiple = seed.is_multiple_of(2) && rng.bool();
+            bounds.extend([if is_multiple { (least, least + rng.u32(..2)) } else { (1, 1) }; 2]);
+        }
+        let (primary, items) = (bounds.len(), bounds.len() + 2 * rng.usize(..3));
+        let mut options = Vec::<Row>::new();
+        for _ in 0..if is_large { rng.usize(8..16) } else { rng.usize(1..9) } {
+            let part = if is_large { primary.div_ceil(5) } else { 1 };
+            let first = rng.usize(..primary) / part * part;
+            let span = first..(first + part * rng.usize(1..4)).min(primary);
+            let mut row: Row = span.map(|item| (item, None)).collect();
+            for item in primary..items {
+                row.extend(
+                    (rng.u8(..3) == 0)
+                        .then(|| (item, rng.choice([None, Some(7), Some(9)]).unwrap())),
+                );
+            }
+            options.extend(
+                is_symmetric
+                    .then(|| row.iter().map(|&(item, colour)| (item ^ 1, colour)).collect()),
+            );
+            options.push(row);
+        }
+        Self { bounds, items, options, is_symmetric }
+    }
+
+    /// The problem on each kernel that can hold it.
+    fn covers(&self) -> Vec<ExactCover> {
+        let mut builder = ExactCover::builder();
+        builder.secondary(self.bounds.len()..self.items).unwrap();
+        for (item, &(least, most)) in self.bounds.iter().enumerate() {
+            builder.primary_times([item], least..=most).unwrap();
+        }
+        for row in &self.options {
+            builder.coloured_option(row.iter().copied()).unwrap();
+        }
+        builder.symmetry(|item| item ^ usize::from(self.is_symmetric)).unwrap();
+        let built = builder.build().unwrap();
+        let (matrix, mut kernels) = (&built.tables.matrix, vec![None]);
+        for instructions in [Instructions::Portable, Instructions::detect()] {
+            let layouts =
+                [Planes::new(matrix).map(Layout::Planes), Bitset::new(matrix).map(Layout::Bitset)];
+            let layouts = layouts.into_iter().flatten().filter(|_| !matrix.has_multiplicities);
+            kernels.extend(layouts.map(|layout| Some(Dense { layout, instructions })));
+        }
+        kernels
+            .into_iter()
+            .map(|dense| ExactCover::new(matrix.clone(), dense, built.group.clone()))
+            .collect()
+    }
+
+    /// Whether an option can join those chosen.
+    fn fits(&self, chosen: &[usize], option: usize) -> bool {
+        self.options[option].iter().all(|&(item, colour)| {
+            let uses_up = |&&other: &&usize| {
+                self.options[other]
+                    .iter()
+                    .any(|held| held.0 == item && (colour.is_none() || held.1 != colour))
+            };
+            let most = self.bounds.get(item).map_or(1, |bounds| bounds.1);
+            !chosen.contains(&option) && chosen.iter().filter(uses_up).count() < most as usize
+        })
+    }
+
+    /// Adds the solutions that extend `chosen` by some of `later`, until `sets` have been tried.
+    fn extend(&self, chosen: &mut Vec<usize>, later: &[usize], found: &mut Sets, sets: &mut u32) {
+        *sets = sets.saturating_sub(1);
+        let mut uses = vec![0; self.items];
+        for &(item, _) in chosen.iter().flat_map(|&option| &self.options[option]) {
+            uses[item] += 1;
+        }
+        if self.bounds.iter().zip(uses).all(|(bounds, uses)| uses >= bounds.0) {
+            found.insert(chosen.clone());
+        }
+        let fitting: Vec<_> =
+            later.iter().copied().filter(|&option| self.fits(chosen, option)).collect();
+        for (at, &option) in fitting.iter().enumerate() {
+            if *sets > 0 {
+                chosen.push(option);
+                self.extend(chosen, &fitting[at + 1..], found, sets);
+                chosen.pop();
+            }
+        }
+    }
+
+    /// The n-th copy of an option maps to the n-th copy of its image.
+    fn image(&self, option: usize) -> usize {
+        let set = |row: &Row, swap: usize| {
+            row.iter().map(|&(item, colour)| (item ^ swap, colour)).collect::<BTreeSet<_>>()
+        };
+        let copies = |swap| {
+            let wanted = set(&self.options[option], swap);
+            (0..self.options.len()).filter(move |&other| set(&self.options[other], 0) == wanted)
+        };
+        copies(0).zip(copies(self.is_symmetric.into())).find(|&(copy, _)| copy == option).unwrap().1
+    }
+}
+
+fn sorted(options: impl IntoIterator<Item = usize>) -> Vec<usize> {
+    options.into_iter().collect::<BTreeSet<_>>().into_iter().collect()
+}
+
+/// Cases with their solutions, where those can be found among a few hundred sets.
+fn cases() -> impl Iterator<Item = (u64, &'static Case, &'static Sets)> {
+    static CASES: LazyLock<Vec<(u64, Case, Sets)>> = LazyLock::new(|| {
+        let solve = |seed| {
+            let (case, mut found, mut sets) = (Case::random(seed), Sets::new(), 600);
+            case.extend(
+                &mut Vec::new(),
+                &(0..case.options.len()).collect::<Vec<_>>(),
+                &mut found,
+                &mut sets,
+            );
+            (sets > 0).then_some((seed, case, found))
+        };
+        (0..240).filter_map(solve).collect()
+    });
+    CASES.iter().map(|(seed, case, solutions)| (*seed, case, solutions))
+}
+
+fn count(search: &Search, cover: &ExactCover) -> usize {
+    search.count(cover).unwrap().to_u128().unwrap() as usize
+}
+
+#[test]
+fn every_kernel_counts_lists_and_optimises() {
+    let (mut solvable, mut large) = (0, 0);
+    for (seed, case, solutions) in cases() {
+        solvable += usize::from(!solutions.is_empty());
+        large += usize::from(!solutions.is_empty() && case.bounds.len() > 32);
+        let images: Vec<_> = (0..case.options.len()).map(|option| case.image(option)).collect();
+        let is_least =
+            |set: &&Vec<usize>| **set <= sorted(set.iter().map(|&option| images[option]));
+        for cover in case.covers() {
+            let listed =
+                Search::new().solutions(&cover).unwrap().map(|it| sorted(it.unwrap().actions()));
+            let mut listed: Vec<_> = listed.collect();
+            listed.sort();
+            assert!(listed.iter().eq(solutions), "seed {seed}");
+            for search in [Search::new(), Search::new().symmetry(false)] {
+                assert_eq!(count(&search, &cover), solutions.len(), "seed {seed}");
+                let classes = solutions.iter().filter(is_least).count();
+                assert_eq!(count(&search.distinct(true), &cover), classes, "seed {seed}");
+            }
+            let sizes = || solutions.iter().map(Vec::len);
+            for (objective, best) in
+                [(Objective::Shortest, sizes().min()), (Objective::Longest, sizes().max())]
+            {
+                let search = Search::new().objective(objective);
+                let outcome = search.solve(&cover).unwrap();
+                let status = if best.is_some() { Status::Optimal } else { Status::Unsolvable };
+                assert_eq!(
+                    (outcome.status(), outcome.cost()),
+                    (status, best.map(|n| n as u32)),
+                    "seed {seed}"
+                );
+                let ties = sizes().filter(|&size| Some(size) == best).count() as u128;
+                assert_eq!(search.count_best(&cover).unwrap().to_u128(), Some(ties), "seed {seed}");
+            }
+        }
+    }
+    assert!(solvable > 60 && large > 2, "{solvable} solvable, of which {large} large");
+}
+
+#[test]
+fn options_are_given_and_replayed_in_any_order_until_they_conflict() {
+    for (seed, case, solutions) in cases() {
+        let mut rng = Rng::with_seed(seed);
+        let mut order = rng.choice(solutions).cloned().unwrap_or_default();
+        rng.shuffle(&mut order);
+        order.extend((0..3).map(|_| rng.usize(..case.options.len())));
+        for cover in case.covers() {
+            let (moves, mut chosen) = (cover.in_place().unwrap(), Vec::new());
+            let mut state = cover.starts().into_iter().next().unwrap();
+            for &option in &order {
+                let tried = [&chosen[..], &[option]].concat();
+                let is_legal = case.fits(&chosen, option);
+                let given = cover.given(tried.clone());
+                assert_eq!(
+                    [moves.replay(&mut state, &option), given.is_ok()],
+                    [is_legal; 2],
+                    "seed {seed}"
+                );
+                if let Ok(given) = given {
+                    chosen = tried;
+                    let extends =
+                        |set: &&Vec<usize>| chosen.iter().all(|option| set.contains(option));
+                    assert_eq!(
+                        count(&Search::new(), &given),
+                        solutions.iter().filter(extends).count(),
+                        "seed {seed}"
+                    );
+                }
+                assert_eq!(state.options(), chosen);
+                assert_eq!(
+                    cover.is_goal(&state),
+                    solutions.contains(&sorted(chosen.clone())),
+                    "seed {seed}"
+                );
+            }
+        }
+    }
+}
+
+/// States with one key must have the same solutions left.
+#[test]
+fn equal_keys_mean_equal_remainders() {
+    use crate::MergeKey;
+
+    fn visit(
+        cover: &ExactCover,
+        state: &super::Selection,
+        known: &mut Vec<(Vec<u64>, Vec<Vec<usize>>)>,
+    ) -> Vec<Vec<usize>> {
+        let mut rests = Vec::from_iter(cover.is_goal(state).then(Vec::new));
+        cover.successors(state, |option, next| {
+            rests.extend(
+                visit(cover, &next, known)
+                    .into_iter()
+                    .map(|rest| sorted(rest.into_iter().chain([option]))),
+            );
+        });
+        rests.sort();
+        let merge_key = cover.merge_key().unwrap();
+        let mut key = vec![u64::MAX; merge_key.words()];
+        if merge_key.write(state, &mut key) {
+            known.push((key, rests.clone()));
+        }
+        rests
+    }
+
+    let mut merges = 0;
+    for (seed, case, _) in cases() {
+        for cover in case.covers() {
+            let mut known = Vec::new();
+            visit(&cover, &cover.starts().into_iter().next().unwrap(), &mut known);
+            known.sort();
+            for pair in known.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
+                assert_eq!(pair[0].1, pair[1].1, "seed {seed}");
+                merges += 1;
+            }
+        }
+    }
+    assert!(merges > 100, "{merges}");
+}

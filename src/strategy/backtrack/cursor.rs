@@ -1,0 +1,331 @@
+//! The search loop: depth first, over the paths that begin with a given one.
+
+use fastrand::Rng;
+
+use super::branches::{Branch, Branches};
+use super::context::{Context, Local};
+use super::levels::Treatment;
+use super::memo::Memo;
+use super::rules::{OnCycle, Purpose, Rules, Score};
+use super::small;
+use super::table::Table;
+use super::trail::Trail;
+use crate::problem::cost::sealed::Sealed;
+use crate::problem::{Cost, Objective, SearchProblem, SolutionOf, moves};
+use crate::run::{Error, Halt, Lease, valid};
+
+/// Why [`Cursor::search`] returned.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Event {
+    /// A solution is ready to be [taken](Cursor::take_solution).
+    Solution,
+    Paused,
+    Exhausted,
+    /// A path has returned to one of its states, under [`OnCycle::GiveUp`].
+    Cycle,
+}
+
+/// A search that can pause, resume on another thread, and be split in two.
+pub(super) struct Cursor<'p, P: SearchProblem> {
+    pub(super) trail: Trail<'p, P>,
+    branches: Branches<P>,
+    pub(super) memo: Memo,
+    /// The bound of the trail's end until it is expanded, and whether it has been tested for a goal.
+    unexpanded: Option<(Score, bool)>,
+    /// The least score of a solution that is still wanted.
+    pub(super) least: Score,
+    /// The depth of a solution on the trail. A branch and bound copies it only when the trail is
+    /// about to lose it: to copy each goal on a long path would take quadratic time.
+    goal: Option<usize>,
+    /// The sizes of the classes of the solutions found, when those are counted.
+    pub(super) class_sizes: Vec<u64>,
+    /// How many times each solution counts, and the total at which to pause.
+    pub(super) weight: u64,
+    pub(super) pause_at: u64,
+    /// The depth of the latest move whose cost overflowed.
+    pub(super) overflow: Option<usize>,
+    /// Breaks ties between branches.
+    pub(super) random: Option<Rng>,
+    /// Whether the proof rests on this cursor. Any other leaves the table and dominance alone.
+    pub(super) is_systematic: bool,
+    lease: Lease,
+    /// The capacity of the stacks, and the heap memory of their states, that the lease covers.
+    paid: (usize, usize),
+}
+
+impl<'p, P: SearchProblem> Cursor<'p, P> {
+    pub(super) fn new(trail: Trail<'p, P>, bound: Score, context: &Context<'p, P>) -> Self {
+        Self {
+            trail,
+            branches: Branches::new(),
+            memo: Memo::default(),
+            unexpanded: Some((bound, false)),
+            least: context.rules.least,
+            goal: None,
+            class_sizes: Vec::new(),
+            weight: 1,
+            pause_at: u64::MAX,
+            overflow: None,
+            random: None,
+            is_systematic: true,
+            lease: context.run.lease(),
+            paid: (0, 0),
+        }
+    }
+
+    /// Searches until the cursor has taken `until` steps in all, or something happens.
+    #[inline(never)]
+    pub(super) fn search(
+        &mut self,
+        context: &Context<'p, P>,
+        local: &mut Local<P::State>,
+        until: u64,
+    ) -> Result<Event, Halt> {
+        let guard = match &context.table {
+            Some(shared) if self.is_systematic => Some(shared.open(
+                context.problem,
+                std::mem::take(&mut local.usage),
+                &context.run,
+            )?),
+            _ => None,
+        };
+        let (table, before) = (guard.as_deref().filter(|table| table.is_made()), self.memo.steps);
+        let event = loop {
+            if let Some((bound, is_tested)) = self.unexpanded {
+                self.unexpanded = Some((bound, true));
+                if !is_tested
+                    && context.problem.is_goal(&self.trail.end)
+                    && self.reach_goal(context)?
+                {
+                    break Event::Solution;
+                }
+                self.expand(bound, context.rules, table, local)?;
+            }
+            let next = self.branches.next_depth(context.problem, self.least);
+            if self.goal.is_some_and(|goal| next.is_none_or(|depth| depth < goal)) {
+                break Event::Solution;
+            }
+            let floor = || self.memo.first_depth().map_or(usize::MAX, |depth| depth - 1);
+            let depth = next.unwrap_or_else(floor);
+            while self.trail.depth() > depth {
+                if self.memo.is_open(self.trail.depth()) {
+                    self.memo.close(&self.trail, (context.rules, self.least), table, local);
+                }
+                self.trail.pop();
+            }
+            if next.is_none() {
+                break Event::Exhausted;
+            } else if self.memo.steps >= until
+                || self.memo.total.small >= self.pause_at && self.memo.steps > before
+            {
+                break Event::Paused;
+            } else if !self.enter(context, table, local)? {
+                break Event::Cycle;
+            }
+        };
+        local.usage.steps += self.memo.steps - before;
+        local.meter.tick()?;
+        Ok(event)
+    }
+
+    /// Takes note of a goal at the trail's end, and says whether to hand it over at once.
+    #[inline]
+    fn reach_goal(&mut self, context: &Context<'p, P>) -> Result<bool, Halt> {
+        let (rules, score) = (context.rules, context.rules.score(self.trail.cost()));
+        if score < self.least {
+            return Ok(false);
+        }
+        self.memo.total.add(1);
+        match rules.purpose {
+            Purpose::Count => {}
+            Purpose::CountClasses => self.class_sizes.push(context.class_size(&self.trail.end)),
+            Purpose::List if self.overflow.is_some() => return Err(Error::CostOverflow.into()),
+            Purpose::List | Purpose::Solve => self.goal = Some(self.trail.depth()),
+        }
+        if rules.optimises() {
+            self.least = score.saturating_add(1);
+        }
+        Ok(self.goal.is_some() && !rules.optimises())
+    }
+
+    /// Adds the branches from the trail's end.
+    #[inline]
+    fn expand(
+        &mut self,
+        bound: Score,
+        rules: Rules,
+        table: Option<&Table<P::State>>,
+        local: &mut Local<P::State>,
+    ) -> Result<(), Halt> {
+        local.meter.expand()?;
+        let (problem, first) = (self.trail.problem, self.branches.list.len());
+        self.branches.add(&self.trail, bound);
+        let added = self.branches.list.len() - first;
+        local.meter.generate(added);
+        if added > 1 {
+            if !rules.is_counting() || self.pause_at < u64::MAX {
+                self.branches.arrange(first, self.random.as_mut());
+            }
+            // Rating a move in place makes it twice. That pays for the first shortest path only.
+            let is_dear = problem.in_place().is_some() && rules.objective == Objective::Shortest;
+            let is_ordered = rules.has_estimate(problem) || rules.objective == Objective::Shortest;
+            if rules.optimises() && is_ordered && !(is_dear && self.least > 0) {
+                self.branches.rate(
+                    first,
+                    &mut self.trail,
+                    (rules, self.least),
+                    &mut local.meter,
+                )?;
+            }
+        }
+        if problem.in_place().is_none()
+            && let Some(table) = table.filter(|_| local.levels.is_on(self.trail.depth() + 1))
+        {
+            table.prefetch(&self.branches.targets[first..]);
+        }
+        self.unexpanded = None;
+        let capacity = self.branches.list.capacity() + self.trail.capacity();
+        if capacity != self.paid.0 || self.branches.owned + self.trail.owned > self.paid.1 {
+            self.pay()?;
+        }
+        Ok(())
+    }
+
+    /// Makes the next move. Returns `false` to give up at a cycle.
+    #[inline]
+    fn enter(
+        &mut self,
+        context: &Context<'p, P>,
+        table: Option<&Table<P::State>>,
+        local: &mut Local<P::State>,
+    ) -> Result<bool, Halt> {
+        let (problem, rules) = (context.problem, context.rules);
+        let Some((Branch { mut bound, is_rated, action, .. }, target)) = self.branches.pop(problem)
+        else {
+            return Ok(true);
+        };
+        self.memo.steps += 1;
+        let cost = if rules.is_counting() && !rules.compares_costs() {
+            Some(P::Cost::ZERO)
+        } else {
+            self.trail.cost().checked_add(valid(moves::cost(problem, &self.trail.end, &action))?)
+        };
+        if self.trail.push(action, target, cost.unwrap_or(P::Cost::GREATEST)) {
+            // What lies below each state on the trail now depends on the path to it.
+            self.memo.abandon(usize::MAX);
+            return Ok(rules.on_cycle == OnCycle::Skip);
+        }
+        if (cost.is_none() || self.overflow.is_some())
+            && !self.note_overflow(cost.is_none(), rules)?
+        {
+            return Ok(true);
+        }
+        let (depth, cost) = (self.trail.depth(), self.trail.cost());
+        if !is_rated {
+            let Some(own) = rules.bound(problem, &self.trail.end, cost)? else { return Ok(true) };
+            bound = bound.min(own);
+        }
+        if bound < self.least || self.is_systematic && context.is_dominated(&self.trail.end, cost) {
+            return Ok(true);
+        }
+        let counts_small = problem.in_place().is_none()
+            && matches!(rules.purpose, Purpose::Count | Purpose::Solve)
+            && !rules.compares_costs();
+        if table.is_some() || counts_small {
+            let is_done = match (local.levels.treatment(depth), table) {
+                (Treatment::LookUp, Some(table)) => {
+                    self.memo.look_up(&self.trail, (rules, &mut self.least), table, local)
+                }
+                (treatment, _) => {
+                    if treatment != Treatment::Ignore {
+                        self.memo.open(depth, false);
+                    }
+                    counts_small
+                        && treatment != Treatment::LookUp
+                        && self.count_small(rules, local)?
+                }
+            };
+            if is_done {
+                return Ok(true);
+            }
+        }
+        self.unexpanded = Some((bound, false));
+        Ok(true)
+    }
+
+    /// Tries to search below the trail's end by the plainest loop, and says whether that sufficed.
+    fn count_small(&mut self, rules: Rules, local: &mut Local<P::State>) -> Result<bool, Halt> {
+        let Trail { problem, end, .. } = &self.trail;
+        if problem.heap_bytes(end) > small::MOST_HEAP_BYTES {
+            return Ok(false);
+        }
+        match small::count(*problem, end, &mut local.stack, &mut local.meter)? {
+            Some((goals, steps)) if goals == 0 || rules.purpose == Purpose::Count => {
+                self.memo.total.add(goals);
+                self.memo.steps += steps;
+                Ok(true)
+            }
+            _ => {
+                local.levels.turn_on(self.trail.depth());
+                Ok(false)
+            }
+        }
+    }
+
+    /// Says whether to search below the trail's end, where its cost or an earlier one overflowed.
+    #[cold]
+    fn note_overflow(&mut self, is_here: bool, rules: Rules) -> Result<bool, Halt> {
+        let depth = self.trail.depth();
+        if rules.purpose == Purpose::List && !rules.compares_costs() {
+            // It is an error only if a solution lies below.
+            self.overflow = self.overflow.filter(|&at| at < depth).or(is_here.then_some(depth));
+            return Ok(true);
+        } else if is_here && rules.objective == Objective::Longest {
+            return Err(Error::CostOverflow.into());
+        } else if is_here && rules.purpose == Purpose::Solve {
+            self.overflow = Some(depth);
+            self.memo.abandon(usize::MAX);
+        }
+        Ok(!is_here)
+    }
+
+    /// Brings the lease up to date.
+    pub(super) fn pay(&mut self) -> Result<(), Halt> {
+        let owned = self.branches.owned + self.trail.owned;
+        self.paid = (self.branches.list.capacity() + self.trail.capacity(), owned + owned / 8);
+        self.lease
+            .resize(self.branches.bytes() + self.trail.bytes() + self.memo.bytes() + owned / 8)
+    }
+
+    /// The solution on the trail, if it has not been taken yet.
+    pub(super) fn take_solution(&mut self) -> Option<SolutionOf<P>> {
+        Some(self.trail.prefix(self.goal.take()?))
+    }
+
+    /// Hands a part of what is left to a new cursor.
+    pub(super) fn split(&mut self, context: &Context<'p, P>) -> Option<Self> {
+        let branches = self.branches.split(context.problem, self.least)?;
+        let depth = branches.list[0].depth;
+        self.memo.abandon(depth);
+        let other = Self::new(self.trail.fork(depth), 0, context);
+        Some(Self { branches, unexpanded: None, weight: self.weight, ..other })
+    }
+
+    /// Drops all that is left, and goes back to the start.
+    pub(super) fn rewind(&mut self, bound: Score) {
+        (self.branches, self.memo) = (Branches::new(), Memo::default());
+        while self.trail.depth() > 0 {
+            self.trail.pop();
+        }
+        self.unexpanded = Some((bound, false));
+    }
+
+    /// The best score of all that is left to search.
+    pub(super) fn bound(&self) -> Score {
+        let mut best = self.unexpanded.map_or(0, |(bound, _)| bound);
+        for branch in &self.branches.list {
+            best = best.max(branch.bound);
+        }
+        best
+    }
+}

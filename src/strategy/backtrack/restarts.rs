@@ -1,0 +1,78 @@
+//! Short searches from the start, each in another order, until some solution is known.
+//!
+//! They run beside the systematic search, so completeness does not depend on them. They share one
+//! copy of the start, which may learn from their failures.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::context::Local;
+use super::cursor::Cursor;
+use super::rules::UNBOUNDED;
+use super::team::Team;
+use super::trail::Trail;
+use crate::problem::{InPlace, SearchProblem};
+use crate::run::Halt;
+
+/// The steps of the shortest attempt, beyond those that a descent without failures takes.
+const UNIT: u64 = 128;
+
+pub(super) struct Restarts<'a, P: SearchProblem> {
+    cursor: Cursor<'a, P>,
+    /// The number of the attempt under way. Each worker takes every n-th.
+    attempt: u64,
+    deepest: u64,
+}
+
+impl<'a, P: SearchProblem> Restarts<'a, P> {
+    /// `None` if the problem's attempts do not differ.
+    pub(super) fn new(team: &Team<'a, P>, start: &Arc<P::State>, worker: usize) -> Option<Self> {
+        let (problem, attempt) = (team.context.problem, worker as u64);
+        let moves = problem.in_place()?;
+        let mut trail = Trail::new(problem, Arc::clone(start));
+        moves.restart(&mut trail.end, attempt).then(|| {
+            let mut cursor = Cursor::new(trail, UNBOUNDED, &team.context);
+            cursor.is_systematic = false;
+            Self { cursor, attempt, deepest: 0 }
+        })
+    }
+
+    /// Goes on for about this many steps.
+    pub(super) fn spend(
+        &mut self,
+        steps: u64,
+        team: &Team<'a, P>,
+        local: &mut Local<P::State>,
+    ) -> Result<(), Halt> {
+        let workers = team.context.run.threads() as u64;
+        for _ in 0..steps / UNIT {
+            if !team.advance(&mut self.cursor, local, UNIT)? {
+                // An attempt that ends has searched everything.
+                if team.record.incumbent().is_none() && team.has_overflowed.load(Relaxed) {
+                    return Ok(());
+                }
+                team.record.prove_complete();
+                return Err(Halt::Found);
+            }
+            self.deepest = self.deepest.max(self.cursor.trail.depth() as u64);
+            let budget = luby(self.attempt / workers + 1) * UNIT.max(self.deepest / 2);
+            if self.cursor.memo.steps >= self.deepest + budget {
+                self.attempt += workers;
+                self.cursor.rewind(UNBOUNDED);
+                if let Some(moves) = team.context.problem.in_place() {
+                    moves.restart(&mut self.cursor.trail.end, self.attempt);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The term, from 1, of the sequence 1, 1, 2, 1, 1, 2, 4, 1, ... of Luby, Sinclair and Zuckerman,
+/// which is within a logarithmic factor of the best budgets for any distribution of running times.
+fn luby(mut term: u64) -> u64 {
+    while !(term + 1).is_power_of_two() {
+        term -= (1 << term.ilog2()) - 1;
+    }
+    term.div_ceil(2)
+}

@@ -1,0 +1,131 @@
+//! What a search is for, and how it compares paths.
+
+use crate::problem::cost::TOLERANCE;
+use crate::problem::cost::sealed::Sealed;
+use crate::problem::{Cost, Objective, SearchProblem};
+use crate::run::{Halt, valid};
+
+/// A cost's key, inverted for the shortest objective, so that a greater score is always better.
+pub(super) type Score = u64;
+
+/// The bound on a path of which nothing is known.
+pub(super) const UNBOUNDED: Score = Score::MAX;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    /// One solution: the best, unless the objective is `Any`.
+    Solve,
+    Count,
+    /// Counts the classes of solutions under the problem's symmetry.
+    CountClasses,
+    List,
+}
+
+/// What to do at a move that returns to a state on the path.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum OnCycle {
+    Skip,
+    /// Ends the search, for a method that handles cycles better.
+    GiveUp,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Rules {
+    pub(super) purpose: Purpose,
+    /// Under `Any`, every solution is wanted equally.
+    pub(super) objective: Objective,
+    /// The least score of a solution that is wanted at all.
+    pub(super) least: Score,
+    /// Whether to use the problem's bounds, dominance and repeated states.
+    pub(super) prunes: bool,
+    pub(super) on_cycle: OnCycle,
+}
+
+impl Rules {
+    pub(super) fn new(purpose: Purpose, objective: Objective, on_cycle: OnCycle) -> Self {
+        Self { purpose, objective, least: 0, prunes: true, on_cycle }
+    }
+
+    /// The rules for all solutions, or for those that tie with an objective's optimum.
+    pub(super) fn for_all<C: Cost>(
+        purpose: Purpose,
+        optimum: Option<(Objective, C)>,
+        on_cycle: OnCycle,
+    ) -> Self {
+        let Some((objective, cost)) = optimum else {
+            return Self::new(purpose, Objective::Any, on_cycle);
+        };
+        let share = 1.0 - TOLERANCE.max(8.0 * C::ROUNDING);
+        let least = match objective {
+            Objective::Longest if !C::INTEGRAL => (cost.to_f64() * share).key(),
+            Objective::Longest => cost.key(),
+            _ if !C::INTEGRAL => !(cost.to_f64() / share).key(),
+            _ => !cost.key(),
+        };
+        Self { least, ..Self::new(purpose, objective, on_cycle) }
+    }
+
+    #[inline]
+    pub(super) fn compares_costs(self) -> bool {
+        self.objective != Objective::Any
+    }
+
+    #[inline]
+    pub(super) fn is_counting(self) -> bool {
+        matches!(self.purpose, Purpose::Count | Purpose::CountClasses)
+    }
+
+    /// Whether this is a branch and bound.
+    #[inline]
+    pub(super) fn optimises(self) -> bool {
+        self.purpose == Purpose::Solve && self.compares_costs()
+    }
+
+    #[inline]
+    pub(super) fn score<C: Cost>(self, cost: C) -> Score {
+        match self.objective {
+            Objective::Longest => cost.key(),
+            Objective::Shortest => !cost.key(),
+            Objective::Any => UNBOUNDED,
+        }
+    }
+
+    /// The cost that has this score.
+    pub(super) fn cost<C: Cost>(self, score: Score) -> C {
+        let key = if self.objective == Objective::Longest { score } else { !score };
+        C::from_key(key.min(C::GREATEST.key()))
+    }
+
+    /// Whether [`bound`](Self::bound) depends on the state, and so can order its successors.
+    #[inline]
+    pub(super) fn has_estimate<P: SearchProblem>(self, problem: &P) -> bool {
+        match self.objective {
+            Objective::Longest => self.prunes && problem.optimistic_bound().is_some(),
+            Objective::Shortest => problem.heuristic().is_some(),
+            Objective::Any => false,
+        }
+    }
+
+    /// The best score of a solution through this state, or `None` if there is no such solution.
+    #[inline]
+    pub(super) fn bound<P: SearchProblem>(
+        self,
+        problem: &P,
+        state: &P::State,
+        cost: P::Cost,
+    ) -> Result<Option<Score>, Halt> {
+        if let Some(bound) = problem.optimistic_bound()
+            && self.prunes
+        {
+            let Some(gain) = bound(state) else { return Ok(None) };
+            if self.objective == Objective::Longest {
+                return Ok(Some(cost.checked_add(valid(gain)?).map_or(UNBOUNDED, Sealed::key)));
+            }
+        }
+        if self.objective != Objective::Shortest {
+            return Ok(Some(UNBOUNDED));
+        }
+        let Some(heuristic) = problem.heuristic() else { return Ok(Some(!cost.key())) };
+        Ok(Some(!cost.checked_add(valid(heuristic(state))?).unwrap_or(P::Cost::GREATEST).key()))
+    }
+}

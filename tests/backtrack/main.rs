@@ -1,0 +1,5 @@
+//! Backtracking: finding, counting, listing and optimising, against plain oracles.
+
+mod cover;
+mod layered;
+mod shapes;
