@@ -48,6 +48,7 @@
 //! | add costs, a heuristic or another ability | [`SearchProblem`] |
 //! | search a petgraph graph, or turn a problem into one | [`graph`] |
 //! | state an exact cover or other constraints | [`constraint`] |
+//! | build a stronger heuristic from tables | [`pattern`] |
 //! | choose a strategy, or race them all | [`Strategy`], [`Search::compare`] |
 //! | set limits, cancel, or watch progress | [`Search`] |
 //! | read what was found and proved | [`Outcome`] |
@@ -68,6 +69,7 @@ pub mod compare;
 pub mod constraint;
 pub mod graph;
 pub mod local_search;
+pub mod pattern;
 mod problem;
 mod run;
 mod search;
@@ -79,7 +81,7 @@ pub use num_bigint::BigUint;
 pub use problem::{
     Cost, Direct, Dominance, DynAction, DynProblem, DynState, FnProblem, InPlace, Keep, MergeKey,
     Objective, Plan, Predecessors, Ranking, Request, SearchProblem, Solution, SolutionSymmetry,
-    Symmetry, from_fn,
+    StrongerHeuristic, Symmetry, from_fn,
 };
 pub use run::{CancelToken, Error, Outcome, Progress, Stats, Status, StopReason, Store, Strategy};
 pub use search::{Count, Exploration, Search, Solutions};
@@ -87,3 +89,7 @@ pub use search::{Count, Exploration, Search, Solutions};
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/fewer-states.md")]
+struct FewerStates;

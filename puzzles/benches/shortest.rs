@@ -3,28 +3,19 @@
 //! Both sides search the same problem object: the same packed states, successors and heuristic.
 //! The peer gets its successors in an array on the stack, and both return the whole path.
 
+#[path = "support/korf.rs"]
+mod korf;
 mod support;
 
+use korf::KORF;
 use statewalk::graph::GraphProblem;
 use statewalk::graph::petgraph::algo::dijkstra;
 use statewalk::graph::petgraph::graph::{DiGraph, NodeIndex};
+use statewalk::pattern::Tables;
 use statewalk::{Search, SearchProblem, Status, Store, Strategy};
 use statewalk_puzzles::hanoi::Hanoi;
 use statewalk_puzzles::sliding::{Board, Sliding};
 use support::{Measurement, measure, report};
-
-/// From the hundred instances in Korf, "Depth-first iterative-deepening" (1985): the number, the
-/// optimal length and the board. The goal has the blank first. Each takes the peer over a second.
-const KORF: [(u32, u64, [u8; 16]); 8] = [
-    (4, 56, [5, 12, 10, 7, 15, 11, 14, 0, 8, 2, 1, 13, 3, 4, 9, 6]),
-    (8, 50, [12, 11, 15, 3, 8, 0, 4, 2, 6, 13, 9, 5, 14, 1, 10, 7]),
-    (24, 54, [7, 3, 14, 13, 4, 1, 10, 8, 5, 12, 9, 11, 2, 15, 6, 0]),
-    (36, 52, [12, 6, 0, 4, 7, 3, 15, 1, 13, 9, 8, 11, 2, 14, 5, 10]),
-    (40, 54, [11, 5, 1, 14, 4, 12, 10, 0, 2, 7, 13, 3, 9, 15, 6, 8]),
-    (44, 50, [12, 9, 0, 6, 8, 3, 5, 14, 2, 4, 11, 7, 10, 1, 15, 13]),
-    (50, 53, [12, 5, 13, 11, 2, 10, 0, 9, 7, 8, 4, 3, 14, 6, 15, 1]),
-    (68, 51, [7, 3, 1, 13, 12, 10, 5, 2, 8, 0, 6, 11, 14, 15, 4, 9]),
-];
 
 fn main() {
     if let Some(case) = support::requested_case() {
@@ -143,6 +134,8 @@ fn run_case(case: &str) {
     };
     let search =
         Search::new().strategy(strategy).store(store).threads(threads.parse().expect("a number"));
+    // The peer has no pattern databases.
+    let search = search.tables(Tables::off());
     match (strategy, side) {
         (Strategy::Dijkstra, _) => cross_grid(instance as u64, (side != "peer").then_some(&search)),
         (Strategy::Bfs | Strategy::Bidirectional, "peer") => peer_on_hanoi(&hanoi(), strategy),

@@ -20,6 +20,7 @@ mod local;
 mod paths;
 mod report;
 mod sample;
+mod stronger;
 mod verify;
 
 use std::fmt::Debug;
@@ -105,6 +106,10 @@ impl Check {
             (Law::DistinctActions, Some(sample.distinct_actions())),
             (Law::StepCost, sample.step_cost()),
             (Law::Heuristic, sample.heuristic()),
+            (
+                Law::StrongerHeuristic,
+                stronger::test(problem.stronger_heuristic(), self.samples, &|| sample.heuristic()),
+            ),
             (Law::OptimisticBound, sample.optimistic_bound()),
             (Law::Ranking, sample.ranking()),
             (Law::Goals, sample.goals()),

@@ -35,6 +35,8 @@ pub enum Law {
     Direct,
     /// A problem that calls itself unsolvable reaches no goal.
     Unsolvability,
+    /// Each stronger heuristic is admissible too. Only those with small tables are built and tested.
+    StrongerHeuristic,
 }
 
 impl fmt::Display for Law {
@@ -45,6 +47,7 @@ impl fmt::Display for Law {
             Self::DistinctActions => "a state's actions differ",
             Self::StepCost => "step costs are valid",
             Self::Heuristic => "the heuristic is admissible",
+            Self::StrongerHeuristic => "the stronger heuristics are admissible",
             Self::OptimisticBound => "the optimistic bound is never beaten",
             Self::Ranking => "the ranking is one to one and in range",
             Self::Goals => "the listed goals are the goals",

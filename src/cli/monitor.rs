@@ -89,6 +89,7 @@ fn line(progress: &Progress) -> String {
     let parts = [
         (progress.strategy() != Strategy::Auto).then(|| progress.strategy().to_string()),
         Some(words::time(stats.elapsed())),
+        progress.table_built().map(|share| format!("building a table, {:.0}%", 100.0 * share)),
         progress.depth().map(|depth| format!("depth {}", words::number(depth))),
         progress.incumbent().map(|best| format!("best {}", words::decimal(best))),
         progress.bound().map(|bound| format!("bound {}", words::decimal(bound))),

@@ -8,10 +8,12 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValue, TypedValueParser};
 use clap::{Arg, ArgAction, Args, Command, ValueEnum, ValueHint};
+use etcetera::BaseStrategy;
 use itertools::Itertools;
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 use super::input::InputError;
+use crate::pattern::Tables;
 use crate::{Objective, Search, Store, Strategy};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -81,13 +83,24 @@ pub(super) struct Tuning {
     /// The states that beam keeps of each layer [default: 1000]
     #[arg(long = "width", id = ".width", value_name = "N", value_parser = quantity::<usize>)]
     width: Option<usize>,
+    /// Where to keep pattern databases, or none to build them anew in each run [default: statewalk
+    /// in the user's cache folder]
+    #[arg(long = "tables", id = ".tables", value_name = "DIR", value_hint = ValueHint::DirPath)]
+    tables: Option<PathBuf>,
 }
 
 impl Tuning {
     pub(super) fn apply(&self, search: Search) -> Search {
-        let search = search.symmetry(self.symmetry.is_used);
+        let search = search.symmetry(self.symmetry.is_used).tables(self.tables());
         let search = self.weight.into_iter().fold(search, Search::weight);
         self.width.into_iter().fold(search, Search::beam_width).store(self.store.store)
+    }
+
+    fn tables(&self) -> Tables {
+        let cache = || Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("statewalk"));
+        let folder = self.tables.clone().or_else(cache);
+        let folder = folder.filter(|folder| !folder.as_os_str().eq_ignore_ascii_case("none"));
+        folder.map_or_else(Tables::in_memory, Tables::in_folder)
     }
 }
 

@@ -63,7 +63,7 @@ impl Search {
         if settings.time_limit == TimeLimit::Patient {
             settings.time_limit = TimeLimit::After(TimeLimit::PATIENCE);
         }
-        Self { settings }
+        Self { settings, tables: self.tables.clone() }
     }
 
     /// A search for each strategy, so long as every option goes to one of them.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{
     Direct, Dominance, InPlace, Keep, MergeKey, Objective, Predecessors, Ranking, Request,
-    SearchProblem, SolutionSymmetry, Symmetry,
+    SearchProblem, SolutionSymmetry, StrongerHeuristic, Symmetry,
 };
 
 macro_rules! forward {
@@ -41,6 +41,9 @@ macro_rules! forward {
             #[inline]
             fn ranking(&self) -> Option<impl Ranking<P::State>> {
                 P::ranking(self)
+            }
+            fn stronger_heuristic(&self) -> Option<StrongerHeuristic<'_>> {
+                P::stronger_heuristic(self)
             }
             fn goals(&self) -> Option<impl IntoIterator<Item = P::State>> {
                 P::goals(self)

@@ -12,6 +12,7 @@ mod merge_key;
 pub(crate) mod moves;
 mod solution;
 mod solution_symmetry;
+mod stronger;
 mod symmetry;
 
 use std::hash::Hash;
@@ -28,6 +29,7 @@ pub use merge_key::MergeKey;
 pub use solution::Solution;
 pub(crate) use solution::SolutionOf;
 pub use solution_symmetry::SolutionSymmetry;
+pub use stronger::StrongerHeuristic;
 pub use symmetry::{Keep, Symmetry};
 
 /// A space of states to search.
@@ -40,6 +42,7 @@ pub use symmetry::{Keep, Symmetry};
 /// |---|---|
 /// | [`step_cost`](Self::step_cost) | weighted shortest and longest paths |
 /// | [`heuristic`](Self::heuristic) | A\*, weighted A\*, IDA\*, greedy and beam search |
+/// | [`stronger_heuristic`](Self::stronger_heuristic) | pattern databases, built only for a search that needs them |
 /// | [`optimistic_bound`](Self::optimistic_bound) | pruning and a proven gap for longest paths |
 /// | [`ranking`](Self::ranking) | bit arrays in place of hash tables |
 /// | [`is_reversible`](Self::is_reversible) | sweeps that forget old layers |
@@ -87,6 +90,13 @@ pub trait SearchProblem: Sync {
     /// consistent.
     fn heuristic(&self) -> Option<impl Fn(&Self::State) -> Self::Cost + Sync> {
         None::<fn(&Self::State) -> Self::Cost>
+    }
+
+    /// Tables that would make [`heuristic`](Self::heuristic) stronger, but take time to build. A
+    /// search that has worked long enough builds them and begins again. See
+    /// [`Stages`](crate::pattern::Stages).
+    fn stronger_heuristic(&self) -> Option<StrongerHeuristic<'_>> {
+        None
     }
 
     /// An estimate that is never less than the cost of the longest path from a state to a goal,

@@ -41,6 +41,8 @@ pub(crate) enum Halt {
     Stopped(StopReason),
     /// A worker has what all of them were looking for, so the others may stop.
     Found,
+    /// The budget of [`Run::within`](super::Run::within) is spent.
+    BudgetSpent,
     Failed(Box<Error>),
 }
 
@@ -59,7 +61,7 @@ impl Halt {
     /// Splits how an engine ended into an error, or the reason for a stop if there was one.
     pub(crate) fn split(ending: Result<(), Self>) -> Result<Option<StopReason>, Error> {
         match ending {
-            Ok(()) | Err(Self::Found) => Ok(None),
+            Ok(()) | Err(Self::Found | Self::BudgetSpent) => Ok(None),
             Err(Self::Stopped(reason)) => Ok(Some(reason)),
             Err(Self::Failed(error)) => Err(*error),
         }

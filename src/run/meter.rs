@@ -80,7 +80,7 @@ impl Meter {
             self.stride = self.stride.div_ceil(8);
         }
         self.run.check_at(now)?;
-        self.granted = self.run.claim(self.stride)?;
+        self.granted = self.run.claim(self.stride.min(self.run.budget_left(now)?))?;
         self.credit = self.granted;
         Ok(())
     }

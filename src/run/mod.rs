@@ -3,6 +3,7 @@
 //! No engine reads a clock, counts or starts threads in a way of its own. It counts through a
 //! [`Meter`], allocates through a [`Lease`], writes to a [`Record`], and passes a [`Halt`] up.
 
+mod budget;
 mod error;
 mod memory;
 mod meter;
@@ -15,6 +16,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+pub(crate) use budget::Budget;
 pub use error::Error;
 pub(crate) use error::{Halt, add, valid};
 #[cfg(feature = "cli")]
@@ -42,6 +44,7 @@ struct Shared {
     /// When the observer was last called, in microseconds from `began`.
     reported: AtomicU64,
     scores: Mutex<Progress>,
+    budget: budget::Ends,
     ledger: memory::Ledger,
     crew: threads::Crew,
 }
@@ -65,7 +68,9 @@ impl Run {
                 depth: None,
                 bound: None,
                 incumbent: None,
+                table: None,
             }),
+            budget: budget::Ends::default(),
             ledger: memory::Ledger::default(),
             crew: threads::Crew::default(),
         }))
@@ -150,6 +155,14 @@ impl Run {
 
     pub(crate) fn show_depth(&self, depth: u64) {
         lock(&self.0.scores).depth = Some(depth);
+    }
+
+    /// Shows how much of a pattern database is built, or with `None` that the search goes on.
+    pub(crate) fn show_table(&self, share: Option<f64>) {
+        let before = std::mem::replace(&mut lock(&self.0.scores).table, share);
+        if before.is_some() != share.is_some() {
+            self.report(self.0.began.elapsed(), Duration::ZERO);
+        }
     }
 
     fn show_scores(&self, incumbent: Option<f64>, bound: Option<f64>) {

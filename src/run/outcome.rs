@@ -171,6 +171,7 @@ pub struct Progress {
     pub(crate) depth: Option<u64>,
     pub(crate) bound: Option<f64>,
     pub(crate) incumbent: Option<f64>,
+    pub(crate) table: Option<f64>,
 }
 
 impl Progress {
@@ -202,5 +203,11 @@ impl Progress {
     #[must_use]
     pub fn incumbent(&self) -> Option<f64> {
         self.incumbent
+    }
+
+    /// While a pattern database is being built or loaded, the share of it that is done, from 0 to 1.
+    #[must_use]
+    pub fn table_built(&self) -> Option<f64> {
+        self.table
     }
 }

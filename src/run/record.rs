@@ -62,6 +62,11 @@ impl<S, A, C: Cost> Record<S, A, C> {
         self.held.load(Ordering::Acquire).then(|| C::from_key(self.key.load(Ordering::Relaxed)))
     }
 
+    /// The best bound that is proved.
+    pub(crate) fn bound(&self) -> Option<C> {
+        lock(&self.facts).bound
+    }
+
     /// Whether a solution of this cost would replace the incumbent.
     #[inline]
     pub(crate) fn is_improved_by(&self, cost: C) -> bool {

@@ -4,8 +4,10 @@ mod auto;
 mod backtracking;
 mod count;
 mod explore;
+mod informed;
 mod needs;
 mod solve;
+mod tables;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -13,6 +15,7 @@ use std::time::Duration;
 pub use count::{Count, Solutions};
 pub use explore::Exploration;
 
+use crate::pattern::Tables;
 use crate::problem::Objective;
 use crate::run::{
     CancelToken, Error, Observer, Progress, Run, Settings, Store, Strategy, TimeLimit,
@@ -38,6 +41,7 @@ use crate::run::{
 #[must_use]
 pub struct Search {
     pub(crate) settings: Settings,
+    pub(crate) tables: Option<Tables>,
 }
 
 const MOST_THREADS: usize = 1024;

@@ -1,6 +1,7 @@
 //! Solving: from the options to an engine, and from its record to an outcome.
 
 use super::{Search, auto, backtracking, needs};
+use crate::pattern::{Pace, Schedule};
 use crate::problem::{Cost, Objective, SearchProblem};
 use crate::run::{Error, Halt, OutcomeOf, Record, RecordOf, Run, Store, Strategy, valid};
 use crate::strategy::backtrack::Effort;
@@ -25,6 +26,8 @@ impl Search {
         let run = self.begin()?;
         needs::require(&self.settings, problem)?;
         let record = Record::new(&run);
+        let attempt = |strategy| attempt(problem, strategy, &run, &record);
+        let schedule = || Schedule::new(problem.stronger_heuristic(), self.tables.as_ref(), &run);
         let ending = match self.settings.strategy {
             strategy if problem.is_unsolvable() => {
                 run.show_strategy(if strategy == Strategy::Auto {
@@ -36,11 +39,16 @@ impl Search {
                 Ok(())
             }
             Strategy::Auto => {
-                let attempt = |next| attempt(problem, next, &run, &record);
-                let otherwise = &mut || auto::search(problem, &run, &record, attempt);
+                let otherwise = &mut || auto::search(problem, &run, &record, schedule(), &attempt);
                 backtracking::search(problem, &run, &record, &attempt, otherwise)
             }
-            strategy => attempt(problem, strategy, &run, &record),
+            Strategy::IdaStar => {
+                schedule().run(Pace::DepthFirst, &mut || attempt(Strategy::IdaStar))
+            }
+            strategy @ (Strategy::AStar | Strategy::WeightedAStar) => {
+                schedule().run(Pace::BestFirst, &mut || attempt(strategy))
+            }
+            strategy => attempt(strategy),
         };
         record.into_outcome(&run, ending)
     }

@@ -75,6 +75,13 @@ impl<T: Zeroable> Zeroed<T> {
     }
 }
 
+impl<T> Zeroed<T> {
+    /// The array, which the run no longer pays for.
+    pub(crate) fn into_inner(self) -> Box<[T]> {
+        self.items
+    }
+}
+
 impl<T> Deref for Zeroed<T> {
     type Target = [T];
 

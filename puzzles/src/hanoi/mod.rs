@@ -7,6 +7,7 @@ mod cli;
 mod direct;
 mod error;
 mod estimate;
+mod groups;
 mod packed;
 mod picture;
 mod position;

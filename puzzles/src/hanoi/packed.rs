@@ -26,6 +26,7 @@ mod sealed {
 
         /// The bits from `shift` up; at least a field's worth are right.
         fn bits_from(self, shift: u32) -> u64;
+        fn from_bits(bits: u64) -> Self;
         fn flipped(self, shift: u32, by: u8) -> Self;
         /// The shift of the lowest field that holds `post`, or `SIZE` if none does. `ones` has a 1
         /// in each field that is in use.
@@ -46,6 +47,10 @@ macro_rules! word {
             #[inline]
             fn bits_from(self, shift: u32) -> u64 {
                 u128::from(self >> shift) as u64
+            }
+            #[inline]
+            fn from_bits(bits: u64) -> Self {
+                Self::try_from(bits).unwrap_or(0)
             }
             #[inline]
             fn flipped(self, shift: u32, by: u8) -> Self {
@@ -73,6 +78,10 @@ impl Fields for Wide {
     #[inline]
     fn bits_from(self, shift: u32) -> u64 {
         self.0[shift as usize / 128].bits_from(shift % 128)
+    }
+    #[inline]
+    fn from_bits(bits: u64) -> Self {
+        Self([bits.into(), 0])
     }
     #[inline]
     fn flipped(mut self, shift: u32, by: u8) -> Self {
@@ -143,6 +152,15 @@ impl<W: Word> Packing<W> {
         (0..self.disks).map(move |disk| state.bits_from(disk * width) as u8 & ((1 << width) - 1))
     }
 
+    /// The position of the disks from `first` up, as many as `group` packs.
+    #[inline]
+    pub(super) fn group(&self, state: W, first: u32, group: &Packing<u64>) -> u64 {
+        if W::SIZE > 128 {
+            return group.pack(self.unpack(state).skip(first as usize));
+        }
+        state.bits_from(first * self.width) & (group.ones * ((1 << self.width) - 1))
+    }
+
     #[inline]
     pub(super) fn posts(&self) -> u8 {
         self.posts
@@ -199,7 +217,7 @@ impl<W: Word> Packing<W> {
     }
 
     /// Visits each post and the next, where the rule allows the move between the two. They are
-    /// gathered in a mask first, since a branch on each would be a coin toss.
+    /// gathered in a mask first, since a branch on each could not be predicted.
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "it unrolls only where the number of posts is known")]
     fn neighbours(&self, tops: &[u32], mirrored: bool, mut visit: impl FnMut(&[u32], u8, u8)) {
@@ -256,7 +274,11 @@ impl<W: Word> Ranking<W> for Packing<W> {
         rank
     }
 
+    #[inline]
     fn unrank(&self, mut rank: u64) -> W {
+        if self.group_ranks.is_empty() {
+            return W::from_bits(rank);
+        }
         let base = u64::from(self.posts);
         self.pack(std::iter::repeat_with(|| {
             let post = rank % base;

@@ -1,10 +1,13 @@
 //! An instance, as a problem for the engines.
 
-use statewalk::{Direct, Objective, Predecessors, Ranking, Request, SearchProblem};
+use statewalk::pattern::{Combined, Stages};
+use statewalk::{
+    Direct, Objective, Predecessors, Ranking, Request, SearchProblem, StrongerHeuristic,
+};
 
 use super::packed::{Packing, Word};
 use super::rules::{Move, MoveRule};
-use super::{Error, Position, direct, estimate};
+use super::{Error, Position, direct, estimate, groups};
 
 /// A start, a goal and a move rule. Its states are positions packed into the word `W`.
 ///
@@ -24,6 +27,7 @@ pub struct Hanoi<W = u64> {
     pub(super) goal: W,
     /// The start again, for the posts' names and the disks' sizes.
     pub(super) named: Position,
+    stages: Stages<Combined<W>>,
 }
 
 impl<W: Word> Hanoi<W> {
@@ -44,9 +48,12 @@ impl<W: Word> Hanoi<W> {
         let disks = start.disks();
         let packing =
             Packing::new(disks.len(), start.posts.len(), rule).ok_or(Error::WordTooNarrow)?;
+        let goal =
+            packing.pack(goal.disks().iter().map(|&(_, post)| renumbered[usize::from(post)]));
         Ok(Self {
             start: packing.pack(disks.iter().map(|&(_, post)| post)),
-            goal: packing.pack(goal.disks().iter().map(|&(_, post)| renumbered[usize::from(post)])),
+            goal,
+            stages: groups::stages(&packing, goal),
             named: start.clone(),
             packing,
         })
@@ -98,7 +105,15 @@ impl<W: Word> SearchProblem for Hanoi<W> {
 
     #[inline]
     fn heuristic(&self) -> Option<impl Fn(&W) -> u64 + Sync> {
-        Some(|state: &W| estimate::moves_needed(&self.packing, *state, self.goal))
+        let tables = self.stages.get();
+        Some(move |state: &W| match tables {
+            Some(tables) => tables.estimate(state).into(),
+            None => estimate::moves_needed(&self.packing, *state, self.goal),
+        })
+    }
+
+    fn stronger_heuristic(&self) -> Option<StrongerHeuristic<'_>> {
+        self.stages.offer()
     }
 
     #[inline]

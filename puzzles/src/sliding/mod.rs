@@ -12,11 +12,17 @@
 
 mod board;
 mod cli;
+mod heuristic;
+mod partition;
 mod picture;
+mod placements;
 mod problem;
 mod rank;
 mod read;
+mod shape;
+mod state;
 
 pub use board::{Board, BoardError, Direction};
 pub use cli::SlidingArgs;
-pub use problem::{Sliding, State, Word};
+pub use problem::Sliding;
+pub use state::{State, Word};

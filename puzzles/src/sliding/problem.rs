@@ -1,91 +1,12 @@
 //! The puzzle as a search problem, on packed states.
 
-use std::fmt::Debug;
-use std::hash::{Hash, Hasher};
-
-use statewalk::{Ranking, SearchProblem};
+use statewalk::pattern::Stages;
+use statewalk::{Ranking, SearchProblem, StrongerHeuristic};
 
 use super::board::{Board, BoardError, Direction};
-use super::rank::Permutations;
-
-/// A word that a board is packed into: `u64` for up to 16 cells, and `u128` for any board.
-pub trait Word: sealed::Cells + Copy + Debug + Default + Eq + Hash + Send + Sync + 'static {}
-
-mod sealed {
-    pub trait Cells {
-        const CELLS: usize;
-
-        fn get(self, cell: u8) -> u8;
-        /// A word with a 1 in the cell.
-        fn unit(cell: u8) -> Self;
-        /// Puts `tile` in those of `cells` that are blank, and takes it out of the others. `cells`
-        /// has a 1 in each.
-        fn toggled(self, cells: Self, tile: u8) -> Self;
-    }
-}
-
-macro_rules! word {
-    ($integer:ty, $bits:literal) => {
-        impl Word for $integer {}
-
-        impl sealed::Cells for $integer {
-            const CELLS: usize = Self::BITS as usize / $bits;
-
-            #[inline]
-            fn get(self, cell: u8) -> u8 {
-                (self >> (cell * $bits)) as u8 & ((1 << $bits) - 1)
-            }
-            #[inline]
-            fn unit(cell: u8) -> Self {
-                1 << (cell * $bits)
-            }
-            #[inline]
-            fn toggled(self, cells: Self, tile: u8) -> Self {
-                self ^ cells.wrapping_mul(tile.into())
-            }
-        }
-    };
-}
-
-word!(u64, 4);
-word!(u128, 5);
-
-/// A packed board. [`Sliding::board`] unpacks it.
-#[derive(Clone, Copy, Debug, Eq)]
-pub struct State<W = u64> {
-    tiles: W,
-    // These two follow from `tiles`, and are carried along so that a move costs O(1).
-    // They are as wide as leaves no padding, which copies more slowly.
-    blank: u32,
-    /// The Manhattan distance to the goal.
-    distance: u32,
-}
-
-impl<W: Word> State<W> {
-    #[inline]
-    pub(super) fn tile(&self, cell: u8) -> u8 {
-        self.tiles.get(cell)
-    }
-
-    #[inline]
-    pub(super) fn blank(&self) -> u8 {
-        self.blank as u8
-    }
-}
-
-impl<W: PartialEq> PartialEq for State<W> {
-    #[inline]
-    fn eq(&self, other: &Self) -> bool {
-        self.tiles == other.tiles
-    }
-}
-
-impl<W: Hash> Hash for State<W> {
-    #[inline]
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.tiles.hash(hasher);
-    }
-}
+use super::heuristic::{self, Heuristic};
+use super::rank::Numbering;
+use super::state::{State, Word, distance};
 
 /// Tables have this many entries, a power of two, so that a masked index needs no bounds check.
 const ENTRIES: usize = 32;
@@ -101,23 +22,18 @@ struct Slide<W> {
     change: [i8; ENTRIES],
 }
 
-/// The problem of sliding one board into another, with the Manhattan distance as its heuristic.
+/// The problem of sliding one board into another.
+///
+/// Its heuristic is the Manhattan distance, until a search has worked long enough to build pattern
+/// databases. [`Search::tables`](statewalk::Search::tables) says where those are kept.
 #[derive(Clone, Debug)]
 pub struct Sliding<W = u64> {
     start: Board,
     goal: Board,
     /// By the blank's cell.
     slides: [Vec<Slide<W>>; ENTRIES],
-}
-
-/// How far a cell is from the tile's place in the goal; 0 for the blank.
-fn distance(goal: &Board, cell: usize, tile: u8) -> i8 {
-    let home = goal.tiles.iter().position(|&other| other == tile && tile != 0).unwrap_or(cell);
-    let (rows, columns) = (
-        (cell / goal.width).abs_diff(home / goal.width),
-        (cell % goal.width).abs_diff(home % goal.width),
-    );
-    (rows + columns) as i8
+    numbering: Option<Numbering>,
+    stages: Stages<Heuristic>,
 }
 
 impl<W: Word> Sliding<W> {
@@ -151,7 +67,13 @@ impl<W: Word> Sliding<W> {
             };
             ways.into_iter().flatten().filter(|_| from < cells).map(slide).collect()
         });
-        Ok(Self { start: start.clone(), goal: goal.clone(), slides })
+        Ok(Self {
+            start: start.clone(),
+            goal: goal.clone(),
+            slides,
+            numbering: Numbering::new(start, goal),
+            stages: heuristic::stages(goal),
+        })
     }
 
     /// The board at the start.
@@ -172,15 +94,6 @@ impl<W: Word> Sliding<W> {
         let tiles = (0..self.goal.tiles.len() as u8).map(|cell| state.tile(cell)).collect();
         Board { width: self.goal.width, tiles }
     }
-
-    pub(super) fn pack(&self, board: &Board) -> State<W> {
-        let mut state = State { tiles: W::default(), blank: board.blank() as u32, distance: 0 };
-        for (cell, &tile) in (0..).zip(&board.tiles) {
-            state.tiles = state.tiles.toggled(W::unit(cell), tile);
-            state.distance += u32::from(distance(&self.goal, cell.into(), tile).unsigned_abs());
-        }
-        state
-    }
 }
 
 impl<W: Word> SearchProblem for Sliding<W> {
@@ -189,7 +102,7 @@ impl<W: Word> SearchProblem for Sliding<W> {
     type Cost = u32;
 
     fn starts(&self) -> impl IntoIterator<Item = State<W>> {
-        [self.pack(&self.start)]
+        [State::pack(&self.start, &self.goal)]
     }
 
     #[inline]
@@ -214,15 +127,23 @@ impl<W: Word> SearchProblem for Sliding<W> {
 
     #[inline]
     fn heuristic(&self) -> Option<impl Fn(&State<W>) -> u32 + Sync> {
-        Some(|state: &State<W>| state.distance)
+        let tables = self.stages.get();
+        Some(move |state: &State<W>| {
+            tables.map_or(state.distance, |them| them.estimate(state.tiles))
+        })
     }
 
+    fn stronger_heuristic(&self) -> Option<StrongerHeuristic<'_>> {
+        self.stages.offer()
+    }
+
+    #[inline]
     fn ranking(&self) -> Option<impl Ranking<State<W>>> {
-        Permutations::new(self)
+        self.numbering.as_ref()
     }
 
     fn goals(&self) -> Option<impl IntoIterator<Item = State<W>>> {
-        Some([self.pack(&self.goal)])
+        Some([State::pack(&self.goal, &self.goal)])
     }
 
     #[inline]

@@ -1,62 +1,56 @@
 //! A number for each board that has the start's parity.
 
 use statewalk::Ranking;
+use statewalk::pattern::Permutations;
 
 use super::board::Board;
-use super::problem::{Sliding, State, Word};
+use super::state::{State, Word};
 
 /// Ranks a board by the place of its tiles' order in the dictionary, halved, and then by its blank.
 /// The two orders that halve to one number differ by a swap, so only one has the right parity.
-pub(super) struct Permutations<'a, W> {
-    puzzle: &'a Sliding<W>,
+#[derive(Clone, Debug)]
+pub(super) struct Numbering {
+    orders: Permutations,
     cells: u8,
     size: u64,
+    parity: usize,
+    goal: Board,
 }
 
-impl<'a, W: Word> Permutations<'a, W> {
+impl Numbering {
     /// `None` where the boards are too many for a `u64`.
-    pub(super) fn new(puzzle: &'a Sliding<W>) -> Option<Self> {
-        let cells = puzzle.goal().tiles.len() as u64;
-        let orders = (1..cells).try_fold(1, u64::checked_mul)?;
-        Some(Self { puzzle, cells: cells as u8, size: orders.div_ceil(2).checked_mul(cells)? })
+    pub(super) fn new(start: &Board, goal: &Board) -> Option<Self> {
+        let cells = goal.tiles.len();
+        let orders = Permutations::new(cells - 1, cells - 1)?;
+        let size = orders.size().div_ceil(2).checked_mul(cells as u64)?;
+        Some(Self { orders, cells: cells as u8, size, parity: start.parity(), goal: goal.clone() })
     }
 }
 
-impl<W: Word> Ranking<State<W>> for Permutations<'_, W> {
+impl<W: Word> Ranking<State<W>> for Numbering {
     fn size(&self) -> u64 {
         self.size
     }
 
     #[inline]
     fn rank(&self, state: &State<W>) -> u64 {
-        let (mut order, mut unseen) = (0, !1_u32);
-        for place in 0..self.cells - 1 {
-            let tile = state.tile(place + u8::from(place >= state.blank()));
-            let smaller = (unseen & ((1 << tile) - 1)).count_ones();
-            order = order * u64::from(self.cells - 1 - place) + u64::from(smaller);
-            unseen &= !(1 << tile);
-        }
+        let tile = |place| state.tile(place + u8::from(place >= state.blank())) - 1;
+        let order = self.orders.rank((0..self.cells - 1).map(tile));
         order / 2 * u64::from(self.cells) + u64::from(state.blank())
     }
 
     fn unrank(&self, rank: u64) -> State<W> {
         let cells = u64::from(self.cells);
-        let (mut order, blank) = (rank / cells * 2, rank % cells);
-        // From the back: each new first tile pushes up those that are not smaller than it.
-        let mut tiles: Vec<u8> = Vec::new();
-        for count in 1..cells {
-            let first = (order % count) as u8 + 1;
-            order /= count;
-            for tile in &mut tiles {
-                *tile += u8::from(*tile >= first);
-            }
-            tiles.insert(0, first);
+        let mut tiles = vec![0; usize::from(self.cells) - 1];
+        self.orders.unrank(rank / cells * 2, &mut tiles);
+        for tile in &mut tiles {
+            *tile += 1;
         }
-        tiles.insert(blank as usize, 0);
-        let mut board = Board { width: self.puzzle.goal().width, tiles };
-        if board.parity() != self.puzzle.start().parity() {
+        tiles.insert((rank % cells) as usize, 0);
+        let mut board = Board { width: self.goal.width, tiles };
+        if board.parity() != self.parity {
             board.change_parity();
         }
-        self.puzzle.pack(&board)
+        State::pack(&board, &self.goal)
     }
 }

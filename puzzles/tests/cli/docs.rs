@@ -40,6 +40,7 @@ impl Shell {
         let path = env::join_paths(own.into_iter().chain(env::split_paths(&others))).unwrap();
         let mut shell = Command::new("sh");
         shell.args(["-c", &format!("exec 2>&1; {line}")]).env("PATH", path).env("NO_COLOR", "1");
+        shell.env("XDG_CACHE_HOME", self.0.path());
         let output = shell.current_dir(&self.0).output().unwrap();
         (output.status.code().unwrap(), String::from_utf8(output.stdout).unwrap())
     }

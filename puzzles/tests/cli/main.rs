@@ -11,6 +11,7 @@ mod mangled;
 mod process;
 mod readers;
 mod sliding;
+mod tables;
 mod verify;
 
 use std::io::Write;
@@ -35,6 +36,7 @@ struct Done {
 fn command(line: &str) -> Command {
     let mut command = Command::new(BINARY);
     command.args(shlex::split(line).expect("balanced quotes")).env_remove("CLICOLOR_FORCE");
+    command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }

@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 fn command(line: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_statewalk"));
-    command.args(shlex::split(line).unwrap());
+    command.args(shlex::split(line).unwrap()).env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
     command
 }
 

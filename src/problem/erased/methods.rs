@@ -4,7 +4,7 @@ use super::value::{Codec, DynAction, DynState, Reflect};
 use crate::problem::cost::convert;
 use crate::problem::{
     Cost, Direct, Dominance, InPlace, Keep, MergeKey, Objective, Predecessors, Ranking, Request,
-    SearchProblem, SolutionSymmetry, Symmetry, moves,
+    SearchProblem, SolutionSymmetry, StrongerHeuristic, Symmetry, moves,
 };
 
 type Emit<'e, 'a> = &'e mut dyn FnMut(DynAction<'a>, DynState<'a>);
@@ -37,6 +37,7 @@ pub(super) trait Methods<'a, C>: Sync {
     fn is_goal(&self, state: &DynState<'a>) -> bool;
     fn step_cost(&self, state: &DynState<'a>, action: &DynAction<'a>) -> C;
     fn heuristic(&self, state: &DynState<'a>) -> C;
+    fn stronger_heuristic(&self) -> Option<StrongerHeuristic<'_>>;
     fn optimistic_bound(&self, state: &DynState<'a>) -> Option<C>;
     fn ranks(&self) -> Option<u64>;
     fn rank(&self, state: &DynState<'a>) -> Option<u64>;
@@ -124,6 +125,10 @@ where
     fn heuristic(&self, state: &DynState<'a>) -> C {
         let Some(heuristic) = self.problem.heuristic() else { return C::ZERO };
         widen(heuristic(self.codec.state(state)))
+    }
+
+    fn stronger_heuristic(&self) -> Option<StrongerHeuristic<'_>> {
+        self.problem.stronger_heuristic()
     }
 
     fn optimistic_bound(&self, state: &DynState<'a>) -> Option<C> {

@@ -14,7 +14,7 @@ use value::{Inspectable, Opaque};
 
 use super::{
     Cost, Direct, Dominance, InPlace, Keep, MergeKey, Objective, Predecessors, Ranking, Request,
-    SearchProblem, SolutionSymmetry, Symmetry,
+    SearchProblem, SolutionSymmetry, StrongerHeuristic, Symmetry,
 };
 
 /// Any problem with costs of type `C`, as one type. [`SearchProblem`] itself cannot be `dyn`.
@@ -96,6 +96,10 @@ impl<'a, C: Cost> SearchProblem for DynProblem<'a, C> {
 
     fn heuristic(&self) -> Option<impl Fn(&DynState<'a>) -> C + Sync> {
         self.0.has(Property::Heuristic).then_some(|state: &DynState<'a>| self.0.heuristic(state))
+    }
+
+    fn stronger_heuristic(&self) -> Option<StrongerHeuristic<'_>> {
+        self.0.stronger_heuristic()
     }
 
     fn optimistic_bound(&self) -> Option<impl Fn(&DynState<'a>) -> Option<C> + Sync> {

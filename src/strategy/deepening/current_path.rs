@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, Hash};
 
 /// The state last entered at each depth. Backing up removes nothing: what lies past the current
 /// depth is stale, and is replaced in its turn.
-pub(super) struct Trail<S> {
+pub(super) struct CurrentPath<S> {
     /// With their hashes.
     steps: Vec<(S, u32)>,
     /// How many of `steps` fall on each hash. Nearly all are 0, which rules a state out.
@@ -13,13 +13,13 @@ pub(super) struct Trail<S> {
 
 const FILTER_PLACES_FOR_A_STEP: usize = 64;
 
-impl<S> Default for Trail<S> {
+impl<S> Default for CurrentPath<S> {
     fn default() -> Self {
         Self { steps: Vec::new(), filter: vec![0; FILTER_PLACES_FOR_A_STEP] }
     }
 }
 
-impl<S: Eq + Hash> Trail<S> {
+impl<S: Eq + Hash> CurrentPath<S> {
     #[inline]
     pub(super) fn len(&self) -> usize {
         self.steps.len()
@@ -38,15 +38,15 @@ impl<S: Eq + Hash> Trail<S> {
         foldhash::fast::FixedState::default().hash_one(state) as u32
     }
 
-    /// The state just above `depth`.
+    /// The state one step before `depth`.
     #[inline]
-    pub(super) fn before(&self, depth: usize) -> Option<&S> {
+    pub(super) fn parent(&self, depth: usize) -> Option<&S> {
         self.steps.get(depth.wrapping_sub(1)).map(|(state, _)| state)
     }
 
-    /// Whether the state stands at a lesser depth than `depth`.
+    /// Whether the state is at a lesser depth than `depth`.
     #[inline]
-    pub(super) fn holds(&self, depth: usize, state: &S, hash: u32) -> bool {
+    pub(super) fn contains(&self, depth: usize, state: &S, hash: u32) -> bool {
         self.filter[hash as usize & (self.filter.len() - 1)] != 0
             && self.steps[..depth].iter().rev().any(|(other, _)| other == state)
     }

@@ -1,0 +1,115 @@
+//! Pattern databases for four posts and more. The disks are split into groups by size, and a move
+//! is one disk's, so the moves that each group needs when it is alone may be added.
+
+use std::ops::Range;
+
+use statewalk::pattern::{BuildError, Builder, Combined, Pattern, PatternDatabase, Stages};
+use statewalk::{Predecessors, Ranking, SearchProblem};
+
+use super::packed::{Packing, Word};
+use super::rules::{Move, MoveRule};
+
+/// The most positions of one group, at each stage.
+const MOST_POSITIONS: [u64; 4] = [1 << 16, 1 << 20, 1 << 24, 1 << 28];
+
+/// The heuristics for a goal, from small groups to large. Three posts have a direct method instead.
+pub(super) fn stages<W: Word>(packing: &Packing<W>, goal: W) -> Stages<Combined<W>> {
+    let (posts, rule, goal) = (packing.posts(), packing.rule(), packing.unpack(goal));
+    let (goal, mut stages, mut before): (Vec<u8>, _, _) = (goal.collect(), Stages::new(), 0);
+    for most in MOST_POSITIONS.into_iter().filter(|_| posts >= 4) {
+        let size = (most.ilog(posts.into()) as usize).min(goal.len());
+        if size == std::mem::replace(&mut before, size) {
+            break;
+        }
+        let splits = splits(goal.len(), size);
+        let name = format!("hanoi, {posts} posts, {rule:?}, groups of {size}: {goal:?}");
+        let (positions, packing, goal) =
+            (positions(&splits, &goal, posts), packing.clone(), goal.clone());
+        stages = stages.stage(name, positions, move |builder| {
+            let mut sums = Vec::new();
+            for split in &splits {
+                let mut lookups = Vec::new();
+                for disks in split {
+                    let (table, group) = table(&goal[disks.clone()], posts, rule, builder)?;
+                    let (packing, first) = (packing.clone(), disks.start as u32);
+                    let entry = move |state: &W| group.rank(&packing.group(*state, first, &group));
+                    lookups.push(Combined::lookup(table, entry));
+                }
+                sums.push(Combined::sum(lookups));
+            }
+            Ok(Combined::max(sums))
+        });
+    }
+    stages
+}
+
+/// Groups of `size` disks from the largest down and, if that leaves some over, from the smallest up.
+fn splits(disks: usize, size: usize) -> Vec<Vec<Range<usize>>> {
+    let upward: Vec<_> = (0..disks).step_by(size).map(|at| at..disks.min(at + size)).collect();
+    let downward = upward.iter().map(|group| disks - group.end..disks - group.start).collect();
+    if disks.is_multiple_of(size) { vec![upward] } else { vec![downward, upward] }
+}
+
+/// The positions of all the tables. Groups that have the same goal share one.
+fn positions(splits: &[Vec<Range<usize>>], goal: &[u8], posts: u8) -> u64 {
+    let mut goals = Vec::new();
+    for group in splits.iter().flatten().map(|disks| &goal[disks.clone()]) {
+        if !goals.contains(&group) {
+            goals.push(group);
+        }
+    }
+    goals.iter().map(|group| u64::from(posts).pow(group.len() as u32)).sum()
+}
+
+/// The table of the group that is to end on these posts, and the packing that ranks its positions.
+fn table(
+    goal: &[u8],
+    posts: u8,
+    rule: MoveRule,
+    builder: &mut Builder<'_>,
+) -> Result<(PatternDatabase, Packing<u64>), BuildError> {
+    let packing = Packing::new(goal.len(), posts.into(), rule).expect("a group fits in 64 bits");
+    let name = format!("hanoi {posts} posts, {} disks, {rule:?}", goal.len());
+    let group = Group { goal: packing.pack(goal.iter().copied()), packing: packing.clone() };
+    // Other goals are too many to keep a table for each.
+    let is_tower = goal.iter().all(|&post| post == goal[0]);
+    Ok((builder.database(&Pattern::new(name, group).saved(is_tower))?, packing))
+}
+
+/// The puzzle with one group's disks only.
+struct Group {
+    packing: Packing<u64>,
+    goal: u64,
+}
+
+impl SearchProblem for Group {
+    type State = u64;
+    type Action = Move;
+    type Cost = u32;
+
+    fn starts(&self) -> impl IntoIterator<Item = u64> {
+        [self.goal]
+    }
+
+    fn successors(&self, state: &u64, emit: impl FnMut(Move, u64)) {
+        self.packing.successors(*state, emit);
+    }
+
+    fn is_goal(&self, state: &u64) -> bool {
+        *state == self.goal
+    }
+
+    #[inline]
+    fn ranking(&self) -> Option<impl Ranking<u64>> {
+        self.packing.ranking()
+    }
+
+    fn goals(&self) -> Option<impl IntoIterator<Item = u64>> {
+        Some([self.goal])
+    }
+
+    #[inline]
+    fn predecessors(&self) -> Option<impl Predecessors<u64, Move>> {
+        Some(&self.packing)
+    }
+}

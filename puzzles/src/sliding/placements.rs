@@ -1,0 +1,236 @@
+//! The smaller puzzle behind a table. Only one group's tiles are on the board, and only their moves
+//! count, so the blank is anywhere in a region that it can roam for free.
+//!
+//! A state has two parts: a footprint, which is the occupied cells and the blank's region, and the
+//! order in which the tiles fill those cells. What a move does to each part is tabulated, and the
+//! states of one footprint have neighbouring ranks and so do their successors.
+
+use statewalk::pattern::{BuildError, Builder, Pattern, Permutations};
+use statewalk::{Ranking, SearchProblem};
+
+use super::partition::Target;
+use super::shape::{Shape, members};
+
+const MOST_TILES: usize = 6;
+/// A move holds the footprint that it leads to, above this many bits for its reordering.
+const REORDERING_BITS: u32 = 6;
+
+/// Every way to place some number of tiles on a shape, and the moves between them.
+pub(super) struct Placements {
+    shape: Shape,
+    pub(super) tiles: usize,
+    footprints: Vec<Footprint>,
+    /// The footprints of each set of cells begin here. The sets are in numerical order.
+    first_footprints: Vec<u32>,
+    /// `choose[n][k]` is the number of sets of `k` among `n` cells.
+    choose: Vec<[u32; MOST_TILES + 1]>,
+    moves: Vec<u32>,
+    orders: u32,
+    /// By order, then by `from * tiles + to`: the order after the tile in place `from` goes to `to`.
+    reordered: Vec<[u16; 1 << REORDERING_BITS]>,
+    /// By order: what each occupied cell is multiplied by in the table's entry.
+    weights: Vec<[u32; MOST_TILES]>,
+}
+
+#[derive(Clone, Copy)]
+struct Footprint {
+    cells: [u8; MOST_TILES],
+    move_count: u8,
+    first_move: u32,
+    region: u32,
+}
+
+/// What a tile's cell is multiplied by in a table's entry, where `place` tiles of its group belong
+/// in earlier cells. Entries are so a sum over the tiles, which is quicker than a dense rank.
+pub(super) fn weight(shape: Shape, place: usize) -> u32 {
+    (shape.cells() as u32).pow(place as u32)
+}
+
+impl Placements {
+    pub(super) fn new(
+        shape: Shape,
+        tiles: usize,
+        builder: &Builder<'_>,
+    ) -> Result<Self, BuildError> {
+        let mut choose = vec![std::array::from_fn(|k| u32::from(k == 0))];
+        for n in 0..shape.cells() {
+            let above: [u32; MOST_TILES + 1] = choose[n];
+            choose.push(std::array::from_fn(|k| if k == 0 { 1 } else { above[k - 1] + above[k] }));
+        }
+        let orders = Permutations::new(tiles, tiles).expect("a group is small");
+        let mut all = Self {
+            shape,
+            tiles,
+            footprints: Vec::new(),
+            first_footprints: Vec::new(),
+            choose,
+            moves: Vec::new(),
+            orders: orders.size() as u32,
+            reordered: Vec::new(),
+            weights: Vec::new(),
+        };
+        all.list_orders(orders);
+        all.list_footprints();
+        for footprint in 0..all.footprints.len() {
+            if footprint % 4096 == 0 {
+                builder.check()?;
+            }
+            all.list_moves(footprint);
+        }
+        Ok(all)
+    }
+
+    fn list_orders(&mut self, orders: Permutations) {
+        let (tiles, mut order) = (self.tiles, vec![0; self.tiles]);
+        for rank in 0..orders.size() {
+            orders.unrank(rank, &mut order);
+            let weight_of = |&tile: &u8| weight(self.shape, tile.into());
+            self.weights.push(std::array::from_fn(|at| order.get(at).map_or(0, weight_of)));
+            let mut reordered = [0; 1 << REORDERING_BITS];
+            for (reordering, after) in reordered[..tiles * tiles].iter_mut().enumerate() {
+                let mut order = order.clone();
+                let tile = order.remove(reordering / tiles);
+                order.insert(reordering % tiles, tile);
+                *after = orders.rank(order) as u16;
+            }
+            self.reordered.push(reordered);
+        }
+    }
+
+    fn list_footprints(&mut self) {
+        let mut occupied = (1_u32 << self.tiles) - 1;
+        while occupied <= self.shape.all() {
+            self.first_footprints.push(self.footprints.len() as u32);
+            let mut cells = [0; MOST_TILES];
+            cells.iter_mut().zip(members(occupied)).for_each(|(place, cell)| *place = cell as u8);
+            let mut free = self.shape.all() & !occupied;
+            while let Some(cell) = members(free).next() {
+                let region = self.shape.region(cell, occupied);
+                free &= !region;
+                self.footprints.push(Footprint { cells, move_count: 0, first_move: 0, region });
+            }
+            // The next greater number with as many bits.
+            let carried = occupied + (1 << occupied.trailing_zeros());
+            occupied = carried | (occupied ^ carried) >> (2 + occupied.trailing_zeros());
+        }
+    }
+
+    fn list_moves(&mut self, footprint: usize) {
+        let (Footprint { cells, region, .. }, first) =
+            (self.footprints[footprint], self.moves.len());
+        let cells = &cells[..self.tiles];
+        let occupied: u32 = cells.iter().map(|&cell| 1 << cell).sum();
+        for (place, &from) in cells.iter().enumerate() {
+            for to in members(self.shape.neighbours(1 << from) & region) {
+                let after = occupied ^ (1 << from) ^ (1 << to);
+                let reordering = (place * self.tiles) as u32 + (after % (1 << to)).count_ones();
+                self.moves.push(self.footprint(after, 1 << from) << REORDERING_BITS | reordering);
+            }
+        }
+        let footprint = &mut self.footprints[footprint];
+        footprint.first_move = first as u32;
+        footprint.move_count = (self.moves.len() - first) as u8;
+    }
+
+    /// The footprint of these cells whose region meets `blank`.
+    fn footprint(&self, occupied: u32, blank: u32) -> u32 {
+        let set: u32 = members(occupied).zip(1..).map(|(cell, k)| self.choose[cell][k]).sum();
+        let mut footprint = self.first_footprints[set as usize];
+        while self.footprints[footprint as usize].region & blank == 0 {
+            footprint += 1;
+        }
+        footprint
+    }
+
+    /// The pattern whose table holds, for each placement, the fewest moves to the target from
+    /// wherever the blank is.
+    pub(super) fn pattern(&self, target: Target) -> Pattern<'_> {
+        let Shape { width, height, .. } = self.shape;
+        let goal = Placement { footprint: self.footprint(target.tiles, target.blank), order: 0 };
+        let entry = |state: &Placement| {
+            let cells = self.footprints[state.footprint as usize].cells;
+            let terms = cells.iter().zip(&self.weights[state.order as usize]);
+            terms.map(|(&cell, weight)| u32::from(cell) * weight).sum::<u32>().into()
+        };
+        let name = format!("sliding {width}x{height}, {} tiles", self.tiles);
+        Pattern::merged(
+            name,
+            Reach { all: self, goal },
+            weight(self.shape, self.tiles).into(),
+            entry,
+        )
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Placement {
+    footprint: u32,
+    order: u32,
+}
+
+/// The problem of reaching one placement.
+struct Reach<'a> {
+    all: &'a Placements,
+    goal: Placement,
+}
+
+impl SearchProblem for Reach<'_> {
+    type State = Placement;
+    type Action = u32;
+    type Cost = u32;
+
+    fn starts(&self) -> impl IntoIterator<Item = Placement> {
+        [self.goal]
+    }
+
+    #[inline]
+    fn successors(&self, state: &Placement, mut emit: impl FnMut(u32, Placement)) {
+        let Footprint { first_move, move_count, .. } =
+            self.all.footprints[state.footprint as usize];
+        let reordered = &self.all.reordered[state.order as usize];
+        for &step in &self.all.moves[first_move as usize..][..move_count.into()] {
+            let order = reordered[step as usize % reordered.len()].into();
+            emit(step, Placement { footprint: step >> REORDERING_BITS, order });
+        }
+    }
+
+    fn is_goal(&self, state: &Placement) -> bool {
+        *state == self.goal
+    }
+
+    #[inline]
+    fn ranking(&self) -> Option<impl Ranking<Placement>> {
+        Some(Ranks { footprints: self.all.footprints.len() as u32, orders: self.all.orders })
+    }
+
+    fn goals(&self) -> Option<impl IntoIterator<Item = Placement>> {
+        Some([self.goal])
+    }
+
+    #[inline]
+    fn is_reversible(&self) -> bool {
+        true
+    }
+}
+
+/// The largest group has under 2^28 placements, so ranks are worked out in 32 bits.
+struct Ranks {
+    footprints: u32,
+    orders: u32,
+}
+
+impl Ranking<Placement> for Ranks {
+    fn size(&self) -> u64 {
+        (self.footprints * self.orders).into()
+    }
+
+    #[inline]
+    fn rank(&self, state: &Placement) -> u64 {
+        (state.footprint * self.orders + state.order).into()
+    }
+
+    #[inline]
+    fn unrank(&self, rank: u64) -> Placement {
+        Placement { footprint: rank as u32 / self.orders, order: rank as u32 % self.orders }
+    }
+}

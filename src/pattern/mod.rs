@@ -1,0 +1,35 @@
+//! Pattern databases: strong heuristics made from the exact distances of smaller problems.
+//!
+//! | To | See |
+//! |---|---|
+//! | describe a smaller problem | [`Pattern`], and [`Permutations`] for its ranking |
+//! | build its table now | [`Search::pattern_database`](crate::Search::pattern_database) |
+//! | build it only if a search needs it | [`Stages`] |
+//! | add or maximise several | [`Combined`] |
+//! | keep them between searches or runs | [`Tables`], [`PatternDatabase::save`] |
+//!
+//! The manual's page `docs/fewer-states.md` works through an example.
+
+mod abstraction;
+mod builder;
+mod combined;
+mod database;
+mod error;
+mod file;
+mod frontier;
+mod permutations;
+mod schedule;
+mod stages;
+mod sweep;
+mod tables;
+
+pub use abstraction::Pattern;
+pub use builder::Builder;
+pub(crate) use builder::build;
+pub use combined::Combined;
+pub use database::PatternDatabase;
+pub use error::BuildError;
+pub use permutations::Permutations;
+pub(crate) use schedule::{Pace, Schedule};
+pub use stages::Stages;
+pub use tables::Tables;

@@ -1,0 +1,159 @@
+//! Where tables are kept, and how searches take turns to build them.
+
+use std::any::{Any, TypeId};
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Condvar, Mutex, PoisonError, Weak};
+use std::thread::{self, ThreadId};
+use std::time::Duration;
+
+use super::database::{Contents, PatternDatabase};
+use crate::run::{Halt, Run, lock};
+
+/// Where a [`Search`](crate::Search::tables) keeps pattern databases. Clones share them, so that
+/// searches on any number of threads build each table once.
+#[derive(Clone)]
+pub struct Tables(Arc<Shared>);
+
+struct Shared {
+    is_off: bool,
+    folder: Option<PathBuf>,
+    state: Mutex<State>,
+    is_free: Condvar,
+}
+
+#[derive(Default)]
+struct State {
+    /// The tables that something still holds.
+    databases: Vec<Weak<Contents>>,
+    /// The most recently used comes last.
+    stages: Vec<(Key, History)>,
+    builder: Option<ThreadId>,
+    /// The threads of the searches that wait for the builder.
+    idle_threads: usize,
+}
+
+/// What a stage builds: its type and its name.
+pub(super) type Key = (TypeId, String);
+
+/// What the searches so far know of a stage.
+#[derive(Clone, Default)]
+pub(super) struct History {
+    /// The work that they did without it.
+    pub(super) work: u64,
+    /// Whether the folder was tried, and lacked its tables.
+    pub(super) is_unsaved: bool,
+    pub(super) built: Option<Built>,
+}
+
+#[derive(Clone)]
+pub(super) struct Built {
+    pub(super) value: Arc<dyn Any + Send + Sync>,
+    pub(super) bytes: usize,
+}
+
+/// Only this many stages are remembered, so that a long batch does not keep every table.
+const MOST_STAGES: usize = 8;
+/// How often a waiting search looks at its limits.
+const WAKE_EVERY: Duration = Duration::from_millis(5);
+
+impl fmt::Debug for Tables {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Shared { is_off, folder, .. } = &*self.0;
+        f.debug_struct("Tables").field("is_off", is_off).field("folder", folder).finish()
+    }
+}
+
+impl Tables {
+    fn new(is_off: bool, folder: Option<PathBuf>) -> Self {
+        Self(Arc::new(Shared { is_off, folder, state: Mutex::default(), is_free: Condvar::new() }))
+    }
+
+    /// Tables stay in memory, and no file is read or written.
+    #[must_use]
+    pub fn in_memory() -> Self {
+        Self::new(false, None)
+    }
+
+    /// Tables are also saved in a folder, which is made when the first is written. A file that is
+    /// damaged, or of another problem or version, is built again. A folder that cannot be written
+    /// is no error, and processes may share one.
+    pub fn in_folder(folder: impl Into<PathBuf>) -> Self {
+        Self::new(false, Some(folder.into()))
+    }
+
+    /// The search never asks for a stronger heuristic, and uses the one that the problem has.
+    #[must_use]
+    pub fn off() -> Self {
+        Self::new(true, None)
+    }
+
+    pub(super) fn is_off(&self) -> bool {
+        self.0.is_off
+    }
+
+    pub(super) fn folder(&self) -> Option<&Path> {
+        self.0.folder.as_deref()
+    }
+
+    pub(super) fn find(&self, fingerprint: u64) -> Option<PatternDatabase> {
+        let state = lock(&self.0.state);
+        let mut held = state.databases.iter().filter_map(Weak::upgrade);
+        held.find(|contents| contents.fingerprint == fingerprint).map(PatternDatabase)
+    }
+
+    pub(super) fn remember(&self, database: &PatternDatabase) {
+        let databases = &mut lock(&self.0.state).databases;
+        databases.retain(|contents| contents.strong_count() > 0);
+        databases.push(Arc::downgrade(&database.0));
+    }
+
+    /// Changes a stage's history, and returns a copy of the result.
+    pub(super) fn update(&self, key: &Key, change: &dyn Fn(&mut History)) -> History {
+        let stages = &mut lock(&self.0.state).stages;
+        let mut stage = match stages.iter().position(|(other, _)| other == key) {
+            Some(at) => stages.remove(at),
+            None => (key.clone(), History::default()),
+        };
+        change(&mut stage.1);
+        let history = stage.1.clone();
+        if stages.len() == MOST_STAGES {
+            stages.remove(0);
+        }
+        stages.push(stage);
+        history
+    }
+
+    /// Waits until no other search is building, and lends the builder this run's threads meanwhile.
+    pub(super) fn take_turn(&self, run: &Run) -> Result<Turn<'_>, Halt> {
+        let this = thread::current().id();
+        loop {
+            run.check()?;
+            let mut state = lock(&self.0.state);
+            // A search that runs inside a stage has the turn already.
+            if state.builder.is_none_or(|builder| builder == this) {
+                return Ok(Turn { tables: self, before: state.builder.replace(this) });
+            }
+            state.idle_threads += run.threads();
+            let waited = self.0.is_free.wait_timeout(state, WAKE_EVERY);
+            waited.unwrap_or_else(PoisonError::into_inner).0.idle_threads -= run.threads();
+        }
+    }
+
+    pub(super) fn idle_threads(&self) -> usize {
+        lock(&self.0.state).idle_threads
+    }
+}
+
+/// The right to build, given up on drop.
+pub(super) struct Turn<'a> {
+    tables: &'a Tables,
+    before: Option<ThreadId>,
+}
+
+impl Drop for Turn<'_> {
+    fn drop(&mut self) {
+        lock(&self.tables.0.state).builder = self.before;
+        self.tables.0.is_free.notify_all();
+    }
+}

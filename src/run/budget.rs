@@ -1,0 +1,67 @@
+//! A limit on one part of a run, after which the caller decides what to do next.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use super::{Halt, Run};
+
+/// How much work a part of a run may do.
+#[derive(Clone, Copy)]
+pub(crate) struct Budget {
+    pub(crate) expansions: u64,
+    pub(crate) time: Duration,
+}
+
+impl Budget {
+    pub(crate) fn expansions(expansions: u64) -> Self {
+        Self { expansions, time: Duration::MAX }
+    }
+}
+
+/// Where the tightest budget in force ends: a count of expansions, and microseconds from the start.
+pub(super) struct Ends([AtomicU64; 2]);
+
+impl Default for Ends {
+    fn default() -> Self {
+        Self([u64::MAX.into(), u64::MAX.into()])
+    }
+}
+
+fn micros(time: Duration) -> u64 {
+    time.as_micros().try_into().unwrap_or(u64::MAX)
+}
+
+impl Run {
+    /// Runs `work`, and returns whether it finished before the budget was spent. Budgets nest. On
+    /// one thread, a budget of expansions is exact.
+    pub(crate) fn within(
+        &self,
+        budget: Budget,
+        work: &mut dyn FnMut() -> Result<(), Halt>,
+    ) -> Result<bool, Halt> {
+        let (Ends(ends), used) = (&self.0.budget, self.used(Instant::now()));
+        let own = [
+            used[0].saturating_add(budget.expansions),
+            used[1].saturating_add(micros(budget.time)),
+        ];
+        let outer = [0, 1].map(|at| ends[at].fetch_min(own[at], Relaxed));
+        let ending = work();
+        ends.iter().zip(outer).for_each(|(end, outer)| end.store(outer, Relaxed));
+        let used = self.used(Instant::now());
+        match ending {
+            Err(Halt::BudgetSpent) if used[0] >= own[0] || used[1] >= own[1] => Ok(false),
+            ending => ending.map(|()| true),
+        }
+    }
+
+    /// The expansions that the budgets still allow, which are at least one.
+    pub(super) fn budget_left(&self, now: Instant) -> Result<u64, Halt> {
+        let (Ends([expansions, time]), used) = (&self.0.budget, self.used(now));
+        let left = expansions.load(Relaxed).saturating_sub(used[0]);
+        if left == 0 || used[1] >= time.load(Relaxed) { Err(Halt::BudgetSpent) } else { Ok(left) }
+    }
+
+    fn used(&self, now: Instant) -> [u64; 2] {
+        [self.0.expanded.load(Relaxed), micros(now.saturating_duration_since(self.0.began))]
+    }
+}

@@ -1,0 +1,99 @@
+//! The transposition table against Bellman-Ford, at sizes that the public options cannot force.
+
+use super::{Measure, Policy, search_with};
+use crate::problem::SearchProblem;
+use crate::run::{Halt, Record, Run, Settings};
+
+/// A random digraph with free moves and cycles. The start is node 0, and the goal is the last.
+struct Graph {
+    arcs: Vec<Vec<(usize, u32)>>,
+    estimates: Vec<u32>,
+}
+
+impl SearchProblem for Graph {
+    type State = usize;
+    type Action = usize;
+    type Cost = u32;
+
+    fn starts(&self) -> impl IntoIterator<Item = usize> {
+        [0]
+    }
+    fn successors(&self, &node: &usize, mut emit: impl FnMut(usize, usize)) {
+        self.arcs[node].iter().enumerate().for_each(|(arc, &(to, _))| emit(arc, to));
+    }
+    fn is_goal(&self, &node: &usize) -> bool {
+        node + 1 == self.arcs.len()
+    }
+    fn step_cost(&self) -> Option<impl Fn(&usize, &usize) -> u32 + Sync> {
+        Some(|&node: &usize, &arc: &usize| self.arcs[node][arc].1)
+    }
+    fn heuristic(&self) -> Option<impl Fn(&usize) -> u32 + Sync> {
+        Some(|&node: &usize| self.estimates[node])
+    }
+}
+
+/// The least weight from each node to the goal.
+fn distances(arcs: &[Vec<(usize, u32)>], weight: fn(u32) -> u32) -> Vec<Option<u32>> {
+    let mut least = vec![None; arcs.len()];
+    least[arcs.len() - 1] = Some(0);
+    for from in (0..arcs.len()).cycle().take(arcs.len().pow(2)) {
+        let onward = arcs[from].iter().filter_map(|&(to, cost)| Some(least[to]? + weight(cost)));
+        least[from] = onward.chain(least[from]).min();
+    }
+    least
+}
+
+fn graph(seed: u64, most_nodes: usize) -> Graph {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let nodes = random.usize(2..most_nodes);
+    // Arcs are short, so that paths are long and cross often.
+    let arcs: Vec<Vec<_>> = (0..nodes)
+        .map(|from| {
+            let near = from.saturating_sub(3)..nodes.min(from + 5);
+            (0..random.usize(2..5)).map(|_| (random.usize(near.clone()), random.u32(..5))).collect()
+        })
+        .collect();
+    // Admissible, and far from consistent.
+    let estimate = |least: Option<u32>| random.u32(..=least.unwrap_or(9));
+    Graph { estimates: distances(&arcs, |cost| cost).into_iter().map(estimate).collect(), arcs }
+}
+
+fn agrees_with_the_oracle(policy: Policy, most_nodes: usize, threads: usize) {
+    let mut solved = 0;
+    for seed in 0..300 {
+        let graph = graph(seed, most_nodes);
+        for measure in [Measure::Estimate, Measure::Moves] {
+            let run = Run::new(&Settings { threads: Some(threads), ..Settings::default() });
+            let record = Record::new(&run);
+            let ending: Result<(), Halt> =
+                search_with(&graph, (measure, policy), &mut || Ok(()), &run, &record);
+            let facts = ending.map(|()| record.into_facts()).unwrap();
+            if measure == Measure::Estimate {
+                let cost = facts.solution.map(|solution| solution.cost());
+                let least = distances(&graph.arcs, |cost| cost)[0];
+                assert_eq!((cost, facts.proved), (least, true), "seed {seed}");
+                solved += usize::from(cost.is_some());
+            } else {
+                let length = facts.solution.map(|solution| solution.length() as u32);
+                assert_eq!(length, distances(&graph.arcs, |_| 1)[0], "seed {seed}");
+            }
+        }
+    }
+    assert!((30..290).contains(&solved), "{solved} were solvable");
+}
+
+#[test]
+fn a_table_that_holds_every_state_changes_no_answer() {
+    agrees_with_the_oracle(Policy { repeats_for_table: 0, ..Policy::COMPLETE }, 80, 1);
+}
+
+#[test]
+fn a_table_of_sixteen_slots_changes_no_answer() {
+    let tiny = Policy { repeats_for_table: 0, table_bytes: 600, ..Policy::COMPLETE };
+    agrees_with_the_oracle(tiny, 36, 1);
+}
+
+#[test]
+fn a_table_that_is_turned_on_during_a_pass_changes_no_answer() {
+    agrees_with_the_oracle(Policy::COMPLETE, 80, 2);
+}
