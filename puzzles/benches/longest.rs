@@ -1,9 +1,11 @@
 //! Longest paths and counting: mazes beside `KaLP`'s recorded times, a grid beside petgraph,
-//! Hanoi's state graph, and growth on acyclic graphs.
+//! Hanoi's state graph, growth on acyclic graphs, and wide random graphs.
 //!
-//! `cargo bench --bench longest -- mazes grid hanoi acyclic` runs the sections named.
+//! `cargo bench --bench longest -- mazes grid hanoi acyclic wide` runs the sections named.
 
 mod support;
+
+use std::time::Duration;
 
 use itertools::Itertools;
 use statewalk::cli::input::Source;
@@ -21,8 +23,13 @@ fn main() {
     if let Some(case) = requested_case() {
         return run(&case);
     }
-    let sections =
-        [("mazes", mazes as fn()), ("grid", grid), ("hanoi", hanoi), ("acyclic", acyclic)];
+    let sections = [
+        ("mazes", mazes as fn()),
+        ("grid", grid),
+        ("hanoi", hanoi),
+        ("acyclic", acyclic),
+        ("wide", wide),
+    ];
     sections.into_iter().filter(|(name, _)| is_selected(name)).for_each(|(_, section)| section());
 }
 
@@ -71,6 +78,91 @@ fn acyclic() {
     });
     let (time, memory) = (large.seconds / small.seconds, large.megabytes / small.megabytes);
     println!("ten times the nodes: {time:.1}x the time, {memory:.1}x the memory");
+}
+
+/// The families of wide graphs, each with its numbers of nodes.
+const WIDE: [(&str, &[u32]); 9] = [
+    ("sparse", &[100, 300, 1000, 5000]),
+    ("sparse-weighted", &[100, 300, 1000, 5000]),
+    ("planted", &[100, 300, 1000, 5000]),
+    ("complete", &[100, 300]),
+    ("sparse-undirected", &[200, 1000, 5000]),
+    ("sparse-weighted-undirected", &[200, 1000, 5000]),
+    ("planted-undirected", &[200, 1000, 5000]),
+    ("cubic-undirected", &[200, 1000, 5000]),
+    ("complete-undirected", &[60, 100, 300]),
+];
+
+/// Runs in this process, since a search that meets its time limit has no fixed answer.
+fn wide() {
+    println!(
+        "\nWide graphs with free ends, in 5 s. Targets: proved up to 1,000 nodes, else within 1%"
+    );
+    println!(
+        "{:27} {:>5} {:>9} {:>7} {:>7} {:>7}",
+        "family", "nodes", "time", "cost", "bound", "gap"
+    );
+    for (family, sizes) in WIDE {
+        for &nodes in sizes {
+            let graph = wide_graph(family, nodes);
+            let problem = GraphProblem::weighted(&graph, |&weight| weight)
+                .and_then(|problem| {
+                    problem.starting_at(graph.node_indices())?.ending_at(graph.node_indices())
+                })
+                .expect("it is sound");
+            let search =
+                Search::new().objective(Objective::Longest).time_limit(Duration::from_secs(5));
+            let outcome = search.solve(&problem).expect("the search runs");
+            let (cost, bound) = outcome.cost().zip(outcome.bound()).expect("there is a path");
+            if family.starts_with("planted") || family.starts_with("cubic") {
+                assert_eq!(bound, u64::from(nodes - 1), "a path visits every node");
+            }
+            let (seconds, gap) =
+                (outcome.stats().elapsed().as_secs_f64(), (bound - cost) as f64 / cost as f64);
+            println!(
+                "{family:27} {nodes:5} {seconds:7.3} s {cost:7} {bound:7} {:6.2}%",
+                100.0 * gap
+            );
+        }
+    }
+}
+
+/// Random edges, three for each node if directed and two if not, of which a planted path is one;
+/// a cycle with a perfect matching across it; or every edge.
+fn wide_graph(family: &str, nodes: u32) -> DiGraph<(), u64> {
+    let (mut random, mut order) =
+        (fastrand::Rng::with_seed(nodes.into()), (0..nodes).collect_vec());
+    random.shuffle(&mut order);
+    let (kind, is_undirected) = (family.split('-').next(), family.ends_with("undirected"));
+    let mut edges: Vec<(u32, u32)> = match kind {
+        Some("planted") => order.into_iter().tuple_windows().collect(),
+        Some("cubic") => {
+            order.into_iter().circular_tuple_windows().chain((0..nodes).tuples()).collect()
+        }
+        Some("complete") => (0..nodes).cartesian_product(0..nodes).collect(),
+        _ => Vec::new(),
+    };
+    while matches!(kind, Some("sparse" | "planted"))
+        && edges.len() < nodes as usize * (3 - usize::from(is_undirected))
+    {
+        edges.push((random.u32(..nodes), random.u32(..nodes)));
+    }
+    edges.retain(|(a, b)| a < b || !(is_undirected && kind == Some("complete")));
+    let heaviest = if kind == Some("complete") {
+        1000
+    } else if family.contains("weighted") {
+        100
+    } else {
+        1
+    };
+    let mut graph = DiGraph::new();
+    for (a, b) in edges {
+        let weight = random.u64(1..=heaviest);
+        graph.extend_with_edges(
+            [(a, b, weight)].into_iter().chain(is_undirected.then_some((b, a, weight))),
+        );
+    }
+    graph
 }
 
 fn run(case: &str) {

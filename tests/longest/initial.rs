@@ -60,7 +60,7 @@ fn first_cost(plane: &Plane) -> Result<u32, Error> {
 }
 
 #[test]
-fn a_direct_solution_opens_with_its_loops_cut_out() {
+fn a_direct_solution_is_used_with_its_loops_cut_out() {
     let circle = [(1, 0), (0, 1), (-1, 0), (0, -1)];
     let route = [&circle[..], &[(-1, 0); 21], &[(1, 0)], &[(0, -1); 20], &circle].concat();
     assert_eq!(first_cost(&Plane { route: Some(route), ..Plane::default() }), Ok(40));
@@ -73,13 +73,13 @@ fn a_direct_solution_that_misses_the_goal_is_refused() {
 }
 
 #[test]
-fn a_quick_search_opens_where_there_is_no_direct_method() {
+fn a_quick_search_gives_a_path_where_there_is_no_direct_method() {
     assert_eq!(first_cost(&Plane { has_heuristic: true, ..Plane::default() }), Ok(40));
     assert_eq!(first_cost(&Plane { lists_goals: true, ..Plane::default() }), Ok(40));
 }
 
 #[test]
-fn a_space_that_is_not_held_gets_a_dive_and_a_bound_from_its_ranking() {
+fn a_space_that_is_not_held_gets_a_depth_first_path_and_a_bound_from_its_ranking() {
     // The newest edges come first: into a dead clique, where backtracking would stay, and then up
     // and down the columns.
     let mut graph = Instance::<u64>::grid(60, 60).graph;

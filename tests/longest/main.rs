@@ -8,3 +8,4 @@ mod middling;
 mod oracle;
 mod structure;
 mod traps;
+mod wide;

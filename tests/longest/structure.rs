@@ -117,7 +117,7 @@ fn a_graph_with_no_room_for_its_blocks_still_gets_a_long_path_and_a_bound() {
     let grid = Instance::<u64>::grid(100, 100);
     let outcome =
         longest().memory_limit(1_500_000).node_limit(25_000).solve(&grid.problem()).unwrap();
-    assert_eq!((outcome.status(), outcome.bound()), (Status::Feasible, Some(10_000)));
+    assert_eq!((outcome.status(), outcome.bound()), (Status::Feasible, Some(9_999)));
     assert!(grid.cost_of(&path(outcome.solution().unwrap())) > 1000);
 }
 

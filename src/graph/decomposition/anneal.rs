@@ -8,7 +8,7 @@ use crate::run::{Halt, Meter};
 
 /// A rotation that multiplies the work of its merges by r is taken with chance r to the minus this,
 /// which rises from the first sweep to the last.
-const COLDNESS: [f64; 2] = [2.0, 12.0];
+const INVERSE_TEMPERATURE: [f64; 2] = [2.0, 12.0];
 
 /// A merge with less work than this costs little more than its overhead, and is left alone.
 const NEGLIGIBLE: f64 = 100.0;
@@ -21,12 +21,12 @@ pub(super) fn anneal(
 ) -> Result<(), Halt> {
     let mut boundary = Vec::new();
     for sweep in 0..sweeps {
-        let [first, last] = COLDNESS;
-        let coldness = first + (last - first) * f64::from(sweep) / f64::from(sweeps);
+        let [first, last] = INVERSE_TEMPERATURE;
+        let exponent = first + (last - first) * f64::from(sweep) / f64::from(sweeps);
         for top in 0..tree.clusters.len() {
             meter.tick()?;
             if tree.clusters[top].work >= NEGLIGIBLE {
-                try_rotation(tree, top, coldness, random, &mut boundary);
+                try_rotation(tree, top, exponent, random, &mut boundary);
             }
         }
     }
@@ -36,7 +36,7 @@ pub(super) fn anneal(
 fn try_rotation(
     tree: &mut Decomposition,
     top: usize,
-    coldness: f64,
+    exponent: f64,
     random: &mut fastrand::Rng,
     boundary: &mut Vec<Port>,
 ) {
@@ -55,7 +55,7 @@ fn try_rotation(
         unite(&tree.cluster(a).boundary, &tree.cluster(c).boundary, |port| boundary.push(port));
     let upper = unite(boundary, &tree.cluster(b).boundary, |_| ());
     let gain = (tree.clusters[top].work + tree.cluster(middle).work) / (lower + upper);
-    if gain >= 1.0 || random.f64() < gain.powf(coldness) {
+    if gain >= 1.0 || random.f64() < gain.powf(exponent) {
         let cluster = &mut tree.clusters[middle as usize];
         (cluster.children, cluster.work) = ([a, c], lower);
         cluster.boundary.clone_from(boundary);

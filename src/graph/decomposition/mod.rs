@@ -21,7 +21,7 @@ const ROUNDS: u32 = 9;
 /// What one sweep of annealing costs for each edge, in units of work, times the share of the
 /// total that the search may take.
 const WORK_OF_A_SWEEP: f64 = 16.0;
-/// The greatest factor by which annealing can be hoped to cut the work.
+/// The greatest factor by which annealing is expected to cut the work.
 const MOST_SAVED: f64 = 1e3;
 
 /// About what a tree holds for each edge, and what the graph does as it fills in.
@@ -81,9 +81,11 @@ impl Decomposition {
         let work_of = |best: &Option<Self>| best.as_ref().map_or(f64::INFINITY, Self::work);
         for round in 0..ROUNDS {
             let sweeps = 16 << round;
-            let price = f64::from(sweeps) * edges.len() as f64 * WORK_OF_A_SWEEP;
-            let is_hopeless = work_of(&best) > effort * MOST_SAVED;
-            if round > 0 && price > work_of(&best).min(effort) || round > 1 && is_hopeless {
+            let annealing_work = f64::from(sweeps) * edges.len() as f64 * WORK_OF_A_SWEEP;
+            let is_out_of_reach = work_of(&best) > effort * MOST_SAVED;
+            if round > 0 && annealing_work > work_of(&best).min(effort)
+                || round > 1 && is_out_of_reach
+            {
                 break;
             }
             if round == 1 {
@@ -97,7 +99,7 @@ impl Decomposition {
             let Some(mut draft) = draft.filter(|draft| draft.work() < effort * MOST_SAVED) else {
                 continue;
             };
-            if (price..work_of(&best) * MOST_SAVED).contains(&draft.work()) {
+            if (annealing_work..work_of(&best) * MOST_SAVED).contains(&draft.work()) {
                 anneal::anneal(&mut draft, sweeps, &mut random, meter)?;
             }
             if draft.work() < work_of(&best) {
@@ -124,7 +126,7 @@ impl Decomposition {
         Self { clusters }
     }
 
-    /// Adds the union of two clusters and returns its number, unless it is hopelessly wide.
+    /// Adds the union of two clusters and returns its number, unless it is far too wide.
     fn merge(&mut self, left: u32, right: u32) -> Option<u32> {
         let mut boundary = Vec::new();
         let work = unite(&self.cluster(left).boundary, &self.cluster(right).boundary, |port| {

@@ -1,4 +1,4 @@
-//! Two greedy ways to draft a decomposition: one grows a tree, the other a path.
+//! Two greedy ways to build a first decomposition: one grows a tree, the other a path.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -127,19 +127,28 @@ pub(super) fn eliminate(
 }
 
 /// Repeatedly removes the node whose neighbours lack the fewest edges among them, and adds those.
+///
+/// As in approximate minimum degree, nodes of very many neighbours are left out and come last. To
+/// keep their lists in order would take quadratic time.
 fn minimum_fill(
     graph: &Network,
     random: &mut fastrand::Rng,
     meter: &mut Meter,
 ) -> Result<Option<Vec<u32>>, Halt> {
+    let most = MAX_DRAFT_WIDTH + 10 * graph.node_count().isqrt();
+    let is_sparse = |node: u32| node > SINK && graph.arcs_from(node).len() <= most;
     let inner = |node: u32| {
-        graph.successors(node).iter().copied().filter(move |&next| next.min(node) > SINK)
+        graph
+            .successors(node)
+            .iter()
+            .copied()
+            .filter(move |&next| is_sparse(node) && is_sparse(next))
     };
     let mut around: Vec<Vec<u32>> =
         graph.nodes().map(|node| inner(node).sorted_unstable().collect()).collect();
     let mut scores = vec![NONE; around.len()];
     let mut queue = BinaryHeap::new();
-    for node in graph.nodes().skip(2) {
+    for node in graph.nodes().filter(|&node| is_sparse(node)) {
         meter.tick()?;
         scores[node as usize] = fill(&around, node);
         queue.push(Reverse((scores[node as usize], random.u32(..), node)));
@@ -167,13 +176,14 @@ fn minimum_fill(
                 }
             }
         }
-        // Nodes two steps away may have gained too. Their stale scores only blur the heuristic.
+        // Nodes two steps away may have gained too. Their stale scores only make the order a little worse.
         for &member in &clique {
             meter.tick()?;
             scores[member as usize] = fill(&around, member);
             queue.push(Reverse((scores[member as usize], random.u32(..), member)));
         }
     }
+    order.extend(graph.nodes().skip(2).filter(|&node| !is_sparse(node)));
     Ok(Some(order))
 }
 

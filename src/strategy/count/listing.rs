@@ -2,12 +2,12 @@
 
 use super::forest::{AllLongest, Alternatives, Forest};
 use super::paths::Paths;
-use super::semirings::reaches;
+
 use crate::graph::network::Network;
 use crate::graph::space::Weighted;
-use crate::problem::Cost;
-use crate::run::{Halt, Meter, Run};
-use crate::strategy::exact::{FULL_EFFORT, PathSum, attempt, orient, plus};
+
+use crate::run::{Error, Halt, Meter, Run};
+use crate::strategy::exact::{Arithmetic, Costs, FULL_EFFORT, PathSum, attempt, orient};
 use crate::strategy::longest::block_graph::BlockGraph;
 use crate::strategy::longest::bound::UpperBound;
 use crate::strategy::longest::solver;
@@ -49,30 +49,21 @@ impl Listing {
     }
 
     pub(super) fn longest(graph: &Weighted, run: &Run) -> Result<Self, Halt> {
-        if graph.is_integral {
-            Self::longest_in::<u64>(graph, run)
-        } else {
-            Self::longest_in::<f64>(graph, run)
-        }
-    }
-
-    fn longest_in<C: Cost>(graph: &Weighted, run: &Run) -> Result<Self, Halt> {
-        let (network, cost) = (&graph.network, &|arc: u32| C::from_key(graph.keys[arc as usize]));
-        let mut semiring = AllLongest { network, cost, forest: Forest::new(network, run) };
-        let mut path_sum = PathSum {
-            semiring: &mut semiring,
-            run,
-            meter: &mut run.meter(),
-            effort: FULL_EFFORT / 100.0,
-        };
-        let Some(recipe) =
-            attempt(path_sum.any(network, &|arc| Alternatives::arc(cost(arc), arc)))?
-        else {
+        let (network, arithmetic) = (&graph.network, Arithmetic::of(graph));
+        let costs = Costs { arithmetic, of: &|arc| graph.keys[arc as usize] };
+        let mut semiring = AllLongest { network, costs, forest: Forest::new(network, run) };
+        let (meter, effort) = (&mut run.meter(), FULL_EFFORT / 100.0);
+        let mut path_sum = PathSum { semiring: &mut semiring, run, meter, effort };
+        let values = &|arc| Alternatives::arc((costs.of)(arc), arc);
+        let Some(root) = attempt(path_sum.any(network, values))? else {
             drop(semiring);
-            return Ok(Self::by_bounds::<C>(graph, run)?.0);
+            return Ok(Self::by_bounds(graph, run)?.0);
         };
-        let mut sets =
-            recipe.map(|recipe| semiring.forest.into_sets(&recipe)).into_iter().flatten();
+        // Sums stop at the greatest cost, where paths of different costs would seem to tie.
+        if root.as_ref().is_some_and(|root| root.cost == arithmetic.greatest()) {
+            return Err(Error::CostOverflow.into());
+        }
+        let mut sets = root.map(|root| semiring.forest.into_sets(&root)).into_iter().flatten();
         let mut lease = run.lease();
         lease.grow(size_of_val(&graph.keys[..]))?;
         let keys = (graph.keys.clone(), lease);
@@ -80,28 +71,29 @@ impl Listing {
             let Some(arcs) = sets.next() else { return Ok(false) };
             arcs.iter().try_for_each(|_| meter.tick())?;
             let (keys, _lease) = &keys;
-            *path = orient(network, &|arc| C::from_key(keys[arc as usize]), arcs);
+            *path = orient(network, &|arc| keys[arc as usize], arcs);
             Ok(true)
         };
         Ok(Self::new(run, Box::new(advance)))
     }
 
     /// Finds the greatest cost, and then follows every beginning whose bound allows it.
-    pub(crate) fn by_bounds<C: Cost>(graph: &Weighted, run: &Run) -> Result<(Self, C), Halt> {
-        let cost = |arc: u32| C::from_key(graph.keys[arc as usize]);
-        let mut optimum = C::ZERO;
+    pub(crate) fn by_bounds(graph: &Weighted, run: &Run) -> Result<(Self, u64), Halt> {
+        let arithmetic = Arithmetic::of(graph);
+        let costs = Costs { arithmetic, of: &|arc| graph.keys[arc as usize] };
+        let mut optimum = 0;
         solver::solve(graph, run, &mut |path, _| {
-            optimum = path.iter().map(|&arc| cost(arc)).fold(C::ZERO, plus);
+            optimum = costs.total(path);
             Ok(true)
         })?;
-        let block = BlockGraph::new(&graph.network, &cost, run, &mut run.meter())?;
+        let block = BlockGraph::new(&graph.network, costs, run, &mut run.meter())?;
         let mut upper_bound = UpperBound::default();
         let keep = move |path: &[u32], visited: &[bool], meter: &mut Meter| {
             meter.ticks(block.network.arc_count())?;
-            let so_far = path.iter().map(|&arc| block.cost(arc)).fold(C::ZERO, plus);
             let head = block.network.head(path[path.len() - 1]);
             let rest = upper_bound.bound(&block, None, head, visited);
-            Ok(rest.is_some_and(|rest| reaches(plus(so_far, rest), optimum)))
+            let most = rest.map(|rest| arithmetic.add(block.total(path), rest));
+            Ok(most.is_some_and(|most| most > optimum || arithmetic.ties(most, optimum)))
         };
         Ok((Self::filtered(&graph.network, run, keep)?, optimum))
     }

@@ -1,7 +1,5 @@
 //! Counts the paths of a network. Nothing here is compiled again for each problem.
 
-use std::marker::PhantomData;
-
 use num_bigint::BigUint;
 
 use super::listing::Listing;
@@ -9,9 +7,9 @@ use super::semirings::{Number, NumberOfLongest};
 use crate::graph::network::Network;
 use crate::graph::space::Weighted;
 use crate::graph::stages::stages;
-use crate::problem::Cost;
+
 use crate::run::{Error, Halt, Run};
-use crate::strategy::exact::{FULL_EFFORT, PathSum, Semiring, Values, attempt};
+use crate::strategy::exact::{Arithmetic, FULL_EFFORT, PathSum, Semiring, Values, attempt};
 
 /// Adds the number of paths to `count`. At a halt it has added no more than there are.
 pub(super) fn all(graph: &Weighted, run: &Run, count: &mut BigUint) -> Result<(), Halt> {
@@ -33,29 +31,27 @@ pub(super) fn all(graph: &Weighted, run: &Run, count: &mut BigUint) -> Result<()
 
 /// The number of longest paths, whose cost must have a key no greater than `greatest`.
 pub(super) fn longest(graph: &Weighted, greatest: u64, run: &Run) -> Result<BigUint, Halt> {
-    let best = if graph.is_integral { longest_in::<u64> } else { longest_in::<f64> };
-    match best(graph, run)? {
-        Some((key, _)) if key > greatest || key == u64::MAX => Err(Error::CostOverflow.into()),
-        best => Ok(best.unwrap_or_default().1),
-    }
-}
-
-fn longest_in<C: Cost>(graph: &Weighted, run: &Run) -> Result<Option<(u64, BigUint)>, Halt> {
-    let values = &|arc: u32| (C::from_key(graph.keys[arc as usize]), Number.one());
-    let semiring = &mut NumberOfLongest(PhantomData);
+    let arithmetic = Arithmetic::of(graph);
+    let values = &|arc: u32| (graph.keys[arc as usize], Number.one());
+    let semiring = &mut NumberOfLongest(arithmetic);
     let mut best = None;
     sum(&graph.network, semiring, values, run, &mut best, &mut |stage, origins| {
         let keys = origins.iter().map(|&arc| graph.keys[arc as usize]);
         let stage = Weighted::new(stage, keys, graph.is_integral, run)?;
-        let (mut listing, optimum) = Listing::by_bounds::<C>(&stage, run)?;
+        let (mut listing, optimum) = Listing::by_bounds(&stage, run)?;
         let mut number = 0_u64;
         while listing.next(&stage.network)?.is_some() {
             number += 1;
         }
         Ok((optimum, number.into()))
     })?;
-    // A sum that stopped at the greatest cost has overflowed.
-    Ok(best.map(|(cost, number)| (if cost == C::GREATEST { u64::MAX } else { cost.key() }, number)))
+    match best.unwrap_or_default() {
+        // A sum that stopped at the greatest cost has overflowed.
+        (key, _) if key > greatest || key == arithmetic.greatest() => {
+            Err(Error::CostOverflow.into())
+        }
+        (_, number) => Ok(number),
+    }
 }
 
 /// Sums a stage that is too hard for the exact methods, given the origins of its arcs.

@@ -13,7 +13,7 @@ struct Frame {
     node: u32,
     arcs: Range<u32>,
     /// Whether the sink may be reachable from here.
-    is_fruitful: bool,
+    may_reach_sink: bool,
 }
 
 pub(super) struct Paths {
@@ -73,9 +73,9 @@ impl Paths {
             self.path.push(arc);
             if !keep(&self.path, &self.on_path, meter)? {
                 // What was refused now may be wanted after another beginning.
-                frame.is_fruitful = true;
+                frame.may_reach_sink = true;
             } else if next == SINK {
-                frame.is_fruitful = true;
+                frame.may_reach_sink = true;
                 return Ok(Some(&self.path));
             } else {
                 meter.expand()?;
@@ -88,13 +88,13 @@ impl Paths {
 
     fn enter(&mut self, network: &Network, node: u32) {
         (self.on_path[node as usize], self.blocked[node as usize]) = (true, true);
-        self.frames.push(Frame { node, arcs: network.arcs_from(node), is_fruitful: false });
+        self.frames.push(Frame { node, arcs: network.arcs_from(node), may_reach_sink: false });
     }
 
     fn leave(&mut self, network: &Network) {
-        let Some(Frame { node, is_fruitful, .. }) = self.frames.pop() else { return };
+        let Some(Frame { node, may_reach_sink, .. }) = self.frames.pop() else { return };
         self.on_path[node as usize] = false;
-        if !is_fruitful {
+        if !may_reach_sink {
             for arc in network.arcs_from(node) {
                 let first = &mut self.first_waiting[network.head(arc) as usize];
                 self.waiting[arc as usize]
@@ -103,7 +103,7 @@ impl Paths {
             return;
         }
         if let Some(below) = self.frames.last_mut() {
-            below.is_fruitful = true;
+            below.may_reach_sink = true;
         }
         self.unblocking.push(node);
         while let Some(node) = self.unblocking.pop() {

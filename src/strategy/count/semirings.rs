@@ -1,12 +1,10 @@
 //! The semirings that count: all paths, or the longest ones.
 
-use std::marker::PhantomData;
-
 use num_bigint::BigUint;
 
 use crate::problem::Cost;
 pub(super) use crate::problem::cost::ties;
-use crate::strategy::exact::{Semiring, plus};
+use crate::strategy::exact::{Arithmetic, Semiring};
 
 /// Whether `cost` is at least `target`, or ties with it.
 #[inline]
@@ -46,21 +44,21 @@ impl Semiring for Number {
 }
 
 /// The greatest cost, and the number of paths that have it.
-pub(super) struct NumberOfLongest<C>(pub(super) PhantomData<C>);
+pub(super) struct NumberOfLongest(pub(super) Arithmetic);
 
-impl<C: Cost> Semiring for NumberOfLongest<C> {
-    type Value = (C, BigUint);
+impl Semiring for NumberOfLongest {
+    type Value = (u64, BigUint);
 
     fn one(&self) -> Self::Value {
-        (C::ZERO, 1_u8.into())
+        (0, 1_u8.into())
     }
 
     fn times(&self, a: &Self::Value, b: &Self::Value) -> Self::Value {
-        (plus(a.0, b.0), &a.1 * &b.1)
+        (self.0.add(a.0, b.0), &a.1 * &b.1)
     }
 
     fn add(&self, sum: &mut Self::Value, other: Self::Value) {
-        if ties(sum.0, other.0) {
+        if self.0.ties(sum.0, other.0) {
             sum.1 += other.1;
         } else if other.0 > sum.0 {
             *sum = other;

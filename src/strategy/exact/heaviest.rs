@@ -1,38 +1,38 @@
 //! The semiring that keeps one longest path.
 
-use super::semiring::{Semiring, plus};
+use super::costs::Costs;
+use super::semiring::Semiring;
 use crate::graph::network::{NONE, Network, SINK, SOURCE, id};
-use crate::problem::Cost;
 use crate::run::{Halt, Lease, Run};
 
 /// A path has an id: the number of an arc, or past those, that of a pair of shorter paths. So a
 /// value is small, and joining two copies neither.
-pub(crate) struct Heaviest<'a, C> {
+pub(crate) struct Heaviest<'a> {
     network: &'a Network,
-    cost: &'a dyn Fn(u32) -> C,
+    costs: Costs<'a>,
     pairs: Vec<[u32; 2]>,
     lease: Lease,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Best<C> {
-    cost: C,
+pub(crate) struct Best {
+    cost: u64,
     /// Once interned, the second is `NONE`. Only a winner is worth a place among the pairs.
     ids: [u32; 2],
 }
 
-impl<'a, C: Cost> Heaviest<'a, C> {
-    pub(crate) fn new(network: &'a Network, cost: &'a dyn Fn(u32) -> C, run: &Run) -> Self {
-        Self { network, cost, pairs: Vec::new(), lease: run.lease() }
+impl<'a> Heaviest<'a> {
+    pub(crate) fn new(network: &'a Network, costs: Costs<'a>, run: &Run) -> Self {
+        Self { network, costs, pairs: Vec::new(), lease: run.lease() }
     }
 
     #[inline]
-    pub(crate) fn arc(cost: C, arc: u32) -> Best<C> {
+    pub(crate) fn arc(cost: u64, arc: u32) -> Best {
         Best { cost, ids: [arc, NONE] }
     }
 
     /// The arcs of a path from source to sink, in order.
-    pub(crate) fn path(&self, best: &Best<C>) -> Vec<u32> {
+    pub(crate) fn path(&self, best: &Best) -> Vec<u32> {
         let (mut arcs, mut stack) = (Vec::new(), best.ids.to_vec());
         while let Some(path_id) = stack.pop() {
             match (path_id as usize).checked_sub(self.network.arc_count()) {
@@ -40,35 +40,35 @@ impl<'a, C: Cost> Heaviest<'a, C> {
                 Some(pair) => stack.extend(self.pairs.get(pair).into_iter().flatten()),
             }
         }
-        orient(self.network, self.cost, arcs)
+        orient(self.network, self.costs.of, arcs)
     }
 }
 
-impl<C: Cost> Semiring for Heaviest<'_, C> {
-    type Value = Best<C>;
+impl Semiring for Heaviest<'_> {
+    type Value = Best;
 
-    fn one(&self) -> Best<C> {
-        Best { cost: C::ZERO, ids: [NONE; 2] }
+    fn one(&self) -> Best {
+        Best { cost: 0, ids: [NONE; 2] }
     }
 
     #[inline]
-    fn times(&self, a: &Best<C>, b: &Best<C>) -> Best<C> {
-        Best { cost: plus(a.cost, b.cost), ids: [a.ids[0], b.ids[0]] }
+    fn times(&self, a: &Best, b: &Best) -> Best {
+        Best { cost: self.costs.arithmetic.add(a.cost, b.cost), ids: [a.ids[0], b.ids[0]] }
     }
 
     #[inline]
-    fn add(&self, sum: &mut Best<C>, other: Best<C>) {
+    fn add(&self, sum: &mut Best, other: Best) {
         if other.cost > sum.cost {
             *sum = other;
         }
     }
 
-    fn are_alike(&self, a: &Best<C>, b: &Best<C>) -> bool {
+    fn are_alike(&self, a: &Best, b: &Best) -> bool {
         a.cost == b.cost
     }
 
     #[inline]
-    fn intern(&mut self, best: &mut Best<C>) -> Result<(), Halt> {
+    fn intern(&mut self, best: &mut Best) -> Result<(), Halt> {
         let [a, b] = best.ids;
         let mut path_id = a.min(b);
         if a.max(b) != NONE {
@@ -93,11 +93,7 @@ pub(crate) fn next_path_id(network: &Network, made: usize) -> Result<u32, Halt> 
 /// Where a method took two opposite arcs for one undirected edge, an arc may point against the
 /// path. It is replaced by its twin: the n-th of the heaviest arcs one way stands for the n-th of
 /// those the other way, so different sets of arcs stay different paths.
-pub(crate) fn orient<C: Cost>(
-    network: &Network,
-    cost: &dyn Fn(u32) -> C,
-    mut arcs: Vec<u32>,
-) -> Vec<u32> {
+pub(crate) fn orient(network: &Network, cost: &dyn Fn(u32) -> u64, mut arcs: Vec<u32>) -> Vec<u32> {
     // Each node holds the exclusive or of its two arcs, so the arc that arrives gives the next.
     let mut links = foldhash::HashMap::<u32, u32>::default();
     arcs.reverse();
@@ -121,7 +117,7 @@ pub(crate) fn orient<C: Cost>(
     arcs
 }
 
-fn twin<C: Cost>(network: &Network, cost: &dyn Fn(u32) -> C, arc: u32) -> u32 {
+fn twin(network: &Network, cost: &dyn Fn(u32) -> u64, arc: u32) -> u32 {
     let (tail, head) = (network.tail(arc), network.head(arc));
     let alike = |from, to| network.arcs_between(from, to).filter(|&other| cost(other) == cost(arc));
     let place = alike(tail, head).take_while(|&other| other != arc).count();

@@ -6,6 +6,7 @@
 //! | [`subsets`] | a small component, however dense | exponential in its nodes |
 //! | [`tables`] | a narrow block, however large | exponential in its width |
 
+mod costs;
 mod heaviest;
 mod rows;
 mod semiring;
@@ -13,13 +14,13 @@ mod subsets;
 mod sweep;
 mod tables;
 
+pub(crate) use costs::{Arithmetic, Costs};
 pub(crate) use heaviest::{Heaviest, next_path_id, orient};
-pub(crate) use semiring::{Semiring, plus};
+pub(crate) use semiring::Semiring;
 
 use crate::graph::components::{components, topological_order};
 use crate::graph::network::Network;
 use crate::graph::stages::stages;
-use crate::problem::Cost;
 use crate::run::{Halt, Meter, Run};
 
 /// Why a method gave no sum.
@@ -44,7 +45,7 @@ pub(crate) fn attempt<T>(result: Result<T, Refusal>) -> Result<Option<T>, Halt> 
     }
 }
 
-/// What each arc of a network is worth.
+/// What each arc of a network adds to a path.
 pub(crate) type Values<'a, R> = &'a dyn Fn(u32) -> <R as Semiring>::Value;
 
 /// The sum over all paths, or `None` if there are no paths.
@@ -184,15 +185,15 @@ pub(crate) enum Scope {
 }
 
 /// The arcs of a longest path from source to sink, if there is a path.
-pub(crate) fn longest<C: Cost>(
+pub(crate) fn longest(
     network: &Network,
-    cost: &dyn Fn(u32) -> C,
+    costs: Costs<'_>,
     scope: Scope,
     run: &Run,
     meter: &mut Meter,
 ) -> Result<Option<Vec<u32>>, Refusal> {
-    let semiring = &mut Heaviest::new(network, cost, run);
-    let values = &|arc| Heaviest::arc(cost(arc), arc);
+    let semiring = &mut Heaviest::new(network, costs, run);
+    let values = &|arc| Heaviest::arc((costs.of)(arc), arc);
     let best = match scope {
         Scope::Acyclic => PathSum { semiring, run, meter, effort: 0.0 }.acyclic(network, values),
         Scope::Stage(effort) => PathSum { semiring, run, meter, effort }.stage(network, values),

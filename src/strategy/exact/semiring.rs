@@ -1,6 +1,5 @@
 //! What the exact methods add up over all paths.
 
-use crate::problem::Cost;
 use crate::run::Halt;
 
 /// A way to summarise sets of paths, in which `times` joins two parts of a path and `add` joins
@@ -22,7 +21,8 @@ pub(crate) trait Semiring {
     /// undirected edge. Neither is interned.
     fn are_alike(&self, a: &Self::Value, b: &Self::Value) -> bool;
 
-    /// Readies a finished sum to be a factor. The value of a single arc is interned already.
+    /// Stores what a finished sum refers to, so that it can be a factor. The value of a single arc
+    /// is interned already.
     #[inline]
     fn intern(&mut self, _value: &mut Self::Value) -> Result<(), Halt> {
         Ok(())
@@ -42,11 +42,4 @@ pub(crate) trait Semiring {
             None => *sum = Some(other),
         }
     }
-}
-
-/// A sum that stops at the greatest cost. A part that overflows may belong to no whole path, so
-/// overflow is an error only once the answer is replayed.
-#[inline]
-pub(crate) fn plus<C: Cost>(a: C, b: C) -> C {
-    a.checked_add(b).unwrap_or(C::GREATEST)
 }

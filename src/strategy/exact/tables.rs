@@ -13,7 +13,7 @@ use crate::graph::interner::{StateSet, reserve};
 use crate::graph::network::{Network, SINK};
 use crate::run::{Halt, Lease, footprint};
 
-/// The estimate of the work knows nothing of crossings, and on a graph that is far from planar it
+/// The estimate of the work does not allow for crossings, and on a graph that is far from planar it
 /// is too low. The attempt is given up once it has taken this many times the effort allowed.
 const OVERRUN: f64 = 4.0;
 

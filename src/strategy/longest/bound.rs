@@ -16,12 +16,12 @@
 //!
 //! Once a stage has [`shares`](super::lagrangian), their sum over the live nodes is a fourth.
 
+use std::cmp::{max, min};
+
 use super::block_graph::{BlockGraph, Link};
 use super::lagrangian::Shares;
 use crate::graph::blocks::Blocks;
 use crate::graph::network::{NONE, SINK, SOURCE};
-use crate::problem::Cost;
-use crate::strategy::exact::plus;
 
 /// Scratch space for bounds, kept so that a search does not allocate.
 #[derive(Default)]
@@ -42,30 +42,30 @@ enum Mark {
 
 impl UpperBound {
     /// The bound for a path that has not begun.
-    pub(super) fn of_whole<C: Cost>(graph: &BlockGraph<C>, shares: Option<&Shares>) -> Option<C> {
+    pub(super) fn of_whole(graph: &BlockGraph, shares: Option<&Shares>) -> Option<u64> {
         Self::default().bound(graph, shares, SOURCE, &vec![false; graph.network.node_count()])
     }
 
     /// The most that a path can gain from `head` to the sink without a visited node, or `None` if
     /// it cannot get there.
-    pub(crate) fn bound<C: Cost>(
+    pub(crate) fn bound(
         &mut self,
-        graph: &BlockGraph<C>,
+        graph: &BlockGraph,
         shares: Option<&Shares>,
         head: u32,
         visited: &[bool],
-    ) -> Option<C> {
+    ) -> Option<u64> {
         if head == SINK {
-            return Some(C::ZERO);
+            return Some(0);
         }
         self.mark_live(graph, head, visited);
         let is_live = |node: u32| self.marks[node as usize] == Mark::Live;
         let plain = is_live(SINK).then(|| self.sum(graph, head))?;
         let live = self.blocks.reached().iter().copied().filter(|&node| is_live(node));
-        Some(shares.map_or(plain, |shares| lesser(plain, shares.bound(graph, head, live, is_live))))
+        Some(shares.map_or(plain, |shares| min(plain, shares.bound(graph, head, live, is_live))))
     }
 
-    fn mark_live<C: Cost>(&mut self, graph: &BlockGraph<C>, head: u32, visited: &[bool]) {
+    fn mark_live(&mut self, graph: &BlockGraph, head: u32, visited: &[bool]) {
         self.marks.clear();
         if graph.is_undirected {
             let mark = |&seen: &bool| if seen { Mark::Unknown } else { Mark::Between };
@@ -73,7 +73,7 @@ impl UpperBound {
         } else {
             self.marks.resize(visited.len(), Mark::Unknown);
             let is_open = |node: u32| node != head && !visited[node as usize];
-            let leads_on = |link: &Link<C>| link.outward != NONE && is_open(link.neighbour);
+            let leads_on = |link: &Link| link.outward != NONE && is_open(link.neighbour);
             self.spread(graph, head, [Mark::Unknown, Mark::Reached], leads_on);
             if self.marks[SINK as usize] == Mark::Reached {
                 self.marks[SINK as usize] = Mark::Between;
@@ -85,7 +85,7 @@ impl UpperBound {
         let Self { blocks, marks, .. } = self;
         marks[head as usize] = Mark::Unknown;
         blocks.search(&graph.edges, head, |node| marks[node as usize] == Mark::Between);
-        // A block is named by one of its nodes, so that node's mark can speak for the block.
+        // A block is named by one of its nodes, so that node's mark is the block's.
         blocks.chain(SINK).for_each(|(block, _)| marks[block as usize] = Mark::Live);
         for &node in blocks.reached() {
             marks[node as usize] = marks[blocks.block(node) as usize];
@@ -93,12 +93,12 @@ impl UpperBound {
     }
 
     /// Turns the first mark into the second on all that `from` reaches by links that it `follows`.
-    fn spread<C: Cost>(
+    fn spread(
         &mut self,
-        graph: &BlockGraph<C>,
+        graph: &BlockGraph,
         from: u32,
         [before, after]: [Mark; 2],
-        follows: impl Fn(&Link<C>) -> bool,
+        follows: impl Fn(&Link) -> bool,
     ) {
         self.stack.push(from);
         while let Some(node) = self.stack.pop() {
@@ -111,69 +111,49 @@ impl UpperBound {
         }
     }
 
-    fn sum<C: Cost>(&self, graph: &BlockGraph<C>, head: u32) -> C {
+    fn sum(&self, graph: &BlockGraph, head: u32) -> u64 {
         let is_live = |node: u32| self.marks[node as usize] == Mark::Live;
         let colour =
             |node: u32| usize::from(graph.colours.as_ref().is_some_and(|all| all[node as usize]));
+        let plus = |a, b| graph.arithmetic.add(a, b);
         // By colour: the sum of the two heaviest edges, and the heaviest edge to the head and sink.
-        let (mut degrees, mut first, mut last) = ([C::ZERO; 2], [C::ZERO; 2], [C::ZERO; 2]);
+        let (mut degrees, mut first, mut last) = ([0; 2], [0; 2], [0; 2]);
         // The next node is entered from the head instead, so the least that it may be is set aside.
-        let (mut arcs_in, mut set_aside, mut direct) = (C::ZERO, None, C::ZERO);
+        let (mut arcs_in, mut set_aside, mut direct) = (0, None, 0);
         for &node in self.blocks.reached().iter().filter(|&&node| is_live(node)) {
-            let (mut heaviest_in, mut heaviest, mut entry) = (C::ZERO, [C::ZERO; 2], None);
+            let (mut heaviest_in, mut heaviest, mut entry) = (0, [0; 2], None);
             for link in graph.links(node) {
                 let cost = if link.neighbour == head && link.inward != NONE {
                     *entry.insert(link.inward_cost)
                 } else if is_live(link.neighbour) {
-                    heaviest_in = greater(heaviest_in, link.inward_cost);
+                    heaviest_in = max(heaviest_in, link.inward_cost);
                     link.cost
                 } else {
                     continue;
                 };
-                heaviest =
-                    [greater(heaviest[0], cost), greater(heaviest[1], lesser(heaviest[0], cost))];
+                heaviest = [max(heaviest[0], cost), max(heaviest[1], min(heaviest[0], cost))];
                 if link.neighbour == SINK {
-                    last[colour(node)] = greater(last[colour(node)], cost);
+                    last[colour(node)] = max(last[colour(node)], cost);
                 }
             }
             if let Some(entry) = entry {
                 let slot = if node == SINK { &mut direct } else { &mut first[colour(node)] };
-                *slot = greater(*slot, entry);
-                let other =
-                    set_aside.replace(lesser(set_aside.unwrap_or(heaviest_in), heaviest_in));
-                heaviest_in = other.map_or(C::ZERO, |other| greater(other, heaviest_in));
+                *slot = max(*slot, entry);
+                let other = set_aside.replace(min(set_aside.unwrap_or(heaviest_in), heaviest_in));
+                heaviest_in = other.map_or(0, |other| max(other, heaviest_in));
             }
             arcs_in = plus(arcs_in, heaviest_in);
             if node != SINK {
                 degrees[colour(node)] = plus(degrees[colour(node)], plus(heaviest[0], heaviest[1]));
             }
         }
-        let ends = plus(greater(first[0], first[1]), greater(last[0], last[1]));
-        let mut by_edges = half(plus(plus(degrees[0], degrees[1]), ends));
+        let ends = plus(max(first[0], first[1]), max(last[0], last[1]));
+        let mut by_edges = graph.arithmetic.half(plus(plus(degrees[0], degrees[1]), ends));
         if graph.colours.is_some() {
             let parity = |side: usize| plus(degrees[side], plus(first[1 - side], last[1 - side]));
-            by_edges = lesser(by_edges, lesser(parity(0), parity(1)));
+            by_edges = min(by_edges, min(parity(0), parity(1)));
         }
-        let by_arcs_in = plus(arcs_in, greater(first[0], first[1]));
-        greater(direct, lesser(by_edges, by_arcs_in))
-    }
-}
-
-#[inline]
-fn greater<C: Cost>(a: C, b: C) -> C {
-    if b > a { b } else { a }
-}
-
-#[inline]
-pub(super) fn lesser<C: Cost>(a: C, b: C) -> C {
-    if b < a { b } else { a }
-}
-
-/// Half of a sum, unless the sum overflowed, when its half is unknown.
-fn half<C: Cost>(sum: C) -> C {
-    match (sum == C::GREATEST, C::INTEGRAL) {
-        (true, _) => sum,
-        (false, true) => C::from_key(sum.key() / 2),
-        (false, false) => C::from_key((sum.to_f64() / 2.0).to_bits()),
+        let by_arcs_in = plus(arcs_in, max(first[0], first[1]));
+        max(direct, min(by_edges, by_arcs_in))
     }
 }

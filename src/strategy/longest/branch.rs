@@ -1,155 +1,109 @@
-//! Branch and bound on a stage, posed as a problem for the general backtracking engine.
+//! Branch and bound over the beginnings of a path, under the [`UpperBound`].
 
-use std::cell::RefCell;
-use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::block_graph::BlockGraph;
-use super::bound::{UpperBound, lesser};
+use super::bound::UpperBound;
 use super::incumbent::Incumbent;
 use super::lagrangian::Shares;
-use crate::graph::network::{SINK, SOURCE};
-use crate::problem::{Cost, InPlace, Objective, SearchProblem, Solution};
-use crate::run::{Facts, Halt, Record, Run};
-use crate::strategy::backtrack::branch_and_bound;
-use crate::strategy::exact::plus;
+use super::tree::{Children, Subproblem, Tree};
+use crate::graph::network::{SINK, SOURCE, id};
+use crate::run::{Halt, Lease, Meter, Run, lock};
 
-/// Improves the path and the bound until they meet, or for about `effort` if that is given.
-pub(super) fn search<C: Cost>(
-    graph: &BlockGraph<C>,
+/// Goes on with `tree` for about `effort`, or until the path is proved longest.
+pub(super) fn search(
+    tree: &mut Tree,
+    graph: &BlockGraph,
     shares: Option<&Shares>,
-    best: &mut Incumbent<C>,
-    effort: Option<f64>,
+    best: &mut Incumbent,
+    effort: u64,
     run: &Run,
 ) -> Result<(), Halt> {
-    // A bound looks at an edge in about a quarter of a unit of effort.
-    let bounds = |effort: f64| (4.0 * effort / graph.edges.arc_count() as f64) as i64;
-    let (bounds_left, discount) =
-        (effort.map(|effort| AtomicI64::new(bounds(effort))), best.rounding());
-    let walks = Walks { graph, shares, run, bounds_left, discount };
-    let record = Record::detached(Objective::Longest);
-    let tails = [SOURCE].into_iter().chain(best.arcs.iter().map(|&arc| graph.network.head(arc)));
-    record.offer(Solution::new(
-        walks.start(),
-        tails.zip(best.arcs.iter().copied()).collect(),
-        best.cost,
-    ));
-    record.prove_bound(best.bound);
-    let ending = branch_and_bound(&walks, run, &record);
-
-    let Facts { solution, bound, proved } = record.into_facts();
-    if let Some(solution) = solution {
-        (best.arcs, best.cost) =
-            (solution.actions().map(|(_, arc)| arc).collect(), solution.cost());
+    let (to_beat, bound) = (AtomicU64::new(best.cost_to_beat()), best.bound);
+    let common = Shared { graph, shares, to_beat, bound, best: Mutex::new(best) };
+    let factory = || -> Result<Box<dyn Subproblem>, Halt> {
+        let (nodes, mut lease) = (graph.network.node_count(), run.lease());
+        lease.grow(48 * nodes)?;
+        Ok(Box::new(Beginning {
+            shared: &common,
+            steps: Vec::new(),
+            visited: graph.network.nodes().map(|node| node == SOURCE).collect(),
+            upper_bound: UpperBound::default(),
+            meter: run.meter(),
+            work: 0,
+            _lease: lease,
+        }))
+    };
+    tree.search(&factory, effort, run)?;
+    if tree.is_exhausted() {
+        lock(&common.best).prove_bound(0);
     }
-    let was_cut_short = walks.bounds_left.is_some_and(|left| left.into_inner() < 0);
-    if let Some(bound) = bound.filter(|_| !was_cut_short) {
-        best.bound = if proved { best.cost } else { lesser(best.bound, plus(bound, discount)) };
-    }
-    ending
+    Ok(())
 }
 
-/// A state holds every node visited, so that the bound can see them, and no state ever recurs.
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Walk {
-    head: u32,
-    visited: Vec<bool>,
-}
-
-/// An arc, after the node that it leaves.
-type Move = (u32, u32);
-
-struct Walks<'a, C> {
-    graph: &'a BlockGraph<C>,
+struct Shared<'a> {
+    graph: &'a BlockGraph,
     shares: Option<&'a Shares>,
-    run: &'a Run,
-    /// When these run out, every state is called dead. That winds the search up, and voids
-    /// whatever it then claims to have proved.
-    bounds_left: Option<AtomicI64>,
-    /// Taken off each bound, so that a path which can only tie on paper is pruned.
-    discount: C,
+    to_beat: AtomicU64,
+    bound: u64,
+    best: Mutex<&'a mut Incumbent>,
 }
 
-/// On a stage with more links than this, a bound takes far longer than a look at the clock.
-const MANY_LINKS: usize = 2048;
-
-impl<C: Cost> Walks<'_, C> {
-    fn start(&self) -> Walk {
-        let visited = self.graph.network.nodes().map(|node| node == SOURCE).collect();
-        Walk { head: SOURCE, visited }
-    }
+struct Beginning<'s, 'a> {
+    shared: &'s Shared<'a>,
+    /// Each arc of the path, with the cost up to its head.
+    steps: Vec<(u32, u64)>,
+    visited: Vec<bool>,
+    upper_bound: UpperBound,
+    meter: Meter,
+    work: u64,
+    _lease: Lease,
 }
 
-impl<C: Cost> SearchProblem for Walks<'_, C> {
-    type State = Walk;
-    type Action = Move;
-    type Cost = C;
-
-    fn starts(&self) -> impl IntoIterator<Item = Walk> {
-        [self.start()]
-    }
-
-    fn successors(&self, walk: &Walk, mut emit: impl FnMut(Move, Walk)) {
-        self.actions(walk, |step| {
-            let mut next = walk.clone();
-            self.apply(&mut next, &step);
-            emit(step, next);
-        });
-    }
-
-    fn is_goal(&self, walk: &Walk) -> bool {
-        walk.head == SINK
-    }
-
-    fn step_cost(&self) -> Option<impl Fn(&Walk, &Move) -> C + Sync> {
-        Some(|_: &Walk, &(_, arc): &Move| self.graph.cost(arc))
-    }
-
-    fn optimistic_bound(&self) -> Option<impl Fn(&Walk) -> Option<C> + Sync> {
-        thread_local!(static BOUNDER: RefCell<UpperBound> = RefCell::default());
-        Some(|walk: &Walk| {
-            if self.bounds_left.as_ref().is_some_and(|left| left.fetch_sub(1, Relaxed) <= 0) {
-                return None;
-            }
-            // The engine takes a bound for a small step, and may ask for a thousand in a row.
-            if self.graph.edges.arc_count() > MANY_LINKS && self.run.check().is_err() {
-                return Some(C::GREATEST);
-            }
-            let bound = BOUNDER.with_borrow_mut(|upper_bound| {
-                upper_bound.bound(self.graph, self.shares, walk.head, &walk.visited)
-            })?;
-            Some(if C::INTEGRAL {
-                bound
-            } else {
-                C::from_key((bound.to_f64() - self.discount.to_f64()).max(0.0).to_bits())
-            })
-        })
-    }
-
-    fn is_acyclic(&self) -> bool {
-        true
-    }
-
-    fn in_place(&self) -> Option<impl InPlace<Walk, Move>> {
-        Some(self)
-    }
-
-    fn heap_bytes(&self, walk: &Walk) -> usize {
-        walk.visited.len()
+impl Beginning<'_, '_> {
+    /// The last node, and the cost up to it.
+    fn end(&self) -> (u32, u64) {
+        let network = &self.shared.graph.network;
+        self.steps.last().map_or((SOURCE, 0), |&(arc, cost)| (network.head(arc), cost))
     }
 }
 
-impl<C: Cost> InPlace<Walk, Move> for Walks<'_, C> {
-    fn actions(&self, walk: &Walk, mut emit: impl FnMut(Move)) {
-        self.graph.moves(walk.head, &walk.visited).for_each(|arc| emit((walk.head, arc)));
+impl Subproblem for Beginning<'_, '_> {
+    fn enter(&mut self, depth: usize, arcs: &[u32], index: usize) -> Result<bool, Halt> {
+        let Shared { graph, to_beat, bound, .. } = self.shared;
+        for (arc, _) in self.steps.drain(depth.saturating_sub(1)..) {
+            self.visited[graph.network.head(arc) as usize] = false;
+        }
+        if let Some(&arc) = arcs.get(index) {
+            self.steps.push((arc, graph.arithmetic.add(self.end().1, graph.cost(arc))));
+            self.visited[graph.network.head(arc) as usize] = true;
+        }
+        Ok(to_beat.load(Relaxed) < *bound)
     }
 
-    fn apply(&self, walk: &mut Walk, &(_, arc): &Move) {
-        walk.head = self.graph.network.head(arc);
-        walk.visited[walk.head as usize] = true;
+    fn branch(&mut self) -> Result<Children, Halt> {
+        let (Shared { graph, shares, to_beat, best, .. }, (head, cost)) = (self.shared, self.end());
+        // A bound looks at a link in about a quarter of a unit of effort.
+        self.work += 8 + graph.edges.arc_count() as u64 / 4;
+        self.meter.ticks(graph.edges.arc_count())?;
+        let rest = self.upper_bound.bound(graph, *shares, head, &self.visited);
+        if rest.is_none_or(|rest| graph.arithmetic.add(cost, rest) <= to_beat.load(Relaxed)) {
+            return Ok(Children::default());
+        }
+        if head == SINK {
+            let mut best = lock(best);
+            best.offer(graph, self.steps.iter().map(|&(arc, _)| arc).collect());
+            to_beat.store(best.cost_to_beat(), Relaxed);
+            return Ok(Children::default());
+        }
+        self.meter.expand()?;
+        let choices = graph.moves(head, &self.visited);
+        self.meter.generate(choices.len());
+        Ok(Children { untried: (0..id(choices.len())).rev().collect(), choices })
     }
 
-    fn undo(&self, walk: &mut Walk, &(tail, _): &Move) {
-        walk.visited[walk.head as usize] = false;
-        walk.head = tail;
+    fn work(&self) -> u64 {
+        self.work
     }
 }

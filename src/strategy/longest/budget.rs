@@ -3,8 +3,8 @@
 use crate::problem::{Ranking, SearchProblem};
 use crate::run::{Run, TimeLimit};
 
-/// How many states to explore in the hope of seeing them all, where a lazy method would also do.
-/// A problem that moves in place has said that its states are costly to copy.
+/// How many states to explore to find out whether that is all of them, where a lazy method would also do.
+/// A problem that moves in place usually has states that are costly to copy.
 pub(crate) fn exploration_budget<P: SearchProblem>(problem: &P) -> usize {
     match problem.ranking().map(|ranking| ranking.size()) {
         Some(size @ ..0x400_0000) => size as usize,

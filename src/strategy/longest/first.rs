@@ -7,25 +7,31 @@ use itertools::Itertools;
 use super::block_graph::BlockGraph;
 use super::incumbent::Incumbent;
 use crate::graph::network::{NONE, Network, SINK, SOURCE};
-use crate::problem::Cost;
 use crate::run::{Halt, Meter, Run};
-use crate::strategy::exact::plus;
+use crate::strategy::exact::Costs;
 
 /// A path and a bound for a whole network, if it has a path, in next to no memory: the deepest way
 /// to the sink in a plain depth-first tree, and the sum of each node's heaviest arc out. They are
-/// what is left if a limit falls while a large graph is still being cut into stages.
-pub(super) fn rough<C: Cost>(
+/// what is left if a limit is reached while a large graph is still being cut into stages.
+pub(super) fn rough(
     network: &Network,
-    cost: &dyn Fn(u32) -> C,
+    costs: Costs<'_>,
     run: &Run,
     meter: &mut Meter,
-) -> Result<Option<Incumbent<C>>, Halt> {
+) -> Result<Option<Incumbent>, Halt> {
     let mut lease = run.lease();
     lease.grow(20 * network.node_count())?;
     let mut arrivals = vec![NONE; network.node_count()];
-    let (mut stack, mut deepest, mut bound) = (vec![network.arcs_from(SOURCE)], 0, C::ZERO);
-    let heaviest =
-        |node| C::from_key(network.arcs_from(node).map(|arc| cost(arc).key()).max().unwrap_or(0));
+    let (mut stack, mut deepest, mut bound) = (vec![network.arcs_from(SOURCE)], 0, 0);
+    let heaviest = |node| network.arcs_from(node).map(costs.of).max().unwrap_or(0);
+    // A path ends at the only goal, so the tree must not pass through it.
+    let mut last_arcs = network.arcs().filter(|&(_, head, _)| head == SINK);
+    let mut end = SINK;
+    if let (Some((goal, _, arc)), None) = (last_arcs.next(), last_arcs.next())
+        && goal != SOURCE
+    {
+        (end, arrivals[SINK as usize], bound) = (goal, arc, (costs.of)(arc));
+    }
     while let Some(arcs) = stack.last_mut() {
         meter.tick()?;
         let Some(arc) = arcs.next() else {
@@ -33,11 +39,11 @@ pub(super) fn rough<C: Cost>(
             continue;
         };
         let next = network.head(arc);
-        if next == SINK && stack.len() > deepest {
-            (arrivals[SINK as usize], deepest) = (arc, stack.len());
-        } else if next != SINK && arrivals[next as usize] == NONE {
+        if next == end && stack.len() > deepest {
+            (arrivals[end as usize], deepest) = (arc, stack.len());
+        } else if next != end && arrivals[next as usize] == NONE {
             arrivals[next as usize] = arc;
-            bound = plus(bound, heaviest(next));
+            bound = costs.arithmetic.add(bound, heaviest(next));
             stack.push(network.arcs_from(next));
         }
     }
@@ -45,22 +51,23 @@ pub(super) fn rough<C: Cost>(
     let mut path =
         std::iter::successors(arrival(SINK), |&arc| arrival(network.tail(arc))).collect_vec();
     path.reverse();
-    Ok((deepest > 0).then(|| Incumbent::new(path, cost, Some(plus(bound, heaviest(SOURCE))))))
+    Ok((deepest > 0)
+        .then(|| Incumbent::new(path, costs, Some(costs.arithmetic.add(bound, heaviest(SOURCE))))))
 }
 
 /// A fairly long path through a stage, from source to sink: the better of two depth-first searches.
 ///
-/// One search is greedy. It fills a grid, but in a maze it may stumble on the sink early, and
+/// One search is greedy. It fills a grid, but in a maze it may reach the sink early, and
 /// nothing that it finds after that is of use. The other keeps as far from the sink as it can.
-pub(super) fn path<C: Cost>(graph: &BlockGraph<C>, meter: &mut Meter) -> Result<Vec<u32>, Halt> {
+pub(super) fn path(graph: &BlockGraph, meter: &mut Meter) -> Result<Vec<u32>, Halt> {
     let distances = distances(graph, meter)?;
     let greedy = depth_first(graph, &|_| 0, meter)?;
-    let shy = depth_first(graph, &|node| distances[node as usize], meter)?;
-    Ok(if shy.0 > greedy.0 { shy.1 } else { greedy.1 })
+    let far = depth_first(graph, &|node| distances[node as usize], meter)?;
+    Ok(if far.0 > greedy.0 { far.1 } else { greedy.1 })
 }
 
 /// The fewest arcs from each node to the sink.
-fn distances<C: Cost>(graph: &BlockGraph<C>, meter: &mut Meter) -> Result<Vec<u32>, Halt> {
+fn distances(graph: &BlockGraph, meter: &mut Meter) -> Result<Vec<u32>, Halt> {
     let mut distances = vec![NONE; graph.network.node_count()];
     distances[SINK as usize] = 0;
     let mut queue = std::collections::VecDeque::from([SINK]);
@@ -77,10 +84,10 @@ fn distances<C: Cost>(graph: &BlockGraph<C>, meter: &mut Meter) -> Result<Vec<u3
 }
 
 /// The cost and arcs of the best path in one depth-first tree, which takes the neighbours with the
-/// most `appeal` first.
-fn depth_first<C: Cost>(
-    graph: &BlockGraph<C>,
-    appeal: &dyn Fn(u32) -> u32,
+/// highest `priority` first.
+fn depth_first(
+    graph: &BlockGraph,
+    priority: &dyn Fn(u32) -> u32,
     meter: &mut Meter,
 ) -> Result<(f64, Vec<u32>), Halt> {
     let network = &graph.network;
@@ -96,10 +103,17 @@ fn depth_first<C: Cost>(
             continue;
         }
         arrivals[node as usize] = arrival;
-        let moves = graph.moves(node, &visited);
-        for arc in moves.sorted_by_key(|&arc| Reverse(appeal(network.head(arc)))).rev() {
+        let mut moves: Vec<_> = (graph.moves(node, &visited).into_iter().zip(0_u32..))
+            .map(|(arc, rank)| Reverse((Reverse(priority(network.head(arc))), rank, arc)))
+            .collect();
+        moves.sort_unstable();
+        for Reverse((.., arc)) in moves {
             meter.tick()?;
-            stack.push((network.head(arc), (node, arc), length + graph.cost(arc).to_f64()));
+            stack.push((
+                network.head(arc),
+                (node, arc),
+                length + graph.arithmetic.to_f64(graph.cost(arc)),
+            ));
         }
     }
     let before = |&(tail, _): &(u32, u32)| (tail != SOURCE).then(|| arrivals[tail as usize]);

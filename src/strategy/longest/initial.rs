@@ -1,7 +1,8 @@
 //! Some path and bound, for a space that may be too large to hold.
 //!
-//! Backtracking can wander such a space for ever and meet no goal. But any solution that repeats no
+//! Backtracking may never meet a goal in such a space. But any solution that repeats no
 //! state is a candidate for the longest, so the methods for a shortest one can supply the first.
+//! They run on the type-erased problem, so they are compiled once.
 
 use crate::graph::interner::{StateSet, reserve};
 use crate::problem::cost::sealed::Sealed;
@@ -10,6 +11,7 @@ use crate::problem::{
 };
 use crate::run::{Halt, HeapLease, Record, RecordOf, Run, add};
 use crate::strategy::best_first::{self, Order};
+use crate::strategy::boxed::engine;
 use crate::strategy::{bidirectional, dfs};
 
 /// Records what the problem can tell without search: a bound from its ranking and, if there is no
@@ -25,33 +27,58 @@ pub(super) fn ask<P: SearchProblem>(
     {
         record.prove_bound(bound);
     }
-    if record.incumbent().is_some() {
-        return Ok(());
+    if record.incumbent().is_none() {
+        engine!(replay_direct).search(problem, run, record)?;
     }
-    let should_stop = || run.check().is_err();
-    let request = Request::new(Objective::Shortest, &should_stop);
-    let Some(Direct { solution, bound }) = problem.direct(&request) else { return Ok(()) };
-    if solution.length() <= Direct::REPLAY_LIMIT {
-        return unless_memory(
-            without_loops(problem, &solution, run).map(|path| record.offer(path)),
-        );
-    }
-    // A solution of the fewest moves has no loop.
-    if problem.is_acyclic() || problem.step_cost().is_none() && bound == Some(solution.cost()) {
+    // What is too long to replay will do if it can have no loop, as one of the fewest moves cannot.
+    if record.incumbent().is_none()
+        && (problem.is_acyclic() || problem.step_cost().is_none())
+        && let Some(Direct { solution, bound }) = shortest_direct(problem, run)
+        && solution.length() > Direct::REPLAY_LIMIT
+        && (problem.is_acyclic() || bound == Some(solution.cost()))
+    {
         record.offer(solution);
     }
     Ok(())
 }
 
+fn shortest_direct<P: SearchProblem>(
+    problem: &P,
+    run: &Run,
+) -> Option<Direct<P::State, P::Action, P::Cost>> {
+    problem.direct(&Request::new(Objective::Shortest, &|| run.check().is_err()))
+}
+
+fn replay_direct<P: SearchProblem>(
+    problem: &P,
+    run: &Run,
+    record: &RecordOf<P>,
+) -> Result<(), Halt> {
+    match shortest_direct(problem, run) {
+        Some(Direct { solution, .. }) if solution.length() <= Direct::REPLAY_LIMIT => {
+            unless_memory(without_loops(problem, &solution, run).map(|path| record.offer(path)))
+        }
+        _ => Ok(()),
+    }
+}
+
 /// Offers the path of the quickest search that the problem allows, and then that of a depth-first
-/// search, which is slower to meet a goal but goes a long way round. Either may prove that there
+/// search, which is slower to meet a goal but finds a longer path. Either may prove that there
 /// is no path.
 pub(super) fn search<P: SearchProblem>(
     problem: &P,
     run: &Run,
     record: &RecordOf<P>,
 ) -> Result<(), Halt> {
-    let borrow = |search: &dyn Fn(&RecordOf<P>) -> Result<(), Halt>| {
+    engine!(run_searches).search(problem, run, record)
+}
+
+fn run_searches<P: SearchProblem>(
+    problem: &P,
+    run: &Run,
+    record: &RecordOf<P>,
+) -> Result<(), Halt> {
+    let offer_from = |search: &dyn Fn(&RecordOf<P>) -> Result<(), Halt>| {
         let found = Record::detached(Objective::Shortest);
         let ending = search(&found);
         let facts = found.into_facts();
@@ -64,12 +91,12 @@ pub(super) fn search<P: SearchProblem>(
     };
     if record.incumbent().is_none() {
         if problem.heuristic().is_some() {
-            borrow(&|found| best_first::search(problem, Order::Estimate, run, found))?;
+            offer_from(&|found| best_first::search(problem, Order::Estimate, run, found))?;
         } else if problem.is_reversible() && problem.goals().is_some() {
-            borrow(&|found| bidirectional::search(problem, run, found))?;
+            offer_from(&|found| bidirectional::search(problem, run, found))?;
         }
     }
-    if record.is_proved() { Ok(()) } else { borrow(&|found| dfs::search(problem, run, found)) }
+    if record.is_proved() { Ok(()) } else { offer_from(&|found| dfs::search(problem, run, found)) }
 }
 
 /// Running out of memory here is no reason to stop, since backtracking needs next to none.

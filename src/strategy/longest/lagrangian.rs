@@ -10,16 +10,16 @@
 
 use super::block_graph::BlockGraph;
 use crate::graph::network::{NONE, SINK, SOURCE};
-use crate::problem::Cost;
 use crate::run::{Halt, Lease, Meter, Run};
+use crate::strategy::exact::Arithmetic;
 
 /// Stands for an arc that does not exist.
-const NEVER: f64 = f64::NEG_INFINITY;
+const ABSENT: f64 = f64::NEG_INFINITY;
 
-/// How much of the last direction each step keeps, which damps its zigzag.
+/// How much of the last direction each step keeps, which damps oscillation.
 const MOMENTUM: f64 = 0.9;
 /// The factor on the step in the first round and in the last.
-const PACE: [f64; 2] = [2.0, 0.01];
+const STEP_FACTOR: [f64; 2] = [2.0, 0.01];
 
 /// A node's shares of the arcs of one link: from the neighbour, and to it.
 type Pair = [f64; 2];
@@ -39,8 +39,8 @@ struct Choice {
 
 impl Shares {
     /// Tunes a split for up to `rounds` passes over the graph. A path of cost `reached` exists.
-    pub(super) fn tune<C: Cost>(
-        graph: &BlockGraph<C>,
+    pub(super) fn tune(
+        graph: &BlockGraph,
         reached: f64,
         rounds: usize,
         run: &Run,
@@ -51,10 +51,10 @@ impl Shares {
         let mut shares = Self { by_link: Vec::new(), slack: 0.0, _lease: lease };
         // The tail's share of each arc.
         let mut split: Vec<f64> =
-            (0..arcs as u32).map(|arc| graph.cost(arc).to_f64() / 2.0).collect();
+            (0..arcs as u32).map(|arc| graph.arithmetic.to_f64(graph.cost(arc)) / 2.0).collect();
         let (mut direction, mut best) = (vec![0.0; arcs], (f64::INFINITY, split.clone()));
         for round in 0..rounds {
-            shares.deal(graph, &split);
+            shares.apply(graph, &split);
             let mut bound = 0.0;
             for node in graph.network.nodes() {
                 meter.tick()?;
@@ -74,68 +74,66 @@ impl Shares {
             }
             let norm: f64 = direction.iter().map(|slope| slope * slope).sum();
             // A bound on whole costs is rounded down, so it need not come all the way.
-            let is_met = best.0 <= reached + if C::INTEGRAL { 0.9 } else { 0.0 };
+            let is_met =
+                best.0 <= reached + if graph.arithmetic == Arithmetic::Integer { 0.9 } else { 0.0 };
             if norm == 0.0 || is_met || !best.0.is_finite() {
                 break;
             }
             // Polyak's step towards the known cost, which shrinks since that may be out of reach.
-            let pace = PACE[0] * (PACE[1] / PACE[0]).powf(round as f64 / rounds as f64);
-            let step = pace * (best.0 - reached) / norm;
+            let factor = STEP_FACTOR[0]
+                * (STEP_FACTOR[1] / STEP_FACTOR[0]).powf(round as f64 / rounds as f64);
+            let step = factor * (best.0 - reached) / norm;
             for (share, slope) in split.iter_mut().zip(&mut direction) {
                 *share += step * *slope;
                 *slope *= MOMENTUM;
             }
         }
-        shares.deal(graph, &best.1);
+        shares.apply(graph, &best.1);
         // A sum of n terms is off by less than n roundings of the sum of their sizes.
         let sizes = shares
             .by_link
             .iter()
             .flatten()
-            .filter(|&&share| share != NEVER)
+            .filter(|&&share| share != ABSENT)
             .map(|share| share.abs());
         shares.slack = sizes.sum::<f64>() * (graph.network.node_count() + 4) as f64 * f64::EPSILON;
         Ok(shares)
     }
 
-    fn deal<C: Cost>(&mut self, graph: &BlockGraph<C>, split: &[f64]) {
+    fn apply(&mut self, graph: &BlockGraph, split: &[f64]) {
         self.by_link.clear();
         self.by_link.extend((0..graph.edges.arc_count() as u32).map(|link| {
             let link = graph.link(link);
-            let inward =
-                split.get(link.inward as usize).map(|tail| link.inward_cost.to_f64() - tail);
-            [inward, split.get(link.outward as usize).copied()].map(|share| share.unwrap_or(NEVER))
+            let inward = split
+                .get(link.inward as usize)
+                .map(|tail| graph.arithmetic.to_f64(link.inward_cost) - tail);
+            [inward, split.get(link.outward as usize).copied()].map(|share| share.unwrap_or(ABSENT))
         }));
     }
 
     /// The bound for a path from `head` to the sink through the `live` nodes, the sink among them.
-    pub(super) fn bound<C: Cost>(
+    pub(super) fn bound(
         &self,
-        graph: &BlockGraph<C>,
+        graph: &BlockGraph,
         head: u32,
         live: impl Iterator<Item = u32>,
         is_live: impl Fn(u32) -> bool,
-    ) -> C {
+    ) -> u64 {
         let gains = live.chain([head]).map(|node| self.choose(graph, head, node, &is_live).gain);
         let bound = gains.sum::<f64>() + self.slack;
-        match bound {
-            #[expect(clippy::cast_sign_loss, reason = "the range excludes it")]
-            0.0..=f64::MAX if C::INTEGRAL => C::from_key(bound as u64),
-            0.0..=f64::MAX => C::from_key(bound.to_bits()),
-            _ => C::GREATEST,
-        }
+        if bound >= 0.0 { graph.arithmetic.floor(bound) } else { graph.arithmetic.greatest() }
     }
 
     #[inline]
-    fn choose<C: Cost>(
+    fn choose(
         &self,
-        graph: &BlockGraph<C>,
+        graph: &BlockGraph,
         head: u32,
         node: u32,
         is_live: impl Fn(u32) -> bool,
     ) -> Choice {
         // The best two ways in, and the best two out.
-        let mut ranked = [[(NEVER, NONE); 2]; 2];
+        let mut ranked = [[(ABSENT, NONE); 2]; 2];
         for link in graph.edges.arcs_from(node) {
             let neighbour = graph.edges.head(link);
             let usable =

@@ -7,13 +7,17 @@ pub(crate) mod block_graph;
 pub(crate) mod bound;
 mod branch;
 pub(crate) mod budget;
+mod covers;
 mod first;
 mod incumbent;
 mod initial;
 mod lagrangian;
+mod rotations;
 pub(crate) mod solver;
+mod stage_search;
 #[cfg(test)]
 mod tests;
+mod tree;
 mod windows;
 
 use self::budget::{exploration_budget, is_half_spent};
@@ -21,7 +25,7 @@ use super::backtrack;
 use crate::graph::space::{Extent, Space};
 use crate::problem::SearchProblem;
 use crate::problem::cost::sealed::Sealed;
-use crate::run::{Halt, RecordOf, Run};
+use crate::run::{Halt, RecordOf, Run, StopReason};
 
 /// Finds the longest path, from whatever the record already holds.
 pub(crate) fn search<P: SearchProblem>(
@@ -72,10 +76,17 @@ pub(crate) fn search<P: SearchProblem>(
     if let Some(halt) = halt.filter(|halt| !halt.is_memory()) {
         return Err(halt);
     }
-    // A bound steers backtracking to a goal, and without one it is blind.
+    // Without a bound, nothing leads backtracking to a goal.
     let has_rough_path = is_held && record.incumbent().is_some();
     if !has_rough_path && problem.optimistic_bound().is_none() {
         initial::search(problem, run, record)?;
     }
-    if record.is_proved() { Ok(()) } else { backtrack::branch_and_bound(problem, run, record) }
+    if record.is_proved() {
+        return Ok(());
+    }
+    match backtrack::branch_and_bound(problem, run, record) {
+        // More time would do little: it is memory that ruled out the methods for a graph.
+        Err(Halt::Stopped(StopReason::Time)) if is_held => Err(Halt::MEMORY),
+        ending => ending,
+    }
 }

@@ -8,109 +8,135 @@ use std::ops::Range;
 use super::block_graph::BlockGraph;
 use super::incumbent::Incumbent;
 use crate::graph::network::{NONE, Network, SINK, SOURCE, id};
-use crate::problem::Cost;
 use crate::run::{Halt, Meter, Run};
-use crate::strategy::exact::{self, Scope, attempt, plus};
+use crate::strategy::exact::{self, Costs, Scope, attempt};
 
-/// Gives up once windows that cover the stage this many times over have gained nothing.
-const PATIENCE: usize = 3;
+/// Windows that cover the stage this many times over without a gain have done all they can.
+const MOST_COVERS: usize = 3;
 const SMALLEST: usize = 6;
 
 /// Every window costs a pass over the whole path. So a stage of many times this many nodes is
 /// taken a region of this size at a time: a window that is itself improved by windows.
 const REGION: usize = 3000;
 
-/// Improves the path by windows as large as `effort` can solve, until they stop helping.
-pub(super) fn improve<C: Cost>(
-    graph: &BlockGraph<C>,
-    best: &mut Incumbent<C>,
-    effort: f64,
-    run: &Run,
-    meter: &mut Meter,
-) -> Result<(), Halt> {
-    let region = (graph.network.node_count() > 8 * REGION).then_some(REGION);
-    let random = fastrand::Rng::with_seed(effort.to_bits());
-    Improver { effort, run, meter, random }.improve(graph, best, region)
-}
+/// The effort that one window may take, at first and at most.
+const EFFORT: [f64; 2] = [2e4, 2e6];
 
-pub(super) struct Improver<'a> {
+/// A search that can be taken up again.
+pub(super) struct WindowSearch {
+    /// Windows are as large as this effort can solve.
     pub(super) effort: f64,
-    pub(super) run: &'a Run,
-    pub(super) meter: &'a mut Meter,
-    pub(super) random: fastrand::Rng,
+    pub(super) region: Option<usize>,
+    size: usize,
+    /// The nodes of all the windows since the last gain.
+    without_gain: usize,
+    random: fastrand::Rng,
+    /// What is left of the effort for all windows together.
+    budget: f64,
 }
 
-impl Improver<'_> {
-    pub(super) fn improve<C: Cost>(
+impl WindowSearch {
+    pub(super) fn new(graph: &BlockGraph) -> Self {
+        let region = (graph.network.node_count() > 8 * REGION).then_some(REGION);
+        let (size, random) = (2 * SMALLEST, fastrand::Rng::with_seed(0));
+        Self { effort: EFFORT[0], region, size, without_gain: 0, random, budget: 0.0 }
+    }
+
+    /// Improves the path for about `budget`, by larger windows when the present ones stop helping.
+    pub(super) fn improve(
         &mut self,
-        graph: &BlockGraph<C>,
-        best: &mut Incumbent<C>,
-        region: Option<usize>,
+        graph: &BlockGraph,
+        best: &mut Incumbent,
+        budget: f64,
+        run: &Run,
+        meter: &mut Meter,
+    ) -> Result<(), Halt> {
+        self.budget += budget;
+        self.converge(graph, best, run, meter)?;
+        if self.budget > 0.0 {
+            self.effort = (10.0 * self.effort).min(EFFORT[1]);
+            (self.without_gain, self.budget) = (0, 0.0);
+        }
+        Ok(())
+    }
+
+    /// Solves windows until they stop helping or the budget is spent.
+    fn converge(
+        &mut self,
+        graph: &BlockGraph,
+        best: &mut Incumbent,
+        run: &Run,
+        meter: &mut Meter,
     ) -> Result<(), Halt> {
         let nodes = graph.network.node_count();
         let mut window = Window { graph, names: vec![NONE; nodes], nodes: Vec::new() };
-        let (mut size, mut fruitless) = (2 * SMALLEST, 0);
-        while fruitless < PATIENCE * nodes && !best.is_proved() {
-            self.run.check()?;
-            size = region.unwrap_or(size);
+        while self.without_gain < MOST_COVERS * nodes && self.budget > 0.0 && !best.is_proved() {
+            run.check()?;
+            let size = self.region.unwrap_or(self.size);
             window.open(self.random.u32(SINK..id(nodes)), size, &mut self.random);
-            fruitless += size;
-            let Some(arcs) = self.solve(&window, &best.arcs, region.is_some())? else {
-                size = (size - size / 4).max(SMALLEST);
+            self.without_gain += size;
+            self.budget -= self.effort + best.arcs.len() as f64;
+            let Some(arcs) = self.solve(&window, &best.arcs, run, meter)? else {
+                self.size = (size - size / 4).max(SMALLEST);
                 continue;
             };
-            let found = Incumbent::new(arcs, |arc| graph.cost(arc), Some(best.bound));
-            if found.cost > best.cost {
-                fruitless = 0;
+            let cost = graph.total(&arcs);
+            if cost > best.cost {
+                self.without_gain = 0;
             }
             // A path of the same cost is taken too, since it opens other ways to gain.
-            if found.cost >= best.cost {
-                *best = found;
+            if cost >= best.cost {
+                (best.arcs, best.cost) = (arcs, cost);
             }
-            size = (size + size.div_ceil(8)).min(nodes);
+            self.size = (size + size.div_ceil(8)).min(nodes);
         }
         Ok(())
     }
 
     /// A good path that differs from `path` only as the window allows, unless it is too hard.
-    fn solve<C: Cost>(
+    fn solve(
         &mut self,
-        window: &Window<'_, C>,
+        window: &Window<'_>,
         path: &[u32],
-        is_region: bool,
+        run: &Run,
+        meter: &mut Meter,
     ) -> Result<Option<Vec<u32>>, Halt> {
         let (pieces, stops) = window.pieces(path);
         let arcs = pieces.iter().zip(0..).map(|(piece, label)| (piece.tail, piece.head, label));
-        let (network, labels) = Network::from_arcs(window.nodes.len(), arcs, self.meter)?;
+        let (network, labels) = Network::from_arcs(window.nodes.len(), arcs, meter)?;
         let piece = |arc: u32| &pieces[labels[arc as usize] as usize];
-        let cost = |arc: u32| piece(arc).cost;
-        let chosen = if is_region {
-            let inner = BlockGraph::new(&network, &cost, self.run, self.meter)?;
-            let arcs = stops.windows(2).map(|pair| inner.arc_between(pair[0], pair[1])).collect();
-            let mut best = Incumbent::new(arcs, cost, Some(C::GREATEST));
+        let costs = Costs { arithmetic: window.graph.arithmetic, of: &|arc| piece(arc).cost };
+        let chosen = if self.region.is_some() {
+            let inner = BlockGraph::new(&network, costs, run, meter)?;
+
+            let mut best = Incumbent::new(inner.arcs_along(&stops), costs, Some(u64::MAX));
             // What the region has gained is kept, and the caller meets the same limit at once.
-            Halt::split(self.improve(&inner, &mut best, None))?;
+            let (effort, random, budget) =
+                (self.effort, self.random.fork(), self.budget.max(1e3 * self.effort));
+            let mut search = Self { effort, random, budget, ..Self::new(&inner) };
+            Halt::split(search.converge(&inner, &mut best, run, meter))?;
+            self.budget -= budget - search.budget;
             Some(best.arcs)
         } else {
             let scope = Scope::Blocks(self.effort);
-            attempt(exact::longest(&network, &cost, scope, self.run, self.meter))?.flatten()
+            attempt(exact::longest(&network, costs, scope, run, meter))?.flatten()
         };
         Ok(chosen.map(|arcs| window.expand(arcs.into_iter().map(piece), path)))
     }
 }
 
-struct Window<'a, C> {
-    graph: &'a BlockGraph<C>,
+struct Window<'a> {
+    graph: &'a BlockGraph,
     /// Each node's number within the window, or `NONE`.
     names: Vec<u32>,
     nodes: Vec<u32>,
 }
 
 /// An arc of the window's network.
-struct Piece<C> {
+struct Piece {
     tail: u32,
     head: u32,
-    cost: C,
+    cost: u64,
     meaning: Meaning,
 }
 
@@ -121,7 +147,7 @@ enum Meaning {
     Backwards(Range<usize>),
 }
 
-impl<C: Cost> Window<'_, C> {
+impl Window<'_> {
     /// Takes the terminals, and about `size` nodes nearest to `centre`.
     fn open(&mut self, centre: u32, size: usize, random: &mut fastrand::Rng) {
         self.nodes.drain(..).for_each(|node| self.names[node as usize] = NONE);
@@ -150,7 +176,7 @@ impl<C: Cost> Window<'_, C> {
     }
 
     /// The arcs of the window's network, and the nodes of it that `path` visits.
-    fn pieces(&self, path: &[u32]) -> (Vec<Piece<C>>, Vec<u32>) {
+    fn pieces(&self, path: &[u32]) -> (Vec<Piece>, Vec<u32>) {
         let Self { graph, names, nodes } = self;
         let mut pieces = Vec::new();
         for (&node, tail) in nodes.iter().zip(0..) {
@@ -161,10 +187,10 @@ impl<C: Cost> Window<'_, C> {
                 }
             }
         }
-        let (mut stops, mut first, mut cost) = (vec![SOURCE], 0, C::ZERO);
+        let (mut stops, mut first, mut cost) = (vec![SOURCE], 0, 0);
         for (end, &arc) in (1..).zip(path) {
             let (tail, head) = (stops[stops.len() - 1], names[graph.network.head(arc) as usize]);
-            cost = plus(cost, graph.cost(arc));
+            cost = graph.arithmetic.add(cost, graph.cost(arc));
             if head == NONE {
                 continue;
             }
@@ -176,13 +202,13 @@ impl<C: Cost> Window<'_, C> {
                 }
             }
             stops.push(head);
-            (first, cost) = (end, C::ZERO);
+            (first, cost) = (end, 0);
         }
         (pieces, stops)
     }
 
     /// The arcs of the stage that these pieces of `path` stand for.
-    fn expand<'p>(&self, pieces: impl Iterator<Item = &'p Piece<C>>, path: &[u32]) -> Vec<u32> {
+    fn expand<'p>(&self, pieces: impl Iterator<Item = &'p Piece>, path: &[u32]) -> Vec<u32> {
         let reached = |place: usize| self.graph.network.head(path[place]);
         let reversed = |place| self.graph.arc_between(reached(place), reached(place - 1));
         let mut arcs = Vec::with_capacity(path.len());
