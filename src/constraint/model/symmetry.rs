@@ -1,0 +1,105 @@
+//! The symmetries of a model's solutions, as permutations of its literals. A *literal* is a
+//! variable with one of its values.
+
+use foldhash::fast::RandomState;
+use indexmap::IndexSet;
+
+use super::domains::{Domains, Slot};
+use super::sum::Variable;
+
+pub(super) type Image = Box<dyn Fn(Variable, i64) -> (Variable, i64) + Send + Sync>;
+
+/// The most numbers that a group's permutations may hold in all: 64 MB.
+const MOST_IMAGES: u64 = 1 << 24;
+
+#[derive(Debug)]
+pub(super) struct Group {
+    /// Every literal, by variable and then by value.
+    literals: Vec<(u32, i64)>,
+    /// Where each variable's literals begin, and where the last one's end.
+    firsts: Vec<usize>,
+    /// The image of each literal under each symmetry.
+    elements: Vec<Vec<u32>>,
+}
+
+impl Group {
+    /// All products of the generators, for variables with these bounds.
+    pub(super) fn generate(bounds: &[(i64, i64)], generators: &[Image]) -> Result<Self, String> {
+        let too_large = || "the symmetries have too many products or values to list".to_owned();
+        let (mut literals, mut firsts) = (Vec::new(), vec![0]);
+        for (variable, &(min, max)) in (0..).zip(bounds) {
+            if literals.len() as u64 + max.abs_diff(min) >= MOST_IMAGES / 4 {
+                return Err(too_large());
+            }
+            literals.extend((min..=max).map(|value| (variable, value)));
+            firsts.push(literals.len());
+        }
+
+        let mut permutations = Vec::new();
+        for (number, image) in (1..).zip(generators) {
+            let (mut permutation, mut is_taken) = (Vec::new(), vec![false; literals.len()]);
+            for &(variable, value) in &literals {
+                let (Variable(variable), value) = image(Variable(variable), value);
+                let found = literals.binary_search(&(variable, value)).ok();
+                let Some(at) = found.filter(|&at| !std::mem::replace(&mut is_taken[at], true))
+                else {
+                    return Err(format!(
+                        "symmetry {number} does not permute the variables' values"
+                    ));
+                };
+                permutation.push(at as u32);
+            }
+            permutations.push(permutation);
+        }
+
+        let mut elements = IndexSet::<Vec<u32>, RandomState>::default();
+        elements.insert((0..literals.len() as u32).collect());
+        let mut next = 0;
+        while let Some(element) = elements.get_index(next).cloned() {
+            if elements.len() as u64 * (literals.len() as u64 + 16) > MOST_IMAGES {
+                return Err(too_large());
+            }
+            for permutation in &permutations {
+                elements.insert(element.iter().map(|&at| permutation[at as usize]).collect());
+            }
+            next += 1;
+        }
+        Ok(Self { literals, firsts, elements: elements.into_iter().collect() })
+    }
+
+    /// The number of different images of the solution that these domains hold.
+    pub(super) fn class_size(&self, slots: &[Slot], domains: &Domains) -> u64 {
+        let keeps = |element: &[u32], slot: Slot, first: usize| {
+            let position = domains.bounds(slot).0.abs_diff(slot.base) as usize;
+            let (variable, value) = self.literals[element[first + position] as usize];
+            domains.contains(slots[variable as usize], value)
+        };
+        let fixing = self.elements.iter().filter(|element| {
+            slots.iter().zip(&self.firsts).all(|(&slot, &first)| keeps(element, slot, first))
+        });
+        (self.elements.len() / fixing.count()) as u64
+    }
+
+    /// A variable, and one value from each of its orbits with the orbit's size, for the variable
+    /// where that saves most; `None` if it saves nothing. A symmetry that maps a variable to itself
+    /// maps the solutions with one of its values onto those with another, each within its class.
+    pub(super) fn orbits(&self) -> Option<(Variable, Vec<(i64, u64)>)> {
+        let (mut best, mut least_share) = (None, 1.0);
+        for (variable, ends) in (0..).zip(self.firsts.windows(2)) {
+            let own = ends[0]..ends[1];
+            let keeps_variable =
+                |element: &&Vec<u32>| own.clone().all(|at| own.contains(&(element[at] as usize)));
+            let fixing: Vec<_> = self.elements.iter().filter(keeps_variable).collect();
+            let mut orbits = Vec::new();
+            for at in own.clone().filter(|&at| fixing.iter().all(|e| e[at] as usize >= at)) {
+                let stays = fixing.iter().filter(|element| element[at] as usize == at).count();
+                orbits.push((self.literals[at].1, (fixing.len() / stays) as u64));
+            }
+            let share = orbits.len() as f64 / own.len() as f64;
+            if share < least_share {
+                (best, least_share) = (Some((Variable(variable), orbits)), share);
+            }
+        }
+        best
+    }
+}

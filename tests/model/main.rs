@@ -1,0 +1,5 @@
+//! Finite-domain models, against brute force and published figures.
+
+mod cases;
+mod oracle;
+mod random;
