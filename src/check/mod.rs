@@ -16,6 +16,7 @@
 //! assert_eq!(report.faults().next(), Some((Law::Heuristic, fault)));
 //! ```
 
+mod cut;
 mod local;
 mod paths;
 mod report;
@@ -117,6 +118,7 @@ impl Check {
             (Law::Predecessors, sample.predecessors()),
             (Law::Acyclicity, sample.acyclicity()),
             (Law::InPlace, sample.in_place()),
+            (Law::Cut, sample.cut()),
             (Law::Direct, sample.direct(&answers)),
             (Law::Unsolvability, sample.unsolvability()),
         ];

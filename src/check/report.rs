@@ -37,6 +37,8 @@ pub enum Law {
     Unsolvability,
     /// Each stronger heuristic is admissible too. Only those with small tables are built and tested.
     StrongerHeuristic,
+    /// A cut is free, and keeps the cheapest way to a goal if that is within its budget.
+    Cut,
 }
 
 impl fmt::Display for Law {
@@ -55,6 +57,7 @@ impl fmt::Display for Law {
             Self::Predecessors => "predecessors agree with successors",
             Self::Acyclicity => "no path returns to a state",
             Self::InPlace => "apply and undo agree with successors",
+            Self::Cut => "a cut keeps what is within its budget",
             Self::Direct => "the direct solution holds",
             Self::Unsolvability => "the claim of no solution holds",
         })

@@ -41,6 +41,18 @@ pub trait InPlace<S, A>: Sync {
         let _ = (start, attempt);
         false
     }
+
+    /// A move that rules out ways to a goal that cost more than `budget`, and no others; by default
+    /// there is none. A branch and bound for the least integer cost makes it in place of branching,
+    /// so that the problem can draw conclusions from the best solution so far.
+    ///
+    /// The move costs nothing, [`apply`](Self::apply) and [`replay`](Self::replay) accept it, and
+    /// after it there is no further cut for the same budget.
+    #[inline]
+    fn cut(&self, state: &S, budget: u64) -> Option<A> {
+        let _ = (state, budget);
+        None
+    }
 }
 
 impl<S, A, T: InPlace<S, A>> InPlace<S, A> for &T {
@@ -69,6 +81,11 @@ impl<S, A, T: InPlace<S, A>> InPlace<S, A> for &T {
 
     fn restart(&self, start: &mut S, attempt: u64) -> bool {
         T::restart(self, start, attempt)
+    }
+
+    #[inline]
+    fn cut(&self, state: &S, budget: u64) -> Option<A> {
+        T::cut(self, state, budget)
     }
 }
 

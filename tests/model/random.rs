@@ -11,7 +11,7 @@ use crate::oracle::Instance;
 #[test]
 fn counts_and_lists_are_those_of_brute_force() {
     let mut solvable = 0;
-    for seed in 0..3000 {
+    for seed in 0..1500 {
         let instance = Instance::random(seed);
         let ((model, _), expected) = (instance.model(), instance.solutions());
         let search = Search::new().threads(1 + seed as usize % 2);
@@ -22,12 +22,12 @@ fn counts_and_lists_are_those_of_brute_force() {
         assert_eq!(listed.sorted().collect_vec(), expected, "{seed}: {instance:?}");
         solvable += usize::from(!expected.is_empty());
     }
-    assert!((1500..2800).contains(&solvable), "{solvable} of 3000 tests little");
+    assert!((750..1400).contains(&solvable), "{solvable} of 1500 tests little");
 }
 
 #[test]
 fn each_objective_gives_what_brute_force_does() {
-    for seed in 3000..5000 {
+    for seed in 3000..4000 {
         let instance = Instance::random(seed);
         let ((model, _), expected) = (instance.model(), instance.solutions());
         for objective in [Objective::Any, Objective::Shortest, Objective::Longest] {

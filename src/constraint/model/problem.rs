@@ -248,6 +248,17 @@ impl InPlace<ModelState, Choice> for Model {
         start.learning.get_or_insert_with(new).restart(attempt);
         true
     }
+
+    /// Narrows the objective's sum, which propagates to its variables.
+    #[inline]
+    fn cut(&self, state: &ModelState, budget: u64) -> Option<Choice> {
+        let (least, greatest) = self.unpaid(state);
+        let is_open = state.node.phase == Phase::Consistent && state.node.open > 0;
+        (is_open && (least..greatest).contains(&budget)).then(|| {
+            let [a, b] = [least, budget].map(|cost| self.objective_value(cost));
+            Choice { variable: None, min: a.min(b), max: a.max(b) }
+        })
+    }
 }
 
 struct Symmetries<'a> {

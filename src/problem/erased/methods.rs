@@ -47,6 +47,7 @@ pub(super) trait Methods<'a, C>: Sync {
     fn undo(&self, state: &mut DynState<'a>, action: &DynAction<'a>);
     fn replay(&self, state: &mut DynState<'a>, action: &DynAction<'a>) -> bool;
     fn restart(&self, start: &mut DynState<'a>, attempt: u64) -> bool;
+    fn cut(&self, state: &DynState<'a>, budget: u64) -> Option<DynAction<'a>>;
     fn representative(&self, keep: Keep, state: &DynState<'a>) -> Option<DynState<'a>>;
     fn class_size(&self, keep: Keep, state: &DynState<'a>) -> Option<u64>;
     fn solution_class_size(&self, goal: &DynState<'a>) -> Option<u64>;
@@ -170,6 +171,11 @@ where
     fn restart(&self, start: &mut DynState<'a>, attempt: u64) -> bool {
         let Some(moves) = self.problem.in_place() else { return false };
         moves.restart(self.codec.state_mut(start), attempt)
+    }
+
+    fn cut(&self, state: &DynState<'a>, budget: u64) -> Option<DynAction<'a>> {
+        let action = self.problem.in_place()?.cut(self.codec.state(state), budget)?;
+        Some(self.codec.box_action(action))
     }
 
     fn representative(&self, keep: Keep, state: &DynState<'a>) -> Option<DynState<'a>> {

@@ -210,6 +210,10 @@ impl<'a, C> InPlace<DynState<'a>, DynAction<'a>> for Ability<'_, 'a, C, ()> {
     fn restart(&self, start: &mut DynState<'a>, attempt: u64) -> bool {
         self.0.restart(start, attempt)
     }
+
+    fn cut(&self, state: &DynState<'a>, budget: u64) -> Option<DynAction<'a>> {
+        self.0.cut(state, budget)
+    }
 }
 
 #[deny(clippy::missing_trait_methods)]

@@ -4,6 +4,7 @@ use fastrand::Rng;
 
 use super::rules::{Rules, Score};
 use super::trail::Trail;
+use crate::problem::cost::sealed::Sealed;
 use crate::problem::{Cost, InPlace, SearchProblem, moves};
 use crate::run::{Halt, Meter, footprint, valid};
 
@@ -50,6 +51,20 @@ impl<P: SearchProblem> Branches<P> {
                 self.targets.push(target);
             }),
         }
+    }
+
+    /// Adds the problem's cut for solutions that cost `most` at most, and says whether it had one.
+    #[inline]
+    pub(super) fn add_cut(&mut self, trail: &Trail<'_, P>, bound: Score, most: u64) -> bool {
+        if P::Cost::INTEGRAL
+            && let Some(moves) = trail.problem.in_place()
+            && let Some(budget) = most.checked_sub(trail.cost().key())
+            && let Some(action) = moves.cut(&trail.end, budget)
+        {
+            self.list.push(Branch { depth: trail.depth(), bound, is_rated: false, action });
+            return true;
+        }
+        false
     }
 
     /// Puts the branches from `first` on in the problem's own order, or else in a random one.

@@ -159,7 +159,10 @@ impl<'p, P: SearchProblem> Cursor<'p, P> {
     ) -> Result<(), Halt> {
         local.meter.expand()?;
         let (problem, first) = (self.trail.problem, self.branches.list.len());
-        self.branches.add(&self.trail, bound);
+        let may_cut = rules.optimises() && rules.objective == Objective::Shortest && self.least > 0;
+        if !(may_cut && self.branches.add_cut(&self.trail, bound, !self.least)) {
+            self.branches.add(&self.trail, bound);
+        }
         let added = self.branches.list.len() - first;
         local.meter.generate(added);
         if added > 1 {
