@@ -93,3 +93,7 @@ struct Readme;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/fewer-states.md")]
 struct FewerStates;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/constraints.md")]
+struct Constraints;

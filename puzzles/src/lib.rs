@@ -2,9 +2,29 @@
 //!
 //! Hanoi and Tiles are always built. Each other module has a default feature of its name.
 
+#[cfg(feature = "cover")]
+pub mod cover;
+#[cfg(feature = "cryptarithm")]
+pub mod cryptarithm;
 #[cfg(feature = "graph")]
 pub mod graph;
 pub mod hanoi;
+#[cfg(any(feature = "cryptarithm", feature = "queens"))]
+mod named;
+#[cfg(feature = "packing")]
+pub mod packing;
+#[cfg(feature = "queens")]
+pub mod queens;
+#[cfg(any(
+    feature = "cover",
+    feature = "cryptarithm",
+    feature = "packing",
+    feature = "queens",
+    feature = "sudoku"
+))]
+mod shown;
 #[cfg(feature = "sliding")]
 pub mod sliding;
+#[cfg(feature = "sudoku")]
+pub mod sudoku;
 pub mod tiles;

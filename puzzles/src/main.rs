@@ -13,5 +13,15 @@ fn main() -> ExitCode {
     let cli = cli.puzzle::<puzzles::sliding::SlidingArgs>();
     #[cfg(feature = "graph")]
     let cli = cli.puzzle::<puzzles::graph::GraphArgs>();
+    #[cfg(feature = "cover")]
+    let cli = cli.puzzle::<puzzles::cover::CoverArgs>();
+    #[cfg(feature = "sudoku")]
+    let cli = cli.puzzle::<puzzles::sudoku::SudokuArgs>();
+    #[cfg(feature = "packing")]
+    let cli = cli.puzzle::<puzzles::packing::PackingArgs>();
+    #[cfg(feature = "queens")]
+    let cli = cli.puzzle::<puzzles::queens::QueensArgs>();
+    #[cfg(feature = "cryptarithm")]
+    let cli = cli.puzzle::<puzzles::cryptarithm::CryptarithmArgs>();
     cli.run()
 }

@@ -56,6 +56,9 @@ impl Verdict {
         };
         let found = words::priced(length, cost, nouns);
         match (better, self.status, bound) {
+            (None, ..) if cost == Amount::Whole(0) => {
+                format!("a solution of {}.", words::counted(length, nouns))
+            }
             (None, ..) => format!("a solution of {found}."),
             (Some(better), Status::Optimal, _) => format!("{found}. No solution is {better}."),
             (Some(better), _, None) => format!("{found}. A {better} solution may exist."),

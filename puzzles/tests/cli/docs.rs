@@ -137,7 +137,8 @@ fn the_tutorial_shows_what_happens() {
 #[test]
 fn every_help_has_examples_that_run() {
     let commands = ["solve", "compare", "count", "explore", "verify", "check"];
-    let leaves = commands.iter().cartesian_product(["", "hanoi", "tiles", "sliding", "graph"]);
+    let puzzles = "hanoi tiles sliding graph cover sudoku packing queens cryptarithm";
+    let leaves = commands.iter().cartesian_product(puzzles.split(' ').chain([""]));
     let topics = leaves.map(|(command, puzzle)| format!("{command} {puzzle}"));
     let examples = topics.chain(["", "list", "completions"].map(String::from)).flat_map(|topic| {
         let help = run(&format!("{topic} --help")).out;
@@ -149,6 +150,7 @@ fn every_help_has_examples_that_run() {
     let shell = Shell::new();
     shell.write("maze.txt", "S..#\n.#..\n...G\n");
     shell.write("roads.csv", "Oslo,Gol,190\nBergen,Gol,280\n");
+    shell.write("shifts.dlx", "mon tue wed\nmon tue\nwed\ntue wed\n");
     for example in examples.unique() {
         if let Some((instance, _)) =
             example.strip_prefix("statewalk verify").and_then(|rest| rest.split_once("--solution"))

@@ -1,17 +1,20 @@
 //! The `statewalk` command, run as a user runs it.
 
 mod commands;
+mod constraints;
 #[cfg(unix)]
 mod docs;
 mod each;
 mod files;
 mod input;
 mod mangled;
+mod pasted;
 #[cfg(unix)]
 mod process;
 mod readers;
 mod sliding;
 mod tables;
+mod tutorial;
 mod verify;
 
 use std::io::Write;

@@ -64,10 +64,20 @@ fn no_reader_panics_and_what_it_reads_prints_back() {
         let path = entry.unwrap().path();
         let (name, sample) =
             (path.file_name().unwrap().to_str().unwrap(), fs::read(&path).unwrap());
-        let own = ["hanoi", "tiles", "sliding", "graph"]
-            .iter()
-            .position(|puzzle| name.starts_with(puzzle))
-            .unwrap();
+        let own = [
+            "hanoi",
+            "tiles",
+            "sliding",
+            "graph",
+            "cover",
+            "sudoku",
+            "board",
+            "pieces",
+            "cryptarithm",
+        ]
+        .iter()
+        .position(|puzzle| name.starts_with(puzzle))
+        .unwrap();
         assert!(read_with_each(&sample)[own], "{name}");
 
         let mut random = Rng::with_seed(sample.len() as u64);

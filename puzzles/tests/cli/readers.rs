@@ -3,20 +3,25 @@
 use std::fmt::{Debug, Display};
 
 use statewalk::cli::input::{InputError, Source};
+use statewalk_puzzles::cover::CoverFile;
+use statewalk_puzzles::cryptarithm::Equation;
 use statewalk_puzzles::graph::{Edges, GraphFile};
 use statewalk_puzzles::hanoi::Position;
+use statewalk_puzzles::packing::{Pieces, Shape};
 use statewalk_puzzles::sliding::Board;
+use statewalk_puzzles::sudoku::Grid;
 use statewalk_puzzles::tiles::Bag;
 
-/// Gives the bytes to each reader, and says which took them: Hanoi, Tiles, sliding, graph.
+/// Gives the bytes to each reader, and says which took them: Hanoi, Tiles, sliding, graph, cover,
+/// Sudoku, a packing's board, its pieces, cryptarithm.
 ///
 /// None may panic, an error must point inside the text, and what is read must print as something
 /// that reads back the same.
-pub(crate) fn read_with_each(bytes: &[u8]) -> [bool; 4] {
+pub(crate) fn read_with_each(bytes: &[u8]) -> [bool; 9] {
     let Ok(source) =
         Source::from_bytes("input", bytes.to_vec()).inspect_err(|error| drop(error.to_string()))
     else {
-        return [false; 4];
+        return [false; 9];
     };
     let board = Board::read(&source, None);
     let size = board
@@ -40,6 +45,11 @@ pub(crate) fn read_with_each(bytes: &[u8]) -> [bool; 4] {
         reads_back(accepted(&source, Bag::read(&source)), Bag::read),
         reads_back(accepted(&source, board), |printed| Board::read(printed, size)),
         graph.is_some(),
+        reads_back(accepted(&source, CoverFile::read(&source)), CoverFile::read),
+        reads_back(accepted(&source, Grid::read(&source)), Grid::read),
+        reads_back(accepted(&source, Shape::read(&source)), Shape::read),
+        reads_back(accepted(&source, Pieces::read(&source)), Pieces::read),
+        reads_back(accepted(&source, Equation::read(&source)), Equation::read),
     ]
 }
 

@@ -5,8 +5,8 @@ use serde_json::json;
 use crate::{DATA, feed, run};
 
 /// An instance of each puzzle, and the length of its solution in `data/saved`. Those files were
-/// written by the first release, and every later one must pass them unchanged.
-pub(crate) fn saved() -> [(&'static str, String, u64); 5] {
+/// written by the release that added the puzzle, and every later one must pass them unchanged.
+pub(crate) fn saved() -> [(&'static str, String, u64); 10] {
     let file = |name: &str| shlex::try_quote(&format!("{DATA}/saved/{name}")).unwrap().into_owned();
     [
         ("hanoi", "hanoi --start 'A=3 B= C=2,1' --goal 'A=2,1 B= C=3'".into(), 5),
@@ -14,6 +14,11 @@ pub(crate) fn saved() -> [(&'static str, String, u64); 5] {
         ("sliding", "sliding 8 6 7 2 5 4 3 0 1".into(), 31),
         ("roads", format!("graph {} --from Bern --to Chur", file("roads.csv")), 3),
         ("maze", format!("graph {}", file("maze.txt")), 5),
+        ("cover", format!("cover {}", file("cover.dlx")), 3),
+        ("sudoku", "sudoku ....3. 1....4 .5.... ....2. 6....1 .2....".into(), 28),
+        ("packing", format!("packing --board 4x3 --pieces {}", file("pieces.txt")), 3),
+        ("queens", "queens --size 8".into(), 4),
+        ("cryptarithm", "cryptarithm DONALD+GERALD=ROBERT".into(), 4),
     ]
 }
 

@@ -1,3 +1,6 @@
+//! The water-jug puzzle with a command line: steps 3 to 5 of `docs/adding-a-puzzle.md`. Try
+//! `cargo run --example water -- solve jugs 3 5 4`.
+
 use std::fmt::{self, Write};
 
 use statewalk::cli::{Cli, InputError, Present, Puzzle, Visited, Visitor};
@@ -93,4 +96,30 @@ fn main() -> std::process::ExitCode {
 fn keeps_its_laws() {
     let report = statewalk::check::Check::new().run(&Jugs { small: 7, large: 100, target: 51 });
     assert!(report.is_ok(), "{report}");
+}
+
+#[test]
+fn its_abilities_save_work() {
+    use statewalk::{Search, Store, Strategy};
+
+    let jugs = Jugs { small: 7, large: 100, target: 51 };
+    let solve =
+        |strategy, store| Search::new().strategy(strategy).store(store).solve(&jugs).unwrap();
+    let (blind, guided) =
+        (solve(Strategy::Dijkstra, Store::Auto), solve(Strategy::AStar, Store::Auto));
+    let ranked = solve(Strategy::Bfs, Store::Ranked);
+    assert_eq!([blind.cost(), guided.cost(), ranked.cost()], [Some(14); 3]);
+    assert!(guided.stats().expanded() < blind.stats().expanded());
+}
+
+#[test]
+fn a_puzzle_that_draws_nothing_gets_every_page() {
+    let folder = tempfile::tempdir().unwrap();
+    for (command, text) in [("solve", "pour large"), ("compare", "idastar"), ("explore", "4/5")] {
+        let page = folder.path().join(command);
+        let arguments = ["water", command, "jugs", "3", "5", "4", "--html", page.to_str().unwrap()];
+        let code = Cli::new("water").puzzle::<Jugs>().run_from(arguments);
+        assert_eq!(code, std::process::ExitCode::SUCCESS);
+        assert!(std::fs::read_to_string(page).unwrap().contains(text), "{command}");
+    }
 }

@@ -1,3 +1,5 @@
+//! The water-jug puzzle, solved and compared: steps 1 and 2 of `docs/adding-a-puzzle.md`.
+
 use statewalk::{Search, SearchProblem};
 
 struct Jugs {
@@ -46,4 +48,9 @@ fn main() -> Result<(), statewalk::Error> {
         }
     }
     Ok(())
+}
+
+#[test]
+fn runs() {
+    main().unwrap();
 }

@@ -1,0 +1,10 @@
+//! Sudoku with sides of 4, 6, 9, 16 and 25, as an [`ExactCover`](statewalk::constraint::ExactCover).
+
+mod cli;
+mod grid;
+mod line;
+mod problem;
+mod read;
+
+pub use cli::SudokuArgs;
+pub use grid::Grid;
