@@ -135,13 +135,29 @@ impl Domains {
     #[inline]
     pub(super) fn contains(&self, slot: Slot, value: i64) -> bool {
         let position = value.wrapping_sub(slot.base).cast_unsigned();
-        let is_within = |at| (self.word(at)..=self.word(at + 1)).contains(&position);
+        let is_within = |at| (self.word(at) <= position) & (position <= self.word(at + 1));
+        let has_bit = |at| self.word(at) >> (position % 64) & 1 == 1;
+        // The operators that do not short-circuit leave no branch that depends on the value.
         match slot.form {
-            Form::Word => position < 64 && self.word(slot.variable) >> position & 1 == 1,
-            Form::Bits(at) => {
-                is_within(at) && self.word(bits_at(at, position)) >> (position % 64) & 1 == 1
-            }
+            Form::Word => (position < 64) & has_bit(slot.variable),
+            Form::Bits(at) => is_within(at) & has_bit(bits_at(at, position.min(self.word(at + 1)))),
             Form::Interval(at) => is_within(at),
+        }
+    }
+
+    /// A bit for each value from the least, if the domain has bits and spans 64 values at most.
+    #[inline]
+    pub(super) fn window(&self, slot: Slot) -> Option<u64> {
+        match slot.form {
+            Form::Word => {
+                Some(self.word(slot.variable) >> self.word(slot.variable).trailing_zeros())
+            }
+            Form::Bits(at) if self.word(at + 1) - self.word(at) < 64 => {
+                let (low, high) = (self.word(at), self.word(at + 1));
+                let [first, last] = [low, high].map(|end| u128::from(self.word(bits_at(at, end))));
+                Some(((last << 64 | first) >> (low % 64)) as u64 & mask(0, high - low))
+            }
+            _ => None,
         }
     }
 

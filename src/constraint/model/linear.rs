@@ -1,6 +1,6 @@
 //! Constraints on a linear sum. The builder has checked that no partial sum can overflow.
 
-use super::domains::{Conflict, Domains, Form, Slot};
+use super::domains::{Conflict, Domains, Slot};
 
 /// A sum lies within bounds.
 #[derive(Debug)]
@@ -61,16 +61,20 @@ impl Linear {
     fn match_pair(&self, domains: &mut Domains) -> Result<(), Conflict> {
         let mut open = self.terms.iter().filter(|term| domains.value(term.0).is_none());
         let (Some(&(x, a)), Some(&(y, b))) = (open.next(), open.next()) else { return Ok(()) };
-        if a.abs() != b.abs() || x.form != Form::Word || y.form != Form::Word {
+        let (true, Some(xs), Some(ys)) = (a.abs() == b.abs(), domains.window(x), domains.window(y))
+        else {
             return Ok(());
-        }
-        let (xs, ys) = (domains.word(x.variable), domains.word(y.variable));
-        let image = |from: u64, onto: u64| {
-            let from = if a == b { from.reverse_bits() } else { from };
-            from >> from.trailing_zeros() << onto.trailing_zeros()
         };
-        domains.keep_bits(x.variable, image(ys, xs))?;
-        domains.keep_bits(y.variable, image(xs, ys))
+        let image =
+            |from: u64| if a == b { from.reverse_bits() >> from.leading_zeros() } else { from };
+        for (slot, mut unmatched) in [(x, xs & !image(ys)), (y, ys & !image(xs))] {
+            let (min, _) = domains.bounds(slot);
+            while unmatched != 0 {
+                domains.remove(slot, min + i64::from(unmatched.trailing_zeros()))?;
+                unmatched &= unmatched - 1;
+            }
+        }
+        Ok(())
     }
 }
 

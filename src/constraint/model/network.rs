@@ -164,8 +164,18 @@ impl Network {
 fn exclude(domains: &mut Domains, members: &[Slot], place: usize) -> Result<(), Culprit> {
     let own = members[place];
     let (value, _) = domains.bounds(own);
-    for others in [&members[..place], &members[place + 1..]] {
-        for &other in others {
+    // Which members have the value is hard to predict, so it is first found without branches.
+    for (first, chunk) in (0..).step_by(64).zip(members.chunks(64)) {
+        let mut holders = 0_u64;
+        for &other in chunk.iter().rev() {
+            holders = holders << 1 | u64::from(domains.contains(other, value));
+        }
+        if (first..first + 64).contains(&place) {
+            holders ^= 1 << (place - first);
+        }
+        while holders != 0 {
+            let other = chunk[holders.trailing_zeros() as usize];
+            holders &= holders - 1;
             let result = domains.remove(other, value);
             result.map_err(|Conflict| Culprit::Pair([own.variable, other.variable]))?;
         }
