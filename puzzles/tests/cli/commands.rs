@@ -188,7 +188,20 @@ fn the_program_describes_itself() {
     run("list").says(0, "weighted-astar");
     let puzzles = run("list --format json").json(0)["puzzles"].take();
     let names = puzzles.as_array().unwrap().iter().map(|puzzle| &puzzle["name"]).collect_vec();
-    assert_eq!(names, ["hanoi", "tiles", "sliding", "graph"]);
+    assert_eq!(
+        names,
+        [
+            "hanoi",
+            "tiles",
+            "sliding",
+            "graph",
+            "cover",
+            "sudoku",
+            "packing",
+            "queens",
+            "cryptarithm"
+        ]
+    );
 }
 
 #[test]
