@@ -56,7 +56,8 @@ impl Context<'_> {
 
     /// The heading of a command's page.
     pub(super) fn subject(&self) -> Subject {
-        let title = self.instance.describe().unwrap_or_else(|| self.puzzle.to_owned());
+        let description = self.instance.describe().unwrap_or_default();
+        let title = description.lines().next().unwrap_or(self.puzzle).to_owned();
         Subject { puzzle: self.puzzle, title }
     }
 
@@ -84,8 +85,10 @@ pub(super) fn write_heading(
         (Some(only), None) | (None, Some(only)) => only,
         (None, None) => return Ok(()),
     };
-    out.styled(STRONG, &heading)?;
-    out.write_char('\n')
+    let mut lines = heading.lines();
+    out.styled(STRONG, lines.next().unwrap_or_default())?;
+    out.write_char('\n')?;
+    lines.try_for_each(|note| writeln!(out.printable(), "{note}"))
 }
 
 pub(super) fn begin_json<'a>(

@@ -37,6 +37,7 @@ pub(super) fn build(program: &Program) -> Command {
 fn with_puzzles(task: Command, program: &Program) -> Command {
     let name = task.get_name().to_owned();
     let flags = Task::example_flags(&name);
+    let task = task.arg(super::input::EncodingScope::option());
     let task =
         task.mut_args(|option| option.global(true).help_heading(format!("Options of {name}")));
     let leaves: Vec<Command> = program.plugins.iter().map(|p| leaf(&task, program, p)).collect();

@@ -35,7 +35,8 @@ pub trait Present: SearchProblem + Sized {
     /// Only those of `out`.
     fn write_action(&self, out: &mut impl Write, action: &Self::Action) -> fmt::Result;
 
-    /// The instance in a few words, such as "3 disks on 3 posts", to head the output.
+    /// The instance in a few words, such as "3 disks on 3 posts", to head the output. Any further
+    /// lines are notes, such as what was assumed, which a page's title leaves out.
     fn describe(&self) -> Option<String> {
         None
     }

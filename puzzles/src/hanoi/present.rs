@@ -8,6 +8,13 @@ use statewalk::cli::{Picture, Present, View};
 
 use super::{Error, Hanoi, Move, MoveRule, Word, picture, text};
 
+impl<W: Word> Hanoi<W> {
+    /// The default goal is the last post, which goes without saying only if they are A, B, C in order.
+    fn has_plain_posts(&self) -> bool {
+        self.named.posts().zip('A'..).all(|((name, _), letter)| name.chars().eq([letter]))
+    }
+}
+
 impl<W: Word> Present for Hanoi<W> {
     fn write_state(&self, out: &mut impl Write, state: &W) -> fmt::Result {
         write!(out, "{}", self.position(state))
@@ -28,7 +35,15 @@ impl<W: Word> Present for Hanoi<W> {
             MoveRule::Adjacent => ", adjacent moves",
             MoveRule::Cyclic => ", cyclic moves",
         };
-        Some(format!("{disks} disk{plural} on {} posts{rule}", self.packing.posts()))
+        let title = format!("{disks} disk{plural} on {} posts{rule}", self.packing.posts());
+        let goal = format!("\nThe goal is {}; --to or --goal sets it", self.position(&self.goal));
+        Some(title + if self.has_plain_posts() { "" } else { &goal })
+    }
+
+    fn instance_fields(&self, fields: &mut statewalk::cli::Fields) {
+        if !self.has_plain_posts() {
+            fields.add("goal", &self.position(&self.goal).to_string());
+        }
     }
 
     fn write_diagram(&self, out: &mut impl Write, state: &W) -> fmt::Result {

@@ -106,7 +106,13 @@ impl<W: Word> Present for Sliding<W> {
 
     fn describe(&self) -> Option<String> {
         let start = self.start();
-        Some(format!("Sliding puzzle, {}x{}: {start}", start.width(), start.height()))
+        let title = format!("Sliding puzzle, {}x{}: {start}", start.width(), start.height());
+        let goal = format!("\nThe goal is {}; --goal NUMBERS sets another", self.goal());
+        Some(title + if statewalk::SearchProblem::is_unsolvable(self) { &goal } else { "" })
+    }
+
+    fn instance_fields(&self, fields: &mut statewalk::cli::Fields) {
+        fields.add("goal", &self.goal().to_string());
     }
 
     fn write_diagram(&self, out: &mut impl Write, state: &State<W>) -> fmt::Result {

@@ -7,6 +7,9 @@ use super::board::{Board, BoardError, MAX_SIDE};
 
 const MAX_CELLS: usize = MAX_SIDE * MAX_SIDE;
 
+/// The most lines of title above a board.
+const MAX_TITLES: usize = 8;
+
 /// What may end a row, where the board is on one line. The first kind that occurs is taken.
 const ROW_ENDS: [&[char]; 4] = [&[']', ')', '}'], &['/'], &[';'], &['|']];
 
@@ -19,13 +22,32 @@ impl Board {
     /// Spaces, commas, semicolons, brackets, quotes and the lines of a drawn grid all separate
     /// numbers, and a board of single digits needs no separators. The shape is `size`, or else that
     /// of the rows (on lines of their own, in brackets, or ended by `/`, `;` or `|`), or else
-    /// square.
+    /// square. A title or a line with the board's size may stand above it.
     ///
     /// # Errors
     ///
     /// If the text is not a board, or its rows contradict `size`.
     pub fn read(source: &Source, size: Option<Size>) -> Result<Self, InputError> {
-        let rows = rows(source)?;
+        let lines = source.lines().filter(|line| !is_rule(line) && cells(line).next().is_some());
+        let lines = lines.take(MAX_TITLES + MAX_CELLS + 2).collect_vec();
+        let titles = lines.iter().take(MAX_TITLES).take_while(|line| is_title(line)).count();
+        let lines = &lines[if titles < lines.len() { titles } else { 0 }..];
+        Self::read_lines(source, lines, size).or_else(|fault| {
+            // Only what is no board as it stands is read as a board below its size.
+            let Some((sides, below)) = size_line(lines) else { return Err(fault) };
+            let rows = below.len() > 1;
+            let given = size.or_else(|| sides.iter().join("x").parse().ok().filter(|_| !rows));
+            let board = Self::read_lines(source, below, given)?;
+            let (width, height) = (board.width(), board.height());
+            if sides == [width, height] || sides == [height, width] {
+                return Ok(board);
+            }
+            Err(source.error(lines[0], format!("the board below this size is {width}x{height}")))
+        })
+    }
+
+    fn read_lines(source: &Source, lines: &[&str], size: Option<Size>) -> Result<Self, InputError> {
+        let rows = rows(source, lines)?;
         let cells = rows.concat();
         let number = |&cell: &&str| tile(source, cell);
         let tiles: Vec<u8> = cells.iter().map(number).try_collect()?;
@@ -56,8 +78,34 @@ fn is_rule(line: &str) -> bool {
     matches!(line, "sep=," | "sep=;") || line.chars().all(|c| "+-=|: ".contains(c))
 }
 
-fn rows(source: &Source) -> Result<Rows<'_>, InputError> {
-    let lines = || source.lines().filter(|line| !is_rule(line) && cells(line).next().is_some());
+/// Whether a line begins with a word and has no more numbers than words, which no row does, not even
+/// one with a blank written `x`.
+fn is_title(line: &str) -> bool {
+    let is_word = |cell: &str| cell.starts_with(char::is_alphabetic) && cell.chars().count() > 1;
+    let words = cells(line).filter(|cell| is_word(cell)).count();
+    cells(line).next().is_some_and(is_word) && 2 * words >= cells(line).count()
+}
+
+/// The sides in a first line such as `3`, `4 3` or `4x3`, and the lines below it, if those have
+/// as many cells as the sides call for, or make a square of another size.
+fn size_line<'l, 'a>(lines: &'l [&'a str]) -> Option<([usize; 2], &'l [&'a str])> {
+    let (first, below) = lines.split_first()?;
+    let words =
+        cells(first).flat_map(|cell| cell.split(['x', 'X', '×'])).filter(|it| !it.is_empty());
+    let sides: Vec<usize> = words.take(3).map(str::parse).try_collect().ok()?;
+    let sides = match sides[..] {
+        [side] => [side; 2],
+        [one, other] => [one, other],
+        _ => return None,
+    };
+    let fits =
+        sides[0].checked_mul(sides[1]) == Some(below.iter().flat_map(|it| cells(it)).count());
+    let is_square = sides[0] == sides[1] && below.iter().all(|it| cells(it).count() == below.len());
+    (!below.is_empty() && (fits || is_square && below.len() > 1)).then_some((sides, below))
+}
+
+fn rows<'a>(source: &Source, lines: &[&'a str]) -> Result<Rows<'a>, InputError> {
+    let lines = || lines.iter().copied();
     if let Some(extra) = lines().flat_map(cells).nth(MAX_CELLS) {
         let message = format!("a board has at most {MAX_CELLS} numbers, {MAX_SIDE} by {MAX_SIDE}");
         return Err(source.error(extra, message));

@@ -25,6 +25,7 @@ mod build;
 mod cells;
 mod chain;
 mod cli;
+mod columns;
 mod grid;
 mod improve;
 mod picture;

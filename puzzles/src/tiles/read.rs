@@ -5,6 +5,7 @@ use std::str::FromStr;
 use itertools::Itertools;
 use statewalk::cli::input::{InputError, Source};
 
+use super::columns::{COUNT_HEADERS, Columns, TILE_HEADERS, is};
 use super::tokens::{Kind, tokens, without_declaration};
 use super::{Bag, Tile, TooManyTiles};
 
@@ -13,9 +14,6 @@ const MAX_NESTING: usize = 16;
 
 /// The words that may stand before an opening bracket.
 const LISTS: [&str; 8] = ["List", "Seq", "Vector", "Array", "list", "listOf", "List.of", "vec!"];
-const TILE_HEADERS: [&str; 7] = ["tile", "tiles", "name", "kind", "type", "movement", "piece"];
-const COUNT_HEADERS: [&str; 8] =
-    ["count", "counts", "number", "n", "quantity", "qty", "amount", "times"];
 
 impl Tile {
     /// The tile of this name, in any letter case, with or without a `-` or `_` in it.
@@ -57,7 +55,7 @@ impl FromStr for Bag {
 
 impl Bag {
     /// Reads tile names, with `LeftRight*40` for repeats; a list pasted from Scala, Python or JSON;
-    /// or a table of tiles and counts.
+    /// or a table of tiles and counts, whose other columns are ignored.
     ///
     /// # Errors
     ///
@@ -67,10 +65,15 @@ impl Bag {
         let mut reader = Reader::new(source);
         // What stands above a header is a title, as long as it names no tile.
         let names_no_tile = |line: &&str| tokens(line).all(|(_, word)| Tile::named(word).is_none());
-        let above = lines.clone().take_while(names_no_tile).map(header);
-        if let Some((at, layout)) = above.enumerate().find_map(|(at, found)| Some((at, found?))) {
+        let above = lines.clone().take_while(names_no_tile).map(|line| header(source, line));
+        if let Some((at, layout)) =
+            above.enumerate().filter_map(|(at, found)| Some((at, found?))).last()
+        {
             reader.layout = layout;
-            lines.nth(at);
+            let header = lines.nth(at).unwrap_or_default();
+            if let Layout::Columns(columns) = layout {
+                return reader.read_columns(header, columns);
+            }
         } else if let Some(first) = lines.next() {
             reader.read_line(without_declaration(first))?;
         }
@@ -88,11 +91,29 @@ enum Layout {
     Table,
     /// Every line is a count and a name.
     CountFirst,
+    /// A table with further columns, which are ignored.
+    Columns(Columns),
 }
 
 /// The layout that a line announces, if it is a header.
-fn header(line: &str) -> Option<Layout> {
-    let is = |headers: &[&str], word: &str| headers.iter().any(|h| h.eq_ignore_ascii_case(word));
+fn header(source: &Source, line: &str) -> Option<Layout> {
+    // An empty first heading, as above a column that numbers the rows, may have been trimmed off.
+    let start = offset(source, line);
+    let line =
+        &source.text()[source.text()[..start].trim_end_matches('\t').len()..start + line.len()];
+    let columns = Columns::named(line).map(Layout::Columns);
+    if line.starts_with([',', ';']) || line.starts_with('\t') && line.matches('\t').count() > 1 {
+        return columns.or_else(|| header_of_words(line));
+    }
+    header_of_words(line).or(columns)
+}
+
+/// Where a slice of the source begins.
+fn offset(source: &Source, slice: &str) -> usize {
+    slice.as_ptr().addr() - source.text().as_ptr().addr()
+}
+
+fn header_of_words(line: &str) -> Option<Layout> {
     match tokens(line).map(|(_, word)| word).take(3).collect_vec()[..] {
         [a] if is(&TILE_HEADERS, a) => Some(Layout::List),
         [a, b] if is(&TILE_HEADERS, a) && is(&COUNT_HEADERS, b) => Some(Layout::Table),
@@ -117,6 +138,17 @@ impl<'a> Reader<'a> {
     fn new(source: &'a Source) -> Self {
         let (layout, bag, brackets) = (Layout::List, Bag::new(), Vec::new());
         Self { source, layout, bag, has_entries: false, waiting: None, uncounted: None, brackets }
+    }
+
+    /// Reads the rows below a header of more than a tile and a count.
+    fn read_columns(mut self, header: &'a str, columns: Columns) -> Result<Bag, InputError> {
+        let rest = &self.source.text()[offset(self.source, header)..];
+        for row in columns.rows(rest.split_once('\n').map_or("", |(_, below)| below)) {
+            let (name, count) = row.map_err(|(at, fault)| self.source.error(at, fault))?;
+            self.name(name)?;
+            self.count(count)?;
+        }
+        self.finish()
     }
 
     fn read_line(&mut self, line: &'a str) -> Result<(), InputError> {
@@ -146,11 +178,11 @@ impl<'a> Reader<'a> {
                 Kind::Stray => return Err(self.source.error(text, format!("unexpected `{text}`"))),
             }
         }
-        if self.brackets.is_empty() { self.settle() } else { Ok(()) }
+        if self.brackets.is_empty() { self.add_uncounted() } else { Ok(()) }
     }
 
     fn name(&mut self, name: &'a str) -> Result<(), InputError> {
-        self.settle()?;
+        self.add_uncounted()?;
         let error = |message| self.source.error(name, message);
         self.waiting = Some((Tile::named(name).ok_or_else(|| unknown(name, error))?, name));
         self.has_entries = true;
@@ -173,14 +205,14 @@ impl<'a> Reader<'a> {
     }
 
     /// Adds the last name once, now that no count can follow it.
-    fn settle(&mut self) -> Result<(), InputError> {
+    fn add_uncounted(&mut self) -> Result<(), InputError> {
         let Some((tile, name)) = self.waiting.take() else { return Ok(()) };
         self.uncounted.get_or_insert(name);
         self.bag.add(tile, 1).map_err(|fault| self.source.error(name, fault.to_string()))
     }
 
     fn bracket(&mut self, bracket: &'a str) -> Result<(), InputError> {
-        self.settle()?;
+        self.add_uncounted()?;
         let fault = match (self.brackets.last().copied(), bracket) {
             (Some("("), ")") | (Some("["), "]") | (Some("{"), "}") => {
                 self.brackets.pop();

@@ -1,8 +1,12 @@
 //! The layer that every reader shares.
 
+use std::io::Write;
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use statewalk::cli::input::{Size, Source, nearest};
 
-use crate::run;
+use crate::{feed, run};
 
 fn read(bytes: impl Into<Vec<u8>>) -> Result<String, String> {
     let source = Source::from_bytes("file", bytes.into()).map_err(|error| error.to_string())?;
@@ -30,16 +34,85 @@ fn every_ordinary_way_to_save_a_text_gives_the_same_text() {
 
 #[test]
 fn bytes_that_are_not_text_are_refused_at_their_place() {
-    let cases: [(&[u8], &str); 5] = [
-        (b"a b\r\n\xCC\xEE\xF1\xEA\xE2\xE0", "line 2, column 1: this is not UTF-8"),
-        (b"\xC3\xBC \xFC", "line 1, column 3: this is not UTF-8"),
-        (b"PK\x03\x04\x14\0\0\0", "line 1, column 6: a zero byte"),
-        (b"\xFF\xFEa\0\0\xD8b\0", "line 1, column 2: the UTF-16 text is broken"),
-        (b"\xFF\xFEa\0b", "line 1, column 2: the UTF-16 text is broken"),
+    let cases: [(&[u8], &str); 6] = [
+        (b"\xEF\xBB\xBF\xC3\xBC \xFC", "line 1, column 3: this is not UTF-8"),
+        (b"PK\x03\x04\x14\0\0\0", "this is a zip archive or a workbook"),
+        (b"abc\0", "line 1, column 4: a zero byte"),
+        (b"\xFF\xFEa\0\0\xD8b\0", "line 1, column 2: this is not UTF-16LE"),
+        (b"\xFF\xFEa\0b", "line 1, column 2: this is not UTF-16LE"),
+        (b"\x1F\x8B\x08\0\0\0", "cannot decompress file"),
     ];
     for (bytes, cause) in cases {
         assert!(read(bytes).unwrap_err().contains(cause), "{:?}", read(bytes));
     }
+}
+
+#[test]
+fn another_encoding_is_guessed_and_named() {
+    let cases: [(&[u8], &str, &str); 4] = [
+        (b"Troms\xF8,Bod\xF8\nBod\xF8,\xC5lesund", "Tromsø,Bodø\nBodø,Ålesund", "windows-1252"),
+        (b"\xD0\xE8\xEC,\xCC\xEE\xF1\xEA\xE2\xE0", "Рим,Москва", "windows-1251"),
+        (b"\xA3\xF3d\x9F,Gda\xF1sk\nWroc\xB3aw", "Łódź,Gdańsk\nWrocław", "windows-1250"),
+        (b"\x93\x8C\x8B\x9E,\x82\xA8\x82\xA8\x82\xB3\x82\xA9", "東京,おおさか", "Shift_JIS"),
+    ];
+    for (bytes, text, encoding) in cases {
+        let source = Source::from_bytes("file", bytes.into()).unwrap();
+        assert_eq!((source.text(), source.guessed_encoding()), (text, Some(encoding)));
+    }
+    let declared = b"<?xml version='1.0' encoding='ISO-8859-5'?>\xB0";
+    for (bytes, last) in [(&declared[..], 'А'), ("é".as_bytes(), 'é')] {
+        let source = Source::from_bytes("file", bytes.into()).unwrap();
+        assert_eq!((source.text().chars().last(), source.guessed_encoding()), (Some(last), None));
+    }
+}
+
+#[test]
+fn a_command_reports_a_guess_and_takes_an_encoding_for_any_puzzle() {
+    let board = b"# Z\xFCrich\n1 2\n0 3\n";
+    let guessed = feed("solve sliding --file -", board);
+    assert!(guessed.code == 0 && guessed.err.contains("guessed to be windows-1252"), "{guessed:?}");
+    let chosen = feed("solve --encoding latin1 sliding --file -", board);
+    assert_eq!((chosen.code, chosen.err.as_str()), (0, ""));
+    feed("count tiles --file - --encoding koi8-r", b"\xF2\xC9\xCD").refuses("`Рим` is not a tile");
+    feed("solve sliding --file - --encoding utf-8", board).refuses("column 4: this is not UTF-8");
+    run("solve hanoi --encoding klingon").refuses("give a label such as");
+}
+
+#[test]
+fn gzip_is_decompressed_with_all_its_members() {
+    let gzip = |text: &str| {
+        let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+        encoder.write_all(text.as_bytes()).unwrap();
+        encoder.finish().unwrap()
+    };
+    let mut bytes = [gzip("a b\r\n"), gzip("b c\r\n")].concat();
+    assert_eq!(read(bytes.clone()).as_deref(), Ok("a b\nb c\n"));
+    let checksum = bytes.len() - 8;
+    bytes[checksum] ^= 1;
+    assert!(read(bytes).unwrap_err().contains("cannot decompress"));
+}
+
+#[test]
+fn a_goal_is_named_where_it_decides_the_answer() {
+    run("solve sliding 0 1 2 3 4 5 6 8 7").says(1, "The goal is 1 2 3 4 5 6 7 8 0; --goal");
+    let shuffled = r#"solve hanoi --start '{"C": [], "A": [2, 1], "B": []}'"#;
+    run(shuffled).says(0, "The goal is C= A= B=2,1; --to or --goal");
+    assert_eq!(run(&format!("{shuffled} --format json")).json(0)["goal"], "C= A= B=2,1");
+}
+
+#[test]
+fn a_sliding_board_may_stand_below_a_title_or_its_size() {
+    for above in ["3", "3 3", "3x3", "Puzzle 7", "My board\n3", "c1,c2,c3"] {
+        let board = format!("{above}\n1 2 3\n4 5 6\n7 0 8\n");
+        assert_eq!(feed("solve sliding --file - --format json", board).json(0)["length"], 1);
+    }
+    assert_eq!(feed("solve sliding --file - --format json", "2\n1 2 0 3").json(0)["length"], 1);
+    assert_eq!(
+        feed("solve sliding --file - --format json", "2 3\n1 2 3\n4 0 5").json(0)["cost"],
+        1
+    );
+    feed("solve sliding --file -", "4\n1 2 3\n4 5 6\n7 0 8").refuses("line 1, column 1");
+    feed("solve sliding --file -", "1 2 x\n4 5 6\n7 0 8").refuses("`x` is not a tile");
 }
 
 #[test]

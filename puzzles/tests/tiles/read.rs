@@ -27,6 +27,7 @@ const FORMS: &[&str] = &[
     "My bag, 2026\n\n\"Tile\";\"Count\"\nInnerLeft;1\nLeftRight;2\nRightInner;1",
     "count\ttile\n1\tInnerLeft\n2\tLeftRight\n1\tRightInner",
     "| Tile | Count |\n|---|---|\n| InnerLeft | 1 |\n| LeftRight | 2 |\n| RightInner | 1 |",
+    "tile,count,remark\nInnerLeft,1,TopLeft 7\nLeftRight,2,\"a, b\nc\"\n,,\nRightInner,1,",
     "Tiles:\n- InnerLeft\n- LeftRight*2\n- RightInner",
 ];
 

@@ -1,91 +1,95 @@
-//! From bytes to clean text.
+//! From a file's bytes to text.
 
-/// Bytes that are not text: as much as could be read, and what comes next.
-pub(super) struct Garbled {
-    pub(super) before: String,
-    pub(super) cause: &'static str,
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
+/// The detector is shown this many bytes, from the line of the first that is not ASCII.
+const SAMPLE_BYTES: usize = 1 << 20;
+
+/// With no more bytes than this outside ASCII, the detector often errs.
+const FEW_BYTES: usize = 32;
+
+pub(super) struct Decoded {
+    /// All of the text, or the part before the fault.
+    pub(super) text: String,
+    pub(super) fault: Option<String>,
+    pub(super) guess: Option<&'static Encoding>,
 }
 
-pub(super) fn text(bytes: Vec<u8>) -> Result<String, Garbled> {
-    // Without a mark, UTF-16 shows in the zero bytes beside its first two characters.
-    let mut text = match bytes[..] {
-        [0xFF, 0xFE, ..] | [1..=0xFF, 0, 1..=0xFF, 0, ..] => utf16(&bytes, u16::from_le_bytes)?,
-        [0xFE, 0xFF, ..] | [0, 1..=0xFF, 0, 1..=0xFF, ..] => utf16(&bytes, u16::from_be_bytes)?,
-        _ => String::from_utf8(bytes).or_else(|error| {
-            let bytes = error.as_bytes();
-            western(bytes).ok_or_else(|| Garbled {
-                before: String::from_utf8_lossy(&bytes[..error.utf8_error().valid_up_to()]).into(),
-                cause: "this is not UTF-8 or UTF-16 text; save the file as UTF-8",
-            })
-        })?,
-    };
+/// Decodes in the encoding that the bytes are marked with, or else in the one that the user chose,
+/// or else in UTF-8 if they are that, or else in the one that they declare or a detector guesses.
+pub(super) fn text(bytes: Vec<u8>, chosen: Option<&'static Encoding>) -> Decoded {
+    // JSON is UTF-8 by its specification, so a saved solution opens beside a file in any encoding.
+    let is_json = || bytes.starts_with(b"{") && !bytes.contains(&0) && is_utf8(&bytes);
+    let known = (Encoding::for_bom(&bytes).map(|(encoding, _)| encoding))
+        .or_else(|| chosen.filter(|_| !is_json()))
+        .or_else(|| unmarked_utf16(&bytes))
+        .or_else(|| is_utf8(&bytes).then_some(UTF_8))
+        .or_else(|| xml_declaration(&bytes));
+    let encoding = known.unwrap_or_else(|| guess(&bytes));
+    let (mut text, is_whole) = convert(bytes, encoding);
+    let mut fault = (!is_whole).then(|| {
+        format!("this is not {} text; give --encoding, or save the file as UTF-8", encoding.name())
+    });
     // Old Windows tools end a file with Ctrl-Z.
     text.truncate(text.trim_end_matches('\u{1A}').len());
-    match text.find('\0') {
-        None => Ok(text),
-        Some(zero) => {
-            text.truncate(zero);
-            let cause = "a zero byte, so this is not a text file; save it as plain text or CSV";
-            Err(Garbled { before: text, cause })
-        }
+    if let Some(zero) = text.find('\0') {
+        text.truncate(zero);
+        fault = Some("a zero byte, so this is not a text file; save it as plain text".into());
+    }
+    Decoded { text, fault, guess: known.is_none().then_some(encoding) }
+}
+
+fn is_utf8(bytes: &[u8]) -> bool {
+    Encoding::utf8_valid_up_to(bytes) == bytes.len()
+}
+
+/// UTF-16 has zero bytes beside its first two characters. The detector never guesses it.
+fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
+    match bytes {
+        [1..=0xFF, 0, 1..=0xFF, 0, ..] => Some(UTF_16LE),
+        [0, 1..=0xFF, 0, 1..=0xFF, ..] => Some(UTF_16BE),
+        _ => None,
     }
 }
 
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, Garbled> {
-    let cause = "the UTF-16 text is broken here; save the file as UTF-8";
-    let (pairs, odd) = bytes.as_chunks();
-    let mut text = String::with_capacity(pairs.len());
-    for decoded in char::decode_utf16(pairs.iter().copied().map(unit)) {
-        match decoded {
-            Ok(c) => text.push(c),
-            Err(_) => return Err(Garbled { before: text, cause }),
-        }
-    }
-    if odd.is_empty() { Ok(text) } else { Err(Garbled { before: text, cause }) }
+/// The encoding in `<?xml version="1.0" encoding="ISO-8859-2"?>`.
+fn xml_declaration(bytes: &[u8]) -> Option<&'static Encoding> {
+    let declaration = bytes.strip_prefix(b"<?xml")?.split(|&byte| byte == b'>').next()?;
+    let (_, rest) = str::from_utf8(declaration).ok()?.split_once("encoding")?;
+    Encoding::for_label_no_replacement(rest.split(['"', '\'']).nth(1)?.as_bytes())
 }
 
-/// Reads Windows-1252, as spreadsheets save it, if the bytes look like it: accents come a few at a
-/// time, where another script fills whole words, and damaged UTF-8 still has sound sequences.
-fn western(bytes: &[u8]) -> Option<String> {
-    // Where it differs from Latin-1: bytes 0x80 to 0x9F, with `?` for those that it leaves unused.
-    const EXTRAS: &str = "€?‚ƒ„…†‡ˆ‰Š‹Œ?Ž??‘’“”•–—˜™š›œ?žŸ";
-    let is_plausible = bytes.utf8_chunks().all(|chunk| chunk.valid().is_ascii())
-        && bytes.split(|&byte| byte.is_ascii() || byte == 0xA0).all(|run| run.len() <= 3);
-    let decode = |&byte: &u8| match byte {
-        0x80..=0x9F => EXTRAS.chars().nth(usize::from(byte - 0x80)).filter(|&c| c != '?'),
-        _ => Some(char::from(byte)),
+fn guess(bytes: &[u8]) -> &'static Encoding {
+    let ascii = &bytes[..Encoding::ascii_valid_up_to(bytes)];
+    let rest = &bytes[ascii.iter().rposition(|&byte| byte == b'\n').unwrap_or(0)..];
+    let end = rest.len().min(ascii.len() + rest.len() - bytes.len() + SAMPLE_BYTES);
+    let (sample, mut detector) = (&rest[..end], EncodingDetector::new(Iso2022JpDetection::Deny));
+    detector.feed(sample, end == rest.len());
+    // A few names do not tell Latin alphabets apart: the detector takes `Tromsø` for Lithuanian.
+    // There it is given a Western domain as a hint, unless that turns letters into symbols.
+    let [western, general] =
+        [Some(&b"no"[..]), None].map(|it| detector.guess(it, Utf8Detection::Deny));
+    let letters = |it: &'static Encoding| it.decode(sample).0.matches(char::is_alphabetic).count();
+    let is_short = sample.iter().filter(|byte| !byte.is_ascii()).nth(FEW_BYTES).is_none();
+    if is_short && letters(western) >= letters(general) { western } else { general }
+}
+
+/// The text up to the first malformed byte, and whether that is all of it.
+fn convert(bytes: Vec<u8>, encoding: &'static Encoding) -> (String, bool) {
+    // A large file in UTF-8 is not copied.
+    let bytes = if encoding == UTF_8 {
+        match String::from_utf8(bytes) {
+            Ok(text) => return (text, true),
+            Err(error) => error.into_bytes(),
+        }
+    } else {
+        bytes
     };
-    is_plausible.then(|| bytes.iter().map(decode).collect())?
-}
-
-/// Makes line ends and spaces plain, and drops what is invisible.
-pub(super) fn clean(text: String) -> String {
-    if text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n' | b'\t')) {
-        return text;
-    }
-    let mut clean = String::with_capacity(text.len());
-    let mut chars = text.chars().peekable();
-    while let Some(c) = chars.next() {
-        match c {
-            '\r' if chars.peek() == Some(&'\n') => {}
-            '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => clean.push('\n'),
-            '\u{FEFF}' | '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{2060}' | '\u{AD}' => {}
-            c if c.is_whitespace() && !matches!(c, '\n' | '\t') => clean.push(' '),
-            c => clean.push(c),
-        }
-    }
-    clean
-}
-
-/// Empties the lines of a Markdown fence that encloses the whole text, so that others keep their
-/// numbers.
-pub(super) fn unfence(text: String) -> String {
-    let fenced = text.trim().strip_prefix("```").and_then(|rest| rest.strip_suffix("\n```"));
-    match fenced.and_then(|rest| rest.split_once('\n')) {
-        Some((_, body)) => {
-            let above = &text[..text.len() - text.trim_start().len()];
-            format!("{above}\n{body}\n")
-        }
-        None => text,
-    }
+    let mut decoder = encoding.new_decoder_without_bom_handling();
+    let room = decoder.max_utf8_buffer_length_without_replacement(bytes.len());
+    let mut text = String::with_capacity(room.unwrap_or(0));
+    let (result, _) = decoder.decode_to_string_without_replacement(&bytes, &mut text, true);
+    text.shrink_to_fit();
+    (text, result == DecoderResult::InputEmpty)
 }

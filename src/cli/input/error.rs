@@ -93,7 +93,7 @@ fn tail(text: &str) -> String {
     }
 }
 
-/// Keeps a user's text from steering the terminal.
+/// Keeps a user's text from sending control sequences to the terminal.
 fn printable(text: &str) -> String {
     let shown = |c: char| match c {
         '\t' | '\n' => ' ',

@@ -1,11 +1,12 @@
 //! A file or an argument, as clean text.
 
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::{InputError, decode};
+use encoding_rs::Encoding;
+
+use super::decode::{self, Decoded};
+use super::error::InputError;
+use super::{bytes, clean, encoding};
 
 /// Text to be read, and the name that errors call it by.
 ///
@@ -15,38 +16,51 @@ use super::{InputError, decode};
 pub struct Source {
     name: String,
     text: String,
+    guess: Option<&'static Encoding>,
 }
 
 impl Source {
-    /// The largest file that is read: 1 GiB.
-    pub const MAX_BYTES: u64 = 1 << 30;
+    /// The largest file that is read, before and after it is decompressed: 1 GiB.
+    pub const MAX_BYTES: u64 = bytes::MAX_BYTES;
 
     /// Text from an argument, with a name such as `--start`.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { name: name.into(), text: decode::clean(text.into()) }
+        Self { name: name.into(), text: clean::clean(text.into()), guess: None }
     }
 
-    /// The contents of a file in UTF-8, UTF-16 or Windows-1252. A Markdown fence around the whole
-    /// of it is dropped.
+    /// The contents of a file, perhaps compressed with gzip. Its encoding is the one that it is
+    /// marked with, or that of a running command's `--encoding`, or UTF-8, or else a
+    /// [guess](Self::guessed_encoding). A Markdown fence around the whole of it is dropped.
     ///
     /// # Errors
     ///
-    /// If the bytes are not such text, or hold a spreadsheet's error, such as `#N/A`.
+    /// If the bytes are not text, or hold a spreadsheet's error, such as `#N/A`.
     pub fn from_bytes(name: impl Into<String>, bytes: Vec<u8>) -> Result<Self, InputError> {
-        match decode::text(bytes) {
-            Ok(text) => {
-                let source = Self { name: name.into(), text: decode::unfence(decode::clean(text)) };
-                match source.text.lines().find_map(spreadsheet_error) {
-                    Some(cell) => {
-                        Err(source.error(cell, "a spreadsheet left an error in this cell"))
-                    }
-                    None => Ok(source),
-                }
+        Self::decode(name.into(), bytes)
+    }
+
+    fn decode(name: String, bytes: Vec<u8>) -> Result<Self, InputError> {
+        let bytes = bytes::decompress(bytes)
+            .map_err(|cause| InputError::new(format!("cannot decompress {name}: {cause}")))?;
+        let container = bytes::container(&bytes);
+        let Decoded { text, fault, guess } = decode::text(bytes, encoding::chosen());
+        let source = Self { name, text: clean::unfence(clean::clean(text)), guess };
+        match (fault, container) {
+            (Some(_), Some(container)) => {
+                let fault = format!("this is {container}; unpack it, or save it as plain text");
+                return Err(source.error(&source.text[..0], fault));
             }
-            Err(decode::Garbled { before, cause }) => {
-                let source = Self::new(name, before);
-                Err(source.error(&source.text[source.text.len()..], cause))
+            (Some(fault), None) => {
+                return Err(source.error(&source.text[source.text.len()..], fault));
             }
+            (None, _) => {}
+        }
+        if let Some(guess) = guess {
+            encoding::report_guess(&source.name, guess);
+        }
+        match spreadsheet_error(&source.text) {
+            Some(cell) => Err(source.error(cell, "a spreadsheet left an error in this cell")),
+            None => Ok(source),
         }
     }
 
@@ -58,9 +72,9 @@ impl Source {
     pub fn read(path: impl AsRef<Path>) -> Result<Self, InputError> {
         let path = path.as_ref();
         let (name, bytes) = if path == Path::new("-") {
-            ("standard input".to_owned(), read_stdin())
+            ("standard input".to_owned(), bytes::read_stdin())
         } else {
-            (path.display().to_string(), read_file(path))
+            (path.display().to_string(), bytes::read_file(path))
         };
         match bytes {
             Ok(bytes) => Self::from_bytes(name, bytes),
@@ -72,6 +86,12 @@ impl Source {
     #[must_use]
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The name of the file's encoding, such as `windows-1251`, if it had to be guessed.
+    #[must_use]
+    pub fn guessed_encoding(&self) -> Option<&'static str> {
+        self.guess.map(Encoding::name)
     }
 
     /// The whole text, with its comments and blank lines.
@@ -101,36 +121,20 @@ impl Source {
 }
 
 /// A cell such as `#REF!`, which would otherwise pass for a comment and take its row with it.
-fn spreadsheet_error(line: &str) -> Option<&str> {
+fn spreadsheet_error(text: &str) -> Option<&str> {
     const ERRORS: [&str; 7] = ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"];
     const BREAKS: [char; 4] = [',', ';', '\t', ' '];
-    let (before, rest) = line.split_at(line.find('#')?);
-    let is_quoted = before.matches('"').count() % 2 == 1;
-    let opens_cell = !is_quoted && (before.is_empty() || before.ends_with(BREAKS));
-    rest.split(BREAKS).next().filter(|cell| opens_cell && ERRORS.contains(cell))
-}
-
-fn read_stdin() -> io::Result<Vec<u8>> {
-    // A second reader would find it empty, and take that for the user's meaning.
-    static TAKEN: AtomicBool = AtomicBool::new(false);
-    if TAKEN.swap(true, Ordering::Relaxed) {
-        return Err(io::Error::other("only one file can be `-`"));
+    let mut unread = text;
+    loop {
+        let (above, rest) = unread.split_at(unread.find('#')?);
+        let before = above.rsplit('\n').next().unwrap_or_default();
+        let (rest, below) = rest.split_once('\n').unwrap_or((rest, ""));
+        let is_quoted = before.matches('"').count() % 2 == 1;
+        let opens_cell = !is_quoted && (before.is_empty() || before.ends_with(BREAKS));
+        let cell = rest.split(BREAKS).next().filter(|cell| opens_cell && ERRORS.contains(cell));
+        if cell.is_some() {
+            return cell;
+        }
+        unread = below;
     }
-    read_all(io::stdin().lock(), 0)
-}
-
-fn read_file(path: &Path) -> io::Result<Vec<u8>> {
-    let file = File::open(path)?;
-    let length = file.metadata()?.len();
-    read_all(file, length)
-}
-
-fn read_all(reader: impl Read, expected: u64) -> io::Result<Vec<u8>> {
-    let too_large = || io::Error::other("it is larger than the limit of 1 GiB");
-    if expected > Source::MAX_BYTES {
-        return Err(too_large());
-    }
-    let mut bytes = Vec::with_capacity(expected as usize);
-    let length = reader.take(Source::MAX_BYTES + 1).read_to_end(&mut bytes)?;
-    if length as u64 > Source::MAX_BYTES { Err(too_large()) } else { Ok(bytes) }
 }
