@@ -21,13 +21,20 @@ for (const [verb, as] of [
 const EDGES = `from,to\n"${NAME}",b\nb,c\n`;
 
 testPage(
-  "a puzzle that draws nothing is shown as text",
+  "a state that has no picture is shown as text",
+  { command: "solve graph - --to d --from", last: NAME, input: `${EDGES}d,c\n`, exit: 1 },
+  async (page) => {
+    const shown = (await pieces(page, "#stage")).map((piece) => piece.text);
+    assert.deepEqual(shown, [NAME]);
+  },
+);
+
+testPage(
+  "a node's name in the picture of a path",
   { command: "solve graph - --to c --from", last: NAME, input: EDGES },
   async (page) => {
-    const shown = async () => (await pieces(page, "#stage")).map((piece) => piece.text);
-    assert.deepEqual(await shown(), [NAME]);
-    await page.click("#last");
-    assert.deepEqual(await shown(), ["c"]);
+    assert.equal(await page.locator("img, parsererror").count(), 0);
+    assert.ok((await page.locator("text").allTextContents()).includes(`${NAME.slice(0, 13)}…`));
   },
 );
 

@@ -1,14 +1,15 @@
-//! A graph as a file gave it: its edges, what its nodes are called, and any ends that it marks.
+//! A graph file as a petgraph graph.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
+use std::sync::OnceLock;
 
 use statewalk::cli::input::{InputError, Source};
 use statewalk::graph::petgraph::graph::{DiGraph, NodeIndex};
 
-use super::maze::Maze;
-use super::read::{self, Draft, NameSet, Weight};
+use super::model::{self, Model};
+use super::read::{self, Options};
 
-/// An edge list, a DIMACS file or a text maze, read into petgraph.
+/// A graph file in any of the formats that the `graph` puzzle reads, as a petgraph graph.
 ///
 /// ```
 /// use statewalk::cli::input::Source;
@@ -23,13 +24,12 @@ use super::read::{self, Draft, NameSet, Weight};
 /// ```
 #[derive(Clone, Debug)]
 pub struct GraphFile {
-    edges: Edges,
-    names: Names,
-    pub(super) is_weighted: bool,
-    pub(super) is_undirected: bool,
-    /// The edges as the file counts them, and the lines above them that were taken as headings.
-    listed: usize,
-    headings: usize,
+    model: Model,
+    /// A grid's nodes in order, since they have gaps and petgraph's indices have none.
+    cells: Option<Vec<u32>>,
+    starts: Vec<NodeIndex>,
+    goals: Vec<NodeIndex>,
+    edges: OnceLock<Edges>,
 }
 
 /// A file's graph, in the narrowest type that holds its weights. An undirected edge is two opposite
@@ -43,75 +43,49 @@ pub enum Edges {
     Decimal(DiGraph<(), f64>),
 }
 
-#[derive(Clone, Debug)]
-pub(super) enum Names {
-    Listed(NameSet),
-    /// The numbers from one to this.
-    Numbered(usize),
-    Cells(Maze),
-}
-
-impl Names {
-    fn count(&self) -> usize {
-        match self {
-            Self::Listed(names) => names.len(),
-            Self::Numbered(count) => *count,
-            Self::Cells(maze) => maze.floor_count(),
-        }
-    }
-}
-
 impl GraphFile {
     /// The most nodes that a file may have.
-    pub const MAX_NODES: usize = 50_000_000;
+    pub const MAX_NODES: usize = model::MAX_NODES;
     /// The most edges that a file may list.
-    pub const MAX_EDGES: usize = 200_000_000;
+    pub const MAX_EDGES: usize = model::MAX_EDGES;
 
     /// Reads any of the formats, which it tells apart by their content. With `undirected`, every
-    /// edge goes both ways; a maze and a DIMACS `p edge` file are undirected anyway.
+    /// edge goes both ways; without it, edges go as the file declares.
     ///
     /// # Errors
     ///
     /// If the text is no graph, can be read in two ways, has a weight that is negative, missing or
     /// not a number, or passes a limit.
     pub fn parse(source: &Source, undirected: bool) -> Result<Self, InputError> {
-        let Draft { mut arcs, names, is_weighted, is_undirected, headings } = read::any(source)?;
-        let (listed, is_undirected) = (arcs.len(), is_undirected || undirected);
-        if is_undirected {
-            let both = |(from, to, weight)| {
-                [(from, to, weight), (to, from, weight)]
-                    .into_iter()
-                    .take(1 + usize::from(from != to))
-            };
-            arcs = arcs.into_iter().flat_map(both).collect();
-        }
-        // A node's edges then lie together in memory, which every search is the quicker for.
-        arcs.sort_by_key(|&(from, ..)| from);
-        let edges = match build(names.count(), &arcs, Weight::whole) {
-            Some(graph) => Edges::Whole(graph),
-            None => Edges::Decimal(
-                build(names.count(), &arcs, |weight| Some(weight.decimal())).unwrap_or_default(),
-            ),
-        };
-        Ok(Self { edges, names, is_weighted, is_undirected, listed, headings })
+        let model = read::any(source, &Options { undirected, ..Options::default() })?.build();
+        let cells = model.graph.grid().map(|grid| grid.nodes().collect::<Vec<_>>());
+        let indices = |nodes: &[u32]| nodes.iter().map(|&it| index(cells.as_deref(), it)).collect();
+        let (starts, goals) = (indices(&model.starts), indices(&model.goals));
+        Ok(Self { model, cells, starts, goals, edges: OnceLock::new() })
     }
 
-    /// The graph.
+    /// The graph. It is built when it is first asked for.
     #[must_use]
     pub fn edges(&self) -> &Edges {
-        &self.edges
+        self.edges.get_or_init(|| {
+            if self.model.graph.is_decimal() {
+                Edges::Decimal(self.build(f64::from_bits))
+            } else {
+                Edges::Whole(self.build(|weight| weight))
+            }
+        })
     }
 
-    /// The cells that a maze marks `S`. Other files mark none.
+    /// The cells that a maze marks `S`, or the starts in the DOT that `explore` writes.
     #[must_use]
     pub fn starts(&self) -> &[NodeIndex] {
-        self.maze().map_or(&[], Maze::starts)
+        &self.starts
     }
 
-    /// The cells that a maze marks `G`. Other files mark none.
+    /// The cells that a maze marks `G` or `E`, or the goals in the DOT that `explore` writes.
     #[must_use]
     pub fn goals(&self) -> &[NodeIndex] {
-        self.maze().map_or(&[], Maze::goals)
+        &self.goals
     }
 
     /// What the file calls a node: in a maze, `ROW,COLUMN` from 1.
@@ -121,7 +95,7 @@ impl GraphFile {
     /// When it is displayed, if the node is not of this graph.
     #[must_use]
     pub fn name(&self, node: NodeIndex) -> impl Display + '_ {
-        Name(&self.names, node)
+        NameOf(self, node.index())
     }
 
     /// The node that has this [name](Self::name).
@@ -130,79 +104,37 @@ impl GraphFile {
     ///
     /// If there is none. The error suggests the nearest name.
     pub fn node(&self, name: &Source) -> Result<NodeIndex, InputError> {
-        let text = name.text().trim();
-        let unknown = |why: String| name.error(text, format!("unknown node `{text}`{why}"));
-        match &self.names {
-            Names::Listed(names) => {
-                let found = names.get_index_of(&*read::composed(text.into()));
-                found.map(NodeIndex::new).ok_or_else(|| unknown(String::new()).suggest(text, names))
+        Ok(index(self.cells.as_deref(), self.model.node(name)?))
+    }
+
+    fn model_node(&self, index: usize) -> u32 {
+        self.cells.as_ref().map_or(index as u32, |cells| cells[index])
+    }
+
+    fn build<C>(&self, cost: fn(u64) -> C) -> DiGraph<(), C> {
+        let Model { graph, report, .. } = &self.model;
+        let arcs = report.edges * if report.directed { 1 } else { 2 };
+        let mut built = DiGraph::with_capacity(report.nodes, arcs);
+        (0..report.nodes).for_each(|_| _ = built.add_node(()));
+        // petgraph lists a node's edges newest first.
+        for from in (0..report.nodes).rev() {
+            for step in graph.steps(self.model_node(from)).into_iter().rev() {
+                let to = index(self.cells.as_deref(), step.target);
+                built.add_edge(NodeIndex::new(from), to, cost(graph.weight(step)));
             }
-            Names::Numbered(count) => match text.parse() {
-                Ok(number) if (1..=*count).contains(&number) => Ok(NodeIndex::new(number - 1)),
-                _ => Err(unknown(format!(": the nodes are numbered from 1 to {count}"))),
-            },
-            Names::Cells(maze) => maze.node_named(text).map_err(|why| unknown(format!(": {why}"))),
         }
-    }
-
-    pub(super) fn maze(&self) -> Option<&Maze> {
-        if let Names::Cells(maze) = &self.names { Some(maze) } else { None }
-    }
-
-    /// The file in a few words. It owns up to any lines that were not read as edges, and to two
-    /// nodes that may have been meant as one.
-    pub(super) fn describe(&self) -> String {
-        let some = |count: usize, noun: &str| {
-            format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-        };
-        if let Some(maze) = self.maze() {
-            let [rows, columns] = maze.size();
-            return format!("A maze of {} and {}", some(rows, "row"), some(columns, "column"));
-        }
-        let kind = if self.is_undirected { "An undirected" } else { "A directed" };
-        let graph = format!(
-            "{kind} graph of {} and {}",
-            some(self.names.count(), "node"),
-            some(self.listed, "edge")
-        );
-        let graph = match self.headings {
-            0 => graph,
-            lines => format!("{graph}, below {}", some(lines, "heading line")),
-        };
-        let Names::Listed(names) = &self.names else { return graph };
-        match read::lookalikes(names) {
-            Some([one, other]) => format!("{graph}; `{one}` and `{other}` are different nodes"),
-            None => graph,
-        }
+        built
     }
 }
 
-struct Name<'a>(&'a Names, NodeIndex);
-
-impl Display for Name<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0 {
-            Names::Listed(names) => f.write_str(&names[self.1.index()]),
-            Names::Numbered(_) => write!(f, "{}", self.1.index() + 1),
-            Names::Cells(maze) => {
-                let [row, column] = maze.cell(self.1);
-                write!(f, "{},{}", row + 1, column + 1)
-            }
-        }
-    }
+fn index(cells: Option<&[u32]>, node: u32) -> NodeIndex {
+    NodeIndex::new(cells.map_or(node as usize, |cells| cells.partition_point(|&it| it < node)))
 }
 
-/// The graph, if `cost` accepts every weight.
-fn build<C>(
-    nodes: usize,
-    arcs: &[(u32, u32, Weight)],
-    cost: impl Fn(Weight) -> Option<C>,
-) -> Option<DiGraph<(), C>> {
-    let mut graph = DiGraph::with_capacity(nodes, arcs.len());
-    (0..nodes).for_each(|_| _ = graph.add_node(()));
-    // petgraph lists a node's edges newest first.
-    for &(from, to, weight) in arcs.iter().rev() {
-        graph.add_edge(from.into(), to.into(), cost(weight)?);
+struct NameOf<'a>(&'a GraphFile, usize);
+
+impl Display for NameOf<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.model.graph.name(self.0.model_node(self.1)).fmt(f)
     }
-    Some(graph)
 }

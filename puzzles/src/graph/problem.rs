@@ -1,188 +1,196 @@
-//! A file's graph as a problem: the engine's adaptor, with the file's names and a maze's geometry.
+//! The paths between a graph's starts and its goals, as a problem.
 
-use std::fmt::{self, Write};
+use std::marker::PhantomData;
+use std::sync::OnceLock;
 
-use itertools::Itertools;
-use statewalk::cli::input::{InputError, Source};
-use statewalk::cli::{Picture, Present, View};
-use statewalk::graph::petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
-use statewalk::graph::{GraphProblem, Step};
-use statewalk::{Cost, Error, Predecessors, Ranking, SearchProblem, Solution};
+use statewalk::{Cost, Predecessors, Ranking, SearchProblem};
 
-use super::maze::Cell;
-use super::{GraphFile, picture};
-
-type Move<C> = Step<NodeIndex, EdgeIndex, C>;
+use super::adjacency::Incoming;
+use super::grid::Cell;
+use super::model::{Graph, Model, Step};
 
 /// With more goals than this, finding the nearest costs more than the estimate saves.
 const MOST_TARGETS: usize = 16;
 
-/// A larger maze is drawn only on request.
-const MOST_CELLS_DRAWN: usize = 250 * 250;
+/// The types that a file's weights are read into.
+pub(super) trait Weight: Cost {
+    fn from_stored(bits: u64) -> Self;
+}
 
-/// Costs that a distance in cells can be given in.
-pub(super) trait Distance: Cost + From<u32> {}
+impl Weight for u64 {
+    #[inline]
+    fn from_stored(bits: u64) -> Self {
+        bits
+    }
+}
 
-impl<C: Cost + From<u32>> Distance for C {}
+impl Weight for f64 {
+    #[inline]
+    fn from_stored(bits: u64) -> Self {
+        Self::from_bits(bits)
+    }
+}
 
-pub(super) struct Routes<'a, P> {
-    pub(super) file: &'a GraphFile,
-    adaptor: P,
-    /// A maze's goals, if there are few enough to steer by.
+/// A graph and the ends of its paths: all of a problem that does not depend on the type of cost.
+pub(super) struct Query<'a> {
+    pub(super) model: &'a Model,
+    /// Where either list is empty, any node will do.
+    pub(super) starts: Vec<u32>,
+    pub(super) goals: Vec<u32>,
+    goal_bits: Vec<u64>,
+    /// A grid's goals, if there are few enough for the heuristic, and the least cost of a move.
     targets: Vec<Cell>,
-    has_free_ends: bool,
+    least_cost: u64,
+    incoming: OnceLock<Incoming>,
+    is_acyclic: OnceLock<bool>,
 }
 
-/// The paths from `starts` to `goals`. Where either list is empty, any node will do.
-pub(super) fn routes<'a, C: Distance>(
-    file: &'a GraphFile,
-    graph: &'a DiGraph<(), C>,
-    starts: &[NodeIndex],
-    goals: &[NodeIndex],
-) -> Result<impl Present + use<'a, C>, InputError> {
-    let adapt = || -> Result<_, Error> {
-        let mut adaptor = GraphProblem::weighted(graph, |&cost: &C| cost)?;
-        if !starts.is_empty() {
-            adaptor = adaptor.starting_at(starts.iter().copied())?;
+impl<'a> Query<'a> {
+    pub(super) fn new(model: &'a Model, starts: Vec<u32>, goals: Vec<u32>) -> Self {
+        let mut goal_bits = vec![0; model.graph.bound().div_ceil(64)];
+        for &goal in &goals {
+            goal_bits[goal as usize / 64] |= 1 << (goal % 64);
         }
-        if goals.is_empty() { Ok(adaptor) } else { adaptor.ending_at(goals.iter().copied()) }
-    };
-    let adaptor = adapt().map_err(|error| InputError::new(error.to_string()))?;
-    let maze = file.maze().filter(|_| goals.len() <= MOST_TARGETS);
-    let targets = maze.iter().flat_map(|maze| goals.iter().map(|&goal| maze.cell(goal))).collect();
-    Ok(Routes { file, adaptor, targets, has_free_ends: starts.is_empty() && goals.is_empty() })
+        let grid = model.graph.grid().filter(|_| goals.len() <= MOST_TARGETS);
+        let targets = grid.iter().flat_map(|grid| goals.iter().map(|&it| grid.cell(it))).collect();
+        let costs = grid.filter(|_| model.report.weight.is_some());
+        let least_cost = costs.and_then(|grid| grid.nodes().map(|it| grid.cost(it)).min());
+        let (least_cost, incoming, is_acyclic) =
+            (least_cost.unwrap_or(1), OnceLock::new(), OnceLock::new());
+        Self { model, starts, goals, goal_bits, targets, least_cost, incoming, is_acyclic }
+    }
+
+    fn listed_or_all<'s>(&'s self, listed: &'s [u32]) -> Box<dyn Iterator<Item = u32> + Send + 's> {
+        if listed.is_empty() { self.model.graph.nodes() } else { Box::new(listed.iter().copied()) }
+    }
+
+    /// Whether a depth-first search from the starts meets a node that is on its own path.
+    fn reaches_cycle(&self) -> bool {
+        const OPEN: u8 = 1;
+        const CLOSED: u8 = 2;
+        let (mut marks, mut stack) = (vec![0; self.model.graph.bound()], Vec::new());
+        for start in self.listed_or_all(&self.starts) {
+            stack.push((start, OPEN));
+            while let Some((node, wanted)) = stack.pop() {
+                let mark = &mut marks[node as usize];
+                match (*mark, wanted) {
+                    (OPEN, OPEN) => return true,
+                    (0, _) => {
+                        *mark = OPEN;
+                        stack.push((node, CLOSED));
+                        self.model.graph.for_each_step(node, |it| stack.push((it.target, OPEN)));
+                    }
+                    _ => *mark = CLOSED,
+                }
+            }
+        }
+        false
+    }
 }
 
-impl<C: Distance, P> SearchProblem for Routes<'_, P>
-where
-    P: SearchProblem<State = NodeIndex, Action = Move<C>, Cost = C>,
-{
-    type State = NodeIndex;
-    type Action = Move<C>;
+impl Ranking<u32> for Query<'_> {
+    #[inline]
+    fn size(&self) -> u64 {
+        self.model.graph.bound() as u64
+    }
+    #[inline]
+    fn rank(&self, &node: &u32) -> u64 {
+        node.into()
+    }
+    #[inline]
+    fn unrank(&self, rank: u64) -> u32 {
+        rank as u32
+    }
+}
+
+impl Predecessors<u32, Step> for Query<'_> {
+    #[inline]
+    fn for_each(&self, &target: &u32, mut emit: impl FnMut(Step, u32)) {
+        let mut emit = |arc, from| emit(Step { target, arc }, from);
+        match &self.model.graph {
+            Graph::Listed(arcs, _) => {
+                for &[arc, from] in self.incoming.get_or_init(|| arcs.incoming()).of(target) {
+                    emit(arc, from);
+                }
+            }
+            Graph::Grid(grid) => grid.for_each_in(target, emit),
+        }
+    }
+}
+
+pub(super) struct Routes<'a, C> {
+    pub(super) query: Query<'a>,
+    cost: PhantomData<C>,
+}
+
+impl<'a, C> Routes<'a, C> {
+    pub(super) fn new(query: Query<'a>) -> Self {
+        Self { query, cost: PhantomData }
+    }
+}
+
+impl<C: Weight> SearchProblem for Routes<'_, C> {
+    type State = u32;
+    type Action = Step;
     type Cost = C;
 
-    fn starts(&self) -> impl IntoIterator<Item = NodeIndex> {
-        self.adaptor.starts()
+    fn starts(&self) -> impl IntoIterator<Item = u32> {
+        self.query.listed_or_all(&self.query.starts)
     }
 
     #[inline]
-    fn successors(&self, node: &NodeIndex, emit: impl FnMut(Move<C>, NodeIndex)) {
-        self.adaptor.successors(node, emit);
+    fn successors(&self, &node: &u32, mut emit: impl FnMut(Step, u32)) {
+        self.query.model.graph.for_each_step(node, |step| emit(step, step.target));
     }
 
     #[inline]
-    fn is_goal(&self, node: &NodeIndex) -> bool {
-        self.adaptor.is_goal(node)
+    fn is_goal(&self, &node: &u32) -> bool {
+        let Query { goals, goal_bits, .. } = &self.query;
+        goals.is_empty() || goal_bits[node as usize / 64] >> (node % 64) & 1 == 1
     }
 
     #[inline]
-    fn step_cost(&self) -> Option<impl Fn(&NodeIndex, &Move<C>) -> C + Sync> {
-        self.adaptor.step_cost().filter(|_| self.file.is_weighted)
+    fn step_cost(&self) -> Option<impl Fn(&u32, &Step) -> C + Sync> {
+        let Model { graph, report, .. } = self.query.model;
+        report
+            .weight
+            .is_some()
+            .then_some(|_: &u32, &step: &Step| C::from_stored(graph.weight(step)))
     }
 
-    /// In a maze, the Manhattan distance to the nearest goal.
+    /// In a grid, the Manhattan distance to the nearest goal, at the least cost of a move. A grid's
+    /// costs are whole.
     #[inline]
-    fn heuristic(&self) -> Option<impl Fn(&NodeIndex) -> C + Sync> {
-        let maze = self.file.maze().filter(|_| !self.targets.is_empty())?;
-        Some(|&node: &NodeIndex| {
-            let [row, column] = maze.cell(node);
-            let distances = self.targets.iter().map(|[r, c]| r.abs_diff(row) + c.abs_diff(column));
-            C::from(distances.min().unwrap_or(0) as u32)
+    fn heuristic(&self) -> Option<impl Fn(&u32) -> C + Sync> {
+        let Query { model, targets, least_cost, .. } = &self.query;
+        let grid = model.graph.grid().filter(|_| !targets.is_empty())?;
+        Some(move |&node: &u32| {
+            let [row, column] = grid.cell(node);
+            let distances = targets.iter().map(|[r, c]| r.abs_diff(row) + c.abs_diff(column));
+            C::from_stored(distances.min().unwrap_or(0) as u64 * least_cost)
         })
     }
 
     #[inline]
-    fn ranking(&self) -> Option<impl Ranking<NodeIndex>> {
-        self.adaptor.ranking()
+    fn ranking(&self) -> Option<impl Ranking<u32>> {
+        Some(&self.query)
     }
 
-    fn goals(&self) -> Option<impl IntoIterator<Item = NodeIndex>> {
-        self.adaptor.goals()
+    fn goals(&self) -> Option<impl IntoIterator<Item = u32>> {
+        Some(self.query.listed_or_all(&self.query.goals))
     }
 
     #[inline]
     fn is_reversible(&self) -> bool {
-        self.file.is_undirected
+        !self.query.model.report.directed
     }
 
-    fn predecessors(&self) -> Option<impl Predecessors<NodeIndex, Move<C>>> {
-        self.adaptor.predecessors().filter(|_| !self.file.is_undirected)
+    fn predecessors(&self) -> Option<impl Predecessors<u32, Step>> {
+        self.query.model.report.directed.then_some(&self.query)
     }
 
     #[inline]
     fn is_acyclic(&self) -> bool {
-        self.adaptor.is_acyclic()
-    }
-}
-
-impl<C: Distance, P> Present for Routes<'_, P>
-where
-    P: SearchProblem<State = NodeIndex, Action = Move<C>, Cost = C>,
-{
-    const ACTION_NOUNS: [&'static str; 2] = ["step", "steps"];
-
-    fn write_state(&self, out: &mut impl Write, &node: &NodeIndex) -> fmt::Result {
-        write!(out, "{}", self.file.name(node))
-    }
-
-    fn write_action(&self, out: &mut impl Write, step: &Move<C>) -> fmt::Result {
-        self.write_state(out, &step.target())
-    }
-
-    fn describe(&self) -> Option<String> {
-        let ends = "; any node may be an end unless --from and --to choose";
-        Some(self.file.describe() + if self.has_free_ends { ends } else { "" })
-    }
-
-    fn write_solution(
-        &self,
-        out: &mut impl Write,
-        solution: &Solution<NodeIndex, Move<C>, C>,
-        view: &View,
-    ) -> fmt::Result {
-        let shown = view.steps();
-        let Some(first) = solution.state_after(self, shown.start) else { return Ok(()) };
-        let steps = || shown.clone().zip(solution.actions_from(shown.start));
-        if let Some(maze) = self.file.maze() {
-            let [rows, columns] = maze.size();
-            if rows * columns <= MOST_CELLS_DRAWN || view.is_full() {
-                let path = [first].into_iter().chain(steps().map(|(_, step)| step.target()));
-                maze.draw(out, &path.collect_vec())?;
-                if !view.is_full() && !view.is_stretch() {
-                    return Ok(());
-                }
-                writeln!(out)?;
-            }
-        }
-        let width = shown.end.to_string().len();
-        writeln!(out, "{:width$}  {}", "", self.file.name(first))?;
-        steps().try_for_each(|(before, step)| {
-            write!(out, "{:width$}  {}", before + 1, self.file.name(step.target()))?;
-            if self.file.is_weighted { writeln!(out, "  +{}", step.cost()) } else { writeln!(out) }
-        })
-    }
-
-    fn read_action(&self, here: &NodeIndex, text: &str) -> Result<Move<C>, String> {
-        let node = self
-            .file
-            .node(&Source::new("the step", text))
-            .map_err(|error| error.message().to_owned())?;
-        let mut found = None;
-        self.successors(here, |step, next| found = found.or((next == node).then_some(step)));
-        found.ok_or_else(|| {
-            format!("no edge leads from {} to {}", self.file.name(*here), self.file.name(node))
-        })
-    }
-
-    fn picture(&self, &node: &NodeIndex) -> Option<Picture> {
-        Some(picture::place(self.file.maze()?, node))
-    }
-
-    fn solution_picture(&self, solution: &Solution<NodeIndex, Move<C>, C>) -> Option<Picture> {
-        Some(picture::path(self.file.maze()?, &solution.states(self).collect_vec()))
-    }
-
-    fn locate(&self, &node: &NodeIndex) -> Option<[f64; 2]> {
-        Some(picture::locate(self.file.maze()?, node))
+        *self.query.is_acyclic.get_or_init(|| !self.query.reaches_cycle())
     }
 }

@@ -1,8 +1,11 @@
 //! The graph plugin: its readers, its command line, and mazes with known longest paths.
 
 mod command;
+mod formats;
 mod mangled;
 mod read;
+mod round_trip;
+mod tables;
 
 use itertools::Itertools;
 use statewalk::cli::input::{InputError, Source};
@@ -32,5 +35,23 @@ fn edges(file: &GraphFile) -> String {
         Edges::Whole(graph) => list(file, graph),
         Edges::Decimal(graph) => list(file, graph),
         _ => unreachable!("there are two types of weight"),
+    }
+}
+
+#[track_caller]
+fn all_read_as(expected: &str, texts: &[&str]) {
+    for text in texts {
+        let file = parse(text).unwrap_or_else(|error| panic!("{text:?}: {error}"));
+        assert_eq!(edges(&file), expected, "{text:?}");
+    }
+}
+
+/// Each case is a text, the line and column of its fault, and a part of the message.
+#[track_caller]
+fn all_fail(cases: &[(&str, usize, usize, &str)]) {
+    for &(text, line, column, cause) in cases {
+        let Err(error) = parse(text) else { panic!("{text:?} was accepted") };
+        assert!(error.message().contains(cause), "{text:?}: {error}");
+        assert_eq!((error.line(), error.column()), (Some(line), Some(column)), "{text:?}: {error}");
     }
 }

@@ -2,25 +2,7 @@
 
 use statewalk::cli::input::Source;
 
-use crate::{edges, parse};
-
-#[track_caller]
-fn all_read_as(expected: &str, texts: &[&str]) {
-    for text in texts {
-        let file = parse(text).unwrap_or_else(|error| panic!("{text:?}: {error}"));
-        assert_eq!(edges(&file), expected, "{text:?}");
-    }
-}
-
-/// Each case is a text, the line and column of its fault, and a part of the message.
-#[track_caller]
-fn all_fail(cases: &[(&str, usize, usize, &str)]) {
-    for &(text, line, column, cause) in cases {
-        let Err(error) = parse(text) else { panic!("{text:?} was accepted") };
-        assert!(error.message().contains(cause), "{text:?}: {error}");
-        assert_eq!((error.line(), error.column()), (Some(line), Some(column)), "{text:?}: {error}");
-    }
-}
+use crate::{all_fail, all_read_as, edges, parse};
 
 #[test]
 fn every_separator_and_heading_gives_the_same_graph() {
@@ -159,7 +141,7 @@ fn a_bad_edge_is_refused_at_its_place() {
         ("S A 1\nfrom to weight\nA G 2", 1, 1, "above the header"),
         ("S,A,1,5\nA,G,2", 1, 7, "too many fields"),
         ("S A 1\n\"A G 2", 2, 1, "not closed"),
-        ("from,to,km,minutes\nS,A,1,2", 1, 12, "call the right one `weight`"),
+        ("from,to,km,minutes\nS,A,1,2", 1, 12, "give --weight-column"),
         ("S A\t1\nA G\t2", 1, 1, "may or may not end in a weight"),
         ("to,weight\nA,1", 1, 1, "needs two"),
         ("# only a comment\n", 2, 1, "no edges"),
@@ -192,7 +174,6 @@ fn in_a_maze_a_hash_is_a_wall() {
     all_fail(&[
         ("S..\n.#\n..G", 2, 1, "has 2 cells, but the first has 3"),
         ("S..#\n.#x.\n...G", 2, 3, "a maze holds only"),
-        ("#####\n#S G#\n#####", 2, 3, "a maze holds only"),
         ("##\n##", 1, 1, "no floor"),
     ]);
 }

@@ -28,6 +28,7 @@ const FORMS: &[&str] = &[
     "count\ttile\n1\tInnerLeft\n2\tLeftRight\n1\tRightInner",
     "| Tile | Count |\n|---|---|\n| InnerLeft | 1 |\n| LeftRight | 2 |\n| RightInner | 1 |",
     "tile,count,remark\nInnerLeft,1,TopLeft 7\nLeftRight,2,\"a, b\nc\"\n,,\nRightInner,1,",
+    ";Qty;Tile\n0;1;InnerLeft\n1;2;LeftRight\n2;1;RightInner",
     "Tiles:\n- InnerLeft\n- LeftRight*2\n- RightInner",
 ];
 

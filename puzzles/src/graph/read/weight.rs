@@ -2,25 +2,12 @@
 
 use statewalk::cli::input::{InputError, Source};
 
+use super::text::is_digits;
+
 #[derive(Clone, Copy, Debug)]
-pub(in crate::graph) enum Weight {
+pub(super) enum Weight {
     Whole(u64),
     Decimal(f64),
-}
-
-impl Weight {
-    pub(super) const ONE: Self = Self::Whole(1);
-
-    pub(in crate::graph) fn whole(self) -> Option<u64> {
-        if let Self::Whole(weight) = self { Some(weight) } else { None }
-    }
-
-    pub(in crate::graph) fn decimal(self) -> f64 {
-        match self {
-            Self::Whole(weight) => weight as f64,
-            Self::Decimal(weight) => weight,
-        }
-    }
 }
 
 /// What `1,234` means in a file.
@@ -34,15 +21,20 @@ pub(super) enum Commas {
 /// Reads the weights of one file, which must agree on their decimal mark.
 pub(super) struct Weights<'a> {
     source: &'a Source,
-    commas: Commas,
+    pub(super) commas: Commas,
     mark: Option<char>,
     /// The first weight with a mark, for as long as every mark might part thousands.
     doubt: Option<&'a str>,
 }
 
+/// The number that has a point or a comma for its decimal mark.
+pub(super) fn number(text: &str) -> Option<f64> {
+    text.parse().or_else(|_| text.replace(',', ".").parse()).ok()
+}
+
 /// Whether the text is meant as a number, be it a good weight or not.
 pub(super) fn is_numeric(text: &str) -> bool {
-    text.replace(',', ".").parse::<f64>().is_ok()
+    number(text).is_some()
 }
 
 /// A weight such as `3km` is a fault to report, and no sign of a title.
@@ -61,16 +53,13 @@ fn may_part_thousands(text: &str, mark: char) -> bool {
     })
 }
 
-fn is_digits(text: &str) -> bool {
-    text.bytes().all(|byte| byte.is_ascii_digit())
-}
-
 impl<'a> Weights<'a> {
-    pub(super) fn new(source: &'a Source, commas: Commas) -> Self {
-        Self { source, commas, mark: None, doubt: None }
+    pub(super) fn new(source: &'a Source) -> Self {
+        Self { source, commas: Commas::Doubtful, mark: None, doubt: None }
     }
 
     /// Reads a slice of the source. An empty one is where a weight is missing.
+    #[inline]
     pub(super) fn read(&mut self, text: &'a str) -> Result<Weight, InputError> {
         text.parse().map(Weight::Whole).or_else(|_| {
             self.decimal(text).map(Weight::Decimal).map_err(|fault| self.source.error(text, fault))
@@ -93,11 +82,13 @@ impl<'a> Weights<'a> {
         if is_digits(text) {
             return Err(format!("the weight is too large: the limit is {}", u64::MAX));
         }
-        let weight: f64 = text.replace(',', ".").parse().map_err(|_| {
-            format!("the weight `{text}` is not a number; write it without units or thousands separators")
+        let weight = number(text).ok_or_else(|| {
+            format!("the weight `{text}` is not a number; write it without units or thousands separators, or give --weight-column")
         })?;
         if weight < 0.0 {
-            return Err(format!("the weight {text} is negative"));
+            return Err(format!(
+                "the weight {text} is negative; --weight-column none ignores the weights"
+            ));
         }
         if !weight.is_finite() {
             return Err(format!("the weight `{text}` is not a finite number"));

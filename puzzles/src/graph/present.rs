@@ -1,0 +1,113 @@
+//! How a graph's nodes and paths are shown, and how a typed step is read.
+
+use std::fmt::{self, Write};
+
+use itertools::Itertools;
+use statewalk::Solution;
+use statewalk::cli::input::Source;
+use statewalk::cli::{Fields, Picture, Present, View};
+
+use super::grid::Grid;
+use super::model::{Model, Step};
+use super::picture::{maze, network, text};
+use super::problem::{Query, Routes, Weight};
+use super::report::Report;
+
+/// A larger maze is drawn only on request.
+const MOST_CELLS_DRAWN: usize = 250 * 250;
+
+impl Query<'_> {
+    /// How the file was read, and which ends were assumed.
+    fn report(&self) -> Report {
+        let note = match (self.starts.is_empty(), self.goals.is_empty()) {
+            (true, true) => Some("any node may be an end unless --from and --to choose"),
+            (true, false) => Some("no start is given, so any node is one; --from chooses it"),
+            (false, true) => Some("no goal is given, so any node is one; --to chooses it"),
+            (false, false) => None,
+        };
+        let mut report = self.model.report.clone();
+        report.notes.extend(note.map(String::from));
+        report
+    }
+
+    fn read_step(&self, here: u32, text: &str) -> Result<Step, String> {
+        let (model, name) = (self.model, Source::new("the step", text));
+        let node = model.node(&name).map_err(|error| error.message().to_owned())?;
+        model.graph.steps(here).into_iter().find(|step| step.target == node).ok_or_else(|| {
+            format!("no edge leads from {} to {}", model.graph.name(here), model.graph.name(node))
+        })
+    }
+}
+
+impl<C: Weight> Present for Routes<'_, C> {
+    const ACTION_NOUNS: [&'static str; 2] = ["step", "steps"];
+
+    fn write_state(&self, out: &mut impl Write, &node: &u32) -> fmt::Result {
+        write!(out, "{}", self.query.model.graph.name(node))
+    }
+
+    fn write_action(&self, out: &mut impl Write, step: &Step) -> fmt::Result {
+        self.write_state(out, &step.target)
+    }
+
+    fn describe(&self) -> Option<String> {
+        Some(self.query.report().describe(self.query.model.graph.grid().map(Grid::size)))
+    }
+
+    fn instance_fields(&self, fields: &mut Fields) {
+        fields.add("input", &self.query.report());
+    }
+
+    fn write_solution(
+        &self,
+        out: &mut impl Write,
+        solution: &Solution<u32, Step, C>,
+        view: &View,
+    ) -> fmt::Result {
+        let (Model { graph, report, .. }, shown) = (self.query.model, view.steps());
+        let Some(first) = solution.state_after(self, shown.start) else { return Ok(()) };
+        let steps = || shown.clone().zip(solution.actions_from(shown.start));
+        if let Some(grid) = graph.grid() {
+            let [rows, columns] = grid.size();
+            if rows * columns <= MOST_CELLS_DRAWN || view.is_full() {
+                let path = [first].into_iter().chain(steps().map(|(_, step)| step.target));
+                text::draw(out, grid, &path.collect_vec())?;
+                if !view.is_full() && !view.is_stretch() {
+                    return Ok(());
+                }
+                writeln!(out)?;
+            }
+        }
+        let width = shown.end.to_string().len();
+        writeln!(out, "{:width$}  {}", "", graph.name(first))?;
+        steps().try_for_each(|(before, step)| {
+            write!(out, "{:width$}  {}", before + 1, graph.name(step.target))?;
+            match report.weight {
+                Some(_) => writeln!(out, "  +{}", C::from_stored(graph.weight(step))),
+                None => writeln!(out),
+            }
+        })
+    }
+
+    fn read_action(&self, &here: &u32, text: &str) -> Result<Step, String> {
+        self.query.read_step(here, text)
+    }
+
+    fn picture(&self, &node: &u32) -> Option<Picture> {
+        let Query { model, starts, goals, .. } = &self.query;
+        Some(maze::place(model.graph.grid()?, [starts, goals], node))
+    }
+
+    fn solution_picture(&self, solution: &Solution<u32, Step, C>) -> Option<Picture> {
+        let (model, start) = (self.query.model, *solution.start());
+        let steps = solution.actions().collect_vec();
+        Some(match model.graph.grid() {
+            Some(grid) => maze::path(grid, [&model.starts, &model.goals], start, &steps),
+            None => network::path(model, start, &steps),
+        })
+    }
+
+    fn locate(&self, &node: &u32) -> Option<[f64; 2]> {
+        Some(maze::locate(self.query.model.graph.grid()?, node))
+    }
+}

@@ -1,0 +1,186 @@
+//! For formats whose nodes have labels and whose edges have named attributes: which attribute is the
+//! weight, and what the nodes are called.
+
+use std::borrow::Cow;
+
+use foldhash::HashSet;
+use itertools::Itertools;
+use statewalk::cli::input::{InputError, Source};
+
+use super::builder::Builder;
+use super::options::{Label, Options};
+use super::text::{end_of, is_digits};
+use super::weight::is_numeric;
+use crate::graph::model::Draft;
+use crate::graph::names::Names;
+use crate::graph::report::{Column, counted};
+
+/// The names of a weight, in groups. A group counts only if the file has none of those before it.
+const WEIGHTS: [&[&str]; 3] =
+    [&["weight"], &["cost", "length", "len", "distance", "dist", "w"], &["value"]];
+
+/// Attributes that hold numbers and are never meant as weights.
+const IGNORED: [&str; 7] = ["id", "key", "source", "target", "from", "to", "index"];
+
+/// The most names of unused attributes that are remembered for a message.
+const MOST_LISTED: usize = 8;
+
+pub(super) struct Attributed<'a> {
+    pub(super) builder: Builder<'a>,
+    label: Label,
+    /// Where each edge is written.
+    places: Vec<&'a str>,
+    /// Each attribute that may be the weight, with its edges and values. A later value wins.
+    candidates: Vec<(String, Vec<(usize, &'a str)>)>,
+    /// The other attributes that hold numbers.
+    unused: Vec<String>,
+    labels: Vec<Option<Cow<'a, str>>>,
+}
+
+impl<'a> Attributed<'a> {
+    pub(super) fn new(
+        source: &'a Source,
+        options: &'a Options,
+        label: Label,
+    ) -> Result<Self, InputError> {
+        options.refuse_end_columns(label)?;
+        let (builder, places, labels) = (Builder::new(source, options), Vec::new(), Vec::new());
+        Ok(Self { builder, label, places, candidates: Vec::new(), unused: Vec::new(), labels })
+    }
+
+    /// Adds a node that must be new.
+    pub(super) fn declare(&mut self, at: &str, id: &str) -> Result<u32, InputError> {
+        let next = self.builder.names.len() as u32;
+        if self.builder.names.intern(id) == next {
+            return Ok(next);
+        }
+        Err(self.builder.source.error(at, format!("the node `{id}` is declared twice")))
+    }
+
+    /// A node that must have been declared.
+    pub(super) fn declared(&self, at: &str, id: &str) -> Result<u32, InputError> {
+        let unknown = || self.builder.source.error(at, format!("no node has the id `{id}`"));
+        self.builder.names.find(id).ok_or_else(unknown)
+    }
+
+    pub(super) fn label(&mut self, node: u32, label: Cow<'a, str>) {
+        self.labels.resize(self.labels.len().max(node as usize + 1), None);
+        self.labels[node as usize] = Some(label).filter(|label| !label.trim().is_empty());
+    }
+
+    /// Adds an edge, and gives its number.
+    pub(super) fn edge(
+        &mut self,
+        at: &'a str,
+        ends: [u32; 2],
+        is_two_way: bool,
+    ) -> Result<usize, InputError> {
+        self.builder.edge(at, ends, is_two_way)?;
+        self.places.push(at);
+        Ok(self.places.len() - 1)
+    }
+
+    pub(super) fn attribute(&mut self, edge: usize, name: &str, value: &'a str) {
+        let is = |other: &&str| other.eq_ignore_ascii_case(name);
+        let is_candidate = match self.builder.options.weight_column.as_deref() {
+            Some(chosen) => is(&chosen),
+            None => WEIGHTS.iter().any(|group| group.iter().any(is)),
+        };
+        if is_candidate {
+            match self.candidates.iter_mut().find(|(known, _)| is(&known.as_str())) {
+                Some((_, values)) => values.push((edge, value.trim())),
+                None => self.candidates.push((name.to_owned(), vec![(edge, value.trim())])),
+            }
+        } else if self.unused.len() < MOST_LISTED
+            && !IGNORED.iter().any(is)
+            && !self.unused.iter().any(|known| known == name)
+            && is_numeric(value.trim())
+        {
+            self.unused.push(name.to_owned());
+        }
+    }
+
+    pub(super) fn finish(mut self) -> Result<Draft, InputError> {
+        let weight = if self.builder.options.ignores_weights() { None } else { self.weigh()? };
+        self.apply_labels();
+        self.builder.finish(self.label, weight.map(Column::Name))
+    }
+
+    /// Reads the weights, and gives the name of their attribute.
+    fn weigh(&mut self) -> Result<Option<String>, InputError> {
+        let Self { builder, candidates, unused, places, .. } = self;
+        let rank = |(name, _): &&(String, _)| {
+            WEIGHTS.iter().position(|group| group.iter().any(|it| it.eq_ignore_ascii_case(name)))
+        };
+        let listed = unused.iter().map(|name| format!("`{name}`")).join(", ");
+        let (name, values) =
+            match (&candidates.iter().min_set_by_key(rank)[..], builder.options.chosen_weight()) {
+                (&[only], _) => only,
+                ([(one, _), (other, values), ..], _) => {
+                    let fault = format!(
+                        "`{one}` and `{other}` could both be the weight; give --weight-column"
+                    );
+                    return Err(builder.source.error(values[0].1, fault));
+                }
+                ([], Some(chosen)) => {
+                    let others =
+                        if listed.is_empty() { listed } else { format!("; there is {listed}") };
+                    return Err(InputError::new(format!(
+                        "no edge has the attribute `{chosen}`{others}"
+                    )));
+                }
+                ([], None) => {
+                    if !listed.is_empty() {
+                        builder.note(format!("--weight-column could take weights from {listed}"));
+                    }
+                    return Ok(None);
+                }
+            };
+        let mut by_edge = vec![None; places.len()];
+        for &(edge, value) in values {
+            by_edge[edge] = Some(value);
+        }
+        let missing = by_edge.iter().filter(|value| value.is_none()).count();
+        // Graphviz, networkx and Gephi all leave out a `weight` of one.
+        let has_default = name.eq_ignore_ascii_case("weight");
+        for (value, &place) in by_edge.into_iter().zip(&*places) {
+            let lacks = || {
+                let fault = format!("this edge has no `{name}`; --weight-column none ignores it");
+                builder.source.error(place.lines().next().unwrap_or(end_of(place)), fault)
+            };
+            builder.weigh(value.or(has_default.then_some("1")).ok_or_else(lacks)?)?;
+        }
+        if missing > 0 {
+            builder
+                .note(format!("the default weight of 1 applies to {}", counted(missing, "edge")));
+        }
+        Ok(Some(name.clone()))
+    }
+
+    /// Where the ids only count the nodes, distinct labels are their names. Otherwise a label that
+    /// only one node has is a second name for it.
+    fn apply_labels(&mut self) {
+        let ids = &mut self.builder.names;
+        let labelled =
+            || (0..).zip(&self.labels).filter_map(|(node, it)| Some((node, it.as_deref()?)));
+        let mut named = Names::default();
+        labelled().for_each(|(_, label)| _ = named.intern(label));
+        let are_serial = ids.words().all(|id| id.strip_prefix('n').is_some_and(is_digits));
+        if are_serial && named.len() == ids.len() {
+            let pairs = || labelled().map(|(node, label)| (node, label, ids.get(node).to_string()));
+            pairs().for_each(|(node, _, id)| named.add_alias(&id, node));
+            let differ = pairs().any(|(_, label, id)| label != id);
+            *ids = named;
+            if differ {
+                self.builder.note(
+                    "the nodes are named by their labels; an id that is no label also finds one",
+                );
+            }
+            return;
+        }
+        let repeated: HashSet<&str> = labelled().map(|(_, label)| label).duplicates().collect();
+        for (node, label) in labelled().filter(|(_, label)| !repeated.contains(label)) {
+            ids.add_alias(label, node);
+        }
+    }
+}

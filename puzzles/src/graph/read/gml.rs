@@ -1,0 +1,138 @@
+//! GML: keys with values, of which lists stand in brackets.
+
+use statewalk::cli::input::{InputError, Source};
+
+use super::attributes::Attributed;
+use super::options::{Label, Options};
+use super::text::{MAX_NESTING, end_of, unescaped, unquoted};
+use crate::graph::model::Draft;
+
+const LABEL: Label = Label("gml", "GML");
+
+/// A key, and a number, a string with its quotes, or the bracket that opens a list.
+type Pair<'a> = (&'a str, &'a str);
+
+struct Reader<'a> {
+    source: &'a Source,
+    rest: &'a str,
+}
+
+impl<'a> Reader<'a> {
+    /// The next word, string or bracket, which is empty at the end.
+    fn token(&mut self) -> Result<&'a str, InputError> {
+        let mut rest = self.rest.trim_start();
+        while rest.starts_with('#') {
+            rest = rest.split_once('\n').map_or(end_of(rest), |(_, below)| below.trim_start());
+        }
+        let length = match rest.as_bytes().first() {
+            Some(b'[' | b']') => 1,
+            Some(b'"') => {
+                let unclosed = || self.source.error(&rest[..1], "this quote is not closed");
+                rest[1..].find('"').ok_or_else(unclosed)? + 2
+            }
+            _ => rest.find([' ', '\t', '\n', '[', ']', '"']).unwrap_or(rest.len()),
+        };
+        self.rest = &rest[length..];
+        Ok(&rest[..length])
+    }
+
+    /// The next pair of a list, or nothing at `closer`, which is empty for the file itself.
+    fn pair(&mut self, closer: &str) -> Result<Option<Pair<'a>>, InputError> {
+        match self.token()? {
+            key if key == closer => Ok(None),
+            key @ "" => Err(self.source.error(key, "a bracket is not closed")),
+            key if !key.starts_with(|c: char| c.is_alphabetic() || c == '_') => {
+                Err(self.source.error(key, "expected a key"))
+            }
+            key => match self.token()? {
+                value @ ("" | "]") => {
+                    Err(self.source.error(value, format!("`{key}` has no value")))
+                }
+                value => Ok(Some((key, value))),
+            },
+        }
+    }
+
+    /// The rest of a list, without the lists inside it.
+    fn list(&mut self) -> Result<Vec<Pair<'a>>, InputError> {
+        let (mut pairs, mut depth) = (Vec::new(), 1);
+        while depth > 0 {
+            match self.pair("]")? {
+                None => depth -= 1,
+                Some((_, bracket @ "[")) if depth == MAX_NESTING => {
+                    return Err(self
+                        .source
+                        .error(bracket, format!("lists nest more than {MAX_NESTING} deep")));
+                }
+                Some((_, "[")) => depth += 1,
+                Some(pair) if depth == 1 => pairs.push(pair),
+                Some(_) => {}
+            }
+        }
+        Ok(pairs)
+    }
+}
+
+/// Whether `graph [` comes first, or after a few pairs such as `Creator "..."`.
+pub(super) fn is_gml(source: &Source) -> bool {
+    let mut reader = Reader { source, rest: source.text() };
+    std::iter::from_fn(|| reader.pair("").ok()?).take(8).any(|pair| pair == ("graph", "["))
+}
+
+pub(super) fn read(source: &Source, options: &Options) -> Result<Draft, InputError> {
+    let (mut reader, mut draft) = (Reader { source, rest: source.text() }, None);
+    while let Some(pair) = reader.pair("")? {
+        match pair {
+            (key @ "graph", "[") if draft.is_some() => {
+                return Err(source.error(key, "a second graph begins here; keep one in a file"));
+            }
+            ("graph", "[") => draft = Some(graph(&mut reader, options)?),
+            (_, "[") => drop(reader.list()?),
+            _ => {}
+        }
+    }
+    draft.ok_or_else(|| source.error(reader.rest, "expected `graph [`"))
+}
+
+fn graph(reader: &mut Reader<'_>, options: &Options) -> Result<Draft, InputError> {
+    let source = reader.source;
+    let mut graph = Attributed::new(source, options, LABEL)?;
+    let (mut edges, mut is_directed) = (Vec::new(), false);
+    let missing = |list: &str, key: &str| source.error(list, format!("this {list} has no `{key}`"));
+    while let Some(pair) = reader.pair("]")? {
+        match pair {
+            (at @ "node", "[") => {
+                let pairs = reader.list()?;
+                let id = value(&pairs, "id").ok_or_else(|| missing(at, "id"))?;
+                let node = graph.declare(id, id)?;
+                if let Some(label) = value(&pairs, "label").or_else(|| value(&pairs, "name")) {
+                    graph.label(node, unescaped(label));
+                }
+            }
+            (at @ "edge", "[") => edges.push((at, reader.list()?)),
+            (_, "[") => drop(reader.list()?),
+            ("directed", flag @ ("0" | "1")) => is_directed = flag == "1",
+            ("directed", other) => return Err(source.error(other, "`directed` is 0 or 1")),
+            _ => {}
+        }
+    }
+    // Nodes and `directed` may follow the edges.
+    for (at, pairs) in edges {
+        let end = |key| {
+            let id = value(&pairs, key).ok_or_else(|| missing(at, key))?;
+            graph.declared(id, id)
+        };
+        let ends = [end("source")?, end("target")?];
+        // Gephi also writes a direction in each edge.
+        let is_two_way = value(&pairs, "directed").map_or(!is_directed, |flag| flag == "0");
+        let edge = graph.edge(at, ends, is_two_way)?;
+        for &(key, value) in pairs.iter().filter(|&&(key, _)| key != "directed") {
+            graph.attribute(edge, key, unquoted(value));
+        }
+    }
+    graph.finish()
+}
+
+fn value<'a>(pairs: &[Pair<'a>], wanted: &str) -> Option<&'a str> {
+    pairs.iter().find(|&&(key, _)| key == wanted).map(|&(_, value)| unquoted(value))
+}
