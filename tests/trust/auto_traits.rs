@@ -4,14 +4,17 @@ use statewalk::check::{Check, Finding, Law, Misstep, Report, Verification};
 use statewalk::cli::input::{Size, Source};
 use statewalk::cli::{Cli, Fields, Ink, InputError, Picture, Piece, View, Visited, Visitor};
 use statewalk::compare::{Aggregate, Comparison, SetComparison, Summary, Trial};
-use statewalk::constraint::ExactCover;
+use statewalk::constraint::{ExactCover, Model};
 use statewalk::graph::petgraph::graph::DiGraph;
 use statewalk::graph::{GraphProblem, StateGraph, Step};
+use statewalk::pattern::{PatternDatabase, Tables};
 use statewalk::{
     CancelToken, Count, Direct, DynAction, DynProblem, DynState, Error, Exploration, Keep,
-    Objective, Outcome, Progress, Request, Search, SearchProblem, Solution, Stats, Status,
-    StopReason, Store, Strategy, from_fn,
+    Objective, Outcome, Progress, Request, Search, SearchProblem, Solution, Solutions, Stats,
+    Status, StopReason, Store, Strategy, from_fn,
 };
+
+fn is_send<T: Send>() {}
 
 fn is_send_and_sync<T: Send + Sync>() {}
 
@@ -25,6 +28,7 @@ fn results_of<P: SearchProblem>(_: &P) {
     is_send_and_sync::<Comparison<P::State, P::Cost>>();
     is_send_and_sync::<SetComparison<P::State, P::Cost>>();
     is_send_and_sync::<(Trial<P::State, P::Cost>, Summary<P::State, P::Cost>)>();
+    is_send::<Solutions<'_, P>>();
 }
 
 #[test]
@@ -35,6 +39,7 @@ fn options_and_results_are_send_and_sync() {
     is_send_and_sync::<(Cli, Visitor<'_>, Visited, View, Fields, Picture, Piece, Ink)>();
     is_send_and_sync::<(Source, Size, InputError)>();
     is_send_and_sync::<(ExactCover, Step<u8, u8, u32>, DynState<'_>, DynAction<'_>)>();
+    is_send_and_sync::<(Model, PatternDatabase, Tables)>();
     results_of(&DynProblem::new(from_fn(0_u8, |&n| [((), n)], |_| true)));
 }
 

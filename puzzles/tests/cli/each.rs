@@ -153,3 +153,20 @@ fn a_comparison_takes_its_means_over_the_instances_that_all_solved() {
     csv.says(2, "\n4,bfs,stopped,");
     feed(line, lines).says(2, "node limit on 1");
 }
+
+#[test]
+fn a_file_of_many_grids_is_a_batch_whose_results_have_the_puzzles_fields() {
+    let grids = "1.....2..3.....4\n11..............\n................\n";
+    for (source, place) in [("--file", "instance"), ("--each", "line")] {
+        let solved =
+            objects(&feed(&format!("solve sudoku {source} - --summary --format json"), grids), 2);
+        assert_eq!(column(&solved, place), json!([1, 2, 3]));
+        let lengths = solved.iter().map(|it| it["grid"].as_str().map(str::len)).collect_vec();
+        assert_eq!(lengths, [Some(16), None, Some(16)]);
+
+        let counted =
+            objects(&feed(&format!("count sudoku {source} - --limit 2 --format json"), grids), 3);
+        assert_eq!(column(&counted, "count"), json!([1, null, 2]));
+        assert_eq!(column(&counted, "complete"), json!([true, null, false]));
+    }
+}

@@ -43,7 +43,10 @@ struct Shared {
 impl Batch<'_> {
     /// The exit code is the greatest of the instances'.
     pub(in crate::cli) fn run(&self, search: &Search) -> Ending {
-        let (count, threads) = (self.instances.count, search.begin()?.threads());
+        // An option that is out of range is refused here once, and not for every instance.
+        let mut ranges = search.clone();
+        ranges.settings.count_limit = None;
+        let (count, threads) = (self.instances.count, ranges.begin()?.threads());
         let workers = threads.min(count).max(1);
         let whole = search.settings.memory_limit.unwrap_or_else(default_memory_limit);
         let part = search.clone().threads(threads / workers).memory_limit(whole / workers as u64);

@@ -11,7 +11,7 @@ use crate::cli::instance::{AnySolution, Listed, Listing};
 use crate::cli::json::Object;
 use crate::cli::monitor::Monitor;
 use crate::cli::options::{
-    EachOption, Format, FormatOption, Limits, ObjectiveOption, SymmetryOption,
+    EachOption, Format, FormatOption, Limits, ObjectiveOption, SymmetryOption, positive,
 };
 use crate::cli::output::{GOOD, Output, UNSURE};
 use crate::cli::words;
@@ -27,6 +27,9 @@ pub(in crate::cli) struct Count {
     /// Print each solution as it is found
     #[arg(long = "list", id = ".list")]
     list: bool,
+    /// Stop at this many solutions
+    #[arg(long = "limit", id = ".limit", value_name = "N", value_parser = positive)]
+    limit: Option<u64>,
     /// Count classes of solutions under the puzzle's symmetry
     #[arg(long = "distinct", id = ".distinct")]
     distinct: bool,
@@ -56,7 +59,8 @@ impl Count {
                 "--objective says which solutions are best, so it needs --best",
             ));
         }
-        Ok(self.limits.search().symmetry(self.symmetry.is_used).distinct(self.distinct))
+        let search = self.limit.into_iter().fold(self.limits.search(), Search::count_limit);
+        Ok(search.symmetry(self.symmetry.is_used).distinct(self.distinct))
     }
 
     pub(super) fn run(&self, context: &Context<'_>, out: &mut Output) -> Ending {
