@@ -14,6 +14,8 @@ use super::shape::{Cell, Shape};
 /// The most cells in a board's bounding box, or in a file of pieces.
 pub(super) const MOST_CELLS: usize = 1 << 16;
 
+const MOST_KINDS: usize = 256;
+
 const NAMES: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 
 /// The pieces to pack.
@@ -67,11 +69,11 @@ impl Pieces {
             let (mark, cells) = read_drawing(source, &block[usize::from(label.is_some())..])?;
             let letter = label.unwrap_or(if mark.is_alphabetic() { mark } else { UNNAMED });
             total += cells.len();
-            if total > MOST_CELLS || kinds.len() > 1000 {
+            if total > MOST_CELLS {
                 return Err(source.error(block[0], "there are too many pieces"));
             }
             for shape in connected_parts(cells) {
-                let forms = shape.orientations();
+                let (forms, is_full) = (shape.orientations(), kinds.len() == MOST_KINDS);
                 let mut namesakes =
                     kinds.iter_mut().filter(|kind| kind.letter == letter).peekable();
                 let is_taken = letter != UNNAMED && namesakes.peek().is_some();
@@ -82,6 +84,9 @@ impl Pieces {
                             "another shape is called {letter}; draw with # to have names given"
                         );
                         return Err(source.error(block[0].trim(), message));
+                    }
+                    None if is_full => {
+                        return Err(source.error(block[0], "there are too many shapes"));
                     }
                     None => kinds.push(Kind { letter, shape, copies: 1 }),
                 }

@@ -37,7 +37,7 @@ impl Puzzle for SudokuArgs {
             return visit(&Grid::read(&Source::new("the grid", self.cells.join(" ")))?, visitor);
         };
         let source = Source::read(path)?;
-        let layout = Layout::of(&source);
+        let layout = Layout::of(&source)?;
         match layout.grids().collect_vec()[..] {
             [] | [_] => visit(&Grid::read(&source)?, visitor),
             ref grids => Ok(visitor.visit_each(grids, |rows, visitor| {

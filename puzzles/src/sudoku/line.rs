@@ -25,16 +25,21 @@ pub(super) fn is_rule(line: &str, dashes_are_cells: bool) -> bool {
     !line.contains(char::is_alphanumeric) && line.contains(is_stroke)
 }
 
+/// The grid that a line opens with, if that is one unbroken word. In a collection, a puzzle may be
+/// followed by its rating or its solution.
+pub(super) fn whole_grid(line: &str) -> Option<&str> {
+    let line = line.trim_start_matches([' ', '\t', '"']);
+    let length = line.bytes().take_while(|&b| b.is_ascii_alphanumeric() || b == b'.').count();
+    (length > 25 && Shape::of_cells(length).is_some()).then(|| &line[..length])
+}
+
 /// Replaces `cells` by the text of each cell on a line.
 pub(super) fn split<'a>(line: &'a str, cells: &mut Vec<&'a str>) {
     let characters = |word: &'a str| word.split_inclusive(|_| true);
     cells.clear();
 
-    // In a collection, a puzzle may be followed by its rating or its solution.
-    let line_start = line.trim_start_matches([' ', '\t', '"']).as_bytes();
-    let length = line_start.iter().take_while(|b| b.is_ascii_alphanumeric() || **b == b'.').count();
-    if length > 25 && Shape::of_cells(length).is_some() {
-        return cells.extend(characters(&line[line.len() - line_start.len()..][..length]));
+    if let Some(grid) = whole_grid(line) {
+        return cells.extend((0..grid.len()).map(|at| &grid[at..=at]));
     }
 
     // In a program, a name may be assigned the list.

@@ -17,6 +17,9 @@ const ALPHABETS: [&str; 6] = [
     "0123456789abcdef",
 ];
 
+/// No way of writing 625 cells needs a longer line than this, in bytes.
+const LONGEST_LINE: usize = 1 << 14;
+
 /// A line of a file that holds cells, and their number.
 pub(super) type Row<'a> = (&'a str, usize);
 
@@ -27,7 +30,7 @@ pub(super) struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    pub(super) fn of(source: &'a Source) -> Self {
+    pub(super) fn of(source: &'a Source) -> Result<Self, InputError> {
         let lines = || source.text().lines().filter_map(|line| line.split('#').next());
         let has_dash_cells = |line: &str| {
             line.contains('-') && line.contains(|c: char| c.is_ascii_digit()) && !is_prose(line)
@@ -35,8 +38,14 @@ impl<'a> Layout<'a> {
         let dashes_are_cells = lines().any(has_dash_cells);
         let (mut rows, mut cells) = (Vec::new(), Vec::new());
         for line in lines().filter(|line| !line::is_rule(line, dashes_are_cells)) {
-            line::split(line, &mut cells);
-            rows.extend((!cells.is_empty()).then_some((line, cells.len())));
+            if let Some(grid) = line::whole_grid(line) {
+                rows.push((grid, grid.len()));
+            } else if line.len() > LONGEST_LINE {
+                return Err(source.error(line, "this line is too long for one grid"));
+            } else {
+                line::split(line, &mut cells);
+                rows.extend((!cells.is_empty()).then_some((line, cells.len())));
+            }
         }
 
         // The width is the one that accounts for the most cells.
@@ -52,7 +61,7 @@ impl<'a> Layout<'a> {
             let may_be_row = count == width || count > width / 2 && !has_both_cases;
             is_prose(line) && !(has_letters && may_be_row)
         };
-        rows.retain(|row| !is_title(row));
+        rows.retain(|row| width > 25 && row.1 == width || !is_title(row));
 
         // A line of 16 cells is a row of a large grid, or the whole of a small one.
         let is_small = |&(line, _): &Row<'a>| {
@@ -65,7 +74,7 @@ impl<'a> Layout<'a> {
         let is_whole = width > 25
             || width == 16 && (has_clue || rows.len() != 16) && rows.iter().all(is_small);
         if is_whole {
-            return Self { rows, height: 1 };
+            return Ok(Self { rows, height: 1 });
         }
         // A row of separators alone is a row of empty cells, or a spreadsheet's empty line.
         let has_text = |row: &Row<'_>| !row.0.trim_matches(line::SEPARATORS).is_empty();
@@ -76,7 +85,7 @@ impl<'a> Layout<'a> {
         }
         // Otherwise it is unclear where each grid begins, so all is taken as one.
         let height = if fills_grids(rows.len()) { width } else { rows.len().max(1) };
-        Self { rows, height }
+        Ok(Self { rows, height })
     }
 
     /// The rows of each grid.
@@ -101,7 +110,11 @@ impl Grid {
     ///
     /// If it holds none or several, a cell is no digit of that size of grid, or two clues clash.
     pub fn read(source: &Source) -> Result<Self, InputError> {
-        let layout = Layout::of(source);
+        // This form comes by the million, and needs no look at its layout.
+        if let Some(grid) = line::whole_grid(source.text()).filter(|&grid| grid == source.text()) {
+            return Self::from_rows(source, &[(grid, grid.len())]);
+        }
+        let layout = Layout::of(source)?;
         let mut grids = layout.grids();
         let grid = Self::from_rows(source, grids.next().unwrap_or_default())?;
         match grids.next() {

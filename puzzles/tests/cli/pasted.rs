@@ -101,6 +101,7 @@ fn a_sudoku_says_where_it_is_wrong() {
             ("1...\n....\n....\n....\n2...", [5, 1], "needs 4 rows, but this has 5"),
             (",,,\n1,,,\n,,,\n,,2,\n,3,,", [5, 1], "needs 4 rows, but this has 5"),
             (&"1...\n".repeat(8).replacen('1', ".", 7), [5, 1], "more follows"),
+            (&"1 ".repeat(10_000), [1, 1], "too long for one grid"),
             (&".".repeat(80), [1, 1], "but this has 80"),
         ],
     );
