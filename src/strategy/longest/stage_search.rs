@@ -2,12 +2,13 @@
 
 use super::block_graph::BlockGraph;
 use super::bound::UpperBound;
+use super::branch::Branching;
 use super::covers::CoverSearch;
 use super::incumbent::Incumbent;
 use super::lagrangian::Shares;
 use super::tree::Tree;
 use super::windows::WindowSearch;
-use super::{branch, first, rotations};
+use super::{first, rotations};
 use crate::graph::stages::Stage;
 use crate::run::{Halt, Meter, Run};
 use crate::strategy::exact::{self, Costs, FULL_EFFORT, Scope, attempt};
@@ -35,9 +36,9 @@ pub(super) fn schedule() -> impl Iterator<Item = Step> {
         let effort = 500_000 << (2 * round.min(3));
         let steps = [
             EXACT.get(round).copied().flatten().map(Step::Exact),
-            Some(Step::Covers(effort)),
             Some(Step::Rotations(2 * effort)),
-            Some(Step::Windows(2 * effort)),
+            Some(Step::Windows(6 * effort)),
+            Some(Step::Covers(effort / 2)),
             (round < 4).then_some(Step::Tighten(4 * effort)),
             Some(Step::Branch(effort)),
         ];
@@ -46,7 +47,7 @@ pub(super) fn schedule() -> impl Iterator<Item = Step> {
 }
 
 /// Cycle covers with few stray cycles get this many times the effort.
-const FEW_STRAYS_FACTOR: u64 = 16;
+const FEW_STRAYS_FACTOR: u64 = 64;
 
 /// The most effort that rotations get for each arc, times the steps so far.
 const ROTATIONS_PER_ARC: u64 = 50;
@@ -177,7 +178,13 @@ impl Open {
             // No method needs less memory than this one, so a lack of it ends the search.
             Step::Branch(effort) if self.needs_branching_on_paths() => {
                 let tree = self.tree.get_or_insert_with(|| Tree::new(run));
-                return branch::search(tree, graph, self.shares.as_ref(), best, effort, run);
+                let branching = Branching::new(graph, self.shares.as_ref(), best);
+                branching.search(tree, effort, run)?;
+                return if tree.is_exhausted() {
+                    Ok(())
+                } else {
+                    branching.probe(effort, number, run)
+                };
             }
             _ => Ok(()),
         };

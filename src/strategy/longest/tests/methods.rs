@@ -8,9 +8,10 @@ use crate::strategy::count::listing::Listing;
 use crate::strategy::count::semirings::Number;
 use crate::strategy::exact::{FULL_EFFORT, Heaviest, Method, PathSum, attempt};
 use crate::strategy::longest::bound::UpperBound;
+use crate::strategy::longest::branch::Branching;
 use crate::strategy::longest::tree::Tree;
 use crate::strategy::longest::windows::WindowSearch;
-use crate::strategy::longest::{branch, first, rotations};
+use crate::strategy::longest::{first, rotations};
 
 #[test]
 fn each_exact_method_maximises_and_counts() {
@@ -78,7 +79,11 @@ fn branching_on_paths_proves_the_optimum_however_often_it_is_paused() {
         let shares = (case.seed % 2 == 1).then(|| case.shares(&graph));
         let (mut best, mut tree) = (case.first(&graph), Tree::new(&case.run));
         while !best.is_proved() {
-            branch::search(&mut tree, &graph, shares.as_ref(), &mut best, 60, &case.run).unwrap();
+            let branching = Branching::new(&graph, shares.as_ref(), &mut best);
+            if case.seed % 3 == 0 {
+                branching.probe(60, case.seed, &case.run).unwrap();
+            }
+            branching.search(&mut tree, 60, &case.run).unwrap();
         }
         let found = [case.cost_of(&best.arcs), best.cost, best.bound];
         assert_eq!(found, [case.optimum(); 3], "seed {}", case.seed);
