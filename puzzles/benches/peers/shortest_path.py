@@ -18,7 +18,7 @@ def distance_to_last(path: str) -> int:
     nodes = int(edges[:, :2].max()) + 1
     graph = csr_array((edges[:, 2], (edges[:, 0], edges[:, 1])), shape=(nodes, nodes))
     del edges
-    return int(dijkstra(graph, indices=0)[-1])
+    return int(dijkstra(graph, indices=[0])[0, -1])
 
 
 def peak_kibibytes() -> str:
