@@ -79,12 +79,14 @@ mod strategy;
 /// The type of [`Count::to_biguint`], from the crate `num-bigint`.
 pub use num_bigint::BigUint;
 pub use problem::{
-    Cost, Direct, Dominance, DynAction, DynProblem, DynState, FnProblem, InPlace, Keep, MergeKey,
-    Objective, Plan, Predecessors, Ranking, Request, SearchProblem, Solution, SolutionSymmetry,
-    StrongerHeuristic, Symmetry, from_fn,
+    Adapted, Cost, Direct, Dominance, DynAction, DynProblem, DynState, FnProblem, InPlace, Keep,
+    MergeKey, Objective, Plan, Predecessors, Ranking, Request, SearchProblem, Solution,
+    SolutionSymmetry, StrongerHeuristic, Symmetry, from_costs, from_fn,
 };
 pub use run::{CancelToken, Error, Outcome, Progress, Stats, Status, StopReason, Store, Strategy};
-pub use search::{Count, Exploration, Search, Solutions};
+pub use search::{
+    Count, Distances, Exploration, NearestFirst, Search, Solutions, Stepper, Workspace,
+};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -1,19 +1,21 @@
 //! The everyday case, beside `pathfinding`: a way across a grid, from tiny to large.
 //!
-//! `plain` states only the moves, their costs and the heuristic. `ranked` also numbers the cells
-//! and says that moves can be undone, which the peer has no way to use.
+//! `plain` states only the moves, their costs and the heuristic. `reused` is the same in one
+//! workspace, and `local` hands the peer's own closures to our call of the same name. `ranked` also
+//! numbers the cells and says that moves can be undone, which the peer has no way to use.
 
 mod support;
 
 use std::hint::black_box;
 
-use pathfinding::prelude::{astar, bfs, dijkstra};
-use statewalk::{Ranking, Search, SearchProblem, Status, Strategy};
+use pathfinding::prelude::{astar, bfs, bfs_bidirectional, dijkstra, dijkstra_all, yen};
+use statewalk::{Ranking, Search, SearchProblem, Status, Strategy, Workspace};
 use support::{is_selected, measure, report, requested_case};
 
 const SIDES: [u32; 5] = [4, 16, 64, 256, 1024];
 /// A case solves as many grids as make up this many cells.
-const CELLS: u32 = 1 << 22;
+const CELLS: u32 = 1 << 20;
+const BEST_PATHS: usize = 100;
 
 fn main() {
     if let Some(case) = requested_case() {
@@ -24,54 +26,124 @@ fn main() {
     );
     for strategy in ["bfs", "dijkstra", "astar"].into_iter().filter(|name| is_selected(name)) {
         for side in SIDES {
-            let cases = ["peer", "plain", "ranked"].map(|who| format!("{strategy} {side} {who}"));
-            let [peer, plain, ranked] = measure(&cases, None).map(|run| run.seconds);
-            println!(
-                "  {strategy:8} side {side:4} {:9.1} µs   plain {:.2}x   ranked {:.2}x",
-                peer * 1e6 / f64::from(CELLS / (side * side)),
-                peer / plain,
-                peer / ranked,
-            );
+            race(strategy, side, ["peer", "plain", "reused", "local", "ranked"]);
         }
+    }
+    for side in SIDES.into_iter().filter(|_| is_selected("bidirectional")) {
+        race("bidirectional", side, ["peer", "plain"]);
+    }
+    if is_selected("distances") {
+        race("distances", 1024, ["peer", "plain"]);
+    }
+    if is_selected("best") {
+        race("best", 32, ["peer", "plain"]);
     }
 }
 
-fn run(case: &str) {
-    let [strategy, side, who] = case.split(' ').collect::<Vec<_>>()[..] else {
-        panic!("a case has three words");
-    };
-    let (strategy, side) = (strategy.parse().expect("a name"), side.parse().expect("a number"));
-    // Different grids, so that the processor cannot learn one search's branches by heart.
-    let grids: Vec<_> = (0..CELLS / (side * side)).map(|seed| Grid::new(side, seed)).collect();
-    let search = Search::new().strategy(strategy).threads(1);
-    let solve = |grid| match who {
-        "plain" => ours(&Crossing::<false>(black_box(grid)), &search, strategy),
-        "ranked" => ours(&Crossing::<true>(black_box(grid)), &search, strategy),
-        _ => peer(black_box(grid), strategy),
-    };
-    report(|| grids.iter().map(solve).sum());
+fn race<const N: usize>(task: &str, side: u32, contenders: [&str; N]) {
+    let seconds =
+        measure(&contenders.map(|who| format!("{task} {side} {who}")), None).map(|it| it.seconds);
+    print!("  {task:13} side {side:4} {:10.1} µs", seconds[0] * 1e6 / f64::from(grids(task, side)));
+    for (who, own) in contenders.iter().zip(seconds).skip(1) {
+        print!("   {who} {:.2}x", seconds[0] / own);
+    }
+    println!();
 }
 
-fn ours(problem: &impl SearchProblem<Cost = u32>, search: &Search, strategy: Strategy) -> u64 {
-    let outcome = search.solve(problem).expect("the search runs");
+fn grids(task: &str, side: u32) -> u32 {
+    if task == "best" { 1 } else { CELLS / (side * side) }
+}
+
+fn run(case: &str) {
+    let [task, side, who] = case.split(' ').collect::<Vec<_>>()[..] else {
+        panic!("a case has three words");
+    };
+    let side = side.parse().expect("a number");
+    // Different grids, so that the processor cannot learn one search's branches by heart.
+    let grids: Vec<_> = (0..grids(task, side)).map(|seed| Grid::new(side, seed)).collect();
+    let each = |solve: &mut dyn FnMut(&Grid) -> u64| {
+        report(|| grids.iter().map(|grid| solve(black_box(grid))).sum());
+    };
+    let Ok(strategy) = task.parse() else {
+        return each(&mut |grid| query(grid, task, who == "peer"));
+    };
+    let (search, mut workspace) = (Search::new().strategy(strategy).threads(1), Workspace::new());
+    let fresh = Workspace::new;
+    match (who, strategy) {
+        ("peer", _) => each(&mut |grid| peer(grid, strategy)),
+        ("local", _) => each(&mut |grid| local(grid, strategy)),
+        (_, Strategy::Bidirectional) => each(&mut |grid| ours(&Both(grid), &search, &mut fresh())),
+        ("plain", _) => each(&mut |grid| ours(&Crossing::<false>(grid), &search, &mut fresh())),
+        ("reused", _) => each(&mut |grid| ours(&Crossing::<false>(grid), &search, &mut workspace)),
+        _ => each(&mut |grid| ours(&Crossing::<true>(grid), &search, &mut fresh())),
+    }
+}
+
+fn ours<P: SearchProblem<State = Cell, Cost = u32>>(
+    problem: &P,
+    search: &Search,
+    workspace: &mut Workspace<Cell, u32>,
+) -> u64 {
+    let outcome = search.solve_in(problem, workspace).expect("the search runs");
     let solution = outcome.solution().expect("a way across");
-    if strategy == Strategy::Bfs {
+    if outcome.strategy() == Strategy::Bfs {
         return solution.length();
     }
     assert_eq!(outcome.status(), Status::Optimal);
     solution.cost().into()
 }
 
+fn local(grid: &Grid, strategy: Strategy) -> u64 {
+    let (search, start, is_goal) =
+        (Search::new(), &(0, 0), |cell: &Cell| grid.distance(*cell) == 0);
+    let priced = |&cell: &Cell| grid.neighbours(cell);
+    let outcome = match strategy {
+        Strategy::Bfs => {
+            let outcome = search.bfs(start, |cell| priced(cell).map(|(next, _)| next), is_goal);
+            return outcome.expect("the search runs").into_path().expect("a way across").1;
+        }
+        Strategy::Dijkstra => search.dijkstra(start, priced, is_goal),
+        _ => search.astar(start, priced, |cell| grid.distance(*cell), is_goal),
+    };
+    outcome.expect("the search runs").into_path().expect("a way across").1.into()
+}
+
 fn peer(grid: &Grid, strategy: Strategy) -> u64 {
     let (start, is_goal) = (&(0, 0), |cell: &Cell| grid.distance(*cell) == 0);
     let priced = |&cell: &Cell| grid.neighbours(cell);
+    let (plain, moves) =
+        (|cell: &Cell| priced(cell).map(|it| it.0), |path: Vec<_>| path.len() as u32 - 1);
     let best = match strategy {
-        Strategy::Bfs => bfs(start, |cell| priced(cell).map(|(next, _)| next), is_goal)
-            .map(|path| path.len() as u32 - 1),
+        Strategy::Bfs => bfs(start, plain, is_goal).map(moves),
+        Strategy::Bidirectional => {
+            bfs_bidirectional(start, &grid.corner(), plain, plain).map(moves)
+        }
         Strategy::Dijkstra => dijkstra(start, priced, is_goal).map(|(_, cost)| cost),
         _ => astar(start, priced, |cell| grid.distance(*cell), is_goal).map(|(_, cost)| cost),
     };
     best.expect("a way across").into()
+}
+
+/// The sum of all distances, or of the costs of the best paths.
+fn query(grid: &Grid, task: &str, is_peer: bool) -> u64 {
+    let (search, problem) = (Search::new(), Crossing::<false>(grid));
+    let priced = |&cell: &Cell| grid.neighbours(cell);
+    match (task, is_peer) {
+        ("distances", true) => {
+            dijkstra_all(&(0, 0), priced).values().map(|it| u64::from(it.1)).sum()
+        }
+        ("distances", false) => {
+            search.distances(&problem).expect("it runs").iter().map(|it| u64::from(it.1)).sum()
+        }
+        (_, true) => {
+            let paths = yen(&(0, 0), priced, |&cell| cell == grid.corner(), BEST_PATHS);
+            paths.iter().map(|it| u64::from(it.1)).sum()
+        }
+        (_, false) => {
+            let paths = search.cheapest_solutions(&problem).expect("it runs").take(BEST_PATHS);
+            paths.map(|path| u64::from(path.expect("no overflow").cost())).sum()
+        }
+    }
 }
 
 type Cell = (u32, u32);
@@ -102,6 +174,10 @@ impl Grid {
             .filter(|&(x, y)| x < self.side && y < self.side)
             .map(move |(x, y)| ((x, y), cost(x, y).min(here)))
             .filter(|&(_, cost)| cost > 0)
+    }
+
+    fn corner(&self) -> Cell {
+        (self.side - 1, self.side - 1)
     }
 
     #[inline]
@@ -154,5 +230,31 @@ impl<const RANKED: bool> SearchProblem for Crossing<'_, RANKED> {
     }
     fn is_reversible(&self) -> bool {
         RANKED
+    }
+}
+
+/// From corner to corner in the fewest moves, with what a search from both ends needs.
+struct Both<'g>(&'g Grid);
+
+impl SearchProblem for Both<'_> {
+    type State = Cell;
+    type Action = Cell;
+    type Cost = u32;
+
+    fn starts(&self) -> impl IntoIterator<Item = Cell> {
+        [(0, 0)]
+    }
+    #[inline]
+    fn successors(&self, &cell: &Cell, mut emit: impl FnMut(Cell, Cell)) {
+        self.0.neighbours(cell).for_each(|(next, _)| emit(next, next));
+    }
+    fn is_goal(&self, cell: &Cell) -> bool {
+        *cell == self.0.corner()
+    }
+    fn goals(&self) -> Option<impl IntoIterator<Item = Cell>> {
+        Some([self.0.corner()])
+    }
+    fn is_reversible(&self) -> bool {
+        true
     }
 }

@@ -19,6 +19,7 @@
 mod cut;
 mod local;
 mod paths;
+mod reductions;
 mod report;
 mod sample;
 mod stronger;
@@ -119,6 +120,9 @@ impl Check {
             (Law::Acyclicity, sample.acyclicity()),
             (Law::InPlace, sample.in_place()),
             (Law::Cut, sample.cut()),
+            (Law::Tree, sample.tree()),
+            (Law::Symmetry, sample.symmetry()),
+            (Law::Dominance, sample.dominance()),
             (Law::Direct, sample.direct(&answers)),
             (Law::Unsolvability, sample.unsolvability()),
         ];
@@ -136,7 +140,8 @@ impl Check {
     /// yet to be tested.
     fn any_solution<P: SearchProblem>(&self, problem: &P) -> Option<SolutionOf<P>> {
         let strategy = if problem.heuristic().is_some() { Strategy::Greedy } else { Strategy::Dfs };
-        let search = Search::new().strategy(strategy).store(crate::Store::Hashed).threads(1);
+        let search =
+            Search::new().strategy(strategy).store(crate::Store::Hashed).symmetry(false).threads(1);
         let search =
             search.node_limit((self.samples as u64).saturating_mul(20)).memory_limit(256 << 20);
         search.solve(problem).ok()?.into_solution()

@@ -23,9 +23,9 @@ type DirectOf<P> =
     Direct<<P as SearchProblem>::State, <P as SearchProblem>::Action, <P as SearchProblem>::Cost>;
 
 /// For each state of a sample, the best cost of a path to a goal that was found.
-type Costs<C> = Vec<Option<C>>;
+pub(super) type Costs<C> = Vec<Option<C>>;
 
-fn beats<C: Cost>(objective: Objective, cost: C, claim: C) -> bool {
+pub(super) fn beats<C: Cost>(objective: Objective, cost: C, claim: C) -> bool {
     objective.prefers(cost, claim) && !ties_after(cost, claim, MOST_TERMS)
 }
 
@@ -40,11 +40,11 @@ fn longer<C: Cost>(one: Option<C>, other: Option<C>) -> Option<C> {
 
 impl<P: SearchProblem> Sample<'_, P> {
     /// The cost of stopping at a state, which only a goal allows.
-    fn stay(&self, index: usize) -> Option<P::Cost> {
+    pub(super) fn stay(&self, index: usize) -> Option<P::Cost> {
         self.problem.is_goal(&self.states[index]).then_some(P::Cost::ZERO)
     }
 
-    fn moves_into(&self) -> Vec<Vec<(usize, P::Cost)>> {
+    pub(super) fn moves_into(&self) -> Vec<Vec<(usize, P::Cost)>> {
         let mut into = vec![Vec::new(); self.moves.len()];
         for (from, moves) in self.moves.iter().enumerate() {
             for &(to, cost) in moves {
@@ -55,7 +55,7 @@ impl<P: SearchProblem> Sample<'_, P> {
     }
 
     /// Dijkstra's algorithm, backwards from the goals. It shares nothing with the engines.
-    fn least_costs(&self) -> Costs<P::Cost> {
+    pub(super) fn least_costs(&self) -> Costs<P::Cost> {
         let (into, mut least) = (self.moves_into(), vec![None; self.moves.len()]);
         let goals = (0..least.len()).filter(|&index| self.stay(index).is_some());
         let mut queue: BinaryHeap<_> = goals.map(|goal| Reverse((0, goal))).collect();
@@ -88,7 +88,7 @@ impl<P: SearchProblem> Sample<'_, P> {
     }
 
     /// Exact where no cycle is in reach; elsewhere, the best that a bounded search finds.
-    fn greatest_costs(&self) -> Costs<P::Cost> {
+    pub(super) fn greatest_costs(&self) -> Costs<P::Cost> {
         let (mut greatest, order) = (self.least_costs(), self.sinks_first());
         for &at in &order {
             let onward = self.moves[at].iter().map(|&(to, step)| extend(greatest[to], step));
@@ -202,11 +202,7 @@ impl<P: SearchProblem> Sample<'_, P> {
     pub(super) fn direct(&self, answers: &[(Objective, DirectOf<P>)]) -> Option<Finding> {
         let findings =
             answers.iter().map(|(objective, direct)| self.direct_for(*objective, direct));
-        findings.min_by_key(|finding| match finding {
-            Finding::Broken(_) => 0,
-            Finding::Untested(_) => 1,
-            Finding::Held => 2,
-        })
+        Finding::worst(findings)
     }
 
     fn direct_for(

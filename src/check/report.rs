@@ -39,6 +39,13 @@ pub enum Law {
     StrongerHeuristic,
     /// A cut is free, and keeps the cheapest way to a goal if that is within its budget.
     Cut,
+    /// Only one path of a tree leads to each state.
+    Tree,
+    /// A state and its representative have alike moves, are alike in what the symmetry keeps, and
+    /// have the stated size of class.
+    Symmetry,
+    /// A state does as well as any that it dominates, in no more moves.
+    Dominance,
 }
 
 impl fmt::Display for Law {
@@ -59,6 +66,9 @@ impl fmt::Display for Law {
             Self::InPlace => "apply and undo agree with successors",
             Self::Cut => "a cut keeps what is within its budget",
             Self::Direct => "the direct solution holds",
+            Self::Tree => "one path leads to each state",
+            Self::Symmetry => "a state is like its representative",
+            Self::Dominance => "a state does as well as those it dominates",
             Self::Unsolvability => "the claim of no solution holds",
         })
     }
@@ -76,6 +86,17 @@ pub enum Finding {
     Broken(String),
     /// It could not be tested. Holds why.
     Untested(String),
+}
+
+impl Finding {
+    /// The first fault among several findings, or else the first that is untested.
+    pub(super) fn worst(findings: impl IntoIterator<Item = Self>) -> Option<Self> {
+        findings.into_iter().min_by_key(|finding| match finding {
+            Self::Broken(_) => 0,
+            Self::Untested(_) => 1,
+            Self::Held => 2,
+        })
+    }
 }
 
 /// The result of a [`Check`](super::Check). It prints as a line for each law that applies.

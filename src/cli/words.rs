@@ -129,6 +129,8 @@ pub(super) fn limit(reason: StopReason) -> &'static str {
         StopReason::Cancelled => "interrupted",
         StopReason::Incomplete => "gave up",
         StopReason::Count => "count limit",
+        StopReason::Cost => "cost limit",
+        StopReason::Depth => "depth limit",
     }
 }
 
@@ -140,6 +142,8 @@ pub(super) fn stop(reason: StopReason) -> &'static str {
         StopReason::Memory => "Memory ran out; --memory-limit allows more.",
         StopReason::Nodes => "The node limit was reached; --node-limit allows more.",
         StopReason::Cancelled => "The search was interrupted.",
+        StopReason::Cost => "The cost limit was reached; --cost-limit allows more.",
+        StopReason::Depth => "The depth limit was reached; --depth-limit allows more.",
         StopReason::Incomplete => "The strategy gave up with states unsearched; another may not.",
     }
 }

@@ -1,99 +1,134 @@
-//! Numbers states in the order that they are met, within the memory limit.
+//! Numbers a problem's states in the order that they are met, within the memory limit.
 
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 
-use crate::problem::{Ranking, SearchProblem};
-use crate::run::{Halt, HeapLease, Lease, Run};
+use crate::problem::cost::sealed::Sealed;
+use crate::problem::implicit::{ImplicitGraph, View};
+use crate::problem::{Cost, SearchProblem, Solution, SolutionOf, moves};
+use crate::run::{Halt, Lease, Meter, Run, add, valid};
+use crate::store::visited::Spare;
+use crate::store::{Promotion, Visited};
 
 pub(crate) type StateSet<S> = IndexSet<S, RandomState>;
 
 /// Node and arc numbers stay below this, which leaves room for markers and for both directions.
-pub(super) const MOST_IDS: usize = 1 << 30;
+pub(crate) const MOST_IDS: usize = 1 << 30;
 
-/// The largest ranking whose array, at four bytes a rank, is worth having for a space that may
-/// turn out to be a sliver of it.
-const MOST_RANKS: u64 = 1 << 26;
+/// A space whose states are numbers, so that what works on it is compiled once.
+pub(crate) trait NumberedSpace {
+    /// The number of states met. The starts come first.
+    fn len(&self) -> usize;
+
+    /// Lists the head and the cost's key of each move from a state, in the problem's order.
+    fn arcs(&mut self, state: usize, arcs: &mut Vec<(usize, u64)>) -> Result<(), Halt>;
+
+    fn is_goal(&self, state: usize) -> bool;
+
+    /// Whether the optimistic bound says that no goal can be reached.
+    fn is_dead_end(&self, state: usize) -> bool;
+
+    /// The key of the heuristic, or of zero.
+    fn estimate(&self, state: usize) -> Result<u64, Halt>;
+}
 
 pub(crate) struct Interner<'p, P: SearchProblem> {
-    problem: &'p P,
-    hashed: StateSet<P::State>,
-    /// Where this is not empty it is used in place of `hashed`: one more than each rank's number.
-    numbers: Vec<u32>,
-    ranked: Vec<P::State>,
-    lease: Lease,
-    heap: HeapLease,
+    view: View<'p, P>,
+    pub(crate) visited: Visited<P::State>,
+    successors: Vec<(P::Action, u32, P::State)>,
+    pub(crate) meter: Meter,
 }
 
 impl<'p, P: SearchProblem> Interner<'p, P> {
-    pub(super) fn hashed(problem: &'p P, run: &Run) -> Self {
-        let (hashed, numbers, ranked) = (StateSet::default(), Vec::new(), Vec::new());
-        Self { problem, hashed, numbers, ranked, lease: run.lease(), heap: HeapLease::new(run) }
-    }
-
-    /// Looks states up by rank where the problem has a ranking that suits, and else by hash.
+    /// An interner that holds the starts.
     pub(crate) fn new(problem: &'p P, run: &Run) -> Result<Self, Halt> {
-        let mut interner = Self::hashed(problem, run);
-        let size = problem.ranking().map(|ranking| ranking.size());
-        if let Some(size) = size.filter(|&size| size <= MOST_RANKS && run.has_room(32 * size)) {
-            interner.lease.grow(size as usize * size_of::<u32>())?;
-            interner.numbers = vec![0; size as usize];
+        let (view, mut meter) = (View::new(problem), run.meter());
+        let promotion = Promotion::new(&view, run, Visited::<P::State>::BITS, 0);
+        let mut visited = Visited::new(run, promotion, Spare::default())?;
+        for start in problem.starts() {
+            meter.tick()?;
+            visited.insert(&view, visited.prepare(&start), start)?;
         }
-        Ok(interner)
+        Ok(Self { view, visited, successors: Vec::new(), meter })
     }
 
-    pub(crate) fn len(&self) -> usize {
-        self.hashed.len() + self.ranked.len()
-    }
-
+    /// Calls `emit` with the action, the cost, unchecked, and the head of each move from a state.
     #[inline]
-    pub(crate) fn state(&self, number: usize) -> &P::State {
-        if self.numbers.is_empty() { &self.hashed[number] } else { &self.ranked[number] }
-    }
-
-    /// The number of a state that has been met.
-    pub(crate) fn find(&self, state: &P::State) -> Option<usize> {
-        match self.rank(state) {
-            Some(rank) => (*self.numbers.get(rank)? as usize).checked_sub(1),
-            None => self.hashed.get_index_of(state),
+    pub(crate) fn expand(
+        &mut self,
+        number: usize,
+        mut emit: impl FnMut(P::Action, P::Cost, usize) -> Result<(), Halt>,
+    ) -> Result<(), Halt> {
+        let Self { view, visited, successors, meter } = self;
+        meter.expand()?;
+        view.problem.successors(visited.state(number), |action, next| {
+            successors.push((action, visited.prepare(&next), next));
+        });
+        meter.generate(successors.len());
+        if visited.len() + successors.len() >= MOST_IDS {
+            return Err(Halt::MEMORY);
         }
+        for (action, hash, next) in successors.drain(..) {
+            let (cost, fresh) =
+                (moves::cost(view.problem, visited.state(number), &action), visited.len());
+            emit(action, cost, visited.insert(view, hash, next)?.unwrap_or(fresh))?;
+        }
+        Ok(())
+    }
+}
+
+impl<P: SearchProblem> NumberedSpace for Interner<'_, P> {
+    fn len(&self) -> usize {
+        self.visited.len()
     }
 
-    #[inline]
-    fn rank(&self, state: &P::State) -> Option<usize> {
-        let ranking = self.problem.ranking().filter(|_| !self.numbers.is_empty())?;
-        Some(usize::try_from(ranking.rank(state)).unwrap_or(usize::MAX))
+    fn arcs(&mut self, state: usize, arcs: &mut Vec<(usize, u64)>) -> Result<(), Halt> {
+        self.expand(state, |_, cost, head| {
+            arcs.push((head, valid(cost)?.key()));
+            Ok(())
+        })
     }
 
-    /// The state's number, which is the next one if it is new.
-    #[inline]
-    pub(crate) fn intern(&mut self, state: P::State) -> Result<usize, Halt> {
-        let (fresh, heap_bytes) = (self.len(), self.problem.heap_bytes(&state));
-        let number = if let Some(rank) = self.rank(&state) {
-            let Some(number) = self.numbers.get_mut(rank) else {
-                return Err(Halt::invalid("a state's rank is not below the ranking's size"));
-            };
-            if *number == 0 {
-                self.lease.reserve(&mut self.ranked, 1)?;
-                self.ranked.push(state);
-                *number = self.ranked.len() as u32;
+    fn is_goal(&self, state: usize) -> bool {
+        self.view.problem.is_goal(self.visited.state(state))
+    }
+
+    fn is_dead_end(&self, state: usize) -> bool {
+        let bound = self.view.problem.optimistic_bound();
+        bound.is_some_and(|bound| bound(self.visited.state(state)).is_none())
+    }
+
+    fn estimate(&self, state: usize) -> Result<u64, Halt> {
+        Ok(valid(self.view.estimate(self.visited.state(state)))?.key())
+    }
+}
+
+/// A move, as its place among a state's successors, with its cost's key.
+pub(crate) type Choice = (u32, u64);
+
+/// The solution that makes these choices.
+pub(crate) fn follow<P: SearchProblem>(
+    problem: &P,
+    start: &P::State,
+    choices: &[Choice],
+) -> Result<SolutionOf<P>, Halt> {
+    let (mut state, mut cost) = (start.clone(), P::Cost::ZERO);
+    let mut actions = Vec::with_capacity(choices.len());
+    for &(mut to_skip, key) in choices {
+        let mut chosen = None;
+        problem.successors(&state, |action, next| {
+            if to_skip == 0 {
+                chosen = Some((action, next));
             }
-            *number as usize - 1
-        } else {
-            reserve(&mut self.hashed, &mut self.lease)?;
-            self.hashed.insert_full(state).0
+            to_skip = to_skip.wrapping_sub(1);
+        });
+        let Some((action, next)) = chosen else {
+            return Err(Halt::invalid("a state's successors changed between calls"));
         };
-        if number == fresh {
-            self.heap.add(heap_bytes);
-            self.heap.commit()?;
-        }
-        Ok(number)
+        actions.push(action);
+        (state, cost) = (next, add(cost, P::Cost::from_key(key))?);
     }
-
-    /// The states of an interner made by [`hashed`](Self::hashed).
-    pub(super) fn into_set(self) -> StateSet<P::State> {
-        self.hashed
-    }
+    Ok(Solution::new(start.clone(), actions, cost))
 }
 
 /// Makes room for one more item, and pays for it. The set must have got all its capacity so.

@@ -3,11 +3,11 @@
 //! This is the only part of the graph methods that is generic over the problem. It keeps no state
 //! but the starts and no action at all, since the n-th arc of a node is its n-th successor.
 
-use super::interner::{Interner, MOST_IDS};
+use super::interner::{Choice, Interner, MOST_IDS, NumberedSpace, follow};
 use super::network::{Network, SINK, SOURCE, id};
 use crate::problem::cost::sealed::Sealed;
-use crate::problem::{Cost, SearchProblem, Solution, SolutionOf, moves};
-use crate::run::{Halt, Lease, Run, add, valid};
+use crate::problem::{SearchProblem, SolutionOf};
+use crate::run::{Halt, Lease, Run};
 
 /// A network with a cost on each arc, whatever the problem's type of cost.
 pub(crate) struct Weighted {
@@ -57,6 +57,44 @@ impl Rows {
         lease.reserve(&mut self.keys, arcs)
     }
 
+    /// Lists the arcs of each state in turn, and says whether it got to the end.
+    fn fill(
+        &mut self,
+        space: &mut dyn NumberedSpace,
+        go_on: &dyn Fn(Extent) -> bool,
+        lease: &mut Lease,
+    ) -> Result<bool, Halt> {
+        let (mut arcs, mut arrivals, mut number) = (Vec::new(), space.len(), 0);
+        self.reserve(lease, 0, arrivals)?;
+        self.advance_to(SOURCE as usize);
+        (0..arrivals).for_each(|start| self.push(FIRST_STATE + start, 0));
+        while number < space.len() {
+            self.advance_to(FIRST_STATE + number);
+            if number % ASK_EVERY == 0 && !go_on(Extent { states: space.len(), arrivals }) {
+                return Ok(false);
+            }
+            if !space.is_dead_end(number) {
+                let states = space.len();
+                space.arcs(number, &mut arcs)?;
+                arrivals += arcs.len();
+                self.reserve(lease, states, arcs.len() + 1)?;
+                arcs.drain(..).for_each(|(head, key)| self.push(FIRST_STATE + head, key));
+                if space.is_goal(number) {
+                    self.push(SINK as usize, 0);
+                }
+            }
+            number += 1;
+        }
+        Ok(true)
+    }
+
+    fn into_graph(mut self, states: usize, is_integral: bool, lease: Lease) -> Weighted {
+        self.offsets.extend(self.offsets.is_empty().then_some(0));
+        self.advance_to(FIRST_STATE + states);
+        let network = Network::from_rows(self.offsets, self.heads);
+        Weighted { network, keys: self.keys, is_integral, _lease: lease }
+    }
+
     #[inline]
     fn push(&mut self, head: usize, key: u64) {
         self.heads.push(id(head));
@@ -70,7 +108,7 @@ impl Rows {
     }
 }
 
-impl<S: Clone> Space<S> {
+impl<S: Clone + Eq + std::hash::Hash> Space<S> {
     /// Explores for as long as `go_on` agrees, and says whether it finished. If it did not, the
     /// space is the part that was seen.
     pub(crate) fn explore<P: SearchProblem<State = S>>(
@@ -81,17 +119,15 @@ impl<S: Clone> Space<S> {
         let (mut rows, mut starts, mut lease) = (Rows::default(), Vec::new(), run.lease());
         let mut states = 0;
         let ending = Interner::new(problem, run).and_then(|mut interner| {
-            let ending =
-                sweep(problem, run, go_on, &mut interner, (&mut rows, &mut starts, &mut lease));
+            lease.reserve(&mut starts, interner.len())?;
+            for number in 0..interner.len() {
+                starts.push(interner.visited.state(number).clone());
+            }
+            let ending = rows.fill(&mut interner, go_on, &mut lease);
             states = interner.len();
             ending
         });
-        rows.offsets.extend(rows.offsets.is_empty().then_some(0));
-        rows.advance_to(FIRST_STATE + states);
-        let network = Network::from_rows(rows.offsets, rows.heads);
-        let graph =
-            Weighted { network, keys: rows.keys, is_integral: P::Cost::INTEGRAL, _lease: lease };
-        (Self { graph, starts }, ending)
+        (Self { graph: rows.into_graph(states, P::Cost::INTEGRAL, lease), starts }, ending)
     }
 
     /// Replays the arcs of a path from source to sink.
@@ -100,80 +136,20 @@ impl<S: Clone> Space<S> {
         problem: &P,
         path: &[u32],
     ) -> Result<SolutionOf<P>, Halt> {
-        let Weighted { network, keys, .. } = &self.graph;
-        let start = &self.starts[path[0] as usize];
-        let (mut state, mut cost) = (start.clone(), P::Cost::ZERO);
-        let mut actions = Vec::with_capacity(path.len() - 2);
-        for pair in path[..path.len() - 1].windows(2) {
-            let mut to_skip = pair[1] - network.arcs_from(network.head(pair[0])).start;
-            let mut chosen = None;
-            problem.successors(&state, |action, next| {
-                if to_skip == 0 {
-                    chosen = Some((action, next));
-                }
-                to_skip = to_skip.wrapping_sub(1);
-            });
-            let (action, next) = chosen
-                .ok_or_else(|| Halt::invalid("a state's successors changed between calls"))?;
-            cost = add(cost, P::Cost::from_key(keys[pair[1] as usize]))?;
-            actions.push(action);
-            state = next;
-        }
-        Ok(Solution::new(start.clone(), actions, cost))
+        follow(problem, &self.starts[path[0] as usize], &self.graph.choices(path))
     }
-}
-
-fn sweep<P: SearchProblem>(
-    problem: &P,
-    run: &Run,
-    go_on: &dyn Fn(Extent) -> bool,
-    interner: &mut Interner<'_, P>,
-    (rows, starts, lease): (&mut Rows, &mut Vec<P::State>, &mut Lease),
-) -> Result<bool, Halt> {
-    let mut meter = run.meter();
-    rows.reserve(lease, 0, 0)?;
-    rows.advance_to(SOURCE as usize);
-    for start in problem.starts() {
-        meter.tick()?;
-        rows.reserve(lease, starts.len(), 1)?;
-        lease.reserve(starts, 1)?;
-        if interner.intern(start.clone())? == starts.len() {
-            rows.push(FIRST_STATE + starts.len(), 0);
-            starts.push(start);
-        }
-    }
-    let (mut successors, mut reached, mut number) = (Vec::new(), starts.len(), 0);
-    let bound = problem.optimistic_bound();
-    while number < interner.len() {
-        rows.advance_to(FIRST_STATE + number);
-        let extent = Extent { states: interner.len(), arrivals: reached };
-        if number % ASK_EVERY == 0 && !go_on(extent) {
-            return Ok(false);
-        }
-        let state = interner.state(number);
-        number += 1;
-        if bound.as_ref().is_some_and(|bound| bound(state).is_none()) {
-            continue;
-        }
-        meter.expand()?;
-        problem.successors(state, |action, next| {
-            successors.push((moves::cost(problem, state, &action), next));
-        });
-        meter.generate(successors.len());
-        reached += successors.len();
-        let is_goal = problem.is_goal(state);
-        rows.reserve(lease, interner.len(), successors.len() + 1)?;
-        for (cost, next) in successors.drain(..) {
-            rows.push(FIRST_STATE + interner.intern(next)?, valid(cost)?.key());
-        }
-        if is_goal {
-            rows.push(SINK as usize, 0);
-        }
-    }
-    Ok(true)
 }
 
 impl Weighted {
+    /// The moves of a path from source to sink.
+    fn choices(&self, path: &[u32]) -> Vec<Choice> {
+        let Self { network, keys, .. } = self;
+        let choice = |pair: &[u32]| {
+            (pair[1] - network.arcs_from(network.head(pair[0])).start, keys[pair[1] as usize])
+        };
+        path[..path.len() - 1].windows(2).map(choice).collect()
+    }
+
     /// A copy of a network, with these keys for its arcs.
     pub(crate) fn new(
         network: &Network,

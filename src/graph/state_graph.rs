@@ -2,9 +2,9 @@
 
 use petgraph::graph::{DiGraph, Edge, Node, NodeIndex};
 
-use super::interner::{Interner, MOST_IDS, StateSet};
+use super::interner::{Interner, MOST_IDS, StateSet, reserve};
 use crate::problem::SearchProblem;
-use crate::run::{Error, Halt, HeapLease, Lease, Run, Stats, StopReason};
+use crate::run::{Error, Halt, Lease, Run, Stats, StopReason, footprint};
 
 /// The states that a problem can reach and the actions between them, from
 /// [`Search::state_graph`](crate::Search::state_graph).
@@ -68,92 +68,71 @@ impl<S: Clone + Eq + std::hash::Hash, A> StateGraph<S, A> {
     /// The node that holds a state.
     #[must_use]
     pub fn node_of(&self, state: &S) -> Option<NodeIndex> {
-        let number = self.states.get_index_of(state)?;
-        (number < self.graph.node_count()).then(|| NodeIndex::new(number))
+        self.states.get_index_of(state).map(NodeIndex::new)
     }
 
     pub(crate) fn explore<P>(problem: &P, run: &Run) -> Result<Self, Error>
     where
         P: SearchProblem<State = S, Action = A>,
     {
-        let mut builder = Builder {
-            problem,
-            interner: Interner::hashed(problem, run),
+        let mut space = Self {
             graph: DiGraph::new(),
+            states: StateSet::default(),
             starts: Vec::new(),
             goals: Vec::new(),
-            lease: run.lease(),
-            heap: HeapLease::new(run),
+            stopped_by: None,
+            stats: Stats::default(),
         };
-        let stopped_by = Halt::split(builder.sweep(run))?;
-        let Builder { interner, graph, starts, goals, .. } = builder;
-        Ok(Self {
-            graph,
-            states: interner.into_set(),
-            starts,
-            goals,
-            stopped_by,
-            stats: run.stats(),
-        })
+        space.stopped_by = Halt::split(space.fill(problem, run))?;
+        space.stats = run.stats();
+        Ok(space)
     }
-}
 
-struct Builder<'p, P: SearchProblem> {
-    problem: &'p P,
-    interner: Interner<'p, P>,
-    graph: DiGraph<P::State, P::Action>,
-    starts: Vec<NodeIndex>,
-    goals: Vec<NodeIndex>,
-    lease: Lease,
-    heap: HeapLease,
-}
-
-impl<P: SearchProblem> Builder<'_, P> {
-    fn sweep(&mut self, run: &Run) -> Result<(), Halt> {
-        let mut meter = run.meter();
-        for start in self.problem.starts() {
-            meter.tick()?;
-            let node = self.node(start)?;
-            if node.index() == self.starts.len() {
-                self.lease.reserve(&mut self.starts, 1)?;
-                self.starts.push(node);
+    fn fill<P>(&mut self, problem: &P, run: &Run) -> Result<(), Halt>
+    where
+        P: SearchProblem<State = S, Action = A>,
+    {
+        let (mut interner, mut lease) = (Interner::new(problem, run)?, run.batched_lease());
+        lease.reserve(&mut self.starts, interner.visited.len())?;
+        let (mut moves, mut from) = (Vec::new(), 0_usize);
+        loop {
+            for number in self.graph.node_count()..interner.visited.len() {
+                let node = self.add(problem, interner.visited.state(number), &mut lease)?;
+                self.starts.extend((from == 0).then_some(node));
             }
-        }
-        let (mut moves, mut from) = (Vec::new(), NodeIndex::new(0));
-        while let Some(state) = self.graph.node_weight(from) {
-            meter.expand()?;
-            self.problem.successors(state, |action, next| moves.push((action, next)));
-            meter.generate(moves.len());
-            for (action, next) in moves.drain(..) {
-                let to = self.node(next)?;
+            for (action, to) in moves.drain(..) {
                 if self.graph.edge_count() == self.graph.capacity().1 {
-                    let more = double::<Edge<P::Action>>(&mut self.lease, self.graph.edge_count())?;
+                    let more = double::<Edge<A>>(&mut lease, self.graph.edge_count())?;
                     self.graph.reserve_exact_edges(more);
                 }
-                self.graph.add_edge(from, to, action);
+                self.graph.add_edge(NodeIndex::new(from - 1), NodeIndex::new(to), action);
             }
-            from = NodeIndex::new(from.index() + 1);
+            if from == self.graph.node_count() {
+                return Ok(());
+            }
+            interner.expand(from, |action, _, to| {
+                moves.push((action, to));
+                Ok(())
+            })?;
+            from += 1;
         }
-        Ok(())
     }
 
-    /// The state's node, which is added if it is new.
-    fn node(&mut self, state: P::State) -> Result<NodeIndex, Halt> {
-        let node = NodeIndex::new(self.interner.intern(state)?);
-        if node.index() < self.graph.node_count() {
-            return Ok(node);
-        }
+    fn add<P>(&mut self, problem: &P, state: &S, lease: &mut Lease) -> Result<NodeIndex, Halt>
+    where
+        P: SearchProblem<State = S>,
+    {
+        let node = NodeIndex::new(self.graph.node_count());
         if node.index() == self.graph.capacity().0 {
-            let more = double::<Node<P::State>>(&mut self.lease, node.index())?;
-            self.graph.reserve_exact_nodes(more);
+            self.graph.reserve_exact_nodes(double::<Node<S>>(lease, node.index())?);
         }
-        let state = self.interner.state(node.index());
-        self.heap.add(self.problem.heap_bytes(state));
-        self.heap.commit()?;
-        if self.problem.is_goal(state) {
-            self.lease.reserve(&mut self.goals, 1)?;
+        lease.grow(2 * footprint(problem.heap_bytes(state)))?;
+        reserve(&mut self.states, lease)?;
+        if problem.is_goal(state) {
+            lease.reserve(&mut self.goals, 1)?;
             self.goals.push(node);
         }
+        self.states.insert(state.clone());
         Ok(self.graph.add_node(state.clone()))
     }
 }

@@ -3,7 +3,7 @@
 /// A move along one edge of a [`GraphProblem`](super::GraphProblem). Parallel edges are different
 /// steps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Step<N, E, C> {
     pub(super) target: N,
     pub(super) edge: E,

@@ -66,7 +66,6 @@ impl<S, A> Predecessors<S, A> for Absent {
 /// Calls `with` on an ability, or else `without`. Where the ability's type is [`Absent`], nothing
 /// that only `with` calls is compiled at all, which a `match` leaves to the optimiser.
 #[inline]
-#[expect(dead_code, reason = "no engine is pruned by ability yet")]
 pub(crate) fn either<T, U>(
     ability: Option<T>,
     with: impl FnOnce(T) -> U,

@@ -1,12 +1,15 @@
 //! A problem made of closures.
 
+#![expect(clippy::type_complexity, reason = "an alias would hide the types from readers")]
+
 use std::fmt;
 use std::hash::Hash;
+use std::iter::Map;
 
 use super::{Cost, SearchProblem};
 
 /// Makes a problem from a start, a function that lists `(action, state)` pairs, and a goal test.
-/// The actions out of one state must differ; if they have no names, use the next state for both.
+/// The actions out of one state must differ; if they have no names, use [`from_costs`].
 ///
 /// ```
 /// use statewalk::{Search, from_fn};
@@ -14,15 +17,15 @@ use super::{Cost, SearchProblem};
 /// let reach_ten = from_fn(1_u32, |&n| [("add one", n + 1), ("double", n * 2)], |&n| n == 10);
 /// assert_eq!(Search::new().solve(&reach_ten)?.cost(), Some(4));
 ///
-/// let dear_doubling = reach_ten.with_step_cost(|_, &step| if step == "double" { 4.5 } else { 1.0 });
-/// assert_eq!(Search::new().solve(&dear_doubling)?.cost(), Some(8.5));
+/// let costly_doubling = reach_ten.with_step_cost(|_, &step| if step == "double" { 4.5 } else { 1.0 });
+/// assert_eq!(Search::new().solve(&costly_doubling)?.cost(), Some(8.5));
 /// # Ok::<(), statewalk::Error>(())
 /// ```
 pub fn from_fn<S, A, I, Next, Goal>(
     start: S,
     successors: Next,
     is_goal: Goal,
-) -> FnProblem<S, Next, Goal, NoStepCost<S, A>>
+) -> FnProblem<S, Next, Goal, fn(&S, &A) -> u64>
 where
     I: IntoIterator<Item = (A, S)>,
     Next: Fn(&S) -> I,
@@ -31,7 +34,36 @@ where
     FnProblem { start, successors, is_goal, step_cost: None, heuristic: None, heap_bytes: |_| 0 }
 }
 
-/// A problem made by [`from_fn`]. For more abilities than these, implement
+/// Makes a problem from a start, a function that lists `(state, cost)` pairs, and a goal test. Each
+/// action is such a pair.
+///
+/// ```
+/// use statewalk::{Search, from_costs};
+///
+/// let reach_ten = from_costs(1_u32, |&n| [(n + 1, 2_usize), (n * 2, 3)], |&n| n == 10);
+/// let outcome = Search::new().solve(&reach_ten.with_heuristic(|&n| usize::from(n != 10)))?;
+/// assert_eq!(outcome.cost(), Some(10));
+/// # Ok::<(), statewalk::Error>(())
+/// ```
+pub fn from_costs<S: Clone, C: Copy, I: IntoIterator<Item = (S, C)>, Goal: Fn(&S) -> bool>(
+    start: S,
+    successors: impl Fn(&S) -> I,
+    is_goal: Goal,
+) -> FnProblem<
+    S,
+    impl Fn(&S) -> Map<I::IntoIter, fn((S, C)) -> ((S, C), S)>,
+    Goal,
+    impl Fn(&S, &(S, C)) -> C,
+    fn(&S) -> C,
+> {
+    let successors = move |state: &S| {
+        let with_action: fn((S, C)) -> ((S, C), S) = |(next, cost)| ((next.clone(), cost), next);
+        successors(state).into_iter().map(with_action)
+    };
+    from_fn(start, successors, is_goal).with_step_cost(|_: &S, &(_, cost): &(S, C)| cost)
+}
+
+/// A problem made by [`from_fn`] or [`from_costs`]. For more abilities than these, implement
 /// [`SearchProblem`].
 #[derive(Clone)]
 #[must_use]
@@ -44,19 +76,17 @@ pub struct FnProblem<S, Next, Goal, Step, Estimate = fn(&S) -> u64> {
     heap_bytes: fn(&S) -> usize,
 }
 
-type NoStepCost<S, A> = fn(&S, &A) -> u64;
-
-/// A problem that has been given a step cost, and has yet to be given a heuristic.
-type Weighted<S, Next, Goal, Step, C> = FnProblem<S, Next, Goal, Step, fn(&S) -> C>;
-
-impl<S, A, I, Next, Goal> FnProblem<S, Next, Goal, NoStepCost<S, A>>
+impl<S, A, I, Next, Goal> FnProblem<S, Next, Goal, fn(&S, &A) -> u64>
 where
     I: IntoIterator<Item = (A, S)>,
     Next: Fn(&S) -> I,
 {
     /// Gives each move a cost. Call this before [`with_heuristic`](Self::with_heuristic), since it
-    /// settles the cost's type.
-    pub fn with_step_cost<C, Step>(self, step_cost: Step) -> Weighted<S, Next, Goal, Step, C>
+    /// fixes the cost's type.
+    pub fn with_step_cost<C, Step>(
+        self,
+        step_cost: Step,
+    ) -> FnProblem<S, Next, Goal, Step, fn(&S) -> C>
     where
         Step: Fn(&S, &A) -> C,
     {
@@ -72,7 +102,7 @@ where
     }
 }
 
-impl<S, C, Next, Goal, Step> Weighted<S, Next, Goal, Step, C> {
+impl<S, C, Next, Goal, Step> FnProblem<S, Next, Goal, Step, fn(&S) -> C> {
     /// Adds an estimate that is never more than the cost still to pay.
     pub fn with_heuristic<Estimate>(
         self,

@@ -64,10 +64,16 @@ pub(crate) mod sealed {
     }
 
     /// Holds for any `T`. As a bound on `dyn DefaultsTo<f64>`, it makes the compiler infer `f64`
-    /// for a cost written as a bare literal such as `0.5`, early enough to call methods on it.
-    pub trait DefaultsTo<T> {}
+    /// for a cost written as a bare literal such as `0.5`, early enough to call methods on it:
+    /// the compiler finds an associated type from a trait object before it tries an `impl`.
+    pub trait DefaultsTo<T> {
+        /// Always `()`.
+        type Unit;
+    }
 
-    impl<T, U: ?Sized> DefaultsTo<T> for U {}
+    impl<T, U: ?Sized> DefaultsTo<T> for U {
+        type Unit = ();
+    }
 }
 
 macro_rules! integer_cost {
@@ -146,7 +152,7 @@ float!(f32, f64);
 #[diagnostic::do_not_recommend]
 impl<F: sealed::Float> Cost for F
 where
-    dyn sealed::DefaultsTo<f64>: sealed::DefaultsTo<F>,
+    dyn sealed::DefaultsTo<f64, Unit = ()>: sealed::DefaultsTo<F, Unit = ()>,
 {
     const ZERO: Self = F::VALUES[0];
     const ONE: Self = F::VALUES[1];

@@ -6,7 +6,11 @@ use super::Solution;
 
 /// Which paths are best.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "lowercase"))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "lowercase")
+)]
 #[non_exhaustive]
 pub enum Objective {
     /// The least cost from a start to a goal.
@@ -54,7 +58,9 @@ impl fmt::Debug for Request<'_> {
 }
 
 impl<'a> Request<'a> {
-    pub(crate) fn new(objective: Objective, should_stop: &'a (dyn Fn() -> bool + Sync)) -> Self {
+    /// A request as the engine would make it, to test a direct method by.
+    #[must_use]
+    pub fn new(objective: Objective, should_stop: &'a (dyn Fn() -> bool + Sync)) -> Self {
         Self { objective, should_stop, node_limit: None }
     }
 
@@ -110,6 +116,16 @@ impl<S, A, C: Copy> Direct<S, A, C> {
     /// A solution, and a cost that no solution beats.
     pub fn bounded(solution: Solution<S, A, C>, bound: C) -> Self {
         Self { solution, bound: Some(bound) }
+    }
+
+    /// The solution.
+    pub fn solution(&self) -> &Solution<S, A, C> {
+        &self.solution
+    }
+
+    /// The cost that no solution beats, if one is claimed.
+    pub fn bound(&self) -> Option<C> {
+        self.bound
     }
 }
 

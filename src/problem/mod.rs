@@ -1,12 +1,14 @@
 //! What a problem tells the engines: three required methods, and its optional abilities.
 
 pub(crate) mod abilities;
+mod adapted;
 mod closures;
 pub(crate) mod cost;
 mod direct;
 mod dominance;
 pub(crate) mod erased;
 mod forward;
+pub(crate) mod implicit;
 mod in_place;
 mod merge_key;
 pub(crate) mod moves;
@@ -19,7 +21,8 @@ use std::hash::Hash;
 
 use abilities::Absent;
 pub use abilities::{Predecessors, Ranking};
-pub use closures::{FnProblem, from_fn};
+pub use adapted::Adapted;
+pub use closures::{FnProblem, from_costs, from_fn};
 pub use cost::Cost;
 pub use direct::{Direct, Objective, Plan, Request};
 pub use dominance::Dominance;

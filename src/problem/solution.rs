@@ -111,6 +111,33 @@ impl<S: Clone, A: Clone + PartialEq, C: Copy> Solution<S, A, C> {
     }
 }
 
+impl<T: Clone, C> Solution<T, T, C> {
+    /// The start and the actions, where each action is the state that it leads to.
+    pub(crate) fn into_states(self) -> (Vec<T>, C) {
+        let mut states = match self.steps {
+            Steps::Listed(later) => later,
+            Steps::Planned(ref plan) => {
+                let (steps, end) = (&self.steps, plan.length());
+                Actions { steps, next: 0, end, chunk: Vec::new(), at: 0 }.collect()
+            }
+        };
+        states.insert(0, self.start);
+        (states, self.cost)
+    }
+}
+
+/// Solutions are equal if their starts, actions and costs are, whether listed or planned.
+impl<S: Clone + PartialEq, A: Clone + PartialEq, C: Copy + PartialEq> PartialEq
+    for Solution<S, A, C>
+{
+    fn eq(&self, other: &Self) -> bool {
+        (&self.start, self.length(), self.cost) == (&other.start, other.length(), other.cost)
+            && self.actions().eq(other.actions())
+    }
+}
+
+impl<S: Clone + Eq, A: Clone + Eq, C: Copy + Eq> Eq for Solution<S, A, C> {}
+
 impl<S: fmt::Debug, A: fmt::Debug, C: fmt::Debug> fmt::Debug for Solution<S, A, C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("Solution");
@@ -202,5 +229,33 @@ where
         fields.serialize_field("start", &self.start)?;
         fields.serialize_field("actions", &Streamed(self))?;
         fields.end()
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de, S, A, C> serde::Deserialize<'de> for Solution<S, A, C>
+where
+    S: serde::Deserialize<'de>,
+    A: serde::Deserialize<'de>,
+    C: serde::Deserialize<'de>,
+{
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(serde::Deserialize)]
+        #[serde(rename = "Solution")]
+        struct Fields<S, A, C> {
+            length: u64,
+            cost: C,
+            start: S,
+            actions: Vec<A>,
+        }
+
+        let Fields { length, cost, start, actions } = Fields::deserialize(deserializer)?;
+        if length != actions.len() as u64 {
+            return Err(serde::de::Error::invalid_length(
+                actions.len(),
+                &"as many actions as `length`",
+            ));
+        }
+        Ok(Self { start, steps: Steps::Listed(actions), cost })
     }
 }

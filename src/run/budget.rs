@@ -39,7 +39,9 @@ impl Run {
         budget: Budget,
         work: &mut dyn FnMut() -> Result<(), Halt>,
     ) -> Result<bool, Halt> {
-        let (Ends(ends), used) = (&self.0.budget, self.used(Instant::now()));
+        // A budget of expansions alone does not need the clock.
+        let now = || if budget.time == Duration::MAX { self.0.began } else { Instant::now() };
+        let (Ends(ends), used) = (&self.0.budget, self.used(now()));
         let own = [
             used[0].saturating_add(budget.expansions),
             used[1].saturating_add(micros(budget.time)),
@@ -47,18 +49,24 @@ impl Run {
         let outer = [0, 1].map(|at| ends[at].fetch_min(own[at], Relaxed));
         let ending = work();
         ends.iter().zip(outer).for_each(|(end, outer)| end.store(outer, Relaxed));
-        let used = self.used(Instant::now());
+        let used = self.used(now());
         match ending {
             Err(Halt::BudgetSpent) if used[0] >= own[0] || used[1] >= own[1] => Ok(false),
             ending => ending.map(|()| true),
         }
     }
 
+    /// The expansions that the budgets still allow, whatever the time.
+    #[inline]
+    pub(super) fn expansions_left(&self) -> u64 {
+        self.0.budget.0[0].load(Relaxed).saturating_sub(self.0.expanded.load(Relaxed))
+    }
+
     /// The expansions that the budgets still allow, which are at least one.
     pub(super) fn budget_left(&self, now: Instant) -> Result<u64, Halt> {
-        let (Ends([expansions, time]), used) = (&self.0.budget, self.used(now));
-        let left = expansions.load(Relaxed).saturating_sub(used[0]);
-        if left == 0 || used[1] >= time.load(Relaxed) { Err(Halt::BudgetSpent) } else { Ok(left) }
+        let (left, is_late) =
+            (self.expansions_left(), self.used(now)[1] >= self.0.budget.0[1].load(Relaxed));
+        if left == 0 || is_late { Err(Halt::BudgetSpent) } else { Ok(left) }
     }
 
     fn used(&self, now: Instant) -> [u64; 2] {

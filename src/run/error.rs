@@ -81,10 +81,14 @@ pub(crate) fn valid<C: Cost>(cost: C) -> Result<C, Halt> {
     if cost.is_valid() {
         Ok(cost)
     } else {
-        Err(Halt::invalid(format!(
-            "a cost or estimate is {cost}; it must be finite and not negative"
-        )))
+        // A copy, so that the hot path need not keep the cost in memory.
+        Err(invalid_cost(&{ cost }))
     }
+}
+
+#[cold]
+fn invalid_cost(cost: &dyn std::fmt::Display) -> Halt {
+    Halt::invalid(format!("a cost or estimate is {cost}; it must be finite and not negative"))
 }
 
 /// Adds a step from the problem to a path's cost, where overflow is an error.

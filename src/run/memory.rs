@@ -16,6 +16,10 @@ pub(super) struct Ledger {
 /// Below this, a search does not spend time asking the system for the default limit.
 const SURELY_FITS: u64 = 8 << 20;
 
+/// What a batched lease may hold before the ledger hears of it.
+const FREE_CREDIT: usize = 64 << 10;
+const LARGEST_STEP: usize = 16 << 10;
+
 impl Ledger {
     pub(super) fn peak(&self) -> u64 {
         self.peak.load(Relaxed)
@@ -37,7 +41,15 @@ pub(crate) fn default_limit() -> u64 {
 impl Run {
     /// A lease of no bytes yet.
     pub(crate) fn lease(&self) -> Lease {
-        Lease { run: self.clone(), bytes: 0 }
+        Lease { run: self.clone(), bytes: 0, paid: 0, credit: 0, most: 0, is_batched: false }
+    }
+
+    /// A lease for one of the few main structures of a search. It draws on the limit in steps, so
+    /// that many small amounts are cheap, and without a set limit not at all while it is small.
+    #[inline]
+    pub(crate) fn batched_lease(&self) -> Lease {
+        let credit = if self.settings().memory_limit.is_none() { FREE_CREDIT } else { 0 };
+        Lease { run: self.clone(), bytes: 0, paid: 0, credit, most: 0, is_batched: true }
     }
 
     /// Whether `bytes` more would stay within the limit.
@@ -60,25 +72,66 @@ impl Run {
 pub(crate) struct Lease {
     run: Run,
     bytes: usize,
+    /// What the ledger has been charged, and how far `bytes` may grow before it is charged again.
+    paid: usize,
+    credit: usize,
+    /// The most that `bytes` has been.
+    most: usize,
+    is_batched: bool,
 }
 
 impl Lease {
+    #[inline]
+    pub(crate) fn run(&self) -> &Run {
+        &self.run
+    }
+
     /// Takes `bytes` more, or stops the search.
+    #[inline]
     pub(crate) fn grow(&mut self, bytes: usize) -> Result<(), Halt> {
-        let ledger = &self.run.0.ledger;
-        let more =
-            |held: u64| held.checked_add(bytes as u64).filter(|&total| self.run.allows(total));
+        let total = self.bytes.saturating_add(bytes);
+        if total > self.credit {
+            self.pay(total)?;
+        }
+        (self.bytes, self.most) = (total, self.most.max(total));
+        Ok(())
+    }
+
+    fn step(&self, total: usize) -> usize {
+        if self.is_batched { (total / 64).min(LARGEST_STEP) } else { 0 }
+    }
+
+    fn pay(&mut self, total: usize) -> Result<(), Halt> {
+        let (ledger, total) = (&self.run.0.ledger, total.saturating_add(self.step(total)));
+        let due = (total - self.paid) as u64;
+        let more = |held: u64| held.checked_add(due).filter(|&total| self.run.allows(total));
         let before = ledger.held.fetch_update(Relaxed, Relaxed, more).map_err(|_| Halt::MEMORY)?;
-        ledger.peak.fetch_max(before + bytes as u64, Relaxed);
-        self.bytes += bytes;
+        ledger.peak.fetch_max(before + due, Relaxed);
+        (self.paid, self.credit) = (total, total);
         Ok(())
     }
 
     /// Gives `bytes` back.
+    #[inline]
     pub(crate) fn shrink(&mut self, bytes: usize) {
-        let bytes = bytes.min(self.bytes);
-        self.run.0.ledger.held.fetch_sub(bytes as u64, Relaxed);
-        self.bytes -= bytes;
+        self.bytes = self.bytes.saturating_sub(bytes);
+        if self.paid > self.bytes + 2 * self.step(self.bytes) {
+            self.refund();
+        }
+    }
+
+    fn refund(&mut self) {
+        let kept = self.bytes + self.step(self.bytes);
+        self.run.0.ledger.held.fetch_sub((self.paid - kept) as u64, Relaxed);
+        (self.paid, self.credit) = (kept, kept);
+    }
+
+    /// Counts towards the run's peak what was held on credit.
+    pub(crate) fn note_peak(&self) {
+        let ledger = &self.run.0.ledger;
+        if self.paid == 0 && self.credit > 0 {
+            ledger.peak.fetch_max(ledger.held.load(Relaxed) + self.most as u64, Relaxed);
+        }
     }
 
     /// Holds exactly `bytes`, or stops the search.
@@ -100,17 +153,23 @@ impl Lease {
     #[cold]
     fn enlarge<T>(&mut self, list: &mut Vec<T>, more: usize) -> Result<(), Halt> {
         let (old, needed) = (list.capacity(), list.len().saturating_add(more));
+        let capacity = self.pay_for_list(old, needed, size_of::<T>())?;
+        list.try_reserve_exact(capacity - list.len()).map_err(|_| Halt::MEMORY)
+    }
+
+    /// Gives the list's new capacity.
+    fn pay_for_list(&mut self, old: usize, needed: usize, item: usize) -> Result<usize, Halt> {
         let capacity = needed.max(old * 2).max(4);
         // The allocator may hold the old block and the new one at once.
-        self.grow(capacity.saturating_mul(size_of::<T>()))?;
-        list.try_reserve_exact(capacity - list.len()).map_err(|_| Halt::MEMORY)?;
-        self.shrink(old * size_of::<T>());
-        Ok(())
+        self.grow(capacity.saturating_mul(item))?;
+        self.shrink(old * item);
+        Ok(capacity)
     }
 }
 
 impl Drop for Lease {
     fn drop(&mut self) {
+        self.note_peak();
         self.shrink(self.bytes);
     }
 }

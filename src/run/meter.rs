@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Halt, Run};
+use super::{Halt, Run, Stats};
 
 /// Counts one thread's work. It draws expansions from the run in batches, so the inner loop pays
 /// a decrement and a branch, and the clock is read once a batch.
@@ -15,18 +15,22 @@ pub(crate) struct Meter {
     /// Steps of other work left before the next look at the clock.
     ticks: usize,
     stride: u64,
-    polled: Instant,
+    /// `None` until the first batch is over.
+    polled: Option<Instant>,
 }
 
 /// Batches grow while they take less than this, and shrink if they take far longer.
 const BATCH_TIME: Duration = Duration::from_micros(200);
 const LARGEST_BATCH: u64 = 2048;
+const FIRST_BATCH: u64 = 256;
 const TICKS: usize = 1024;
 
 impl Meter {
     pub(super) fn new(run: Run) -> Self {
-        let polled = Instant::now();
-        Self { run, credit: 0, granted: 0, generated: 0, ticks: TICKS, stride: 1, polled }
+        // With nothing to attend to, a small search is over before it reads the clock.
+        let credit = if run.is_attended() { 0 } else { FIRST_BATCH.min(run.expansions_left()) };
+        let stride = credit.max(1);
+        Self { run, credit, granted: credit, generated: 0, ticks: TICKS, stride, polled: None }
     }
 
     /// Call before expanding a state.
@@ -62,6 +66,14 @@ impl Meter {
         self.run.check()
     }
 
+    /// The run's work, with what this meter has yet to hand in.
+    pub(crate) fn stats(&self) -> Stats {
+        let mut stats = self.run.stats();
+        stats.expanded += self.granted - self.credit;
+        stats.generated += self.generated;
+        stats
+    }
+
     /// Hands the counts to the run, along with what is left of the batch.
     pub(crate) fn flush(&mut self) {
         self.run.count(self.granted - self.credit, self.generated, self.credit);
@@ -73,7 +85,7 @@ impl Meter {
     fn poll(&mut self) -> Result<(), Halt> {
         self.flush();
         let now = Instant::now();
-        let took = now - std::mem::replace(&mut self.polled, now);
+        let took = self.polled.replace(now).map_or(BATCH_TIME, |before| now - before);
         if took < BATCH_TIME {
             self.stride = (self.stride * 2).min(LARGEST_BATCH);
         } else if took > 16 * BATCH_TIME {

@@ -4,6 +4,7 @@
 //! [`Meter`], allocates through a [`Lease`], writes to a [`Record`], and passes a [`Halt`] up.
 
 mod budget;
+mod claims;
 mod error;
 mod memory;
 mod meter;
@@ -12,22 +13,22 @@ mod record;
 mod settings;
 mod threads;
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 pub(crate) use budget::Budget;
+pub(crate) use claims::Claims;
 pub use error::Error;
 pub(crate) use error::{Halt, add, valid};
 #[cfg(feature = "cli")]
 pub(crate) use memory::default_limit as default_memory_limit;
 pub(crate) use memory::{HeapLease, Lease, footprint};
 pub(crate) use meter::Meter;
-pub(crate) use outcome::OutcomeOf;
 pub use outcome::{Outcome, Progress, Stats, Status, StopReason};
 pub(crate) use record::{Facts, Record, RecordOf};
 pub use settings::{CancelToken, Store, Strategy};
-pub(crate) use settings::{Observer, Settings, TimeLimit};
+pub(crate) use settings::{CostLimit, Observer, Settings, TimeLimit};
 
 /// A handle on a running search; clones share it.
 #[derive(Clone)]
@@ -41,12 +42,15 @@ struct Shared {
     expanded: AtomicU64,
     generated: AtomicU64,
     holds_solution: AtomicBool,
+    is_abandoned: AtomicBool,
+    /// The place in [`Strategy::ALL`] of the strategy that is running.
+    strategy: AtomicUsize,
     /// When the observer was last called, in microseconds from `began`.
     reported: AtomicU64,
     scores: Mutex<Progress>,
     budget: budget::Ends,
     ledger: memory::Ledger,
-    crew: threads::Crew,
+    workers: threads::Workers,
 }
 
 /// How often the observer hears from a search whose scores have not changed.
@@ -61,6 +65,8 @@ impl Run {
             expanded: AtomicU64::new(0),
             generated: AtomicU64::new(0),
             holds_solution: AtomicBool::new(false),
+            is_abandoned: AtomicBool::new(false),
+            strategy: AtomicUsize::new(settings.strategy as usize),
             reported: AtomicU64::new(0),
             scores: Mutex::new(Progress {
                 strategy: settings.strategy,
@@ -72,7 +78,7 @@ impl Run {
             }),
             budget: budget::Ends::default(),
             ledger: memory::Ledger::default(),
-            crew: threads::Crew::default(),
+            workers: threads::Workers::default(),
         }))
     }
 
@@ -86,6 +92,23 @@ impl Run {
         Meter::new(self.clone())
     }
 
+    /// Whether anything can stop the run, or waits to hear from it, before it has done much work.
+    #[inline]
+    fn is_attended(&self) -> bool {
+        let Settings { cancel, observer, node_limit, time_limit, .. } = self.settings();
+        cancel.is_some()
+            || observer.is_some()
+            || node_limit.is_some()
+            || matches!(time_limit, TimeLimit::After(_))
+            || self.0.holds_solution.load(Relaxed)
+            || self.0.workers.has_begun()
+    }
+
+    #[inline]
+    pub(crate) fn is_observed(&self) -> bool {
+        self.settings().observer.is_some()
+    }
+
     /// Looks at the clock and the cancel token now. Inner loops use a [`Meter`] instead.
     pub(crate) fn check(&self) -> Result<(), Halt> {
         self.check_at(Instant::now())
@@ -94,7 +117,9 @@ impl Run {
     fn check_at(&self, now: Instant) -> Result<(), Halt> {
         let elapsed = now.saturating_duration_since(self.0.began);
         self.report(elapsed, REPORT_EVERY);
-        if self.settings().cancel.as_ref().is_some_and(CancelToken::is_cancelled) {
+        if self.settings().cancel.as_ref().is_some_and(CancelToken::is_cancelled)
+            || self.0.is_abandoned.load(Relaxed)
+        {
             return Err(Halt::Stopped(StopReason::Cancelled));
         }
         let late = match self.settings().time_limit {
@@ -107,7 +132,7 @@ impl Run {
         if late {
             return Err(Halt::Stopped(StopReason::Time));
         }
-        self.0.crew.check()
+        self.0.workers.check()
     }
 
     /// Grants up to `wanted` expansions, and at least one.
@@ -144,17 +169,31 @@ impl Run {
     }
 
     pub(crate) fn progress(&self) -> Progress {
-        Progress { stats: self.stats(), ..*lock(&self.0.scores) }
+        Progress { strategy: self.strategy(), stats: self.stats(), ..*lock(&self.0.scores) }
     }
 
     /// Names the strategy that runs from now on.
     pub(crate) fn show_strategy(&self, strategy: Strategy) {
-        let mut scores = lock(&self.0.scores);
-        (scores.strategy, scores.depth) = (strategy, None);
+        self.0.strategy.store(strategy as usize, Relaxed);
+        if self.is_observed() {
+            lock(&self.0.scores).depth = None;
+        }
     }
 
+    pub(crate) fn strategy(&self) -> Strategy {
+        Strategy::ALL[self.0.strategy.load(Relaxed)]
+    }
+
+    /// Stops the run as a cancel token would, since nobody waits for its result.
+    pub(crate) fn abandon(&self) {
+        self.0.is_abandoned.store(true, Relaxed);
+    }
+
+    #[inline]
     pub(crate) fn show_depth(&self, depth: u64) {
-        lock(&self.0.scores).depth = Some(depth);
+        if self.is_observed() {
+            lock(&self.0.scores).depth = Some(depth);
+        }
     }
 
     /// Shows how much of a pattern database is built, or with `None` that the search goes on.
@@ -167,14 +206,15 @@ impl Run {
 
     fn show_scores(&self, incumbent: Option<f64>, bound: Option<f64>) {
         self.0.holds_solution.store(incumbent.is_some(), Relaxed);
+        if !self.is_observed() {
+            return;
+        }
         let mut scores = lock(&self.0.scores);
         let improved = scores.incumbent != incumbent;
         (scores.incumbent, scores.bound) = (incumbent, bound);
         drop(scores);
-        if self.settings().observer.is_some() {
-            let gap = if improved { Duration::ZERO } else { Duration::from_millis(1) };
-            self.report(self.0.began.elapsed(), gap);
-        }
+        let gap = if improved { Duration::ZERO } else { Duration::from_millis(1) };
+        self.report(self.0.began.elapsed(), gap);
     }
 
     /// Calls the observer, unless it was called less than `gap` ago.
@@ -191,4 +231,8 @@ impl Run {
 /// Locks a mutex. Poison is ignored, since the panic behind it is on its way to the caller.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn unlock<T>(mutex: Mutex<T>) -> T {
+    mutex.into_inner().unwrap_or_else(PoisonError::into_inner)
 }

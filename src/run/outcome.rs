@@ -4,11 +4,15 @@ use std::fmt;
 use std::time::Duration;
 
 use super::Strategy;
-use crate::problem::{SearchProblem, Solution};
+use crate::problem::Solution;
 
 /// What a search proved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "lowercase"))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "lowercase")
+)]
 #[non_exhaustive]
 pub enum Status {
     /// There is a solution, and none is better.
@@ -34,7 +38,11 @@ impl fmt::Display for Status {
 
 /// Why a search ended before it had finished.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "lowercase"))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "lowercase")
+)]
 #[non_exhaustive]
 pub enum StopReason {
     /// The time limit.
@@ -49,6 +57,10 @@ pub enum StopReason {
     Incomplete,
     /// The [limit on a count](crate::Search::count_limit).
     Count,
+    /// The limit on cost: whatever is left lies beyond it.
+    Cost,
+    /// The limit on depth: whatever is left lies beyond it.
+    Depth,
 }
 
 impl fmt::Display for StopReason {
@@ -60,13 +72,15 @@ impl fmt::Display for StopReason {
             Self::Cancelled => "cancelled",
             Self::Incomplete => "incomplete",
             Self::Count => "count",
+            Self::Cost => "cost",
+            Self::Depth => "depth",
         })
     }
 }
 
 /// The work that a search did.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Stats {
     pub(crate) expanded: u64,
     pub(crate) generated: u64,
@@ -105,8 +119,11 @@ impl Stats {
 #[derive(Clone, Debug)]
 #[cfg_attr(
     feature = "serde",
-    derive(serde::Serialize),
-    serde(bound = "Solution<S, A, C>: serde::Serialize, C: serde::Serialize")
+    derive(serde::Serialize, serde::Deserialize),
+    serde(bound(
+        serialize = "Solution<S, A, C>: serde::Serialize, C: serde::Serialize",
+        deserialize = "Solution<S, A, C>: serde::Deserialize<'de>, C: serde::Deserialize<'de>"
+    ))
 )]
 #[must_use]
 pub struct Outcome<S, A, C> {
@@ -116,10 +133,8 @@ pub struct Outcome<S, A, C> {
     pub(crate) bound: Option<C>,
     pub(crate) stopped_by: Option<StopReason>,
     pub(crate) stats: Stats,
+    pub(crate) nearest: Option<Solution<S, A, C>>,
 }
-
-pub(crate) type OutcomeOf<P> =
-    Outcome<<P as SearchProblem>::State, <P as SearchProblem>::Action, <P as SearchProblem>::Cost>;
 
 impl<S, A, C: Copy> Outcome<S, A, C> {
     /// What is proved.
@@ -142,6 +157,12 @@ impl<S, A, C: Copy> Outcome<S, A, C> {
         self.solution
     }
 
+    /// Where no solution was found, the path to the state that the heuristic rates nearest to a
+    /// goal. A\*, weighted A\* and greedy search give one, at a limit or when they run out of states.
+    pub fn nearest(&self) -> Option<&Solution<S, A, C>> {
+        self.nearest.as_ref()
+    }
+
     /// The cost of the best solution found.
     pub fn cost(&self) -> Option<C> {
         self.solution().map(Solution::cost)
@@ -160,6 +181,27 @@ impl<S, A, C: Copy> Outcome<S, A, C> {
     /// The work done.
     pub fn stats(&self) -> Stats {
         self.stats
+    }
+}
+
+impl<T: Clone, C> Outcome<T, T, C> {
+    /// The states and the cost of the best solution found, where each action is the state that it
+    /// leads to, as for [`Search::dijkstra`](crate::Search::dijkstra).
+    pub fn into_path(self) -> Option<(Vec<T>, C)> {
+        self.solution.map(Solution::into_states)
+    }
+}
+
+/// Outcomes are equal if all but their statistics are.
+impl<S, A, C: PartialEq> PartialEq for Outcome<S, A, C>
+where
+    Solution<S, A, C>: PartialEq,
+{
+    fn eq(&self, other: &Self) -> bool {
+        let Self { status, strategy, solution, bound, stopped_by, stats: _, nearest } = self;
+        (status, strategy, bound, stopped_by)
+            == (&other.status, &other.strategy, &other.bound, &other.stopped_by)
+            && (solution, nearest) == (&other.solution, &other.nearest)
     }
 }
 

@@ -1,20 +1,15 @@
 //! The incumbent and the bound. They live outside the engine, so a stop loses neither.
 
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
-use super::{Error, Halt, Outcome, Run, Status, StopReason, lock};
+use super::claims::{Claims, Proof};
+use super::{Error, Halt, Outcome, Run, StopReason, lock, unlock};
 use crate::problem::{Cost, Objective, SearchProblem, Solution};
 
 /// What has been found and proved so far. Any thread may add to it.
 pub(crate) struct Record<S, A, C> {
-    objective: Objective,
-    /// The run whose progress this is; `None` for a subproblem's record.
-    run: Option<Run>,
-    facts: Mutex<Facts<S, A, C>>,
-    // The incumbent's cost again, for inner loops to read without the lock.
-    held: AtomicBool,
-    key: AtomicU64,
+    claims: Claims<C>,
+    paths: Mutex<Paths<S, A, C>>,
 }
 
 pub(crate) type RecordOf<P> =
@@ -27,16 +22,51 @@ pub(crate) struct Facts<S, A, C> {
     pub(crate) proved: bool,
 }
 
+type Copier<S, A, C> = fn(&Solution<S, A, C>) -> Solution<S, A, C>;
+
+struct Paths<S, A, C> {
+    best: Option<Solution<S, A, C>>,
+    nearest: Option<Solution<S, A, C>>,
+    /// The incumbents that an observer has yet to see, if one wants them.
+    history: Vec<Solution<S, A, C>>,
+    copy: Option<Copier<S, A, C>>,
+}
+
 impl<S, A, C: Cost> Record<S, A, C> {
     /// The record of the run's own problem, which feeds its progress.
+    #[inline]
     pub(crate) fn new(run: &Run) -> Self {
-        Self { run: Some(run.clone()), ..Self::detached(run.settings().objective) }
+        let mut record = Self::detached(run.settings().objective);
+        record.claims.run = Some(run.clone());
+        record
     }
 
     /// A record for a subproblem.
+    #[inline]
     pub(crate) fn detached(objective: Objective) -> Self {
-        let facts = Mutex::new(Facts { solution: None, bound: None, proved: false });
-        Self { objective, run: None, facts, held: AtomicBool::new(false), key: AtomicU64::new(0) }
+        let paths = Paths { best: None, nearest: None, history: Vec::new(), copy: None };
+        Self { claims: Claims::new(objective), paths: Mutex::new(paths) }
+    }
+
+    /// Refuses solutions past a limit on cost, given as its key.
+    #[inline]
+    pub(crate) fn within(mut self, ceiling: Option<(u64, StopReason)>) -> Self {
+        self.claims.ceiling = ceiling.unwrap_or(self.claims.ceiling);
+        self
+    }
+
+    /// Keeps a copy of each incumbent for [`take_history`](Self::take_history).
+    pub(crate) fn keeping_history(self) -> Self
+    where
+        S: Clone,
+        A: Clone,
+    {
+        lock(&self.paths).copy = Some(Solution::clone);
+        self
+    }
+
+    pub(crate) fn take_history(&self) -> Vec<Solution<S, A, C>> {
+        std::mem::take(&mut lock(&self.paths).history)
     }
 
     /// A record of the same search in other types, which begins with this solution and this
@@ -45,32 +75,15 @@ impl<S, A, C: Cost> Record<S, A, C> {
         &self,
         best: Option<Solution<T, B, D>>,
     ) -> Record<T, B, D> {
-        let mut sibling = Record::detached(self.objective);
+        let mut sibling = Record::detached(self.claims.objective).within(Some(self.claims.ceiling));
         if let Some(best) = best {
             sibling.offer(best);
         }
-        if let Some(bound) = lock(&self.facts).bound {
+        if let Some(bound) = lock(&self.claims.proof).bound {
             sibling.prove_bound(D::from_key(bound.key()));
         }
-        sibling.run.clone_from(&self.run);
+        sibling.claims.run.clone_from(&self.claims.run);
         sibling
-    }
-
-    /// The cost of the best solution so far.
-    #[inline]
-    pub(crate) fn incumbent(&self) -> Option<C> {
-        self.held.load(Ordering::Acquire).then(|| C::from_key(self.key.load(Ordering::Relaxed)))
-    }
-
-    /// The best bound that is proved.
-    pub(crate) fn bound(&self) -> Option<C> {
-        lock(&self.facts).bound
-    }
-
-    /// Whether a solution of this cost would replace the incumbent.
-    #[inline]
-    pub(crate) fn is_improved_by(&self, cost: C) -> bool {
-        self.incumbent().is_none_or(|best| self.objective.prefers(cost, best))
     }
 
     /// A copy of the incumbent.
@@ -79,63 +92,32 @@ impl<S, A, C: Cost> Record<S, A, C> {
         S: Clone,
         A: Clone,
     {
-        lock(&self.facts).solution.clone()
-    }
-
-    /// Whether there is nothing left to search for.
-    pub(crate) fn is_proved(&self) -> bool {
-        lock(&self.facts).proved
+        lock(&self.paths).best.clone()
     }
 
     /// Keeps the solution if it is the best so far.
     pub(crate) fn offer(&self, solution: Solution<S, A, C>) {
-        self.update(|facts| {
-            let better = self.is_improved_by(solution.cost());
-            if better {
-                self.key.store(solution.cost().key(), Ordering::Relaxed);
-                self.held.store(true, Ordering::Release);
-                facts.solution = Some(solution);
+        let mut paths = lock(&self.paths);
+        if self.claims.accept(solution.cost()) {
+            if let Some(copy) = paths.copy {
+                paths.history.push(copy(&solution));
             }
-            better
-        });
+            paths.best = Some(solution);
+        }
     }
 
-    /// Notes that every solution that beats the incumbent is no better than `bound`.
-    pub(crate) fn prove_bound(&self, bound: C) {
-        self.update(|facts| {
-            let tighter = facts.bound.is_none_or(|old| self.objective.prefers(old, bound));
-            if tighter {
-                facts.bound = Some(bound);
-            }
-            tighter
-        });
+    /// Keeps a path that reaches no goal, to report if there is no solution.
+    pub(crate) fn note_nearest(&self, path: Solution<S, A, C>) {
+        lock(&self.paths).nearest = Some(path);
     }
 
-    /// Notes that nothing beats the incumbent or, if there is none, that no solution exists.
-    pub(crate) fn prove_complete(&self) {
-        self.update(|facts| !std::mem::replace(&mut facts.proved, true));
-    }
-
-    /// Applies a change, which says whether it changed anything, and draws its consequences.
-    fn update(&self, change: impl FnOnce(&mut Facts<S, A, C>) -> bool) {
-        let mut facts = lock(&self.facts);
-        if !change(&mut facts) {
-            return;
-        }
-        let incumbent = self.incumbent();
-        if let (Some(cost), Some(bound)) = (incumbent, facts.bound) {
-            facts.proved |= !self.objective.prefers(bound, cost);
-        }
-        if facts.proved {
-            facts.bound = incumbent;
-        }
-        if let Some(run) = &self.run {
-            run.show_scores(incumbent.map(C::to_f64), facts.bound.map(C::to_f64));
-        }
+    pub(crate) fn take_nearest(&self) -> Option<Solution<S, A, C>> {
+        lock(&self.paths).nearest.take()
     }
 
     pub(crate) fn into_facts(self) -> Facts<S, A, C> {
-        self.facts.into_inner().unwrap_or_else(std::sync::PoisonError::into_inner)
+        let Proof { bound, proved, .. } = unlock(self.claims.proof);
+        Facts { solution: unlock(self.paths).best, bound, proved }
     }
 
     /// The outcome of a run whose engine ended in this way.
@@ -144,22 +126,19 @@ impl<S, A, C: Cost> Record<S, A, C> {
         run: &Run,
         ending: Result<(), Halt>,
     ) -> Result<Outcome<S, A, C>, Error> {
-        let stop = Halt::split(ending)?;
-        let Facts { solution, bound, proved } = self.into_facts();
-        let (status, stopped_by) = match (solution.is_some(), proved) {
-            (true, true) => (Status::Optimal, None),
-            (false, true) => (Status::Unsolvable, None),
-            (true, false) => (Status::Feasible, stop),
-            (false, false) => (Status::Stopped, stop.or(Some(StopReason::Incomplete))),
-        };
-        let progress = run.progress();
-        Ok(Outcome {
-            status,
-            strategy: progress.strategy,
-            solution,
-            bound,
-            stopped_by,
-            stats: progress.stats,
-        })
+        let (status, bound, stopped_by) = self.claims.conclude(Halt::split(ending)?);
+        let Paths { best: solution, nearest, .. } = unlock(self.paths);
+        let nearest = if solution.is_none() { nearest } else { None };
+        let strategy = run.strategy();
+        Ok(Outcome { status, strategy, solution, bound, stopped_by, stats: run.stats(), nearest })
+    }
+}
+
+impl<S, A, C> std::ops::Deref for Record<S, A, C> {
+    type Target = Claims<C>;
+
+    #[inline]
+    fn deref(&self) -> &Claims<C> {
+        &self.claims
     }
 }

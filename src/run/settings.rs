@@ -5,8 +5,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use super::{Error, Progress};
-use crate::problem::Objective;
+use super::{Error, Progress, StopReason};
+use crate::problem::cost::TOLERANCE;
+use crate::problem::cost::sealed::Sealed;
+use crate::problem::{Cost, Objective};
 
 /// A way to search. Each variant states its guarantee, needs, time and memory, where *n* is the
 /// number of states reached and *d* the solution's length.
@@ -128,11 +130,18 @@ impl serde::Serialize for Strategy {
     }
 }
 
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for Strategy {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+    }
+}
+
 /// How a search remembers the states that it has seen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Store {
-    /// Ranked where the problem has a ranking of a size that suits, and otherwise hashed.
+    /// Hashed at first, and ranked once the search is large enough for its ranking to pay.
     #[default]
     Auto,
     /// A hash table. It works for any problem.
@@ -177,6 +186,37 @@ impl TimeLimit {
     pub(crate) const PATIENCE: Duration = Duration::from_secs(10);
 }
 
+/// A limit on cost, which was given before the problem's type of cost was known.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct CostLimit {
+    /// Rounded down.
+    pub(crate) whole: u64,
+    /// Negative or NaN if the limit is invalid.
+    pub(crate) decimal: f64,
+}
+
+impl Settings {
+    /// The key of the greatest cost that a path may have, and the limit that says so. A depth
+    /// counts as a cost where every move `costs_one`.
+    pub(crate) fn ceiling<C: Cost>(&self, costs_one: bool) -> Option<(u64, StopReason)> {
+        let key = |whole: u64, decimal: f64| {
+            if C::INTEGRAL {
+                whole
+            } else {
+                // A cost that ties with the limit is within it.
+                (decimal * (1.0 + TOLERANCE.max(8.0 * C::ROUNDING))).key()
+            }
+        };
+        let cost = self.cost_limit.map(|limit| (key(limit.whole, limit.decimal), StopReason::Cost));
+        match self.depth_limit.filter(|_| costs_one).map(|depth| key(depth, depth as f64)) {
+            Some(depth) if cost.is_none_or(|(cost, _)| depth < cost) => {
+                Some((depth, StopReason::Depth))
+            }
+            _ => cost,
+        }
+    }
+}
+
 #[derive(Clone)]
 pub(crate) struct Observer(pub(crate) Arc<dyn Fn(&Progress) + Send + Sync>);
 
@@ -201,6 +241,8 @@ pub(crate) struct Settings {
     pub(crate) memory_limit: Option<u64>,
     pub(crate) node_limit: Option<u64>,
     pub(crate) count_limit: Option<u64>,
+    pub(crate) cost_limit: Option<CostLimit>,
+    pub(crate) depth_limit: Option<u64>,
     pub(crate) cancel: Option<CancelToken>,
     pub(crate) observer: Option<Observer>,
 }

@@ -9,16 +9,21 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use super::{Halt, Run, StopReason, lock};
 
 #[derive(Default)]
-pub(super) struct Crew {
+pub(super) struct Workers {
     /// `None` if the system would not start the threads; the work then runs on the caller's.
     pool: OnceLock<Option<ThreadPool>>,
     /// Set while a worker has halted or panicked, to halt the others.
-    broken: AtomicBool,
+    is_halted: AtomicBool,
 }
 
-impl Crew {
+impl Workers {
+    #[inline]
+    pub(super) fn has_begun(&self) -> bool {
+        self.pool.get().is_some()
+    }
+
     pub(super) fn check(&self) -> Result<(), Halt> {
-        if self.broken.load(Ordering::Relaxed) {
+        if self.is_halted.load(Ordering::Relaxed) {
             return Err(Halt::Stopped(StopReason::Cancelled));
         }
         Ok(())
@@ -26,12 +31,12 @@ impl Crew {
 }
 
 /// Halts the other workers if this one unwinds.
-struct PanicGuard<'a>(&'a Crew);
+struct PanicGuard<'a>(&'a Workers);
 
 impl Drop for PanicGuard<'_> {
     fn drop(&mut self) {
         if std::thread::panicking() {
-            self.0.broken.store(true, Ordering::Relaxed);
+            self.0.is_halted.store(true, Ordering::Relaxed);
         }
     }
 }
@@ -46,12 +51,12 @@ impl Run {
 
     fn pool(&self) -> Option<&ThreadPool> {
         let build = || ThreadPoolBuilder::new().num_threads(self.threads()).build().ok();
-        if self.threads() == 1 { None } else { self.0.crew.pool.get_or_init(build).as_ref() }
+        if self.threads() == 1 { None } else { self.0.workers.pool.get_or_init(build).as_ref() }
     }
 
     /// Runs `work` on one of the run's threads, from where [`each`](Self::each) is cheap to call
     /// many times over.
-    pub(crate) fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+    pub(crate) fn install(&self, work: &mut (dyn FnMut() + Send)) {
         match self.pool() {
             Some(pool) => pool.install(work),
             None => work(),
@@ -65,8 +70,7 @@ impl Run {
         items: &mut [T],
         work: impl Fn(&mut T) -> Result<(), Halt> + Sync,
     ) -> Result<(), Halt> {
-        let items: Vec<_> = items.iter_mut().map(Mutex::new).collect();
-        self.workers(items.len(), &|index| work(&mut lock(&items[index])))
+        self.each_if(true, items, work)
     }
 
     /// As [`each`](Self::each) if `parallel`, and otherwise on this thread alone.
@@ -76,7 +80,12 @@ impl Run {
         items: &mut [T],
         work: impl Fn(&mut T) -> Result<(), Halt> + Sync,
     ) -> Result<(), Halt> {
-        if parallel { self.each(items, work) } else { items.iter_mut().try_for_each(work) }
+        let (count, items) = (items.len(), Mutex::new(items.iter_mut()));
+        let work = |_| {
+            let item = lock(&items).next();
+            item.map_or(Ok(()), &work)
+        };
+        if parallel { self.workers(count, &work) } else { in_turn(count, &work) }
     }
 
     /// As [`each`](Self::each), over the numbers below `count`. It is not generic, so that rayon's
@@ -87,19 +96,23 @@ impl Run {
         work: &(dyn Fn(usize) -> Result<(), Halt> + Sync),
     ) -> Result<(), Halt> {
         let Some(pool) = (count > 1).then(|| self.pool()).flatten() else {
-            return (0..count).try_for_each(work);
+            return in_turn(count, work);
         };
-        let (crew, first) = (&self.0.crew, OnceLock::new());
+        let (workers, first) = (&self.0.workers, OnceLock::new());
         pool.install(|| {
             (0..count).into_par_iter().with_max_len(1).for_each(|index| {
-                let _guard = PanicGuard(crew);
+                let _guard = PanicGuard(workers);
                 if let Err(halt) = work(index) {
                     first.get_or_init(|| halt);
-                    crew.broken.store(true, Ordering::Release);
+                    workers.is_halted.store(true, Ordering::Release);
                 }
             });
         });
-        crew.broken.store(false, Ordering::Relaxed);
+        workers.is_halted.store(false, Ordering::Relaxed);
         first.into_inner().map_or(Ok(()), Err)
     }
+}
+
+fn in_turn(count: usize, work: &dyn Fn(usize) -> Result<(), Halt>) -> Result<(), Halt> {
+    (0..count).try_for_each(work)
 }

@@ -7,11 +7,14 @@ use crate::problem::{Objective, SearchProblem};
 use crate::run::{Halt, Record, RecordOf, Run, Store, Strategy};
 use crate::strategy::best_first::{self, Order};
 use crate::strategy::deepening::{self, Measure};
-use crate::strategy::{direct, layers};
+use crate::strategy::direct;
 
 /// An unproved direct solution is checked by a search in a space of up to this many ranks, which
 /// takes a second or two.
 const MOST_RANKS_TO_PROVE: u64 = 1 << 28;
+
+/// A space of up to this many ranks is swept in minutes.
+const MOST_RANKS_TO_SWEEP: u64 = 1 << 32;
 
 /// A space of up to this many ranks is swept sooner than a graph can index its predecessors.
 const SMALL_SPACE: u64 = 1 << 23;
@@ -84,7 +87,7 @@ pub(super) fn search<P: SearchProblem>(
 
 fn first_choice(has: &Abilities, run: &Run) -> Strategy {
     // A sweep over a bit array is so much faster by the state that few heuristics make up for it.
-    let fits = |ranks| ranks <= layers::MOST_RANKS && run.has_room(ranks / 2);
+    let fits = |ranks| ranks <= MOST_RANKS_TO_SWEEP && run.has_room(ranks / 2);
     let sweeps =
         !has.weighted && run.settings().store != Store::Hashed && has.ranks.is_some_and(fits);
     if has.heuristic && !sweeps {

@@ -31,7 +31,10 @@ pub(super) fn search<P: SearchProblem>(
         Objective::Shortest => problem.is_tree(),
         Objective::Longest => false,
     };
-    if !suits || run.settings().store != Store::Auto {
+    // Only the searches that go by cost can tell a limit on it from the end of the space.
+    let settings = run.settings();
+    let is_limited = settings.cost_limit.is_some() || settings.depth_limit.is_some();
+    if !suits || is_limited || settings.store != Store::Auto {
         return otherwise();
     }
     run.show_strategy(Strategy::Direct);

@@ -244,7 +244,11 @@ pub struct Solutions<'p, P: SearchProblem> {
     stopped_by: Option<StopReason>,
 }
 
-impl<P: SearchProblem> Solutions<'_, P> {
+impl<'p, P: SearchProblem> Solutions<'p, P> {
+    pub(super) fn new(stream: Stream<'p, P>, run: Run) -> Self {
+        Self { stream: Some(stream), run, listed: 0, stopped_by: None }
+    }
+
     /// The limit that cut the list short, if one has.
     #[must_use]
     pub fn stopped_by(&self) -> Option<StopReason> {

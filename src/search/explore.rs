@@ -1,20 +1,31 @@
 //! The shape of a state space.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use super::Search;
-use crate::problem::SearchProblem;
-use crate::run::{Error, Halt, Stats, StopReason, Store};
-use crate::strategy::heading::Heading;
-use crate::strategy::layers;
+use crate::problem::implicit::View;
+use crate::problem::{Keep, SearchProblem, Symmetry};
+use crate::run::{Error, Halt, Run, Stats, StopReason, Store};
+use crate::strategy::layers::{SpareSweep, Sweep};
 
 /// The result of [`Search::explore`]: how many states lie at each depth from the starts.
 #[derive(Clone, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[must_use]
 pub struct Exploration {
     layers: Vec<u64>,
     stopped_by: Option<StopReason>,
     stats: Stats,
 }
+
+/// Explorations are equal if all but their statistics are.
+impl PartialEq for Exploration {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.layers, self.stopped_by) == (&other.layers, other.stopped_by)
+    }
+}
+
+impl Eq for Exploration {}
 
 impl Exploration {
     /// The number of states at each depth. After a stop, the layers that were finished.
@@ -62,7 +73,8 @@ impl Exploration {
 
 impl Search {
     /// Sweeps every reachable state, ignoring goals and costs. With a ranking it keeps one bit a
-    /// rank and the last layer; with moves that can be undone, only the last few layers.
+    /// rank and the last layer; with moves that can be undone, only the last few layers. With a
+    /// symmetry it visits one state of each class, and counts it as many times as the class has states.
     ///
     /// ```
     /// use statewalk::{Search, from_fn};
@@ -76,24 +88,66 @@ impl Search {
     ///
     /// If an option is out of range or does not apply, or the problem is caught breaking a law.
     pub fn explore<P: SearchProblem>(&self, problem: &P) -> Result<Exploration, Error> {
-        let run = self.begin_task("exploring", true)?;
-        if self.settings.store == Store::Ranked && problem.ranking().is_none() {
-            return Err(Error::InvalidOption("the ranked store needs a ranking".into()));
-        }
-        let (mut layers, mut lease) = (Vec::new(), run.lease());
-        let mut sweep_all = || -> Result<(), Halt> {
-            let mut sweep = layers::sweep(Heading::forward(problem), &run, false)?;
-            loop {
-                run.show_depth(layers.len() as u64);
-                sweep.advance(&|_| None)?;
-                if sweep.width() == 0 {
-                    return Ok(());
-                }
-                lease.reserve(&mut layers, 1)?;
-                layers.push(sweep.width());
+        let (settings, has_ranking) = (&self.settings, problem.ranking().is_some());
+        let run = self.begin_exploring(has_ranking)?;
+        let view = View::new(problem).reduced((!settings.ignores_symmetry).then_some(Keep::Starts));
+        // The states that the newest layer stands for, if those are more than it holds.
+        let (weight, symmetry) =
+            (AtomicU64::new(0), view.symmetry().filter(|_| !settings.is_distinct));
+        let weigh = |states: &[P::State]| {
+            let (symmetry, mut sum) = (symmetry.as_ref()?, 0_u64);
+            for state in states {
+                sum = sum.saturating_add(symmetry.class_size(state));
             }
+            add_saturating(&weight, sum);
+            None
         };
-        let stopped_by = Halt::split(sweep_all())?;
-        Ok(Exploration { layers, stopped_by, stats: run.stats() })
+        let mut layers = Vec::new();
+        let ending = Sweep::new(view, &run, false, SpareSweep::default()).and_then(|mut sweep| {
+            count_layers(&run, &mut layers, &mut || {
+                sweep.advance(&weigh)?;
+                Ok(sweep.width().max(weight.swap(0, Relaxed)))
+            })
+        });
+        Ok(Exploration { layers, stopped_by: Halt::split(ending)?, stats: run.stats() })
     }
+
+    fn begin_exploring(&self, has_ranking: bool) -> Result<Run, Error> {
+        let settings = &self.settings;
+        let fault = if settings.store == Store::Ranked && !has_ranking {
+            "the ranked store needs a ranking"
+        } else if settings.is_distinct && settings.ignores_symmetry {
+            "classes cannot be counted with symmetry turned off"
+        } else {
+            return self
+                .refuse("exploring", &[("cost limit", settings.cost_limit.is_some())])
+                .and_then(|()| self.begin());
+        };
+        Err(Error::InvalidOption(fault.into()))
+    }
+}
+
+fn add_saturating(total: &AtomicU64, more: u64) {
+    let _ = total.fetch_update(Relaxed, Relaxed, |total| Some(total.saturating_add(more)));
+}
+
+/// Lists the sizes that `advance` gives, up to the first that is zero.
+fn count_layers(
+    run: &Run,
+    layers: &mut Vec<u64>,
+    advance: &mut dyn FnMut() -> Result<u64, Halt>,
+) -> Result<(), Halt> {
+    let (mut lease, mut total) = (run.lease(), 0_u64);
+    while run.settings().depth_limit.is_none_or(|limit| layers.len() as u64 <= limit) {
+        run.show_depth(layers.len() as u64);
+        let width = advance()?;
+        total = total.saturating_add(width);
+        match (width, total) {
+            (0, _) => return Ok(()),
+            // Large classes can stand for more states than can be counted.
+            (_, u64::MAX) => return Err(Halt::Stopped(StopReason::Incomplete)),
+            _ => lease.reserve(layers, 1).map(|()| layers.push(width))?,
+        }
+    }
+    Err(Halt::Stopped(StopReason::Depth))
 }

@@ -2,23 +2,31 @@
 
 mod auto;
 mod backtracking;
+mod cheapest;
 mod count;
+mod distances;
 mod explore;
 mod informed;
+mod local;
 mod needs;
+mod observe;
 mod solve;
+mod stepper;
 mod tables;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 pub use count::{Count, Solutions};
+pub use distances::{Distances, NearestFirst};
 pub use explore::Exploration;
+pub use solve::Workspace;
+pub use stepper::Stepper;
 
 use crate::pattern::Tables;
-use crate::problem::Objective;
+use crate::problem::{Cost, Objective};
 use crate::run::{
-    CancelToken, Error, Observer, Progress, Run, Settings, Store, Strategy, TimeLimit,
+    CancelToken, CostLimit, Error, Observer, Progress, Run, Settings, Store, Strategy, TimeLimit,
 };
 
 /// The options of a search, and the way to run one. It can be used for any number of problems.
@@ -125,6 +133,25 @@ impl Search {
         self
     }
 
+    /// Goes no further than this cost. A search that has no solution within it stops for
+    /// [`StopReason::Cost`](crate::StopReason::Cost). It is for the strategies that prove a shortest
+    /// path, for [`distances`](Self::distances) and for [`cheapest_solutions`](Self::cheapest_solutions).
+    pub fn cost_limit<C: Cost>(mut self, cost: C) -> Self {
+        let decimal = cost.to_f64();
+        #[expect(clippy::cast_sign_loss, reason = "a negative limit is refused")]
+        let whole = if C::INTEGRAL && cost.is_valid() { cost.key() } else { decimal as u64 };
+        self.settings.cost_limit = Some(CostLimit { whole, decimal });
+        self
+    }
+
+    /// Goes no further than this many moves, and then stops for
+    /// [`StopReason::Depth`](crate::StopReason::Depth). It is for [`explore`](Self::explore) and
+    /// [`Strategy::Bfs`], and where every move costs one, for whatever takes a cost limit.
+    pub fn depth_limit(mut self, moves: u64) -> Self {
+        self.settings.depth_limit = Some(moves);
+        self
+    }
+
     /// Stops the search when the token is cancelled.
     pub fn cancel_token(mut self, token: CancelToken) -> Self {
         self.settings.cancel = Some(token);
@@ -154,6 +181,10 @@ impl Search {
             format!("the number of threads must be from 1 to {MOST_THREADS}, not {threads}")
         } else if let Some(weight) = weight.filter(|w| !(1.0..=f64::MAX).contains(w)) {
             format!("the weight must be a finite number of at least 1, not {weight}")
+        } else if let Some(limit) =
+            self.settings.cost_limit.filter(|it| !(0.0..).contains(&it.decimal))
+        {
+            format!("the cost limit must be a number of at least 0, not {}", limit.decimal)
         } else if width == Some(0) {
             "the beam's width must be at least 1".to_owned()
         } else {
@@ -163,7 +194,7 @@ impl Search {
     }
 
     /// As [`begin`](Self::begin), for a task such as "counting" that is no strategy's work, and so
-    /// refuses the options that steer one.
+    /// refuses the options that steer one. It takes no limit on cost or depth.
     pub(crate) fn begin_task(&self, task: &str, has_store: bool) -> Result<Run, Error> {
         self.refuse_steering(task, has_store)?;
         self.begin()
@@ -171,13 +202,44 @@ impl Search {
 
     fn refuse_steering(&self, task: &str, has_store: bool) -> Result<(), Error> {
         let settings = &self.settings;
-        let strays = [
+        self.refuse(
+            task,
+            &[
+                ("store", settings.store != Store::Auto && !has_store),
+                ("cost limit", settings.cost_limit.is_some()),
+                ("depth limit", settings.depth_limit.is_some()),
+            ],
+        )
+    }
+
+    /// As [`begin_task`](Self::begin_task), for one that goes by least costs, and so takes a limit
+    /// on cost, and one on depth if every move `costs_one`.
+    fn begin_query(&self, task: &str, costs_one: bool) -> Result<Run, Error> {
+        let settings = &self.settings;
+        self.refuse(
+            task,
+            &[
+                ("store", settings.store != Store::Auto),
+                ("objective but the shortest", settings.objective != Objective::Shortest),
+                (
+                    "depth limit where moves have costs",
+                    settings.depth_limit.is_some() && !costs_one,
+                ),
+                ("`distinct`", settings.is_distinct),
+            ],
+        )?;
+        self.begin()
+    }
+
+    /// Refuses the options that steer a strategy, and those of `others` that were given.
+    fn refuse(&self, task: &str, others: &[(&str, bool)]) -> Result<(), Error> {
+        let settings = &self.settings;
+        let steering = [
             ("strategy", settings.strategy != Strategy::Auto),
             ("weight", settings.weight.is_some()),
             ("width", settings.width.is_some()),
-            ("store", settings.store != Store::Auto && !has_store),
         ];
-        match strays.into_iter().find(|&(_, given)| given) {
+        match steering.iter().chain(others).find(|&&(_, given)| given) {
             Some((option, _)) => Err(Error::InvalidOption(format!("{task} takes no {option}"))),
             None => Ok(()),
         }

@@ -1,6 +1,6 @@
 //! Help for the processor. Large searches wait on memory and on mispredicted branches.
 //!
-//! The crate's only `unsafe` is here: two hints that change no result, and that other platforms
+//! The `unsafe` here is for two hints that change no result, and that other platforms
 //! go without.
 
 use std::ops::{Deref, DerefMut};
@@ -52,26 +52,24 @@ pub(crate) fn push_if<T>(list: &mut Vec<T>, item: T, keep: bool) {
 }
 
 /// An array of zeros, paid for, whose pages the system supplies as they are touched.
+pub(super) fn zeros<T: Zeroable>(length: u64, lease: &mut Lease) -> Result<Box<[T]>, Halt> {
+    let length = usize::try_from(length).map_err(|_| Halt::MEMORY)?;
+    lease.grow(length.saturating_mul(size_of::<T>()))?;
+    let mut items = bytemuck::try_zeroed_slice_box(length).map_err(|()| Halt::MEMORY)?;
+    advise_huge_pages(&mut items);
+    Ok(items)
+}
+
+/// An array of [`zeros`] with a lease of its own.
 pub(crate) struct Zeroed<T> {
     items: Box<[T]>,
-    lease: Lease,
+    _lease: Lease,
 }
 
 impl<T: Zeroable> Zeroed<T> {
     pub(crate) fn new(run: &Run, length: u64) -> Result<Self, Halt> {
-        let mut array = Self { items: Box::default(), lease: run.lease() };
-        array.reset(length)?;
-        Ok(array)
-    }
-
-    /// Becomes `length` zeros. The old array is freed first, so the two are never held at once.
-    pub(crate) fn reset(&mut self, length: u64) -> Result<(), Halt> {
-        let length = usize::try_from(length).map_err(|_| Halt::MEMORY)?;
-        self.lease.resize(length.saturating_mul(size_of::<T>()))?;
-        self.items = Box::default();
-        self.items = bytemuck::try_zeroed_slice_box(length).map_err(|()| Halt::MEMORY)?;
-        advise_huge_pages(&mut self.items);
-        Ok(())
+        let mut lease = run.lease();
+        Ok(Self { items: zeros(length, &mut lease)?, _lease: lease })
     }
 }
 

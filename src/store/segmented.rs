@@ -5,88 +5,112 @@ use std::ops::{Index, IndexMut, Range};
 use crate::run::{Halt, Lease};
 
 /// A list in segments of `1 << SHIFT` items. Its owner pays for it from a lease.
+///
+/// The last segment stands apart, so that a short list is a plain `Vec`, and the newest items of a
+/// long one are as quick to reach.
 pub(crate) struct SegmentedVec<T, const SHIFT: u32 = 14> {
-    /// All are full but the last.
-    segments: Vec<Vec<T>>,
-    length: usize,
+    full: Vec<Vec<T>>,
+    last: Vec<T>,
+    /// The number of items before `last`.
+    before: usize,
 }
 
 /// A first segment is no smaller, since moving it would cost more than the memory is worth.
-const FEWEST_BYTES: usize = 256;
+const FEWEST_BYTES: usize = 512;
 
 impl<T, const SHIFT: u32> Default for SegmentedVec<T, SHIFT> {
     fn default() -> Self {
-        Self { segments: Vec::new(), length: 0 }
+        Self { full: Vec::new(), last: Vec::new(), before: 0 }
     }
 }
 
 impl<T, const SHIFT: u32> SegmentedVec<T, SHIFT> {
     const SEGMENT: usize = 1 << SHIFT;
 
+    /// An empty list in the memory of [`into_spare`](Self::into_spare).
+    #[inline]
+    pub(crate) fn reusing(spare: Vec<T>, lease: &mut Lease) -> Result<Self, Halt> {
+        lease.grow(spare.capacity() * size_of::<T>())?;
+        Ok(Self { full: Vec::new(), last: spare, before: 0 })
+    }
+
+    pub(crate) fn into_spare(mut self) -> Vec<T> {
+        self.last.clear();
+        self.last
+    }
+
     #[inline]
     pub(crate) fn len(&self) -> usize {
-        self.length
+        self.before + self.last.len()
     }
 
     #[inline]
     pub(crate) fn push(&mut self, item: T, lease: &mut Lease) -> Result<(), Halt> {
-        match self.segments.last_mut() {
-            Some(last) if last.len() < last.capacity().min(Self::SEGMENT) => last.push(item),
-            _ => self.make_room(lease)?.push(item),
+        if self.last.len() == self.last.capacity().min(Self::SEGMENT) {
+            self.make_room(lease)?;
         }
-        self.length += 1;
+        self.last.push(item);
         Ok(())
     }
 
-    /// The first segment doubles up to its full size, so that a small pile stays small.
+    /// The first segment grows fourfold up to its full size, so that a short list stays small.
     #[cold]
-    fn make_room(&mut self, lease: &mut Lease) -> Result<&mut Vec<T>, Halt> {
-        let at = self.length >> SHIFT;
-        if at == self.segments.len() {
-            lease.reserve(&mut self.segments, 1)?;
-            self.segments.push(Vec::new());
+    #[inline(never)]
+    fn make_room(&mut self, lease: &mut Lease) -> Result<(), Halt> {
+        let length = self.last.len();
+        if length < Self::SEGMENT {
+            let fewest = FEWEST_BYTES.div_ceil(size_of::<T>().max(1)).next_power_of_two();
+            let wanted = (4 * length).max(fewest).min(Self::SEGMENT);
+            return lease.reserve(&mut self.last, wanted - length);
         }
-        let last = &mut self.segments[at];
-        let fewest = FEWEST_BYTES.div_ceil(size_of::<T>().max(1)).next_power_of_two();
-        lease.reserve(last, if at == 0 { fewest } else { Self::SEGMENT })?;
-        Ok(last)
+        let mut next = Vec::new();
+        lease.reserve(&mut self.full, 1)?;
+        lease.reserve(&mut next, Self::SEGMENT)?;
+        self.full.push(std::mem::replace(&mut self.last, next));
+        self.before += Self::SEGMENT;
+        Ok(())
     }
 
     #[inline]
     pub(crate) fn pop(&mut self, lease: &mut Lease) -> Option<T> {
-        self.length = self.length.checked_sub(1)?;
         // An empty segment is kept until now, so that a push after a pop does not allocate.
-        if let Some(spare) = self.segments.pop_if(|last| last.is_empty()) {
+        if self.last.is_empty() {
+            let spare = std::mem::replace(&mut self.last, self.full.pop()?);
             lease.shrink(spare.capacity() * size_of::<T>());
+            self.before -= Self::SEGMENT;
         }
-        self.segments.last_mut()?.pop()
+        self.last.pop()
     }
 
-    /// Frees the whole segments before `index`, after showing each of their items to `farewell`.
+    /// Frees the whole segments before `index`, after showing each of their items to `on_drop`.
     pub(crate) fn discard_before(
         &mut self,
         index: usize,
         lease: &mut Lease,
-        mut farewell: impl FnMut(&T),
+        mut on_drop: impl FnMut(&T),
     ) {
-        let held =
-            self.segments[..index >> SHIFT].iter_mut().rev().take_while(|kept| !kept.is_empty());
-        for segment in held.map(std::mem::take) {
-            segment.iter().for_each(&mut farewell);
+        let mut end = (index >> SHIFT).min(self.full.len());
+        while end > 0 && !self.full[end - 1].is_empty() {
+            end -= 1;
+            let segment = std::mem::take(&mut self.full[end]);
+            for item in &segment {
+                on_drop(item);
+            }
             lease.shrink(segment.capacity() * size_of::<T>());
         }
     }
 
-    /// What the pile has taken from its lease.
+    /// What the list has taken from its lease.
     pub(crate) fn bytes(&self) -> usize {
-        let items: usize = self.segments.iter().map(Vec::capacity).sum();
-        items * size_of::<T>() + self.segments.capacity() * size_of::<Vec<T>>()
+        let items: usize = self.full.iter().map(Vec::capacity).sum();
+        (items + self.last.capacity()) * size_of::<T>() + self.full.capacity() * size_of::<Vec<T>>()
     }
 
     /// The first items of a range that lie side by side: all of it, or up to a segment's end.
     #[inline]
     pub(crate) fn slice(&self, range: Range<usize>) -> &[T] {
-        let rest = &self.segments[range.start >> SHIFT][range.start % Self::SEGMENT..];
+        let segment = self.full.get(range.start >> SHIFT).unwrap_or(&self.last);
+        let rest = &segment[range.start % Self::SEGMENT..];
         &rest[..range.len().min(rest.len())]
     }
 }
@@ -96,13 +120,13 @@ impl<T, const SHIFT: u32> Index<usize> for SegmentedVec<T, SHIFT> {
 
     #[inline]
     fn index(&self, index: usize) -> &T {
-        &self.segments[index >> SHIFT][index % Self::SEGMENT]
+        &self.full.get(index >> SHIFT).unwrap_or(&self.last)[index % Self::SEGMENT]
     }
 }
 
 impl<T, const SHIFT: u32> IndexMut<usize> for SegmentedVec<T, SHIFT> {
     #[inline]
     fn index_mut(&mut self, index: usize) -> &mut T {
-        &mut self.segments[index >> SHIFT][index % Self::SEGMENT]
+        &mut self.full.get_mut(index >> SHIFT).unwrap_or(&mut self.last)[index % Self::SEGMENT]
     }
 }

@@ -1,11 +1,12 @@
 //! Beam search: breadth-first, but keeping only the most promising states of each layer.
 
-use super::heading::Heading;
-use super::path::{Adder, connect};
+use super::best_first::narrow;
+use super::path::{Adder, lift_to_goal, towards_goals};
 use crate::problem::cost::sealed::Sealed;
+use crate::problem::implicit::ImplicitGraph;
 use crate::problem::{Cost, SearchProblem};
-use crate::run::{Halt, HeapLease, RecordOf, Run};
-use crate::store::{Queue, SegmentedVec, Table, hash};
+use crate::run::{Halt, RecordOf, Run, footprint};
+use crate::store::{SegmentedVec, Visited, hash};
 
 const DEFAULT_WIDTH: usize = 1000;
 
@@ -15,64 +16,74 @@ pub(crate) fn search<P: SearchProblem>(
     run: &Run,
     record: &RecordOf<P>,
 ) -> Result<(), Halt> {
-    let width = run.settings().width.unwrap_or(DEFAULT_WIDTH);
-    let heading = Heading::forward(problem);
+    let (view, width) =
+        (towards_goals(problem, run), run.settings().width.unwrap_or(DEFAULT_WIDTH));
     // Every state that was ever kept, so that the beam cannot circle; and its cost and parent.
-    let mut kept = Table::new(run)?;
+    let mut kept = Visited::hashed(run)?;
     let mut links: SegmentedVec<(P::Cost, Option<usize>)> = SegmentedVec::default();
-    let (mut meter, mut lease, mut adder) = (run.meter(), run.lease(), Adder::default());
-    let mut fresh: Vec<_> = heading.roots().into_iter().map(|root| (P::Cost::ZERO, root)).collect();
+    let (mut meter, mut adder) = (run.meter(), Adder::default());
+    let (mut fresh, mut candidates, mut order) = (Vec::new(), Vec::new(), Vec::new());
+    view.roots(&mut |root| fresh.push((P::Cost::ZERO, root)));
     let mut layer = 0..0;
     for depth in 0.. {
         run.show_depth(depth);
-        let (mut candidates, mut heap) = (Queue::new(run), HeapLease::new(run));
-        let roots = (depth == 0).then_some(None);
+        let (roots, mut owned) = ((depth == 0).then_some(None), 0);
         for parent in roots.into_iter().chain(layer.map(Some)) {
-            if let Some(index) = parent {
+            if let Some(number) = parent {
                 meter.expand()?;
-                heading.neighbours(kept.state(index), |step, next| fresh.push((step, next)));
+                view.neighbours(kept.state(number), |step, next| fresh.push((step, next)));
                 meter.generate(fresh.len());
             }
-            let paid = parent.map_or(P::Cost::ZERO, |index| links[index].0);
+            let paid = parent.map_or(P::Cost::ZERO, |number| links[number].0);
             for (step, state) in fresh.drain(..) {
-                let estimate =
-                    problem.heuristic().map_or(P::Cost::ZERO, |heuristic| heuristic(&state));
-                if kept.find(hash(&state) as u32, &state).is_none()
+                if kept.find(&view, &state).is_none()
                     && let Some(cost) = adder.add(paid, step)
+                    && let estimate = view.estimate(&state)
                     && let Some(total) = adder.add(cost, estimate)
                 {
-                    // A goal is never crowded out.
-                    let priority =
-                        if problem.is_goal(&state) { 0 } else { total.key().saturating_add(1) };
-                    let tie = if priority == 0 { cost } else { estimate };
-                    heap.add(problem.heap_bytes(&state));
-                    candidates.push(priority, tie.key(), (state, cost, parent))?;
+                    // A goal comes before every other state.
+                    let (priority, tie) = if problem.is_goal(&state) {
+                        (0, cost)
+                    } else {
+                        (total.key().saturating_add(1), estimate)
+                    };
+                    let bytes = footprint(problem.heap_bytes(&state));
+                    kept.lease.grow(bytes)?;
+                    kept.lease.reserve(&mut order, 1)?;
+                    kept.lease.reserve(&mut candidates, 1)?;
+                    owned += bytes;
+                    order.push((priority, narrow::<P::Cost>(tie.key()), candidates.len()));
+                    candidates.push(Some((state, cost, parent)));
                 }
             }
-            heap.commit()?;
             adder.check()?;
         }
 
         let first = kept.len();
-        while kept.len() - first < width
-            && let Some(priority) = candidates.peek()
-            && let Some((state, cost, parent)) = candidates.pop_at(priority)
-        {
+        kept.lease.shrink(owned);
+        order.sort_unstable();
+        for (priority, _, place) in order.drain(..) {
             meter.tick()?;
-            if kept.insert(hash(&state) as u32, state, |state| problem.heap_bytes(state))?.is_none()
-            {
-                links.push((cost, parent), &mut lease)?;
+            let Some((state, cost, parent)) = candidates[place].take() else { continue };
+            if kept.insert(&view, hash(&state) as u32, state)?.is_none() {
+                links.push((cost, parent), &mut kept.lease)?;
             }
             if priority == 0 {
-                let trail: Vec<_> = std::iter::successors(Some(first), |&at| links[at].1).collect();
-                record.offer(connect(problem, trail.iter().rev().map(|&at| kept.state(at)))?);
+                let numbers = std::iter::successors(Some(first), |&at| links[at].1);
+                let mut path: Vec<_> = numbers.map(|at| kept.state(at)).collect();
+                path.reverse();
+                record.offer(lift_to_goal(view, &path)?);
                 return Ok(());
             }
+            if kept.len() - first == width {
+                break;
+            }
         }
+        candidates.clear();
         layer = first..kept.len();
         if layer.is_empty() {
             break;
         }
     }
-    adder.excuse::<P>(record)
+    adder.check_overflow::<P>(record)
 }

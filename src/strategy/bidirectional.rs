@@ -1,12 +1,13 @@
 //! Search from the starts and from the goals at once.
 
-use super::best_first::{Order, Wave};
-use super::heading::Heading;
-use super::path::{Adder, connect};
-use super::{bfs, layers};
+use super::best_first::{self, Order, SpareTree};
+use super::bfs::deepen;
+use super::layers::{SpareSweep, Sweep};
+use super::path::{broken_path, lift_to_goal, towards_goals};
 use crate::problem::cost::sealed::Sealed;
+use crate::problem::implicit::View;
 use crate::problem::{Cost, SearchProblem};
-use crate::run::{Halt, RecordOf, Run};
+use crate::run::{Error, Halt, RecordOf, Run};
 
 /// Finds a shortest path, in a problem that can go backward.
 pub(crate) fn search<P: SearchProblem>(
@@ -14,107 +15,131 @@ pub(crate) fn search<P: SearchProblem>(
     run: &Run,
     record: &RecordOf<P>,
 ) -> Result<(), Halt> {
+    let forward = towards_goals(problem, run);
+    let views = [forward, forward.opposite().ok_or_else(broken_path)?];
     if problem.step_cost().is_some() {
-        by_cost(problem, run, record)
+        by_cost(views, run, record)
     } else {
-        by_layers(problem, run, record)
+        by_layers(views, run, record)
     }
 }
 
 /// Deepens the narrower side by a layer at a time. While the sides share no state, every path is
 /// longer than their depths together, so the first state that they share lies on a shortest one.
-fn by_layers<P: SearchProblem>(problem: &P, run: &Run, record: &RecordOf<P>) -> Result<(), Halt> {
-    let mut ahead = layers::sweep(Heading::forward(problem), run, true)?;
-    let mut behind = layers::sweep(Heading::backward(problem), run, true)?;
+fn by_layers<P: SearchProblem>(
+    views: [View<'_, P>; 2],
+    run: &Run,
+    record: &RecordOf<P>,
+) -> Result<(), Halt> {
+    let mut ahead = Sweep::new(views[0], run, true, SpareSweep::default())?;
+    let mut behind = Sweep::new(views[1], run, true, SpareSweep::default())?;
     ahead.advance(&|_| None)?;
-    for depth in 0.. {
-        if bfs::reach_depth(problem, run, record, depth)? {
-            break;
-        }
+    let meeting = deepen(run, record, true, &mut |depth| {
         let (growing, other) = if depth > 0 && ahead.width() <= behind.width() {
             (&mut ahead, &behind)
         } else {
             (&mut behind, &ahead)
         };
-        if let Some(meeting) = growing.advance(&|states| other.first_known(states))? {
-            let (first, second) = (ahead.trail(meeting.clone())?, behind.trail(meeting)?);
-            record.offer(connect(problem, first.iter().rev().chain(&second[1..]))?);
-            break;
-        }
-        if growing.width() == 0 {
-            record.prove_complete();
-            break;
-        }
+        Ok((growing.advance(&|states| other.first_known(states))?, growing.width()))
+    })?;
+    if let Some(meeting) = meeting {
+        let (mut first, mut second) = (Vec::new(), Vec::new());
+        let mut path = ahead.ancestors(&meeting, &mut first)?;
+        path.reverse();
+        path.pop();
+        path.append(&mut behind.ancestors(&meeting, &mut second)?);
+        record.offer(lift_to_goal(views[0], &path)?);
     }
     Ok(())
 }
 
-/// Dijkstra's algorithm from both ends. A path that is cheaper than the two fronts together has a
-/// move from a state that one side has settled to one that the other has, and whichever was
-/// settled later saw it. So the search goes on, past the first meeting, until the fronts add up to
-/// the best meeting's cost.
-fn by_cost<P: SearchProblem>(problem: &P, run: &Run, record: &RecordOf<P>) -> Result<(), Halt> {
-    let mut ahead = Wave::new(Heading::forward(problem), Order::Cost, run)?;
-    let mut behind = Wave::new(Heading::backward(problem), Order::Cost, run)?;
-    let mut adder = Adder::default();
-    // The cost of the best meeting, and its states on the forward side and the backward.
+/// Dijkstra's algorithm from both ends. Each state of a path that is cheaper than the two fronts
+/// together has been closed by one side. So the path has a move between a state that one side has
+/// closed and one that the other has, and whichever was closed later had been reached from both.
+/// The search goes on, past the first meeting, until the fronts add up to the best meeting's cost.
+fn by_cost<P: SearchProblem>(
+    views: [View<'_, P>; 2],
+    run: &Run,
+    record: &RecordOf<P>,
+) -> Result<(), Halt> {
+    let begin = |view| best_first::begin(view, Order::Cost, run, SpareTree::default());
+    let (mut ahead, mut behind) = (begin(views[0])?, begin(views[1])?);
+    // The cost of the best meeting, and its numbers on the forward side and the backward.
     let mut best: Option<(P::Cost, [u32; 2])> = None;
-    let mut proved = P::Cost::ZERO;
-    let mut meet = || -> Result<(), Halt> {
-        for turn in 0_u64.. {
-            let fronts = [ahead.front(), behind.front()].map(|front| front.map(P::Cost::from_key));
-            // The argument needs both sides' roots to be settled, so costs of zero go first.
-            let forward = match fronts {
-                [Some(front), _] if front == P::Cost::ZERO => true,
-                [_, Some(front)] if front == P::Cost::ZERO => false,
-                [Some(one), Some(other)] => {
-                    proved = one.checked_add(other).unwrap_or(P::Cost::GREATEST);
-                    if best.is_some_and(|(cost, _)| cost <= proved) {
-                        break;
-                    }
-                    turn % 2 == 0
-                }
-                _ => break,
+    let (mut proved, mut has_overflowed) = (P::Cost::ZERO, false);
+    let mut meet = || -> Result<bool, Halt> {
+        loop {
+            let (Some(one), Some(other)) = (ahead.front()?, behind.front()?) else {
+                return Ok(true);
             };
+            let sum = P::Cost::from_key(one).checked_add(P::Cost::from_key(other));
+            proved = sum.unwrap_or(P::Cost::GREATEST);
+            if best.is_some_and(|(cost, _)| cost <= proved) {
+                return Ok(true);
+            }
+            if record.is_ended_by(proved) {
+                return Ok(false);
+            }
+            let is_forward = ahead.tree.len() <= behind.tree.len();
             let (growing, other) =
-                if forward { (&mut ahead, &behind) } else { (&mut behind, &ahead) };
-            let Some(node) = growing.settle()? else { continue };
-            let mut look = |state: &P::State, cost: P::Cost| {
-                if let Some((id, rest)) = other.settled(state)
-                    && let Some(total) = adder.add(cost, rest)
-                    && best.is_none_or(|(least, _)| total < least)
-                {
-                    best = Some((total, if forward { [node.id, id] } else { [id, node.id] }));
+                if is_forward { (&mut ahead, &behind) } else { (&mut behind, &ahead) };
+            while !growing.is_between_batches() {
+                let Some(own) = growing.close_next()? else { continue };
+                if let Some(far) = other.find(growing.tree.state(own)) {
+                    let total = growing.tree.cost(own).checked_add(other.tree.cost(far));
+                    has_overflowed |= total.is_none();
+                    if let Some(total) = total
+                        && best.is_none_or(|(least, _)| total < least)
+                    {
+                        best = Some((total, if is_forward { [own, far] } else { [far, own] }));
+                    }
                 }
-            };
-            look(growing.state(node.id), node.cost);
-            growing.expand(node, &mut look)?;
+                growing.expand(own)?;
+            }
         }
-        Ok(())
     };
-    let ending = meet();
-    if let Some((_, [last_ahead, first_behind])) = best {
-        record
-            .offer(connect(problem, joined(ahead.trail(last_ahead), &behind.trail(first_behind)))?);
+    let ending = match meet() {
+        // A side that runs out with some state too far has still closed all that are nearer.
+        Err(Halt::Failed(error)) if *error == Error::CostOverflow && best.is_some() => Ok(true),
+        ending => ending,
+    };
+    if let Some((_, [last, first])) = best {
+        let path = joined(ahead.tree.path(last), &behind.tree.path(first));
+        record.offer(lift_to_goal(views[0], &path)?);
     }
-    if ending.is_err() {
-        record.prove_bound(proved);
-        return ending;
+    match ending {
+        Ok(true) if has_overflowed && best.is_none() => return Err(Error::CostOverflow.into()),
+        Ok(true) => record.prove_complete(),
+        _ => record.prove_bound(proved),
     }
-    adder.absorb(ahead.adder());
-    adder.absorb(behind.adder());
-    adder.conclude::<P>(record)
+    ending.map(drop)
 }
 
-/// Two trails, each from the meeting back to its root, as one path. They can share states, at the
-/// meeting or through moves that cost nothing, so it crosses over at the first shared one.
-fn joined<'s, S: Eq + std::hash::Hash>(ahead: Vec<&'s S>, behind: &[&'s S]) -> Vec<&'s S> {
-    let places: foldhash::HashMap<&S, usize> = behind.iter().copied().zip(0..).collect();
-    let mut path: Vec<&S> = ahead.into_iter().rev().collect();
-    let (kept, skipped) = (0..path.len())
-        .find_map(|at| places.get(path[at]).map(|&place| (at, place)))
-        .unwrap_or((path.len(), 0));
-    path.truncate(kept);
-    path.extend(&behind[skipped..]);
-    path
+/// Two paths, each from its root to the meeting, as one. They can share other states too, through
+/// moves that cost nothing, so it crosses over at the first shared one.
+fn joined<'s, S: Eq + std::hash::Hash>(mut ahead: Vec<&'s S>, behind: &[&'s S]) -> Vec<&'s S> {
+    let mut hashes = Vec::with_capacity(behind.len());
+    for state in behind {
+        hashes.push(crate::store::hash(state));
+    }
+    let places = sorted_places(hashes);
+    for at in 0..ahead.len() {
+        let hash = crate::store::hash(ahead[at]);
+        let first = places.partition_point(|&(other, _)| other < hash);
+        for &(_, place) in places[first..].iter().take_while(|&&(other, _)| other == hash) {
+            if behind[place] == ahead[at] {
+                ahead.truncate(at);
+                ahead.extend(behind[..=place].iter().rev());
+                return ahead;
+            }
+        }
+    }
+    ahead
+}
+
+/// Each hash with its place, in order. Unlike a map of states, this is compiled once.
+fn sorted_places(hashes: Vec<u64>) -> Vec<(u64, usize)> {
+    let mut places: Vec<_> = hashes.into_iter().zip(0..).collect();
+    places.sort_unstable();
+    places
 }

@@ -51,6 +51,9 @@ fn search<P: SearchProblem, C: Cost>(
     let inner = record.sibling(record.solution().map(|solution| codec.box_solution(solution)));
     let before = inner.incumbent();
     let ending = entry(&erased, run, &inner);
+    if let Some(path) = inner.take_nearest() {
+        record.note_nearest(codec.solution(&path, convert(path.cost())));
+    }
     let Facts { solution, bound, proved } = inner.into_facts();
     let fits = |cost: C| cost.key() <= P::Cost::GREATEST.key();
     if let Some(solution) = solution

@@ -1,11 +1,10 @@
 //! Depth-first search, with an explicit stack and a visited set.
 
-use super::heading::Heading;
-use super::layers::MOST_RANKS;
-use super::path::{Adder, connect};
+use super::path::{Adder, lift_to_goal, towards_goals};
+use crate::problem::implicit::ImplicitGraph;
 use crate::problem::{Cost, Ranking, SearchProblem};
-use crate::run::{Halt, HeapLease, RecordOf, Run};
-use crate::store::{Marks, SegmentedVec, Table, chosen_ranking, hash};
+use crate::run::{Halt, RecordOf, Run, footprint};
+use crate::store::{Marks, Promotion, SegmentedVec, Visited, hash};
 
 /// Finds some path, trying each state's successors in their order and no state twice.
 pub(crate) fn search<P: SearchProblem>(
@@ -13,45 +12,43 @@ pub(crate) fn search<P: SearchProblem>(
     run: &Run,
     record: &RecordOf<P>,
 ) -> Result<(), Halt> {
-    let heading = Heading::forward(problem);
-    let mut visited = match chosen_ranking(problem, run, 1, MOST_RANKS) {
-        Some(ranking) => Visited::Ranked(Marks::new(run, ranking.size(), 1)?, ranking),
-        None => Visited::Hashed(Table::new(run)?),
-    };
-    let (mut meter, mut lease, mut heap) = (run.meter(), run.lease(), HeapLease::new(run));
-    let mut adder = Adder::default();
+    let view = towards_goals(problem, run);
+    let mut seen = Seen::Hashed(Visited::hashed(run)?, Promotion::new(&view, run, 1, 0));
+    let (mut meter, mut lease, mut adder) = (run.meter(), run.batched_lease(), Adder::default());
+    let owned = |state: &P::State| footprint(problem.heap_bytes(state));
     // States to try, each with its cost and its depth; and the way to the one being tried.
     let (mut stack, mut path): (SegmentedVec<_>, SegmentedVec<P::State>) = Default::default();
-    let mut fresh: Vec<_> = heading.roots().into_iter().map(|root| (root, P::Cost::ZERO)).collect();
+    let mut fresh = Vec::new();
+    view.roots(&mut |root| fresh.push((root, P::Cost::ZERO)));
     loop {
-        for (state, cost) in fresh.drain(..).rev() {
-            heap.add(problem.heap_bytes(&state));
+        while let Some((state, cost)) = fresh.pop() {
+            lease.grow(owned(&state))?;
             stack.push((state, cost, path.len()), &mut lease)?;
         }
-        heap.commit()?;
         meter.tick()?;
         let Some((state, cost, depth)) = stack.pop(&mut lease) else {
             return adder.conclude::<P>(record);
         };
-        if !visited.insert(&state, problem)? {
-            heap.remove(problem.heap_bytes(&state));
+        if !seen.insert(&view, &state, run)? {
+            lease.shrink(owned(&state));
             continue;
         }
         while path.len() > depth
             && let Some(left) = path.pop(&mut lease)
         {
-            heap.remove(problem.heap_bytes(&left));
+            lease.shrink(owned(&left));
         }
         path.push(state, &mut lease)?;
         if problem.is_goal(&path[depth]) {
-            lease.grow(depth * size_of::<P::Action>())?;
-            record.offer(connect(problem, (0..=depth).map(|at| &path[at]))?);
+            lease.grow(depth * (size_of::<P::Action>() + size_of::<usize>()))?;
+            let states: Vec<_> = (0..=depth).map(|at| &path[at]).collect();
+            record.offer(lift_to_goal(view, &states)?);
             return Ok(());
         }
         meter.expand()?;
-        heading.neighbours(&path[depth], |step, next| {
+        view.neighbours(&path[depth], |step, next| {
             meter.generate(1);
-            if !visited.contains(&next)
+            if !seen.contains(&view, &next)
                 && let Some(cost) = adder.add(cost, step)
             {
                 fresh.push((next, cost));
@@ -61,30 +58,48 @@ pub(crate) fn search<P: SearchProblem>(
     }
 }
 
-enum Visited<S, R> {
-    Hashed(Table<S>),
-    Ranked(Marks, R),
+/// The store as a plain set, which needs no states once it is ranked.
+enum Seen<S> {
+    Hashed(Visited<S>, Promotion),
+    Ranked(Marks),
 }
 
-impl<S: Clone + Eq + std::hash::Hash, R: Ranking<S>> Visited<S, R> {
+impl<S: Clone + Eq + std::hash::Hash> Seen<S> {
     #[inline]
-    fn contains(&self, state: &S) -> bool {
+    fn contains(&self, graph: &impl ImplicitGraph<State = S>, state: &S) -> bool {
         match self {
-            Self::Hashed(table) => table.find(hash(state) as u32, state).is_some(),
-            Self::Ranked(marks, ranking) => marks.view().get(ranking.rank(state)) != 0,
+            Self::Hashed(visited, _) => visited.find(graph, state).is_some(),
+            Self::Ranked(marks) => {
+                graph.ranking().is_some_and(|ranking| marks.view().get(ranking.rank(state)) != 0)
+            }
         }
     }
 
     /// Says whether the state is new.
     #[inline]
-    fn insert(&mut self, state: &S, problem: &impl SearchProblem<State = S>) -> Result<bool, Halt> {
-        match self {
-            Self::Hashed(table) => {
-                let known = table
-                    .insert(hash(state) as u32, state.clone(), |kept| problem.heap_bytes(kept))?;
-                Ok(known.is_none())
+    fn insert(
+        &mut self,
+        graph: &impl ImplicitGraph<State = S>,
+        state: &S,
+        run: &Run,
+    ) -> Result<bool, Halt> {
+        if let (Self::Hashed(visited, promotion), Some(ranking)) = (&mut *self, graph.ranking())
+            && promotion.is_due(visited.len(), run)
+        {
+            let marks = Marks::new(run, ranking.size(), 1)?;
+            for number in 0..visited.len() {
+                marks.view().claim(ranking.rank(visited.state(number)), 1, false)?;
             }
-            Self::Ranked(marks, ranking) => marks.view().claim(ranking.rank(state), 1, false),
+            *self = Self::Ranked(marks);
+        }
+        match (self, graph.ranking()) {
+            (Self::Hashed(visited, _), _) => {
+                Ok(visited.insert(graph, hash(state) as u32, state.clone())?.is_none())
+            }
+            (Self::Ranked(marks), Some(ranking)) => {
+                marks.view().claim(ranking.rank(state), 1, false)
+            }
+            (Self::Ranked(_), None) => unreachable!("a problem keeps its abilities"),
         }
     }
 }

@@ -3,9 +3,12 @@
 //! There is no visited set, which would hide a longer way to a state. A state stands once in each
 //! layer that it can be reached in, with the greatest cost of getting there in that many moves.
 
-use crate::problem::{Cost, SearchProblem, Solution, moves};
+use crate::problem::cost::sealed::Sealed;
+use crate::problem::implicit::View;
+use crate::problem::{Cost, Objective, SearchProblem, Solution, moves};
 use crate::run::{Halt, Lease, Meter, RecordOf, Run, add};
-use crate::store::{SegmentedVec, Table, hash};
+use crate::store::dominance::Fronts;
+use crate::store::{SegmentedVec, Visited, hash};
 
 /// The best way to a state in a layer.
 struct Link<A, C> {
@@ -22,6 +25,7 @@ struct Sweep<'p, P: SearchProblem> {
     links: SegmentedVec<Link<P::Action, P::Cost>>,
     /// The link of the best goal.
     best: Option<usize>,
+    fronts: Fronts<P::State>,
     meter: Meter,
     lease: Lease,
 }
@@ -37,6 +41,7 @@ pub(crate) fn search<P: SearchProblem>(
         starts,
         links: SegmentedVec::default(),
         best: None,
+        fronts: Fronts::new(run),
         meter: run.meter(),
         lease: run.lease(),
     };
@@ -48,7 +53,7 @@ pub(crate) fn search<P: SearchProblem>(
 impl<P: SearchProblem> Sweep<'_, P> {
     fn run(&mut self, run: &Run, record: &RecordOf<P>) -> Result<(), Halt> {
         let problem = self.problem;
-        let (mut layer, mut fresh) = (Table::new(run)?, Vec::new());
+        let (mut layer, mut fresh) = (Visited::hashed(run)?, Vec::new());
         for (from, start) in self.starts.clone().into_iter().enumerate() {
             self.reach(&mut layer, start, Link { cost: P::Cost::ZERO, from, action: None })?;
         }
@@ -57,7 +62,7 @@ impl<P: SearchProblem> Sweep<'_, P> {
                 break;
             }
             run.show_depth(depth);
-            let (first, mut next) = (self.links.len() - layer.len(), Table::new(run)?);
+            let (first, mut next) = (self.links.len() - layer.len(), Visited::hashed(run)?);
             for from in first..first + layer.len() {
                 let (state, paid) = (layer.state(from - first), self.links[from].cost);
                 if problem.is_goal(state)
@@ -84,12 +89,22 @@ impl<P: SearchProblem> Sweep<'_, P> {
 
     fn reach(
         &mut self,
-        layer: &mut Table<P::State>,
+        layer: &mut Visited<P::State>,
         state: P::State,
         link: Link<P::Action, P::Cost>,
     ) -> Result<(), Halt> {
+        if let Some(dominance) = self.problem.dominance(Objective::Longest)
+            && !self.fronts.admit(
+                &dominance,
+                &state,
+                !link.cost.key(),
+                self.problem.heap_bytes(&state),
+            )
+        {
+            return Ok(());
+        }
         let first = self.links.len() - layer.len();
-        match layer.insert(hash(&state) as u32, state, |state| self.problem.heap_bytes(state))? {
+        match layer.insert(&View::new(self.problem), hash(&state) as u32, state)? {
             None => self.links.push(link, &mut self.lease)?,
             Some(index) if link.cost > self.links[first + index].cost => {
                 self.links[first + index] = link;

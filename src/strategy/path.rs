@@ -1,54 +1,85 @@
 //! From states back to actions. The engines store no actions, which keeps their nodes small.
 
-use std::borrow::Borrow;
+use crate::problem::implicit::View;
+use crate::problem::{Cost, Keep, SearchProblem, Solution, SolutionOf, moves};
+use crate::run::{Error, Halt, RecordOf, Run, add, valid};
 
-use crate::problem::{Cost, SearchProblem, Solution, SolutionOf, moves};
-use crate::run::{Error, Halt, RecordOf, add, valid};
+/// The problem as a search for a goal may see it. Symmetries that keep the goals keep every
+/// distance to a goal, wherever they take the starts.
+pub(crate) fn towards_goals<'p, P: SearchProblem>(problem: &'p P, run: &Run) -> View<'p, P> {
+    View::new(problem).reduced((!run.settings().ignores_symmetry).then_some(Keep::Goals))
+}
 
 /// The solution that visits these states, by the cheapest action between each two.
-pub(crate) fn connect<P: SearchProblem>(
+pub(crate) fn connect<'s, P: SearchProblem<State: 's>>(
     problem: &P,
-    states: impl IntoIterator<Item = impl Borrow<P::State>>,
+    states: impl IntoIterator<Item = &'s P::State>,
 ) -> Result<SolutionOf<P>, Halt> {
-    let mut states = states.into_iter();
-    let mut here = states.next().ok_or_else(broken_path)?;
-    let start = here.borrow().clone();
-    let (mut actions, mut total) = (Vec::with_capacity(states.size_hint().0), P::Cost::ZERO);
-    for there in states {
-        let mut cheapest: Option<(P::Action, P::Cost)> = None;
-        problem.successors(here.borrow(), |action, next| {
-            if next == *there.borrow() {
-                let cost = moves::cost(problem, here.borrow(), &action);
-                if cheapest.as_ref().is_none_or(|&(_, least)| cost < least) {
-                    cheapest = Some((action, cost));
-                }
+    lift_to_goal(View::new(problem), &Vec::from_iter(states))
+}
+
+/// As [`lift`], for a path that must end at a goal.
+pub(crate) fn lift_to_goal<P: SearchProblem>(
+    view: View<'_, P>,
+    path: &[&P::State],
+) -> Result<SolutionOf<P>, Halt> {
+    let (solution, end) = lift(view, path)?;
+    if !view.problem.is_goal(&end) {
+        return Err(Halt::invalid(
+            "`goals` lists a state that is not a goal, or a symmetry does not keep the goals",
+        ));
+    }
+    Ok(solution)
+}
+
+/// The real moves, from a real start, that a path through a view stands for, and where they end.
+#[inline(never)]
+pub(crate) fn lift<P: SearchProblem>(
+    view: View<'_, P>,
+    path: &[&P::State],
+) -> Result<(SolutionOf<P>, P::State), Halt> {
+    let (problem, mut start) = (view.problem, None);
+    let (&first, rest) = path.split_first().ok_or_else(broken_path)?;
+    if view.symmetry().is_some() {
+        start = problem.starts().into_iter().find(|start| view.stands_for(first, start));
+    }
+    let start = start.unwrap_or_else(|| first.clone());
+    let (mut here, mut total) = (start.clone(), P::Cost::ZERO);
+    let mut actions = Vec::with_capacity(rest.len() + 8);
+    for &there in rest {
+        // The actions that lead elsewhere are kept for a moment, past the end of the list.
+        let (taken, mut cheapest, mut is_ambiguous) = (actions.len(), None, false);
+        problem.successors(&here, |action, next| {
+            if !view.stands_for(there, &next) {
+                return actions.push(action);
+            }
+            let cost = moves::cost(problem, &here, &action);
+            if cheapest.as_ref().is_none_or(|&(_, least, _)| cost < least) {
+                is_ambiguous = actions[taken..].contains(&action);
+                cheapest = Some((action, cost, next));
             }
         });
-        let (action, cost) = cheapest.ok_or_else(broken_path)?;
-        let mut replayed = here.borrow().clone();
-        if moves::play(problem, &mut replayed, &action).is_none() || replayed != *there.borrow() {
+        let (action, cost, next) = cheapest.ok_or_else(broken_path)?;
+        if is_ambiguous {
             return Err(Halt::invalid(
                 "an action does not determine its successor: the actions out of a state must differ",
             ));
         }
+        actions.truncate(taken);
         actions.push(action);
-        total = add(total, cost)?;
-        here = there;
+        (here, total) = (next, add(total, cost)?);
     }
-    if !problem.is_goal(here.borrow()) {
-        return Err(Halt::invalid("`goals` lists a state that is not a goal"));
-    }
-    Ok(Solution::new(start, actions, total))
+    Ok((Solution::new(start, actions, total), here))
 }
 
 pub(crate) fn broken_path() -> Halt {
     Halt::invalid(
         "a path that the search found cannot be followed: the problem's successors vary, or its \
-         ranking, predecessors or reversibility disagree with them",
+         ranking, predecessors, reversibility or symmetry disagree with them",
     )
 }
 
-/// Adds costs in a search for a shortest path, where a path too dear for the type is dropped: any
+/// Adds costs in a search for a shortest path, where a path too costly for the type is dropped: any
 /// other solution is better. But if there is no other, the problem may not be called unsolvable.
 #[derive(Default)]
 pub(crate) struct Adder {
@@ -77,7 +108,10 @@ impl Adder {
     }
 
     /// Halts if there is no solution, and overflow may be why.
-    pub(crate) fn excuse<P: SearchProblem>(&mut self, record: &RecordOf<P>) -> Result<(), Halt> {
+    pub(crate) fn check_overflow<P: SearchProblem>(
+        &mut self,
+        record: &RecordOf<P>,
+    ) -> Result<(), Halt> {
         self.check()?;
         if self.overflowed && record.incumbent().is_none() {
             return Err(Error::CostOverflow.into());
@@ -87,7 +121,7 @@ impl Adder {
 
     /// Ends a search that has run out of states.
     pub(crate) fn conclude<P: SearchProblem>(&mut self, record: &RecordOf<P>) -> Result<(), Halt> {
-        self.excuse::<P>(record)?;
+        self.check_overflow::<P>(record)?;
         record.prove_complete();
         Ok(())
     }

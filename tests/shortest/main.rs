@@ -5,5 +5,8 @@ mod auto;
 mod limits;
 mod net;
 mod patterns;
+mod porting;
+mod queries;
 mod random;
+mod reductions;
 mod traps;

@@ -96,7 +96,7 @@ impl<C: Cost> Net<C> {
         Self::new(moves + 1, (0..moves).map(|node| (node, node + 1, C::ONE)).collect())
     }
 
-    fn node(&self, number: usize) -> Node {
+    pub(crate) fn node(&self, number: usize) -> Node {
         Node { number, collides: self.collides }
     }
 

@@ -7,7 +7,7 @@ use crate::net::{Net, counts_moves, deepens, every_search};
 
 /// A graph with loops, parallel arcs, any number of starts and goals, and a heuristic that is
 /// admissible but seldom consistent.
-fn random_net<C: Cost>(
+pub(crate) fn random_net<C: Cost>(
     random: &mut Rng,
     nodes: usize,
     arcs: usize,

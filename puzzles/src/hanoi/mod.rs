@@ -15,6 +15,7 @@ mod present;
 mod problem;
 mod read;
 mod rules;
+mod symmetry;
 mod text;
 mod tokens;
 mod tower;

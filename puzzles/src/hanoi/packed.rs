@@ -26,6 +26,7 @@ mod sealed {
 
         /// The bits from `shift` up; at least a field's worth are right.
         fn bits_from(self, shift: u32) -> u64;
+        /// The word whose low bits these are.
         fn from_bits(bits: u64) -> Self;
         fn flipped(self, shift: u32, by: u8) -> Self;
         /// The shift of the lowest field that holds `post`, or `SIZE` if none does. `ones` has a 1
@@ -50,8 +51,9 @@ macro_rules! word {
             }
             #[inline]
             fn from_bits(bits: u64) -> Self {
-                Self::try_from(bits).unwrap_or(0)
+                Self::try_from(bits).unwrap_or_default()
             }
+
             #[inline]
             fn flipped(self, shift: u32, by: u8) -> Self {
                 self ^ (Self::from(by) << shift)
@@ -83,6 +85,7 @@ impl Fields for Wide {
     fn from_bits(bits: u64) -> Self {
         Self([bits.into(), 0])
     }
+
     #[inline]
     fn flipped(mut self, shift: u32, by: u8) -> Self {
         self.0[shift as usize / 128] ^= u128::from(by) << (shift % 128);
@@ -164,6 +167,18 @@ impl<W: Word> Packing<W> {
     #[inline]
     pub(super) fn posts(&self) -> u8 {
         self.posts
+    }
+
+    /// The bits in a field.
+    #[inline]
+    pub(super) fn width(&self) -> u32 {
+        self.width
+    }
+
+    /// A 1 in each field.
+    #[inline]
+    pub(super) fn ones(&self) -> W {
+        self.ones
     }
 
     #[inline]

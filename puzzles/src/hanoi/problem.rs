@@ -2,11 +2,13 @@
 
 use statewalk::pattern::{Combined, Stages};
 use statewalk::{
-    Direct, Objective, Predecessors, Ranking, Request, SearchProblem, StrongerHeuristic,
+    Direct, Keep, Objective, Predecessors, Ranking, Request, SearchProblem, StrongerHeuristic,
+    Symmetry,
 };
 
 use super::packed::{Packing, Word};
 use super::rules::{Move, MoveRule};
+use super::symmetry::{Renamed, Renamings};
 use super::{Error, Position, direct, estimate, groups};
 
 /// A start, a goal and a move rule. Its states are positions packed into the word `W`.
@@ -28,6 +30,8 @@ pub struct Hanoi<W = u64> {
     /// The start again, for the posts' names and the disks' sizes.
     pub(super) named: Position,
     stages: Stages<Combined<W>>,
+    /// Those that keep the start, the goal, and both.
+    renamings: [Option<Renamings>; 3],
 }
 
 impl<W: Word> Hanoi<W> {
@@ -48,15 +52,13 @@ impl<W: Word> Hanoi<W> {
         let disks = start.disks();
         let packing =
             Packing::new(disks.len(), start.posts.len(), rule).ok_or(Error::WordTooNarrow)?;
+        let named = start.clone();
+        let start = packing.pack(disks.iter().map(|&(_, post)| post));
         let goal =
             packing.pack(goal.disks().iter().map(|&(_, post)| renumbered[usize::from(post)]));
-        Ok(Self {
-            start: packing.pack(disks.iter().map(|&(_, post)| post)),
-            goal,
-            stages: groups::stages(&packing, goal),
-            named: start.clone(),
-            packing,
-        })
+        let renamings =
+            [&[start][..], &[goal], &[start, goal]].map(|it| Renamings::keeping(&packing, it));
+        Ok(Self { stages: groups::stages(&packing, goal), packing, start, goal, named, renamings })
     }
 
     /// The classic instance: a tower goes from the first post to the last, by any moves.
@@ -133,6 +135,17 @@ impl<W: Word> SearchProblem for Hanoi<W> {
     #[inline]
     fn predecessors(&self) -> Option<impl Predecessors<W, Move>> {
         Some(&self.packing)
+    }
+
+    #[inline]
+    fn symmetry(&self, keep: Keep) -> Option<impl Symmetry<W>> {
+        let [start, goal, both] = self.renamings;
+        let renamings = match keep {
+            Keep::Starts => start,
+            Keep::Goals => goal,
+            _ => both,
+        };
+        Some(Renamed(&self.packing, renamings?))
     }
 
     fn direct(&self, request: &Request<'_>) -> Option<Direct<W, Move, u64>> {

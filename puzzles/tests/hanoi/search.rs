@@ -1,6 +1,7 @@
 //! The search strategies on Hanoi.
 
-use statewalk::{Objective, Search, Status, Strategy};
+use statewalk::check::{Check, Law};
+use statewalk::{DynProblem, Objective, Search, Status, Strategy};
 use statewalk_puzzles::hanoi::{Error, Hanoi, MoveRule, Wide, Word};
 
 use crate::oracle::Instance;
@@ -33,6 +34,33 @@ fn exact_strategies_match_the_oracle_under_every_rule() {
         if disks <= 2 {
             assert_optimal::<u32>(&instance, &[IdaStar, Iddfs]);
         }
+    }
+}
+
+#[test]
+fn renaming_posts_keeps_the_laws_and_the_layers() {
+    fn assert_reduces<W: Word>(start: &str, goal: &str, rule: MoveRule, classes: u64) {
+        let hanoi = Hanoi::<W>::new(&start.parse().unwrap(), &goal.parse().unwrap(), rule).unwrap();
+        let report = Check::new().run(&DynProblem::new(&hanoi));
+        assert!(
+            report.is_ok() && report.findings().any(|(law, _)| law == Law::Symmetry),
+            "{report}"
+        );
+        let explore = |search: Search| search.explore(&DynProblem::new(&hanoi)).unwrap();
+        assert_eq!(explore(Search::new()), explore(Search::new().symmetry(false)), "{start}");
+        assert_eq!(explore(Search::new().distinct(true)).states(), classes, "{start}");
+    }
+    // By Burnside's lemma: the mean number of positions that a renaming leaves as they are.
+    let cases = [
+        ("A=3,2,1 B= C=", "C=3,2,1", MoveRule::Any, 14),
+        ("A= B=4,3,2,1 C= D=", "D=4,3,2,1", MoveRule::Any, (256 + 3 * 16 + 2) / 6),
+        ("A=3 B= C=2,1 D=", "A=2,1 C=3", MoveRule::Any, 36),
+        ("A= B=3,2,1 C= D= E=", "A=3,2,1", MoveRule::Any, (125 + 6 * 27 + 3 + 8 * 8 + 6) / 24),
+        ("A= B= C=3,2,1 D= E=", "A=3,2,1", MoveRule::Adjacent, 63),
+    ];
+    for (start, goal, rule, classes) in cases {
+        assert_reduces::<u32>(start, goal, rule, classes);
+        assert_reduces::<Wide>(start, goal, rule, classes);
     }
 }
 

@@ -13,9 +13,9 @@ use crate::cli::erased::{Erased, with_problem};
 use crate::cli::verdict::Verdict;
 use crate::compare::Summary;
 use crate::graph::StateGraph;
+use crate::problem::implicit::can_go_backward;
 use crate::problem::moves;
 use crate::run::{TimeLimit, lock};
-use crate::strategy::heading::can_go_backward;
 use crate::{Cost, DynProblem, DynState, Predecessors, Search, SearchProblem, Store};
 
 /// The most moves of a space that is copied.

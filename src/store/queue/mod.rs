@@ -1,98 +1,143 @@
-//! A priority queue: buckets while its priorities lie close together, and a binary heap otherwise.
+//! A priority queue of numbers: buckets while its priorities lie close together, and a binary heap
+//! otherwise. It is not generic, so it is compiled once. Its owner pays for it from a lease.
 
-mod heap;
 mod ring;
 mod row;
 #[cfg(test)]
 mod tests;
 
-use heap::{Heap, Keyed};
-use ring::Ring;
+use std::collections::BinaryHeap;
 
-use crate::run::{Halt, Run};
+use ring::Ring;
+pub(crate) use row::Entry;
+
+use crate::run::{Halt, Lease};
 
 /// Yields the least priority first, and among equals the least tie.
-pub(crate) struct Queue<T> {
+#[derive(Default)]
+pub(crate) struct Queue {
+    /// An inverted priority above an [`Entry`], so that one comparison without a branch orders two.
     /// Empty while there is a ring.
-    heap: Heap<T>,
-    ring: Option<Ring<T>>,
+    heap: BinaryHeap<u128>,
+    ring: Option<Ring>,
+    /// The number of pushes onto the heap.
     pushes: u64,
-    run: Run,
 }
 
-/// A ring has to earn the cost of making it, so a queue begins as a heap, and tries a ring when its
-/// number of pushes is a power of two in this range.
-const TRIALS: std::ops::RangeInclusive<u64> = 128..=1 << 16;
+/// A queue begins as a heap, which costs nothing to make, and tries a ring when its number of
+/// pushes is a power of two in this range.
+const TRIALS: std::ops::RangeInclusive<u64> = 64..=1 << 16;
 
-impl<T> Queue<T> {
-    pub(crate) fn new(run: &Run) -> Self {
-        Self { heap: Heap::new(run), ring: None, pushes: 0, run: run.clone() }
-    }
-
-    /// Whether a push is dear enough to be worth a look-up that might avoid it.
+impl Queue {
     #[inline]
     pub(crate) fn is_heap(&self) -> bool {
         self.ring.is_none()
     }
 
     #[inline]
-    pub(crate) fn push(&mut self, priority: u64, tie: u64, item: T) -> Result<(), Halt> {
-        self.pushes += 1;
-        self.place(Keyed { priority, tie, item })?;
-        if self.is_heap() && self.pushes.is_power_of_two() && TRIALS.contains(&self.pushes) {
-            self.try_ring()?;
-        }
-        Ok(())
-    }
-
-    /// Puts an item in the ring, or else gives the ring up.
-    #[inline]
-    fn place(&mut self, keyed: Keyed<T>) -> Result<(), Halt> {
-        if let Some(ring) = &mut self.ring {
-            if ring.admits(keyed.priority, keyed.tie, self.pushes)? {
-                return ring.push(keyed);
-            }
-            self.leave_ring()?;
-        }
-        self.heap.push(keyed)
-    }
-
-    #[cold]
-    fn try_ring(&mut self) -> Result<(), Halt> {
-        if self.heap.span() >= Ring::<T>::most_rows(self.pushes) {
+    pub(crate) fn push(
+        &mut self,
+        priority: u64,
+        entry: Entry,
+        lease: &mut Lease,
+    ) -> Result<(), Halt> {
+        if self.ring.as_mut().is_some_and(|ring| ring.append(priority, entry)) {
             return Ok(());
         }
-        let mut heap = std::mem::replace(&mut self.heap, Heap::new(&self.run));
-        self.ring = Some(Ring::new(&self.run));
-        heap.drain().try_for_each(|keyed| self.place(keyed))
+        self.push_slowly(priority, entry, lease)
     }
 
-    #[cold]
-    fn leave_ring(&mut self) -> Result<(), Halt> {
-        let Some(mut ring) = self.ring.take() else { return Ok(()) };
-        while let Some(priority) = ring.peek() {
-            while let Some((tie, item)) = ring.pop() {
-                self.heap.push(Keyed { priority, tie, item })?;
+    fn push_slowly(&mut self, priority: u64, entry: Entry, lease: &mut Lease) -> Result<(), Halt> {
+        self.place(priority, entry, lease)?;
+        if self.is_heap() {
+            self.pushes += 1;
+            if self.pushes.is_power_of_two() && TRIALS.contains(&self.pushes) {
+                return self.try_ring(lease);
             }
         }
         Ok(())
     }
 
-    /// The least priority in the queue.
+    /// Puts an entry in the ring, or else gives the ring up.
     #[inline]
-    pub(crate) fn peek(&mut self) -> Option<u64> {
+    fn place(&mut self, priority: u64, entry: Entry, lease: &mut Lease) -> Result<(), Halt> {
+        if let Some(ring) = &mut self.ring {
+            if ring.insert(priority, entry, lease)? {
+                return Ok(());
+            }
+            self.leave_ring(lease)?;
+        }
+        self.push_on_heap(priority, entry, lease)
+    }
+
+    #[inline]
+    fn push_on_heap(&mut self, priority: u64, entry: Entry, lease: &mut Lease) -> Result<(), Halt> {
+        if self.heap.len() == self.heap.capacity() {
+            let (old, more) = (self.heap.capacity(), self.heap.capacity().max(32));
+            lease.grow((old + more) * size_of::<u128>())?;
+            self.heap.try_reserve_exact(more).map_err(|_| Halt::MEMORY)?;
+            lease.shrink(old * size_of::<u128>());
+        }
+        self.heap.push(u128::from(!priority) << 64 | u128::from(entry.0));
+        Ok(())
+    }
+
+    #[cold]
+    fn try_ring(&mut self, lease: &mut Lease) -> Result<(), Halt> {
+        let (Some(first), Some(&last)) = (self.peek(), self.heap.iter().min()) else {
+            return Ok(());
+        };
+        if unpack(last).0 - first >= Ring::most_rows(self.pushes) {
+            return Ok(());
+        }
+        let heap = std::mem::take(&mut self.heap);
+        let bytes = heap.capacity() * size_of::<u128>();
+        self.ring = Some(Ring::new(self.pushes));
+        for (priority, entry) in heap.into_vec().into_iter().map(unpack) {
+            self.place(priority, entry, lease)?;
+        }
+        lease.shrink(bytes);
+        Ok(())
+    }
+
+    #[cold]
+    fn leave_ring(&mut self, lease: &mut Lease) -> Result<(), Halt> {
+        let Some(mut ring) = self.ring.take() else { return Ok(()) };
+        let mut entries = [Entry(0); 32];
+        while let Some((priority, count)) = ring.take(&mut entries, lease) {
+            for &entry in &entries[..count] {
+                self.push_on_heap(priority, entry, lease)?;
+            }
+        }
+        lease.shrink(ring.bytes());
+        Ok(())
+    }
+
+    fn peek(&self) -> Option<u64> {
+        self.heap.peek().map(|&keyed| unpack(keyed).0)
+    }
+
+    /// Moves the first entries, all of the least priority, to `out`, which is not empty. Gives that
+    /// priority and their number, or `None` if the queue is empty.
+    #[inline]
+    pub(crate) fn take(&mut self, out: &mut [Entry], lease: &mut Lease) -> Option<(u64, usize)> {
         match &mut self.ring {
-            Some(ring) => ring.peek(),
-            None => self.heap.peek(),
+            Some(ring) => ring.take(out, lease),
+            None => self.take_from_heap(out),
         }
     }
 
-    /// The next item, if it has this priority, which [`peek`](Self::peek) gave after the last push.
-    #[inline]
-    pub(crate) fn pop_at(&mut self, priority: u64) -> Option<T> {
-        match &mut self.ring {
-            Some(ring) => ring.pop().map(|(_, item)| item),
-            None => (self.heap.peek()? == priority).then(|| self.heap.pop())?,
+    fn take_from_heap(&mut self, out: &mut [Entry]) -> Option<(u64, usize)> {
+        let (least, mut count) = (self.peek()?, 0);
+        while count < out.len() && self.peek() == Some(least) {
+            out[count] = unpack(self.heap.pop()?).1;
+            count += 1;
         }
+        Some((least, count))
     }
+}
+
+#[inline]
+fn unpack(keyed: u128) -> (u64, Entry) {
+    (!(keyed >> 64) as u64, Entry(keyed as u64))
 }

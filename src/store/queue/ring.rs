@@ -1,28 +1,28 @@
 //! A row for each priority in a window that moves with the search.
 
-use super::heap::Keyed;
-use super::row::{Row, Spares};
-use crate::run::{Halt, Lease, Run};
+use super::row::{Entry, Row, Spares};
+use crate::run::{Halt, Lease};
 
-pub(super) struct Ring<T> {
+pub(super) struct Ring {
     /// Indexed by priority, modulo the length, which is a power of two.
-    rows: Vec<Row<T>>,
-    /// A bit for each row, set if it holds items or the memory for them.
+    rows: Vec<Row>,
+    /// A bit for each row, set if it holds entries or the memory for them.
     in_use: Vec<u64>,
-    /// All priorities lie from the one to the other, and those differ by less than the length.
+    /// The rows in use lie from the one to the other, and those differ by less than the length.
     least: u64,
     greatest: u64,
-    spares: Spares<T>,
-    lease: Lease,
+    spares: Spares,
+    /// A low estimate of the pushes so far.
+    pushes: u64,
 }
 
 const FEWEST_ROWS: u64 = 64;
 const MOST_ROWS: u64 = 4096;
 
-impl<T> Ring<T> {
-    pub(super) fn new(run: &Run) -> Self {
+impl Ring {
+    pub(super) fn new(pushes: u64) -> Self {
         let (rows, in_use, spares) = (Vec::new(), Vec::new(), Vec::new());
-        Self { rows, in_use, least: u64::MAX, greatest: 0, spares, lease: run.lease() }
+        Self { rows, in_use, least: u64::MAX, greatest: 0, spares, pushes }
     }
 
     /// The widest window that this many pushes are worth.
@@ -30,54 +30,50 @@ impl<T> Ring<T> {
         (pushes / 2).clamp(FEWEST_ROWS, MOST_ROWS)
     }
 
+    /// What an empty ring has taken from its lease.
+    pub(super) fn bytes(&self) -> usize {
+        let entries: usize = self.spares.iter().map(Vec::capacity).sum();
+        entries * size_of::<Entry>() + size_of_val(&*self.rows)
+    }
+
     #[inline]
     fn index(&self, priority: u64) -> usize {
-        priority as usize & (self.rows.len() - 1)
+        priority as usize & self.rows.len().wrapping_sub(1)
     }
 
-    /// Moves the window to cover a priority, if it is wide enough.
+    /// Adds an entry if its row is in use and can take it at once.
     #[inline]
-    fn cover(&mut self, priority: u64) -> bool {
-        let (least, greatest) = (self.least.min(priority), self.greatest.max(priority));
-        let fits = greatest - least < self.rows.len() as u64;
-        if fits {
-            (self.least, self.greatest) = (least, greatest);
-        }
-        fits
+    pub(super) fn append(&mut self, priority: u64, entry: Entry) -> bool {
+        let at = self.index(priority);
+        (self.least..=self.greatest).contains(&priority) && self.rows[at].append(entry)
     }
 
-    /// Makes a place for these keys; `false` if they lie too far from the others.
+    /// Fails, with `false`, if the entry lies too far from the others.
     #[inline]
-    pub(super) fn admits(&mut self, priority: u64, tie: u64, pushes: u64) -> Result<bool, Halt> {
-        if self.cover(priority) && self.rows[self.index(priority)].has_place(tie) {
-            return Ok(true);
-        }
-        self.make_place(priority, tie, pushes)
-    }
-
-    fn make_place(&mut self, priority: u64, tie: u64, pushes: u64) -> Result<bool, Halt> {
-        while !self.cover(priority) {
-            let span = self.greatest.max(priority) - self.least.min(priority);
-            if span >= Self::most_rows(pushes) {
+    pub(super) fn insert(
+        &mut self,
+        priority: u64,
+        entry: Entry,
+        lease: &mut Lease,
+    ) -> Result<bool, Halt> {
+        self.pushes += 1;
+        let (low, high) = (self.least.min(priority), self.greatest.max(priority));
+        let span = high - low;
+        if span >= self.rows.len() as u64 {
+            if span >= Self::most_rows(self.pushes) {
                 return Ok(false);
             }
-            self.widen((span + 1).next_power_of_two().max(FEWEST_ROWS) as usize)?;
+            self.widen((span + 1).next_power_of_two().max(FEWEST_ROWS) as usize, lease)?;
         }
+        (self.least, self.greatest) = (low, high);
         let at = self.index(priority);
         self.in_use[at / 64] |= 1 << (at % 64);
-        self.rows[at].make_place(tie, &mut self.spares, &mut self.lease)
-    }
-
-    /// The ring must have admitted the keys.
-    #[inline]
-    pub(super) fn push(&mut self, Keyed { priority, tie, item }: Keyed<T>) -> Result<(), Halt> {
-        let at = self.index(priority);
-        self.rows[at].push(tie, item, &mut self.lease)
+        self.rows[at].insert(entry, &mut self.spares, lease)
     }
 
     #[cold]
-    fn widen(&mut self, length: usize) -> Result<(), Halt> {
-        self.lease.grow(length * size_of::<Row<T>>())?;
+    fn widen(&mut self, length: usize, lease: &mut Lease) -> Result<(), Halt> {
+        lease.grow(length * size_of::<Row>())?;
         let rows = std::iter::repeat_with(Row::default).take(length).collect();
         let old = std::mem::replace(&mut self.rows, rows);
         let (mask, bytes) = (old.len().wrapping_sub(1), size_of_val(&*old));
@@ -88,25 +84,26 @@ impl<T> Ring<T> {
             self.in_use[at / 64] |= 1 << (at % 64);
             self.rows[at] = row;
         }
-        self.lease.shrink(bytes);
+        lease.shrink(bytes);
         Ok(())
     }
 
-    /// Moves the window up to the least priority, and returns that.
+    /// See [`Queue::take`](super::Queue::take).
     #[inline]
-    pub(super) fn peek(&mut self) -> Option<u64> {
+    pub(super) fn take(&mut self, out: &mut [Entry], lease: &mut Lease) -> Option<(u64, usize)> {
         while self.least <= self.greatest {
-            if !self.rows[self.index(self.least)].is_empty() {
-                return Some(self.least);
+            let at = self.index(self.least);
+            if let count @ 1.. = self.rows[at].take(out, lease) {
+                return Some((self.least, count));
             }
-            self.pass_empty_row();
+            self.pass_empty_row(lease);
         }
         None
     }
 
-    fn pass_empty_row(&mut self) {
+    fn pass_empty_row(&mut self, lease: &mut Lease) {
         let at = self.index(self.least);
-        self.rows[at].release(&mut self.spares, &mut self.lease);
+        self.rows[at].release(&mut self.spares, lease);
         self.in_use[at / 64] &= !(1 << (at % 64));
         let (mut ahead, span) = (0, self.greatest - self.least);
         while ahead <= span {
@@ -119,12 +116,5 @@ impl<T> Ring<T> {
             }
         }
         (self.least, self.greatest) = (u64::MAX, 0);
-    }
-
-    /// The next item of the priority that [`peek`](Self::peek) gave, with its tie.
-    #[inline]
-    pub(super) fn pop(&mut self) -> Option<(u64, T)> {
-        let at = self.index(self.least);
-        self.rows[at].pop(&mut self.lease)
     }
 }

@@ -1,123 +1,171 @@
-//! The items of one priority: a list that is sorted when its turn comes or, for a crowd, a bucket
-//! for each tie.
-
-use std::cmp::Reverse;
+//! The entries of one priority: a list that is sorted when its turn comes or, where they are many,
+//! a bucket for each tie.
 
 use crate::run::{Halt, Lease};
-use crate::store::SegmentedVec;
+use crate::store::segmented::SegmentedVec;
+
+/// An item below its inverted tie, so that the greatest entry comes out first.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Entry(pub(super) u64);
+
+impl Entry {
+    #[inline]
+    pub(crate) fn new(tie: u32, item: u32) -> Self {
+        Self(u64::from(!tie) << 32 | u64::from(item))
+    }
+
+    #[inline]
+    pub(crate) fn tie(self) -> u32 {
+        !(self.0 >> 32) as u32
+    }
+
+    #[inline]
+    pub(crate) fn item(self) -> u32 {
+        self.0 as u32
+    }
+}
 
 /// The empty lists of rows that the search has passed, for new rows to use.
-pub(super) type Spares<T> = Vec<Vec<(u64, T)>>;
+pub(super) type Spares = Vec<Vec<Entry>>;
+type Bucket = SegmentedVec<u32, 10>;
 
-type Bucket<T> = SegmentedVec<T, 10>;
-
-pub(super) struct Row<T> {
-    /// Each item with its tie. It has no capacity while there are buckets.
-    list: Vec<(u64, T)>,
-    /// Whether the list is being kept in order, with the least tie last.
+#[derive(Default)]
+pub(super) struct Row {
+    /// It has no capacity while there are buckets.
+    list: Vec<Entry>,
+    /// Whether the list is being kept in order of ties, the least last.
     is_sorted: bool,
-    /// Indexed by tie. Those before `first` are empty.
-    buckets: Vec<Bucket<T>>,
+    buckets: Option<Box<Buckets>>,
+}
+
+struct Buckets {
+    /// Those before `first` are empty.
+    by_tie: Vec<Bucket>,
     first: usize,
-    items: usize,
 }
 
-const SHORTEST_LIST: usize = 16;
+const SHORTEST_LIST: usize = 32;
 const LONGEST_LIST: usize = 4096;
-const MOST_BUCKETS: u64 = 256;
+const MOST_BUCKETS: usize = 256;
 
-impl<T> Default for Row<T> {
-    fn default() -> Self {
-        Self { list: Vec::new(), is_sorted: false, buckets: Vec::new(), first: 0, items: 0 }
-    }
-}
-
-impl<T> Row<T> {
+impl Row {
+    /// Adds an entry if that takes no memory and no search for its place.
     #[inline]
-    pub(super) fn is_empty(&self) -> bool {
-        self.items == 0
+    pub(super) fn append(&mut self, entry: Entry) -> bool {
+        let is_in_order = || self.list.last().is_none_or(|last| last.tie() >= entry.tie());
+        let fits = self.list.len() < self.list.capacity() && (!self.is_sorted || is_in_order());
+        if fits {
+            self.list.push(entry);
+        }
+        fits
     }
 
+    /// Fails, with `false`, where the entries are too many for a list and their ties too great for
+    /// buckets.
     #[inline]
-    pub(super) fn has_place(&self, tie: u64) -> bool {
-        self.list.len() < self.list.capacity() || tie < self.buckets.len() as u64
-    }
-
-    /// Fails, with `false`, for a crowd whose ties are too great for buckets.
-    pub(super) fn make_place(
+    pub(super) fn insert(
         &mut self,
-        tie: u64,
-        spares: &mut Spares<T>,
+        entry: Entry,
+        spares: &mut Spares,
         lease: &mut Lease,
     ) -> Result<bool, Halt> {
-        if self.has_place(tie) {
-            return Ok(true);
-        }
-        if self.buckets.is_empty() && self.list.len() < LONGEST_LIST {
-            match spares.pop_if(|_| self.list.is_empty()) {
-                Some(spare) => self.list = spare,
-                None => lease.reserve(&mut self.list, SHORTEST_LIST)?,
+        if self.buckets.is_none() && self.list.len() == self.list.capacity() {
+            if self.list.len() >= LONGEST_LIST {
+                if !self.spread(lease)? {
+                    return Ok(false);
+                }
+            } else if let Some(spare) = spares.pop_if(|_| self.list.is_empty()) {
+                self.list = spare;
+            } else {
+                lease.reserve(&mut self.list, SHORTEST_LIST)?;
             }
-            return Ok(true);
         }
-        let greatest = self.list.iter().fold(tie, |most, &(tie, _)| most.max(tie));
-        if greatest >= MOST_BUCKETS {
-            return Ok(false);
+        if let Some(buckets) = &mut self.buckets {
+            return buckets.insert(entry, lease);
         }
-        let more = greatest as usize + 1 - self.buckets.len();
-        lease.reserve(&mut self.buckets, more)?;
-        self.buckets.resize_with(greatest as usize + 1, SegmentedVec::default);
-        let list = std::mem::take(&mut self.list);
-        let bytes = list.capacity() * size_of::<(u64, T)>();
-        for (tie, item) in list {
-            self.buckets[tie as usize].push(item, lease)?;
-        }
-        lease.shrink(bytes);
-        self.first = 0;
+        let goes_before = |other: &Entry| !self.is_sorted || other.tie() >= entry.tie();
+        let at = self.list.iter().rposition(goes_before).map_or(0, |at| at + 1);
+        self.list.insert(at, entry);
         Ok(true)
     }
 
-    /// The row must have a place for the tie.
-    #[inline]
-    pub(super) fn push(&mut self, tie: u64, item: T, lease: &mut Lease) -> Result<(), Halt> {
-        if let Some(bucket) = self.buckets.get_mut(tie as usize) {
-            bucket.push(item, lease)?;
-            self.first = self.first.min(tie as usize);
-        } else if self.is_sorted {
-            let at = self.list.iter().rposition(|&(other, _)| other >= tie).map_or(0, |at| at + 1);
-            self.list.insert(at, (tie, item));
-        } else {
-            self.list.push((tie, item));
+    #[cold]
+    fn spread(&mut self, lease: &mut Lease) -> Result<bool, Halt> {
+        if self.list.iter().any(|entry| entry.tie() as usize >= MOST_BUCKETS) {
+            return Ok(false);
         }
-        self.items += 1;
-        Ok(())
+        let buckets = self.buckets.insert(Box::new(Buckets { by_tie: Vec::new(), first: 0 }));
+        let list = std::mem::take(&mut self.list);
+        for &entry in &list {
+            buckets.insert(entry, lease)?;
+        }
+        lease.shrink(list.capacity() * size_of::<Entry>());
+        Ok(true)
     }
 
+    /// Moves the first entries to `out`, and gives their number.
     #[inline]
-    pub(super) fn pop(&mut self, lease: &mut Lease) -> Option<(u64, T)> {
-        self.items = self.items.checked_sub(1)?;
-        while let Some(bucket) = self.buckets.get_mut(self.first) {
-            if let Some(item) = bucket.pop(lease) {
-                return Some((self.first as u64, item));
-            }
-            self.first += 1;
+    pub(super) fn take(&mut self, out: &mut [Entry], lease: &mut Lease) -> usize {
+        if let Some(buckets) = &mut self.buckets {
+            return buckets.take(out, lease);
         }
         if !self.is_sorted {
-            // A stable sort, so that the path found does not vary with the standard library.
-            self.list.sort_by_key(|&(tie, _)| Reverse(tie));
-            self.is_sorted = true;
+            self.sort();
         }
-        self.list.pop()
+        let count = out.len().min(self.list.len());
+        for place in &mut out[..count] {
+            *place = self.list.pop().unwrap_or_default();
+        }
+        count
+    }
+
+    fn sort(&mut self) {
+        if !self.list.is_sorted_by(|a, b| a.tie() >= b.tie()) {
+            self.list.sort_unstable();
+        }
+        self.is_sorted = true;
     }
 
     /// Gives up the memory of an empty row.
-    pub(super) fn release(&mut self, spares: &mut Spares<T>, lease: &mut Lease) {
+    pub(super) fn release(&mut self, spares: &mut Spares, lease: &mut Lease) {
         let Self { list, buckets, .. } = std::mem::take(self);
-        if list.capacity() > 0 {
+        if let Some(buckets) = buckets {
+            let own = buckets.by_tie.capacity() * size_of::<Bucket>();
+            lease.shrink(own + buckets.by_tie.iter().map(Bucket::bytes).sum::<usize>());
+        } else if list.capacity() > 0 {
             spares.push(list);
-        } else if !buckets.is_empty() {
-            let own = buckets.capacity() * size_of::<Bucket<T>>();
-            lease.shrink(own + buckets.iter().map(SegmentedVec::bytes).sum::<usize>());
         }
+    }
+}
+
+impl Buckets {
+    #[inline]
+    fn insert(&mut self, entry: Entry, lease: &mut Lease) -> Result<bool, Halt> {
+        let (tie, count) = (entry.tie() as usize, self.by_tie.len());
+        if tie >= count {
+            if tie >= MOST_BUCKETS {
+                return Ok(false);
+            }
+            lease.reserve(&mut self.by_tie, tie + 1 - count)?;
+            self.by_tie.resize_with(tie + 1, Bucket::default);
+        }
+        self.by_tie[tie].push(entry.item(), lease)?;
+        self.first = self.first.min(tie);
+        Ok(true)
+    }
+
+    fn take(&mut self, out: &mut [Entry], lease: &mut Lease) -> usize {
+        let mut count = 0;
+        while count < out.len()
+            && let Some(bucket) = self.by_tie.get_mut(self.first)
+        {
+            if let Some(item) = bucket.pop(lease) {
+                out[count] = Entry::new(self.first as u32, item);
+                count += 1;
+            } else {
+                self.first += 1;
+            }
+        }
+        count
     }
 }

@@ -10,7 +10,8 @@ pub(super) mod listing;
 mod network;
 mod paths;
 pub(super) mod semirings;
-mod tight;
+mod through;
+pub(crate) mod tight;
 mod unknown_shape;
 
 use num_bigint::BigUint;

@@ -2,15 +2,7 @@
 
 use num_bigint::BigUint;
 
-use crate::problem::Cost;
-pub(super) use crate::problem::cost::ties;
 use crate::strategy::exact::{Arithmetic, Semiring};
-
-/// Whether `cost` is at least `target`, or ties with it.
-#[inline]
-pub(super) fn reaches<C: Cost>(cost: C, target: C) -> bool {
-    cost > target || ties(cost, target)
-}
 
 fn digit_bytes(number: &BigUint) -> usize {
     number.bits().div_ceil(8) as usize

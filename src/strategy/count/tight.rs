@@ -4,107 +4,81 @@
 //! are the paths of tight moves to the nearest goals. Only states that the heuristic cannot rule
 //! out are ever held, so this reaches as far as A\* does.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
-use super::semirings::{reaches, ties};
-use crate::graph::interner::Interner;
+use super::through::mark_on_paths;
+use crate::graph::network::{SINK, SOURCE};
 use crate::problem::cost::sealed::Sealed;
+use crate::problem::cost::ties;
+use crate::problem::implicit::View;
 use crate::problem::{Cost, SearchProblem, moves};
-use crate::run::{Error, Halt, Lease, Run, valid};
+use crate::run::{Error, Halt, Run};
+use crate::strategy::best_first::{self, BestFirst, Order, SpareTree};
 
-pub(super) struct Tight<'p, P: SearchProblem> {
+pub(crate) struct Tight<'p, P: SearchProblem> {
     problem: &'p P,
-    states: Interner<'p, P>,
-    labels: Vec<Label<P::Cost>>,
+    /// Every state of a shortest solution is closed, at its least cost.
+    pub(crate) search: BestFirst<View<'p, P>>,
     optimum: Option<P::Cost>,
-    lease: Lease,
 }
-
-#[derive(Clone, Copy)]
-struct Label<C> {
-    cost: C,
-    /// Whether the state was expanded at this cost. No other is on a shortest solution.
-    is_expanded: bool,
-}
-
-/// States by the key of their cost and estimate together.
-type Frontier = BinaryHeap<Reverse<(u64, usize)>>;
 
 impl<'p, P: SearchProblem> Tight<'p, P> {
-    /// A\* with reopening, which goes on past the first goal until no state can tie with it.
-    pub(super) fn new(problem: &'p P, run: &Run) -> Result<Self, Halt> {
-        let states = Interner::new(problem, run)?;
-        let mut tight =
-            Self { problem, states, labels: Vec::new(), optimum: None, lease: run.lease() };
-        let (mut frontier, mut lease, mut meter) = (Frontier::new(), run.lease(), run.meter());
-        let mut reached: Vec<_> =
-            problem.starts().into_iter().map(|start| (P::Cost::ZERO, start)).collect();
-        let (mut cost, mut has_overflowed) = (P::Cost::ZERO, false);
+    /// A\*, which goes on past the first goal until no state can tie with it.
+    pub(crate) fn new(problem: &'p P, run: &Run) -> Result<Self, Halt> {
+        let view = View::new(problem);
+        let mut search = best_first::begin(view, Order::Total, run, SpareTree::default())?;
+        let (mut optimum, costs_one) = (None, problem.step_cost().is_none());
+        let ceiling = run.settings().ceiling::<P::Cost>(costs_one);
         loop {
-            if frontier.len() + reached.len() > frontier.capacity() {
-                let mut entries = frontier.into_vec();
-                lease.reserve(&mut entries, reached.len())?;
-                frontier = entries.into();
-            }
-            for (step, state) in reached.drain(..) {
-                has_overflowed |=
-                    !tight.reach(state, cost.checked_add(valid(step)?), &mut frontier)?;
-            }
-            let Some(Reverse((key, number))) = frontier.pop() else { break };
-            if tight.optimum.is_some_and(|optimum| !reaches(optimum, P::Cost::from_key(key))) {
+            let front = match search.front() {
+                Ok(Some(front)) => P::Cost::from_key(front),
+                Ok(None) => break,
+                Err(Halt::Failed(error)) if *error == Error::CostOverflow && optimum.is_some() => {
+                    break;
+                }
+                Err(halt) => return Err(halt),
+            };
+            if optimum.is_some_and(|optimum| front > optimum && !ties(front, optimum)) {
                 break;
             }
-            if std::mem::replace(&mut tight.labels[number].is_expanded, true) {
-                continue;
+            let Some(number) = search.close_next()? else { continue };
+            if let Some((most, limit)) = ceiling
+                && front.key() > most
+                && optimum.is_none()
+            {
+                return Err(Halt::Stopped(limit));
             }
-            meter.expand()?;
-            let state = tight.states.state(number);
-            cost = tight.labels[number].cost;
-            if problem.is_goal(state) && tight.optimum.is_none_or(|optimum| cost < optimum) {
-                tight.optimum = Some(cost);
+            let cost = search.tree.cost(number);
+            if problem.is_goal(search.tree.state(number)) && optimum.is_none_or(|old| cost < old) {
+                optimum = Some(cost);
             }
-            problem.successors(state, |action, next| {
-                reached.push((moves::cost(problem, state, &action), next));
-            });
-            meter.generate(reached.len());
+            search.expand(number)?;
         }
-        if has_overflowed && tight.optimum.is_none() {
-            return Err(Error::CostOverflow.into());
-        }
-        Ok(tight)
+        search.meter.flush();
+        Ok(Self { problem, search, optimum })
     }
 
-    /// Notes a way to a state, and says whether its cost was within range.
-    fn reach(
-        &mut self,
-        state: P::State,
-        cost: Option<P::Cost>,
-        frontier: &mut Frontier,
-    ) -> Result<bool, Halt> {
-        let estimate =
-            self.problem.heuristic().map_or(P::Cost::ZERO, |heuristic| heuristic(&state));
-        let estimate = valid(estimate)?;
-        let Some((cost, total)) = cost.and_then(|cost| Some((cost, cost.checked_add(estimate)?)))
-        else {
-            return Ok(self.states.find(&state).is_some());
-        };
-        let (number, label) = (self.states.intern(state)?, Label { cost, is_expanded: false });
-        match self.labels.get_mut(number) {
-            Some(old) if old.cost <= cost => return Ok(true),
-            Some(old) => *old = label,
-            None => {
-                self.lease.reserve(&mut self.labels, 1)?;
-                self.labels.push(label);
+    /// Marks, by their numbers in the search, the states that lie on a shortest solution.
+    pub(crate) fn mark_best(&self, run: &Run, members: &mut Vec<bool>) -> Result<(), Halt> {
+        let (mut lease, mut meter) = (run.lease(), run.meter());
+        let (tree, mut arcs) = (&self.search.tree, Vec::new());
+        lease.grow(24 * tree.len())?;
+        *members = vec![false; tree.len()];
+        let node = |state: &P::State| self.search.find(state).map_or(SINK, |number| number + 2);
+        let mut ends: Vec<_> =
+            self.starts().into_iter().map(|start| (SOURCE, node(&start))).collect();
+        for number in 0..=tree.len() as u32 {
+            meter.tick()?;
+            lease.reserve(&mut arcs, ends.len())?;
+            arcs.append(&mut ends);
+            if (number as usize) < tree.len() {
+                self.successors(tree.state(number), |_, next| ends.push((number + 2, node(&next))));
+                ends.extend(self.is_goal(tree.state(number)).then_some((number + 2, SINK)));
             }
         }
-        frontier.push(Reverse((total.key(), number)));
-        Ok(true)
+        mark_on_paths(&arcs, run, members)
     }
 
     fn least_cost(&self, state: &P::State) -> Option<P::Cost> {
-        let label = self.labels[self.states.find(state)?];
-        label.is_expanded.then_some(label.cost)
+        Some(self.search.tree.cost(self.search.find_closed(state)?))
     }
 }
 

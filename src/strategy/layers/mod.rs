@@ -1,54 +1,151 @@
-//! A sweep through a space, one layer of equal depth at a time, on one thread or many.
+//! A sweep through a space, one layer of equal depth at a time.
 //!
-//! Breadth-first search, bidirectional search and exploring are all short loops over [`Layers`].
+//! Breadth-first search, bidirectional search and exploring are all short loops over a [`Sweep`].
+//! It begins [`serial`], and once it is large moves to [`ranked`] if it can, or else to [`sharded`].
 
-mod hashed;
+mod layer;
 mod ranked;
+mod serial;
+mod shard;
+mod sharded;
 
-use super::heading::Heading;
+use layer::{Layers, WIDE, Wanted};
+use ranked::Ranked;
+pub(crate) use serial::{Serial, SpareSweep};
+use sharded::Sharded;
+
 use crate::problem::SearchProblem;
+use crate::problem::abilities::either;
+use crate::problem::implicit::View;
 use crate::run::{Halt, Run};
-use crate::store::chosen_ranking;
+use crate::store::Promotion;
 
-/// Picks a state out of a batch of new ones. It is called once for hundreds of states.
-pub(crate) type Wanted<'a, S> = &'a (dyn Fn(&[S]) -> Option<usize> + Sync);
+/// A sweep of fewer states is over before another form could be set up.
+const FEWEST_TO_RANK: usize = 1024;
+const FEWEST_TO_SHARE: usize = 1 << 15;
 
-pub(crate) trait Layers<S>: Sync {
-    /// Makes the next layer; the first call makes that of the roots. It breaks off, for good, with
-    /// the first state that is wanted.
-    fn advance(&mut self, wanted: Wanted<'_, S>) -> Result<Option<S>, Halt>;
-
-    /// The number of states in the newest layer.
-    fn width(&self) -> u64;
-
-    /// The place of a state that is in the newest layer, given that none is in an older one.
-    fn first_known(&self, states: &[S]) -> Option<usize>;
-
-    /// The states from one in the newest layer back to a root.
-    fn trail(&self, state: S) -> Result<Vec<S>, Halt>;
+pub(crate) struct Sweep<'p, 'r, P: SearchProblem> {
+    form: Form<'p, P>,
+    promotion: Promotion,
+    may_share: bool,
+    run: &'r Run,
 }
 
-/// A layer narrower than this is not worth waking other threads for.
-const WIDE: u64 = 4096;
+#[expect(clippy::large_enum_variant, reason = "a box would cost every small search an allocation")]
+enum Form<'p, P: SearchProblem> {
+    Serial(Serial<View<'p, P>>),
+    Large(Box<dyn Layers<P::State> + 'p>),
+}
 
-/// How many states ahead of its use memory is prefetched.
-const AHEAD: usize = 24;
+impl<'p, 'r, P: SearchProblem> Sweep<'p, 'r, P> {
+    /// Without `paths`, it may keep less.
+    pub(crate) fn new(
+        view: View<'p, P>,
+        run: &'r Run,
+        paths: bool,
+        spare: SpareSweep<P::State>,
+    ) -> Result<Self, Halt> {
+        let serial = Serial::new(view, run, paths, spare)?;
+        let bits = ranked::bits(view.problem, paths).into();
+        let mut promotion = Promotion::new(&view, run, bits, FEWEST_TO_RANK);
+        // Threads would race for paths of equally few moves, whose costs may differ.
+        let may_share = !(paths && view.problem.step_cost().is_some() || serial.prunes());
+        if serial.prunes() && promotion.after > 0 {
+            promotion = Promotion::NEVER;
+        }
+        Ok(Self { form: Form::Serial(serial), promotion, may_share, run })
+    }
 
-/// Past this many ranks, a search for one path is likely to visit too few to be worth an array.
-pub(crate) const MOST_RANKS: u64 = 1 << 32;
+    /// Makes the next layer; the first call makes that of the roots. It breaks off, for good, with
+    /// the first state that is wanted.
+    #[inline]
+    pub(crate) fn advance(
+        &mut self,
+        wanted: Wanted<'_, P::State>,
+    ) -> Result<Option<P::State>, Halt> {
+        if let Form::Serial(serial) = &self.form
+            && serial.layers > 0
+            && serial.shard.visited.len() >= self.promotion.after.min(FEWEST_TO_SHARE)
+        {
+            self.review()?;
+        }
+        match &mut self.form {
+            Form::Serial(serial) => serial.advance(wanted),
+            Form::Large(layers) => layers.advance(wanted),
+        }
+    }
 
-/// A sweep on the store that the run calls for. Without `trails`, it may keep less.
-pub(crate) fn sweep<'p, P: SearchProblem>(
-    heading: Heading<'p, P>,
-    run: &Run,
-    trails: bool,
-) -> Result<Box<dyn Layers<P::State> + 'p>, Halt> {
-    let bits = ranked::bits(heading.problem, trails);
-    let most = if trails { MOST_RANKS } else { u64::MAX };
-    // Threads would race for paths of equally few moves, whose costs may differ.
-    let threads = if trails && heading.problem.step_cost().is_some() { 1 } else { run.threads() };
-    Ok(match chosen_ranking(heading.problem, run, bits.into(), most) {
-        Some(ranking) => Box::new(ranked::Ranked::new(heading, ranking, run, threads, trails)?),
-        None => Box::new(hashed::Hashed::new(heading, run, threads, trails)?),
-    })
+    /// Moves to another form, if that pays by now.
+    #[inline(never)]
+    fn review(&mut self) -> Result<(), Halt> {
+        let Form::Serial(serial) = &self.form else { return Ok(()) };
+        let (view, run) = (serial.graph, self.run);
+        let threads = if self.may_share { run.threads() } else { 1 };
+        if self.promotion.is_due(serial.shard.visited.len(), run) {
+            self.form = Form::Large(either(
+                view.problem.ranking(),
+                |ranking| {
+                    Ok::<Box<dyn Layers<_>>, Halt>(Box::new(Ranked::new(
+                        serial, ranking, run, threads,
+                    )?))
+                },
+                || unreachable!("only a ranking is ever due"),
+            )?);
+        } else if threads > 1 && serial.width() >= WIDE && !self.promotion.is_planned(run) {
+            // The states are held twice for a moment. If that is too much, one thread goes on.
+            match Sharded::new(view, &serial.shard, run) {
+                Ok(sharded) => self.form = Form::Large(Box::new(sharded)),
+                Err(halt) if halt.is_memory() => self.may_share = false,
+                Err(halt) => return Err(halt),
+            }
+        }
+        Ok(())
+    }
+
+    /// The number of states in the newest layer.
+    #[inline]
+    pub(crate) fn width(&self) -> u64 {
+        match &self.form {
+            Form::Serial(serial) => serial.width(),
+            Form::Large(layers) => layers.width(),
+        }
+    }
+
+    /// The place of a state that is in the newest layer, given that none is in an older one.
+    pub(crate) fn first_known(&self, states: &[P::State]) -> Option<usize> {
+        let serial = match &self.form {
+            Form::Serial(serial) => serial,
+            Form::Large(layers) => return layers.first_known(states),
+        };
+        let visited = &serial.shard.visited;
+        if visited.len() >= FEWEST_TO_SHARE {
+            for state in states.iter().take(256) {
+                visited.prepare(state);
+            }
+        }
+        states.iter().position(|state| visited.find(&serial.graph, state).is_some())
+    }
+
+    /// The states from one in the newest layer back to a root. They are lent by the sweep, or else
+    /// kept in `owned`.
+    pub(crate) fn ancestors<'s>(
+        &'s self,
+        state: &P::State,
+        owned: &'s mut Vec<P::State>,
+    ) -> Result<Vec<&'s P::State>, Halt> {
+        match &self.form {
+            Form::Serial(serial) => Ok(serial.ancestors(state)),
+            Form::Large(layers) => {
+                *owned = layers.ancestors(state.clone())?;
+                Ok(owned.iter().collect())
+            }
+        }
+    }
+
+    pub(crate) fn into_spare(self) -> SpareSweep<P::State> {
+        match self.form {
+            Form::Serial(serial) => serial.into_spare(),
+            Form::Large(_) => SpareSweep::default(),
+        }
+    }
 }

@@ -7,11 +7,13 @@
 
 use std::sync::Mutex;
 
-use super::{AHEAD, Layers, WIDE, Wanted};
+use super::layer::{Layers, WIDE, Wanted};
+use super::serial::Serial;
+use super::shard::AHEAD;
+use crate::problem::implicit::{ImplicitGraph, View};
 use crate::problem::{Ranking, SearchProblem};
 use crate::run::{Halt, Lease, Meter, Run, footprint, lock};
 use crate::store::{Marks, SegmentedVec, push_if};
-use crate::strategy::heading::Heading;
 use crate::strategy::path::broken_path;
 
 /// A chunk is closed once it has this many states.
@@ -20,8 +22,8 @@ const CHUNK: usize = 2048;
 const BATCH: usize = 256;
 
 /// The bits in a mark.
-pub(super) fn bits(problem: &impl SearchProblem, trails: bool) -> u32 {
-    if trails && problem.is_reversible() { 2 } else { 1 }
+pub(super) fn bits(problem: &impl SearchProblem, paths: bool) -> u32 {
+    if paths && problem.is_reversible() { 2 } else { 1 }
 }
 
 struct Chunk<S> {
@@ -41,7 +43,7 @@ struct Worker<S> {
 
 /// What the workers share while they make a layer.
 struct Context<'p, P, R> {
-    heading: Heading<'p, P>,
+    view: View<'p, P>,
     ranking: R,
     marks: Marks,
     /// The number of different marks: 3 or 1.
@@ -67,69 +69,83 @@ pub(super) struct Ranked<'p, P: SearchProblem, R> {
 }
 
 impl<'p, P: SearchProblem, R: Ranking<P::State>> Ranked<'p, P, R> {
+    /// Takes over a sweep that has been hashed so far.
+    #[cold]
     pub(super) fn new(
-        heading: Heading<'p, P>,
+        serial: &Serial<View<'p, P>>,
         ranking: R,
         run: &Run,
         threads: usize,
-        trails: bool,
     ) -> Result<Self, Halt> {
-        let bits = bits(heading.problem, trails);
-        let marks = Marks::new(run, ranking.size(), bits)?;
-        let period = (1 << bits) - 1;
-        let worker = |_| Worker {
-            unseen: Vec::new(),
-            open: Vec::new(),
-            closed: Vec::new(),
-            found: None,
-            meter: run.meter(),
-        };
-        let archive = || Archive {
+        let Serial { graph: view, shard: old, layers, .. } = serial;
+        let bits = bits(view.problem, old.paths);
+        let (marks, period) = (Marks::new(run, ranking.size(), bits)?, (1 << bits) - 1);
+        let (view, layers, run) = (*view, *layers, run.clone());
+        let mut workers = Vec::new();
+        for _ in 0..threads {
+            let (unseen, open, closed) = (Vec::new(), Vec::new(), Vec::new());
+            workers.push(Worker { unseen, open, closed, found: None, meter: run.meter() });
+        }
+        let mut archive = (old.paths && period == 1).then(|| Archive {
             chunks: SegmentedVec::default(),
             begins: SegmentedVec::default(),
             lease: run.lease(),
-        };
-        Ok(Self {
-            context: Context {
-                heading,
-                ranking,
-                marks,
-                period,
-                layers: 0,
-                parallel: false,
-                run: run.clone(),
-            },
-            workers: (0..threads).map(worker).collect(),
-            newest: Vec::new(),
-            archive: (trails && period == 1).then(archive),
-        })
+        });
+        let context = Context { view, ranking, marks, period, layers, parallel: false, run };
+
+        // A layer ends where a state's parent lies in it.
+        let (worker, mut depth, mut begin) = (&mut workers[0], 0, 0);
+        for number in old.first_needed(&view)..old.visited.len() {
+            worker.meter.tick()?;
+            if old.parent(number).is_some_and(|parent| parent as usize >= begin) {
+                (depth, begin) = (depth + 1, number);
+                if let Some(archive) = &mut archive {
+                    context.close(worker)?;
+                    archive.begins.push(archive.chunks.len(), &mut archive.lease)?;
+                    for chunk in worker.closed.drain(..) {
+                        archive.chunks.push(chunk, &mut archive.lease)?;
+                    }
+                }
+            }
+            let state = old.visited.state(number);
+            context.marks.view().claim(context.ranking.rank(state), context.mark(depth), false)?;
+            if archive.is_some() || number >= old.newest {
+                worker.open.push(state.clone());
+            }
+            if worker.open.len() >= CHUNK {
+                context.close(worker)?;
+            }
+        }
+        context.close(worker)?;
+        let newest = std::mem::take(&mut worker.closed);
+        Ok(Self { context, workers, newest, archive })
     }
 
     /// A state in the layer at `depth` that has a move to `state`, which is in the next.
     fn parent(&self, state: &P::State, depth: u64, meter: &mut Meter) -> Result<P::State, Halt> {
-        let Context { heading, ranking, marks, .. } = &self.context;
-        let suspects = heading.opposite().map(|back| {
-            let mut suspects = Vec::new();
-            back.neighbours(state, |_, before| suspects.push(before));
-            suspects.retain(|before| {
+        let Context { view, ranking, marks, .. } = &self.context;
+        let parents = view.opposite().map(|back| {
+            let mut parents = Vec::new();
+            back.neighbours(state, |_, before| parents.push(before));
+            parents.retain(|before| {
                 marks.view().get(ranking.rank(before)) == self.context.mark(depth)
             });
-            suspects
+            parents
         });
         let Some(Archive { chunks, begins, .. }) = &self.archive else {
-            return suspects.into_iter().flatten().next().ok_or_else(broken_path);
+            return parents.into_iter().flatten().next().ok_or_else(broken_path);
         };
         let leads_there = |candidate: &&P::State| {
             let mut found = false;
-            heading.neighbours(candidate, |_, next| found |= next == *state);
+            view.neighbours(candidate, |_, next| found |= next == *state);
             found
         };
         let depth = depth as usize;
         let end = if depth + 1 < begins.len() { begins[depth + 1] } else { chunks.len() };
         for Chunk { states, .. } in (begins[depth]..end).map(|at| &chunks[at]) {
             meter.ticks(states.len())?;
-            let parent = match &suspects {
-                Some(suspects) => suspects.iter().find(|suspect| states.contains(suspect)),
+            let parent = match &parents {
+                Some(parents) => parents.iter().find(|parent| states.contains(parent)),
                 None => states.iter().find(leads_there),
             };
             if let Some(parent) = parent {
@@ -162,7 +178,7 @@ impl<P: SearchProblem, R: Ranking<P::State>> Context<'_, P, R> {
                 if let Some(later) = states.as_slice().get(AHEAD).filter(|_| marks.is_large()) {
                     marks.prefetch(self.ranking.rank(later));
                 }
-                self.heading.neighbours(state, |_, next| {
+                self.view.neighbours(state, |_, next| {
                     let is_unseen = marks.get(self.ranking.rank(&next)) == 0;
                     push_if(&mut unseen, next, is_unseen);
                     count += 1;
@@ -196,7 +212,7 @@ impl<P: SearchProblem, R: Ranking<P::State>> Context<'_, P, R> {
 
     fn close(&self, worker: &mut Worker<P::State>) -> Result<(), Halt> {
         if !worker.open.is_empty() {
-            let owned = |state| footprint(self.heading.problem.heap_bytes(state));
+            let owned = |state| footprint(self.view.problem.heap_bytes(state));
             let mut lease = self.run.lease();
             lease.grow(
                 footprint(size_of_val(&*worker.open))
@@ -216,18 +232,15 @@ impl<P: SearchProblem, R: Ranking<P::State>> Layers<P::State> for Ranked<'_, P, 
         self.context.parallel = self.width() >= 4 * WIDE && self.workers.len() > 1;
         self.context.layers += 1;
         let context = &self.context;
-        if context.layers == 1 {
-            self.workers[0].unseen = context.heading.roots();
-        } else if let Some(Archive { chunks, begins, lease }) = &mut self.archive {
+        if let Some(Archive { chunks, begins, lease }) = &mut self.archive {
             begins.push(chunks.len(), lease)?;
         }
-        let crew = if context.parallel { self.workers.len() } else { 1 };
-        let workers = &mut self.workers[..crew];
+        let count = if context.parallel { self.workers.len() } else { 1 };
+        let workers = &mut self.workers[..count];
         let (pending, archive) =
             (Mutex::new(self.newest.drain(..)), self.archive.as_mut().map(Mutex::new));
         let take = || lock(&pending).next();
         let ending = context.run.each_if(context.parallel, workers, |worker| {
-            context.claim(worker, wanted)?;
             while let Some(chunk) = take() {
                 let ending = context.expand(&chunk.states, worker, wanted);
                 if let Some(archive) = &archive {
@@ -257,13 +270,13 @@ impl<P: SearchProblem, R: Ranking<P::State>> Layers<P::State> for Ranked<'_, P, 
         states.iter().position(|state| marks.view().get(ranking.rank(state)) != 0)
     }
 
-    fn trail(&self, mut state: P::State) -> Result<Vec<P::State>, Halt> {
-        let (mut trail, mut meter) = (Vec::new(), self.context.run.meter());
+    fn ancestors(&self, mut state: P::State) -> Result<Vec<P::State>, Halt> {
+        let (mut path, mut meter) = (Vec::new(), self.context.run.meter());
         for depth in (0..self.context.layers - 1).rev() {
             let parent = self.parent(&state, depth, &mut meter)?;
-            trail.push(std::mem::replace(&mut state, parent));
+            path.push(std::mem::replace(&mut state, parent));
         }
-        trail.push(state);
-        Ok(trail)
+        path.push(state);
+        Ok(path)
     }
 }

@@ -1,10 +1,9 @@
-//! The ranked store: one or two bits for each rank.
+//! One or two bits for each rank, with no states.
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use super::Zeroed;
-use super::hardware::prefetch;
 use crate::run::{Halt, Run};
+use crate::store::hardware::{Zeroed, prefetch};
 
 /// A small number for each rank, 0 until it is claimed. Threads may share it.
 pub(crate) struct Marks {

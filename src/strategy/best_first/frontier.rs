@@ -1,0 +1,329 @@
+//! One best-first search, advanced a state at a time.
+//!
+//! States of equal priority leave the queue in batches. Their successors gather in a list while
+//! their slots are prefetched, and are looked up when the batch ends.
+
+use super::deferred::{Deferred, Waiting};
+use super::order::{Order, narrow};
+use super::tree::{NO_PARENT, SpareTree, Tree};
+use crate::problem::Cost;
+use crate::problem::cost::sealed::Sealed;
+use crate::problem::implicit::ImplicitGraph;
+use crate::run::{Claims, Error, Halt, Meter, Run, Stats, valid};
+use crate::store::dominance::Fronts;
+use crate::store::{Entry, Promotion, Queue, Visited, push_if};
+
+struct Successor<S, C> {
+    state: S,
+    paid: C,
+    step: C,
+    parent: u32,
+    hash: u32,
+}
+
+/// Set in a queued item that is a place among the deferred, and not a state's number.
+const DEFERRED: u32 = !NO_PARENT;
+const LARGEST_BATCH: usize = 32;
+/// Whether to defer is decided at this many states, when the slots have outgrown the cache.
+const DEFER_AT: usize = 1 << 14;
+
+pub(crate) struct BestFirst<G: ImplicitGraph> {
+    pub(crate) graph: G,
+    pub(crate) tree: Tree<G::State, G::Cost>,
+    pub(crate) meter: Meter,
+    order: Order,
+    queue: Queue,
+    /// Entries of one priority that have left the queue, of which `pending` are still to close.
+    batch: [Entry; LARGEST_BATCH],
+    hashes: [u32; LARGEST_BATCH],
+    pending: std::ops::Range<usize>,
+    priority: u64,
+    /// How many times a state has been closed.
+    closed: usize,
+    successors: Vec<Successor<G::State, G::Cost>>,
+    /// The successors looked up, until it is decided whether to defer them.
+    lookups: Option<usize>,
+    deferred: Option<Deferred<G::State, G::Cost>>,
+    fronts: Option<Fronts<G::State>>,
+    /// States met by a path whose cost overflows.
+    too_far: Vec<G::State>,
+    /// The least estimate of a closed state, narrowed, and that state.
+    nearest: (u32, Option<u32>),
+}
+
+impl<G: ImplicitGraph> BestFirst<G> {
+    /// `is_weighted` says that an array by rank is worth having, as most successors are then old.
+    pub(crate) fn new(
+        graph: G,
+        (order, is_weighted): (Order, bool),
+        run: &Run,
+        spare: SpareTree<G::State, G::Cost>,
+    ) -> Result<Self, Halt> {
+        let fewest = if is_weighted { 0 } else { usize::MAX };
+        let promotion = Promotion::new(&graph, run, Visited::<G::State>::BITS, fewest);
+        let fronts = graph.dominance().map(|_| Fronts::new(run));
+        let mut successors = Vec::with_capacity(8);
+        let zero = G::Cost::ZERO;
+        graph.roots(&mut |state| {
+            let hash = crate::store::hash(&state) as u32;
+            successors.push(Successor { state, paid: zero, step: zero, parent: NO_PARENT, hash });
+        });
+        Ok(Self {
+            graph,
+            tree: Tree::new(run, promotion, spare)?,
+            meter: run.meter(),
+            order,
+            queue: Queue::default(),
+            batch: [Entry::default(); LARGEST_BATCH],
+            hashes: [0; LARGEST_BATCH],
+            pending: 0..0,
+            priority: 0,
+            closed: 0,
+            successors,
+            lookups: None,
+            deferred: None,
+            fronts,
+            too_far: Vec::new(),
+            nearest: (u32::MAX, None),
+        })
+    }
+
+    /// Lets successors wait in the queue without a look-up, where that pays. The tree then lacks
+    /// some of the open states.
+    pub(crate) fn allow_deferring(&mut self) {
+        self.lookups = (!std::mem::needs_drop::<G::State>() && self.fronts.is_none()).then_some(0);
+    }
+
+    /// Whether the next call of [`front`](Self::front) looks at the queue.
+    #[inline]
+    pub(crate) fn is_between_batches(&self) -> bool {
+        self.pending.is_empty()
+    }
+
+    /// The priority of the entry that comes out next, which was the least when its batch was
+    /// taken; `None` when there is no state left.
+    #[inline]
+    pub(crate) fn front(&mut self) -> Result<Option<u64>, Halt> {
+        if self.pending.is_empty() && !self.take_batch()? {
+            return Ok(None);
+        }
+        Ok(Some(self.priority))
+    }
+
+    #[inline(never)]
+    fn take_batch(&mut self) -> Result<bool, Halt> {
+        self.relax()?;
+        // A batch blurs the order among ties, so a small informed search takes one entry at a time.
+        let size = match self.order {
+            Order::Cost => LARGEST_BATCH,
+            _ => (1 + self.closed / 1024).min(LARGEST_BATCH),
+        };
+        let Some((priority, count)) =
+            self.queue.take(&mut self.batch[..size], &mut self.tree.visited.lease)
+        else {
+            return self.check_overflow().map(|()| false);
+        };
+        (self.priority, self.pending) = (priority, 0..count);
+        self.meter.ticks(count)?;
+        if const { !std::mem::needs_drop::<G::State>() }
+            && let Some(deferred) = &self.deferred
+        {
+            let place = |entry: Entry| entry.item().checked_sub(DEFERRED).map(|at| at as usize);
+            for &entry in &self.batch[..count] {
+                if let Some(at) = place(entry) {
+                    deferred.prefetch(at);
+                }
+            }
+            for turn in 0..count {
+                if let Some(at) = place(self.batch[turn]) {
+                    self.hashes[turn] = self.tree.visited.prepare(deferred.state(at));
+                }
+            }
+        }
+        Ok(true)
+    }
+
+    /// Looks up the successors that have gathered, and queues those that are new or cheaper.
+    #[inline]
+    pub(crate) fn relax(&mut self) -> Result<(), Halt> {
+        let Self { graph, tree, queue, order, successors, too_far, .. } = self;
+        if let Some(lookups) = &mut self.lookups {
+            *lookups += successors.len();
+            if tree.len() >= DEFER_AT {
+                let pays = 4 * tree.len() >= 3 * *lookups && tree.visited.is_hashed();
+                (self.deferred, self.lookups) = (pays.then(Deferred::new), None);
+            }
+        }
+        // A push onto a heap costs more than the look-up that might avoid it.
+        let mut deferred = self.deferred.as_mut().filter(|_| !queue.is_heap());
+        for Successor { state, paid, step, parent, hash } in successors.drain(..) {
+            let Some(cost) = paid.checked_add(valid(step)?) else {
+                tree.visited.lease.reserve(too_far, 1)?;
+                too_far.push(state);
+                continue;
+            };
+            let (item, state) = if const { !std::mem::needs_drop::<G::State>() }
+                && let Some(deferred) = &mut deferred
+            {
+                let at = deferred.put(Waiting { state, cost, parent }, &mut tree.visited.lease)?;
+                if at >= NO_PARENT as usize {
+                    return Err(Halt::MEMORY);
+                }
+                (at as u32 | DEFERRED, deferred.state(at))
+            } else {
+                if let (Some(dominance), Some(fronts)) = (graph.dominance(), &mut self.fronts)
+                    && !fronts.admit(&dominance, &state, cost.key(), graph.heap_bytes(&state))
+                {
+                    continue;
+                }
+                let reopens = *order != Order::Estimate;
+                let Some(number) = tree.reach(graph, (hash, state), (cost, parent), reopens)?
+                else {
+                    continue;
+                };
+                (number, tree.state(number))
+            };
+            if *order == Order::Cost {
+                queue.push(cost.key(), Entry::new(0, item), &mut tree.visited.lease)?;
+                continue;
+            }
+            let estimate = valid(graph.estimate(state))?;
+            let Some(total) = cost.checked_add(estimate) else {
+                let state = state.clone();
+                tree.visited.lease.reserve(too_far, 1)?;
+                too_far.push(state);
+                continue;
+            };
+            // Of two states with one priority, the deeper has the smaller estimate.
+            let tie = if *order == Order::Estimate { 0 } else { narrow::<G::Cost>(estimate.key()) };
+            let priority = order.priority(cost, estimate, total);
+            queue.push(priority, Entry::new(tie, item), &mut tree.visited.lease)?;
+        }
+        Ok(())
+    }
+
+    /// Running out of states proves nothing if one was met only at a cost that overflows.
+    #[cold]
+    fn check_overflow(&self) -> Result<(), Halt> {
+        for state in &self.too_far {
+            if self.find_closed(state).is_none() {
+                return Err(Error::CostOverflow.into());
+            }
+        }
+        Ok(())
+    }
+
+    /// Closes the state at the [`front`](Self::front), and gives its number; `None` if it was
+    /// closed before at a cost as low.
+    #[inline]
+    pub(crate) fn close_next(&mut self) -> Result<Option<u32>, Halt> {
+        let Some(turn) = self.pending.next() else { return Ok(None) };
+        let (entry, turn) = (self.batch[turn % LARGEST_BATCH], turn % LARGEST_BATCH);
+        let mut number = entry.item();
+        if const { !std::mem::needs_drop::<G::State>() } && number >= DEFERRED {
+            let Some(reached) = self.look_up(number - DEFERRED, self.hashes[turn])? else {
+                return Ok(None);
+            };
+            number = reached;
+        }
+        if !self.tree.close(number) {
+            return Ok(None);
+        }
+        self.closed += 1;
+        let is_greedy = self.order == Order::Estimate;
+        let estimate = if is_greedy { narrow::<G::Cost>(self.priority) } else { entry.tie() };
+        if estimate < self.nearest.0 {
+            self.nearest = (estimate, Some(number));
+        }
+        Ok(Some(number))
+    }
+
+    #[inline]
+    fn look_up(&mut self, at: u32, hash: u32) -> Result<Option<u32>, Halt> {
+        let Some(deferred) = &mut self.deferred else { return Ok(None) };
+        let Waiting { state, cost, parent } = deferred.take(at as usize);
+        self.tree.reach(&self.graph, (hash, state), (cost, parent), self.order != Order::Estimate)
+    }
+
+    /// Lists a closed state's successors, for the end of the batch to look up.
+    #[inline]
+    pub(crate) fn expand(&mut self, number: u32) -> Result<(), Halt> {
+        self.meter.expand()?;
+        let Self { graph, tree, successors, .. } = self;
+        let (state, paid, mut count) = (tree.state(number), tree.cost(number), 0);
+        let before = tree.state(tree.parent(number).unwrap_or(number));
+        let is_deferring = self.deferred.is_some() && !self.queue.is_heap();
+        graph.neighbours(state, |step, state| {
+            count += 1;
+            // The move back needs no look-up.
+            let is_onward = state != *before;
+            let hash = if is_deferring { 0 } else { tree.visited.prepare(&state) };
+            push_if(successors, Successor { state, paid, step, parent: number, hash }, is_onward);
+        });
+        self.meter.generate(count);
+        Ok(())
+    }
+
+    /// A state's number, if it has been reached.
+    #[inline]
+    pub(crate) fn find(&self, state: &G::State) -> Option<u32> {
+        let number = self.tree.visited.find(&self.graph, state)?;
+        // A halt may have come between storing the state and its cost.
+        (number < self.tree.len()).then_some(number as u32)
+    }
+
+    pub(crate) fn find_closed(&self, state: &G::State) -> Option<u32> {
+        self.find(state).filter(|&number| self.tree.is_closed(number))
+    }
+
+    /// The closed state that the heuristic rates nearest to a goal, if the search is informed.
+    pub(crate) fn nearest(&self) -> Option<u32> {
+        self.nearest.1.filter(|_| self.order != Order::Cost)
+    }
+
+    /// The run's work so far.
+    pub(crate) fn stats(&self) -> Stats {
+        self.tree.visited.lease.note_peak();
+        self.meter.stats()
+    }
+
+    /// Expands states in order of priority until one is a goal, and gives that. It records the
+    /// bound, and ends with `None` once that leaves nothing to search for, or `budget` is spent.
+    #[inline]
+    pub(crate) fn find_goal(
+        &mut self,
+        claims: &Claims<G::Cost>,
+        budget: &mut u64,
+        mut is_goal: impl FnMut(&G::State) -> Result<bool, Halt>,
+    ) -> Result<Option<u32>, Halt> {
+        let (order, mut highest) = (self.order, 0);
+        let prove = |front| order.bound(front).into_iter().for_each(|it| claims.prove_bound(it));
+        let mut search = || {
+            while *budget > 0 {
+                let Some(front) = self.front()? else {
+                    claims.prove_complete();
+                    break;
+                };
+                if front > highest {
+                    highest = front;
+                    if order.bound(front).is_some_and(|bound| claims.is_ended_by(bound)) {
+                        break;
+                    }
+                }
+                let Some(number) = self.close_next()? else { continue };
+                if is_goal(self.tree.state(number))? {
+                    return Ok(Some(number));
+                }
+                self.expand(number)?;
+                *budget -= 1;
+                if budget.is_multiple_of(4096) {
+                    prove(highest);
+                }
+            }
+            Ok(None)
+        };
+        let ending = search();
+        prove(highest);
+        ending
+    }
+}

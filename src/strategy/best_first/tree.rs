@@ -1,0 +1,117 @@
+//! The states that a best-first search has reached, each with its cost and its parent.
+
+use std::hash::Hash;
+
+use crate::problem::Cost;
+use crate::problem::implicit::ImplicitGraph;
+use crate::run::{Halt, Run};
+use crate::store::visited::Spare;
+use crate::store::{Promotion, SegmentedVec, Visited};
+
+/// Numbers of states stay below this, which leaves one bit for a flag.
+pub(super) const NO_PARENT: u32 = u32::MAX >> 1;
+const CLOSED: u32 = !NO_PARENT;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Link<C> {
+    cost: C,
+    /// With `CLOSED` set once the state has left the queue at this cost.
+    parent: u32,
+}
+
+pub(crate) struct Tree<S, C> {
+    pub(crate) visited: Visited<S>,
+    links: SegmentedVec<Link<C>>,
+}
+
+/// The memory of a small tree, for another to use.
+pub(crate) type SpareTree<S, C> = (Spare<S>, Vec<Link<C>>);
+
+impl<S: Eq + Hash, C: Cost> Tree<S, C> {
+    #[inline]
+    pub(super) fn new(
+        run: &Run,
+        promotion: Promotion,
+        spare: SpareTree<S, C>,
+    ) -> Result<Self, Halt> {
+        let mut visited = Visited::new(run, promotion, spare.0)?;
+        let links = SegmentedVec::reusing(spare.1, &mut visited.lease)?;
+        Ok(Self { visited, links })
+    }
+
+    pub(crate) fn into_spare(self) -> SpareTree<S, C> {
+        (self.visited.into_spare(), self.links.into_spare())
+    }
+
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.links.len()
+    }
+
+    #[inline]
+    pub(crate) fn state(&self, number: u32) -> &S {
+        self.visited.state(number as usize)
+    }
+
+    #[inline]
+    pub(crate) fn cost(&self, number: u32) -> C {
+        self.links[number as usize].cost
+    }
+
+    #[inline]
+    pub(crate) fn parent(&self, number: u32) -> Option<u32> {
+        Some(self.links[number as usize].parent & NO_PARENT).filter(|&parent| parent != NO_PARENT)
+    }
+
+    #[inline]
+    pub(crate) fn is_closed(&self, number: u32) -> bool {
+        self.links[number as usize].parent >= CLOSED
+    }
+
+    /// Says whether the state was open.
+    #[inline]
+    pub(super) fn close(&mut self, number: u32) -> bool {
+        let link = &mut self.links[number as usize];
+        let was_open = link.parent < CLOSED;
+        link.parent |= CLOSED;
+        was_open
+    }
+
+    /// Notes a way to a state, and gives its number if the way is the first or the cheapest. A
+    /// closed state is opened again only if the search `reopens`.
+    #[inline]
+    pub(super) fn reach(
+        &mut self,
+        graph: &impl ImplicitGraph<State = S>,
+        (hash, state): (u32, S),
+        (cost, parent): (C, u32),
+        reopens: bool,
+    ) -> Result<Option<u32>, Halt> {
+        let Some(number) = self.visited.insert(graph, hash, state)? else {
+            let number = self.links.len() as u32;
+            if number == NO_PARENT {
+                return Err(Halt::MEMORY);
+            }
+            self.links.push(Link { cost, parent }, &mut self.visited.lease)?;
+            return Ok(Some(number));
+        };
+        let link = &mut self.links[number];
+        if cost < link.cost && (reopens || link.parent < CLOSED) {
+            *link = Link { cost, parent };
+            return Ok(Some(number as u32));
+        }
+        Ok(None)
+    }
+
+    /// The states from a root to this one.
+    pub(crate) fn path(&self, mut number: u32) -> Vec<&S> {
+        let mut path = Vec::with_capacity(32);
+        path.push(self.state(number));
+        while let Some(parent) = self.parent(number) {
+            path.push(self.state(parent));
+            number = parent;
+        }
+        path.reverse();
+        path
+    }
+}

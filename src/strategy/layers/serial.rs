@@ -1,0 +1,113 @@
+//! Layers on one thread, in one hash table. Every sweep begins so, and a small one ends so.
+
+use std::ops::Range;
+
+use super::shard::{Candidate, NO_PARENT, Shard};
+use crate::problem::implicit::ImplicitGraph;
+use crate::run::{Halt, Meter, Run, footprint};
+use crate::store::dominance::Fronts;
+use crate::store::visited::Spare;
+use crate::store::{hash, push_if};
+
+/// Successors are looked up once they take this many bytes, while their slots are still in the
+/// cache.
+const BATCH_BYTES: usize = 2048;
+
+/// The memory of a small sweep, for another to use.
+pub(crate) type SpareSweep<S> = (Spare<S>, Vec<u32>);
+
+pub(crate) struct Serial<G: ImplicitGraph> {
+    pub(super) graph: G,
+    pub(super) shard: Shard<G::State>,
+    /// The number of layers begun.
+    pub(super) layers: u64,
+    successors: Vec<Candidate<G::State>>,
+    fronts: Option<Fronts<G::State>>,
+    meter: Meter,
+}
+
+impl<G: ImplicitGraph> Serial<G> {
+    /// Without `paths`, it keeps no parents, and where moves can be undone, only the last layers.
+    pub(crate) fn new(
+        graph: G,
+        run: &Run,
+        paths: bool,
+        spare: SpareSweep<G::State>,
+    ) -> Result<Self, Halt> {
+        let fronts = graph.dominance().map(|_| Fronts::new(run));
+        let (shard, successors) = (Shard::new(run, paths, spare)?, Vec::with_capacity(32));
+        Ok(Self { graph, shard, layers: 0, successors, fronts, meter: run.meter() })
+    }
+
+    pub(super) fn into_spare(self) -> SpareSweep<G::State> {
+        (self.shard.visited.into_spare(), self.shard.parents.into_spare())
+    }
+
+    pub(super) fn prunes(&self) -> bool {
+        self.fronts.is_some()
+    }
+
+    pub(crate) fn width(&self) -> u64 {
+        self.shard.newest_layer().len() as u64
+    }
+
+    /// See [`Layers::advance`](super::Layers::advance).
+    pub(crate) fn advance(
+        &mut self,
+        wanted: &dyn Fn(&[G::State]) -> Option<usize>,
+    ) -> Result<Option<G::State>, Halt> {
+        let mut pending = self.shard.begin_layer(&self.graph);
+        self.layers += 1;
+        if self.layers == 1 {
+            self.graph.roots(&mut |state| {
+                let hash = hash(&state) as u32;
+                self.successors.push(Candidate { state, hash, parent: NO_PARENT });
+            });
+        }
+        loop {
+            self.expand(&mut pending)?;
+            let Self { graph, shard, successors, .. } = self;
+            if let (Some(dominance), Some(fronts)) = (graph.dominance(), &mut self.fronts) {
+                successors.retain(|Candidate { state, .. }| {
+                    fronts.admit(&dominance, state, 0, graph.heap_bytes(state))
+                });
+            }
+            let found = shard.receive(graph, successors, wanted)?;
+            if found.is_some() || pending.is_empty() {
+                return Ok(found);
+            }
+        }
+    }
+
+    #[inline]
+    fn expand(&mut self, pending: &mut Range<usize>) -> Result<(), Halt> {
+        let Self { graph, shard, successors, meter, .. } = self;
+        let (mut owned, mut count) = (0, 0);
+        while owned + size_of_val(&**successors) < BATCH_BYTES
+            && let Some(number) = pending.next()
+        {
+            meter.expand()?;
+            let (state, parent) = (shard.visited.state(number), number as u32);
+            // The move back needs no look-up.
+            let before = shard.parent(number).map_or(state, |id| shard.visited.state(id as usize));
+            graph.neighbours(state, |_, state| {
+                let (hash, is_onward) = (shard.visited.prepare(&state), state != *before);
+                (owned, count) = (owned + footprint(graph.heap_bytes(&state)), count + 1);
+                push_if(successors, Candidate { state, hash, parent }, is_onward);
+            });
+        }
+        meter.generate(count);
+        Ok(())
+    }
+
+    /// The states from a visited one back to a root.
+    pub(crate) fn ancestors(&self, state: &G::State) -> Vec<&G::State> {
+        let mut path = Vec::with_capacity(self.layers as usize);
+        let mut number = self.shard.visited.find(&self.graph, state);
+        while let Some(at) = number {
+            path.push(self.shard.visited.state(at));
+            number = self.shard.parent(at).map(|id| id as usize);
+        }
+        path
+    }
+}

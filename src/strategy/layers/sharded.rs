@@ -1,0 +1,238 @@
+//! Layers in a hash table for each thread.
+//!
+//! States are shared out among shards by their hash. A round has two steps: each thread expands
+//! some of its shard's states into a parcel for every shard, and then each inserts the parcels
+//! addressed to it. Nothing is locked for a state, and insertions come in long runs whose slots can
+//! be prefetched.
+
+use std::ops::Range;
+
+use super::layer::{Layers, WIDE, Wanted};
+use super::shard::{AHEAD, Candidate, NO_PARENT, Shard};
+use crate::problem::SearchProblem;
+use crate::problem::implicit::{ImplicitGraph, View};
+use crate::run::{Halt, Lease, Meter, Run, footprint};
+use crate::store::{hash, push_if};
+
+const MOST_SHARDS: usize = 64;
+/// What a thread's parcels may hold in a round: enough to outweigh the meeting of the threads, and
+/// little enough to stay in the cache.
+const ROUND_BYTES: usize = 256 << 10;
+
+/// A parcel for each shard, or from each.
+type Parcels<S> = Vec<Vec<Candidate<S>>>;
+
+#[repr(align(128))]
+struct Receiver<S> {
+    shard: Shard<S>,
+    inbox: Parcels<S>,
+    found: Option<S>,
+}
+
+#[repr(align(128))]
+struct Sender<S> {
+    shard: usize,
+    /// The states of the shard that are still to be expanded in this layer.
+    pending: Range<usize>,
+    outbox: Parcels<S>,
+    meter: Meter,
+    lease: Lease,
+}
+
+pub(super) struct Sharded<'p, P: SearchProblem> {
+    view: View<'p, P>,
+    run: Run,
+    split: Split,
+    receivers: Vec<Receiver<P::State>>,
+    senders: Vec<Sender<P::State>>,
+}
+
+/// How hashes are split among shards. An id is a state's number in its shard, shifted up, and the
+/// shard's own number.
+#[derive(Clone, Copy)]
+struct Split {
+    shards: u64,
+    bits: u32,
+}
+
+impl Split {
+    /// A state's shard, and its hash there.
+    #[inline]
+    fn address<S: std::hash::Hash>(self, state: &S) -> (usize, u32) {
+        let hash = hash(state);
+        ((((hash >> 32) * self.shards) >> 32) as usize, hash as u32)
+    }
+
+    #[inline]
+    fn id(self, shard: usize, number: usize) -> u32 {
+        (number << self.bits | shard) as u32
+    }
+
+    #[inline]
+    fn place(self, id: u32) -> (usize, usize) {
+        (id as usize & ((1 << self.bits) - 1), id as usize >> self.bits)
+    }
+}
+
+impl<'p, P: SearchProblem> Sharded<'p, P> {
+    /// Shares out the states of a sweep that has run on one thread so far.
+    #[cold]
+    pub(super) fn new(view: View<'p, P>, old: &Shard<P::State>, run: &Run) -> Result<Self, Halt> {
+        let count = run.threads().min(MOST_SHARDS);
+        let split = Split { shards: count as u64, bits: count.next_power_of_two().ilog2() };
+        let (mut receivers, mut senders) = (Vec::new(), Vec::new());
+        for number in 0..count {
+            let (mut inbox, mut outbox) = (Vec::new(), Vec::new());
+            for _ in 0..count {
+                inbox.push(Vec::new());
+                outbox.push(Vec::new());
+            }
+            let mut shard = Shard::new(run, old.paths, Default::default())?;
+            shard.capacity >>= split.bits;
+            receivers.push(Receiver { shard, inbox, found: None });
+            let (meter, lease) = (run.meter(), run.lease());
+            senders.push(Sender { shard: number, pending: 0..0, outbox, meter, lease });
+        }
+
+        let (mut ids, mut lease, mut parcel) = (Vec::<u32>::new(), run.lease(), Vec::new());
+        lease.reserve(&mut ids, old.parents.len())?;
+        for number in old.first_needed(&view)..old.visited.len() {
+            senders[0].meter.tick()?;
+            let state = old.visited.state(number).clone();
+            let (to, hash) = split.address(&state);
+            let shard = &mut receivers[to].shard;
+            let parent = old.parent(number).map_or(NO_PARENT, |parent| ids[parent as usize]);
+            if old.paths {
+                ids.push(split.id(to, shard.visited.len()));
+            }
+            parcel.push(Candidate { state, hash, parent });
+            shard.receive(&view, &mut parcel, &|_| None)?;
+            shard.previous += usize::from(number < old.previous);
+            shard.newest += usize::from(number < old.newest);
+        }
+        Ok(Self { view, run: run.clone(), split, receivers, senders })
+    }
+
+    fn rounds(
+        &mut self,
+        wanted: Wanted<'_, P::State>,
+        is_parallel: bool,
+    ) -> Result<Option<P::State>, Halt> {
+        let Self { view, run, split, receivers, senders } = self;
+        loop {
+            run.each_if(is_parallel, senders, |sender| sender.expand(view, receivers, *split))?;
+            exchange(senders, receivers);
+            run.each_if(is_parallel, receivers, |Receiver { shard, inbox, found }| {
+                for parcel in inbox {
+                    if found.is_none() {
+                        *found = shard.receive(view, parcel, wanted)?;
+                    }
+                }
+                Ok(())
+            })?;
+            let mut is_over = true;
+            for (sender, receiver) in senders.iter().zip(&mut *receivers) {
+                if receiver.found.is_some() {
+                    return Ok(receiver.found.take());
+                }
+                is_over &= sender.pending.is_empty();
+            }
+            if is_over {
+                return Ok(None);
+            }
+        }
+    }
+}
+
+/// Swaps the full parcels for those that were emptied in the last round.
+fn exchange<S>(senders: &mut [Sender<S>], receivers: &mut [Receiver<S>]) {
+    for sender in senders {
+        for (to, receiver) in receivers.iter_mut().enumerate() {
+            std::mem::swap(&mut sender.outbox[to], &mut receiver.inbox[sender.shard]);
+        }
+    }
+}
+
+impl<S: Clone + Eq + std::hash::Hash> Sender<S> {
+    /// Fills the parcels from the next of the pending states.
+    fn expand(
+        &mut self,
+        graph: &impl ImplicitGraph<State = S>,
+        receivers: &[Receiver<S>],
+        split: Split,
+    ) -> Result<(), Halt> {
+        let (own, parcels) = (&receivers[self.shard].shard, self.outbox.as_mut_slice());
+        let mut bytes = 0;
+        while bytes < ROUND_BYTES
+            && let Some(number) = self.pending.next()
+        {
+            self.meter.expand()?;
+            let (state, parent) = (own.visited.state(number), split.id(self.shard, number));
+            // The move back needs no look-up.
+            let before = own.parent(number).map_or(state, |id| {
+                let (shard, number) = split.place(id);
+                receivers[shard].shard.visited.state(number)
+            });
+            let mut count = 0;
+            graph.neighbours(state, |_, state| {
+                let ((shard, hash), is_onward) = (split.address(&state), state != *before);
+                bytes += footprint(graph.heap_bytes(&state));
+                count += 1;
+                push_if(&mut parcels[shard], Candidate { state, hash, parent }, is_onward);
+            });
+            bytes += count * size_of::<Candidate<S>>();
+            self.meter.generate(count);
+        }
+        // There are two sets of parcels, and each may be half empty.
+        self.lease.resize(4 * bytes)
+    }
+}
+
+impl<P: SearchProblem> Layers<P::State> for Sharded<'_, P> {
+    fn advance(&mut self, wanted: Wanted<'_, P::State>) -> Result<Option<P::State>, Halt> {
+        let is_parallel = self.width() >= WIDE;
+        for (receiver, sender) in self.receivers.iter_mut().zip(&mut self.senders) {
+            sender.pending = receiver.shard.begin_layer(&self.view);
+        }
+        if !is_parallel {
+            return self.rounds(wanted, false);
+        }
+        let mut ending = Ok(None);
+        self.run.clone().install(&mut || ending = self.rounds(wanted, true));
+        ending
+    }
+
+    fn width(&self) -> u64 {
+        let mut width = 0;
+        for receiver in &self.receivers {
+            width += receiver.shard.newest_layer().len() as u64;
+        }
+        width
+    }
+
+    fn first_known(&self, states: &[P::State]) -> Option<usize> {
+        let visited = |shard: usize| &self.receivers[shard].shard.visited;
+        for (at, state) in states.iter().enumerate() {
+            if let Some(later) = states.get(at + AHEAD) {
+                let (shard, hash) = self.split.address(later);
+                visited(shard).prefetch(hash);
+            }
+            if visited(self.split.address(state).0).find(&self.view, state).is_some() {
+                return Some(at);
+            }
+        }
+        None
+    }
+
+    fn ancestors(&self, state: P::State) -> Result<Vec<P::State>, Halt> {
+        let (first, mut path) = (self.split.address(&state).0, Vec::new());
+        let number = self.receivers[first].shard.visited.find(&self.view, &state);
+        let mut place = number.map(|number| (first, number));
+        while let Some((shard, number)) = place {
+            let shard = &self.receivers[shard].shard;
+            path.push(shard.visited.state(number).clone());
+            place = shard.parent(number).map(|id| self.split.place(id));
+        }
+        Ok(path)
+    }
+}
