@@ -99,7 +99,7 @@ fn dispatch(program: &Program, matches: &ArgMatches) -> Ending {
 fn run_task(task: &Task, plugin: &Plugin, instance: &ArgMatches) -> Ending {
     let _encoding = super::input::EncodingScope::enter(instance);
     task.check_files(&own_values::<PathBuf>(instance))?;
-    let objective = task.objective().unwrap_or(plugin.objective);
+    let objective = task.objective(plugin.objective);
     let mut invocation = Invocation { task, puzzle: plugin.name, objective };
     match task.each() {
         Some(path) => {

@@ -4,6 +4,7 @@
 use std::fmt;
 
 use super::Picture;
+use super::results::{self, AnyDistances, Listed};
 use super::verdict::Verdict;
 use super::words::collect;
 use crate::compare::{self, Amount, Summary};
@@ -98,12 +99,18 @@ impl<'a> Erased<'a> {
     pub(super) fn list(
         &self,
         search: &Search,
-        is_best: bool,
+        kind: Listed,
     ) -> Result<Box<dyn BoxedListing<'a> + '_>, Error> {
-        with_problem!(&self.problem, problem => {
-            let listed = if is_best { search.best_solutions(problem) } else { search.solutions(problem) };
-            Ok(Box::new(listed?))
-        })
+        with_problem!(&self.problem, problem => Ok(Box::new(kind.of(problem, search)?)))
+    }
+
+    pub(super) fn distances(
+        &self,
+        search: &Search,
+        is_best: bool,
+    ) -> Result<Box<dyn AnyDistances + '_>, Error> {
+        let name = |state: &DynState<'a>| self.state_text(state);
+        with_problem!(&self.problem, problem => results::distances(problem, search, is_best, name))
     }
 
     pub(super) fn explore(&self, search: &Search) -> Result<Exploration, Error> {

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::input::InputError;
+use crate::Status;
 
 /// An exit code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,6 +19,14 @@ pub(super) enum Exit {
 }
 
 impl Exit {
+    pub(super) fn of(status: Status) -> Self {
+        match status {
+            Status::Optimal | Status::Feasible => Self::Done,
+            Status::Unsolvable => Self::Refuted,
+            Status::Stopped => Self::Incomplete,
+        }
+    }
+
     pub(super) fn refuted_unless(is_sound: bool) -> Self {
         if is_sound { Self::Done } else { Self::Refuted }
     }

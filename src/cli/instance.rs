@@ -6,8 +6,10 @@ use std::ops::Range;
 
 use super::erased::Erased;
 use super::output::Output;
+use super::results::{AnyDistances, Listed};
 use super::verdict::Verdict;
 use super::{Fields, Picture, View};
+use crate::compare::Amount;
 use crate::{Count, Error, Exploration, Search, Stats, StopReason};
 
 /// The searches here run on the problem's own types, at full speed.
@@ -27,19 +29,17 @@ pub(super) trait Instance {
     fn trial(&self, search: &Search, is_first: bool) -> Result<Verdict, Error>;
     fn count(&self, search: &Search, is_best: bool) -> Result<Count, Error>;
     fn list(&self, search: &Search, kind: Listed) -> Result<Box<dyn Listing + '_>, Error>;
+    fn distances(
+        &self,
+        search: &Search,
+        is_best: bool,
+    ) -> Result<Box<dyn AnyDistances + '_>, Error>;
     fn explore(&self, search: &Search) -> Result<Exploration, Error>;
 }
 
 pub(super) struct Solved<'a> {
     pub(super) verdict: Verdict,
     pub(super) solution: Option<Box<dyn AnySolution + 'a>>,
-}
-
-/// Which solutions a listing yields.
-#[derive(Clone, Copy)]
-pub(super) enum Listed {
-    All,
-    Best,
 }
 
 /// Solutions, each found when it is asked for.
@@ -52,6 +52,7 @@ pub(super) trait Listing {
 /// A solution, with the problem that presents it.
 pub(super) trait AnySolution {
     fn length(&self) -> u64;
+    fn cost(&self) -> Amount;
     fn start(&self) -> String;
     fn fields(&self) -> Fields;
     fn summary(&self) -> String;

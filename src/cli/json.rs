@@ -98,8 +98,8 @@ pub(super) fn write_value(out: &mut Output, value: &(impl Serialize + ?Sized)) -
     serde_json::to_writer(Bytes(out), value).map_err(|_| fmt::Error)
 }
 
-/// The output as `serde_json` wants it. The output itself keeps the cause of an error.
-struct Bytes<'a>(&'a mut Output);
+/// The output as an [`io::Write`]. The output itself keeps the cause of an error.
+pub(super) struct Bytes<'a>(pub(super) &'a mut Output);
 
 impl io::Write for Bytes<'_> {
     #[inline]

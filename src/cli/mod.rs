@@ -1,5 +1,5 @@
-//! A command line for any puzzle: `solve`, `compare`, `count`, `explore`, `verify` and `check`,
-//! with their formats and pages.
+//! A command line for any puzzle: `solve`, `compare`, `count`, `explore`, `distances`, `verify` and
+//! `check`, with their formats and pages.
 //!
 //! Implement [`Present`] for a problem, and [`Puzzle`] for the arguments that name an instance of
 //! it. Then [`Cli`] is the whole of `main`:
@@ -61,6 +61,7 @@ mod arguments;
 mod batch;
 mod command;
 mod context;
+mod csv;
 mod dot;
 mod erased;
 mod exit;
@@ -79,6 +80,7 @@ mod present;
 mod program;
 mod puzzle;
 mod queue;
+mod results;
 mod row;
 mod saved;
 mod shim;

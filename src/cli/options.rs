@@ -13,6 +13,7 @@ use itertools::Itertools;
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 use super::input::InputError;
+use crate::compare::Amount;
 use crate::pattern::Tables;
 use crate::{Objective, Search, Store, Strategy};
 
@@ -67,6 +68,28 @@ pub(super) struct SymmetryOption {
     #[arg(long = "symmetry", id = ".symmetry", value_name = "MODE", default_value = "auto")]
     #[arg(value_parser = Names::new([("auto", true), ("off", false)]), action = ArgAction::Set)]
     pub(super) is_used: bool,
+}
+
+#[derive(Args, Debug)]
+#[group(skip)]
+pub(super) struct CostLimitOption {
+    /// Go no further than this cost
+    #[arg(long = "cost-limit", id = ".cost", value_name = "COST", value_parser = cost)]
+    cost: Option<Amount>,
+}
+
+impl CostLimitOption {
+    pub(super) fn is_given(&self) -> bool {
+        self.cost.is_some()
+    }
+
+    pub(super) fn apply(&self, search: Search) -> Search {
+        match self.cost {
+            Some(Amount::Whole(cost)) => search.cost_limit(cost),
+            Some(Amount::Decimal(cost)) => search.cost_limit(cost),
+            None => search,
+        }
+    }
 }
 
 /// The options that apply to one strategy or another.
@@ -203,9 +226,18 @@ impl<T: Copy + Send + Sync + 'static> TypedValueParser for Names<T> {
 /// A whole number, whose thousands may be set apart as the output sets them.
 pub(super) fn quantity<T: std::str::FromStr>(text: &str) -> Result<T, &'static str> {
     let groups: Vec<&str> = text.trim().split([',', '_']).collect();
-    let is_grouped = !groups[0].is_empty() && groups[1..].iter().all(|group| group.len() == 3);
+    let is_grouped = !groups[0].is_empty()
+        && (groups.len() == 1 || !groups[0].starts_with('0'))
+        && groups[1..].iter().all(|group| group.len() == 3);
     let number = is_grouped.then(|| groups.concat().parse().ok()).flatten();
     number.ok_or("it must be a whole number that fits in 64 bits, such as 50000 or 50,000")
+}
+
+/// A whole number keeps every digit, which as an `f64` it might not.
+fn cost(text: &str) -> Result<Amount, &'static str> {
+    let decimal = || text.trim().parse().ok().filter(|cost| (0.0..=f64::MAX).contains(cost));
+    let cost = quantity(text).ok().map(Amount::Whole).or_else(|| decimal().map(Amount::Decimal));
+    cost.ok_or("a cost is a number of at least 0, such as 40 or 2.5")
 }
 
 /// A [`quantity`] of at least 1.

@@ -177,15 +177,13 @@ pub(super) fn check_written(result: io::Result<()>) -> Result<(), Failure> {
 }
 
 /// Replaces every control character but the newline and the tab.
-pub(super) struct Printable<'a>(&'a mut Output);
-
-impl Printable<'_> {
-    #[cold]
-    fn write_replacing(&mut self, text: &str) -> fmt::Result {
-        let is_hidden = |c: char| c.is_control() && c != '\n' && c != '\t';
-        self.0.write_str(&text.replace(is_hidden, "\u{FFFD}"))
-    }
+#[cold]
+pub(super) fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{FFFD}")
 }
+
+/// Makes all that is written [`printable`].
+pub(super) struct Printable<'a>(&'a mut Output);
 
 impl fmt::Write for Printable<'_> {
     #[inline]
@@ -195,7 +193,7 @@ impl fmt::Write for Printable<'_> {
         let is_suspect =
             |byte: u8| (byte < b' ') & (byte != b'\n') | (byte == 0x7F) | (byte == 0xC2);
         if text.bytes().fold(false, |found, byte| found | is_suspect(byte)) {
-            return self.write_replacing(text);
+            return self.0.write_str(&printable(text));
         }
         self.0.write_str(text)
     }

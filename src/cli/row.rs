@@ -1,13 +1,10 @@
 //! One strategy's row of a comparison, in words, JSON and CSV.
 
-use std::fmt::{self, Write};
 use std::time::Duration;
 
 use itertools::Itertools;
 use serde::Serialize;
-use serde_json::Value;
 
-use super::output::Output;
 use super::words;
 use crate::compare::{Amount, Trial};
 use crate::{Objective, Stats, Status, StopReason, Strategy};
@@ -77,33 +74,4 @@ impl Row {
             reason: self.reason(),
         }
     }
-}
-
-/// Writes these fields of each record, or of its `stats`, under a line of their names.
-pub(super) fn write_csv(
-    out: &mut Output,
-    columns: &str,
-    records: &[impl Serialize],
-) -> fmt::Result {
-    write_csv_line(out, &mut columns.split(' ').map(str::to_owned))?;
-    for record in records {
-        let record = serde_json::to_value(record).map_err(|_| fmt::Error)?;
-        let cell = |name: &str| match record.get(name).unwrap_or(&record["stats"][name]) {
-            Value::Null => String::new(),
-            Value::String(text) => words::spreadsheet_text(text),
-            number => number.to_string(),
-        };
-        write_csv_line(out, &mut columns.split(' ').map(cell))?;
-    }
-    Ok(())
-}
-
-pub(super) fn write_csv_line(
-    out: &mut Output,
-    cells: &mut dyn Iterator<Item = String>,
-) -> fmt::Result {
-    let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
-    writer.write_record(cells).map_err(|_| fmt::Error)?;
-    let line = writer.into_inner().map_err(|_| fmt::Error)?;
-    out.printable().write_str(&String::from_utf8_lossy(&line))
 }

@@ -88,12 +88,6 @@ pub(super) fn ratio(ratio: f64) -> String {
     three_digits(ratio) + "×"
 }
 
-/// A spreadsheet would take some text for a formula; a quote mark before it keeps it text.
-pub(super) fn spreadsheet_text(text: &str) -> String {
-    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']);
-    format!("{}{text}", if is_formula { "'" } else { "" })
-}
-
 /// Text cut to a length that suits a message, since a state's may run to megabytes.
 pub(super) fn brief(mut text: String) -> String {
     if let Some((end, _)) = text.char_indices().nth(200) {

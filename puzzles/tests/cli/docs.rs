@@ -136,7 +136,7 @@ fn the_tutorial_shows_what_happens() {
 
 #[test]
 fn every_help_has_examples_that_run() {
-    let commands = ["solve", "compare", "count", "explore", "verify", "check"];
+    let commands = ["solve", "compare", "count", "explore", "distances", "verify", "check"];
     let puzzles = "hanoi tiles sliding graph cover sudoku packing queens cryptarithm";
     let leaves = commands.iter().cartesian_product(puzzles.split(' ').chain([""]));
     let topics = leaves.map(|(command, puzzle)| format!("{command} {puzzle}"));

@@ -11,6 +11,7 @@ mod mangled;
 mod pasted;
 #[cfg(unix)]
 mod process;
+mod queries;
 mod readers;
 mod sliding;
 mod tables;

@@ -1,21 +1,20 @@
 //! `count`.
 
 use std::fmt::{self, Write};
-use std::io::{self, IsTerminal};
 
 use serde::Serialize;
 
+use super::listing::{Stream, write_line};
 use crate::cli::context::Context;
 use crate::cli::exit::{Ending, Exit, Failure};
-use crate::cli::instance::{AnySolution, Listed, Listing};
 use crate::cli::json::Object;
-use crate::cli::monitor::Monitor;
 use crate::cli::options::{
     EachOption, Format, FormatOption, Limits, ObjectiveOption, SymmetryOption, positive,
 };
 use crate::cli::output::{GOOD, Output, UNSURE};
+use crate::cli::results::Listed;
 use crate::cli::words;
-use crate::{Error, Objective, Search, Stats, StopReason};
+use crate::{Objective, Search, Stats, StopReason};
 
 /// Count the solutions that repeat no state, or list them
 #[derive(clap::Args, Debug)]
@@ -84,41 +83,28 @@ impl Count {
     }
 
     fn stream(&self, context: &Context<'_>, out: &mut Output) -> Ending {
-        // On a terminal the solutions are their own progress, and each is shown when it is found.
-        let is_live = context.batch.is_none() && io::stdout().is_terminal();
-        let monitored =
-            context.batch.is_none().then(|| Monitor::begin(context.search.clone(), !is_live));
-        let search = monitored.as_ref().map_or(context.search, |(search, _)| search);
-        let listing =
-            context.instance.list(search, if self.best { Listed::Best } else { Listed::All })?;
-        let mut stream = Stream { listing, count: 0, error: None };
+        let kind = if self.best { Listed::Best } else { Listed::All };
+        let mut stream = Stream::begin(context, kind, u64::MAX)?;
         let has_many_starts = context.instance.has_many_starts();
 
         out.print(|out| match self.format.format {
             Format::Json => {
                 let mut object = context.begin_json(out)?;
                 write_list(&mut object, &mut stream, has_many_starts)?;
-                self.end_json(object, context, &stream.total())
+                self.end_json(object, context, &Total::of(&stream))
             }
             Format::Text => {
                 context.write_heading(out)?;
-                while let Some(solution) = stream.next() {
-                    write_line(out, &*solution, has_many_starts)?;
-                    if is_live {
-                        out.flush()?;
-                    }
-                }
-                if stream.error.is_some() {
+                stream.write_each(out, &mut |out, it| write_line(out, it, has_many_starts))?;
+                if stream.has_failed() {
                     return Ok(());
                 }
                 out.write_char('\n')?;
-                self.write_text(out, context, &stream.total())
+                self.write_text(out, context, &Total::of(&stream))
             }
         })?;
-        match stream.error {
-            Some(error) => Err(error.into()),
-            None => Ok(Exit::incomplete_unless(stream.listing.stopped_by().is_none())),
-        }
+        let exit = Exit::incomplete_unless(stream.stopped_by().is_none());
+        stream.end().map(|()| exit)
     }
 
     fn write_text(&self, out: &mut Output, context: &Context<'_>, total: &Total) -> fmt::Result {
@@ -154,34 +140,14 @@ impl Count {
     }
 }
 
-/// A listing that counts what it yields, and ends at an error.
-struct Stream<'a> {
-    listing: Box<dyn Listing + 'a>,
-    count: u64,
-    error: Option<Error>,
-}
-
-impl Stream<'_> {
-    fn next(&mut self) -> Option<Box<dyn AnySolution + '_>> {
-        let solution = self.listing.next().map_err(|error| self.error = Some(error)).ok()??;
-        self.count += 1;
-        Some(solution)
+impl Total {
+    fn of(stream: &Stream<'_>) -> Self {
+        Self {
+            digits: stream.count().to_string(),
+            stopped_by: stream.stopped_by(),
+            stats: stream.stats(),
+        }
     }
-
-    fn total(&self) -> Total {
-        let failed = self.error.as_ref().map(|_| StopReason::Incomplete);
-        let stopped_by = self.listing.stopped_by().or(failed);
-        Total { digits: self.count.to_string(), stopped_by, stats: self.listing.stats() }
-    }
-}
-
-fn write_line(out: &mut Output, solution: &dyn AnySolution, with_start: bool) -> fmt::Result {
-    let (mut out, mut gap) = (out.printable(), "");
-    for word in with_start.then(|| solution.start()).into_iter().chain(solution.actions_from(0)) {
-        out.write_str(std::mem::replace(&mut gap, " "))?;
-        if word.contains(' ') { write!(out, "\"{word}\"") } else { out.write_str(&word) }?;
-    }
-    out.write_str(if gap.is_empty() { "(no moves)\n" } else { "\n" })
 }
 
 /// Solutions in a row that begin at one start.

@@ -12,7 +12,7 @@ use crate::cli::erased::with_problem;
 use crate::cli::exit::{Ending, Exit, Failure};
 use crate::cli::instance::Instance;
 use crate::cli::monitor::Monitor;
-use crate::cli::options::{Format, FormatOption, Limits, StoreOption, SymmetryOption};
+use crate::cli::options::{Format, FormatOption, Limits, StoreOption, SymmetryOption, quantity};
 use crate::cli::output::{GOOD, Output, UNSURE};
 use crate::cli::page::explore::{DRAWN, Explorer, page};
 use crate::cli::table::{Align, Table};
@@ -31,6 +31,9 @@ const LONGEST_BAR: u64 = 50;
 #[derive(clap::Args, Debug)]
 #[group(skip)]
 pub(in crate::cli) struct Explore {
+    /// Count only the layers from depth 0 to this one
+    #[arg(long = "depth-limit", id = ".depth", value_name = "N", value_parser = quantity::<u64>)]
+    depth_limit: Option<u64>,
     /// Count classes of states under the puzzle's symmetry
     #[arg(long = "distinct", id = ".distinct")]
     distinct: bool,
@@ -65,9 +68,13 @@ impl Explore {
                 "--dot, --html and --svg show single states, so they take no --distinct",
             ));
         }
+        if self.depth_limit.is_some() && self.dot.is_some() {
+            return Err(Failure::new("--dot takes no --depth-limit; --node-limit keeps it small"));
+        }
         let (export_stop, exploration) = Monitor::over(context.search, |search| {
             let export_stop = self.export(context.instance, search)?;
             let sweep = search.clone().store(self.store.store).distinct(self.distinct);
+            let sweep = self.depth_limit.into_iter().fold(sweep, Search::depth_limit);
             Ok::<_, Failure>((export_stop, context.instance.explore(&sweep)?))
         })?;
         if is_drawn {

@@ -3,9 +3,12 @@
 mod check;
 mod compare;
 mod count;
+mod distances;
 mod explore;
 pub(super) mod list;
+mod listing;
 mod solve;
+mod top;
 mod verify;
 
 use std::path::PathBuf;
@@ -25,6 +28,7 @@ pub(super) enum Task {
     Compare(compare::Compare),
     Count(count::Count),
     Explore(explore::Explore),
+    Distances(distances::Distances),
     Verify(verify::Verify),
     Check(check::Check),
 }
@@ -34,10 +38,11 @@ impl Task {
     /// what the process has left of the memory limit.
     fn search(&self, objective: Objective) -> Result<Search, Failure> {
         let search = match self {
-            Self::Solve(command) => command.search()?,
+            Self::Solve(command) => command.search(objective)?,
             Self::Compare(command) => command.search(),
             Self::Count(command) => command.search()?,
             Self::Explore(command) => command.search(),
+            Self::Distances(command) => command.search(),
             Self::Verify(_) | Self::Check(_) => Search::new(),
         };
         Ok(search.objective(objective))
@@ -49,20 +54,23 @@ impl Task {
             Self::Compare(command) => command.run(context, out),
             Self::Count(command) => command.run(context, out),
             Self::Explore(command) => command.run(context, out),
+            Self::Distances(command) => command.run(context, out),
             Self::Verify(command) => command.run(context, out),
             Self::Check(command) => command.run(context, out),
         }
     }
 
-    /// The objective, if one was given.
-    pub(super) fn objective(&self) -> Option<Objective> {
-        match self {
-            Self::Solve(command) => command.objective.objective,
-            Self::Compare(command) => command.objective.objective,
-            Self::Verify(command) => command.objective.objective,
-            Self::Count(command) => command.objective.objective,
-            Self::Explore(_) | Self::Check(_) => None,
-        }
+    /// The objective to work to, for a puzzle whose own is `own`.
+    pub(super) fn objective(&self, own: Objective) -> Objective {
+        let (given, default) = match self {
+            Self::Solve(command) => (command.objective.objective, command.default_objective(own)),
+            Self::Compare(command) => (command.objective.objective, own),
+            Self::Verify(command) => (command.objective.objective, own),
+            Self::Count(command) => (command.objective.objective, own),
+            Self::Distances(_) => (None, Objective::Shortest),
+            Self::Explore(_) | Self::Check(_) => (None, own),
+        };
+        given.unwrap_or(default)
     }
 
     /// The file of `--each`, if one was given.
@@ -100,6 +108,7 @@ impl Task {
             "compare" => &["", "--strategies bfs,dfs --format csv", "--html comparison.html"],
             "count" => &["--best", "--best --list"],
             "explore" => &["", "--html states.html", "--dot states.dot"],
+            "distances" => &["", "--best --format csv"],
             "verify" => &["--solution solution.json"],
             _ => &["", "--samples 1000 --sample-seed 7"],
         }

@@ -5,15 +5,16 @@ use std::path::PathBuf;
 
 use clap::ValueHint;
 
+use super::top::Top;
 use crate::cli::context::Context;
 use crate::cli::exit::{Ending, Exit, Failure};
 use crate::cli::instance::Solved;
 use crate::cli::options::{
-    self, EachOption, Format, FormatOption, Limits, ObjectiveOption, Tuning,
+    self, CostLimitOption, EachOption, Format, FormatOption, Limits, ObjectiveOption, Tuning,
 };
 use crate::cli::output::Output;
 use crate::cli::{View, file, page, words};
-use crate::{Search, Status, Strategy};
+use crate::{Objective, Search, Strategy};
 
 /// Find the best solution
 #[derive(clap::Args, Debug)]
@@ -31,6 +32,11 @@ pub(in crate::cli) struct Solve {
     tuning: Tuning,
     #[command(flatten)]
     limits: Limits,
+    #[command(flatten)]
+    cost_limit: CostLimitOption,
+    /// List the K cheapest solutions that repeat no state
+    #[arg(long = "top", id = ".top", value_name = "K", value_parser = options::positive)]
+    top: Option<u64>,
     /// Leave out the actions
     #[arg(long = "summary", id = ".summary")]
     summary: bool,
@@ -67,14 +73,39 @@ fn step_range(text: &str) -> Result<StepRange, &'static str> {
 }
 
 impl Solve {
-    pub(super) fn search(&self) -> Result<Search, Failure> {
+    /// A question about costs needs the shortest objective, if the puzzle's own cares for none.
+    pub(super) fn default_objective(&self, own: Objective) -> Objective {
+        let is_about_costs = self.top.is_some() || self.cost_limit.is_given();
+        if own == Objective::Any && is_about_costs { Objective::Shortest } else { own }
+    }
+
+    pub(super) fn search(&self, objective: Objective) -> Result<Search, Failure> {
         if self.summary && (self.full || self.steps.is_some()) {
             return Err(Failure::new("--summary shows no steps, so it takes no --steps or --full"));
         }
-        Ok(self.tuning.apply(self.limits.search().strategy(self.strategy)))
+        let shows_one =
+            self.full || self.steps.is_some() || self.html.is_some() || self.svg.is_some();
+        if self.top.is_some() && shows_one {
+            return Err(Failure::new(
+                "--top gives a list, so it takes no --steps, --full, --html or --svg",
+            ));
+        }
+        if self.top.is_some() && objective != Objective::Shortest {
+            return Err(Failure::new(
+                "--top lists the cheapest solutions, so it needs --objective shortest",
+            ));
+        }
+        Ok(self.cost_limit.apply(self.tuning.apply(self.limits.search().strategy(self.strategy))))
     }
 
     pub(super) fn run(&self, context: &Context<'_>, out: &mut Output) -> Ending {
+        if let Some(wanted) = self.top {
+            return Top { wanted, has_actions: !self.summary }.run(
+                context,
+                self.format.format,
+                out,
+            );
+        }
         let instance = context.instance;
         let solved = context.run(|search| instance.solve(search), |it| it.verdict.stopped_by)?;
         let view = self.view(solved.verdict.length)?;
@@ -93,11 +124,7 @@ impl Solve {
             Format::Text => self.write_text(out, context, &solved, &view),
             Format::Json => self.write_json(out, context, &solved, &view),
         })?;
-        Ok(match solved.verdict.status {
-            Status::Optimal | Status::Feasible => Exit::Done,
-            Status::Unsolvable => Exit::Refuted,
-            Status::Stopped => Exit::Incomplete,
-        })
+        Ok(Exit::of(solved.verdict.status))
     }
 
     fn view(&self, length: Option<u64>) -> Result<View, Failure> {

@@ -10,8 +10,9 @@ use solution::present;
 use unbox::{Unboxer, Unboxing, erase};
 
 use super::erased::Erased;
-use super::instance::{AnySolution, Instance, Listed, Listing, Solved};
+use super::instance::{AnySolution, Instance, Listing, Solved};
 use super::present::state_text;
+use super::results::{self, AnyDistances, Listed};
 use super::verdict::Verdict;
 use super::{Fields, Present};
 use crate::compare::{self, Summary};
@@ -96,14 +97,24 @@ impl<P: Present, const IS_ERASED: bool> Instance for Shim<'_, P, IS_ERASED> {
         let problem = self.problem;
         if IS_ERASED {
             let (erased, unboxer) = self.boxed();
-            let boxed = erased.list(search, matches!(kind, Listed::Best))?;
+            let boxed = erased.list(search, kind)?;
             Ok(Box::new(Unboxing { boxed, unboxer }))
         } else {
-            let solutions = match kind {
-                Listed::All => search.solutions(problem),
-                Listed::Best => search.best_solutions(problem),
-            }?;
-            Ok(Box::new((problem, solutions)))
+            Ok(Box::new((problem, kind.of(problem, search)?)))
+        }
+    }
+
+    fn distances(
+        &self,
+        search: &Search,
+        is_best: bool,
+    ) -> Result<Box<dyn AnyDistances + '_>, Error> {
+        if IS_ERASED {
+            self.boxed().0.distances(search, is_best)
+        } else {
+            results::distances(self.problem, search, is_best, |state| {
+                state_text(self.problem, state)
+            })
         }
     }
 

@@ -9,6 +9,7 @@ use crate::cli::output::Output;
 use crate::cli::present::{action_text, diagram_text, state_text};
 use crate::cli::words::collect;
 use crate::cli::{Fields, Picture, Present, View};
+use crate::compare::Amount;
 use crate::problem::{SolutionOf, moves};
 
 pub(super) fn present<P: Present>(
@@ -26,6 +27,10 @@ struct Presented<'p, P: Present> {
 impl<P: Present> AnySolution for Presented<'_, P> {
     fn length(&self) -> u64 {
         self.solution.length()
+    }
+
+    fn cost(&self) -> Amount {
+        Amount::of(self.solution.cost())
     }
 
     fn start(&self) -> String {

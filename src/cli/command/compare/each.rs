@@ -15,7 +15,7 @@ use crate::cli::output::{BAD, FAINT, Output};
 use crate::cli::row::{self, Record};
 use crate::cli::table::{Align, Table};
 use crate::cli::visitor::{Instances, Place};
-use crate::cli::{Visitor, context, page, words};
+use crate::cli::{Visitor, context, csv, page, words};
 use crate::compare::{self, Amount, SetComparison};
 use crate::{Objective, Search, Strategy};
 
@@ -96,7 +96,7 @@ impl Results {
             Format::Json => self.write_json(out),
             Format::Csv => {
                 let (place, _) = self.places.first().copied().unwrap_or(Place::Line(0)).field();
-                row::write_csv(out, &format!("{place} {}", row::COLUMNS), &self.runs())
+                csv::write_records(out, &format!("{place} {}", row::COLUMNS), &self.runs())
             }
             Format::Markdown => {
                 report::write_markdown(out, &self.table(), &self.faults)?;

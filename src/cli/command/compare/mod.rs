@@ -20,7 +20,7 @@ use crate::cli::page::compare::Findings;
 use crate::cli::row::{self, Row};
 use crate::cli::table::{Align, Table};
 use crate::cli::visitor::Instances;
-use crate::cli::{file, page, words};
+use crate::cli::{csv, file, page, words};
 use crate::compare::{self, Amount, Comparison};
 use crate::{Objective, Search, Strategy};
 
@@ -90,7 +90,7 @@ impl Compare {
                 object.field("faults", faults)?;
                 object.end()
             }
-            Format::Csv => row::write_csv(out, row::COLUMNS, &records),
+            Format::Csv => csv::write_records(out, row::COLUMNS, &records),
             Format::Markdown => report::write_markdown(out, &table, faults),
         })?;
         report::end(self.format, faults, rows.iter().any(|row| row.summary().is_some()))
