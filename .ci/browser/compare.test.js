@@ -9,6 +9,7 @@ testPage(
       const cells = await page.locator("tbody td:nth-child(5)").allTextContents();
       return cells.map((text) => Number(text.replaceAll(",", "")));
     };
+    await says(page, "td[data-name=Spread]", /^±\d+%$/m);
     const ascending = (await expanded()).sort((a, b) => a - b);
     assert.ok(new Set(ascending).size > 3);
     await page.getByRole("button", { name: "States expanded" }).click();
@@ -50,6 +51,8 @@ testPage(
   { command: "compare hanoi --disks 8 --strategies bfs,astar" },
   async (page) => {
     await says(page, ".note", /only on a space of up to 1,100 states/);
+    await says(page, ".verdict", /The answers agree\..* (bfs|astar) took least memory\.$/);
+    await says(page, ".note", /spread is.*ratio is.*feasible one.*a bound is/);
     await page.getByRole("button", { name: "Strategy" }).click();
     await says(page, "tbody th", /^astar\nbfs$/);
   },
@@ -64,9 +67,38 @@ testPage(
   async (page) => {
     await says(page, ".verdict", /No strategy proved more than astar, with 4 of 4/);
     await says(page, "tbody tr:first-child", /bfs\s*solved somenode limit on 1\s*3\s*3/);
+    await says(page, "tbody tr:last-child", /longest-path\s*solved none\s*needs the longest/);
     await says(page, ".legend li", /^bfs\nastar$/);
     const lines = await page.locator("#solved path").all();
     const paths = await Promise.all(lines.map((line) => line.getAttribute("d")));
     assert.match(paths.join("\n"), /V25\.00H100\n.*V0\.00H100$/);
   },
 );
+
+testPage(
+  "a set names the strategy that took least memory",
+  { command: "compare hanoi --each - --strategies bfs,dijkstra", input: "--disks 2\n--disks 3\n" },
+  (page) => says(page, ".verdict", /was the fastest, and (bfs|dijkstra) took least memory\.$/),
+);
+
+// Two routes of two steps, between which breadth-first search is free to choose.
+for (const direction of ["--directed", "--undirected"]) {
+  testPage(
+    `a panel draws the route of its row, ${direction}`,
+    {
+      command: `compare graph - ${direction} --from s --to t --strategies bfs,dijkstra`,
+      input: "s a 9\ns b 1\nb t 1\na t 9\n",
+    },
+    async (page) => {
+      await page.click("#last");
+      const cost = await page.locator("td[data-name=Cost]").first().textContent();
+      await says(page, "#expanded0", cost === "2" ? /2 steps, feasible$/ : /cost of 18, feasible$/);
+      // The route lies under the marks on the start and the goal.
+      const looks = await page
+        .locator(".stage use:nth-last-child(3)")
+        .evaluateAll((uses) => uses.map((use) => use.getAttribute("href")));
+      assert.equal(looks.length, 2);
+      assert.equal(looks[0] === looks[1], cost === "2");
+    },
+  );
+}

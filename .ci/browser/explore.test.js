@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { pieces, says, testPage } from "./pages.js";
+import { leastGap, pieces, says, testPage } from "./pages.js";
 
 testPage("three posts make a triangle", { command: "explore hanoi --disks 4" }, async (page) => {
   await says(page, ".legend", /shortest solution, 15 moves.*longest solution, 80 moves/s);
@@ -18,12 +18,29 @@ testPage("three posts make a triangle", { command: "explore hanoi --disks 4" }, 
   await says(page, "#label", /^A= B= C=4,3,2,1$/);
 });
 
-testPage("a graph is laid out unaided", { command: "explore sliding --size 2x3" }, async (page) => {
-  await says(page, ".verdict", /^360 states/);
-  /** @type {number[][]} */
-  const places = JSON.parse((await page.textContent("#data")) ?? "").places;
-  assert.equal(new Set(places.map(String)).size, 360);
+for (const puzzle of ["sliding 4 1 3 / 2 0 5", "hanoi --disks 4 --pegs 4"]) {
+  testPage(`the dots of ${puzzle} lie apart`, { command: `explore ${puzzle}` }, async (page) => {
+    /** @type {{places: number[][], radius: number}} */
+    const { places, radius } = JSON.parse((await page.textContent("#data")) ?? "");
+    assert.ok(radius > 3 && leastGap(places.map(([x, y]) => ({ x, y }))) > 2.9 * radius);
+    const moves = (await page.getAttribute("#moves", "d"))?.split("M").slice(1) ?? [];
+    assert.equal(moves.filter((move) => move.startsWith(`${places[0]} `)).length, 3);
+  });
+}
+
+testPage("a chosen speed is kept", { command: "explore hanoi", onPhone: true }, async (page) => {
+  await page.selectOption("#speed", "50");
+  await page.locator("#stage").tap();
+  assert.doesNotMatch((await page.textContent("#caption")) ?? "", /at depth 0/);
+  await page.selectOption("#walk", { index: 2 });
+  assert.equal(await page.inputValue("#speed"), "50");
 });
+
+testPage(
+  "where nothing has a cost, one solution is marked",
+  { command: "explore queens --size 5" },
+  (page) => says(page, ".legend li", /^start\ngoal\na solution, \d choices?$/),
+);
 
 testPage(
   "a large space gets its histogram",

@@ -13,6 +13,8 @@ import { chromium } from "playwright-core";
 
 const { STATEWALK = "statewalk", CHROMIUM, SCREENSHOTS } = process.env;
 const MOST_BYTES = 3_000_000;
+const DESK = { width: 1200, height: 800 };
+const PHONE = { width: 390, height: 720 };
 
 const folder = mkdtempSync(join(tmpdir(), "statewalk-pages-"));
 const browser = await chromium.launch({
@@ -26,13 +28,14 @@ after(async () => {
 
 /**
  * A test of one page. Whatever `drive` checks, the page must also be small, fetch nothing, log no
- * error, fit a narrow screen and follow the dark theme.
+ * error, suit a phone and follow the dark theme.
  * @param {string} name
- * @param {{command: string, last?: string, input?: string, as?: string, exit?: number}} run The
- *   words of the command, an argument with spaces to follow them, and standard input.
+ * @param {{command: string, last?: string, input?: string, as?: string, exit?: number, onPhone?: boolean}} run
+ *   The words of the command, an argument with spaces to follow them, and standard input.
  * @param {(page: Page) => Promise<void>} drive
  */
-export function testPage(name, { command, last, input, as = "html", exit = 0 }, drive) {
+export function testPage(name, run, drive) {
+  const { command, last, input, as = "html", exit = 0, onPhone = false } = run;
   test(name, async () => {
     const slug = name.replace(/\W+/g, "-");
     const file = join(folder, `${slug}.${as}`);
@@ -42,7 +45,7 @@ export function testPage(name, { command, last, input, as = "html", exit = 0 }, 
     assert.ok(statSync(file).size < MOST_BYTES, `the page has ${statSync(file).size} bytes`);
 
     const url = pathToFileURL(file).href;
-    const page = await browser.newPage({ viewport: { width: 1200, height: 800 }, offline: true });
+    const page = await browser.newPage({ viewport: DESK, offline: true, hasTouch: onPhone });
     /** @type {string[]} */
     const faults = [];
     page.on("pageerror", (error) => faults.push(String(error)));
@@ -52,6 +55,8 @@ export function testPage(name, { command, last, input, as = "html", exit = 0 }, 
     try {
       await page.goto(url);
       if (as === "html") await checkLooks(page, slug);
+      else assert.equal(await page.locator("parsererror").count(), 0);
+      if (onPhone) await page.setViewportSize(PHONE);
       await drive(page);
     } finally {
       await page.close();
@@ -66,12 +71,13 @@ export function testPage(name, { command, last, input, as = "html", exit = 0 }, 
  */
 async function checkLooks(page, slug) {
   const looks = /** @type {const} */ ([
-    ["narrow", 360, "light"],
-    ["dark", 1200, "dark"],
-    ["light", 1200, "light"],
+    ["narrow", { width: 360, height: 720 }, "light"],
+    ["phone", PHONE, "light"],
+    ["dark", DESK, "dark"],
+    ["light", DESK, "light"],
   ]);
-  for (const [look, width, colorScheme] of looks) {
-    await page.setViewportSize({ width, height: 800 });
+  for (const [look, size, colorScheme] of looks) {
+    await page.setViewportSize(size);
     await page.emulateMedia({ colorScheme });
     const found = await page.locator("html").evaluate((root) => ({
       width: root.scrollWidth,
@@ -80,8 +86,53 @@ async function checkLooks(page, slug) {
     if (SCREENSHOTS) {
       await page.screenshot({ path: join(SCREENSHOTS, `${slug}-${look}.png`), fullPage: true });
     }
-    assert.deepEqual(found, { width, isWhite: colorScheme === "light" }, look);
+    assert.deepEqual(found, { width: size.width, isWhite: colorScheme === "light" }, look);
+    if (size === PHONE) await checkControls(page);
   }
+}
+
+/**
+ * A finger can hit each control, and the first screen has both the picture and Play.
+ * @param {Page} page
+ */
+async function checkControls(page) {
+  const small = await page
+    .locator("button, select, input, #actions li")
+    .evaluateAll((all) =>
+      all
+        .filter(
+          (control) =>
+            Math.min(
+              control.getBoundingClientRect().width,
+              control.getBoundingClientRect().height,
+            ) < 44,
+        )
+        .map((control) => control.outerHTML),
+    );
+  assert.deepEqual(small, []);
+  for (const part of await page.locator(".panes #stage, .panes #play").all()) {
+    const box = await part.boundingBox();
+    assert.ok(box && box.y + box.height <= PHONE.height, `${part} ends below the screen`);
+  }
+}
+
+/**
+ * The least distance between two points.
+ * @param {{x: number, y: number}[]} points
+ */
+export function leastGap(points) {
+  const gaps = points.map((one, at) =>
+    Math.min(...points.slice(0, at).map(({ x, y }) => Math.hypot(x - one.x, y - one.y))),
+  );
+  return Math.min(...gaps);
+}
+
+/**
+ * The text of each piece that a stage shows and that has any.
+ * @param {Page} page
+ */
+export async function texts(page, stage = "#stage") {
+  return (await pieces(page, stage)).map((piece) => piece.text).filter(Boolean);
 }
 
 /**

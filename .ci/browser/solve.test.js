@@ -51,6 +51,18 @@ testPage("hanoi plays and pauses", { command: "solve hanoi --disks 8" }, async (
   await says(page, "#play", /Play/);
 });
 
+testPage("space plays after any button", { command: "solve hanoi --disks 8" }, async (page) => {
+  for (const button of ["#last", "#back", "#zoom-in", "#play"]) {
+    await page.click(button);
+    await page.keyboard.press("Home");
+    await page.keyboard.press("Space");
+    await says(page, "#play", /Pause/);
+    await page.keyboard.press("Space");
+    await says(page, "#play", /Play/);
+    assert.ok(Number(await page.inputValue("#scrubber")) < 255);
+  }
+});
+
 testPage(
   "a stretch of 64 disks counts exactly",
   { command: "solve hanoi --disks 64 --steps 9223372036854775808..9223372036854775900" },
@@ -70,6 +82,7 @@ testPage(
 testPage("no solution", { command: "solve hanoi --pegs 2", exit: 1 }, async (page) => {
   await says(page, ".verdict", /^Unsolvable/);
   assert.equal((await pieces(page, "#stage")).length, 4);
+  assert.equal(await page.locator("#transport").count(), 0, "there is nothing to play");
 });
 
 testPage("tiles slide", { command: "solve sliding 8 6 7 2 5 4 3 0 1" }, async (page) => {
@@ -78,6 +91,8 @@ testPage("tiles slide", { command: "solve sliding 8 6 7 2 5 4 3 0 1" }, async (p
     return tiles.map((tile) => tile.text).join("");
   };
   assert.equal(await reading(), "86725431");
+  await page.click("#forward");
+  await says(page, "#caption", /^Step 1 of 31: the blank goes [ULR]$/);
   await page.click("#last");
   assert.equal(await reading(), "12345678");
 });
@@ -104,17 +119,6 @@ testPage(
     assert.notDeepEqual(await pieces(page, "#stage"), zoomed);
     await page.keyboard.press("0");
     assert.deepEqual(await pieces(page, "#stage"), laid);
-  },
-);
-
-testPage(
-  "zooming keeps the head of a far-flung chain in view",
-  { command: "solve tiles InnerRight LeftRight*150 LeftTop BottomTop*150 BottomInner" },
-  async (page) => {
-    for (let times = 0; times < 8; times++) await page.keyboard.press("+");
-    const head = (await pieces(page, "#stage")).at(-1);
-    const box = await page.locator("#stage").boundingBox();
-    assert.ok(head && box && head.x < box.x + box.width && head.y > box.y);
   },
 );
 
@@ -158,12 +162,7 @@ testPage(
 );
 
 testPage(
-  "a maze shows its path",
-  { command: "solve graph - --objective longest", input: "S..#.\n.#...\n...#G\n" },
-  async (page) => {
-    await says(page, "#caption", /^Step 8 of 8: 3,5$/);
-    const whole = await pieces(page, "#stage");
-    await page.click("#first");
-    assert.equal((await pieces(page, "#stage")).length, whole.length - 8);
-  },
+  "the picture of a stretch has its tiles",
+  { command: "solve tiles --random 100000 --seed 1 --steps 100..130", as: "svg" },
+  async (page) => assert.ok((await page.locator("use").count()) > 2 * 32),
 );

@@ -101,21 +101,19 @@ impl Presenter<Model> for Queens {
 
     fn picture(&self, state: &ModelState) -> Picture {
         let size = self.rows.len();
-        let square = (720.0 / size as f64).clamp(6.0, 48.0);
+        let square = (720.0 / size as f64).min(48.0);
         let extent = [square * size as f64; 2];
         let mut board = Piece::new().rect([0.0; 2], extent, 0.0, Ink::Surface);
         let drawn = 0..if size <= MOST_DRAWN { size } else { 0 };
         for (x, y) in drawn.clone().cartesian_product(drawn).filter(|(x, y)| (x + y) % 2 == 1) {
             board = board.rect([x, y].map(|at| at as f64 * square), [square; 2], 0.0, Ink::Faint);
         }
+        let mut queen = Piece::new().circle([0.0; 2], (0.4 * square).max(1.5), Ink::Accent);
+        if size <= MOST_DRAWN {
+            queen = queen.text([0.0; 2], 0.5 * square, Ink::Paper, "Q");
+        }
         let queens = (1..).zip(self.columns(state)).filter_map(|(row, column)| {
-            let centre = [column? as f64, f64::from(row)].map(|at| (at - 0.5) * square);
-            let queen = Piece::new().circle(centre, 0.4 * square, Ink::Accent);
-            Some(if size <= MOST_DRAWN {
-                queen.text(centre, 0.5 * square, Ink::Paper, "Q")
-            } else {
-                queen
-            })
+            Some(queen.clone().at([column? as f64, f64::from(row)].map(|at| (at - 0.5) * square)))
         });
         Picture::new(extent, std::iter::once(board).chain(queens))
     }

@@ -56,9 +56,7 @@ impl Context<'_> {
 
     /// The heading of a command's page.
     pub(super) fn subject(&self) -> Subject {
-        let description = self.instance.describe().unwrap_or_default();
-        let title = description.lines().next().unwrap_or(self.puzzle).to_owned();
-        Subject { puzzle: self.puzzle, title }
+        Subject::new(self.puzzle, &self.instance.describe().unwrap_or_default())
     }
 
     /// Opens a command's text.

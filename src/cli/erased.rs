@@ -35,14 +35,16 @@ macro_rules! with_problem {
 }
 pub(super) use with_problem;
 
-/// The methods of [`Present`](super::Present) that take one state or action.
+/// The methods of [`Present`](super::Present) that take no solution.
 pub(super) trait DynPresent<'a> {
     fn state_text(&self, state: &DynState<'a>) -> String;
     fn write_action(&self, out: &mut String, action: &DynAction<'a>) -> fmt::Result;
     fn read_action(&self, state: &DynState<'a>, text: &str) -> Result<DynAction<'a>, String>;
     fn diagram(&self, state: &DynState<'a>) -> String;
     fn picture(&self, state: &DynState<'a>) -> Option<Picture>;
+    fn instance_picture(&self) -> Option<Picture>;
     fn locate(&self, state: &DynState<'a>) -> Option<[f64; 2]>;
+    fn action_caption(&self) -> &'static str;
 }
 
 pub(super) type BoxedSolution<'a> = Solution<DynState<'a>, DynAction<'a>, Amount>;

@@ -95,7 +95,7 @@ pub use app::Cli;
 pub use fields::Fields;
 #[doc(no_inline)]
 pub use input::InputError;
-pub use picture::{Ink, Picture, Piece};
+pub use picture::{Ink, Picture, Piece, layout};
 pub use present::Present;
 pub use puzzle::Puzzle;
 pub use view::View;

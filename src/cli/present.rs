@@ -20,6 +20,10 @@ pub trait Present: SearchProblem + Sized {
     /// What one action is called, and what several are.
     const ACTION_NOUNS: [&'static str; 2] = ["move", "moves"];
 
+    /// Words that go before an action in a page's caption, such as "the blank goes", where the
+    /// action's text alone could be misread.
+    const ACTION_CAPTION: &'static str = "";
+
     /// Writes a state on one line. Starts must differ in their text, which is how `verify` knows
     /// them.
     ///
@@ -36,7 +40,7 @@ pub trait Present: SearchProblem + Sized {
     fn write_action(&self, out: &mut impl Write, action: &Self::Action) -> fmt::Result;
 
     /// The instance in a few words, such as "3 disks on 3 posts", to head the output. Any further
-    /// lines are notes, such as what was assumed, which a page's title leaves out.
+    /// lines are notes, such as what was assumed, which a page has at its foot.
     fn describe(&self) -> Option<String> {
         None
     }
@@ -140,6 +144,12 @@ pub trait Present: SearchProblem + Sized {
     ) -> Option<Picture> {
         let _ = steps;
         self.solution_picture(solution)
+    }
+
+    /// Draws the instance, for a search that found no solution. Without this the first start is
+    /// drawn.
+    fn instance_picture(&self) -> Option<Picture> {
+        None
     }
 
     /// Where a state belongs in a drawing of the state graph, in any units, with y downwards.

@@ -33,7 +33,28 @@ impl Puzzle for CoverArgs {
     }
 }
 
+/// A wider table of items could not be read.
+const WIDEST: f64 = 1600.0;
+
 impl CoverFile {
+    /// The chosen options, each by the beginning of its text.
+    fn list_picture(&self, chosen: &Selection) -> Picture {
+        const COLUMNS: usize = 60;
+        let lengths = self.options.iter().map(|option| option.text.len().min(COLUMNS));
+        let columns = lengths.max().unwrap_or(0) + 3;
+        let (cell, across) = ([8.0 * columns as f64, 26.0], (COLUMNS + 3) / columns);
+        let boxes = chosen.options().iter().enumerate().map(|(step, &option)| {
+            let mut letters = self.options[option].text.chars();
+            let text = letters.by_ref().take(COLUMNS).join("") + letters.next().map_or("", |_| "…");
+            Piece::new()
+                .rect([2.0; 2], cell.map(|side| side - 4.0), 5.0, Ink::Swatch(step))
+                .text(cell.map(|side| side / 2.0), 13.0, Ink::OnSwatch, &text)
+                .at([(step % across) as f64 * cell[0], (step / across) as f64 * cell[1]])
+        });
+        let rows = chosen.options().len().div_ceil(across).max(1);
+        Picture::new([across as f64 * cell[0], rows as f64 * cell[1]], boxes)
+    }
+
     fn problem(&self) -> Result<ExactCover, CoverError> {
         let mut cover = ExactCover::builder();
         for (item, times) in self.items.values().enumerate() {
@@ -105,7 +126,7 @@ impl Presenter<ExactCover> for CoverFile {
         unused.ok_or_else(|| "this option is already chosen".to_owned())
     }
 
-    /// A column for each item, and a row for each chosen option.
+    /// A row for each chosen option, with a column for each item if those fit.
     fn picture(&self, chosen: &Selection) -> Picture {
         let longest = self.items.keys().map(|name| name.width()).max().unwrap_or(0).min(12);
         let cell = [16.0 + 8.0 * longest as f64, 26.0];
@@ -113,6 +134,9 @@ impl Presenter<ExactCover> for CoverFile {
             |item: usize, row: usize| [(item as f64 + 0.5) * cell[0], (row as f64 + 0.5) * cell[1]];
         let size =
             [self.items.len() as f64 * cell[0], (chosen.options().len() + 1) as f64 * cell[1]];
+        if size[0] > WIDEST {
+            return self.list_picture(chosen);
+        }
         let mut heading = Piece::new();
         for (item, (name, times)) in self.items.iter().enumerate() {
             let ink = if times.is_some() { Ink::Text } else { Ink::Muted };

@@ -1,6 +1,7 @@
 //! How a graph's nodes and paths are shown, and how a typed step is read.
 
 use std::fmt::{self, Write};
+use std::ops::Range;
 
 use itertools::Itertools;
 use statewalk::Solution;
@@ -28,6 +29,16 @@ impl Query<'_> {
         let mut report = self.model.report.clone();
         report.notes.extend(note.map(String::from));
         report
+    }
+
+    fn ends(&self) -> [&[u32]; 2] {
+        [&self.starts, &self.goals]
+    }
+
+    /// The starts and the goals that were asked for, and those that the file marks.
+    fn marks(&self) -> [Vec<u32>; 2] {
+        [(&self.starts, &self.model.starts), (&self.goals, &self.model.goals)]
+            .map(|(asked, marked)| asked.iter().chain(marked).copied().unique().collect())
     }
 
     fn read_step(&self, here: u32, text: &str) -> Result<Step, String> {
@@ -94,16 +105,37 @@ impl<C: Weight> Present for Routes<'_, C> {
     }
 
     fn picture(&self, &node: &u32) -> Option<Picture> {
-        let Query { model, starts, goals, .. } = &self.query;
-        Some(maze::place(model.graph.grid()?, [starts, goals], node))
+        Some(maze::place(self.query.model.graph.grid()?, self.query.ends(), node))
     }
 
     fn solution_picture(&self, solution: &Solution<u32, Step, C>) -> Option<Picture> {
-        let (model, start) = (self.query.model, *solution.start());
-        let steps = solution.actions().collect_vec();
+        self.stretch_picture(solution, 0..solution.length())
+    }
+
+    fn stretch_picture(
+        &self,
+        solution: &Solution<u32, Step, C>,
+        shown: Range<u64>,
+    ) -> Option<Picture> {
+        let (start, steps) = (*solution.start(), solution.actions().collect_vec());
+        let shown = shown.start as usize..shown.end as usize;
+        Some(match self.query.model.graph.grid() {
+            Some(grid) => maze::path(
+                grid,
+                self.query.marks().each_ref().map(Vec::as_slice),
+                start,
+                &steps,
+                shown,
+            ),
+            None => network::path(self.query.model, self.query.ends(), start, &steps, shown),
+        })
+    }
+
+    fn instance_picture(&self) -> Option<Picture> {
+        let (model, ends) = (self.query.model, self.query.ends());
         Some(match model.graph.grid() {
-            Some(grid) => maze::path(grid, [&model.starts, &model.goals], start, &steps),
-            None => network::path(model, start, &steps),
+            Some(grid) => maze::ends(grid, ends),
+            None => network::ends(model, ends),
         })
     }
 

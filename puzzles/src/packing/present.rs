@@ -77,7 +77,8 @@ impl Presenter<ExactCover> for Packing {
             self.kinds.iter().map(|kind| if self.repeats { 1 } else { kind.copies }).sum();
         let noun = ["piece", "pieces", "shape", "shapes"]
             [usize::from(count > 1) + 2 * usize::from(self.repeats)];
-        let obstacle = self.obstacle().map_or(String::new(), |obstacle| format!("; {obstacle}"));
+        let obstacle =
+            self.obstacle().map_or(String::new(), |obstacle| format!("\nNote: {obstacle}"));
         format!("Packing, {size}: {count} {noun} on {} cells{obstacle}", self.board.cells.len())
     }
 
@@ -141,9 +142,14 @@ impl Presenter<ExactCover> for Packing {
         let [width, height, depth] = self.board.extent();
         let corner = |cell| self.place(cell, width).map(|at| at as f64 * CELL + GAP);
         let inner = CELL - 2.0 * GAP;
-        let board = (0..self.board.cells.len()).fold(Piece::new(), |board, cell| {
-            board.rect(corner(cell), [inner; 2], 4.0, Ink::Surface)
-        });
+        // On a large board, the cells that adjoin in a row are one rectangle.
+        let (mut board, is_large) = (Piece::new(), self.board.cells.len() > 2500);
+        let places = (0..self.board.cells.len()).map(|cell| (self.place(cell, width), cell));
+        let places = places.sorted_by_key(|&([x, y], _)| [y, x]).collect_vec();
+        for run in places.chunk_by(|([x, y], _), (next, _)| is_large && [x + 1, *y] == *next) {
+            let length = run.len() as f64 * CELL - 2.0 * GAP;
+            board = board.rect(corner(run[0].1), [length, inner], 4.0, Ink::Surface);
+        }
         let pieces = chosen.options().iter().enumerate().map(|(step, &option)| {
             let (cells, mut piece) = (&self.placements[option].cells, Piece::new());
             let ink = Ink::Swatch(if self.repeats { step } else { self.placements[option].kind });

@@ -96,6 +96,8 @@ impl SlidingArgs {
 const COLUMNS: usize = 80;
 
 impl<W: Word> Present for Sliding<W> {
+    const ACTION_CAPTION: &'static str = "the blank goes";
+
     fn write_state(&self, out: &mut impl Write, state: &State<W>) -> fmt::Result {
         write!(out, "{}", self.board(state))
     }

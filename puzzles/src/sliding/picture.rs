@@ -13,6 +13,7 @@ const ROW_SWATCHES: [usize; 5] = [0, 5, 2, 6, 3];
 pub(super) fn draw(board: &Board, goal: &Board) -> Picture {
     let width = board.width();
     let size = [width, board.height()].map(|cells| cells as f64 * CELL + 2.0 * RIM);
+    let corner = |cell: usize| [cell % width, cell / width].map(|it| RIM + it as f64 * CELL);
     let tray = Piece::new().rect([0.0; 2], size, 14.0, Ink::Surface);
     let tiles = board.tiles().iter().enumerate().filter(|&(_, &tile)| tile != 0);
     let tiles = tiles.map(|(cell, tile)| {
@@ -20,7 +21,9 @@ pub(super) fn draw(board: &Board, goal: &Board) -> Picture {
         Piece::new()
             .rect([2.5; 2], [CELL - 5.0; 2], 8.0, Ink::Swatch(ROW_SWATCHES[home_row]))
             .text([CELL / 2.0; 2], 26.0, Ink::OnSwatch, &tile.to_string())
-            .at([cell % width, cell / width].map(|cells| RIM + cells as f64 * CELL))
+            .at(corner(cell))
     });
-    Picture::new(size, std::iter::once(tray).chain(tiles))
+    // The moves are named by where the blank goes, so it is marked.
+    let blank = Piece::new().circle([CELL / 2.0; 2], 6.0, Ink::Faint).at(corner(board.blank()));
+    Picture::new(size, [tray, blank].into_iter().chain(tiles))
 }

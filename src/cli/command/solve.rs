@@ -118,7 +118,7 @@ impl Solve {
         }
         if let Some(path) = &self.svg {
             let subject = context.subject();
-            file::write(path, &page::solve::picture(instance, &subject, &solved, view.steps.end))?;
+            file::write(path, &page::solve::picture(instance, &subject, &solved, view.steps()))?;
         }
         out.print(|out| match self.format.format {
             Format::Text => self.write_text(out, context, &solved, &view),

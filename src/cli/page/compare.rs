@@ -17,12 +17,13 @@ use crate::compare::{Amount, Comparison};
 use crate::{Objective, Search, StopReason, Strategy};
 
 /// Each column's name, and whether it has bars.
-const COLUMNS: [(&str, bool); 6] = [
+const COLUMNS: [(&str, bool); 7] = [
     ("Length", false),
     ("Cost", false),
     ("States expanded", true),
     ("Peak memory", true),
     ("Median time", true),
+    ("Spread", false),
     ("Ratio", false),
 ];
 
@@ -45,13 +46,14 @@ pub(in crate::cli) struct Findings<'a> {
     pub(in crate::cli) comparison: &'a Comparison<String, Amount>,
 }
 
-impl Findings<'_> {
-    /// The searches of the strategies that searched.
-    fn searches(self) -> impl Iterator<Item = Search> {
-        let ran = self.comparison.trials().iter().filter(|row| row.summary().is_some());
+impl<'a> Findings<'a> {
+    /// The searches of the strategies that searched, and what they found.
+    fn searches(self) -> impl Iterator<Item = (Search, &'a Verdict)> {
+        let rows = self.comparison.trials().iter();
         let searched =
-            ran.filter(|row| !matches!(row.strategy(), Strategy::Auto | Strategy::Direct));
-        searched.map(move |row| self.search.for_trial(row.strategy()))
+            rows.filter(|row| !matches!(row.strategy(), Strategy::Auto | Strategy::Direct));
+        searched
+            .filter_map(move |row| Some((self.search.for_trial(row.strategy()), row.summary()?)))
     }
 
     fn was_interrupted(self) -> bool {
@@ -70,16 +72,20 @@ pub(in crate::cli) fn page(
         search.settings.objective == Objective::Longest && search.settings.strategy != Strategy::Bfs
     };
     let anytime =
-        findings.searches().filter(|search| is_anytime(search) && !findings.was_interrupted());
+        findings.searches().filter(|(search, _)| is_anytime(search) && !findings.was_interrupted());
     let histories: Vec<_> =
-        anytime.filter_map(|search| History::record(instance, &search)).collect();
+        anytime.filter_map(|(search, _)| History::record(instance, &search)).collect();
     let mut looks = Looks::default();
     let (erased, nouns) = (instance.erased(), instance.nouns());
     let panels = replica::copy(&erased, MOST_STATES).map(|(replica, states)| {
         let places = states.iter().map(|state| erased.present.locate(state)).collect();
-        let drawing = Drawing::new(replica.space(), places);
-        let traces = findings.searches().filter_map(|search| replica.trace(&search));
-        traces.map(|trace| Panel::new(&drawing, &trace, nouns, &mut looks)).collect()
+        let drawing = Drawing::new(replica.space(), places, &[]);
+        let panels = findings.searches().filter_map(|(search, row)| {
+            let mut trace = replica.trace(&search)?;
+            trace.follow(row, || replica::solve_original(&erased, &states, &search));
+            Some(Panel::new(&drawing, &trace, nouns, &mut looks))
+        });
+        panels.collect()
     });
     assemble(subject, findings, &histories, panels, looks, nouns)
 }
@@ -94,7 +100,7 @@ fn table(findings: Findings<'_>) -> Table {
     Table::new(&COLUMNS, rows.collect())
 }
 
-fn figures(row: &Row, verdict: &Verdict) -> [Figure; 6] {
+fn figures(row: &Row, verdict: &Verdict) -> [Figure; 7] {
     let bytes = verdict.stats.peak_bytes();
     [
         verdict.length.map(whole),
@@ -102,6 +108,10 @@ fn figures(row: &Row, verdict: &Verdict) -> [Figure; 6] {
         Some(whole(verdict.stats.expanded())),
         Some((bytes as f64, words::bytes(bytes))),
         row.median_time().map(|time| (time.as_secs_f64(), words::time(time))),
+        row.spread().zip(row.median_time()).map(|(spread, median)| {
+            let percent = 100.0 * spread.div_duration_f64(median);
+            (percent, format!("±{percent:.0}%"))
+        }),
         row.ratio().map(|ratio| (ratio, words::ratio(ratio))),
     ]
 }
@@ -152,7 +162,7 @@ fn verdict(Findings { search, comparison }: Findings<'_>, nouns: [&str; 2]) -> S
         return "No strategy proved its answer.".to_owned();
     };
     format!(
-        "{} The fastest to prove it was {fastest}, and {leanest} took least memory. No answer contradicts another.",
+        "{} The answers agree. Of the strategies that proved theirs, {fastest} was the fastest, and {leanest} took least memory.",
         words::capitalised(&found.claim(search.settings.objective, nouns))
     )
 }

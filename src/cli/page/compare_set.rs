@@ -72,7 +72,7 @@ pub(in crate::cli) fn figures(set: &Set, at: usize) -> [Figure; 6] {
 pub(in crate::cli) fn note(set: &Set, at: usize) -> String {
     let trials = set.comparisons().iter().map(|comparison| &comparison.trials()[at]);
     let reasons =
-        trials.filter_map(|it| it.reason().or(it.summary()?.stopped_by.map(words::limit)));
+        trials.filter_map(|it| it.reason().or_else(|| it.summary()?.stopped_by.map(words::limit)));
     let mut counts = indexmap::IndexMap::<&str, usize>::new();
     reasons.for_each(|reason| *counts.entry(reason).or_default() += 1);
     let mut notes = counts.into_iter().take(3).map(|(reason, count)| {
@@ -154,14 +154,23 @@ fn verdict(set: &Set, faults: &[String]) -> String {
             if others.is_empty() { String::new() } else { format!(", and {} more", others.len()) };
         return format!("Fault: {first}{more}.");
     }
-    let order = |it: &&Aggregate| (std::cmp::Reverse(it.proved()), it.mean_time());
-    match set.aggregates().iter().filter(|it| it.proved() > 0).min_by_key(order) {
-        Some(best) => format!(
-            "The answers agree. No strategy proved more than {}, with {} of {}.",
-            best.strategy(),
-            words::number(best.proved()),
-            words::number(set.comparisons().len())
-        ),
-        None => "No strategy proved an answer.".to_owned(),
-    }
+    let most = set.aggregates().iter().map(Aggregate::proved).max().filter(|&most| most > 0);
+    let best = || set.aggregates().iter().filter(|it| Some(it.proved()) == most);
+    let bytes = |it: &Aggregate| it.mean_peak_bytes().unwrap_or(0.0);
+    let leanest = best().min_by(|one, other| bytes(one).total_cmp(&bytes(other)));
+    let Some((fastest, leanest)) = best().min_by_key(|it| it.mean_time()).zip(leanest) else {
+        return "No strategy proved an answer.".to_owned();
+    };
+    let [proved, all] = [fastest.proved(), set.comparisons().len()].map(words::number);
+    let (name, leanest) = (fastest.strategy(), leanest.strategy());
+    let ranking = if best().count() > 1 && fastest.mean_time().is_some() {
+        format!(
+            " Of those that proved as many, {name} was the fastest, and {leanest} took least memory."
+        )
+    } else {
+        String::new()
+    };
+    format!(
+        "The answers agree. No strategy proved more than {name}, with {proved} of {all}.{ranking}"
+    )
 }

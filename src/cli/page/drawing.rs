@@ -4,8 +4,8 @@ use foldhash::HashSet;
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
-use super::layout;
 use super::space::Space;
+use crate::cli::picture::layout::{layout, spans, typical_distance};
 use crate::cli::picture::piece::round;
 use crate::cli::{Ink, Picture, Piece};
 
@@ -13,6 +13,11 @@ use crate::cli::{Ink, Picture, Piece};
 const SIDE: f64 = 600.0;
 /// Past this many, marks on the starts or the goals would only hide the graph.
 const MOST_MARKS: usize = 60;
+/// The most states that are named, and the most columns of a name.
+const MOST_LABELS: usize = 60;
+const LABEL_COLUMNS: usize = 12;
+/// The width of a column of a name.
+const COLUMN: f64 = 8.0;
 
 pub(super) struct Drawing<'a> {
     pub(super) space: &'a Space,
@@ -20,32 +25,44 @@ pub(super) struct Drawing<'a> {
     /// Of a state's dot.
     pub(super) radius: f64,
     size: [f64; 2],
+    /// The name below each state, or none.
+    labels: Vec<String>,
 }
 
 impl<'a> Drawing<'a> {
-    /// `suggested` is the puzzle's place for each state, if it has one for all.
-    pub(super) fn new(space: &'a Space, suggested: Option<Vec<[f64; 2]>>) -> Self {
+    /// `suggested` is the puzzle's place for each state, if it has one for all. The states' `names`
+    /// are shown if they are few.
+    pub(super) fn new(
+        space: &'a Space,
+        suggested: Option<Vec<[f64; 2]>>,
+        names: &[String],
+    ) -> Self {
         let suggested =
             suggested.filter(|places| places.as_flattened().iter().all(|x| x.is_finite()));
-        let places = suggested.unwrap_or_else(|| layout::places(space));
-        let spans = [0, 1].map(|axis| {
-            places.iter().map(|place| place[axis]).minmax().into_option().unwrap_or_default()
-        });
+        // The layout's least gap is 1, and dots that are sized by it never touch.
+        let gap = suggested.as_ref().map_or(1.0, |places| typical_distance(places, 1));
+        let places = suggested.unwrap_or_else(|| layout(space.states(), &space.moves));
+        let spans = spans(&places);
         let extent = spans.map(|(least, most)| most - least);
         let longer = SIDE.min(140.0 * (places.len() as f64).sqrt());
         let scale = longer / extent[0].max(extent[1]).max(f64::MIN_POSITIVE.sqrt());
 
-        // Where states fall in close pairs, dots that may touch are better than specks.
-        let least = 0.13 * longer / (places.len() as f64).sqrt();
-        let radius = round((0.27 * spacing(&places) * scale).max(least).min(10.0));
+        let names = if names.len() <= MOST_LABELS { names } else { &[] };
+        let labels = names.iter().map(|name| shortened(name)).collect_vec();
+        let widest = labels.iter().map(|label| label.width() as f64 * COLUMN).reduce(f64::max);
+        let room = widest.map_or(0.0, |width| (width + COLUMN).max(56.0));
+        let scale = scale.max(room / gap).min(4.0 * scale);
+
+        let radius = round((0.33 * gap * scale).clamp(0.2, 10.0));
         let margin = 3.0 * radius + 10.0;
+        let margins = [margin.max(room / 2.0), margin];
         let fitted = |place: &[f64; 2]| {
             [0, 1].map(|axis| {
-                ((place[axis] - spans[axis].0) * scale * 10.0 + margin * 10.0).round() / 10.0
+                (((place[axis] - spans[axis].0) * scale + margins[axis]) * 10.0).round() / 10.0
             })
         };
-        let size = extent.map(|length| round(length * scale + 2.0 * margin));
-        Self { space, places: places.iter().map(fitted).collect(), radius, size }
+        let size = [0, 1].map(|axis| round(extent[axis] * scale + 2.0 * margins[axis]));
+        Self { space, places: places.iter().map(fitted).collect(), radius, size, labels }
     }
 
     /// The moves, under these pieces, under marks on the starts and the goals.
@@ -77,15 +94,15 @@ impl<'a> Drawing<'a> {
         Piece::new().line(&dots, 2.0 * self.radius * size, ink)
     }
 
-    /// Each state's name below it, if there is room for them all.
-    pub(super) fn labels(&self, names: &[String]) -> Option<Piece> {
-        let fit = names.len() <= 40 && names.iter().all(|name| name.width() <= 10);
+    /// Each state's name below it, if names are shown.
+    pub(super) fn labels(&self) -> Option<Piece> {
         let label = |piece: Piece, ([x, y], name): (&[f64; 2], &String)| {
-            let (y, width) = (y + 2.0 * self.radius + 11.0, 8.0 * name.width() as f64);
+            let (y, width) = (y + 2.0 * self.radius + 11.0, COLUMN * name.width() as f64);
             let backing = piece.rect([x - width / 2.0, y - 7.0], [width, 14.0], 4.0, Ink::Paper);
             backing.text([*x, y], 13.0, Ink::Text, name)
         };
-        fit.then(|| self.places.iter().zip(names).fold(Piece::new(), label))
+        let all = self.places.iter().zip(&self.labels).fold(Piece::new(), label);
+        (!self.labels.is_empty()).then_some(all)
     }
 
     /// A line for each pair of neighbours, with an arrow if it goes only one way.
@@ -120,13 +137,18 @@ impl<'a> Drawing<'a> {
     }
 }
 
-/// The median distance from a place to its nearest neighbour.
-fn spacing(places: &[[f64; 2]]) -> f64 {
-    let nearest = places.iter().map(|[x, y]| {
-        let squares = places.iter().map(|[u, v]| (x - u).powi(2) + (y - v).powi(2));
-        squares.filter(|&square| square > 0.0).fold(f64::INFINITY, f64::min).sqrt()
-    });
-    // Distances are not negative, so they order as their bits do.
-    let median = nearest.map(f64::to_bits).sorted_unstable().nth(places.len() / 2);
-    median.map_or(f64::INFINITY, f64::from_bits)
+pub(super) fn is_short(name: &str) -> bool {
+    name.width() <= LABEL_COLUMNS
+}
+
+/// A long name loses its middle, since names often differ only at one end.
+fn shortened(name: &str) -> String {
+    if is_short(name) {
+        return name.to_owned();
+    }
+    let fits = |part: &&str, columns| part.width() <= columns;
+    let cuts = || name.char_indices().map(|(at, _)| name.split_at(at));
+    let head = cuts().map(|cut| cut.0).take_while(|head| fits(head, LABEL_COLUMNS - 5)).last();
+    let tail = cuts().map(|cut| cut.1).find(|tail| fits(tail, 4));
+    format!("{}…{}", head.unwrap_or_default(), tail.unwrap_or_default())
 }

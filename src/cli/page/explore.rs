@@ -5,7 +5,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::animation::{Animation, Looks};
-use super::drawing::Drawing;
+use super::drawing::{Drawing, is_short};
 use super::frame::{DOM, Page, STAGE, Subject, TRANSPORT, ZOOM, embed, render};
 use super::replica::{self, Searchable};
 use super::space::Direction;
@@ -39,6 +39,8 @@ pub(in crate::cli) struct Explorer {
     drawn: u64,
     radius: f64,
     places: Vec<[f64; 2]>,
+    /// The states that each can reach in one move.
+    successors: Vec<Vec<usize>>,
     labels: Vec<String>,
     depths: Vec<Option<u16>>,
     walks: Vec<MarkedPath>,
@@ -57,6 +59,8 @@ struct MarkedPath {
     objective: Objective,
     name: String,
     states: Vec<usize>,
+    #[serde(skip)]
+    cost: Amount,
 }
 
 impl Explorer {
@@ -66,30 +70,35 @@ impl Explorer {
         let erased = is_small.then(|| instance.erased())?;
         let (replica, states) = replica::copy(&erased, MOST_STATES)?;
         let places = states.iter().map(|state| erased.present.locate(state)).collect();
-        let labels = states.iter().map(|state| words::brief(erased.state_text(state))).collect();
+        let labels =
+            states.iter().map(|state| words::brief(erased.state_text(state))).collect_vec();
         let frames = &mut states.iter().map(|state| erased.draw(state));
-        let mut explorer = Self::new(&*replica, places, labels, frames, instance.nouns());
-        explorer.needs_labels |= erased.present.picture(&states[0]).is_some();
+        let has_pictures = erased.present.picture(&states[0]).is_some();
+        // A state that has a picture is better known by that than by a part of its text.
+        let is_named = !has_pictures || labels.iter().all(|label| is_short(label));
+        let drawing = Drawing::new(replica.space(), places, if is_named { &labels } else { &[] });
+        let mut explorer = Self::new(&*replica, drawing, labels, frames, instance.nouns());
+        explorer.needs_labels |= has_pictures;
         Some(explorer)
     }
 
     fn new(
         replica: &dyn Searchable,
-        places: Option<Vec<[f64; 2]>>,
+        drawing: Drawing<'_>,
         labels: Vec<String>,
         frames: &mut dyn Iterator<Item = Picture>,
         nouns: [&str; 2],
     ) -> Self {
-        let space = replica.space();
-        let drawing = Drawing::new(space, places);
-        let [shortest, longest] = [Objective::Shortest, Objective::Longest]
-            .map(|objective| MarkedPath::best(replica, objective, nouns));
+        let [shortest, longest] = MarkedPath::extremes(replica, nouns);
         let lines = [(&shortest, 1.7, Ink::Highlight), (&longest, 0.5, Ink::Accent)];
         let paths = lines.into_iter().filter_map(|(walk, width, ink)| {
             Some(drawing.path(&walk.as_ref()?.states, width, ink))
         });
-        let picture = drawing
-            .picture(paths.chain([drawing.dots(0.55, Ink::Text)]).chain(drawing.labels(&labels)));
+        let picture =
+            drawing.picture(paths.chain([drawing.dots(0.55, Ink::Text)]).chain(drawing.labels()));
+        let space = replica.space();
+        let successors =
+            |state| space.neighbours(state, Direction::Forward).map(|(_, next)| next).collect();
         let mut looks = Looks::default();
         let (states, drawn) = Animation::of_frames(frames, &mut looks);
         Self {
@@ -99,8 +108,9 @@ impl Explorer {
             needs_labels: drawn < labels.len() as u64,
             radius: drawing.radius,
             places: drawing.places,
+            successors: (0..space.states()).map(successors).collect(),
             labels,
-            depths: space.depths(&space.starts, &[Direction::Forward]),
+            depths: space.depths(),
             walks: shortest.into_iter().chain(longest).collect(),
             picture,
             looks,
@@ -119,19 +129,31 @@ impl Explorer {
 }
 
 impl MarkedPath {
+    /// A shortest and a longest solution or, where no solution costs anything, just one.
+    fn extremes(replica: &dyn Searchable, nouns: [&str; 2]) -> [Option<Self>; 2] {
+        let best = |objective| Self::best(replica, objective, nouns);
+        match [Objective::Shortest, Objective::Longest].map(best) {
+            [Some(any), Some(Self { cost: Amount::Whole(0), .. })] => {
+                let name = format!("a solution, {}", words::counted(any.states.len() - 1, nouns));
+                [Some(Self { name, ..any }), None]
+            }
+            both => both,
+        }
+    }
+
     /// `None` if there is no solution, or it has no moves to mark.
     fn best(replica: &dyn Searchable, objective: Objective, nouns: [&str; 2]) -> Option<Self> {
         let trace = replica.trace(&Search::new().objective(objective))?;
         let (length, cost) =
             trace.verdict.length.filter(|&length| length > 0).zip(trace.verdict.cost)?;
         let proof = if trace.verdict.status == Status::Optimal { "" } else { " found" };
-        let cost = if cost == Amount::Whole(length) {
+        let price = if cost == Amount::Whole(length) {
             String::new()
         } else {
             format!(", cost {}", words::amount(cost))
         };
-        let name = format!("{objective} solution{proof}, {}{cost}", words::counted(length, nouns));
-        Some(Self { objective, name, states: trace.path })
+        let name = format!("{objective} solution{proof}, {}{price}", words::counted(length, nouns));
+        Some(Self { objective, name, states: trace.path, cost })
     }
 }
 

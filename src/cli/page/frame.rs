@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::animation::Looks;
 use crate::cli::picture::ink;
-use crate::cli::words::{capitalised, collect};
+use crate::cli::words::{brief, capitalised, collect};
 
 const STYLES: [&str; 3] = [
     include_str!("styles/page.css"),
@@ -21,8 +21,19 @@ pub(super) const ZOOM: &str = include_str!("scripts/zoom.js");
 
 /// What a page is about.
 pub(in crate::cli) struct Subject {
-    pub(in crate::cli) puzzle: &'static str,
-    pub(in crate::cli) title: String,
+    pub(super) puzzle: &'static str,
+    pub(super) title: String,
+    /// Such as how a file was read.
+    pub(super) notes: Vec<String>,
+}
+
+impl Subject {
+    /// The first line of the description is the title, and the others are notes.
+    pub(in crate::cli) fn new(puzzle: &'static str, description: &str) -> Self {
+        let mut lines = description.lines().map(str::to_owned);
+        let title = lines.next().map_or_else(|| puzzle.to_owned(), brief);
+        Self { puzzle, title, notes: lines.collect() }
+    }
 }
 
 /// The frame around every page's body.

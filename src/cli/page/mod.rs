@@ -11,7 +11,6 @@ mod curves;
 mod drawing;
 pub(super) mod explore;
 mod frame;
-mod layout;
 mod panel;
 mod replica;
 mod results;

@@ -7,6 +7,7 @@ use super::drawing::Drawing;
 use super::replica::Trace;
 use super::space::Direction;
 use crate::cli::{Ink, Piece, words};
+use crate::compare::Amount;
 use crate::{Status, Strategy};
 
 /// One strategy's search, animated. See `scripts/panels.js`.
@@ -41,11 +42,17 @@ impl Panel {
         }
         pieces.push(drawing.path(&trace.path, 0.9, Ink::Text).during(expansions..));
 
-        let found = match (verdict.length, verdict.stopped_by) {
-            (Some(length), _) => format!("{}, {}", words::counted(length, nouns), verdict.status),
+        let found = match (verdict.length.zip(verdict.cost), verdict.stopped_by) {
+            (Some((length, Amount::Whole(0))), _) => {
+                format!("{}, {}", words::counted(length, nouns), verdict.status)
+            }
+            (Some((length, cost)), _) => {
+                format!("{}, {}", words::priced(length, cost, nouns), verdict.status)
+            }
             (None, Some(reason)) => words::limit(reason).to_owned(),
             (None, None) => Status::Unsolvable.to_string(),
         };
+        let found = found + if trace.differs { "; the timed run ended otherwise" } else { "" };
         let ending = match verdict.stats.expanded() - expansions {
             0 => found,
             unseen => format!("after {} more: {found}", words::number(unseen)),

@@ -5,6 +5,7 @@
 use std::sync::Mutex;
 use std::time::Duration;
 
+use foldhash::HashMap;
 use petgraph::graph::NodeIndex;
 use petgraph::visit::EdgeRef;
 
@@ -30,11 +31,29 @@ pub(super) struct Trace {
     pub(super) expansions: Vec<(usize, Direction)>,
     /// The states of the solution, if there is one.
     pub(super) path: Vec<usize>,
+    /// Whether the solution differs from the one that a comparison reports.
+    pub(super) differs: bool,
 }
 
 impl Trace {
     /// The most expansions that are kept.
     pub(super) const LONGEST: usize = 3000;
+
+    /// Makes the solution that of a comparison's row. A replica may break ties in another way than
+    /// its original, and a strategy that proves nothing then ends with another cost.
+    pub(super) fn follow(&mut self, row: &Verdict, again: impl FnOnce() -> Option<Self>) {
+        let agrees = |it: &Self| (it.verdict.length, it.verdict.cost) == (row.length, row.cost);
+        if agrees(self) {
+            return;
+        }
+        match again().filter(agrees) {
+            Some(Self { mut verdict, path, .. }) => {
+                verdict.stats = self.verdict.stats;
+                (self.verdict, self.path) = (verdict, path);
+            }
+            None => self.differs = true,
+        }
+    }
 }
 
 /// A [`Replica`], whatever its type of cost.
@@ -53,6 +72,34 @@ pub(super) fn copy<'a>(
         let (replica, states) = Replica::of(problem, most_states)?;
         Some((Box::new(replica), states))
     })
+}
+
+/// Searches the problem that these states were copied from. The trace has no expansions.
+pub(super) fn solve_original<'a>(
+    erased: &Erased<'a>,
+    states: &[DynState<'a>],
+    search: &Search,
+) -> Option<Trace> {
+    let (verdict, solution) = erased.solve(&brief(search)).ok()?;
+    let numbers: HashMap<_, _> = states.iter().zip(0..).collect();
+    let mut path = Vec::new();
+    if let Some(solution) = solution {
+        let mut state = solution.start().clone();
+        path.push(*numbers.get(&state)?);
+        for action in solution.actions() {
+            with_problem!(&erased.problem, it => moves::play(it, &mut state, &action).map(drop))?;
+            path.push(*numbers.get(&state)?);
+        }
+    }
+    Some(Trace { verdict, expansions: Vec::new(), path, differs: false })
+}
+
+/// The same search, for no longer than a page may take.
+fn brief(search: &Search) -> Search {
+    match search.settings.time_limit {
+        TimeLimit::After(limit) if limit < TIME => search.clone(),
+        _ => search.clone().time_limit(TIME),
+    }
 }
 
 struct Replica<C> {
@@ -111,10 +158,7 @@ impl<C: Cost> Searchable for Replica<C> {
     }
 
     fn trace(&self, search: &Search) -> Option<Trace> {
-        let mut search = search.clone().threads(1).store(Store::Auto);
-        if !matches!(search.settings.time_limit, TimeLimit::After(limit) if limit < TIME) {
-            search = search.time_limit(TIME);
-        }
+        let search = brief(search).threads(1).store(Store::Auto);
         // Through boxes, so that the engines are not compiled again for this type.
         let (boxed, codec) = DynProblem::<C>::opaque(self);
         let outcome = search.solve(&boxed);
@@ -127,7 +171,7 @@ impl<C: Cost> Searchable for Replica<C> {
             std::iter::once(*codec.state(solution.start())).chain(later).collect()
         });
         let verdict = Summary::of(&outcome).erase(|start| codec.state(start).to_string());
-        Some(Trace { verdict, expansions, path: path.unwrap_or_default() })
+        Some(Trace { verdict, expansions, path: path.unwrap_or_default(), differs: false })
     }
 }
 

@@ -8,10 +8,12 @@ use serde::Serialize;
 use super::animation::{Animation, Looks};
 use super::frame::{DOM, Page, STAGE, Subject, TRANSPORT, ZOOM, embed, render};
 use super::svg;
-use crate::Objective;
+use crate::cli::erased::{Erased, with_problem};
 use crate::cli::instance::{Instance, Solved};
 use crate::cli::picture::trail::{MOST_STEPS, stride};
 use crate::cli::{Picture, words};
+use crate::compare::Amount;
+use crate::{Objective, SearchProblem};
 
 #[derive(Template)]
 #[template(path = "solve.html", config = "src/cli/page/askama.toml")]
@@ -19,6 +21,7 @@ struct Body {
     aside: Option<String>,
     notes: Vec<String>,
     actions: Vec<String>,
+    has_steps: bool,
 }
 
 /// See `scripts/solve.js`.
@@ -31,6 +34,7 @@ struct Player {
     steps: u64,
     stride: u64,
     opens_at_end: bool,
+    action_caption: &'static str,
 }
 
 /// What there is to show of a solution.
@@ -44,17 +48,15 @@ struct Shown<'a> {
 }
 
 impl<'a> Shown<'a> {
-    /// With no solution, the start is shown.
+    /// With no solution, the instance or its start is shown.
     fn new(instance: &dyn Instance, solved: &'a Solved<'_>, steps: Range<u64>) -> Self {
         let Some(solution) = &solved.solution else {
             let erased = instance.erased();
-            let frames =
-                Box::new(erased.first_start().map(|start| erased.draw(&start)).into_iter());
             return Self {
                 length: 0,
                 steps,
-                whole: None,
-                frames,
+                whole: erased.present.instance_picture(),
+                frames: Box::new(erased.first_start().map(|it| erased.draw(&it)).into_iter()),
                 actions: Box::new(std::iter::empty()),
             };
         };
@@ -68,15 +70,15 @@ impl<'a> Shown<'a> {
     }
 }
 
-/// The SVG file of a solution after `step` actions.
+/// The SVG file of a solution after the last of these steps.
 pub(in crate::cli) fn picture(
     instance: &dyn Instance,
     subject: &Subject,
     solved: &Solved<'_>,
-    step: u64,
+    steps: Range<u64>,
 ) -> String {
-    let whole =
-        solved.solution.as_ref().and_then(|solution| solution.picture(0..solution.length()));
+    let step = steps.end;
+    let whole = Shown::new(instance, solved, steps).whole;
     let frame = || Shown::new(instance, solved, step..step).frames.next();
     let picture = whole.or_else(frame).unwrap_or_else(|| Picture::of_text(""));
     svg::file(&subject.title, &picture, step)
@@ -91,14 +93,19 @@ pub(in crate::cli) fn page(
 ) -> String {
     let (verdict, mut looks) = (&solved.verdict, Looks::default());
     let claim = verdict.claim(objective, instance.nouns());
-    let (body, player) = animate(Shown::new(instance, solved, steps), &mut looks);
+    let (body, player) =
+        animate(Shown::new(instance, solved, steps), &instance.erased(), &mut looks);
     let bound = verdict.bound.filter(|_| objective != Objective::Any);
+    let is_plain = |&cost: &Amount| {
+        [Some(0), verdict.length].map(|it| it.map(Amount::Whole)).contains(&Some(cost))
+    };
+    let cost = verdict.cost.filter(|cost| objective != Objective::Any || !is_plain(cost));
     let stop = verdict.stopped_by.map(words::stop).unwrap_or_default();
     let stats = verdict.stats;
     let searched = |figure: String| Some(figure).filter(|_| stats.expanded() > 0);
     let facts = [
         ("Strategy", Some(verdict.strategy.to_string())),
-        ("Cost", verdict.cost.map(words::amount)),
+        ("Cost", cost.map(words::amount)),
         ("Proven bound", bound.map(words::amount)),
         ("States expanded", searched(words::number(stats.expanded()))),
         ("States generated", searched(words::number(stats.generated()))),
@@ -117,7 +124,7 @@ pub(in crate::cli) fn page(
     })
 }
 
-fn animate(shown: Shown<'_>, looks: &mut Looks) -> (Body, Player) {
+fn animate(shown: Shown<'_>, erased: &Erased<'_>, looks: &mut Looks) -> (Body, Player) {
     let Shown { length, steps: Range { start: first, end }, whole, frames, actions } = shown;
     let whole = whole.filter(Animation::has_room_for);
     let (animation, steps) = if let Some(picture) = &whole {
@@ -145,7 +152,9 @@ fn animate(shown: Shown<'_>, looks: &mut Looks) -> (Body, Player) {
         aside: aside.map(|(heading, _)| heading.clone()),
         notes,
         actions: actions.take(listed).map(words::brief).collect(),
+        has_steps: steps > 0,
     };
+    // Where the steps build the answer, as a constraint problem's choices do, it is shown first.
     let player = Player {
         animation,
         aside: aside.map(|(_, picture)| Animation::of_timed(picture, first, looks)),
@@ -153,7 +162,8 @@ fn animate(shown: Shown<'_>, looks: &mut Looks) -> (Body, Player) {
         length: length.to_string(),
         steps,
         stride,
-        opens_at_end: whole.is_some(),
+        opens_at_end: whole.is_some() || with_problem!(&erased.problem, it => it.is_tree()),
+        action_caption: erased.present.action_caption(),
     };
     (body, player)
 }

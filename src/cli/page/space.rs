@@ -47,13 +47,13 @@ impl Space {
         links.map(move |&step| (step, self.moves[step][1 - direction as usize]))
     }
 
-    /// The fewest moves from some states to each state, where there is a path.
-    pub(super) fn depths(&self, sources: &[usize], directions: &[Direction]) -> Vec<Option<u16>> {
-        let (mut depths, mut layer) = (vec![None; self.states()], sources.to_vec());
+    /// The fewest moves from a start to each state, where there is a path.
+    pub(super) fn depths(&self) -> Vec<Option<u16>> {
+        let (mut depths, mut layer) = (vec![None; self.states()], self.starts.clone());
         for depth in 0..u16::MAX {
             layer.retain(|&state| *depths[state].get_or_insert(depth) == depth);
-            let around = layer.into_iter().sorted_unstable().dedup().cartesian_product(directions);
-            let next = around.flat_map(|(state, &direction)| self.neighbours(state, direction));
+            let around = layer.into_iter().sorted_unstable().dedup();
+            let next = around.flat_map(|state| self.neighbours(state, Direction::Forward));
             layer = next.map(|(_, state)| state).filter(|&state| depths[state].is_none()).collect();
             if layer.is_empty() {
                 break;

@@ -44,9 +44,18 @@ pub(super) fn file(title: &str, picture: &Picture, step: u64) -> String {
         (width, height) = (left + aside.size[0] - MARGIN, height.max(aside.size[1] + LINE));
     }
     if let Some(note) = &picture.note {
-        width = width.max(note.chars().count() as f64 * 7.5);
-        place(&label(note, width / 2.0), [MARGIN, MARGIN + height]);
-        height += LINE;
+        // A picture that opens scaled down has larger text, and a narrow one a line a sentence.
+        let zoom = (width.max(height) / WIDEST).max(1.0);
+        let length = |text: &str| text.chars().count() as f64 * 7.5 * zoom;
+        let is_long = length(note) > width;
+        let lines = if is_long { note.split_inclusive(". ").collect() } else { vec![&note[..]] };
+        width = lines.iter().map(|line| length(line)).fold(width, f64::max);
+        for line in lines {
+            let centre = [width / 2.0, LINE * zoom / 2.0];
+            let text = Piece::new().text(centre, 14.0 * zoom, Ink::Muted, line.trim_end());
+            place(&[text], [MARGIN, MARGIN + height]);
+            height += LINE * zoom;
+        }
     }
 
     let size = [width, height].map(|length| round(length + 2.0 * MARGIN));

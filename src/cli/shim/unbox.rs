@@ -100,6 +100,14 @@ impl<'p, P: Present> DynPresent<'p> for Unboxer<'p, P> {
         self.problem.picture(self.codec.state(state))
     }
 
+    fn instance_picture(&self) -> Option<Picture> {
+        self.problem.instance_picture()
+    }
+
+    fn action_caption(&self) -> &'static str {
+        P::ACTION_CAPTION
+    }
+
     fn locate(&self, state: &DynState<'p>) -> Option<[f64; 2]> {
         self.problem.locate(self.codec.state(state))
     }

@@ -1,6 +1,7 @@
 //! Pictures of a maze.
 
 use std::fmt::Write;
+use std::ops::Range;
 
 use itertools::Itertools;
 use statewalk::cli::{Ink, Picture, Piece};
@@ -14,12 +15,19 @@ const MOST_CELLS: usize = 300 * 300;
 /// In a larger one, digits and slopes would be too small to read.
 const MOST_SYMBOLS: usize = 150 * 150;
 const MOST_MARKS: usize = 100;
+/// The most steps that a page plays one by one.
+const MOST_PLAYED: usize = 5000;
 const RIM: f64 = 4.0;
 
 /// The middle of a node's cell.
 pub(in crate::graph) fn locate(maze: &Grid, node: u32) -> [f64; 2] {
     let [row, column] = maze.cell(node);
     [column, row].map(|cells| (cells * CELL + CELL / 2) as f64 + RIM)
+}
+
+/// The maze, with its starts and goals.
+pub(in crate::graph) fn ends(maze: &Grid, ends: [&[u32]; 2]) -> Picture {
+    draw(maze, marks(maze, ends, Ink::Highlight).into_iter())
 }
 
 /// The maze, with its starts and goals, and a ring round one node.
@@ -29,19 +37,29 @@ pub(in crate::graph) fn place(maze: &Grid, ends: [&[u32]; 2], node: u32) -> Pict
     draw(maze, std::iter::once(dot).chain(marks(maze, ends, Ink::Highlight)))
 }
 
-/// The maze with the starts and goals that it marks, and a path that grows through it.
+/// The maze with the starts and goals that it marks, and a path that grows through it, for a page
+/// that plays the `shown` steps.
 pub(in crate::graph) fn path(
     maze: &Grid,
     ends: [&[u32]; 2],
     start: u32,
     steps: &[Step],
+    shown: Range<usize>,
 ) -> Picture {
     let nodes = std::iter::once(start).chain(steps.iter().map(|step| step.target));
     let points = nodes.map(|node| locate(maze, node)).collect_vec();
     let last = steps.last().map_or(start, |step| step.target);
-    let trail = Piece::trail(&points, pen(maze), Ink::Accent).into_iter();
+    let line = |points| Piece::trail(points, pen(maze), Ink::Accent).into_iter();
+    // However long the path, a short stretch of it grows a step at a time.
+    let trail = if shown.len() <= MOST_PLAYED {
+        let before = line(&points[..=shown.start]).map(|part| part.during(..));
+        let stretch = (shown.start as u64 + 1..).zip(line(&points[shown.start..=shown.end]));
+        before.chain(stretch.map(|(step, part)| part.during(step..))).collect_vec()
+    } else {
+        line(&points).collect_vec()
+    };
     let used = marks(maze, [&[start], &[last]], Ink::Highlight);
-    draw(maze, trail.chain(marks(maze, ends, Ink::Muted)).chain(used))
+    draw(maze, trail.into_iter().chain(marks(maze, ends, Ink::Muted)).chain(used))
 }
 
 /// A start that is also a goal shows as a start.

@@ -1,6 +1,7 @@
 //! Pictures of a graph and a path through it.
 
-mod layout;
 pub(super) mod maze;
 pub(super) mod network;
+mod region;
 pub(super) mod text;
+mod total;

@@ -1,117 +1,105 @@
-//! A picture of a path through a graph, with the part of the graph that lies round it.
+//! Pictures of a graph that is not a grid: all of it, or the part that lies round a path.
 
-use indexmap::IndexSet;
-use statewalk::cli::{Ink, Picture, Piece};
+use std::ops::Range;
 
-use super::layout::{self, offset};
+use itertools::Itertools;
+use statewalk::cli::{Ink, Picture, Piece, layout};
+use unicode_width::UnicodeWidthStr;
+
+use super::region::{Edge, Region};
+use super::total::Total;
 use crate::graph::model::{Model, Step};
 
-/// Nodes near the path are added until there are this many in all.
-const MOST_NODES: usize = 60;
-/// A longer path is drawn alone, in rows.
-const MOST_LAID_OUT: usize = 40;
+/// A path of more steps is drawn alone, in rows.
+const MOST_LAID_OUT: usize = 120;
 const MOST_STEPS: usize = 1000;
 /// The edges beside the path: how many are drawn, and how many may be if they are to show weights.
-const MOST_EDGES: usize = 400;
+const MOST_EDGES: usize = 1000;
 const MOST_WEIGHTS: usize = 60;
+/// How many starts, and how many goals, are shown of a large graph that has no path.
+const MOST_ENDS: usize = 10;
 
-/// The length of an edge, and the radius of a node.
-const UNIT: f64 = 130.0;
+/// The least distance between two nodes, and the radius of one.
+const UNIT: f64 = 90.0;
 const RADIUS: f64 = 11.0;
-const MARGIN: f64 = 70.0;
-const LONGEST_NAME: usize = 14;
+const MARGIN: f64 = 52.0;
+const LONGEST_NAME: usize = 12;
 
 type Point = [f64; 2];
-type Nodes = IndexSet<u32, foldhash::fast::RandomState>;
 
-/// The path grows a step at a time, and each node on it shows the cost so far.
-pub(in crate::graph) fn path(model: &Model, start: u32, all_steps: &[Step]) -> Picture {
-    let steps = &all_steps[..all_steps.len().min(MOST_STEPS)];
-    let mut nodes: Nodes = [start].into_iter().chain(steps.iter().map(|it| it.target)).collect();
-    let (on_path, is_in_rows) = (nodes.len(), nodes.len() > MOST_LAID_OUT);
-    let edges = if is_in_rows { Vec::new() } else { surroundings(model, &mut nodes) };
-    let places = if is_in_rows {
-        in_rows(on_path)
-    } else {
-        let along = (1..on_path).map(|node| [node - 1, node]);
-        let ends: Vec<_> = edges.iter().map(|&(ends, _)| ends).chain(along).collect();
-        layout::places(nodes.len(), &ends, on_path)
-    };
-    let (places, size) = framed(&places);
-    let weight = |step| amount(model, &[step]);
+/// The width of an edge, its colour and that of its weight.
+type Style = (f64, Ink, Ink);
+const PLAIN: Style = (1.5, Ink::Faint, Ink::Muted);
+const TAKEN: Style = (4.0, Ink::Accent, Ink::Text);
 
-    let mut pieces = Vec::new();
-    let is_on_path = |[from, to]: [usize; 2]| {
-        to < on_path
-            && (from + 1 == to || !model.report.directed && to + 1 == from && from < on_path)
-    };
-    let beside: Vec<_> = edges.iter().filter(|&&(ends, _)| !is_on_path(ends)).collect();
-    for &&(ends, step) in beside.iter().take(MOST_EDGES) {
-        let label = weight(step).filter(|_| beside.len() <= MOST_WEIGHTS);
-        let ends = ends.map(|node| places[node]);
-        pieces.push(edge(ends, model.report.directed, label, (1.5, Ink::Faint, Ink::Muted)));
-    }
-    for ((taken, &step), ends) in (1..).zip(steps).zip(places[..on_path].windows(2)) {
-        let ends = [ends[0], ends[1]];
-        let ahead = edge(ends, model.report.directed, weight(step), (1.5, Ink::Faint, Ink::Muted));
-        let behind = edge(ends, true, weight(step), (4.0, Ink::Accent, Ink::Text));
-        pieces.extend([ahead.during(..taken), behind.during(taken..)]);
-    }
-    for (index, (&node, &place)) in nodes.iter().zip(&places).enumerate() {
-        let (dot, name) = (Piece::new().circle([0.0; 2], RADIUS, Ink::Muted), name(model, node));
-        pieces.push(dot.text([0.0, 2.0 * RADIUS], 14.0, Ink::Text, &name).at(place));
-        if index < on_path {
-            let total = amount(model, &steps[..index]).unwrap_or_else(|| index.to_string());
-            let (ink, label) =
-                if index == 0 { (Ink::Highlight, "start".into()) } else { (Ink::Accent, total) };
-            let dot = Piece::new().circle([0.0; 2], RADIUS + 1.0, ink);
-            let dot = dot.text([0.0, -2.0 * RADIUS], 14.0, ink, &label);
-            pieces.push(dot.at(place).during(index as u64..));
-        }
-    }
-    let shown = match (steps.len() < all_steps.len(), nodes.len() < model.report.nodes) {
-        (true, _) => format!("The first {MOST_STEPS} steps. "),
-        (false, true) => format!("{} of the graph's {} nodes. ", nodes.len(), model.report.nodes),
-        (false, false) => String::new(),
-    };
-    Picture::new(size, pieces).note(shown + "Above each node of the path is the cost so far.")
+/// The graph round its starts and goals, which are marked.
+pub(in crate::graph) fn ends(model: &Model, ends: [&[u32]; 2]) -> Picture {
+    let chosen = ends.iter().flat_map(|nodes| nodes.iter().copied().take(MOST_ENDS));
+    let region = Region::around(model, chosen);
+    let drawing = Drawing::new(model, &region, laid_out(&region));
+    let mut pieces = drawing.edges(&region.edges);
+    pieces.extend(drawing.nodes(ends, Ink::Highlight));
+    drawing.picture(pieces, region.edges.len(), Vec::new())
 }
 
-/// Adds the nodes that are nearest to the path, and gives one edge for each pair that has any, by
-/// the places of its ends in `nodes`.
-fn surroundings(model: &Model, nodes: &mut Nodes) -> Vec<([usize; 2], Step)> {
-    let graph = &model.graph;
-    let mut next = 0;
-    loop {
-        while let Some(&node) = nodes.get_index(next) {
-            for step in graph.steps(node) {
-                if nodes.len() < MOST_NODES {
-                    nodes.insert(step.target);
-                }
-            }
-            next += 1;
-        }
-        // A small directed graph also shows the nodes that only lead into that part.
-        let leads_in = |node: &u32| {
-            !nodes.contains(node) && graph.steps(*node).iter().any(|it| nodes.contains(&it.target))
-        };
-        let small = if model.report.nodes <= MOST_NODES { model.report.nodes } else { 0 };
-        let Some(node) = graph.nodes().take(small).find(leads_in) else { break };
-        nodes.insert(node);
+/// The `shown` steps of a path, which grows a step at a time. Each of its nodes has the cost so far.
+pub(in crate::graph) fn path(
+    model: &Model,
+    ends: [&[u32]; 2],
+    start: u32,
+    all_steps: &[Step],
+    shown: Range<usize>,
+) -> Picture {
+    let (before, wanted) = (&all_steps[..shown.start], &all_steps[shown]);
+    let steps = &wanted[..wanted.len().min(MOST_STEPS)];
+    let first = before.last().map_or(start, |step| step.target);
+    let route = std::iter::once(first).chain(steps.iter().map(|step| step.target)).collect_vec();
+    let (region, places) = if steps.len() <= MOST_LAID_OUT {
+        let region = Region::around(model, route.iter().copied());
+        let places = laid_out(&region);
+        (region, places)
+    } else {
+        (Region::only(route.iter().copied()), in_rows(route.len()))
+    };
+    let drawing = Drawing::new(model, &region, places);
+
+    let route = route.iter().filter_map(|node| region.nodes.get_index_of(node)).collect_vec();
+    let along = route.iter().zip(&route[1..]).map(|(&from, &to)| [from, to]).collect_vec();
+    let is_beside = |&([from, to], _): &Edge| {
+        !along.contains(&[from, to]) && (model.report.directed || !along.contains(&[to, from]))
+    };
+    let beside = region.edges.iter().copied().filter(is_beside).collect_vec();
+    let mut pieces = drawing.edges(&beside);
+    let skipped = before.len() as u64;
+    for (taken, edge) in (skipped + 1..).zip(along.iter().copied().zip(steps.iter().copied())) {
+        pieces.push(drawing.edge(edge, model.report.directed, true, PLAIN).during(..taken));
+        pieces.push(drawing.edge(edge, true, true, TAKEN).during(taken..));
     }
-    let mut edges: Vec<([usize; 2], Step)> = Vec::new();
-    for (from, &node) in nodes.iter().enumerate() {
-        let mut least: [Option<Step>; MOST_NODES] = [None; MOST_NODES];
-        for step in graph.steps(node) {
-            let Some(to) = nodes.get_index_of(&step.target) else { continue };
-            let is_lighter = least[to].is_none_or(|it| graph.weight(step) < graph.weight(it));
-            if is_lighter && (from < to || model.report.directed && from != to) {
-                least[to] = Some(step);
-            }
-        }
-        edges.extend(least.iter().enumerate().filter_map(|(to, &step)| Some(([from, to], step?))));
+    pieces.extend(drawing.nodes(ends, Ink::Muted));
+
+    let mut total = before.iter().fold(Total::new(model), |total, &step| total.plus(model, step));
+    for (index, &node) in route.iter().enumerate() {
+        let taken = skipped + index as u64;
+        let (ink, label) =
+            if taken == 0 { (Ink::Highlight, "start".into()) } else { (Ink::Accent, total.text()) };
+        let dot = Piece::new().circle([0.0; 2], RADIUS + 0.5, ink);
+        let dot = backed_text(dot, [0.0, -2.0 * RADIUS], [Ink::Paper, ink], &label);
+        pieces
+            .push(lettered(dot, region.nodes[node], ends).at(drawing.places[node]).during(taken..));
+        total = steps.get(index).map_or(total, |&step| total.plus(model, step));
     }
-    edges
+
+    let mut notes = vec!["Above each node of the path is the cost so far.".to_owned()];
+    if steps.len() < wanted.len() {
+        notes.push(format!("Only {MOST_STEPS} steps are drawn; --steps FROM..TO picks others."));
+    } else if steps.len() > MOST_LAID_OUT {
+        notes.push(format!("--steps FROM..TO draws the graph round up to {MOST_LAID_OUT} steps."));
+    }
+    drawing.picture(pieces, beside.len(), notes)
+}
+
+fn laid_out(region: &Region) -> Vec<Point> {
+    layout(region.nodes.len(), &region.edges.iter().map(|&(ends, _)| ends).collect_vec())
 }
 
 /// Rows that run right and left in turn.
@@ -119,65 +107,102 @@ fn in_rows(nodes: usize) -> Vec<Point> {
     let width = (2 * nodes).isqrt();
     let place = |node: usize| {
         let (row, along) = (node / width, node % width);
-        [if row % 2 == 0 { along } else { width - 1 - along }, row].map(|it| it as f64)
+        [if row % 2 == 0 { along } else { width - 1 - along }, row].map(|it| 1.2 * it as f64)
     };
     (0..nodes).map(place).collect()
 }
 
-/// The places in the picture's units, and its size.
-fn framed(places: &[Point]) -> (Vec<Point>, Point) {
-    let extreme = |pick: fn(f64, f64) -> f64| {
-        places.iter().fold(places[0], |all, it| [pick(all[0], it[0]), pick(all[1], it[1])])
-    };
-    let (least, most) = (extreme(f64::min), extreme(f64::max));
-    let scaled = |it: &Point| [0, 1].map(|axis| (it[axis] - least[axis]) * UNIT + MARGIN);
-    (places.iter().map(scaled).collect(), scaled(&most).map(|length| length + MARGIN))
+struct Drawing<'a> {
+    model: &'a Model,
+    region: &'a Region,
+    /// In the picture's units.
+    places: Vec<Point>,
 }
 
-/// A line between two nodes' rims. The label lies to its left, so opposite edges keep theirs apart.
-fn edge(
-    [from, to]: [Point; 2],
-    has_arrow: bool,
-    label: Option<String>,
-    (width, ink, label_ink): (f64, Ink, Ink),
-) -> Piece {
-    let ([dx, dy], length) = offset(from, to);
-    let point = |along: f64, left: f64| [dx * along + dy * left, dy * along - dx * left];
-    let text = |along, left| point(along, left).map(|it| format!("{it:.1}")).join(" ");
-    let tip = length - RADIUS - 4.0;
-    let mut path = format!("M{}L{}", text(RADIUS, 0.0), text(tip, 0.0));
-    if has_arrow {
-        path =
-            format!("{path}M{}L{} {}", text(tip - 9.0, 5.0), text(tip, 0.0), text(tip - 9.0, -5.0));
+impl<'a> Drawing<'a> {
+    fn new(model: &'a Model, region: &'a Region, places: Vec<Point>) -> Self {
+        let places = places.into_iter().map(|place| place.map(|it| it * UNIT + MARGIN)).collect();
+        Self { model, region, places }
     }
-    let line = Piece::new().line(&path, width, ink).at(from);
-    match label {
-        Some(label) => {
-            let clearance = 11.0 + 3.5 * label.len() as f64 * dy.abs();
-            line.text(point(length / 2.0, clearance), 12.0, label_ink, &label)
+
+    /// The picture, with a note of what it leaves out of the nodes and of this many edges.
+    fn picture(&self, pieces: Vec<Piece>, edges: usize, mut notes: Vec<String>) -> Picture {
+        let (shown, all) = (self.region.nodes.len(), self.model.report.nodes);
+        if shown < all {
+            notes.insert(0, format!("{shown} of the graph's {all} nodes."));
         }
-        None => line,
+        if edges > MOST_EDGES {
+            notes.push(format!("{} more edges between them are not drawn.", edges - MOST_EDGES));
+        }
+        let reach = |axis: usize| self.places.iter().map(|it| it[axis]).fold(MARGIN, f64::max);
+        let picture = Picture::new([reach(0) + MARGIN, reach(1) + MARGIN], pieces);
+        if notes.is_empty() { picture } else { picture.note(notes.join(" ")) }
+    }
+
+    /// Each node with its name. The starts and the goals are in this ink.
+    fn nodes(&self, ends: [&'a [u32]; 2], ink: Ink) -> impl Iterator<Item = Piece> {
+        self.region.nodes.iter().zip(&self.places).map(move |(&node, &place)| {
+            let is_end = ends.iter().any(|nodes| nodes.contains(&node));
+            let (radius, ink) = if is_end { (RADIUS, ink) } else { (0.7 * RADIUS, Ink::Muted) };
+            let dot = lettered(Piece::new().circle([0.0; 2], radius, ink), node, ends);
+            backed_text(dot, [0.0, 2.0 * RADIUS], [Ink::Text, Ink::Paper], &name(self.model, node))
+                .at(place)
+        })
+    }
+
+    fn edges(&self, edges: &[Edge]) -> Vec<Piece> {
+        let (has_arrow, has_weight) = (self.model.report.directed, edges.len() <= MOST_WEIGHTS);
+        edges
+            .iter()
+            .take(MOST_EDGES)
+            .map(|&it| self.edge(it, has_arrow, has_weight, PLAIN))
+            .collect()
+    }
+
+    /// A line between two nodes. The weight lies to its left, so opposite edges keep theirs apart.
+    fn edge(&self, (ends, step): Edge, has_arrow: bool, has_weight: bool, style: Style) -> Piece {
+        let ([from, to], (width, ink, weight_ink)) = (ends.map(|node| self.places[node]), style);
+        let length = (to[0] - from[0]).hypot(to[1] - from[1]);
+        let [dx, dy] = [0, 1].map(|axis| (to[axis] - from[axis]) / length);
+        let point = |along: f64, left: f64| [dx * along + dy * left, dy * along - dx * left];
+        let text = |along, left| point(along, left).map(|it| format!("{it:.1}")).join(" ");
+        let mut path = format!("M0 0L{}", text(length, 0.0));
+        if has_arrow {
+            // Near the middle, where no name or cost covers it.
+            let tip = length / 2.0 + 11.0;
+            let [left, right] = [5.0, -5.0].map(|side| text(tip - 9.0, side));
+            path = format!("{path}M{left}L{} {right}", text(tip, 0.0));
+        }
+        let line = Piece::new().line(&path, width, ink).at(from);
+        if !has_weight || self.model.report.weight.is_none() {
+            return line;
+        }
+        let weight = Total::new(self.model).plus(self.model, step).text();
+        let clearance = 13.0 + 3.5 * weight.len() as f64 * dy.abs();
+        line.text(point(length / 2.0, clearance), 12.0, weight_ink, &weight)
     }
 }
 
-/// The sum of the steps' weights, if the graph has any.
-fn amount(model: &Model, steps: &[Step]) -> Option<String> {
-    let weights = steps.iter().map(|&step| model.graph.weight(step));
-    model.report.weight.as_ref()?;
-    if !model.graph.is_decimal() {
-        return Some(weights.map(u128::from).sum::<u128>().to_string());
+/// Adds the letter of a start or a goal. A node that is both shows as a start.
+fn lettered(dot: Piece, node: u32, ends: [&[u32]; 2]) -> Piece {
+    match ends.iter().position(|nodes| nodes.contains(&node)) {
+        Some(end) => dot.text([0.0; 2], 14.0, Ink::Paper, ["S", "G"][end]),
+        None => dot,
     }
-    // Seven significant digits hide the rounding of the sum.
-    let sum = weights.map(f64::from_bits).fold(0.0, |sum, weight| sum + weight);
-    let rounded: f64 = format!("{sum:.6e}").parse().ok()?;
-    let is_short = rounded == 0.0 || (1e-4..1e12).contains(&rounded);
-    Some(if is_short { rounded.to_string() } else { format!("{rounded:e}") })
 }
 
+/// Adds text that can be read where it lies on an edge.
+fn backed_text(piece: Piece, [x, y]: Point, [ink, ground]: [Ink; 2], text: &str) -> Piece {
+    let width = 7.5 * text.width() as f64 + 8.0;
+    let backing = piece.rect([x - width / 2.0, y - 8.0], [width, 16.0], 8.0, ground);
+    backing.text([x, y], 13.0, ink, text)
+}
+
+/// A long name loses its middle, since names often differ only at one end.
 fn name(model: &Model, node: u32) -> String {
-    let name = model.graph.name(node).to_string();
-    if name.chars().count() <= LONGEST_NAME {
-        return name;
+    let name = model.graph.name(node).to_string().chars().collect_vec();
+    if name.len() <= LONGEST_NAME {
+        return name.into_iter().collect();
     }
-    name.chars().take(LONGEST_NAME - 1).chain(['…']).collect()
+    name[..LONGEST_NAME - 5].iter().chain(&['…']).chain(&name[name.len() - 4..]).collect()
 }

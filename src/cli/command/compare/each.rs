@@ -83,7 +83,7 @@ impl Results {
     }
 
     pub(super) fn page(&self) -> String {
-        let subject = page::Subject { puzzle: self.puzzle, title: self.title() };
+        let subject = page::Subject::new(self.puzzle, &self.title());
         page::compare_set::page(&subject, &self.set, &self.faults, self.conclusion())
     }
 

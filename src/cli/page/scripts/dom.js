@@ -42,12 +42,16 @@ function grouped(count) {
  * @param {(event: KeyboardEvent) => (() => void) | undefined} actionFor
  */
 function onKeys(actionFor) {
-  document.addEventListener("keydown", (event) => {
-    const owners = event.key === " " ? "button, select, summary" : "select, .scrolls";
+  /** @param {KeyboardEvent} event */
+  const listener = (event) => {
+    const owners = event.key === " " ? "select, summary" : "select, .scrolls";
     const isTaken = event.target instanceof Element && event.target.closest(owners);
     const action = actionFor(event);
     if (!action || isTaken || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
-    action();
-  });
+    if (event.type === "keydown") action();
+  };
+  document.addEventListener("keydown", listener);
+  // Some browsers press the focused button when Space comes up.
+  document.addEventListener("keyup", listener);
 }

@@ -7,30 +7,36 @@
  * @property {number} drawn
  * @property {number} radius Of a state's dot.
  * @property {Point[]} places
+ * @property {number[][]} successors
  * @property {string[]} labels
  * @property {number[]} depths
  * @property {{states: number[]}[]} walks
  */
 
 /** @param {Space} space */
-function startExplorer({ graph, states, drawn, radius, places, labels, depths, walks }) {
+function startExplorer(space) {
+  const { graph, states, drawn, radius, places, successors, labels, depths, walks } = space;
   const stage = new Stage("stage", graph);
   const detail = new Stage("state", states);
-  const zoom = new Zoom(stage);
+  let state = 0;
+  const zoom = new Zoom(stage, () => places[state]);
   const cursor = addShape(stage.svg, "circle", { class: "cursor", r: radius * 2 + 4 });
+  const moves = addShape(stage.svg, "path", { id: "moves", class: "cursor moves" });
   const chooser = byId("walk", HTMLSelectElement);
   const routes = [...walks.map((walk) => walk.states), [...places.keys()]];
   stage.show(0);
 
   const transport = new Transport((step, duration) => {
     const route = routes[chooser.selectedIndex];
-    const state = route[step];
+    state = route[step];
     const isWalk = route !== routes.at(-1);
     detail.show(state, isWalk ? duration : 0);
     detail.svg.style.visibility = state < drawn ? "visible" : "hidden";
     byId("label", HTMLParagraphElement).textContent = labels[state];
     cursor.style.transform = translation(places[state]);
-    zoom.follow(places[state]);
+    const lines = successors[state].map((next) => `M${places[state]} ${places[next]}`);
+    moves.setAttribute("d", lines.join(""));
+    zoom.follow();
     const where = isWalk
       ? `Step ${grouped(step)} of ${grouped(route.length - 1)}`
       : `State ${grouped(step + 1)} of ${grouped(route.length)}`;
@@ -43,9 +49,9 @@ function startExplorer({ graph, states, drawn, radius, places, labels, depths, w
     if (zoom.wasDragged) return;
     const [x, y] = zoom.pointAt(event);
     const distances = places.map((place) => Math.hypot(place[0] - x, place[1] - y));
-    const state = distances.indexOf(Math.min(...distances));
-    if (!routes[chooser.selectedIndex].includes(state)) chooser.selectedIndex = routes.length - 1;
-    load(routes[chooser.selectedIndex].indexOf(state));
+    const picked = distances.indexOf(Math.min(...distances));
+    if (!routes[chooser.selectedIndex].includes(picked)) chooser.selectedIndex = routes.length - 1;
+    load(routes[chooser.selectedIndex].indexOf(picked));
   });
   load();
 }

@@ -10,19 +10,27 @@
  * @property {number} steps The actions that are shown.
  * @property {number} stride The actions that one step of the player takes.
  * @property {boolean} opens_at_end
+ * @property {string} action_caption Words that go before an action.
  */
 
 /** @param {Player} player */
-function startPlayer({ animation, aside, first, length, steps, stride, opens_at_end }) {
+function startPlayer(player) {
+  const { animation, aside, first, length, steps, stride, opens_at_end, action_caption } = player;
   const stage = new Stage("stage", animation);
   const beside = aside && new Stage("aside", aside);
-  const zoom = new Zoom(stage);
+  const zoom = new Zoom(stage, () => stage.latestChange());
+  if (steps === 0) {
+    stage.show(0);
+    beside?.show(0);
+    return;
+  }
   const list = document.getElementById("actions");
   const items = [...(list?.querySelectorAll("li") ?? [])];
 
   const transport = new Transport((position, duration) => {
     const step = Math.min(position * stride, steps);
-    zoom.follow(stage.show(step, duration));
+    stage.show(step, duration);
+    zoom.follow();
     beside?.show(step);
     const item = items[step - 1];
     list?.querySelector("[aria-current]")?.removeAttribute("aria-current");
@@ -31,7 +39,7 @@ function startPlayer({ animation, aside, first, length, steps, stride, opens_at_
 
     const taken = BigInt(first) + BigInt(step);
     const where = `Step ${grouped(taken)} of ${grouped(BigInt(length))}`;
-    if (item) return `${where}: ${item.textContent}`;
+    if (item) return `${where}: ${action_caption && `${action_caption} `}${item.textContent}`;
     return taken === 0n ? `${where}: the start` : where;
   });
   list?.addEventListener("click", ({ target }) => {

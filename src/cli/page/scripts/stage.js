@@ -20,17 +20,18 @@ class Stage {
       place: /** @type {Point | null} */ (null),
       motion: /** @type {Animation | undefined} */ (undefined),
     }));
+    this.step = 0;
   }
 
   /**
-   * Puts every piece where it is at a step, and returns where the topmost change was.
+   * Puts every piece where it is at a step.
    * @param {number} step
    * @param {number} duration How long pieces take to get there, in milliseconds.
    */
   show(step, duration = 0) {
-    let changed = null;
+    this.step = step;
     for (const member of this.sprites) {
-      const [from, to] = [member.place, placeAt(member.sprite, step)];
+      const [from, to] = [member.place, keyframeAt(member.sprite, step)?.[1] ?? null];
       if (from === to) continue;
       member.place = to;
       member.motion?.cancel();
@@ -41,9 +42,19 @@ class Stage {
         const frames = from ? glide(from, to, member.sprite.lift) : { opacity: [0, 1] };
         member.motion = member.shape.animate(frames, { duration, easing: "ease-in-out" });
       }
-      changed = to;
     }
-    return changed;
+  }
+
+  /** The middle of the piece that last came or moved, and of several, the topmost. */
+  latestChange() {
+    let [latest, since] = [this.sprites.at(0), -1];
+    for (const member of this.sprites) {
+      const [step, place] = keyframeAt(member.sprite, this.step) ?? [];
+      if (place && step !== undefined && step >= since) [latest, since] = [member, step];
+    }
+    if (!latest?.place) return this.size.map((length) => length / 2);
+    const { x, y, width, height } = latest.shape.getBBox();
+    return [latest.place[0] + x + width / 2, latest.place[1] + y + height / 2];
   }
 }
 
@@ -51,14 +62,14 @@ class Stage {
  * @param {Sprite} sprite
  * @param {number} step
  */
-function placeAt({ keyframes }, step) {
+function keyframeAt({ keyframes }, step) {
   let [low, high] = [0, keyframes.length];
   while (low < high) {
     const middle = (low + high) >> 1;
     if (keyframes[middle][0] <= step) low = middle + 1;
     else high = middle;
   }
-  return low > 0 ? keyframes[low - 1][1] : null;
+  return low > 0 ? keyframes[low - 1] : undefined;
 }
 
 /** @param {number[]} point */

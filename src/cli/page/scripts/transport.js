@@ -19,6 +19,10 @@ class Transport {
     this.playButton = byId("play", HTMLButtonElement);
     this.caption = byId("caption", HTMLParagraphElement);
     this.speed.append(...SPEEDS.map((speed) => new Option(`${speed}/s`, String(speed))));
+    this.isSpeedChosen = false;
+    this.speed.addEventListener("change", () => {
+      this.isSpeedChosen = true;
+    });
     this.scrubber.addEventListener("input", () => this.seek(this.scrubber.valueAsNumber));
 
     /** @type {[button: string, key: string, action: () => void][]} */
@@ -36,14 +40,15 @@ class Transport {
   }
 
   /**
-   * Begins anew, at a speed that gets through the steps in about half a minute.
+   * Begins anew. Until the reader chooses a speed, the steps take about half a minute.
    * @param {number} last
    * @param {number} step
    */
   load(last, step = 0) {
     this.last = last;
     this.scrubber.max = String(last);
-    this.speed.value = String(SPEEDS.find((speed) => speed >= Math.max(last / 30, 1)) ?? 1000);
+    const fitting = SPEEDS.find((speed) => speed >= Math.max(last / 30, 1)) ?? 1000;
+    if (!this.isSpeedChosen) this.speed.value = String(fitting);
     this.step = step;
     this.seek(step);
   }

@@ -1,14 +1,18 @@
-// Pans and zooms a stage: by its buttons, by dragging, by Ctrl and the wheel, and by keys.
+// Pans and zooms a stage: by its buttons, by dragging and pinching, by Ctrl and the wheel, and by keys.
 
 class Zoom {
-  /** @param {Stage} stage */
-  constructor({ svg, size }) {
+  /**
+   * @param {Stage} stage
+   * @param {() => number[]} current Where in the picture the current step is.
+   */
+  constructor({ svg, size }, current) {
     this.svg = svg;
     this.size = size;
+    this.current = current;
     this.scale = 1;
     this.centre = size.map((length) => length / 2);
-    /** What the buttons zoom in on: the latest change, until the reader pans away. */
-    this.focus = /** @type {number[] | null} */ (null);
+    /** The buttons zoom in on the current step, unless the reader has looked elsewhere since. */
+    this.isAway = false;
     /** Whether the pointer moved the picture since it was last pressed. */
     this.wasDragged = false;
 
@@ -30,17 +34,28 @@ class Zoom {
 
   listenToPointer() {
     const { svg } = this;
-    let [pressed, last] = [new DOMPoint(), new DOMPoint()];
-    svg.addEventListener("pointerdown", (event) => {
-      pressed = last = new DOMPoint(event.clientX, event.clientY);
-      this.wasDragged = false;
-      svg.setPointerCapture(event.pointerId);
+    /** Where each finger, or the mouse, last was. @type {Map<number, DOMPoint>} */
+    const pointers = new Map();
+    let pressed = new DOMPoint();
+    svg.addEventListener("pointerdown", ({ clientX, clientY, pointerId }) => {
+      pressed = new DOMPoint(clientX, clientY);
+      pointers.set(pointerId, pressed);
+      this.wasDragged = pointers.size > 1;
+      svg.setPointerCapture(pointerId);
     });
+    svg.addEventListener("lostpointercapture", ({ pointerId }) => pointers.delete(pointerId));
     svg.addEventListener("pointermove", ({ clientX: x, clientY: y, pointerId }) => {
-      if (!svg.hasPointerCapture(pointerId)) return;
+      if (!pointers.has(pointerId)) return;
       this.wasDragged ||= Math.hypot(x - pressed.x, y - pressed.y) > 4;
-      this.pan(last.x - x, last.y - y);
-      last = new DOMPoint(x, y);
+      if (!this.wasDragged) return;
+      const before = grip([...pointers.values()]);
+      const after = grip([...pointers.set(pointerId, new DOMPoint(x, y)).values()]);
+      if (before.span > 0) this.by(after.span / before.span, this.pointAt(before));
+      this.pan(before.clientX - after.clientX, before.clientY - after.clientY);
+    });
+    // One finger may scroll the page, but two are a pinch.
+    svg.addEventListener("touchmove", (event) => {
+      if (event.touches.length > 1 && event.cancelable) event.preventDefault();
     });
     // A plain wheel is left to scroll the page. A pinch on a touchpad comes with Ctrl.
     svg.addEventListener("wheel", (event) => {
@@ -52,7 +67,7 @@ class Zoom {
 
   /**
    * The point of the picture that is under the pointer.
-   * @param {MouseEvent} event
+   * @param {{clientX: number, clientY: number}} pointer
    */
   pointAt({ clientX, clientY }) {
     const point = new DOMPoint(clientX, clientY);
@@ -62,29 +77,33 @@ class Zoom {
 
   /**
    * @param {number} factor
-   * @param {number[]} fixed The point that stays where it is.
+   * @param {number[]} [fixed] The point that stays where it is.
    */
-  by(factor, fixed = this.focus ?? this.centre) {
+  by(factor, fixed) {
     const before = this.scale;
-    this.scale = Math.min(Math.max(before * factor, 1), Math.max(...this.size) / 60 + 1);
-    this.look(this.centre.map((at, i) => fixed[i] + ((at - fixed[i]) * before) / this.scale));
+    this.scale = Math.min(Math.max(before * factor, 1), Math.max(...this.size) / 30 + 1);
+    if (fixed) {
+      this.isAway = true;
+      this.look(this.centre.map((at, i) => fixed[i] + ((at - fixed[i]) * before) / this.scale));
+    } else {
+      this.look(this.isAway ? this.centre : this.current());
+    }
   }
 
   /** @param {number[]} pixels */
   pan(...pixels) {
-    this.focus = null;
+    this.isAway = true;
     const pixelsPerUnit = this.svg.getScreenCTM()?.a ?? 1;
     this.look(this.centre.map((at, i) => at + pixels[i] / pixelsPerUnit));
   }
 
-  /**
-   * Brings a point back to the middle if it nears the edge of the view.
-   * @param {number[] | null} point
-   */
-  follow(point) {
-    this.focus = point ?? this.focus;
+  /** Brings the current step back to the middle if it nears the edge of the view. */
+  follow() {
+    this.isAway = false;
+    if (this.scale === 1) return;
+    const point = this.current();
     const reach = this.size.map((length) => (0.42 * length) / this.scale);
-    if (point?.some((at, i) => Math.abs(at - this.centre[i]) > reach[i])) this.look(point);
+    if (point.some((at, i) => Math.abs(at - this.centre[i]) > reach[i])) this.look(point);
   }
 
   /** @param {number[]} centre */
@@ -96,5 +115,15 @@ class Zoom {
     this.centre = corner.map((at, i) => at + view[i] / 2);
     this.svg.setAttribute("viewBox", [...corner, ...view].join(" "));
     this.svg.classList.toggle("zoomed", this.scale > 1);
+    this.isAway &&= this.scale > 1;
   }
+}
+
+/**
+ * The middle of the first two pointers, or the only one, and the distance between them.
+ * @param {DOMPoint[]} pointers
+ */
+function grip([one, other = one]) {
+  const span = Math.hypot(one.x - other.x, one.y - other.y);
+  return { clientX: (one.x + other.x) / 2, clientY: (one.y + other.y) / 2, span };
 }
