@@ -1,5 +1,6 @@
 //! Any petgraph graph as a problem.
 
+use std::any::type_name;
 use std::fmt::{self, Debug};
 use std::hash::Hash;
 use std::sync::OnceLock;
@@ -14,7 +15,8 @@ use crate::run::Error;
 
 type StepOf<G, C> = Step<<G as GraphBase>::NodeId, <G as GraphBase>::EdgeId, C>;
 
-/// A reference to a `Graph`, `StableGraph`, `GraphMap` or `Csr`, directed or not, as a problem.
+/// A reference to a `Graph`, `StableGraph`, `GraphMap`, `MatrixGraph` or `Csr`, directed or not,
+/// or any of petgraph's adaptors over one, as a problem.
 ///
 /// States are nodes, and actions are [`Step`]s. A path may start and end at any node until
 /// [`starting_at`](Self::starting_at) and [`ending_at`](Self::ending_at) say otherwise. The problem
@@ -30,6 +32,7 @@ pub struct GraphProblem<G: GraphBase, C, W, H = fn(&<G as GraphBase>::NodeId) ->
     /// The ends, or `None` where any node will do.
     starts: Option<Vec<G::NodeId>>,
     goals: Option<Goals<G::NodeId>>,
+    has_edge_filter: bool,
     // Worked out when an engine first asks.
     incoming: OnceLock<Incoming<G, C>>,
     is_acyclic: OnceLock<bool>,
@@ -57,6 +60,7 @@ impl<G: GraphBase + Clone, C, W: Clone, H: Clone> Clone for GraphProblem<G, C, W
             heuristic: self.heuristic.clone(),
             starts: self.starts.clone(),
             goals: self.goals.clone(),
+            has_edge_filter: self.has_edge_filter,
             incoming: OnceLock::new(),
             is_acyclic: self.is_acyclic.clone(),
         }
@@ -82,14 +86,33 @@ impl<G: Data> GraphProblem<G, u64, fn(&G::EdgeWeight) -> u64> {
 impl<G: GraphBase, C, W> GraphProblem<G, C, W> {
     fn with_weight(graph: G, weight: Option<W>) -> Self {
         let (incoming, is_acyclic) = (OnceLock::new(), OnceLock::new());
-        Self { graph, weight, heuristic: None, starts: None, goals: None, incoming, is_acyclic }
+        let has_edge_filter = has_edge_filter::<G>();
+        Self {
+            graph,
+            weight,
+            heuristic: None,
+            starts: None,
+            goals: None,
+            has_edge_filter,
+            incoming,
+            is_acyclic,
+        }
     }
 
     /// Adds an estimate that is never more than the least cost from a node to a goal.
     pub fn with_heuristic<H: Fn(&G::NodeId) -> C>(self, heuristic: H) -> GraphProblem<G, C, W, H> {
-        let Self { graph, weight, starts, goals, incoming, is_acyclic, .. } = self;
+        let Self { graph, weight, starts, goals, has_edge_filter, incoming, is_acyclic, .. } = self;
         let heuristic = Some(heuristic);
-        GraphProblem { graph, weight, heuristic, starts, goals, incoming, is_acyclic }
+        GraphProblem {
+            graph,
+            weight,
+            heuristic,
+            starts,
+            goals,
+            has_edge_filter,
+            incoming,
+            is_acyclic,
+        }
     }
 }
 
@@ -190,7 +213,8 @@ where
     fn successors(&self, &node: &G::NodeId, mut emit: impl FnMut(Self::Action, G::NodeId)) {
         for edge in self.graph.edges(node) {
             let cost = self.weight.as_ref().map_or(C::ONE, |weight| weight(edge.weight()));
-            emit(Step { target: edge.target(), edge: edge.id(), cost }, edge.target());
+            let target = far_end(&edge, node);
+            emit(Step { target, edge: edge.id(), cost }, target);
         }
     }
 
@@ -220,17 +244,30 @@ where
 
     #[inline]
     fn is_reversible(&self) -> bool {
-        !self.graph.is_directed()
+        !self.graph.is_directed() && !self.has_edge_filter
     }
 
     fn predecessors(&self) -> Option<impl Predecessors<G::NodeId, Self::Action>> {
-        self.graph.is_directed().then_some(Backwards(self))
+        (!self.is_reversible()).then_some(Backwards(self))
     }
 
     #[inline]
     fn is_acyclic(&self) -> bool {
         *self.is_acyclic.get_or_init(|| !reaches_cycle(self.graph, self.starts()))
     }
+}
+
+/// The node that one of `node`'s edges leads to. `MatrixGraph` swaps the ends of an incoming edge,
+/// so that under `Reversed` the target is the node itself.
+#[inline]
+fn far_end<E: EdgeRef<NodeId: Copy + PartialEq>>(edge: &E, node: E::NodeId) -> E::NodeId {
+    if edge.target() == node { edge.source() } else { edge.target() }
+}
+
+/// Whether the type holds an `EdgeFiltered`, which may keep one direction of an undirected edge. No
+/// trait tells, and a test of every edge would cost a short search more than the search itself.
+fn has_edge_filter<G>() -> bool {
+    type_name::<G>().contains("EdgeFiltered")
 }
 
 /// Depth first on an explicit stack, which petgraph's `is_cyclic_directed` is not.
@@ -253,7 +290,7 @@ where
             (Visit::New, _) => {
                 *visit = Visit::Open;
                 stack.push((node, Visit::Closed));
-                stack.extend(graph.neighbors(node).map(|next| (next, Visit::Open)));
+                stack.extend(graph.edges(node).map(|edge| (far_end(&edge, node), Visit::Open)));
             }
             _ => *visit = Visit::Closed,
         }

@@ -5,7 +5,9 @@ use statewalk::graph::GraphProblem;
 use statewalk::graph::petgraph::csr::Csr;
 use statewalk::graph::petgraph::graph::{DiGraph, Graph, NodeIndex};
 use statewalk::graph::petgraph::graphmap::GraphMap;
+use statewalk::graph::petgraph::matrix_graph::DiMatrix;
 use statewalk::graph::petgraph::stable_graph::StableGraph;
+use statewalk::graph::petgraph::visit::{EdgeFiltered, EdgeRef, Reversed, UndirectedAdaptor};
 use statewalk::graph::petgraph::{Directed, EdgeType, Undirected, algo};
 use statewalk::{Error, Predecessors, Search, SearchProblem, StopReason, Store, Strategy, from_fn};
 
@@ -54,6 +56,32 @@ fn every_type_gives<Ty: EdgeType + Sync>(expected: (u32, u32, u128)) {
 fn every_type_of_graph_is_a_problem() {
     every_type_gives::<Directed>((5, 13, 3));
     every_type_gives::<Undirected>((4, 13, 4));
+}
+
+#[test]
+fn adaptors_are_searched_as_the_graphs_that_they_stand_for() {
+    macro_rules! answers {
+        ($graph:expr, $from:expr, $to:expr) => {{
+            let problem = GraphProblem::weighted($graph, |&cost| cost).unwrap();
+            let problem =
+                problem.starting_at([$from.into()]).unwrap().ending_at([$to.into()]).unwrap();
+            let report = statewalk::check::Check::new().run(&problem);
+            assert!(report.is_ok(), "{report}");
+            let answers = answers(&problem);
+            assert_eq!(Search::new().solve(&problem).unwrap().cost(), Some(answers.0));
+            answers
+        }};
+    }
+    let matrix = DiMatrix::<(), u32, std::hash::RandomState, Option<u32>, u32>::from_edges(EDGES);
+    assert_eq!(answers!(&matrix, 0, 3), (5, 13, 3));
+    assert_eq!(answers!(Reversed(&matrix), 3, 0), (5, 13, 3));
+
+    let one_way = DiGraph::<(), u32>::from_edges(&EDGES[..5]);
+    assert_eq!(answers!(UndirectedAdaptor(&one_way), 3, 0), (4, 13, 4));
+
+    let two_way = Graph::<(), u32, Undirected>::from_edges(EDGES);
+    let upwards = EdgeFiltered::from_fn(&two_way, |edge| edge.source() < edge.target());
+    assert_eq!(answers!(&upwards, 0, 3), (5, 13, 3));
 }
 
 #[test]
