@@ -192,10 +192,10 @@ pub(super) fn extent(tiles: &[Tile]) -> Rect {
 }
 
 /// The tiles of the chain that takes these steps.
-pub(super) fn tiles_of(steps: &[Heading]) -> Vec<Tile> {
+pub(super) fn tiles_of(steps: &[impl Copy + Into<Heading>]) -> Vec<Tile> {
     let mut tiles = Vec::with_capacity(steps.len() + 1);
     let mut into = None;
-    for &out in steps {
+    for out in steps.iter().map(|&step| step.into()) {
         tiles.extend(Tile::joining(into.replace(out), Some(out)));
     }
     tiles.extend(Tile::joining(into, None));

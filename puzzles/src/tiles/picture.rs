@@ -38,16 +38,17 @@ pub(super) fn state(state: &Chain) -> Picture {
 
 /// A stretch of a chain on its board, each tile from the step that lays it.
 fn chain(tiles: &[Tile], drawn: Range<usize>) -> Picture {
-    let cells = layout(tiles[..drawn.end].iter().copied()).skip(drawn.start);
-    let cells = cells.map(|(_, cell)| cell.map(f64::from)).collect_vec();
+    // A long chain's cells are worked out again for each use, and never stored.
+    let (laid, skipped) = (&tiles[..drawn.end], drawn.start);
+    let cells = || layout(laid.iter().copied()).skip(skipped).map(|(_, cell)| cell.map(f64::from));
     let is_line = drawn.len() > MOST_DRAWN + usize::from(drawn.start > 0);
     let (first, tiles) = (drawn.start as u64 + 1, &tiles[drawn]);
-    let spans = [0, 1].map(|axis| cells.iter().map(|cell| cell[axis]).minmax().into_option());
+    let spans = [0, 1].map(|axis| cells().map(|cell| cell[axis]).minmax().into_option());
     let [(left, right), (top, bottom)] = spans.map(Option::unwrap_or_default);
     let extent = [right - left, bottom - top];
     let fitted = |scale: f64, margin: f64| {
-        let places = cells.iter().map(|[x, y]| [x - left, y - top].map(|it| it * scale + margin));
-        (extent.map(|cells| cells * scale + 2.0 * margin), places.collect_vec())
+        let places = cells().map(move |[x, y]| [x - left, y - top].map(|it| it * scale + margin));
+        (extent.map(|cells| cells * scale + 2.0 * margin), places)
     };
 
     if is_line {
@@ -56,10 +57,11 @@ fn chain(tiles: &[Tile], drawn: Range<usize>) -> Picture {
         let [columns, rows] = extent.map(|cells| cells + 1.0);
         let note =
             format!("An overview of the chain's course, which spans {columns} by {rows} cells.");
-        return Picture::new(size, overview(&places, scale)).note(note);
+        return Picture::new(size, overview(places, tiles.len(), scale)).note(note);
     }
     // Every track lies above every tile, so that a chain which crosses itself stays whole.
     let (size, places) = fitted(CELL, HALF + 2.0);
+    let places = places.collect_vec();
     let faces = (first..).zip(&places).map(|(step, &place)| face().at(place).during(step..));
     let tracks = Tile::ALL.map(|tile| track(Piece::new(), tile));
     let laid = (first..).zip(tiles).zip(&places);
@@ -69,7 +71,7 @@ fn chain(tiles: &[Tile], drawn: Range<usize>) -> Picture {
     if span < 100.0 * CELL {
         return Picture::new(size, faces.chain(tracks));
     }
-    let mut band = polyline(&places, span / 200.0, Ink::Swatch(5));
+    let mut band = polyline(places.iter().copied(), places.len(), span / 200.0, Ink::Swatch(5));
     if first > 1 {
         band = (first + 1..).zip(band.drain(1..)).map(|(step, it)| it.during(step..)).collect();
     }
@@ -78,18 +80,26 @@ fn chain(tiles: &[Tile], drawn: Range<usize>) -> Picture {
 }
 
 /// A line through the tiles, which grows as they are laid.
-fn polyline(places: &[[f64; 2]], width: f64, ink: Ink) -> Vec<Piece> {
+fn polyline(
+    places: impl Iterator<Item = [f64; 2]>,
+    tiles: usize,
+    width: f64,
+    ink: Ink,
+) -> Vec<Piece> {
     // The first action lays the first tile, and so goes nowhere.
-    Piece::trail(&[&places[..1], places].concat(), width, ink)
+    let mut places = places.peekable();
+    let mut points = places.peek().copied().into_iter().chain(places);
+    Piece::trail_of(tiles, &mut points, width, ink)
 }
 
-fn overview(places: &[[f64; 2]], scale: f64) -> Vec<Piece> {
+fn overview(places: impl Iterator<Item = [f64; 2]>, tiles: usize, scale: f64) -> Vec<Piece> {
     // The more of the picture that the line covers, the thinner it is.
-    let spacing = OVERVIEW * OVERVIEW / (places.len() as f64 * scale);
-    let mut pieces = polyline(places, (0.3 * spacing).clamp(0.6, 4.0), Ink::Accent);
-    let last = places[places.len() - 1];
-    pieces.push(beginning(Piece::new()).at(places[0]));
-    pieces.push(ending(Piece::new()).at(last).during(places.len() as u64..));
+    let spacing = OVERVIEW * OVERVIEW / (tiles as f64 * scale);
+    let (mut first, mut last) = (None, [0.0; 2]);
+    let places = places.inspect(|&place| (first, last) = (first.or(Some(place)), place));
+    let mut pieces = polyline(places, tiles, (0.3 * spacing).clamp(0.6, 4.0), Ink::Accent);
+    pieces.push(beginning(Piece::new()).at(first.unwrap_or(last)));
+    pieces.push(ending(Piece::new()).at(last).during(tiles as u64..));
     pieces
 }
 

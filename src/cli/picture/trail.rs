@@ -20,11 +20,27 @@ impl Piece {
     /// each action. Past 5,000 actions it grows in 200 parts, and past 40,000 it cuts corners.
     #[must_use]
     pub fn trail(points: &[[f64; 2]], width: f64, ink: Ink) -> Vec<Self> {
-        let steps = points.len().saturating_sub(1);
+        Self::trail_of(points.len().saturating_sub(1), &mut points.iter().copied(), width, ink)
+    }
+
+    /// As [`trail`](Self::trail), for a solution of so many `steps` that its points are best not
+    /// stored. It takes one point more than that, and if they run out the line stays at the last.
+    #[must_use]
+    pub fn trail_of(
+        steps: usize,
+        points: &mut dyn Iterator<Item = [f64; 2]>,
+        width: f64,
+        ink: Ink,
+    ) -> Vec<Self> {
         let (stride, skip) = (stride(steps as u64) as usize, steps.div_ceil(MOST_POINTS));
+        let (mut reached, mut point) = (0, points.next().unwrap_or_default());
         let part = |first: usize| {
-            let (last, [left, top]) = ((first + stride).min(steps), points[first]);
-            let corners = (first..last).step_by(skip).chain([last]).map(|step| points[step]);
+            let (last, [left, top]) = ((first + stride).min(steps), point);
+            let corners = (first..last).step_by(skip).chain([last]).map(|step| {
+                point = (&mut *points).take(step - reached).last().unwrap_or(point);
+                reached = step;
+                point
+            });
             let mut path = corners.map(|[x, y]| format!("{} {}", round(x - left), round(y - top)));
             let line = Self::new().line(&format!("M{}", path.join(" ")), width, ink);
             line.at([left, top]).during(last as u64..)

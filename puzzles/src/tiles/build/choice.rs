@@ -2,12 +2,11 @@
 
 use super::layout::{DoubleSpiral, Layout};
 use crate::tiles::bound::ranked_quotas;
-use crate::tiles::grid::Heading;
 use crate::tiles::quota::Quota;
 use crate::tiles::{Bag, Tiles};
 
 /// The steps of the longest pair of spirals that a bag is found to make.
-pub(super) fn spirals(bag: &Bag, stop: &dyn Fn() -> bool) -> Option<Vec<Heading>> {
+pub(super) fn spirals(bag: &Bag, stop: &dyn Fn() -> bool) -> Option<Vec<u8>> {
     let mut choice = Choice { untried: ranked_quotas(&Tiles::new(*bag)), best: None };
     // The quota with the greatest bound may turn more than the spirals can. So close in, by ever
     // smaller strides, on the amount of turning that works best.

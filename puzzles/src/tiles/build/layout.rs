@@ -143,11 +143,17 @@ impl DoubleSpiral {
         last.dot(stride(direction)) - first.hull[kind(direction)] - second.hull[kind(direction)]
     }
 
-    pub(super) fn steps(&self) -> Vec<Heading> {
-        let mut steps = self.halves[0].steps(self.middle);
+    /// A byte for each heading, since there may be ten million.
+    pub(super) fn steps(&self) -> Vec<u8> {
+        let mut steps = Vec::with_capacity(self.length.cast_unsigned() as usize);
+        self.halves[0].add_steps(self.middle, &mut steps);
+        let half = steps.len();
+        self.halves[1].add_steps(0, &mut steps);
         // On a straight junction, the last step of each half is the same step.
-        let shared = usize::from(self.halves[0].head.side % 2 == 0);
-        steps.extend(self.halves[1].steps(0).into_iter().rev().skip(shared));
+        if self.halves[0].head.side % 2 == 0 {
+            steps.pop();
+        }
+        steps[half..].reverse();
         steps
     }
 }

@@ -10,7 +10,7 @@ mod layout;
 mod spiral;
 mod trail;
 
-use super::chain::{extent, tiles_of};
+use super::chain::{extent, steps_of, tiles_of};
 use super::grid::Point;
 use super::{Bag, Tile, Tiles};
 
@@ -26,20 +26,19 @@ pub(super) fn chain(tiles: &Tiles, bound: usize, stop: &dyn Fn() -> bool) -> Opt
     {
         return Some(chain);
     }
-    let lay = |bag: &Bag| choice::spirals(bag, stop).map(|steps| (tiles_of(&steps), steps));
-    let (chain, steps) = match tiles.board {
+    let lay = |bag: &Bag| choice::spirals(bag, stop).map(|steps| tiles_of(&steps));
+    let chain = match tiles.board {
         None => lay(&tiles.bag)?,
         Some(board) => {
             let seeds = parts(&tiles.bag, board).filter_map(|bag| lay(&bag));
-            let short_chains =
-                trail::short_chains(&tiles.bag).map(|steps| (tiles_of(&steps), steps));
-            seeds.chain(short_chains).find(|(chain, _)| fits(chain))?
+            let short_chains = trail::short_chains(&tiles.bag).map(|steps| tiles_of(&steps));
+            seeds.chain(short_chains).find(fits)?
         }
     };
     if chain.len() == bound || tiles.board.is_none() && chain.len() > MOST_FOR_DETOURS {
         return Some(chain);
     }
-    Some(tiles_of(&detours::add(tiles, &chain, steps, stop)))
+    Some(tiles_of(&detours::add(tiles, &chain, steps_of(&chain), stop)))
 }
 
 /// Ever smaller parts of a bag, of which one may make a chain that fits the board.

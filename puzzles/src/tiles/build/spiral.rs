@@ -10,7 +10,7 @@ use std::iter::repeat_n;
 
 use itertools::Itertools;
 
-use crate::tiles::grid::{Heading, Octant, Point, kind, step, stride};
+use crate::tiles::grid::{Heading, Octant, Point, kind, slot, step, stride};
 
 /// The straights or the pairs that are left for each side.
 pub(super) type Stock = [i32; 8];
@@ -170,13 +170,15 @@ impl Spiral {
     }
 
     /// The steps, with `last` straights or pairs on the side where the spiral has got to.
-    pub(super) fn steps(&self, last: i32) -> Vec<Heading> {
-        let (mut head, mut steps) = (self.origin, vec![self.origin.heading]);
+    pub(super) fn add_steps(&self, last: i32, steps: &mut Vec<u8>) {
+        let (mut head, byte) = (self.origin, |heading| slot(heading) as u8);
+        steps.push(byte(head.heading));
         for &(count, next) in self.sides.iter().chain(&[(last, self.head.side)]) {
-            steps.extend(repeat_n(head.period(), count.cast_unsigned() as usize).flatten());
-            steps.extend(head.turns(next));
+            steps.extend(
+                repeat_n(head.period(), count.cast_unsigned() as usize).flatten().map(byte),
+            );
+            steps.extend(head.turns(next).map(byte));
             head = head.advanced(count, next);
         }
-        steps
     }
 }
