@@ -126,7 +126,9 @@ pub(crate) fn trial<P: SearchProblem>(
         && is_first
         && solution.length() <= Direct::REPLAY_LIMIT
     {
-        let run = Search::new().objective(search.settings.objective).begin()?;
+        let limited =
+            search.settings.memory_limit.into_iter().fold(Search::new(), Search::memory_limit);
+        let run = limited.objective(search.settings.objective).begin()?;
         Halt::split(replay(problem, solution, &run, "its solution"))?;
     }
     Ok(Summary::of(&outcome))

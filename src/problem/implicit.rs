@@ -13,8 +13,8 @@ pub(crate) trait ImplicitGraph {
     type State: Clone + Eq + Hash;
     type Cost: Cost;
 
-    /// Calls `emit` with each state where the search begins.
-    fn roots(&self, emit: &mut dyn FnMut(Self::State));
+    /// Calls `emit` with each state where the search begins, for as long as it returns true.
+    fn roots(&self, emit: &mut dyn FnMut(Self::State) -> bool);
 
     /// Calls `emit` with the cost, unchecked, and the far end of each move from `state`.
     fn neighbours(&self, state: &Self::State, emit: impl FnMut(Self::Cost, Self::State));
@@ -98,15 +98,11 @@ impl<P: SearchProblem> ImplicitGraph for View<'_, P> {
     type State = P::State;
     type Cost = P::Cost;
 
-    fn roots(&self, emit: &mut dyn FnMut(P::State)) {
+    fn roots(&self, emit: &mut dyn FnMut(P::State) -> bool) {
         if !self.is_backward {
-            for start in self.problem.starts() {
-                emit(self.reduce(start));
-            }
+            self.problem.starts().into_iter().all(|start| emit(self.reduce(start)));
         } else if let Some(goals) = self.problem.goals() {
-            for goal in goals {
-                emit(self.reduce(goal));
-            }
+            goals.into_iter().all(|goal| emit(self.reduce(goal)));
         }
     }
 

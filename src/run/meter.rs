@@ -33,6 +33,10 @@ impl Meter {
         Self { run, credit, granted: credit, generated: 0, ticks: TICKS, stride, polled: None }
     }
 
+    pub(crate) fn run(&self) -> &Run {
+        &self.run
+    }
+
     /// Call before expanding a state.
     #[inline]
     pub(crate) fn expand(&mut self) -> Result<(), Halt> {

@@ -192,7 +192,7 @@ where
     type State = S;
     type Cost = C;
 
-    fn roots(&self, emit: &mut dyn FnMut(S)) {
+    fn roots(&self, emit: &mut dyn FnMut(S) -> bool) {
         emit(self.start.clone());
     }
 

@@ -7,6 +7,7 @@ use crate::problem::implicit::ImplicitGraph;
 use crate::problem::{Cost, SearchProblem};
 use crate::run::{Halt, RecordOf, Run, footprint};
 use crate::store::{SegmentedVec, Visited, hash};
+use crate::strategy::starts::StartsLease;
 
 const DEFAULT_WIDTH: usize = 1000;
 
@@ -23,7 +24,8 @@ pub(crate) fn search<P: SearchProblem>(
     let mut links: SegmentedVec<(P::Cost, Option<usize>)> = SegmentedVec::default();
     let (mut meter, mut adder) = (run.meter(), Adder::default());
     let (mut fresh, mut candidates, mut order) = (Vec::new(), Vec::new(), Vec::new());
-    view.roots(&mut |root| fresh.push((P::Cost::ZERO, root)));
+    let mut lease_of_roots = StartsLease::default();
+    lease_of_roots.list_roots(&view, run, &mut fresh, |root| (P::Cost::ZERO, root))?;
     let mut layer = 0..0;
     for depth in 0.. {
         run.show_depth(depth);

@@ -5,6 +5,7 @@ use crate::problem::implicit::ImplicitGraph;
 use crate::problem::{Cost, Ranking, SearchProblem};
 use crate::run::{Halt, RecordOf, Run, footprint};
 use crate::store::{Marks, Promotion, SegmentedVec, Visited, hash};
+use crate::strategy::starts::StartsLease;
 
 /// Finds some path, trying each state's successors in their order and no state twice.
 pub(crate) fn search<P: SearchProblem>(
@@ -19,7 +20,8 @@ pub(crate) fn search<P: SearchProblem>(
     // States to try, each with its cost and its depth; and the way to the one being tried.
     let (mut stack, mut path): (SegmentedVec<_>, SegmentedVec<P::State>) = Default::default();
     let mut fresh = Vec::new();
-    view.roots(&mut |root| fresh.push((root, P::Cost::ZERO)));
+    let mut roots = StartsLease::default();
+    roots.list_roots(&view, run, &mut fresh, |root| (root, P::Cost::ZERO))?;
     loop {
         while let Some((state, cost)) = fresh.pop() {
             lease.grow(owned(&state))?;

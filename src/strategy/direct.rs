@@ -6,6 +6,8 @@ use crate::problem::cost::ties_after;
 use crate::problem::{Cost, Direct, Objective, Request, SearchProblem, SolutionOf, moves};
 use crate::run::{Halt, HeapLease, RecordOf, Run, add};
 
+const STEPS_A_PAYMENT: u64 = 1024;
+
 /// Records the direct method's solution and bound, if the problem has one for the objective.
 pub(crate) fn search<P: SearchProblem>(
     problem: &P,
@@ -52,8 +54,13 @@ pub(crate) fn replay<P: SearchProblem>(
         seen.reserve(solution.length() as usize);
     }
     let (mut state, mut cost, mut steps) = (solution.start().clone(), P::Cost::ZERO, 0);
+    let mut state_lease = run.lease();
     for action in solution.actions() {
         steps += 1;
+        // A state may grow with each move.
+        if steps % STEPS_A_PAYMENT == 0 {
+            state_lease.resize(problem.heap_bytes(&state))?;
+        }
         if may_repeat {
             seen_heap.add(problem.heap_bytes(&state));
             seen_heap.commit()?;

@@ -9,6 +9,7 @@ use crate::problem::{Cost, Objective, SearchProblem, Solution, moves};
 use crate::run::{Halt, Lease, Meter, RecordOf, Run, add};
 use crate::store::dominance::Fronts;
 use crate::store::{SegmentedVec, Visited, hash};
+use crate::strategy::starts::StartsLease;
 
 /// The best way to a state in a layer.
 struct Link<A, C> {
@@ -35,7 +36,8 @@ pub(crate) fn search<P: SearchProblem>(
     run: &Run,
     record: &RecordOf<P>,
 ) -> Result<(), Halt> {
-    let starts = problem.starts().into_iter().collect();
+    let (mut starts, mut lease) = (Vec::new(), StartsLease::default());
+    lease.list_roots(&View::new(problem), run, &mut starts, |start| start)?;
     let mut sweep = Sweep {
         problem,
         starts,
@@ -54,7 +56,8 @@ impl<P: SearchProblem> Sweep<'_, P> {
     fn run(&mut self, run: &Run, record: &RecordOf<P>) -> Result<(), Halt> {
         let problem = self.problem;
         let (mut layer, mut fresh) = (Visited::hashed(run)?, Vec::new());
-        for (from, start) in self.starts.clone().into_iter().enumerate() {
+        for from in 0..self.starts.len() {
+            let start = self.starts[from].clone();
             self.reach(&mut layer, start, Link { cost: P::Cost::ZERO, from, action: None })?;
         }
         for depth in 0_u64.. {

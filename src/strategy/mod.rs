@@ -17,3 +17,4 @@ pub(crate) mod layers;
 pub(crate) mod longest;
 pub(crate) mod longest_by_layers;
 pub(crate) mod path;
+mod starts;

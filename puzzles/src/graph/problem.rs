@@ -76,9 +76,15 @@ impl<'a> Query<'a> {
                 match (*mark, wanted) {
                     (OPEN, OPEN) => return true,
                     (0, _) => {
-                        *mark = OPEN;
+                        let below = stack.len();
                         stack.push((node, CLOSED));
                         self.model.graph.for_each_step(node, |it| stack.push((it.target, OPEN)));
+                        // A dead end goes unmarked, so that nodes with no edges touch no memory.
+                        if stack.len() == below + 1 {
+                            stack.pop();
+                        } else {
+                            *mark = OPEN;
+                        }
                     }
                     _ => *mark = CLOSED,
                 }

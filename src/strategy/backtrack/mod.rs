@@ -38,6 +38,7 @@ use worker::Worker;
 
 use crate::problem::{Objective, SearchProblem};
 use crate::run::{Error, Halt, Record, RecordOf, Run, lock};
+use crate::strategy::starts::StartsLease;
 
 /// The steps taken on one thread before others are started: a small search is over by then.
 const STEPS_ALONE: u64 = 1 << 12;
@@ -157,7 +158,8 @@ pub(crate) fn count<P: SearchProblem>(
 
 /// Returns `Ok` only if everything has been searched.
 fn search<P: SearchProblem>(team: &Team<'_, P>, effort: Effort) -> Result<(), Halt> {
-    let (run, starts) = (&team.context.run, roots::distinct_starts(team.context.problem));
+    let (run, mut lease) = (&team.context.run, StartsLease::default());
+    let starts = roots::distinct_starts(team.context.problem, run, &mut lease)?;
     let pool = Pool::new(roots::tasks(&team.context, &starts)?, run.threads());
     team.prove_bound(pool.bound());
     let worker = |id| {

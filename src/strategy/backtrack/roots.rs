@@ -7,13 +7,22 @@ use super::context::Context;
 use super::rules::Score;
 use super::worker::Task;
 use crate::problem::{Cost, SearchProblem, SolutionSymmetry};
-use crate::run::Halt;
+use crate::run::{Halt, Run};
 use crate::store::hash;
+use crate::strategy::starts::StartsLease;
+
+/// About what a start takes in the lists here, and as a task.
+const BYTES_A_START: usize = 96;
 
 /// The starts, of which a problem may list one twice.
-pub(super) fn distinct_starts<P: SearchProblem>(problem: &P) -> Vec<Arc<P::State>> {
+pub(super) fn distinct_starts<P: SearchProblem>(
+    problem: &P,
+    run: &Run,
+    lease: &mut StartsLease,
+) -> Result<Vec<Arc<P::State>>, Halt> {
     let (mut starts, mut seen) = (Vec::<Arc<P::State>>::new(), Ancestors::default());
     for start in problem.starts() {
+        lease.add(run, BYTES_A_START, size_of::<P::State>() + problem.heap_bytes(&start))?;
         // Most problems have one start, which need not be hashed.
         if let [first] = &starts[..]
             && seen.is_empty()
@@ -26,7 +35,7 @@ pub(super) fn distinct_starts<P: SearchProblem>(problem: &P) -> Vec<Arc<P::State
             starts.push(Arc::new(start));
         }
     }
-    starts
+    Ok(starts)
 }
 
 /// A task for each start, or in a count for each of its first moves under symmetry. The best is last.

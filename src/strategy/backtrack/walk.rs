@@ -9,12 +9,15 @@ use super::rules::{OnCycle, Purpose, Rules};
 use super::trail::Trail;
 use crate::problem::{Cost, Objective, SearchProblem, SolutionOf};
 use crate::run::{Halt, Run};
+use crate::strategy::starts::StartsLease;
 
 /// Follows every path that repeats no state, depth first and in the problem's own order.
 pub(crate) struct Walk<'p, P: SearchProblem> {
     context: Context<'p, P>,
     local: Local<P::State>,
-    starts: std::vec::IntoIter<Arc<P::State>>,
+    /// Listed at the first call of [`next`](Self::next).
+    starts: Option<std::vec::IntoIter<Arc<P::State>>>,
+    lease: StartsLease,
     cursor: Option<Cursor<'p, P>>,
 }
 
@@ -38,13 +41,24 @@ impl<'p, P: SearchProblem> Walk<'p, P> {
         run: &Run,
     ) -> Self {
         let context = Context::new(problem, Rules::for_all(Purpose::List, optimum, on_cycle), run);
-        let starts = distinct_starts(problem).into_iter();
-        Self { context, local: Local::new(run), starts, cursor: None }
+        Self {
+            context,
+            local: Local::new(run),
+            starts: None,
+            lease: StartsLease::default(),
+            cursor: None,
+        }
     }
 
     /// After a halt it must not be called again.
     pub(crate) fn next(&mut self) -> Result<Found<SolutionOf<P>>, Halt> {
-        let Self { context, local, starts, .. } = self;
+        let Self { context, local, starts, lease, .. } = self;
+        let starts = match starts {
+            Some(starts) => starts,
+            None => {
+                starts.insert(distinct_starts(context.problem, &context.run, lease)?.into_iter())
+            }
+        };
         let found = loop {
             let Some(cursor) = &mut self.cursor else {
                 let Some(start) = starts.next() else { break Found::End };

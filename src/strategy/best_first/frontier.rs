@@ -12,6 +12,7 @@ use crate::problem::implicit::ImplicitGraph;
 use crate::run::{Claims, Error, Halt, Meter, Run, Stats, valid};
 use crate::store::dominance::Fronts;
 use crate::store::{Entry, Promotion, Queue, Visited, push_if};
+use crate::strategy::starts::StartsLease;
 
 struct Successor<S, C> {
     state: S,
@@ -49,6 +50,7 @@ pub(crate) struct BestFirst<G: ImplicitGraph> {
     too_far: Vec<G::State>,
     /// The least estimate of a closed state, narrowed, and that state.
     nearest: (u32, Option<u32>),
+    _roots: StartsLease,
 }
 
 impl<G: ImplicitGraph> BestFirst<G> {
@@ -64,10 +66,11 @@ impl<G: ImplicitGraph> BestFirst<G> {
         let fronts = graph.dominance().map(|_| Fronts::new(run));
         let mut successors = Vec::with_capacity(8);
         let zero = G::Cost::ZERO;
-        graph.roots(&mut |state| {
+        let mut roots = StartsLease::default();
+        roots.list_roots(&graph, run, &mut successors, |state| {
             let hash = crate::store::hash(&state) as u32;
-            successors.push(Successor { state, paid: zero, step: zero, parent: NO_PARENT, hash });
-        });
+            Successor { state, paid: zero, step: zero, parent: NO_PARENT, hash }
+        })?;
         Ok(Self {
             graph,
             tree: Tree::new(run, promotion, spare)?,
@@ -85,6 +88,7 @@ impl<G: ImplicitGraph> BestFirst<G> {
             fronts,
             too_far: Vec::new(),
             nearest: (u32::MAX, None),
+            _roots: roots,
         })
     }
 

@@ -8,6 +8,7 @@ use crate::problem::cost::sealed::Sealed;
 use crate::problem::{Cost, SearchProblem, moves};
 use crate::run::{Halt, RecordOf, footprint};
 use crate::strategy::path::connect;
+use crate::strategy::starts::StartsLease;
 
 struct Entry<S, C> {
     state: S,
@@ -82,9 +83,11 @@ impl<P: SearchProblem> Passes for Worker<'_, P> {
             Some(cost)
         };
 
-        let mut stack = Vec::new();
+        let (mut stack, mut starts) = (Vec::new(), StartsLease::default());
         for state in problem.starts() {
             if let Some(cost) = admit(pass, P::Cost::ZERO, P::Cost::ZERO, &state) {
+                let bytes = size_of::<Entry<P::State, P::Cost>>();
+                starts.add(pass.meter.run(), bytes, problem.heap_bytes(&state))?;
                 stack.push(Entry { state, cost, depth: 0 });
             }
         }

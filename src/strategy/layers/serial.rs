@@ -8,6 +8,7 @@ use crate::run::{Halt, Meter, Run, footprint};
 use crate::store::dominance::Fronts;
 use crate::store::visited::Spare;
 use crate::store::{hash, push_if};
+use crate::strategy::starts::StartsLease;
 
 /// Successors are looked up once they take this many bytes, while their slots are still in the
 /// cache.
@@ -24,6 +25,7 @@ pub(crate) struct Serial<G: ImplicitGraph> {
     successors: Vec<Candidate<G::State>>,
     fronts: Option<Fronts<G::State>>,
     meter: Meter,
+    roots: StartsLease,
 }
 
 impl<G: ImplicitGraph> Serial<G> {
@@ -36,7 +38,15 @@ impl<G: ImplicitGraph> Serial<G> {
     ) -> Result<Self, Halt> {
         let fronts = graph.dominance().map(|_| Fronts::new(run));
         let (shard, successors) = (Shard::new(run, paths, spare)?, Vec::with_capacity(32));
-        Ok(Self { graph, shard, layers: 0, successors, fronts, meter: run.meter() })
+        Ok(Self {
+            graph,
+            shard,
+            layers: 0,
+            successors,
+            fronts,
+            meter: run.meter(),
+            roots: StartsLease::default(),
+        })
     }
 
     pub(super) fn into_spare(self) -> SpareSweep<G::State> {
@@ -59,10 +69,14 @@ impl<G: ImplicitGraph> Serial<G> {
         let mut pending = self.shard.begin_layer(&self.graph);
         self.layers += 1;
         if self.layers == 1 {
-            self.graph.roots(&mut |state| {
-                let hash = hash(&state) as u32;
-                self.successors.push(Candidate { state, hash, parent: NO_PARENT });
-            });
+            let candidate =
+                |state| Candidate { hash: hash(&state) as u32, state, parent: NO_PARENT };
+            self.roots.list_roots(
+                &self.graph,
+                self.meter.run(),
+                &mut self.successors,
+                candidate,
+            )?;
         }
         loop {
             self.expand(&mut pending)?;
