@@ -61,6 +61,11 @@
 //!
 //! - `serde`: results implement `Serialize`.
 //! - `cli`: the module `cli`, which gives any puzzle a command line and HTML pages.
+//!
+//! # Platforms
+//!
+//! It needs an operating system with a clock, and is tested on Linux. It does not run on
+//! `wasm32-unknown-unknown`, which has none.
 
 pub mod check;
 #[cfg(feature = "cli")]
@@ -75,6 +80,7 @@ mod run;
 mod search;
 mod store;
 mod strategy;
+mod system;
 
 /// The type of [`Count::to_biguint`], from the crate `num-bigint`.
 pub use num_bigint::BigUint;

@@ -18,7 +18,7 @@ impl<P: SearchProblem> Sample<'_, P> {
             in_place.cut(state, budget).is_some()
         };
         self.states.iter().find(|state| has_cut(state))?;
-        let work = Budget::new();
+        let work = self.budget();
         Some(self.first_fault(|_, state| {
             let least = self.least_cost(state, &work).filter(|&cost| cost < u64::MAX)?;
             let (action, mut after) = (in_place.cut(state, least)?, state.clone());

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use itertools::Itertools;
 
 use super::Finding;
-use super::sample::{Budget, Sample, successors};
+use super::sample::{Sample, successors};
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::cost::ties;
 use crate::problem::moves;
@@ -108,16 +108,16 @@ impl<P: SearchProblem> Sample<'_, P> {
     }
 
     pub(super) fn goals(&self) -> Option<Finding> {
-        const MOST_LISTED: usize = 1 << 20;
-        let listed = self.problem.goals()?.into_iter().take(MOST_LISTED).collect_vec();
+        let most = (self.limits.bytes / (size_of::<P::State>() + 128)).clamp(2, 1 << 20);
+        let listed = self.problem.goals()?.into_iter().take(most).collect_vec();
         if let Some(stray) = listed.iter().find(|goal| !self.problem.is_goal(goal)) {
             return Some(Finding::Broken(format!(
                 "{} is listed, but is no goal",
                 self.name(stray)
             )));
         }
-        if listed.len() == MOST_LISTED {
-            return Some(Finding::Untested(format!("there are {MOST_LISTED} goals or more")));
+        if listed.len() == most {
+            return Some(Finding::Untested(format!("there are {most} goals or more")));
         }
         let listed: foldhash::HashSet<_> = listed.into_iter().collect();
         Some(self.first_fault(|_, state| {
@@ -127,7 +127,7 @@ impl<P: SearchProblem> Sample<'_, P> {
     }
 
     pub(super) fn reversibility(&self) -> Option<Finding> {
-        let budget = Budget::new();
+        let budget = self.budget();
         let fault = |state: &P::State, (action, next): &(P::Action, P::State)| {
             let cost = moves::cost(self.problem, state, action);
             let undoes = |(back, there): &(P::Action, P::State)| {
@@ -147,7 +147,7 @@ impl<P: SearchProblem> Sample<'_, P> {
     }
 
     pub(super) fn predecessors(&self) -> Option<Finding> {
-        let (predecessors, budget) = (self.problem.predecessors()?, Budget::new());
+        let (predecessors, budget) = (self.problem.predecessors()?, self.budget());
         let out_of = |state: &P::State| budget.spend(|| successors(self.problem, state));
         let into = |state: &P::State| {
             budget.spend(|| {

@@ -17,6 +17,7 @@
 //! ```
 
 mod cut;
+mod limits;
 mod local;
 mod paths;
 mod reductions;
@@ -28,6 +29,7 @@ mod verify;
 use std::fmt::Debug;
 use std::time::Duration;
 
+use limits::Limits;
 pub use report::{Finding, Law, Report};
 pub(crate) use sample::Names;
 use sample::Sample;
@@ -46,7 +48,7 @@ const DIRECT_TIME: Duration = Duration::from_secs(2);
 ///
 /// A fault that it reports is real. Finding none proves nothing of the states outside a sample,
 /// nor of longest paths where the space has cycles, since it tries only some of those. The laws of
-/// reversal are tested on the first twenty million moves.
+/// reversal are tested on the first twenty million moves, or fewer where states are large.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Check {
@@ -81,8 +83,9 @@ impl Check {
 
     /// Tests the laws. Counterexamples show states and actions in their `Debug` form.
     pub fn run<P: SearchProblem<State: Debug, Action: Debug>>(&self, problem: &P) -> Report {
-        self.run_named(
+        self.run_within(
             problem,
+            &Search::new(),
             &Names {
                 state: &|state| format!("{state:?}"),
                 action: &|action| format!("{action:?}"),
@@ -90,44 +93,54 @@ impl Check {
         )
     }
 
-    pub(crate) fn run_named<P: SearchProblem>(&self, problem: &P, names: &Names<'_, P>) -> Report {
+    /// Keeps to the time limit, memory limit and cancel token of `limits`.
+    pub(crate) fn run_within<P: SearchProblem>(
+        &self,
+        problem: &P,
+        limits: &Search,
+        names: &Names<'_, P>,
+    ) -> Report {
+        let bounds = &Limits::new(limits, self.samples);
         let ask = |objective| {
             let run = Search::new().time_limit(DIRECT_TIME).begin().ok()?;
-            Some((objective, problem.direct(&Request::new(objective, &|| run.check().is_err()))?))
+            let should_stop = || run.check().is_err() || bounds.is_reached();
+            Some((objective, problem.direct(&Request::new(objective, &should_stop))?))
         };
         let answers: Vec<_> =
             [Objective::Shortest, Objective::Longest].into_iter().filter_map(ask).collect();
         let solution = || match answers.first() {
             Some((_, direct)) => Some(direct.solution.clone()),
-            None => self.any_solution(problem),
+            None => any_solution(problem, bounds),
         };
-        let sample = Sample::new(problem, names, (self.samples, self.seed), solution);
+        let sample = Sample::new(problem, names, (bounds, self.seed), solution);
+        let tested = |law, finding: Option<Finding>| (law, finding.map(|it| bounds.qualify(it)));
         let findings = [
-            (Law::Hashing, Some(sample.hashing())),
-            (Law::Determinism, Some(sample.determinism())),
-            (Law::DistinctActions, Some(sample.distinct_actions())),
-            (Law::StepCost, sample.step_cost()),
-            (Law::Heuristic, sample.heuristic()),
-            (
+            tested(Law::Hashing, Some(sample.hashing())),
+            tested(Law::Determinism, Some(sample.determinism())),
+            tested(Law::DistinctActions, Some(sample.distinct_actions())),
+            tested(Law::StepCost, sample.step_cost()),
+            tested(Law::Heuristic, sample.heuristic()),
+            tested(
                 Law::StrongerHeuristic,
-                stronger::test(problem.stronger_heuristic(), self.samples, &|| sample.heuristic()),
+                stronger::test(problem.stronger_heuristic(), bounds, &|| sample.heuristic()),
             ),
-            (Law::OptimisticBound, sample.optimistic_bound()),
-            (Law::Ranking, sample.ranking()),
-            (Law::Goals, sample.goals()),
-            (Law::Reversibility, sample.reversibility()),
-            (Law::Predecessors, sample.predecessors()),
-            (Law::Acyclicity, sample.acyclicity()),
-            (Law::InPlace, sample.in_place()),
-            (Law::Cut, sample.cut()),
-            (Law::Tree, sample.tree()),
-            (Law::Symmetry, sample.symmetry()),
-            (Law::Dominance, sample.dominance()),
-            (Law::Direct, sample.direct(&answers)),
-            (Law::Unsolvability, sample.unsolvability()),
+            tested(Law::OptimisticBound, sample.optimistic_bound()),
+            tested(Law::Ranking, sample.ranking()),
+            tested(Law::Goals, sample.goals()),
+            tested(Law::Reversibility, sample.reversibility()),
+            tested(Law::Predecessors, sample.predecessors()),
+            tested(Law::Acyclicity, sample.acyclicity()),
+            tested(Law::InPlace, sample.in_place()),
+            tested(Law::Cut, sample.cut()),
+            tested(Law::Tree, sample.tree()),
+            tested(Law::Symmetry, sample.symmetry()),
+            tested(Law::Dominance, sample.dominance()),
+            tested(Law::Direct, sample.direct(&answers)),
+            tested(Law::Unsolvability, sample.unsolvability()),
         ];
         Report {
             states: sample.states.len() as u64,
+            stopped_by: bounds.stopped_by(),
             is_complete: sample.is_complete,
             findings: findings
                 .into_iter()
@@ -135,15 +148,13 @@ impl Check {
                 .collect(),
         }
     }
+}
 
-    /// A short search for a goal, to take the sample near one. It keeps off the ranking, which has
-    /// yet to be tested.
-    fn any_solution<P: SearchProblem>(&self, problem: &P) -> Option<SolutionOf<P>> {
-        let strategy = if problem.heuristic().is_some() { Strategy::Greedy } else { Strategy::Dfs };
-        let search =
-            Search::new().strategy(strategy).store(crate::Store::Hashed).symmetry(false).threads(1);
-        let search =
-            search.node_limit((self.samples as u64).saturating_mul(20)).memory_limit(256 << 20);
-        search.solve(problem).ok()?.into_solution()
-    }
+/// A short search for a goal, to take the sample near one. It keeps off the ranking, which has yet
+/// to be tested.
+fn any_solution<P: SearchProblem>(problem: &P, limits: &Limits) -> Option<SolutionOf<P>> {
+    let strategy = if problem.heuristic().is_some() { Strategy::Greedy } else { Strategy::Dfs };
+    let search = limits.search().strategy(strategy).store(crate::Store::Hashed).symmetry(false);
+    let search = search.threads(1).node_limit((limits.states as u64).saturating_mul(20));
+    search.solve(problem).ok()?.into_solution()
 }

@@ -225,16 +225,27 @@ impl<P: SearchProblem> Sample<'_, P> {
             ));
         }
         let length = solution.length();
+        if self.limits.is_reached() {
+            return Finding::Held;
+        }
         if length > Direct::REPLAY_LIMIT {
             return Finding::Untested(format!("{what} has {length} moves, too many to replay"));
         }
-        let run = Search::new().objective(objective).begin();
+        let limit = self.limits.run.settings().memory_limit.map(|limit| limit / 2);
+        let run = limit
+            .into_iter()
+            .fold(Search::new(), Search::memory_limit)
+            .objective(objective)
+            .begin();
         match run.and_then(|run| Halt::split(replay(self.problem, solution, &run, &what))) {
             Err(error) => return Finding::Broken(error.to_string()),
             Ok(Some(_)) => return Finding::Untested(format!("{what} is too large to replay")),
             Ok(None) => {}
         }
 
+        if !solution.is_planned() {
+            return Finding::Held;
+        }
         // A plan can jump to any step, and must land where a walk does.
         let mut state = solution.start().clone();
         for (step, action) in (0_u64..).zip(solution.actions()) {

@@ -107,6 +107,9 @@ pub struct Report {
     pub(super) states: u64,
     pub(super) is_complete: bool,
     pub(super) findings: Vec<(Law, Finding)>,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command sets limits"))]
+    pub(crate) stopped_by: Option<crate::StopReason>,
 }
 
 impl Report {

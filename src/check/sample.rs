@@ -6,11 +6,11 @@ use foldhash::fast::FixedState;
 use indexmap::IndexSet;
 use itertools::Itertools;
 
+use super::limits::Limits;
 use crate::problem::{SolutionOf, moves};
 use crate::{Direct, SearchProblem};
 
-/// The most memory that the sample's states may take, and the most moves kept for each on average.
-const MOST_BYTES: usize = 256 << 20;
+/// The most moves kept for each state, on average.
 const MOVES_A_STATE: usize = 100;
 
 const LONGEST_WALK: u32 = 500;
@@ -26,6 +26,7 @@ pub(crate) struct Names<'a, P: SearchProblem> {
 pub(super) struct Sample<'a, P: SearchProblem> {
     pub(super) problem: &'a P,
     pub(super) names: &'a Names<'a, P>,
+    pub(super) limits: &'a Limits,
     pub(super) states: IndexSet<P::State, FixedState>,
     /// The starts are the first this many states.
     pub(super) starts: usize,
@@ -51,8 +52,9 @@ pub(super) fn successors<P: SearchProblem>(
 pub(super) struct Budget(Cell<usize>);
 
 impl Budget {
-    pub(super) fn new() -> Self {
-        Self(Cell::new(20_000_000))
+    /// For states of up to this many bytes.
+    fn new(state_bytes: usize) -> Self {
+        Self(Cell::new((u32::MAX as usize / state_bytes.max(1)).min(20_000_000)))
     }
 
     /// Makes a list of moves and pays for it, unless nothing is left.
@@ -63,16 +65,22 @@ impl Budget {
 }
 
 impl<'a, P: SearchProblem> Sample<'a, P> {
-    /// Takes every state if there are at most `size`. Otherwise it takes about that many: those
+    pub(super) fn budget(&self) -> Budget {
+        Budget::new(self.states.iter().map(|state| self.bytes_of(state)).max().unwrap_or(0))
+    }
+
+    /// Takes every state if `limits` allow that many. Otherwise it takes about that many: those
     /// near a start, those near the end of `solution`, and those on random walks.
     pub(super) fn new(
         problem: &'a P,
         names: &'a Names<'a, P>,
-        (size, seed): (usize, u64),
+        (limits, seed): (&'a Limits, u64),
         solution: impl FnOnce() -> Option<SolutionOf<P>>,
     ) -> Self {
         let (states, moves, parents) = (IndexSet::default(), Vec::new(), Vec::new());
+        let size = limits.states;
         let mut sample = Self {
+            limits,
             problem,
             names,
             states,
@@ -84,16 +92,16 @@ impl<'a, P: SearchProblem> Sample<'a, P> {
         };
         let mut starts = problem.starts().into_iter();
         let has_every_start =
-            starts.all(|start| sample.add(start, None, size, MOST_BYTES).is_some());
+            starts.all(|start| sample.add(start, None, size, limits.bytes).is_some());
         sample.starts = sample.states.len();
-        sample.is_complete = has_every_start && sample.spread(0, size, MOST_BYTES / 2);
+        sample.is_complete = has_every_start && sample.spread(0, size, limits.bytes / 2);
 
         if !sample.is_complete && !sample.states.is_empty() {
             let third = size.div_ceil(3);
             sample.truncate(third);
             if let Some(solution) = solution() {
                 sample.follow(&solution, third / 2);
-                sample.spread(third, 2 * third, MOST_BYTES * 3 / 4);
+                sample.spread(third, 2 * third, limits.bytes * 3 / 4);
             }
             sample.wander(size, &mut fastrand::Rng::with_seed(seed));
         }
@@ -112,7 +120,8 @@ impl<'a, P: SearchProblem> Sample<'a, P> {
         if let Some(index) = self.states.get_index_of(&state) {
             return Some(index);
         }
-        if self.states.len() >= size || self.bytes >= bytes {
+        let is_full = self.states.len() >= size || self.bytes >= bytes;
+        if !self.states.is_empty() && (is_full || self.limits.is_reached()) {
             return None;
         }
         self.bytes += self.bytes_of(&state);
@@ -147,27 +156,33 @@ impl<'a, P: SearchProblem> Sample<'a, P> {
     /// Adds the last states of a solution, since estimates can be tested only where a goal is in
     /// reach.
     fn follow(&mut self, solution: &SolutionOf<P>, most: usize) {
-        let state_bytes = self.bytes_of(solution.start()).max(1);
-        let most = most.min(MOST_BYTES / 8 / state_bytes) as u64;
-        let skipped = solution.length().saturating_sub(most);
         // With no plan to jump by, it would walk all the way.
-        let first =
-            (skipped <= Direct::REPLAY_LIMIT).then(|| solution.state_after(self.problem, skipped));
-        let Some(mut state) = first.flatten() else { return };
-        let mut at = self.add(state.clone(), None, usize::MAX, MOST_BYTES);
+        let state_after = |steps| {
+            (steps <= Direct::REPLAY_LIMIT).then(|| solution.state_after(self.problem, steps))?
+        };
+        // States may grow along the path.
+        let last_bytes = state_after(solution.length()).map_or(1, |last| self.bytes_of(&last));
+        let state_bytes = self.bytes_of(solution.start()).max(last_bytes).max(1);
+        let most = most.min(self.limits.bytes / 8 / state_bytes) as u64;
+        let skipped = solution.length().saturating_sub(most);
+        let Some(mut state) = state_after(skipped) else { return };
+        let mut at = self.add(state.clone(), None, usize::MAX, self.limits.bytes);
         for action in solution.actions_from(skipped) {
-            if moves::play(self.problem, &mut state, &action).is_none() {
+            if at.is_none() || moves::play(self.problem, &mut state, &action).is_none() {
                 return;
             }
-            at = self.add(state.clone(), at.map(|at| (at, action)), usize::MAX, MOST_BYTES);
+            at = self.add(state.clone(), at.map(|at| (at, action)), usize::MAX, self.limits.bytes);
         }
     }
 
     fn wander(&mut self, size: usize, random: &mut fastrand::Rng) {
         // Drawn as `u64`, so that a seed gives the same sample on every platform.
         let mut below = |end: usize| random.u64(..end as u64) as usize;
-        let (mut at, mut steps_left, budget) = (0, 0, Budget::new());
+        let (mut at, mut steps_left, budget) = (0, 0, self.budget());
         for _ in 0..size.saturating_mul(4) {
+            if self.limits.is_reached() {
+                return;
+            }
             if steps_left == 0 {
                 (at, steps_left) = (below(self.states.len()), LONGEST_WALK);
             }
@@ -180,14 +195,23 @@ impl<'a, P: SearchProblem> Sample<'a, P> {
                 continue;
             }
             let (action, next) = choices.swap_remove(below(choices.len()));
-            let Some(next) = self.add(next, Some((at, action)), size, MOST_BYTES) else { return };
+            let Some(next) = self.add(next, Some((at, action)), size, self.limits.bytes) else {
+                return;
+            };
             (at, steps_left) = (next, steps_left - 1);
         }
     }
 
     fn link(&mut self) {
         let mut room = self.states.len().saturating_mul(MOVES_A_STATE).max(1 << 22);
+        if self.limits.run.settings().memory_limit.is_some() {
+            room = room.min(self.limits.bytes / size_of::<(usize, P::Cost)>());
+        }
         for state in &self.states {
+            if self.limits.is_reached() {
+                self.moves.resize(self.states.len(), Vec::new());
+                return;
+            }
             let known = successors(self.problem, state).into_iter().filter_map(|(action, next)| {
                 Some((self.states.get_index_of(&next)?, moves::cost(self.problem, state, &action)))
             });
@@ -231,7 +255,7 @@ impl<'a, P: SearchProblem> Sample<'a, P> {
         &self,
         mut fault: impl FnMut(usize, &P::State) -> Option<String>,
     ) -> super::Finding {
-        let mut states = self.states.iter().enumerate();
+        let mut states = self.states.iter().take_while(|_| !self.limits.is_reached()).enumerate();
         let found = states.find_map(|(index, state)| Some((index, fault(index, state)?)));
         found.map_or(super::Finding::Held, |(index, fault)| {
             super::Finding::Broken(format!("at {}, {fault}", self.place(index)))

@@ -13,9 +13,11 @@ use super::batch::Lines;
 use super::command::{Invocation, Task, list};
 use super::exit::{Ending, Exit};
 use super::input::Source;
-use super::output::{self, BAD, Output};
+use super::options::MEMORY_LIMIT;
+use super::output::{self, Output};
 use super::program::{Plugin, Program, own_values};
 use super::visitor::Receiver;
+use super::watchdog::Watchdog;
 use super::{Puzzle, Visitor, arguments, grammar};
 
 /// A program that offers every command for each of its puzzles. If it has only one, a command line
@@ -76,7 +78,7 @@ fn run(program: &Program, arguments: &[OsString]) -> ExitCode {
             .map(|()| Exit::Done),
     };
     let exit = ending.unwrap_or_else(|failure| {
-        let _ = writeln!(anstream::stderr(), "{BAD}error:{BAD:#} {failure}");
+        output::complain("error", &failure.to_string());
         Exit::Refused
     });
     ExitCode::from(exit as u8)
@@ -100,6 +102,11 @@ fn run_task(task: &Task, plugin: &Plugin, instance: &ArgMatches) -> Ending {
     let _encoding = super::input::EncodingScope::enter(instance);
     task.check_files(&own_values::<PathBuf>(instance))?;
     let objective = task.objective(plugin.objective);
+    let limit = instance.try_get_one(MEMORY_LIMIT).ok().flatten();
+    let _watchdog = limit.and_then(|&limit| {
+        Output::set_fallback(|out| task.write_unanswered(out, plugin.name, objective));
+        Watchdog::start(limit)
+    });
     let mut invocation = Invocation { task, puzzle: plugin.name, objective };
     match task.each() {
         Some(path) => {

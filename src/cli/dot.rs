@@ -2,18 +2,22 @@
 
 use std::fmt;
 
-use foldhash::HashSet;
 use petgraph::dot::{Config, Dot};
 use petgraph::graph::{EdgeReference, NodeIndex};
+use petgraph::visit::NodeFiltered;
 
 use super::erased::Erased;
 use crate::graph::StateGraph;
-use crate::{DynAction, DynState};
+use crate::{DynAction, DynState, Search};
+
+/// After Ctrl-C, no more is written of the states past this many.
+const WRITTEN_REGARDLESS: usize = 10_000;
 
 /// A state graph that prints as DOT. Each label is made as it is written.
 pub(super) struct Labelled<'s, 'a> {
     pub(super) erased: &'s Erased<'a>,
     pub(super) space: &'s StateGraph<DynState<'a>, DynAction<'a>>,
+    pub(super) search: &'s Search,
 }
 
 /// Graphviz reads backslashes as C does, and entities as HTML does.
@@ -24,21 +28,27 @@ fn label(text: &str) -> String {
 
 impl<'a> fmt::Display for Labelled<'_, 'a> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { erased, space } = self;
+        let Self { erased, space, search } = self;
         writeln!(f, "// Starts are filled, and goals have a double border.")?;
         if !space.is_complete() {
             writeln!(f, "// Incomplete: the search stopped before it had reached every state.")?;
         }
-        let [starts, goals]: [HashSet<NodeIndex>; 2] =
-            [space.starts(), space.goals()].map(|nodes| nodes.iter().copied().collect());
+        let has = |sorted: &[NodeIndex], node| sorted.binary_search(&node).is_ok();
         let edge =
             |_, edge: EdgeReference<'_, DynAction<'a>>| label(&erased.action_text(edge.weight()));
         let node = |_, (node, state): (NodeIndex, &DynState<'a>)| {
-            let start = if starts.contains(&node) { ", style = filled " } else { "" };
-            let goal = if goals.contains(&node) { ", peripheries = 2 " } else { "" };
+            let start = if has(space.starts(), node) { ", style = filled " } else { "" };
+            let goal = if has(space.goals(), node) { ", peripheries = 2 " } else { "" };
             label(&erased.state_text(state)) + start + goal
         };
         let config = [Config::NodeNoLabel, Config::EdgeNoLabel];
-        write!(f, "{:?}", Dot::with_attr_getters(space.graph(), &config, &edge, &node))
+        let is_written =
+            |node: NodeIndex| node.index() < WRITTEN_REGARDLESS || !search.is_cancelled();
+        let graph = NodeFiltered::from_fn(space.graph(), is_written);
+        write!(f, "{:?}", Dot::with_attr_getters(&graph, &config, &edge, &node))?;
+        if space.graph().node_count() > WRITTEN_REGARDLESS && search.is_cancelled() {
+            writeln!(f, "// Incomplete: the writing was interrupted.")?;
+        }
+        Ok(())
     }
 }

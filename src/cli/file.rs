@@ -4,26 +4,12 @@ use std::fmt::Display;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 
 use itertools::Itertools;
-use tempfile::NamedTempFile;
 
+use super::abort;
 use super::exit::Failure;
-use crate::run::lock;
-
-/// The temporary file that is being written, if there is one.
-static UNFINISHED: Mutex<Option<PathBuf>> = Mutex::new(None);
-
-/// Ends the process, and leaves no temporary file.
-pub(super) fn exit_now(code: i32) -> ! {
-    // The lock is held to the end, so that no other file is begun.
-    let unfinished = lock(&UNFINISHED);
-    if let Some(path) = &*unfinished {
-        let _ = fs::remove_file(path);
-    }
-    std::process::exit(code)
-}
+use crate::system::temporary::Temporary;
 
 /// Finds out now, and not after a long search, whether the outputs can be written without the loss
 /// of an input or of one another. It changes nothing.
@@ -73,16 +59,19 @@ pub(super) fn write(path: &Path, contents: &dyn Display) -> Result<(), Failure> 
     };
     let written = Destination::of(path).and_then(|destination| match destination {
         // A reader who leaves early, as `head` does, is no failure.
-        Destination::Stdout => fill(&mut io::stdout()).or_else(|error| {
-            if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) }
-        }),
+        Destination::Stdout => {
+            abort::set_fallback(Vec::new());
+            fill(&mut io::stdout()).or_else(|error| {
+                if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) }
+            })
+        }
         Destination::Stream => fill(&mut OpenOptions::new().append(true).open(path)?),
         Destination::File(target) => {
-            let mut temporary = Temporary::beside(&target)?;
-            fill(&mut temporary.0)?;
-            temporary.0.as_file().sync_all()?;
+            let temporary = Temporary::beside(&target)?;
+            fill(&mut temporary.file())?;
+            temporary.file().sync_all()?;
             // A file that is a mount point cannot be replaced, only written to.
-            fs::rename(temporary.0.path(), &target).or_else(|error| match error.kind() {
+            temporary.replace_target().or_else(|error| match error.kind() {
                 ErrorKind::ResourceBusy | ErrorKind::CrossesDevices => {
                     fill(&mut File::create(target)?)
                 }
@@ -146,34 +135,4 @@ fn new_file(path: &Path) -> io::Result<PathBuf> {
     let end = chain.last().and_then(|end| end.parent().zip(end.file_name()));
     let (folder, name) = end.ok_or(ErrorKind::NotFound)?;
     Ok(folder.canonicalize()?.join(name))
-}
-
-/// A file in the target's folder, which is removed on drop unless it has been renamed.
-struct Temporary(NamedTempFile);
-
-impl Temporary {
-    fn beside(target: &Path) -> io::Result<Self> {
-        let mut builder = tempfile::Builder::new();
-        // As for any new file, the umask decides; a temporary one would be private.
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        let temporary = {
-            let mut unfinished = lock(&UNFINISHED);
-            let file = builder.prefix(".draft-").tempfile_in(target.parent().unwrap_or(target))?;
-            *unfinished = Some(file.path().to_owned());
-            Self(file)
-        };
-        if let Ok(found) = fs::metadata(target) {
-            temporary.0.as_file().set_permissions(found.permissions())?;
-        }
-        Ok(temporary)
-    }
-}
-
-impl Drop for Temporary {
-    fn drop(&mut self) {
-        let mut unfinished = lock(&UNFINISHED);
-        let _ = fs::remove_file(self.0.path());
-        *unfinished = None;
-    }
 }

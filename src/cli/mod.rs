@@ -56,6 +56,7 @@
 //! }
 //! ```
 
+mod abort;
 mod app;
 mod arguments;
 mod batch;
@@ -89,6 +90,7 @@ mod table;
 mod verdict;
 mod view;
 mod visitor;
+mod watchdog;
 mod words;
 
 pub use app::Cli;

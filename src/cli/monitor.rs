@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{file, words};
+use super::{abort, words};
 use crate::run::lock;
 use crate::{CancelToken, Progress, Search, Strategy};
 
@@ -30,8 +30,11 @@ impl Monitor {
 
     pub(super) fn begin(search: Search, shows_progress: bool) -> (Search, Self) {
         static HANDLER: Once = Once::new();
-        // A program that has a handler of its own keeps it.
-        HANDLER.call_once(|| drop(ctrlc::set_handler(interrupt)));
+        HANDLER.call_once(|| {
+            if !has_own_handler() {
+                drop(ctrlc::set_handler(interrupt));
+            }
+        });
         let token = CancelToken::new();
         *lock(&RUNNING) = Some(token.clone());
         let search = search.cancel_token(token);
@@ -75,11 +78,31 @@ impl Drop for Monitor {
     }
 }
 
+/// Whether the program handles Ctrl-C itself. `ctrlc::try_set_handler` would also give way where the
+/// signal is merely ignored, as a script's background job inherits it.
+#[cfg(unix)]
+#[expect(unsafe_code, reason = "there is no safe way to ask for a signal's handler")]
+fn has_own_handler() -> bool {
+    // SAFETY: zeros are a valid `sigaction`, and with no new action the call only fills it in.
+    let action = unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(libc::SIGINT, std::ptr::null(), &raw mut action);
+        action
+    };
+    ![libc::SIG_DFL, libc::SIG_IGN].contains(&action.sa_sigaction)
+}
+
+/// Elsewhere a handler is added to the others, and replaces none.
+#[cfg(not(unix))]
+fn has_own_handler() -> bool {
+    false
+}
+
 /// With no search to stop, or at a second press, Ctrl-C ends the process as a shell expects.
 fn interrupt() {
     match lock(&RUNNING).take() {
         Some(token) => token.cancel(),
-        None => file::exit_now(130),
+        None => abort::exit_now(130),
     }
 }
 

@@ -10,11 +10,11 @@ use clap::builder::{PossibleValue, TypedValueParser};
 use clap::{Arg, ArgAction, Args, Command, ValueEnum, ValueHint};
 use etcetera::BaseStrategy;
 use itertools::Itertools;
-use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 use super::input::InputError;
 use crate::compare::Amount;
 use crate::pattern::Tables;
+use crate::system::memory;
 use crate::{Objective, Search, Store, Strategy};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -133,40 +133,58 @@ pub(super) struct Limits {
     /// The most threads to use [default: one for each core]
     #[arg(long = "threads", id = ".threads", value_name = "N")]
     threads: Option<usize>,
-    /// Stop after this long: 2, 500ms, 1.5s, 10m or none [default: none, but 10s for a search that
-    /// holds a solution, and for each strategy in a comparison]
-    #[arg(long = "time-limit", id = ".time", value_name = "TIME", value_parser = time)]
-    time: Option<Time>,
-    /// Keep the process within this much memory: 512MB, 2GiB [default: three quarters of what is
-    /// free]
-    #[arg(long = "memory-limit", id = ".memory", value_name = "SIZE", value_parser = bytes)]
-    memory: Option<u64>,
+    #[command(flatten)]
+    resources: Resources,
     /// Stop after expanding this many states
     #[arg(long = "node-limit", id = ".nodes", value_name = "N", value_parser = quantity::<u64>)]
     nodes: Option<u64>,
 }
+
+/// The limits on time and memory.
+#[derive(Args, Debug)]
+#[group(skip)]
+pub(super) struct Resources {
+    /// Stop after this long: 2, 500ms, 1.5s, 10m or none [default: none, but 10s for a search that
+    /// holds a solution, and for each strategy in a comparison]
+    #[arg(long = "time-limit", id = ".time", value_name = "TIME", value_parser = time)]
+    time: Option<Time>,
+    #[command(flatten)]
+    memory: MemoryOption,
+}
+
+#[derive(Args, Debug)]
+#[group(skip)]
+pub(super) struct MemoryOption {
+    /// Keep the process within this much memory: 512MB, 2GiB [default: three quarters of what is
+    /// free]
+    #[arg(long = "memory-limit", id = MEMORY_LIMIT, value_name = "SIZE", value_parser = bytes)]
+    bytes: Option<u64>,
+}
+
+/// The id of `--memory-limit`.
+pub(super) const MEMORY_LIMIT: &str = ".memory";
 
 /// A time limit that was given, which may be `none`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Time(Option<Duration>);
 
 impl Limits {
-    /// A search within these limits. Call it once the problem is built, since the memory limit is
-    /// for the whole process and the search gets what is left.
     pub(super) fn search(&self) -> Search {
-        let search = self.threads.into_iter().fold(Search::new(), Search::threads);
-        let search = self.time.into_iter().fold(search, |search, time| search.time_limit(time.0));
-        let left = self.memory.map(|limit| limit.saturating_sub(resident_bytes()));
-        let search = left.into_iter().fold(search, Search::memory_limit);
+        let search = self.threads.into_iter().fold(self.resources.search(), Search::threads);
         self.nodes.into_iter().fold(search, Search::node_limit)
     }
 }
 
-fn resident_bytes() -> u64 {
-    let Ok(pid) = sysinfo::get_current_pid() else { return 0 };
-    let (mut system, memory) = (System::new(), ProcessRefreshKind::nothing().with_memory());
-    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, memory);
-    system.process(pid).map_or(0, sysinfo::Process::memory)
+impl Resources {
+    /// A search within these limits. Call it once the problem is built, since the memory limit is
+    /// for the whole process and the search gets what is left.
+    pub(super) fn search(&self) -> Search {
+        let search =
+            self.time.into_iter().fold(Search::new(), |search, time| search.time_limit(time.0));
+        let left =
+            self.memory.bytes.map(|limit| limit.saturating_sub(memory::resident().unwrap_or(0)));
+        left.into_iter().fold(search, Search::memory_limit)
+    }
 }
 
 fn objectives() -> impl TypedValueParser<Value = Objective> {

@@ -9,7 +9,7 @@ use anstyle::{AnsiColor, Style};
 
 use super::exit::{Exit, Failure};
 use super::queue::Queue;
-use super::words;
+use super::{abort, words};
 
 pub(super) const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub(super) const UNSURE: Style = AnsiColor::Yellow.on_default().bold();
@@ -32,6 +32,8 @@ pub(super) struct Output {
 
 enum Sink {
     Stream(Box<dyn Write + Send + Sync>),
+    /// Text that is kept for later.
+    Memory(Vec<u8>),
     /// The place of one instance in the output of a batch.
     Queue {
         queue: Arc<Queue>,
@@ -51,6 +53,15 @@ impl Output {
     /// An output for one thread of a batch, with the same styles as this one.
     pub(super) fn queued(&self, queue: Arc<Queue>) -> Self {
         Self::new(Sink::Queue { queue, index: 0 }, self.has_colour)
+    }
+
+    /// Keeps what `write` writes, to be printed if the process has to end for lack of memory before
+    /// anything else is.
+    pub(super) fn set_fallback(write: impl FnOnce(&mut Self) -> fmt::Result) {
+        let mut out = Self::new(Sink::Memory(Vec::new()), false);
+        if let (Ok(()), Sink::Memory(text)) = (out.print(write), out.sink) {
+            abort::set_fallback(text);
+        }
     }
 
     fn new(sink: Sink, has_colour: bool) -> Self {
@@ -142,10 +153,14 @@ impl Output {
         self.sent += (self.buffer.len() + sent.len()) as u64;
         let parts = [&self.buffer[..], sent];
         let result = match &mut self.sink {
-            Sink::Stream(stream) => parts
-                .iter()
-                .try_for_each(|part| stream.write_all(part))
-                .and_then(|()| stream.flush()),
+            Sink::Stream(stream) => {
+                abort::set_fallback(Vec::new());
+                parts
+                    .iter()
+                    .try_for_each(|part| stream.write_all(part))
+                    .and_then(|()| stream.flush())
+            }
+            Sink::Memory(text) => parts.iter().try_for_each(|part| text.write_all(part)),
             Sink::Queue { queue, index } => {
                 parts.iter().try_for_each(|part| queue.push(*index, part, None))
             }
@@ -174,6 +189,16 @@ pub(super) fn check_written(result: io::Result<()>) -> Result<(), Failure> {
         }
         _ => Ok(()),
     }
+}
+
+/// Writes a line to standard error, where a failure to write is no reason to stop.
+pub(super) fn note(text: &str) {
+    let _ = writeln!(io::stderr(), "{}", printable(text));
+}
+
+/// As [`note`], after a word in red such as "error".
+pub(super) fn complain(word: &str, text: &str) {
+    let _ = writeln!(anstream::stderr(), "{BAD}{word}:{BAD:#} {}", printable(text));
 }
 
 /// Replaces every control character but the newline and the tab.

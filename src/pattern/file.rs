@@ -17,6 +17,8 @@ use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use twox_hash::XxHash64;
 
+use crate::system::temporary::Temporary;
+
 const MAGIC: &[u8; 16] = b"statewalk table\n";
 pub(super) const VERSION: u64 = 1;
 const HEADER_BYTES: usize = 40;
@@ -41,8 +43,8 @@ pub(super) fn write(
     cells: &[AtomicU8],
     check: Check<'_>,
 ) -> io::Result<()> {
-    let path = std::path::absolute(path)?;
-    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
+    let temporary = Temporary::beside(path)?;
+    let mut file = temporary.file();
     let (mut hasher, mut bytes) = (XxHash64::with_seed(0), header(fingerprint, cells.len() as u64));
     let mut chunks = cells.chunks(CHUNK_BYTES);
     while !bytes.is_empty() {
@@ -53,8 +55,7 @@ pub(super) fn write(
         bytes.extend(chunks.next().unwrap_or(&[]).iter().map(|cell| !cell.load(Relaxed)));
     }
     file.write_all(&hasher.finish().to_le_bytes())?;
-    file.persist(path)?;
-    Ok(())
+    temporary.replace_target()
 }
 
 /// A file whose header and length are those of the wanted table.

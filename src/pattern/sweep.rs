@@ -11,13 +11,12 @@ use super::abstraction::{Abstraction, Identity, Pattern};
 use super::frontier::{BLOCK, FAR, Frontier};
 use crate::run::{Halt, Run};
 use crate::store::{Zeroed, out_of_range};
+use crate::system::stack_bytes;
 
 /// A thread takes this many blocks at a time.
 const BLOCKS_A_TURN: usize = 1024;
 /// Threads are started for a distance if the one before had this many states.
 const WORTH_SHARING: u64 = 4096;
-/// As much as a program's main thread has.
-const STACK_BYTES: usize = 8 << 20;
 
 /// The inverted distance of each entry. `threads` is asked at each distance.
 pub(super) fn sweep(
@@ -85,7 +84,7 @@ fn expand(
     thread::scope(|scope| {
         for _ in 0..helpers.min(blocks / BLOCKS_A_TURN) {
             // If the system refuses a thread, the others do its share.
-            drop(thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work));
+            drop(thread::Builder::new().stack_size(stack_bytes()).spawn_scoped(scope, work));
         }
         work();
     });

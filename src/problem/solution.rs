@@ -37,6 +37,10 @@ impl<S, A, C: Copy> Solution<S, A, C> {
         Self { start, steps: Steps::Planned(plan), cost }
     }
 
+    pub(crate) fn is_planned(&self) -> bool {
+        matches!(self.steps, Steps::Planned(_))
+    }
+
     pub(crate) fn with_cost<D>(self, cost: D) -> Solution<S, A, D> {
         Solution { start: self.start, steps: self.steps, cost }
     }

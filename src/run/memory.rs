@@ -26,15 +26,13 @@ impl Ledger {
     }
 }
 
+/// What a machine that does not say is taken to have free.
+const ASSUMED_FREE: u64 = 2 << 30;
+
 /// Three quarters of what the machine, or the container if it has less, can still give.
 pub(crate) fn default_limit() -> u64 {
-    let mut system = sysinfo::System::new();
-    system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
-    let machine = Some(system.available_memory()).filter(|&bytes| bytes > 0);
-    // The page cache counts against a container too, but the system gives it up on demand.
-    let container =
-        system.cgroup_limits().map(|group| group.total_memory.saturating_sub(group.rss));
-    let free = machine.into_iter().chain(container).min().unwrap_or(2 << 30);
+    let [machine, container] = crate::system::memory::free();
+    let free = machine.unwrap_or(ASSUMED_FREE).min(container.unwrap_or(u64::MAX));
     (free / 4 * 3).max(SURELY_FITS)
 }
 

@@ -132,6 +132,9 @@ impl Run {
         if late {
             return Err(Halt::Stopped(StopReason::Time));
         }
+        if crate::system::overrun::is_current() {
+            return Err(Halt::MEMORY);
+        }
         self.0.workers.check()
     }
 

@@ -1,5 +1,6 @@
 //! A run's threads. They start on first use, so a small search never pays for them.
 
+use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, OnceLock};
 
@@ -7,11 +8,14 @@ use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::{Halt, Run, StopReason, lock};
+use crate::system::stack_bytes;
 
 #[derive(Default)]
 pub(super) struct Workers {
     /// `None` if the system would not start the threads; the work then runs on the caller's.
     pool: OnceLock<Option<ThreadPool>>,
+    /// Decided on first use, for a run that was begun on a thread of a rayon pool.
+    share: OnceLock<Share>,
     /// Set while a worker has halted or panicked, to halt the others.
     is_halted: AtomicBool,
 }
@@ -30,6 +34,46 @@ impl Workers {
     }
 }
 
+/// The threads that a run takes by default inside a rayon pool. One such run at a time takes as many
+/// as that pool has. Any other takes one, since the pool is then busy with searches already.
+struct Share(usize);
+
+static IS_SHARE_TAKEN: AtomicBool = AtomicBool::new(false);
+
+impl Share {
+    fn take() -> Self {
+        let size = rayon::current_num_threads();
+        Self(if size > 1 && !IS_SHARE_TAKEN.swap(true, Ordering::Relaxed) { size } else { 1 })
+    }
+}
+
+impl Drop for Share {
+    fn drop(&mut self) {
+        if self.0 > 1 {
+            IS_SHARE_TAKEN.store(false, Ordering::Relaxed);
+        }
+    }
+}
+
+/// Runs `work` in `pool`. A thread of another pool that waited for it through rayon would meanwhile
+/// start that pool's other jobs, on this run's time. So a plain thread waits in its place.
+fn enter(pool: &ThreadPool, work: &mut (dyn FnMut() + Send)) {
+    let is_foreign = pool.current_thread_index().is_none() && is_in_rayon();
+    let has_run = is_foreign
+        && std::thread::scope(|scope| {
+            let waiter =
+                std::thread::Builder::new().spawn_scoped(scope, || pool.install(&mut *work));
+            waiter.map(|it| it.join().unwrap_or_else(|panic| resume_unwind(panic))).is_ok()
+        });
+    if !has_run {
+        pool.install(work);
+    }
+}
+
+fn is_in_rayon() -> bool {
+    rayon::current_thread_index().is_some()
+}
+
 /// Halts the other workers if this one unwinds.
 struct PanicGuard<'a>(&'a Workers);
 
@@ -46,19 +90,26 @@ impl Run {
     pub(crate) fn threads(&self) -> usize {
         static CORES: OnceLock<usize> = OnceLock::new();
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        self.settings().threads.unwrap_or_else(|| *CORES.get_or_init(cores))
+        let Workers { pool, share, .. } = &self.0.workers;
+        self.settings().threads.unwrap_or_else(|| match pool.get() {
+            Some(Some(pool)) => pool.current_num_threads(),
+            _ if share.get().is_some() || is_in_rayon() => share.get_or_init(Share::take).0,
+            _ => *CORES.get_or_init(cores),
+        })
     }
 
     fn pool(&self) -> Option<&ThreadPool> {
-        let build = || ThreadPoolBuilder::new().num_threads(self.threads()).build().ok();
-        if self.threads() == 1 { None } else { self.0.workers.pool.get_or_init(build).as_ref() }
+        let threads = self.threads();
+        let build =
+            || ThreadPoolBuilder::new().num_threads(threads).stack_size(stack_bytes()).build().ok();
+        if threads == 1 { None } else { self.0.workers.pool.get_or_init(build).as_ref() }
     }
 
     /// Runs `work` on one of the run's threads, from where [`each`](Self::each) is cheap to call
     /// many times over.
     pub(crate) fn install(&self, work: &mut (dyn FnMut() + Send)) {
         match self.pool() {
-            Some(pool) => pool.install(work),
+            Some(pool) => enter(pool, work),
             None => work(),
         }
     }
@@ -99,7 +150,7 @@ impl Run {
             return in_turn(count, work);
         };
         let (workers, first) = (&self.0.workers, OnceLock::new());
-        pool.install(|| {
+        enter(pool, &mut || {
             (0..count).into_par_iter().with_max_len(1).for_each(|index| {
                 let _guard = PanicGuard(workers);
                 if let Err(halt) = work(index) {

@@ -69,6 +69,22 @@ impl Exploration {
     pub fn stats(&self) -> Stats {
         self.stats
     }
+
+    /// The whole layers of a state graph, for a sweep that was cancelled before it could begin.
+    #[cfg(feature = "cli")]
+    pub(crate) fn cancelled_after<S, A>(space: &crate::graph::StateGraph<S, A>) -> Self {
+        // Nodes are numbered breadth first, and edges are in the order of their sources.
+        let (mut layer_end, mut reached) = (space.starts().len(), space.starts().len());
+        let mut layers = Vec::from_iter((reached > 0).then_some(reached as u64));
+        for edge in space.graph().raw_edges() {
+            if edge.source().index() >= layer_end {
+                layers.push((reached - layer_end) as u64);
+                layer_end = reached;
+            }
+            reached = reached.max(edge.target().index() + 1);
+        }
+        Self { layers, stopped_by: Some(StopReason::Cancelled), stats: space.stats() }
+    }
 }
 
 impl Search {

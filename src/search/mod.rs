@@ -94,6 +94,10 @@ impl Search {
 
     /// The most threads to use, from 1 to 1,024; by default one for each core. A search that runs
     /// to its end gives the same status and cost on any number, and on one the same actions too.
+    ///
+    /// Inside a rayon pool, as under `par_iter`, the default is that pool's size for one search at
+    /// a time, and one thread for any other. Each thread has a stack of 8 MiB, or of
+    /// `RUST_MIN_STACK` if that is more.
     pub fn threads(mut self, threads: usize) -> Self {
         self.settings.threads = Some(threads);
         self

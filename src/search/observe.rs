@@ -8,9 +8,7 @@ use super::Search;
 use super::solve::Workspace;
 use crate::problem::{SearchProblem, Solution};
 use crate::run::{Error, Observer, Outcome, Progress, Run};
-
-/// As much as a main thread usually has.
-const STACK_BYTES: usize = 8 << 20;
+use crate::system::stack_bytes;
 
 impl Search {
     /// As [`solve`](Self::solve), calling `observer` with each better solution, and with `None` as
@@ -52,19 +50,20 @@ impl Search {
         let (record, is_over, caller) =
             (record.keeping_history(), AtomicBool::new(false), thread::current());
         let ending = thread::scope(|scope| {
-            let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || {
-                let _wake = OnDrop(|| {
-                    is_over.store(true, Ordering::Release);
-                    caller.unpark();
+            let worker =
+                thread::Builder::new().stack_size(stack_bytes()).spawn_scoped(scope, || {
+                    let _wake = OnDrop(|| {
+                        is_over.store(true, Ordering::Release);
+                        caller.unpark();
+                    });
+                    super::solve::dispatch(
+                        problem,
+                        self.tables.as_ref(),
+                        &run,
+                        &record,
+                        &mut Workspace::new(),
+                    )
                 });
-                super::solve::dispatch(
-                    problem,
-                    self.tables.as_ref(),
-                    &run,
-                    &record,
-                    &mut Workspace::new(),
-                )
-            });
             let worker =
                 worker.map_err(|error| Error::InvalidOption(format!("no thread: {error}")))?;
             // If the observer panics, the scope must not wait for the whole search.

@@ -9,4 +9,5 @@ mod porting;
 mod queries;
 mod random;
 mod reductions;
+mod threads;
 mod traps;

@@ -130,3 +130,28 @@ fn a_programs_own_json_is_read_as_it_would_be_without_us() {
     assert_eq!(serde_json::from_str::<Weight>("1.5").unwrap(), Weight::Number(1.5));
     assert_eq!(serde_json::json!({ "b": 1, "a": 2 }).to_string(), r#"{"a":2,"b":1}"#);
 }
+
+/// It runs in a process of its own, since a signal has one handler for all threads.
+#[cfg(unix)]
+#[test]
+#[expect(unsafe_code, reason = "it handles a signal as a program might")]
+fn a_program_keeps_its_own_handler_of_ctrl_c() {
+    use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+
+    static IS_HANDLED: AtomicBool = AtomicBool::new(false);
+    extern "C" fn handle(_: i32) {
+        IS_HANDLED.store(true, SeqCst);
+    }
+    if std::env::var_os("STATEWALK_TEST_ALONE").is_none() {
+        let mut alone = std::process::Command::new(std::env::current_exe().unwrap());
+        let output = alone.arg("own_handler").env("STATEWALK_TEST_ALONE", "").output().unwrap();
+        assert!(String::from_utf8_lossy(&output.stdout).contains(" 1 passed"), "{output:?}");
+        return;
+    }
+    // SAFETY: the handler only stores to an atomic.
+    unsafe { libc::signal(libc::SIGINT, handle as *const () as libc::sighandler_t) };
+    assert_exits("solve", 0);
+    // SAFETY: the signal has a handler.
+    unsafe { libc::raise(libc::SIGINT) };
+    assert!(IS_HANDLED.load(SeqCst));
+}

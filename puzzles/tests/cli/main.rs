@@ -8,6 +8,8 @@ mod each;
 mod files;
 mod input;
 mod mangled;
+#[cfg(target_os = "linux")]
+mod memory;
 mod pasted;
 #[cfg(unix)]
 mod process;

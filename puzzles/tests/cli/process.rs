@@ -5,7 +5,9 @@ use std::process::{Child, Command};
 
 use serde_json::{Value, json};
 
-use crate::{HARD, command};
+#[cfg(target_os = "linux")]
+use crate::memory::peak_bytes;
+use crate::{command, run};
 
 pub(crate) fn interrupt(child: &Child) {
     let kill = format!("kill -INT {}", child.id());
@@ -55,29 +57,6 @@ fn a_full_disk_is_an_error() {
     done.refuses("cannot write the output");
 }
 
-/// The most memory that a running process has held.
-#[cfg(target_os = "linux")]
-fn peak_bytes(child: &Child) -> Option<u64> {
-    let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).ok()?;
-    let kibibytes = status.split("VmHWM:").nth(1)?.split_whitespace().next()?;
-    Some(kibibytes.parse::<u64>().ok()? << 10)
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn the_memory_limit_is_for_the_whole_process() {
-    const LIMIT: u64 = 32_000_000;
-    for strategy in ["bfs", "dijkstra", "bidirectional"] {
-        let line = format!("solve {HARD} --strategy {strategy} --memory-limit {LIMIT}");
-        let child = command(&line).spawn().unwrap();
-        // The mark only rises, and can be read until the process ends.
-        let peak = std::iter::from_fn(|| peak_bytes(&child)).max().unwrap();
-        let report = String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap();
-        assert!(report.contains("Memory ran out"), "{report}");
-        assert!((LIMIT / 3..LIMIT * 115 / 100).contains(&peak), "{strategy}: {peak}");
-    }
-}
-
 #[cfg(target_os = "linux")]
 #[test]
 fn a_long_solution_streams_in_constant_memory() {
@@ -114,4 +93,78 @@ fn a_name_never_controls_the_terminal() {
         assert!(!(done.out.clone() + &done.err).contains(['\u{1b}', '\u{9b}']), "{done:?}");
         assert!(done.code == 2 || done.out.contains('\u{FFFD}'), "{done:?}");
     }
+}
+
+#[test]
+fn a_message_never_controls_the_terminal_and_may_go_unread() {
+    run("solve graph 'no\u{1b}[2Jfile\u{9b}' --html '\u{9b}/\u{1b}'").refuses("\u{FFFD}/\u{FFFD}");
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut explore = command("explore hanoi --node-limit 3 --dot /dev/null");
+    assert_eq!(explore.stderr(writer).output().unwrap().status.code(), Some(3));
+}
+
+#[test]
+fn ctrl_c_cuts_an_export_short_and_reports_the_layers_found() {
+    let mut child =
+        command("explore hanoi --disks 10 --dot /dev/stdout --format json").spawn().unwrap();
+    let mut out = BufReader::new(child.stdout.take().unwrap());
+    out.fill_buf().unwrap();
+    // The command cannot get past a full pipe. A second one passes the time that a signal needs.
+    interrupt(&child);
+    let whole = run("explore hanoi --disks 10 --format json").json(0);
+    let text = std::io::read_to_string(out).unwrap();
+    let (dot, report) =
+        text.split_once("}\n// Incomplete: the writing was interrupted.\n").unwrap();
+    assert!(dot.lines().count() < 40_010, "{}", dot.lines().count());
+    let report: Value = serde_json::from_str(report).unwrap();
+    assert_eq!((&report["stopped_by"], &report["layers"]), (&json!("cancelled"), &whole["layers"]));
+    assert_eq!(child.wait().unwrap().code(), Some(3));
+}
+
+#[test]
+fn a_check_keeps_to_a_time_limit_and_passes_no_law_untested() {
+    let report = run("check hanoi --disks 8 --time-limit 0 --format json").json(3);
+    assert_eq!((&report["stopped_by"], &report["complete"]), (&json!("time"), &json!(false)));
+    let laws = report["laws"].as_array().unwrap();
+    assert!(laws.len() > 5 && laws.iter().all(|law| law["finding"] == "untested"), "{report}");
+}
+
+#[test]
+fn a_check_of_states_that_grow_large_takes_few_of_them() {
+    let report =
+        run("check tiles --random 100000 --samples 3000 --memory-limit 200MB --format json");
+    assert_eq!(report.json(0)["ok"], true);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_that_fails_after_the_search_does_not_cost_the_result() {
+    for (line, result) in [
+        ("solve hanoi --svg", "Optimal: 7 moves"),
+        ("explore hanoi --html", "Complete: 27 states"),
+        ("compare hanoi --strategies bfs --html", "bfs was the fastest"),
+    ] {
+        let done = run(&format!("{line} /dev/full"));
+        done.says(2, result);
+        assert!(done.err.contains("cannot write /dev/full"), "{done:?}");
+    }
+}
+
+#[test]
+fn a_second_ctrl_c_leaves_no_temporary_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut child =
+        command("explore hanoi --disks 9 --dot out").current_dir(&folder).spawn().unwrap();
+    let files = || std::fs::read_dir(&folder).unwrap().flatten();
+    let has_begun = || files().any(|file| file.metadata().is_ok_and(|it| it.len() > 0));
+    while !has_begun() && child.try_wait().unwrap().is_none() {
+        std::thread::yield_now();
+    }
+    if child.try_wait().unwrap().is_none() {
+        interrupt(&child);
+        interrupt(&child);
+    }
+    child.wait().unwrap();
+    assert!(files().all(|file| file.file_name() == "out"));
 }

@@ -10,15 +10,13 @@ use crate::cli::exit::{Ending, Exit, Failure};
 use crate::cli::instance::Instance;
 use crate::cli::monitor::Monitor;
 use crate::cli::options::Format;
-use crate::cli::output::{BAD, Output};
+use crate::cli::output::{self, BAD, Output};
 use crate::cli::queue::{Queue, Taken};
 use crate::cli::visitor::{Instances, Place};
 use crate::cli::{Visitor, words};
 use crate::run::{default_memory_limit, lock};
+use crate::system::stack_bytes;
 use crate::{CancelToken, Search};
-
-/// As much as a main thread commonly has, so that what works for one instance works for many.
-const STACK_BYTES: usize = 8 << 20;
 
 /// A command, and the instances to run it on.
 pub(in crate::cli) struct Batch<'a> {
@@ -65,7 +63,7 @@ impl Batch<'_> {
             let mut started = Err(Failure::new("the system would not start a thread"));
             for _ in 0..workers {
                 let (own, presence) = (out.queued(Arc::clone(&shared.queue)), Presence(shared));
-                let builder = thread::Builder::new().stack_size(STACK_BYTES);
+                let builder = thread::Builder::new().stack_size(stack_bytes());
                 if builder.spawn_scoped(scope, move || self.work(presence.get(), own)).is_ok() {
                     started = Ok(());
                 }
@@ -182,13 +180,14 @@ fn report(shared: &Shared, taken: &Taken, count: usize) -> Exit {
     let all = words::counted(count, ["instance", "instances"]);
     if let (failed, Some((place, message))) = &*lock(&shared.failures) {
         let (failed, first) = (words::number(failed), if *failed > 1 { ", first" } else { "," });
-        anstream::eprintln!(
-            "{BAD}error:{BAD:#} {failed} of {all} failed{first} at {place}: {message}"
+        output::complain(
+            "error",
+            &format!("{failed} of {all} failed{first} at {place}: {message}"),
         );
     }
     if taken.finished == count {
         return taken.exit;
     }
-    anstream::eprintln!("Interrupted after {} of {all}.", words::number(taken.finished));
+    output::note(&format!("Interrupted after {} of {all}.", words::number(taken.finished)));
     Exit::Incomplete
 }

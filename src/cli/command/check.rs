@@ -8,7 +8,8 @@ use crate::check::{self, Finding, Law, Names, Report};
 use crate::cli::context::Context;
 use crate::cli::erased::with_problem;
 use crate::cli::exit::{Ending, Exit};
-use crate::cli::options::{Format, FormatOption, positive};
+use crate::cli::monitor::Monitor;
+use crate::cli::options::{Format, FormatOption, Resources, positive};
 use crate::cli::output::{BAD, GOOD, Output, UNSURE};
 use crate::cli::words;
 
@@ -23,6 +24,8 @@ pub(in crate::cli) struct Check {
     #[arg(long = "sample-seed", id = ".seed", value_name = "S")]
     seed: Option<u64>,
     #[command(flatten)]
+    pub(super) limits: Resources,
+    #[command(flatten)]
     format: FormatOption,
 }
 
@@ -32,15 +35,21 @@ impl Check {
         let check = samples.into_iter().fold(check::Check::new(), check::Check::samples);
         let check = self.seed.into_iter().fold(check, check::Check::seed);
         let erased = context.instance.erased();
-        let report = with_problem!(&erased.problem, problem => check.run_named(problem, &Names {
+        let (limits, monitor) = Monitor::begin(context.search.clone(), false);
+        let report = with_problem!(&erased.problem, problem => check.run_within(problem, &limits, &Names {
             state: &|state| words::brief(erased.state_text(state)),
             action: &|action| erased.action_text(action),
         }));
+        drop(monitor);
         out.print(|out| match self.format.format {
             Format::Text => write_text(out, context, &report),
             Format::Json => write_json(out, context, &report),
         })?;
-        Ok(Exit::refuted_unless(report.is_ok()))
+        Ok(if report.is_ok() {
+            Exit::incomplete_unless(report.stopped_by.is_none())
+        } else {
+            Exit::Refuted
+        })
     }
 }
 
@@ -61,6 +70,7 @@ fn write_json(out: &mut Output, context: &Context<'_>, report: &Report) -> fmt::
     object.field("ok", &report.is_ok())?;
     object.field("states", &report.states())?;
     object.field("complete", &report.is_complete())?;
+    object.field("stopped_by", &report.stopped_by)?;
     object.list("laws", &rows.collect::<Vec<_>>())?;
     object.end()
 }
@@ -74,12 +84,16 @@ fn write_text(out: &mut Output, context: &Context<'_>, report: &Report) -> fmt::
         format!("a sample of {states}")
     };
     match report.faults().count() {
+        0 if report.stopped_by.is_some() => {
+            out.finding(UNSURE, "incomplete", &format!("no fault so far in {extent}."))
+        }
         0 => out.finding(GOOD, "passed", &format!("no fault in {extent}.")),
         faults => {
             let laws = words::counted(faults, ["law is", "laws are"]);
             out.finding(BAD, "failed", &format!("{laws} broken in {extent}."))
         }
     }?;
+    report.stopped_by.iter().try_for_each(|&reason| writeln!(out, "{}", words::stop(reason)))?;
     out.write_char('\n')?;
     for (law, finding) in report.findings() {
         let (style, word, detail) = match finding {

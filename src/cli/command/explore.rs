@@ -13,7 +13,7 @@ use crate::cli::exit::{Ending, Exit, Failure};
 use crate::cli::instance::Instance;
 use crate::cli::monitor::Monitor;
 use crate::cli::options::{Format, FormatOption, Limits, StoreOption, SymmetryOption, quantity};
-use crate::cli::output::{GOOD, Output, UNSURE};
+use crate::cli::output::{self, GOOD, Output, UNSURE};
 use crate::cli::page::explore::{DRAWN, Explorer, page};
 use crate::cli::table::{Align, Table};
 use crate::cli::{file, words};
@@ -44,7 +44,7 @@ pub(in crate::cli) struct Explore {
     #[command(flatten)]
     limits: Limits,
     #[command(flatten)]
-    format: FormatOption,
+    pub(super) format: FormatOption,
     /// Write the state graph for Graphviz; --node-limit keeps it to the part near the start
     #[arg(long = "dot", id = ".dot", value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub(super) dot: Option<PathBuf>,
@@ -72,35 +72,39 @@ impl Explore {
             return Err(Failure::new("--dot takes no --depth-limit; --node-limit keeps it small"));
         }
         let (export_stop, exploration) = Monitor::over(context.search, |search| {
-            let export_stop = self.export(context.instance, search)?;
+            let (export_stop, cancelled) = self.export(context.instance, search)?;
+            if let Some(found) = cancelled {
+                return Ok((export_stop, found));
+            }
             let sweep = search.clone().store(self.store.store).distinct(self.distinct);
             let sweep = self.depth_limit.into_iter().fold(sweep, Search::depth_limit);
             Ok::<_, Failure>((export_stop, context.instance.explore(&sweep)?))
         })?;
-        if is_drawn {
-            self.draw(
-                context,
-                &exploration,
-                Explorer::of(context.instance, &exploration).as_ref(),
-            )?;
+        let explorer = is_drawn.then(|| Explorer::of(context.instance, &exploration)).flatten();
+        if self.svg.is_some() && explorer.is_none() {
+            return Err(Failure::new(format!("--svg draws {DRAWN}")));
         }
+        // A file that cannot be written does not cost the result.
+        let drawn = self.draw(context, &exploration, explorer.as_ref());
         out.print(|out| match self.format.format {
             Format::Text => self.write_text(out, context, &exploration),
             Format::Json => write_json(out, context, &exploration),
         })?;
+        drawn?;
         if let Some(reason) = export_stop {
-            anstream::eprintln!("The exported graph is incomplete. {}", words::stop(reason));
+            output::note(&format!("The exported graph is incomplete. {}", words::stop(reason)));
         }
         Ok(Exit::incomplete_unless(exploration.is_complete() && export_stop.is_none()))
     }
 
-    /// Writes the DOT file, if one is wanted, and says what cut it short, if anything did.
+    /// Writes the DOT file, if one is wanted, and says what cut it short, if anything did. After
+    /// Ctrl-C it also gives the layers that it has seen.
     fn export(
         &self,
         instance: &dyn Instance,
         search: &Search,
-    ) -> Result<Option<StopReason>, Failure> {
-        let Some(path) = &self.dot else { return Ok(None) };
+    ) -> Result<(Option<StopReason>, Option<Exploration>), Failure> {
+        let Some(path) = &self.dot else { return Ok((None, None)) };
         let chosen = search.settings.node_limit;
         let (search, erased) =
             (search.clone().node_limit(chosen.unwrap_or(MOST_EXPORTED)), instance.erased());
@@ -110,8 +114,11 @@ impl Explore {
             let remedy = "say how many to export with --node-limit";
             return Err(Failure::new(format!("there are more than {most} states; {remedy}")));
         }
-        file::write(path, &Labelled { erased: &erased, space: &space })?;
-        Ok(space.stopped_by())
+        file::write(path, &Labelled { erased: &erased, space: &space, search: &search })?;
+        if search.is_cancelled() {
+            return Ok((Some(StopReason::Cancelled), Some(Exploration::cancelled_after(&space))));
+        }
+        Ok((space.stopped_by(), None))
     }
 
     fn draw(
@@ -121,8 +128,7 @@ impl Explore {
         explorer: Option<&Explorer>,
     ) -> Result<(), Failure> {
         let subject = context.subject();
-        if let Some(path) = &self.svg {
-            let explorer = explorer.ok_or_else(|| Failure::new(format!("--svg draws {DRAWN}")))?;
+        if let Some((path, explorer)) = self.svg.as_ref().zip(explorer) {
             file::write(path, &explorer.picture(&subject))?;
         }
         self.html.iter().try_for_each(|path| file::write(path, &page(&subject, found, explorer)))

@@ -11,16 +11,20 @@ mod solve;
 mod top;
 mod verify;
 
+use std::fmt;
 use std::path::PathBuf;
 
+use serde_json::json;
+
 use super::batch::Batch;
-use super::context::Context;
+use super::context::{Context, begin_json};
 use super::exit::{Ending, Failure};
 use super::file;
 use super::instance::Instance;
+use super::options::Format;
 use super::output::Output;
 use super::visitor::{Instances, Receiver};
-use crate::{Objective, Search};
+use crate::{Objective, Search, Stats, StopReason};
 
 #[derive(clap::Subcommand, Debug)]
 pub(super) enum Task {
@@ -43,7 +47,8 @@ impl Task {
             Self::Count(command) => command.search()?,
             Self::Explore(command) => command.search(),
             Self::Distances(command) => command.search(),
-            Self::Verify(_) | Self::Check(_) => Search::new(),
+            Self::Check(command) => command.limits.search(),
+            Self::Verify(_) => Search::new(),
         };
         Ok(search.objective(objective))
     }
@@ -71,6 +76,37 @@ impl Task {
             Self::Explore(_) | Self::Check(_) => (None, own),
         };
         given.unwrap_or(default)
+    }
+
+    /// The report of a command that ran out of memory before it had any result.
+    pub(super) fn write_unanswered(
+        &self,
+        out: &mut Output,
+        puzzle: &str,
+        objective: Objective,
+    ) -> fmt::Result {
+        let is_json = match self {
+            Self::Solve(command) => command.format.format == Format::Json,
+            Self::Count(command) => command.format.format == Format::Json,
+            Self::Explore(command) => command.format.format == Format::Json,
+            _ => false,
+        };
+        if !is_json || self.each().is_some() {
+            return Ok(());
+        }
+        let own = match self {
+            Self::Solve(_) => json!({
+                "objective": objective, "status": "stopped", "strategy": "auto", "actions": [],
+                "length": null, "cost": null, "bound": null, "start": null,
+            }),
+            Self::Count(_) => json!({ "complete": false, "count": 0, "count_text": "0" }),
+            _ => json!({ "complete": false, "states": 0, "radius": 0, "width": 0, "layers": [] }),
+        };
+        let mut object = begin_json(out, puzzle, None)?;
+        own.as_object().into_iter().flatten().try_for_each(|(name, it)| object.field(name, it))?;
+        object.field("stopped_by", &StopReason::Memory)?;
+        object.field("stats", &Stats::default())?;
+        object.end()
     }
 
     /// The file of `--each`, if one was given.

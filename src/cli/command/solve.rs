@@ -109,8 +109,23 @@ impl Solve {
         let instance = context.instance;
         let solved = context.run(|search| instance.solve(search), |it| it.verdict.stopped_by)?;
         let view = self.view(solved.verdict.length)?;
+        let report = |out: &mut Output, is_summary: bool| match self.format.format {
+            Format::Text => Self::write_text(out, context, &solved, (!is_summary).then_some(&view)),
+            Format::Json => Self::write_json(out, context, &solved, (!is_summary).then_some(&view)),
+        };
+        if self.html.is_some() || self.svg.is_some() {
+            Output::set_fallback(|out| report(out, true));
+        }
+        // A file that cannot be written does not cost the result.
+        let drawn = self.draw(context, &solved, &view);
+        out.print(|out| report(out, self.summary))?;
+        drawn.map(|()| Exit::of(solved.verdict.status))
+    }
+
+    fn draw(&self, context: &Context<'_>, solved: &Solved<'_>, view: &View) -> Result<(), Failure> {
+        let instance = context.instance;
         if let Some(path) = &self.html {
-            let result = (&solved, context.objective());
+            let result = (solved, context.objective());
             file::write(
                 path,
                 &page::solve::page(instance, &context.subject(), result, view.steps()),
@@ -118,13 +133,9 @@ impl Solve {
         }
         if let Some(path) = &self.svg {
             let subject = context.subject();
-            file::write(path, &page::solve::picture(instance, &subject, &solved, view.steps()))?;
+            file::write(path, &page::solve::picture(instance, &subject, solved, view.steps()))?;
         }
-        out.print(|out| match self.format.format {
-            Format::Text => self.write_text(out, context, &solved, &view),
-            Format::Json => self.write_json(out, context, &solved, &view),
-        })?;
-        Ok(Exit::of(solved.verdict.status))
+        Ok(())
     }
 
     fn view(&self, length: Option<u64>) -> Result<View, Failure> {
@@ -141,12 +152,12 @@ impl Solve {
         Ok(View { steps, is_stretch: self.steps.is_some(), is_full: self.full })
     }
 
+    /// With no view, this and the JSON are summaries.
     fn write_text(
-        &self,
         out: &mut Output,
         context: &Context<'_>,
         Solved { verdict, solution }: &Solved<'_>,
-        view: &View,
+        view: Option<&View>,
     ) -> fmt::Result {
         context.write_heading(out)?;
         let claim = verdict.claim(context.objective(), context.instance.nouns());
@@ -156,7 +167,7 @@ impl Solve {
         }
         out.aside(&format!("{}: {}", verdict.strategy, words::work(verdict.stats)))?;
         let Some(solution) = solution else { return Ok(()) };
-        if !self.summary {
+        if let Some(view) = view {
             out.write_char('\n')?;
             return solution.write_text(out, view);
         }
@@ -165,16 +176,15 @@ impl Solve {
     }
 
     fn write_json(
-        &self,
         out: &mut Output,
         context: &Context<'_>,
         Solved { verdict, solution }: &Solved<'_>,
-        view: &View,
+        view: Option<&View>,
     ) -> fmt::Result {
         let mut object = context.begin_json(out)?;
         object.field("objective", &context.objective())?;
         verdict.write_json(&mut object)?;
-        if view.is_stretch() && solution.is_some() {
+        if let Some(view) = view.filter(|view| view.is_stretch() && solution.is_some()) {
             let (from, to) = (view.steps.start + 1, view.steps.end);
             write!(object.key("steps")?, r#"{{"from":{from},"to":{to}}}"#)?;
         }
@@ -182,10 +192,12 @@ impl Solve {
             Some(solution) => solution.fields(),
             None => context.instance.unsolved_fields(),
         })?;
-        match solution {
-            _ if self.summary => {}
-            Some(solution) => solution.write_json(object.key("actions")?, view.steps())?,
-            None => object.key("actions")?.write_str("[]")?,
+        match (solution, view) {
+            (_, None) => {}
+            (Some(solution), Some(view)) => {
+                solution.write_json(object.key("actions")?, view.steps())?;
+            }
+            (None, Some(_)) => object.key("actions")?.write_str("[]")?,
         }
         object.end()
     }

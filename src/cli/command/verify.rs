@@ -12,7 +12,7 @@ use crate::cli::context::Context;
 use crate::cli::erased::{Erased, with_problem};
 use crate::cli::exit::{Ending, Exit, Failure};
 use crate::cli::input::{InputError, Source};
-use crate::cli::options::{Format, FormatOption, ObjectiveOption};
+use crate::cli::options::{Format, FormatOption, MemoryOption, ObjectiveOption};
 use crate::cli::output::{BAD, GOOD, Output};
 use crate::cli::saved::{Entry, Saved};
 use crate::cli::words;
@@ -32,6 +32,8 @@ pub(in crate::cli) struct Verify {
     solution: Option<PathBuf>,
     #[command(flatten)]
     pub(super) objective: ObjectiveOption,
+    #[command(flatten)]
+    _memory: MemoryOption,
     #[command(flatten)]
     format: FormatOption,
 }

@@ -11,7 +11,7 @@ use super::report::{self, Format};
 use crate::cli::exit::{Ending, Exit, Failure};
 use crate::cli::instance::Instance;
 use crate::cli::monitor::Monitor;
-use crate::cli::output::{BAD, FAINT, Output};
+use crate::cli::output::{self, FAINT, Output};
 use crate::cli::row::{self, Record};
 use crate::cli::table::{Align, Table};
 use crate::cli::visitor::{Instances, Place};
@@ -104,11 +104,11 @@ impl Results {
             }
         })?;
         for (place, message) in &self.errors {
-            anstream::eprintln!("{BAD}error:{BAD:#} {place}: {message}");
+            output::complain("error", &format!("{place}: {message}"));
         }
         if self.skipped > 0 {
             let skipped = words::counted(self.skipped, ["instance was", "instances were"]);
-            anstream::eprintln!("Interrupted: {skipped} left out.");
+            output::note(&format!("Interrupted: {skipped} left out."));
         }
         let mut trials = self.set.comparisons().iter().flat_map(compare::Comparison::trials);
         let has_run = self.places.is_empty() || trials.any(|trial| trial.summary().is_some());

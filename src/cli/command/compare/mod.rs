@@ -64,12 +64,13 @@ impl Compare {
                 instance.trial(it, is_first)
             })
         })?;
-        if let Some(path) = &self.html {
+        // A file that cannot be written does not cost the result.
+        let drawn = self.html.iter().try_for_each(|path| {
             let html = Monitor::over(context.search, |search| {
                 page::compare::page(instance, &context.subject(), Findings { search, comparison })
             });
-            file::write(path, &html)?;
-        }
+            file::write(path, &html)
+        });
 
         let (rows, faults) = (comparison.trials(), comparison.faults());
         let records = rows.iter().map(Row::record).collect_vec();
@@ -93,6 +94,7 @@ impl Compare {
             Format::Csv => csv::write_records(out, row::COLUMNS, &records),
             Format::Markdown => report::write_markdown(out, &table, faults),
         })?;
+        drawn?;
         report::end(self.format, faults, rows.iter().any(|row| row.summary().is_some()))
     }
 
@@ -103,10 +105,9 @@ impl Compare {
         search: &Search,
     ) -> Ending {
         let results = each::Results::measure(puzzle, instances, search, self.strategies())?;
-        if let Some(path) = &self.html {
-            file::write(path, &results.page())?;
-        }
-        results.print(self.format, &mut Output::stdout())
+        let drawn = self.html.iter().try_for_each(|path| file::write(path, &results.page()));
+        let exit = results.print(self.format, &mut Output::stdout())?;
+        drawn.map(|()| exit)
     }
 }
 

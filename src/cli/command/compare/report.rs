@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 
 use crate::cli::exit::{Ending, Exit, Failure};
-use crate::cli::output::{BAD, Output};
+use crate::cli::output::{self, BAD, Output};
 use crate::cli::table::{Table, markdown};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -41,7 +41,7 @@ pub(super) fn write_markdown(out: &mut Output, table: &Table, faults: &[String])
 /// The exit code. CSV has no place for the faults, so they go to standard error.
 pub(super) fn end(format: Format, faults: &[String], has_run: bool) -> Ending {
     for fault in faults.iter().filter(|_| format == Format::Csv) {
-        anstream::eprintln!("{BAD}fault:{BAD:#} {fault}");
+        output::complain("fault", fault);
     }
     if faults.is_empty() && !has_run {
         return Err(Failure::new("none of the strategies could run"));
