@@ -128,20 +128,3 @@ impl<S, A, C: Copy> Direct<S, A, C> {
         self.bound
     }
 }
-
-/// Actions that are worked out when they are asked for, so that a solution of any length takes
-/// constant memory. See [`Solution::planned`].
-pub trait Plan<S, A>: Send + Sync {
-    /// The number of actions.
-    fn length(&self) -> u64;
-
-    /// Appends actions to `out`, beginning with action number `from`, which counts from 0 and is
-    /// less than the length. It appends at least one; a few thousand at a time is fastest.
-    fn fill(&self, from: u64, out: &mut Vec<A>);
-
-    /// The state after `steps` actions, if the plan can tell without walking there.
-    fn state_after(&self, steps: u64) -> Option<S> {
-        let _ = steps;
-        None
-    }
-}

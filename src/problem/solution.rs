@@ -3,8 +3,6 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Plan, SearchProblem, moves};
-
 /// A path from a start to a goal, kept as the start and the actions. Its states come by replay.
 #[derive(Clone)]
 pub struct Solution<S, A, C> {
@@ -13,8 +11,22 @@ pub struct Solution<S, A, C> {
     cost: C,
 }
 
-pub(crate) type SolutionOf<P> =
-    Solution<<P as SearchProblem>::State, <P as SearchProblem>::Action, <P as SearchProblem>::Cost>;
+/// Actions that are worked out when they are asked for, so that a solution of any length takes
+/// constant memory. See [`Solution::planned`].
+pub trait Plan<S, A>: Send + Sync {
+    /// The number of actions.
+    fn length(&self) -> u64;
+
+    /// Appends actions to `out`, beginning with action number `from`, which counts from 0 and is
+    /// less than the length. It appends at least one; a few thousand at a time is fastest.
+    fn fill(&self, from: u64, out: &mut Vec<A>);
+
+    /// The state after `steps` actions, if the plan can tell without walking there.
+    fn state_after(&self, steps: u64) -> Option<S> {
+        let _ = steps;
+        None
+    }
+}
 
 #[derive(Clone)]
 enum Steps<S, A> {
@@ -81,37 +93,6 @@ impl<S: Clone, A: Clone + PartialEq, C: Copy> Solution<S, A, C> {
     /// The actions that follow the first `steps`, without walking through those.
     pub fn actions_from(&self, steps: u64) -> impl Iterator<Item = A> + '_ {
         Actions { steps: &self.steps, next: steps, end: self.length(), chunk: Vec::new(), at: 0 }
-    }
-
-    /// The start, and then the state after each action. It ends early at an action that `problem`
-    /// does not allow, which happens only with another problem's solution.
-    pub fn states<'a, P>(&'a self, problem: &'a P) -> impl Iterator<Item = S> + 'a
-    where
-        P: SearchProblem<State = S, Action = A>,
-    {
-        let later = self.actions().scan(self.start.clone(), |state, action| {
-            moves::play(problem, state, &action).map(|_| state.clone())
-        });
-        std::iter::once(self.start.clone()).chain(later).fuse()
-    }
-
-    /// The state after `steps` actions, or `None` past the end. It copies no state on the way if
-    /// the problem moves in place, and does not walk there at all if a [`Plan`] can tell.
-    pub fn state_after<P>(&self, problem: &P, steps: u64) -> Option<S>
-    where
-        P: SearchProblem<State = S, Action = A>,
-    {
-        if steps > self.length() {
-            return None;
-        }
-        if let Some(state) = self.planned_state(steps) {
-            return Some(state);
-        }
-        let mut state = self.start.clone();
-        for (_, action) in (0..steps).zip(self.actions()) {
-            moves::play(problem, &mut state, &action)?;
-        }
-        Some(state)
     }
 }
 

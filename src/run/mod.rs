@@ -11,6 +11,7 @@ mod meter;
 mod outcome;
 mod record;
 mod settings;
+mod strategy;
 mod threads;
 
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
@@ -27,8 +28,9 @@ pub(crate) use memory::{HeapLease, Lease, footprint};
 pub(crate) use meter::Meter;
 pub use outcome::{Outcome, Progress, Stats, Status, StopReason};
 pub(crate) use record::{Facts, Record, RecordOf};
-pub use settings::{CancelToken, Store, Strategy};
+pub use settings::{CancelToken, Store};
 pub(crate) use settings::{CostLimit, Observer, Settings, TimeLimit};
+pub use strategy::Strategy;
 
 /// A handle on a running search; clones share it.
 #[derive(Clone)]

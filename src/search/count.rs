@@ -170,18 +170,37 @@ impl Search {
 /// A number of solutions, of any size. It displays as its decimal digits, and serialises with those
 /// as a string, since few formats keep every digit of a large number.
 #[derive(Clone, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[must_use]
 pub struct Count {
-    #[cfg_attr(feature = "serde", serde(rename = "count", serialize_with = "digits"))]
+    #[cfg_attr(feature = "serde", serde(rename = "count", with = "digits"))]
     number: BigUint,
     stopped_by: Option<StopReason>,
     stats: Stats,
 }
 
+/// Counts are equal if all but their statistics are.
+impl PartialEq for Count {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.number, self.stopped_by) == (&other.number, other.stopped_by)
+    }
+}
+
+impl Eq for Count {}
+
 #[cfg(feature = "serde")]
-fn digits<W: serde::Serializer>(number: &BigUint, serializer: W) -> Result<W::Ok, W::Error> {
-    serializer.collect_str(number)
+mod digits {
+    use num_bigint::BigUint;
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub(super) fn serialize<W: Serializer>(number: &BigUint, out: W) -> Result<W::Ok, W::Error> {
+        out.collect_str(number)
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<BigUint, D::Error> {
+        String::deserialize(input)?.parse().map_err(D::Error::custom)
+    }
 }
 
 impl Count {

@@ -102,7 +102,7 @@ fn gathered(position: &Position, flag: &str, post: &str) -> Result<Position, Inp
 
 /// A search for a solution that no `u64` can measure would only run until it met a limit.
 fn refuse_endless<W: Word>(hanoi: &Hanoi<W>) -> Result<(), InputError> {
-    match direct::route(hanoi).map(|route| route.length()) {
+    match direct::route(&hanoi.packing, hanoi.start, hanoi.goal).map(|route| route.length()) {
         Some(length) if length > u64::MAX.into() => Err(InputError::new(format!(
             "the shortest solution has {length} moves, which overflows the limit of {}",
             u64::MAX

@@ -149,6 +149,7 @@ impl<W: Word> SearchProblem for Hanoi<W> {
     }
 
     fn direct(&self, request: &Request<'_>) -> Option<Direct<W, Move, u64>> {
-        (request.objective() == Objective::Shortest).then(|| direct::solve(self))?
+        (request.objective() == Objective::Shortest)
+            .then(|| direct::solve(&self.packing, self.start, self.goal))?
     }
 }

@@ -3,7 +3,7 @@
 //! A rotation turns `((a, b), c)` into `((a, c), b)`. It changes one boundary and the work of two
 //! merges, so trying one takes time in the width, whatever the size of the graph.
 
-use super::{Decomposition, Port, unite};
+use super::tree::{Decomposition, Port, unite};
 use crate::run::{Halt, Meter};
 
 /// A rotation that multiplies the work of its merges by r is taken with chance r to the minus this,

@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use itertools::Itertools;
 
-use super::{Decomposition, MAX_DRAFT_WIDTH};
+use super::tree::{Decomposition, MAX_DRAFT_WIDTH};
 use crate::graph::network::{NONE, Network, SINK, id};
 use crate::run::{Halt, Meter};
 

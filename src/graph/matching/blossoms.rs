@@ -3,53 +3,9 @@
 //! One vertex of each outermost blossom, its *leader*, holds what is common to all of them. A
 //! blossom has the leader of its largest child, so only the smaller children are ever relabelled.
 
-use super::{Matching, Weight};
+use super::Matching;
+use super::parts::Blossom;
 use crate::graph::network::NONE;
-
-#[derive(Clone, Copy)]
-#[repr(Rust, packed(8))]
-pub(super) struct Vertex {
-    /// The vertex's dual is this plus its leader's `shift`.
-    pub(super) dual: Weight,
-    pub(super) shift: Weight,
-    /// The half that leads to its mate.
-    pub(super) mate: u32,
-    pub(super) leader: u32,
-    /// In a leader, the outermost blossom.
-    pub(super) top: u32,
-}
-
-#[derive(Clone, Copy)]
-#[repr(Rust, packed(8))]
-pub(super) struct Blossom {
-    pub(super) dual: Weight,
-    pub(super) base: u32,
-    pub(super) leader: u32,
-    size: u32,
-    /// The child that holds the base; `NONE` in a single vertex.
-    first: u32,
-    parent: u32,
-    /// The next child of the parent, and the half that leads there.
-    next: u32,
-    onward: u32,
-}
-
-impl Vertex {
-    pub(super) fn alone(vertex: u32) -> Self {
-        Self { dual: 0, shift: 0, mate: NONE, leader: vertex, top: vertex }
-    }
-}
-
-impl Blossom {
-    pub(super) fn of_vertex(vertex: u32) -> Self {
-        let (first, parent, next, onward) = (NONE, NONE, NONE, NONE);
-        Self { dual: 0, base: vertex, leader: vertex, size: 1, first, parent, next, onward }
-    }
-
-    pub(super) fn is_vertex(&self) -> bool {
-        self.first == NONE
-    }
-}
 
 impl Matching {
     #[inline]

@@ -7,7 +7,7 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
-use super::Weight;
+use super::parts::Weight;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Label {

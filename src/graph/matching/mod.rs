@@ -13,20 +13,19 @@
 mod blossoms;
 mod forest;
 mod journal;
+mod parts;
 mod search;
 #[cfg(test)]
 mod tests;
 
 use std::sync::Arc;
 
-use self::blossoms::{Blossom, Vertex};
 use self::forest::Forest;
 use self::journal::Journaled;
+pub(crate) use self::parts::Weight;
+use self::parts::{Blossom, Vertex};
 use super::network::{NONE, Network, id};
 use crate::run::{Halt, Lease, Meter, Run};
-
-/// Wide enough for the sum of any number of 64-bit costs, and for the duals beside it.
-pub(crate) type Weight = i128;
 
 /// Edge `e` has the *halves* `2e` and `2e + 1`, one for each direction.
 struct Edges {

@@ -7,28 +7,30 @@ use itertools::Itertools;
 use statewalk::{Direct, Plan, Solution};
 pub(super) use three_posts::Route;
 
-use super::Hanoi;
 use super::packed::{Packing, Word};
 use super::rules::{Move, MoveRule};
 
 /// `None` where no method applies.
-pub(super) fn solve<W: Word>(hanoi: &Hanoi<W>) -> Option<Direct<W, Move, u64>> {
-    let packing = &hanoi.packing;
-    if let Some(route) = route(hanoi) {
+pub(super) fn solve<W: Word>(
+    packing: &Packing<W>,
+    start: W,
+    goal: W,
+) -> Option<Direct<W, Move, u64>> {
+    if let Some(route) = route(packing, start, goal) {
         let length = route.length().try_into().ok()?;
         let plan = PackedRoute { route, packing: packing.clone() };
-        return Some(Direct::optimal(Solution::planned(hanoi.start, plan, length)));
+        return Some(Direct::optimal(Solution::planned(start, plan, length)));
     }
     if packing.posts() < 4 || packing.rule() != MoveRule::Any {
         return None;
     }
     // The largest disks that are already in place only serve as a floor.
-    let journeys = packing.unpack(hanoi.start).zip(packing.unpack(hanoi.goal));
+    let journeys = packing.unpack(start).zip(packing.unpack(goal));
     let journeys = journeys.rev().skip_while(|(from, to)| from == to).collect_vec();
     let &(from, to) = journeys.iter().all_equal_value().ok()?;
     let moves = frame_stewart::moves(journeys.len(), packing.posts(), from, to);
     let length = moves.len() as u64;
-    let solution = Solution::new(hanoi.start, moves, length);
+    let solution = Solution::new(start, moves, length);
     Some(if packing.posts() == 4 {
         // T. Bousch, "La quatrième tour de Hanoï", 2014.
         Direct::optimal(solution)
@@ -39,10 +41,9 @@ pub(super) fn solve<W: Word>(hanoi: &Hanoi<W>) -> Option<Direct<W, Move, u64>> {
 }
 
 /// A shortest solution of an instance that has three posts.
-pub(super) fn route<W: Word>(hanoi: &Hanoi<W>) -> Option<Route> {
-    let posts_of = |state| hanoi.packing.unpack(state).collect_vec();
-    (hanoi.packing.posts() == 3)
-        .then(|| Route::new(posts_of(hanoi.start), posts_of(hanoi.goal), hanoi.packing.rule()))
+pub(super) fn route<W: Word>(packing: &Packing<W>, start: W, goal: W) -> Option<Route> {
+    let posts_of = |state| packing.unpack(state).collect_vec();
+    (packing.posts() == 3).then(|| Route::new(posts_of(start), posts_of(goal), packing.rule()))
 }
 
 /// A route whose length fits a `u64`, with its positions packed.
