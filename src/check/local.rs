@@ -26,11 +26,11 @@ impl<P: SearchProblem> Sample<'_, P> {
             // A set cannot find equal states whose hashes differ, so they are compared directly.
             let mut earlier = self.states.iter().take(if index < MOST_PAIRED { index } else { 0 });
             let next = successors(self.problem, state);
-            let twin = earlier.find(|&other| other == state && hash(other) != hash(state));
-            if let Some(twin) = twin {
+            let equal = earlier.find(|&other| other == state && hash(other) != hash(state));
+            if let Some(equal) = equal {
                 return Some(format!(
                     "the state equals {} but hashes differently",
-                    self.name(twin)
+                    self.name(equal)
                 ));
             }
             let again = successors(self.problem, state);
@@ -192,8 +192,8 @@ impl<P: SearchProblem> Sample<'_, P> {
             let actions = actions_of(state);
             if actions != expected {
                 let (actions, expected) = (list(&actions), list(&expected));
-                let rival = format!("`successors` gives [{expected}]");
-                return Some(format!("`actions` gives [{actions}], but {rival}"));
+                let other = format!("`successors` gives [{expected}]");
+                return Some(format!("`actions` gives [{actions}], but {other}"));
             }
             let mut moved = state.clone();
             actions.iter().zip(&ends).find_map(|(action, end)| {

@@ -136,9 +136,11 @@ impl<P: SearchProblem> Sample<'_, P> {
 
     /// A law about costs to a goal has not held merely because the sample has no goal.
     fn unless_goalless(&self, finding: Finding, costs: &Costs<P::Cost>) -> Finding {
-        let is_blind = !self.is_complete && costs.iter().all(Option::is_none);
+        let has_no_goal = !self.is_complete && costs.iter().all(Option::is_none);
         match finding {
-            Finding::Held if is_blind => Finding::Untested("the sample holds no goal".to_owned()),
+            Finding::Held if has_no_goal => {
+                Finding::Untested("the sample holds no goal".to_owned())
+            }
             finding => finding,
         }
     }
@@ -216,9 +218,9 @@ impl<P: SearchProblem> Sample<'_, P> {
         } else {
             self.greatest_costs()
         };
-        let mut rivals = costs[..self.starts].iter().flatten().copied().chain([solution.cost()]);
+        let mut others = costs[..self.starts].iter().flatten().copied().chain([solution.cost()]);
         if let Some(bound) = *bound
-            && let Some(cost) = rivals.find(|&cost| beats(objective, cost, bound))
+            && let Some(cost) = others.find(|&cost| beats(objective, cost, bound))
         {
             return Finding::Broken(format!(
                 "{what} claims that no path beats {bound}, but one costs {cost}"

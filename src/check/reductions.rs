@@ -101,27 +101,27 @@ impl<P: SearchProblem> Sample<'_, P> {
         let groups = (0..best.len()).into_group_map_by(|&at| dominance.key(&self.states[at]));
         let mut pairs = 0;
         let finding = self.first_fault(|index, state| {
-            let rivals = &groups[&dominance.key(state)];
+            let others = &groups[&dominance.key(state)];
             if !is_whole[index] || pairs > MOST_PAIRS {
                 return None;
             }
-            pairs += rivals.len();
-            rivals.iter().find_map(|&rival| {
+            pairs += others.len();
+            others.iter().find_map(|&other| {
                 let cost =
-                    best[rival].filter(|_| dominance.dominates(state, &self.states[rival]))?;
+                    best[other].filter(|_| dominance.dominates(state, &self.states[other]))?;
                 let own = match best[index] {
                     None => "reaches no goal".to_owned(),
                     Some(own) if beats(objective, cost, own) => {
                         format!("does no better than {own}")
                     }
-                    Some(own) if ties(own, cost) && fewest[index] > fewest[rival] => {
+                    Some(own) if ties(own, cost) && fewest[index] > fewest[other] => {
                         format!("needs {} moves for that", fewest[index])
                     }
                     Some(_) => return None,
                 };
-                let (rival, moves) = (self.name(&self.states[rival]), fewest[rival]);
+                let (other, moves) = (self.name(&self.states[other]), fewest[other]);
                 Some(format!(
-                    "the state is said to dominate {rival}, whose {objective} way to a goal costs \
+                    "the state is said to dominate {other}, whose {objective} way to a goal costs \
                      {cost} in {moves} moves, but it {own}"
                 ))
             })

@@ -103,7 +103,7 @@ impl<'a, P: SearchProblem> Sample<'a, P> {
                 sample.follow(&solution, third / 2);
                 sample.spread(third, 2 * third, limits.bytes * 3 / 4);
             }
-            sample.wander(size, &mut fastrand::Rng::with_seed(seed));
+            sample.add_random_walks(size, &mut fastrand::Rng::with_seed(seed));
         }
         sample.link();
         sample
@@ -175,7 +175,7 @@ impl<'a, P: SearchProblem> Sample<'a, P> {
         }
     }
 
-    fn wander(&mut self, size: usize, random: &mut fastrand::Rng) {
+    fn add_random_walks(&mut self, size: usize, random: &mut fastrand::Rng) {
         // Drawn as `u64`, so that a seed gives the same sample on every platform.
         let mut below = |end: usize| random.u64(..end as u64) as usize;
         let (mut at, mut steps_left, budget) = (0, 0, self.budget());

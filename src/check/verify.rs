@@ -1,4 +1,4 @@
-//! Replaying actions that nobody has vouched for.
+//! Replaying actions that may be illegal.
 
 use std::fmt;
 

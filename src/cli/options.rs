@@ -106,7 +106,7 @@ pub(super) struct Tuning {
     /// The states that beam keeps of each layer [default: 1000]
     #[arg(long = "width", id = ".width", value_name = "N", value_parser = quantity::<usize>)]
     width: Option<usize>,
-    /// Where to keep pattern databases, or none to build them anew in each run [default: statewalk
+    /// Where to keep pattern databases, or none to build them again in each run [default: statewalk
     /// in the user's cache folder]
     #[arg(long = "tables", id = ".tables", value_name = "DIR", value_hint = ValueHint::DirPath)]
     tables: Option<PathBuf>,

@@ -105,7 +105,7 @@ pub trait Present: SearchProblem + Sized {
     /// Reads an action as someone typed it. `verify` asks only about text that is not exactly that
     /// of a legal action, and tests the legality of what it gets.
     ///
-    /// By default it forgives letter case and spacing, and otherwise lists the legal actions.
+    /// By default it ignores letter case and spacing, and otherwise lists the legal actions.
     ///
     /// # Errors
     ///

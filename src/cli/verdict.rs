@@ -54,7 +54,7 @@ impl Verdict {
                 }
             };
         };
-        let found = words::priced(length, cost, nouns);
+        let found = words::length_and_cost(length, cost, nouns);
         match (better, self.status, bound) {
             (None, ..) if cost == Amount::Whole(0) => {
                 format!("a solution of {}.", words::counted(length, nouns))

@@ -47,7 +47,7 @@ pub(super) fn amount(cost: Amount) -> String {
 }
 
 /// Such as "3 moves" or, where the cost is not the length, "3 moves, at a cost of 8".
-pub(super) fn priced(length: u64, cost: Amount, nouns: [&str; 2]) -> String {
+pub(super) fn length_and_cost(length: u64, cost: Amount, nouns: [&str; 2]) -> String {
     let steps = counted(length, nouns);
     if cost == Amount::Whole(length) {
         steps

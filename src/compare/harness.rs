@@ -60,8 +60,8 @@ impl Search {
         if !strategy.has_store(settings.objective) {
             settings.store = Store::Auto;
         }
-        if settings.time_limit == TimeLimit::Patient {
-            settings.time_limit = TimeLimit::After(TimeLimit::PATIENCE);
+        if settings.time_limit == TimeLimit::OnceSolved {
+            settings.time_limit = TimeLimit::After(TimeLimit::ONCE_SOLVED);
         }
         Self { settings, tables: self.tables.clone() }
     }

@@ -61,7 +61,7 @@ impl Search {
     }
 
     /// Runs [`compare_among`](Self::compare_among) on each problem in turn, and sums up how each
-    /// strategy fared. The problems may be made as they are needed, and are not kept.
+    /// strategy did. The problems may be made as they are needed, and are not kept.
     ///
     /// ```
     /// use statewalk::{Search, Strategy, from_fn};

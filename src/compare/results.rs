@@ -47,7 +47,7 @@ impl<S, C> Comparison<S, C> {
     }
 }
 
-/// How one strategy fared.
+/// The results of one strategy.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Trial<S, C> {

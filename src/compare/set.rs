@@ -15,7 +15,7 @@ pub struct SetComparison<S, C> {
     common: usize,
 }
 
-/// How one strategy fared on a set of problems.
+/// The results of one strategy on a set of problems.
 ///
 /// The means are geometric, and are over the [common](SetComparison::common) problems, so that no
 /// strategy gains by failing on the hard ones. They are `None` if there are no such problems, or if

@@ -30,6 +30,6 @@ pub use combined::Combined;
 pub use database::PatternDatabase;
 pub use error::BuildError;
 pub use permutations::Permutations;
-pub(crate) use schedule::{Pace, Schedule};
+pub(crate) use schedule::{Schedule, SearchKind};
 pub use stages::Stages;
 pub use tables::Tables;

@@ -13,10 +13,10 @@ use crate::run::{Budget, Halt, Lease, Run, StopReason};
 
 /// How a strategy's expansions compare with those of a table.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Pace {
+pub(crate) enum SearchKind {
     /// About as cheap, on as many threads, and with no memory of their own.
     DepthFirst,
-    /// Dearer, on one thread, and each takes memory.
+    /// Slower, on one thread, and each takes memory.
     BestFirst,
 }
 
@@ -57,10 +57,10 @@ impl<'a> Schedule<'a> {
     /// Calls `search`, and again with each stronger heuristic that it turns out to need.
     pub(crate) fn run(
         &mut self,
-        pace: Pace,
+        kind: SearchKind,
         search: &mut dyn FnMut() -> Result<(), Halt>,
     ) -> Result<(), Halt> {
-        let weight = if pace == Pace::BestFirst { BEST_FIRST_WEIGHT } else { 1 };
+        let weight = if kind == SearchKind::BestFirst { BEST_FIRST_WEIGHT } else { 1 };
         self.refused.fill(false);
         let mut next = self.next();
         while let Some(step) = next {
@@ -71,8 +71,8 @@ impl<'a> Schedule<'a> {
             self.add_work(work);
             match ending {
                 Ok(true) => return Ok(()),
-                Ok(false) => drop(self.obtain(step.index, step.may_sweep, pace)?),
-                Err(halt) if halt.is_memory() && self.obtain(step.index, true, pace)? => {}
+                Ok(false) => drop(self.obtain(step.index, step.may_sweep, kind)?),
+                Err(halt) if halt.is_memory() && self.obtain(step.index, true, kind)? => {}
                 Err(halt) => return Err(halt),
             }
             next = self.next();
@@ -85,7 +85,7 @@ impl<'a> Schedule<'a> {
         let Some((list, _)) = self.stages else { return Ok(false) };
         match list.stages.get(list.reached()) {
             Some(stage) if stage.states <= most_states => {
-                self.obtain(list.reached(), true, Pace::DepthFirst)
+                self.obtain(list.reached(), true, SearchKind::DepthFirst)
             }
             _ => Ok(false),
         }
@@ -120,8 +120,8 @@ impl<'a> Schedule<'a> {
                 continue;
             }
             let may_sweep = is_unsaved || tables.folder().is_none();
-            let price = stage.states / STATES_AN_EXPANSION;
-            let due = if may_sweep { price } else { price / LOADING_SHARE }.max(LEAST_WORK);
+            let cost = stage.states / STATES_AN_EXPANSION;
+            let due = if may_sweep { cost } else { cost / LOADING_SHARE }.max(LEAST_WORK);
             let wait = due.saturating_sub(work);
             if next.is_none_or(|other| wait < other.wait) {
                 next = Some(Step { index, wait, may_sweep });
@@ -132,15 +132,19 @@ impl<'a> Schedule<'a> {
 
     /// Whether a stage would leave enough of the memory limit for the search itself. Building may
     /// take two bytes a state.
-    fn has_room_for(&self, stage: &Stage, pace: Pace) -> bool {
-        self.run.has_room(stage.states.saturating_mul(if pace == Pace::BestFirst { 4 } else { 2 }))
+    fn has_room_for(&self, stage: &Stage, kind: SearchKind) -> bool {
+        self.run.has_room(stage.states.saturating_mul(if kind == SearchKind::BestFirst {
+            4
+        } else {
+            2
+        }))
     }
 
     /// Loads or builds a stage, and says whether the problem now has it.
-    fn obtain(&mut self, index: usize, may_sweep: bool, pace: Pace) -> Result<bool, Halt> {
+    fn obtain(&mut self, index: usize, may_sweep: bool, kind: SearchKind) -> Result<bool, Halt> {
         let Some((list, tables)) = self.stages.clone() else { return Ok(false) };
         let (run, stage) = (self.run, &list.stages[index]);
-        if !self.has_room_for(stage, pace) {
+        if !self.has_room_for(stage, kind) {
             self.refused[index] = true;
             return Ok(false);
         }

@@ -16,7 +16,7 @@ use crate::system::stack_bytes;
 /// A thread takes this many blocks at a time.
 const BLOCKS_A_TURN: usize = 1024;
 /// Threads are started for a distance if the one before had this many states.
-const WORTH_SHARING: u64 = 4096;
+const FEWEST_TO_SHARE: u64 = 4096;
 
 /// The inverted distance of each entry. `threads` is asked at each distance.
 pub(super) fn sweep(
@@ -41,7 +41,7 @@ pub(super) fn sweep(
         run.show_table(Some(total as f64 / ranks.max(1) as f64));
         let frontier =
             Frontier { distance, states: &states, entries: &entries, due: &due, later: &later };
-        let helpers = if latest < WORTH_SHARING { 0 } else { threads() - 1 };
+        let helpers = if latest < FEWEST_TO_SHARE { 0 } else { threads() - 1 };
         latest = expand(&*pattern.problem, frontier, helpers, run)?;
         total += latest;
         std::mem::swap(&mut due, &mut later);

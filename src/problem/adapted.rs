@@ -183,7 +183,7 @@ where
         self.problem.predecessors()
     }
 
-    /// A problem speaks only of what its own starts reach.
+    /// A problem's claims cover only what its own starts reach.
     #[inline]
     fn is_acyclic(&self) -> bool {
         self.has_own_starts() && self.problem.is_acyclic()

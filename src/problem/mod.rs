@@ -40,9 +40,9 @@ pub use symmetry::{Keep, Symmetry};
 ///
 /// [`starts`](Self::starts), [`successors`](Self::successors) and [`is_goal`](Self::is_goal) make
 /// a working problem. Every other method is an *ability*: it is absent unless you write it, and
-/// each buys more.
+/// each makes some search possible or faster.
 ///
-/// | Ability | It buys |
+/// | Ability | It gives |
 /// |---|---|
 /// | [`step_cost`](Self::step_cost) | weighted shortest and longest paths |
 /// | [`heuristic`](Self::heuristic) | A\*, weighted A\*, IDA\*, greedy and beam search |
@@ -63,7 +63,7 @@ pub use symmetry::{Keep, Symmetry};
 /// | [`heap_bytes`](Self::heap_bytes) | a memory limit that counts what states own |
 ///
 /// The engines may ask for an ability once for every state, so it should cost nothing to hand over:
-/// build any table with the problem, and lend it.
+/// build any table with the problem, and return a reference to it.
 ///
 /// The engines' proofs rest on what these methods say; [`check`](crate::check) tests them.
 pub trait SearchProblem: Sync {

@@ -1,4 +1,4 @@
-//! Single moves, made and priced through whichever abilities a problem has.
+//! Single moves and their costs, through whichever abilities a problem has.
 
 use super::{Cost, InPlace, SearchProblem};
 

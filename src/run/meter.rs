@@ -27,8 +27,8 @@ const TICKS: usize = 1024;
 
 impl Meter {
     pub(super) fn new(run: Run) -> Self {
-        // With nothing to attend to, a small search is over before it reads the clock.
-        let credit = if run.is_attended() { 0 } else { FIRST_BATCH.min(run.expansions_left()) };
+        // With no limit or observer, a small search is over before it reads the clock.
+        let credit = if run.needs_polling() { 0 } else { FIRST_BATCH.min(run.expansions_left()) };
         let stride = credit.max(1);
         Self { run, credit, granted: credit, generated: 0, ticks: TICKS, stride, polled: None }
     }

@@ -55,7 +55,7 @@ struct Shared {
     workers: threads::Workers,
 }
 
-/// How often the observer hears from a search whose scores have not changed.
+/// How often the observer is called for a search whose scores have not changed.
 const REPORT_EVERY: Duration = Duration::from_millis(50);
 
 impl Run {
@@ -94,9 +94,9 @@ impl Run {
         Meter::new(self.clone())
     }
 
-    /// Whether anything can stop the run, or waits to hear from it, before it has done much work.
+    /// Whether anything can stop or observe the run before it has done much work.
     #[inline]
-    fn is_attended(&self) -> bool {
+    fn needs_polling(&self) -> bool {
         let Settings { cancel, observer, node_limit, time_limit, .. } = self.settings();
         cancel.is_some()
             || observer.is_some()
@@ -125,8 +125,8 @@ impl Run {
             return Err(Halt::Stopped(StopReason::Cancelled));
         }
         let late = match self.settings().time_limit {
-            TimeLimit::Patient => {
-                elapsed >= TimeLimit::PATIENCE && self.0.holds_solution.load(Relaxed)
+            TimeLimit::OnceSolved => {
+                elapsed >= TimeLimit::ONCE_SOLVED && self.0.holds_solution.load(Relaxed)
             }
             TimeLimit::Unlimited => false,
             TimeLimit::After(limit) => elapsed >= limit,

@@ -71,15 +71,15 @@ impl CancelToken {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum TimeLimit {
-    /// None until a solution is held; then [`TimeLimit::PATIENCE`] from the start.
+    /// None until a solution is held; then [`TimeLimit::ONCE_SOLVED`] from the start.
     #[default]
-    Patient,
+    OnceSolved,
     Unlimited,
     After(Duration),
 }
 
 impl TimeLimit {
-    pub(crate) const PATIENCE: Duration = Duration::from_secs(10);
+    pub(crate) const ONCE_SOLVED: Duration = Duration::from_secs(10);
 }
 
 /// A limit on cost, which was given before the problem's type of cost was known.

@@ -18,8 +18,8 @@ use crate::problem::Objective;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Strategy {
-    /// Picks a strategy from the objective and the problem's abilities, and goes on to a leaner
-    /// one if memory runs out. The outcome names the one that answered.
+    /// Picks a strategy from the objective and the problem's abilities, and goes on to one that needs
+    /// less memory if that runs out. The outcome names the one that answered.
     #[default]
     Auto,
     /// Breadth-first search. The fewest moves, which is optimal without step costs. Time and

@@ -42,7 +42,7 @@ impl Search {
     ///
     /// # Errors
     ///
-    /// If an option is out of range or steers a strategy, or the problem is caught breaking a law.
+    /// If an option is out of range or belongs to a strategy, or the problem is found to break a law.
     /// Reaching a limit is not an error: see [`Count::is_complete`].
     pub fn count<P: SearchProblem>(&self, problem: &P) -> Result<Count, Error> {
         self.count_by(problem, None)
@@ -112,7 +112,7 @@ impl Search {
     ///
     /// # Errors
     ///
-    /// If an option is out of range or steers a strategy.
+    /// If an option is out of range or belongs to a strategy.
     pub fn state_graph<P: SearchProblem>(
         &self,
         problem: &P,
@@ -130,7 +130,11 @@ impl Search {
         let fault = match no_classes {
             Some(reason) if self.settings.is_distinct => reason,
             _ if self.settings.count_limit == Some(0) => "the limit on a count must be at least 1",
-            _ => return self.refuse_steering(task, false).and_then(|()| self.begin_in_range()),
+            _ => {
+                return self
+                    .refuse_strategy_options(task, false)
+                    .and_then(|()| self.begin_in_range());
+            }
         };
         Err(Error::InvalidOption(fault.into()))
     }

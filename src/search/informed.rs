@@ -6,7 +6,7 @@
 
 use std::time::Duration;
 
-use crate::pattern::{Pace, Schedule};
+use crate::pattern::{Schedule, SearchKind};
 use crate::run::{Budget, Halt, Run, Strategy, TimeLimit};
 use crate::strategy::deepening::Policy;
 
@@ -53,7 +53,7 @@ pub(super) fn search(
     let attempt = || (engines.attempt)(plan.first_choice);
     let deepen = |policy, schedule: &mut Schedule<'_>, provisional: &mut Provisional<'_>| {
         let mut hook = || provisional.improve_if_due(32);
-        schedule.run(Pace::DepthFirst, &mut || (engines.deepen)(policy, &mut hook))
+        schedule.run(SearchKind::DepthFirst, &mut || (engines.deepen)(policy, &mut hook))
     };
     if plan.tries_deepening {
         if unless_memory(run.within(Budget::expansions(SMALL_SEARCH), &mut || attempt()))? {
@@ -78,7 +78,7 @@ pub(super) fn search(
         attempt()
     };
     let ending = match plan.first_choice {
-        Strategy::AStar => schedule.run(Pace::BestFirst, &mut interrupted),
+        Strategy::AStar => schedule.run(SearchKind::BestFirst, &mut interrupted),
         _ => interrupted(),
     };
     match ending {
@@ -112,7 +112,7 @@ impl<'a> Provisional<'a> {
         let nodes = run.settings().node_limit.unwrap_or(u64::MAX);
         let time = match run.settings().time_limit {
             TimeLimit::After(limit) => limit,
-            TimeLimit::Patient | TimeLimit::Unlimited => Duration::MAX,
+            TimeLimit::OnceSolved | TimeLimit::Unlimited => Duration::MAX,
         };
         let delay = Budget {
             expansions: (nodes / 16).max(SMALL_SEARCH),

@@ -198,13 +198,13 @@ impl Search {
     }
 
     /// As [`begin`](Self::begin), for a task such as "counting" that is no strategy's work, and so
-    /// refuses the options that steer one. It takes no limit on cost or depth.
+    /// refuses the options of one. It takes no limit on cost or depth.
     pub(crate) fn begin_task(&self, task: &str, has_store: bool) -> Result<Run, Error> {
-        self.refuse_steering(task, has_store)?;
+        self.refuse_strategy_options(task, has_store)?;
         self.begin()
     }
 
-    fn refuse_steering(&self, task: &str, has_store: bool) -> Result<(), Error> {
+    fn refuse_strategy_options(&self, task: &str, has_store: bool) -> Result<(), Error> {
         let settings = &self.settings;
         self.refuse(
             task,
@@ -235,15 +235,15 @@ impl Search {
         self.begin()
     }
 
-    /// Refuses the options that steer a strategy, and those of `others` that were given.
+    /// Refuses the options of a strategy, and those of `others` that were given.
     fn refuse(&self, task: &str, others: &[(&str, bool)]) -> Result<(), Error> {
         let settings = &self.settings;
-        let steering = [
+        let of_a_strategy = [
             ("strategy", settings.strategy != Strategy::Auto),
             ("weight", settings.weight.is_some()),
             ("width", settings.width.is_some()),
         ];
-        match steering.iter().chain(others).find(|&&(_, given)| given) {
+        match of_a_strategy.iter().chain(others).find(|&&(_, given)| given) {
             Some((option, _)) => Err(Error::InvalidOption(format!("{task} takes no {option}"))),
             None => Ok(()),
         }

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::fmt;
 
 use super::{Search, auto, backtracking, needs};
-use crate::pattern::{Pace, Schedule, Tables};
+use crate::pattern::{Schedule, SearchKind, Tables};
 use crate::problem::{Cost, Objective, SearchProblem};
 use crate::run::{Error, Halt, Outcome, Record, RecordOf, Run, Store, Strategy, valid};
 use crate::strategy::backtrack::Effort;
@@ -109,9 +109,11 @@ pub(super) fn dispatch<P: SearchProblem>(
             let otherwise = &mut || auto::search(problem, run, record, schedule(), &attempt);
             backtracking::search(problem, run, record, &attempt, otherwise)
         }
-        Strategy::IdaStar => schedule().run(Pace::DepthFirst, &mut || attempt(Strategy::IdaStar)),
+        Strategy::IdaStar => {
+            schedule().run(SearchKind::DepthFirst, &mut || attempt(Strategy::IdaStar))
+        }
         strategy @ (Strategy::AStar | Strategy::WeightedAStar) => {
-            schedule().run(Pace::BestFirst, &mut || attempt(strategy))
+            schedule().run(SearchKind::BestFirst, &mut || attempt(strategy))
         }
         strategy => attempt(strategy),
     }
@@ -166,13 +168,13 @@ fn shortest_as_suits<P: SearchProblem, InPlace>(
     workspace: &mut Workspace<P::State, P::Cost>,
 ) -> Result<(), Halt> {
     if const { std::mem::needs_drop::<P::State>() && size_of::<Option<InPlace>>() > 0 } {
-        engine!(shortest_afresh).search(problem, run, record)
+        engine!(shortest_with_new_workspace).search(problem, run, record)
     } else {
         shortest(problem, run, record, workspace)
     }
 }
 
-fn shortest_afresh<P: SearchProblem>(
+fn shortest_with_new_workspace<P: SearchProblem>(
     problem: &P,
     run: &Run,
     record: &RecordOf<P>,

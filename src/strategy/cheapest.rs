@@ -178,12 +178,12 @@ impl Cheapest {
         }
 
         let mut queue = BinaryHeap::from([(Reverse(0), paid, spur)]);
-        let rival = self.subproblems.peek().map_or(u64::MAX, |Reverse(other)| other.bound);
+        let next_bound = self.subproblems.peek().map_or(u64::MAX, |Reverse(other)| other.bound);
         let mut steps = 0;
         while let Some((Reverse(total), paid, tail)) = queue.pop() {
             self.meter.tick()?;
             steps += 1;
-            if steps > subproblem.steps && total > rival {
+            if steps > subproblem.steps && total > next_bound {
                 (subproblem.bound, subproblem.steps) = (total, 2 * steps);
                 return Ok(true);
             }

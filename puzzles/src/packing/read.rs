@@ -74,10 +74,10 @@ impl Pieces {
             }
             for shape in connected_parts(cells) {
                 let (forms, is_full) = (shape.orientations(), kinds.len() == MOST_KINDS);
-                let mut namesakes =
+                let mut same_letter =
                     kinds.iter_mut().filter(|kind| kind.letter == letter).peekable();
-                let is_taken = letter != UNNAMED && namesakes.peek().is_some();
-                match namesakes.find(|kind| forms.contains(&kind.shape)) {
+                let is_taken = letter != UNNAMED && same_letter.peek().is_some();
+                match same_letter.find(|kind| forms.contains(&kind.shape)) {
                     Some(kind) => kind.copies += 1,
                     None if is_taken => {
                         let message = format!(

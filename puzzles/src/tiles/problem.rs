@@ -15,7 +15,7 @@ impl SearchProblem for Tiles {
     }
 
     fn successors(&self, chain: &Chain, mut emit: impl FnMut(Tile, Chain)) {
-        Laying(self).actions(chain, |tile| {
+        Moves(self).actions(chain, |tile| {
             let mut longer = chain.clone();
             longer.push(tile);
             emit(tile, longer);
@@ -39,7 +39,7 @@ impl SearchProblem for Tiles {
 
     #[inline]
     fn in_place(&self) -> Option<impl InPlace<Chain, Tile>> {
-        Some(Laying(self))
+        Some(Moves(self))
     }
 
     fn direct(&self, request: &Request<'_>) -> Option<Direct<Chain, Tile, u32>> {
@@ -65,9 +65,9 @@ impl SearchProblem for Tiles {
     }
 }
 
-struct Laying<'a>(&'a Tiles);
+struct Moves<'a>(&'a Tiles);
 
-impl InPlace<Chain, Tile> for Laying<'_> {
+impl InPlace<Chain, Tile> for Moves<'_> {
     #[inline]
     fn actions(&self, chain: &Chain, emit: impl FnMut(Tile)) {
         if !self.0.is_open(chain) {

@@ -40,7 +40,11 @@ impl Top {
         let (with_start, mut rank) = (context.instance.has_many_starts(), 0_u64);
         stream.write_each(out, &mut |out, solution| {
             rank += 1;
-            let size = words::priced(solution.length(), solution.cost(), context.instance.nouns());
+            let size = words::length_and_cost(
+                solution.length(),
+                solution.cost(),
+                context.instance.nouns(),
+            );
             if !self.has_actions {
                 return writeln!(out, "{rank}. {size}");
             }

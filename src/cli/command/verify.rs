@@ -262,7 +262,7 @@ fn write_text(
 ) -> fmt::Result {
     context.write_heading(out)?;
     let Replayed { length, cost, state, .. } = replayed;
-    let steps = words::priced(*length, *cost, nouns);
+    let steps = words::length_and_cost(*length, *cost, nouns);
     let Some(Fault { step, action, line, reason }) = &replayed.fault else {
         return out.finding(GOOD, "valid", &format!("the goal is reached after {steps}."));
     };

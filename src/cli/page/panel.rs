@@ -47,7 +47,7 @@ impl Panel {
                 format!("{}, {}", words::counted(length, nouns), verdict.status)
             }
             (Some((length, cost)), _) => {
-                format!("{}, {}", words::priced(length, cost, nouns), verdict.status)
+                format!("{}, {}", words::length_and_cost(length, cost, nouns), verdict.status)
             }
             (None, Some(reason)) => words::limit(reason).to_owned(),
             (None, None) => Status::Unsolvable.to_string(),

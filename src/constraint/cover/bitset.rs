@@ -2,7 +2,7 @@
 //!
 //! A state is a byte for each primary item, which says whether it is open, and a bit for each live
 //! option. Choosing an option removes whole columns from that bit set. Most options conflict with
-//! most others, so the items' options are then counted afresh, by adding up the rows that survive.
+//! most others, so the items' options are then counted again, by adding up the rows that remain.
 
 use foldhash::HashMap;
 

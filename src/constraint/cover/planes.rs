@@ -18,7 +18,7 @@ pub(super) struct Planes {
     is_narrow: bool,
     /// The state in which nothing is chosen: for each 32 items, a block for each plane.
     pub(super) root: Vec<Block>,
-    /// For each option, the bits that survive its choice.
+    /// For each option, the bits that remain after it is chosen.
     masks: Vec<Block>,
     /// The option of each bit of each item's field.
     options: Vec<u32>,

@@ -45,7 +45,7 @@ impl Learning {
         }
     }
 
-    pub(super) fn blame(&mut self, variables: &[u32]) {
+    pub(super) fn record_failure(&mut self, variables: &[u32]) {
         for &variable in variables {
             self.weights[variable as usize] += 1.0;
         }

@@ -7,7 +7,7 @@ use super::sum::Variable;
 /// A move of a [`Model`](super::Model): a variable is given a value, or narrowed to a range.
 ///
 /// In a model with an objective, a choice may be about its sum. The last of a solution always is,
-/// and bears the solution's whole cost.
+/// and has the solution's whole cost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Choice {
     pub(super) variable: Option<Variable>,

@@ -51,7 +51,7 @@ pub(super) struct Workspace {
 
 /// The constraint that met a conflict.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Culprit {
+pub(super) enum FailedConstraint {
     Propagator(u32),
     /// Two variables that must differ.
     Pair([u32; 2]),
@@ -97,10 +97,10 @@ impl Network {
     }
 
     /// The variables of the constraint that met a conflict.
-    pub(super) fn scope<'a>(&'a self, culprit: &'a Culprit) -> &'a [u32] {
-        match culprit {
-            Culprit::Propagator(index) => &self.propagators[*index as usize].1,
-            Culprit::Pair(pair) => pair,
+    pub(super) fn scope<'a>(&'a self, failed: &'a FailedConstraint) -> &'a [u32] {
+        match failed {
+            FailedConstraint::Propagator(index) => &self.propagators[*index as usize].1,
+            FailedConstraint::Pair(pair) => pair,
         }
     }
 
@@ -111,7 +111,7 @@ impl Network {
         domains: &mut Domains,
         workspace: &mut Workspace,
         seen: usize,
-    ) -> Result<u32, Culprit> {
+    ) -> Result<u32, FailedConstraint> {
         let result = self.run_queue(domains, workspace, seen);
         if result.is_err() {
             domains.newly_fixed.clear();
@@ -125,7 +125,7 @@ impl Network {
         domains: &mut Domains,
         workspace: &mut Workspace,
         mut seen: usize,
-    ) -> Result<u32, Culprit> {
+    ) -> Result<u32, FailedConstraint> {
         let (mut fixed, mut runs_left) = (0, MOST_RUNS * self.propagators.len());
         loop {
             while let Some(variable) = domains.newly_fixed.pop() {
@@ -153,7 +153,7 @@ impl Network {
                 Propagator::Predicate(own) => own.propagate(domains, &mut workspace.values),
                 Propagator::Table(table) => table.propagate(domains, &mut workspace.flags),
             };
-            result.map_err(|Conflict| Culprit::Propagator(index))?;
+            result.map_err(|Conflict| FailedConstraint::Propagator(index))?;
         }
     }
 }
@@ -161,7 +161,7 @@ impl Network {
 /// Removes the value of the fixed member at `place` from the others. Those that are fixed are
 /// included, since an interval may have kept a value that was taken.
 #[inline]
-fn exclude(domains: &mut Domains, members: &[Slot], place: usize) -> Result<(), Culprit> {
+fn exclude(domains: &mut Domains, members: &[Slot], place: usize) -> Result<(), FailedConstraint> {
     let own = members[place];
     let (value, _) = domains.bounds(own);
     // Which members have the value is hard to predict, so it is first found without branches.
@@ -177,7 +177,7 @@ fn exclude(domains: &mut Domains, members: &[Slot], place: usize) -> Result<(), 
             let other = chunk[holders.trailing_zeros() as usize];
             holders &= holders - 1;
             let result = domains.remove(other, value);
-            result.map_err(|Conflict| Culprit::Pair([own.variable, other.variable]))?;
+            result.map_err(|Conflict| FailedConstraint::Pair([own.variable, other.variable]))?;
         }
     }
     Ok(())

@@ -122,7 +122,7 @@ impl Model {
 
     /// The least and the greatest cost that is still to be paid.
     #[inline]
-    fn unpaid(&self, state: &ModelState) -> (u64, u64) {
+    fn remaining_cost(&self, state: &ModelState) -> (u64, u64) {
         self.target.filter(|_| state.node.phase != Phase::Paid).map_or((0, 0), |target| {
             let (min, max) = state.domains.bounds(target.slot);
             (min.abs_diff(target.ideal), max.abs_diff(target.ideal))
@@ -163,17 +163,23 @@ impl SearchProblem for Model {
 
     #[inline]
     fn step_cost(&self) -> Option<impl Fn(&ModelState, &Choice) -> u64 + Sync> {
-        Some(|state: &_, choice: &_| if pays(state, choice) { self.unpaid(state).0 } else { 0 })
+        Some(
+            |state: &_, choice: &_| {
+                if pays(state, choice) { self.remaining_cost(state).0 } else { 0 }
+            },
+        )
     }
 
     #[inline]
     fn heuristic(&self) -> Option<impl Fn(&ModelState) -> u64 + Sync> {
-        self.target.map(|_| |state: &_| self.unpaid(state).0)
+        self.target.map(|_| |state: &_| self.remaining_cost(state).0)
     }
 
     #[inline]
     fn optimistic_bound(&self) -> Option<impl Fn(&ModelState) -> Option<u64> + Sync> {
-        Some(|state: &ModelState| (state.node.phase != Phase::Failed).then(|| self.unpaid(state).1))
+        Some(|state: &ModelState| {
+            (state.node.phase != Phase::Failed).then(|| self.remaining_cost(state).1)
+        })
     }
 
     fn is_tree(&self) -> bool {
@@ -252,7 +258,7 @@ impl InPlace<ModelState, Choice> for Model {
     /// Narrows the objective's sum, which propagates to its variables.
     #[inline]
     fn cut(&self, state: &ModelState, budget: u64) -> Option<Choice> {
-        let (least, greatest) = self.unpaid(state);
+        let (least, greatest) = self.remaining_cost(state);
         let is_open = state.node.phase == Phase::Consistent && state.node.open > 0;
         (is_open && (least..greatest).contains(&budget)).then(|| {
             let [a, b] = [least, budget].map(|cost| self.objective_value(cost));

@@ -72,10 +72,10 @@ impl ModelState {
                 let closed = rest.iter().take_while(|&&slot| self.domains.value(slot).is_some());
                 self.node.first_open += closed.count() as u32;
             }
-            Err(culprit) => {
+            Err(failed) => {
                 self.node.phase = Phase::Failed;
                 if let Some(learning) = &mut self.learning {
-                    learning.blame(network.scope(&culprit));
+                    learning.record_failure(network.scope(&failed));
                 }
             }
         }

@@ -213,9 +213,9 @@ impl Matching {
     fn close_cycle(&mut self, half: u32) {
         // Both ends climb in turn, until one comes to a blossom that the other has passed.
         let (mut ways, mut marked) = ([Vec::new(), Vec::new()], Vec::new());
-        let (mut climbers, mut side) = ([Some(self.tail(half)), Some(self.head(half))], 0);
+        let (mut towards_roots, mut side) = ([Some(self.tail(half)), Some(self.head(half))], 0);
         let junction = loop {
-            if let Some(vertex) = climbers[side] {
+            if let Some(vertex) = towards_roots[side] {
                 let leader = self.leader(vertex);
                 if std::mem::replace(&mut self.forest.is_marked[leader as usize], true) {
                     break leader;
@@ -223,7 +223,7 @@ impl Matching {
                 marked.push(leader);
                 let halves = self.two_up(vertex);
                 ways[side].extend(halves.into_iter().flatten());
-                climbers[side] = halves.map(|[_, up]| self.head(up));
+                towards_roots[side] = halves.map(|[_, up]| self.head(up));
             }
             side ^= 1;
         };

@@ -170,9 +170,10 @@ impl<'p, P: SearchProblem> Cursor<'p, P> {
                 self.branches.arrange(first, self.random.as_mut());
             }
             // Rating a move in place makes it twice. That pays for the first shortest path only.
-            let is_dear = problem.in_place().is_some() && rules.objective == Objective::Shortest;
+            let is_slow_to_rate =
+                problem.in_place().is_some() && rules.objective == Objective::Shortest;
             let is_ordered = rules.has_estimate(problem) || rules.objective == Objective::Shortest;
-            if rules.optimises() && is_ordered && !(is_dear && self.least > 0) {
+            if rules.optimises() && is_ordered && !(is_slow_to_rate && self.least > 0) {
                 self.branches.rate(
                     first,
                     &mut self.trail,

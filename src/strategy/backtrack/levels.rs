@@ -55,15 +55,15 @@ impl Levels {
         self.0[depth] = Level::default();
     }
 
-    /// Notes the steps that a subtree took, or 0 for a hit. A look-up costs `price` steps.
+    /// Notes the steps that a subtree took, or 0 for a hit. A look-up costs `lookup_cost` steps.
     #[inline]
-    pub(super) fn observe(&mut self, depth: usize, steps: u64, price: u64) {
+    pub(super) fn observe(&mut self, depth: usize, steps: u64, lookup_cost: u64) {
         let Some(level) = self.0.get_mut(depth) else { return self.deepen(depth) };
         level.observed += 1;
         level.hits += u64::from(steps == 0);
         level.steps += steps;
         if level.observed == PERIOD {
-            level.decide(price);
+            level.decide(lookup_cost);
         }
     }
 
@@ -76,9 +76,9 @@ impl Levels {
 
 impl Level {
     #[cold]
-    fn decide(&mut self, price: u64) {
+    fn decide(&mut self, lookup_cost: u64) {
         let misses = PERIOD - self.hits;
-        let saves = self.hits.saturating_mul(self.steps) >= price * PERIOD * misses;
+        let saves = self.hits.saturating_mul(self.steps) >= lookup_cost * PERIOD * misses;
         let pays = saves || self.hits >= misses || self.steps >= LARGE_SUBTREE * misses;
         let periods_off =
             if pays { 0 } else { self.periods_off.checked_sub(1).unwrap_or(PERIODS_OFF) };

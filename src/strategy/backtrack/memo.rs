@@ -60,7 +60,7 @@ impl Memo {
             None => false,
             Some(DEAD) if rules.optimises() => true,
             Some(score) if rules.optimises() => {
-                // The entry rests on an incumbent, of which this cursor may not have heard yet.
+                // The entry rests on an incumbent, which this cursor may not have read yet.
                 *least = (*least).max(1);
                 rules.score(trail.cost()) <= score
             }
@@ -75,7 +75,7 @@ impl Memo {
         if is_hit {
             self.keys.truncate(first);
             local.usage.hits += 1;
-            local.levels.observe(trail.depth(), 0, table.price);
+            local.levels.observe(trail.depth(), 0, table.lookup_cost);
         } else {
             self.open(trail.depth(), true);
         }
@@ -104,7 +104,7 @@ impl Memo {
     ) {
         let Some(frame) = self.frames.pop() else { return };
         let steps = self.steps - frame.steps;
-        local.levels.observe(frame.depth, steps, table.map_or(1, |table| table.price));
+        local.levels.observe(frame.depth, steps, table.map_or(1, |table| table.lookup_cost));
         let Some(table) = table.filter(|_| frame.is_stored) else { return };
         let value = if rules.optimises() {
             // With no incumbent nothing was pruned, so there is no solution here at any cost.

@@ -1,6 +1,6 @@
 //! Short random searches near the incumbent.
 //!
-//! Backtracking changes its first moves last, so one poor early move can hold it for ever. A probe
+//! Backtracking changes its first moves last, so it may never undo a bad early move. A probe
 //! keeps a random prefix of a best solution, and searches on from there for a few steps with ties
 //! broken at random. It proves nothing, but what it finds prunes the search that does.
 

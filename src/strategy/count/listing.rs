@@ -77,7 +77,7 @@ impl Listing {
         Ok(Self::new(run, Box::new(advance)))
     }
 
-    /// Finds the greatest cost, and then follows every beginning whose bound allows it.
+    /// Finds the greatest cost, and then follows every prefix whose bound allows it.
     pub(crate) fn by_bounds(graph: &Weighted, run: &Run) -> Result<(Self, u64), Halt> {
         let arithmetic = Arithmetic::of(graph);
         let costs = Costs { arithmetic, of: &|arc| graph.keys[arc as usize] };

@@ -34,7 +34,7 @@ const MOST_RANKS: u64 = 1 << 26;
 /// Under a limit up to this, the paths of a graph are counted one by one.
 const MOST_LISTED: u64 = 1 << 20;
 
-/// Whether the problem may have cycles, and either surely has or is known to be small.
+/// Whether the problem may have cycles, and either certainly has or is known to be small.
 pub(crate) fn suits_a_graph<P: SearchProblem>(problem: &P) -> bool {
     let is_small = problem.ranking().is_some_and(|ranking| ranking.size() <= MOST_RANKS);
     !problem.is_acyclic() && !problem.is_tree() && (problem.is_reversible() || is_small)
@@ -55,8 +55,8 @@ pub(crate) fn count<P: SearchProblem>(
     } else if best == Some(Objective::Shortest) {
         return count_paths(&whole(&Tight::new(problem, run)?, run)?.graph, run, count);
     }
-    let is_hopeful = best.is_none() && !suits_a_graph(problem);
-    if is_hopeful && backtrack::count(problem, None, OnCycle::GiveUp, run, count)? {
+    let may_backtrack = best.is_none() && !suits_a_graph(problem);
+    if may_backtrack && backtrack::count(problem, None, OnCycle::GiveUp, run, count)? {
         return Ok(());
     }
     let go_on = |extent| pays_to_hold(problem, extent);
@@ -117,7 +117,7 @@ pub(crate) fn list<'p, P: SearchProblem>(
     } else if best.is_none() && !suits_a_graph(problem) {
         return Ok(Box::new(unknown_shape::list(problem, run)));
     }
-    // To list everything, a graph buys only a way around dead regions, and delays the first.
+    // To list everything, a graph only avoids regions with no solution, and delays the first.
     let go_on = |extent: Extent| match best {
         Some(_) => pays_to_hold(problem, extent),
         None => extent.states <= exploration_budget(problem),

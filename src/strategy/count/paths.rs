@@ -1,7 +1,7 @@
 //! Lists the simple paths of a network one at a time, by Johnson's blocking.
 //!
 //! A node from which the sink could not be reached stays blocked until one of the nodes that stood
-//! in its way leaves the path. So a dead region is searched once, and the time from one path to
+//! in its way leaves the path. So such a region is searched once, and the time from one path to
 //! the next is linear in the network.
 
 use std::ops::Range;
@@ -51,7 +51,7 @@ impl Paths {
         Ok(paths)
     }
 
-    /// The arcs of the next path of which `keep` accepts every beginning.
+    /// The arcs of the next path of which `keep` accepts every prefix.
     pub(super) fn next(
         &mut self,
         network: &Network,
@@ -72,7 +72,7 @@ impl Paths {
             self.path.truncate(depth - 1);
             self.path.push(arc);
             if !keep(&self.path, &self.on_path, meter)? {
-                // What was refused now may be wanted after another beginning.
+                // What was refused now may be wanted after another prefix.
                 frame.may_reach_sink = true;
             } else if next == SINK {
                 frame.may_reach_sink = true;

@@ -16,7 +16,7 @@ pub(super) fn list<'p, P: SearchProblem>(
     run: &Run,
 ) -> impl Iterator<Item = Result<SolutionOf<P>, Halt>> + use<'p, P> {
     let walk = Walk::new(problem, None, OnCycle::GiveUp, run);
-    let mut lister = Lister { problem, run: run.clone(), method: Method::Hopeful(walk, None) };
+    let mut lister = Lister { problem, run: run.clone(), method: Method::BeforeCycle(walk, None) };
     std::iter::from_fn(move || lister.next().transpose())
 }
 
@@ -28,7 +28,7 @@ struct Lister<'p, P: SearchProblem> {
 
 enum Method<'p, P: SearchProblem> {
     /// No cycle has been met. It holds the last solution listed.
-    Hopeful(Walk<'p, P>, Option<SolutionOf<P>>),
+    BeforeCycle(Walk<'p, P>, Option<SolutionOf<P>>),
     /// The graph did not fit.
     Walk(Walk<'p, P>),
     /// It holds the arcs of the last solution that the walk listed.
@@ -40,7 +40,7 @@ impl<P: SearchProblem> Lister<'_, P> {
     fn next(&mut self) -> Result<Option<SolutionOf<P>>, Halt> {
         loop {
             match &mut self.method {
-                Method::Hopeful(walk, last) => match walk.next()? {
+                Method::BeforeCycle(walk, last) => match walk.next()? {
                     Found::Solution(solution) => return Ok(Some(last.insert(solution).clone())),
                     Found::Cycle => self.try_graph()?,
                     Found::End => return Ok(None),
@@ -59,7 +59,7 @@ impl<P: SearchProblem> Lister<'_, P> {
     }
 
     fn try_graph(&mut self) -> Result<(), Halt> {
-        let Method::Hopeful(walk, last) = std::mem::replace(&mut self.method, Method::Changing)
+        let Method::BeforeCycle(walk, last) = std::mem::replace(&mut self.method, Method::Changing)
         else {
             return Ok(());
         };

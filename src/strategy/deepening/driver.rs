@@ -9,7 +9,7 @@ use crate::run::{Halt, Run};
 use crate::strategy::path::Adder;
 
 /// A pass is shared once it has expanded this many states.
-const WORTH_SHARING: u64 = 1 << 15;
+const FEWEST_TO_SHARE: u64 = 1 << 15;
 const SUBTREES_FOR_A_THREAD: u64 = 256;
 
 pub(super) type Worker<'a> = Box<dyn Passes + 'a>;
@@ -82,7 +82,7 @@ impl<'a> Driver<'a> {
     ) -> Result<(), Halt> {
         if split.is_none() {
             let first = &mut workers[0];
-            let most = if self.threads > 1 { WORTH_SHARING } else { u64::MAX };
+            let most = if self.threads > 1 { FEWEST_TO_SHARE } else { u64::MAX };
             let ending = search(first, threshold, &mut Share::whole(), most);
             if first.pass().exit != Some(Exit::Large) {
                 return ending;

@@ -17,7 +17,7 @@ pub(crate) struct Heaviest<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct Best {
     cost: u64,
-    /// Once interned, the second is `NONE`. Only a winner is worth a place among the pairs.
+    /// Once interned, the second is `NONE`. Only a path that is kept is given a place.
     ids: [u32; 2],
 }
 

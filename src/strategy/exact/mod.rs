@@ -25,7 +25,7 @@ use crate::graph::network::Network;
 use crate::graph::stages::stages;
 use crate::run::{Halt, Meter, Run};
 
-/// The most work that is ever attempted: some minutes' worth.
+/// The most work that is ever attempted: it takes some minutes.
 pub(crate) const FULL_EFFORT: f64 = 2e10;
 
 /// A component of this many nodes is quicker to sum by subsets than to decompose.

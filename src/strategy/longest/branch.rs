@@ -36,7 +36,7 @@ impl<'a> Branching<'a> {
     /// Goes on with `tree` for about `effort`, or until the path is proved longest.
     pub(super) fn search(&self, tree: &mut Tree, effort: u64, run: &Run) -> Result<(), Halt> {
         let factory =
-            || -> Result<Box<dyn Subproblem>, Halt> { Ok(Box::new(Beginning::new(self, run)?)) };
+            || -> Result<Box<dyn Subproblem>, Halt> { Ok(Box::new(Prefix::new(self, run)?)) };
         tree.search(&factory, effort, run)?;
         if tree.is_exhausted() {
             lock(&self.best).prove_bound(0);
@@ -44,19 +44,19 @@ impl<'a> Branching<'a> {
         Ok(())
     }
 
-    /// Keeps a random beginning of the best path and searches on from there for a few steps, over
+    /// Keeps a random prefix of the best path and searches on from there for a few steps, over
     /// and over. The tree changes its first arcs last, and so is slow to undo a poor one.
     pub(super) fn probe(&self, effort: u64, seed: u64, run: &Run) -> Result<(), Halt> {
         run.workers(if effort > EFFORT_ALONE { run.threads() } else { 1 }, &|thread| {
             let mut random = fastrand::Rng::with_seed(seed << 32 | thread as u64);
-            let mut beginning = Beginning::new(self, run)?;
-            while beginning.work < effort && self.is_open() {
-                beginning.truncate(0);
+            let mut prefix = Prefix::new(self, run)?;
+            while prefix.work < effort && self.is_open() {
+                prefix.truncate(0);
                 let arcs = lock(&self.best).arcs.clone();
-                arcs[..random.usize(..arcs.len())].iter().for_each(|&arc| beginning.push(arc));
+                arcs[..random.usize(..arcs.len())].iter().for_each(|&arc| prefix.push(arc));
                 // Half of the probes are short, a quarter twice as long, and so on.
                 let steps = PROBE_STEPS << random.u32(..).trailing_zeros().min(6);
-                beginning.probe(steps, effort, &mut random)?;
+                prefix.probe(steps, effort, &mut random)?;
             }
             Ok(())
         })
@@ -67,7 +67,7 @@ impl<'a> Branching<'a> {
     }
 }
 
-struct Beginning<'s, 'a> {
+struct Prefix<'s, 'a> {
     shared: &'s Branching<'a>,
     /// Each arc of the path, with the cost up to its head.
     steps: Vec<(u32, u64)>,
@@ -78,7 +78,7 @@ struct Beginning<'s, 'a> {
     _lease: Lease,
 }
 
-impl<'s, 'a> Beginning<'s, 'a> {
+impl<'s, 'a> Prefix<'s, 'a> {
     fn new(shared: &'s Branching<'a>, run: &Run) -> Result<Self, Halt> {
         let (network, mut lease) = (&shared.graph.network, run.lease());
         lease.grow(48 * network.node_count())?;
@@ -151,7 +151,7 @@ impl<'s, 'a> Beginning<'s, 'a> {
     }
 }
 
-impl Subproblem for Beginning<'_, '_> {
+impl Subproblem for Prefix<'_, '_> {
     fn enter(&mut self, depth: usize, arcs: &[u32], index: usize) -> Result<bool, Halt> {
         self.truncate(depth.saturating_sub(1));
         if let Some(&arc) = arcs.get(index) {

@@ -18,7 +18,7 @@ pub(crate) fn is_half_spent(run: &Run, has_solution: bool) -> bool {
     let (settings, stats) = (run.settings(), run.stats());
     let time_limit = match settings.time_limit {
         TimeLimit::After(limit) => Some(limit),
-        TimeLimit::Patient => has_solution.then_some(TimeLimit::PATIENCE),
+        TimeLimit::OnceSolved => has_solution.then_some(TimeLimit::ONCE_SOLVED),
         TimeLimit::Unlimited => None,
     };
     time_limit.is_some_and(|limit| stats.elapsed() > limit / 2)

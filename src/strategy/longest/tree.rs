@@ -1,6 +1,6 @@
 //! A depth-first search of a tree of subproblems, on every thread, that can be paused.
 //!
-//! Each thread has a stack of frames. One that runs out copies the beginning of another's, takes
+//! Each thread has a stack of frames. One that runs out copies the prefix of another's, takes
 //! the untried child that is nearest the root, and replays the choices that lead there.
 
 use std::sync::{Arc, Condvar, Mutex, PoisonError};

@@ -15,7 +15,7 @@ pub(super) enum Weight {
 pub(super) enum Commas {
     /// Its fields are parted by semicolons, which is what a decimal comma calls for.
     Decimal,
-    Doubtful,
+    Ambiguous,
 }
 
 /// Reads the weights of one file, which must agree on their decimal mark.
@@ -24,7 +24,7 @@ pub(super) struct Weights<'a> {
     pub(super) commas: Commas,
     mark: Option<char>,
     /// The first weight with a mark, for as long as every mark might part thousands.
-    doubt: Option<&'a str>,
+    ambiguous: Option<&'a str>,
 }
 
 /// The number that has a point or a comma for its decimal mark.
@@ -55,7 +55,7 @@ fn may_part_thousands(text: &str, mark: char) -> bool {
 
 impl<'a> Weights<'a> {
     pub(super) fn new(source: &'a Source) -> Self {
-        Self { source, commas: Commas::Doubtful, mark: None, doubt: None }
+        Self { source, commas: Commas::Ambiguous, mark: None, ambiguous: None }
     }
 
     /// Reads a slice of the source. An empty one is where a weight is missing.
@@ -68,7 +68,7 @@ impl<'a> Weights<'a> {
 
     /// Refuses a file in which no weight has shown what the mark means.
     pub(super) fn finish(&self) -> Result<(), InputError> {
-        let Some(text) = self.doubt else { return Ok(()) };
+        let Some(text) = self.ambiguous else { return Ok(()) };
         let (whole, decimal) = (text.replace([',', '.'], ""), format!("{text}0"));
         Err(self
             .source
@@ -95,10 +95,12 @@ impl<'a> Weights<'a> {
         }
         if let Some(mark) = text.chars().find(|c| matches!(c, '.' | ',')) {
             let is_usual = (mark == ',') == (self.commas == Commas::Decimal);
-            let is_doubtful = !is_usual && may_part_thousands(text, mark);
+            let is_ambiguous = !is_usual && may_part_thousands(text, mark);
             match self.mark.replace(mark) {
-                None => self.doubt = is_doubtful.then_some(text),
-                Some(before) if before == mark => self.doubt = self.doubt.filter(|_| is_doubtful),
+                None => self.ambiguous = is_ambiguous.then_some(text),
+                Some(before) if before == mark => {
+                    self.ambiguous = self.ambiguous.filter(|_| is_ambiguous);
+                }
                 Some(_) => {
                     return Err("some weights have a point and some a comma; use one decimal \
                                 mark, and no thousands separators"

@@ -24,11 +24,11 @@ pub(super) fn solve<W: Word>(
     if packing.posts() < 4 || packing.rule() != MoveRule::Any {
         return None;
     }
-    // The largest disks that are already in place only serve as a floor.
-    let journeys = packing.unpack(start).zip(packing.unpack(goal));
-    let journeys = journeys.rev().skip_while(|(from, to)| from == to).collect_vec();
-    let &(from, to) = journeys.iter().all_equal_value().ok()?;
-    let moves = frame_stewart::moves(journeys.len(), packing.posts(), from, to);
+    // The largest disks that are already in place never move.
+    let ends = packing.unpack(start).zip(packing.unpack(goal));
+    let ends = ends.rev().skip_while(|(from, to)| from == to).collect_vec();
+    let &(from, to) = ends.iter().all_equal_value().ok()?;
+    let moves = frame_stewart::moves(ends.len(), packing.posts(), from, to);
     let length = moves.len() as u64;
     let solution = Solution::new(start, moves, length);
     Some(if packing.posts() == 4 {
@@ -36,7 +36,7 @@ pub(super) fn solve<W: Word>(
         Direct::optimal(solution)
     } else {
         // Every disk but the largest must get out of its way, and then come back onto it.
-        Direct::bounded(solution, 2 * journeys.len() as u64 - 1)
+        Direct::bounded(solution, 2 * ends.len() as u64 - 1)
     })
 }
 

@@ -71,8 +71,8 @@ impl Gap<'_> {
         /// A move takes time in proportion to the turning, and all of them at most this much.
         const MOST_WORK: u64 = 20_000_000;
 
-        let is_crowded = |board: Point| board.x.saturating_mul(board.y) < 2 * self.bound;
-        if self.tiles.board.is_some_and(is_crowded) {
+        let is_tight = |board: Point| board.x.saturating_mul(board.y) < 2 * self.bound;
+        if self.tiles.board.is_some_and(is_tight) {
             return;
         }
         let (mut spirals, mut turning) = (Vec::new(), 1);

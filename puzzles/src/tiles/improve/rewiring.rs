@@ -1,4 +1,4 @@
-//! The moves of a chain on a crowded board. Each changes a few links and leaves the rest of the
+//! The moves of a chain on a tight board. Each changes a few links and leaves the rest of the
 //! chain where it lies. The chain never meets itself, but may use tiles that the bag lacks.
 
 use statewalk::local_search::Neighbourhood;
@@ -68,7 +68,7 @@ impl Rewiring {
         Self { links, bound, cycle: Vec::new(), is_in_cycle, best: Vec::new() }
     }
 
-    /// Sends the chain from a cell to one `side` of the step that it takes now, and mends the rest
+    /// Sends the chain from a cell to one `side` of the step that it takes now, and repairs the rest
     /// within the square of four cells that those two steps span.
     fn move_link(&mut self, cell: Cell, way: Way, side: Step, choice: u16) -> bool {
         let links = &mut self.links;

@@ -66,7 +66,7 @@ impl Growth {
     }
 
     /// What a look-up costs, in steps of the search.
-    pub(super) fn price(&self) -> u64 {
+    pub(super) fn lookup_cost(&self) -> u64 {
         if self.entries * self.entry_bytes <= CACHE_BYTES { 1 } else { 2 }
     }
 }

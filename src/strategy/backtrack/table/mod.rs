@@ -38,7 +38,7 @@ pub(super) struct Table<S> {
     pub(super) words: Option<usize>,
     uses_symmetry: bool,
     /// What a look-up costs, in steps of the search.
-    pub(super) price: u64,
+    pub(super) lookup_cost: u64,
 }
 
 /// A state that is moved in place and owns more than this is too costly to hash and to copy.
@@ -63,7 +63,8 @@ impl<S: Clone + Eq + std::hash::Hash> SharedTable<S> {
         }
         let entry_bytes = words.map_or(StateTable::<S>::ENTRY_BYTES, WordTable::entry_bytes);
         let heap = Mutex::new(Heap::new(run));
-        let table = Table { by_words: None, by_state: None, heap, words, uses_symmetry, price: 1 };
+        let table =
+            Table { by_words: None, by_state: None, heap, words, uses_symmetry, lookup_cost: 1 };
         let growth = Growth::new(entry_bytes, problem.is_tree());
         Some(Self { table: RwLock::new(table), growth: Mutex::new(growth) })
     }
@@ -78,7 +79,7 @@ impl<S: Clone + Eq + std::hash::Hash> SharedTable<S> {
         let mut growth = lock(&self.growth);
         if let Some(entries) = growth.report(usage, problem.is_tree(), run) {
             let mut table = self.table.write().unwrap_or_else(PoisonError::into_inner);
-            table.price = growth.price();
+            table.lookup_cost = growth.lookup_cost();
             table
                 .grow(problem, entries, run)
                 .or_else(|halt| if halt.is_memory() { Ok(()) } else { Err(halt) })?;
@@ -134,7 +135,7 @@ impl<S: Clone + Eq + std::hash::Hash> Table<S> {
     #[inline]
     pub(super) fn prefetch(&self, states: &[S]) {
         if let Some(table) =
-            self.by_state.as_ref().filter(|_| self.price > 1 && !self.uses_symmetry)
+            self.by_state.as_ref().filter(|_| self.lookup_cost > 1 && !self.uses_symmetry)
         {
             for state in states {
                 table.prefetch(state);

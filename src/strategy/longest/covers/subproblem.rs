@@ -145,8 +145,8 @@ impl<'s, 'a> Restricted<'s, 'a> {
             if bound < self.least() || self.work() >= until {
                 return Ok(());
             }
-            // What it is worth to have one stray cycle fewer.
-            let price = 1 + ((bound - self.least()) as f64 * share / strays as f64) as Weight;
+            // What each stray cycle takes from a score.
+            let penalty = 1 + ((bound - self.least()) as f64 * share / strays as f64) as Weight;
             let (mut connections, mut chosen) = (self.shortest_stray(), None);
             random.shuffle(&mut connections);
             for (tried, connection) in connections.into_iter().enumerate() {
@@ -154,9 +154,9 @@ impl<'s, 'a> Restricted<'s, 'a> {
                     break;
                 }
                 let best_score = chosen.map_or(Weight::MIN, |(score, _)| score);
-                let least = self.least().max(best_score.saturating_sub(price));
+                let least = self.least().max(best_score.saturating_sub(penalty));
                 let Some((child, left)) = self.try_without(connection, least)? else { continue };
-                let score = child - price * (left as Weight - strays as Weight).max(-1);
+                let score = child - penalty * (left as Weight - strays as Weight).max(-1);
                 chosen = chosen.max(Some((score, connection)));
                 if child == bound && left < strays {
                     break;

@@ -35,7 +35,7 @@ fn each_exact_method_maximises_and_counts() {
     }
 }
 
-/// Checks the bound at every beginning of every path, and gives the share at which it is exact.
+/// Checks the bound at every prefix of every path, and gives the share at which it is exact.
 fn share_of_exact_bounds(is_tuned: bool) -> f64 {
     let (mut asked, mut met) = (0, 0);
     for case in cases() {

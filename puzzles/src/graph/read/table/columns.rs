@@ -1,5 +1,5 @@
 //! Which columns of a table hold the two nodes, the weight and the direction: by the user's options,
-//! by known names, or by position where nothing speaks against it.
+//! by known names, or by position where nothing contradicts that.
 
 use itertools::Itertools;
 use statewalk::cli::input::{InputError, Source};

@@ -69,7 +69,7 @@ pub(super) fn read(source: &Source, options: &Options) -> Result<Draft, InputErr
         builder.note(format!("the edges stand below {}", counted(headings, "heading line")));
     }
     refuse_arrows(source, &rows[headings.min(rows.len())..])?;
-    note_doubts(&mut builder, &rows[headings.min(rows.len())..], &layout);
+    note_ambiguities(&mut builder, &rows[headings.min(rows.len())..], &layout);
     let is_declared = is_undirected || layout.columns.direction.is_some();
     builder.merge(if is_declared { Repeats::UnlessMirrored } else { Repeats::Parallel });
     builder.finish(LABEL, layout.columns.weight_name)
@@ -137,7 +137,7 @@ fn refuse_arrows(source: &Source, rows: &[Row<'_>]) -> Result<(), InputError> {
 }
 
 /// Points out what is read as it stands, and may have been meant otherwise.
-fn note_doubts(builder: &mut Builder<'_>, rows: &[Row<'_>], layout: &Layout<'_>) {
+fn note_ambiguities(builder: &mut Builder<'_>, rows: &[Row<'_>], layout: &Layout<'_>) {
     let Some((first, fields)) = rows.first().filter(|_| !builder.options.has_end_columns()) else {
         return;
     };

@@ -145,7 +145,7 @@ impl<'a> Rows<'a> {
     }
 
     /// Splits a record by RFC 4180, in which a quoted field may run over several lines, and gives its
-    /// length. It gives nothing if a quoted field breaks those rules, which the library would forgive.
+    /// length. It gives nothing if a quoted field breaks those rules, which the library would accept.
     fn split_csv(&mut self, fields: &mut Vec<Field<'a>>) -> Option<usize> {
         let (Separator::Mark(mark), text) = (self.separator, self.rest) else { return None };
         let csv = self.csv.get_or_insert_with(|| {
