@@ -1,8 +1,9 @@
 //! A limit on one part of a run, after which the caller decides what to do next.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
+use super::parts::Ends;
 use super::{Halt, Run};
 
 /// How much work a part of a run may do.
@@ -15,15 +16,6 @@ pub(crate) struct Budget {
 impl Budget {
     pub(crate) fn expansions(expansions: u64) -> Self {
         Self { expansions, time: Duration::MAX }
-    }
-}
-
-/// Where the tightest budget in force ends: a count of expansions, and microseconds from the start.
-pub(super) struct Ends([AtomicU64; 2]);
-
-impl Default for Ends {
-    fn default() -> Self {
-        Self([u64::MAX.into(), u64::MAX.into()])
     }
 }
 

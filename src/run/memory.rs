@@ -1,17 +1,8 @@
 //! The memory limit. Whatever grows with a search asks a lease before it allocates.
 
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::{Halt, Run};
-
-/// The bytes that a run holds.
-#[derive(Default)]
-pub(super) struct Ledger {
-    held: AtomicU64,
-    peak: AtomicU64,
-    default_limit: OnceLock<u64>,
-}
 
 /// Below this, a search does not spend time asking the system for the default limit.
 const SURELY_FITS: u64 = 8 << 20;
@@ -19,12 +10,6 @@ const SURELY_FITS: u64 = 8 << 20;
 /// What a batched lease may hold before the ledger hears of it.
 const FREE_CREDIT: usize = 64 << 10;
 const LARGEST_STEP: usize = 16 << 10;
-
-impl Ledger {
-    pub(super) fn peak(&self) -> u64 {
-        self.peak.load(Relaxed)
-    }
-}
 
 /// What a machine that does not say is taken to have free.
 const ASSUMED_FREE: u64 = 2 << 30;

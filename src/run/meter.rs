@@ -25,8 +25,15 @@ const LARGEST_BATCH: u64 = 2048;
 const FIRST_BATCH: u64 = 256;
 const TICKS: usize = 1024;
 
+impl Run {
+    /// A counter for one thread. Keep it for as long as the work lasts: a new one starts slowly.
+    pub(crate) fn meter(&self) -> Meter {
+        Meter::new(self.clone())
+    }
+}
+
 impl Meter {
-    pub(super) fn new(run: Run) -> Self {
+    fn new(run: Run) -> Self {
         // With no limit or observer, a small search is over before it reads the clock.
         let credit = if run.needs_polling() { 0 } else { FIRST_BATCH.min(run.expansions_left()) };
         let stride = credit.max(1);

@@ -9,6 +9,7 @@ mod error;
 mod memory;
 mod meter;
 mod outcome;
+mod parts;
 mod record;
 mod settings;
 mod strategy;
@@ -50,9 +51,9 @@ struct Shared {
     /// When the observer was last called, in microseconds from `began`.
     reported: AtomicU64,
     scores: Mutex<Progress>,
-    budget: budget::Ends,
-    ledger: memory::Ledger,
-    workers: threads::Workers,
+    budget: parts::Ends,
+    ledger: parts::Ledger,
+    workers: parts::Workers,
 }
 
 /// How often the observer is called for a search whose scores have not changed.
@@ -78,20 +79,15 @@ impl Run {
                 incumbent: None,
                 table: None,
             }),
-            budget: budget::Ends::default(),
-            ledger: memory::Ledger::default(),
-            workers: threads::Workers::default(),
+            budget: parts::Ends::default(),
+            ledger: parts::Ledger::default(),
+            workers: parts::Workers::default(),
         }))
     }
 
     #[inline]
     pub(crate) fn settings(&self) -> &Settings {
         &self.0.settings
-    }
-
-    /// A counter for one thread. Keep it for as long as the work lasts: a new one starts slowly.
-    pub(crate) fn meter(&self) -> Meter {
-        Meter::new(self.clone())
     }
 
     /// Whether anything can stop or observe the run before it has done much work.

@@ -1,59 +1,15 @@
 //! A run's threads. They start on first use, so a small search never pays for them.
 
 use std::panic::resume_unwind;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 use std::sync::{Mutex, OnceLock};
 
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::{Halt, Run, StopReason, lock};
+use super::parts::{Share, Workers};
+use super::{Halt, Run, lock};
 use crate::system::stack_bytes;
-
-#[derive(Default)]
-pub(super) struct Workers {
-    /// `None` if the system would not start the threads; the work then runs on the caller's.
-    pool: OnceLock<Option<ThreadPool>>,
-    /// Decided on first use, for a run that was begun on a thread of a rayon pool.
-    share: OnceLock<Share>,
-    /// Set while a worker has halted or panicked, to halt the others.
-    is_halted: AtomicBool,
-}
-
-impl Workers {
-    #[inline]
-    pub(super) fn has_begun(&self) -> bool {
-        self.pool.get().is_some()
-    }
-
-    pub(super) fn check(&self) -> Result<(), Halt> {
-        if self.is_halted.load(Ordering::Relaxed) {
-            return Err(Halt::Stopped(StopReason::Cancelled));
-        }
-        Ok(())
-    }
-}
-
-/// The threads that a run takes by default inside a rayon pool. One such run at a time takes as many
-/// as that pool has. Any other takes one, since the pool is then busy with searches already.
-struct Share(usize);
-
-static IS_SHARE_TAKEN: AtomicBool = AtomicBool::new(false);
-
-impl Share {
-    fn take() -> Self {
-        let size = rayon::current_num_threads();
-        Self(if size > 1 && !IS_SHARE_TAKEN.swap(true, Ordering::Relaxed) { size } else { 1 })
-    }
-}
-
-impl Drop for Share {
-    fn drop(&mut self) {
-        if self.0 > 1 {
-            IS_SHARE_TAKEN.store(false, Ordering::Relaxed);
-        }
-    }
-}
 
 /// Runs `work` in `pool`. A thread of another pool that waited for it through rayon would meanwhile
 /// start that pool's other jobs, on this run's time. So a plain thread waits in its place.
