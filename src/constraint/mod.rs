@@ -5,6 +5,7 @@
 //! A [`Model`] asks for a value for each variable that meets every constraint.
 
 mod cover;
+mod group;
 mod model;
 
 pub use cover::{CoverBuilder, CoverError, ExactCover, Selection};

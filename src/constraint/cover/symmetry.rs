@@ -3,13 +3,11 @@
 use std::sync::Arc;
 
 use foldhash::fast::RandomState;
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 
 use super::error::CoverError;
 use super::matrix::{Entry, Matrix};
-
-/// The most numbers that a group's permutations may hold in all: 64 MB.
-const MOST_IMAGES: usize = 1 << 24;
+use crate::constraint::group::products;
 
 /// A group of permutations, the identity first, or no elements if no symmetry was declared.
 #[derive(Clone, Debug, Default)]
@@ -36,20 +34,8 @@ impl Group {
             extended.push(extend(matrix, &copies, generator).ok_or(CoverError::NotASymmetry)?);
         }
         let length = matrix.options() + matrix.bounds.len();
-        let mut elements = IndexSet::<Arc<[u32]>, RandomState>::default();
-        elements.insert((0..length as u32).collect());
-        let mut next = 0;
-        while let Some(element) = elements.get_index(next).cloned() {
-            // The 48 symmetries of a cube are allowed at any size.
-            if elements.len() > (MOST_IMAGES / (length + 16)).max(48) {
-                return Err(CoverError::TooLarge);
-            }
-            for generator in &extended {
-                elements.insert(element.iter().map(|&at| generator[at as usize]).collect());
-            }
-            next += 1;
-        }
-        Ok(Self { elements: elements.into_iter().collect() })
+        // The 48 symmetries of a cube are allowed at any size.
+        Ok(Self { elements: products(&extended, length, 48).ok_or(CoverError::TooLarge)? })
     }
 
     pub(super) fn order(&self) -> usize {

@@ -1,16 +1,13 @@
 //! The symmetries of a model's solutions, as permutations of its literals. A *literal* is a
 //! variable with one of its values.
 
-use foldhash::fast::RandomState;
-use indexmap::IndexSet;
+use std::sync::Arc;
 
 use super::domains::{Domains, Slot};
 use super::sum::Variable;
+use crate::constraint::group::{MOST_IMAGES, products};
 
 pub(super) type Image = Box<dyn Fn(Variable, i64) -> (Variable, i64) + Send + Sync>;
-
-/// The most numbers that a group's permutations may hold in all: 64 MB.
-const MOST_IMAGES: u64 = 1 << 24;
 
 #[derive(Debug)]
 pub(super) struct Group {
@@ -19,7 +16,7 @@ pub(super) struct Group {
     /// Where each variable's literals begin, and where the last one's end.
     firsts: Vec<usize>,
     /// The image of each literal under each symmetry.
-    elements: Vec<Vec<u32>>,
+    elements: Vec<Arc<[u32]>>,
 }
 
 impl Group {
@@ -28,7 +25,7 @@ impl Group {
         let too_large = || "the symmetries have too many products or values to list".to_owned();
         let (mut literals, mut firsts) = (Vec::new(), vec![0]);
         for (variable, &(min, max)) in (0..).zip(bounds) {
-            if literals.len() as u64 + max.abs_diff(min) >= MOST_IMAGES / 4 {
+            if literals.len() as u64 + max.abs_diff(min) >= MOST_IMAGES as u64 / 4 {
                 return Err(too_large());
             }
             literals.extend((min..=max).map(|value| (variable, value)));
@@ -52,19 +49,8 @@ impl Group {
             permutations.push(permutation);
         }
 
-        let mut elements = IndexSet::<Vec<u32>, RandomState>::default();
-        elements.insert((0..literals.len() as u32).collect());
-        let mut next = 0;
-        while let Some(element) = elements.get_index(next).cloned() {
-            if elements.len() as u64 * (literals.len() as u64 + 16) > MOST_IMAGES {
-                return Err(too_large());
-            }
-            for permutation in &permutations {
-                elements.insert(element.iter().map(|&at| permutation[at as usize]).collect());
-            }
-            next += 1;
-        }
-        Ok(Self { literals, firsts, elements: elements.into_iter().collect() })
+        let elements = products(&permutations, literals.len(), 0).ok_or_else(too_large)?;
+        Ok(Self { literals, firsts, elements })
     }
 
     /// The number of different images of the solution that these domains hold.
@@ -88,7 +74,7 @@ impl Group {
         for (variable, ends) in (0..).zip(self.firsts.windows(2)) {
             let own = ends[0]..ends[1];
             let keeps_variable =
-                |element: &&Vec<u32>| own.clone().all(|at| own.contains(&(element[at] as usize)));
+                |element: &&Arc<[u32]>| own.clone().all(|at| own.contains(&(element[at] as usize)));
             let fixing: Vec<_> = self.elements.iter().filter(keeps_variable).collect();
             let mut orbits = Vec::new();
             for at in own.clone().filter(|&at| fixing.iter().all(|e| e[at] as usize >= at)) {
