@@ -55,11 +55,13 @@
 //! | count or list solutions | [`Search::count`], [`Search::solutions`] |
 //! | improve a built solution by random moves | [`local_search`] |
 //! | measure a space | [`Search::explore`] |
+//! | outgrow memory, or one machine | [`Search::work_dir`], [`Search::hosts`] |
 //! | test that a problem keeps the laws that proofs rest on | [`check`] |
 //!
 //! # Features
 //!
 //! - `serde`: results implement `Serialize`.
+//! - `cluster`: [`Search::hosts`] shares a search among processes, through the crate `timely`.
 //! - `cli`: the module `cli`, which gives any puzzle a command line and HTML pages.
 //!
 //! # Platforms
@@ -70,6 +72,7 @@
 pub mod check;
 #[cfg(feature = "cli")]
 pub mod cli;
+mod cluster;
 pub mod compare;
 pub mod constraint;
 pub mod graph;
@@ -85,9 +88,9 @@ mod system;
 /// The type of [`Count::to_biguint`], from the crate `num-bigint`.
 pub use num_bigint::BigUint;
 pub use problem::{
-    Adapted, Cost, Direct, Dominance, DynAction, DynProblem, DynState, FnProblem, InPlace, Keep,
-    MergeKey, Objective, Plan, Predecessors, Ranking, Request, SearchProblem, Solution,
-    SolutionSymmetry, StrongerHeuristic, Symmetry, from_costs, from_fn,
+    Adapted, Cost, Direct, Dominance, DynAction, DynProblem, DynState, Encoding, FnProblem,
+    InPlace, Keep, MergeKey, Objective, Plan, Predecessors, Ranking, Request, SearchProblem,
+    Solution, SolutionSymmetry, StrongerHeuristic, Symmetry, from_costs, from_fn,
 };
 pub use run::{CancelToken, Error, Outcome, Progress, Stats, Status, StopReason, Store, Strategy};
 pub use search::{
@@ -105,3 +108,7 @@ struct FewerStates;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/constraints.md")]
 struct Constraints;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/large-searches.md")]
+struct LargeSearches;

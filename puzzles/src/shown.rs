@@ -8,8 +8,8 @@ use std::fmt::{self, Write};
 
 use statewalk::cli::{Fields, Picture, Present, View};
 use statewalk::{
-    Direct, Dominance, InPlace, Keep, MergeKey, Objective, Predecessors, Ranking, Request,
-    SearchProblem, Solution, SolutionSymmetry, StrongerHeuristic, Symmetry,
+    Direct, Dominance, Encoding, InPlace, Keep, MergeKey, Objective, Predecessors, Ranking,
+    Request, SearchProblem, Solution, SolutionSymmetry, StrongerHeuristic, Symmetry,
 };
 
 /// The methods of [`Present`] that differ from one constraint puzzle to another.
@@ -107,6 +107,7 @@ impl<P: SearchProblem> SearchProblem for Shown<'_, P> {
         stronger_heuristic() -> Option<StrongerHeuristic<'_>>;
         optimistic_bound() -> Option<impl Fn(&P::State) -> Option<P::Cost> + Sync>;
         ranking() -> Option<impl Ranking<P::State>>;
+        encoding() -> Option<impl Encoding<P::State>>;
         goals() -> Option<impl IntoIterator<Item = P::State>>;
         is_reversible() -> bool;
         predecessors() -> Option<impl Predecessors<P::State, P::Action>>;

@@ -10,7 +10,7 @@ use super::sample::{Sample, successors};
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::cost::ties;
 use crate::problem::moves;
-use crate::{InPlace, Predecessors, Ranking, SearchProblem};
+use crate::{Encoding, InPlace, Predecessors, Ranking, SearchProblem};
 
 /// Where a law takes a comparison of all pairs, only this many are looked at.
 const MOST_PAIRED: usize = 2000;
@@ -91,20 +91,43 @@ impl<P: SearchProblem> Sample<'_, P> {
                 return Some(format!("the rank is {rank}, as it is at {}", self.place(owner)));
             }
             let back = ranking.unrank(rank);
-            // A state may carry more than `Eq` looks at, such as a running estimate.
-            let is_alike = || {
-                successors(self.problem, &back) == successors(self.problem, state)
-                    && self.problem.is_goal(&back) == self.problem.is_goal(state)
-                    && self.problem.heuristic().is_none_or(|h| h(&back).key() == h(state).key())
-            };
             if back != *state {
                 return Some(format!(
                     "the rank is {rank}, but `unrank` of that gives {}",
                     self.name(&back)
                 ));
             }
-            (!is_alike()).then(|| "`unrank` gives an equal state that acts differently".to_owned())
+            (!self.act_alike(&back, state))
+                .then(|| "`unrank` gives an equal state that acts differently".to_owned())
         }))
+    }
+
+    pub(super) fn encoding(&self) -> Option<Finding> {
+        let encoding = self.problem.encoding()?;
+        let bits = encoding.bits();
+        if !(1..=256).contains(&bits) {
+            return Some(Finding::Broken(format!("the width is {bits} bits, not 1 to 256")));
+        }
+        Some(self.first_fault(|_, state| {
+            let mut key = vec![0; bits.div_ceil(64) as usize];
+            encoding.encode(state, &mut key);
+            if key[key.len() - 1].unbounded_shr((bits - 1) % 64 + 1) != 0 {
+                return Some(format!("the key has more than {bits} bits"));
+            }
+            let back = encoding.decode(&key);
+            if back != *state {
+                return Some(format!("`decode` of the key gives {}", self.name(&back)));
+            }
+            let fault = || "`decode` gives an equal state that acts differently".to_owned();
+            (!self.act_alike(&back, state)).then(fault)
+        }))
+    }
+
+    /// A state may carry more than `Eq` looks at, such as a running estimate.
+    fn act_alike(&self, one: &P::State, other: &P::State) -> bool {
+        successors(self.problem, one) == successors(self.problem, other)
+            && self.problem.is_goal(one) == self.problem.is_goal(other)
+            && self.problem.heuristic().is_none_or(|h| h(one).key() == h(other).key())
     }
 
     pub(super) fn goals(&self) -> Option<Finding> {

@@ -126,6 +126,7 @@ impl Check {
             ),
             tested(Law::OptimisticBound, sample.optimistic_bound()),
             tested(Law::Ranking, sample.ranking()),
+            tested(Law::Encoding, sample.encoding()),
             tested(Law::Goals, sample.goals()),
             tested(Law::Reversibility, sample.reversibility()),
             tested(Law::Predecessors, sample.predecessors()),

@@ -46,6 +46,8 @@ pub enum Law {
     Symmetry,
     /// A state does as well as any that it dominates, in no more moves.
     Dominance,
+    /// Keys fit their width, and `decode` undoes `encode`.
+    Encoding,
 }
 
 impl fmt::Display for Law {
@@ -59,6 +61,7 @@ impl fmt::Display for Law {
             Self::StrongerHeuristic => "the stronger heuristics are admissible",
             Self::OptimisticBound => "the optimistic bound is never beaten",
             Self::Ranking => "the ranking is one to one and in range",
+            Self::Encoding => "the encoding is one to one and fits its width",
             Self::Goals => "the listed goals are the goals",
             Self::Reversibility => "every move can be undone",
             Self::Predecessors => "predecessors agree with successors",

@@ -13,6 +13,7 @@ use super::batch::Lines;
 use super::command::{Invocation, Task, list};
 use super::exit::{Ending, Exit};
 use super::input::Source;
+use super::large::Identity;
 use super::options::MEMORY_LIMIT;
 use super::output::{self, Output};
 use super::program::{Plugin, Program, own_values};
@@ -107,7 +108,8 @@ fn run_task(task: &Task, plugin: &Plugin, instance: &ArgMatches) -> Ending {
         Output::set_fallback(|out| task.write_unanswered(out, plugin.name, objective));
         Watchdog::start(limit)
     });
-    let mut invocation = Invocation { task, puzzle: plugin.name, objective };
+    let identity = task.large().is_given().then(|| Identity::begin(plugin, instance));
+    let mut invocation = Invocation { task, puzzle: plugin.name, objective, identity };
     match task.each() {
         Some(path) => {
             let source = Source::read(path)?;

@@ -115,8 +115,14 @@ impl<'a> Erased<'a> {
         with_problem!(&self.problem, problem => results::distances(problem, search, is_best, name))
     }
 
-    pub(super) fn explore(&self, search: &Search) -> Result<Exploration, Error> {
-        with_problem!(&self.problem, problem => search.explore(problem))
+    pub(super) fn explore(
+        &self,
+        search: &Search,
+        count: usize,
+    ) -> Result<(Exploration, Vec<String>), Error> {
+        let (exploration, farthest) =
+            with_problem!(&self.problem, problem => search.explore_farthest(problem, count))?;
+        Ok((exploration, farthest.iter().map(|state| self.state_text(state)).collect()))
     }
 }
 

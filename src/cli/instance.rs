@@ -34,7 +34,8 @@ pub(super) trait Instance {
         search: &Search,
         is_best: bool,
     ) -> Result<Box<dyn AnyDistances + '_>, Error>;
-    fn explore(&self, search: &Search) -> Result<Exploration, Error>;
+    /// With the text of up to `count` of the farthest states.
+    fn explore(&self, search: &Search, count: usize) -> Result<(Exploration, Vec<String>), Error>;
 }
 
 pub(super) struct Solved<'a> {

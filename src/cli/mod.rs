@@ -72,6 +72,7 @@ mod grammar;
 pub mod input;
 mod instance;
 mod json;
+mod large;
 mod monitor;
 mod options;
 mod output;

@@ -119,6 +119,7 @@ fn line(progress: &Progress) -> String {
         Some(words::counted(stats.expanded(), ["state", "states"])),
         Some(format!("{}/s", words::decimal(rate.round()))),
         Some(words::bytes(stats.peak_bytes())),
+        progress.disk_bytes().map(|bytes| format!("{} on disk", words::bytes(bytes))),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join("  ")
 }

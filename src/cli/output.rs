@@ -50,6 +50,11 @@ impl Output {
         Self::new(Sink::Stream(stream), has_colour)
     }
 
+    /// An output that discards everything.
+    pub(super) fn nowhere() -> Self {
+        Self::new(Sink::Stream(Box::new(io::sink())), false)
+    }
+
     /// An output for one thread of a batch, with the same styles as this one.
     pub(super) fn queued(&self, queue: Arc<Queue>) -> Self {
         Self::new(Sink::Queue { queue, index: 0 }, self.has_colour)

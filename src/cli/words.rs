@@ -105,13 +105,16 @@ pub(super) fn capitalised(words: &str) -> String {
 /// The work of a search, in a phrase.
 pub(super) fn work(stats: Stats) -> String {
     let time = time(stats.elapsed());
-    match stats.expanded() {
+    let work = match stats.expanded() {
         0 => time,
         expanded => {
             let expanded = counted(expanded, ["state", "states"]);
             format!("{expanded} expanded, {time}, {}", bytes(stats.peak_bytes()))
         }
-    }
+    };
+    let disk = stats.peak_disk_bytes().map(|peak| format!(", {} on disk", bytes(peak)));
+    let resumed = stats.resumed_at().map(|depth| format!(", resumed at depth {}", number(depth)));
+    work + &disk.unwrap_or_default() + &resumed.unwrap_or_default()
 }
 
 /// Why a search stopped, in a few words.

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::{
-    Direct, Dominance, InPlace, Keep, MergeKey, Objective, Predecessors, Ranking, Request,
-    SearchProblem, SolutionSymmetry, StrongerHeuristic, Symmetry,
+    Direct, Dominance, Encoding, InPlace, Keep, MergeKey, Objective, Predecessors, Ranking,
+    Request, SearchProblem, SolutionSymmetry, StrongerHeuristic, Symmetry,
 };
 
 /// Changes a problem's starts, goals or heuristic, and keeps each ability that still holds.
@@ -165,6 +165,11 @@ where
     #[inline]
     fn ranking(&self) -> Option<impl Ranking<P::State>> {
         self.problem.ranking()
+    }
+
+    #[inline]
+    fn encoding(&self) -> Option<impl Encoding<P::State>> {
+        self.problem.encoding()
     }
 
     fn goals(&self) -> Option<impl IntoIterator<Item = P::State>> {

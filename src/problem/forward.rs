@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    Direct, Dominance, InPlace, Keep, MergeKey, Objective, Predecessors, Ranking, Request,
-    SearchProblem, SolutionSymmetry, StrongerHeuristic, Symmetry,
+    Direct, Dominance, Encoding, InPlace, Keep, MergeKey, Objective, Predecessors, Ranking,
+    Request, SearchProblem, SolutionSymmetry, StrongerHeuristic, Symmetry,
 };
 
 macro_rules! forward {
@@ -41,6 +41,10 @@ macro_rules! forward {
             #[inline]
             fn ranking(&self) -> Option<impl Ranking<P::State>> {
                 P::ranking(self)
+            }
+            #[inline]
+            fn encoding(&self) -> Option<impl Encoding<P::State>> {
+                P::encoding(self)
             }
             fn stronger_heuristic(&self) -> Option<StrongerHeuristic<'_>> {
                 P::stronger_heuristic(self)

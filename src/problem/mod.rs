@@ -6,6 +6,7 @@ mod closures;
 pub(crate) mod cost;
 mod direct;
 mod dominance;
+mod encoding;
 pub(crate) mod erased;
 mod forward;
 pub(crate) mod implicit;
@@ -27,6 +28,7 @@ pub use closures::{FnProblem, from_costs, from_fn};
 pub use cost::Cost;
 pub use direct::{Direct, Objective, Request};
 pub use dominance::Dominance;
+pub use encoding::Encoding;
 pub use erased::{DynAction, DynProblem, DynState};
 pub use in_place::InPlace;
 pub use merge_key::MergeKey;
@@ -49,6 +51,7 @@ pub use symmetry::{Keep, Symmetry};
 /// | [`stronger_heuristic`](Self::stronger_heuristic) | pattern databases, built only for a search that needs them |
 /// | [`optimistic_bound`](Self::optimistic_bound) | pruning and a proven gap for longest paths |
 /// | [`ranking`](Self::ranking) | bit arrays in place of hash tables |
+/// | [`encoding`](Self::encoding) | sweeps on disk and across hosts, without a ranking |
 /// | [`is_reversible`](Self::is_reversible) | sweeps that forget old layers |
 /// | [`goals`](Self::goals), with that or [`predecessors`](Self::predecessors) | bidirectional search |
 /// | [`is_acyclic`](Self::is_acyclic) | no cycle checks; longest paths by layers |
@@ -111,6 +114,11 @@ pub trait SearchProblem: Sync {
 
     /// A dense number for each state.
     fn ranking(&self) -> Option<impl Ranking<Self::State>> {
+        None::<Absent>
+    }
+
+    /// A key of a fixed width for each state. A problem that has a ranking does not need this.
+    fn encoding(&self) -> Option<impl Encoding<Self::State>> {
         None::<Absent>
     }
 

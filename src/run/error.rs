@@ -26,6 +26,13 @@ pub enum Error {
     /// The problem broke a law that the engines rely on, such as by giving a negative cost.
     #[error("{0}")]
     InvalidProblem(String),
+    /// The [work folder](crate::Search::work_dir) is in use, holds another search, is damaged, or
+    /// cannot be read or written.
+    #[error("{0}")]
+    WorkDir(String),
+    /// One of the [hosts](crate::Search::hosts) runs another search, failed, or cannot be reached.
+    #[error("{0}")]
+    Cluster(String),
 }
 
 impl Error {

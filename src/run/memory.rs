@@ -40,6 +40,13 @@ impl Run {
         self.allows(self.0.ledger.held.load(Relaxed).saturating_add(bytes))
     }
 
+    /// The bytes that are left of the limit.
+    pub(crate) fn room(&self) -> u64 {
+        let default = || *self.0.ledger.default_limit.get_or_init(default_limit);
+        let limit = self.settings().memory_limit.unwrap_or_else(default);
+        limit.saturating_sub(self.0.ledger.held.load(Relaxed))
+    }
+
     fn allows(&self, total: u64) -> bool {
         match self.settings().memory_limit {
             Some(limit) => total <= limit,

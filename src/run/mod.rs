@@ -5,11 +5,13 @@
 
 mod budget;
 mod claims;
+mod disk;
 mod error;
 mod memory;
 mod meter;
 mod outcome;
 mod parts;
+mod places;
 mod record;
 mod settings;
 mod strategy;
@@ -28,6 +30,7 @@ pub(crate) use memory::default_limit as default_memory_limit;
 pub(crate) use memory::{HeapLease, Lease, footprint};
 pub(crate) use meter::Meter;
 pub use outcome::{Outcome, Progress, Stats, Status, StopReason};
+pub(crate) use places::{Hosts, WorkDir};
 pub(crate) use record::{Facts, Record, RecordOf};
 pub use settings::{CancelToken, Store};
 pub(crate) use settings::{CostLimit, Observer, Settings, TimeLimit};
@@ -54,6 +57,7 @@ struct Shared {
     budget: parts::Ends,
     ledger: parts::Ledger,
     workers: parts::Workers,
+    disk: parts::DiskUsage,
 }
 
 /// How often the observer is called for a search whose scores have not changed.
@@ -78,10 +82,12 @@ impl Run {
                 bound: None,
                 incumbent: None,
                 table: None,
+                disk_bytes: None,
             }),
             budget: parts::Ends::default(),
             ledger: parts::Ledger::default(),
             workers: parts::Workers::default(),
+            disk: parts::DiskUsage::default(),
         }))
     }
 
@@ -166,11 +172,19 @@ impl Run {
             generated: self.0.generated.load(Relaxed),
             seconds: self.0.began.elapsed().as_secs_f64(),
             peak_bytes: self.0.ledger.peak(),
+            peak_disk_bytes: self.peak_disk_bytes(),
+            resumed_at: self.0.disk.resumed_at.get().copied(),
         }
     }
 
     pub(crate) fn progress(&self) -> Progress {
-        Progress { strategy: self.strategy(), stats: self.stats(), ..*lock(&self.0.scores) }
+        let disk_bytes = self.disk_bytes();
+        Progress {
+            strategy: self.strategy(),
+            stats: self.stats(),
+            disk_bytes,
+            ..*lock(&self.0.scores)
+        }
     }
 
     /// Names the strategy that runs from now on.

@@ -86,6 +86,10 @@ pub struct Stats {
     pub(crate) generated: u64,
     pub(crate) seconds: f64,
     pub(crate) peak_bytes: u64,
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
+    pub(crate) peak_disk_bytes: Option<u64>,
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
+    pub(crate) resumed_at: Option<u64>,
 }
 
 impl Stats {
@@ -111,6 +115,18 @@ impl Stats {
     #[must_use]
     pub fn peak_bytes(&self) -> u64 {
         self.peak_bytes
+    }
+
+    /// The most that the layers in a [work folder](crate::Search::work_dir) took at once.
+    #[must_use]
+    pub fn peak_disk_bytes(&self) -> Option<u64> {
+        self.peak_disk_bytes
+    }
+
+    /// The depth of the last layer that the work folder held already, if it held any.
+    #[must_use]
+    pub fn resumed_at(&self) -> Option<u64> {
+        self.resumed_at
     }
 }
 
@@ -214,6 +230,7 @@ pub struct Progress {
     pub(crate) bound: Option<f64>,
     pub(crate) incumbent: Option<f64>,
     pub(crate) table: Option<f64>,
+    pub(crate) disk_bytes: Option<u64>,
 }
 
 impl Progress {
@@ -251,5 +268,11 @@ impl Progress {
     #[must_use]
     pub fn table_built(&self) -> Option<f64> {
         self.table
+    }
+
+    /// What the layers in a [work folder](crate::Search::work_dir) take now.
+    #[must_use]
+    pub fn disk_bytes(&self) -> Option<u64> {
+        self.disk_bytes
     }
 }

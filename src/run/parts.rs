@@ -31,6 +31,14 @@ impl Ledger {
     }
 }
 
+/// The bytes that a run holds in its work folder, and the depth that it found there.
+#[derive(Default)]
+pub(super) struct DiskUsage {
+    pub(super) held: AtomicU64,
+    pub(super) peak: AtomicU64,
+    pub(super) resumed_at: OnceLock<u64>,
+}
+
 #[derive(Default)]
 pub(super) struct Workers {
     /// `None` if the system would not start the threads; the work then runs on the caller's.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use super::places::{Hosts, WorkDir};
 use super::{Error, Progress, StopReason, Strategy};
 use crate::problem::cost::TOLERANCE;
 use crate::problem::cost::sealed::Sealed;
@@ -92,6 +93,12 @@ pub(crate) struct CostLimit {
 }
 
 impl Settings {
+    /// Whether a sweep keeps its layers on disk, or shares them with other processes.
+    #[inline]
+    pub(crate) fn is_external(&self) -> bool {
+        self.work_dir.is_some() || self.hosts.is_some()
+    }
+
     /// The key of the greatest cost that a path may have, and the limit that says so. A depth
     /// counts as a cost where every move `costs_one`.
     pub(crate) fn ceiling<C: Cost>(&self, costs_one: bool) -> Option<(u64, StopReason)> {
@@ -139,6 +146,8 @@ pub(crate) struct Settings {
     pub(crate) count_limit: Option<u64>,
     pub(crate) cost_limit: Option<CostLimit>,
     pub(crate) depth_limit: Option<u64>,
+    pub(crate) work_dir: Option<WorkDir>,
+    pub(crate) hosts: Option<Hosts>,
     pub(crate) cancel: Option<CancelToken>,
     pub(crate) observer: Option<Observer>,
 }

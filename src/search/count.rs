@@ -153,6 +153,7 @@ impl Search {
             }
             _ => None,
         };
+        self.refuse_large(false, true)?;
         let (run, mut number) = (self.begin_counting("counting", no_classes)?, BigUint::ZERO);
         let ending = count::count(problem, best, &run, &mut number);
         Count::new(number, ending, &run)
@@ -163,6 +164,7 @@ impl Search {
         problem: &'p P,
         best: Option<Objective>,
     ) -> Result<Solutions<'p, P>, Error> {
+        self.refuse_large(false, false)?;
         let no_classes = Some("distinct solutions can be counted, but not listed");
         let (run, mut stream) = (self.begin_counting("listing solutions", no_classes)?, None);
         let stopped_by =

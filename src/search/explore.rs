@@ -1,11 +1,13 @@
 //! The shape of a state space.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use super::Search;
 use crate::problem::implicit::View;
 use crate::problem::{Keep, SearchProblem, Symmetry};
-use crate::run::{Error, Halt, Run, Stats, StopReason, Store};
+use crate::run::{Error, Halt, Run, Stats, StopReason, Store, lock};
+use crate::strategy::external::{self, NextSize};
 use crate::strategy::layers::{SpareSweep, Sweep};
 
 /// The result of [`Search::explore`]: how many states lie at each depth from the starts.
@@ -104,28 +106,44 @@ impl Search {
     ///
     /// If an option is out of range or does not apply, or the problem is caught breaking a law.
     pub fn explore<P: SearchProblem>(&self, problem: &P) -> Result<Exploration, Error> {
+        Ok(self.explore_farthest(problem, 0)?.0)
+    }
+
+    /// As [`explore`](Self::explore), with up to `count` of the farthest states: those of the last
+    /// layer that it reports. With a symmetry, no two of them are of one class. Where there are more,
+    /// the choice may differ from run to run.
+    ///
+    /// ```
+    /// use statewalk::{Search, from_fn};
+    ///
+    /// let ring = from_fn(0, |&n| [('+', (n + 1) % 6), ('-', (n + 5) % 6)], |_| false);
+    /// let (shape, farthest) = Search::new().explore_farthest(&ring, 10)?;
+    /// assert_eq!((shape.radius(), farthest), (3, vec![3]));
+    /// # Ok::<(), statewalk::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`explore`](Self::explore).
+    pub fn explore_farthest<P: SearchProblem>(
+        &self,
+        problem: &P,
+        count: usize,
+    ) -> Result<(Exploration, Vec<P::State>), Error> {
         let (settings, has_ranking) = (&self.settings, problem.ranking().is_some());
         let run = self.begin_exploring(has_ranking)?;
         let view = View::new(problem).reduced((!settings.ignores_symmetry).then_some(Keep::Starts));
-        // The states that the newest layer stands for, if those are more than it holds.
-        let (weight, symmetry) =
-            (AtomicU64::new(0), view.symmetry().filter(|_| !settings.is_distinct));
-        let weigh = |states: &[P::State]| {
-            let (symmetry, mut sum) = (symmetry.as_ref()?, 0_u64);
-            for state in states {
-                sum = sum.saturating_add(symmetry.class_size(state));
-            }
-            add_saturating(&weight, sum);
-            None
-        };
-        let mut layers = Vec::new();
-        let ending = Sweep::new(view, &run, false, SpareSweep::default()).and_then(|mut sweep| {
-            count_layers(&run, &mut layers, &mut || {
-                sweep.advance(&weigh)?;
-                Ok(sweep.width().max(weight.swap(0, Relaxed)))
-            })
-        });
-        Ok(Exploration { layers, stopped_by: Halt::split(ending)?, stats: run.stats() })
+        let (mut layers, mut farthest) = (Vec::new(), (0, Vec::new()));
+        let count_layers = &mut |next: NextSize<'_>| count_layers(&run, &mut layers, next);
+        let sweep = if settings.is_external() { external::explore } else { in_memory };
+        let ending = sweep(view, &run, count_layers, count, &mut farthest);
+        let (stopped_by, stats) = (Halt::split(ending)?, run.stats());
+        // A work folder may hold more layers than the limit on depth.
+        let is_last = farthest.0 + 1 == layers.len() as u64;
+        Ok((
+            Exploration { layers, stopped_by, stats },
+            if is_last { farthest.1 } else { Vec::new() },
+        ))
     }
 
     fn begin_exploring(&self, has_ranking: bool) -> Result<Run, Error> {
@@ -137,10 +155,51 @@ impl Search {
         } else {
             return self
                 .refuse("exploring", &[("cost limit", settings.cost_limit.is_some())])
-                .and_then(|()| self.begin());
+                .and_then(|()| self.begin_large(true, true));
         };
         Err(Error::InvalidOption(fault.into()))
     }
+}
+
+/// As [`external::explore`], in memory.
+fn in_memory<P: SearchProblem>(
+    view: View<'_, P>,
+    run: &Run,
+    count_layers: &mut dyn FnMut(NextSize<'_>) -> Result<(), Halt>,
+    most: usize,
+    farthest: &mut (u64, Vec<P::State>),
+) -> Result<(), Halt> {
+    // The states that the newest layer stands for, if those are more than it holds.
+    let (weight, symmetry) =
+        (AtomicU64::new(0), view.symmetry().filter(|_| !run.settings().is_distinct));
+    let (sample, wanted) = (Mutex::new(Vec::new()), AtomicUsize::new(most));
+    let inspect = |states: &[P::State]| {
+        if wanted.load(Relaxed) > 0 {
+            let mut sample = lock(&sample);
+            let count = states.len().min(most - sample.len());
+            sample.extend_from_slice(&states[..count]);
+            wanted.store(most - sample.len(), Relaxed);
+        }
+        let (symmetry, mut sum) = (symmetry.as_ref()?, 0_u64);
+        for state in states {
+            sum = sum.saturating_add(symmetry.class_size(state));
+        }
+        add_saturating(&weight, sum);
+        None
+    };
+    let (mut sweep, mut depth) = (Sweep::new(view, run, false, SpareSweep::default())?, 0);
+    count_layers(&mut || {
+        sweep.advance(&inspect)?;
+        if sweep.width() > 0 {
+            let mut sample = lock(&sample);
+            farthest.0 = depth;
+            std::mem::swap(&mut farthest.1, &mut sample);
+            sample.clear();
+            wanted.store(most, Relaxed);
+            depth += 1;
+        }
+        Ok(sweep.width().max(weight.swap(0, Relaxed)))
+    })
 }
 
 fn add_saturating(total: &AtomicU64, more: u64) {
@@ -148,11 +207,7 @@ fn add_saturating(total: &AtomicU64, more: u64) {
 }
 
 /// Lists the sizes that `advance` gives, up to the first that is zero.
-fn count_layers(
-    run: &Run,
-    layers: &mut Vec<u64>,
-    advance: &mut dyn FnMut() -> Result<u64, Halt>,
-) -> Result<(), Halt> {
+fn count_layers(run: &Run, layers: &mut Vec<u64>, advance: NextSize<'_>) -> Result<(), Halt> {
     let (mut lease, mut total) = (run.lease(), 0_u64);
     while run.settings().depth_limit.is_none_or(|limit| layers.len() as u64 <= limit) {
         run.show_depth(layers.len() as u64);

@@ -7,6 +7,7 @@ mod count;
 mod distances;
 mod explore;
 mod informed;
+mod large;
 mod local;
 mod needs;
 mod observe;
@@ -171,6 +172,16 @@ impl Search {
 
     /// Checks that each option is in range, and starts the clock.
     pub(crate) fn begin(&self) -> Result<Run, Error> {
+        self.begin_large(false, false)
+    }
+
+    /// As [`begin`](Self::begin), for a task that may take a work folder or hosts.
+    pub(crate) fn begin_large(
+        &self,
+        takes_work_dir: bool,
+        takes_hosts: bool,
+    ) -> Result<Run, Error> {
+        self.refuse_large(takes_work_dir, takes_hosts)?;
         if self.settings.count_limit.is_some() {
             return Err(Error::InvalidOption(
                 "only counting and listing take a limit on the count".into(),

@@ -13,7 +13,7 @@ use crate::strategy::boxed::engine;
 use crate::strategy::deepening::Measure;
 use crate::strategy::layers::SpareSweep;
 use crate::strategy::{
-    backtrack, beam, best_first, bfs, bidirectional, deepening, dfs, direct, longest,
+    backtrack, beam, best_first, bfs, bidirectional, deepening, dfs, direct, external, longest,
     longest_by_layers,
 };
 
@@ -81,7 +81,7 @@ impl Search {
         &self,
         problem: &P,
     ) -> Result<(Run, RecordOf<P>), Error> {
-        let run = self.begin()?;
+        let run = self.begin_large(self.solves_by_layers(problem.step_cost().is_some()), false)?;
         needs::require(&self.settings, problem)?;
         let ceiling = self.settings.ceiling::<P::Cost>(problem.step_cost().is_none());
         let record = Record::new(&run).within(ceiling);
@@ -104,6 +104,10 @@ pub(super) fn dispatch<P: SearchProblem>(
             run.show_strategy(if strategy == Strategy::Auto { Strategy::Direct } else { strategy });
             record.prove_complete();
             Ok(())
+        }
+        _ if run.settings().is_external() => {
+            run.show_strategy(Strategy::Bfs);
+            external::search(problem, run, record)
         }
         Strategy::Auto => {
             let otherwise = &mut || auto::search(problem, run, record, schedule(), &attempt);

@@ -13,6 +13,7 @@ pub(crate) mod deepening;
 pub(crate) mod dfs;
 pub(crate) mod direct;
 pub(crate) mod exact;
+pub(crate) mod external;
 pub(crate) mod layers;
 pub(crate) mod longest;
 pub(crate) mod longest_by_layers;

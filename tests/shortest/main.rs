@@ -4,6 +4,9 @@ mod abilities;
 mod auto;
 mod limits;
 mod net;
+mod on_disk;
+#[cfg(feature = "cluster")]
+mod on_hosts;
 mod patterns;
 mod porting;
 mod queries;
@@ -11,3 +14,4 @@ mod random;
 mod reductions;
 mod threads;
 mod traps;
+mod web;

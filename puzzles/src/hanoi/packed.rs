@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 use std::hash::Hash;
 
-use statewalk::{Predecessors, Ranking};
+use statewalk::{Encoding, Predecessors, Ranking};
 
 use super::rules::{MAX_DISKS, MAX_POSTS, Move, MoveRule};
 
@@ -300,5 +300,24 @@ impl<W: Word> Ranking<W> for Packing<W> {
             rank /= base;
             post as u8
         }))
+    }
+}
+
+/// A position's own bits, for instances that have too many positions to rank.
+impl<W: Word> Encoding<W> for Packing<W> {
+    fn bits(&self) -> u32 {
+        (self.disks * self.width).max(1)
+    }
+
+    fn encode(&self, state: &W, key: &mut [u64]) {
+        for (shift, word) in (0..).step_by(64).zip(key) {
+            *word = state.bits_from(shift);
+        }
+    }
+
+    fn decode(&self, key: &[u64]) -> W {
+        let bytes = key.iter().flat_map(|word| word.to_le_bytes());
+        let shifts = (0..W::SIZE).step_by(8);
+        shifts.zip(bytes).fold(W::default(), |state, (shift, byte)| state.flipped(shift, byte))
     }
 }

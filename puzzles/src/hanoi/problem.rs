@@ -2,8 +2,8 @@
 
 use statewalk::pattern::{Combined, Stages};
 use statewalk::{
-    Direct, Keep, Objective, Predecessors, Ranking, Request, SearchProblem, StrongerHeuristic,
-    Symmetry,
+    Direct, Encoding, Keep, Objective, Predecessors, Ranking, Request, SearchProblem,
+    StrongerHeuristic, Symmetry,
 };
 
 use super::packed::{Packing, Word};
@@ -121,6 +121,10 @@ impl<W: Word> SearchProblem for Hanoi<W> {
     #[inline]
     fn ranking(&self) -> Option<impl Ranking<W>> {
         self.packing.ranking()
+    }
+
+    fn encoding(&self) -> Option<impl Encoding<W>> {
+        self.packing.ranking().is_none().then_some(&self.packing)
     }
 
     fn goals(&self) -> Option<impl IntoIterator<Item = W>> {

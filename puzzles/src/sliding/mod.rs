@@ -12,6 +12,7 @@
 
 mod board;
 mod cli;
+mod encoding;
 mod heuristic;
 mod partition;
 mod picture;

@@ -1,9 +1,10 @@
 //! The puzzle as a search problem, on packed states.
 
 use statewalk::pattern::Stages;
-use statewalk::{Ranking, SearchProblem, StrongerHeuristic};
+use statewalk::{Encoding, Ranking, SearchProblem, StrongerHeuristic};
 
 use super::board::{Board, BoardError, Direction};
+use super::encoding::Packer;
 use super::heuristic::{self, Heuristic};
 use super::rank::Numbering;
 use super::state::{State, Word, distance};
@@ -33,6 +34,7 @@ pub struct Sliding<W = u64> {
     /// By the blank's cell.
     slides: [Vec<Slide<W>>; ENTRIES],
     numbering: Option<Numbering>,
+    packer: Packer,
     stages: Stages<Heuristic>,
 }
 
@@ -72,6 +74,7 @@ impl<W: Word> Sliding<W> {
             goal: goal.clone(),
             slides,
             numbering: Numbering::new(start, goal),
+            packer: Packer::new(goal),
             stages: heuristic::stages(goal),
         })
     }
@@ -140,6 +143,10 @@ impl<W: Word> SearchProblem for Sliding<W> {
     #[inline]
     fn ranking(&self) -> Option<impl Ranking<State<W>>> {
         self.numbering.as_ref()
+    }
+
+    fn encoding(&self) -> Option<impl Encoding<State<W>>> {
+        Some(&self.packer)
     }
 
     fn goals(&self) -> Option<impl IntoIterator<Item = State<W>>> {

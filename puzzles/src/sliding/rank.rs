@@ -4,6 +4,7 @@ use statewalk::Ranking;
 use statewalk::pattern::Permutations;
 
 use super::board::Board;
+use super::encoding::Packer;
 use super::state::{State, Word};
 
 /// Ranks a board by the place of its tiles' order in the dictionary, halved, and then by its blank.
@@ -14,7 +15,8 @@ pub(super) struct Numbering {
     cells: u8,
     size: u64,
     parity: usize,
-    goal: Board,
+    width: usize,
+    packer: Packer,
 }
 
 impl Numbering {
@@ -23,7 +25,14 @@ impl Numbering {
         let cells = goal.tiles.len();
         let orders = Permutations::new(cells - 1, cells - 1)?;
         let size = orders.size().div_ceil(2).checked_mul(cells as u64)?;
-        Some(Self { orders, cells: cells as u8, size, parity: start.parity(), goal: goal.clone() })
+        Some(Self {
+            orders,
+            cells: cells as u8,
+            size,
+            parity: start.parity(),
+            width: goal.width,
+            packer: Packer::new(goal),
+        })
     }
 }
 
@@ -40,17 +49,20 @@ impl<W: Word> Ranking<State<W>> for Numbering {
     }
 
     fn unrank(&self, rank: u64) -> State<W> {
-        let cells = u64::from(self.cells);
-        let mut tiles = vec![0; usize::from(self.cells) - 1];
-        self.orders.unrank(rank / cells * 2, &mut tiles);
-        for tile in &mut tiles {
-            *tile += 1;
+        let (cells, mut tiles) = (u64::from(self.cells), [0; 32]);
+        let (blank, order) = ((rank % cells) as u8, &mut tiles[..usize::from(self.cells) - 1]);
+        self.orders.unrank(rank / cells * 2, order);
+        // Bit `t` of `odd` says whether an odd number of the tiles so far are greater than `t`.
+        let (mut parity, mut odd) = (usize::from(blank) / self.width * (self.width - 1), 0_u32);
+        for &tile in &*order {
+            parity ^= (odd >> tile) as usize;
+            odd ^= (1 << tile) - 1;
         }
-        tiles.insert((rank % cells) as usize, 0);
-        let mut board = Board { width: self.goal.width, tiles };
-        if board.parity() != self.parity {
-            board.change_parity();
+        if let [.., a, b] = order {
+            (*a, *b) = if parity % 2 == self.parity { (*a, *b) } else { (*b, *a) };
         }
-        State::pack(&board, &self.goal)
+        self.packer.pack(|cell| {
+            (tiles[usize::from(cell - u8::from(cell > blank))] + 1) * u8::from(cell != blank)
+        })
     }
 }

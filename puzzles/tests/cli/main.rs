@@ -7,6 +7,7 @@ mod docs;
 mod each;
 mod files;
 mod input;
+mod large;
 mod mangled;
 #[cfg(target_os = "linux")]
 mod memory;

@@ -8,6 +8,7 @@ use super::listing::{Stream, write_line};
 use crate::cli::context::Context;
 use crate::cli::exit::{Ending, Exit, Failure};
 use crate::cli::json::Object;
+use crate::cli::large::HostsOptions;
 use crate::cli::options::{
     EachOption, Format, FormatOption, Limits, ObjectiveOption, SymmetryOption, positive,
 };
@@ -40,6 +41,8 @@ pub(in crate::cli) struct Count {
     symmetry: SymmetryOption,
     #[command(flatten)]
     limits: Limits,
+    #[command(flatten)]
+    pub(super) hosts: HostsOptions,
     #[command(flatten)]
     pub(super) format: FormatOption,
 }

@@ -11,6 +11,7 @@ use crate::cli::dot::Labelled;
 use crate::cli::erased::with_problem;
 use crate::cli::exit::{Ending, Exit, Failure};
 use crate::cli::instance::Instance;
+use crate::cli::large::{self, HostsOptions, WorkDirOption};
 use crate::cli::monitor::Monitor;
 use crate::cli::options::{Format, FormatOption, Limits, StoreOption, SymmetryOption, quantity};
 use crate::cli::output::{self, GOOD, Output, UNSURE};
@@ -21,6 +22,9 @@ use crate::{Exploration, Search, StopReason};
 
 /// The most states that `--dot` exports, unless `--node-limit` says otherwise.
 const MOST_EXPORTED: u64 = 1_000_000;
+
+/// The most of the farthest states that are named.
+const FARTHEST: usize = 5;
 
 /// A histogram of more layers than this groups them into that many rows.
 const MOST_ROWS: usize = 200;
@@ -43,6 +47,10 @@ pub(in crate::cli) struct Explore {
     store: StoreOption,
     #[command(flatten)]
     limits: Limits,
+    #[command(flatten)]
+    pub(super) work_dir: WorkDirOption,
+    #[command(flatten)]
+    pub(super) hosts: HostsOptions,
     #[command(flatten)]
     pub(super) format: FormatOption,
     /// Write the state graph for Graphviz; --node-limit keeps it to the part near the start
@@ -71,15 +79,21 @@ impl Explore {
         if self.depth_limit.is_some() && self.dot.is_some() {
             return Err(Failure::new("--dot takes no --depth-limit; --node-limit keeps it small"));
         }
-        let (export_stop, exploration) = Monitor::over(context.search, |search| {
+        if context.search.settings.is_external() && self.dot.is_some() {
+            return Err(Failure::new(
+                "--dot holds its graph in memory, so it takes no --work-dir or --hosts",
+            ));
+        }
+        let (export_stop, (exploration, mut farthest)) = Monitor::over(context.search, |search| {
             let (export_stop, cancelled) = self.export(context.instance, search)?;
             if let Some(found) = cancelled {
-                return Ok((export_stop, found));
+                return Ok((export_stop, (found, Vec::new())));
             }
             let sweep = search.clone().store(self.store.store).distinct(self.distinct);
             let sweep = self.depth_limit.into_iter().fold(sweep, Search::depth_limit);
-            Ok::<_, Failure>((export_stop, context.instance.explore(&sweep)?))
+            Ok::<_, Failure>((export_stop, context.instance.explore(&sweep, FARTHEST)?))
         })?;
+        farthest.sort();
         let explorer = is_drawn.then(|| Explorer::of(context.instance, &exploration)).flatten();
         if self.svg.is_some() && explorer.is_none() {
             return Err(Failure::new(format!("--svg draws {DRAWN}")));
@@ -87,8 +101,8 @@ impl Explore {
         // A file that cannot be written does not cost the result.
         let drawn = self.draw(context, &exploration, explorer.as_ref());
         out.print(|out| match self.format.format {
-            Format::Text => self.write_text(out, context, &exploration),
-            Format::Json => write_json(out, context, &exploration),
+            Format::Text => self.write_text(out, context, &exploration, &farthest),
+            Format::Json => write_json(out, context, &exploration, &farthest),
         })?;
         drawn?;
         if let Some(reason) = export_stop {
@@ -127,6 +141,9 @@ impl Explore {
         found: &Exploration,
         explorer: Option<&Explorer>,
     ) -> Result<(), Failure> {
+        if self.hosts.is_silent() {
+            return Ok(());
+        }
         let subject = context.subject();
         if let Some((path, explorer)) = self.svg.as_ref().zip(explorer) {
             file::write(path, &explorer.picture(&subject))?;
@@ -139,6 +156,7 @@ impl Explore {
         out: &mut Output,
         context: &Context<'_>,
         exploration: &Exploration,
+        farthest: &[String],
     ) -> fmt::Result {
         context.write_heading(out)?;
         let nouns = if self.distinct {
@@ -158,13 +176,28 @@ impl Explore {
                 out.finding(UNSURE, "incomplete", &format!("{found}\n{}", words::stop(reason)))
             }
         }?;
+        large::write_advice(out, context, exploration.stopped_by(), "--work-dir DIR")?;
         out.aside(&words::work(exploration.stats()))?;
         out.write_char('\n')?;
-        histogram(exploration.layers()).write_text(out)
+        histogram(exploration.layers()).write_text(out)?;
+        if !farthest.is_empty() {
+            let is_all = exploration.layers().last() == Some(&(farthest.len() as u64));
+            writeln!(
+                out,
+                "\n{} at depth {radius}:",
+                if is_all { "Every state" } else { "Some states" }
+            )?;
+        }
+        farthest.iter().try_for_each(|state| writeln!(out.printable(), "  {state}"))
     }
 }
 
-fn write_json(out: &mut Output, context: &Context<'_>, exploration: &Exploration) -> fmt::Result {
+fn write_json(
+    out: &mut Output,
+    context: &Context<'_>,
+    exploration: &Exploration,
+    farthest: &[String],
+) -> fmt::Result {
     let mut object = context.begin_json(out)?;
     object.field("states", &exploration.states())?;
     object.field("radius", &exploration.radius())?;
@@ -172,6 +205,8 @@ fn write_json(out: &mut Output, context: &Context<'_>, exploration: &Exploration
     object.field("complete", &exploration.is_complete())?;
     object.field("stopped_by", &exploration.stopped_by())?;
     object.field("stats", &exploration.stats())?;
+    object.field("resumed_at", &exploration.stats().resumed_at())?;
+    object.field("farthest", farthest)?;
     write!(object.key("layers")?, "{:?}", exploration.layers())?;
     object.end()
 }

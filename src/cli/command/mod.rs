@@ -21,6 +21,7 @@ use super::context::{Context, begin_json};
 use super::exit::{Ending, Failure};
 use super::file;
 use super::instance::Instance;
+use super::large::{Identity, Large};
 use super::options::Format;
 use super::output::Output;
 use super::visitor::{Instances, Receiver};
@@ -91,16 +92,19 @@ impl Task {
             Self::Explore(command) => command.format.format == Format::Json,
             _ => false,
         };
-        if !is_json || self.each().is_some() {
+        if !is_json || self.each().is_some() || self.large().is_silent() {
             return Ok(());
         }
         let own = match self {
             Self::Solve(_) => json!({
                 "objective": objective, "status": "stopped", "strategy": "auto", "actions": [],
-                "length": null, "cost": null, "bound": null, "start": null,
+                "length": null, "cost": null, "bound": null, "start": null, "resumed_at": null,
             }),
             Self::Count(_) => json!({ "complete": false, "count": 0, "count_text": "0" }),
-            _ => json!({ "complete": false, "states": 0, "radius": 0, "width": 0, "layers": [] }),
+            _ => json!({
+                "complete": false, "states": 0, "radius": 0, "width": 0, "layers": [],
+                "resumed_at": null, "farthest": [],
+            }),
         };
         let mut object = begin_json(out, puzzle, None)?;
         own.as_object().into_iter().flatten().try_for_each(|(name, it)| object.field(name, it))?;
@@ -119,6 +123,17 @@ impl Task {
         }
     }
 
+    pub(super) fn large(&self) -> Large<'_> {
+        match self {
+            Self::Solve(command) => Large { work_dir: Some(&command.work_dir), hosts: None },
+            Self::Count(command) => Large { work_dir: None, hosts: Some(&command.hosts) },
+            Self::Explore(command) => {
+                Large { work_dir: Some(&command.work_dir), hosts: Some(&command.hosts) }
+            }
+            _ => Large::default(),
+        }
+    }
+
     /// The files that the command writes.
     fn outputs(&self) -> Vec<&PathBuf> {
         match self {
@@ -133,7 +148,9 @@ impl Task {
 
     /// Makes sure that the files to be written can be, and that none is one of the `inputs`.
     pub(super) fn check_files(&self, inputs: &[&PathBuf]) -> Result<(), Failure> {
-        let inputs: Vec<&PathBuf> = inputs.iter().copied().chain(self.each()).collect();
+        let hosts = self.large().hosts.and_then(|hosts| hosts.file.as_ref());
+        let inputs: Vec<&PathBuf> =
+            inputs.iter().copied().chain(self.each()).chain(hosts).collect();
         file::check(&self.outputs(), &inputs)
     }
 
@@ -156,20 +173,28 @@ pub(super) struct Invocation<'a> {
     pub(super) task: &'a Task,
     pub(super) puzzle: &'static str,
     pub(super) objective: Objective,
+    /// `None` without a work folder or hosts.
+    pub(super) identity: Option<Identity>,
 }
 
 impl Receiver for Invocation<'_> {
     fn one(&mut self, instance: &dyn Instance) -> Ending {
-        let search = &self.task.search(self.objective)?;
-        let context = Context { puzzle: self.puzzle, instance, search, batch: None };
-        self.task.run(&context, &mut Output::stdout())
+        let mut search = self.task.search(self.objective)?;
+        if let Some(identity) = &self.identity {
+            search = self.task.large().apply(search, &identity.text())?;
+        }
+        let mut out =
+            if self.task.large().is_silent() { Output::nowhere() } else { Output::stdout() };
+        let context = Context { puzzle: self.puzzle, instance, search: &search, batch: None };
+        self.task.run(&context, &mut out)
     }
 
     fn many(&mut self, instances: &Instances<'_>) -> Ending {
-        let Self { task, puzzle, objective } = *self;
+        let Self { task, puzzle, objective, .. } = *self;
         let search = task.search(objective)?;
         let refuse = |why| Err(Failure::new(format!("there are many instances, and {why}")));
         let format = match task {
+            _ if self.identity.is_some() => return refuse("--work-dir and --hosts serve one"),
             Task::Compare(command) => return command.run_each(puzzle, instances, &search),
             Task::Solve(command) if task.outputs().is_empty() => command.format.format,
             Task::Solve(_) => return refuse("--html and --svg show one"),

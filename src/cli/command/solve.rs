@@ -9,6 +9,7 @@ use super::top::Top;
 use crate::cli::context::Context;
 use crate::cli::exit::{Ending, Exit, Failure};
 use crate::cli::instance::Solved;
+use crate::cli::large::{self, WorkDirOption};
 use crate::cli::options::{
     self, CostLimitOption, EachOption, Format, FormatOption, Limits, ObjectiveOption, Tuning,
 };
@@ -32,6 +33,8 @@ pub(in crate::cli) struct Solve {
     tuning: Tuning,
     #[command(flatten)]
     limits: Limits,
+    #[command(flatten)]
+    pub(super) work_dir: WorkDirOption,
     #[command(flatten)]
     cost_limit: CostLimitOption,
     /// List the K cheapest solutions that repeat no state
@@ -165,6 +168,9 @@ impl Solve {
         if let Some(reason) = verdict.stopped_by {
             writeln!(out, "{}", words::stop(reason))?;
         }
+        if context.objective() != Objective::Longest {
+            large::write_advice(out, context, verdict.stopped_by, "--strategy bfs --work-dir DIR")?;
+        }
         out.aside(&format!("{}: {}", verdict.strategy, words::work(verdict.stats)))?;
         let Some(solution) = solution else { return Ok(()) };
         if let Some(view) = view {
@@ -184,6 +190,7 @@ impl Solve {
         let mut object = context.begin_json(out)?;
         object.field("objective", &context.objective())?;
         verdict.write_json(&mut object)?;
+        object.field("resumed_at", &verdict.stats.resumed_at())?;
         if let Some(view) = view.filter(|view| view.is_stretch() && solution.is_some()) {
             let (from, to) = (view.steps.start + 1, view.steps.end);
             write!(object.key("steps")?, r#"{{"from":{from},"to":{to}}}"#)?;

@@ -19,12 +19,14 @@
 mod bytes;
 mod clean;
 mod decode;
+mod digest;
 mod encoding;
 mod error;
 mod nearest;
 mod size;
 mod source;
 
+pub(super) use digest::ReadDigest;
 pub(super) use encoding::EncodingScope;
 pub use error::InputError;
 pub use nearest::nearest;

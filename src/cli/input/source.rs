@@ -6,7 +6,7 @@ use encoding_rs::Encoding;
 
 use super::decode::{self, Decoded};
 use super::error::InputError;
-use super::{bytes, clean, encoding};
+use super::{bytes, clean, digest, encoding};
 
 /// Text to be read, and the name that errors call it by.
 ///
@@ -55,6 +55,7 @@ impl Source {
             }
             (None, _) => {}
         }
+        digest::note(&source.name, &source.text);
         if let Some(guess) = guess {
             encoding::report_guess(&source.name, guess);
         }

@@ -118,8 +118,16 @@ impl<P: Present, const IS_ERASED: bool> Instance for Shim<'_, P, IS_ERASED> {
         }
     }
 
-    fn explore(&self, search: &Search) -> Result<Exploration, Error> {
-        if IS_ERASED { self.boxed().0.explore(search) } else { search.explore(self.problem) }
+    fn explore(&self, search: &Search, count: usize) -> Result<(Exploration, Vec<String>), Error> {
+        if IS_ERASED {
+            self.boxed().0.explore(search, count)
+        } else {
+            let (exploration, farthest) = search.explore_farthest(self.problem, count)?;
+            Ok((
+                exploration,
+                farthest.iter().map(|state| state_text(self.problem, state)).collect(),
+            ))
+        }
     }
 }
 

@@ -60,7 +60,7 @@ impl<P: Present> Unboxer<'_, P> {
         search: &Search,
     ) -> Result<SolutionOf<P>, Error> {
         if boxed.length() > Direct::REPLAY_LIMIT {
-            let run = search.begin()?;
+            let run = search.begin_large(true, false)?;
             let should_stop = || run.check().is_err();
             let request = Request::new(search.settings.objective, &should_stop);
             if let Some(Direct { solution, .. }) = self.problem.direct(&request)

@@ -3,8 +3,8 @@
 use super::value::{Codec, DynAction, DynState, Reflect};
 use crate::problem::cost::convert;
 use crate::problem::{
-    Cost, Direct, Dominance, InPlace, Keep, MergeKey, Objective, Predecessors, Ranking, Request,
-    SearchProblem, SolutionSymmetry, StrongerHeuristic, Symmetry, moves,
+    Cost, Direct, Dominance, Encoding, InPlace, Keep, MergeKey, Objective, Predecessors, Ranking,
+    Request, SearchProblem, SolutionSymmetry, StrongerHeuristic, Symmetry, moves,
 };
 
 type Emit<'e, 'a> = &'e mut dyn FnMut(DynAction<'a>, DynState<'a>);
@@ -42,6 +42,9 @@ pub(super) trait Methods<'a, C>: Sync {
     fn ranks(&self) -> Option<u64>;
     fn rank(&self, state: &DynState<'a>) -> Option<u64>;
     fn unrank(&self, rank: u64) -> Option<DynState<'a>>;
+    fn encoding_bits(&self) -> Option<u32>;
+    fn encode(&self, state: &DynState<'a>, key: &mut [u64]);
+    fn decode(&self, key: &[u64]) -> Option<DynState<'a>>;
     fn actions(&self, state: &DynState<'a>, emit: &mut dyn FnMut(DynAction<'a>));
     fn apply(&self, state: &mut DynState<'a>, action: &DynAction<'a>);
     fn undo(&self, state: &mut DynState<'a>, action: &DynAction<'a>);
@@ -146,6 +149,19 @@ where
 
     fn unrank(&self, rank: u64) -> Option<DynState<'a>> {
         Some(self.codec.box_state(self.problem.ranking()?.unrank(rank)))
+    }
+
+    fn encoding_bits(&self) -> Option<u32> {
+        Some(self.problem.encoding()?.bits())
+    }
+
+    fn encode(&self, state: &DynState<'a>, key: &mut [u64]) {
+        let Some(encoding) = self.problem.encoding() else { return };
+        encoding.encode(self.codec.state(state), key);
+    }
+
+    fn decode(&self, key: &[u64]) -> Option<DynState<'a>> {
+        Some(self.codec.box_state(self.problem.encoding()?.decode(key)))
     }
 
     fn actions(&self, state: &DynState<'a>, emit: &mut dyn FnMut(DynAction<'a>)) {

@@ -13,8 +13,8 @@ pub use value::{DynAction, DynState};
 use value::{Inspectable, Opaque};
 
 use super::{
-    Cost, Direct, Dominance, InPlace, Keep, MergeKey, Objective, Predecessors, Ranking, Request,
-    SearchProblem, SolutionSymmetry, StrongerHeuristic, Symmetry,
+    Cost, Direct, Dominance, Encoding, InPlace, Keep, MergeKey, Objective, Predecessors, Ranking,
+    Request, SearchProblem, SolutionSymmetry, StrongerHeuristic, Symmetry,
 };
 
 /// Any problem with costs of type `C`, as one type. [`SearchProblem`] itself cannot be `dyn`.
@@ -111,6 +111,10 @@ impl<'a, C: Cost> SearchProblem for DynProblem<'a, C> {
         Some(Ability(&*self.0, self.0.ranks()?))
     }
 
+    fn encoding(&self) -> Option<impl Encoding<DynState<'a>>> {
+        Some(Ability(&*self.0, self.0.encoding_bits()?))
+    }
+
     fn goals(&self) -> Option<impl IntoIterator<Item = DynState<'a>>> {
         self.0.has(Property::Goals).then(|| self.0.goals())
     }
@@ -180,6 +184,20 @@ impl<'a, C> Ranking<DynState<'a>> for Ability<'_, 'a, C, u64> {
 
     fn unrank(&self, rank: u64) -> DynState<'a> {
         self.0.unrank(rank).expect(STEADY)
+    }
+}
+
+impl<'a, C> Encoding<DynState<'a>> for Ability<'_, 'a, C, u32> {
+    fn bits(&self) -> u32 {
+        self.1
+    }
+
+    fn encode(&self, state: &DynState<'a>, key: &mut [u64]) {
+        self.0.encode(state, key);
+    }
+
+    fn decode(&self, key: &[u64]) -> DynState<'a> {
+        self.0.decode(key).expect(STEADY)
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use num_bigint::BigUint;
 
 #[derive(Default)]
-pub(super) struct Counter {
+pub(crate) struct Counter {
     solutions: BigUint,
     /// When classes are counted: for each size of class, the solutions in classes of that size.
     by_class_size: BTreeMap<u64, u128>,
@@ -24,10 +24,30 @@ impl Counter {
     }
 
     /// The number of solutions or of classes. Before the end, there are at least so many.
-    pub(super) fn value(&self) -> BigUint {
+    pub(crate) fn value(&self) -> BigUint {
         let classes =
             self.by_class_size.iter().map(|(&size, members)| members.div_ceil(size.into()));
         &self.solutions + classes.sum::<u128>()
+    }
+
+    /// The count as words, for [`add_words`](Self::add_words) in another process.
+    pub(crate) fn to_words(&self) -> Vec<u64> {
+        let mut words = vec![self.by_class_size.len() as u64];
+        for (&size, &members) in &self.by_class_size {
+            words.extend([size, members as u64, (members >> 64) as u64]);
+        }
+        words.extend(self.solutions.iter_u64_digits());
+        words
+    }
+
+    pub(crate) fn add_words(&mut self, words: &[u64]) {
+        let (classes, digits) = words[1..].split_at(3 * words[0] as usize);
+        for &[size, low, high] in classes.as_chunks().0 {
+            *self.by_class_size.entry(size).or_default() +=
+                u128::from(high) << 64 | u128::from(low);
+        }
+        self.solutions +=
+            digits.iter().rev().fold(BigUint::ZERO, |high, &digit| (high << 64) + digit);
     }
 
     /// How far the value is below a limit, or `None` if it has reached it.

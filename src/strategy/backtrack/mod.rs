@@ -21,6 +21,7 @@ mod restarts;
 mod roots;
 mod rules;
 mod small;
+mod subtrees;
 mod table;
 mod team;
 mod trail;
@@ -28,13 +29,14 @@ mod walk;
 mod worker;
 
 use context::Context;
+pub(crate) use counter::Counter;
 use num_bigint::BigUint;
 use pool::Pool;
 pub(crate) use rules::OnCycle;
-use rules::{Purpose, Rules};
+use rules::{Purpose, Rules, Score};
 use team::Team;
 pub(crate) use walk::{Found, Walk};
-use worker::Worker;
+use worker::{Task, Worker};
 
 use crate::problem::{Objective, SearchProblem};
 use crate::run::{Error, Halt, Record, RecordOf, Run, lock};
@@ -122,7 +124,7 @@ fn solve_by<P: SearchProblem>(
         record.prove_bound(crate::Cost::ZERO);
     }
     let team = Team::new(Context::new(problem, rules, run), record);
-    let ending = search(&team, effort);
+    let ending = search(&team, effort, &mut |_| Ok(()));
     match ending {
         Ok(()) if record.incumbent().is_none() && team.has_overflowed.into_inner() => {
             return Err(Error::CostOverflow.into());
@@ -144,11 +146,10 @@ pub(crate) fn count<P: SearchProblem>(
     run: &Run,
     count: &mut BigUint,
 ) -> Result<bool, Halt> {
-    let purpose = if run.settings().is_distinct { Purpose::CountClasses } else { Purpose::Count };
     let (rules, record) =
-        (Rules::for_all(purpose, optimum, on_cycle), Record::detached(Objective::Any));
+        (Rules::for_all(count_purpose(run), optimum, on_cycle), Record::detached(Objective::Any));
     let team = Team::new(Context::new(problem, rules, run), &record);
-    let ending = search(&team, Effort::FULL);
+    let ending = search(&team, Effort::FULL, &mut |_| Ok(()));
     *count = lock(&team.counter).value().max(std::mem::take(count));
     match ending {
         Err(Halt::Found) => Ok(false),
@@ -156,11 +157,50 @@ pub(crate) fn count<P: SearchProblem>(
     }
 }
 
+/// What one of several processes has counted.
+#[derive(Default)]
+pub(crate) struct Share {
+    /// A hash of how the tree was divided, which all must agree on; zero until it is.
+    pub(crate) division: u64,
+    pub(crate) counter: Counter,
+}
+
+/// As [`count`], in the subtrees of an acyclic problem that fall to this process.
+pub(crate) fn count_share<P: SearchProblem>(
+    problem: &P,
+    optimum: Option<(Objective, P::Cost)>,
+    run: &Run,
+    share: &mut Share,
+) -> Result<(), Halt> {
+    let rules = Rules::for_all(count_purpose(run), optimum, OnCycle::Skip);
+    let (record, mut lease) = (Record::detached(Objective::Any), run.lease());
+    let team = Team::new(Context::new(problem, rules, run), &record);
+    let ending = search(&team, Effort::FULL, &mut |tasks| {
+        share.division = subtrees::keep_own(&team.context, tasks, &mut lease)?;
+        Ok(())
+    });
+    share.counter = std::mem::take(&mut lock(&team.counter));
+    ending
+}
+
+fn count_purpose(run: &Run) -> Purpose {
+    if run.settings().is_distinct { Purpose::CountClasses } else { Purpose::Count }
+}
+
+/// Chooses what to search, given a task for each root.
+type Choose<'c, 'a, P> = &'c mut dyn FnMut(&mut Vec<(Score, Task<'a, P>)>) -> Result<(), Halt>;
+
 /// Returns `Ok` only if everything has been searched.
-fn search<P: SearchProblem>(team: &Team<'_, P>, effort: Effort) -> Result<(), Halt> {
+fn search<'a, P: SearchProblem>(
+    team: &Team<'a, P>,
+    effort: Effort,
+    choose: Choose<'_, 'a, P>,
+) -> Result<(), Halt> {
     let (run, mut lease) = (&team.context.run, StartsLease::default());
     let starts = roots::distinct_starts(team.context.problem, run, &mut lease)?;
-    let pool = Pool::new(roots::tasks(&team.context, &starts)?, run.threads());
+    let mut tasks = roots::tasks(&team.context, &starts)?;
+    choose(&mut tasks)?;
+    let pool = Pool::new(tasks, run.threads());
     team.prove_bound(pool.bound());
     let worker = |id| {
         let mut worker =

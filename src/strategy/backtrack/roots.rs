@@ -54,16 +54,16 @@ pub(super) fn tasks<'a, P: SearchProblem>(
     let uses_symmetry = rules.is_counting() && !run.settings().ignores_symmetry;
     for (bound, number) in order {
         let start = &starts[!number];
-        let mut add = |first_move, weight| {
+        let mut add = |prefix, weight| {
             if weight > 0 {
-                tasks.push((bound, Task::Root(Arc::clone(start), first_move, weight)));
+                tasks.push((bound, Task::Root(Arc::clone(start), prefix, weight)));
             }
         };
         let is_split = problem.solution_symmetry().is_some_and(|symmetry| {
-            uses_symmetry && symmetry.first_moves(start, |action, weight| add(Some(action), weight))
+            uses_symmetry && symmetry.first_moves(start, |action, weight| add(vec![action], weight))
         });
         if !is_split {
-            add(None, 1);
+            add(Vec::new(), 1);
         }
     }
     Ok(tasks)

@@ -15,8 +15,8 @@ use crate::problem::{Objective, SearchProblem};
 use crate::run::{Halt, StopReason, lock};
 
 pub(super) enum Task<'a, P: SearchProblem> {
-    /// A start and perhaps a first move, with the weight of the solutions that begin so.
-    Root(Arc<P::State>, Option<P::Action>, u64),
+    /// A start and its first moves, with the weight of the solutions that begin so.
+    Root(Arc<P::State>, Vec<P::Action>, u64),
     Split(Box<Cursor<'a, P>>),
 }
 
@@ -115,12 +115,12 @@ impl<'a, P: SearchProblem> Worker<'a, P> {
     }
 
     fn begin(&self, task: Task<'a, P>, bound: Score) -> Result<Box<Cursor<'a, P>>, Halt> {
-        let (start, first_move, weight) = match task {
+        let (start, prefix, weight) = match task {
             Task::Split(cursor) => return Ok(cursor),
-            Task::Root(start, first_move, weight) => (start, first_move, weight),
+            Task::Root(start, prefix, weight) => (start, prefix, weight),
         };
         let mut trail = Trail::new(self.team.context.problem, start);
-        if let Some(action) = first_move {
+        for action in prefix {
             trail.replay(action)?;
         }
         let mut cursor = Box::new(Cursor::new(trail, bound, &self.team.context));

@@ -45,7 +45,7 @@ pub(super) fn next<P: SearchProblem>(
 }
 
 /// The objective with its best cost; `None` without an objective, or without a solution.
-fn optimum<P: SearchProblem>(
+pub(super) fn optimum<P: SearchProblem>(
     problem: &P,
     best: Option<Objective>,
     run: &Run,

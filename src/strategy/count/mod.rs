@@ -10,6 +10,7 @@ pub(super) mod listing;
 mod network;
 mod paths;
 pub(super) mod semirings;
+mod shared;
 mod through;
 pub(crate) mod tight;
 mod unknown_shape;
@@ -48,9 +49,16 @@ pub(crate) fn count<P: SearchProblem>(
     run: &Run,
     count: &mut BigUint,
 ) -> Result<(), Halt> {
-    if problem.is_unsolvable() {
+    let suits_backtracking = backtracks(problem, best) || run.settings().is_distinct;
+    if run.settings().hosts.is_some() {
+        return if suits_backtracking {
+            shared::count(problem, best, run, count)
+        } else {
+            Err(not_shared())
+        };
+    } else if problem.is_unsolvable() {
         return Ok(());
-    } else if backtracks(problem, best) || run.settings().is_distinct {
+    } else if suits_backtracking {
         return lazy::count(problem, best, run, count);
     } else if best == Some(Objective::Shortest) {
         return count_paths(&whole(&Tight::new(problem, run)?, run)?.graph, run, count);
@@ -78,6 +86,11 @@ pub(crate) fn count<P: SearchProblem>(
     }
     *count = network::longest(&space.graph, P::Cost::GREATEST.key(), run)?;
     Ok(())
+}
+
+fn not_shared() -> Halt {
+    let fault = "hosts share a count by subtree, so the problem must have no cycles, and for the best solutions must be a tree";
+    crate::Error::InvalidOption(fault.into()).into()
 }
 
 /// Raises `count` to the number of paths, or to the limit on it.

@@ -1,0 +1,146 @@
+//! `--work-dir`, `--hosts` and `--process`.
+
+use std::fmt::{self, Write};
+use std::path::PathBuf;
+
+use clap::parser::ValueSource;
+use clap::{ArgMatches, Args, ValueHint};
+
+use super::context::Context;
+use super::erased::with_problem;
+use super::exit::Failure;
+use super::input::{ReadDigest, Source};
+use super::output::Output;
+use super::program::Plugin;
+use crate::{Search, SearchProblem, StopReason};
+
+#[derive(Args, Debug)]
+#[group(skip)]
+pub(super) struct WorkDirOption {
+    /// Search breadth first with the layers in this folder, in little memory; the same command resumes
+    #[arg(long = "work-dir", id = ".work-dir", value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub(super) folder: Option<PathBuf>,
+}
+
+#[derive(Args, Debug)]
+#[group(skip)]
+pub(super) struct HostsOptions {
+    /// Share the search among processes, one at each HOST:PORT line of this file; for a trusted network
+    #[arg(long = "hosts", id = ".hosts", value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub(super) file: Option<PathBuf>,
+    /// Which line of --hosts is this process, from 0; process 0 prints the result
+    #[arg(long = "process", id = ".process", value_name = "I")]
+    process: Option<usize>,
+}
+
+impl HostsOptions {
+    /// Whether another process prints the result, and writes the files.
+    pub(super) fn is_silent(&self) -> bool {
+        self.process > Some(0)
+    }
+}
+
+/// Those of the options that a command has.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Large<'a> {
+    pub(super) work_dir: Option<&'a WorkDirOption>,
+    pub(super) hosts: Option<&'a HostsOptions>,
+}
+
+impl Large<'_> {
+    pub(super) fn is_given(self) -> bool {
+        self.work_dir.is_some_and(|it| it.folder.is_some())
+            || self.hosts.is_some_and(|it| it.file.is_some() || it.process.is_some())
+    }
+
+    pub(super) fn is_silent(self) -> bool {
+        self.hosts.is_some_and(HostsOptions::is_silent)
+    }
+
+    pub(super) fn apply(self, mut search: Search, instance: &str) -> Result<Search, Failure> {
+        if let Some(folder) = self.work_dir.and_then(|it| it.folder.as_ref()) {
+            search = search.work_dir(folder, instance);
+        }
+        match self.hosts.map_or((None, None), |it| (it.file.as_ref(), it.process)) {
+            (Some(file), Some(process)) => {
+                Ok(search.hosts(addresses(&Source::read(file)?)?, process, instance))
+            }
+            (None, None) => Ok(search),
+            _ => Err(Failure::new("--hosts and --process must be given together")),
+        }
+    }
+}
+
+fn addresses(source: &Source) -> Result<Vec<&str>, Failure> {
+    let mut addresses = Vec::new();
+    for line in source.lines() {
+        let port =
+            line.rsplit_once(':').filter(|(host, _)| !host.is_empty() && !host.contains(' '));
+        let fault = if port.is_none_or(|(_, port)| port.parse::<std::num::NonZeroU16>().is_err()) {
+            "a line is HOST:PORT, as in 10.0.0.1:7000"
+        } else if addresses.contains(&line) {
+            "each process needs an address of its own"
+        } else {
+            addresses.push(line);
+            continue;
+        };
+        return Err(source.error(line, fault).into());
+    }
+    Ok(addresses)
+}
+
+/// What tells an instance from any other: its puzzle, its arguments and the files that it reads.
+pub(super) struct Identity {
+    arguments: String,
+    files: ReadDigest,
+}
+
+impl Identity {
+    /// Call it before the instance is built. Work folders keep a hash of the text, so it must not change.
+    pub(super) fn begin(plugin: &Plugin, matches: &ArgMatches) -> Self {
+        let (command, mut given) = ((plugin.arguments)(), Vec::new());
+        for argument in command.get_arguments() {
+            let id = argument.get_id().as_str();
+            if matches.value_source(id).is_some_and(|source| source != ValueSource::DefaultValue) {
+                let values =
+                    matches.get_raw(id).into_iter().flatten().map(|it| it.to_string_lossy());
+                let name = argument.get_long().unwrap_or_default().to_owned();
+                given.push((name, values.collect::<Vec<_>>().join("\0")));
+            }
+        }
+        given.sort_by(|a, b| a.0.cmp(&b.0));
+        let add =
+            |text: String, (name, values): &(String, String)| text + "\n" + name + "=" + values;
+        Self {
+            arguments: given.iter().fold(plugin.name.to_owned(), add),
+            files: ReadDigest::begin(),
+        }
+    }
+
+    pub(super) fn text(&self) -> String {
+        format!("{}\n{:016x}", self.arguments, self.files.value())
+    }
+}
+
+/// After a stop, a line on how to go on with a work folder. `options` are those that it needs.
+pub(super) fn write_advice(
+    out: &mut Output,
+    context: &Context<'_>,
+    stopped_by: Option<StopReason>,
+    options: &str,
+) -> fmt::Result {
+    let has_keys = || {
+        with_problem!(&context.instance.erased().problem, problem => {
+            problem.ranking().is_some() || problem.encoding().is_some()
+        })
+    };
+    match (stopped_by, &context.search.settings.work_dir) {
+        (Some(StopReason::Memory), None) if has_keys() => {
+            writeln!(out, "With {options}, the states are kept on disk.")
+        }
+        (Some(_), Some(_)) => {
+            writeln!(out, "The finished layers are saved, and the search can resume.")
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,57 @@
+//! The processes that share a search. Without the feature `cluster`, there can be none.
+//!
+//! They `connect` and compare their searches. Then each runs a worker of the `timely` crate on a
+//! thread of its own, which carries its messages and tells it when a round is over.
+
+#[cfg(feature = "cluster")]
+mod connect;
+#[cfg(feature = "cluster")]
+mod dataflow;
+#[cfg(feature = "cluster")]
+mod link;
+#[cfg(feature = "cluster")]
+mod mailbox;
+#[cfg(feature = "cluster")]
+mod member;
+mod peers;
+
+pub(crate) use peers::{PARCEL_WORDS, Peers, digest};
+
+use crate::run::{Halt, Run};
+
+/// Meets the run's other processes, if it has any. They must give the same two hashes.
+#[cfg(feature = "cluster")]
+pub(crate) fn join(run: &Run, problem: u64, options: u64) -> Result<Option<Box<dyn Peers>>, Halt> {
+    let settings = run.settings();
+    let Some(hosts) = &settings.hosts else { return Ok(None) };
+    if hosts.process >= hosts.addresses.len() {
+        return Err(crate::Error::InvalidOption(format!(
+            "there is no process {}: they are numbered from 0, and there are {} hosts",
+            hosts.process,
+            hosts.addresses.len()
+        ))
+        .into());
+    } else if hosts.addresses.len() == 1 {
+        return Ok(None);
+    }
+    let limits = [settings.depth_limit, settings.count_limit];
+    let limits = limits.iter().flat_map(|limit| [limit.is_some().into(), limit.unwrap_or(0)]);
+    let options: Vec<_> = limits.chain([options, settings.work_dir.is_some().into()]).collect();
+    let terms = [
+        digest(env!("CARGO_PKG_VERSION"), &[]),
+        digest(&hosts.addresses.join("\n"), &[]),
+        digest("", &options),
+        digest(&hosts.instance, &[problem]),
+    ];
+    let sockets = connect::connect(run, hosts, terms)?;
+    Ok(Some(Box::new(member::Member::start(run, hosts, sockets)?)))
+}
+
+/// Refuses a run that has hosts.
+#[cfg(not(feature = "cluster"))]
+pub(crate) fn join(run: &Run, _: u64, _: u64) -> Result<Option<Box<dyn Peers>>, Halt> {
+    let Some(_) = run.settings().hosts else { return Ok(None) };
+    let fault =
+        "this program cannot share a search among hosts; build it with `--features cluster`";
+    Err(crate::Error::InvalidOption(fault.into()).into())
+}

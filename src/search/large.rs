@@ -1,0 +1,81 @@
+//! The options for searches that outgrow memory, or one machine.
+
+use std::path::PathBuf;
+
+use super::Search;
+use crate::problem::Objective;
+use crate::run::{Error, Hosts, Store, Strategy, WorkDir};
+
+impl Search {
+    /// Keeps the layers of [`explore`](Self::explore), or of [`solve`](Self::solve) by
+    /// [`Strategy::Bfs`], in this folder, so that a few megabytes of memory will do. The problem needs
+    /// a [ranking](crate::SearchProblem::ranking) or an [encoding](crate::SearchProblem::encoding).
+    ///
+    /// However a search ends, the same one [resumes](crate::Stats::resumed_at) from the last layer that
+    /// it saved. `instance` must tell the problem from any other, as by naming all its parameters: the
+    /// search itself compares only the starts, the listed goals and a sample of the moves. A folder
+    /// that holds another search, is in use or is damaged gives [`Error::WorkDir`].
+    ///
+    /// ```
+    /// use statewalk::{Search, SearchProblem, Error};
+    ///
+    /// fn radius(problem: &impl SearchProblem, name: &str) -> Result<u64, Error> {
+    ///     let search = Search::new().work_dir("layers", name).memory_limit(64 << 20);
+    ///     Ok(search.explore(problem)?.radius())
+    /// }
+    /// ```
+    pub fn work_dir(mut self, folder: impl Into<PathBuf>, instance: impl Into<String>) -> Self {
+        self.settings.work_dir = Some(WorkDir { path: folder.into(), instance: instance.into() });
+        self
+    }
+
+    /// Shares [`explore`](Self::explore) or [`count`](Self::count) among processes, one at each
+    /// `HOST:PORT`, of which this is number `process`, from 0. It needs the feature `cluster`.
+    ///
+    /// Each process makes the same call, with `instance` as for [`work_dir`](Self::work_dir), and gets
+    /// the whole result, with its own statistics. A sweep needs a ranking or an encoding, and a count
+    /// an [acyclic](crate::SearchProblem::is_acyclic) problem. Limits hold for each process, and one
+    /// that stops, stops all. One that runs another search, has not come within 60 seconds, or is lost
+    /// or silent for 20, gives [`Error::Cluster`].
+    ///
+    /// Nothing is authenticated or encrypted, so the network must be trusted.
+    pub fn hosts(
+        mut self,
+        addresses: impl IntoIterator<Item = impl Into<String>>,
+        process: usize,
+        instance: impl Into<String>,
+    ) -> Self {
+        let addresses = addresses.into_iter().map(Into::into).collect();
+        self.settings.hosts = Some(Hosts { addresses, process, instance: instance.into() });
+        self
+    }
+
+    /// Refuses a work folder and hosts, unless the task takes them.
+    pub(super) fn refuse_large(
+        &self,
+        takes_work_dir: bool,
+        takes_hosts: bool,
+    ) -> Result<(), Error> {
+        let settings = &self.settings;
+        let fault = if settings.work_dir.is_some() && !takes_work_dir {
+            "only exploring, and solving for one shortest path by bfs, take a work folder"
+        } else if settings.hosts.is_some() && !takes_hosts {
+            "only exploring, and counting without listing, are shared among hosts"
+        } else if settings.is_external() && settings.store != Store::Auto {
+            "a sweep on disk or across hosts has no choice of store"
+        } else {
+            return Ok(());
+        };
+        Err(Error::InvalidOption(fault.into()))
+    }
+
+    /// Whether solving can use a work folder. For `auto`, the fewest moves must be the best.
+    pub(super) fn solves_by_layers(&self, has_step_costs: bool) -> bool {
+        match (self.settings.objective, self.settings.strategy) {
+            (Objective::Longest, _) => false,
+            (_, strategy) => {
+                strategy == Strategy::Bfs || strategy == Strategy::Auto && !has_step_costs
+            }
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! A work folder: its lock, and the replacement of its manifest.
+//!
+//! Data reaches the disk before a manifest lists it, and is deleted only after none does. So the
+//! folder holds a sound checkpoint whenever the process ends.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::manifest::{self, Checkpoint};
+use super::storage::{DataFile, Storage, failure};
+use crate::run::{Error, Halt, Run};
+
+const LOCK: &str = "statewalk.lock";
+const MANIFEST: &str = "statewalk.manifest";
+
+pub(super) struct Folder {
+    path: PathBuf,
+    fingerprint: u64,
+    /// The files that the manifest lists.
+    listed: BTreeMap<u64, Arc<DataFile>>,
+    /// The system releases the lock when this is closed, however the process ends.
+    _lock: File,
+}
+
+impl Folder {
+    /// Makes the folder if there is none, and locks it.
+    pub(super) fn lock(path: &Path, fingerprint: u64) -> Result<Self, Halt> {
+        fs::create_dir_all(path).map_err(|error| failure("make the work folder", path, &error))?;
+        let name = path.join(LOCK);
+        let file = File::options().create(true).truncate(false).write(true).open(&name);
+        let file = file.map_err(|error| failure("write", &name, &error))?;
+        match fs4::FileExt::try_lock(&file) {
+            Ok(()) => {
+                Ok(Self { path: path.into(), fingerprint, listed: BTreeMap::new(), _lock: file })
+            }
+            Err(fs4::TryLockError::Error(error)) => Err(failure("lock", &name, &error)),
+            Err(fs4::TryLockError::WouldBlock) => Err(Error::WorkDir(format!(
+                "another search is running in the work folder {}",
+                path.display()
+            ))
+            .into()),
+        }
+    }
+
+    /// How the name of each file begins, but for the lock and the manifest.
+    fn prefix(&self) -> String {
+        format!("statewalk-{:016x}-", self.fingerprint)
+    }
+
+    pub(super) fn storage(&self, run: &Run) -> Storage {
+        Storage::new(run, Some((self.path.clone(), self.prefix())))
+    }
+
+    /// Gives the checkpoints, of which a new folder has an empty one, and deletes what an earlier
+    /// run wrote after them.
+    pub(super) fn load(&mut self, storage: &Storage) -> Result<Vec<Checkpoint>, Halt> {
+        let path = self.path.join(MANIFEST);
+        let checkpoints = match fs::read(&path) {
+            Ok(bytes) => manifest::decode(&bytes, &path, self.fingerprint, storage)?,
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                self.save(&[&Checkpoint::default()])?;
+                vec![Checkpoint::default()]
+            }
+            Err(error) => return Err(failure("read", &path, &error)),
+        };
+        self.listed = files(&Vec::from_iter(&checkpoints));
+        let clean = || {
+            fs::read_dir(&self.path)?.try_for_each(|entry| {
+                let entry = entry?;
+                match entry.file_name().to_str().and_then(|name| storage.number(name)) {
+                    Some(number) if !self.listed.contains_key(&number) => {
+                        fs::remove_file(entry.path())
+                    }
+                    _ => Ok(()),
+                }
+            })
+        };
+        clean().map_err(|error| failure("clean", &self.path, &error))?;
+        Ok(checkpoints)
+    }
+
+    pub(super) fn save(&mut self, checkpoints: &[&Checkpoint]) -> Result<(), Halt> {
+        let listed = files(checkpoints);
+        listed.values().try_for_each(DataFile::sync)?;
+        let draft = self.path.join(self.prefix() + "manifest.draft");
+        let replace = || {
+            let mut file = File::create(&draft)?;
+            file.write_all(&manifest::encode(self.fingerprint, checkpoints))?;
+            file.sync_data()?;
+            fs::rename(&draft, self.path.join(MANIFEST))
+        };
+        if let Err(error) = replace() {
+            drop(fs::remove_file(&draft));
+            return Err(failure("write", &draft, &error));
+        }
+        // Not every system can open or sync a folder.
+        drop(File::open(&self.path).and_then(|folder| folder.sync_all()));
+        for (files, is_listed) in [(&self.listed, false), (&listed, true)] {
+            for file in files.values() {
+                file.is_listed.store(is_listed, Relaxed);
+            }
+        }
+        self.listed = listed;
+        Ok(())
+    }
+}
+
+fn files(checkpoints: &[&Checkpoint]) -> BTreeMap<u64, Arc<DataFile>> {
+    let mut files = BTreeMap::new();
+    for segment in checkpoints.iter().flat_map(|checkpoint| checkpoint.segments()) {
+        files.entry(segment.file.number).or_insert_with(|| segment.file.clone());
+    }
+    files
+}

@@ -1,0 +1,245 @@
+//! A problem as a graph over keys. This is all of the engine that is compiled for each problem.
+
+use super::key::{Key, MOST_BITS, Wide};
+use crate::problem::abilities::either;
+use crate::problem::implicit::{ImplicitGraph, View};
+use crate::problem::{Encoding, Ranking, SearchProblem, Symmetry};
+use crate::run::{Error, Halt};
+
+/// The goals that go into a fingerprint.
+const MOST_GOALS: usize = 1 << 12;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    /// Counts the states of each layer, or their classes.
+    Explore { is_distinct: bool },
+    /// Looks for a goal, and keeps every layer for the path.
+    Solve,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Shape {
+    pub(super) purpose: Purpose,
+    pub(super) bits: u32,
+    /// The number of ranks, if the keys are ranks.
+    pub(super) ranks: Option<u64>,
+    pub(super) is_reversible: bool,
+    pub(super) is_reduced: bool,
+}
+
+impl Shape {
+    /// The words that a key takes in a list.
+    pub(super) fn stride(self) -> usize {
+        if self.bits <= 64 { 1 } else { Wide::WORDS }
+    }
+
+    pub(super) fn check<K: Key>(self, key: K) -> Result<(), Halt> {
+        let spare = |(word, at): (u64, u32)| word.unbounded_shr(self.bits.saturating_sub(64 * at));
+        match self.ranks {
+            Some(size) if key.word(0) >= size => Err(Halt::invalid(format!(
+                "a state's rank is {}, which is not below the ranking's size, {size}",
+                key.word(0)
+            ))),
+            None if key.words().zip(0..).any(|it| spare(it) != 0) => Err(Halt::invalid(format!(
+                "a state's encoding has more than the {} bits that it declares",
+                self.bits
+            ))),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Lists of keys are lists of words, [`Shape::stride`] to a key. Each method appends to `out`.
+pub(super) trait KeyGraph: Sync {
+    fn shape(&self) -> Shape;
+
+    /// Lists the roots, and in `goals` those that are goals, if the purpose is to find one.
+    fn roots(&self, out: &mut Vec<u64>, goals: &mut Vec<u64>);
+
+    /// Lists the first goals that the problem names.
+    fn goals(&self, out: &mut Vec<u64>);
+
+    /// Lists the successors of all these keys, with `goals` as for the roots.
+    fn successors(&self, keys: &[u64], out: &mut Vec<u64>, goals: &mut Vec<u64>);
+
+    /// Returns `false` if the problem cannot be read backwards.
+    fn predecessors(&self, key: &[u64], out: &mut Vec<u64>) -> bool;
+
+    /// The number of states in the classes of these keys, or `u64::MAX` if that is less.
+    fn class_sizes(&self, keys: &[u64]) -> u64;
+}
+
+/// A [`KeyGraph`] whose keys can be turned back into states.
+pub(super) trait Decode<S>: KeyGraph {
+    fn states(&self, keys: &[u64]) -> Vec<S>;
+}
+
+/// The view over its problem's ranks, which are the more compact, or else over its encoding.
+pub(super) fn keyed<'p, P: SearchProblem>(
+    view: View<'p, P>,
+    purpose: Purpose,
+) -> Result<Box<dyn Decode<P::State> + 'p>, Halt> {
+    let (is_reversible, is_reduced) = (view.is_reversible(), view.symmetry().is_some());
+    let shape = |bits, ranks| Shape { purpose, bits, ranks, is_reversible, is_reduced };
+    let graph = either(
+        view.problem.ranking(),
+        |ranking| {
+            let (size, encoding) = (ranking.size(), Ranks(ranking));
+            let shape = shape(encoding.bits(), Some(size));
+            Some(Box::new(Keyed::<_, _, true> { view, encoding, shape }) as Box<dyn Decode<_>>)
+        },
+        || {
+            either(
+                view.problem.encoding(),
+                |encoding| {
+                    let shape = shape(encoding.bits(), None);
+                    Some(Box::new(Keyed::<_, _, false> { view, encoding, shape }) as Box<_>)
+                },
+                || None,
+            )
+        },
+    );
+    require_keys(graph.as_ref().map(|graph| graph.shape().bits))?;
+    Ok(graph.expect("it has keys"))
+}
+
+fn require_keys(bits: Option<u32>) -> Result<(), Error> {
+    let lack = match bits {
+        Some(1..=MOST_BITS) => return Ok(()),
+        Some(bits) => format!("an encoding of 1 to {MOST_BITS} bits, not {bits}"),
+        None => "a ranking or an encoding of the states, and this problem has neither".to_owned(),
+    };
+    Err(Error::InvalidOption(format!("a sweep on disk or across hosts needs {lack}")))
+}
+
+struct Ranks<R>(R);
+
+impl<S, R: Ranking<S>> Encoding<S> for Ranks<R> {
+    fn bits(&self) -> u32 {
+        (self.0.size().max(2) - 1).ilog2() + 1
+    }
+
+    #[inline]
+    fn encode(&self, state: &S, key: &mut [u64]) {
+        key[0] = self.0.rank(state);
+    }
+
+    #[inline]
+    fn decode(&self, key: &[u64]) -> S {
+        self.0.unrank(key[0])
+    }
+}
+
+struct Keyed<'p, P, E, const IS_RANKED: bool> {
+    view: View<'p, P>,
+    encoding: E,
+    shape: Shape,
+}
+
+impl<P: SearchProblem, E: Encoding<P::State>, const IS_RANKED: bool> Keyed<'_, P, E, IS_RANKED> {
+    #[inline]
+    fn words(&self) -> usize {
+        if IS_RANKED { 1 } else { self.shape.bits.div_ceil(64) as usize }
+    }
+
+    #[inline]
+    fn stride(&self) -> usize {
+        if IS_RANKED { 1 } else { self.shape.stride() }
+    }
+
+    #[inline]
+    fn push(&self, state: &P::State, out: &mut Vec<u64>) {
+        let mut key = [0; Wide::WORDS];
+        self.encoding.encode(state, &mut key[..self.words()]);
+        if self.stride() == 1 { out.push(key[0]) } else { out.extend(key) }
+    }
+
+    #[inline]
+    fn state(&self, key: &[u64]) -> P::State {
+        self.encoding.decode(&key[..self.words()])
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn push_seldom(&self, state: &P::State, out: &mut Vec<u64>) {
+        self.push(state, out);
+    }
+
+    #[inline(never)]
+    fn neighbours(
+        &self,
+        view: View<'_, P>,
+        keys: &[u64],
+        out: &mut Vec<u64>,
+        goals: &mut Vec<u64>,
+    ) {
+        let seeks_goal = self.shape.purpose == Purpose::Solve;
+        // A local list stays in registers.
+        let mut list = std::mem::take(out);
+        for key in keys.chunks_exact(self.stride()) {
+            view.neighbours(&self.state(key), |_, next| {
+                self.push(&next, &mut list);
+                if seeks_goal && view.problem.is_goal(&next) {
+                    goals.extend_from_slice(&list[list.len() - self.stride()..]);
+                }
+            });
+        }
+        *out = list;
+    }
+}
+
+impl<P: SearchProblem, E: Encoding<P::State>, const IS_RANKED: bool> KeyGraph
+    for Keyed<'_, P, E, IS_RANKED>
+{
+    fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    fn roots(&self, out: &mut Vec<u64>, goals: &mut Vec<u64>) {
+        self.view.roots(&mut |root| {
+            self.push_seldom(&root, out);
+            if self.shape.purpose == Purpose::Solve && self.view.problem.is_goal(&root) {
+                self.push_seldom(&root, goals);
+            }
+            true
+        });
+    }
+
+    fn goals(&self, out: &mut Vec<u64>) {
+        let Some(goals) = self.view.problem.goals() else { return };
+        for goal in goals.into_iter().take(MOST_GOALS) {
+            self.push_seldom(&goal, out);
+        }
+    }
+
+    fn successors(&self, keys: &[u64], out: &mut Vec<u64>, goals: &mut Vec<u64>) {
+        self.neighbours(self.view, keys, out, goals);
+    }
+
+    fn predecessors(&self, key: &[u64], out: &mut Vec<u64>) -> bool {
+        self.view.opposite().map(|back| self.neighbours(back, key, out, &mut Vec::new())).is_some()
+    }
+
+    fn class_sizes(&self, keys: &[u64]) -> u64 {
+        let Some(symmetry) = self.view.symmetry() else {
+            return (keys.len() / self.stride()) as u64;
+        };
+        let mut sum = 0_u64;
+        for key in keys.chunks_exact(self.stride()) {
+            sum = sum.saturating_add(symmetry.class_size(&self.state(key)));
+        }
+        sum
+    }
+}
+
+impl<P: SearchProblem, E: Encoding<P::State>, const IS_RANKED: bool> Decode<P::State>
+    for Keyed<'_, P, E, IS_RANKED>
+{
+    fn states(&self, keys: &[u64]) -> Vec<P::State> {
+        let mut states = Vec::new();
+        for key in keys.chunks_exact(self.stride()) {
+            states.push(self.state(key));
+        }
+        states
+    }
+}

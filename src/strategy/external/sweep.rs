@@ -1,0 +1,210 @@
+//! The step from one layer to the next.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use super::folder::Folder;
+use super::key::Key;
+use super::manifest::Checkpoint;
+use super::path;
+use super::recovery::Recovery;
+use super::segment::{Layer, Segment};
+use super::space::Purpose;
+use super::stream::Stream;
+use super::worker::{Candidates, Context, Worker};
+use crate::run::{Halt, Lease};
+
+/// Fewer keys are not worth waking other threads for.
+const FEWEST_TO_SHARE: u64 = 4096;
+
+/// With less memory for each, fewer threads work.
+const LEAST_ROOM: u64 = 2 << 20;
+
+/// A sweep, whatever the width of its keys.
+pub(super) trait Layers {
+    /// The number of states at a depth, which is at most one more than the deepest asked for so
+    /// far. `None` if a goal lies there.
+    fn size_at(&mut self, depth: usize) -> Result<Option<u64>, Halt>;
+
+    /// The keys from a root to the goal.
+    fn path(&mut self) -> Result<Vec<u64>, Halt>;
+
+    /// Saves the finished layers, and gives the deepest one's depth and up to `count` of its keys.
+    fn close(self: Box<Self>, count: usize) -> Result<(u64, Vec<u64>), Halt>;
+}
+
+/// Has a worker do the task of this number.
+type Task<'t, 'a, K> = &'t (dyn Fn(&mut Worker<'a, K>, usize) -> Result<(), Halt> + Sync);
+
+pub(super) struct Sweep<'a, K> {
+    context: Context<'a>,
+    state: Checkpoint,
+    workers: Vec<Worker<'a, K>>,
+    goal: Option<K>,
+    /// The keys that this run has stored.
+    stored: u64,
+    recovery: Option<Recovery<'a>>,
+    lease: Lease,
+}
+
+impl<'a, K: Key> Sweep<'a, K> {
+    pub(super) fn new(context: Context<'a>, folder: Option<&'a mut Folder>) -> Result<Self, Halt> {
+        let run = &context.storage.run;
+        let (recovery, state) =
+            folder.map(|folder| Recovery::resume(context, folder)).transpose()?.unzip();
+        let (state, mut lease): (Checkpoint, _) = (state.unwrap_or_default(), run.lease());
+        lease.grow(state.layers.iter().map(list_bytes).sum())?;
+        // Without a folder, most of the memory is for the layers.
+        let room = run.room() / if recovery.is_some() { 1 } else { 4 };
+        let most = (room / LEAST_ROOM).clamp(1, context.partition.shards as u64);
+        let count = run.threads().min(most as usize);
+        let room = usize::try_from(room / count as u64).unwrap_or(usize::MAX);
+        let workers = (0..count).map(|_| Worker::new(context, room)).collect::<Result<_, _>>()?;
+        Ok(Self { context, state, workers, goal: None, stored: 0, recovery, lease })
+    }
+
+    /// Makes the next layer, unless it has a goal. At a halt, the state is still a checkpoint.
+    fn advance(&mut self) -> Result<(), Halt> {
+        self.compact()?;
+        let (seen, last) = (self.state.seen.clone(), self.state.layers.last().cloned());
+        let keys = last.as_ref().map_or(0, Layer::keys);
+        match &last {
+            Some(Layer(segments)) => {
+                self.share(keys, segments.len(), &|worker, at| {
+                    worker.expand(&segments[at], &seen)
+                })?;
+            }
+            None => self.workers[0].add_roots()?,
+        }
+        self.goal = self.workers.iter().filter_map(|worker| worker.goal).min();
+        if self.goal.is_some() {
+            return Ok(());
+        }
+        if let Some(peers) = self.context.peers {
+            peers.gather(Vec::new(), Some(&mut |parcel| self.workers[0].route(parcel)))?;
+        }
+
+        let shards = self.context.partition.shards;
+        let mut candidates: Vec<_> = (0..shards).map(|_| Candidates::default()).collect();
+        self.workers.iter_mut().for_each(|worker| worker.hand_over(&mut candidates));
+        let candidates = Mutex::new(candidates);
+        let layer = self.share(keys, shards, &|worker, at| worker.merge(at, &candidates, &seen))?;
+        drop((seen, last));
+        self.add(layer)
+    }
+
+    /// Has the workers do `count` tasks that involve about so many keys, and gives what they made.
+    fn share(&mut self, keys: u64, count: usize, task: Task<'_, 'a, K>) -> Result<Layer, Halt> {
+        let (next, run) = (AtomicUsize::new(0), &self.context.storage.run);
+        run.each_if(keys >= FEWEST_TO_SHARE, &mut self.workers, |worker| {
+            while let Some(at) = Some(next.fetch_add(1, Relaxed)).filter(|&at| at < count) {
+                task(worker, at)?;
+            }
+            worker.flush()
+        })?;
+        Ok(Layer::new(self.workers.iter_mut().flat_map(|worker| worker.made.drain(..)).collect()))
+    }
+
+    /// Unites the newest of the sets that have been seen, so that each is larger than all later ones
+    /// together. Then there are only logarithmically many, however deep the sweep goes.
+    fn compact(&mut self) -> Result<(), Halt> {
+        if self.context.shape.is_reversible {
+            return Ok(());
+        }
+        let (mut first, mut keys) = (self.state.seen.len().saturating_sub(1), 0);
+        while first > 0 {
+            keys += self.state.seen[first].keys();
+            if self.state.seen[first - 1].keys() > 2 * keys {
+                break;
+            }
+            first -= 1;
+        }
+        if let layers @ [_, _, ..] = &self.state.seen[first..].to_vec()[..] {
+            let shards = self.context.partition.shards;
+            let union = self.share(keys, shards, &|worker, at| worker.unite(at, layers))?;
+            self.state.seen.splice(first.., [union]);
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, layer: Layer) -> Result<(), Halt> {
+        let Context { shape, peers, .. } = self.context;
+        let mut size = 0_u64;
+        for worker in &mut self.workers {
+            size = size.saturating_add(std::mem::take(&mut worker.states));
+            worker.end_layer()?;
+        }
+        self.stored += layer.keys();
+        if shape.ranks.is_some_and(|ranks| self.stored > ranks) {
+            return Err(Halt::invalid(
+                "a sweep met a state twice: the problem is not reversible, though it says so",
+            ));
+        }
+        let is_kept = shape.purpose == Purpose::Solve;
+        self.lease.grow(32 + if is_kept { list_bytes(&layer) } else { 0 })?;
+        let mut is_due = self.recovery.as_ref().is_some_and(Recovery::is_due);
+        if let Some(peers) = peers {
+            let reports = peers.gather(vec![size, is_due.into()], None)?;
+            size = reports.iter().fold(0, |size, report| size.saturating_add(report[0]));
+            is_due = reports.iter().any(|report| report[1] == 1);
+        }
+
+        let Checkpoint { sizes, layers, seen } = &mut self.state;
+        sizes.push(size);
+        if size == 0 {
+            seen.clear();
+        } else {
+            if shape.is_reversible && seen.len() == 2 {
+                seen.remove(0);
+            }
+            if !is_kept {
+                layers.clear();
+            }
+            seen.push(layer.clone());
+            layers.push(layer);
+        }
+        match &mut self.recovery {
+            Some(recovery) if is_due || size == 0 => recovery.save_together(&self.state),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// The memory that a layer's list of segments takes, with its copy in a manifest being written.
+fn list_bytes(layer: &Layer) -> usize {
+    96 + 3 * layer.0.len() * size_of::<Segment>()
+}
+
+impl<K: Key> Layers for Sweep<'_, K> {
+    fn size_at(&mut self, depth: usize) -> Result<Option<u64>, Halt> {
+        if depth == self.state.sizes.len() {
+            self.advance()?;
+        }
+        Ok(self.state.sizes.get(depth).copied())
+    }
+
+    fn path(&mut self) -> Result<Vec<u64>, Halt> {
+        self.workers.clear();
+        let path = self.goal.map(|goal| path::trace(self.context, &self.state.layers, goal));
+        Ok(path.transpose()?.into_iter().flatten().flat_map(K::words).collect())
+    }
+
+    fn close(mut self: Box<Self>, count: usize) -> Result<(u64, Vec<u64>), Halt> {
+        self.workers.clear();
+        if let Some(recovery) = &mut self.recovery {
+            recovery.save(&self.state)?;
+        }
+        let (mut keys, last) = (Vec::new(), self.state.layers.last().cloned().unwrap_or_default());
+        for segment in last.0.iter().filter(|_| count > 0) {
+            let mut stream = Stream::<K>::reading(segment);
+            while keys.len() < count {
+                match stream.next_keys() {
+                    Ok([]) | Err(Halt::Stopped(_)) => break,
+                    next => keys.extend_from_slice(next?),
+                }
+            }
+        }
+        let depth = self.state.sizes.iter().filter(|&&size| size > 0).skip(1).count();
+        Ok((depth as u64, keys.into_iter().take(count).flat_map(K::words).collect()))
+    }
+}
