@@ -1,5 +1,5 @@
-//! A fast state-space search engine: shortest paths, longest paths and exact counts, with a result
-//! that always says what has been proved.
+//! A fast state-space and constraint search engine: shortest paths, longest paths and exact counts,
+//! with a result that always says what has been proved.
 //!
 //! Describe a problem with three methods of [`SearchProblem`], and hand it to a [`Search`]. Here a
 //! knight crosses a chessboard:
@@ -44,23 +44,30 @@
 //!
 //! | To | See |
 //! |---|---|
-//! | make a problem from closures | [`from_fn`] |
+//! | make a problem from closures | [`from_fn`], [`from_costs`] |
+//! | replace a call to `pathfinding` | [`Search::bfs`], [`Search::dijkstra`], [`Search::astar`] |
+//! | change a problem's start or goal, or erase its type | [`Adapted`], [`DynProblem`] |
 //! | add costs, a heuristic or another ability | [`SearchProblem`] |
 //! | search a petgraph graph, or turn a problem into one | [`graph`] |
 //! | state an exact cover or other constraints | [`constraint`] |
 //! | build a stronger heuristic from tables | [`pattern`] |
-//! | choose a strategy, or race them all | [`Strategy`], [`Search::compare`] |
+//! | skip states that are alike, or worse | [`Symmetry`], [`Dominance`] |
+//! | choose a strategy, or compare them all | [`Strategy`], [`Search::compare`] |
 //! | set limits, cancel, or watch progress | [`Search`] |
 //! | read what was found and proved | [`Outcome`] |
+//! | get the cheapest few, or the cost to every state | [`Search::cheapest_solutions`], [`Search::distances`] |
+//! | search a little at a time, or very often | [`Search::stepper`], [`Workspace`] |
 //! | count or list solutions | [`Search::count`], [`Search::solutions`] |
 //! | improve a built solution by random moves | [`local_search`] |
 //! | measure a space | [`Search::explore`] |
 //! | outgrow memory, or one machine | [`Search::work_dir`], [`Search::hosts`] |
 //! | test that a problem keeps the laws that proofs rest on | [`check`] |
 //!
+//! The manual is in the crate's folder `docs`, and begins at `choosing.md`.
+//!
 //! # Features
 //!
-//! - `serde`: results implement `Serialize`.
+//! - `serde`: results implement `Serialize`, and outcomes, counts and explorations `Deserialize`.
 //! - `cluster`: [`Search::hosts`] shares a search among processes, through the crate `timely`.
 //! - `cli`: the module `cli`, which gives any puzzle a command line and HTML pages.
 //!
@@ -112,3 +119,7 @@ struct Constraints;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/large-searches.md")]
 struct LargeSearches;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/pathfinding.md")]
+struct Pathfinding;

@@ -36,21 +36,21 @@ pub(super) fn build(program: &Program) -> Command {
 /// Gives a command a subcommand for each puzzle. Its options may come before the puzzle or after.
 fn with_puzzles(task: Command, program: &Program) -> Command {
     let name = task.get_name().to_owned();
-    let flags = Task::example_flags(&name);
     let task = task.arg(super::input::EncodingScope::option());
     let task =
         task.mut_args(|option| option.global(true).help_heading(format!("Options of {name}")));
     let leaves: Vec<Command> = program.plugins.iter().map(|p| leaf(&task, program, p)).collect();
-    let lines = program.plugins.iter().zip(flags.iter().cycle());
+    let lines = program.plugins.iter().enumerate().map(|(index, plugin)| {
+        let flags = Task::example_flags(&name, plugin.objective);
+        example(program, &name, plugin, flags[index % flags.len()])
+    });
     task.subcommands(leaves)
         .subcommand_required(true)
         .arg_required_else_help(true)
         .disable_help_subcommand(true)
         .subcommand_value_name("PUZZLE")
         .subcommand_help_heading("Puzzles")
-        .help_template(examples(
-            lines.map(|(plugin, flags)| example(program, &name, plugin, flags)),
-        ))
+        .help_template(examples(lines))
 }
 
 fn leaf(task: &Command, program: &Program, plugin: &Plugin) -> Command {
@@ -69,7 +69,7 @@ fn leaf(task: &Command, program: &Program, plugin: &Plugin) -> Command {
         .collect();
 
     let name = task.get_name();
-    let mut lines: Vec<String> = Task::example_flags(name)
+    let mut lines: Vec<String> = Task::example_flags(name, plugin.objective)
         .iter()
         .map(|flags| example(program, name, plugin, flags))
         .collect();

@@ -16,7 +16,7 @@ pub struct GraphArgs {
     #[arg(value_name = "FILE", required_unless_present = "file")]
     path: Option<PathBuf>,
 
-    /// The same, as an option
+    /// The file, given as an option
     #[arg(long, conflicts_with = "path")]
     file: Option<PathBuf>,
 

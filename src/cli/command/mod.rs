@@ -154,9 +154,12 @@ impl Task {
         file::check(&self.outputs(), &inputs)
     }
 
-    /// Options for a command's examples. They suit any puzzle.
-    pub(super) fn example_flags(command: &str) -> &'static [&'static str] {
+    /// Options for a command's examples. They suit any puzzle that has this objective.
+    pub(super) fn example_flags(command: &str, objective: Objective) -> &'static [&'static str] {
+        let is_any = objective == Objective::Any;
         match command {
+            "solve" if is_any => &["", "--full", "--format json", "--html solution.html"],
+            "count" if is_any => &["", "--list", "--format json"],
             "solve" => &["", "--strategy bfs --summary", "--format json", "--html solution.html"],
             "compare" => &["", "--strategies bfs,dfs --format csv", "--html comparison.html"],
             "count" => &["--best", "--best --list"],
