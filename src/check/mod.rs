@@ -151,7 +151,7 @@ impl Check {
     }
 }
 
-/// A short search for a goal, to take the sample near one. It keeps off the ranking, which has yet
+/// A short search for a goal, to take the sample near one. It does not use the ranking, which has yet
 /// to be tested.
 fn any_solution<P: SearchProblem>(problem: &P, limits: &Limits) -> Option<SolutionOf<P>> {
     let strategy = if problem.heuristic().is_some() { Strategy::Greedy } else { Strategy::Dfs };

@@ -140,7 +140,7 @@ impl<'a, P: SearchProblem> Sample<'a, P> {
         self.bytes = self.states.iter().map(|state| self.bytes_of(state)).sum();
     }
 
-    /// Searches breadth first from the states from index `at` on, and says whether it ran dry.
+    /// Searches breadth first from the states from index `at` on, and says whether it reached every state.
     fn spread(&mut self, mut at: usize, size: usize, bytes: usize) -> bool {
         while let Some(state) = self.states.get_index(at) {
             for (action, next) in successors(self.problem, state) {

@@ -1,4 +1,4 @@
-//! Every strategy on one problem, timed, and each held to the others' proofs.
+//! Every strategy on one problem, timed, and each checked against the others' proofs.
 //!
 //! ```
 //! use statewalk::{Search, Strategy, from_fn};

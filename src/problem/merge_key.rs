@@ -1,4 +1,4 @@
-//! States that differ in their past and agree in their future.
+//! States that were reached by different choices, and have the same ways to a goal.
 
 use super::abilities::Absent;
 

@@ -28,7 +28,7 @@ impl Search {
     /// # Errors
     ///
     /// If an option is out of range or does not apply. The iterator yields an error, and ends,
-    /// where a solution's cost may overflow or the problem is caught breaking a law.
+    /// where a solution's cost may overflow or the problem is found to break a law.
     pub fn cheapest_solutions<'p, P: SearchProblem>(
         &self,
         problem: &'p P,

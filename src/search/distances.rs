@@ -29,7 +29,7 @@ impl Search {
     /// # Errors
     ///
     /// If an option is out of range or does not apply, a distance overflows, or the problem is
-    /// caught breaking a law.
+    /// found to break a law.
     pub fn distances<'p, P: SearchProblem>(
         &self,
         problem: &'p P,

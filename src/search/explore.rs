@@ -104,7 +104,7 @@ impl Search {
     ///
     /// # Errors
     ///
-    /// If an option is out of range or does not apply, or the problem is caught breaking a law.
+    /// If an option is out of range or does not apply, or the problem is found to break a law.
     pub fn explore<P: SearchProblem>(&self, problem: &P) -> Result<Exploration, Error> {
         Ok(self.explore_farthest(problem, 0)?.0)
     }

@@ -51,7 +51,7 @@ impl Search {
     /// # Errors
     ///
     /// If an option is out of range, the strategy does not apply, a cost overflows, or the problem
-    /// is caught breaking a law. Reaching a limit is not an error.
+    /// is found to break a law. Reaching a limit is not an error.
     #[inline]
     pub fn solve<P: SearchProblem>(
         &self,

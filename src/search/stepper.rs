@@ -144,7 +144,7 @@ impl<P: SearchProblem> Stepper<'_, P> {
     ///
     /// # Errors
     ///
-    /// If a cost overflowed, or the problem was caught breaking a law.
+    /// If a cost overflowed, or the problem was found to break a law.
     #[expect(clippy::type_complexity, reason = "an alias would hide the type from readers")]
     pub fn finish(mut self) -> Result<Outcome<P::State, P::Action, P::Cost>, Error> {
         while self.step(u64::MAX) {}

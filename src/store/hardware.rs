@@ -1,4 +1,4 @@
-//! Help for the processor. Large searches wait on memory and on mispredicted branches.
+//! Hints to the processor. Large searches wait on memory and on mispredicted branches.
 //!
 //! The `unsafe` here is for two hints that change no result, and that other platforms
 //! go without.

@@ -19,7 +19,7 @@ pub(crate) fn search<P: SearchProblem>(
 ) -> Result<(), Halt> {
     let (view, width) =
         (towards_goals(problem, run), run.settings().width.unwrap_or(DEFAULT_WIDTH));
-    // Every state that was ever kept, so that the beam cannot circle; and its cost and parent.
+    // Every state that was ever kept, so that the beam returns to none; and its cost and parent.
     let mut kept = Visited::hashed(run)?;
     let mut links: SegmentedVec<(P::Cost, Option<usize>)> = SegmentedVec::default();
     let (mut meter, mut adder) = (run.meter(), Adder::default());

@@ -35,7 +35,7 @@ pub(crate) fn search<P: SearchProblem>(
 
 /// Checks that a solution is all that it says, and names it as `what` if it is not.
 ///
-/// It runs on past a time limit, since a method that was asked to stop still hands in its best.
+/// It runs on past a time limit, since a method that was asked to stop still returns its best.
 pub(crate) fn replay<P: SearchProblem>(
     problem: &P,
     solution: &SolutionOf<P>,

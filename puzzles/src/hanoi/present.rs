@@ -9,7 +9,7 @@ use statewalk::cli::{Picture, Present, View};
 use super::{Error, Hanoi, Move, MoveRule, Word, picture, text};
 
 impl<W: Word> Hanoi<W> {
-    /// The default goal is the last post, which goes without saying only if they are A, B, C in order.
+    /// The default goal is the last post, which is obvious only if they are A, B, C in order.
     fn has_plain_posts(&self) -> bool {
         self.named.posts().zip('A'..).all(|((name, _), letter)| name.chars().eq([letter]))
     }

@@ -1,5 +1,5 @@
 //! The smaller puzzle behind a table. Only one group's tiles are on the board, and only their moves
-//! count, so the blank is anywhere in a region that it can roam for free.
+//! count, so the blank is anywhere in a region that it can reach at no cost.
 //!
 //! A state has two parts: a footprint, which is the occupied cells and the blank's region, and the
 //! order in which the tiles fill those cells. What a move does to each part is tabulated, and the

@@ -76,7 +76,7 @@ fn step_range(text: &str) -> Result<StepRange, &'static str> {
 }
 
 impl Solve {
-    /// A question about costs needs the shortest objective, if the puzzle's own cares for none.
+    /// A question about costs needs the shortest objective, if the puzzle's own ignores costs.
     pub(super) fn default_objective(&self, own: Objective) -> Objective {
         let is_about_costs = self.top.is_some() || self.cost_limit.is_given();
         if own == Objective::Any && is_about_costs { Objective::Shortest } else { own }

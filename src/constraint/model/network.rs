@@ -29,7 +29,7 @@ pub(super) struct Network {
     groups: Vec<Box<[Slot]>>,
 }
 
-/// What a change to one variable sets off.
+/// What must run after a change to one variable.
 #[derive(Clone, Debug, Default)]
 struct Watchers {
     /// The propagators to run after any change.
@@ -59,7 +59,7 @@ pub(super) enum FailedConstraint {
 
 /// Bounds can converge a unit at a time, as those of `x < y` and `y < x` do, and the limits of a
 /// search are not looked at within a move. So after this many runs for each propagator, only a
-/// variable that becomes fixed sets off more. Every constraint is still checked in the end.
+/// variable that becomes fixed queues more. Every constraint is still checked in the end.
 const MOST_RUNS: usize = 1 << 10;
 
 impl Network {

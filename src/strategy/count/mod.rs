@@ -150,7 +150,7 @@ pub(crate) fn list<'p, P: SearchProblem>(
     Ok(Box::new(replay(problem, space, listing)))
 }
 
-/// Whether a graph has nothing to offer. It still finds the best paths that merge, by their costs.
+/// Whether building a graph would save no work. It still finds the best paths that merge, by their costs.
 fn backtracks<P: SearchProblem>(problem: &P, best: Option<Objective>) -> bool {
     match best {
         None => problem.is_tree() || problem.is_acyclic(),

@@ -1,6 +1,6 @@
 //! Sums the paths through a small component by the set of nodes that they use (Held and Karp).
 //!
-//! Two paths that use the same nodes and end at the same one have the same futures, so they need
+//! Two paths that use the same nodes and end at the same one can go on in the same ways, so they need
 //! only one entry: 2ⁿ entries for each node, where there may be n! paths.
 
 use super::{PathSum, Refusal, Semiring};

@@ -1,6 +1,6 @@
 //! Sums paths across strongly connected components in topological order.
 //!
-//! A path that leaves a component never returns, so all that matters of its past is the node where
+//! A path that leaves a component never returns, so all that matters afterwards is the node where
 //! it enters the next. On an acyclic network every component is one node, and this is linear.
 
 use super::subsets::Inside;

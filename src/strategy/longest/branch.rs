@@ -1,4 +1,4 @@
-//! Branch and bound over the beginnings of a path, under the [`UpperBound`].
+//! Branch and bound over the prefixes of a path, under the [`UpperBound`].
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};

@@ -25,7 +25,7 @@ pub(super) enum Step {
     Windows(u64),
     /// Tunes the bound to the stage, if [`Open::needs_branching_on_paths`].
     Tighten(u64),
-    /// Branch and bound over the beginnings of a path, on the same condition.
+    /// Branch and bound over the prefixes of a path, on the same condition.
     Branch(u64),
 }
 

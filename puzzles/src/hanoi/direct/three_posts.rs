@@ -89,7 +89,7 @@ impl Route {
     }
 
     /// Finds the part of a transfer where move number `at` falls, and makes `at` count from there.
-    /// Returns how many largest_moves precede that part, and its shapes.
+    /// Returns how many moves of its largest disk precede that part, and its shapes.
     fn descend(
         &self,
         disks: usize,

@@ -23,7 +23,7 @@ pub(super) struct Growth {
 /// A tree's table is not made before this many steps, so that a small search does not pay for it.
 const STEPS_WITHOUT: u64 = 1 << 14;
 const FEWEST_ENTRIES: usize = 1 << 10;
-/// A table that is too small sees few of the hits that a larger one would, so few are asked for.
+/// A table that is too small sees few of the hits that a larger one would, so few are required.
 const STORES_PER_HIT: u64 = 128;
 /// The room that is left for each thread's own path.
 pub(super) const THREAD_BYTES: usize = 32 << 10;
