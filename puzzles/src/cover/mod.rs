@@ -5,4 +5,6 @@ mod cli;
 mod read;
 
 pub use cli::CoverArgs;
+// Only for the tests and the fuzzer, and no part of the API.
+#[doc(hidden)]
 pub use read::CoverFile;

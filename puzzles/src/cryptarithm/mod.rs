@@ -5,4 +5,6 @@ mod equation;
 mod problem;
 
 pub use cli::CryptarithmArgs;
+// Only for the tests and the fuzzer, and no part of the API.
+#[doc(hidden)]
 pub use equation::Equation;

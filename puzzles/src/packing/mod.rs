@@ -8,5 +8,7 @@ mod read;
 mod shape;
 
 pub use cli::PackingArgs;
-pub use read::Pieces;
-pub use shape::Shape;
+
+// Only for the tests and the fuzzer, and no part of the API.
+#[doc(hidden)]
+pub use self::{read::Pieces, shape::Shape};

@@ -7,4 +7,6 @@ mod problem;
 mod read;
 
 pub use cli::SudokuArgs;
+// Only for the tests and the fuzzer, and no part of the API.
+#[doc(hidden)]
 pub use grid::Grid;

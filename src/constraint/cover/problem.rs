@@ -79,9 +79,7 @@ impl ExactCover {
         Self { tables, sizes, group, start }
     }
 
-    /// The number of options.
-    #[must_use]
-    pub fn option_count(&self) -> usize {
+    fn option_count(&self) -> usize {
         self.tables.matrix.options()
     }
 
