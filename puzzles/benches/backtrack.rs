@@ -49,7 +49,7 @@ fn run(case: &str) -> u64 {
     let search = Search::new().threads(threads.parse().expect("a number of threads"));
     let full = std::hint::black_box((1 << SIZE) - 1);
     let count = match name {
-        "recursion" => return recurse(full, [0; 3]),
+        "recursion" => return recurse(full, 0, 0, 0),
         "explore" => return search.explore(&Pegs::new()).unwrap().states(),
         "count" => search.count(&Pegs::new()),
         "tree" => search.count(&Queens::<true> { full }),
@@ -61,19 +61,13 @@ fn run(case: &str) -> u64 {
 /// The columns and the two kinds of diagonal that are attacked in the next row.
 type Attacks = [u32; 3];
 
-#[inline]
-fn place(full: u32, [columns, left, right]: Attacks, mut emit: impl FnMut(u32, Attacks)) {
-    let mut free = full & !(columns | left | right);
+fn recurse(full: u32, columns: u32, left: u32, right: u32) -> u64 {
+    let (mut count, mut free) = (u64::from(columns == full), full & !(columns | left | right));
     while free != 0 {
         let queen = free & free.wrapping_neg();
         free ^= queen;
-        emit(queen, [columns | queen, (left | queen) << 1, (right | queen) >> 1]);
+        count += recurse(full, columns | queen, (left | queen) << 1, (right | queen) >> 1);
     }
-}
-
-fn recurse(full: u32, attacks: Attacks) -> u64 {
-    let mut count = u64::from(attacks[0] == full);
-    place(full, attacks, |_, next| count += recurse(full, next));
     count
 }
 
@@ -91,8 +85,13 @@ impl<const IS_TREE: bool> SearchProblem for Queens<IS_TREE> {
         [[0; 3]]
     }
 
-    fn successors(&self, &attacks: &Attacks, emit: impl FnMut(u32, Attacks)) {
-        place(self.full, attacks, emit);
+    fn successors(&self, &[columns, left, right]: &Attacks, mut emit: impl FnMut(u32, Attacks)) {
+        let mut free = self.full & !(columns | left | right);
+        while free != 0 {
+            let queen = free & free.wrapping_neg();
+            free ^= queen;
+            emit(queen, [columns | queen, (left | queen) << 1, (right | queen) >> 1]);
+        }
     }
 
     fn is_goal(&self, attacks: &Attacks) -> bool {

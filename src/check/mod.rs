@@ -16,6 +16,7 @@
 //! assert_eq!(report.faults().next(), Some((Law::Heuristic, fault)));
 //! ```
 
+mod backtracking;
 mod cut;
 mod limits;
 mod local;
@@ -131,7 +132,9 @@ impl Check {
             tested(Law::Reversibility, sample.reversibility()),
             tested(Law::Predecessors, sample.predecessors()),
             tested(Law::Acyclicity, sample.acyclicity()),
-            tested(Law::InPlace, sample.in_place()),
+            tested(Law::InPlace, sample.in_place().and_then(|it| sample.replay_and_restart(it))),
+            tested(Law::MergeKey, sample.merge_key()),
+            tested(Law::SolutionSymmetry, sample.solution_symmetry()),
             tested(Law::Cut, sample.cut()),
             tested(Law::Tree, sample.tree()),
             tested(Law::Symmetry, sample.symmetry()),

@@ -46,6 +46,10 @@ pub enum Law {
     Symmetry,
     /// A state does as well as any that it dominates, in no more moves.
     Dominance,
+    /// States with the same merge key have the same number of ways to a goal, at the same costs.
+    MergeKey,
+    /// The solutions fill classes of the stated sizes, and the weighted first moves give them all.
+    SolutionSymmetry,
     /// Keys fit their width, and `decode` undoes `encode`.
     Encoding,
 }
@@ -68,6 +72,8 @@ impl fmt::Display for Law {
             Self::Acyclicity => "no path returns to a state",
             Self::InPlace => "apply and undo agree with successors",
             Self::Cut => "a cut keeps what is within its budget",
+            Self::MergeKey => "states with one key have the same ways on",
+            Self::SolutionSymmetry => "the solutions fall into the stated classes",
             Self::Direct => "the direct solution holds",
             Self::Tree => "one path leads to each state",
             Self::Symmetry => "a state is like its representative",

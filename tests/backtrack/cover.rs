@@ -20,7 +20,7 @@ fn board(height: i32, width: i32) -> Vec<Cell> {
     iproduct!(0..height, 0..width).collect()
 }
 
-fn queens(size: i32) -> ExactCover {
+pub(crate) fn queens(size: i32) -> ExactCover {
     let mut builder = ExactCover::builder();
     builder.primary(iproduct!(['r', 'c'], 0..size)).unwrap();
     builder.secondary(iproduct!(['/', '\\'], 1 - size..size)).unwrap();

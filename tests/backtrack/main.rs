@@ -1,5 +1,6 @@
 //! Backtracking: finding, counting, listing and optimising, against plain oracles.
 
 mod cover;
+mod laws;
 mod layered;
 mod shapes;

@@ -117,8 +117,15 @@ impl Stack {
     fn grow(&mut self, size: usize) {
         self.end += size;
         if self.blocks.len() < self.end {
-            self.blocks.resize(self.end, Block::default());
+            self.enlarge(size);
         }
+    }
+
+    /// A start, which is often copied, holds one state. A search makes room for several at once.
+    #[cold]
+    fn enlarge(&mut self, size: usize) {
+        self.blocks.reserve(if self.blocks.is_empty() { size } else { 8 * size });
+        self.blocks.resize(self.end, Block::default());
     }
 
     pub(super) fn heap_bytes(&self) -> usize {

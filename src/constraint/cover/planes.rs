@@ -30,6 +30,9 @@ pub(super) struct Planes {
 const MOST_BYTES: usize = 1 << 20;
 const MOST_BLOCKS: usize = 64;
 
+/// From this size of state, several forced choices are made at a time.
+const MANY_BLOCKS: usize = 12;
+
 impl Planes {
     /// `None` if the kernel does not suit the matrix.
     pub(super) fn new(matrix: &Matrix) -> Option<Self> {
@@ -87,9 +90,7 @@ impl Planes {
 
     #[inline(always)]
     pub(super) fn choose(&self, simd: impl Simd, state: &mut [Block], option: usize) {
-        for (block, &mask) in state.iter_mut().zip(self.mask(option)) {
-            *block = simd.and(*block, mask);
-        }
+        and(simd, state, self.mask(option));
     }
 
     /// Sets `state` to `parent` with the option chosen, if one is given, and makes the forced choices.
@@ -119,30 +120,13 @@ impl Planes {
         state: &mut [Block],
         queue: &mut Vec<u32>,
     ) -> Verdict {
-        let mut mask = &self.root[..];
-        if let Some((parent, option)) = from {
-            for (block, &old) in state.iter_mut().zip(parent) {
-                *block = old;
+        let mut fewest = match from {
+            Some((parent, option)) => {
+                count::<PLANES, IS_NARROW, _>(simd, Some(parent), self.mask(option), state)
             }
-            mask = self.mask(option);
-        }
+            None => count::<PLANES, IS_NARROW, _>(simd, None, &self.root, state),
+        };
         loop {
-            let mut fewest = Fewest::new(simd);
-            for (blocks, masks) in
-                state.as_chunks_mut::<PLANES>().0.iter_mut().zip(mask.as_chunks::<PLANES>().0)
-            {
-                // Without its open bit, a covered item's count wraps to `CLOSED`.
-                let mut count = simd.splat(u8::MAX);
-                for plane in 0..PLANES {
-                    let block = simd.and(blocks[plane], masks[plane]);
-                    blocks[plane] = block;
-                    let is_low = IS_NARROW && plane == PLANES - 1;
-                    let ones =
-                        if is_low { simd.count_low_ones(block) } else { simd.count_ones(block) };
-                    count = simd.wrapping_add(count, ones);
-                }
-                fewest.add(count);
-            }
             if fewest.lanes_of(0) != 0 {
                 return Verdict::Contradiction;
             }
@@ -155,13 +139,62 @@ impl Planes {
                 }
                 return Verdict::Branch(first);
             }
+            let mut force = |item: usize, field: u64| {
+                let option =
+                    self.options[item * 8 * PLANES + (field & !1).trailing_zeros() as usize];
+                queue.push(option);
+                self.mask(option as usize)
+            };
             let item = fewest.item(singles.trailing_zeros() as usize);
-            let option = self.options
-                [item * 8 * PLANES + (field::<PLANES>(state, item) & !1).trailing_zeros() as usize];
-            queue.push(option);
-            mask = self.mask(option as usize);
+            let mut mask = force(item, field::<PLANES>(state, item));
+            // In a large state, counting costs far more than masking, so several choices share a count.
+            if state.len() >= MANY_BLOCKS {
+                for lane in ones((singles & (singles - 1)).into()) {
+                    let item = fewest.item(lane);
+                    match field::<PLANES>(state, item) & field::<PLANES>(mask, item) {
+                        0 => {}
+                        1 => return Verdict::Contradiction,
+                        field => and(simd, state, std::mem::replace(&mut mask, force(item, field))),
+                    }
+                }
+            }
+            fewest = count::<PLANES, IS_NARROW, _>(simd, None, mask, state);
         }
     }
+}
+
+#[inline(always)]
+fn and(simd: impl Simd, state: &mut [Block], mask: &[Block]) {
+    for (block, &mask) in state.iter_mut().zip(mask) {
+        *block = simd.and(*block, mask);
+    }
+}
+
+/// Sets `state` to what the mask leaves of `parent`, or else of itself, and counts each item's options.
+#[inline(always)]
+fn count<const PLANES: usize, const IS_NARROW: bool, S: Simd>(
+    simd: S,
+    parent: Option<&[Block]>,
+    mask: &[Block],
+    state: &mut [Block],
+) -> Fewest<S> {
+    let (mut fewest, state) = (Fewest::new(simd), state.as_chunks_mut::<PLANES>().0);
+    let mask = &mask.as_chunks::<PLANES>().0[..state.len()];
+    let parent = parent.map(|parent| &parent.as_chunks::<PLANES>().0[..mask.len()]);
+    for at in 0..state.len() {
+        // Without its open bit, a covered item's count wraps to `CLOSED`.
+        let mut count = simd.splat(u8::MAX);
+        for plane in 0..PLANES {
+            let old = if let Some(parent) = parent { parent[at][plane] } else { state[at][plane] };
+            let block = simd.and(old, mask[at][plane]);
+            state[at][plane] = block;
+            let is_low = IS_NARROW && plane == PLANES - 1;
+            let ones = if is_low { simd.count_low_ones(block) } else { simd.count_ones(block) };
+            count = simd.wrapping_add(count, ones);
+        }
+        fewest.add(count);
+    }
+    fewest
 }
 
 #[inline(always)]

@@ -117,9 +117,12 @@ impl ExactCover {
     /// The most options that could complete a selection.
     #[inline]
     fn most_to_add(&self, selection: &Selection) -> Option<u32> {
+        if selection.is_dead() {
+            return None;
+        }
         let live = selection.sparse.as_ref().map_or(u32::MAX, |sparse| sparse.live());
         let fitting = (self.sizes.room - selection.covered()) / self.sizes.narrowest;
-        (!selection.is_dead()).then_some(fitting.min(live.into()) as u32)
+        Some(fitting.min(live.into()) as u32)
     }
 }
 
@@ -189,12 +192,12 @@ impl InPlace<Selection, usize> for Abilities<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn apply(&self, selection: &mut Selection, &option: &usize) {
         selection.choose(&self.0.tables, option);
     }
 
-    #[inline]
+    #[inline(always)]
     fn undo(&self, selection: &mut Selection, _: &usize) {
         selection.undo(&self.0.tables);
     }

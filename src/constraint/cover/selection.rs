@@ -27,15 +27,15 @@ pub struct Selection {
     pub(super) sparse: Option<Box<Sparse>>,
     /// For each state of the kernel, the options that it has forced, and then its branches.
     queue: Vec<u32>,
-    node: Node,
-    earlier: Vec<Node>,
+    /// The start's node, and one for each move since.
+    nodes: Vec<Node>,
     /// Shuffles the branches, after a restart.
     random: Option<Rng>,
 }
 
 /// A vector kernel makes all forced choices at once, and so meets a contradiction early. Those
 /// choices are then offered as moves one by one, which leaves the kernel as it is.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Node {
     /// In the queue: the next move, the first branch, and the end of the branches.
     next: u32,
@@ -59,109 +59,156 @@ impl Selection {
     /// The state with these options chosen, or the place of one that conflicts with earlier ones.
     pub(super) fn new(tables: &Tables, options: &[usize]) -> Result<Self, usize> {
         let matrix = &tables.matrix;
-        let (mut stack, mut sparse, mut queue) = (Stack::default(), None, Vec::with_capacity(64));
-        let node = if let Some(dense) = &tables.dense {
-            Node::after(dense.push_all(matrix, &mut stack, options, &mut queue)?, 0, &mut queue)
+        let mut start = Self {
+            options: options.to_vec(),
+            stack: Stack::default(),
+            sparse: None,
+            queue: Vec::with_capacity(128),
+            nodes: Vec::with_capacity(1),
+            random: None,
+        };
+        let covered = |options: &[usize]| options.iter().map(|&option| matrix.widths[option]).sum();
+        if let Some(dense) = &tables.dense {
+            let verdict = dense.push_all(matrix, &mut start.stack, options, &mut start.queue)?;
+            start.push_dense_node(verdict, 0, covered(options));
         } else {
-            let sparse = sparse.insert(Box::new(Sparse::new(matrix)));
+            let sparse = start.sparse.insert(Box::new(Sparse::new(matrix)));
             for (place, &option) in options.iter().enumerate() {
                 if !sparse.allows(matrix, option) {
                     return Err(place);
                 }
                 sparse.choose(matrix, option, false);
             }
-            Node::of_sparse(sparse, matrix, &mut queue)
-        };
-        let node =
-            Node { covered: options.iter().map(|&option| matrix.widths[option]).sum(), ..node };
-        let options = options.to_vec();
-        Ok(Self { options, stack, sparse, queue, node, earlier: Vec::new(), random: None })
+            start.push_sparse_node(matrix, covered(options));
+        }
+        Ok(start)
+    }
+
+    #[inline]
+    fn node(&self) -> &Node {
+        &self.nodes[self.nodes.len() - 1]
     }
 
     #[inline]
     pub(super) fn is_cover(&self) -> bool {
-        self.node.is_cover && !self.is_forced()
-    }
-
-    #[inline]
-    fn is_forced(&self) -> bool {
-        self.node.next < self.node.branches
+        self.node().is_cover && self.node().next == self.node().branches
     }
 
     #[inline]
     pub(super) fn is_dead(&self) -> bool {
-        self.node.next == self.node.end && !self.node.is_cover
+        self.node().next == self.node().end && !self.node().is_cover
     }
 
     #[inline]
     pub(super) fn covered(&self) -> u64 {
-        self.node.covered.into()
+        self.node().covered.into()
     }
 
     #[inline]
     pub(super) fn moves(&self) -> &[u32] {
-        let end = if self.is_forced() { self.node.next + 1 } else { self.node.end };
-        &self.queue[self.node.next as usize..end as usize]
+        let Node { next, branches, end, .. } = *self.node();
+        &self.queue[next as usize..if next < branches { next + 1 } else { end } as usize]
     }
 
     /// Makes one of the [`moves`](Self::moves).
-    #[inline]
+    #[inline(always)]
     pub(super) fn choose(&mut self, tables: &Tables, option: usize) {
-        let node = if self.is_forced() {
-            Node { next: self.node.next + 1, was_forced: true, ..self.node }
+        let Node { next, branches, end, is_cover, covered, .. } = *self.node();
+        let covered = covered + tables.matrix.widths[option];
+        if self.options.len() == self.options.capacity() {
+            self.reserve();
+        }
+        self.options.push(option);
+        if next < branches {
+            self.nodes.push(Node {
+                next: next + 1,
+                branches,
+                end,
+                is_cover,
+                was_forced: true,
+                covered,
+            });
         } else if let Some(dense) = &tables.dense {
             let verdict = dense.push(&tables.matrix, &mut self.stack, option, &mut self.queue);
-            Node::after(verdict, self.node.end, &mut self.queue)
+            self.push_dense_node(verdict, end, covered);
         } else {
-            self.choose_sparse(&tables.matrix, option, true)
-        };
-        self.arrive(&tables.matrix, option, node);
+            self.choose_sparse(&tables.matrix, option, true);
+        }
     }
 
     /// Chooses any option that is consistent with those chosen, and says whether it was.
     pub(super) fn choose_any(&mut self, tables: &Tables, option: usize) -> bool {
-        let matrix = &tables.matrix;
+        let (matrix, Node { end, covered, .. }) = (&tables.matrix, *self.node());
         // The sparse kernel's own moves may exclude other options, which this must not do.
-        let is_offered = |&offered: &u32| offered as usize == option;
-        let node = if tables.dense.is_some() && self.moves().iter().any(is_offered) {
+        if tables.dense.is_some() && self.moves().contains(&(option as u32)) {
             self.choose(tables, option);
             return true;
-        } else if let Some(dense) = &tables.dense {
-            self.options.push(option);
-            let verdict = dense.push_all(matrix, &mut self.stack, &self.options, &mut self.queue);
-            self.options.pop();
-            let Ok(verdict) = verdict else { return false };
-            Node::after(verdict, self.node.end, &mut self.queue)
+        }
+        self.options.push(option);
+        if let Some(dense) = &tables.dense
+            && let Ok(verdict) =
+                dense.push_all(matrix, &mut self.stack, &self.options, &mut self.queue)
+        {
+            self.push_dense_node(verdict, end, covered + matrix.widths[option]);
         } else if self.sparse.as_ref().is_some_and(|sparse| sparse.allows(matrix, option)) {
-            self.choose_sparse(matrix, option, false)
+            self.choose_sparse(matrix, option, false);
         } else {
+            self.options.pop();
             return false;
-        };
-        self.arrive(matrix, option, node);
+        }
         true
     }
 
-    fn choose_sparse(&mut self, matrix: &Matrix, option: usize, is_branch: bool) -> Node {
-        let sparse = self.sparse.as_mut().expect("a state belongs to its problem");
-        sparse.choose(matrix, option, is_branch);
-        Node::of_sparse(sparse, matrix, &mut self.queue)
+    /// Makes room for many moves at once, since a whole small search takes only microseconds.
+    #[cold]
+    fn reserve(&mut self) {
+        self.options.reserve(64);
+        self.nodes.reserve(64);
+        self.queue.reserve(128);
     }
 
-    #[inline]
-    fn arrive(&mut self, matrix: &Matrix, option: usize, node: Node) {
-        let covered = self.node.covered + matrix.widths[option];
-        self.earlier.push(std::mem::replace(&mut self.node, Node { covered, ..node }));
-        self.options.push(option);
-        if self.random.is_some() && !node.was_forced {
+    fn choose_sparse(&mut self, matrix: &Matrix, option: usize, is_branch: bool) {
+        if let Some(sparse) = &mut self.sparse {
+            sparse.choose(matrix, option, is_branch);
+        }
+        self.push_sparse_node(matrix, self.node().covered + matrix.widths[option]);
+    }
+
+    fn push_sparse_node(&mut self, matrix: &Matrix, covered: u32) {
+        let next = self.queue.len() as u32;
+        let is_cover =
+            self.sparse.as_mut().is_some_and(|sparse| sparse.branch(matrix, &mut self.queue));
+        self.push_node([next; 2], is_cover, covered);
+    }
+
+    /// The kernel's forced options and branches are in the queue from `next` on.
+    #[inline(always)]
+    fn push_dense_node(&mut self, verdict: Verdict, next: u32, covered: u32) {
+        let (branches, is_cover) = match verdict {
+            Verdict::Contradiction => {
+                self.queue.truncate(next as usize);
+                (next, false)
+            }
+            Verdict::Cover => (self.queue.len() as u32, true),
+            Verdict::Branch(first) => (first as u32, false),
+        };
+        self.push_node([next, branches], is_cover, covered);
+    }
+
+    #[inline(always)]
+    fn push_node(&mut self, [next, branches]: [u32; 2], is_cover: bool, covered: u32) {
+        let end = self.queue.len() as u32;
+        self.nodes.push(Node { next, branches, end, is_cover, was_forced: false, covered });
+        if self.random.is_some() {
             self.shuffle();
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn undo(&mut self, tables: &Tables) {
-        let (Some(option), Some(node)) = (self.options.pop(), self.earlier.pop()) else { return };
-        if !std::mem::replace(&mut self.node, node).was_forced {
-            self.queue.truncate(node.end as usize);
+        let (Some(option), Some(left)) = (self.options.pop(), self.nodes.pop()) else { return };
+        if !left.was_forced {
+            self.queue.truncate(self.node().end as usize);
             if let Some(dense) = &tables.dense {
                 dense.pop(&mut self.stack);
             } else if let Some(sparse) = &mut self.sparse {
@@ -177,8 +224,9 @@ impl Selection {
     }
 
     fn shuffle(&mut self) {
+        let first = self.node().branches as usize;
         if let Some(random) = &mut self.random {
-            random.shuffle(&mut self.queue[self.node.branches as usize..]);
+            random.shuffle(&mut self.queue[first..]);
         }
     }
 
@@ -198,30 +246,9 @@ impl Selection {
     pub(super) fn heap_bytes(&self) -> usize {
         8 * self.options.capacity()
             + 4 * self.queue.capacity()
-            + size_of::<Node>() * self.earlier.capacity()
+            + size_of::<Node>() * self.nodes.capacity()
             + self.stack.heap_bytes()
             + self.sparse.as_ref().map_or(0, |sparse| sparse.heap_bytes())
-    }
-}
-
-impl Node {
-    /// The node of a vector kernel's state, whose options are in the queue from `next` on.
-    #[inline]
-    fn after(verdict: Verdict, next: u32, queue: &mut Vec<u32>) -> Self {
-        let (branches, is_cover) = match verdict {
-            Verdict::Contradiction => {
-                queue.truncate(next as usize);
-                (next, false)
-            }
-            Verdict::Cover => (queue.len() as u32, true),
-            Verdict::Branch(first) => (first as u32, false),
-        };
-        Self { next, branches, end: queue.len() as u32, is_cover, ..Self::default() }
-    }
-
-    fn of_sparse(sparse: &mut Sparse, matrix: &Matrix, queue: &mut Vec<u32>) -> Self {
-        let (next, is_cover) = (queue.len() as u32, sparse.branch(matrix, queue));
-        Self { next, branches: next, end: queue.len() as u32, is_cover, ..Self::default() }
     }
 }
 

@@ -21,22 +21,16 @@ pub(super) struct Context<'p, P: SearchProblem> {
 
 const SHARD_BITS: u32 = 4;
 
-/// One thread's counters and scratch space.
-pub(super) struct Local<S> {
+/// One thread's counters and statistics.
+pub(super) struct Local {
     pub(super) meter: Meter,
     pub(super) levels: Levels,
     pub(super) usage: Usage,
-    pub(super) stack: Vec<S>,
 }
 
-impl<S> Local<S> {
+impl Local {
     pub(super) fn new(run: &Run) -> Self {
-        Self {
-            meter: run.meter(),
-            levels: Levels::default(),
-            usage: Usage::default(),
-            stack: Vec::new(),
-        }
+        Self { meter: run.meter(), levels: Levels::default(), usage: Usage::default() }
     }
 }
 

@@ -7,7 +7,7 @@ use super::context::{Context, Local};
 use super::levels::Treatment;
 use super::memo::Memo;
 use super::rules::{OnCycle, Purpose, Rules, Score};
-use super::small;
+use super::small::SmallCounter;
 use super::table::Table;
 use super::trail::Trail;
 use crate::problem::cost::sealed::Sealed;
@@ -30,6 +30,7 @@ pub(super) struct Cursor<'p, P: SearchProblem> {
     pub(super) trail: Trail<'p, P>,
     branches: Branches<P>,
     pub(super) memo: Memo,
+    small: SmallCounter<P>,
     /// The bound of the trail's end until it is expanded, and whether it has been tested for a goal.
     unexpanded: Option<(Score, bool)>,
     /// The least score of a solution that is still wanted.
@@ -59,6 +60,7 @@ impl<'p, P: SearchProblem> Cursor<'p, P> {
             trail,
             branches: Branches::new(),
             memo: Memo::default(),
+            small: SmallCounter::new(),
             unexpanded: Some((bound, false)),
             least: context.rules.least,
             goal: None,
@@ -78,7 +80,7 @@ impl<'p, P: SearchProblem> Cursor<'p, P> {
     pub(super) fn search(
         &mut self,
         context: &Context<'p, P>,
-        local: &mut Local<P::State>,
+        local: &mut Local,
         until: u64,
     ) -> Result<Event, Halt> {
         let guard = match &context.table {
@@ -155,7 +157,7 @@ impl<'p, P: SearchProblem> Cursor<'p, P> {
         bound: Score,
         rules: Rules,
         table: Option<&Table<P::State>>,
-        local: &mut Local<P::State>,
+        local: &mut Local,
     ) -> Result<(), Halt> {
         local.meter.expand()?;
         let (problem, first) = (self.trail.problem, self.branches.list.len());
@@ -201,7 +203,7 @@ impl<'p, P: SearchProblem> Cursor<'p, P> {
         &mut self,
         context: &Context<'p, P>,
         table: Option<&Table<P::State>>,
-        local: &mut Local<P::State>,
+        local: &mut Local,
     ) -> Result<bool, Halt> {
         let (problem, rules) = (context.problem, context.rules);
         let Some((Branch { mut bound, is_rated, action, .. }, target)) = self.branches.pop(problem)
@@ -232,9 +234,10 @@ impl<'p, P: SearchProblem> Cursor<'p, P> {
         if bound < self.least || self.is_systematic && context.is_dominated(&self.trail.end, cost) {
             return Ok(true);
         }
-        let counts_small = problem.in_place().is_none()
-            && matches!(rules.purpose, Purpose::Count | Purpose::Solve)
-            && !rules.compares_costs();
+        // A small subtree that holds a solution is searched twice, which a restart may not repeat.
+        let is_sought = rules.purpose == Purpose::Solve && problem.in_place().is_none();
+        let counts_small =
+            (rules.purpose == Purpose::Count || is_sought) && !rules.compares_costs();
         if table.is_some() || counts_small {
             let is_done = match (local.levels.treatment(depth), table) {
                 (Treatment::LookUp, Some(table)) => {
@@ -258,12 +261,8 @@ impl<'p, P: SearchProblem> Cursor<'p, P> {
     }
 
     /// Tries to search below the trail's end by the plainest loop, and says whether that sufficed.
-    fn count_small(&mut self, rules: Rules, local: &mut Local<P::State>) -> Result<bool, Halt> {
-        let Trail { problem, end, .. } = &self.trail;
-        if problem.heap_bytes(end) > small::MOST_HEAP_BYTES {
-            return Ok(false);
-        }
-        match small::count(*problem, end, &mut local.stack, &mut local.meter)? {
+    fn count_small(&mut self, rules: Rules, local: &mut Local) -> Result<bool, Halt> {
+        match self.small.count(self.trail.problem, &mut self.trail.end, &mut local.meter)? {
             Some((goals, steps)) if goals == 0 || rules.purpose == Purpose::Count => {
                 self.memo.total.add(goals);
                 self.memo.steps += steps;

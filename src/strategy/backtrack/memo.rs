@@ -50,7 +50,7 @@ impl Memo {
         trail: &Trail<'_, P>,
         (rules, least): (Rules, &mut Score),
         table: &Table<P::State>,
-        local: &mut Local<P::State>,
+        local: &mut Local,
     ) -> bool {
         let first = self.keys.len();
         if !table.push_key(trail.problem, (&trail.end, trail.cost().key()), &mut self.keys) {
@@ -100,7 +100,7 @@ impl Memo {
         trail: &Trail<'_, P>,
         (rules, least): (Rules, Score),
         table: Option<&Table<P::State>>,
-        local: &mut Local<P::State>,
+        local: &mut Local,
     ) {
         let Some(frame) = self.frames.pop() else { return };
         let steps = self.steps - frame.steps;

@@ -39,7 +39,7 @@ impl<P: SearchProblem> Prober<P> {
         &mut self,
         steps: u64,
         team: &Team<'_, P>,
-        local: &mut Local<P::State>,
+        local: &mut Local,
     ) -> Result<(), Halt> {
         let (context, rules) = (&team.context, team.context.rules);
         self.credit += steps.cast_signed();

@@ -42,7 +42,7 @@ impl<'a, P: SearchProblem> Restarts<'a, P> {
         &mut self,
         steps: u64,
         team: &Team<'a, P>,
-        local: &mut Local<P::State>,
+        local: &mut Local,
     ) -> Result<(), Halt> {
         let workers = team.context.run.threads() as u64;
         for _ in 0..steps / UNIT {

@@ -114,13 +114,14 @@ impl Rules {
         state: &P::State,
         cost: P::Cost,
     ) -> Result<Option<Score>, Halt> {
-        if let Some(bound) = problem.optimistic_bound()
-            && self.prunes
-        {
-            let Some(gain) = bound(state) else { return Ok(None) };
-            if self.objective == Objective::Longest {
+        // Where only a dead end matters, a call of its own lets the compiler drop the value.
+        match problem.optimistic_bound().filter(|_| self.prunes) {
+            Some(bound) if self.objective == Objective::Longest => {
+                let Some(gain) = bound(state) else { return Ok(None) };
                 return Ok(Some(cost.checked_add(valid(gain)?).map_or(UNBOUNDED, Sealed::key)));
             }
+            Some(bound) if bound(state).is_none() => return Ok(None),
+            _ => {}
         }
         if self.objective != Objective::Shortest {
             return Ok(Some(UNBOUNDED));

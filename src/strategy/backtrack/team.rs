@@ -37,7 +37,7 @@ impl<'a, P: SearchProblem> Team<'a, P> {
     pub(super) fn advance(
         &self,
         cursor: &mut Cursor<'a, P>,
-        local: &mut Local<P::State>,
+        local: &mut Local,
         steps: u64,
     ) -> Result<bool, Halt> {
         let until = cursor.memo.steps + steps;

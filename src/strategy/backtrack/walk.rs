@@ -14,7 +14,7 @@ use crate::strategy::starts::StartsLease;
 /// Follows every path that repeats no state, depth first and in the problem's own order.
 pub(crate) struct Walk<'p, P: SearchProblem> {
     context: Context<'p, P>,
-    local: Local<P::State>,
+    local: Local,
     /// Listed at the first call of [`next`](Self::next).
     starts: Option<std::vec::IntoIter<Arc<P::State>>>,
     lease: StartsLease,

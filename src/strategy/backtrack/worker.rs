@@ -25,7 +25,7 @@ pub(super) struct Worker<'a, P: SearchProblem> {
     team: &'a Team<'a, P>,
     pool: &'a Pool<Task<'a, P>>,
     id: usize,
-    local: Local<P::State>,
+    local: Local,
     cursor: Option<Box<Cursor<'a, P>>>,
     prober: Prober<P>,
     /// The problem's only start, until restarts are made from it.

@@ -1,0 +1,182 @@
+//! The laws of the abilities that backtracking uses. Each gives `None` where it does not apply.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
+
+use super::Finding;
+use super::sample::Sample;
+use crate::problem::cost::sealed::Sealed;
+use crate::problem::moves;
+use crate::{Cost, InPlace, MergeKey, SearchProblem, SolutionSymmetry};
+
+/// The most moves made below one state, and in the test of one law.
+const MOST_BELOW: usize = 1 << 14;
+const MOST_IN_ALL: usize = 1 << 21;
+
+/// The number of solutions for each size of class and each key of a cost.
+type Profile = BTreeMap<(u64, u64), u64>;
+
+impl<P: SearchProblem> Sample<'_, P> {
+    /// States that share a key must have as many solutions left, at the same costs.
+    pub(super) fn merge_key(&self) -> Option<Finding> {
+        let merge_key = self.problem.merge_key()?;
+        if !self.problem.is_acyclic() && !self.problem.is_tree() {
+            return Some(Finding::Broken("the problem does not say that it is acyclic".into()));
+        }
+        let (mut first_with, mut budget) = (HashMap::default(), MOST_IN_ALL);
+        let (mut shared, mut compared) = (false, false);
+        let finding = self.first_fault(|index, state| {
+            let [mut key, mut again] = [0, u64::MAX].map(|word| vec![word; merge_key.words()]);
+            merge_key.write(state, &mut key).then_some(())?;
+            if !merge_key.write(state, &mut again) || key != again {
+                return Some("the key is not written in full, or varies".into());
+            }
+            let first = *first_with.entry(key).or_insert(index);
+            shared |= first != index;
+            (first != index).then_some(())?;
+            let own = self.profile(state, P::Cost::ZERO, &|_| 1, &mut budget)?;
+            let other = self.profile(&self.states[first], P::Cost::ZERO, &|_| 1, &mut budget)?;
+            compared = true;
+            (own != other).then(|| {
+                let [own, other] = [own, other].map(|profile| total(&profile));
+                let place = self.place(first);
+                format!(
+                    "the key is that of {place}, but the ways on differ ({own} against {other})"
+                )
+            })
+        });
+        Some(if finding == Finding::Held && shared && !compared { too_large() } else { finding })
+    }
+
+    /// The solutions must fill whole classes, and the weighted first moves must give the same ones.
+    pub(super) fn solution_symmetry(&self) -> Option<Finding> {
+        let (symmetry, mut budget) = (self.problem.solution_symmetry()?, MOST_IN_ALL);
+        let mut profile = |state: &P::State, cost| {
+            self.profile_within(state, cost, &|goal| symmetry.class_size(goal), &mut budget)
+        };
+        let (mut plain, mut weighted) = (Profile::new(), Profile::new());
+        for start in self.states.iter().take(self.starts) {
+            let Some(own) = profile(start, P::Cost::ZERO) else { return Some(too_large()) };
+            add(&mut plain, &own, 1);
+            let mut first_moves = Vec::new();
+            if !symmetry.first_moves(start, |action, weight| first_moves.push((action, weight))) {
+                add(&mut weighted, &own, 1);
+            }
+            for (action, weight) in first_moves {
+                let mut state = start.clone();
+                let Some(cost) = moves::play(self.problem, &mut state, &action) else {
+                    let fault = format!("the first move {} is illegal", self.action(&action));
+                    return Some(Finding::Broken(fault));
+                };
+                let Some(below) = profile(&state, cost) else { return Some(too_large()) };
+                add(&mut weighted, &below, weight);
+            }
+        }
+        Some(compare(&plain, &weighted))
+    }
+
+    /// `replay` must accept what `actions` offers, and a restart must keep the solutions. Both
+    /// rest on the other moves in place, of which `so_far` was found.
+    pub(super) fn replay_and_restart(&self, so_far: Finding) -> Option<Finding> {
+        if so_far != Finding::Held {
+            return Some(so_far);
+        }
+        let (in_place, mut budget) = (self.problem.in_place()?, MOST_IN_ALL);
+        Some(self.first_fault(|index, state| {
+            let mut actions = Vec::new();
+            in_place.actions(state, |action| actions.push(action));
+            // One move from each state keeps the test linear.
+            if let Some(action) = actions.get(index % actions.len().max(1)) {
+                let (mut replayed, mut applied) = (state.clone(), state.clone());
+                in_place.apply(&mut applied, action);
+                if !in_place.replay(&mut replayed, action) || replayed != applied {
+                    return Some(format!(
+                        "`replay` of {} differs from `apply`",
+                        self.action(action)
+                    ));
+                }
+            }
+            let mut restarted = (index < self.starts).then(|| state.clone())?;
+            in_place.restart(&mut restarted, 1).then_some(())?;
+            let before = self.profile(state, P::Cost::ZERO, &|_| 1, &mut budget)?;
+            let after = self.profile(&restarted, P::Cost::ZERO, &|_| 1, &mut budget)?;
+            let [old, new] = [&before, &after].map(total);
+            (before != after)
+                .then(|| format!("`restart` changes the solutions ({old} against {new})"))
+        }))
+    }
+
+    /// As [`profile_within`](Self::profile_within), for a share of the budget.
+    fn profile(
+        &self,
+        state: &P::State,
+        cost: P::Cost,
+        class_size: &dyn Fn(&P::State) -> u64,
+        budget: &mut usize,
+    ) -> Option<Profile> {
+        let granted = MOST_BELOW.min(*budget);
+        let mut left = granted;
+        let profile = self.profile_within(state, cost, class_size, &mut left);
+        *budget -= granted - left;
+        profile
+    }
+
+    /// The solutions that go on from a state, unless to find them takes more than the budget.
+    fn profile_within(
+        &self,
+        state: &P::State,
+        cost: P::Cost,
+        class_size: &dyn Fn(&P::State) -> u64,
+        budget: &mut usize,
+    ) -> Option<Profile> {
+        let (mut profile, mut stack) = (Profile::new(), vec![(state.clone(), cost)]);
+        while let Some((state, cost)) = stack.pop() {
+            if self.problem.is_goal(&state) {
+                // Decimal sums depend on their order, so only integer costs are compared.
+                let cost = if P::Cost::INTEGRAL { cost.key() } else { 0 };
+                *profile.entry((class_size(&state), cost)).or_default() += 1;
+            }
+            let before = stack.len();
+            self.problem.successors(&state, |action, next| {
+                let sum = cost.checked_add(moves::cost(self.problem, &state, &action));
+                stack.push((next, sum.unwrap_or(P::Cost::GREATEST)));
+            });
+            // A large state costs as much to copy as several small ones.
+            let price = (stack.len() - before) * (1 + self.problem.heap_bytes(&state) / 512);
+            *budget = budget.saturating_sub(price);
+            (*budget > 0).then_some(())?;
+        }
+        Some(profile)
+    }
+}
+
+fn too_large() -> Finding {
+    Finding::Untested("there are too many paths to follow".into())
+}
+
+fn total(profile: &Profile) -> u64 {
+    profile.values().sum()
+}
+
+fn add(sum: &mut Profile, more: &Profile, weight: u64) {
+    for (&kind, &count) in more.iter().filter(|_| weight > 0) {
+        let entry = sum.entry(kind).or_default();
+        *entry = entry.saturating_add(count.saturating_mul(weight));
+    }
+}
+
+fn compare(plain: &Profile, weighted: &Profile) -> Finding {
+    if let Some((&(size, _), count)) =
+        plain.iter().find(|&(&(size, _), count)| !count.is_multiple_of(size))
+    {
+        Finding::Broken(format!("{count} solutions of one cost cannot fill classes of {size}"))
+    } else if plain != weighted {
+        let [plain, weighted] = [plain, weighted].map(total);
+        Finding::Broken(format!(
+            "the first moves give other solutions ({weighted} against {plain})"
+        ))
+    } else {
+        Finding::Held
+    }
+}
