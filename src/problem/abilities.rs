@@ -3,6 +3,8 @@
 //! Each is generic over the state and the action, not the problem, so that a wrapper can pass on
 //! its inner problem's. A problem may implement one itself and return `Some(self)`.
 
+use std::marker::PhantomData;
+
 /// A one-to-one numbering of states, which lets the engines keep a bit or two for each.
 pub trait Ranking<S>: Sync {
     /// One more than the greatest rank. Some ranks may go unused.
@@ -77,4 +79,25 @@ pub(crate) fn either<T, U>(
         return with(ability);
     }
     without()
+}
+
+/// As [`either`], for an ability that is costly to ask for, and so is judged by its type alone.
+#[inline]
+pub(crate) fn either_by_type<T, U>(
+    _: impl FnOnce() -> Option<T>,
+    with: impl FnOnce() -> U,
+    without: impl FnOnce() -> U,
+) -> U {
+    if const { size_of::<Option<T>>() > 0 } { with() } else { without() }
+}
+
+/// [`Absent`], for an ability that is a list.
+pub(crate) struct AbsentList<T>(Absent, PhantomData<T>);
+
+impl<T> Iterator for AbsentList<T> {
+    type Item = T;
+
+    fn next(&mut self) -> Option<T> {
+        match self.0 {}
+    }
 }

@@ -124,7 +124,7 @@ pub trait SearchProblem: Sync {
 
     /// Every goal state, for searching backwards.
     fn goals(&self) -> Option<impl IntoIterator<Item = Self::State>> {
-        None::<[Self::State; 0]>
+        None::<abilities::AbsentList<Self::State>>
     }
 
     /// Whether every move can be undone by one move of the same cost.

@@ -5,6 +5,7 @@ use std::fmt;
 
 use super::{Search, auto, backtracking, needs};
 use crate::pattern::{Schedule, SearchKind, Tables};
+use crate::problem::abilities::either_by_type;
 use crate::problem::{Cost, Objective, SearchProblem};
 use crate::run::{Error, Halt, Outcome, Record, RecordOf, Run, Store, Strategy, valid};
 use crate::strategy::backtrack::Effort;
@@ -213,7 +214,11 @@ fn shortest<P: SearchProblem>(
         (Strategy::Dfs, _) => dfs::search(problem, run, record),
         (Strategy::Iddfs, _) => deepening::search(problem, Measure::Moves, run, record),
         (Strategy::IdaStar, _) => deepening::search(problem, Measure::Estimate, run, record),
-        (Strategy::Bidirectional, _) => bidirectional::search(problem, run, record),
+        (Strategy::Bidirectional, _) => either_by_type(
+            || problem.goals(),
+            || bidirectional::search(problem, run, record),
+            || unreachable!("it is refused without goals"),
+        ),
         (Strategy::Beam, _) => engine!(beam::search).search(problem, run, record),
         _ => unreachable!("{strategy} is handled by the caller"),
     }?;

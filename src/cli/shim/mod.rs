@@ -10,15 +10,16 @@ use solution::present;
 use unbox::{Unboxer, Unboxing, erase};
 
 use super::erased::Erased;
-use super::instance::{AnySolution, Instance, Listing, Solved};
+use super::instance::{Instance, Listing, Solved};
 use super::present::state_text;
-use super::results::{self, AnyDistances, Listed};
+use super::results::{AnyDistances, Listed};
 use super::verdict::Verdict;
 use super::{Fields, Present};
 use crate::compare::{self, Summary};
-use crate::{Count, Error, Exploration, Search, Solutions, Stats, StopReason};
+use crate::{Count, Error, Exploration, Search};
 
-/// A problem as an [`Instance`]. If `IS_ERASED`, no engine is compiled for its type.
+/// A problem as an [`Instance`]. If `IS_ERASED`, no engine is compiled for its type. Listings and
+/// distances always go through boxes, since most of their time goes to writing text.
 pub(super) struct Shim<'p, P: Present, const IS_ERASED: bool> {
     problem: &'p P,
     boxed: OnceCell<(Erased<'p>, Unboxer<'p, P>)>,
@@ -94,14 +95,8 @@ impl<P: Present, const IS_ERASED: bool> Instance for Shim<'_, P, IS_ERASED> {
     }
 
     fn list(&self, search: &Search, kind: Listed) -> Result<Box<dyn Listing + '_>, Error> {
-        let problem = self.problem;
-        if IS_ERASED {
-            let (erased, unboxer) = self.boxed();
-            let boxed = erased.list(search, kind)?;
-            Ok(Box::new(Unboxing { boxed, unboxer }))
-        } else {
-            Ok(Box::new((problem, kind.of(problem, search)?)))
-        }
+        let (erased, unboxer) = self.boxed();
+        Ok(Box::new(Unboxing { boxed: erased.list(search, kind)?, unboxer }))
     }
 
     fn distances(
@@ -109,13 +104,7 @@ impl<P: Present, const IS_ERASED: bool> Instance for Shim<'_, P, IS_ERASED> {
         search: &Search,
         is_best: bool,
     ) -> Result<Box<dyn AnyDistances + '_>, Error> {
-        if IS_ERASED {
-            self.boxed().0.distances(search, is_best)
-        } else {
-            results::distances(self.problem, search, is_best, |state| {
-                state_text(self.problem, state)
-            })
-        }
+        self.boxed().0.distances(search, is_best)
     }
 
     fn explore(&self, search: &Search, count: usize) -> Result<(Exploration, Vec<String>), Error> {
@@ -128,20 +117,5 @@ impl<P: Present, const IS_ERASED: bool> Instance for Shim<'_, P, IS_ERASED> {
                 farthest.iter().map(|state| state_text(self.problem, state)).collect(),
             ))
         }
-    }
-}
-
-impl<P: Present> Listing for (&P, Solutions<'_, P>) {
-    fn next(&mut self) -> Result<Option<Box<dyn AnySolution + '_>>, Error> {
-        let Some(solution) = self.1.next() else { return Ok(None) };
-        Ok(Some(present(self.0, solution?)))
-    }
-
-    fn stopped_by(&self) -> Option<StopReason> {
-        self.1.stopped_by()
-    }
-
-    fn stats(&self) -> Stats {
-        self.1.stats()
     }
 }
