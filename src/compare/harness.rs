@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::amount::Amount;
 use super::results::{Comparison, Summary, Trial};
 use crate::run::TimeLimit;
-use crate::{Error, Objective, Search, Status, Store, Strategy};
+use crate::{Error, Objective, Search, Stats, Status, Store, Strategy};
 
 /// A strategy is run again while its runs would fit in this time, up to this many in all.
 const REPEAT_TIME: Duration = Duration::from_millis(500);
@@ -34,6 +34,7 @@ pub(crate) fn run(
                 && spent + trial.times[0] <= REPEAT_TIME
                 && let Ok(summary) = attempt(search, solve, false)
                 && summary.stopped_by.is_none()
+                && trial.summary().is_some_and(|first| is_alike(first.stats, summary.stats))
             {
                 trial.times.push(summary.stats.elapsed());
             }
@@ -48,6 +49,12 @@ pub(crate) fn run(
             trial.median_time().zip(least).map(|(own, least)| own.div_duration_f64(least));
     }
     Ok(comparison)
+}
+
+/// Whether two runs did about the same work. A later one may build or use a pattern database that
+/// the first lacked, and its time would then belong to another search than the row reports.
+fn is_alike(first: Stats, later: Stats) -> bool {
+    first.expanded.max(later.expanded) <= 2 * first.expanded.min(later.expanded)
 }
 
 impl Search {

@@ -143,7 +143,7 @@ fn a_bad_edge_is_refused_at_its_place() {
         ("S A 1\n\"A G 2", 2, 1, "not closed"),
         ("from,to,km,minutes\nS,A,1,2", 1, 12, "give --weight-column"),
         ("S A\t1\nA G\t2", 1, 1, "may or may not end in a weight"),
-        ("to,weight\nA,1", 1, 1, "needs two"),
+        ("to,weight\nA,1", 1, 4, "needs two"),
         ("# only a comment\n", 2, 1, "no edges"),
         ("", 1, 1, "no edges"),
     ]);
