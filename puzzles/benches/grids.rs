@@ -65,6 +65,9 @@ fn run(case: &str) {
         report(|| grids.iter().map(|grid| solve(black_box(grid))).sum());
     };
     let Ok(strategy) = task.parse() else {
+        if (task, who) == ("best", "plain") {
+            check_best_paths(&grids[0]);
+        }
         return each(&mut |grid| query(grid, task, who == "peer"));
     };
     let (search, mut workspace) = (Search::new().strategy(strategy).threads(1), Workspace::new());
@@ -124,7 +127,8 @@ fn peer(grid: &Grid, strategy: Strategy) -> u64 {
     best.expect("a way across").into()
 }
 
-/// The sum of all distances, or of the costs of the best paths.
+/// The sum of all distances, or the number of best paths and the cost of the first. The peer's later
+/// paths are not always the cheapest, so ours are checked by [`check_best_paths`] instead.
 fn query(grid: &Grid, task: &str, is_peer: bool) -> u64 {
     let (search, problem) = (Search::new(), Crossing::<false>(grid));
     let priced = |&cell: &Cell| grid.neighbours(cell);
@@ -137,13 +141,38 @@ fn query(grid: &Grid, task: &str, is_peer: bool) -> u64 {
         }
         (_, true) => {
             let paths = yen(&(0, 0), priced, |&cell| cell == grid.corner(), BEST_PATHS);
-            paths.iter().map(|it| u64::from(it.1)).sum()
+            paths.len() as u64 + u64::from(paths[0].1)
         }
         (_, false) => {
-            let paths = search.cheapest_solutions(&problem).expect("it runs").take(BEST_PATHS);
-            paths.map(|path| u64::from(path.expect("no overflow").cost())).sum()
+            let costs = best_costs(grid);
+            costs.len() as u64 + u64::from(costs[0])
         }
     }
+}
+
+fn best_costs(grid: &Grid) -> Vec<u32> {
+    let problem = Crossing::<false>(grid);
+    let paths = Search::new().cheapest_solutions(&problem).expect("it runs");
+    paths.take(BEST_PATHS).map(|path| path.expect("no overflow").cost()).collect()
+}
+
+/// Compares the costs with those of every path that is as cheap as the last.
+fn check_best_paths(grid: &Grid) {
+    let costs = best_costs(grid);
+    let rest = dijkstra_all(&grid.corner(), |&cell| grid.neighbours(cell));
+    let (mut all, mut open) = (Vec::new(), vec![(vec![(0, 0)], 0)]);
+    while let Some((path, paid)) = open.pop() {
+        for (next, step) in grid.neighbours(path[path.len() - 1]) {
+            let least = paid + step + rest.get(&next).map_or(0, |it| it.1);
+            if next == grid.corner() {
+                all.push(least);
+            } else if least <= costs[BEST_PATHS - 1] && !path.contains(&next) {
+                open.push(([&path[..], &[next]].concat(), paid + step));
+            }
+        }
+    }
+    all.sort_unstable();
+    assert_eq!(costs, all[..BEST_PATHS]);
 }
 
 type Cell = (u32, u32);

@@ -120,6 +120,9 @@ impl<T, const SHIFT: u32> Index<usize> for SegmentedVec<T, SHIFT> {
 
     #[inline]
     fn index(&self, index: usize) -> &T {
+        if self.before == 0 {
+            return &self.last[index];
+        }
         &self.full.get(index >> SHIFT).unwrap_or(&self.last)[index % Self::SEGMENT]
     }
 }
@@ -127,6 +130,9 @@ impl<T, const SHIFT: u32> Index<usize> for SegmentedVec<T, SHIFT> {
 impl<T, const SHIFT: u32> IndexMut<usize> for SegmentedVec<T, SHIFT> {
     #[inline]
     fn index_mut(&mut self, index: usize) -> &mut T {
+        if self.before == 0 {
+            return &mut self.last[index];
+        }
         &mut self.full.get_mut(index >> SHIFT).unwrap_or(&mut self.last)[index % Self::SEGMENT]
     }
 }

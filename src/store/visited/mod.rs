@@ -168,7 +168,8 @@ impl<S: Eq + Hash> Visited<S> {
 
     /// Adds a state that is new, as the last, and returns `None`; or returns its number. After a
     /// halt the store still holds its states, but see [`keep_usable`](Self::keep_usable).
-    #[inline]
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "a call costs a tenth of a small search")]
     pub(crate) fn insert(
         &mut self,
         graph: &impl ImplicitGraph<State = S>,
