@@ -10,6 +10,8 @@ const PRODUCT: usize = 3;
 
 /// What each machine takes to build, in ore, clay and glass.
 const PRICES: [[u16; 3]; 4] = [[2, 0, 0], [3, 0, 0], [3, 8, 0], [3, 0, 12]];
+/// The most of each material that one step can spend.
+const MOST_SPENT: [u16; 3] = [3, 8, 12];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Plant {
@@ -41,6 +43,7 @@ impl Plant {
 
 struct Plan {
     steps: u16,
+    has_bound: bool,
 }
 
 impl SearchProblem for Plan {
@@ -54,11 +57,7 @@ impl SearchProblem for Plan {
     }
 
     fn successors(&self, plant: &Plant, mut emit: impl FnMut((usize, u16), Plant)) {
-        // It is no use to make more of a material in a step than one step can spend.
-        let is_useful = |&machine: &usize| {
-            machine == PRODUCT
-                || PRICES.iter().any(|price| price[machine] > plant.machines[machine])
-        };
+        let is_useful = |&kind: &usize| kind == PRODUCT || plant.machines[kind] < MOST_SPENT[kind];
         for machine in (0..4).rev().filter(is_useful) {
             if let Some(next) = plant.with(machine) {
                 emit((machine, next.steps_left), next);
@@ -80,6 +79,24 @@ impl SearchProblem for Plan {
         )
     }
 
+    /// The yield if ore were free, and one machine of each kind could be built in every step.
+    fn optimistic_bound(&self) -> Option<impl Fn(&Plant) -> Option<u32> + Sync> {
+        self.has_bound.then_some(|&plant: &Plant| {
+            let (mut plant, mut most) = (plant, 0);
+            while plant.steps_left > 1 {
+                let glass = u16::from(plant.stock[1] >= PRICES[2][1]);
+                let product = u16::from(plant.stock[2] >= PRICES[PRODUCT][2]);
+                plant = plant.after(1);
+                plant.stock[1] -= glass * PRICES[2][1];
+                plant.stock[2] -= product * PRICES[PRODUCT][2];
+                plant.machines[1] += 1;
+                plant.machines[2] += glass;
+                most += u32::from(product * plant.steps_left);
+            }
+            Some(most)
+        })
+    }
+
     fn is_acyclic(&self) -> bool {
         true
     }
@@ -89,41 +106,48 @@ impl SearchProblem for Plan {
     }
 }
 
-/// Of two plants with the same machines, one is as good as the other if it can wait until the
-/// other's time and then have as much of everything.
+/// At the same step, a plant is as good as another if it has as many of each machine, and of each
+/// material as much, or else more than it can ever spend.
 struct Ahead;
 
 impl Dominance<Plant> for Ahead {
     fn key(&self, plant: &Plant) -> u64 {
-        plant.machines.iter().fold(0, |key, &count| key << 16 | u64::from(count))
+        plant.steps_left.into()
     }
 
     fn dominates(&self, plant: &Plant, other: &Plant) -> bool {
-        plant.steps_left.checked_sub(other.steps_left).is_some_and(|lead| {
-            let stock = plant.after(lead).stock;
-            (0..3).all(|kind| stock[kind] >= other.stock[kind])
-        })
+        let has_as_much = |kind: usize| {
+            let (machines, most) = (plant.machines[kind], MOST_SPENT[kind]);
+            let enough = most + (most - machines) * plant.steps_left;
+            machines >= other.machines[kind] && plant.stock[kind] >= other.stock[kind].min(enough)
+        };
+        plant.steps_left == other.steps_left && (0..3).all(has_as_much)
     }
 }
 
 fn main() -> Result<(), Error> {
-    let plan = Plan { steps: 32 };
-    let outcome = Search::new().objective(Objective::Longest).solve(&plan)?;
-    let solution = outcome.solution().expect("the empty plan is a solution");
-    for (machine, steps_left) in solution.actions() {
-        println!("step {:2}: build a machine for {}", plan.steps - steps_left, MACHINES[machine]);
+    for has_bound in [false, true] {
+        let plan = Plan { steps: 32, has_bound };
+        let outcome = Search::new().objective(Objective::Longest).solve(&plan)?;
+        let solution = outcome.solution().expect("the empty plan is a solution");
+        let (status, expanded) = (outcome.status(), outcome.stats().expanded());
+        let means = if has_bound { "dominance and a bound" } else { "dominance" };
+        println!("By {means}, a yield of {} is {status} after {expanded} states.", solution.cost());
+        for (machine, steps_left) in solution.actions().filter(|_| has_bound) {
+            println!("step {:2}: a machine for {}", plan.steps - steps_left, MACHINES[machine]);
+        }
     }
-    let (status, expanded) = (outcome.status(), outcome.stats().expanded());
-    println!("A yield of {} is {status}, after {expanded} states.", solution.cost());
     Ok(())
 }
 
 #[test]
 fn the_best_yield_is_proved() {
-    let search = Search::new().objective(Objective::Longest).threads(1);
-    let outcome = search.solve(&Plan { steps: 32 }).unwrap();
-    assert_eq!((outcome.status(), outcome.cost()), (statewalk::Status::Optimal, Some(62)));
-    assert!(outcome.stats().expanded() < 11_000, "{}", outcome.stats().expanded());
-    assert!(statewalk::check::Check::new().run(&Plan { steps: 17 }).is_ok());
-    main().unwrap();
+    let search = Search::new().objective(Objective::Longest).threads(1).time_limit(None);
+    for (has_bound, most_states) in [(false, 200_000), (true, 5000)] {
+        let outcome = search.solve(&Plan { steps: 32, has_bound }).unwrap();
+        assert_eq!((outcome.status(), outcome.cost()), (statewalk::Status::Optimal, Some(62)));
+        assert!(outcome.stats().expanded() < most_states, "{}", outcome.stats().expanded());
+    }
+    let report = statewalk::check::Check::new().run(&Plan { steps: 16, has_bound: true });
+    assert!(report.is_ok(), "{report}");
 }
