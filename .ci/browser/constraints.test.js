@@ -44,6 +44,15 @@ testPage(
   },
 );
 
+testPage(
+  "a packing too long to play opens on its answer",
+  { command: "solve packing --board 60x60 --pieces domino --repeat" },
+  async (page) => {
+    await says(page, ".note", /steps 1,791 to 1,800 of 1,800/);
+    assert.equal(await page.locator("#stage use[display=inline]").count(), 1 + 1800);
+  },
+);
+
 const COVER = "a b c | s\na s:<red>\nb c s:<red>\na b\n";
 
 testPage("cover", { command: "solve cover -", input: COVER }, async (page) => {

@@ -153,6 +153,9 @@ impl Presenter<ExactCover> for Packing {
         let pieces = chosen.options().iter().enumerate().map(|(step, &option)| {
             let (cells, mut piece) = (&self.placements[option].cells, Piece::new());
             let ink = Ink::Swatch(if self.repeats { step } else { self.placements[option].kind });
+            // Drawn round its first cell, so that a page stores each shape once.
+            let origin = corner(cells[0]);
+            let corner = |cell| [0, 1].map(|axis| corner(cell)[axis] - origin[axis]);
             // Each cell reaches over the gap to the cells of its piece on its right and below it.
             for &cell in cells {
                 let [x, y, z] = self.board.cells[cell];
@@ -176,7 +179,7 @@ impl Presenter<ExactCover> for Packing {
             let letter = self.letter(Square::Placement(option)).to_string();
             // A solid piece may lie in several layers, so each of its cells is labelled.
             cells.iter().take(if depth == 1 { 1 } else { usize::MAX }).fold(
-                piece,
+                piece.at(origin),
                 |piece, &cell| {
                     piece.text(
                         corner(cell).map(|at| at + inner / 2.0),

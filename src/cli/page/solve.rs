@@ -15,6 +15,9 @@ use crate::cli::{Picture, words};
 use crate::compare::Amount;
 use crate::{Objective, SearchProblem};
 
+/// The steps that are played where there is no room for all that build an answer.
+const LAST_STEPS: u64 = 10;
+
 #[derive(Template)]
 #[template(path = "solve.html", config = "src/cli/page/askama.toml")]
 struct Body {
@@ -91,10 +94,13 @@ pub(in crate::cli) fn page(
     (solved, objective): (&Solved<'_>, Objective),
     steps: Range<u64>,
 ) -> String {
-    let (verdict, mut looks) = (&solved.verdict, Looks::default());
+    let (verdict, erased) = (&solved.verdict, instance.erased());
     let claim = verdict.claim(objective, instance.nouns());
-    let (body, player) =
-        animate(Shown::new(instance, solved, steps), &instance.erased(), &mut looks);
+    let play = |steps| animate(Shown::new(instance, solved, steps), &erased);
+    let (mut body, mut player, mut looks) = play(steps.clone());
+    if builds_answer(&erased) && steps.start == 0 && player.steps < steps.end {
+        (body, player, looks) = play(steps.end.saturating_sub(LAST_STEPS)..steps.end);
+    }
     let bound = verdict.bound.filter(|_| objective != Objective::Any);
     let is_plain = |&cost: &Amount| {
         [Some(0), verdict.length].map(|it| it.map(Amount::Whole)).contains(&Some(cost))
@@ -124,14 +130,21 @@ pub(in crate::cli) fn page(
     })
 }
 
-fn animate(shown: Shown<'_>, erased: &Erased<'_>, looks: &mut Looks) -> (Body, Player) {
+/// Whether the steps add up to the answer, as a constraint problem's choices do, so that the last
+/// state matters most.
+fn builds_answer(erased: &Erased<'_>) -> bool {
+    with_problem!(&erased.problem, problem => problem.is_tree())
+}
+
+fn animate(shown: Shown<'_>, erased: &Erased<'_>) -> (Body, Player, Looks) {
+    let mut looks = Looks::default();
     let Shown { length, steps: Range { start: first, end }, whole, frames, actions } = shown;
     let whole = whole.filter(Animation::has_room_for);
     let (animation, steps) = if let Some(picture) = &whole {
-        (Animation::of_timed(picture, first, looks), end - first)
+        (Animation::of_timed(picture, first, &mut looks), end - first)
     } else {
         let wanted = (end - first).min(MOST_STEPS) as usize + 1;
-        let (animation, frames) = Animation::of_frames(&mut frames.take(wanted), looks);
+        let (animation, frames) = Animation::of_frames(&mut frames.take(wanted), &mut looks);
         (animation, frames.saturating_sub(1))
     };
     let stride = stride(steps);
@@ -154,16 +167,15 @@ fn animate(shown: Shown<'_>, erased: &Erased<'_>, looks: &mut Looks) -> (Body, P
         actions: actions.take(listed).map(words::brief).collect(),
         has_steps: steps > 0,
     };
-    // Where the steps build the answer, as a constraint problem's choices do, it is shown first.
     let player = Player {
         animation,
-        aside: aside.map(|(_, picture)| Animation::of_timed(picture, first, looks)),
+        aside: aside.map(|(_, picture)| Animation::of_timed(picture, first, &mut looks)),
         first: first.to_string(),
         length: length.to_string(),
         steps,
         stride,
-        opens_at_end: whole.is_some() || with_problem!(&erased.problem, it => it.is_tree()),
+        opens_at_end: whole.is_some() || builds_answer(erased),
         action_caption: erased.present.action_caption(),
     };
-    (body, player)
+    (body, player, looks)
 }
