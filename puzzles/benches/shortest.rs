@@ -48,7 +48,8 @@ fn row(label: &str, ours: Measurement, peer: Measurement) {
 
 fn bfs() {
     println!("BFS, Hanoi with 4 posts and 12 disks, beside pathfinding");
-    let setups = ["peer 1", "hashed 1", "hashed 2", "ranked 1", "ranked 2"];
+    let setups =
+        ["peer 1", "hashed 1", "hashed 2", "ranked 1", "ranked 2", "symmetric 1", "symmetric 2"];
     let results = measure(&setups.map(|setup| format!("bfs 12 {setup}")), Some(81));
     for (setup, &ours) in setups.iter().zip(&results).skip(1) {
         row(&format!("{setup} thread(s)"), ours, results[0]);
@@ -112,7 +113,7 @@ fn explore() {
     println!("  radius 130 in {:.1} s and {:.0} MB", ours.seconds, ours.megabytes);
 }
 
-/// A case is a strategy, a number that picks the instance, `peer` or a store, and a count of threads.
+/// A case is a strategy, a number that picks the instance, `peer`, `symmetric` or a store, and a count of threads.
 fn run_case(case: &str) {
     let [name, instance, side, threads] = case.split(' ').collect::<Vec<_>>()[..] else {
         panic!("a case has four words");
@@ -134,8 +135,8 @@ fn run_case(case: &str) {
     };
     let search =
         Search::new().strategy(strategy).store(store).threads(threads.parse().expect("a number"));
-    // The peer has no pattern databases.
-    let search = search.tables(Tables::off());
+    // The peer has neither pattern databases nor symmetry.
+    let search = search.tables(Tables::off()).symmetry(side == "symmetric");
     match (strategy, side) {
         (Strategy::Dijkstra, _) => cross_grid(instance as u64, (side != "peer").then_some(&search)),
         (Strategy::Bfs | Strategy::Bidirectional, "peer") => peer_on_hanoi(&hanoi(), strategy),

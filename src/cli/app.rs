@@ -20,6 +20,7 @@ use super::program::{Plugin, Program, own_values};
 use super::visitor::Receiver;
 use super::watchdog::Watchdog;
 use super::{Puzzle, Visitor, arguments, grammar};
+use crate::Objective;
 
 /// A program that offers every command for each of its puzzles. If it has only one, a command line
 /// may leave out that puzzle's name.
@@ -109,7 +110,9 @@ fn run_task(task: &Task, plugin: &Plugin, instance: &ArgMatches) -> Ending {
         Watchdog::start(limit)
     });
     let identity = task.large().is_given().then(|| Identity::begin(plugin, instance));
-    let mut invocation = Invocation { task, puzzle: plugin.name, objective, identity };
+    let is_constraint = plugin.objective == Objective::Any;
+    let mut invocation =
+        Invocation { task, puzzle: plugin.name, objective, is_constraint, identity };
     match task.each() {
         Some(path) => {
             let source = Source::read(path)?;

@@ -11,7 +11,7 @@ use super::output::Output;
 /// The version of the JSON's layout. Fields may be added without a change to it.
 pub(super) const FORMAT_VERSION: u64 = 1;
 
-/// The white space of an object: a line for each field, or in a batch one line for all.
+/// The white space of an object: a line for each field, or one line for all.
 struct Layout {
     before_field: &'static str,
     after_name: &'static str,
@@ -33,7 +33,7 @@ pub(super) struct Object<'a> {
 
 impl<'a> Object<'a> {
     pub(super) fn begin(out: &'a mut Output) -> Result<Self, fmt::Error> {
-        let layout = if out.is_queued() { &ONE_LINE } else { &SPREAD };
+        let layout = if out.has_json_lines { &ONE_LINE } else { &SPREAD };
         let mut object = Self { out, layout, separator: "{" };
         object.field("format_version", &FORMAT_VERSION)?;
         Ok(object)

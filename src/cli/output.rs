@@ -27,6 +27,8 @@ pub(super) struct Output {
     sent: u64,
     sink: Sink,
     has_colour: bool,
+    /// Whether a JSON object takes one line.
+    pub(super) has_json_lines: bool,
     error: Option<io::Error>,
 }
 
@@ -70,10 +72,12 @@ impl Output {
     }
 
     fn new(sink: Sink, has_colour: bool) -> Self {
-        Self { buffer: Vec::with_capacity(BLOCK), sent: 0, sink, has_colour, error: None }
+        let (buffer, has_json_lines) =
+            (Vec::with_capacity(BLOCK), matches!(sink, Sink::Queue { .. }));
+        Self { buffer, sent: 0, sink, has_colour, has_json_lines, error: None }
     }
 
-    pub(super) fn is_queued(&self) -> bool {
+    fn is_queued(&self) -> bool {
         matches!(self.sink, Sink::Queue { .. })
     }
 

@@ -177,6 +177,14 @@ fn a_file_of_many_sudokus_is_run_in_order() {
 }
 
 #[test]
+fn one_constraint_puzzle_takes_one_line_of_json_and_a_released_puzzle_many() {
+    let lines = |command: &str| run(&format!("{command} --format json")).out.lines().count();
+    assert_eq!(lines(&format!("solve sudoku {}", sudoku())), 1);
+    assert_eq!(lines("count queens --size 6 --list"), 1);
+    assert!(lines("count hanoi --disks 2") > 5);
+}
+
+#[test]
 fn a_solution_may_be_typed_in_any_order() {
     for (instance, typed, code, words) in [
         ("queens --size 4", "row4=3\nRow1 = 2\nrow3=1\nrow2=4", 0, "Valid"),

@@ -176,6 +176,8 @@ pub(super) struct Invocation<'a> {
     pub(super) task: &'a Task,
     pub(super) puzzle: &'static str,
     pub(super) objective: Objective,
+    /// Whether the puzzle asks for any solution, as a constraint puzzle does.
+    pub(super) is_constraint: bool,
     /// `None` without a work folder or hosts.
     pub(super) identity: Option<Identity>,
 }
@@ -188,6 +190,9 @@ impl Receiver for Invocation<'_> {
         }
         let mut out =
             if self.task.large().is_silent() { Output::nowhere() } else { Output::stdout() };
+        // Such a puzzle's file may hold one instance or many, and a reader takes both alike.
+        out.has_json_lines =
+            self.is_constraint && matches!(self.task, Task::Solve(_) | Task::Count(_));
         let context = Context { puzzle: self.puzzle, instance, search: &search, batch: None };
         self.task.run(&context, &mut out)
     }
