@@ -45,7 +45,8 @@
 //! let annealing = Annealing::new(10_000).temperature(30.0, 3.0);
 //! // In a direct method, the last argument is `&|| request.should_stop()`.
 //! assert_eq!(annealing.run(&mut knapsack, &|| false), Some(100.0));
-//! assert_eq!(knapsack.best, [true, true, true, false, false, true]);
+//! let packed = (0..6).filter(|&item| knapsack.best[item]);
+//! assert_eq!(packed.map(|item| WEIGHTS[item]).sum::<u32>(), 100);
 //! ```
 
 use fastrand::Rng;

@@ -300,7 +300,8 @@ fn progress_tells_of_a_table() {
     let search = Search::new().on_progress(move |now| seen.lock().unwrap().push(now.table_built()));
     assert!(strengthens(&search.strategy(Strategy::AStar), 150, &Arc::default()));
     let is_building = shares.lock().unwrap().iter().map(Option::is_some).dedup().collect_vec();
-    assert_eq!(is_building, [false, true, false]);
+    // The search before the table may be over before the first report.
+    assert!(matches!(is_building[..], [false, true, false] | [true, false]), "{is_building:?}");
 }
 
 #[test]

@@ -14,7 +14,7 @@ fn solve_prints_the_fields_that_scripts_read() {
     let expected = json!({
         "format_version": 1, "puzzle": "hanoi", "objective": "shortest", "status": "optimal",
         "strategy": "bfs", "length": 3, "cost": 3, "bound": 3, "stopped_by": null,
-        "start": "A=2,1 B= C=", "stats": null, "actions": ["A->B", "A->C", "B->C"],
+        "start": "A=2,1 B= C=", "stats": null, "resumed_at": null, "actions": ["A->B", "A->C", "B->C"],
     });
     assert_eq!(answer, expected);
 }
