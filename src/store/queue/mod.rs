@@ -48,12 +48,13 @@ impl Queue {
     }
 
     fn push_slowly(&mut self, priority: u64, entry: Entry, lease: &mut Lease) -> Result<(), Halt> {
-        self.place(priority, entry, lease)?;
-        if self.is_heap() {
-            self.pushes += 1;
-            if self.pushes.is_power_of_two() && TRIALS.contains(&self.pushes) {
-                return self.try_ring(lease);
-            }
+        if !self.is_heap() {
+            return self.place(priority, entry, lease);
+        }
+        self.push_on_heap(priority, entry, lease)?;
+        self.pushes += 1;
+        if self.pushes.is_power_of_two() && TRIALS.contains(&self.pushes) {
+            return self.try_ring(lease);
         }
         Ok(())
     }
@@ -73,12 +74,18 @@ impl Queue {
     #[inline]
     fn push_on_heap(&mut self, priority: u64, entry: Entry, lease: &mut Lease) -> Result<(), Halt> {
         if self.heap.len() == self.heap.capacity() {
-            let (old, more) = (self.heap.capacity(), self.heap.capacity().max(32));
-            lease.grow((old + more) * size_of::<u128>())?;
-            self.heap.try_reserve_exact(more).map_err(|_| Halt::MEMORY)?;
-            lease.shrink(old * size_of::<u128>());
+            self.enlarge_heap(lease)?;
         }
         self.heap.push(u128::from(!priority) << 64 | u128::from(entry.0));
+        Ok(())
+    }
+
+    #[cold]
+    fn enlarge_heap(&mut self, lease: &mut Lease) -> Result<(), Halt> {
+        let (old, more) = (self.heap.capacity(), self.heap.capacity().max(32));
+        lease.grow((old + more) * size_of::<u128>())?;
+        self.heap.try_reserve_exact(more).map_err(|_| Halt::MEMORY)?;
+        lease.shrink(old * size_of::<u128>());
         Ok(())
     }
 

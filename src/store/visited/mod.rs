@@ -257,6 +257,7 @@ impl<S: Eq + Hash> Visited<S> {
         self.lease.shrink(owned);
     }
 
+    #[inline]
     pub(crate) fn into_spare(self) -> Spare<S> {
         let slots = match self.index {
             Index::Hashed(slots) => slots.into_spare(self.states.len()),

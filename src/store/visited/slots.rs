@@ -66,7 +66,8 @@ impl Slots {
     }
 
     /// The number of the state that `is_wanted`, or else the empty slot where it belongs.
-    #[inline]
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "a call costs a tenth of a small search")]
     pub(super) fn probe(
         &self,
         hash: u32,

@@ -55,6 +55,7 @@ pub(crate) struct BestFirst<G: ImplicitGraph> {
 
 impl<G: ImplicitGraph> BestFirst<G> {
     /// `is_weighted` says that an array by rank is worth having, as most successors are then old.
+    #[inline]
     pub(crate) fn new(
         graph: G,
         (order, is_weighted): (Order, bool),

@@ -15,6 +15,7 @@ use crate::problem::implicit::View;
 use crate::run::{Halt, RecordOf, Run};
 
 /// A search of a view of a problem.
+#[inline]
 pub(crate) fn begin<'p, P: SearchProblem>(
     view: View<'p, P>,
     order: Order,

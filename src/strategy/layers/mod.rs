@@ -39,6 +39,7 @@ enum Form<'p, P: SearchProblem> {
 
 impl<'p, 'r, P: SearchProblem> Sweep<'p, 'r, P> {
     /// Without `paths`, it may keep less.
+    #[inline]
     pub(crate) fn new(
         view: View<'p, P>,
         run: &'r Run,

@@ -30,6 +30,7 @@ pub(crate) struct Serial<G: ImplicitGraph> {
 
 impl<G: ImplicitGraph> Serial<G> {
     /// Without `paths`, it keeps no parents, and where moves can be undone, only the last layers.
+    #[inline]
     pub(crate) fn new(
         graph: G,
         run: &Run,

@@ -31,6 +31,7 @@ pub(super) struct Shard<S> {
 }
 
 impl<S: Clone + Eq + Hash> Shard<S> {
+    #[inline]
     pub(super) fn new(run: &Run, paths: bool, spare: (Spare<S>, Vec<u32>)) -> Result<Self, Halt> {
         let mut visited = Visited::new(run, Promotion::NEVER, spare.0)?;
         let parents = SegmentedVec::reusing(spare.1, &mut visited.lease)?;
