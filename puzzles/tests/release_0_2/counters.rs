@@ -2,8 +2,8 @@
 
 use statewalk::pattern::{Combined, Pattern, Stages};
 use statewalk::{
-    Dominance, Keep, MergeKey, Objective, Predecessors, Ranking, SearchProblem, StrongerHeuristic,
-    Symmetry,
+    Dominance, Encoding, Keep, MergeKey, Objective, Predecessors, Ranking, SearchProblem,
+    StrongerHeuristic, Symmetry,
 };
 
 pub(crate) type Counts = [u8; 2];
@@ -58,6 +58,9 @@ impl SearchProblem for Counters {
     fn ranking(&self) -> Option<impl Ranking<Counts>> {
         Some(self)
     }
+    fn encoding(&self) -> Option<impl Encoding<Counts>> {
+        Some(self)
+    }
     fn heuristic(&self) -> Option<impl Fn(&Counts) -> u64 + Sync> {
         let tables = self.tables.get();
         Some(move |counts: &Counts| tables.map_or(0, |tables| tables.estimate(counts).into()))
@@ -99,6 +102,18 @@ impl Ranking<Counts> for Counters {
     }
     fn unrank(&self, rank: u64) -> Counts {
         [(rank / self.side()) as u8, (rank % self.side()) as u8]
+    }
+}
+
+impl Encoding<Counts> for Counters {
+    fn bits(&self) -> u32 {
+        16
+    }
+    fn encode(&self, &counts: &Counts, key: &mut [u64]) {
+        key[0] = u16::from_le_bytes(counts).into();
+    }
+    fn decode(&self, key: &[u64]) -> Counts {
+        (key[0] as u16).to_le_bytes()
     }
 }
 

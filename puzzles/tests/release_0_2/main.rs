@@ -5,5 +5,6 @@ mod command_line;
 mod constraints;
 mod counters;
 mod engine;
+mod large;
 mod saved;
 mod tree;
