@@ -2,6 +2,8 @@
 
 use std::sync::Mutex;
 
+use fastrand::Rng;
+
 use super::levels::Levels;
 use super::rules::Rules;
 use super::table::{SharedTable, Usage};
@@ -26,11 +28,15 @@ pub(super) struct Local {
     pub(super) meter: Meter,
     pub(super) levels: Levels,
     pub(super) usage: Usage,
+    /// In every thread but the first, shuffles the moves of a count whose states repeat. Threads that
+    /// kept one order would meet, and from then on search the same states at the same time.
+    pub(super) shuffle: Option<Rng>,
 }
 
 impl Local {
-    pub(super) fn new(run: &Run) -> Self {
-        Self { meter: run.meter(), levels: Levels::default(), usage: Usage::default() }
+    pub(super) fn new(run: &Run, worker: usize) -> Self {
+        let shuffle = (worker > 0).then(|| Rng::with_seed(worker as u64));
+        Self { meter: run.meter(), levels: Levels::default(), usage: Usage::default(), shuffle }
     }
 }
 

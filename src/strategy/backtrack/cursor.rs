@@ -170,6 +170,8 @@ impl<'p, P: SearchProblem> Cursor<'p, P> {
         if added > 1 {
             if !rules.is_counting() || self.pause_at < u64::MAX {
                 self.branches.arrange(first, self.random.as_mut());
+            } else if let Some(shuffle) = local.shuffle.as_mut().filter(|_| table.is_some()) {
+                self.branches.arrange(first, Some(shuffle));
             }
             // Rating a move in place makes it twice. That pays for the first shortest path only.
             let is_slow_to_rate =

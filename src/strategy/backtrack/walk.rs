@@ -43,7 +43,7 @@ impl<'p, P: SearchProblem> Walk<'p, P> {
         let context = Context::new(problem, Rules::for_all(Purpose::List, optimum, on_cycle), run);
         Self {
             context,
-            local: Local::new(run),
+            local: Local::new(run, 0),
             starts: None,
             lease: StartsLease::default(),
             cursor: None,

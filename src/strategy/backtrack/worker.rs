@@ -49,7 +49,7 @@ impl<'a, P: SearchProblem> Worker<'a, P> {
         id: usize,
         start: Option<Arc<P::State>>,
     ) -> Self {
-        let (local, prober) = (Local::new(&team.context.run), Prober::new(id));
+        let (local, prober) = (Local::new(&team.context.run, id), Prober::new(id));
         let (cursor, restarts) = (None, None);
         Self {
             team,
