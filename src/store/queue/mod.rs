@@ -1,5 +1,5 @@
-//! A priority queue of numbers: buckets while its priorities lie close together, and a binary heap
-//! otherwise. It is not generic, so it is compiled once. Its owner pays for it from a lease.
+//! A priority queue of numbers: buckets while most of its priorities lie close together, and a binary
+//! heap otherwise. It is not generic, so it is compiled once. Its owner pays for it from a lease.
 
 mod ring;
 mod row;
@@ -17,16 +17,25 @@ use crate::run::{Halt, Lease};
 #[derive(Default)]
 pub(crate) struct Queue {
     /// An inverted priority above an [`Entry`], so that one comparison without a branch orders two.
-    /// Empty while there is a ring.
+    /// While there is a ring, this holds the outliers: entries that were too far ahead for it.
     heap: BinaryHeap<u128>,
     ring: Option<Ring>,
-    /// The number of pushes onto the heap.
+    /// The number of pushes while there was no ring.
     pushes: u64,
+    /// Rises by one for each entry that leaves the ring, and falls by `OUTLIER_COST` for each outlier.
+    /// The ring is given up when this runs out.
+    credit: u64,
 }
+
+/// A priority and a number of entries that have it.
+type Taken = Option<(u64, usize)>;
 
 /// A queue begins as a heap, which costs nothing to make, and tries a ring when its number of
 /// pushes is a power of two in this range.
 const TRIALS: std::ops::RangeInclusive<u64> = 64..=1 << 16;
+
+/// A ring is worth having while at most one entry in this many is an outlier.
+const OUTLIER_COST: u64 = 16;
 
 impl Queue {
     #[inline]
@@ -59,14 +68,17 @@ impl Queue {
         Ok(())
     }
 
-    /// Puts an entry in the ring, or else gives the ring up.
+    /// Puts an entry in the ring or among the outliers, or else gives the ring up.
     #[inline]
     fn place(&mut self, priority: u64, entry: Entry, lease: &mut Lease) -> Result<(), Halt> {
         if let Some(ring) = &mut self.ring {
             if ring.insert(priority, entry, lease)? {
                 return Ok(());
             }
-            self.leave_ring(lease)?;
+            match self.credit.checked_sub(OUTLIER_COST) {
+                Some(credit) if !ring.reaches(priority) => self.credit = credit,
+                _ => self.leave_ring(lease)?,
+            }
         }
         self.push_on_heap(priority, entry, lease)
     }
@@ -91,15 +103,18 @@ impl Queue {
 
     #[cold]
     fn try_ring(&mut self, lease: &mut Lease) -> Result<(), Halt> {
-        let (Some(first), Some(&last)) = (self.peek(), self.heap.iter().min()) else {
+        let (Some(first), rows) = (self.peek(), Ring::most_rows(self.pushes)) else {
             return Ok(());
         };
-        if unpack(last).0 - first >= Ring::most_rows(self.pushes) {
+        let outliers = self.heap.iter().filter(|&&keyed| unpack(keyed).0 - first >= rows).count();
+        self.credit = self.heap.len() as u64;
+        if outliers as u64 * OUTLIER_COST > self.credit {
             return Ok(());
         }
         let heap = std::mem::take(&mut self.heap);
         let bytes = heap.capacity() * size_of::<u128>();
         self.ring = Some(Ring::new(self.pushes));
+        // The least is placed first, and so decides which are outliers.
         for (priority, entry) in heap.into_vec().into_iter().map(unpack) {
             self.place(priority, entry, lease)?;
         }
@@ -127,14 +142,38 @@ impl Queue {
     /// Moves the first entries, all of the least priority, to `out`, which is not empty. Gives that
     /// priority and their number, or `None` if the queue is empty.
     #[inline]
-    pub(crate) fn take(&mut self, out: &mut [Entry], lease: &mut Lease) -> Option<(u64, usize)> {
-        match &mut self.ring {
-            Some(ring) => ring.take(out, lease),
-            None => self.take_from_heap(out),
-        }
+    pub(crate) fn take(&mut self, out: &mut [Entry], lease: &mut Lease) -> Result<Taken, Halt> {
+        let taken = match &mut self.ring {
+            None => return Ok(self.take_from_heap(out)),
+            Some(ring) if self.heap.is_empty() => ring.take(out, lease),
+            Some(_) => self.take_beside_outliers(out, lease)?,
+        };
+        self.credit += taken.map_or(0, |(_, count)| count as u64);
+        Ok(taken)
     }
 
-    fn take_from_heap(&mut self, out: &mut [Entry]) -> Option<(u64, usize)> {
+    /// Moves the outliers that the ring has reached into it, and then takes from it.
+    fn take_beside_outliers(
+        &mut self,
+        out: &mut [Entry],
+        lease: &mut Lease,
+    ) -> Result<Taken, Halt> {
+        while let Some(ring) = &mut self.ring {
+            let first = self.heap.peek().map(|&keyed| unpack(keyed));
+            if let Some((priority, entry)) = first.filter(|&(first, _)| ring.reaches(first)) {
+                self.heap.pop();
+                self.place(priority, entry, lease)?;
+                continue;
+            }
+            let taken = ring.take(out, lease);
+            if taken.is_some() || first.is_none() {
+                return Ok(taken);
+            }
+        }
+        Ok(self.take_from_heap(out))
+    }
+
+    fn take_from_heap(&mut self, out: &mut [Entry]) -> Taken {
         let (least, mut count) = (self.peek()?, 0);
         while count < out.len() && self.peek() == Some(least) {
             out[count] = unpack(self.heap.pop()?).1;

@@ -41,6 +41,12 @@ impl Ring {
         priority as usize & self.rows.len().wrapping_sub(1)
     }
 
+    /// Whether no row is in use, or one is of this priority or a later one.
+    #[inline]
+    pub(super) fn reaches(&self, priority: u64) -> bool {
+        priority <= self.greatest || self.least > self.greatest
+    }
+
     /// Adds an entry if its row is in use and can take it at once.
     #[inline]
     pub(super) fn append(&mut self, priority: u64, entry: Entry) -> bool {

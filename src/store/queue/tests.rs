@@ -7,12 +7,13 @@ use crate::run::{Run, Settings};
 
 #[test]
 fn yields_what_an_ordered_set_does() {
-    let (mut as_ring, mut as_heap, mut changes) = (0, 0, 0);
+    let (mut as_ring, mut as_heap, mut as_both, mut changes) = (0, 0, 0, 0);
     for seed in 0..300 {
         let mut random = fastrand::Rng::with_seed(seed);
         let mut pick = |among: &[u64]| among[random.usize(..among.len())];
         let (ahead, behind) = (pick(&[0, 1, 9, 70, 1000, 5000]), pick(&[0, 0, 3, 200]));
         let (ties, burst) = (pick(&[0, 40, 255, 256, u64::MAX]) as u32, pick(&[2, 3, 50, 6000]));
+        let (far, rarity) = (pick(&[300, 3000, 1 << 20]), pick(&[12, 50, 20_000, 20_000]));
         let mut front = pick(&[0, 1 << 40, u64::MAX - 3000]);
 
         let memory = &mut Run::new(&Settings::default()).lease();
@@ -20,7 +21,7 @@ fn yields_what_an_ordered_set_does() {
         while items < 12_000 || !set.is_empty() {
             let was_heap = queue.is_heap();
             for _ in 0..if items >= 12_000 { 0 } else { random.u64(..=burst) } {
-                let ahead = if random.u32(..20_000) == 0 { 3000 } else { ahead };
+                let ahead = if random.u64(..rarity) == 0 { far } else { ahead };
                 let priority =
                     random.u64(front.saturating_sub(behind)..=front.saturating_add(ahead));
                 let tie = random.u32(..=ties);
@@ -29,10 +30,11 @@ fn yields_what_an_ordered_set_does() {
                 items += 1;
             }
             *if queue.is_heap() { &mut as_heap } else { &mut as_ring } += 1;
+            as_both += u32::from(!queue.is_heap() && !queue.heap.is_empty());
             changes += u32::from(queue.is_heap() && !was_heap);
 
             let mut out = vec![Entry::default(); random.usize(1..=burst as usize)];
-            let taken = queue.take(&mut out, memory);
+            let taken = queue.take(&mut out, memory).unwrap();
             assert_eq!(taken.map(|it| it.0), set.first().map(|it| it.0), "{seed}");
             let Some((least, count)) = taken else { continue };
             front = least;
@@ -46,9 +48,20 @@ fn yields_what_an_ordered_set_does() {
             }
             assert!(count == out.len() || set.first().is_none_or(|it| it.0 > least), "{seed}");
         }
-        assert_eq!(queue.take(&mut [Entry::default()], memory), None, "{seed}");
+        assert_eq!(queue.take(&mut [Entry::default()], memory).unwrap(), None, "{seed}");
     }
     assert!(as_ring > 10_000 && as_heap > 10_000 && changes > 10, "{as_ring} {as_heap} {changes}");
+    assert!(as_both > 10_000, "{as_both}");
+}
+
+#[test]
+fn a_few_far_entries_do_not_cost_the_ring() {
+    let (mut queue, memory) = (Queue::default(), &mut Run::new(&Settings::default()).lease());
+    for item in 0..10_000 {
+        let priority = if item % 100 == 0 { 1_000_000 } else { item % 50 };
+        queue.push(priority.into(), Entry::new(0, item), memory).unwrap();
+    }
+    assert_eq!((queue.is_heap(), queue.heap.len()), (false, 100));
 }
 
 /// Many entries with great ties make a ring fail, also while the heap is being moved into it.

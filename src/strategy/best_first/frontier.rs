@@ -124,12 +124,17 @@ impl<G: ImplicitGraph> BestFirst<G> {
             _ => (1 + self.closed / 1024).min(LARGEST_BATCH),
         };
         let Some((priority, count)) =
-            self.queue.take(&mut self.batch[..size], &mut self.tree.visited.lease)
+            self.queue.take(&mut self.batch[..size], &mut self.tree.visited.lease)?
         else {
             return self.check_overflow().map(|()| false);
         };
         (self.priority, self.pending) = (priority, 0..count);
         self.meter.ticks(count)?;
+        if self.tree.len() >= DEFER_AT {
+            for entry in self.batch[..count].iter().filter(|entry| entry.item() < DEFERRED) {
+                self.tree.prefetch(entry.item());
+            }
+        }
         if const { !std::mem::needs_drop::<G::State>() }
             && let Some(deferred) = &self.deferred
         {
@@ -159,8 +164,12 @@ impl<G: ImplicitGraph> BestFirst<G> {
                 (self.deferred, self.lookups) = (pays.then(Deferred::new), None);
             }
         }
-        // A push onto a heap costs more than the look-up that might avoid it.
-        let mut deferred = self.deferred.as_mut().filter(|_| !queue.is_heap());
+        let mut deferred = self.deferred.as_mut().filter(|_| may_defer(queue, tree));
+        if tree.len() >= DEFER_AT && !tree.visited.is_hashed() {
+            for successor in &*successors {
+                tree.prefetch_link(graph, &successor.state);
+            }
+        }
         for Successor { state, paid, step, parent, hash } in successors.drain(..) {
             let Some(cost) = paid.checked_add(valid(step)?) else {
                 tree.visited.lease.reserve(too_far, 1)?;
@@ -254,10 +263,10 @@ impl<G: ImplicitGraph> BestFirst<G> {
     #[inline]
     pub(crate) fn expand(&mut self, number: u32) -> Result<(), Halt> {
         self.meter.expand()?;
-        let Self { graph, tree, successors, .. } = self;
+        let Self { graph, tree, queue, successors, .. } = self;
         let (state, paid, mut count) = (tree.state(number), tree.cost(number), 0);
         let before = tree.state(tree.parent(number).unwrap_or(number));
-        let is_deferring = self.deferred.is_some() && !self.queue.is_heap();
+        let is_deferring = self.deferred.is_some() && may_defer(queue, tree);
         graph.neighbours(state, |step, state| {
             count += 1;
             // The move back needs no look-up.
@@ -331,4 +340,10 @@ impl<G: ImplicitGraph> BestFirst<G> {
         prove(highest);
         ending
     }
+}
+
+/// A push costs more than the look-up that might avoid it, if the one is onto a heap or the other by rank.
+#[inline]
+fn may_defer<S: Eq + std::hash::Hash, C: Cost>(queue: &Queue, tree: &Tree<S, C>) -> bool {
+    !queue.is_heap() && tree.visited.is_hashed()
 }

@@ -6,7 +6,7 @@ use crate::problem::Cost;
 use crate::problem::implicit::ImplicitGraph;
 use crate::run::{Halt, Run};
 use crate::store::visited::Spare;
-use crate::store::{Promotion, SegmentedVec, Visited};
+use crate::store::{Promotion, SegmentedVec, Visited, prefetch};
 
 /// Numbers of states stay below this, which leaves one bit for a flag.
 pub(super) const NO_PARENT: u32 = u32::MAX >> 1;
@@ -66,6 +66,20 @@ impl<S: Eq + Hash, C: Cost> Tree<S, C> {
     #[inline]
     pub(crate) fn is_closed(&self, number: u32) -> bool {
         self.links[number as usize].parent >= CLOSED
+    }
+
+    /// Starts loading what it takes to expand a state.
+    #[inline]
+    pub(super) fn prefetch(&self, number: u32) {
+        prefetch(self.state(number));
+        prefetch(&self.links[number as usize]);
+    }
+
+    /// Starts loading a state's link. The tree must not be empty.
+    #[inline]
+    pub(super) fn prefetch_link(&self, graph: &impl ImplicitGraph<State = S>, state: &S) {
+        let number = self.visited.find(graph, state).unwrap_or(0);
+        prefetch(&self.links[number.min(self.len() - 1)]);
     }
 
     /// Says whether the state was open.
