@@ -121,9 +121,11 @@ impl<P: SearchProblem> ImplicitGraph for View<'_, P> {
                 emit(moves::cost(problem, &before, &action), reduce(before));
             });
         } else {
-            problem.successors(state, |action, next| {
-                emit(moves::cost(problem, state, &action), reduce(next));
-            });
+            problem.successors(
+                state,
+                #[inline(always)]
+                |action, next| emit(moves::cost(problem, state, &action), reduce(next)),
+            );
         }
     }
 

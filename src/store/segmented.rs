@@ -53,6 +53,16 @@ impl<T, const SHIFT: u32> SegmentedVec<T, SHIFT> {
         Ok(())
     }
 
+    /// Adds an item if that takes no memory.
+    #[inline]
+    pub(crate) fn push_within_capacity(&mut self, item: T) -> bool {
+        let fits = self.last.len() < self.last.capacity().min(Self::SEGMENT);
+        if fits {
+            self.last.push(item);
+        }
+        fits
+    }
+
     /// The first segment grows fourfold up to its full size, so that a short list stays small.
     #[cold]
     #[inline(never)]

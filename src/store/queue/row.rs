@@ -57,7 +57,7 @@ impl Row {
         if fits {
             self.list.push(entry);
         }
-        fits
+        fits || self.buckets.as_mut().is_some_and(|buckets| buckets.append(entry))
     }
 
     /// Fails, with `false`, where the entries are too many for a list and their ties too great for
@@ -139,6 +139,13 @@ impl Row {
 }
 
 impl Buckets {
+    #[inline]
+    fn append(&mut self, entry: Entry) -> bool {
+        let tie = entry.tie() as usize;
+        self.first = self.first.min(tie);
+        self.by_tie.get_mut(tie).is_some_and(|bucket| bucket.push_within_capacity(entry.item()))
+    }
+
     #[inline]
     fn insert(&mut self, entry: Entry, lease: &mut Lease) -> Result<bool, Halt> {
         let (tie, count) = (entry.tie() as usize, self.by_tie.len());

@@ -130,7 +130,7 @@ impl<G: ImplicitGraph> BestFirst<G> {
         };
         (self.priority, self.pending) = (priority, 0..count);
         self.meter.ticks(count)?;
-        if self.tree.len() >= DEFER_AT {
+        if self.tree.len() >= DEFER_AT && !self.tree.visited.is_hashed() {
             for entry in self.batch[..count].iter().filter(|entry| entry.item() < DEFERRED) {
                 self.tree.prefetch(entry.item());
             }

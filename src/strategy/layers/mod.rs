@@ -119,12 +119,14 @@ impl<'p, 'r, P: SearchProblem> Sweep<'p, 'r, P> {
             Form::Large(layers) => return layers.first_known(states),
         };
         let visited = &serial.shard.visited;
-        if visited.len() >= FEWEST_TO_SHARE {
-            for state in states.iter().take(256) {
+        let ahead = if visited.len() >= FEWEST_TO_SHARE { shard::AHEAD } else { states.len() };
+        let mut later = states.iter().skip(ahead);
+        states.iter().position(|state| {
+            if let Some(state) = later.next() {
                 visited.prepare(state);
             }
-        }
-        states.iter().position(|state| visited.find(&serial.graph, state).is_some())
+            visited.find(&serial.graph, state).is_some()
+        })
     }
 
     /// The states from one in the newest layer back to a root. They are lent by the sweep, or else

@@ -10,9 +10,9 @@ use crate::store::visited::Spare;
 use crate::store::{hash, push_if};
 use crate::strategy::starts::StartsLease;
 
-/// Successors are looked up once they take this many bytes, while their slots are still in the
-/// cache.
-const BATCH_BYTES: usize = 2048;
+/// Successors are looked up once they take a bit for each visited state, within these limits. A
+/// small search then stops soon after its goal, and a large one prefetches without a break.
+const BATCH_BYTES: (usize, usize) = (2 << 10, 32 << 10);
 
 /// The memory of a small sweep, for another to use.
 pub(crate) type SpareSweep<S> = (Spare<S>, Vec<u32>);
@@ -98,7 +98,8 @@ impl<G: ImplicitGraph> Serial<G> {
     fn expand(&mut self, pending: &mut Range<usize>) -> Result<(), Halt> {
         let Self { graph, shard, successors, meter, .. } = self;
         let (mut owned, mut count) = (0, 0);
-        while owned + size_of_val(&**successors) < BATCH_BYTES
+        let batch_bytes = (shard.visited.len() / 8).clamp(BATCH_BYTES.0, BATCH_BYTES.1);
+        while owned + size_of_val(&**successors) < batch_bytes
             && let Some(number) = pending.next()
         {
             meter.expand()?;
@@ -106,7 +107,7 @@ impl<G: ImplicitGraph> Serial<G> {
             // The move back needs no look-up.
             let before = shard.parent(number).map_or(state, |id| shard.visited.state(id as usize));
             graph.neighbours(state, |_, state| {
-                let (hash, is_onward) = (shard.visited.prepare(&state), state != *before);
+                let (hash, is_onward) = (hash(&state) as u32, state != *before);
                 (owned, count) = (owned + footprint(graph.heap_bytes(&state)), count + 1);
                 push_if(successors, Candidate { state, hash, parent }, is_onward);
             });
