@@ -130,7 +130,7 @@ impl<G: ImplicitGraph> BestFirst<G> {
         };
         (self.priority, self.pending) = (priority, 0..count);
         self.meter.ticks(count)?;
-        if self.tree.len() >= DEFER_AT && !self.tree.visited.is_hashed() {
+        if self.prefetches_links() {
             for entry in self.batch[..count].iter().filter(|entry| entry.item() < DEFERRED) {
                 self.tree.prefetch(entry.item());
             }
@@ -153,9 +153,16 @@ impl<G: ImplicitGraph> BestFirst<G> {
         Ok(true)
     }
 
+    /// Whether the search is ranked, and its open states are too many for the cache.
+    #[inline]
+    fn prefetches_links(&self) -> bool {
+        self.tree.len() >= self.closed + DEFER_AT && !self.tree.visited.is_hashed()
+    }
+
     /// Looks up the successors that have gathered, and queues those that are new or cheaper.
     #[inline]
     pub(crate) fn relax(&mut self) -> Result<(), Halt> {
+        let prefetches_links = self.prefetches_links();
         let Self { graph, tree, queue, order, successors, too_far, .. } = self;
         if let Some(lookups) = &mut self.lookups {
             *lookups += successors.len();
@@ -165,7 +172,7 @@ impl<G: ImplicitGraph> BestFirst<G> {
             }
         }
         let mut deferred = self.deferred.as_mut().filter(|_| may_defer(queue, tree));
-        if tree.len() >= DEFER_AT && !tree.visited.is_hashed() {
+        if prefetches_links {
             for successor in &*successors {
                 tree.prefetch_link(graph, &successor.state);
             }
