@@ -75,6 +75,11 @@ impl Halt {
     }
 }
 
+/// The ending of work that a search can do without: running out of memory gives the default.
+pub(crate) fn unless_memory<T: Default>(ending: Result<T, Halt>) -> Result<T, Halt> {
+    ending.or_else(|halt| if halt.is_memory() { Ok(T::default()) } else { Err(halt) })
+}
+
 impl From<Error> for Halt {
     #[cold]
     fn from(error: Error) -> Self {

@@ -24,7 +24,7 @@ use std::time::{Duration, Instant};
 pub(crate) use budget::Budget;
 pub(crate) use claims::Claims;
 pub use error::Error;
-pub(crate) use error::{Halt, add, valid};
+pub(crate) use error::{Halt, add, unless_memory, valid};
 #[cfg(feature = "cli")]
 pub(crate) use memory::default_limit as default_memory_limit;
 pub(crate) use memory::{HeapLease, Lease, footprint};

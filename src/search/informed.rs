@@ -7,7 +7,7 @@
 use std::time::Duration;
 
 use crate::pattern::{Schedule, SearchKind};
-use crate::run::{Budget, Halt, Run, Strategy, TimeLimit};
+use crate::run::{Budget, Halt, Run, Strategy, TimeLimit, unless_memory};
 use crate::strategy::deepening::Policy;
 
 /// A search of up to this many expansions is finished by the first choice, with no trial.
@@ -88,10 +88,6 @@ pub(super) fn search(
         }
         ending => ending,
     }
-}
-
-fn unless_memory<T: Default>(ending: Result<T, Halt>) -> Result<T, Halt> {
-    ending.or_else(|halt| if halt.is_memory() { Ok(T::default()) } else { Err(halt) })
 }
 
 /// The searches for a solution to report if a limit comes before the proof.

@@ -45,8 +45,13 @@ impl<T, const SHIFT: u32> SegmentedVec<T, SHIFT> {
     }
 
     #[inline]
+    fn has_room(&self) -> bool {
+        self.last.len() < self.last.capacity().min(Self::SEGMENT)
+    }
+
+    #[inline]
     pub(crate) fn push(&mut self, item: T, lease: &mut Lease) -> Result<(), Halt> {
-        if self.last.len() == self.last.capacity().min(Self::SEGMENT) {
+        if !self.has_room() {
             self.make_room(lease)?;
         }
         self.last.push(item);
@@ -56,7 +61,7 @@ impl<T, const SHIFT: u32> SegmentedVec<T, SHIFT> {
     /// Adds an item if that takes no memory.
     #[inline]
     pub(crate) fn push_within_capacity(&mut self, item: T) -> bool {
-        let fits = self.last.len() < self.last.capacity().min(Self::SEGMENT);
+        let fits = self.has_room();
         if fits {
             self.last.push(item);
         }

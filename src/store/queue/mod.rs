@@ -103,9 +103,8 @@ impl Queue {
 
     #[cold]
     fn try_ring(&mut self, lease: &mut Lease) -> Result<(), Halt> {
-        let (Some(first), rows) = (self.peek(), Ring::most_rows(self.pushes)) else {
-            return Ok(());
-        };
+        let Some(first) = self.peek() else { return Ok(()) };
+        let rows = Ring::most_rows(self.pushes);
         let outliers = self.heap.iter().filter(|&&keyed| unpack(keyed).0 - first >= rows).count();
         self.credit = self.heap.len() as u64;
         if outliers as u64 * OUTLIER_COST > self.credit {

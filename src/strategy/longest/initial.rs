@@ -3,13 +3,15 @@
 //! Backtracking may never meet a goal in such a space. But any solution that repeats no
 //! state is a candidate for the longest, so the methods for a shortest one can supply the first.
 //! They run on the type-erased problem, so they are compiled once.
+//!
+//! Running out of memory here is no reason to stop, since backtracking needs next to none.
 
 use crate::graph::interner::{StateSet, reserve};
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::{
     Cost, Direct, Objective, Ranking, Request, SearchProblem, Solution, SolutionOf, moves,
 };
-use crate::run::{Halt, HeapLease, Record, RecordOf, Run, add};
+use crate::run::{Halt, HeapLease, Record, RecordOf, Run, add, unless_memory};
 use crate::strategy::best_first::{self, Order};
 use crate::strategy::boxed::engine;
 use crate::strategy::{bidirectional, dfs};
@@ -97,11 +99,6 @@ fn run_searches<P: SearchProblem>(
         }
     }
     if record.is_proved() { Ok(()) } else { offer_from(&|found| dfs::search(problem, run, found)) }
-}
-
-/// Running out of memory here is no reason to stop, since backtracking needs next to none.
-fn unless_memory(ending: Result<(), Halt>) -> Result<(), Halt> {
-    ending.or_else(|halt| if halt.is_memory() { Ok(()) } else { Err(halt) })
 }
 
 /// Replays a direct method's solution, and cuts out each stretch that returns to a state.

@@ -21,7 +21,7 @@ use words::WordTable;
 use super::rules::Rules;
 use super::trail::may_cycle;
 use crate::problem::{Keep, MergeKey, SearchProblem, Symmetry};
-use crate::run::{Halt, Run, footprint, lock};
+use crate::run::{Halt, Run, footprint, lock, unless_memory};
 
 /// A thread holds a read lock for a batch of steps, and the table grows between batches.
 pub(super) struct SharedTable<S> {
@@ -80,9 +80,7 @@ impl<S: Clone + Eq + std::hash::Hash> SharedTable<S> {
         if let Some(entries) = growth.report(usage, problem.is_tree(), run) {
             let mut table = self.table.write().unwrap_or_else(PoisonError::into_inner);
             table.lookup_cost = growth.lookup_cost();
-            table
-                .grow(problem, entries, run)
-                .or_else(|halt| if halt.is_memory() { Ok(()) } else { Err(halt) })?;
+            unless_memory(table.grow(problem, entries, run))?;
         }
         Ok(self.table.read().unwrap_or_else(PoisonError::into_inner))
     }
