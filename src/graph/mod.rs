@@ -21,14 +21,9 @@
 //! ```
 
 mod adaptor;
-pub(crate) mod blocks;
-pub(crate) mod components;
-pub(crate) mod decomposition;
 pub(crate) mod interner;
-pub(crate) mod matching;
 pub(crate) mod network;
 pub(crate) mod space;
-pub(crate) mod stages;
 mod state_graph;
 mod step;
 

@@ -1,11 +1,11 @@
 //! Where `auto` backtracks: for any solution, and for the shortest in a tree.
 
+use crate::count::suits_a_graph;
 use crate::graph::space::Space;
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::{Objective, SearchProblem};
 use crate::run::{Halt, RecordOf, Run, Store, Strategy, valid};
 use crate::strategy::backtrack::{self, Effort, OnCycle};
-use crate::strategy::count::suits_a_graph;
 use crate::strategy::direct;
 
 /// A path that grows longer than this may never end, so the search goes on breadth first.

@@ -6,10 +6,10 @@ use std::iter::FusedIterator;
 use num_bigint::BigUint;
 
 use super::Search;
+use crate::count::{self, Stream};
 use crate::graph::StateGraph;
 use crate::problem::{Keep, Objective, SearchProblem, Solution};
 use crate::run::{Error, Halt, Run, Stats, StopReason};
-use crate::strategy::count::{self, Stream};
 
 impl Search {
     /// Stops [`count`](Self::count) or [`solutions`](Self::solutions) at this many solutions, which

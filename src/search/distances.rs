@@ -4,12 +4,12 @@ use std::fmt;
 use std::iter::FusedIterator;
 
 use super::Search;
+use crate::count::tight::Tight;
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::implicit::View;
 use crate::problem::{SearchProblem, Solution};
 use crate::run::{Error, Halt, Run, Stats, StopReason};
 use crate::strategy::best_first::{self, BestFirst, Order, SpareTree};
-use crate::strategy::count::tight::Tight;
 use crate::strategy::path::lift;
 
 impl Search {

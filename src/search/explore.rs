@@ -4,10 +4,10 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use super::Search;
+use crate::disk::{self, NextSize};
 use crate::problem::implicit::View;
 use crate::problem::{Keep, SearchProblem, Symmetry};
 use crate::run::{Error, Halt, Run, Stats, StopReason, Store, lock};
-use crate::strategy::external::{self, NextSize};
 use crate::strategy::layers::{SpareSweep, Sweep};
 
 /// The result of [`Search::explore`]: how many states lie at each depth from the starts.
@@ -135,7 +135,7 @@ impl Search {
         let view = View::new(problem).reduced((!settings.ignores_symmetry).then_some(Keep::Starts));
         let (mut layers, mut farthest) = (Vec::new(), (0, Vec::new()));
         let count_layers = &mut |next: NextSize<'_>| count_layers(&run, &mut layers, next);
-        let sweep = if settings.is_external() { external::explore } else { in_memory };
+        let sweep = if settings.is_external() { disk::explore } else { in_memory };
         let ending = sweep(view, &run, count_layers, count, &mut farthest);
         let (stopped_by, stats) = (Halt::split(ending)?, run.stats());
         // A work folder may hold more layers than the limit on depth.
@@ -161,7 +161,7 @@ impl Search {
     }
 }
 
-/// As [`external::explore`], in memory.
+/// As [`disk::explore`], in memory.
 fn in_memory<P: SearchProblem>(
     view: View<'_, P>,
     run: &Run,

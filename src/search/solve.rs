@@ -13,10 +13,8 @@ use crate::strategy::best_first::{Order, SpareTree};
 use crate::strategy::boxed::engine;
 use crate::strategy::deepening::Measure;
 use crate::strategy::layers::SpareSweep;
-use crate::strategy::{
-    backtrack, beam, best_first, bfs, bidirectional, deepening, dfs, direct, external, longest,
-    longest_by_layers,
-};
+use crate::strategy::{backtrack, beam, best_first, bfs, bidirectional, deepening, dfs, direct};
+use crate::{disk, longest};
 
 /// Memory that one search leaves for the next, for states `S` and costs `C`. It saves very many
 /// small searches their allocations, and never changes a result. See [`Search::solve_in`].
@@ -108,7 +106,7 @@ pub(super) fn dispatch<P: SearchProblem>(
         }
         _ if run.settings().is_external() => {
             run.show_strategy(Strategy::Bfs);
-            external::search(problem, run, record)
+            disk::search(problem, run, record)
         }
         Strategy::Auto => {
             let otherwise = &mut || auto::search(problem, run, record, schedule(), &attempt);
@@ -150,7 +148,7 @@ fn attempt<P: SearchProblem>(
             shortest_as_suits(problem, problem.in_place().as_ref(), run, record, workspace)
         }
         Objective::Longest => match strategy {
-            Strategy::Bfs => engine!(longest_by_layers::search).search(problem, run, record),
+            Strategy::Bfs => engine!(longest::by_layers::search).search(problem, run, record),
             Strategy::Dfs => backtrack::exhaust(problem, run, record),
             _ => {
                 // The direct method gives the first incumbent, unless `auto` has asked it already.

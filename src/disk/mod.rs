@@ -1,0 +1,145 @@
+//! A sweep whose layers are sorted, compressed sets of keys: on disk, shared among processes, or both.
+//!
+//! A layer is made in two steps, shard by shard. A [`worker`] expands the last layer in the order of
+//! its keys. Successors near their parent go to the bitmap of a [`window`]; the rest go to buckets,
+//! which are sorted and spilled when full, or to the process that owns them. Then the worker merges
+//! all of those as a [`stream`], less the states seen before: the last two layers if moves can be
+//! undone, and otherwise all. Nothing is looked up at random, so memory does not grow with the space.
+
+mod fingerprint;
+mod folder;
+mod key;
+mod manifest;
+mod path;
+mod recovery;
+mod segment;
+mod space;
+mod storage;
+mod stream;
+mod sweep;
+mod window;
+mod worker;
+
+use folder::Folder;
+use key::{Key, Partition, Wide};
+use space::{KeyGraph, Purpose, keyed};
+use storage::Storage;
+use sweep::{Layers, Sweep};
+use worker::Context;
+
+use crate::cluster::{self, Peers, digest};
+use crate::problem::SearchProblem;
+use crate::problem::implicit::View;
+use crate::run::{Halt, Hosts, RecordOf, Run};
+use crate::strategy::bfs::deepen;
+use crate::strategy::path::{lift_to_goal, towards_goals};
+
+/// Gives the size of the next layer, from that of the roots on.
+pub(crate) type NextSize<'a> = &'a mut dyn FnMut() -> Result<u64, Halt>;
+
+/// Has `count_layers` ask for the layers' sizes. Then, even at a limit, it puts in `farthest` up to
+/// `most` states of the deepest layer that is finished, with its depth.
+pub(crate) fn explore<P: SearchProblem>(
+    view: View<'_, P>,
+    run: &Run,
+    count_layers: &mut dyn FnMut(NextSize<'_>) -> Result<(), Halt>,
+    most: usize,
+    farthest: &mut (u64, Vec<P::State>),
+) -> Result<(), Halt> {
+    let graph = keyed(view, Purpose::Explore { is_distinct: run.settings().is_distinct })?;
+    let (mut sample, mut depths) = (Sample { most, ..Sample::default() }, 0..);
+    let ending = sweep(&*graph, run, &mut sample, &mut |layers| {
+        count_layers(&mut || Ok(layers.size_at(depths.next().unwrap_or(0))?.unwrap_or(0)))
+    });
+    *farthest = (sample.depth, graph.states(&sample.keys));
+    ending
+}
+
+/// Finds a path of the fewest moves.
+pub(crate) fn search<P: SearchProblem>(
+    problem: &P,
+    run: &Run,
+    record: &RecordOf<P>,
+) -> Result<(), Halt> {
+    let view = towards_goals(problem, run);
+    let (graph, costs_one) = (keyed(view, Purpose::Solve)?, problem.step_cost().is_none());
+    let mut path = None;
+    sweep(&*graph, run, &mut Sample::default(), &mut |layers| {
+        path =
+            deepen(run, record, costs_one, &mut |depth| match layers.size_at(depth as usize)? {
+                Some(size) => Ok((None, size)),
+                None => Ok((Some(layers.path()?), 0)),
+            })?;
+        Ok(())
+    })?;
+    if let Some(keys) = path {
+        record.offer(lift_to_goal(view, &Vec::from_iter(&graph.states(&keys)))?);
+    }
+    Ok(())
+}
+
+/// Up to `most` keys of the layer at `depth`.
+#[derive(Default)]
+struct Sample {
+    most: usize,
+    depth: u64,
+    keys: Vec<u64>,
+}
+
+type Work<'a> = &'a mut dyn FnMut(&mut dyn Layers) -> Result<(), Halt>;
+
+/// Joins the other processes if there are any, and lends `work` the sweep.
+fn sweep(graph: &dyn KeyGraph, run: &Run, sample: &mut Sample, work: Work<'_>) -> Result<(), Halt> {
+    let stride = graph.shape().stride();
+    let of_graph =
+        if stride == 1 { fingerprint::of_graph::<u64> } else { fingerprint::of_graph::<Wide> };
+    let problem = of_graph(graph)?;
+    let Some(peers) = cluster::join(run, problem, fingerprint::of_options(graph))? else {
+        return take_part(graph, run, problem, None, sample, work);
+    };
+    let ending = take_part(graph, run, problem, Some(&*peers), sample, work);
+    let own = [sample.depth].into_iter().chain(sample.keys.drain(..)).collect();
+    let (ending, reports) = peers.leave(ending, own);
+    for (_, keys) in
+        reports.iter().filter_map(|it| it.split_first()).filter(|it| *it.0 == sample.depth)
+    {
+        sample.keys.extend(keys);
+    }
+    sample.keys.truncate(sample.most.saturating_mul(stride));
+    ending
+}
+
+/// This process's part of a sweep of the problem that has this fingerprint.
+fn take_part(
+    graph: &dyn KeyGraph,
+    run: &Run,
+    problem: u64,
+    peers: Option<&dyn Peers>,
+    sample: &mut Sample,
+    work: Work<'_>,
+) -> Result<(), Halt> {
+    let (settings, shape) = (run.settings(), graph.shape());
+    let (process, processes) = settings.hosts.as_ref().map_or((0, 1), Hosts::place);
+    let mut folder = match &settings.work_dir {
+        Some(work_dir) => {
+            let words = [problem, fingerprint::of_options(graph), process as u64, processes as u64];
+            Some(Folder::lock(&work_dir.path, digest(&work_dir.instance, &words))?)
+        }
+        None => None,
+    };
+    let storage = &folder.as_ref().map_or_else(|| Storage::new(run, None), |it| it.storage(run));
+    let partition = Partition::new(shape.bits, process, processes);
+    let context = Context { graph, shape, partition, storage, peers };
+    let mut layers: Box<dyn Layers> = if shape.stride() == u64::WORDS {
+        Box::new(Sweep::<u64>::new(context, folder.as_mut())?)
+    } else {
+        Box::new(Sweep::<Wide>::new(context, folder.as_mut())?)
+    };
+    match (work(&mut *layers), layers.close(sample.most)) {
+        (Err(failure @ Halt::Failed(_)), _) | (_, Err(failure)) => Err(failure),
+        (ending, Ok(deepest)) => {
+            (sample.depth, sample.keys) = deepest;
+            ending
+        }
+    }
+}
