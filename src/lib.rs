@@ -98,9 +98,9 @@ mod system;
 /// The type of [`Count::to_biguint`], from the crate `num-bigint`.
 pub use num_bigint::BigUint;
 pub use problem::{
-    Adapted, Cost, Direct, Dominance, DynAction, DynProblem, DynState, Encoding, FnProblem,
-    InPlace, Keep, MergeKey, Objective, Plan, Predecessors, Ranking, Request, SearchProblem,
-    Solution, SolutionSymmetry, StrongerHeuristic, Symmetry, from_costs, from_fn,
+    Adapted, Cost, Direct, Dominance, DynAction, DynProblem, DynState, Encoding, Engines,
+    FnProblem, InPlace, Keep, MergeKey, Objective, Plan, Predecessors, Ranking, Request,
+    SearchProblem, Solution, SolutionSymmetry, StrongerHeuristic, Symmetry, from_costs, from_fn,
 };
 pub use run::{CancelToken, Error, Outcome, Progress, Stats, Status, StopReason, Store, Strategy};
 pub use search::{

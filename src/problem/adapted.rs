@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::{
-    Direct, Dominance, Encoding, InPlace, Keep, MergeKey, Objective, Predecessors, Ranking,
-    Request, SearchProblem, SolutionSymmetry, StrongerHeuristic, Symmetry,
+    Direct, Dominance, Encoding, Engines, InPlace, Keep, MergeKey, Objective, Predecessors,
+    Ranking, Request, SearchProblem, SolutionSymmetry, StrongerHeuristic, Symmetry,
 };
 
 /// Changes a problem's starts, goals or heuristic, and keeps each ability that still holds.
@@ -113,6 +113,7 @@ where
     type State = P::State;
     type Action = P::Action;
     type Cost = P::Cost;
+    const ENGINES: Engines = P::ENGINES;
 
     fn starts(&self) -> impl IntoIterator<Item = P::State> {
         let own = self.has_own_starts().then(|| self.problem.starts());

@@ -3,17 +3,18 @@
 use std::sync::Arc;
 
 use super::{
-    Direct, Dominance, Encoding, InPlace, Keep, MergeKey, Objective, Predecessors, Ranking,
-    Request, SearchProblem, SolutionSymmetry, StrongerHeuristic, Symmetry,
+    Direct, Dominance, Encoding, Engines, InPlace, Keep, MergeKey, Objective, Predecessors,
+    Ranking, Request, SearchProblem, SolutionSymmetry, StrongerHeuristic, Symmetry,
 };
 
 macro_rules! forward {
-    ($pointer:ty $(, $bound:ident)?) => {
+    ($pointer:ty, $engines:expr $(, $bound:ident)?) => {
         #[deny(clippy::missing_trait_methods)]
         impl<P: SearchProblem $(+ $bound)?> SearchProblem for $pointer {
             type State = P::State;
             type Action = P::Action;
             type Cost = P::Cost;
+            const ENGINES: Engines = $engines;
 
             fn starts(&self) -> impl IntoIterator<Item = P::State> {
                 P::starts(self)
@@ -107,6 +108,23 @@ macro_rules! forward {
     };
 }
 
-forward!(&P);
-forward!(Box<P>);
-forward!(Arc<P>, Send);
+forward!(&P, P::ENGINES);
+forward!(Box<P>, P::ENGINES);
+forward!(Arc<P>, P::ENGINES, Send);
+
+/// A problem for which no engine is compiled.
+#[cfg(feature = "cli")]
+#[expect(dead_code, reason = "the command line is about to use it")]
+pub(crate) struct Cold<P>(pub(crate) P);
+
+#[cfg(feature = "cli")]
+impl<P> std::ops::Deref for Cold<P> {
+    type Target = P;
+
+    fn deref(&self) -> &P {
+        &self.0
+    }
+}
+
+#[cfg(feature = "cli")]
+forward!(Cold<P>, Engines::NONE);

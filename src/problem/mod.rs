@@ -7,6 +7,7 @@ pub(crate) mod cost;
 mod direct;
 mod dominance;
 mod encoding;
+mod engines;
 pub(crate) mod erased;
 mod forward;
 pub(crate) mod implicit;
@@ -29,7 +30,11 @@ pub use cost::Cost;
 pub use direct::{Direct, Objective, Request};
 pub use dominance::Dominance;
 pub use encoding::Encoding;
+pub use engines::Engines;
 pub use erased::{DynAction, DynProblem, DynState};
+#[cfg(feature = "cli")]
+#[expect(unused_imports, reason = "the command line is about to use it")]
+pub(crate) use forward::Cold;
 pub use in_place::InPlace;
 pub use merge_key::MergeKey;
 pub(crate) use replay::SolutionOf;
@@ -77,6 +82,11 @@ pub trait SearchProblem: Sync {
     type Action: Clone + PartialEq + Send + Sync;
     /// What paths are measured in: an integer, `f64` or `f32`.
     type Cost: Cost;
+
+    /// The engines that solving, counting and exploring compile for this problem's own types. Any
+    /// other runs on a [`DynProblem`], which gives the same results several times more slowly, and
+    /// takes no time to compile. Name fewer than all to shorten a build.
+    const ENGINES: Engines = Engines::ALL;
 
     /// The states where a path may begin.
     fn starts(&self) -> impl IntoIterator<Item = Self::State>;
