@@ -15,14 +15,6 @@ mod named;
 pub mod packing;
 #[cfg(feature = "queens")]
 pub mod queens;
-#[cfg(any(
-    feature = "cover",
-    feature = "cryptarithm",
-    feature = "packing",
-    feature = "queens",
-    feature = "sudoku"
-))]
-mod shown;
 #[cfg(feature = "sliding")]
 pub mod sliding;
 #[cfg(feature = "sudoku")]

@@ -4,11 +4,12 @@ use std::fmt::{self, Write};
 
 use itertools::Itertools;
 use statewalk::Objective;
-use statewalk::cli::{Fields, Ink, InputError, Picture, Piece, Puzzle, Visited, Visitor};
+use statewalk::cli::{
+    Fields, Ink, InputError, Picture, Piece, Presenter, Puzzle, Visited, Visitor,
+};
 use statewalk::constraint::{Choice, Model, ModelState, Variable};
 
 use crate::named::Names;
-use crate::shown::{Presenter, Shown};
 
 /// The largest board whose symmetries are declared. No larger one could be counted.
 const MOST_WITH_SYMMETRY: i64 = 128;
@@ -32,7 +33,7 @@ impl Puzzle for QueensArgs {
 
     fn build(self, visitor: Visitor<'_>) -> Result<Visited, InputError> {
         let queens = Queens::new(self.size).map_err(|error| InputError::new(error.to_string()))?;
-        Ok(visitor.visit(&Shown(&queens.model, &queens)))
+        Ok(visitor.visit_with(&queens.model, &queens))
     }
 }
 
@@ -69,16 +70,20 @@ impl Queens {
 }
 
 impl Presenter<Model> for Queens {
-    fn describe(&self) -> String {
-        format!("Queens, {0}x{0}", self.rows.len())
+    fn describe(&self) -> Option<String> {
+        Some(format!("Queens, {0}x{0}", self.rows.len()))
     }
 
-    fn write_state(&self, out: &mut dyn Write, state: &ModelState) -> fmt::Result {
+    fn describe_goal(&self) -> Option<String> {
+        Some("no queen attacks another".into())
+    }
+
+    fn write_state(&self, out: &mut impl Write, state: &ModelState) -> fmt::Result {
         let text = |column: Option<i64>| column.map_or(".".to_owned(), |column| column.to_string());
         write!(out, "{}", self.columns(state).into_iter().map(text).format(" "))
     }
 
-    fn write_diagram(&self, out: &mut dyn Write, state: &ModelState) -> fmt::Result {
+    fn write_diagram(&self, out: &mut impl Write, state: &ModelState) -> fmt::Result {
         if self.rows.len() > MOST_DRAWN {
             writeln!(out, "The queen's column in each row:")?;
             self.write_state(out, state)?;
@@ -91,15 +96,15 @@ impl Presenter<Model> for Queens {
         })
     }
 
-    fn write_action(&self, out: &mut dyn Write, choice: &Choice) -> fmt::Result {
+    fn write_action(&self, out: &mut impl Write, choice: &Choice) -> fmt::Result {
         self.names.write(out, choice)
     }
 
-    fn read_action(&self, _: &ModelState, text: &str) -> Result<Choice, String> {
+    fn read_action(&self, _: &Model, _: &ModelState, text: &str) -> Result<Choice, String> {
         self.names.read(text)
     }
 
-    fn picture(&self, state: &ModelState) -> Picture {
+    fn picture(&self, state: &ModelState) -> Option<Picture> {
         let size = self.rows.len();
         let square = (720.0 / size as f64).min(48.0);
         let extent = [square * size as f64; 2];
@@ -115,7 +120,7 @@ impl Presenter<Model> for Queens {
         let queens = (1..).zip(self.columns(state)).filter_map(|(row, column)| {
             Some(queen.clone().at([column? as f64, f64::from(row)].map(|at| (at - 0.5) * square)))
         });
-        Picture::new(extent, std::iter::once(board).chain(queens))
+        Some(Picture::new(extent, std::iter::once(board).chain(queens)))
     }
 
     fn goal_fields(&self, fields: &mut Fields, goal: Option<&ModelState>) {

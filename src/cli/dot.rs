@@ -6,7 +6,7 @@ use petgraph::dot::{Config, Dot};
 use petgraph::graph::{EdgeReference, NodeIndex};
 use petgraph::visit::NodeFiltered;
 
-use super::erased::Erased;
+use super::instance::Erased;
 use crate::graph::StateGraph;
 use crate::{DynAction, DynState, Search};
 

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::Fields;
 use super::output::Output;
+use crate::{Stats, StopReason};
 
 /// The version of the JSON's layout. Fields may be added without a change to it.
 pub(super) const FORMAT_VERSION: u64 = 1;
@@ -50,6 +51,13 @@ impl<'a> Object<'a> {
 
     pub(super) fn field(&mut self, name: &str, value: &(impl Serialize + ?Sized)) -> fmt::Result {
         write_value(self.key(name)?, value)
+    }
+
+    /// Writes how far a count or a sweep got.
+    pub(super) fn extent(&mut self, stopped_by: Option<StopReason>, stats: Stats) -> fmt::Result {
+        self.field("complete", &stopped_by.is_none())?;
+        self.field("stopped_by", &stopped_by)?;
+        self.field("stats", &stats)
     }
 
     /// Writes a puzzle's own fields.

@@ -7,9 +7,9 @@ use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, ValueHint};
 
 use super::context::Context;
-use super::erased::with_problem;
 use super::exit::Failure;
 use super::input::{ReadDigest, Source};
+use super::instance::with_problem;
 use super::output::Output;
 use super::program::Plugin;
 use crate::{Search, SearchProblem, StopReason};
@@ -130,9 +130,8 @@ pub(super) fn write_advice(
     options: &str,
 ) -> fmt::Result {
     let has_keys = || {
-        with_problem!(&context.instance.erased().problem, problem => {
-            problem.ranking().is_some() || problem.encoding().is_some()
-        })
+        let erased = context.instance.erased();
+        with_problem!(erased, it => it.ranking().is_some() || it.encoding().is_some())
     };
     match (stopped_by, &context.search.settings.work_dir) {
         (Some(StopReason::Memory), None) if has_keys() => {

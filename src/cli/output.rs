@@ -10,6 +10,7 @@ use anstyle::{AnsiColor, Style};
 use super::exit::{Exit, Failure};
 use super::queue::Queue;
 use super::{abort, words};
+use crate::StopReason;
 
 pub(super) const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub(super) const UNSURE: Style = AnsiColor::Yellow.on_default().bold();
@@ -129,6 +130,14 @@ impl Output {
     pub(super) fn finding(&mut self, style: Style, word: &str, rest: &str) -> fmt::Result {
         self.styled(style, &(words::capitalised(word) + ":"))?;
         writeln!(self.printable(), " {rest}")
+    }
+
+    /// Writes what a count or a sweep found, and why it stopped, if it did.
+    pub(super) fn extent(&mut self, found: &str, stopped_by: Option<StopReason>) -> fmt::Result {
+        match stopped_by.map(words::stop) {
+            None => self.finding(GOOD, "complete", &format!("{found}.")),
+            Some(stop) => self.finding(UNSURE, "incomplete", &format!("{found}.\n{stop}")),
+        }
     }
 
     /// Writes a line of lesser interest.

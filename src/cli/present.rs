@@ -4,10 +4,10 @@ use std::fmt::{self, Write};
 use std::ops::Range;
 
 use itertools::Itertools;
+use serde::Serialize;
 
-use super::steps::{self, Text};
+use super::Picture;
 use super::words::collect;
-use super::{Fields, Picture, View};
 use crate::problem::{SolutionOf, moves};
 use crate::{SearchProblem, Solution};
 
@@ -42,6 +42,12 @@ pub trait Present: SearchProblem + Sized {
     /// The instance in a few words, such as "3 disks on 3 posts", to head the output. Any further
     /// lines are notes, such as what was assumed, which a page has at its foot.
     fn describe(&self) -> Option<String> {
+        None
+    }
+
+    /// What holds once the puzzle is solved, such as "no queen attacks another". It follows
+    /// "Solved:" where any solution will do.
+    fn describe_goal(&self) -> Option<String> {
         None
     }
 
@@ -111,12 +117,7 @@ pub trait Present: SearchProblem + Sized {
     ///
     /// Why the text is no legal action from this state, such as "post B is empty".
     fn read_action(&self, state: &Self::State, text: &str) -> Result<Self::Action, String> {
-        let (mut names, mut actions) = (Vec::new(), Vec::new());
-        moves::actions(self, state, |action| {
-            names.push(action_text(self, &action));
-            actions.push(action);
-        });
-        Ok(actions.swap_remove(find_loosely(&names, text)?))
+        read_listed(self, state, text, |out, action| self.write_action(out, action))
     }
 
     /// Draws a state, for the pages and `--svg`. Without this they show its diagram.
@@ -159,6 +160,88 @@ pub trait Present: SearchProblem + Sized {
     }
 }
 
+/// The part of a solution that the user asked to see.
+#[derive(Clone, Debug)]
+pub struct View {
+    pub(super) steps: Range<u64>,
+    pub(super) is_stretch: bool,
+    pub(super) is_full: bool,
+}
+
+impl View {
+    /// The most steps that are shown in detail without `--full`.
+    const SHORT: u64 = 64;
+
+    /// The actions to show, counted from 0 and within the solution: all of them, unless `--steps`
+    /// was given. People count from 1, so `--steps 3..5` is `2..5` here.
+    #[must_use]
+    pub fn steps(&self) -> Range<u64> {
+        self.steps.clone()
+    }
+
+    /// Whether `--steps` was given.
+    #[must_use]
+    pub fn is_stretch(&self) -> bool {
+        self.is_stretch
+    }
+
+    /// Whether `--full` was given: leave nothing out, however long it gets.
+    #[must_use]
+    pub fn is_full(&self) -> bool {
+        self.is_full
+    }
+
+    /// Whether to show the state after every step: the view is full, a stretch, or of 64 steps at
+    /// most.
+    #[must_use]
+    pub fn is_detailed(&self) -> bool {
+        self.is_full || self.is_stretch || self.steps.end - self.steps.start <= Self::SHORT
+    }
+}
+
+/// The fields that a puzzle adds to a command's JSON. See [`Present::instance_fields`] and
+/// [`Present::solution_fields`].
+#[derive(Debug)]
+pub struct Fields {
+    /// Each name, and its value as JSON, or `None` if it has no such form.
+    entries: Vec<(String, Option<String>)>,
+}
+
+impl Fields {
+    /// Adds a field: text, a number, a list, a map, or anything else that `serde` can write as JSON.
+    /// The name must not be one that the command uses itself.
+    pub fn add(&mut self, name: &str, value: &(impl Serialize + ?Sized)) {
+        self.entries.push((name.to_owned(), serde_json::to_string(value).ok()));
+    }
+
+    /// The fields that `add` adds.
+    pub(super) fn collect(add: impl FnOnce(&mut Self)) -> Self {
+        let mut fields = Self { entries: Vec::new() };
+        add(&mut fields);
+        fields
+    }
+
+    /// Each name, and its value as JSON.
+    pub(super) fn iter(&self) -> impl Iterator<Item = Result<(&str, &str), fmt::Error>> {
+        self.entries.iter().map(|(name, json)| Ok((&**name, json.as_deref().ok_or(fmt::Error)?)))
+    }
+}
+
+/// The legal action that `write` writes as `text`, but for letter case and spacing.
+pub(super) fn read_listed<P: SearchProblem>(
+    problem: &P,
+    state: &P::State,
+    text: &str,
+    write: impl Fn(&mut String, &P::Action) -> fmt::Result,
+) -> Result<P::Action, String> {
+    let (mut names, mut actions) = (Vec::new(), Vec::new());
+    moves::actions(problem, state, |action| {
+        names.push(collect(|name| write(name, &action)));
+        actions.push(action);
+    });
+    Ok(actions.swap_remove(find_loosely(&names, text)?))
+}
+
 /// The one name that is `text` but for letter case and spacing, or else a list of the names.
 fn find_loosely(names: &[String], text: &str) -> Result<usize, String> {
     let loose = |text: &str| text.split_whitespace().collect::<String>().to_lowercase();
@@ -197,27 +280,28 @@ fn write_steps<P: Present>(
         }
         return Ok(());
     };
-    let (mut remaining, mut ahead) = (actions(), actions());
-    let names = &mut std::iter::from_fn(|| Some(action_text(problem, &ahead.next()?.1)));
-    steps::write(out, shown.clone(), names, &mut |request| match request {
-        Text::State => Some(state_text(problem, &state)),
-        Text::Diagram => Some(diagram_text(problem, &state)),
-        Text::NextAction => {
-            let (_, action) = remaining.next()?;
+    let name = |action: &P::Action| collect(|text| problem.write_action(text, action));
+    let diagram = |state: &P::State| collect(|text| problem.write_diagram(text, state));
+    let opening = if shown.start == 0 { "start" } else { "..." };
+    let first = diagram(&state);
+    if first.lines().nth(1).is_some() {
+        write!(out, "{opening}\n{first}")?;
+        for (step, action) in actions() {
             moves::play(problem, &mut state, &action);
-            Some(action_text(problem, &action))
+            write!(out, "\n{}. {}\n{}", step + 1, name(&action), diagram(&state))?;
         }
-    })
-}
+        return Ok(());
+    }
 
-pub(super) fn state_text<P: Present>(problem: &P, state: &P::State) -> String {
-    collect(|text| problem.write_state(text, state))
-}
-
-pub(super) fn action_text<P: Present>(problem: &P, action: &P::Action) -> String {
-    collect(|text| problem.write_action(text, action))
-}
-
-pub(super) fn diagram_text<P: Present>(problem: &P, state: &P::State) -> String {
-    collect(|text| problem.write_diagram(text, state))
+    // The columns are sized from the first steps alone, so that any number of them can stream.
+    let digits = shown.end.to_string().len();
+    let names = actions().take(1000).map(|(_, action)| name(&action).chars().count());
+    let width = names.fold("start".len(), usize::max);
+    let text = |state: &P::State| collect(|text| problem.write_state(text, state));
+    writeln!(out, "{:digits$}  {opening:width$}  {}", "", text(&state))?;
+    for (step, action) in actions() {
+        moves::play(problem, &mut state, &action);
+        writeln!(out, "{:digits$}. {:width$}  {}", step + 1, name(&action), text(&state))?;
+    }
+    Ok(())
 }

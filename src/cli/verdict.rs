@@ -32,8 +32,19 @@ impl Verdict {
         }
     }
 
-    /// What was found and what is proved, in words that follow the status and a colon.
-    pub(super) fn claim(&self, objective: Objective, nouns: [&str; 2]) -> String {
+    /// The word that opens the result. Where any solution will do, one solves the puzzle.
+    pub(super) fn word(&self, objective: Objective) -> String {
+        let is_solved = objective == Objective::Any && self.length.is_some();
+        if is_solved { "solved".to_owned() } else { self.status.to_string() }
+    }
+
+    /// What was found and what is proved, in words that follow [that word](Self::word) and a colon.
+    pub(super) fn claim(
+        &self,
+        objective: Objective,
+        nouns: [&str; 2],
+        goal: Option<String>,
+    ) -> String {
         let is_weighted =
             self.cost.is_some_and(|cost| Some(cost) != self.length.map(Amount::Whole));
         let better = match objective {
@@ -56,10 +67,14 @@ impl Verdict {
         };
         let found = words::length_and_cost(length, cost, nouns);
         match (better, self.status, bound) {
-            (None, ..) if cost == Amount::Whole(0) => {
-                format!("a solution of {}.", words::counted(length, nouns))
-            }
-            (None, ..) => format!("a solution of {found}."),
+            (None, ..) => match (goal, is_weighted && cost != Amount::Whole(0)) {
+                (Some(goal), false) => format!("{goal}."),
+                (Some(goal), true) => format!("{goal}, at a cost of {}.", words::amount(cost)),
+                (None, false) => {
+                    format!("the goal is reached after {}.", words::counted(length, nouns))
+                }
+                (None, true) => format!("the goal is reached after {found}."),
+            },
             (Some(better), Status::Optimal, _) => format!("{found}. No solution is {better}."),
             (Some(better), _, None) => format!("{found}. A {better} solution may exist."),
             (Some(better), _, Some(bound)) => {

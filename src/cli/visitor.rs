@@ -5,9 +5,10 @@ use std::panic::AssertUnwindSafe;
 
 use super::exit::{Ending, Failure};
 use super::instance::Instance;
+use super::presenter::OwnPresenter;
 use super::shim::Shim;
-use super::{InputError, Present};
-use crate::Objective;
+use super::{InputError, Present, Presenter};
+use crate::{Objective, SearchProblem};
 
 /// A command that waits for its problem. See [`Puzzle::build`](super::Puzzle::build).
 pub struct Visitor<'a> {
@@ -32,14 +33,24 @@ impl<'a> Visitor<'a> {
 
     /// Runs the command on a problem. The engines are compiled for its type.
     pub fn visit(self, problem: &impl Present) -> Visited {
-        Visited(self.receiver.0.one(&Shim::<_, false>::new(problem)))
+        self.visit_with(problem, &OwnPresenter(problem))
+    }
+
+    /// Runs the command on a problem that something else presents. Puzzles that have one type of
+    /// problem share one copy of the engines.
+    pub fn visit_with<P: SearchProblem>(
+        self,
+        problem: &P,
+        presenter: &impl Presenter<P>,
+    ) -> Visited {
+        Visited(self.receiver.0.one(&Shim { problem, presenter }))
     }
 
     /// As [`visit`](Self::visit), but it searches through [`DynProblem`](crate::DynProblem). That is
     /// several times slower, and adds almost nothing to the time that the program takes to compile,
     /// so it suits a type that is seldom searched far.
     pub fn visit_erased(self, problem: &impl Present) -> Visited {
-        Visited(self.receiver.0.one(&Shim::<_, true>::new(problem)))
+        self.visit(problem)
     }
 
     /// Runs the command on many instances, as `--each` does, for a file that holds several. `build`

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::Cost;
-use crate::problem::cost::{convert, ties_after};
+use crate::problem::cost::ties_after;
 
 /// A cost as the widest type of its kind. Amounts of different kinds are never compared.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
@@ -24,15 +24,6 @@ impl Amount {
             Self::Whole(cost) => cost.to_f64(),
             Self::Decimal(cost) => cost,
         }
-    }
-
-    /// The cost as a type of its own kind, if that can hold it.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "the commands use it"))]
-    pub(crate) fn narrow<C: Cost>(self) -> Option<C> {
-        (self <= Self::of(C::GREATEST)).then(|| match self {
-            Self::Whole(cost) => convert(cost),
-            Self::Decimal(cost) => convert(cost),
-        })
     }
 
     /// Whether two costs are equal, but for the rounding of this many additions in `f64`.

@@ -25,8 +25,9 @@ pub(crate) use harness::run;
 pub use results::{Comparison, Summary, Trial};
 pub use set::{Aggregate, SetComparison};
 
+use crate::problem::SolutionOf;
 use crate::run::Halt;
-use crate::strategy::direct::replay;
+use crate::strategy::direct;
 use crate::{Direct, Error, Search, SearchProblem, Strategy};
 
 impl Search {
@@ -106,7 +107,11 @@ impl Search {
     ) -> Result<Comparison<P::State, P::Cost>, Error> {
         let mut summaries = Vec::new();
         let untyped = harness::run(self, strategies, &mut |search, is_first| {
-            let summary = trial(search, problem, is_first)?;
+            let outcome = search.solve(problem)?;
+            if is_first && let Some(solution) = outcome.solution() {
+                replay(search, problem, solution)?;
+            }
+            let summary = Summary::of(&outcome);
             let untyped = summary.erase(|_| String::new());
             summaries.extend(is_first.then_some(summary));
             Ok(untyped)
@@ -115,21 +120,17 @@ impl Search {
     }
 }
 
-/// One run of one strategy. The solution of a first run is replayed.
-pub(crate) fn trial<P: SearchProblem>(
+/// Fails if what a search found is no solution of the problem. A very long one is taken on trust.
+pub(crate) fn replay<P: SearchProblem>(
     search: &Search,
     problem: &P,
-    is_first: bool,
-) -> Result<Summary<P::State, P::Cost>, Error> {
-    let outcome = search.solve(problem)?;
-    if let Some(solution) = outcome.solution()
-        && is_first
-        && solution.length() <= Direct::REPLAY_LIMIT
-    {
-        let limited =
-            search.settings.memory_limit.into_iter().fold(Search::new(), Search::memory_limit);
-        let run = limited.objective(search.settings.objective).begin()?;
-        Halt::split(replay(problem, solution, &run, "its solution"))?;
+    solution: &SolutionOf<P>,
+) -> Result<(), Error> {
+    if solution.length() > Direct::REPLAY_LIMIT {
+        return Ok(());
     }
-    Ok(Summary::of(&outcome))
+    let limit = search.settings.memory_limit;
+    let limited = limit.into_iter().fold(Search::new(), Search::memory_limit);
+    let run = limited.objective(search.settings.objective).begin()?;
+    Halt::split(direct::replay(problem, solution, &run, "its solution")).map(drop)
 }

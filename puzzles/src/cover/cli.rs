@@ -6,12 +6,11 @@ use std::path::PathBuf;
 use itertools::Itertools;
 use statewalk::Objective;
 use statewalk::cli::input::{InputError, Source};
-use statewalk::cli::{Fields, Ink, Picture, Piece, Puzzle, Visited, Visitor};
+use statewalk::cli::{Picture, Presenter, Puzzle, Visited, Visitor};
 use statewalk::constraint::{CoverError, ExactCover, Selection};
 use unicode_width::UnicodeWidthStr;
 
 use super::read::CoverFile;
-use crate::shown::{Presenter, Shown};
 
 /// Choose options that cover each item exactly once, or within its bounds
 #[derive(clap::Args, Clone, Debug)]
@@ -29,32 +28,11 @@ impl Puzzle for CoverArgs {
         let source = Source::read(&self.file)?;
         let file = CoverFile::read(&source)?;
         let problem = file.problem().map_err(|error| source.error("", error.to_string()))?;
-        Ok(visitor.visit(&Shown(&problem, &file)))
+        Ok(visitor.visit_with(&problem, &file))
     }
 }
 
-/// A wider table of items could not be read.
-const WIDEST: f64 = 1600.0;
-
 impl CoverFile {
-    /// The chosen options, each by the beginning of its text.
-    fn list_picture(&self, chosen: &Selection) -> Picture {
-        const COLUMNS: usize = 60;
-        let lengths = self.options.iter().map(|option| option.text.len().min(COLUMNS));
-        let columns = lengths.max().unwrap_or(0) + 3;
-        let (cell, across) = ([8.0 * columns as f64, 26.0], (COLUMNS + 3) / columns);
-        let boxes = chosen.options().iter().enumerate().map(|(step, &option)| {
-            let mut letters = self.options[option].text.chars();
-            let text = letters.by_ref().take(COLUMNS).join("") + letters.next().map_or("", |_| "…");
-            Piece::new()
-                .rect([2.0; 2], cell.map(|side| side - 4.0), 5.0, Ink::Swatch(step))
-                .text(cell.map(|side| side / 2.0), 13.0, Ink::OnSwatch, &text)
-                .at([(step % across) as f64 * cell[0], (step / across) as f64 * cell[1]])
-        });
-        let rows = chosen.options().len().div_ceil(across).max(1);
-        Picture::new([across as f64 * cell[0], rows as f64 * cell[1]], boxes)
-    }
-
     fn problem(&self) -> Result<ExactCover, CoverError> {
         let mut cover = ExactCover::builder();
         for (item, times) in self.items.values().enumerate() {
@@ -73,13 +51,21 @@ impl CoverFile {
 }
 
 impl Presenter<ExactCover> for CoverFile {
-    fn describe(&self) -> String {
+    fn describe(&self) -> Option<String> {
         let (items, options) = (self.items.len(), self.options.len());
         let plural = |count| if count == 1 { "" } else { "s" };
-        format!("Exact cover: {items} item{}, {options} option{}", plural(items), plural(options))
+        Some(format!(
+            "Exact cover: {items} item{}, {options} option{}",
+            plural(items),
+            plural(options)
+        ))
     }
 
-    fn write_state(&self, out: &mut dyn Write, chosen: &Selection) -> fmt::Result {
+    fn describe_goal(&self) -> Option<String> {
+        Some("the chosen options cover the items".into())
+    }
+
+    fn write_state(&self, out: &mut impl Write, chosen: &Selection) -> fmt::Result {
         write!(
             out,
             "{{{}}}",
@@ -88,7 +74,7 @@ impl Presenter<ExactCover> for CoverFile {
     }
 
     /// The chosen options in the file's order, with a column for each item if those fit.
-    fn write_diagram(&self, out: &mut dyn Write, chosen: &Selection) -> fmt::Result {
+    fn write_diagram(&self, out: &mut impl Write, chosen: &Selection) -> fmt::Result {
         let options = chosen.options().iter().sorted().map(|&at| &self.options[at]).collect_vec();
         let mut widths = self.items.keys().map(|name| name.width()).collect_vec();
         for option in &options {
@@ -111,11 +97,11 @@ impl Presenter<ExactCover> for CoverFile {
         })
     }
 
-    fn write_action(&self, out: &mut dyn Write, &option: &usize) -> fmt::Result {
+    fn write_action(&self, out: &mut impl Write, &option: &usize) -> fmt::Result {
         out.write_str(&self.options[option].text)
     }
 
-    fn read_action(&self, chosen: &Selection, text: &str) -> Result<usize, String> {
+    fn read_action(&self, _: &ExactCover, chosen: &Selection, text: &str) -> Result<usize, String> {
         let words = text.split_whitespace().sorted().collect_vec();
         let mut copies = self.options.iter().positions(|option| {
             option.entries.len() == words.len()
@@ -126,37 +112,7 @@ impl Presenter<ExactCover> for CoverFile {
         unused.ok_or_else(|| "this option is already chosen".to_owned())
     }
 
-    /// A row for each chosen option, with a column for each item if those fit.
-    fn picture(&self, chosen: &Selection) -> Picture {
-        let longest = self.items.keys().map(|name| name.width()).max().unwrap_or(0).min(12);
-        let cell = [16.0 + 8.0 * longest as f64, 26.0];
-        let centre =
-            |item: usize, row: usize| [(item as f64 + 0.5) * cell[0], (row as f64 + 0.5) * cell[1]];
-        let size =
-            [self.items.len() as f64 * cell[0], (chosen.options().len() + 1) as f64 * cell[1]];
-        if size[0] > WIDEST {
-            return self.list_picture(chosen);
-        }
-        let mut heading = Piece::new();
-        for (item, (name, times)) in self.items.iter().enumerate() {
-            let ink = if times.is_some() { Ink::Text } else { Ink::Muted };
-            heading = heading.text(centre(item, 0), 13.0, ink, &name.chars().take(12).join(""));
-        }
-        let rows = (1..).zip(chosen.options()).map(|(row, &option)| {
-            let top = row as f64 * cell[1] + 2.0;
-            let mut piece = Piece::new().rect([0.0, top], [size[0], 22.0], 5.0, Ink::Surface);
-            for &(item, colour) in &self.options[option].entries {
-                let corner = [item as f64 * cell[0] + 2.0, top];
-                piece = piece.rect(corner, [cell[0] - 4.0, 22.0], 5.0, Ink::Swatch(row));
-                if let Some(colour) = colour {
-                    piece =
-                        piece.text(centre(item, row), 12.0, Ink::OnSwatch, &self.colours[colour]);
-                }
-            }
-            piece
-        });
-        Picture::new(size, std::iter::once(heading).chain(rows))
+    fn picture(&self, chosen: &Selection) -> Option<Picture> {
+        Some(self.draw(chosen))
     }
-
-    fn goal_fields(&self, _: &mut Fields, _: Option<&Selection>) {}
 }

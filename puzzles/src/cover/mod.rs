@@ -2,6 +2,7 @@
 //! [`ExactCover`](statewalk::constraint::ExactCover).
 
 mod cli;
+mod picture;
 mod read;
 
 pub use cli::CoverArgs;

@@ -2,6 +2,7 @@
 
 mod cli;
 mod equation;
+mod picture;
 mod problem;
 
 pub use cli::CryptarithmArgs;

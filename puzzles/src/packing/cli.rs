@@ -10,7 +10,6 @@ use statewalk::cli::{Puzzle, Visited, Visitor};
 use super::problem::Packing;
 use super::read::{MOST_CELLS, Pieces};
 use super::shape::Shape;
-use crate::shown::Shown;
 
 /// The named sets, as files of pieces with `,` between drawings and a space between rows.
 const SETS: [(&str, &str); 4] = [
@@ -58,7 +57,7 @@ impl Puzzle for PackingArgs {
         };
         let packing = Packing::new(board, pieces(&self.pieces)?, self.repeat)?;
         let problem = packing.problem().map_err(|error| InputError::new(error.to_string()))?;
-        Ok(visitor.visit(&Shown(&problem, &packing)))
+        Ok(visitor.visit_with(&problem, &packing))
     }
 }
 

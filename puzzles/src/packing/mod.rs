@@ -2,6 +2,7 @@
 //! [`ExactCover`](statewalk::constraint::ExactCover).
 
 mod cli;
+mod picture;
 mod present;
 mod problem;
 mod read;

@@ -6,12 +6,11 @@ use std::path::PathBuf;
 use itertools::Itertools;
 use statewalk::Objective;
 use statewalk::cli::input::{InputError, Source};
-use statewalk::cli::{Fields, Ink, Picture, Piece, Puzzle, Visited, Visitor};
+use statewalk::cli::{Fields, Picture, Presenter, Puzzle, Visited, Visitor};
 use statewalk::constraint::{ExactCover, Selection};
 
 use super::grid::Grid;
 use super::read::Layout;
-use crate::shown::{Presenter, Shown};
 
 /// Fill a grid so that each row, column and box has every digit once
 #[derive(clap::Args, Clone, Debug)]
@@ -53,20 +52,28 @@ impl Puzzle for SudokuArgs {
 
 fn visit(grid: &Grid, visitor: Visitor<'_>) -> Result<Visited, InputError> {
     let problem = grid.problem().map_err(|error| InputError::new(error.to_string()))?;
-    Ok(visitor.visit(&Shown(&problem, grid)))
+    Ok(visitor.visit_with(&problem, grid))
 }
 
 impl Presenter<ExactCover> for Grid {
-    fn describe(&self) -> String {
+    fn describe(&self) -> Option<String> {
         let clues = self.cells.iter().filter(|&&digit| digit > 0).count();
-        format!("Sudoku, {0}x{0}: {clues} of {1} cells given", self.shape.side, self.cells.len())
+        Some(format!(
+            "Sudoku, {0}x{0}: {clues} of {1} cells given",
+            self.shape.side,
+            self.cells.len()
+        ))
     }
 
-    fn write_state(&self, out: &mut dyn Write, chosen: &Selection) -> fmt::Result {
+    fn describe_goal(&self) -> Option<String> {
+        Some("no row, column or box repeats a digit".into())
+    }
+
+    fn write_state(&self, out: &mut impl Write, chosen: &Selection) -> fmt::Result {
         write!(out, "{}", self.filled(chosen))
     }
 
-    fn write_diagram(&self, out: &mut dyn Write, chosen: &Selection) -> fmt::Result {
+    fn write_diagram(&self, out: &mut impl Write, chosen: &Selection) -> fmt::Result {
         let (shape, filled) = (self.shape, self.filled(chosen));
         let dashes = vec!["─".repeat(2 * shape.box_width() + 1); shape.box_height];
         for (y, row) in filled.cells.chunks(shape.side).enumerate() {
@@ -82,12 +89,12 @@ impl Presenter<ExactCover> for Grid {
         writeln!(out, "└{}┘", dashes.join("┴"))
     }
 
-    fn write_action(&self, out: &mut dyn Write, &option: &usize) -> fmt::Result {
+    fn write_action(&self, out: &mut impl Write, &option: &usize) -> fmt::Result {
         let (cell, digit) = self.shape.placement(option);
         write!(out, "{}={}", self.shape.name(cell), self.symbol(digit))
     }
 
-    fn read_action(&self, chosen: &Selection, text: &str) -> Result<usize, String> {
+    fn read_action(&self, _: &ExactCover, chosen: &Selection, text: &str) -> Result<usize, String> {
         let text = text.split_whitespace().collect::<String>().to_lowercase();
         let place = text.split_once('=').and_then(|(name, symbol)| {
             let cell = (0..self.cells.len()).find(|&cell| self.shape.name(cell) == name)?;
@@ -107,25 +114,8 @@ impl Presenter<ExactCover> for Grid {
         Err(format!("{other}, in the same {unit}, holds that digit"))
     }
 
-    fn picture(&self, chosen: &Selection) -> Picture {
-        const CELL: f64 = 40.0;
-        const RIM: f64 = 2.0;
-        let (shape, length) = (self.shape, self.shape.side as f64 * CELL);
-        let lines = |across: usize, down: usize| {
-            let at = |step| (0..=shape.side).step_by(step).map(|line| RIM + line as f64 * CELL);
-            let upright = at(across).map(|x| format!("M{x} {RIM}v{length}"));
-            upright.chain(at(down).map(|y| format!("M{RIM} {y}h{length}"))).join("")
-        };
-        let frame = Piece::new().line(&lines(1, 1), 1.0, Ink::Faint);
-        let frame = frame.line(&lines(shape.box_width(), shape.box_height), 2.5, Ink::Text);
-        let digits = chosen.options().iter().map(|&option| {
-            let (cell, digit) = shape.placement(option);
-            let centre =
-                [cell % shape.side, cell / shape.side].map(|at| RIM + (at as f64 + 0.5) * CELL);
-            let ink = if self.cells[cell] > 0 { Ink::Text } else { Ink::Accent };
-            Piece::new().text(centre, 24.0, ink, &self.symbol(digit).to_string())
-        });
-        Picture::new([length + 2.0 * RIM; 2], std::iter::once(frame).chain(digits))
+    fn picture(&self, chosen: &Selection) -> Option<Picture> {
+        Some(self.draw(chosen))
     }
 
     fn goal_fields(&self, fields: &mut Fields, goal: Option<&Selection>) {

@@ -3,6 +3,7 @@
 mod cli;
 mod grid;
 mod line;
+mod picture;
 mod problem;
 mod read;
 

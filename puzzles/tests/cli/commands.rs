@@ -208,7 +208,7 @@ fn the_program_describes_itself() {
 fn any_solution_speaks_of_no_bound_and_verifies() {
     let line = "solve hanoi --disks 3 --objective any --strategy dfs";
     let text = run(&format!("{line} --summary"));
-    text.says(0, ": a solution of ");
+    text.says(0, "Solved: ");
     assert!(!text.out.contains("shorter") && !text.out.contains("may exist"), "{text:?}");
     let saved = run(&format!("{line} --format json"));
     assert_eq!(saved.json(0)["objective"], "any");

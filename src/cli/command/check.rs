@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use crate::check::{self, Finding, Law, Names, Report};
 use crate::cli::context::Context;
-use crate::cli::erased::with_problem;
 use crate::cli::exit::{Ending, Exit};
+use crate::cli::instance::with_problem;
 use crate::cli::monitor::Monitor;
 use crate::cli::options::{Format, FormatOption, Resources, positive};
 use crate::cli::output::{BAD, GOOD, Output, UNSURE};
@@ -36,7 +36,7 @@ impl Check {
         let check = self.seed.into_iter().fold(check, check::Check::seed);
         let erased = context.instance.erased();
         let (limits, monitor) = Monitor::begin(context.search.clone(), false);
-        let report = with_problem!(&erased.problem, problem => check.run_within(problem, &limits, &Names {
+        let report = with_problem!(erased, problem => check.run_within(problem, &limits, &Names {
             state: &|state| words::brief(erased.state_text(state)),
             action: &|action| erased.action_text(action),
         }));

@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use serde::Serialize;
 
-use super::listing::{Stream, write_line};
+use super::listing::{Listed, Stream};
 use crate::cli::context::Context;
 use crate::cli::exit::{Ending, Exit, Failure};
 use crate::cli::json::Object;
@@ -12,8 +12,7 @@ use crate::cli::large::HostsOptions;
 use crate::cli::options::{
     EachOption, Format, FormatOption, Limits, ObjectiveOption, SymmetryOption, positive,
 };
-use crate::cli::output::{GOOD, Output, UNSURE};
-use crate::cli::results::Listed;
+use crate::cli::output::Output;
 use crate::cli::words;
 use crate::{Objective, Search, Stats, StopReason};
 
@@ -87,19 +86,21 @@ impl Count {
 
     fn stream(&self, context: &Context<'_>, out: &mut Output) -> Ending {
         let kind = if self.best { Listed::Best } else { Listed::All };
-        let mut stream = Stream::begin(context, kind, u64::MAX)?;
-        let has_many_starts = context.instance.has_many_starts();
-
+        let erased = context.instance.erased();
+        let mut stream = Stream::begin(context, &erased, kind)?;
         out.print(|out| match self.format.format {
             Format::Json => {
                 let mut object = context.begin_json(out)?;
-                write_list(&mut object, &mut stream, has_many_starts)?;
+                write_list(&mut object, &mut stream)?;
                 self.end_json(object, context, &Total::of(&stream))
             }
             Format::Text => {
                 context.write_heading(out)?;
-                stream.write_each(out, &mut |out, it| write_line(out, it, has_many_starts))?;
-                if stream.has_failed() {
+                while let Some(solution) = stream.next() {
+                    stream.write_actions(out, &*solution)?;
+                    stream.end_line(out)?;
+                }
+                if stream.error.is_some() {
                     return Ok(());
                 }
                 out.write_char('\n')?;
@@ -107,7 +108,7 @@ impl Count {
             }
         })?;
         let exit = Exit::incomplete_unless(stream.stopped_by().is_none());
-        stream.end().map(|()| exit)
+        stream.end(exit)
     }
 
     fn write_text(&self, out: &mut Output, context: &Context<'_>, total: &Total) -> fmt::Result {
@@ -116,14 +117,8 @@ impl Count {
         let best = best.map(|objective| format!("{objective} ")).unwrap_or_default();
         let nouns = ["solution", "solutions"].map(|noun| format!("{distinct}{best}{noun}"));
         let count = words::counted(&total.digits, [&nouns[0], &nouns[1]]);
-        match total.stopped_by {
-            None => out.finding(GOOD, "complete", &format!("{count}.")),
-            Some(reason) => out.finding(
-                UNSURE,
-                "incomplete",
-                &format!("at least {count}.\n{}", words::stop(reason)),
-            ),
-        }?;
+        let least = if total.stopped_by.is_some() { "at least " } else { "" };
+        out.extent(&format!("{least}{count}"), total.stopped_by)?;
         out.aside(&words::work(total.stats))
     }
 
@@ -136,17 +131,15 @@ impl Count {
         object.field("objective", &self.best.then_some(context.objective()))?;
         object.key("count")?.write_str(&total.digits)?;
         object.field("count_text", &total.digits)?;
-        object.field("complete", &total.stopped_by.is_none())?;
-        object.field("stopped_by", &total.stopped_by)?;
-        object.field("stats", &total.stats)?;
+        object.extent(total.stopped_by, total.stats)?;
         object.end()
     }
 }
 
 impl Total {
-    fn of(stream: &Stream<'_>) -> Self {
+    fn of(stream: &Stream<'_, '_>) -> Self {
         Self {
-            digits: stream.count().to_string(),
+            digits: stream.count.to_string(),
             stopped_by: stream.stopped_by(),
             stats: stream.stats(),
         }
@@ -161,17 +154,15 @@ struct SameStart {
 }
 
 /// Writes `solutions`, and then `starts`.
-fn write_list(
-    object: &mut Object<'_>,
-    stream: &mut Stream<'_>,
-    has_many_starts: bool,
-) -> fmt::Result {
+fn write_list(object: &mut Object<'_>, stream: &mut Stream<'_, '_>) -> fmt::Result {
     let mut starts = Vec::<SameStart>::new();
     object.open("solutions", "[")?;
     while let Some(solution) = stream.next() {
         solution.write_json(object.item()?, 0..solution.length())?;
         match starts.last_mut() {
-            Some(last) if !has_many_starts || last.start == solution.start() => last.solutions += 1,
+            Some(last) if !stream.has_many_starts || last.start == solution.start() => {
+                last.solutions += 1
+            }
             _ => starts.push(SameStart { start: solution.start(), solutions: 1 }),
         }
     }

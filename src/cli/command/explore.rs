@@ -8,13 +8,12 @@ use clap::ValueHint;
 
 use crate::cli::context::Context;
 use crate::cli::dot::Labelled;
-use crate::cli::erased::with_problem;
 use crate::cli::exit::{Ending, Exit, Failure};
-use crate::cli::instance::Instance;
+use crate::cli::instance::{Instance, with_problem};
 use crate::cli::large::{self, HostsOptions, WorkDirOption};
 use crate::cli::monitor::Monitor;
 use crate::cli::options::{Format, FormatOption, Limits, StoreOption, SymmetryOption, quantity};
-use crate::cli::output::{self, GOOD, Output, UNSURE};
+use crate::cli::output::{self, Output};
 use crate::cli::page::explore::{DRAWN, Explorer, page};
 use crate::cli::table::{Align, Table};
 use crate::cli::{file, words};
@@ -122,7 +121,7 @@ impl Explore {
         let chosen = search.settings.node_limit;
         let (search, erased) =
             (search.clone().node_limit(chosen.unwrap_or(MOST_EXPORTED)), instance.erased());
-        let space = with_problem!(&erased.problem, problem => search.state_graph(problem))?;
+        let space = with_problem!(erased, problem => search.state_graph(problem))?;
         if chosen.is_none() && space.stopped_by() == Some(StopReason::Nodes) {
             let most = words::number(MOST_EXPORTED);
             let remedy = "say how many to export with --node-limit";
@@ -167,15 +166,11 @@ impl Explore {
         let states = words::counted(exploration.states(), nouns);
         let (radius, width) =
             (words::number(exploration.radius()), words::number(exploration.width()));
-        match exploration.stopped_by() {
-            None => {
-                out.finding(GOOD, "complete", &format!("{states}, radius {radius}, width {width}."))
-            }
-            Some(reason) => {
-                let found = format!("{states} down to depth {radius}, width {width} so far.");
-                out.finding(UNSURE, "incomplete", &format!("{found}\n{}", words::stop(reason)))
-            }
-        }?;
+        let found = match exploration.stopped_by() {
+            None => format!("{states}, radius {radius}, width {width}"),
+            Some(_) => format!("{states} down to depth {radius}, width {width} so far"),
+        };
+        out.extent(&found, exploration.stopped_by())?;
         large::write_advice(out, context, exploration.stopped_by(), "--work-dir DIR")?;
         out.aside(&words::work(exploration.stats()))?;
         out.write_char('\n')?;
@@ -202,9 +197,7 @@ fn write_json(
     object.field("states", &exploration.states())?;
     object.field("radius", &exploration.radius())?;
     object.field("width", &exploration.width())?;
-    object.field("complete", &exploration.is_complete())?;
-    object.field("stopped_by", &exploration.stopped_by())?;
-    object.field("stats", &exploration.stats())?;
+    object.extent(exploration.stopped_by(), exploration.stats())?;
     object.field("resumed_at", &exploration.stats().resumed_at())?;
     object.field("farthest", farthest)?;
     write!(object.key("layers")?, "{:?}", exploration.layers())?;

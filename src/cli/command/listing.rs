@@ -4,92 +4,115 @@ use std::fmt::{self, Write};
 use std::io::{self, IsTerminal};
 
 use crate::cli::context::Context;
-use crate::cli::exit::Failure;
-use crate::cli::instance::{AnySolution, Listing};
+use crate::cli::exit::{Ending, Exit};
+use crate::cli::instance::{AnySolution, BoxedSolution, Erased, with_problem};
 use crate::cli::monitor::Monitor;
 use crate::cli::output::Output;
-use crate::cli::results::Listed;
-use crate::{Error, Stats, StopReason};
+use crate::{Cost, DynProblem, Error, Solutions, Stats, StopReason};
 
-/// A listing that counts what it yields, and ends at an error.
-pub(super) struct Stream<'a> {
-    listing: Box<dyn Listing + 'a>,
-    count: u64,
+/// Which solutions are listed.
+#[derive(Clone, Copy)]
+pub(super) enum Listed {
+    All,
+    Best,
+    /// This many, in order of cost.
+    Cheapest(u64),
+}
+
+/// [`Solutions`], whatever their type of cost.
+trait Listing<'a> {
+    fn next(&mut self) -> Result<Option<BoxedSolution<'a>>, Error>;
+    fn progress(&self) -> (Option<StopReason>, Stats);
+}
+
+impl<'a, C: Cost> Listing<'a> for Solutions<'_, DynProblem<'a, C>> {
+    fn next(&mut self) -> Result<Option<BoxedSolution<'a>>, Error> {
+        let found = Iterator::next(self).transpose()?;
+        Ok(found.map(|found| (found.cost().key(), found)).map(|(key, it)| it.with_cost(key)))
+    }
+
+    fn progress(&self) -> (Option<StopReason>, Stats) {
+        (self.stopped_by(), self.stats())
+    }
+}
+
+/// A listing that counts what it yields, and ends at an error. It goes through boxes, since most
+/// of its time goes to writing text.
+pub(super) struct Stream<'s, 'a> {
+    erased: &'s Erased<'a>,
+    listing: Box<dyn Listing<'a> + 's>,
+    /// The solutions yielded so far.
+    pub(super) count: u64,
     most: u64,
-    error: Option<Error>,
+    pub(super) error: Option<Error>,
+    pub(super) has_many_starts: bool,
     /// On a terminal the solutions are their own progress, and each is shown when it is found.
     is_live: bool,
     _monitor: Option<Monitor>,
 }
 
-impl<'a> Stream<'a> {
-    /// It yields at most `most` solutions.
-    pub(super) fn begin(context: &Context<'a>, kind: Listed, most: u64) -> Result<Self, Error> {
+impl<'s, 'a> Stream<'s, 'a> {
+    pub(super) fn begin(
+        context: &Context<'_>,
+        erased: &'s Erased<'a>,
+        kind: Listed,
+    ) -> Result<Self, Error> {
         let is_alone = context.batch.is_none();
         let is_live = is_alone && io::stdout().is_terminal();
         let (search, monitor) =
             is_alone.then(|| Monitor::begin(context.search.clone(), !is_live)).unzip();
-        let listing = context.instance.list(search.as_ref().unwrap_or(context.search), kind)?;
-        Ok(Self { listing, count: 0, most, error: None, is_live, _monitor: monitor })
+        let search = search.as_ref().unwrap_or(context.search);
+        let listing: Box<dyn Listing<'a>> = with_problem!(erased, problem => Box::new(match kind {
+            Listed::All => search.solutions(problem),
+            Listed::Best => search.best_solutions(problem),
+            Listed::Cheapest(_) => search.cheapest_solutions(problem),
+        }?));
+        Ok(Self {
+            erased,
+            listing,
+            count: 0,
+            most: if let Listed::Cheapest(most) = kind { most } else { u64::MAX },
+            error: None,
+            has_many_starts: erased.start(1).is_some(),
+            is_live,
+            _monitor: monitor,
+        })
     }
 
-    pub(super) fn next(&mut self) -> Option<Box<dyn AnySolution + '_>> {
-        if self.count == self.most {
-            return None;
-        }
-        let solution = self.listing.next().map_err(|error| self.error = Some(error)).ok()??;
+    pub(super) fn next(&mut self) -> Option<Box<dyn AnySolution + 's>> {
+        let boxed = (self.count < self.most).then(|| self.listing.next())?.transpose()?;
+        let solution = boxed.and_then(|boxed| self.erased.presenter.unbox(&boxed));
+        let solution = solution.map_err(|error| self.error = Some(error)).ok()?;
         self.count += 1;
         Some(solution)
     }
 
-    pub(super) fn write_each(
-        &mut self,
-        out: &mut Output,
-        write: &mut dyn FnMut(&mut Output, &dyn AnySolution) -> fmt::Result,
-    ) -> fmt::Result {
-        let is_live = self.is_live;
-        while let Some(solution) = self.next() {
-            write(out, &*solution)?;
-            if is_live {
-                out.flush()?;
-            }
-        }
-        Ok(())
-    }
-
-    /// The solutions yielded so far.
-    pub(super) fn count(&self) -> u64 {
-        self.count
-    }
-
-    pub(super) fn has_failed(&self) -> bool {
-        self.error.is_some()
+    /// Ends a solution's line.
+    pub(super) fn end_line(&self, out: &mut Output) -> fmt::Result {
+        out.write_char('\n')?;
+        if self.is_live { out.flush() } else { Ok(()) }
     }
 
     pub(super) fn stopped_by(&self) -> Option<StopReason> {
-        self.listing.stopped_by().or(self.has_failed().then_some(StopReason::Incomplete))
+        self.listing.progress().0.or(self.error.is_some().then_some(StopReason::Incomplete))
     }
 
     pub(super) fn stats(&self) -> Stats {
-        self.listing.stats()
+        self.listing.progress().1
     }
 
-    /// The error that ended it, if one did.
-    pub(super) fn end(self) -> Result<(), Failure> {
-        self.error.map_or(Ok(()), |error| Err(error.into()))
+    /// The exit code, unless an error ended the listing.
+    pub(super) fn end(self, exit: Exit) -> Ending {
+        self.error.map_or(Ok(exit), |error| Err(error.into()))
     }
-}
 
-/// Writes the actions on one line.
-pub(super) fn write_line(
-    out: &mut Output,
-    solution: &dyn AnySolution,
-    with_start: bool,
-) -> fmt::Result {
-    let (mut out, mut gap) = (out.printable(), "");
-    for word in with_start.then(|| solution.start()).into_iter().chain(solution.actions_from(0)) {
-        out.write_str(std::mem::replace(&mut gap, " "))?;
-        if word.contains(' ') { write!(out, "\"{word}\"") } else { out.write_str(&word) }?;
+    /// Writes the actions in a row, after the start if there are several.
+    pub(super) fn write_actions(&self, out: &mut Output, it: &dyn AnySolution) -> fmt::Result {
+        let (mut out, mut gap) = (out.printable(), "");
+        for word in self.has_many_starts.then(|| it.start()).into_iter().chain(it.actions_from(0)) {
+            out.write_str(std::mem::replace(&mut gap, " "))?;
+            if word.contains(' ') { write!(out, "\"{word}\"") } else { out.write_str(&word) }?;
+        }
+        out.write_str(if gap.is_empty() { "(no moves)" } else { "" })
     }
-    out.write_str(if gap.is_empty() { "(no moves)\n" } else { "\n" })
 }

@@ -163,8 +163,16 @@ impl Solve {
         view: Option<&View>,
     ) -> fmt::Result {
         context.write_heading(out)?;
-        let claim = verdict.claim(context.objective(), context.instance.nouns());
-        out.finding(verdict.style(context.objective()), &verdict.status.to_string(), &claim)?;
+        let claim = verdict.claim(
+            context.objective(),
+            context.instance.nouns(),
+            context.instance.describe_goal(),
+        );
+        out.finding(
+            verdict.style(context.objective()),
+            &verdict.word(context.objective()),
+            &claim,
+        )?;
         if let Some(reason) = verdict.stopped_by {
             writeln!(out, "{}", words::stop(reason))?;
         }

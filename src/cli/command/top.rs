@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use super::listing::{Stream, write_line};
+use super::listing::{Listed, Stream};
 use crate::Status;
 use crate::cli::context::Context;
 use crate::cli::exit::{Ending, Exit};
@@ -10,7 +10,6 @@ use crate::cli::instance::AnySolution;
 use crate::cli::json::write_value;
 use crate::cli::options::Format;
 use crate::cli::output::{BAD, GOOD, Output, UNSURE};
-use crate::cli::results::Listed;
 use crate::cli::words;
 
 /// The cheapest solutions, each printed when it is found.
@@ -21,40 +20,37 @@ pub(super) struct Top {
 
 impl Top {
     pub(super) fn run(&self, context: &Context<'_>, format: Format, out: &mut Output) -> Ending {
-        let mut stream = Stream::begin(context, Listed::Cheapest, self.wanted)?;
+        let erased = context.instance.erased();
+        let mut stream = Stream::begin(context, &erased, Listed::Cheapest(self.wanted))?;
         out.print(|out| match format {
             Format::Text => self.write_text(out, context, &mut stream),
             Format::Json => self.write_json(out, context, &mut stream),
         })?;
         let exit = Exit::of(status(&stream));
-        stream.end().map(|()| exit)
+        stream.end(exit)
     }
 
     fn write_text(
         &self,
         out: &mut Output,
         context: &Context<'_>,
-        stream: &mut Stream<'_>,
+        stream: &mut Stream<'_, '_>,
     ) -> fmt::Result {
         context.write_heading(out)?;
-        let (with_start, mut rank) = (context.instance.has_many_starts(), 0_u64);
-        stream.write_each(out, &mut |out, solution| {
-            rank += 1;
-            let size = words::length_and_cost(
-                solution.length(),
-                solution.cost(),
-                context.instance.nouns(),
-            );
-            if !self.has_actions {
-                return writeln!(out, "{rank}. {size}");
+        while let Some(solution) = stream.next() {
+            let nouns = context.instance.nouns();
+            let size = words::length_and_cost(solution.length(), solution.cost(), nouns);
+            write!(out, "{}. {size}", stream.count)?;
+            if self.has_actions {
+                out.write_str(": ")?;
+                stream.write_actions(out, &*solution)?;
             }
-            write!(out, "{rank}. {size}: ")?;
-            write_line(out, solution, with_start)
-        })?;
-        if stream.has_failed() {
+            stream.end_line(out)?;
+        }
+        if stream.error.is_some() {
             return Ok(());
         }
-        let found = match stream.count() {
+        let found = match stream.count {
             1 => "the cheapest solution".to_owned(),
             count => format!("the {} cheapest solutions", words::number(count)),
         };
@@ -62,12 +58,12 @@ impl Top {
         let (style, claim) = match status {
             Status::Unsolvable => (BAD, "no solution exists.".to_owned()),
             Status::Stopped => (UNSURE, "no solution was found, though one may exist.".to_owned()),
-            _ if reason.is_none() && stream.count() < self.wanted => {
+            _ if reason.is_none() && stream.count < self.wanted => {
                 (GOOD, format!("{found}. There are no more."))
             }
             _ => (GOOD, format!("{found}.")),
         };
-        out.write_str(if stream.count() > 0 { "\n" } else { "" })?;
+        out.write_str(if stream.count > 0 { "\n" } else { "" })?;
         out.finding(style, &status.to_string(), &claim)?;
         reason.iter().try_for_each(|&reason| writeln!(out, "{}", words::stop(reason)))?;
         out.aside(&words::work(stream.stats()))
@@ -77,7 +73,7 @@ impl Top {
         &self,
         out: &mut Output,
         context: &Context<'_>,
-        stream: &mut Stream<'_>,
+        stream: &mut Stream<'_, '_>,
     ) -> fmt::Result {
         let (mut object, mut best) = (context.begin_json(out)?, None);
         object.field("objective", &context.objective())?;
@@ -109,8 +105,8 @@ impl Top {
 }
 
 /// The first solution that comes is proved to be the cheapest.
-fn status(stream: &Stream<'_>) -> Status {
-    match (stream.count(), stream.stopped_by()) {
+fn status(stream: &Stream<'_, '_>) -> Status {
+    match (stream.count, stream.stopped_by()) {
         (0, None) => Status::Unsolvable,
         (0, Some(_)) => Status::Stopped,
         _ => Status::Optimal,

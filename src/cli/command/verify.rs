@@ -9,9 +9,9 @@ use serde::Serialize;
 
 use crate::check::Walk;
 use crate::cli::context::Context;
-use crate::cli::erased::{Erased, with_problem};
 use crate::cli::exit::{Ending, Exit, Failure};
 use crate::cli::input::{InputError, Source};
+use crate::cli::instance::{Erased, with_problem};
 use crate::cli::options::{Format, FormatOption, MemoryOption, ObjectiveOption};
 use crate::cli::output::{BAD, GOOD, Output};
 use crate::cli::saved::{Entry, Saved};
@@ -71,7 +71,8 @@ impl Verify {
         let saved = Saved::read(&source, context.puzzle)?;
         let objective = self.objective.objective.or(saved.objective).unwrap_or(context.objective());
         let erased = &context.instance.erased();
-        let replayed = with_problem!(&erased.problem, problem => replay(problem, erased, objective, &source, &saved))?;
+        let replayed =
+            with_problem!(erased, problem => replay(problem, erased, objective, &source, &saved))?;
         out.print(|out| match self.format.format {
             Format::Text => write_text(out, context, &replayed, context.instance.nouns()),
             Format::Json => {
@@ -228,7 +229,7 @@ impl<'p, C: Cost> Reader<'_, 'p, C> {
         let numbered = text.split_once([' ', '\t']).filter(|&(word, _)| is_number(word));
         let mut read = |text: &str| {
             self.exactly(state, text)
-                .map_or_else(|| self.erased.present.read_action(state, text), Ok)
+                .map_or_else(|| self.erased.presenter.read_action(state, text), Ok)
         };
         read(text)
             .or_else(|reason| numbered.map_or(Err(reason), |(_, rest)| read(rest.trim())))
@@ -240,7 +241,7 @@ impl<'p, C: Cost> Reader<'_, 'p, C> {
         let mut best: Option<(DynAction<'p>, C)> = None;
         moves::actions(self.problem, state, |action| {
             self.name.clear();
-            if self.erased.present.write_action(&mut self.name, &action).is_ok()
+            if self.erased.presenter.write_action(&mut self.name, &action).is_ok()
                 && self.name == text
             {
                 let cost = moves::cost(self.problem, state, &action);

@@ -78,7 +78,7 @@ pub(in crate::cli) fn page(
     let mut looks = Looks::default();
     let (erased, nouns) = (instance.erased(), instance.nouns());
     let panels = replica::copy(&erased, MOST_STATES).map(|(replica, states)| {
-        let places = states.iter().map(|state| erased.present.locate(state)).collect();
+        let places = states.iter().map(|state| erased.presenter.locate(state)).collect();
         let drawing = Drawing::new(replica.space(), places, &[]);
         let panels = findings.searches().filter_map(|(search, row)| {
             let mut trace = replica.trace(&search)?;
@@ -163,6 +163,6 @@ fn verdict(Findings { search, comparison }: Findings<'_>, nouns: [&str; 2]) -> S
     };
     format!(
         "{} The answers agree. Of the strategies that proved theirs, {fastest} was the fastest, and {leanest} took least memory.",
-        words::capitalised(&found.claim(search.settings.objective, nouns))
+        words::capitalised(&found.claim(search.settings.objective, nouns, None))
     )
 }

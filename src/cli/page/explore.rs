@@ -69,11 +69,11 @@ impl Explorer {
         let is_small = found.is_complete() && found.states() <= MOST_STATES;
         let erased = is_small.then(|| instance.erased())?;
         let (replica, states) = replica::copy(&erased, MOST_STATES)?;
-        let places = states.iter().map(|state| erased.present.locate(state)).collect();
+        let places = states.iter().map(|state| erased.presenter.locate(state)).collect();
         let labels =
             states.iter().map(|state| words::brief(erased.state_text(state))).collect_vec();
-        let frames = &mut states.iter().map(|state| erased.draw(state));
-        let has_pictures = erased.present.picture(&states[0]).is_some();
+        let frames = &mut states.iter().map(|state| erased.presenter.draw(state));
+        let has_pictures = !erased.presenter.draw(&states[0]).is_text;
         // A state that has a picture is better known by that than by a part of its text.
         let is_named = !has_pictures || labels.iter().all(|label| is_short(label));
         let drawing = Drawing::new(replica.space(), places, if is_named { &labels } else { &[] });

@@ -10,7 +10,7 @@ use petgraph::graph::NodeIndex;
 use petgraph::visit::EdgeRef;
 
 use super::space::{Direction, Space};
-use crate::cli::erased::{Erased, with_problem};
+use crate::cli::instance::{Erased, with_problem};
 use crate::cli::verdict::Verdict;
 use crate::compare::Summary;
 use crate::graph::StateGraph;
@@ -68,7 +68,7 @@ pub(super) fn copy<'a>(
     erased: &Erased<'a>,
     most_states: u64,
 ) -> Option<(Box<dyn Searchable>, Vec<DynState<'a>>)> {
-    with_problem!(&erased.problem, problem => {
+    with_problem!(erased, problem => {
         let (replica, states) = Replica::of(problem, most_states)?;
         Some((Box::new(replica), states))
     })
@@ -80,17 +80,13 @@ pub(super) fn solve_original<'a>(
     states: &[DynState<'a>],
     search: &Search,
 ) -> Option<Trace> {
-    let (verdict, solution) = erased.solve(&brief(search)).ok()?;
     let numbers: HashMap<_, _> = states.iter().zip(0..).collect();
-    let mut path = Vec::new();
-    if let Some(solution) = solution {
-        let mut state = solution.start().clone();
-        path.push(*numbers.get(&state)?);
-        for action in solution.actions() {
-            with_problem!(&erased.problem, it => moves::play(it, &mut state, &action).map(drop))?;
-            path.push(*numbers.get(&state)?);
-        }
-    }
+    let (verdict, path) = with_problem!(erased, problem => {
+        let outcome = brief(search).solve(problem).ok()?;
+        let states = outcome.solution().into_iter().flat_map(|it| it.states(problem));
+        let path = states.map(|state| numbers.get(&state).copied()).collect::<Option<_>>()?;
+        (Summary::of(&outcome).erase(|_| String::new()), path)
+    });
     Some(Trace { verdict, expansions: Vec::new(), path, differs: false })
 }
 

@@ -8,8 +8,7 @@ use serde::Serialize;
 use super::animation::{Animation, Looks};
 use super::frame::{DOM, Page, STAGE, Subject, TRANSPORT, ZOOM, embed, render};
 use super::svg;
-use crate::cli::erased::{Erased, with_problem};
-use crate::cli::instance::{Instance, Solved};
+use crate::cli::instance::{Instance, Solved, with_problem};
 use crate::cli::picture::trail::{MOST_STEPS, stride};
 use crate::cli::{Picture, words};
 use crate::compare::Amount;
@@ -58,8 +57,8 @@ impl<'a> Shown<'a> {
             return Self {
                 length: 0,
                 steps,
-                whole: erased.present.instance_picture(),
-                frames: Box::new(erased.first_start().map(|it| erased.draw(&it)).into_iter()),
+                whole: instance.picture(),
+                frames: Box::new(erased.start(0).map(|it| erased.presenter.draw(&it)).into_iter()),
                 actions: Box::new(std::iter::empty()),
             };
         };
@@ -94,11 +93,11 @@ pub(in crate::cli) fn page(
     (solved, objective): (&Solved<'_>, Objective),
     steps: Range<u64>,
 ) -> String {
-    let (verdict, erased) = (&solved.verdict, instance.erased());
-    let claim = verdict.claim(objective, instance.nouns());
-    let play = |steps| animate(Shown::new(instance, solved, steps), &erased);
+    let verdict = &solved.verdict;
+    let claim = verdict.claim(objective, instance.nouns(), instance.describe_goal());
+    let play = |steps| animate(Shown::new(instance, solved, steps), instance);
     let (mut body, mut player, mut looks) = play(steps.clone());
-    if builds_answer(&erased) && steps.start == 0 && player.steps < steps.end {
+    if builds_answer(instance) && steps.start == 0 && player.steps < steps.end {
         (body, player, looks) = play(steps.end.saturating_sub(LAST_STEPS)..steps.end);
     }
     let bound = verdict.bound.filter(|_| objective != Objective::Any);
@@ -121,7 +120,7 @@ pub(in crate::cli) fn page(
     render(&Page {
         command: "solve",
         subject,
-        verdict: format!("{}: {claim} {stop}", words::capitalised(&verdict.status.to_string())),
+        verdict: format!("{}: {claim} {stop}", words::capitalised(&verdict.word(objective))),
         facts: facts.into_iter().filter_map(|(name, value)| Some((name, value?))).collect(),
         body: render(&body),
         looks,
@@ -132,11 +131,11 @@ pub(in crate::cli) fn page(
 
 /// Whether the steps add up to the answer, as a constraint problem's choices do, so that the last
 /// state matters most.
-fn builds_answer(erased: &Erased<'_>) -> bool {
-    with_problem!(&erased.problem, problem => problem.is_tree())
+fn builds_answer(instance: &dyn Instance) -> bool {
+    with_problem!(instance.erased(), problem => problem.is_tree())
 }
 
-fn animate(shown: Shown<'_>, erased: &Erased<'_>) -> (Body, Player, Looks) {
+fn animate(shown: Shown<'_>, instance: &dyn Instance) -> (Body, Player, Looks) {
     let mut looks = Looks::default();
     let Shown { length, steps: Range { start: first, end }, whole, frames, actions } = shown;
     let whole = whole.filter(Animation::has_room_for);
@@ -174,8 +173,8 @@ fn animate(shown: Shown<'_>, erased: &Erased<'_>) -> (Body, Player, Looks) {
         length: length.to_string(),
         steps,
         stride,
-        opens_at_end: whole.is_some() || builds_answer(erased),
-        action_caption: erased.present.action_caption(),
+        opens_at_end: whole.is_some() || builds_answer(instance),
+        action_caption: instance.action_caption(),
     };
     (body, player, looks)
 }

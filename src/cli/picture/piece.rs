@@ -30,12 +30,14 @@ pub struct Picture {
     pub(in crate::cli) pieces: Vec<Piece>,
     pub(in crate::cli) aside: Option<Box<(String, Picture)>>,
     pub(in crate::cli) note: Option<String>,
+    /// Whether it is only a text diagram.
+    pub(in crate::cli) is_text: bool,
 }
 
 impl Picture {
     /// A picture of this width and height. Later pieces cover earlier ones.
     pub fn new(size: [f64; 2], pieces: impl IntoIterator<Item = Piece>) -> Self {
-        Self { size, pieces: pieces.into_iter().collect(), aside: None, note: None }
+        Self { size, pieces: pieces.into_iter().collect(), aside: None, note: None, is_text: false }
     }
 
     /// Sets a second picture beside a solution's, such as of the pieces that are not yet used. It
@@ -73,7 +75,8 @@ impl Picture {
             piece.with(format_args!(r#"<text x="10" y="{y}" fill="{ink}" {font}>{text}</text>"#))
         });
         let columns = rows.iter().map(|row| row.width()).max().unwrap_or(0);
-        Self::new([columns as f64 * 9.7 + 20.0, rows.len() as f64 * 19.0 + 20.0], [piece])
+        let size = [columns as f64 * 9.7 + 20.0, rows.len() as f64 * 19.0 + 20.0];
+        Self { is_text: true, ..Self::new(size, [piece]) }
     }
 }
 
