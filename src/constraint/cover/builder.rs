@@ -6,10 +6,12 @@ use std::ops::RangeInclusive;
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 
+use super::costs::Costs;
 use super::dense::Dense;
 use super::error::CoverError;
 use super::matrix::{Bounds, Entry, Matrix, UNCOLOURED};
 use super::problem::ExactCover;
+use super::selection::Tables;
 use super::symmetry::Group;
 
 /// Items, options and entries are numbered in 32 bits, with room for markers.
@@ -31,6 +33,8 @@ struct Numbered {
     colours: IndexSet<u32, RandomState>,
     entries: Vec<Entry>,
     row_ends: Vec<u32>,
+    /// As far as the last option that has been given one.
+    costs: Vec<u32>,
     /// For each item, the last call that named it.
     last_named: Vec<u64>,
     calls: u64,
@@ -106,6 +110,31 @@ impl<I: Eq + Hash> CoverBuilder<I> {
     ) -> Result<usize, CoverError> {
         let number = |(item, colour): (I, _)| (self.names.get_index_of(&item), colour);
         self.numbered.add_option(&mut items.into_iter().map(number))
+    }
+
+    /// Sets what an option costs, which is otherwise 1. The shortest solution is the cheapest.
+    ///
+    /// ```
+    /// use statewalk::{Search, constraint::ExactCover};
+    ///
+    /// let mut rota = ExactCover::builder();
+    /// rota.primary(["Mon", "Tue"])?;
+    /// for (days, pay) in [(&["Mon"][..], 3), (&["Tue"], 4), (&["Mon", "Tue"], 9)] {
+    ///     let shift = rota.option(days.iter().copied())?;
+    ///     rota.cost(shift, pay)?;
+    /// }
+    /// assert_eq!(Search::new().solve(&rota.build()?)?.cost(), Some(7));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the number is not that of an option.
+    pub fn cost(&mut self, option: usize, cost: u32) -> Result<(), CoverError> {
+        let Numbered { costs, row_ends, .. } = &mut self.numbered;
+        costs.resize(row_ends.len(), 1);
+        *costs.get_mut(option).ok_or(CoverError::UnknownOption { option })? = cost;
+        Ok(())
     }
 
     /// Declares a symmetry by the image of each item, once all the items are declared. Products of
@@ -215,8 +244,12 @@ impl Numbered {
         }
         self.row_ends.insert(0, 0);
         let matrix = Matrix::new(primary, bounds, self.entries, self.row_ends);
-        let group = Group::generate(&matrix, &generators)?;
-        let dense = Dense::new(&matrix);
-        Ok(ExactCover::new(matrix, dense, group))
+        let has_costs = self.costs.iter().any(|&cost| cost != 1);
+        self.costs.resize(if has_costs { matrix.options() } else { 0 }, 1);
+        let group = Group::generate(&matrix, &self.costs, &generators)?;
+        let costs = has_costs.then(|| Costs::new(&matrix, self.costs));
+        // The bound on the cost reads the sparse kernel's lists of live options.
+        let dense = if has_costs { None } else { Dense::new(&matrix) };
+        Ok(ExactCover::new(Tables { matrix, costs, dense }, group))
     }
 }

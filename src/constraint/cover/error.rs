@@ -30,7 +30,9 @@ pub enum CoverError {
     #[error("an item's lower bound is above its upper bound")]
     EmptyBounds,
     /// A declared symmetry does not map the items and the options onto themselves.
-    #[error("a symmetry must map the items, with their bounds, and the options onto themselves")]
+    #[error(
+        "a symmetry must map the items, with their bounds, and the options, with their costs, onto themselves"
+    )]
     NotASymmetry,
     /// The number is not that of an option.
     #[error("there is no option {option}")]

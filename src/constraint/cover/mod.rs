@@ -1,4 +1,4 @@
-//! Exact cover, with secondary items, colours and multiplicities.
+//! Exact cover, with secondary items, colours, multiplicities and costs.
 //!
 //! The [`builder`] makes a [`matrix`]. A [`selection`] is a state of the [`problem`], and leaves the
 //! tracking of live options to one of three kernels: [`planes`] or [`bitset`] where vector
@@ -8,6 +8,7 @@
 mod bits;
 mod bitset;
 mod builder;
+mod costs;
 mod dense;
 mod error;
 mod fewest;

@@ -3,9 +3,8 @@
 use std::num::NonZeroU64;
 use std::sync::Arc;
 
-use super::dense::Dense;
 use super::error::CoverError;
-use super::matrix::{Bounds, Matrix};
+use super::matrix::Bounds;
 use super::selection::{Selection, Tables};
 use super::sparse::Sparse;
 use super::symmetry::Group;
@@ -14,8 +13,8 @@ use crate::problem::{InPlace, MergeKey, SearchProblem, SolutionSymmetry};
 /// The problem of choosing a set of options that covers each primary item the right number of
 /// times, and on which no secondary item is used in two ways.
 ///
-/// An action is the number of an option, so the shortest solution has the fewest options. Each set
-/// of options is one solution. A clone is cheap.
+/// An action is the number of an option. The shortest solution has the fewest options, or the least
+/// [cost](super::CoverBuilder::cost). Each set of options is one solution. A clone is cheap.
 ///
 /// ```
 /// use statewalk::constraint::ExactCover;
@@ -62,7 +61,8 @@ struct Sizes {
 const LONGEST_KEY: usize = 256;
 
 impl ExactCover {
-    pub(super) fn new(matrix: Matrix, dense: Option<Dense>, group: Group) -> Self {
+    pub(super) fn new(tables: Tables, group: Group) -> Self {
+        let Tables { matrix, dense, .. } = &tables;
         let width = |width: Option<&u32>| {
             width.and_then(|&n| NonZeroU64::new(n.into())).unwrap_or(NonZeroU64::MIN)
         };
@@ -72,9 +72,9 @@ impl ExactCover {
             room: matrix.bounds[..matrix.primary].iter().map(|bounds| u64::from(bounds.most)).sum(),
             key_words: dense
                 .as_ref()
-                .map_or(Sparse::key_words(&matrix), |dense| dense.key_words(&matrix)),
+                .map_or(Sparse::key_words(matrix), |dense| dense.key_words(matrix)),
         };
-        let tables = Arc::new(Tables { matrix, dense });
+        let tables = Arc::new(tables);
         let start = Selection::new(&tables, &[]).expect("no options, so no conflict");
         Self { tables, sizes, group, start }
     }
@@ -106,15 +106,18 @@ impl ExactCover {
         Ok(Self { tables: Arc::clone(&self.tables), sizes: self.sizes, group, start })
     }
 
-    /// The fewest options that could complete a selection.
+    /// The least that completing a selection could cost.
     #[inline]
-    fn fewest_to_add(&self, selection: &Selection) -> u32 {
+    fn least_to_add(&self, selection: &Selection) -> u32 {
+        if let (Some(sparse), Some(costs)) = (&selection.sparse, &self.tables.costs) {
+            return sparse.least_cost(&self.tables.matrix, costs);
+        }
         let exact = || self.sizes.room - selection.covered();
         let unmet = selection.sparse.as_ref().map_or_else(exact, |sparse| sparse.unmet());
         unmet.div_ceil(self.sizes.widest.get()).min(self.option_count() as u64) as u32
     }
 
-    /// The most options that could complete a selection.
+    /// The most that completing a selection could cost.
     #[inline]
     fn most_to_add(&self, selection: &Selection) -> Option<u32> {
         if selection.is_dead() {
@@ -122,7 +125,8 @@ impl ExactCover {
         }
         let live = selection.sparse.as_ref().map_or(u32::MAX, |sparse| sparse.live());
         let fitting = (self.sizes.room - selection.covered()) / self.sizes.narrowest;
-        Some(fitting.min(live.into()) as u32)
+        let greatest = self.tables.costs.as_ref().map_or(1, |costs| costs.greatest);
+        Some((fitting.min(live.into()) as u32).saturating_mul(greatest))
     }
 }
 
@@ -149,8 +153,14 @@ impl SearchProblem for ExactCover {
     }
 
     #[inline]
+    fn step_cost(&self) -> Option<impl Fn(&Selection, &usize) -> u32 + Sync> {
+        let costs = self.tables.costs.as_ref()?;
+        Some(|_: &Selection, &option: &usize| costs.of_option[option])
+    }
+
+    #[inline]
     fn heuristic(&self) -> Option<impl Fn(&Selection) -> u32 + Sync> {
-        Some(|selection: &Selection| self.fewest_to_add(selection))
+        Some(|selection: &Selection| self.least_to_add(selection))
     }
 
     #[inline]

@@ -5,6 +5,7 @@ use std::hash::{Hash, Hasher};
 
 use fastrand::Rng;
 
+use super::costs::Costs;
 use super::dense::{Dense, Stack};
 use super::fewest::Verdict;
 use super::matrix::Matrix;
@@ -14,6 +15,8 @@ use super::sparse::Sparse;
 #[derive(Debug)]
 pub(super) struct Tables {
     pub(super) matrix: Matrix,
+    /// `None` if every option costs 1.
+    pub(super) costs: Option<Costs>,
     /// `None` if the sparse kernel is used.
     pub(super) dense: Option<Dense>,
 }
@@ -72,14 +75,14 @@ impl Selection {
             let verdict = dense.push_all(matrix, &mut start.stack, options, &mut start.queue)?;
             start.push_dense_node(verdict, 0, covered(options));
         } else {
-            let sparse = start.sparse.insert(Box::new(Sparse::new(matrix)));
+            let sparse = start.sparse.insert(Box::new(Sparse::new(matrix, tables.costs.as_ref())));
             for (place, &option) in options.iter().enumerate() {
                 if !sparse.allows(matrix, option) {
                     return Err(place);
                 }
                 sparse.choose(matrix, option, false);
             }
-            start.push_sparse_node(matrix, covered(options));
+            start.push_sparse_node(tables, covered(options));
         }
         Ok(start)
     }
@@ -132,7 +135,7 @@ impl Selection {
             let verdict = dense.push(&tables.matrix, &mut self.stack, option, &mut self.queue);
             self.push_dense_node(verdict, end, covered);
         } else {
-            self.choose_sparse(&tables.matrix, option, true);
+            self.choose_sparse(tables, option, true);
         }
     }
 
@@ -151,7 +154,7 @@ impl Selection {
         {
             self.push_dense_node(verdict, end, covered + matrix.widths[option]);
         } else if self.sparse.as_ref().is_some_and(|sparse| sparse.allows(matrix, option)) {
-            self.choose_sparse(matrix, option, false);
+            self.choose_sparse(tables, option, false);
         } else {
             self.options.pop();
             return false;
@@ -167,17 +170,25 @@ impl Selection {
         self.queue.reserve(128);
     }
 
-    fn choose_sparse(&mut self, matrix: &Matrix, option: usize, is_branch: bool) {
+    fn choose_sparse(&mut self, tables: &Tables, option: usize, is_branch: bool) {
+        let matrix = &tables.matrix;
         if let Some(sparse) = &mut self.sparse {
             sparse.choose(matrix, option, is_branch);
         }
-        self.push_sparse_node(matrix, self.node().covered + matrix.widths[option]);
+        self.push_sparse_node(tables, self.node().covered + matrix.widths[option]);
     }
 
-    fn push_sparse_node(&mut self, matrix: &Matrix, covered: u32) {
+    fn push_sparse_node(&mut self, tables: &Tables, covered: u32) {
         let next = self.queue.len() as u32;
-        let is_cover =
-            self.sparse.as_mut().is_some_and(|sparse| sparse.branch(matrix, &mut self.queue));
+        let is_cover = self
+            .sparse
+            .as_mut()
+            .is_some_and(|sparse| sparse.branch(&tables.matrix, &mut self.queue));
+        if let Some(costs) = &tables.costs {
+            let widths = &tables.matrix.widths;
+            let reduced = |at: usize| costs.shares[at].saturating_mul(widths[at].into());
+            self.queue[next as usize..].sort_by_key(|&option| reduced(option as usize));
+        }
         self.push_node([next; 2], is_cover, covered);
     }
 

@@ -4,6 +4,7 @@
 //! the opposite order, so restoring one only has to grow the sets (Knuth's "dancing cells").
 
 use super::bits::{Bits, ones};
+use super::costs::Costs;
 use super::matrix::{Matrix, UNCOLOURED};
 
 #[derive(Clone)]
@@ -26,6 +27,8 @@ pub(super) struct Sparse {
     branch: Branch,
     /// How many more times the open items must be covered, in all.
     unmet: u64,
+    /// The sum of their prices, each as many times.
+    owed: i128,
 }
 
 #[derive(Clone, Copy)]
@@ -36,6 +39,8 @@ struct Item {
     /// The number of chosen options that hold it, and the colour that they give it.
     uses: u32,
     colour: u32,
+    /// 0 where options have no costs.
+    price: i64,
 }
 
 /// What undoing a choice restores.
@@ -56,8 +61,11 @@ enum Branch {
 /// A contradiction is looked for among this many scarce items; a later one is found in its turn.
 const SCARCE_ITEMS_READ: usize = 32;
 
+/// With more live options, reading them all for every state would take quadratic time.
+const MOST_OPTIONS_READ: u32 = 1 << 13;
+
 impl Sparse {
-    pub(super) fn new(matrix: &Matrix) -> Self {
+    pub(super) fn new(matrix: &Matrix, costs: Option<&Costs>) -> Self {
         let (options, items) = (matrix.options(), matrix.bounds.len());
         let mut sparse = Self {
             sets: matrix.columns.clone(),
@@ -72,6 +80,7 @@ impl Sparse {
             levels: Vec::new(),
             branch: Branch::Extension,
             unmet: matrix.bounds.iter().map(|bounds| u64::from(bounds.least)).sum(),
+            owed: 0,
         };
         for (place, &entry) in matrix.columns.iter().enumerate() {
             sparse.places[entry as usize] = place as u32;
@@ -79,7 +88,9 @@ impl Sparse {
         (0..options).for_each(|option| sparse.live.set(option, true));
         for (item, span) in matrix.column_starts.windows(2).enumerate() {
             let size = span[1] - span[0];
-            sparse.items.push(Item { start: span[0], size, uses: 0, colour: UNCOLOURED });
+            let price = costs.and_then(|costs| costs.prices.get(item)).copied().unwrap_or(0);
+            sparse.items.push(Item { start: span[0], size, uses: 0, colour: UNCOLOURED, price });
+            sparse.owed += i128::from(price) * i128::from(matrix.bounds[item].least);
             sparse.scarce.set(item, size <= 1);
         }
         for (item, bounds) in matrix.bounds[..matrix.primary].iter().enumerate() {
@@ -132,6 +143,7 @@ impl Sparse {
             let uses = item.uses;
             if uses <= bounds.least {
                 self.unmet -= 1;
+                self.owed -= i128::from(item.price);
                 self.open.set(number, uses < bounds.least);
             }
             if uses == bounds.most {
@@ -152,6 +164,7 @@ impl Sparse {
             self.items[number].uses -= 1;
             if self.items[number].uses < matrix.bounds[number].least {
                 self.unmet += 1;
+                self.owed += i128::from(self.items[number].price);
                 self.open.set(number, true);
             }
         }
@@ -237,6 +250,22 @@ impl Sparse {
     #[inline]
     pub(super) fn unmet(&self) -> u64 {
         self.unmet
+    }
+
+    /// No completion costs less: each open item pays its price, and the least share of a reduced
+    /// cost among its live options.
+    pub(super) fn least_cost(&self, matrix: &Matrix, costs: &Costs) -> u32 {
+        let mut parts = self.owed;
+        if self.live() <= MOST_OPTIONS_READ {
+            for number in self.open.iter() {
+                let Item { start, size, uses, .. } = self.items[number];
+                let share = |&entry: &u32| costs.shares[matrix.owners[entry as usize] as usize];
+                let least = self.sets[start as usize..][..size as usize].iter().map(share).min();
+                let times = matrix.bounds[number].least - uses;
+                parts += i128::from(least.unwrap_or(0)) * i128::from(times);
+            }
+        }
+        Costs::round_up(parts)
     }
 
     /// The number of live options.

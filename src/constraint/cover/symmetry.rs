@@ -17,15 +17,19 @@ pub(super) struct Group {
 }
 
 impl Group {
-    /// All products of these permutations of the items.
-    pub(super) fn generate(matrix: &Matrix, generators: &[Vec<u32>]) -> Result<Self, CoverError> {
+    /// All products of these permutations of the items. `costs` is empty if all are the same.
+    pub(super) fn generate(
+        matrix: &Matrix,
+        costs: &[u32],
+        generators: &[Vec<u32>],
+    ) -> Result<Self, CoverError> {
         if generators.is_empty() {
             return Ok(Self::default());
         }
         let mut copies = IndexMap::<_, Vec<u32>, RandomState>::default();
         for option in 0..matrix.options() {
             copies
-                .entry(image_of_row(matrix, option, &|item| item))
+                .entry((image_of_row(matrix, option, &|item| item), costs.get(option).copied()))
                 .or_default()
                 .push(option as u32);
         }
@@ -95,7 +99,7 @@ fn image_of_row(matrix: &Matrix, option: usize, image: &dyn Fn(u32) -> u32) -> V
 /// option goes to the n-th copy of its image.
 fn extend(
     matrix: &Matrix,
-    copies: &IndexMap<Vec<Entry>, Vec<u32>, RandomState>,
+    copies: &IndexMap<(Vec<Entry>, Option<u32>), Vec<u32>, RandomState>,
     items: &[u32],
 ) -> Option<Vec<u32>> {
     let mut is_image = vec![false; items.len()];
@@ -107,9 +111,9 @@ fn extend(
         }
     }
     let mut images = vec![0; matrix.options()];
-    for options in copies.values() {
+    for ((_, cost), options) in copies {
         let row = image_of_row(matrix, options[0] as usize, &|item| items[item as usize]);
-        let targets = copies.get(&row).filter(|targets| targets.len() == options.len())?;
+        let targets = copies.get(&(row, *cost)).filter(|targets| targets.len() == options.len())?;
         for (&option, &target) in options.iter().zip(targets) {
             images[option as usize] = target;
         }

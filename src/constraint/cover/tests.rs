@@ -5,11 +5,12 @@ use std::sync::LazyLock;
 
 use fastrand::Rng;
 
-use super::ExactCover;
 use super::bitset::Bitset;
 use super::dense::{Dense, Layout};
 use super::instructions::Instructions;
 use super::planes::Planes;
+use super::selection::Tables;
+use super::{CoverBuilder, CoverError, ExactCover};
 use crate::{InPlace, Objective, Search, SearchProblem, Status};
 
 type Sets = BTreeSet<Vec<usize>>;
@@ -56,8 +57,7 @@ impl Case {
         Self { bounds, items, options, is_symmetric }
     }
 
-    /// The problem on each kernel that can hold it.
-    fn covers(&self) -> Vec<ExactCover> {
+    fn builder(&self) -> CoverBuilder<usize> {
         let mut builder = ExactCover::builder();
         builder.secondary(self.bounds.len()..self.items).unwrap();
         for (item, &(least, most)) in self.bounds.iter().enumerate() {
@@ -67,7 +67,12 @@ impl Case {
             builder.coloured_option(row.iter().copied()).unwrap();
         }
         builder.symmetry(|item| item ^ usize::from(self.is_symmetric)).unwrap();
-        let built = builder.build().unwrap();
+        builder
+    }
+
+    /// The problem on each kernel that can hold it.
+    fn covers(&self) -> Vec<ExactCover> {
+        let built = self.builder().build().unwrap();
         let (matrix, mut kernels) = (&built.tables.matrix, vec![None]);
         for instructions in [Instructions::Portable, Instructions::detect()] {
             let layouts =
@@ -77,7 +82,8 @@ impl Case {
         }
         kernels
             .into_iter()
-            .map(|dense| ExactCover::new(matrix.clone(), dense, built.group.clone()))
+            .map(|dense| Tables { matrix: matrix.clone(), costs: None, dense })
+            .map(|tables| ExactCover::new(tables, built.group.clone()))
             .collect()
     }
 
@@ -192,6 +198,57 @@ fn every_kernel_counts_lists_and_optimises() {
         }
     }
     assert!(solvable > 60 && large > 2, "{solvable} solvable, of which {large} large");
+}
+
+#[test]
+fn the_cheapest_and_the_dearest_covers_are_found_and_counted() {
+    let mut refused = 0;
+    for (seed, case, solutions) in cases() {
+        let mut rng = Rng::with_seed(seed);
+        let dearest = [2, 10, 1000, 100_000_000][rng.usize(..4)];
+        let drawn: Vec<_> = case.options.iter().map(|_| rng.u32(..=dearest)).collect();
+        let built = |costs: &[u32]| {
+            let mut builder = case.builder();
+            (0..costs.len()).for_each(|option| builder.cost(option, costs[option]).unwrap());
+            builder.build()
+        };
+        refused += usize::from(built(&drawn).err() == Some(CoverError::NotASymmetry));
+        let costs: Vec<_> = (0..drawn.len()).map(|at| drawn[at.min(case.image(at))]).collect();
+        let given = rng.choice(solutions).and_then(|set| set.first()).filter(|_| rng.bool());
+        let cover = built(&costs).unwrap().given(given.copied()).unwrap();
+        let totals: Vec<u32> = solutions
+            .iter()
+            .filter(|set| given.is_none_or(|option| set.contains(option)))
+            .map(|set| set.iter().filter(|&at| Some(at) != given).map(|&at| costs[at]).sum())
+            .collect();
+        assert_eq!(count(&Search::new(), &cover), totals.len(), "seed {seed}");
+        for (objective, best) in
+            [(Objective::Shortest, totals.iter().min()), (Objective::Longest, totals.iter().max())]
+        {
+            let search = Search::new().objective(objective);
+            let outcome = search.solve(&cover).unwrap();
+            let status = if best.is_some() { Status::Optimal } else { Status::Unsolvable };
+            assert_eq!((outcome.status(), outcome.cost()), (status, best.copied()), "seed {seed}");
+            let ties = totals.iter().filter(|&total| Some(total) == best).count() as u128;
+            assert_eq!(search.count_best(&cover).unwrap().to_u128(), Some(ties), "seed {seed}");
+        }
+    }
+    assert!(refused > 20, "{refused} symmetries that change a cost were refused");
+}
+
+/// An assignment's relaxation has a whole optimum, so good prices leave little to search.
+#[test]
+fn prices_prove_a_large_assignment() {
+    let (mut rng, mut builder) = (Rng::with_seed(1), ExactCover::builder());
+    builder.primary(0..60).unwrap();
+    let duals: Vec<_> = (0..60).map(|_| rng.u32(..500)).collect();
+    for (worker, job) in itertools::iproduct!(0..30, 30..60) {
+        let option = builder.option([worker, job]).unwrap();
+        let slack = if job == 30 + worker * 7 % 30 { 0 } else { rng.u32(..200) };
+        builder.cost(option, duals[worker] + duals[job] + slack).unwrap();
+    }
+    let outcome = Search::new().node_limit(2_000).solve(&builder.build().unwrap()).unwrap();
+    assert_eq!((outcome.status(), outcome.cost()), (Status::Optimal, Some(duals.iter().sum())));
 }
 
 #[test]
