@@ -3,29 +3,22 @@
 use std::ffi::OsString;
 use std::fmt::Write as _;
 use std::io::{self, Write as _};
-use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{ArgMatches, FromArgMatches};
+use clap::ArgMatches;
 use clap_complete::Shell;
 
-use super::batch::Lines;
-use super::command::{Invocation, Task, list};
+use super::command::{Task, list};
 use super::exit::{Ending, Exit};
-use super::input::Source;
-use super::large::Identity;
-use super::options::MEMORY_LIMIT;
+use super::grammar::{self, Program};
+use super::options::Format;
 use super::output::{self, Output};
-use super::program::{Plugin, Program, own_values};
-use super::visitor::Receiver;
-use super::watchdog::Watchdog;
-use super::{Puzzle, Visitor, arguments, grammar};
-use crate::Objective;
+use super::puzzle::{Plugin, Puzzle};
 
 /// A program that offers every command for each of its puzzles. If it has only one, a command line
 /// may leave out that puzzle's name.
 ///
-/// This is the one part of the library that prints and that handles Ctrl-C.
+/// This is the one part of the library that prints and that handles signals.
 #[derive(Debug)]
 #[must_use]
 pub struct Cli {
@@ -69,7 +62,7 @@ impl Cli {
 }
 
 fn run(program: &Program, arguments: &[OsString]) -> ExitCode {
-    let ending = match arguments::parse(program, arguments) {
+    let ending = match grammar::parse(program, arguments) {
         Ok(matches) => dispatch(program, &matches),
         Err(error) if error.use_stderr() => {
             let _ = error.print();
@@ -89,36 +82,14 @@ fn run(program: &Program, arguments: &[OsString]) -> ExitCode {
 fn dispatch(program: &Program, matches: &ArgMatches) -> Ending {
     let (command, given) = matches.subcommand().expect("clap requires a command");
     match command {
-        "list" => list::run(&program.plugins, &list::List::from_arg_matches(given)?),
+        "list" => list::run(&program.plugins, given.get_one(".format") == Some(&Format::Json)),
         "completions" => complete(program, *given.get_one("SHELL").expect("clap requires a shell")),
         _ => {
             let (puzzle, instance) = given.subcommand().expect("clap requires a puzzle");
             let plugin = program.plugins.iter().find(|plugin| plugin.name == puzzle);
             let plugin = plugin.expect("clap knows only these puzzles");
-            run_task(&Task::from_arg_matches(matches)?, plugin, instance)
+            Task::named(command).expect("clap knows only these commands").run(plugin, instance)
         }
-    }
-}
-
-fn run_task(task: &Task, plugin: &Plugin, instance: &ArgMatches) -> Ending {
-    let _encoding = super::input::EncodingScope::enter(instance);
-    task.check_files(&own_values::<PathBuf>(instance))?;
-    let objective = task.objective(plugin.objective);
-    let limit = instance.try_get_one(MEMORY_LIMIT).ok().flatten();
-    let _watchdog = limit.and_then(|&limit| {
-        Output::set_fallback(|out| task.write_unanswered(out, plugin.name, objective));
-        Watchdog::start(limit)
-    });
-    let identity = task.large().is_given().then(|| Identity::begin(plugin, instance));
-    let is_constraint = plugin.objective == Objective::Any;
-    let mut invocation =
-        Invocation { task, puzzle: plugin.name, objective, is_constraint, identity };
-    match task.each() {
-        Some(path) => {
-            let source = Source::read(path)?;
-            Lines::new(&source, plugin, instance)?.visit(|lines| invocation.many(lines))
-        }
-        None => plugin.build(instance, Visitor::new(objective, &mut invocation)),
     }
 }
 

@@ -3,19 +3,22 @@
 use std::fmt::{self, Write};
 use std::sync::{PoisonError, RwLock};
 
+use super::exit::Failure;
 use super::instance::Instance;
 use super::json::Object;
 use super::monitor::Monitor;
+use super::options::{Format, Options};
 use super::output::{Output, STRONG};
 use super::page::Subject;
-use super::visitor::Place;
+use super::puzzle::Place;
 use super::words;
 use crate::{Error, Objective, Search, StopReason};
 
 pub(super) struct Context<'a> {
     pub(super) puzzle: &'static str,
     pub(super) instance: &'a dyn Instance,
-    /// The command's options and limits.
+    pub(super) options: &'a Options<'a>,
+    /// The search that the options ask for.
     pub(super) search: &'a Search,
     /// Where it stands in a batch, if it is one of many.
     pub(super) batch: Option<(Place, &'a SharedMemory)>,
@@ -28,6 +31,12 @@ pub(super) struct SharedMemory {
     pub(super) whole: Option<u64>,
     /// Held for reading by a search that has a part, and for writing by one that has the whole.
     pub(super) lock: RwLock<()>,
+}
+
+/// Where the body of a result goes.
+pub(super) enum Body<'a, 'o> {
+    Text(&'a mut Output),
+    Json(&'a mut Object<'o>),
 }
 
 impl Context<'_> {
@@ -59,16 +68,22 @@ impl Context<'_> {
         Subject::new(self.puzzle, &self.instance.describe().unwrap_or_default())
     }
 
-    /// Opens a command's text.
-    pub(super) fn write_heading(&self, out: &mut Output) -> fmt::Result {
-        write_heading(out, self.batch.map(|(place, _)| place), self.instance.describe())
-    }
-
-    /// Opens a command's JSON.
-    pub(super) fn begin_json<'a>(&self, out: &'a mut Output) -> Result<Object<'a>, fmt::Error> {
-        let mut object = begin_json(out, self.puzzle, self.batch.map(|(place, _)| place))?;
-        object.extend(&self.instance.fields())?;
-        Ok(object)
+    /// Prints the result: as text under the instance's heading, or as JSON after its fields.
+    pub(super) fn print(
+        &self,
+        out: &mut Output,
+        write: &mut dyn FnMut(Body<'_, '_>) -> fmt::Result,
+    ) -> Result<(), Failure> {
+        let place = self.batch.map(|(place, _)| place);
+        out.print(|out| {
+            if self.options.format != Format::Json {
+                return write_heading(out, place, self.instance.describe())
+                    .and_then(|()| write(Body::Text(out)));
+            }
+            let mut object = begin_json(out, self.puzzle, place)?;
+            object.extend(&self.instance.fields())?;
+            write(Body::Json(&mut object)).and_then(|()| object.end())
+        })
     }
 }
 

@@ -1,33 +1,53 @@
 //! Files that are written whole or not at all.
 
-use std::fmt::Display;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
+use tempfile::NamedTempFile;
 
 use super::abort;
 use super::exit::Failure;
-use crate::system::temporary::Temporary;
+use crate::run::lock;
 
 /// Finds out now, and not after a long search, whether the outputs can be written without the loss
-/// of an input or of one another. It changes nothing.
-pub(super) fn check(outputs: &[&PathBuf], inputs: &[&PathBuf]) -> Result<(), Failure> {
+/// of one another, of these inputs or of a file that has been read. It changes nothing.
+pub(super) fn check(
+    outputs: &[PathBuf],
+    inputs: impl IntoIterator<Item = PathBuf>,
+) -> Result<(), Failure> {
     let mut targets = Vec::new();
-    for &path in outputs {
+    for path in outputs {
         let destination = Destination::of(path).map_err(|error| failure(path, &error))?;
         let Destination::File(target) = destination else { continue };
-        if inputs.iter().any(|input| is_read_from(input, &target)) {
-            return Err(failure(path, &io::Error::other("the instance is read from it")));
-        }
-        if targets.contains(&target) {
+        if targets.iter().any(|(_, other)| *other == target) {
             return Err(Failure::new(format!("two outputs cannot share {}", path.display())));
         }
-        Temporary::beside(&target).map_err(|error| failure(path, &error))?;
-        targets.push(target);
+        draft_of(&target).map_err(|error| failure(path, &error))?;
+        targets.push((path, target));
+    }
+    targets.retain(|(_, target)| target.exists());
+    for input in inputs.into_iter().take_while(|_| !targets.is_empty()) {
+        if let Some((path, _)) = targets.iter().find(|(_, target)| is_read_from(&input, target)) {
+            return Err(failure(path, &io::Error::other(IS_INPUT)));
+        }
     }
     Ok(())
+}
+
+const IS_INPUT: &str = "the instance is read from it";
+
+/// An empty file beside the target, with the permissions that the target has or would get.
+fn draft_of(target: &Path) -> io::Result<NamedTempFile> {
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    let draft = builder.prefix(".draft-").tempfile_in(target.parent().unwrap_or(target))?;
+    if let Ok(found) = fs::metadata(target) {
+        draft.as_file().set_permissions(found.permissions())?;
+    }
+    Ok(draft)
 }
 
 fn is_read_from(input: &Path, target: &Path) -> bool {
@@ -52,10 +72,17 @@ fn is_open_as<T>(_: &T, _: &Path) -> bool {
     false
 }
 
-pub(super) fn write(path: &Path, contents: &dyn Display) -> Result<(), Failure> {
+pub(super) fn write_text(path: &Path, text: &str) -> Result<(), Failure> {
+    write(path, &|out| out.write_all(text.as_bytes()))
+}
+
+pub(super) fn write(
+    path: &Path,
+    contents: &dyn Fn(&mut dyn Write) -> io::Result<()>,
+) -> Result<(), Failure> {
     let fill = |file: &mut dyn Write| {
         let mut file = BufWriter::new(file);
-        write!(file, "{contents}").and_then(|()| file.flush())
+        contents(&mut file).and_then(|()| file.flush())
     };
     let written = Destination::of(path).and_then(|destination| match destination {
         // A reader who leaves early, as `head` does, is no failure.
@@ -67,11 +94,17 @@ pub(super) fn write(path: &Path, contents: &dyn Display) -> Result<(), Failure> 
         }
         Destination::Stream => fill(&mut OpenOptions::new().append(true).open(path)?),
         Destination::File(target) => {
-            let temporary = Temporary::beside(&target)?;
-            fill(&mut temporary.file())?;
-            temporary.file().sync_all()?;
+            let mut file = {
+                let mut unfinished = lock(&abort::DRAFT);
+                let (file, draft) = draft_of(&target)?.into_parts();
+                *unfinished = Some(draft);
+                file
+            };
+            let filled = fill(&mut file).and_then(|()| file.sync_all());
+            let draft = lock(&abort::DRAFT).take().ok_or(ErrorKind::Interrupted)?;
+            filled?;
             // A file that is a mount point cannot be replaced, only written to.
-            temporary.replace_target().or_else(|error| match error.kind() {
+            draft.persist(&target).map_err(io::Error::from).or_else(|error| match error.kind() {
                 ErrorKind::ResourceBusy | ErrorKind::CrossesDevices => {
                     fill(&mut File::create(target)?)
                 }

@@ -49,6 +49,8 @@ pub(super) trait AnySolution {
     fn length(&self) -> u64;
     fn cost(&self) -> Amount;
     fn start(&self) -> String;
+    /// The text of the last state.
+    fn end(&self) -> Option<String>;
     fn fields(&self) -> Fields;
     fn summary(&self) -> String;
     /// Fails if it is not a solution of the problem.

@@ -1,74 +1,32 @@
 //! `--work-dir`, `--hosts` and `--process`.
 
 use std::fmt::{self, Write};
-use std::path::PathBuf;
 
+use clap::ArgMatches;
 use clap::parser::ValueSource;
-use clap::{ArgMatches, Args, ValueHint};
 
 use super::context::Context;
 use super::exit::Failure;
 use super::input::{ReadDigest, Source};
 use super::instance::with_problem;
+use super::options::Options;
 use super::output::Output;
-use super::program::Plugin;
+use super::puzzle::Plugin;
 use crate::{Search, SearchProblem, StopReason};
 
-#[derive(Args, Debug)]
-#[group(skip)]
-pub(super) struct WorkDirOption {
-    /// Search breadth first with the layers in this folder, in little memory; the same command resumes
-    #[arg(long = "work-dir", id = ".work-dir", value_name = "DIR", value_hint = ValueHint::DirPath)]
-    pub(super) folder: Option<PathBuf>,
-}
-
-#[derive(Args, Debug)]
-#[group(skip)]
-pub(super) struct HostsOptions {
-    /// Share the search among processes, one at each HOST:PORT line of this file; for a trusted network
-    #[arg(long = "hosts", id = ".hosts", value_name = "FILE", value_hint = ValueHint::FilePath)]
-    pub(super) file: Option<PathBuf>,
-    /// Which line of --hosts is this process, from 0; process 0 prints the result
-    #[arg(long = "process", id = ".process", value_name = "I")]
-    process: Option<usize>,
-}
-
-impl HostsOptions {
-    /// Whether another process prints the result, and writes the files.
-    pub(super) fn is_silent(&self) -> bool {
-        self.process > Some(0)
+/// Gives the search its work folder and its hosts.
+pub(super) fn apply(
+    mut search: Search,
+    options: &Options<'_>,
+    instance: &str,
+) -> Result<Search, Failure> {
+    if let Some(folder) = options.path("work-dir") {
+        search = search.work_dir(folder, instance);
     }
-}
-
-/// Those of the options that a command has.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Large<'a> {
-    pub(super) work_dir: Option<&'a WorkDirOption>,
-    pub(super) hosts: Option<&'a HostsOptions>,
-}
-
-impl Large<'_> {
-    pub(super) fn is_given(self) -> bool {
-        self.work_dir.is_some_and(|it| it.folder.is_some())
-            || self.hosts.is_some_and(|it| it.file.is_some() || it.process.is_some())
+    if let Some((file, process)) = options.path("hosts").zip(options.size("process")) {
+        search = search.hosts(addresses(&Source::read(file)?)?, process, instance);
     }
-
-    pub(super) fn is_silent(self) -> bool {
-        self.hosts.is_some_and(HostsOptions::is_silent)
-    }
-
-    pub(super) fn apply(self, mut search: Search, instance: &str) -> Result<Search, Failure> {
-        if let Some(folder) = self.work_dir.and_then(|it| it.folder.as_ref()) {
-            search = search.work_dir(folder, instance);
-        }
-        match self.hosts.map_or((None, None), |it| (it.file.as_ref(), it.process)) {
-            (Some(file), Some(process)) => {
-                Ok(search.hosts(addresses(&Source::read(file)?)?, process, instance))
-            }
-            (None, None) => Ok(search),
-            _ => Err(Failure::new("--hosts and --process must be given together")),
-        }
-    }
+    Ok(search)
 }
 
 fn addresses(source: &Source) -> Result<Vec<&str>, Failure> {

@@ -58,12 +58,9 @@
 
 mod abort;
 mod app;
-mod arguments;
 mod batch;
 mod command;
 mod context;
-mod csv;
-mod dot;
 mod exit;
 mod file;
 mod grammar;
@@ -78,15 +75,13 @@ mod page;
 mod picture;
 mod present;
 mod presenter;
-mod program;
 mod puzzle;
 mod queue;
 mod row;
-mod saved;
 mod shim;
 mod table;
+mod values;
 mod verdict;
-mod visitor;
 mod watchdog;
 mod words;
 
@@ -96,5 +91,4 @@ pub use input::InputError;
 pub use picture::{Ink, Picture, Piece, layout};
 pub use present::{Fields, Present, View};
 pub use presenter::Presenter;
-pub use puzzle::Puzzle;
-pub use visitor::{Visited, Visitor};
+pub use puzzle::{Puzzle, Visited, Visitor};

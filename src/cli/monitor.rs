@@ -1,24 +1,28 @@
-//! Live progress, and Ctrl-C.
+//! What surrounds a running search: its progress on standard error, and its answer to a signal.
 
-use std::io::{self, IsTerminal};
-use std::sync::{Mutex, Once};
-use std::time::Duration;
-
-use indicatif::{ProgressBar, ProgressStyle};
+use std::io::{self, IsTerminal, Write};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 use super::{abort, words};
 use crate::run::lock;
 use crate::{CancelToken, Progress, Search, Strategy};
 
-/// The token of the search that is running, until Ctrl-C takes it.
-static RUNNING: Mutex<Option<CancelToken>> = Mutex::new(None);
-
 /// A run shorter than this shows no progress.
 const QUIET_TIME: Duration = Duration::from_millis(500);
+/// The least time between two drawings of the progress.
+const PAUSE: Duration = Duration::from_millis(50);
 
-/// While this lives, Ctrl-C stops the search and leaves the command to report what it has.
-pub(super) struct Monitor {
-    bar: Option<ProgressBar>,
+/// While this lives, a signal stops the search and leaves the command to report what it has.
+pub(super) struct Monitor(Option<Arc<Mutex<ProgressLine>>>);
+
+struct ProgressLine {
+    /// How many of a batch's instances are done.
+    instances: String,
+    search: String,
+    due: Instant,
+    /// The columns that it takes on the terminal now.
+    drawn: usize,
 }
 
 impl Monitor {
@@ -29,80 +33,67 @@ impl Monitor {
     }
 
     pub(super) fn begin(search: Search, shows_progress: bool) -> (Search, Self) {
-        static HANDLER: Once = Once::new();
-        HANDLER.call_once(|| {
-            if !has_own_handler() {
-                drop(ctrlc::set_handler(interrupt));
-            }
-        });
         let token = CancelToken::new();
-        *lock(&RUNNING) = Some(token.clone());
+        *lock(&abort::RUNNING) = Some(token.clone());
         let search = search.cancel_token(token);
         if !(shows_progress && io::stderr().is_terminal()) {
-            return (search, Self { bar: None });
+            return (search, Self(None));
         }
-
-        let style = ProgressStyle::with_template("{spinner} {prefix}{wide_msg}");
-        let bar = ProgressBar::new_spinner().with_style(style.expect("the template is valid"));
-        let shown = bar.clone();
+        let (instances, due) = (String::new(), Instant::now() + QUIET_TIME);
+        let own =
+            Arc::new(Mutex::new(ProgressLine { instances, search: String::new(), due, drawn: 0 }));
+        let shared = Arc::clone(&own);
         let search = search.on_progress(move |progress| {
             if progress.stats().elapsed() >= QUIET_TIME {
-                shown.set_message(line(progress));
+                let mut shown = lock(&shared);
+                shown.search = line(progress);
+                shown.draw();
             }
         });
-        (search, Self { bar: Some(bar) })
+        (search, Self(Some(own)))
     }
 
     /// Shows how many of a batch's instances are done.
     pub(super) fn show_instances(&self, done: usize, count: usize) {
-        if let Some(bar) = self.bar.as_ref().filter(|bar| bar.elapsed() >= QUIET_TIME) {
-            bar.set_prefix(format!("{} of {} done  ", words::number(done), words::number(count)));
+        if let Some(mut shown) = self.0.as_deref().map(lock) {
+            shown.instances = format!("{} of {} done  ", words::number(done), words::number(count));
+            shown.draw();
         }
     }
 
     /// Hides the progress while `print` runs.
     pub(super) fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
-        match self.bar.as_ref().filter(|bar| bar.elapsed() >= QUIET_TIME) {
-            Some(bar) => bar.suspend(print),
-            None => print(),
-        }
+        let mut shown = self.0.as_deref().map(lock);
+        shown.iter_mut().for_each(|shown| shown.replace(""));
+        print()
     }
 }
 
 impl Drop for Monitor {
     fn drop(&mut self) {
-        lock(&RUNNING).take();
-        if let Some(bar) = &self.bar {
-            bar.finish_and_clear();
-        }
+        lock(&abort::RUNNING).take();
+        self.suspend(|| ());
     }
 }
 
-/// Whether the program handles Ctrl-C itself. `ctrlc::try_set_handler` would also give way where the
-/// signal is merely ignored, as a script's background job inherits it.
-#[cfg(unix)]
-#[expect(unsafe_code, reason = "there is no safe way to ask for a signal's handler")]
-fn has_own_handler() -> bool {
-    // SAFETY: zeros are a valid `sigaction`, and with no new action the call only fills it in.
-    let action = unsafe {
-        let mut action: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(libc::SIGINT, std::ptr::null(), &raw mut action);
-        action
-    };
-    ![libc::SIG_DFL, libc::SIG_IGN].contains(&action.sa_sigaction)
-}
+impl ProgressLine {
+    fn draw(&mut self) {
+        if Instant::now() >= self.due {
+            self.due = Instant::now() + PAUSE;
+            let size = terminal_size::terminal_size_of(io::stderr());
+            let room = size.map_or(80, |(columns, _)| usize::from(columns.0)) - 1;
+            let text: String =
+                self.instances.chars().chain(self.search.chars()).take(room).collect();
+            self.replace(&text);
+        }
+    }
 
-/// Elsewhere a handler is added to the others, and replaces none.
-#[cfg(not(unix))]
-fn has_own_handler() -> bool {
-    false
-}
-
-/// With no search to stop, or at a second press, Ctrl-C ends the process as a shell expects.
-fn interrupt() {
-    match lock(&RUNNING).take() {
-        Some(token) => token.cancel(),
-        None => abort::exit_now(130),
+    /// Writes over what is drawn, and leaves the cursor at the start of the line.
+    fn replace(&mut self, text: &str) {
+        let width = std::mem::replace(&mut self.drawn, text.chars().count());
+        if width + self.drawn > 0 {
+            let _ = io::stderr().write_all(format!("\r{text:width$}\r").as_bytes());
+        }
     }
 }
 

@@ -1,317 +1,285 @@
-//! The options that several commands share.
-//!
-//! Every option's id has a dot in it, so that it is never that of a puzzle's field.
+//! Every option of the commands: how it is written and read, and what it asks of a search.
 
-use std::ffi::OsStr;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::builder::{PossibleValue, TypedValueParser};
-use clap::{Arg, ArgAction, Args, Command, ValueEnum, ValueHint};
+use clap::builder::ValueParser;
+use clap::parser::ValueSource;
+use clap::{Arg, ArgAction, ArgMatches, ValueHint, value_parser};
 use etcetera::BaseStrategy;
-use itertools::Itertools;
 
-use super::input::InputError;
+use super::exit::Failure;
+use super::puzzle::Purpose;
+use super::values::{Names, bytes, cost, positive, quantity, step_range, time};
 use crate::compare::Amount;
 use crate::pattern::Tables;
 use crate::system::memory;
 use crate::{Objective, Search, Store, Strategy};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Format {
     Text,
     Json,
+    Csv,
+    Markdown,
+    Line,
 }
 
-#[derive(Args, Debug)]
-#[group(skip)]
-pub(super) struct FormatOption {
-    /// The form of the output
-    #[arg(long = "format", id = ".format", value_name = "FORMAT", default_value = "text")]
-    pub(super) format: Format,
-}
+/// The options that take no value, and their help.
+const FLAGS: [(&str, &str); 5] = [
+    ("summary", "Leave out the actions"),
+    ("full", "Show a long solution in full"),
+    ("best", "Only the optimal solutions, or the states that lie on one"),
+    ("list", "Print each solution as it is found"),
+    ("distinct", "Count classes that are alike under the puzzle's symmetry"),
+];
 
-#[derive(Args, Debug)]
-#[group(skip)]
-pub(super) struct ObjectiveOption {
-    /// Which paths are best; with any, the first found will do [default: the puzzle's own]
-    #[arg(long = "objective", id = ".objective", value_name = "OBJECTIVE")]
-    #[arg(value_parser = objectives())]
-    pub(super) objective: Option<Objective>,
-}
+/// The options that take a value: each one's name, its value's name, and its help.
+const VALUED: [(&str, &str, &str); 28] = [
+    (
+        "objective",
+        "OBJECTIVE",
+        "Which paths are best; with any, the first found will do [default: the puzzle's own]",
+    ),
+    (
+        "each",
+        "FILE",
+        "Take an instance from each line of this file, with the other options shared; - for standard input",
+    ),
+    ("strategy", "NAME", "How to search [default: auto]"),
+    ("strategies", "A,B,C", "The strategies to run [default: all but auto]"),
+    ("store", "STORE", "How to remember states [default: auto]"),
+    (
+        "symmetry",
+        "MODE",
+        "Whether to use the puzzle's symmetry; the results are the same [default: auto]",
+    ),
+    ("weight", "FACTOR", "The factor on the heuristic in weighted-astar [default: 2]"),
+    ("width", "N", "The states that beam keeps of each layer [default: 1000]"),
+    (
+        "tables",
+        "DIR",
+        "Where to keep pattern databases, or none to build them again in each run [default: statewalk in the user's cache folder]",
+    ),
+    ("threads", "N", "The most threads to use [default: one for each core]"),
+    (
+        "time-limit",
+        "TIME",
+        "Stop after this long: 2, 500ms, 1.5s, 10m or none [default: none, but 10s for a search that holds a solution, and for each strategy in a comparison]",
+    ),
+    (
+        "memory-limit",
+        "SIZE",
+        "Keep the process within this much memory: 512MB, 2GiB [default: three quarters of what is free]",
+    ),
+    ("node-limit", "N", "Stop after expanding this many states"),
+    ("cost-limit", "COST", "Go no further than this cost"),
+    ("depth-limit", "N", "Count only the layers from depth 0 to this one"),
+    ("limit", "N", "Stop at this many solutions"),
+    ("top", "K", "List the K cheapest solutions that repeat no state"),
+    ("steps", "FROM..TO", "Show only these steps, counted from 1: 10..20, 10.., ..20 or 10"),
+    (
+        "work-dir",
+        "DIR",
+        "Search breadth first with the layers in this folder, in little memory; the same command resumes",
+    ),
+    (
+        "hosts",
+        "FILE",
+        "Share the search among processes, one at each HOST:PORT line of this file; for a trusted network",
+    ),
+    ("process", "I", "Which line of --hosts is this process, from 0; process 0 prints the result"),
+    (
+        "solution",
+        "FILE",
+        "The JSON of solve, or one action a line (after the start, if the puzzle has several); - for standard input [required]",
+    ),
+    ("samples", "N", "The most states to examine; a larger space is sampled [default: 50000]"),
+    ("sample-seed", "S", "Which sample to take [default: 1]"),
+    ("format", "FORMAT", "The form of the output [default: text]"),
+    ("html", "FILE", "Write a page that shows the result"),
+    ("svg", "FILE", "Write a picture: the last step of a solution, or the graph of a small space"),
+    (
+        "dot",
+        "FILE",
+        "Write the state graph for Graphviz; --node-limit keeps it to the part near the start",
+    ),
+];
 
-#[derive(Args, Debug)]
-#[group(skip)]
-pub(super) struct StoreOption {
-    /// How to remember states
-    #[arg(long = "store", id = ".store", value_name = "STORE", default_value = "auto")]
-    #[arg(value_parser = stores())]
-    pub(super) store: Store,
-}
+/// An option, why it rules out some others, and those others.
+const CONFLICTS: [(&str, &str, &[&str]); 5] = [
+    ("summary", "shows no steps", &["steps", "full"]),
+    ("top", "gives a list", &["steps", "full", "html", "svg"]),
+    ("distinct", "counts classes, which are not drawn", &["dot", "html", "svg"]),
+    ("dot", "is kept small by --node-limit", &["depth-limit"]),
+    ("dot", "holds its graph in memory", &["work-dir", "hosts"]),
+];
 
-#[derive(Args, Debug)]
-#[group(skip)]
-pub(super) struct EachOption {
-    /// Take an instance from each line of this file, with the other options shared; - for standard
-    /// input
-    #[arg(long = "each", id = EACH, value_name = "FILE", value_hint = ValueHint::FilePath)]
-    pub(super) file: Option<PathBuf>,
-}
-
-/// The id of `--each`.
-pub(super) const EACH: &str = ".each";
-
-#[derive(Args, Debug)]
-#[group(skip)]
-pub(super) struct SymmetryOption {
-    /// Whether to use the puzzle's symmetry; the results are the same
-    #[arg(long = "symmetry", id = ".symmetry", value_name = "MODE", default_value = "auto")]
-    #[arg(value_parser = Names::new([("auto", true), ("off", false)]), action = ArgAction::Set)]
-    pub(super) is_used: bool,
-}
-
-#[derive(Args, Debug)]
-#[group(skip)]
-pub(super) struct CostLimitOption {
-    /// Go no further than this cost
-    #[arg(long = "cost-limit", id = ".cost", value_name = "COST", value_parser = cost)]
-    cost: Option<Amount>,
-}
-
-impl CostLimitOption {
-    pub(super) fn is_given(&self) -> bool {
-        self.cost.is_some()
+/// The option of this name. Its id begins with a dot, so that it is never that of a puzzle's field.
+pub(super) fn argument(name: &'static str, formats: &[Format]) -> Arg {
+    let argument = Arg::new(format!(".{name}")).long(name);
+    if let Some(&(_, help)) = FLAGS.iter().find(|flag| flag.0 == name) {
+        return argument.help(help).action(ArgAction::SetTrue);
     }
-
-    pub(super) fn apply(&self, search: Search) -> Search {
-        match self.cost {
-            Some(Amount::Whole(cost)) => search.cost_limit(cost),
-            Some(Amount::Decimal(cost)) => search.cost_limit(cost),
-            None => search,
+    let &(_, value, help) = VALUED.iter().find(|it| it.0 == name).expect("the name is an option's");
+    let argument = argument.help(help).value_name(value);
+    let strategies = || Names::parser(Strategy::ALL.iter().map(|&it| (it.name(), it)));
+    let format_name = |format| ["text", "json", "csv", "markdown", "line"][format as usize];
+    let parser: ValueParser = match (name, value) {
+        (_, "FILE" | "DIR") => {
+            let hint = if value == "DIR" { ValueHint::DirPath } else { ValueHint::FilePath };
+            return argument.value_parser(value_parser!(PathBuf)).value_hint(hint);
         }
+        ("strategies", _) => {
+            return argument
+                .value_parser(strategies())
+                .value_delimiter(',')
+                .action(ArgAction::Append);
+        }
+        ("strategy", _) => strategies(),
+        ("objective", _) => Names::parser(OBJECTIVES),
+        ("store", _) => Names::parser([
+            ("auto", Store::Auto),
+            ("hashed", Store::Hashed),
+            ("ranked", Store::Ranked),
+        ]),
+        ("symmetry", _) => Names::parser([("auto", true), ("off", false)]),
+        ("format", _) => Names::parser(formats.iter().map(|&it| (format_name(it), it))),
+        ("weight", _) => value_parser!(f64).into(),
+        ("time-limit", _) => time.into(),
+        ("memory-limit", _) => bytes.into(),
+        ("cost-limit", _) => cost.into(),
+        ("steps", _) => step_range.into(),
+        ("limit" | "top" | "samples", _) => positive.into(),
+        _ => quantity.into(),
+    };
+    argument.value_parser(parser)
+}
+
+pub(super) const OBJECTIVES: [(&str, Objective); 3] =
+    [("shortest", Objective::Shortest), ("longest", Objective::Longest), ("any", Objective::Any)];
+
+/// The options of one command line, by name.
+pub(super) struct Options<'a> {
+    matches: &'a ArgMatches,
+    /// The names of those that were given.
+    given: Vec<&'a str>,
+    pub(super) format: Format,
+    pub(super) purpose: Purpose,
+}
+
+impl<'a> Options<'a> {
+    /// Refuses options that contradict each other. `own` is the puzzle's objective.
+    pub(super) fn new(
+        command: &str,
+        matches: &'a ArgMatches,
+        own: Objective,
+    ) -> Result<Self, Failure> {
+        let ids = matches.ids().map(clap::Id::as_str);
+        let ids = ids.filter(|id| matches.value_source(id) == Some(ValueSource::CommandLine));
+        let given = ids.filter_map(|id| id.strip_prefix('.')).collect();
+        let purpose = Purpose {
+            objective: own,
+            counts: matches!(command, "count" | "check"),
+            is_distinct: false,
+        };
+        let mut options = Self { matches, given, format: Format::Text, purpose };
+        options.format = options.get("format").unwrap_or(Format::Text);
+        options.purpose.is_distinct = options.has("distinct");
+
+        // A question about costs needs the shortest objective, if the puzzle's own ignores costs.
+        let is_about_costs = own == Objective::Any && options.has_any(&["top", "cost-limit"]);
+        let default =
+            if is_about_costs || command == "distances" { Objective::Shortest } else { own };
+        options.purpose.objective = options.get("objective").unwrap_or(default);
+        options.contradiction(command).map_or(Ok(options), |why| Err(Failure::new(why)))
     }
-}
 
-/// The options that apply to one strategy or another.
-#[derive(Args, Debug)]
-#[group(skip)]
-pub(super) struct Tuning {
-    #[command(flatten)]
-    store: StoreOption,
-    #[command(flatten)]
-    symmetry: SymmetryOption,
-    /// The factor on the heuristic in weighted-astar [default: 2]
-    #[arg(long = "weight", id = ".weight", value_name = "FACTOR")]
-    weight: Option<f64>,
-    /// The states that beam keeps of each layer [default: 1000]
-    #[arg(long = "width", id = ".width", value_name = "N", value_parser = quantity::<usize>)]
-    width: Option<usize>,
-    /// Where to keep pattern databases, or none to build them again in each run [default: statewalk
-    /// in the user's cache folder]
-    #[arg(long = "tables", id = ".tables", value_name = "DIR", value_hint = ValueHint::DirPath)]
-    tables: Option<PathBuf>,
-}
-
-impl Tuning {
-    pub(super) fn apply(&self, search: Search) -> Search {
-        let search = search.symmetry(self.symmetry.is_used).tables(self.tables());
-        let search = self.weight.into_iter().fold(search, Search::weight);
-        self.width.into_iter().fold(search, Search::beam_width).store(self.store.store)
+    fn contradiction(&self, command: &str) -> Option<String> {
+        for (name, reason, others) in CONFLICTS {
+            if let Some(other) = others.iter().find(|other| self.has(name) && self.has(other)) {
+                return Some(format!("--{name} {reason}, so it takes no --{other}"));
+            }
+        }
+        let objective = self.purpose.objective;
+        let ranks = self.has("objective") && objective != Objective::Any;
+        let why = if command == "count" && ranks && !self.has("best") {
+            "--objective says which solutions are best, so it needs --best"
+        } else if self.has("top") && objective != Objective::Shortest {
+            "--top lists the cheapest solutions, so it needs --objective shortest"
+        } else if self.has("hosts") != self.has("process") {
+            "--hosts and --process must be given together"
+        } else if self.format == Format::Line && self.has_any(&["top", "steps", "full", "summary"])
+        {
+            "--format line gives the last state alone, so it takes no --top, --steps, --full or --summary"
+        } else {
+            return None;
+        };
+        Some(why.to_owned())
     }
 
-    fn tables(&self) -> Tables {
-        let cache = || Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("statewalk"));
-        let folder = self.tables.clone().or_else(cache);
-        let folder = folder.filter(|folder| !folder.as_os_str().eq_ignore_ascii_case("none"));
-        folder.map_or_else(Tables::in_memory, Tables::in_folder)
+    pub(super) fn has(&self, name: &str) -> bool {
+        debug_assert!(FLAGS.iter().any(|it| it.0 == name) || VALUED.iter().any(|it| it.0 == name));
+        self.given.contains(&name)
     }
-}
 
-#[derive(Args, Debug)]
-#[group(skip)]
-pub(super) struct Limits {
-    /// The most threads to use [default: one for each core]
-    #[arg(long = "threads", id = ".threads", value_name = "N")]
-    threads: Option<usize>,
-    #[command(flatten)]
-    resources: Resources,
-    /// Stop after expanding this many states
-    #[arg(long = "node-limit", id = ".nodes", value_name = "N", value_parser = quantity::<u64>)]
-    nodes: Option<u64>,
-}
-
-/// The limits on time and memory.
-#[derive(Args, Debug)]
-#[group(skip)]
-pub(super) struct Resources {
-    /// Stop after this long: 2, 500ms, 1.5s, 10m or none [default: none, but 10s for a search that
-    /// holds a solution, and for each strategy in a comparison]
-    #[arg(long = "time-limit", id = ".time", value_name = "TIME", value_parser = time)]
-    time: Option<Time>,
-    #[command(flatten)]
-    memory: MemoryOption,
-}
-
-#[derive(Args, Debug)]
-#[group(skip)]
-pub(super) struct MemoryOption {
-    /// Keep the process within this much memory: 512MB, 2GiB [default: three quarters of what is
-    /// free]
-    #[arg(long = "memory-limit", id = MEMORY_LIMIT, value_name = "SIZE", value_parser = bytes)]
-    bytes: Option<u64>,
-}
-
-/// The id of `--memory-limit`.
-pub(super) const MEMORY_LIMIT: &str = ".memory";
-
-/// A time limit that was given, which may be `none`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Time(Option<Duration>);
-
-impl Limits {
-    pub(super) fn search(&self) -> Search {
-        let search = self.threads.into_iter().fold(self.resources.search(), Search::threads);
-        self.nodes.into_iter().fold(search, Search::node_limit)
+    pub(super) fn has_any(&self, names: &[&str]) -> bool {
+        names.iter().any(|name| self.has(name))
     }
-}
 
-impl Resources {
-    /// A search within these limits. Call it once the problem is built, since the memory limit is
+    /// The value of an option that was given. A whole number is a `u64`.
+    pub(super) fn get<T: Clone + Send + Sync + 'static>(&self, name: &str) -> Option<T> {
+        self.has(name).then(|| self.matches.get_one(&format!(".{name}")).cloned())?
+    }
+
+    pub(super) fn path(&self, name: &str) -> Option<PathBuf> {
+        self.get(name)
+    }
+
+    /// A number of things in memory.
+    pub(super) fn size(&self, name: &str) -> Option<usize> {
+        self.get(name).map(|size: u64| size.try_into().unwrap_or(usize::MAX))
+    }
+
+    pub(super) fn strategies(&self) -> Vec<Strategy> {
+        let given = self.matches.get_many(".strategies");
+        given.map_or_else(|| Strategy::ALL[1..].to_vec(), |given| given.copied().collect())
+    }
+
+    /// Whether another process prints the result, and writes the files.
+    pub(super) fn is_silent(&self) -> bool {
+        self.size("process") > Some(0)
+    }
+
+    /// The search that they ask for. Call it once the problem is built, since the memory limit is
     /// for the whole process and the search gets what is left.
     pub(super) fn search(&self) -> Search {
-        let search =
-            self.time.into_iter().fold(Search::new(), |search, time| search.time_limit(time.0));
-        let left =
-            self.memory.bytes.map(|limit| limit.saturating_sub(memory::resident().unwrap_or(0)));
-        left.into_iter().fold(search, Search::memory_limit)
-    }
-}
-
-fn objectives() -> impl TypedValueParser<Value = Objective> {
-    Names::new([
-        ("shortest", Objective::Shortest),
-        ("longest", Objective::Longest),
-        ("any", Objective::Any),
-    ])
-}
-
-fn stores() -> impl TypedValueParser<Value = Store> {
-    Names::new([("auto", Store::Auto), ("hashed", Store::Hashed), ("ranked", Store::Ranked)])
-}
-
-pub(super) fn strategies() -> impl TypedValueParser<Value = Strategy> {
-    Names::new(Strategy::ALL.iter().map(|&strategy| (strategy.name(), strategy)))
-}
-
-/// One of a list of names, in any letter case, with or without its hyphens.
-#[derive(Clone)]
-struct Names<T>(Vec<(&'static str, T)>);
-
-impl<T> Names<T> {
-    fn new(names: impl IntoIterator<Item = (&'static str, T)>) -> Self {
-        Self(names.into_iter().collect())
-    }
-}
-
-impl<T: Copy + Send + Sync + 'static> TypedValueParser for Names<T> {
-    type Value = T;
-
-    fn parse_ref(
-        &self,
-        command: &Command,
-        arg: Option<&Arg>,
-        text: &OsStr,
-    ) -> clap::error::Result<T> {
-        let fold =
-            |name: &str| name.to_lowercase().replace(['-', '_', ' '], "").replace('*', "star");
-        let choices = self.0.clone();
-        let parse = move |text: &str| {
-            let found = choices.iter().find(|(name, _)| fold(name) == fold(text));
-            found.map(|&(_, value)| value).ok_or_else(|| {
-                let names = || choices.iter().map(|&(name, _)| name);
-                InputError::new(format!("it must be one of {}", names().join(", ")))
-                    .suggest(text, names())
-            })
-        };
-        parse.parse_ref(command, arg, text)
-    }
-
-    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
-        Some(Box::new(self.0.iter().map(|&(name, _)| PossibleValue::new(name))))
-    }
-}
-
-/// A whole number, whose thousands may be set apart as the output sets them.
-pub(super) fn quantity<T: std::str::FromStr>(text: &str) -> Result<T, &'static str> {
-    let groups: Vec<&str> = text.trim().split([',', '_']).collect();
-    let is_grouped = !groups[0].is_empty()
-        && (groups.len() == 1 || !groups[0].starts_with('0'))
-        && groups[1..].iter().all(|group| group.len() == 3);
-    let number = is_grouped.then(|| groups.concat().parse().ok()).flatten();
-    number.ok_or("it must be a whole number that fits in 64 bits, such as 50000 or 50,000")
-}
-
-/// A whole number keeps every digit, which as an `f64` it might not.
-fn cost(text: &str) -> Result<Amount, &'static str> {
-    let decimal = || text.trim().parse().ok().filter(|cost| (0.0..=f64::MAX).contains(cost));
-    let cost = quantity(text).ok().map(Amount::Whole).or_else(|| decimal().map(Amount::Decimal));
-    cost.ok_or("a cost is a number of at least 0, such as 40 or 2.5")
-}
-
-/// A [`quantity`] of at least 1.
-pub(super) fn positive(text: &str) -> Result<u64, &'static str> {
-    Some(quantity(text)?).filter(|&number| number > 0).ok_or("it must be at least 1")
-}
-
-fn time(text: &str) -> Result<Time, &'static str> {
-    let text = text.trim();
-    if text.eq_ignore_ascii_case("none") {
-        return Ok(Time(None));
-    }
-    let limit = match text.parse() {
-        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
-        // In lower case, since `10M` would be ten months.
-        Err(_) => humantime::parse_duration(&text.to_lowercase()).ok(),
-    };
-    limit.map(|limit| Time(Some(limit))).ok_or("a time is such as 2, 500ms, 1.5s, 10m or none")
-}
-
-fn bytes(text: &str) -> Result<u64, &'static str> {
-    let text = text.trim();
-    // A bare 512 is more likely megabytes than bytes, so it is not guessed at.
-    let is_bare = text.parse::<f64>().is_ok_and(|number| number < f64::from(1 << 20));
-    let size = text.parse::<bytesize::ByteSize>().ok().filter(|_| !is_bare);
-    size.map(|size| size.as_u64()).ok_or("a size has a unit, as in 512MB or 2GiB")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn times_are_read_with_or_without_a_unit() {
-        for (text, millis) in [("2", 2000), ("500ms", 500), ("1.5s", 1500), ("10M", 600_000)] {
-            assert_eq!(time(text), Ok(Time(Some(Duration::from_millis(millis)))), "{text}");
+        fn with<T>(search: Search, value: Option<T>, set: fn(Search, T) -> Search) -> Search {
+            value.into_iter().fold(search, set)
         }
-        assert_eq!(time("None"), Ok(Time(None)));
-        for text in ["", "-1", "NaN", "inf", "1e400", "soon", "1,5"] {
-            assert!(time(text).is_err(), "{text}");
-        }
+        let left = |limit: u64| limit.saturating_sub(memory::resident().unwrap_or(0));
+        let search = Search::new().objective(self.purpose.objective).distinct(self.has("distinct"));
+        let search = with(search, self.get("strategy"), Search::strategy);
+        let search = with(search, self.get("store"), Search::store);
+        let search = with(search, self.get("symmetry"), Search::symmetry);
+        let search = with(search, self.get("weight"), Search::weight);
+        let search = with(search, self.size("width"), Search::beam_width);
+        let search = with(search, self.size("threads"), Search::threads);
+        let search = with(search, self.get::<Option<Duration>>("time-limit"), Search::time_limit);
+        let search = with(search, self.get("memory-limit").map(left), Search::memory_limit);
+        let search = with(search, self.get("node-limit"), Search::node_limit);
+        let search = with(search, self.get("depth-limit"), Search::depth_limit);
+        let search = with(search, self.get("limit"), Search::count_limit);
+        with(search, self.get("cost-limit"), |search, cost| match cost {
+            Amount::Whole(cost) => search.cost_limit(cost),
+            Amount::Decimal(cost) => search.cost_limit(cost),
+        })
     }
 
-    #[test]
-    fn sizes_need_a_unit_where_they_could_be_mistaken() {
-        assert_eq!(bytes("512MB"), Ok(512_000_000));
-        assert_eq!(bytes("1.5 gib"), Ok(3 << 29));
-        assert_eq!(bytes("67108864"), Ok(64 << 20));
-        for text in ["512", "", "-1MB", "lots"] {
-            assert!(bytes(text).is_err(), "{text}");
-        }
-    }
-
-    #[test]
-    fn a_decimal_comma_is_not_taken_for_thousands() {
-        assert_eq!(quantity("1,000_000"), Ok(1_000_000_u64));
-        assert!(quantity::<u64>("1,5").is_err());
+    pub(super) fn tables(&self) -> Tables {
+        let cache = || Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("statewalk"));
+        let folder = self.path("tables").or_else(cache);
+        let folder = folder.filter(|folder| !folder.as_os_str().eq_ignore_ascii_case("none"));
+        folder.map_or_else(Tables::in_memory, Tables::in_folder)
     }
 }

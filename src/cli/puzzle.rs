@@ -1,8 +1,19 @@
-//! What a puzzle implements to be read from the command line.
+//! From a puzzle's arguments to its problem, and from that to a command.
 
-use super::input::InputError;
-use super::{Visited, Visitor};
-use crate::Objective;
+use std::fmt;
+use std::panic::AssertUnwindSafe;
+use std::path::Path;
+
+use clap::ArgMatches;
+
+use super::exit::{Ending, Failure};
+use super::input::{InputError, Source};
+use super::instance::Instance;
+use super::presenter::OwnPresenter;
+use super::shim::Shim;
+use super::{Present, Presenter};
+use crate::problem::Cold;
+use crate::{Objective, SearchProblem};
 
 /// The arguments that name an instance of a puzzle, and the way from them to a problem.
 ///
@@ -37,4 +48,206 @@ pub trait Puzzle: clap::Args {
         let _ = line;
         None
     }
+
+    /// Runs the command on the file of `--each`, if that has a format of the puzzle's own, by
+    /// [`Visitor::visit_each`]. With `None`, each of its lines is read as arguments.
+    fn build_many(
+        self,
+        file: &Source,
+        visitor: Visitor<'_>,
+    ) -> Option<Result<Visited, InputError>> {
+        let _ = (file, visitor);
+        None
+    }
+}
+
+/// A command that waits for its problem. See [`Puzzle::build`].
+pub struct Visitor<'a> {
+    purpose: Purpose,
+    receiver: AssertUnwindSafe<&'a mut (dyn Receiver + 'a)>,
+}
+
+/// What a puzzle may know of the command.
+#[derive(Clone, Copy)]
+pub(super) struct Purpose {
+    pub(super) objective: Objective,
+    pub(super) counts: bool,
+    pub(super) is_distinct: bool,
+}
+
+/// A command that has run. Return it from [`Puzzle::build`].
+#[must_use]
+pub struct Visited(pub(super) Ending);
+
+impl<'a> Visitor<'a> {
+    pub(super) fn new(purpose: Purpose, receiver: &'a mut dyn Receiver) -> Self {
+        Self { purpose, receiver: AssertUnwindSafe(receiver) }
+    }
+
+    /// The objective that the command works to.
+    #[must_use]
+    pub fn objective(&self) -> Objective {
+        self.purpose.objective
+    }
+
+    /// Whether the command counts or checks solutions. No other uses their symmetries, so a puzzle
+    /// need not spend time on declaring them.
+    #[must_use]
+    pub fn counts(&self) -> bool {
+        self.purpose.counts
+    }
+
+    /// Whether `--distinct` was given, which needs the puzzle's symmetries.
+    #[must_use]
+    pub fn counts_distinct(&self) -> bool {
+        self.purpose.is_distinct
+    }
+
+    /// Runs the command on a problem. The engines are compiled for its type.
+    pub fn visit(self, problem: &impl Present) -> Visited {
+        self.visit_with(problem, &OwnPresenter(problem))
+    }
+
+    /// Runs the command on a problem that something else presents. Puzzles that have one type of
+    /// problem share one copy of the engines.
+    pub fn visit_with<P: SearchProblem>(
+        self,
+        problem: &P,
+        presenter: &impl Presenter<P>,
+    ) -> Visited {
+        Visited(self.receiver.0.one(&Shim { problem, presenter }))
+    }
+
+    /// As [`visit`](Self::visit), but it searches through [`DynProblem`](crate::DynProblem). That is
+    /// several times slower, and adds almost nothing to the time that the program takes to compile,
+    /// so it suits a type that is seldom searched far.
+    pub fn visit_erased(self, problem: &impl Present) -> Visited {
+        self.visit_with(&Cold(problem), &OwnPresenter(problem))
+    }
+
+    /// Runs the command on many instances, as `--each` does, for a file that holds several. `build`
+    /// does for one of them what [`Puzzle::build`] does, on any thread; its
+    /// error is reported in that instance's place.
+    ///
+    /// Only `solve`, `count` and `compare` take many instances. The other commands refuse them.
+    pub fn visit_each<T: Sync>(
+        self,
+        instances: &[T],
+        build: impl Fn(&T, Visitor<'_>) -> Result<Visited, InputError> + Sync,
+    ) -> Visited {
+        Visited(self.receiver.0.many(&Instances {
+            count: instances.len(),
+            place: &|index| Place::Instance(index + 1),
+            build: &|index, visitor| build(&instances[index], visitor)?.0,
+        }))
+    }
+}
+
+/// What a visitor hands its problem to.
+pub(super) trait Receiver: Send + Sync {
+    fn one(&mut self, instance: &dyn Instance) -> Ending;
+
+    fn many(&mut self, instances: &Instances<'_>) -> Ending {
+        Err(Failure::new(format!("this is {} instances, where one is expected", instances.count)))
+    }
+}
+
+impl<F: FnMut(&dyn Instance) -> Ending + Send + Sync> Receiver for F {
+    fn one(&mut self, instance: &dyn Instance) -> Ending {
+        self(instance)
+    }
+}
+
+/// Instances that are built one at a time, by their index.
+pub(super) struct Instances<'a> {
+    pub(super) count: usize,
+    pub(super) place: &'a (dyn Fn(usize) -> Place + Sync),
+    pub(super) build: &'a (dyn Fn(usize, Visitor<'_>) -> Ending + Sync),
+}
+
+/// Which of many instances one is, counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Place {
+    Line(usize),
+    Instance(usize),
+}
+
+impl Place {
+    /// The name and the value of its JSON field.
+    pub(super) fn field(self) -> (&'static str, usize) {
+        match self {
+            Self::Line(line) => ("line", line),
+            Self::Instance(number) => ("instance", number),
+        }
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (noun, number) = self.field();
+        write!(f, "{noun} {number}")
+    }
+}
+
+/// A [`Puzzle`], with its type erased.
+#[derive(Debug)]
+pub(super) struct Plugin {
+    pub(super) name: &'static str,
+    pub(super) objective: Objective,
+    pub(super) examples: &'static [&'static str],
+    pub(super) arguments: fn() -> clap::Command,
+    from_matches: fn(&ArgMatches, Visitor<'_>) -> Result<Built, clap::Error>,
+    /// Gives the visitor back if the line is left to clap.
+    pub(super) from_line: for<'a> fn(&str, Visitor<'a>) -> Result<Built, Visitor<'a>>,
+    pub(super) from_file: fn(&ArgMatches, &Source, Visitor<'_>) -> Option<Built>,
+}
+
+/// How the command ended, or why there was no instance to run it on.
+type Built = Result<Ending, InputError>;
+
+impl Plugin {
+    pub(super) fn of<P: Puzzle>() -> Self {
+        fn build<P: Puzzle>(puzzle: P, visitor: Visitor<'_>) -> Built {
+            Ok(puzzle.build(visitor)?.0)
+        }
+        Self {
+            name: P::NAME,
+            objective: P::OBJECTIVE,
+            examples: P::EXAMPLES,
+            arguments: || P::augment_args(clap::Command::new(P::NAME)),
+            from_matches: |matches, visitor| Ok(build(P::from_arg_matches(matches)?, visitor)),
+            from_line: |line, visitor| match P::from_line(line) {
+                Some(puzzle) => Ok(build(puzzle, visitor)),
+                None => Err(visitor),
+            },
+            from_file: |matches, file, visitor| {
+                Some(P::from_arg_matches(matches).ok()?.build_many(file, visitor)?.map(|it| it.0))
+            },
+        }
+    }
+
+    /// Makes the instance that these arguments name, and hands it to the visitor.
+    pub(super) fn build(&self, matches: &ArgMatches, visitor: Visitor<'_>) -> Ending {
+        (self.from_matches)(matches, visitor)?.map_err(|error| self.refusal(&error, matches))?
+    }
+
+    /// Why an instance was refused, with a hint if a file's name was given in place of its contents.
+    fn refusal(&self, error: &InputError, matches: &ArgMatches) -> Failure {
+        let has_file_option =
+            || (self.arguments)().get_arguments().any(|it| it.get_long() == Some("file"));
+        let file = own_values::<String>(matches).into_iter().find(|word| Path::new(word).is_file());
+        match file.filter(|_| has_file_option()) {
+            Some(name) => {
+                Failure::new(format!("{error}\nTo read the file of that name, write --file {name}"))
+            }
+            None => Failure::new(error),
+        }
+    }
+}
+
+/// The values of this type among a puzzle's own arguments. The commands' ids begin with a dot.
+pub(super) fn own_values<T: Clone + Send + Sync + 'static>(matches: &ArgMatches) -> Vec<&T> {
+    let own = matches.ids().filter(|id| !id.as_str().starts_with('.'));
+    own.filter_map(|id| matches.try_get_many(id.as_str()).ok()?).flatten().collect()
 }

@@ -149,6 +149,11 @@ impl<P: SearchProblem, R: Presenter<P>> AnySolution for Presented<'_, P, R> {
         self.shim.state_text(self.solution.start())
     }
 
+    fn end(&self) -> Option<String> {
+        let end = self.solution.state_after(self.shim.problem, self.solution.length())?;
+        Some(self.shim.state_text(&end))
+    }
+
     fn fields(&self) -> Fields {
         let Shim { problem, presenter } = self.shim;
         Fields::collect(|fields| presenter.solution_fields(problem, fields, Some(&self.solution)))

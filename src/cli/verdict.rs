@@ -6,13 +6,29 @@ use super::json::Object;
 use super::output::{BAD, GOOD, UNSURE};
 use super::words;
 use crate::compare::{Amount, Summary};
-use crate::{Objective, Status};
+use crate::{Objective, Stats, Status, StopReason, Strategy};
 
 /// The fields of `solve --summary`.
 pub(super) type Verdict = Summary<String, Amount>;
 
 impl Verdict {
-    pub(super) fn write_json(&self, object: &mut Object<'_>) -> fmt::Result {
+    /// That of a search that never began.
+    pub(super) fn out_of_memory() -> Self {
+        Self {
+            status: Status::Stopped,
+            strategy: Strategy::Auto,
+            length: None,
+            cost: None,
+            bound: None,
+            stopped_by: Some(StopReason::Memory),
+            start: None,
+            stats: Stats::default(),
+            roundings: 0,
+        }
+    }
+
+    pub(super) fn write_json(&self, object: &mut Object<'_>, objective: Objective) -> fmt::Result {
+        object.field("objective", &objective)?;
         object.field("status", &self.status)?;
         object.field("strategy", &self.strategy)?;
         object.field("length", &self.length)?;
@@ -20,7 +36,8 @@ impl Verdict {
         object.field("bound", &self.bound)?;
         object.field("stopped_by", &self.stopped_by)?;
         object.field("start", &self.start)?;
-        object.field("stats", &self.stats)
+        object.field("stats", &self.stats)?;
+        object.field("resumed_at", &self.stats.resumed_at())
     }
 
     pub(super) fn style(&self, objective: Objective) -> anstyle::Style {

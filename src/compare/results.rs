@@ -141,7 +141,7 @@ pub struct Summary<S, C> {
     pub(crate) stats: Stats,
     /// The most that adding up the cost can have rounded it, in roundings of an `f64`.
     #[cfg_attr(feature = "serde", serde(skip))]
-    pub(super) roundings: u64,
+    pub(crate) roundings: u64,
 }
 
 impl<S: Clone, C: Cost> Summary<S, C> {

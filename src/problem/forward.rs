@@ -114,7 +114,6 @@ forward!(Arc<P>, P::ENGINES, Send);
 
 /// A problem for which no engine is compiled.
 #[cfg(feature = "cli")]
-#[expect(dead_code, reason = "the command line is about to use it")]
 pub(crate) struct Cold<P>(pub(crate) P);
 
 #[cfg(feature = "cli")]

@@ -33,7 +33,6 @@ pub use encoding::Encoding;
 pub use engines::Engines;
 pub use erased::{DynAction, DynProblem, DynState};
 #[cfg(feature = "cli")]
-#[expect(unused_imports, reason = "the command line is about to use it")]
 pub(crate) use forward::Cold;
 pub use in_place::InPlace;
 pub use merge_key::MergeKey;

@@ -69,7 +69,7 @@ fn an_option_is_honoured_or_refused() {
         ("solve hanoi --format csv", "invalid value 'csv'"),
         ("compare hanoi --strategies bfs --width 5", "a width is for beam"),
         ("count hanoi --objective longest", "needs --best"),
-        ("count hanoi --strategy bfs", "unexpected argument '--strategy'"),
+        ("count hanoi --strategy bfs", "count takes no --strategy"),
         ("verify hanoi", "needs --solution"),
         ("check hanoi --samples 0", "at least 1"),
     ] {

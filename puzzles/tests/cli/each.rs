@@ -170,3 +170,11 @@ fn a_file_of_many_grids_is_a_batch_whose_results_have_the_puzzles_fields() {
         assert_eq!(column(&counted, "complete"), json!([true, null, false]));
     }
 }
+
+#[test]
+fn format_line_gives_each_last_state_on_a_line_of_its_own() {
+    let done = feed("solve sliding --each - --format line", "1 2 0 3\n2 1 3 0\n1 1 3 0\n");
+    let lines: Vec<&str> = done.out.lines().collect();
+    assert_eq!((done.code, &lines[..2], lines.len()), (2, &["1 2 3 0", "unsolvable"][..], 3));
+    assert!(lines[2].starts_with("error: "), "{done:?}");
+}

@@ -91,6 +91,37 @@ fn an_output_never_replaces_the_instance() {
 }
 
 #[test]
+fn an_output_never_replaces_a_file_that_a_list_names() {
+    let folder = tempfile::tempdir().unwrap();
+    for (puzzle, text, line) in [
+        ("graph", "a,b\n", "'./my input' --from a"),
+        ("graph", "a,b\n", "'my input' --no-such-option"),
+        ("sliding", "1 2 0 3", "'--file=my input'"),
+    ] {
+        fs::write(folder.path().join("my input"), text).unwrap();
+        let command = format!("compare {puzzle} --each - --html 'my input'");
+        run_in(folder.path(), &command, line).refuses("the instance is read from it");
+        assert_eq!(fs::read_to_string(folder.path().join("my input")).unwrap(), text);
+    }
+}
+
+#[test]
+fn dot_keeps_the_costs() {
+    let folder = tempfile::tempdir().unwrap();
+    for (edges, cost) in [("a b 10\na c 1\nc b 2\n", 3.0), ("a b 1\na c 0.25\nc b 0.5\n", 0.75)] {
+        assert_eq!(run_in(folder.path(), "explore graph - --from a --dot g.dot", edges).code, 0);
+        let solved = run_in(folder.path(), "solve graph g.dot --from a --to b --format json", "");
+        assert_eq!(solved.json(0)["cost"].as_f64(), Some(cost));
+    }
+}
+
+#[test]
+fn a_command_without_a_page_says_so() {
+    crate::run("distances hanoi --html x").refuses("distances has no page");
+    crate::run("count hanoi --top 2").refuses("count takes no --top; that is for solve");
+}
+
+#[test]
 fn a_file_named_in_place_of_an_instance_gets_a_hint() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("input"), "").unwrap();

@@ -1,16 +1,20 @@
 //! The command as a process: pipes, signals and memory.
 
 use std::io::{BufRead, BufReader, Read};
-use std::process::{Child, Command};
+use std::process::{Child, Command, Stdio};
 
 use serde_json::{Value, json};
 
 #[cfg(target_os = "linux")]
 use crate::memory::peak_bytes;
-use crate::{command, run};
+use crate::{BINARY, command, run};
 
 pub(crate) fn interrupt(child: &Child) {
-    let kill = format!("kill -INT {}", child.id());
+    send("INT", child);
+}
+
+fn send(signal: &str, child: &Child) {
+    let kill = format!("kill -{signal} {}", child.id());
     assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
 }
 
@@ -29,24 +33,73 @@ fn a_reader_who_leaves_ends_endless_output_quietly() {
 }
 
 #[test]
-fn ctrl_c_stops_a_search_which_then_reports() {
-    let mut child = command("count hanoi --disks 5 --list --format json").spawn().unwrap();
-    let mut out = BufReader::new(child.stdout.take().unwrap());
-    // Once there is output, the search is under way.
-    out.fill_buf().unwrap();
-    interrupt(&child);
-    let report: Value = serde_json::from_reader(out).unwrap();
-    assert_eq!(json!([report["complete"], report["stopped_by"]]), json!([false, "cancelled"]));
-    assert_eq!(report["count"], report["solutions"].as_array().unwrap().len());
-    assert_eq!(child.wait().unwrap().code(), Some(3));
+fn a_signal_stops_a_search_which_then_reports() {
+    // `timeout` sends its signal twice.
+    for signals in [&["INT"][..], &["TERM", "TERM"], &["HUP"]] {
+        let mut child = command("count hanoi --disks 5 --list --format json").spawn().unwrap();
+        let mut out = BufReader::new(child.stdout.take().unwrap());
+        // Once there is output, the search is under way.
+        out.fill_buf().unwrap();
+        for signal in signals {
+            send(signal, &child);
+        }
+        let report: Value = serde_json::from_reader(out).unwrap();
+        assert_eq!(json!([report["complete"], report["stopped_by"]]), json!([false, "cancelled"]));
+        assert_eq!(report["count"], report["solutions"].as_array().unwrap().len());
+        assert_eq!(child.wait().unwrap().code(), Some(3));
+    }
 }
 
 #[test]
-fn ctrl_c_after_the_search_ends_the_output() {
-    let mut child = command("solve hanoi --disks 64").spawn().unwrap();
-    child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
-    interrupt(&child);
-    assert_eq!(child.wait().unwrap().code(), Some(130));
+fn a_signal_after_the_search_ends_the_output_unless_it_was_ignored() {
+    for (setup, signals, code) in
+        [("", "INT", 130), ("", "HUP", 129), ("trap '' HUP;", "HUP TERM", 143)]
+    {
+        let mut child =
+            shell(&format!("{setup} exec \"$0\" solve hanoi --disks 64")).spawn().unwrap();
+        child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+        signals.split(' ').for_each(|signal| send(signal, &child));
+        assert_eq!(child.wait().unwrap().code(), Some(code));
+    }
+}
+
+/// A script in which `$0` is the command.
+fn shell(script: &str) -> Command {
+    let mut shell = Command::new("sh");
+    shell.args(["-c", script, BINARY]);
+    shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    shell
+}
+
+#[test]
+fn a_limit_on_the_size_of_files_costs_no_answer_and_leaves_no_draft() {
+    let folder = tempfile::tempdir().unwrap();
+    let script = "ulimit -f 4; exec \"$0\" solve hanoi --html page.html";
+    let done = crate::finish(shell(script).current_dir(&folder), "");
+    done.says(2, "Optimal: 7 moves");
+    assert!(done.err.contains("cannot write page.html"), "{done:?}");
+
+    let tower = "--disks 11 --pegs 4 --strategy astar --summary";
+    let script = format!("ulimit -f 4; exec \"$0\" solve hanoi {tower} --tables .");
+    crate::finish(shell(&script).current_dir(&folder), "").says(0, "Optimal: 65 moves");
+    let names = std::fs::read_dir(&folder).unwrap().map(|file| file.unwrap().file_name());
+    assert_eq!(names.filter(|name| name.to_string_lossy().contains("draft")).count(), 0);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_note_that_cannot_be_written_costs_no_result() {
+    let script = "\"$0\" distances hanoi --disks 5 --node-limit 3 --format csv 2>/dev/full";
+    crate::finish(&mut shell(script), "").says(3, "state,distance\n");
+}
+
+#[test]
+fn beside_a_page_an_endless_solution_ends_soon() {
+    let done = run("solve hanoi --disks 64 --html /dev/null");
+    assert!(done.code == 0 && done.out.lines().count() < 200, "{done:?}");
+    assert!(done.err.contains("the first 100 of 18,446,744,073,709,551,615 moves"), "{done:?}");
+    let report = run("solve hanoi --disks 64 --svg /dev/null --format json").json(0);
+    assert_eq!(report["steps"], json!({"from": 1, "to": 100}));
 }
 
 #[cfg(target_os = "linux")]

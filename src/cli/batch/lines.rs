@@ -1,6 +1,7 @@
 //! The instances of `--each`: each line is a puzzle's own arguments, added to the shared ones.
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::sync::Mutex;
 
 use clap::parser::ValueSource;
@@ -9,8 +10,8 @@ use clap::{ArgAction, ArgMatches, Command};
 use crate::cli::Visitor;
 use crate::cli::exit::{Ending, Failure};
 use crate::cli::input::Source;
-use crate::cli::program::Plugin;
-use crate::cli::visitor::{Instances, Place};
+use crate::cli::puzzle::Plugin;
+use crate::cli::puzzle::{Instances, Place};
 use crate::run::lock;
 
 pub(in crate::cli) struct Lines<'a> {
@@ -37,6 +38,15 @@ impl<'a> Lines<'a> {
         }
         let shared = as_typed(&(plugin.arguments)(), shared);
         Ok(Self { plugin, numbered: lines, shared, parsers: Mutex::default() })
+    }
+
+    /// Whatever in the lines may be the name of a file.
+    pub(in crate::cli) fn words(&self) -> impl Iterator<Item = PathBuf> {
+        let words = self.numbered.iter().flat_map(|(_, line)| shlex::Shlex::new(line));
+        words.map(|word| match word.split_once('=') {
+            Some((option, value)) if option.starts_with('-') => value.into(),
+            _ => word.into(),
+        })
     }
 
     pub(in crate::cli) fn visit(&self, run: impl FnOnce(&Instances<'_>) -> Ending) -> Ending {

@@ -1,26 +1,30 @@
 //! `explore`.
 
 use std::fmt::{self, Write};
-use std::path::PathBuf;
+use std::path::Path;
 
 use anstyle::Style;
-use clap::ValueHint;
+use petgraph::dot::{Config, Dot};
+use petgraph::graph::{EdgeReference, NodeIndex};
+use petgraph::visit::{EdgeRef, NodeFiltered};
 
-use crate::cli::context::Context;
-use crate::cli::dot::Labelled;
+use crate::cli::context::{Body, Context};
 use crate::cli::exit::{Ending, Exit, Failure};
-use crate::cli::instance::{Instance, with_problem};
-use crate::cli::large::{self, HostsOptions, WorkDirOption};
+use crate::cli::instance::{Erased, with_problem};
+use crate::cli::json::Object;
 use crate::cli::monitor::Monitor;
-use crate::cli::options::{Format, FormatOption, Limits, StoreOption, SymmetryOption, quantity};
+use crate::cli::options::Options;
 use crate::cli::output::{self, Output};
 use crate::cli::page::explore::{DRAWN, Explorer, page};
 use crate::cli::table::{Align, Table};
-use crate::cli::{file, words};
-use crate::{Exploration, Search, StopReason};
+use crate::cli::{file, large, words};
+use crate::graph::StateGraph;
+use crate::{DynAction, DynState, Exploration, Search, SearchProblem, Stats, StopReason, Store};
 
 /// The most states that `--dot` exports, unless `--node-limit` says otherwise.
 const MOST_EXPORTED: u64 = 1_000_000;
+/// After Ctrl-C, no more is exported of the states past this many.
+const EXPORTED_REGARDLESS: usize = 10_000;
 
 /// The most of the farthest states that are named.
 const FARTHEST: usize = 5;
@@ -30,178 +34,151 @@ const MOST_ROWS: usize = 200;
 const GROUPED_ROWS: usize = 50;
 const LONGEST_BAR: u64 = 50;
 
-/// Count the states at each depth from the start, whatever the goal
-#[derive(clap::Args, Debug)]
-#[group(skip)]
-pub(in crate::cli) struct Explore {
-    /// Count only the layers from depth 0 to this one
-    #[arg(long = "depth-limit", id = ".depth", value_name = "N", value_parser = quantity::<u64>)]
-    depth_limit: Option<u64>,
-    /// Count classes of states under the puzzle's symmetry
-    #[arg(long = "distinct", id = ".distinct")]
-    distinct: bool,
-    #[command(flatten)]
-    symmetry: SymmetryOption,
-    #[command(flatten)]
-    store: StoreOption,
-    #[command(flatten)]
-    limits: Limits,
-    #[command(flatten)]
-    pub(super) work_dir: WorkDirOption,
-    #[command(flatten)]
-    pub(super) hosts: HostsOptions,
-    #[command(flatten)]
-    pub(super) format: FormatOption,
-    /// Write the state graph for Graphviz; --node-limit keeps it to the part near the start
-    #[arg(long = "dot", id = ".dot", value_name = "FILE", value_hint = ValueHint::FilePath)]
-    pub(super) dot: Option<PathBuf>,
-    /// Write a page that shows the layers and, for a small space, the state graph
-    #[arg(long = "html", id = ".html", value_name = "FILE", value_hint = ValueHint::FilePath)]
-    pub(super) html: Option<PathBuf>,
-    /// Write a picture of the state graph, which must be small
-    #[arg(long = "svg", id = ".svg", value_name = "FILE", value_hint = ValueHint::FilePath)]
-    pub(super) svg: Option<PathBuf>,
+pub(super) fn run(context: &Context<'_>, out: &mut Output) -> Ending {
+    let Context { options, instance, .. } = *context;
+    let (export_stop, (found, mut farthest)) = Monitor::over(context.search, |search| {
+        let exported = options.path("dot").map(|path| export(&instance.erased(), search, &path));
+        Ok::<_, Failure>(match exported.transpose()?.unwrap_or_default() {
+            (stop, Some(cancelled)) => (stop, (cancelled, Vec::new())),
+            (stop, None) => (stop, instance.explore(search, FARTHEST)?),
+        })
+    })?;
+    farthest.sort();
+    // A file that cannot be written does not cost the result.
+    let drawn = draw(context, &found);
+    context.print(out, &mut |body| match body {
+        Body::Text(out) => write_text(out, context, &found, &farthest),
+        Body::Json(object) => {
+            write_json(object, found.layers(), found.stopped_by(), found.stats(), &farthest)
+        }
+    })?;
+    drawn?;
+    if let Some(reason) = export_stop {
+        output::note(&format!("The exported graph is incomplete. {}", words::stop(reason)));
+    }
+    Ok(Exit::incomplete_unless(found.is_complete() && export_stop.is_none()))
 }
 
-impl Explore {
-    pub(super) fn search(&self) -> Search {
-        self.limits.search().symmetry(self.symmetry.is_used)
-    }
+pub(super) fn unanswered(object: &mut Object<'_>, _: &Options<'_>) -> fmt::Result {
+    write_json(object, &[], Some(StopReason::Memory), Stats::default(), &[])
+}
 
-    pub(super) fn run(&self, context: &Context<'_>, out: &mut Output) -> Ending {
-        let is_drawn = self.html.is_some() || self.svg.is_some();
-        if self.distinct && (is_drawn || self.dot.is_some()) {
-            return Err(Failure::new(
-                "--dot, --html and --svg show single states, so they take no --distinct",
-            ));
-        }
-        if self.depth_limit.is_some() && self.dot.is_some() {
-            return Err(Failure::new("--dot takes no --depth-limit; --node-limit keeps it small"));
-        }
-        if context.search.settings.is_external() && self.dot.is_some() {
-            return Err(Failure::new(
-                "--dot holds its graph in memory, so it takes no --work-dir or --hosts",
-            ));
-        }
-        let (export_stop, (exploration, mut farthest)) = Monitor::over(context.search, |search| {
-            let (export_stop, cancelled) = self.export(context.instance, search)?;
-            if let Some(found) = cancelled {
-                return Ok((export_stop, (found, Vec::new())));
-            }
-            let sweep = search.clone().store(self.store.store).distinct(self.distinct);
-            let sweep = self.depth_limit.into_iter().fold(sweep, Search::depth_limit);
-            Ok::<_, Failure>((export_stop, context.instance.explore(&sweep, FARTHEST)?))
-        })?;
-        farthest.sort();
-        let explorer = is_drawn.then(|| Explorer::of(context.instance, &exploration)).flatten();
-        if self.svg.is_some() && explorer.is_none() {
-            return Err(Failure::new(format!("--svg draws {DRAWN}")));
-        }
-        // A file that cannot be written does not cost the result.
-        let drawn = self.draw(context, &exploration, explorer.as_ref());
-        out.print(|out| match self.format.format {
-            Format::Text => self.write_text(out, context, &exploration, &farthest),
-            Format::Json => write_json(out, context, &exploration, &farthest),
-        })?;
-        drawn?;
-        if let Some(reason) = export_stop {
-            output::note(&format!("The exported graph is incomplete. {}", words::stop(reason)));
-        }
-        Ok(Exit::incomplete_unless(exploration.is_complete() && export_stop.is_none()))
+/// Writes the DOT file, and says what cut it short, if anything did. After Ctrl-C it also gives the
+/// layers that it has seen.
+fn export(
+    erased: &Erased<'_>,
+    search: &Search,
+    path: &Path,
+) -> Result<(Option<StopReason>, Option<Exploration>), Failure> {
+    let chosen = search.settings.node_limit;
+    let search = search.clone().store(Store::Auto).node_limit(chosen.unwrap_or(MOST_EXPORTED));
+    let space = with_problem!(erased, problem => search.state_graph(problem))?;
+    if chosen.is_none() && space.stopped_by() == Some(StopReason::Nodes) {
+        let most = words::number(MOST_EXPORTED);
+        let remedy = "say how many to export with --node-limit";
+        return Err(Failure::new(format!("there are more than {most} states; {remedy}")));
     }
+    file::write(path, &|out| write_dot(out, erased, &space, &search))?;
+    if search.is_cancelled() {
+        return Ok((Some(StopReason::Cancelled), Some(Exploration::cancelled_after(&space))));
+    }
+    Ok((space.stopped_by(), None))
+}
 
-    /// Writes the DOT file, if one is wanted, and says what cut it short, if anything did. After
-    /// Ctrl-C it also gives the layers that it has seen.
-    fn export(
-        &self,
-        instance: &dyn Instance,
-        search: &Search,
-    ) -> Result<(Option<StopReason>, Option<Exploration>), Failure> {
-        let Some(path) = &self.dot else { return Ok((None, None)) };
-        let chosen = search.settings.node_limit;
-        let (search, erased) =
-            (search.clone().node_limit(chosen.unwrap_or(MOST_EXPORTED)), instance.erased());
-        let space = with_problem!(erased, problem => search.state_graph(problem))?;
-        if chosen.is_none() && space.stopped_by() == Some(StopReason::Nodes) {
-            let most = words::number(MOST_EXPORTED);
-            let remedy = "say how many to export with --node-limit";
-            return Err(Failure::new(format!("there are more than {most} states; {remedy}")));
-        }
-        file::write(path, &Labelled { erased: &erased, space: &space, search: &search })?;
-        if search.is_cancelled() {
-            return Ok((Some(StopReason::Cancelled), Some(Exploration::cancelled_after(&space))));
-        }
-        Ok((space.stopped_by(), None))
+/// A state graph in Graphviz's language. Each label is made as it is written.
+fn write_dot<'a>(
+    out: &mut dyn std::io::Write,
+    erased: &Erased<'a>,
+    space: &StateGraph<DynState<'a>, DynAction<'a>>,
+    search: &Search,
+) -> std::io::Result<()> {
+    // Graphviz reads backslashes as C does, and entities as HTML does.
+    let label = |text: String| {
+        let text = text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
+        format!("label = \"{}\" ", text.replace(char::is_control, " "))
+    };
+    writeln!(out, "// Starts are filled, and goals have a double border.")?;
+    if !space.is_complete() {
+        writeln!(out, "// Incomplete: the search stopped before it had reached every state.")?;
     }
+    let edge = |_, edge: EdgeReference<'_, DynAction<'a>>| {
+        let (from, action) = (&space.graph()[edge.source()], edge.weight());
+        let cost =
+            with_problem!(erased, it => it.step_cost().map(|of| of(from, action).to_string()));
+        let weight = cost.map(|cost| format!(", weight = {cost} ")).unwrap_or_default();
+        label(erased.action_text(action)) + &weight
+    };
+    let has = |sorted: &[NodeIndex], node| sorted.binary_search(&node).is_ok();
+    let node = |_, (node, state): (NodeIndex, &DynState<'a>)| {
+        let start = if has(space.starts(), node) { ", style = filled " } else { "" };
+        let goal = if has(space.goals(), node) { ", peripheries = 2 " } else { "" };
+        label(erased.state_text(state)) + start + goal
+    };
+    let is_written = |node: NodeIndex| node.index() < EXPORTED_REGARDLESS || !search.is_cancelled();
+    let graph = NodeFiltered::from_fn(space.graph(), is_written);
+    let config = [Config::NodeNoLabel, Config::EdgeNoLabel];
+    write!(out, "{:?}", Dot::with_attr_getters(&graph, &config, &edge, &node))?;
+    if space.graph().node_count() > EXPORTED_REGARDLESS && search.is_cancelled() {
+        writeln!(out, "// Incomplete: the writing was interrupted.")?;
+    }
+    Ok(())
+}
 
-    fn draw(
-        &self,
-        context: &Context<'_>,
-        found: &Exploration,
-        explorer: Option<&Explorer>,
-    ) -> Result<(), Failure> {
-        if self.hosts.is_silent() {
-            return Ok(());
-        }
-        let subject = context.subject();
-        if let Some((path, explorer)) = self.svg.as_ref().zip(explorer) {
-            file::write(path, &explorer.picture(&subject))?;
-        }
-        self.html.iter().try_for_each(|path| file::write(path, &page(&subject, found, explorer)))
+fn draw(context: &Context<'_>, found: &Exploration) -> Result<(), Failure> {
+    let options = context.options;
+    if options.is_silent() || !options.has_any(&["html", "svg"]) {
+        return Ok(());
     }
+    let (subject, explorer) = (context.subject(), Explorer::of(context.instance, found));
+    if let Some(path) = options.path("html") {
+        file::write_text(&path, &page(&subject, found, explorer.as_ref()))?;
+    }
+    let Some(path) = options.path("svg") else { return Ok(()) };
+    let explorer = explorer.ok_or_else(|| Failure::new(format!("--svg draws {DRAWN}")))?;
+    file::write_text(&path, &explorer.picture(&subject))
+}
 
-    fn write_text(
-        &self,
-        out: &mut Output,
-        context: &Context<'_>,
-        exploration: &Exploration,
-        farthest: &[String],
-    ) -> fmt::Result {
-        context.write_heading(out)?;
-        let nouns = if self.distinct {
-            ["class of states", "classes of states"]
-        } else {
-            ["state", "states"]
-        };
-        let states = words::counted(exploration.states(), nouns);
-        let (radius, width) =
-            (words::number(exploration.radius()), words::number(exploration.width()));
-        let found = match exploration.stopped_by() {
-            None => format!("{states}, radius {radius}, width {width}"),
-            Some(_) => format!("{states} down to depth {radius}, width {width} so far"),
-        };
-        out.extent(&found, exploration.stopped_by())?;
-        large::write_advice(out, context, exploration.stopped_by(), "--work-dir DIR")?;
-        out.aside(&words::work(exploration.stats()))?;
-        out.write_char('\n')?;
-        histogram(exploration.layers()).write_text(out)?;
-        if !farthest.is_empty() {
-            let is_all = exploration.layers().last() == Some(&(farthest.len() as u64));
-            writeln!(
-                out,
-                "\n{} at depth {radius}:",
-                if is_all { "Every state" } else { "Some states" }
-            )?;
-        }
-        farthest.iter().try_for_each(|state| writeln!(out.printable(), "  {state}"))
+fn write_text(
+    out: &mut Output,
+    context: &Context<'_>,
+    found: &Exploration,
+    farthest: &[String],
+) -> fmt::Result {
+    let classes =
+        context.options.has("distinct").then_some(["class of states", "classes of states"]);
+    let states = words::counted(found.states(), classes.unwrap_or(["state", "states"]));
+    let [radius, width] = [found.radius(), found.width()].map(words::number);
+    let extent = match found.stopped_by() {
+        None => format!("{states}, radius {radius}, width {width}"),
+        Some(_) => format!("{states} down to depth {radius}, width {width} so far"),
+    };
+    out.extent(&extent, found.stopped_by())?;
+    large::write_advice(out, context, found.stopped_by(), "--work-dir DIR")?;
+    out.aside(&words::work(found.stats()))?;
+    out.write_char('\n')?;
+    histogram(found.layers()).write_text(out)?;
+    if !farthest.is_empty() {
+        let is_all = found.layers().last() == Some(&(farthest.len() as u64));
+        let which = if is_all { "Every state" } else { "Some states" };
+        writeln!(out, "\n{which} at depth {radius}:")?;
     }
+    farthest.iter().try_for_each(|state| writeln!(out.printable(), "  {state}"))
 }
 
 fn write_json(
-    out: &mut Output,
-    context: &Context<'_>,
-    exploration: &Exploration,
+    object: &mut Object<'_>,
+    layers: &[u64],
+    stopped_by: Option<StopReason>,
+    stats: Stats,
     farthest: &[String],
 ) -> fmt::Result {
-    let mut object = context.begin_json(out)?;
-    object.field("states", &exploration.states())?;
-    object.field("radius", &exploration.radius())?;
-    object.field("width", &exploration.width())?;
-    object.extent(exploration.stopped_by(), exploration.stats())?;
-    object.field("resumed_at", &exploration.stats().resumed_at())?;
+    object.field("states", &layers.iter().sum::<u64>())?;
+    object.field("radius", &layers.len().saturating_sub(1))?;
+    object.field("width", layers.iter().max().unwrap_or(&0))?;
+    object.extent(stopped_by, stats)?;
+    object.field("resumed_at", &stats.resumed_at())?;
     object.field("farthest", farthest)?;
-    write!(object.key("layers")?, "{:?}", exploration.layers())?;
-    object.end()
+    write!(object.key("layers")?, "{layers:?}")
 }
 
 fn histogram(layers: &[u64]) -> Table {

@@ -8,22 +8,13 @@ use serde::Serialize;
 
 use crate::cli::exit::{Ending, Exit};
 use crate::cli::json::Object;
-use crate::cli::options::{Format, FormatOption};
 use crate::cli::output::Output;
-use crate::cli::program::Plugin;
+use crate::cli::puzzle::Plugin;
 use crate::cli::table::{Align, Table};
 use crate::{Objective, Strategy};
 
-/// List the puzzles and the strategies
-#[derive(clap::Args, Debug)]
-#[group(skip)]
-pub(in crate::cli) struct List {
-    #[command(flatten)]
-    format: FormatOption,
-}
-
 #[derive(Serialize)]
-struct PuzzleRow {
+struct PuzzleRecord {
     name: &'static str,
     objective: Objective,
     about: String,
@@ -31,46 +22,37 @@ struct PuzzleRow {
 }
 
 #[derive(Serialize)]
-struct StrategyRow {
+struct StrategyRecord {
     name: Strategy,
     about: &'static str,
 }
 
-pub(in crate::cli) fn run(plugins: &[Plugin], list: &List) -> Ending {
-    Output::stdout().print(|out| match list.format.format {
-        Format::Text => {
-            let mut puzzles =
-                Table::new(["puzzle", "objective", ""].map(|name| (name, Align::Left)));
-            for plugin in plugins {
-                let cells = [plugin.name.to_owned(), plugin.objective.to_string(), about(plugin)];
-                puzzles.push(cells, Style::new());
-            }
-            let mut strategies = Table::new(["strategy", ""].map(|name| (name, Align::Left)));
-            for &strategy in Strategy::ALL {
-                strategies
-                    .push([strategy.name(), purpose(strategy)].map(str::to_owned), Style::new());
-            }
-            puzzles.write_text(out)?;
-            out.write_char('\n')?;
-            strategies.write_text(out)
-        }
-        Format::Json => {
-            let puzzle = |plugin: &Plugin| {
-                let &Plugin { name, objective, examples, .. } = plugin;
-                PuzzleRow { name, objective, about: about(plugin), examples }
-            };
-            let strategy = |&name: &Strategy| StrategyRow { name, about: purpose(name) };
+pub(in crate::cli) fn run(plugins: &[Plugin], is_json: bool) -> Ending {
+    let puzzles = plugins.iter().map(|&Plugin { name, objective, examples, arguments, .. }| {
+        let about = arguments().get_about().map(ToString::to_string).unwrap_or_default();
+        PuzzleRecord { name, objective, about, examples }
+    });
+    let strategies =
+        Strategy::ALL.iter().map(|&name| StrategyRecord { name, about: purpose(name) });
+    Output::stdout().print(|out| {
+        if is_json {
             let mut object = Object::begin(out)?;
-            object.list("puzzles", &plugins.iter().map(puzzle).collect_vec())?;
-            object.list("strategies", &Strategy::ALL.iter().map(strategy).collect_vec())?;
-            object.end()
+            object.list("puzzles", &puzzles.collect_vec())?;
+            object.list("strategies", &strategies.collect_vec())?;
+            return object.end();
         }
+        let mut table = Table::new(["puzzle", "objective", ""].map(|name| (name, Align::Left)));
+        for it in puzzles {
+            table.push([it.name.to_owned(), it.objective.to_string(), it.about], Style::new());
+        }
+        table.write_text(out)?;
+        out.write_char('\n')?;
+        let mut table = Table::new(["strategy", ""].map(|name| (name, Align::Left)));
+        strategies
+            .for_each(|it| table.push([it.name.name(), it.about].map(Into::into), Style::new()));
+        table.write_text(out)
     })?;
     Ok(Exit::Done)
-}
-
-fn about(plugin: &Plugin) -> String {
-    (plugin.arguments)().get_about().map(ToString::to_string).unwrap_or_default()
 }
 
 fn purpose(strategy: Strategy) -> &'static str {

@@ -1,4 +1,4 @@
-//! The commands.
+//! The commands, and what is done around each: files, limits and many instances.
 
 mod check;
 mod compare;
@@ -7,209 +7,225 @@ mod distances;
 mod explore;
 pub(super) mod list;
 mod listing;
+mod saved;
 mod solve;
-mod top;
 mod verify;
 
 use std::fmt;
 use std::path::PathBuf;
 
-use serde_json::json;
+use clap::ArgMatches;
+use itertools::Itertools;
 
-use super::batch::Batch;
+use super::batch::{Batch, Lines};
 use super::context::{Context, begin_json};
 use super::exit::{Ending, Failure};
-use super::file;
+use super::input::{EncodingScope, Source};
 use super::instance::Instance;
-use super::large::{Identity, Large};
-use super::options::Format;
+use super::json::Object;
+use super::large::{self, Identity};
+use super::options::Format::{self, Csv, Json, Line, Markdown, Text};
+use super::options::Options;
 use super::output::Output;
-use super::visitor::{Instances, Receiver};
-use crate::{Objective, Search, Stats, StopReason};
+use super::puzzle::{Instances, Plugin, Receiver, Visitor, own_values};
+use super::watchdog::Watchdog;
+use super::{abort, file};
+use crate::{Objective, Search};
 
-#[derive(clap::Subcommand, Debug)]
-pub(super) enum Task {
-    Solve(solve::Solve),
-    Compare(compare::Compare),
-    Count(count::Count),
-    Explore(explore::Explore),
-    Distances(distances::Distances),
-    Verify(verify::Verify),
-    Check(check::Check),
+/// A command that runs on an instance.
+pub(super) struct Task {
+    pub(super) name: &'static str,
+    pub(super) about: &'static str,
+    /// The names of its options, with a space between each two.
+    options: &'static str,
+    pub(super) formats: &'static [Format],
+    /// Options for the examples in its help.
+    examples: &'static [&'static str],
+    run: fn(&Context<'_>, &mut Output) -> Ending,
+    /// Writes the JSON of a run that ran out of memory before it had any result.
+    unanswered: Option<fn(&mut Object<'_>, &Options<'_>) -> fmt::Result>,
 }
 
+pub(super) static TASKS: [Task; 7] = [
+    Task {
+        name: "solve",
+        about: "Find the best solution",
+        options: "objective each strategy store symmetry weight width tables threads time-limit \
+                  memory-limit node-limit work-dir cost-limit top summary steps full format html svg",
+        formats: &[Text, Json, Line],
+        examples: &["", "--strategy bfs --summary", "--format json", "--html solution.html"],
+        run: solve::run,
+        unanswered: Some(solve::unanswered),
+    },
+    Task {
+        name: "compare",
+        about: "Run every strategy, and compare their answers, time and memory",
+        options: "objective each strategies store symmetry weight width tables threads time-limit \
+                  memory-limit node-limit format html",
+        formats: &[Text, Json, Csv, Markdown],
+        examples: &["", "--strategies bfs,dfs --format csv", "--html comparison.html"],
+        run: compare::run,
+        unanswered: None,
+    },
+    Task {
+        name: "count",
+        about: "Count the solutions that repeat no state, or list them",
+        options: "best list limit distinct objective each symmetry threads time-limit memory-limit \
+                  node-limit hosts process format",
+        formats: &[Text, Json],
+        examples: &["--best", "--best --list"],
+        run: count::run,
+        unanswered: Some(count::unanswered),
+    },
+    Task {
+        name: "explore",
+        about: "Count the states at each depth from the start, whatever the goal",
+        options: "depth-limit distinct symmetry store threads time-limit memory-limit node-limit \
+                  work-dir hosts process format dot html svg",
+        formats: &[Text, Json],
+        examples: &["", "--html states.html", "--dot states.dot"],
+        run: explore::run,
+        unanswered: Some(explore::unanswered),
+    },
+    Task {
+        name: "distances",
+        about: "Give the least cost from the start to each state, nearest first, whatever the goal",
+        options: "best cost-limit threads time-limit memory-limit node-limit format",
+        formats: &[Text, Json, Csv],
+        examples: &["", "--best --format csv"],
+        run: distances::run,
+        unanswered: Some(distances::unanswered),
+    },
+    Task {
+        name: "verify",
+        about: "Replay a solution, and name its first illegal step",
+        options: "solution objective memory-limit format",
+        formats: &[Text, Json],
+        examples: &["--solution solution.json"],
+        run: verify::run,
+        unanswered: None,
+    },
+    Task {
+        name: "check",
+        about: "Test the laws that the engines rely on the puzzle to keep",
+        options: "samples sample-seed time-limit memory-limit format",
+        formats: &[Text, Json],
+        examples: &["", "--samples 1000 --sample-seed 7"],
+        run: check::run,
+        unanswered: None,
+    },
+];
+
 impl Task {
-    /// The search that the options ask for. Call it once the problem is built, since the search gets
-    /// what the process has left of the memory limit.
-    fn search(&self, objective: Objective) -> Result<Search, Failure> {
-        let search = match self {
-            Self::Solve(command) => command.search(objective)?,
-            Self::Compare(command) => command.search(),
-            Self::Count(command) => command.search()?,
-            Self::Explore(command) => command.search(),
-            Self::Distances(command) => command.search(),
-            Self::Check(command) => command.limits.search(),
-            Self::Verify(_) => Search::new(),
-        };
-        Ok(search.objective(objective))
+    pub(super) fn named(name: &str) -> Option<&'static Self> {
+        TASKS.iter().find(|task| task.name == name)
     }
 
-    fn run(&self, context: &Context<'_>, out: &mut Output) -> Ending {
-        match self {
-            Self::Solve(command) => command.run(context, out),
-            Self::Compare(command) => command.run(context, out),
-            Self::Count(command) => command.run(context, out),
-            Self::Explore(command) => command.run(context, out),
-            Self::Distances(command) => command.run(context, out),
-            Self::Verify(command) => command.run(context, out),
-            Self::Check(command) => command.run(context, out),
+    pub(super) fn options(&self) -> impl Iterator<Item = &'static str> {
+        self.options.split(' ')
+    }
+
+    /// Options for its examples. They suit any puzzle that has this objective.
+    pub(super) fn example_flags(&self, objective: Objective) -> &'static [&'static str] {
+        match (self.name, objective) {
+            ("solve", Objective::Any) => &["", "--full", "--format json", "--html solution.html"],
+            ("count", Objective::Any) => &["", "--list", "--format json"],
+            _ => self.examples,
         }
     }
 
-    /// The objective to work to, for a puzzle whose own is `own`.
-    pub(super) fn objective(&self, own: Objective) -> Objective {
-        let (given, default) = match self {
-            Self::Solve(command) => (command.objective.objective, command.default_objective(own)),
-            Self::Compare(command) => (command.objective.objective, own),
-            Self::Verify(command) => (command.objective.objective, own),
-            Self::Count(command) => (command.objective.objective, own),
-            Self::Distances(_) => (None, Objective::Shortest),
-            Self::Explore(_) | Self::Check(_) => (None, own),
+    /// Runs it on the instance or instances that the matches name.
+    pub(super) fn run(&self, plugin: &Plugin, matches: &ArgMatches) -> Ending {
+        abort::handle_signals();
+        let _encoding = EncodingScope::enter(matches);
+        let options = &Options::new(self.name, matches, plugin.objective)?;
+        let paths = |names: &[&str]| names.iter().filter_map(|it| options.path(it)).collect_vec();
+        let outputs = paths(&["html", "svg", "dot"]);
+        let own = own_values::<PathBuf>(matches).into_iter().cloned();
+        file::check(&outputs, own.chain(paths(&["each", "hosts"])))?;
+
+        let _watchdog = options.get("memory-limit").and_then(|limit| {
+            Output::set_fallback(|out| self.write_unanswered(out, plugin, options));
+            Watchdog::start(limit)
+        });
+        let is_large = options.has_any(&["work-dir", "hosts"]);
+        let identity = is_large.then(|| Identity::begin(plugin, matches));
+        let mut invocation = Invocation { task: self, plugin, options, outputs, identity };
+        let Some(list) = options.path("each") else {
+            return plugin.build(matches, Visitor::new(options.purpose, &mut invocation));
         };
-        given.unwrap_or(default)
+        let source = Source::read(list)?;
+        let visitor = Visitor::new(options.purpose, &mut invocation);
+        if let Some(built) = (plugin.from_file)(matches, &source, visitor) {
+            return built?;
+        }
+        let lines = Lines::new(&source, plugin, matches)?;
+        file::check(&invocation.outputs, lines.words())?;
+        lines.visit(|lines| invocation.many(lines))
     }
 
-    /// The report of a command that ran out of memory before it had any result.
-    pub(super) fn write_unanswered(
+    fn write_unanswered(
         &self,
         out: &mut Output,
-        puzzle: &str,
-        objective: Objective,
+        plugin: &Plugin,
+        options: &Options<'_>,
     ) -> fmt::Result {
-        let is_json = match self {
-            Self::Solve(command) => command.format.format == Format::Json,
-            Self::Count(command) => command.format.format == Format::Json,
-            Self::Explore(command) => command.format.format == Format::Json,
-            _ => false,
-        };
-        if !is_json || self.each().is_some() || self.large().is_silent() {
-            return Ok(());
-        }
-        let own = match self {
-            Self::Solve(_) => json!({
-                "objective": objective, "status": "stopped", "strategy": "auto", "actions": [],
-                "length": null, "cost": null, "bound": null, "start": null, "resumed_at": null,
-            }),
-            Self::Count(_) => json!({ "complete": false, "count": 0, "count_text": "0" }),
-            _ => json!({
-                "complete": false, "states": 0, "radius": 0, "width": 0, "layers": [],
-                "resumed_at": null, "farthest": [],
-            }),
-        };
-        let mut object = begin_json(out, puzzle, None)?;
-        own.as_object().into_iter().flatten().try_for_each(|(name, it)| object.field(name, it))?;
-        object.field("stopped_by", &StopReason::Memory)?;
-        object.field("stats", &Stats::default())?;
-        object.end()
-    }
-
-    /// The file of `--each`, if one was given.
-    pub(super) fn each(&self) -> Option<&PathBuf> {
-        match self {
-            Self::Solve(command) => command.each.file.as_ref(),
-            Self::Compare(command) => command.each.file.as_ref(),
-            Self::Count(command) => command.each.file.as_ref(),
-            _ => None,
-        }
-    }
-
-    pub(super) fn large(&self) -> Large<'_> {
-        match self {
-            Self::Solve(command) => Large { work_dir: Some(&command.work_dir), hosts: None },
-            Self::Count(command) => Large { work_dir: None, hosts: Some(&command.hosts) },
-            Self::Explore(command) => {
-                Large { work_dir: Some(&command.work_dir), hosts: Some(&command.hosts) }
-            }
-            _ => Large::default(),
-        }
-    }
-
-    /// The files that the command writes.
-    fn outputs(&self) -> Vec<&PathBuf> {
-        match self {
-            Self::Solve(command) => command.html.iter().chain(&command.svg).collect(),
-            Self::Compare(command) => command.html.iter().collect(),
-            Self::Explore(command) => {
-                command.html.iter().chain(&command.svg).chain(&command.dot).collect()
-            }
-            _ => Vec::new(),
-        }
-    }
-
-    /// Makes sure that the files to be written can be, and that none is one of the `inputs`.
-    pub(super) fn check_files(&self, inputs: &[&PathBuf]) -> Result<(), Failure> {
-        let hosts = self.large().hosts.and_then(|hosts| hosts.file.as_ref());
-        let inputs: Vec<&PathBuf> =
-            inputs.iter().copied().chain(self.each()).chain(hosts).collect();
-        file::check(&self.outputs(), &inputs)
-    }
-
-    /// Options for a command's examples. They suit any puzzle that has this objective.
-    pub(super) fn example_flags(command: &str, objective: Objective) -> &'static [&'static str] {
-        let is_any = objective == Objective::Any;
-        match command {
-            "solve" if is_any => &["", "--full", "--format json", "--html solution.html"],
-            "count" if is_any => &["", "--list", "--format json"],
-            "solve" => &["", "--strategy bfs --summary", "--format json", "--html solution.html"],
-            "compare" => &["", "--strategies bfs,dfs --format csv", "--html comparison.html"],
-            "count" => &["--best", "--best --list"],
-            "explore" => &["", "--html states.html", "--dot states.dot"],
-            "distances" => &["", "--best --format csv"],
-            "verify" => &["--solution solution.json"],
-            _ => &["", "--samples 1000 --sample-seed 7"],
-        }
+        let is_printed = options.format == Json && !options.has("each") && !options.is_silent();
+        let Some(write) = self.unanswered.filter(|_| is_printed) else { return Ok(()) };
+        let mut object = begin_json(out, plugin.name, None)?;
+        write(&mut object, options).and_then(|()| object.end())
     }
 }
 
 /// A command line that lacks only its instance.
-pub(super) struct Invocation<'a> {
-    pub(super) task: &'a Task,
-    pub(super) puzzle: &'static str,
-    pub(super) objective: Objective,
-    /// Whether the puzzle asks for any solution, as a constraint puzzle does.
-    pub(super) is_constraint: bool,
+struct Invocation<'a> {
+    task: &'a Task,
+    plugin: &'a Plugin,
+    options: &'a Options<'a>,
+    outputs: Vec<PathBuf>,
     /// `None` without a work folder or hosts.
-    pub(super) identity: Option<Identity>,
+    identity: Option<Identity>,
+}
+
+impl Invocation<'_> {
+    /// Call it once the puzzle has read its files.
+    fn search(&self) -> Result<Search, Failure> {
+        file::check(&self.outputs, [])?;
+        let mut search = self.options.search();
+        if self.task.options().contains(&"tables") {
+            search = search.tables(self.options.tables());
+        }
+        match &self.identity {
+            Some(identity) => large::apply(search, self.options, &identity.text()),
+            None => Ok(search),
+        }
+    }
 }
 
 impl Receiver for Invocation<'_> {
     fn one(&mut self, instance: &dyn Instance) -> Ending {
-        let mut search = self.task.search(self.objective)?;
-        if let Some(identity) = &self.identity {
-            search = self.task.large().apply(search, &identity.text())?;
-        }
-        let mut out =
-            if self.task.large().is_silent() { Output::nowhere() } else { Output::stdout() };
-        // Such a puzzle's file may hold one instance or many, and a reader takes both alike.
+        let Self { task, plugin, options, .. } = *self;
+        let search = &self.search()?;
+        let mut out = if options.is_silent() { Output::nowhere() } else { Output::stdout() };
+        // A constraint puzzle's file may hold one instance or many, and a reader takes both alike.
         out.has_json_lines =
-            self.is_constraint && matches!(self.task, Task::Solve(_) | Task::Count(_));
-        let context = Context { puzzle: self.puzzle, instance, search: &search, batch: None };
-        self.task.run(&context, &mut out)
+            plugin.objective == Objective::Any && matches!(task.name, "solve" | "count");
+        (task.run)(
+            &Context { puzzle: plugin.name, instance, options, search, batch: None },
+            &mut out,
+        )
     }
 
     fn many(&mut self, instances: &Instances<'_>) -> Ending {
-        let Self { task, puzzle, objective, .. } = *self;
-        let search = task.search(objective)?;
+        let Self { task, plugin, options, .. } = *self;
         let refuse = |why| Err(Failure::new(format!("there are many instances, and {why}")));
-        let format = match task {
-            _ if self.identity.is_some() => return refuse("--work-dir and --hosts serve one"),
-            Task::Compare(command) => return command.run_each(puzzle, instances, &search),
-            Task::Solve(command) if task.outputs().is_empty() => command.format.format,
-            Task::Solve(_) => return refuse("--html and --svg show one"),
-            Task::Count(command) => command.format.format,
-            _ => return refuse("only solve, count and compare take more than one"),
-        };
-        let command = &|context: &Context<'_>, out: &mut Output| task.run(context, out);
-        Batch { puzzle, format, instances, command }.run(&search)
+        let batch = Batch { puzzle: plugin.name, options, instances };
+        match task.name {
+            _ if self.identity.is_some() => refuse("--work-dir and --hosts serve one"),
+            "compare" => compare::run_each(&batch, &self.search()?),
+            "solve" if !self.outputs.is_empty() => refuse("--html and --svg show one"),
+            "solve" | "count" => batch.run(task.run, &self.search()?),
+            _ => refuse("only solve, count and compare take more than one"),
+        }
     }
 }

@@ -1,219 +1,231 @@
 //! `solve`.
 
 use std::fmt::{self, Write};
-use std::path::PathBuf;
+use std::io::{self, IsTerminal};
 
-use clap::ValueHint;
-
-use super::top::Top;
-use crate::cli::context::Context;
+use super::listing::{Listed, Stream};
+use crate::cli::context::{Body, Context};
 use crate::cli::exit::{Ending, Exit, Failure};
 use crate::cli::instance::Solved;
-use crate::cli::large::{self, WorkDirOption};
-use crate::cli::options::{
-    self, CostLimitOption, EachOption, Format, FormatOption, Limits, ObjectiveOption, Tuning,
-};
-use crate::cli::output::Output;
-use crate::cli::{View, file, page, words};
-use crate::{Objective, Search, Strategy};
+use crate::cli::json::{Object, write_value};
+use crate::cli::options::{Format, Options};
+use crate::cli::output::{self, BAD, GOOD, Output, UNSURE};
+use crate::cli::verdict::Verdict;
+use crate::cli::{View, file, large, page, words};
+use crate::{Objective, Status};
 
-/// Find the best solution
-#[derive(clap::Args, Debug)]
-#[group(skip)]
-pub(in crate::cli) struct Solve {
-    #[command(flatten)]
-    pub(super) objective: ObjectiveOption,
-    #[command(flatten)]
-    pub(super) each: EachOption,
-    /// How to search
-    #[arg(long = "strategy", id = ".strategy", value_name = "NAME", default_value = "auto")]
-    #[arg(value_parser = options::strategies())]
-    strategy: Strategy,
-    #[command(flatten)]
-    tuning: Tuning,
-    #[command(flatten)]
-    limits: Limits,
-    #[command(flatten)]
-    pub(super) work_dir: WorkDirOption,
-    #[command(flatten)]
-    cost_limit: CostLimitOption,
-    /// List the K cheapest solutions that repeat no state
-    #[arg(long = "top", id = ".top", value_name = "K", value_parser = options::positive)]
-    top: Option<u64>,
-    /// Leave out the actions
-    #[arg(long = "summary", id = ".summary")]
-    summary: bool,
-    /// Show only these steps, counted from 1: 10..20, 10.., ..20 or 10
-    #[arg(long = "steps", id = ".steps", value_name = "FROM..TO", value_parser = step_range)]
-    steps: Option<StepRange>,
-    /// Show a long solution in full
-    #[arg(long = "full", id = ".full")]
-    full: bool,
-    #[command(flatten)]
-    pub(super) format: FormatOption,
-    /// Write a page that plays the solution
-    #[arg(long = "html", id = ".html", value_name = "FILE", value_hint = ValueHint::FilePath)]
-    pub(super) html: Option<PathBuf>,
-    /// Write the final picture
-    #[arg(long = "svg", id = ".svg", value_name = "FILE", value_hint = ValueHint::FilePath)]
-    pub(super) svg: Option<PathBuf>,
+/// On a terminal or beside a page, text of more steps than this is cut short, and so is JSON of
+/// more than the second. Nobody waits for those.
+const MOST_STEPS: [u64; 2] = [1_000_000, 1_000_000_000];
+/// The steps that are shown then.
+const FIRST_STEPS: u64 = 100;
+
+pub(super) fn run(context: &Context<'_>, out: &mut Output) -> Ending {
+    let Context { options, instance, .. } = *context;
+    if let Some(wanted) = options.get("top") {
+        return top(context, wanted, out);
+    }
+    let solved = context.run(|search| instance.solve(search), |it| it.verdict.stopped_by)?;
+    let length = solved.verdict.length.unwrap_or(0);
+    let mut view = view(options, solved.verdict.length)?;
+    let is_drawn = options.has_any(&["html", "svg"]);
+    if is_drawn {
+        Output::set_fallback(|out| print(context, out, &solved, None).map_err(|_| fmt::Error));
+    }
+    // A file that cannot be written does not cost the result.
+    let drawn = if is_drawn { draw(context, &solved, &view) } else { Ok(()) };
+    let is_cut = length > MOST_STEPS[usize::from(options.format == Format::Json)]
+        && options.format != Format::Line
+        && !options.has_any(&["summary", "steps", "full"])
+        && (is_drawn || io::stdout().is_terminal());
+    if is_cut {
+        view.steps.end = FIRST_STEPS;
+    }
+    print(context, out, &solved, (!options.has("summary")).then_some(&view))?;
+    if is_cut {
+        output::note(&format!(
+            "These are the first {FIRST_STEPS} of {}. --steps FROM..TO shows others. For all of \
+             them, send the output to a file or a pipe, without --html or --svg.",
+            words::counted(length, instance.nouns())
+        ));
+    }
+    drawn.map(|()| Exit::of(solved.verdict.status))
 }
 
-/// The first and last steps to show, counted from 1.
-#[derive(Clone, Copy, Debug)]
-struct StepRange(u64, u64);
-
-fn step_range(text: &str) -> Result<StepRange, &'static str> {
-    let (from, to) = text.split_once("..").unwrap_or((text, text));
-    let number =
-        |text| options::quantity(text).map_err(|_| "give the first and the last step, as in 2..4");
-    let end = |text, open| if str::is_empty(text) { Ok(open) } else { number(text) };
-    match (end(from.trim(), 1)?, end(to.trim_start_matches('=').trim(), u64::MAX)?) {
-        (0, _) => Err("steps are counted from 1"),
-        (from, to) if from > to => Err("the first step comes after the last"),
-        (from, to) => Ok(StepRange(from, to)),
-    }
+pub(super) fn unanswered(object: &mut Object<'_>, options: &Options<'_>) -> fmt::Result {
+    Verdict::out_of_memory().write_json(object, options.purpose.objective)?;
+    object.key("actions")?.write_str("[]")
 }
 
-impl Solve {
-    /// A question about costs needs the shortest objective, if the puzzle's own ignores costs.
-    pub(super) fn default_objective(&self, own: Objective) -> Objective {
-        let is_about_costs = self.top.is_some() || self.cost_limit.is_given();
-        if own == Objective::Any && is_about_costs { Objective::Shortest } else { own }
-    }
+fn view(options: &Options<'_>, length: Option<u64>) -> Result<View, Failure> {
+    let steps = match (length, options.get::<[u64; 2]>("steps")) {
+        (Some(length), Some([from, _])) if from > length.max(1) => {
+            let steps = words::counted(length, ["step", "steps"]);
+            let why = format!("--steps begins at {from}, but the solution has {steps}");
+            return Err(Failure::new(why));
+        }
+        (Some(length), Some([from, to])) => from - 1..to.min(length),
+        _ => 0..length.unwrap_or(0),
+    };
+    Ok(View { steps, is_stretch: options.has("steps"), is_full: options.has("full") })
+}
 
-    pub(super) fn search(&self, objective: Objective) -> Result<Search, Failure> {
-        if self.summary && (self.full || self.steps.is_some()) {
-            return Err(Failure::new("--summary shows no steps, so it takes no --steps or --full"));
-        }
-        let shows_one =
-            self.full || self.steps.is_some() || self.html.is_some() || self.svg.is_some();
-        if self.top.is_some() && shows_one {
-            return Err(Failure::new(
-                "--top gives a list, so it takes no --steps, --full, --html or --svg",
-            ));
-        }
-        if self.top.is_some() && objective != Objective::Shortest {
-            return Err(Failure::new(
-                "--top lists the cheapest solutions, so it needs --objective shortest",
-            ));
-        }
-        Ok(self.cost_limit.apply(self.tuning.apply(self.limits.search().strategy(self.strategy))))
+fn draw(context: &Context<'_>, solved: &Solved<'_>, view: &View) -> Result<(), Failure> {
+    let (instance, subject) = (context.instance, &context.subject());
+    if let Some(path) = context.options.path("html") {
+        let result = (solved, context.objective());
+        file::write_text(&path, &page::solve::page(instance, subject, result, view.steps()))?;
     }
+    let Some(path) = context.options.path("svg") else { return Ok(()) };
+    file::write_text(&path, &page::solve::picture(instance, subject, solved, view.steps()))
+}
 
-    pub(super) fn run(&self, context: &Context<'_>, out: &mut Output) -> Ending {
-        if let Some(wanted) = self.top {
-            return Top { wanted, has_actions: !self.summary }.run(
-                context,
-                self.format.format,
-                out,
-            );
-        }
-        let instance = context.instance;
-        let solved = context.run(|search| instance.solve(search), |it| it.verdict.stopped_by)?;
-        let view = self.view(solved.verdict.length)?;
-        let report = |out: &mut Output, is_summary: bool| match self.format.format {
-            Format::Text => Self::write_text(out, context, &solved, (!is_summary).then_some(&view)),
-            Format::Json => Self::write_json(out, context, &solved, (!is_summary).then_some(&view)),
-        };
-        if self.html.is_some() || self.svg.is_some() {
-            Output::set_fallback(|out| report(out, true));
-        }
-        // A file that cannot be written does not cost the result.
-        let drawn = self.draw(context, &solved, &view);
-        out.print(|out| report(out, self.summary))?;
-        drawn.map(|()| Exit::of(solved.verdict.status))
+/// With no view, it prints a summary.
+fn print(
+    context: &Context<'_>,
+    out: &mut Output,
+    solved: &Solved<'_>,
+    view: Option<&View>,
+) -> Result<(), Failure> {
+    if context.options.format == Format::Line {
+        let end = solved.solution.as_ref().and_then(|solution| solution.end());
+        let line = end.unwrap_or_else(|| solved.verdict.status.to_string());
+        return out.print(|out| writeln!(out.printable(), "{line}"));
     }
+    context.print(out, &mut |body| match body {
+        Body::Text(out) => write_text(out, context, solved, view),
+        Body::Json(object) => write_json(object, context, solved, view),
+    })
+}
 
-    fn draw(&self, context: &Context<'_>, solved: &Solved<'_>, view: &View) -> Result<(), Failure> {
-        let instance = context.instance;
-        if let Some(path) = &self.html {
-            let result = (solved, context.objective());
-            file::write(
-                path,
-                &page::solve::page(instance, &context.subject(), result, view.steps()),
-            )?;
-        }
-        if let Some(path) = &self.svg {
-            let subject = context.subject();
-            file::write(path, &page::solve::picture(instance, &subject, solved, view.steps()))?;
-        }
-        Ok(())
+fn write_text(
+    out: &mut Output,
+    context: &Context<'_>,
+    Solved { verdict, solution }: &Solved<'_>,
+    view: Option<&View>,
+) -> fmt::Result {
+    let (objective, instance) = (context.objective(), context.instance);
+    let claim = verdict.claim(objective, instance.nouns(), instance.describe_goal());
+    out.finding(verdict.style(objective), &verdict.word(objective), &claim)?;
+    if let Some(reason) = verdict.stopped_by {
+        writeln!(out, "{}", words::stop(reason))?;
     }
-
-    fn view(&self, length: Option<u64>) -> Result<View, Failure> {
-        let steps = match (length, self.steps) {
-            (Some(length), Some(StepRange(from, _))) if from > length.max(1) => {
-                let steps = words::counted(length, ["step", "steps"]);
-                return Err(Failure::new(format!(
-                    "--steps begins at {from}, but the solution has {steps}"
-                )));
-            }
-            (Some(length), Some(StepRange(from, to))) => from - 1..to.min(length),
-            _ => 0..length.unwrap_or(0),
-        };
-        Ok(View { steps, is_stretch: self.steps.is_some(), is_full: self.full })
+    if objective != Objective::Longest {
+        large::write_advice(out, context, verdict.stopped_by, "--strategy bfs --work-dir DIR")?;
     }
-
-    /// With no view, this and the JSON are summaries.
-    fn write_text(
-        out: &mut Output,
-        context: &Context<'_>,
-        Solved { verdict, solution }: &Solved<'_>,
-        view: Option<&View>,
-    ) -> fmt::Result {
-        context.write_heading(out)?;
-        let claim = verdict.claim(
-            context.objective(),
-            context.instance.nouns(),
-            context.instance.describe_goal(),
-        );
-        out.finding(
-            verdict.style(context.objective()),
-            &verdict.word(context.objective()),
-            &claim,
-        )?;
-        if let Some(reason) = verdict.stopped_by {
-            writeln!(out, "{}", words::stop(reason))?;
-        }
-        if context.objective() != Objective::Longest {
-            large::write_advice(out, context, verdict.stopped_by, "--strategy bfs --work-dir DIR")?;
-        }
-        out.aside(&format!("{}: {}", verdict.strategy, words::work(verdict.stats)))?;
-        let Some(solution) = solution else { return Ok(()) };
-        if let Some(view) = view {
-            out.write_char('\n')?;
-            return solution.write_text(out, view);
-        }
-        let summary = solution.summary();
-        if summary.is_empty() { Ok(()) } else { write!(out.printable(), "\n{summary}") }
+    out.aside(&format!("{}: {}", verdict.strategy, words::work(verdict.stats)))?;
+    let Some(solution) = solution else { return Ok(()) };
+    if let Some(view) = view {
+        out.write_char('\n')?;
+        return solution.write_text(out, view);
     }
+    let summary = solution.summary();
+    if summary.is_empty() { Ok(()) } else { write!(out.printable(), "\n{summary}") }
+}
 
-    fn write_json(
-        out: &mut Output,
-        context: &Context<'_>,
-        Solved { verdict, solution }: &Solved<'_>,
-        view: Option<&View>,
-    ) -> fmt::Result {
-        let mut object = context.begin_json(out)?;
-        object.field("objective", &context.objective())?;
-        verdict.write_json(&mut object)?;
-        object.field("resumed_at", &verdict.stats.resumed_at())?;
-        if let Some(view) = view.filter(|view| view.is_stretch() && solution.is_some()) {
-            let (from, to) = (view.steps.start + 1, view.steps.end);
-            write!(object.key("steps")?, r#"{{"from":{from},"to":{to}}}"#)?;
+fn write_json(
+    object: &mut Object<'_>,
+    context: &Context<'_>,
+    Solved { verdict, solution }: &Solved<'_>,
+    view: Option<&View>,
+) -> fmt::Result {
+    verdict.write_json(object, context.objective())?;
+    let Some(solution) = solution else {
+        object.extend(&context.instance.unsolved_fields())?;
+        return view.map_or(Ok(()), |_| object.key("actions")?.write_str("[]"));
+    };
+    if let Some(view) = view.filter(|it| it.is_stretch() || it.steps.end < solution.length()) {
+        let (from, to) = (view.steps.start + 1, view.steps.end);
+        write!(object.key("steps")?, r#"{{"from":{from},"to":{to}}}"#)?;
+    }
+    object.extend(&solution.fields())?;
+    view.map_or(Ok(()), |view| solution.write_json(object.key("actions")?, view.steps()))
+}
+
+/// `--top`: the cheapest solutions, each printed when it is found.
+fn top(context: &Context<'_>, wanted: u64, out: &mut Output) -> Ending {
+    let erased = context.instance.erased();
+    let mut stream = Stream::begin(context, &erased, Listed::Cheapest(wanted))?;
+    context.print(out, &mut |body| match body {
+        Body::Text(out) => write_top_text(out, context, &mut stream, wanted),
+        Body::Json(object) => write_top_json(object, context, &mut stream),
+    })?;
+    let exit = Exit::of(top_status(&stream));
+    stream.end(exit)
+}
+
+fn write_top_text(
+    out: &mut Output,
+    context: &Context<'_>,
+    stream: &mut Stream<'_, '_>,
+    wanted: u64,
+) -> fmt::Result {
+    while let Some(solution) = stream.next() {
+        let nouns = context.instance.nouns();
+        let size = words::length_and_cost(solution.length(), solution.cost(), nouns);
+        write!(out, "{}. {size}", stream.count)?;
+        if !context.options.has("summary") {
+            out.write_str(": ")?;
+            stream.write_actions(out, &*solution)?;
         }
-        object.extend(&match solution {
-            Some(solution) => solution.fields(),
-            None => context.instance.unsolved_fields(),
-        })?;
-        match (solution, view) {
-            (_, None) => {}
-            (Some(solution), Some(view)) => {
-                solution.write_json(object.key("actions")?, view.steps())?;
-            }
-            (None, Some(_)) => object.key("actions")?.write_str("[]")?,
+        stream.end_line(out)?;
+    }
+    if stream.error.is_some() {
+        return Ok(());
+    }
+    let found = match stream.count {
+        1 => "the cheapest solution".to_owned(),
+        count => format!("the {} cheapest solutions", words::number(count)),
+    };
+    let (status, reason) = (top_status(stream), stream.stopped_by());
+    let (style, claim) = match status {
+        Status::Unsolvable => (BAD, "no solution exists.".to_owned()),
+        Status::Stopped => (UNSURE, "no solution was found, though one may exist.".to_owned()),
+        _ if reason.is_none() && stream.count < wanted => {
+            (GOOD, format!("{found}. There are no more."))
         }
-        object.end()
+        _ => (GOOD, format!("{found}.")),
+    };
+    out.write_str(if stream.count > 0 { "\n" } else { "" })?;
+    out.finding(style, &status.to_string(), &claim)?;
+    reason.iter().try_for_each(|&reason| writeln!(out, "{}", words::stop(reason)))?;
+    out.aside(&words::work(stream.stats()))
+}
+
+fn write_top_json(
+    object: &mut Object<'_>,
+    context: &Context<'_>,
+    stream: &mut Stream<'_, '_>,
+) -> fmt::Result {
+    let mut best = None;
+    object.field("objective", &context.objective())?;
+    object.open("solutions", "[")?;
+    while let Some(solution) = stream.next() {
+        best.get_or_insert((solution.length(), solution.cost()));
+        let out = object.item()?;
+        write!(out, r#"{{"length":{},"cost":"#, solution.length())?;
+        write_value(out, &solution.cost())?;
+        out.write_str(r#","start":"#)?;
+        write_value(out, &solution.start())?;
+        if !context.options.has("summary") {
+            out.write_str(r#","actions":"#)?;
+            solution.write_json(out, 0..solution.length())?;
+        }
+        out.write_char('}')?;
+    }
+    object.close("]")?;
+    object.field("status", &top_status(stream))?;
+    object.field("length", &best.map(|(length, _)| length))?;
+    object.field("cost", &best.map(|(_, cost)| cost))?;
+    object.field("stopped_by", &stream.stopped_by())?;
+    object.field("stats", &stream.stats())
+}
+
+/// The first solution that comes is proved to be the cheapest.
+fn top_status(stream: &Stream<'_, '_>) -> Status {
+    match (stream.count, stream.stopped_by()) {
+        (0, None) => Status::Unsolvable,
+        (0, Some(_)) => Status::Stopped,
+        _ => Status::Optimal,
     }
 }

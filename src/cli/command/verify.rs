@@ -1,46 +1,25 @@
 //! `verify`.
 
 use std::fmt::{self, Write};
-use std::path::PathBuf;
 
-use clap::ValueHint;
 use itertools::Itertools;
 use serde::Serialize;
 
+use super::saved::{Saved, SavedAction};
 use crate::check::Walk;
-use crate::cli::context::Context;
+use crate::cli::context::{Body, Context};
 use crate::cli::exit::{Ending, Exit, Failure};
 use crate::cli::input::{InputError, Source};
 use crate::cli::instance::{Erased, with_problem};
-use crate::cli::options::{Format, FormatOption, MemoryOption, ObjectiveOption};
 use crate::cli::output::{BAD, GOOD, Output};
-use crate::cli::saved::{Entry, Saved};
 use crate::cli::words;
 use crate::compare::Amount;
 use crate::problem::cost::ties_after;
 use crate::problem::moves;
 use crate::{Cost, DynAction, DynProblem, DynState, Objective, SearchProblem};
 
-/// Replay a solution, and name its first illegal step
-#[derive(clap::Args, Debug)]
-#[group(skip)]
-pub(in crate::cli) struct Verify {
-    /// The JSON of solve, or one action a line (after the start, if the puzzle has several); - for
-    /// standard input [required]
-    #[arg(long = "solution", id = ".solution", value_name = "FILE")]
-    #[arg(value_hint = ValueHint::FilePath)]
-    solution: Option<PathBuf>,
-    #[command(flatten)]
-    pub(super) objective: ObjectiveOption,
-    #[command(flatten)]
-    _memory: MemoryOption,
-    #[command(flatten)]
-    format: FormatOption,
-}
-
 /// The result, as plain data.
 struct Replayed {
-    valid: bool,
     reaches_goal: bool,
     /// The legal steps, what they cost, and where they lead.
     length: u64,
@@ -63,31 +42,27 @@ impl Fault {
     }
 }
 
-impl Verify {
-    pub(super) fn run(&self, context: &Context<'_>, out: &mut Output) -> Ending {
-        let path =
-            self.solution.as_ref().ok_or_else(|| Failure::new("verify needs --solution FILE"))?;
-        let source = Source::read(path)?;
-        let saved = Saved::read(&source, context.puzzle)?;
-        let objective = self.objective.objective.or(saved.objective).unwrap_or(context.objective());
-        let erased = &context.instance.erased();
-        let replayed =
-            with_problem!(erased, problem => replay(problem, erased, objective, &source, &saved))?;
-        out.print(|out| match self.format.format {
-            Format::Text => write_text(out, context, &replayed, context.instance.nouns()),
-            Format::Json => {
-                let mut object = context.begin_json(out)?;
-                object.field("valid", &replayed.valid)?;
-                object.field("reaches_goal", &replayed.reaches_goal)?;
-                object.field("length", &replayed.length)?;
-                object.field("cost", &replayed.cost)?;
-                object.field("state", &replayed.state)?;
-                object.field("fault", &replayed.fault)?;
-                object.end()
-            }
-        })?;
-        Ok(Exit::refuted_unless(replayed.valid))
-    }
+pub(super) fn run(context: &Context<'_>, out: &mut Output) -> Ending {
+    let Context { options, instance, .. } = context;
+    let path =
+        options.path("solution").ok_or_else(|| Failure::new("verify needs --solution FILE"))?;
+    let source = Source::read(path)?;
+    let saved = Saved::read(&source, context.puzzle)?;
+    let objective = options.get("objective").or(saved.objective).unwrap_or(context.objective());
+    let erased = &instance.erased();
+    let replayed = with_problem!(erased, it => replay(it, erased, objective, &source, &saved))?;
+    context.print(out, &mut |body| match body {
+        Body::Text(out) => write_text(out, &replayed, instance.nouns()),
+        Body::Json(object) => {
+            object.field("valid", &replayed.fault.is_none())?;
+            object.field("reaches_goal", &replayed.reaches_goal)?;
+            object.field("length", &replayed.length)?;
+            object.field("cost", &replayed.cost)?;
+            object.field("state", &replayed.state)?;
+            object.field("fault", &replayed.fault)
+        }
+    })?;
+    Ok(Exit::refuted_unless(replayed.fault.is_none()))
 }
 
 fn replay<'p, C: Cost>(
@@ -100,7 +75,8 @@ fn replay<'p, C: Cost>(
     let mut entries = saved.entries(source);
     let (start, mut fault) = find_start(problem, erased, source, saved, &mut entries)?;
     let mut walk = Walk::new(problem, objective, start);
-    let mut reader = Reader { problem, erased, objective, name: String::new(), has_chosen: false };
+    let mut reader =
+        ActionReader { problem, erased, objective, name: String::new(), has_chosen: false };
     // What is left of a line that holds several actions, last first.
     let mut rest_of_line = Vec::new();
     while fault.is_none()
@@ -117,7 +93,7 @@ fn replay<'p, C: Cost>(
                 let words = uncommented(entry.at)
                     .split([' ', '\t', ',', ';'])
                     .filter(|word| !word.is_empty());
-                let words = words.map(|at| Entry { text: at.into(), at }).collect_vec();
+                let words = words.map(|at| SavedAction { text: at.into(), at }).collect_vec();
                 let is_list = !saved.is_json() && words.len() > 1;
                 if is_list && reader.read(walk.so_far().state(), words[0].at, false).is_ok() {
                     rest_of_line.extend(words.into_iter().rev());
@@ -149,7 +125,6 @@ fn replay<'p, C: Cost>(
         }))
     });
     Ok(Replayed {
-        valid: fault.is_none(),
         reaches_goal: end.reaches_goal(),
         length,
         cost: Amount::of(cost),
@@ -164,7 +139,7 @@ fn find_start<'a, 'p, C: Cost>(
     erased: &Erased<'p>,
     source: &Source,
     saved: &Saved<'_>,
-    entries: &mut impl Iterator<Item = Entry<'a>>,
+    entries: &mut impl Iterator<Item = SavedAction<'a>>,
 ) -> Result<(DynState<'p>, Option<Fault>), InputError> {
     let starts = || problem.starts().into_iter();
     let first = starts().next().ok_or_else(|| InputError::new("the instance has no start"))?;
@@ -179,18 +154,11 @@ fn find_start<'a, 'p, C: Cost>(
             entry.ok_or_else(missing)?.text.into_owned()
         }
     };
-    Ok(named(&name).or_else(|| named(uncommented(&name))).map_or_else(
-        || {
-            (
-                first,
-                Some(Fault::general(format!(
-                    "`{}` is not a start of this instance",
-                    words::brief(name)
-                ))),
-            )
-        },
-        |start| (start, None),
-    ))
+    if let Some(start) = named(&name).or_else(|| named(uncommented(&name))) {
+        return Ok((start, None));
+    }
+    let reason = format!("`{}` is not a start of this instance", words::brief(name));
+    Ok((first, Some(Fault::general(reason))))
 }
 
 fn uncommented(line: &str) -> &str {
@@ -198,7 +166,7 @@ fn uncommented(line: &str) -> &str {
 }
 
 /// Turns text into actions.
-struct Reader<'a, 'p, C> {
+struct ActionReader<'a, 'p, C> {
     problem: &'a DynProblem<'p, C>,
     erased: &'a Erased<'p>,
     objective: Objective,
@@ -207,7 +175,7 @@ struct Reader<'a, 'p, C> {
     has_chosen: bool,
 }
 
-impl<'p, C: Cost> Reader<'_, 'p, C> {
+impl<'p, C: Cost> ActionReader<'_, 'p, C> {
     /// The action that an entry names, or `None` for a comment.
     fn read(
         &mut self,
@@ -255,13 +223,7 @@ impl<'p, C: Cost> Reader<'_, 'p, C> {
     }
 }
 
-fn write_text(
-    out: &mut Output,
-    context: &Context<'_>,
-    replayed: &Replayed,
-    nouns: [&str; 2],
-) -> fmt::Result {
-    context.write_heading(out)?;
+fn write_text(out: &mut Output, replayed: &Replayed, nouns: [&str; 2]) -> fmt::Result {
     let Replayed { length, cost, state, .. } = replayed;
     let steps = words::length_and_cost(*length, *cost, nouns);
     let Some(Fault { step, action, line, reason }) = &replayed.fault else {

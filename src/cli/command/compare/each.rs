@@ -7,17 +7,19 @@ use anstyle::Style;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::report::{self, Format};
+use super::report;
+use crate::cli::batch::Batch;
 use crate::cli::exit::{Ending, Exit, Failure};
 use crate::cli::instance::Instance;
 use crate::cli::monitor::Monitor;
+use crate::cli::options::Format;
 use crate::cli::output::{self, FAINT, Output};
+use crate::cli::puzzle::Place;
 use crate::cli::row::{self, Record};
-use crate::cli::table::{Align, Table};
-use crate::cli::visitor::{Instances, Place};
-use crate::cli::{Visitor, context, csv, page, words};
+use crate::cli::table::{Align, Table, write_records};
+use crate::cli::{Visitor, context, page, words};
 use crate::compare::{self, Amount, SetComparison};
-use crate::{Objective, Search, Strategy};
+use crate::{Objective, Search};
 
 pub(super) struct Results {
     puzzle: &'static str,
@@ -47,12 +49,9 @@ struct Unread<'a> {
 }
 
 impl Results {
-    pub(super) fn measure(
-        puzzle: &'static str,
-        instances: &Instances<'_>,
-        search: &Search,
-        strategies: &[Strategy],
-    ) -> Result<Self, Failure> {
+    pub(super) fn measure(batch: &Batch<'_>, search: &Search) -> Result<Self, Failure> {
+        let Batch { puzzle, options, instances } = *batch;
+        let strategies = &options.strategies();
         search.split_options(strategies)?;
         let (search, monitor) = Monitor::begin(search.clone(), true);
         let objective = search.settings.objective;
@@ -66,7 +65,7 @@ impl Results {
                 found = Some(compare::run(&search, strategies, solve)?);
                 Ok(Exit::Done)
             };
-            let ending = (instances.build)(index, Visitor::new(objective, &mut receiver));
+            let ending = (instances.build)(index, Visitor::new(options.purpose, &mut receiver));
             if search.is_cancelled() {
                 break;
             }
@@ -89,14 +88,14 @@ impl Results {
 
     pub(super) fn print(&self, format: Format, out: &mut Output) -> Ending {
         out.print(|out| match format {
-            Format::Text => {
+            Format::Text | Format::Line => {
                 context::write_heading(out, None, Some(self.title()))?;
                 report::write_text(out, &self.table(), &self.faults, &self.conclusion())
             }
             Format::Json => self.write_json(out),
             Format::Csv => {
                 let (place, _) = self.places.first().copied().unwrap_or(Place::Line(0)).field();
-                csv::write_records(out, &format!("{place} {}", row::COLUMNS), &self.runs())
+                write_records(out, &format!("{place} {}", row::COLUMNS), &self.runs())
             }
             Format::Markdown => {
                 report::write_markdown(out, &self.table(), &self.faults)?;

@@ -3,16 +3,9 @@
 use std::fmt::{self, Write};
 
 use crate::cli::exit::{Ending, Exit, Failure};
+use crate::cli::options::Format;
 use crate::cli::output::{self, BAD, Output};
 use crate::cli::table::{Table, markdown};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(super) enum Format {
-    Text,
-    Json,
-    Csv,
-    Markdown,
-}
 
 /// Writes the table, and then the faults or else the conclusion.
 pub(super) fn write_text(

@@ -6,9 +6,10 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
-use super::input::{InputError, Source};
-use super::json::FORMAT_VERSION;
 use crate::Objective;
+use crate::cli::input::{InputError, Source};
+use crate::cli::json::FORMAT_VERSION;
+use crate::cli::options::OBJECTIVES;
 
 /// What a file says. All but the actions come only from JSON.
 #[derive(Default)]
@@ -22,7 +23,7 @@ pub(super) struct Saved<'a> {
 }
 
 /// One action's text, and the part of the source that holds it.
-pub(super) struct Entry<'a> {
+pub(super) struct SavedAction<'a> {
     pub(super) text: Cow<'a, str>,
     pub(super) at: &'a str,
 }
@@ -33,7 +34,7 @@ struct Version {
 }
 
 #[derive(Deserialize)]
-struct Fields<'a> {
+struct SavedFields<'a> {
     puzzle: Option<String>,
     objective: Option<String>,
     status: Option<String>,
@@ -75,7 +76,7 @@ impl<'a> Saved<'a> {
                 "its format is version {version}, which needs a newer release"
             ));
         }
-        let fields: Fields<'_> = parse(source)?;
+        let fields: SavedFields<'_> = parse(source)?;
         if let Some(other) = fields.puzzle.filter(|other| other != puzzle) {
             return refuse(&format!("it is a solution of {other}, not of {puzzle}"));
         }
@@ -88,26 +89,28 @@ impl<'a> Saved<'a> {
         if fields.actions.is_none() {
             return refuse("it has no `actions`; solve without --summary");
         }
-        let objective = match fields.objective.as_deref() {
-            None => None,
-            Some("shortest") => Some(Objective::Shortest),
-            Some("longest") => Some(Objective::Longest),
-            Some("any") => Some(Objective::Any),
-            Some(other) => return refuse(&format!("there is no objective `{other}`")),
-        };
-        let Fields { start, length, cost, actions: listed, .. } = fields;
+        let known = OBJECTIVES.iter().find(|it| Some(it.0) == fields.objective.as_deref());
+        if let (Some(other), None) = (&fields.objective, known) {
+            return refuse(&format!("there is no objective `{other}`"));
+        }
+        let objective = known.map(|&(_, objective)| objective);
+        let SavedFields { start, length, cost, actions: listed, .. } = fields;
         Ok(Self { objective, start, length, cost, listed })
     }
 
     /// The actions. Lines keep their comments, since only the puzzle knows if a `#` is data.
-    pub(super) fn entries(&self, source: &'a Source) -> Box<dyn Iterator<Item = Entry<'a>> + '_> {
+    pub(super) fn entries(
+        &self,
+        source: &'a Source,
+    ) -> Box<dyn Iterator<Item = SavedAction<'a>> + '_> {
         if let Some(listed) = &self.listed {
-            let entry =
-                |action: &&'a RawValue| Some(Entry { text: unquote(action)?, at: action.get() });
+            let entry = |action: &&'a RawValue| {
+                Some(SavedAction { text: unquote(action)?, at: action.get() })
+            };
             return Box::new(listed.iter().filter_map(entry));
         }
         let lines = source.text().lines().map(str::trim).filter(|line| !line.is_empty());
-        Box::new(lines.map(|line| Entry { text: line.into(), at: line }))
+        Box::new(lines.map(|line| SavedAction { text: line.into(), at: line }))
     }
 
     pub(super) fn is_json(&self) -> bool {
