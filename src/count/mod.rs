@@ -4,14 +4,11 @@
 //! One with cycles becomes a graph if it fits, whose structure often gives the count without
 //! visiting any path. A problem that does not say which it is backtracks until it meets a cycle.
 
-mod forest;
 mod lazy;
 pub(super) mod listing;
 mod network;
-mod paths;
 pub(super) mod semirings;
 mod shared;
-mod through;
 pub(crate) mod tight;
 mod unknown_shape;
 

@@ -6,9 +6,8 @@ use super::listing::Listing;
 use super::semirings::{Number, NumberOfLongest};
 use crate::graph::network::Network;
 use crate::graph::space::Weighted;
-use crate::longest::structure::stages::stages;
-
 use crate::longest::exact::{Arithmetic, FULL_EFFORT, PathSum, Semiring, Values, attempt};
+use crate::longest::structure::stages::stages;
 use crate::run::{Error, Halt, Run};
 
 /// Adds the number of paths to `count`. At a halt it has added no more than there are.

@@ -6,6 +6,14 @@ use crate::graph::network::{NONE, Network, SINK, id};
 use crate::longest::exact::{Arithmetic, Costs};
 use crate::run::{Halt, Lease, Meter, Run};
 
+/// The effort spent on one thread before others are started: a small search is over by then.
+pub(super) const EFFORT_ALONE: u64 = 50_000;
+
+/// The threads that so much effort is worth.
+pub(super) fn threads_for(effort: u64, run: &Run) -> usize {
+    if effort > EFFORT_ALONE { run.threads() } else { 1 }
+}
+
 /// The heaviest arcs between a node and one neighbour. No longest path needs the others.
 #[derive(Clone, Copy)]
 pub(super) struct Link {
@@ -88,11 +96,6 @@ impl BlockGraph {
     #[inline]
     pub(crate) fn cost(&self, arc: u32) -> u64 {
         self.costs[arc as usize]
-    }
-
-    #[inline]
-    pub(super) fn link(&self, link: u32) -> &Link {
-        &self.links[link as usize]
     }
 
     #[inline]

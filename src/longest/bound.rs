@@ -13,15 +13,12 @@
 //! - **Degrees.** Each arc has two ends, and each inner node has at most its two heaviest edges.
 //! - **Parity.** In a bipartite graph every edge has one end of each colour, so the two heaviest
 //!   edges of the nodes of either colour cover all but the first arc and the last.
-//!
-//! Once a stage has [`shares`](super::lagrangian), their sum over the live nodes is a fourth.
 
 use std::cmp::{max, min};
 
 use super::block_graph::{BlockGraph, Link};
-use super::lagrangian::Shares;
 use crate::graph::network::{NONE, SINK, SOURCE};
-use crate::longest::structure::blocks::Blocks;
+use crate::longest::structure::components::Blocks;
 
 /// Scratch space for bounds, kept so that a search does not allocate.
 #[derive(Default)]
@@ -42,27 +39,18 @@ enum Mark {
 
 impl UpperBound {
     /// The bound for a path that has not begun.
-    pub(super) fn of_whole(graph: &BlockGraph, shares: Option<&Shares>) -> Option<u64> {
-        Self::default().bound(graph, shares, SOURCE, &vec![false; graph.network.node_count()])
+    pub(super) fn of_whole(graph: &BlockGraph) -> Option<u64> {
+        Self::default().bound(graph, SOURCE, &vec![false; graph.network.node_count()])
     }
 
     /// The most that a path can gain from `head` to the sink without a visited node, or `None` if
     /// it cannot get there.
-    pub(crate) fn bound(
-        &mut self,
-        graph: &BlockGraph,
-        shares: Option<&Shares>,
-        head: u32,
-        visited: &[bool],
-    ) -> Option<u64> {
+    pub(crate) fn bound(&mut self, graph: &BlockGraph, head: u32, visited: &[bool]) -> Option<u64> {
         if head == SINK {
             return Some(0);
         }
         self.mark_live(graph, head, visited);
-        let is_live = |node: u32| self.marks[node as usize] == Mark::Live;
-        let plain = is_live(SINK).then(|| self.sum(graph, head))?;
-        let live = self.blocks.reached().iter().copied().filter(|&node| is_live(node));
-        Some(shares.map_or(plain, |shares| min(plain, shares.bound(graph, head, live, is_live))))
+        (self.marks[SINK as usize] == Mark::Live).then(|| self.sum(graph, head))
     }
 
     fn mark_live(&mut self, graph: &BlockGraph, head: u32, visited: &[bool]) {

@@ -1,8 +1,14 @@
-//! The best path known, and when it counts as proved.
+//! The best path known through a stage, when it counts as proved, and first paths in linear time.
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
 
 use super::block_graph::BlockGraph;
+use crate::graph::network::{NONE, Network, SINK, SOURCE};
 use crate::longest::exact::{Arithmetic, Costs};
 use crate::problem::cost::TOLERANCE;
+use crate::run::{Halt, Meter, Run};
 
 /// The best path known through a stage, and a cost that no path there beats.
 pub(super) struct Incumbent {
@@ -50,4 +56,117 @@ impl Incumbent {
             Arithmetic::Decimal => (self.arcs.len() as f64 * f64::EPSILON).min(TOLERANCE),
         }
     }
+}
+
+/// A path and a bound for a whole network, if it has a path, in next to no memory: the deepest way
+/// to the sink in a plain depth-first tree, and the sum of each node's heaviest arc out. They are
+/// what is left if a limit is reached while a large graph is still being cut into stages.
+pub(super) fn rough_path(
+    network: &Network,
+    costs: Costs<'_>,
+    run: &Run,
+    meter: &mut Meter,
+) -> Result<Option<Incumbent>, Halt> {
+    let mut lease = run.lease();
+    lease.grow(20 * network.node_count())?;
+    let mut arrivals = vec![NONE; network.node_count()];
+    let (mut stack, mut deepest, mut bound) = (vec![network.arcs_from(SOURCE)], 0, 0);
+    let heaviest = |node| network.arcs_from(node).map(costs.of).max().unwrap_or(0);
+    // A path ends at the only goal, so the tree must not pass through it.
+    let mut last_arcs = network.arcs().filter(|&(_, head, _)| head == SINK);
+    let mut end = SINK;
+    if let (Some((goal, _, arc)), None) = (last_arcs.next(), last_arcs.next())
+        && goal != SOURCE
+    {
+        (end, arrivals[SINK as usize], bound) = (goal, arc, (costs.of)(arc));
+    }
+    while let Some(arcs) = stack.last_mut() {
+        meter.tick()?;
+        let Some(arc) = arcs.next() else {
+            stack.pop();
+            continue;
+        };
+        let next = network.head(arc);
+        if next == end && stack.len() > deepest {
+            (arrivals[end as usize], deepest) = (arc, stack.len());
+        } else if next != end && arrivals[next as usize] == NONE {
+            arrivals[next as usize] = arc;
+            bound = costs.arithmetic.add(bound, heaviest(next));
+            stack.push(network.arcs_from(next));
+        }
+    }
+    let arrival = |node: u32| Some(arrivals[node as usize]).filter(|&arc| arc != NONE);
+    let mut path =
+        std::iter::successors(arrival(SINK), |&arc| arrival(network.tail(arc))).collect_vec();
+    path.reverse();
+    Ok((deepest > 0)
+        .then(|| Incumbent::new(path, costs, Some(costs.arithmetic.add(bound, heaviest(SOURCE))))))
+}
+
+/// A fairly long path through a stage, from source to sink: the better of two depth-first searches.
+///
+/// One search is greedy. It fills a grid, but in a maze it may reach the sink early, and
+/// nothing that it finds after that is of use. The other keeps as far from the sink as it can.
+pub(super) fn first_path(graph: &BlockGraph, meter: &mut Meter) -> Result<Vec<u32>, Halt> {
+    let distances = distances(graph, meter)?;
+    let greedy = depth_first(graph, &|_| 0, meter)?;
+    let far = depth_first(graph, &|node| distances[node as usize], meter)?;
+    Ok(if far.0 > greedy.0 { far.1 } else { greedy.1 })
+}
+
+/// The fewest arcs from each node to the sink.
+fn distances(graph: &BlockGraph, meter: &mut Meter) -> Result<Vec<u32>, Halt> {
+    let mut distances = vec![NONE; graph.network.node_count()];
+    distances[SINK as usize] = 0;
+    let mut queue = std::collections::VecDeque::from([SINK]);
+    while let Some(node) = queue.pop_front() {
+        for link in graph.links(node) {
+            meter.tick()?;
+            if link.inward != NONE && distances[link.neighbour as usize] == NONE {
+                distances[link.neighbour as usize] = distances[node as usize] + 1;
+                queue.push_back(link.neighbour);
+            }
+        }
+    }
+    Ok(distances)
+}
+
+/// The cost and arcs of the best path in one depth-first tree, which takes the neighbours with the
+/// highest `priority` first.
+fn depth_first(
+    graph: &BlockGraph,
+    priority: &dyn Fn(u32) -> u32,
+    meter: &mut Meter,
+) -> Result<(f64, Vec<u32>), Halt> {
+    let network = &graph.network;
+    let mut visited = vec![false; network.node_count()];
+    // The node before each, and the arc from there.
+    let mut arrivals = vec![(NONE, NONE); visited.len()];
+    let (mut stack, mut longest) = (vec![(SOURCE, (NONE, NONE), 0.0)], -1.0);
+    while let Some((node, arrival, length)) = stack.pop() {
+        if node == SINK && length > longest {
+            (arrivals[SINK as usize], longest) = (arrival, length);
+        }
+        if node == SINK || std::mem::replace(&mut visited[node as usize], true) {
+            continue;
+        }
+        arrivals[node as usize] = arrival;
+        let mut moves: Vec<_> = (graph.moves(node, &visited).into_iter().zip(0_u32..))
+            .map(|(arc, rank)| Reverse((Reverse(priority(network.head(arc))), rank, arc)))
+            .collect();
+        moves.sort_unstable();
+        for Reverse((.., arc)) in moves {
+            meter.tick()?;
+            stack.push((
+                network.head(arc),
+                (node, arc),
+                length + graph.arithmetic.to_f64(graph.cost(arc)),
+            ));
+        }
+    }
+    let before = |&(tail, _): &(u32, u32)| (tail != SOURCE).then(|| arrivals[tail as usize]);
+    let backwards = std::iter::successors(Some(arrivals[SINK as usize]), before);
+    let mut path = backwards.map(|(_, arc)| arc).collect_vec();
+    path.reverse();
+    Ok((longest, path))
 }

@@ -5,22 +5,18 @@
 
 pub(crate) mod block_graph;
 pub(crate) mod bound;
-mod branch;
 pub(crate) mod budget;
 pub(crate) mod by_layers;
 mod covers;
 pub(crate) mod exact;
-mod first;
 mod incumbent;
 mod initial;
-mod lagrangian;
 mod rotations;
 pub(crate) mod solver;
 mod stage_search;
 pub(crate) mod structure;
 #[cfg(test)]
 mod tests;
-mod tree;
 mod windows;
 
 use self::budget::{exploration_budget, is_half_spent};

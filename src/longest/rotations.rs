@@ -7,9 +7,8 @@
 
 use std::sync::Mutex;
 
-use super::block_graph::BlockGraph;
+use super::block_graph::{BlockGraph, threads_for};
 use super::incumbent::Incumbent;
-use super::tree::EFFORT_ALONE;
 use crate::graph::network::{NONE, SINK, SOURCE, id};
 use crate::run::{Halt, Run, lock};
 
@@ -32,11 +31,11 @@ pub(super) fn improve(
     let (mean, gap) =
         (to_f64(best.cost) / path.len() as f64, to_f64(best.bound) - to_f64(best.cost));
     let best = Mutex::new(best);
-    run.workers(if effort > EFFORT_ALONE { run.threads() } else { 1 }, &|thread| {
+    run.workers(threads_for(effort, run), &|thread| {
         let mut lease = run.lease();
         lease.grow(32 * graph.network.node_count())?;
         let random = fastrand::Rng::with_seed(seed << 32 | thread as u64);
-        let mut search = Search::new(graph, &path, mean, random);
+        let mut search = ChainSearch::new(graph, &path, mean, random);
         let (meter, mut gain, mut ending) = (&mut run.meter(), 0.0, Ok(()));
         while search.work < effort && gain < gap && ending.is_ok() {
             let before = search.work;
@@ -50,7 +49,7 @@ pub(super) fn improve(
 
 /// Each move changes the loose end of one half, and has another for its inverse.
 #[derive(Clone, Copy)]
-enum Move {
+enum EndMove {
     Extend(u32),
     Retract,
     /// Reverses the half from this place on.
@@ -61,20 +60,20 @@ enum Move {
     Give(usize),
 }
 
-struct Search<'a> {
+struct ChainSearch<'a> {
     graph: &'a BlockGraph,
     /// From the source and from the sink to the two loose ends.
     halves: [Vec<u32>; 2],
     /// Twice each node's place in its half, plus the number of the half; `NONE` off the path.
     places: Vec<u32>,
-    undo: Vec<(usize, Move)>,
+    undo: Vec<(usize, EndMove)>,
     /// The mean cost of an edge of the first path.
     mean: f64,
     random: fastrand::Rng,
     work: u64,
 }
 
-impl<'a> Search<'a> {
+impl<'a> ChainSearch<'a> {
     fn new(graph: &'a BlockGraph, path: &[u32], mean: f64, mut random: fastrand::Rng) -> Self {
         let (front, back) = path.split_at(random.usize(1..path.len()));
         let halves = [front.to_vec(), back.iter().rev().copied().collect()];
@@ -107,30 +106,30 @@ impl<'a> Search<'a> {
     }
 
     /// Makes a move and returns its inverse.
-    fn play(&mut self, side: usize, step: Move) -> Move {
+    fn play(&mut self, side: usize, step: EndMove) -> EndMove {
         let [own, other] = self.halves.get_disjoint_mut([side, 1 - side]).expect("they differ");
         let (length, other_length) = (own.len(), other.len());
         let (inverse, side, from) = match step {
-            Move::Extend(node) => {
+            EndMove::Extend(node) => {
                 own.push(node);
-                (Move::Retract, side, length)
+                (EndMove::Retract, side, length)
             }
-            Move::Retract => {
+            EndMove::Retract => {
                 let node = own.pop().expect("a terminal stays");
                 self.places[node as usize] = NONE;
-                return Move::Extend(node);
+                return EndMove::Extend(node);
             }
-            Move::Reverse(place) => {
+            EndMove::Reverse(place) => {
                 own[place..].reverse();
                 (step, side, place)
             }
-            Move::Take(place) => {
+            EndMove::Take(place) => {
                 own.extend(other.drain(place..));
-                (Move::Give(length), side, length)
+                (EndMove::Give(length), side, length)
             }
-            Move::Give(place) => {
+            EndMove::Give(place) => {
                 other.extend(own.drain(place..));
-                (Move::Take(other_length), 1 - side, other_length)
+                (EndMove::Take(other_length), 1 - side, other_length)
             }
         };
         self.renumber(side, from);
@@ -149,7 +148,7 @@ impl<'a> Search<'a> {
         };
         while self.halves[0].len() != wanted {
             let side = usize::from(self.halves[0].len() > wanted);
-            self.play(side, Move::Take(self.halves[1 - side].len() - 1));
+            self.play(side, EndMove::Take(self.halves[1 - side].len() - 1));
         }
     }
 
@@ -191,7 +190,7 @@ impl<'a> Search<'a> {
         barred: u32,
         gain: f64,
         noise: f64,
-    ) -> Option<(Move, f64, u32)> {
+    ) -> Option<(EndMove, f64, u32)> {
         let (end, other_end, length) =
             (self.end(side), self.end(1 - side), self.halves[side].len());
         let (links, mut best) = (self.graph.links(end), (f64::NEG_INFINITY, None));
@@ -202,15 +201,15 @@ impl<'a> Search<'a> {
                 (self.places[node as usize] as usize / 2, self.places[node as usize] as usize % 2);
             // The move, its gain, the ends that it leaves, and the neighbour that they lose.
             let (step, change, ends, pivot) = if self.places[node as usize] == NONE {
-                (Move::Extend(node), cost, [node, other_end], end)
+                (EndMove::Extend(node), cost, [node, other_end], end)
             } else if half == side && place + 2 == length {
-                (Move::Retract, -cost, [node, other_end], end)
+                (EndMove::Retract, -cost, [node, other_end], end)
             } else if half == side {
                 let next = self.halves[side][place + 1];
-                (Move::Reverse(place + 1), cost - self.cost(node, next), [next, other_end], node)
+                (EndMove::Reverse(place + 1), cost - self.cost(node, next), [next, other_end], node)
             } else if node > SINK {
                 let next = self.halves[half][place - 1];
-                (Move::Take(place), cost - self.cost(node, next), [other_end, next], node)
+                (EndMove::Take(place), cost - self.cost(node, next), [other_end, next], node)
             } else {
                 continue;
             };

@@ -3,7 +3,7 @@
 //! The stages of a network are independent. Each gets a first path and a bound at once. Then all
 //! go through one schedule of methods in order of cost, so that a hard stage delays no easy one.
 
-use super::first;
+use super::incumbent::rough_path;
 use super::stage_search::{StageSearch, schedule};
 use crate::graph::space::Weighted;
 use crate::longest::exact::{self, Arithmetic, Costs, Scope, attempt};
@@ -20,13 +20,13 @@ pub(crate) enum Bound {
 }
 
 /// Is given the best path so far, as its arcs, and says whether to go on.
-pub(crate) type Report<'a> = &'a mut dyn FnMut(&[u32], Bound) -> Result<bool, Halt>;
+pub(crate) type PathReport<'a> = &'a mut dyn FnMut(&[u32], Bound) -> Result<bool, Halt>;
 
 /// Reports ever better paths and bounds. If it returns `Ok`, it has reported a longest path, or
 /// there is no path, or it was told to stop.
 ///
 /// This is not generic, so everything below it is compiled once, and not for each problem.
-pub(crate) fn solve(graph: &Weighted, run: &Run, report: Report<'_>) -> Result<(), Halt> {
+pub(crate) fn solve(graph: &Weighted, run: &Run, report: PathReport<'_>) -> Result<(), Halt> {
     let (meter, mut lease, arithmetic) = (&mut run.meter(), run.lease(), Arithmetic::of(graph));
     let (network, costs) =
         (&graph.network, Costs { arithmetic, of: &|arc| graph.keys[arc as usize] });
@@ -40,7 +40,7 @@ pub(crate) fn solve(graph: &Weighted, run: &Run, report: Report<'_>) -> Result<(
     if let Some(path) = attempt(exact::longest(network, costs, Scope::Acyclic, run, meter))? {
         return path.map_or(Ok(()), |path| report(&path, Bound::Met).map(drop));
     }
-    let Some(rough) = first::rough(network, costs, run, meter)? else { return Ok(()) };
+    let Some(rough) = rough_path(network, costs, run, meter)? else { return Ok(()) };
     if !report(&rough.arcs, Bound::Key(rough.bound))? {
         return Ok(());
     }
@@ -79,7 +79,7 @@ pub(crate) fn solve(graph: &Weighted, run: &Run, report: Report<'_>) -> Result<(
 fn publish(
     searches: &[StageSearch<'_>],
     arithmetic: Arithmetic,
-    report: Report<'_>,
+    report: PathReport<'_>,
 ) -> Result<bool, Halt> {
     let (mut arcs, mut bound) = (Vec::new(), 0);
     for StageSearch { stage, best, .. } in searches {

@@ -2,45 +2,40 @@
 
 use super::block_graph::BlockGraph;
 use super::bound::UpperBound;
-use super::branch::Branching;
 use super::covers::CoverSearch;
-use super::incumbent::Incumbent;
-use super::lagrangian::Shares;
-use super::tree::Tree;
+use super::incumbent::{Incumbent, first_path};
+use super::rotations;
 use super::windows::WindowSearch;
-use super::{first, rotations};
 use crate::longest::exact::{self, Costs, FULL_EFFORT, Scope, attempt};
 use crate::longest::structure::stages::Stage;
-use crate::run::{Halt, Meter, Run};
+use crate::run::{Halt, Meter, Run, unless_memory};
 
 /// Efforts are in the units of [`exact::PathSum`].
 #[derive(Clone, Copy)]
-pub(super) enum Step {
+pub(super) enum StageStep {
     /// The exact methods, where they are expected to finish within this effort.
     Exact(f64),
     /// Cycle covers, for about this effort or, if they have few stray cycles, many times more.
-    Covers(u64),
+    /// As the last resort, a lack of memory for them ends the search.
+    Covers {
+        effort: u64,
+        is_last_resort: bool,
+    },
     /// Chains of rotations, if the stage is undirected.
     Rotations(u64),
     Windows(u64),
-    /// Tunes the bound to the stage, if [`Open::needs_branching_on_paths`].
-    Tighten(u64),
-    /// Branch and bound over the prefixes of a path, on the same condition.
-    Branch(u64),
 }
 
 /// The steps in order. They never end, so a search improves for as long as it is allowed to.
-pub(super) fn schedule() -> impl Iterator<Item = Step> {
+pub(super) fn schedule() -> impl Iterator<Item = StageStep> {
     const EXACT: [Option<f64>; 5] = [Some(1e7), None, Some(2e8), None, Some(FULL_EFFORT / 5.0)];
     (0_usize..).flat_map(|round| {
         let effort = 500_000 << (2 * round.min(3));
         let steps = [
-            EXACT.get(round).copied().flatten().map(Step::Exact),
-            Some(Step::Rotations(2 * effort)),
-            Some(Step::Windows(6 * effort)),
-            Some(Step::Covers(effort / 2)),
-            (round < 4).then_some(Step::Tighten(4 * effort)),
-            Some(Step::Branch(effort)),
+            EXACT.get(round).copied().flatten().map(StageStep::Exact),
+            Some(StageStep::Rotations(2 * effort)),
+            Some(StageStep::Windows(6 * effort)),
+            Some(StageStep::Covers { effort: effort / 2, is_last_resort: round >= EXACT.len() }),
         ];
         steps.into_iter().flatten()
     })
@@ -54,9 +49,6 @@ const ROTATIONS_PER_ARC: u64 = 50;
 
 /// A narrow stage takes work in proportion to its size, so at least this much is allowed per arc.
 const LEAST_EFFORT: f64 = 500.0;
-
-/// The rounds of tuning that a bound gets, whatever the effort.
-const TUNING: [u64; 2] = [40, 3000];
 
 /// A stage with no more arcs than this is solved outright, which is quicker than bounding it.
 const FEW_ARCS: usize = 32;
@@ -72,10 +64,7 @@ pub(super) struct StageSearch<'a> {
 struct Open {
     graph: BlockGraph,
     covers: Option<CoverSearch>,
-    has_room_for_covers: bool,
     windows: WindowSearch,
-    shares: Option<Shares>,
-    tree: Option<Tree>,
 }
 
 impl<'a> StageSearch<'a> {
@@ -94,16 +83,9 @@ impl<'a> StageSearch<'a> {
             return Ok(Self { stage, best: Incumbent::new(arcs, costs, None), open: None });
         }
         let graph = BlockGraph::new(network, costs, run, meter)?;
-        let bound = UpperBound::of_whole(&graph, None);
-        let best = Incumbent::new(first::path(&graph, meter)?, costs, bound);
-        let open = Open {
-            windows: WindowSearch::new(&graph),
-            graph,
-            covers: None,
-            has_room_for_covers: true,
-            shares: None,
-            tree: None,
-        };
+        let bound = UpperBound::of_whole(&graph);
+        let best = Incumbent::new(first_path(&graph, meter)?, costs, bound);
+        let open = Open { windows: WindowSearch::new(&graph), graph, covers: None };
         Ok(Self { stage, open: (!best.is_proved()).then(|| Box::new(open)), best })
     }
 
@@ -114,7 +96,7 @@ impl<'a> StageSearch<'a> {
     /// Takes the step with this number in the schedule.
     pub(super) fn take(
         &mut self,
-        step: Step,
+        step: StageStep,
         number: u64,
         run: &Run,
         meter: &mut Meter,
@@ -129,25 +111,17 @@ impl<'a> StageSearch<'a> {
 }
 
 impl Open {
-    /// Cycle covers prove far more, unless there is no memory for them, or the stage is directed
-    /// and they are full of short cycles, as where most arcs have an opposite of the same cost.
-    fn needs_branching_on_paths(&self) -> bool {
-        let Self { graph, covers, .. } = self;
-        let has_few_strays = covers.as_ref().and_then(|covers| covers.has_few_strays(graph));
-        !self.has_room_for_covers || !graph.is_undirected && has_few_strays == Some(false)
-    }
-
     fn take(
         &mut self,
         best: &mut Incumbent,
-        step: Step,
+        step: StageStep,
         number: u64,
         run: &Run,
         meter: &mut Meter,
     ) -> Result<(), Halt> {
         let (graph, arcs) = (&self.graph, self.graph.network.arc_count());
         let ending = match step {
-            Step::Exact(effort) => {
+            StageStep::Exact(effort) => {
                 let costs = Costs { arithmetic: graph.arithmetic, of: &|arc| graph.cost(arc) };
                 let scope = Scope::Stage(effort.max(LEAST_EFFORT * arcs as f64));
                 let longest = exact::longest(&graph.network, costs, scope, run, meter);
@@ -156,39 +130,21 @@ impl Open {
                 }
                 Ok(())
             }
-            Step::Covers(effort) if self.has_room_for_covers => {
-                let ending = self.search_covers(best, effort, run, meter);
-                self.has_room_for_covers = ending.is_ok();
-                ending
+            StageStep::Covers { effort, is_last_resort: true } => {
+                return self.search_covers(best, effort, run, meter);
             }
-            Step::Rotations(effort) if graph.is_undirected => {
+            StageStep::Covers { effort, .. } => self.search_covers(best, effort, run, meter),
+            StageStep::Rotations(effort) if graph.is_undirected => {
                 // In a small stage the same chains soon come round again.
                 let effort = effort.min(ROTATIONS_PER_ARC * arcs as u64 * (number + 1));
                 rotations::improve(graph, best, effort, number, run)
             }
-            Step::Windows(effort) => self.windows.improve(graph, best, effort as f64, run, meter),
-            Step::Tighten(effort) if self.needs_branching_on_paths() => {
-                let rounds = (effort / arcs as u64).clamp(TUNING[0], TUNING[1]) as usize;
-                let reached = graph.arithmetic.to_f64(best.cost);
-                Shares::tune(graph, reached, rounds, run, meter).map(|shares| {
-                    let shares = Some(&*self.shares.insert(shares));
-                    best.prove_bound(UpperBound::of_whole(graph, shares).unwrap_or(best.bound));
-                })
+            StageStep::Windows(effort) => {
+                self.windows.improve(graph, best, effort as f64, run, meter)
             }
-            // No method needs less memory than this one, so a lack of it ends the search.
-            Step::Branch(effort) if self.needs_branching_on_paths() => {
-                let tree = self.tree.get_or_insert_with(|| Tree::new(run));
-                let branching = Branching::new(graph, self.shares.as_ref(), best);
-                branching.search(tree, effort, run)?;
-                return if tree.is_exhausted() {
-                    Ok(())
-                } else {
-                    branching.probe(effort, number, run)
-                };
-            }
-            _ => Ok(()),
+            StageStep::Rotations(_) => Ok(()),
         };
-        attempt(ending.map_err(Into::into)).map(drop)
+        unless_memory(ending)
     }
 
     fn search_covers(
@@ -204,7 +160,7 @@ impl Open {
             None => CoverSearch::new(graph, best, run, meter)?,
         };
         covers.improve(graph, best, effort, run, meter)?;
-        if covers.has_few_strays(graph) == Some(true) {
+        if covers.has_few_strays(graph) {
             covers.improve(graph, best, (FEW_STRAYS_FACTOR - 1) * effort, run, meter)?;
         }
         self.covers = Some(covers);

@@ -69,7 +69,7 @@ impl WindowSearch {
         meter: &mut Meter,
     ) -> Result<(), Halt> {
         let nodes = graph.network.node_count();
-        let mut window = Window { graph, names: vec![NONE; nodes], nodes: Vec::new() };
+        let mut window = PathWindow { graph, names: vec![NONE; nodes], nodes: Vec::new() };
         while self.without_gain < MOST_COVERS * nodes && self.budget > 0.0 && !best.is_proved() {
             run.check()?;
             let size = self.region.unwrap_or(self.size);
@@ -96,7 +96,7 @@ impl WindowSearch {
     /// A good path that differs from `path` only as the window allows, unless it is too hard.
     fn solve(
         &mut self,
-        window: &Window<'_>,
+        window: &PathWindow<'_>,
         path: &[u32],
         run: &Run,
         meter: &mut Meter,
@@ -125,7 +125,7 @@ impl WindowSearch {
     }
 }
 
-struct Window<'a> {
+struct PathWindow<'a> {
     graph: &'a BlockGraph,
     /// Each node's number within the window, or `NONE`.
     names: Vec<u32>,
@@ -133,7 +133,7 @@ struct Window<'a> {
 }
 
 /// An arc of the window's network.
-struct Piece {
+struct WindowArc {
     tail: u32,
     head: u32,
     cost: u64,
@@ -147,7 +147,7 @@ enum Meaning {
     Backwards(Range<usize>),
 }
 
-impl Window<'_> {
+impl PathWindow<'_> {
     /// Takes the terminals, and about `size` nodes nearest to `centre`.
     fn open(&mut self, centre: u32, size: usize, random: &mut fastrand::Rng) {
         self.nodes.drain(..).for_each(|node| self.names[node as usize] = NONE);
@@ -176,14 +176,14 @@ impl Window<'_> {
     }
 
     /// The arcs of the window's network, and the nodes of it that `path` visits.
-    fn pieces(&self, path: &[u32]) -> (Vec<Piece>, Vec<u32>) {
+    fn pieces(&self, path: &[u32]) -> (Vec<WindowArc>, Vec<u32>) {
         let Self { graph, names, nodes } = self;
         let mut pieces = Vec::new();
         for (&node, tail) in nodes.iter().zip(0..) {
             for link in graph.links(node).iter().filter(|link| link.outward != NONE) {
                 let (head, meaning) = (names[link.neighbour as usize], Meaning::Arc(link.outward));
                 if head != NONE {
-                    pieces.push(Piece { tail, head, cost: graph.cost(link.outward), meaning });
+                    pieces.push(WindowArc { tail, head, cost: graph.cost(link.outward), meaning });
                 }
             }
         }
@@ -195,10 +195,10 @@ impl Window<'_> {
                 continue;
             }
             if end - first > 1 {
-                pieces.push(Piece { tail, head, cost, meaning: Meaning::Forwards(first..end) });
+                pieces.push(WindowArc { tail, head, cost, meaning: Meaning::Forwards(first..end) });
                 if graph.is_undirected && tail.min(head) > SINK {
                     let meaning = Meaning::Backwards(first..end);
-                    pieces.push(Piece { tail: head, head: tail, cost, meaning });
+                    pieces.push(WindowArc { tail: head, head: tail, cost, meaning });
                 }
             }
             stops.push(head);
@@ -208,7 +208,7 @@ impl Window<'_> {
     }
 
     /// The arcs of the stage that these pieces of `path` stand for.
-    fn expand<'p>(&self, pieces: impl Iterator<Item = &'p Piece>, path: &[u32]) -> Vec<u32> {
+    fn expand<'p>(&self, pieces: impl Iterator<Item = &'p WindowArc>, path: &[u32]) -> Vec<u32> {
         let reached = |place: usize| self.graph.network.head(path[place]);
         let reversed = |place| self.graph.arc_between(reached(place), reached(place - 1));
         let mut arcs = Vec::with_capacity(path.len());

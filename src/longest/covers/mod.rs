@@ -8,19 +8,18 @@
 //! The branching goes in passes, each depth first, for paths that reach a target below the bound.
 //! A pass that finds none lowers the bound to its target, and the next takes a longer step.
 
+mod pass;
 mod patch;
 mod relaxation;
-mod scale;
 mod subproblem;
 
 use std::sync::Mutex;
 
-use self::relaxation::{Cover, Relaxation};
-use self::scale::Scale;
-use self::subproblem::{Best, Restricted, Shared};
-use super::block_graph::BlockGraph;
+use self::pass::Pass;
+use self::relaxation::{Cover, Relaxation, Scale};
+use self::subproblem::{CommonRoot, Restricted, WeighedPath};
+use super::block_graph::{BlockGraph, threads_for};
 use super::incumbent::Incumbent;
-use super::tree::{EFFORT_ALONE, Subproblem, Tree};
 use crate::longest::structure::matching::{Matching, Weight};
 use crate::run::{Halt, Meter, Run, lock};
 
@@ -33,7 +32,7 @@ pub(super) struct CoverSearch {
     /// Nor less than this.
     least: Weight,
     /// The pass under way, with its target.
-    pass: Option<(Tree, Weight)>,
+    pass: Option<(Pass, Weight)>,
     /// How far the last pass lowered the bound.
     step: Weight,
     /// The turns of descents and branching so far, and the effort of the next.
@@ -81,8 +80,8 @@ impl CoverSearch {
 
     /// Whether the heaviest cover has so few stray cycles that branching is likely to end. A random
     /// permutation has about ln n cycles, and a cover of a grid a fixed share of n.
-    pub(super) fn has_few_strays(&self, graph: &BlockGraph) -> Option<bool> {
-        Some(self.strays? <= 4 + graph.network.node_count().ilog2() as usize)
+    pub(super) fn has_few_strays(&self, graph: &BlockGraph) -> bool {
+        self.strays.is_some_and(|strays| strays <= 4 + graph.network.node_count().ilog2() as usize)
     }
 
     /// Improves the path and the bound for about `effort`, or until they meet.
@@ -97,7 +96,7 @@ impl CoverSearch {
         let mut spent = 0;
         while spent < effort && !best.is_proved() {
             let weight = self.relaxation.scale.path_weight(graph, &best.arcs);
-            let mut weighed = Best { incumbent: best, least: self.least };
+            let mut weighed = WeighedPath { incumbent: best, least: self.least };
             weighed.reach(weight);
             self.least = weighed.least;
             spent += 1 + if self.root.is_perfect() {
@@ -174,9 +173,9 @@ impl CoverSearch {
         graph: &'a BlockGraph,
         best: &'a mut Incumbent,
         target: Weight,
-    ) -> Shared<'a> {
-        let best = Mutex::new(Best { incumbent: best, least: self.least });
-        Shared { graph, relaxation: &self.relaxation, root: &self.root, target, best }
+    ) -> CommonRoot<'a> {
+        let best = Mutex::new(WeighedPath { incumbent: best, least: self.least });
+        CommonRoot { graph, relaxation: &self.relaxation, root: &self.root, target, best }
     }
 
     fn descend(
@@ -187,8 +186,7 @@ impl CoverSearch {
         run: &Run,
     ) -> Result<u64, Halt> {
         let shared = self.share(graph, best, 0);
-        let threads = if effort > EFFORT_ALONE { run.threads() } else { 1 };
-        run.workers(threads, &|thread| {
+        run.workers(threads_for(effort, run), &|thread| {
             let mut random = fastrand::Rng::with_seed(self.turns << 32 | thread as u64);
             let mut subproblem = Restricted::new(&shared, run)?;
             let until = subproblem.work() + effort;
@@ -210,22 +208,19 @@ impl CoverSearch {
         effort: u64,
         run: &Run,
     ) -> Result<u64, Halt> {
-        let (mut tree, target) = self.pass.take().unwrap_or_else(|| {
+        let (mut pass, target) = self.pass.take().unwrap_or_else(|| {
             let first = 1 + (self.bound - self.least) / FIRST_STEP;
             self.step = first.max(self.step + self.step / 2 + 1);
-            (Tree::new(run), self.bound + 1 - self.step)
+            (Pass::new(), self.bound + 1 - self.step)
         });
         let shared = self.share(graph, best, target);
-        let factory = || -> Result<Box<dyn Subproblem>, Halt> {
-            Ok(Box::new(Restricted::new(&shared, run)?))
-        };
-        let spent = tree.search(&factory, effort, run)?;
+        let spent = pass.search(&shared, effort, run)?;
         let least = lock(&shared.best).least;
         self.least = least;
-        if tree.is_exhausted() {
+        if pass.is_over() {
             self.bound = self.bound.min(target.max(least) - 1);
         } else {
-            self.pass = Some((tree, target));
+            self.pass = Some((pass, target));
         }
         Ok(spent)
     }

@@ -11,17 +11,16 @@ use super::relaxation::{Cover, Relaxation};
 use crate::graph::network::id;
 use crate::longest::block_graph::BlockGraph;
 use crate::longest::incumbent::Incumbent;
-use crate::longest::structure::matching::{Checkpoint, Matching, Weight};
-use crate::longest::tree::{Children, Subproblem};
+use crate::longest::structure::matching::{Matching, MatchingMark, Weight};
 use crate::run::{Halt, Lease, Meter, Run, lock};
 
 /// The incumbent, with the least weight that improves on it.
-pub(super) struct Best<'a> {
+pub(super) struct WeighedPath<'a> {
     pub(super) incumbent: &'a mut Incumbent,
     pub(super) least: Weight,
 }
 
-impl Best<'_> {
+impl WeighedPath<'_> {
     /// Notes that the incumbent weighs this much, or is as good as a path that does.
     pub(super) fn reach(&mut self, weight: Weight) {
         let rounding = (weight as f64 * self.incumbent.rounding()) as Weight;
@@ -30,20 +29,28 @@ impl Best<'_> {
 }
 
 /// What the threads have in common.
-pub(super) struct Shared<'a> {
+pub(super) struct CommonRoot<'a> {
     pub(super) graph: &'a BlockGraph,
     pub(super) relaxation: &'a Relaxation,
     pub(super) root: &'a Matching,
     /// Covers lighter than this are pruned, however light the incumbent is.
     pub(super) target: Weight,
-    pub(super) best: Mutex<Best<'a>>,
+    pub(super) best: Mutex<WeighedPath<'a>>,
+}
+
+#[derive(Default)]
+pub(super) struct Children {
+    /// The connections of a stray cycle.
+    pub(super) choices: Vec<u32>,
+    /// The indices of those that are to be tried, the best last.
+    pub(super) untried: Vec<u32>,
 }
 
 pub(super) struct Restricted<'s, 'a> {
-    shared: &'s Shared<'a>,
+    shared: &'s CommonRoot<'a>,
     matching: Matching,
     /// The state before each step from the root.
-    checkpoints: Vec<Checkpoint>,
+    checkpoints: Vec<MatchingMark>,
     cover: Cover,
     meter: Meter,
     /// The effort spent outside the matching.
@@ -57,7 +64,7 @@ pub(super) struct Restricted<'s, 'a> {
 const WORK_PER_PATCH: u64 = 8;
 
 impl<'s, 'a> Restricted<'s, 'a> {
-    pub(super) fn new(shared: &'s Shared<'a>, run: &Run) -> Result<Self, Halt> {
+    pub(super) fn new(shared: &'s CommonRoot<'a>, run: &Run) -> Result<Self, Halt> {
         let (nodes, mut lease) = (shared.graph.network.node_count(), run.lease());
         lease.grow((24 + patch::BYTES_PER_NODE) * nodes)?;
         let matching = shared.root.fork(run)?;
@@ -81,8 +88,8 @@ impl<'s, 'a> Restricted<'s, 'a> {
     }
 
     /// Reads the cover and offers its path, now and then with the stray cycles patched in.
-    pub(super) fn evaluate(&mut self) -> Result<(), Halt> {
-        let Shared { graph, relaxation, best, .. } = self.shared;
+    fn evaluate(&mut self) -> Result<(), Halt> {
+        let CommonRoot { graph, relaxation, best, .. } = self.shared;
         relaxation.read(&self.matching, &mut self.cover);
         self.work += graph.network.node_count() as u64 / 2;
         self.meter.ticks(graph.network.node_count())?;
@@ -168,10 +175,15 @@ impl<'s, 'a> Restricted<'s, 'a> {
             }
         }
     }
-}
 
-impl Subproblem for Restricted<'_, '_> {
-    fn enter(&mut self, depth: usize, connections: &[u32], index: usize) -> Result<bool, Halt> {
+    /// Goes back to its ancestor at `depth`, and from there to the child with this index. Returns
+    /// `false` if that is pruned.
+    pub(super) fn enter(
+        &mut self,
+        depth: usize,
+        connections: &[u32],
+        index: usize,
+    ) -> Result<bool, Halt> {
         self.matching.restore(self.checkpoints[depth]);
         self.checkpoints.truncate(depth + 1);
         let least = self.least();
@@ -184,7 +196,7 @@ impl Subproblem for Restricted<'_, '_> {
         Ok(self.bound() >= least)
     }
 
-    fn branch(&mut self) -> Result<Children, Halt> {
+    pub(super) fn branch(&mut self) -> Result<Children, Halt> {
         self.meter.expand()?;
         self.evaluate()?;
         let (bound, strays) = (self.bound(), self.cover.strays.len());
@@ -209,7 +221,8 @@ impl Subproblem for Restricted<'_, '_> {
         Ok(Children { choices, untried })
     }
 
-    fn work(&self) -> u64 {
+    /// The effort spent so far.
+    pub(super) fn work(&self) -> u64 {
         self.work + self.matching.work()
     }
 }

@@ -1,7 +1,7 @@
 //! The semiring that keeps one longest path.
 
 use super::costs::Costs;
-use super::semiring::Semiring;
+use super::path_sum::Semiring;
 use crate::graph::network::{NONE, Network, SINK, SOURCE, id};
 use crate::run::{Halt, Lease, Run};
 
@@ -15,7 +15,7 @@ pub(crate) struct Heaviest<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Best {
+pub(crate) struct HeaviestPath {
     cost: u64,
     /// Once interned, the second is `NONE`. Only a path that is kept is given a place.
     ids: [u32; 2],
@@ -27,12 +27,12 @@ impl<'a> Heaviest<'a> {
     }
 
     #[inline]
-    pub(crate) fn arc(cost: u64, arc: u32) -> Best {
-        Best { cost, ids: [arc, NONE] }
+    pub(crate) fn arc(cost: u64, arc: u32) -> HeaviestPath {
+        HeaviestPath { cost, ids: [arc, NONE] }
     }
 
     /// The arcs of a path from source to sink, in order.
-    pub(crate) fn path(&self, best: &Best) -> Vec<u32> {
+    pub(crate) fn path(&self, best: &HeaviestPath) -> Vec<u32> {
         let (mut arcs, mut stack) = (Vec::new(), best.ids.to_vec());
         while let Some(path_id) = stack.pop() {
             match (path_id as usize).checked_sub(self.network.arc_count()) {
@@ -45,30 +45,30 @@ impl<'a> Heaviest<'a> {
 }
 
 impl Semiring for Heaviest<'_> {
-    type Value = Best;
+    type Value = HeaviestPath;
 
-    fn one(&self) -> Best {
-        Best { cost: 0, ids: [NONE; 2] }
+    fn one(&self) -> HeaviestPath {
+        HeaviestPath { cost: 0, ids: [NONE; 2] }
     }
 
     #[inline]
-    fn times(&self, a: &Best, b: &Best) -> Best {
-        Best { cost: self.costs.arithmetic.add(a.cost, b.cost), ids: [a.ids[0], b.ids[0]] }
+    fn times(&self, a: &HeaviestPath, b: &HeaviestPath) -> HeaviestPath {
+        HeaviestPath { cost: self.costs.arithmetic.add(a.cost, b.cost), ids: [a.ids[0], b.ids[0]] }
     }
 
     #[inline]
-    fn add(&self, sum: &mut Best, other: Best) {
+    fn add(&self, sum: &mut HeaviestPath, other: HeaviestPath) {
         if other.cost > sum.cost {
             *sum = other;
         }
     }
 
-    fn are_alike(&self, a: &Best, b: &Best) -> bool {
+    fn are_alike(&self, a: &HeaviestPath, b: &HeaviestPath) -> bool {
         a.cost == b.cost
     }
 
     #[inline]
-    fn intern(&mut self, best: &mut Best) -> Result<(), Halt> {
+    fn intern(&mut self, best: &mut HeaviestPath) -> Result<(), Halt> {
         let [a, b] = best.ids;
         let mut path_id = a.min(b);
         if a.max(b) != NONE {

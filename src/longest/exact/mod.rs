@@ -1,6 +1,6 @@
 //! The methods that sum over every path of a network without visiting each.
 //!
-//! | Method | For | Work |
+//! | SumMethod | For | Work |
 //! |---|---|---|
 //! | [`sweep`] | an acyclic network, or one of many components | linear, plus the components |
 //! | [`subsets`] | a small component, however dense | exponential in its nodes |
@@ -10,15 +10,13 @@ mod costs;
 mod heaviest;
 mod path_sum;
 mod rows;
-mod semiring;
 mod subsets;
 mod sweep;
 mod tables;
 
 pub(crate) use costs::{Arithmetic, Costs};
 pub(crate) use heaviest::{Heaviest, next_path_id, orient};
-pub(crate) use path_sum::{PathSum, Refusal, Sum, Values, attempt};
-pub(crate) use semiring::Semiring;
+pub(crate) use path_sum::{PathSum, Refusal, Semiring, Sum, Values, attempt};
 
 use crate::graph::network::Network;
 use crate::longest::structure::components::{components, topological_order};
@@ -33,7 +31,7 @@ const TINY: usize = 5;
 
 /// The ways to sum a block that has cycles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Method {
+pub(crate) enum SumMethod {
     Tables,
     /// A sweep that crosses every component by subsets.
     Subsets,
@@ -47,7 +45,7 @@ impl<R: Semiring> PathSum<'_, R> {
         let mut lease = self.run.lease();
         lease.grow(2 * size_of::<u32>() * network.node_count())?;
         let order = topological_order(network, self.meter)?.ok_or(Refusal::TooHard)?;
-        self.sweep(network, values, &mut order.chunks(1), Method::Subsets)
+        self.sweep(network, values, &mut order.chunks(1), SumMethod::Subsets)
     }
 
     /// The sum for one of the [`stages`] of a network.
@@ -66,18 +64,20 @@ impl<R: Semiring> PathSum<'_, R> {
         let components = components(network, self.meter)?;
         let largest = components.iter().map(Vec::len).max().unwrap_or(0);
         let by_subsets: f64 = components.iter().map(|nodes| subsets::work(network, nodes)).sum();
-        let mut method = Method::Subsets;
+        let mut method = SumMethod::Subsets;
         if largest > TINY {
             let effort = self.effort.min(by_subsets);
             let mut path_sum =
                 PathSum { semiring: self.semiring, run: self.run, meter: self.meter, effort };
-            if let Some(sum) = attempt(path_sum.by(Method::Tables, network, values, &components))? {
+            if let Some(sum) =
+                attempt(path_sum.by(SumMethod::Tables, network, values, &components))?
+            {
                 return Ok(sum);
             }
             if by_subsets > self.effort {
                 // The terminals are components of their own, so three means that nothing splits.
                 let splits = is_outermost && components.len() > 3;
-                method = splits.then_some(Method::ByExits).ok_or(Refusal::TooHard)?;
+                method = splits.then_some(SumMethod::ByExits).ok_or(Refusal::TooHard)?;
             }
         }
         self.by(method, network, values, &components)
@@ -85,12 +85,12 @@ impl<R: Semiring> PathSum<'_, R> {
 
     pub(crate) fn by(
         &mut self,
-        method: Method,
+        method: SumMethod,
         network: &Network,
         values: Values<'_, R>,
         components: &[Vec<u32>],
     ) -> Sum<R> {
-        if method == Method::Tables {
+        if method == SumMethod::Tables {
             return self.tables(network, values);
         }
         self.sweep(network, values, &mut components.iter().map(Vec::as_slice), method)

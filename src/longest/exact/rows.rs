@@ -18,9 +18,9 @@ use crate::run::{Halt, Meter};
 /// used up.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 #[repr(Rust, packed(8))]
-pub(super) struct Row(u128);
+pub(super) struct Fragments(u128);
 
-impl Row {
+impl Fragments {
     pub(super) const EMPTY: Self = Self(0);
 
     /// One fragment between the first two places, which arrives at `head` if it has a direction.
@@ -98,7 +98,7 @@ impl Merge {
     pub(super) fn halves(
         &self,
         side: Side,
-        rows: &[Row],
+        rows: &[Fragments],
         meter: &mut Meter,
     ) -> Result<Vec<Half>, Halt> {
         let mut halves = Vec::with_capacity(rows.len());
@@ -116,7 +116,7 @@ impl Merge {
         half.ends & self.leaving
     }
 
-    fn half(&self, side: Side, Row(row): Row, index: u32) -> Half {
+    fn half(&self, side: Side, Fragments(row): Fragments, index: u32) -> Half {
         let places = &self.places[side as usize];
         let (mut ends, mut marks, mut mates) = (0, 0, [0; 32]);
         for (own, &place) in places.iter().enumerate() {
@@ -140,7 +140,7 @@ impl Merge {
 
     /// The row for two halves of one group together, unless they cannot be part of one path.
     #[inline]
-    pub(super) fn combine(&self, left: &Half, right: &Half) -> Option<Row> {
+    pub(super) fn combine(&self, left: &Half, right: &Half) -> Option<Fragments> {
         let ends = left.ends ^ right.ends;
         if left.claims & right.claims != 0 || ends & self.required != self.required {
             return None;
@@ -165,9 +165,9 @@ impl Merge {
                 return None;
             }
             open ^= pair;
-            row |= Row::link(first, last);
+            row |= Fragments::link(first, last);
         }
         // A joint that no fragment passed through lies on a cycle.
-        (unseen == 0).then_some(Row(row))
+        (unseen == 0).then_some(Fragments(row))
     }
 }

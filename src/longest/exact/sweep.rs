@@ -4,7 +4,7 @@
 //! it enters the next. On an acyclic network every component is one node, and this is linear.
 
 use super::subsets::Inside;
-use super::{Method, PathSum, Refusal, Semiring, Sum, TINY, Values};
+use super::{PathSum, Refusal, Semiring, Sum, SumMethod, TINY, Values};
 use crate::graph::network::{NONE, Network, SINK, SOURCE, id};
 use crate::run::HeapLease;
 
@@ -14,7 +14,7 @@ impl<R: Semiring> PathSum<'_, R> {
         network: &Network,
         values: Values<'_, R>,
         components: &mut dyn Iterator<Item = &[u32]>,
-        method: Method,
+        method: SumMethod,
     ) -> Sum<R> {
         let (mut lease, mut heap) = (self.run.lease(), HeapLease::new(self.run));
         lease.grow(network.node_count() * (size_of::<Option<R::Value>>() + size_of::<u32>()))?;
@@ -64,7 +64,7 @@ impl<R: Semiring> PathSum<'_, R> {
         nodes: &[u32],
         places: &[u32],
         sums: &mut [Option<R::Value>],
-        method: Method,
+        method: SumMethod,
     ) -> Result<(), Refusal> {
         let (mut inside, mut exits) =
             (Inside { arcs: Vec::new(), entries: Vec::new() }, Vec::new());
@@ -82,7 +82,7 @@ impl<R: Semiring> PathSum<'_, R> {
                 }
             }
         }
-        if method == Method::Subsets || nodes.len() <= TINY {
+        if method == SumMethod::Subsets || nodes.len() <= TINY {
             for (&node, sum) in nodes.iter().zip(self.subsets(&inside)?) {
                 sums[node as usize] = sum;
             }

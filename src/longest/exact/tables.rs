@@ -1,12 +1,12 @@
 //! Sums the paths through a narrow block by dynamic programming over a branch decomposition.
 //!
-//! Each cluster has a table from [`Row`]s to the sum of the sets of fragments that look like that
+//! Each cluster has a table from [`Fragments`]s to the sum of the sets of fragments that look like that
 //! row from outside. Every set of arcs splits in one way between two clusters, so nothing is
 //! counted twice, and the whole graph's row that links source to sink holds exactly the paths.
 
 use itertools::{EitherOrBoth, Itertools};
 
-use super::rows::{Merge, Row, Side};
+use super::rows::{Fragments, Merge, Side};
 use super::{PathSum, Refusal, Semiring, Sum, Values};
 use crate::graph::interner::{StateSet, reserve};
 use crate::graph::network::{Network, SINK};
@@ -17,8 +17,8 @@ use crate::run::{Halt, Lease, footprint};
 /// is too low. The attempt is given up once it has taken this many times the effort allowed.
 const OVERRUN: f64 = 4.0;
 
-struct Table<V> {
-    rows: Vec<Row>,
+struct ClusterTable<V> {
+    rows: Vec<Fragments>,
     sums: Vec<V>,
     _lease: Lease,
 }
@@ -60,7 +60,7 @@ impl<R: Semiring> PathSum<'_, R> {
             table.sums.iter_mut().try_for_each(|sum| self.semiring.intern(sum))?;
             stack.push(table);
         }
-        let whole = Row::edge(is_directed.then_some(SINK as usize));
+        let whole = Fragments::edge(is_directed.then_some(SINK as usize));
         let mut rows = stack.into_iter().flat_map(|table| table.rows.into_iter().zip(table.sums));
         Ok(rows.find_map(|(row, sum)| (row == whole).then_some(sum)))
     }
@@ -95,21 +95,21 @@ impl<R: Semiring> PathSum<'_, R> {
     }
 
     /// The table of one edge: it is unused, or it is a fragment.
-    fn leaf(&self, directions: Directions<R::Value>, is_directed: bool) -> Table<R::Value> {
+    fn leaf(&self, directions: Directions<R::Value>, is_directed: bool) -> ClusterTable<R::Value> {
         let used = (directions.into_iter().enumerate())
-            .filter_map(|(head, sum)| Some((Row::edge(is_directed.then_some(head)), sum?)))
+            .filter_map(|(head, sum)| Some((Fragments::edge(is_directed.then_some(head)), sum?)))
             .take(if is_directed { 2 } else { 1 });
-        let (rows, sums) = used.chain([(Row::EMPTY, self.semiring.one())]).unzip();
-        Table { rows, sums, _lease: self.run.lease() }
+        let (rows, sums) = used.chain([(Fragments::EMPTY, self.semiring.one())]).unzip();
+        ClusterTable { rows, sums, _lease: self.run.lease() }
     }
 
     fn join(
         &mut self,
         merge: &Merge,
-        left: &Table<R::Value>,
-        right: &Table<R::Value>,
+        left: &ClusterTable<R::Value>,
+        right: &ClusterTable<R::Value>,
         allowance: &mut f64,
-    ) -> Result<Table<R::Value>, Refusal> {
+    ) -> Result<ClusterTable<R::Value>, Refusal> {
         let (mut scratch, mut lease) = (self.run.lease(), self.run.lease());
         scratch.grow((left.rows.len() + right.rows.len()) * Merge::BYTES_PER_HALF)?;
         let lefts = merge.halves(Side::Left, &left.rows, self.meter)?;
@@ -146,7 +146,7 @@ impl<R: Semiring> PathSum<'_, R> {
                 sums.push(product);
             }
         }
-        lease.grow(heap + rows.len() * size_of::<Row>())?;
-        Ok(Table { rows: rows.iter().copied().collect(), sums, _lease: lease })
+        lease.grow(heap + rows.len() * size_of::<Fragments>())?;
+        Ok(ClusterTable { rows: rows.iter().copied().collect(), sums, _lease: lease })
     }
 }

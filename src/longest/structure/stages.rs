@@ -5,8 +5,7 @@
 
 use std::iter::repeat_n;
 
-use super::blocks::Blocks;
-use super::components::interruptible;
+use super::components::{Blocks, interruptible};
 use crate::graph::network::{NONE, Network, SINK, SOURCE, id};
 use crate::run::{Halt, Lease, Meter};
 

@@ -1,4 +1,4 @@
-//! The exact methods, the bounds, the local searches, and branching on paths.
+//! The exact methods, the bounds and the local searches.
 
 use super::{Case, cases, whole};
 use crate::count::listing::Listing;
@@ -6,19 +6,17 @@ use crate::count::semirings::Number;
 use crate::graph::network::SOURCE;
 use crate::graph::space::Weighted;
 use crate::longest::bound::UpperBound;
-use crate::longest::branch::Branching;
-use crate::longest::exact::{FULL_EFFORT, Heaviest, Method, PathSum, attempt};
+use crate::longest::exact::{FULL_EFFORT, Heaviest, PathSum, SumMethod, attempt};
 use crate::longest::structure::components::components;
-use crate::longest::tree::Tree;
 use crate::longest::windows::WindowSearch;
-use crate::longest::{first, rotations};
+use crate::longest::{incumbent, rotations};
 
 #[test]
 fn each_exact_method_maximises_and_counts() {
     for case in cases().filter(|case| case.network.arc_count() > 1) {
         let Case { network, costs, run, seed, .. } = &case;
         let parts = components(network, &mut run.meter()).unwrap();
-        for method in [Method::Tables, Method::Subsets, Method::ByExits] {
+        for method in [SumMethod::Tables, SumMethod::Subsets, SumMethod::ByExits] {
             let (meter, cost) = (&mut run.meter(), |arc: u32| costs[arc as usize]);
             let semiring = &mut Heaviest::new(network, whole(&cost), run);
             let mut path_sum = PathSum { semiring, run, meter, effort: FULL_EFFORT };
@@ -35,58 +33,32 @@ fn each_exact_method_maximises_and_counts() {
     }
 }
 
-/// Checks the bound at every prefix of every path, and gives the share at which it is exact.
-fn share_of_exact_bounds(is_tuned: bool) -> f64 {
+#[test]
+fn the_bound_is_never_beaten_at_any_prefix_and_is_mostly_met() {
     let (mut asked, mut met) = (0, 0);
     for case in cases() {
         let (graph, mut upper_bound) = (case.graph(), UpperBound::default());
-        let shares = is_tuned.then(|| case.shares(&graph));
         case.futures(SOURCE, &mut case.unvisited(), &mut |head, visited, futures| {
-            let (bound, most) = (
-                upper_bound.bound(&graph, shares.as_ref(), head, visited),
-                futures.iter().copied().max(),
-            );
+            let (bound, most) =
+                (upper_bound.bound(&graph, head, visited), futures.iter().copied().max());
             assert!(bound >= most && bound.is_some() == most.is_some(), "seed {}", case.seed);
             asked += u32::from(most > Some(0));
             met += u32::from(most > Some(0) && bound == most);
         });
     }
-    f64::from(met) / f64::from(asked)
-}
-
-#[test]
-fn the_bound_is_never_beaten_and_tuning_tightens_it() {
-    let (plain, tuned) = (share_of_exact_bounds(false), share_of_exact_bounds(true));
-    assert!(0.5 < plain && plain < tuned, "{plain}, {tuned}");
+    assert!(2 * met > asked, "{met} of {asked}");
 }
 
 #[test]
 fn the_rough_path_and_bound_enclose_the_optimum() {
     for case in cases() {
         let cost = |arc: u32| case.costs[arc as usize];
-        let rough = first::rough(&case.network, whole(&cost), &case.run, &mut case.run.meter())
-            .unwrap()
-            .unwrap();
+        let rough =
+            incumbent::rough_path(&case.network, whole(&cost), &case.run, &mut case.run.meter())
+                .unwrap()
+                .unwrap();
         assert_eq!(case.cost_of(&rough.arcs), rough.cost, "seed {}", case.seed);
         assert!(rough.bound >= case.optimum(), "seed {}", case.seed);
-    }
-}
-
-#[test]
-fn branching_on_paths_proves_the_optimum_however_often_it_is_paused() {
-    for case in cases() {
-        let graph = case.graph();
-        let shares = (case.seed % 2 == 1).then(|| case.shares(&graph));
-        let (mut best, mut tree) = (case.first(&graph), Tree::new(&case.run));
-        while !best.is_proved() {
-            let branching = Branching::new(&graph, shares.as_ref(), &mut best);
-            if case.seed % 3 == 0 {
-                branching.probe(60, case.seed, &case.run).unwrap();
-            }
-            branching.search(&mut tree, 60, &case.run).unwrap();
-        }
-        let found = [case.cost_of(&best.arcs), best.cost, best.bound];
-        assert_eq!(found, [case.optimum(); 3], "seed {}", case.seed);
     }
 }
 

@@ -3,12 +3,9 @@
 
 mod covers;
 mod methods;
-mod tree;
 
 use super::block_graph::BlockGraph;
-use super::first;
-use super::incumbent::Incumbent;
-use super::lagrangian::Shares;
+use super::incumbent::{Incumbent, first_path};
 use crate::graph::network::{Network, SINK, SOURCE};
 use crate::longest::exact::{Arithmetic, Costs};
 use crate::longest::structure::stages::stages;
@@ -114,13 +111,8 @@ impl Case {
         BlockGraph::new(&self.network, whole(&cost), &self.run, &mut self.run.meter()).unwrap()
     }
 
-    fn shares(&self, graph: &BlockGraph) -> Shares {
-        let reached = self.first(graph).cost as f64;
-        Shares::tune(graph, reached, 60, &self.run, &mut self.run.meter()).unwrap()
-    }
-
     fn first(&self, graph: &BlockGraph) -> Incumbent {
-        let arcs = first::path(graph, &mut self.run.meter()).unwrap();
+        let arcs = first_path(graph, &mut self.run.meter()).unwrap();
         self.cost_of(&arcs);
         let costs = Costs { arithmetic: graph.arithmetic, of: &|arc| graph.cost(arc) };
         Incumbent::new(arcs, costs, Some(graph.arithmetic.greatest()))

@@ -31,7 +31,7 @@ mod worker;
 use context::Context;
 pub(crate) use counter::Counter;
 use num_bigint::BigUint;
-use pool::Pool;
+pub(crate) use pool::Pool;
 pub(crate) use rules::OnCycle;
 use rules::{Purpose, Rules, Score};
 use team::Team;

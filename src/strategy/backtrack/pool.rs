@@ -9,7 +9,7 @@ use crate::run::{Halt, Run, lock};
 
 /// Shares a search among workers. Every path not yet searched is in a waiting task or under a
 /// worker's claim, and passes between them under one lock, so the best of their bounds is a bound.
-pub(super) struct Pool<T> {
+pub(crate) struct Pool<T> {
     work: Mutex<Work<T>>,
     changed: Condvar,
     /// Workers that wait for a task.
@@ -28,14 +28,14 @@ const LONGEST_WAIT: Duration = Duration::from_millis(2);
 
 impl<T> Pool<T> {
     /// The tasks must be in order of bound, the best last.
-    pub(super) fn new(waiting: Vec<(Score, T)>, workers: usize) -> Self {
+    pub(crate) fn new(waiting: Vec<(Score, T)>, workers: usize) -> Self {
         let work = Mutex::new(Work { waiting, claims: vec![None; workers] });
         Self { work, changed: Condvar::new(), idle: AtomicUsize::new(0) }
     }
 
     /// Ends a worker's claim, and gives it the best task. It waits while another worker may still
     /// share one, so `None` means that the search is over.
-    pub(super) fn take(&self, worker: usize, run: &Run) -> Result<Option<(Score, T)>, Halt> {
+    pub(crate) fn take(&self, worker: usize, run: &Run) -> Result<Option<(Score, T)>, Halt> {
         let mut work = lock(&self.work);
         work.claims[worker] = None;
         loop {
@@ -62,7 +62,7 @@ impl<T> Pool<T> {
     }
 
     /// Adds the task that `split` makes, if a worker would otherwise have none.
-    pub(super) fn share(&self, split: impl FnOnce() -> Option<(Score, T)>) {
+    pub(crate) fn share(&self, split: impl FnOnce() -> Option<(Score, T)>) {
         if self.idle.load(Relaxed) > 0 {
             let mut work = lock(&self.work);
             if work.waiting.is_empty()
@@ -80,7 +80,7 @@ impl<T> Pool<T> {
     }
 
     /// The best score of all that is left to search.
-    pub(super) fn bound(&self) -> Option<Score> {
+    pub(crate) fn bound(&self) -> Option<Score> {
         let work = lock(&self.work);
         best(&work.claims).max(work.waiting.last().map(|task| task.0))
     }

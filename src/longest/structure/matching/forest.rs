@@ -18,7 +18,7 @@ pub(super) enum Label {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Event {
+pub(super) enum TreeEvent {
     Tight(u32),
     /// The odd blossom with this leader has no dual left.
     Spent(u32),
@@ -26,7 +26,7 @@ pub(super) enum Event {
 
 /// Between searches it is empty.
 #[derive(Default)]
-pub(super) struct Forest {
+pub(super) struct AlternatingTrees {
     /// The label and the tree of each outermost blossom, by leader.
     pub(super) labels: Vec<(Label, u32)>,
     /// The leaders that have been in each tree.
@@ -43,11 +43,11 @@ pub(super) struct Forest {
     pub(super) earliest: Vec<Weight>,
     approached: Vec<u32>,
     /// Events are checked when they are taken, so none is ever withdrawn.
-    due: VecDeque<Event>,
-    later: BinaryHeap<Reverse<(Weight, Event)>>,
+    due: VecDeque<TreeEvent>,
+    later: BinaryHeap<Reverse<(Weight, TreeEvent)>>,
 }
 
-impl Forest {
+impl AlternatingTrees {
     pub(super) const BYTES_PER_VERTEX: usize = size_of::<(Label, u32)>() + size_of::<Weight>() + 13;
 
     pub(super) fn new(vertices: usize) -> Self {
@@ -63,12 +63,12 @@ impl Forest {
         self.labels.len() * Self::BYTES_PER_VERTEX
             + self.trees.capacity() * (size_of::<Vec<u32>>() + 32)
             + self.approached.capacity() * size_of::<u32>()
-            + self.due.capacity() * size_of::<Event>()
-            + self.later.capacity() * size_of::<(Weight, Event)>()
+            + self.due.capacity() * size_of::<TreeEvent>()
+            + self.later.capacity() * size_of::<(Weight, TreeEvent)>()
     }
 
     #[inline]
-    pub(super) fn schedule(&mut self, time: Weight, event: Event) {
+    pub(super) fn schedule(&mut self, time: Weight, event: TreeEvent) {
         if time == self.now {
             self.due.push_back(event);
         } else if time <= self.horizon {
@@ -84,22 +84,22 @@ impl Forest {
             if std::mem::replace(earliest, time) == Weight::MAX {
                 self.approached.push(vertex);
             }
-            self.schedule(time, Event::Tight(half));
+            self.schedule(time, TreeEvent::Tight(half));
         }
     }
 
     /// Schedules a half between the last two trees. It ends the search, if nothing does sooner.
     pub(super) fn schedule_end(&mut self, time: Weight, half: u32) {
         if time == self.now {
-            self.due.push_front(Event::Tight(half));
+            self.due.push_front(TreeEvent::Tight(half));
         } else {
-            self.schedule(time, Event::Tight(half));
+            self.schedule(time, TreeEvent::Tight(half));
         }
         self.horizon = self.horizon.min(time);
     }
 
     /// The next event and its time.
-    pub(super) fn next(&mut self) -> Option<(Weight, Event)> {
+    pub(super) fn next(&mut self) -> Option<(Weight, TreeEvent)> {
         let due = self.due.pop_front().map(|event| (self.now, event));
         due.or_else(|| self.later.pop().map(|Reverse(next)| next))
     }

@@ -12,7 +12,6 @@
 
 mod blossoms;
 mod forest;
-mod journal;
 mod parts;
 mod search;
 #[cfg(test)]
@@ -20,10 +19,9 @@ mod tests;
 
 use std::sync::Arc;
 
-use self::forest::Forest;
-use self::journal::Journaled;
+use self::forest::AlternatingTrees;
 pub(crate) use self::parts::Weight;
-use self::parts::{Blossom, Vertex};
+use self::parts::{Blossom, Journaled, Vertex};
 use crate::graph::network::{NONE, Network, id};
 use crate::run::{Halt, Lease, Meter, Run};
 
@@ -48,7 +46,7 @@ pub(crate) struct Matching {
     spare: u32,
     bound: Weight,
     is_perfect: bool,
-    forest: Forest,
+    forest: AlternatingTrees,
     /// The edges looked at so far.
     work: u64,
     lease: Lease,
@@ -56,7 +54,7 @@ pub(crate) struct Matching {
 
 /// A state to return to.
 #[derive(Clone, Copy)]
-pub(crate) struct Checkpoint {
+pub(crate) struct MatchingMark {
     changes: [usize; 3],
     spare: u32,
     bound: Weight,
@@ -102,7 +100,7 @@ impl Matching {
             blossoms: Journaled::new(rows.nodes().map(Blossom::of_vertex).collect()),
             spare: NONE,
             is_perfect: false,
-            forest: Forest::new(vertices),
+            forest: AlternatingTrees::new(vertices),
             work: 0,
             edges: Arc::new(Edges { rows, halves, tails, weights, _lease: shared }),
             lease,
@@ -110,7 +108,8 @@ impl Matching {
     }
 
     fn least_bytes(vertices: usize, edges: usize) -> usize {
-        vertices * (size_of::<Vertex>() + size_of::<Blossom>() + Forest::BYTES_PER_VERTEX) + edges
+        vertices * (size_of::<Vertex>() + size_of::<Blossom>() + AlternatingTrees::BYTES_PER_VERTEX)
+            + edges
     }
 
     /// A copy that records its changes, so that they can be undone.
@@ -122,7 +121,7 @@ impl Matching {
             is_present: self.is_present.fork(),
             vertices: self.vertices.fork(),
             blossoms: self.blossoms.fork(),
-            forest: Forest::new(vertices),
+            forest: AlternatingTrees::new(vertices),
             work: 0,
             lease,
             ..*self
@@ -203,14 +202,14 @@ impl Matching {
         self.augment(&[vertex, mate], least, u64::MAX, meter)
     }
 
-    pub(crate) fn checkpoint(&self) -> Checkpoint {
+    pub(crate) fn checkpoint(&self) -> MatchingMark {
         let changes = [self.is_present.changes(), self.vertices.changes(), self.blossoms.changes()];
-        Checkpoint { changes, spare: self.spare, bound: self.bound }
+        MatchingMark { changes, spare: self.spare, bound: self.bound }
     }
 
     /// Undoes all that was done to a [`fork`](Self::fork) of a perfect matching since the checkpoint.
-    pub(crate) fn restore(&mut self, checkpoint: Checkpoint) {
-        let Checkpoint { changes: [edges, vertices, blossoms], spare, bound } = checkpoint;
+    pub(crate) fn restore(&mut self, checkpoint: MatchingMark) {
+        let MatchingMark { changes: [edges, vertices, blossoms], spare, bound } = checkpoint;
         self.is_present.undo_to(edges);
         self.vertices.undo_to(vertices);
         self.blossoms.undo_to(blossoms);

@@ -4,7 +4,7 @@
 //! A dual in a tree is stored as it would have been at time zero, so that the passing of time
 //! costs nothing.
 
-use super::forest::{Event, Label};
+use super::forest::{Label, TreeEvent};
 use super::{Matching, Weight};
 use crate::graph::network::{NONE, id};
 use crate::run::{Halt, Meter};
@@ -65,8 +65,8 @@ impl Matching {
         self.work += 2;
         meter.tick()?;
         match event {
-            Event::Tight(half) => self.follow(half)?,
-            Event::Spent(leader) => self.expand_odd(leader, isolating),
+            TreeEvent::Tight(half) => self.follow(half)?,
+            TreeEvent::Spent(leader) => self.expand_odd(leader, isolating),
         }
         Ok(true)
     }
@@ -116,7 +116,7 @@ impl Matching {
             } else if self.forest.roots == 2 && self.tree(other) != self.tree(vertex) {
                 self.forest.schedule_end(self.forest.now + slack / 2, half);
             } else {
-                self.forest.schedule(self.forest.now + slack / 2, Event::Tight(half));
+                self.forest.schedule(self.forest.now + slack / 2, TreeEvent::Tight(half));
             }
         }
     }
@@ -188,7 +188,8 @@ impl Matching {
         let record = self.blossoms[blossom];
         self.relabel(record.leader, Label::Odd(entry), tree);
         if !record.is_vertex() {
-            self.forest.schedule(self.forest.now + record.dual / 2, Event::Spent(record.leader));
+            self.forest
+                .schedule(self.forest.now + record.dual / 2, TreeEvent::Spent(record.leader));
         }
     }
 
