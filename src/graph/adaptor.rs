@@ -1,8 +1,7 @@
 //! Any petgraph graph as a problem.
 
-use std::any::type_name;
 use std::fmt::{self, Debug};
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
 use std::sync::OnceLock;
 
 use petgraph::visit::{
@@ -32,10 +31,10 @@ pub struct GraphProblem<G: GraphBase, C, W, H = fn(&<G as GraphBase>::NodeId) ->
     /// The ends, or `None` where any node will do.
     starts: Option<Vec<G::NodeId>>,
     goals: Option<Goals<G::NodeId>>,
-    has_edge_filter: bool,
     // Worked out when an engine first asks.
     incoming: OnceLock<Incoming<G, C>>,
     is_acyclic: OnceLock<bool>,
+    is_reversible: OnceLock<bool>,
 }
 
 #[derive(Clone)]
@@ -60,7 +59,7 @@ impl<G: GraphBase + Clone, C, W: Clone, H: Clone> Clone for GraphProblem<G, C, W
             heuristic: self.heuristic.clone(),
             starts: self.starts.clone(),
             goals: self.goals.clone(),
-            has_edge_filter: self.has_edge_filter,
+            is_reversible: self.is_reversible.clone(),
             incoming: OnceLock::new(),
             is_acyclic: self.is_acyclic.clone(),
         }
@@ -85,15 +84,14 @@ impl<G: Data> GraphProblem<G, u64, fn(&G::EdgeWeight) -> u64> {
 
 impl<G: GraphBase, C, W> GraphProblem<G, C, W> {
     fn with_weight(graph: G, weight: Option<W>) -> Self {
-        let (incoming, is_acyclic) = (OnceLock::new(), OnceLock::new());
-        let has_edge_filter = has_edge_filter::<G>();
+        let (incoming, is_acyclic, is_reversible) = Default::default();
         Self {
             graph,
             weight,
             heuristic: None,
             starts: None,
             goals: None,
-            has_edge_filter,
+            is_reversible,
             incoming,
             is_acyclic,
         }
@@ -101,7 +99,7 @@ impl<G: GraphBase, C, W> GraphProblem<G, C, W> {
 
     /// Adds an estimate that is never more than the least cost from a node to a goal.
     pub fn with_heuristic<H: Fn(&G::NodeId) -> C>(self, heuristic: H) -> GraphProblem<G, C, W, H> {
-        let Self { graph, weight, starts, goals, has_edge_filter, incoming, is_acyclic, .. } = self;
+        let Self { graph, weight, starts, goals, is_reversible, incoming, is_acyclic, .. } = self;
         let heuristic = Some(heuristic);
         GraphProblem {
             graph,
@@ -109,7 +107,7 @@ impl<G: GraphBase, C, W> GraphProblem<G, C, W> {
             heuristic,
             starts,
             goals,
-            has_edge_filter,
+            is_reversible,
             incoming,
             is_acyclic,
         }
@@ -244,7 +242,20 @@ where
 
     #[inline]
     fn is_reversible(&self) -> bool {
-        !self.graph.is_directed() && !self.has_edge_filter
+        // A filter may keep one direction of an undirected edge, and no trait tells of one. So each
+        // move adds a random hash of itself, and takes away that of the move that undoes it.
+        let has_every_opposite = || {
+            let (hasher, mut balance) = (foldhash::quality::RandomState::default(), 0_u64);
+            for node in self.graph.node_identifiers() {
+                self.successors(&node, |step, next| {
+                    let [out, back] = [(node, next), (next, node)]
+                        .map(|ends| hasher.hash_one((ends, step.cost.key())));
+                    balance = balance.wrapping_add(out).wrapping_sub(back);
+                });
+            }
+            balance == 0
+        };
+        !self.graph.is_directed() && *self.is_reversible.get_or_init(has_every_opposite)
     }
 
     fn predecessors(&self) -> Option<impl Predecessors<G::NodeId, Self::Action>> {
@@ -262,12 +273,6 @@ where
 #[inline]
 fn far_end<E: EdgeRef<NodeId: Copy + PartialEq>>(edge: &E, node: E::NodeId) -> E::NodeId {
     if edge.target() == node { edge.source() } else { edge.target() }
-}
-
-/// Whether the type holds an `EdgeFiltered`, which may keep one direction of an undirected edge. No
-/// trait tells, and a test of every edge would cost a short search more than the search itself.
-fn has_edge_filter<G>() -> bool {
-    type_name::<G>().contains("EdgeFiltered")
 }
 
 /// Depth first on an explicit stack, which petgraph's `is_cyclic_directed` is not.

@@ -82,6 +82,11 @@ fn adaptors_are_searched_as_the_graphs_that_they_stand_for() {
     let two_way = Graph::<(), u32, Undirected>::from_edges(EDGES);
     let upwards = EdgeFiltered::from_fn(&two_way, |edge| edge.source() < edge.target());
     assert_eq!(answers!(&upwards, 0, 3), (5, 13, 3));
+    // The moves decide, and not the type.
+    let light = EdgeFiltered::from_fn(&two_way, |edge| *edge.weight() < 7);
+    assert!(
+        GraphProblem::new(&light).is_reversible() && !GraphProblem::new(&upwards).is_reversible()
+    );
 }
 
 #[test]
