@@ -1,7 +1,7 @@
 //! The law of [`InPlace::cut`].
 
 use super::report::Finding;
-use super::sample::{Budget, Sample, successors};
+use super::sample::{MoveBudget, Sample, successors};
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::moves;
 use crate::{InPlace, SearchProblem};
@@ -38,7 +38,7 @@ impl<P: SearchProblem> Sample<'_, P> {
     }
 
     /// The least cost to a goal, or `u64::MAX` if there is no way; `None` if the paths are too many.
-    fn least_cost(&self, from: &P::State, work: &Budget) -> Option<u64> {
+    fn least_cost(&self, from: &P::State, work: &MoveBudget) -> Option<u64> {
         let (mut paths, mut least) = (vec![(from.clone(), 0_u64)], u64::MAX);
         for _ in 0..MOST_PATHS {
             let Some((state, cost)) = paths.pop() else { return Some(least) };

@@ -45,7 +45,8 @@ use crate::{Objective, Request, Search, SearchProblem, Strategy};
 const DIRECT_TIME: Duration = Duration::from_secs(2);
 
 /// A test of each [`Law`] that applies to a problem: on every reachable state, or on a seeded
-/// sample of a large space.
+/// sample of a large space. There a heuristic is also tested on the states before the listed
+/// [goals](SearchProblem::goals), if the problem can be read backwards.
 ///
 /// A fault that it reports is real. Finding none proves nothing of the states outside a sample,
 /// nor of longest paths where the space has cycles, since it tries only some of those. The laws of
@@ -114,16 +115,21 @@ impl Check {
             None => any_solution(problem, bounds),
         };
         let sample = Sample::new(problem, names, (bounds, self.seed), solution);
+        let behind_goals = sample.behind_goals();
+        let heuristic = || match (sample.heuristic()?, behind_goals.as_ref()) {
+            (Finding::Held | Finding::Untested(_), Some(other)) => other.heuristic(),
+            (finding, _) => Some(finding),
+        };
         let tested = |law, finding: Option<Finding>| (law, finding.map(|it| bounds.qualify(it)));
         let findings = [
             tested(Law::Hashing, Some(sample.hashing())),
             tested(Law::Determinism, Some(sample.determinism())),
             tested(Law::DistinctActions, Some(sample.distinct_actions())),
             tested(Law::StepCost, sample.step_cost()),
-            tested(Law::Heuristic, sample.heuristic()),
+            tested(Law::Heuristic, heuristic()),
             tested(
                 Law::StrongerHeuristic,
-                stronger::test(problem.stronger_heuristic(), bounds, &|| sample.heuristic()),
+                stronger::test(problem.stronger_heuristic(), bounds, &heuristic),
             ),
             tested(Law::OptimisticBound, sample.optimistic_bound()),
             tested(Law::Ranking, sample.ranking()),

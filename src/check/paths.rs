@@ -138,9 +138,10 @@ impl<P: SearchProblem> Sample<'_, P> {
     fn unless_goalless(&self, finding: Finding, costs: &Costs<P::Cost>) -> Finding {
         let has_no_goal = !self.is_complete && costs.iter().all(Option::is_none);
         match finding {
-            Finding::Held if has_no_goal => {
-                Finding::Untested("the sample holds no goal".to_owned())
-            }
+            Finding::Held if has_no_goal => Finding::Untested(
+                "no goal was reached; give `goals`, with `is_reversible` or `predecessors`"
+                    .to_owned(),
+            ),
             finding => finding,
         }
     }

@@ -122,7 +122,7 @@ pub struct Report {
 }
 
 impl Report {
-    /// Whether no law was found broken.
+    /// Whether no law was found broken. Some may be [`untested`](Self::untested).
     #[must_use]
     pub fn is_ok(&self) -> bool {
         self.faults().next().is_none()
@@ -134,6 +134,11 @@ impl Report {
             Finding::Broken(counterexample) => Some((law, counterexample.as_str())),
             _ => None,
         })
+    }
+
+    /// Each law that applies but could not be tested.
+    pub fn untested(&self) -> impl Iterator<Item = Law> {
+        self.findings().filter(|(_, it)| matches!(it, Finding::Untested(_))).map(|(law, _)| law)
     }
 
     /// Each law that applies to the problem, with what was found. One about an ability that the
@@ -165,6 +170,11 @@ impl fmt::Display for Report {
             }?;
         }
         let extent = if self.is_complete { "all that are reachable" } else { "a sample" };
-        write!(f, "States examined: {}, {extent}.", self.states)
+        write!(f, "States examined: {}, {extent}.", self.states)?;
+        match self.untested().count() {
+            0 => Ok(()),
+            1 => f.write_str(" One law could not be tested, and may be broken."),
+            laws => write!(f, " {laws} laws could not be tested, and may be broken."),
+        }
     }
 }

@@ -7,6 +7,7 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 
 use super::limits::Limits;
+use crate::problem::implicit::{ImplicitGraph, View};
 use crate::problem::{SolutionOf, moves};
 use crate::{Direct, SearchProblem};
 
@@ -49,9 +50,9 @@ pub(super) fn successors<P: SearchProblem>(
 
 /// Bounds work that lists the moves of the same states again and again, which is quadratic where a
 /// state has many.
-pub(super) struct Budget(Cell<usize>);
+pub(super) struct MoveBudget(Cell<usize>);
 
-impl Budget {
+impl MoveBudget {
     /// For states of up to this many bytes.
     fn new(state_bytes: usize) -> Self {
         Self(Cell::new((u32::MAX as usize / state_bytes.max(1)).min(20_000_000)))
@@ -65,8 +66,8 @@ impl Budget {
 }
 
 impl<'a, P: SearchProblem> Sample<'a, P> {
-    pub(super) fn budget(&self) -> Budget {
-        Budget::new(self.states.iter().map(|state| self.bytes_of(state)).max().unwrap_or(0))
+    pub(super) fn budget(&self) -> MoveBudget {
+        MoveBudget::new(self.states.iter().map(|state| self.bytes_of(state)).max().unwrap_or(0))
     }
 
     /// Takes every state if `limits` allow that many. Otherwise it takes about that many: those
@@ -107,6 +108,26 @@ impl<'a, P: SearchProblem> Sample<'a, P> {
         }
         sample.link();
         sample
+    }
+
+    /// The states nearest before the goals, if this sample is only a part of the space. They may be
+    /// out of the starts' reach, so they serve to test estimates alone.
+    pub(super) fn behind_goals(&self) -> Option<Self> {
+        let is_of_use = !self.is_complete && self.problem.heuristic().is_some();
+        let back = View::new(self.problem).opposite().filter(|_| is_of_use)?;
+        let (states, moves, parents) = Default::default();
+        let mut sample = Self { states, moves, parents, starts: 0, bytes: 0, ..*self };
+        let (size, bytes) = (self.limits.states.div_ceil(2), self.limits.bytes / 4);
+        back.roots(&mut |goal| sample.add(goal, None, size / 2, bytes / 2).is_some());
+        let (mut at, mut has_room) = (0, true);
+        while let Some(state) = sample.states.get_index(at).filter(|_| has_room).cloned() {
+            back.neighbours(&state, |_, before| {
+                has_room &= sample.add(before, None, size, bytes).is_some()
+            });
+            at += 1;
+        }
+        sample.link();
+        (at > 0).then_some(sample)
     }
 
     /// The state's index, or `None` if it is new and the sample has reached either limit.

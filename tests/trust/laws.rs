@@ -102,8 +102,8 @@ fn a_sample_of_a_large_space_reaches_the_goal() {
 fn a_heuristic_is_not_passed_where_no_goal_was_seen() {
     let endless = from_fn(0_u64, |&n| [((), n + 1)], |_| false).with_heuristic(|_| 7);
     let report = Check::new().samples(50).run(&endless);
-    let untested = Finding::Untested("the sample holds no goal".into());
-    assert_eq!(report.findings().last(), Some((Law::Heuristic, &untested)));
+    assert_eq!(report.untested().collect::<Vec<_>>(), [Law::Heuristic]);
+    assert!(report.to_string().ends_with("One law could not be tested, and may be broken."));
 }
 
 #[test]

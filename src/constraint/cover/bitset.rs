@@ -7,7 +7,7 @@
 use foldhash::HashMap;
 
 use super::bits::ones;
-use super::fewest::{CLOSED, Fewest, Verdict};
+use super::fewest::{CLOSED, Fewest, Propagated};
 use super::matrix::{Entry, Matrix};
 use super::simd::{Block, LANES, Simd};
 
@@ -122,7 +122,7 @@ impl Bitset {
         matrix: &Matrix,
         (state, scratch): (&mut [Block], &mut [u16]),
         queue: &mut Vec<u32>,
-    ) -> Verdict {
+    ) -> Propagated {
         loop {
             let (open, live) = state.split_at(self.item_blocks);
             let live = list(simd, live, scratch);
@@ -134,9 +134,9 @@ impl Bitset {
                 _ => self.count::<8, _>(simd, open, live),
             };
             if fewest.lanes_of(0) != 0 {
-                return Verdict::Contradiction;
+                return Propagated::Contradiction;
             }
-            let Some(item) = fewest.first() else { return Verdict::Cover };
+            let Some(item) = fewest.first() else { return Propagated::Cover };
             let (first, mut found) = (queue.len(), 0);
             let holds: &[u8] = &bytemuck::cast_slice(&self.rows)[item..];
             for at in 0..live.len() {
@@ -146,7 +146,7 @@ impl Bitset {
             }
             queue.extend(live[..found].iter().map(|&option| u32::from(option)));
             if found > 1 {
-                return Verdict::Branch(first);
+                return Propagated::Branch(first);
             }
             self.choose(simd, matrix, state, queue[first] as usize);
         }

@@ -6,13 +6,13 @@ use std::ops::RangeInclusive;
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 
-use super::costs::Costs;
+use super::costs::OptionCosts;
 use super::dense::Dense;
 use super::error::CoverError;
 use super::matrix::{Bounds, Entry, Matrix, UNCOLOURED};
 use super::problem::ExactCover;
-use super::selection::Tables;
-use super::symmetry::Group;
+use super::selection::CoverTables;
+use super::symmetry::CoverGroup;
 
 /// Items, options and entries are numbered in 32 bits, with room for markers.
 const MOST_ENTRIES: usize = 1 << 30;
@@ -187,17 +187,17 @@ impl<I: Eq + Hash> CoverBuilder<I> {
 }
 
 /// Items by number, or `None` if undeclared, with their colours.
-type Row<'a> = &'a mut dyn Iterator<Item = (Option<usize>, Option<u32>)>;
+type NumberedItems<'a> = &'a mut dyn Iterator<Item = (Option<usize>, Option<u32>)>;
 
 impl Numbered {
-    fn add_option(&mut self, row: Row<'_>) -> Result<usize, CoverError> {
+    fn add_option(&mut self, row: NumberedItems<'_>) -> Result<usize, CoverError> {
         let before = self.entries.len();
         self.add_entries(row).inspect_err(|_| self.entries.truncate(before))?;
         self.row_ends.push(self.entries.len() as u32);
         Ok(self.row_ends.len() - 1)
     }
 
-    fn add_entries(&mut self, row: Row<'_>) -> Result<(), CoverError> {
+    fn add_entries(&mut self, row: NumberedItems<'_>) -> Result<(), CoverError> {
         self.calls += 1;
         let mut has_primary = false;
         for (place, (item, colour)) in row.enumerate() {
@@ -246,10 +246,10 @@ impl Numbered {
         let matrix = Matrix::new(primary, bounds, self.entries, self.row_ends);
         let has_costs = self.costs.iter().any(|&cost| cost != 1);
         self.costs.resize(if has_costs { matrix.options() } else { 0 }, 1);
-        let group = Group::generate(&matrix, &self.costs, &generators)?;
-        let costs = has_costs.then(|| Costs::new(&matrix, self.costs));
+        let group = CoverGroup::generate(&matrix, &self.costs, &generators)?;
+        let costs = has_costs.then(|| OptionCosts::new(&matrix, self.costs));
         // The bound on the cost reads the sparse kernel's lists of live options.
         let dense = if has_costs { None } else { Dense::new(&matrix) };
-        Ok(ExactCover::new(Tables { matrix, costs, dense }, group))
+        Ok(ExactCover::new(CoverTables { matrix, costs, dense }, group))
     }
 }

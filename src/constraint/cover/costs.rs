@@ -21,7 +21,7 @@ const MOST_STEPS: usize = 400;
 const MOST_READS: usize = 1 << 25;
 
 #[derive(Clone, Debug)]
-pub(super) struct Costs {
+pub(super) struct OptionCosts {
     pub(super) of_option: Vec<u32>,
     pub(super) greatest: u32,
     /// For each primary item.
@@ -30,7 +30,7 @@ pub(super) struct Costs {
     pub(super) shares: Vec<u64>,
 }
 
-impl Costs {
+impl OptionCosts {
     pub(super) fn new(matrix: &Matrix, of_option: Vec<u32>) -> Self {
         let in_parts = |price: f64| (price * PARTS as f64).clamp(-DEAREST, DEAREST) as i64;
         let mut prices: Vec<_> =

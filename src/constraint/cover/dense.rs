@@ -1,7 +1,7 @@
 //! What the two vector kernels share: a stack of states of one size, so that undoing costs nothing.
 
 use super::bitset::Bitset;
-use super::fewest::Verdict;
+use super::fewest::Propagated;
 use super::instructions::Instructions;
 use super::matrix::Matrix;
 use super::planes::Planes;
@@ -56,12 +56,12 @@ impl Dense {
         stack: &mut Stack,
         option: usize,
         queue: &mut Vec<u32>,
-    ) -> Verdict {
+    ) -> Propagated {
         let size = self.root().len();
         stack.grow(size);
         let (below, state) = stack.blocks[stack.end - 2 * size..stack.end].split_at_mut(size);
         let work = Work { dense: self, matrix, state, scratch: &mut stack.scratch, queue };
-        self.instructions.run(Step(work, below, option))
+        self.instructions.run(ChooseOne(work, below, option))
     }
 
     /// Pushes the state in which these options are chosen, and then every forced one. If an option
@@ -72,7 +72,7 @@ impl Dense {
         stack: &mut Stack,
         options: &[usize],
         queue: &mut Vec<u32>,
-    ) -> Result<Verdict, usize> {
+    ) -> Result<Propagated, usize> {
         let size = self.root().len();
         stack.grow(size);
         if let Layout::Bitset(_) = self.layout {
@@ -142,13 +142,13 @@ struct Work<'a> {
 }
 
 /// Chooses an option in a copy of the state below.
-struct Step<'a>(Work<'a>, &'a [Block], usize);
+struct ChooseOne<'a>(Work<'a>, &'a [Block], usize);
 
-impl Job for Step<'_> {
-    type Output = Verdict;
+impl Job for ChooseOne<'_> {
+    type Output = Propagated;
 
     #[inline(always)]
-    fn run(self, simd: impl Simd) -> Verdict {
+    fn run(self, simd: impl Simd) -> Propagated {
         let Self(Work { dense, matrix, state, scratch, queue }, below, option) = self;
         match &dense.layout {
             Layout::Planes(planes) => planes.propagate(simd, Some((below, option)), state, queue),
@@ -165,7 +165,7 @@ impl Job for Step<'_> {
 struct Rebuild<'a>(Work<'a>, &'a [usize]);
 
 impl Job for Rebuild<'_> {
-    type Output = Result<Verdict, usize>;
+    type Output = Result<Propagated, usize>;
 
     #[inline(always)]
     fn run(self, simd: impl Simd) -> Self::Output {

@@ -7,7 +7,7 @@ pub(super) const CLOSED: u8 = u8::MAX;
 
 /// What a dense kernel finds once it has made every forced choice.
 #[derive(Clone, Copy)]
-pub(super) enum Verdict {
+pub(super) enum Propagated {
     Contradiction,
     Cover,
     /// The options of one item are in the queue from this place on, after the forced ones.

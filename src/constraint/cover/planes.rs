@@ -6,7 +6,7 @@
 //! so that a block holds one byte of each of 32 items.
 
 use super::bits::ones;
-use super::fewest::{Fewest, Verdict};
+use super::fewest::{Fewest, Propagated};
 use super::matrix::Matrix;
 use super::simd::{Block, LANES, Simd};
 
@@ -101,7 +101,7 @@ impl Planes {
         from: Option<(&[Block], usize)>,
         state: &mut [Block],
         queue: &mut Vec<u32>,
-    ) -> Verdict {
+    ) -> Propagated {
         match (self.depth, self.is_narrow) {
             (1, _) => self.propagate_in::<1, false>(simd, from, state, queue),
             (2, true) => self.propagate_in::<2, true>(simd, from, state, queue),
@@ -119,7 +119,7 @@ impl Planes {
         from: Option<(&[Block], usize)>,
         state: &mut [Block],
         queue: &mut Vec<u32>,
-    ) -> Verdict {
+    ) -> Propagated {
         let mut fewest = match from {
             Some((parent, option)) => {
                 count::<PLANES, IS_NARROW, _>(simd, Some(parent), self.mask(option), state)
@@ -128,16 +128,16 @@ impl Planes {
         };
         loop {
             if fewest.lanes_of(0) != 0 {
-                return Verdict::Contradiction;
+                return Propagated::Contradiction;
             }
             let singles = fewest.lanes_of(1);
             if singles == 0 {
-                let Some(item) = fewest.first() else { return Verdict::Cover };
+                let Some(item) = fewest.first() else { return Propagated::Cover };
                 let first = queue.len();
                 for bit in ones(field::<PLANES>(state, item) & !1) {
                     queue.push(self.options[item * 8 * PLANES + bit]);
                 }
-                return Verdict::Branch(first);
+                return Propagated::Branch(first);
             }
             let mut force = |item: usize, field: u64| {
                 let option =
@@ -153,7 +153,7 @@ impl Planes {
                     let item = fewest.item(lane);
                     match field::<PLANES>(state, item) & field::<PLANES>(mask, item) {
                         0 => {}
-                        1 => return Verdict::Contradiction,
+                        1 => return Propagated::Contradiction,
                         field => and(simd, state, std::mem::replace(&mut mask, force(item, field))),
                     }
                 }

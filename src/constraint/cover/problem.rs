@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use super::error::CoverError;
 use super::matrix::Bounds;
-use super::selection::{Selection, Tables};
+use super::selection::{CoverTables, Selection};
 use super::sparse::Sparse;
-use super::symmetry::Group;
+use super::symmetry::CoverGroup;
 use crate::problem::{InPlace, MergeKey, SearchProblem, SolutionSymmetry};
 
 /// The problem of choosing a set of options that covers each primary item the right number of
@@ -40,10 +40,10 @@ use crate::problem::{InPlace, MergeKey, SearchProblem, SolutionSymmetry};
 /// ```
 #[derive(Clone, Debug)]
 pub struct ExactCover {
-    pub(super) tables: Arc<Tables>,
+    pub(super) tables: Arc<CoverTables>,
     sizes: Sizes,
     /// The symmetries that map the given options onto themselves.
-    pub(super) group: Group,
+    pub(super) group: CoverGroup,
     start: Selection,
 }
 
@@ -61,8 +61,8 @@ struct Sizes {
 const LONGEST_KEY: usize = 256;
 
 impl ExactCover {
-    pub(super) fn new(tables: Tables, group: Group) -> Self {
-        let Tables { matrix, dense, .. } = &tables;
+    pub(super) fn new(tables: CoverTables, group: CoverGroup) -> Self {
+        let CoverTables { matrix, dense, .. } = &tables;
         let width = |width: Option<&u32>| {
             width.and_then(|&n| NonZeroU64::new(n.into())).unwrap_or(NonZeroU64::MIN)
         };
@@ -140,9 +140,9 @@ impl SearchProblem for ExactCover {
     }
 
     fn successors(&self, selection: &Selection, mut emit: impl FnMut(usize, Selection)) {
-        Abilities(self).actions(selection, |option| {
+        CoverAbilities(self).actions(selection, |option| {
             let mut next = selection.clone();
-            Abilities(self).apply(&mut next, &option);
+            CoverAbilities(self).apply(&mut next, &option);
             emit(option, next);
         });
     }
@@ -175,16 +175,16 @@ impl SearchProblem for ExactCover {
 
     #[inline]
     fn in_place(&self) -> Option<impl InPlace<Selection, usize>> {
-        Some(Abilities(self))
+        Some(CoverAbilities(self))
     }
 
     #[inline]
     fn merge_key(&self) -> Option<impl MergeKey<Selection>> {
-        (self.sizes.key_words <= LONGEST_KEY).then_some(Abilities(self))
+        (self.sizes.key_words <= LONGEST_KEY).then_some(CoverAbilities(self))
     }
 
     fn solution_symmetry(&self) -> Option<impl SolutionSymmetry<Selection, usize>> {
-        (self.group.order() > 0).then_some(Abilities(self))
+        (self.group.order() > 0).then_some(CoverAbilities(self))
     }
 
     fn heap_bytes(&self, selection: &Selection) -> usize {
@@ -192,9 +192,9 @@ impl SearchProblem for ExactCover {
     }
 }
 
-struct Abilities<'a>(&'a ExactCover);
+struct CoverAbilities<'a>(&'a ExactCover);
 
-impl InPlace<Selection, usize> for Abilities<'_> {
+impl InPlace<Selection, usize> for CoverAbilities<'_> {
     #[inline]
     fn actions(&self, selection: &Selection, mut emit: impl FnMut(usize)) {
         for &option in selection.moves() {
@@ -222,7 +222,7 @@ impl InPlace<Selection, usize> for Abilities<'_> {
     }
 }
 
-impl MergeKey<Selection> for Abilities<'_> {
+impl MergeKey<Selection> for CoverAbilities<'_> {
     #[inline]
     fn words(&self) -> usize {
         self.0.sizes.key_words
@@ -234,7 +234,7 @@ impl MergeKey<Selection> for Abilities<'_> {
     }
 }
 
-impl SolutionSymmetry<Selection, usize> for Abilities<'_> {
+impl SolutionSymmetry<Selection, usize> for CoverAbilities<'_> {
     fn class_size(&self, goal: &Selection) -> u64 {
         let group = &self.0.group;
         (group.order() / group.stabiliser_order(goal.options())) as u64

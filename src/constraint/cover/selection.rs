@@ -5,18 +5,18 @@ use std::hash::{Hash, Hasher};
 
 use fastrand::Rng;
 
-use super::costs::Costs;
+use super::costs::OptionCosts;
 use super::dense::{Dense, Stack};
-use super::fewest::Verdict;
+use super::fewest::Propagated;
 use super::matrix::Matrix;
 use super::sparse::Sparse;
 
 /// What all the states of a problem share.
 #[derive(Debug)]
-pub(super) struct Tables {
+pub(super) struct CoverTables {
     pub(super) matrix: Matrix,
     /// `None` if every option costs 1.
-    pub(super) costs: Option<Costs>,
+    pub(super) costs: Option<OptionCosts>,
     /// `None` if the sparse kernel is used.
     pub(super) dense: Option<Dense>,
 }
@@ -60,7 +60,7 @@ impl Selection {
     }
 
     /// The state with these options chosen, or the place of one that conflicts with earlier ones.
-    pub(super) fn new(tables: &Tables, options: &[usize]) -> Result<Self, usize> {
+    pub(super) fn new(tables: &CoverTables, options: &[usize]) -> Result<Self, usize> {
         let matrix = &tables.matrix;
         let mut start = Self {
             options: options.to_vec(),
@@ -115,7 +115,7 @@ impl Selection {
 
     /// Makes one of the [`moves`](Self::moves).
     #[inline(always)]
-    pub(super) fn choose(&mut self, tables: &Tables, option: usize) {
+    pub(super) fn choose(&mut self, tables: &CoverTables, option: usize) {
         let Node { next, branches, end, is_cover, covered, .. } = *self.node();
         let covered = covered + tables.matrix.widths[option];
         if self.options.len() == self.options.capacity() {
@@ -140,7 +140,7 @@ impl Selection {
     }
 
     /// Chooses any option that is consistent with those chosen, and says whether it was.
-    pub(super) fn choose_any(&mut self, tables: &Tables, option: usize) -> bool {
+    pub(super) fn choose_any(&mut self, tables: &CoverTables, option: usize) -> bool {
         let (matrix, Node { end, covered, .. }) = (&tables.matrix, *self.node());
         // The sparse kernel's own moves may exclude other options, which this must not do.
         if tables.dense.is_some() && self.moves().contains(&(option as u32)) {
@@ -170,7 +170,7 @@ impl Selection {
         self.queue.reserve(128);
     }
 
-    fn choose_sparse(&mut self, tables: &Tables, option: usize, is_branch: bool) {
+    fn choose_sparse(&mut self, tables: &CoverTables, option: usize, is_branch: bool) {
         let matrix = &tables.matrix;
         if let Some(sparse) = &mut self.sparse {
             sparse.choose(matrix, option, is_branch);
@@ -178,7 +178,7 @@ impl Selection {
         self.push_sparse_node(tables, self.node().covered + matrix.widths[option]);
     }
 
-    fn push_sparse_node(&mut self, tables: &Tables, covered: u32) {
+    fn push_sparse_node(&mut self, tables: &CoverTables, covered: u32) {
         let next = self.queue.len() as u32;
         let is_cover = self
             .sparse
@@ -194,14 +194,14 @@ impl Selection {
 
     /// The kernel's forced options and branches are in the queue from `next` on.
     #[inline(always)]
-    fn push_dense_node(&mut self, verdict: Verdict, next: u32, covered: u32) {
+    fn push_dense_node(&mut self, verdict: Propagated, next: u32, covered: u32) {
         let (branches, is_cover) = match verdict {
-            Verdict::Contradiction => {
+            Propagated::Contradiction => {
                 self.queue.truncate(next as usize);
                 (next, false)
             }
-            Verdict::Cover => (self.queue.len() as u32, true),
-            Verdict::Branch(first) => (first as u32, false),
+            Propagated::Cover => (self.queue.len() as u32, true),
+            Propagated::Branch(first) => (first as u32, false),
         };
         self.push_node([next, branches], is_cover, covered);
     }
@@ -216,7 +216,7 @@ impl Selection {
     }
 
     #[inline(always)]
-    pub(super) fn undo(&mut self, tables: &Tables) {
+    pub(super) fn undo(&mut self, tables: &CoverTables) {
         let (Some(option), Some(left)) = (self.options.pop(), self.nodes.pop()) else { return };
         if !left.was_forced {
             self.queue.truncate(self.node().end as usize);
@@ -243,7 +243,7 @@ impl Selection {
 
     /// Writes what remains to be decided, unless the next move is forced.
     #[inline]
-    pub(super) fn write_key(&self, tables: &Tables, key: &mut [u64]) -> bool {
+    pub(super) fn write_key(&self, tables: &CoverTables, key: &mut [u64]) -> bool {
         if self.moves().len() < 2 {
             return false;
         } else if let Some(dense) = &tables.dense {

@@ -4,7 +4,7 @@
 //! the opposite order, so restoring one only has to grow the sets (Knuth's "dancing cells").
 
 use super::bits::{Bits, ones};
-use super::costs::Costs;
+use super::costs::OptionCosts;
 use super::matrix::{Matrix, UNCOLOURED};
 
 #[derive(Clone)]
@@ -65,7 +65,7 @@ const SCARCE_ITEMS_READ: usize = 32;
 const MOST_OPTIONS_READ: u32 = 1 << 13;
 
 impl Sparse {
-    pub(super) fn new(matrix: &Matrix, costs: Option<&Costs>) -> Self {
+    pub(super) fn new(matrix: &Matrix, costs: Option<&OptionCosts>) -> Self {
         let (options, items) = (matrix.options(), matrix.bounds.len());
         let mut sparse = Self {
             sets: matrix.columns.clone(),
@@ -254,7 +254,7 @@ impl Sparse {
 
     /// No completion costs less: each open item pays its price, and the least share of a reduced
     /// cost among its live options.
-    pub(super) fn least_cost(&self, matrix: &Matrix, costs: &Costs) -> u32 {
+    pub(super) fn least_cost(&self, matrix: &Matrix, costs: &OptionCosts) -> u32 {
         let mut parts = self.owed;
         if self.live() <= MOST_OPTIONS_READ {
             for number in self.open.iter() {
@@ -265,7 +265,7 @@ impl Sparse {
                 parts += i128::from(least.unwrap_or(0)) * i128::from(times);
             }
         }
-        Costs::round_up(parts)
+        OptionCosts::round_up(parts)
     }
 
     /// The number of live options.

@@ -11,12 +11,12 @@ use crate::constraint::group::products;
 
 /// A group of permutations, the identity first, or no elements if no symmetry was declared.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Group {
+pub(super) struct CoverGroup {
     /// The image of each option, and then of each item. Items are numbered after the options.
     elements: Vec<Arc<[u32]>>,
 }
 
-impl Group {
+impl CoverGroup {
     /// All products of these permutations of the items. `costs` is empty if all are the same.
     pub(super) fn generate(
         matrix: &Matrix,

@@ -9,7 +9,7 @@ use super::bitset::Bitset;
 use super::dense::{Dense, Layout};
 use super::instructions::Instructions;
 use super::planes::Planes;
-use super::selection::Tables;
+use super::selection::CoverTables;
 use super::{CoverBuilder, CoverError, ExactCover};
 use crate::{InPlace, Objective, Search, SearchProblem, Status};
 
@@ -82,7 +82,7 @@ impl Case {
         }
         kernels
             .into_iter()
-            .map(|dense| Tables { matrix: matrix.clone(), costs: None, dense })
+            .map(|dense| CoverTables { matrix: matrix.clone(), costs: None, dense })
             .map(|tables| ExactCover::new(tables, built.group.clone()))
             .collect()
     }
