@@ -106,6 +106,7 @@ pub use run::{CancelToken, Error, Outcome, Progress, Stats, Status, StopReason, 
 pub use search::{
     Count, Distances, Exploration, NearestFirst, Search, Solutions, Stepper, Workspace,
 };
+pub use system::RulesId;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -10,6 +10,7 @@ use super::frontier::Frontier;
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::{Cost, Predecessors, Ranking, SearchProblem};
 use crate::run::{Halt, Lease, Meter, valid};
+use crate::system::RulesId;
 
 /// What a [`PatternDatabase`](super::PatternDatabase) is made from: a smaller problem that keeps
 /// only some of a puzzle's pieces.
@@ -25,6 +26,7 @@ pub struct Pattern<'a> {
     /// The size of the table, where its entries are not the ranks.
     pub(super) entries: Option<u64>,
     pub(super) is_saved: bool,
+    rules: Option<RulesId>,
 }
 
 impl fmt::Debug for Pattern<'_> {
@@ -39,12 +41,9 @@ const ENTRIES_A_BATCH: usize = 256;
 
 impl<'a> Pattern<'a> {
     /// A table with an entry for each rank.
-    ///
-    /// The name goes into the table's fingerprint, along with the problem's size, its goals and a
-    /// sample of its moves. Change it whenever the rules change, since a sample can miss that.
     pub fn new<P: SearchProblem + 'a>(name: impl Into<String>, problem: P) -> Self {
         let problem = Box::new(Typed { problem, entry: None::<fn(&P::State) -> u64> });
-        Self { name: name.into(), problem, entries: None, is_saved: true }
+        Self { name: name.into(), problem, entries: None, is_saved: true, rules: None }
     }
 
     /// A table of `entries` entries, each the least distance of the states that `entry` maps to
@@ -56,7 +55,15 @@ impl<'a> Pattern<'a> {
         entry: impl Fn(&P::State) -> u64 + Sync + 'a,
     ) -> Self {
         let problem = Box::new(Typed { problem, entry: Some(entry) });
-        Self { name: name.into(), problem, entries: Some(entries), is_saved: true }
+        Self { name: name.into(), problem, entries: Some(entries), is_saved: true, rules: None }
+    }
+
+    /// Lets [`Tables`](super::Tables) keep the table, in memory and in their folder, for patterns of
+    /// the same rules, name and goals. Without rules, here or on its [stages](super::Stages::with_rules),
+    /// a table is built each time that it is asked for.
+    pub fn rules(mut self, rules: RulesId) -> Self {
+        self.rules = Some(rules);
+        self
     }
 
     /// Whether the table is worth keeping in a [folder](super::Tables::in_folder), as by default.
@@ -66,8 +73,8 @@ impl<'a> Pattern<'a> {
         self
     }
 
-    /// The number of ranks, the number of entries and the fingerprint.
-    pub(super) fn identify(&self) -> Result<Identity, Halt> {
+    /// The fingerprint holds a sample of the moves too, in case a version was not raised.
+    pub(super) fn identify(&self, stage_rules: Option<RulesId>) -> Result<TableId, Halt> {
         let ranks = self.problem.ranks().map_err(|lack| {
             Halt::invalid(format!("the problem of the pattern `{}` needs {lack}", self.name))
         })?;
@@ -90,15 +97,19 @@ impl<'a> Pattern<'a> {
             let chosen = (random >> 33) as usize % moves.len().max(1);
             here = moves.get(chosen).map(|&(before, _)| before).or(goals.first().copied());
         }
-        Ok(Identity { ranks, entries, fingerprint: hasher.finish() })
+        let rules = self.rules.or(stage_rules);
+        let fingerprint = rules.map_or(hasher.finish(), |rules| rules.mix(hasher.finish()));
+        Ok(TableId { ranks, entries, fingerprint, is_exact: rules.is_some() })
     }
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Identity {
+pub(super) struct TableId {
     pub(super) ranks: u64,
     pub(super) entries: u64,
     pub(super) fingerprint: u64,
+    /// Whether the fingerprint holds the rules, and so tells the table from any other.
+    pub(super) is_exact: bool,
 }
 
 /// A pattern's problem, in terms of ranks.

@@ -3,12 +3,33 @@
 use std::fmt;
 
 use super::abstraction::Pattern;
-use super::database::{PatternDatabase, within_limits};
-use super::error::BuildError;
-use super::file::VERSION;
+use super::database::PatternDatabase;
+use super::folder::{file_name, touch, trim};
 use super::sweep::sweep;
 use super::tables::Tables;
-use crate::run::{Halt, Lease, Run, StopReason};
+use crate::run::{Error, Halt, Lease, Run, StopReason};
+use crate::system::RulesId;
+
+/// Why a pattern database was not built.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum BuildError {
+    /// A limit was reached, or the table would pass it.
+    #[error("the pattern database was stopped: {0}")]
+    Stopped(StopReason),
+    /// An option is out of range, or the pattern's problem lacks an ability or breaks a law.
+    #[error(transparent)]
+    Invalid(#[from] Error),
+}
+
+impl BuildError {
+    pub(super) fn of(halt: Halt) -> Self {
+        match Halt::split(Err(halt)) {
+            Ok(reason) => Self::Stopped(reason.unwrap_or(StopReason::Incomplete)),
+            Err(error) => Self::Invalid(error),
+        }
+    }
+}
 
 /// What a [stage](super::Stages::stage) gets its tables from.
 pub struct Builder<'a> {
@@ -16,6 +37,8 @@ pub struct Builder<'a> {
     tables: &'a Tables,
     /// Whether a table that is neither in memory nor in the folder is built.
     may_sweep: bool,
+    /// Those of the stage.
+    pub(super) rules: Option<RulesId>,
     /// The different tables handed out, and the lease for them.
     given: Vec<PatternDatabase>,
     lease: Lease,
@@ -32,7 +55,7 @@ impl fmt::Debug for Builder<'_> {
 
 impl<'a> Builder<'a> {
     pub(super) fn new(run: &'a Run, tables: &'a Tables, may_sweep: bool) -> Self {
-        Self { run, tables, may_sweep, given: Vec::new(), lease: run.lease() }
+        Self { run, tables, may_sweep, rules: None, given: Vec::new(), lease: run.lease() }
     }
 
     /// The table of a pattern: one that is in memory or saved, or else a new one.
@@ -63,33 +86,39 @@ impl<'a> Builder<'a> {
     }
 
     fn obtain(&mut self, pattern: &Pattern<'_>) -> Result<PatternDatabase, Halt> {
-        let identity = pattern.identify()?;
-        let fingerprint = identity.fingerprint;
-        if let Some(given) = self.given.iter().find(|given| given.0.fingerprint == fingerprint) {
+        let (id, Self { run, tables, .. }) = (pattern.identify(self.rules)?, &*self);
+        let is_wanted =
+            |table: &PatternDatabase| id.is_exact && table.0.fingerprint == id.fingerprint;
+        if let Some(given) = self.given.iter().find(|given| is_wanted(given)) {
             return Ok(given.clone());
         }
-        let is_saved = pattern.is_saved && identity.entries >= SMALLEST_SAVED;
-        let folder = self.tables.folder().filter(|_| is_saved);
-        let path = folder.map(|folder| folder.join(file_name(&pattern.name, fingerprint)));
-        let saved = || PatternDatabase::read(path.as_ref()?, identity, self.run).ok();
-        let database = if let Some(known) = self.tables.find(fingerprint).or_else(saved) {
+        let is_saved = id.is_exact && pattern.is_saved && id.entries >= SMALLEST_SAVED;
+        let folder = tables.folder().filter(|_| is_saved);
+        let path = folder.map(|folder| folder.join(file_name(&pattern.name, id.fingerprint)));
+        let saved = || {
+            let path = path.as_ref()?;
+            PatternDatabase::read(path, id, run).inspect(|_| drop(touch(path))).ok()
+        };
+        let database = if let Some(known) =
+            tables.find(id.fingerprint).or_else(saved).filter(is_wanted)
+        {
             known
         } else {
-            self.run.check()?;
+            run.check()?;
             if !self.may_sweep {
                 return Err(Halt::Stopped(StopReason::Incomplete));
             }
-            let threads = || self.run.threads() + self.tables.idle_threads();
-            let new = PatternDatabase::new(identity, sweep(pattern, identity, self.run, &threads)?);
-            if let Some((folder, path)) = folder.zip(path) {
+            let threads = || run.threads() + tables.idle_threads();
+            let new = PatternDatabase::new(id, sweep(pattern, id, run, &threads)?);
+            if let Some((folder, path)) = folder.zip(path).filter(|_| id.entries < tables.cap()) {
                 // A table that cannot be saved is only built again next time.
-                let _ = std::fs::create_dir_all(folder)
-                    .and_then(|()| new.write(&path, &|| within_limits(self.run)));
+                drop(std::fs::create_dir_all(folder).and_then(|()| new.write(&path, run)));
+                drop(trim(folder, tables.cap()));
             }
             new
         };
-        self.lease.grow(identity.entries as usize)?;
-        self.tables.remember(&database);
+        tables.remember(&database);
+        self.lease.grow(id.entries as usize)?;
         self.given.push(database.clone());
         Ok(database)
     }
@@ -103,11 +132,4 @@ pub(crate) fn build(
 ) -> Result<PatternDatabase, BuildError> {
     let _turn = tables.take_turn(run).map_err(BuildError::of)?;
     Builder::new(run, tables, true).database(pattern)
-}
-
-/// The version is in the name so that releases which share a folder keep their own files.
-fn file_name(name: &str, fingerprint: u64) -> String {
-    let plain = |letter: char| if letter.is_ascii_alphanumeric() { letter } else { '-' };
-    let stem: String = name.chars().take(48).map(plain).collect();
-    format!("{stem}-{fingerprint:016x}.v{VERSION}.table")
 }

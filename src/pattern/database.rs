@@ -1,15 +1,33 @@
-//! A finished table.
+//! A finished table, and its file.
+//!
+//! | Bytes | Hold, with numbers little-endian |
+//! |---|---|
+//! | 0..16 | `statewalk table\n` |
+//! | 16..24 | the format's version, 1 |
+//! | 24..32 | the fingerprint of the pattern |
+//! | 32..40 | the number of entries |
+//! | then | a byte for each entry, its distance |
+//! | the last 8 | the XXH64, with seed 0, of all that comes before |
 
+use std::fmt;
+use std::fs::File;
+use std::hash::Hasher;
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
-use std::{fmt, io};
 
-use super::abstraction::{Identity, Pattern};
-use super::error::BuildError;
-use super::file::{self, Reader};
+use twox_hash::XxHash64;
+
+use super::abstraction::{Pattern, TableId};
+use super::folder::draft_beside;
+use super::sweep::sweep;
 use crate::run::{Run, Settings};
 use crate::store::Zeroed;
+
+const MAGIC: &[u8; 16] = b"statewalk table\n";
+const VERSION: u64 = 1;
+const CHUNK_BYTES: usize = 64 << 10;
 
 /// The distance to a goal from each state of a [`Pattern`]'s problem, in a byte each. Clones share
 /// the table.
@@ -33,8 +51,8 @@ impl fmt::Debug for PatternDatabase {
 }
 
 impl PatternDatabase {
-    pub(super) fn new(identity: Identity, cells: Box<[AtomicU8]>) -> Self {
-        let Identity { fingerprint, entries, .. } = identity;
+    pub(super) fn new(id: TableId, cells: Box<[AtomicU8]>) -> Self {
+        let TableId { fingerprint, entries, .. } = id;
         Self(Arc::new(Contents { fingerprint, cells, entries: entries as usize }))
     }
 
@@ -64,33 +82,87 @@ impl PatternDatabase {
     ///
     /// If the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
-        self.write(path.as_ref(), &|| Ok(()))
+        self.write(path.as_ref(), &Run::new(&Settings::default()))
     }
 
-    /// Reads the table of this pattern from a file.
+    /// Reads the table of this pattern from a file. Unless it was saved under the pattern's
+    /// [rules](Pattern::rules), every entry is verified against the moves, which takes as long as
+    /// building it.
     ///
     /// # Errors
     ///
-    /// If the file cannot be read. The kind is [`InvalidData`](io::ErrorKind::InvalidData) if it is
+    /// If the file cannot be read. The kind is [`InvalidData`](ErrorKind::InvalidData) if it is
     /// damaged, or of another pattern or format version.
     pub fn load(path: impl AsRef<Path>, pattern: &Pattern<'_>) -> io::Result<Self> {
-        let identity = pattern.identify().map_err(|halt| io::Error::other(BuildError::of(halt)))?;
-        Self::read(path.as_ref(), identity, &Run::new(&Settings::default()))
+        let failure = |halt| io::Error::other(super::BuildError::of(halt));
+        let (id, run) = (pattern.identify(None).map_err(failure)?, Run::new(&Settings::default()));
+        let saved = Self::read(path.as_ref(), id, &run)?;
+        if id.is_exact && saved.0.fingerprint == id.fingerprint {
+            return Ok(saved);
+        }
+        let built = Self::new(id, sweep(pattern, id, &run, &|| run.threads()).map_err(failure)?);
+        let agrees = (0..id.entries).all(|entry| saved.distance(entry) == built.distance(entry));
+        agrees.then_some(built).ok_or_else(|| invalid("is of another problem"))
     }
 
-    pub(super) fn write(&self, path: &Path, check: file::Check<'_>) -> io::Result<()> {
-        file::write(path, self.0.fingerprint, &self.0.cells[..self.0.entries], check)
+    /// The file appears whole or not at all, so processes may race for it.
+    pub(super) fn write(&self, path: &Path, run: &Run) -> io::Result<()> {
+        let (mut draft, mut hasher) = (draft_beside(path)?, XxHash64::with_seed(0));
+        let mut bytes = header(self.0.fingerprint, self.entries());
+        let mut chunks = self.0.cells[..self.0.entries].chunks(CHUNK_BYTES);
+        while !bytes.is_empty() {
+            run.check().map_err(|_| ErrorKind::TimedOut)?;
+            hasher.write(&bytes);
+            draft.write_all(&bytes)?;
+            bytes.clear();
+            bytes.extend(chunks.next().unwrap_or(&[]).iter().map(|cell| !cell.load(Relaxed)));
+        }
+        draft.write_all(&hasher.finish().to_le_bytes())?;
+        Ok(draft.persist(path).map(drop)?)
     }
 
-    pub(super) fn read(path: &Path, identity: Identity, run: &Run) -> io::Result<Self> {
-        let reader = Reader::open(path, identity.fingerprint, identity.entries)?;
+    /// Reads a table of the right size, with whatever fingerprint the file has.
+    pub(super) fn read(path: &Path, id: TableId, run: &Run) -> io::Result<Self> {
+        // Opening a named pipe would wait for a writer.
+        let (metadata, mut found) = (path.metadata()?, [[0; 8]; 5]);
+        if !metadata.is_file() || metadata.len() < size_of_val(&found) as u64 {
+            return Err(invalid("has no header"));
+        }
+        let mut file = File::open(path)?;
+        file.read_exact(found.as_flattened_mut())?;
+        let (fingerprint, found) = (u64::from_le_bytes(found[3]), found.as_flattened());
+        match found.iter().zip(header(fingerprint, id.entries)).position(|(&a, b)| a != b) {
+            Some(..16) => return Err(invalid("has no header")),
+            Some(..24) => return Err(invalid("is of another format version")),
+            Some(_) => return Err(invalid("is of another problem")),
+            None if metadata.len() - found.len() as u64 != id.entries.saturating_add(8) => {
+                return Err(invalid("is damaged: its length is wrong"));
+            }
+            None => {}
+        }
         let mut cells =
-            Zeroed::new(run, identity.entries).map_err(|_| io::ErrorKind::OutOfMemory)?;
-        reader.read(&mut cells, &|| within_limits(run))?;
-        Ok(Self::new(identity, cells.into_inner()))
+            Zeroed::<AtomicU8>::new(run, id.entries).map_err(|_| ErrorKind::OutOfMemory)?;
+        let (mut hasher, mut buffer) = (XxHash64::with_seed(0), vec![0; CHUNK_BYTES]);
+        hasher.write(found);
+        for chunk in cells.chunks_mut(CHUNK_BYTES) {
+            run.check().map_err(|_| ErrorKind::TimedOut)?;
+            let bytes = &mut buffer[..chunk.len()];
+            file.read_exact(bytes)?;
+            hasher.write(bytes);
+            chunk.iter_mut().zip(&*bytes).for_each(|(cell, &byte)| *cell.get_mut() = !byte);
+        }
+        file.read_exact(&mut buffer[..8])?;
+        if buffer[..8] != hasher.finish().to_le_bytes() {
+            return Err(invalid("is damaged: its checksum is wrong"));
+        }
+        Ok(Self::new(TableId { fingerprint, ..id }, cells.into_inner()))
     }
 }
 
-pub(super) fn within_limits(run: &Run) -> io::Result<()> {
-    run.check().map_err(|_| io::ErrorKind::TimedOut.into())
+fn header(fingerprint: u64, entries: u64) -> Vec<u8> {
+    [MAGIC, [VERSION, fingerprint, entries].map(u64::to_le_bytes).as_flattened()].concat()
+}
+
+fn invalid(fault: &str) -> io::Error {
+    io::Error::new(ErrorKind::InvalidData, format!("the pattern database {fault}"))
 }

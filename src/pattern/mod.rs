@@ -6,7 +6,7 @@
 //! | build its table now | [`Search::pattern_database`](crate::Search::pattern_database) |
 //! | build it only if a search needs it | [`Stages`] |
 //! | add or maximise several | [`Combined`] |
-//! | keep them between searches or runs | [`Tables`], [`PatternDatabase::save`] |
+//! | keep them between searches or runs | [`Tables`] and [`RulesId`](crate::RulesId), [`PatternDatabase::save`] |
 //!
 //! The manual's page `docs/fewer-states.md` works through an example.
 
@@ -14,8 +14,7 @@ mod abstraction;
 mod builder;
 mod combined;
 mod database;
-mod error;
-mod file;
+pub(crate) mod folder;
 mod frontier;
 mod permutations;
 mod schedule;
@@ -24,11 +23,10 @@ mod sweep;
 mod tables;
 
 pub use abstraction::Pattern;
-pub use builder::Builder;
 pub(crate) use builder::build;
+pub use builder::{BuildError, Builder};
 pub use combined::Combined;
 pub use database::PatternDatabase;
-pub use error::BuildError;
 pub use permutations::Permutations;
 pub(crate) use schedule::{Schedule, SearchKind};
 pub use stages::Stages;

@@ -4,8 +4,7 @@
 //! easy instance never pays for a table, and a hard one loses only a part of the time that the
 //! table takes. The work adds up over the searches that share their [`Tables`].
 
-use super::builder::Builder;
-use super::error::BuildError;
+use super::builder::{BuildError, Builder};
 use super::stages::{List, Stage};
 use super::tables::{Built, History, Tables};
 use crate::problem::StrongerHeuristic;
@@ -47,7 +46,7 @@ impl<'a> Schedule<'a> {
         run: &'a Run,
     ) -> Self {
         let list = offer.and_then(List::of).filter(|_| !tables.is_some_and(Tables::is_off));
-        let stages = list.map(|list| (list, tables.cloned().unwrap_or_else(Tables::in_memory)));
+        let stages = list.map(|list| (list, Tables::for_stages(tables, list.rules)));
         let refused = vec![false; list.map_or(0, |list| list.stages.len())];
         let mut schedule = Self { run, stages, refused, lease: run.lease() };
         schedule.next();

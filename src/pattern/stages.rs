@@ -7,10 +7,10 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use super::builder::Builder;
-use super::error::BuildError;
+use super::builder::{BuildError, Builder};
 use super::tables::Key;
 use crate::problem::StrongerHeuristic;
+use crate::system::RulesId;
 
 /// The tables of ever stronger heuristics, as values of type `T`, which a search builds when it
 /// has worked about as long as building would take.
@@ -29,6 +29,7 @@ pub struct Stages<T> {
 #[derive(Default)]
 pub(super) struct List {
     pub(super) stages: Vec<Stage>,
+    pub(super) rules: Option<RulesId>,
     /// One more than the index of the last stage that is built.
     reached: AtomicUsize,
 }
@@ -45,17 +46,22 @@ pub(super) type Value = Arc<dyn Any + Send + Sync>;
 type Build = dyn Fn(&mut Builder<'_>) -> Result<Value, BuildError> + Send + Sync;
 
 impl<T: Send + Sync + 'static> Stages<T> {
-    /// No stages yet.
+    /// No stages yet. What they build serves this value and its clones alone.
     #[must_use]
     pub fn new() -> Self {
         Self { list: List::default(), values: PhantomData }
     }
 
+    /// No stages yet. Searches that share their [`Tables`](super::Tables) share the result of stages
+    /// with the same rules and name, and the stages' patterns have these rules unless they state theirs.
+    #[must_use]
+    pub fn with_rules(rules: RulesId) -> Self {
+        Self { list: List { rules: Some(rules), ..List::default() }, values: PhantomData }
+    }
+
     /// Adds a stage that is stronger than those before it.
     ///
     /// `states` is about how many states its patterns have in all, and decides when it is built.
-    /// Searches that share their [`Tables`](super::Tables) share the result of stages with the same
-    /// name, so the name must hold all that the result depends on, such as the goal.
     #[must_use]
     pub fn stage(
         mut self,
@@ -63,10 +69,14 @@ impl<T: Send + Sync + 'static> Stages<T> {
         states: u64,
         build: impl Fn(&mut Builder<'_>) -> Result<T, BuildError> + Send + Sync + 'static,
     ) -> Self {
+        let rules = self.list.rules;
         self.list.stages.push(Stage {
-            key: (TypeId::of::<T>(), name.into()),
+            key: (TypeId::of::<T>(), name.into(), rules),
             states,
-            build: Arc::new(move |builder| Ok(Arc::new(build(builder)?))),
+            build: Arc::new(move |builder| {
+                builder.rules = rules;
+                Ok(Arc::new(build(builder)?))
+            }),
             value: OnceLock::new(),
         });
         self
@@ -112,8 +122,8 @@ impl<T: Send + Sync + 'static> Default for Stages<T> {
 
 impl<T> Clone for Stages<T> {
     fn clone(&self) -> Self {
-        let reached = self.list.reached().into();
-        Self { list: List { stages: self.list.stages.clone(), reached }, values: PhantomData }
+        let (stages, reached) = (self.list.stages.clone(), self.list.reached().into());
+        Self { list: List { stages, reached, ..self.list }, values: PhantomData }
     }
 }
 

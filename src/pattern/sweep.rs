@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU8, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::thread;
 
-use super::abstraction::{Abstraction, Identity, Pattern};
+use super::abstraction::{Abstraction, Pattern, TableId};
 use super::frontier::{BLOCK, FAR, Frontier};
 use crate::run::{Halt, Run};
 use crate::store::{Zeroed, out_of_range};
@@ -21,7 +21,7 @@ const FEWEST_TO_SHARE: u64 = 4096;
 /// The inverted distance of each entry. `threads` is asked at each distance.
 pub(super) fn sweep(
     pattern: &Pattern<'_>,
-    Identity { ranks, .. }: Identity,
+    TableId { ranks, .. }: TableId,
     run: &Run,
     threads: &dyn Fn() -> usize,
 ) -> Result<Box<[AtomicU8]>, Halt> {

@@ -9,21 +9,23 @@ use std::time::Duration;
 
 use super::database::{Contents, PatternDatabase};
 use crate::run::{Halt, Run, lock};
+use crate::system::RulesId;
 
 /// Where a [`Search`](crate::Search::tables) keeps pattern databases. Clones share them, so that
-/// searches on any number of threads build each table once.
+/// searches on any number of threads build each table once. Only a table whose
+/// [rules](super::Pattern::rules) are stated is kept for another problem.
 #[derive(Clone)]
-pub struct Tables(Arc<Shared>);
+pub struct Tables(Arc<TableStore>, Option<u64>);
 
-struct Shared {
+struct TableStore {
     is_off: bool,
     folder: Option<PathBuf>,
-    state: Mutex<State>,
+    state: Mutex<Held>,
     is_free: Condvar,
 }
 
 #[derive(Default)]
-struct State {
+struct Held {
     /// The tables that something still holds.
     databases: Vec<Weak<Contents>>,
     /// The most recently used comes last.
@@ -33,8 +35,8 @@ struct State {
     idle_threads: usize,
 }
 
-/// What a stage builds: its type and its name.
-pub(super) type Key = (TypeId, String);
+/// What a stage builds: its type, its name and its rules.
+pub(super) type Key = (TypeId, String, Option<RulesId>);
 
 /// What the searches so far know of a stage.
 #[derive(Clone, Default)]
@@ -59,14 +61,15 @@ const WAKE_EVERY: Duration = Duration::from_millis(5);
 
 impl fmt::Debug for Tables {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Shared { is_off, folder, .. } = &*self.0;
+        let TableStore { is_off, folder, .. } = &*self.0;
         f.debug_struct("Tables").field("is_off", is_off).field("folder", folder).finish()
     }
 }
 
 impl Tables {
     fn new(is_off: bool, folder: Option<PathBuf>) -> Self {
-        Self(Arc::new(Shared { is_off, folder, state: Mutex::default(), is_free: Condvar::new() }))
+        let store = TableStore { is_off, folder, state: Mutex::default(), is_free: Condvar::new() };
+        Self(Arc::new(store), None)
     }
 
     /// Tables stay in memory, and no file is read or written.
@@ -82,10 +85,30 @@ impl Tables {
         Self::new(false, Some(folder.into()))
     }
 
+    /// Whenever a table is saved, the least recently used ones are removed until the folder's tables
+    /// take no more than this many bytes. By default there is no cap.
+    #[must_use]
+    pub fn capped_at(self, bytes: u64) -> Self {
+        Self(self.0, Some(bytes))
+    }
+
     /// The search never asks for a stronger heuristic, and uses the one that the problem has.
     #[must_use]
     pub fn off() -> Self {
         Self::new(true, None)
+    }
+
+    /// Stages with no rules could be taken for others of their name, so they share nothing.
+    pub(super) fn for_stages(given: Option<&Self>, rules: Option<RulesId>) -> Self {
+        match given {
+            Some(given) if rules.is_some() => given.clone(),
+            Some(given) => Self(Self::new(false, given.0.folder.clone()).0, given.1),
+            None => Self::in_memory(),
+        }
+    }
+
+    pub(super) fn cap(&self) -> u64 {
+        self.1.unwrap_or(u64::MAX)
     }
 
     pub(super) fn is_off(&self) -> bool {

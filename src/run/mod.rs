@@ -30,7 +30,7 @@ pub(crate) use memory::default_limit as default_memory_limit;
 pub(crate) use memory::{HeapLease, Lease, footprint};
 pub(crate) use meter::Meter;
 pub use outcome::{Outcome, Progress, Stats, Status, StopReason};
-pub(crate) use places::{Hosts, WorkDir};
+pub(crate) use places::{Hosts, Secret, WorkDir};
 pub(crate) use record::{Facts, Record, RecordOf};
 pub use settings::{CancelToken, Store};
 pub(crate) use settings::{CostLimit, Observer, Settings, TimeLimit};

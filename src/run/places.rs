@@ -17,6 +17,19 @@ pub(crate) struct Hosts {
     pub(crate) instance: String,
 }
 
+/// It is left out of debugging output.
+#[derive(Clone)]
+pub(crate) struct Secret(
+    #[cfg_attr(not(feature = "cluster"), expect(dead_code, reason = "only peers prove it"))]
+    pub(crate) std::sync::Arc<[u8]>,
+);
+
+impl std::fmt::Debug for Secret {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Secret")
+    }
+}
+
 impl Hosts {
     /// This process's number, and how many there are.
     pub(crate) fn place(&self) -> (usize, usize) {

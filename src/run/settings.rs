@@ -148,6 +148,8 @@ pub(crate) struct Settings {
     pub(crate) depth_limit: Option<u64>,
     pub(crate) work_dir: Option<WorkDir>,
     pub(crate) hosts: Option<Hosts>,
+    pub(crate) secret: Option<super::Secret>,
+    pub(crate) rules: Option<crate::system::RulesId>,
     pub(crate) cancel: Option<CancelToken>,
     pub(crate) observer: Option<Observer>,
 }

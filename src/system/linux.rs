@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-/// What the machine can still give, and what the control groups above the process still allow.
+/// What the machine can still give, and what the process's own limits and its control groups allow.
 pub(crate) fn free() -> [Option<u64>; 2] {
     free_under(Path::new("/"))
 }
@@ -16,8 +16,20 @@ pub(crate) fn resident() -> Option<u64> {
 fn free_under(root: &Path) -> [Option<u64>; 2] {
     let machine = field(&root.join("proc/meminfo"), "MemAvailable:").map(|kib| kib << 10);
     let memberships = fs::read_to_string(root.join("proc/self/cgroup")).unwrap_or_default();
-    [machine, HIERARCHIES.iter().filter_map(|it| it.free(root, &memberships)).min()]
+    let limits = fs::read_to_string(root.join("proc/self/limits")).unwrap_or_default();
+    let own = RESOURCES.iter().filter_map(|(limit, used)| {
+        let soft =
+            limits.lines().find_map(|line| line.strip_prefix(limit)?.split_whitespace().next());
+        let used = field(&root.join("proc/self/status"), used).unwrap_or(0) << 10;
+        // Stacks and the allocator's reserves count here too, and may take as much as the search.
+        Some(soft?.parse::<u64>().ok()?.saturating_sub(used) / 2)
+    });
+    [machine, HIERARCHIES.iter().filter_map(|it| it.free(root, &memberships)).chain(own).min()]
 }
+
+/// The limits of `ulimit -v` and `ulimit -d`, each with what counts against it.
+const RESOURCES: [(&str, &str); 2] =
+    [("Max address space", "VmSize:"), ("Max data size", "VmData:")];
 
 /// One version of control groups, by the names that it uses.
 struct Hierarchy {
@@ -27,9 +39,10 @@ struct Hierarchy {
     used: &'static str,
 }
 
-const HIERARCHIES: [Hierarchy; 2] = [
+const HIERARCHIES: [Hierarchy; 3] = [
     Hierarchy { controller: "memory", limit: "memory.limit_in_bytes", used: "total_rss" },
     Hierarchy { controller: "", limit: "memory.max", used: "anon" },
+    Hierarchy { controller: "", limit: "memory.high", used: "anon" },
 ];
 
 impl Hierarchy {
@@ -92,6 +105,16 @@ mod tests {
             ("sys/fs/cgroup/memory/other/memory.limit_in_bytes", "1\n"),
         ]);
         assert_eq!(first_version, [None, Some(500)]);
+    }
+
+    #[test]
+    fn a_throttle_and_a_limit_on_address_space_count() {
+        let group = [("sys/fs/cgroup/memory.max", "900"), ("sys/fs/cgroup/memory.high", "700")];
+        assert_eq!(free_with(&group), [None, Some(700)]);
+        let limits =
+            "Max data size  unlimited  unlimited  bytes\nMax address space  9000  unlimited  bytes";
+        let process = [("proc/self/limits", limits), ("proc/self/status", "VmSize:  1 kB")];
+        assert_eq!(free_with(&process), [None, Some((9000 - 1024) / 2)]);
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! What the library asks of the operating system: memory figures, stacks and temporary files.
+//! What the library asks of the operating system: memory figures, stacks, and which build is running.
 
 #[cfg(target_os = "linux")]
 #[path = "linux.rs"]
@@ -7,7 +7,10 @@ pub(crate) mod memory;
 #[path = "portable.rs"]
 pub(crate) mod memory;
 pub(crate) mod overrun;
+mod rules;
 pub(crate) mod temporary;
+
+pub use rules::RulesId;
 
 /// The stack of each thread that calls a problem: as much as a main thread commonly has, so that
 /// what works on one thread works on many. As for any Rust thread, `RUST_MIN_STACK` can raise it.

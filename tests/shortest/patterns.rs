@@ -1,8 +1,10 @@
 //! Pattern databases: their distances, their files, and when they are built.
 
+use std::fs::File;
 use std::io::ErrorKind;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use itertools::Itertools;
 use statewalk::check::{Check, Law};
@@ -10,11 +12,12 @@ use statewalk::pattern::{
     BuildError, Combined, Pattern, PatternDatabase, Permutations, Stages, Tables,
 };
 use statewalk::{
-    CancelToken, Predecessors, Ranking, Search, SearchProblem, Status, StopReason, Strategy,
-    StrongerHeuristic,
+    CancelToken, Predecessors, Ranking, RulesId, Search, SearchProblem, Status, StopReason,
+    Strategy, StrongerHeuristic,
 };
 
 /// A digraph whose goal is node 0, given by the arcs into each node.
+#[derive(Clone, Hash)]
 struct Arcs {
     into: Vec<Vec<(u32, u32)>>,
     has_costs: bool,
@@ -128,7 +131,7 @@ fn building_obeys_the_limits_and_names_what_a_problem_lacks() {
     for (search, reason) in [
         (Search::new().memory_limit(4000), StopReason::Memory),
         (Search::new().node_limit(100), StopReason::Nodes),
-        (Search::new().time_limit(std::time::Duration::ZERO), StopReason::Time),
+        (Search::new().time_limit(Duration::ZERO), StopReason::Time),
         (Search::new().cancel_token(token), StopReason::Cancelled),
     ] {
         let error = search.pattern_database(&Pattern::new("arcs", &arcs)).unwrap_err();
@@ -150,7 +153,7 @@ fn a_saved_table_opens_only_whole_and_for_its_own_problem() {
     let refuses = |path: &std::path::Path, pattern: &Pattern<'_>| {
         PatternDatabase::load(path, pattern).unwrap_err().kind() == ErrorKind::InvalidData
     };
-    for (name, nodes, cost) in [("rink", 100, 3), ("ring", 101, 3), ("ring", 100, 2)] {
+    for (name, nodes, cost) in [("ring", 101, 3), ("ring", 100, 2)] {
         assert!(refuses(sample.as_ref(), &Pattern::new(name, Arcs::ring(nodes, cost))));
     }
     let folder = tempfile::tempdir().unwrap();
@@ -166,6 +169,66 @@ fn a_saved_table_opens_only_whole_and_for_its_own_problem() {
             assert!(refuses(&path, &ring), "at byte {at}");
         }
     }
+}
+
+/// The two rings differ in an arc that no sample of the moves from the goal meets.
+#[test]
+fn no_table_serves_other_rules() {
+    let (ring, folder) = (Arcs::ring(AXIS, 0), tempfile::tempdir().unwrap());
+    let mut other = ring.clone();
+    other.into[60_000][0].1 = 9;
+    let stated = |arcs| Pattern::new("ring", arcs).rules(RulesId::of(arcs));
+    let unstated = |arcs| Pattern::new("ring", arcs);
+    for pattern in [stated, unstated] {
+        for tables in [Tables::in_memory(), Tables::in_folder(folder.path())] {
+            let search = Search::new().tables(tables);
+            let [old, new] =
+                [&ring, &other].map(|it| search.pattern_database(&pattern(it)).unwrap());
+            assert_eq!([old.distance(60_001), new.distance(60_001)], [0, 9]);
+            let path = folder.path().join("by hand");
+            old.save(&path).unwrap();
+            let loads =
+                [&ring, &other].map(|it| PatternDatabase::load(&path, &pattern(it)).is_ok());
+            assert_eq!(loads, [true, false]);
+        }
+    }
+    let no_work = Search::new().tables(Tables::in_folder(folder.path())).node_limit(0);
+    assert_eq!(no_work.pattern_database(&stated(&other)).unwrap().distance(60_001), 9);
+}
+
+#[test]
+fn stages_of_one_name_share_nothing_without_rules() {
+    let search = Search::new().strategy(Strategy::AStar).tables(Tables::in_memory());
+    for cost in [1, 0] {
+        let tables = Stages::new().stage("axes", AXIS.into(), move |builder| {
+            let table = builder.database(&Pattern::new("axis", Arcs::ring(AXIS, cost)))?;
+            Ok(Combined::lookup(table, |at: &(u32, u32)| at.0.into()))
+        });
+        let problem = Plane { start: 150, tables };
+        assert_eq!(search.solve(&problem).unwrap().cost(), Some(300));
+        assert_eq!(problem.tables.get().unwrap().estimate(&(1, 0)), cost);
+    }
+}
+
+#[test]
+fn a_capped_folder_loses_its_least_recently_used_tables_and_abandoned_drafts() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in [".draft-a1b2c3", "notes.v1.table"] {
+        std::fs::write(folder.path().join(name), [0; 100_000]).unwrap();
+    }
+    let entries = || std::fs::read_dir(folder.path()).unwrap().map(Result::unwrap);
+    for name in ["a", "b", "a", "c"] {
+        // A file's time may count in whole seconds.
+        for entry in entries() {
+            let earlier = entry.metadata().unwrap().modified().unwrap() - Duration::from_secs(9);
+            File::options().write(true).open(entry.path()).unwrap().set_modified(earlier).unwrap();
+        }
+        let search = Search::new().tables(Tables::in_folder(folder.path()).capped_at(150_000));
+        let pattern = Pattern::new(name, Arcs::ring(AXIS, 1)).rules(RulesId::version(1));
+        assert_eq!(search.pattern_database(&pattern).unwrap().distance(3), 3);
+    }
+    let initials = entries().map(|it| it.file_name().to_string_lossy()[..2].to_owned());
+    assert_eq!(initials.sorted().collect_vec(), ["a-", "c-", "no"]);
 }
 
 #[test]
@@ -198,13 +261,14 @@ const AXIS: u32 = 1 << 16;
 /// The stage counts its calls, and its tables charge `cost` for a move.
 fn plane(start: u32, calls: &Arc<AtomicU32>, cost: u32) -> Plane {
     let calls = Arc::clone(calls);
-    let tables = Stages::new().stage("axes", AXIS.into(), move |builder| {
-        calls.fetch_add(1, Relaxed);
-        let table = builder.database(&Pattern::new("axis", Arcs::ring(AXIS, cost)))?;
-        let x = || Combined::lookup(table.clone(), |at: &(u32, u32)| at.0.into());
-        let y = Combined::lookup(table.clone(), |at: &(u32, u32)| at.1.into());
-        Ok(Combined::max([x(), Combined::sum([x(), y])]))
-    });
+    let tables =
+        Stages::with_rules(RulesId::of(&cost)).stage("axes", AXIS.into(), move |builder| {
+            calls.fetch_add(1, Relaxed);
+            let table = builder.database(&Pattern::new("axis", Arcs::ring(AXIS, cost)))?;
+            let x = || Combined::lookup(table.clone(), |at: &(u32, u32)| at.0.into());
+            let y = Combined::lookup(table.clone(), |at: &(u32, u32)| at.1.into());
+            Ok(Combined::max([x(), Combined::sum([x(), y])]))
+        });
     Plane { start, tables }
 }
 

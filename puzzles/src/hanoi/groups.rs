@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use statewalk::pattern::{BuildError, Builder, Combined, Pattern, PatternDatabase, Stages};
-use statewalk::{Predecessors, Ranking, SearchProblem};
+use statewalk::{Predecessors, Ranking, RulesId, SearchProblem};
 
 use super::packed::{Packing, Word};
 use super::rules::{Move, MoveRule};
@@ -15,7 +15,8 @@ const MOST_POSITIONS: [u64; 4] = [1 << 16, 1 << 20, 1 << 24, 1 << 28];
 /// The heuristics for a goal, from small groups to large. Three posts have a direct method instead.
 pub(super) fn stages<W: Word>(packing: &Packing<W>, goal: W) -> Stages<Combined<W>> {
     let (posts, rule, goal) = (packing.posts(), packing.rule(), packing.unpack(goal));
-    let (goal, mut stages, mut before): (Vec<u8>, _, _) = (goal.collect(), Stages::new(), 0);
+    let (goal, mut stages, mut before): (Vec<u8>, _, _) =
+        (goal.collect(), Stages::with_rules(RulesId::version(1)), 0);
     for most in MOST_POSITIONS.into_iter().filter(|_| posts >= 4) {
         let size = (most.ilog(posts.into()) as usize).min(goal.len());
         if size == std::mem::replace(&mut before, size) {

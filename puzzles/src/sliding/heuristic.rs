@@ -24,7 +24,7 @@ pub(super) struct Heuristic {
 
 /// The heuristics for a goal, from small tables to large.
 pub(super) fn stages(goal: &Board) -> Stages<Heuristic> {
-    let mut stages = Stages::new();
+    let mut stages = Stages::with_rules(statewalk::RulesId::version(1));
     for (strength, partitions) in partition::for_goal(goal).into_iter().enumerate() {
         let (mut targets, mut placements) = (Vec::new(), 0);
         for group in &partitions.groups {
