@@ -1,10 +1,16 @@
-//! A socket to each other process, over which the two first compare their searches.
+//! A socket to each other process, over which the two first prove the secret and compare searches.
 //!
 //! `timely` can open these itself, but it prints as it does, and waits for ever.
+//!
+//! Each side sends a greeting with a fresh random challenge. The caller then sends an HMAC of both
+//! greetings, and only if that is right does the listener send its own. So a stranger who calls
+//! learns nothing of the secret, and nothing that it says is acted on.
 
 use std::io::{self, ErrorKind, Read, Write};
-use std::net::{SocketAddr, TcpListener, TcpStream, ToSocketAddrs};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener, TcpStream, ToSocketAddrs};
 use std::time::Duration;
+
+use hmac_sha256::HMAC;
 
 use crate::run::{Error, Halt, Hosts, Run};
 
@@ -15,15 +21,17 @@ const ATTEMPT_TIME: Duration = Duration::from_secs(2);
 const PAUSE: Duration = Duration::from_millis(5);
 
 /// The first word of a greeting. Its last byte is the protocol's version.
-const MAGIC: u64 = u64::from_le_bytes(*b"stwalk\0\x01");
+const MAGIC: u64 = u64::from_le_bytes(*b"stwalk\0\x02");
+const SHORTEST_SECRET: usize = 16;
 
 /// Hashes that must agree, and what each is of.
-pub(super) type Terms = [u64; 4];
-const TERMS: [&str; 4] = [
+pub(super) type Terms = [u64; 5];
+const TERMS: [&str; 5] = [
     "is another version",
     "has another list of hosts",
     "has other options",
     "has another instance",
+    "is another build, or has other rules",
 ];
 
 /// The sockets by process, with none for this one. Each process calls those before it, and then
@@ -35,14 +43,32 @@ pub(super) fn connect(
 ) -> Result<Vec<Option<TcpStream>>, Halt> {
     let addresses: Vec<_> =
         hosts.addresses.iter().map(|it| resolve(it)).collect::<Result<_, _>>()?;
-    let listener = TcpListener::bind(&addresses[hosts.process][..])
+    let is_local = addresses.iter().flatten().all(|address| address.ip().is_loopback());
+    let secret = match &run.settings().secret {
+        Some(secret) if secret.0.len() >= SHORTEST_SECRET => &*secret.0,
+        None if is_local => &[],
+        _ => {
+            let fault =
+                format!("these hosts need a shared secret of at least {SHORTEST_SECRET} bytes");
+            return Err(Error::InvalidOption(fault).into());
+        }
+    };
+    let mut own = addresses[hosts.process].clone();
+    if !is_local && hosts.addresses[hosts.process].parse::<SocketAddr>().is_err() {
+        // A machine may know its own name as 127.0.1.1, while the others know its real address.
+        for address in own.iter_mut().filter(|address| address.ip().is_loopback()) {
+            let any: [IpAddr; 2] = [Ipv4Addr::UNSPECIFIED.into(), Ipv6Addr::UNSPECIFIED.into()];
+            address.set_ip(any[usize::from(address.is_ipv6())]);
+        }
+    }
+    let listener = TcpListener::bind(&own[..])
         .and_then(|listener| listener.set_nonblocking(true).map(|()| listener))
         .map_err(|error| {
             Error::Cluster(format!("{} cannot listen: {error}", hosts.name(hosts.process)))
         })?;
     let sockets = addresses.iter().map(|_| None).collect();
     let deadline = run.stats().elapsed() + START_TIME;
-    let mut meeting = Meeting { run, hosts, terms, deadline, sockets, mismatch: None };
+    let mut meeting = Meeting { run, hosts, terms, secret, deadline, sockets, mismatch: None };
     let ending = meeting.hold(&addresses, &listener);
     // A mismatch ends nothing until all have met, so that every process reports it.
     match meeting.mismatch {
@@ -60,6 +86,7 @@ struct Meeting<'a> {
     run: &'a Run,
     hosts: &'a Hosts,
     terms: Terms,
+    secret: &'a [u8],
     /// The run's age at which it gives up.
     deadline: Duration,
     sockets: Vec<Option<TcpStream>>,
@@ -76,7 +103,8 @@ impl Meeting<'_> {
             let now = self.run.stats().elapsed();
             if now >= self.deadline {
                 let (name, time) = (self.hosts.name(missing), START_TIME.as_secs());
-                return Err(Error::Cluster(format!("{name} did not join within {time} s")).into());
+                let fault = format!("{name} did not join within {time} s, or has another secret");
+                return Err(Error::Cluster(fault).into());
             }
             let (socket, until, expected) = if missing < own {
                 let call = |address| TcpStream::connect_timeout(address, ATTEMPT_TIME).ok();
@@ -88,10 +116,14 @@ impl Meeting<'_> {
                     own + 1..addresses.len(),
                 )
             };
-            let greeted = socket.and_then(|mut it| Some((self.greet(&mut it, until).ok()?, it)));
-            match greeted {
-                Some((process, socket)) if expected.contains(&process) => {
+            match socket.map(|mut it| (self.greet(&mut it, missing < own, until), it)) {
+                Some((Ok(Ok(process)), socket)) if expected.contains(&process) => {
                     self.sockets[process] = Some(socket);
+                }
+                Some((Ok(Err(fault)), _)) if missing < own => {
+                    return Err(
+                        Error::Cluster(format!("{} {fault}", self.hosts.name(missing))).into()
+                    );
                 }
                 _ => std::thread::sleep(PAUSE),
             }
@@ -99,39 +131,71 @@ impl Meeting<'_> {
         Ok(())
     }
 
-    /// Exchanges greetings, and gives the other side's number.
-    fn greet(&mut self, socket: &mut TcpStream, until: Duration) -> io::Result<usize> {
+    /// Exchanges greetings and proofs. Gives the other side's number, or why it is no peer.
+    fn greet(
+        &mut self,
+        socket: &mut TcpStream,
+        is_caller: bool,
+        until: Duration,
+    ) -> io::Result<Result<usize, &'static str>> {
         socket.set_nonblocking(false)?;
         socket.set_nodelay(true)?;
         socket.set_read_timeout(Some(10 * PAUSE))?;
         let words = [MAGIC, self.hosts.process as u64].into_iter().chain(self.terms);
-        let mut bytes: Vec<u8> = words.flat_map(u64::to_le_bytes).collect();
-        socket.write_all(&bytes)?;
-        let mut filled = 0;
-        while filled < bytes.len() {
-            match socket.read(&mut bytes[filled..]) {
-                Ok(0) => return Err(ErrorKind::UnexpectedEof.into()),
-                Ok(count) => filled += count,
-                Err(error) => {
-                    use ErrorKind::{Interrupted, TimedOut, WouldBlock};
-                    let is_late = self.run.check().is_err() || self.run.stats().elapsed() >= until;
-                    if is_late || !matches!(error.kind(), WouldBlock | TimedOut | Interrupted) {
-                        return Err(error);
-                    }
-                }
-            }
+        let random = || getrandom::u64().map_err(|error| io::Error::other(error.to_string()));
+        let challenge = [random()?, random()?];
+        let own: Vec<_> = words.chain(challenge).map(u64::to_le_bytes).collect();
+        socket.write_all(own.as_flattened())?;
+        let mut other = own.clone();
+        self.read(socket, &mut other[0], until)?;
+        if other[0] != own[0] {
+            return Ok(Err(TERMS[0]));
         }
-        let words: Vec<u64> =
-            bytes.as_chunks().0.iter().map(|&it| u64::from_le_bytes(it)).collect();
-        if words[0] << 8 != MAGIC << 8 {
-            return Err(ErrorKind::InvalidData.into());
+        self.read(socket, other[1..].as_flattened_mut(), until)?;
+
+        // The role keeps a listener's proof from serving as a caller's.
+        let [caller, listener] = if is_caller { [&own, &other] } else { [&other, &own] };
+        let message =
+            |role: bool| [&[role.into()], caller.as_flattened(), listener.as_flattened()].concat();
+        let (own_proof, mut proof) = (HMAC::mac(message(is_caller), self.secret), [0; 32]);
+        if is_caller {
+            socket.write_all(&own_proof)?;
         }
-        let process = words[1] as usize;
-        let differs = |&at: &usize| words[2 + at] != self.terms[at] || words[0] != MAGIC;
-        if let Some(at) = (0..TERMS.len()).find(differs) {
+        self.read(socket, &mut proof, until)?;
+        let is_proved = HMAC::verify(message(!is_caller), self.secret, &proof);
+        if !is_caller {
+            socket.write_all(if is_proved { &own_proof } else { &[0; 32] })?;
+        }
+        if !is_proved {
+            return Ok(Err("has another secret"));
+        }
+        let process = u64::from_le_bytes(other[1]) as usize;
+        if let Some(at) = (0..TERMS.len()).find(|at| other[2 + at] != own[2 + at]) {
             let (name, fault) = (self.hosts.name(process), TERMS[at]);
             self.mismatch.get_or_insert(format!("{name} {fault}; all must run the same search"));
         }
-        Ok(process)
+        Ok(Ok(process))
+    }
+
+    /// Fills `bytes`, unless a limit or the run's age `until` comes first.
+    fn read(
+        &self,
+        socket: &mut TcpStream,
+        mut bytes: &mut [u8],
+        until: Duration,
+    ) -> io::Result<()> {
+        use ErrorKind::{Interrupted, TimedOut, WouldBlock};
+        while !bytes.is_empty() {
+            match socket.read(bytes) {
+                _ if self.run.check().is_err() || self.run.stats().elapsed() >= until => {
+                    return Err(TimedOut.into());
+                }
+                Ok(0) => return Err(ErrorKind::UnexpectedEof.into()),
+                Ok(count) => bytes = &mut bytes[count..],
+                Err(error) if matches!(error.kind(), WouldBlock | TimedOut | Interrupted) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
     }
 }

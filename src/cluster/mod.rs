@@ -34,6 +34,11 @@ pub(crate) fn join(run: &Run, problem: u64, options: u64) -> Result<Option<Box<d
     } else if hosts.addresses.len() == 1 {
         return Ok(None);
     }
+    let Some(rules) = settings.rules else {
+        let fault =
+            "a search that is shared among hosts needs `Search::rules`, for them to compare";
+        return Err(crate::Error::InvalidOption(fault.into()).into());
+    };
     let limits = [settings.depth_limit, settings.count_limit];
     let limits = limits.iter().flat_map(|limit| [limit.is_some().into(), limit.unwrap_or(0)]);
     let options: Vec<_> = limits.chain([options, settings.work_dir.is_some().into()]).collect();
@@ -42,6 +47,7 @@ pub(crate) fn join(run: &Run, problem: u64, options: u64) -> Result<Option<Box<d
         digest(&hosts.addresses.join("\n"), &[]),
         digest("", &options),
         digest(&hosts.instance, &[problem]),
+        rules.mix(0),
     ];
     let sockets = connect::connect(run, hosts, terms)?;
     Ok(Some(Box::new(member::Member::start(run, hosts, sockets)?)))

@@ -1,7 +1,7 @@
 //! A number that tells one sweep from another. It is part of the stored format.
 
 use super::key::{Key, mix};
-use super::space::{KeyGraph, Purpose};
+use super::space::{KeyGraph, SweepPurpose};
 use super::stream::sort;
 use crate::run::Halt;
 
@@ -24,7 +24,7 @@ pub(super) fn of_graph<K: Key>(graph: &dyn KeyGraph) -> Result<u64, Halt> {
         keys
     };
     let (mut words, mut goals) = (Vec::new(), Vec::new());
-    if shape.purpose == Purpose::Solve {
+    if shape.purpose == SweepPurpose::Solve {
         graph.goals(&mut goals);
         add_set(&goals);
     }
@@ -48,8 +48,8 @@ pub(super) fn of_graph<K: Key>(graph: &dyn KeyGraph) -> Result<u64, Halt> {
 pub(super) fn of_options(graph: &dyn KeyGraph) -> u64 {
     let shape = graph.shape();
     let purpose = match shape.purpose {
-        Purpose::Explore { is_distinct } => u64::from(is_distinct),
-        Purpose::Solve => 2,
+        SweepPurpose::Explore { is_distinct } => u64::from(is_distinct),
+        SweepPurpose::Solve => 2,
     };
     2 * purpose + u64::from(shape.is_reduced)
 }

@@ -67,6 +67,16 @@ impl Folder {
             }
             Err(error) => return Err(failure("read", &path, &error)),
         };
+        if storage.run.settings().rules.is_none()
+            && checkpoints.iter().any(|it| !it.sizes.is_empty())
+        {
+            return Err(Error::WorkDir(format!(
+                "nothing shows that the layers in {} were made under this problem's rules; if they \
+                 were, resume with `Search::rules(RulesId::version(1))`, or else use another folder",
+                self.path.display()
+            ))
+            .into());
+        }
         self.listed = files(&Vec::from_iter(&checkpoints));
         let clean = || {
             fs::read_dir(&self.path)?.try_for_each(|entry| {

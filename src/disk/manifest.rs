@@ -69,7 +69,7 @@ pub(super) fn decode(
     let fault = match [parser.word()?, parser.word()?] {
         [VERSION, found] if found == fingerprint => return parser.list(Parser::checkpoint),
         [VERSION, _] => {
-            "another search; give it the same instance and options, or use another folder"
+            "another search; give it the same program, instance and options, or use another folder"
         }
         _ => "a search in a later format than this version reads",
     };

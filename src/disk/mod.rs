@@ -22,10 +22,10 @@ mod worker;
 
 use folder::Folder;
 use key::{Key, Partition, Wide};
-use space::{KeyGraph, Purpose, keyed};
+use space::{KeyGraph, SweepPurpose, keyed};
 use storage::Storage;
-use sweep::{Layers, Sweep};
-use worker::Context;
+use sweep::{KeyLayers, KeySweep};
+use worker::SweepContext;
 
 use crate::cluster::{self, Peers, digest};
 use crate::problem::SearchProblem;
@@ -33,6 +33,7 @@ use crate::problem::implicit::View;
 use crate::run::{Halt, Hosts, RecordOf, Run};
 use crate::strategy::bfs::deepen;
 use crate::strategy::path::{lift_to_goal, towards_goals};
+use crate::system::RulesId;
 
 /// Gives the size of the next layer, from that of the roots on.
 pub(crate) type NextSize<'a> = &'a mut dyn FnMut() -> Result<u64, Halt>;
@@ -46,8 +47,8 @@ pub(crate) fn explore<P: SearchProblem>(
     most: usize,
     farthest: &mut (u64, Vec<P::State>),
 ) -> Result<(), Halt> {
-    let graph = keyed(view, Purpose::Explore { is_distinct: run.settings().is_distinct })?;
-    let (mut sample, mut depths) = (Sample { most, ..Sample::default() }, 0..);
+    let graph = keyed(view, SweepPurpose::Explore { is_distinct: run.settings().is_distinct })?;
+    let (mut sample, mut depths) = (Deepest { most, ..Deepest::default() }, 0..);
     let ending = sweep(&*graph, run, &mut sample, &mut |layers| {
         count_layers(&mut || Ok(layers.size_at(depths.next().unwrap_or(0))?.unwrap_or(0)))
     });
@@ -62,9 +63,9 @@ pub(crate) fn search<P: SearchProblem>(
     record: &RecordOf<P>,
 ) -> Result<(), Halt> {
     let view = towards_goals(problem, run);
-    let (graph, costs_one) = (keyed(view, Purpose::Solve)?, problem.step_cost().is_none());
+    let (graph, costs_one) = (keyed(view, SweepPurpose::Solve)?, problem.step_cost().is_none());
     let mut path = None;
-    sweep(&*graph, run, &mut Sample::default(), &mut |layers| {
+    sweep(&*graph, run, &mut Deepest::default(), &mut |layers| {
         path =
             deepen(run, record, costs_one, &mut |depth| match layers.size_at(depth as usize)? {
                 Some(size) => Ok((None, size)),
@@ -80,16 +81,21 @@ pub(crate) fn search<P: SearchProblem>(
 
 /// Up to `most` keys of the layer at `depth`.
 #[derive(Default)]
-struct Sample {
+struct Deepest {
     most: usize,
     depth: u64,
     keys: Vec<u64>,
 }
 
-type Work<'a> = &'a mut dyn FnMut(&mut dyn Layers) -> Result<(), Halt>;
+type Work<'a> = &'a mut dyn FnMut(&mut dyn KeyLayers) -> Result<(), Halt>;
 
 /// Joins the other processes if there are any, and lends `work` the sweep.
-fn sweep(graph: &dyn KeyGraph, run: &Run, sample: &mut Sample, work: Work<'_>) -> Result<(), Halt> {
+fn sweep(
+    graph: &dyn KeyGraph,
+    run: &Run,
+    sample: &mut Deepest,
+    work: Work<'_>,
+) -> Result<(), Halt> {
     let stride = graph.shape().stride();
     let of_graph =
         if stride == 1 { fingerprint::of_graph::<u64> } else { fingerprint::of_graph::<Wide> };
@@ -115,7 +121,7 @@ fn take_part(
     run: &Run,
     problem: u64,
     peers: Option<&dyn Peers>,
-    sample: &mut Sample,
+    sample: &mut Deepest,
     work: Work<'_>,
 ) -> Result<(), Halt> {
     let (settings, shape) = (run.settings(), graph.shape());
@@ -123,17 +129,19 @@ fn take_part(
     let mut folder = match &settings.work_dir {
         Some(work_dir) => {
             let words = [problem, fingerprint::of_options(graph), process as u64, processes as u64];
-            Some(Folder::lock(&work_dir.path, digest(&work_dir.instance, &words))?)
+            let plain = digest(&work_dir.instance, &words);
+            let rules = settings.rules.filter(|&rules| rules != RulesId::version(1));
+            Some(Folder::lock(&work_dir.path, rules.map_or(plain, |rules| rules.mix(plain)))?)
         }
         None => None,
     };
     let storage = &folder.as_ref().map_or_else(|| Storage::new(run, None), |it| it.storage(run));
     let partition = Partition::new(shape.bits, process, processes);
-    let context = Context { graph, shape, partition, storage, peers };
-    let mut layers: Box<dyn Layers> = if shape.stride() == u64::WORDS {
-        Box::new(Sweep::<u64>::new(context, folder.as_mut())?)
+    let context = SweepContext { graph, shape, partition, storage, peers };
+    let mut layers: Box<dyn KeyLayers> = if shape.stride() == u64::WORDS {
+        Box::new(KeySweep::<u64>::new(context, folder.as_mut())?)
     } else {
-        Box::new(Sweep::<Wide>::new(context, folder.as_mut())?)
+        Box::new(KeySweep::<Wide>::new(context, folder.as_mut())?)
     };
     match (work(&mut *layers), layers.close(sample.most)) {
         (Err(failure @ Halt::Failed(_)), _) | (_, Err(failure)) => Err(failure),

@@ -4,14 +4,14 @@ use itertools::Itertools;
 
 use super::key::Key;
 use super::segment::Layer;
-use super::stream::{Stream, sort};
-use super::worker::Context;
+use super::stream::{KeyStream, sort};
+use super::worker::SweepContext;
 use crate::run::Halt;
 use crate::strategy::path::broken_path;
 
 /// A key from each layer in turn, and then `goal`, which lies one move past the last.
 pub(super) fn trace<K: Key>(
-    context: Context<'_>,
+    context: SweepContext<'_>,
     layers: &[Layer],
     goal: K,
 ) -> Result<Vec<K>, Halt> {
@@ -34,13 +34,13 @@ pub(super) fn trace<K: Key>(
 
 /// One of these keys that is in the layer.
 fn look_up<K: Key>(
-    context: Context<'_>,
+    context: SweepContext<'_>,
     layer: &Layer,
     mut keys: Vec<K>,
 ) -> Result<Option<K>, Halt> {
     sort(&mut keys);
     for segment in &*layer.0 {
-        let mut stream = Stream::reading(segment);
+        let mut stream = KeyStream::reading(segment);
         for &key in keys.iter().filter(|&&key| context.partition.place(key).1 == segment.shard) {
             if stream.seek(key)?.first() == Some(&key) {
                 return Ok(Some(key));
@@ -51,11 +51,11 @@ fn look_up<K: Key>(
 }
 
 /// A key of the layer that has a move to `child`.
-fn scan<K: Key>(context: Context<'_>, layer: &Layer, child: K) -> Result<Option<K>, Halt> {
+fn scan<K: Key>(context: SweepContext<'_>, layer: &Layer, child: K) -> Result<Option<K>, Halt> {
     let (mut words, mut successors, mut goals) = (Vec::new(), Vec::new(), Vec::new());
     let mut meter = context.storage.run.meter();
     for segment in &*layer.0 {
-        let mut stream = Stream::<K>::reading(segment);
+        let mut stream = KeyStream::<K>::reading(segment);
         while let keys @ [_, ..] = stream.next_keys()? {
             meter.ticks(keys.len())?;
             K::flatten(keys, &mut words);

@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use super::folder::Folder;
 use super::manifest::Checkpoint;
-use super::segment::Reader;
-use super::worker::Context;
+use super::segment::SegmentReader;
+use super::worker::SweepContext;
 use crate::run::{Error, Halt};
 
 /// Checkpoints are at least this far apart, and take at most this share of the time.
@@ -16,7 +16,7 @@ const LEAST_INTERVAL: Duration = Duration::from_millis(250);
 const TIME_SHARE: u32 = 20;
 
 pub(super) struct Recovery<'a> {
-    context: Context<'a>,
+    context: SweepContext<'a>,
     folder: &'a mut Folder,
     /// Where there are other processes, a checkpoint that all hold.
     common: Option<Checkpoint>,
@@ -27,7 +27,7 @@ pub(super) struct Recovery<'a> {
 
 impl<'a> Recovery<'a> {
     pub(super) fn resume(
-        context: Context<'a>,
+        context: SweepContext<'a>,
         folder: &'a mut Folder,
     ) -> Result<(Self, Checkpoint), Halt> {
         let (run, mut checkpoints) = (&context.storage.run, folder.load(context.storage)?);
@@ -46,7 +46,7 @@ impl<'a> Recovery<'a> {
             run.note_resumed_at(depth);
         }
         for segment in checkpoint.segments() {
-            Reader::new(segment).verify(context.shape.stride())?;
+            SegmentReader::new(segment).verify(context.shape.stride())?;
         }
         let (common, saved) = (context.peers.map(|_| checkpoint.clone()), checkpoint.sizes.len());
         let due = run.stats().elapsed() + LEAST_INTERVAL;

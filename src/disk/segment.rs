@@ -134,7 +134,7 @@ impl<'s, K: Key> Writer<'s, K> {
 }
 
 /// Reads a segment block by block, and checks each, whether it is wanted or not.
-pub(super) struct Reader {
+pub(super) struct SegmentReader {
     segment: Segment,
     /// It is opened by the first read.
     handle: Option<Handle>,
@@ -146,7 +146,7 @@ pub(super) struct Reader {
     lease: Lease,
 }
 
-impl Reader {
+impl SegmentReader {
     pub(super) fn new(segment: &Segment) -> Self {
         let (segment, checksum, lease) = (segment.clone(), segment.seed, segment.file.run.lease());
         Self { segment, handle: None, fetched: 0, buffer: Vec::new(), at: 0, checksum, lease }

@@ -10,7 +10,7 @@ use crate::run::{Error, Halt};
 const MOST_GOALS: usize = 1 << 12;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Purpose {
+pub(crate) enum SweepPurpose {
     /// Counts the states of each layer, or their classes.
     Explore { is_distinct: bool },
     /// Looks for a goal, and keeps every layer for the path.
@@ -18,8 +18,8 @@ pub(crate) enum Purpose {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Shape {
-    pub(super) purpose: Purpose,
+pub(super) struct KeyShape {
+    pub(super) purpose: SweepPurpose,
     pub(super) bits: u32,
     /// The number of ranks, if the keys are ranks.
     pub(super) ranks: Option<u64>,
@@ -27,7 +27,7 @@ pub(super) struct Shape {
     pub(super) is_reduced: bool,
 }
 
-impl Shape {
+impl KeyShape {
     /// The words that a key takes in a list.
     pub(super) fn stride(self) -> usize {
         if self.bits <= 64 { 1 } else { Wide::WORDS }
@@ -49,9 +49,9 @@ impl Shape {
     }
 }
 
-/// Lists of keys are lists of words, [`Shape::stride`] to a key. Each method appends to `out`.
+/// Lists of keys are lists of words, [`KeyShape::stride`] to a key. Each method appends to `out`.
 pub(super) trait KeyGraph: Sync {
-    fn shape(&self) -> Shape;
+    fn shape(&self) -> KeyShape;
 
     /// Lists the roots, and in `goals` those that are goals, if the purpose is to find one.
     fn roots(&self, out: &mut Vec<u64>, goals: &mut Vec<u64>);
@@ -77,10 +77,10 @@ pub(super) trait Decode<S>: KeyGraph {
 /// The view over its problem's ranks, which are the more compact, or else over its encoding.
 pub(super) fn keyed<'p, P: SearchProblem>(
     view: View<'p, P>,
-    purpose: Purpose,
+    purpose: SweepPurpose,
 ) -> Result<Box<dyn Decode<P::State> + 'p>, Halt> {
     let (is_reversible, is_reduced) = (view.is_reversible(), view.symmetry().is_some());
-    let shape = |bits, ranks| Shape { purpose, bits, ranks, is_reversible, is_reduced };
+    let shape = |bits, ranks| KeyShape { purpose, bits, ranks, is_reversible, is_reduced };
     let graph = either(
         view.problem.ranking(),
         |ranking| {
@@ -133,7 +133,7 @@ impl<S, R: Ranking<S>> Encoding<S> for Ranks<R> {
 struct Keyed<'p, P, E, const IS_RANKED: bool> {
     view: View<'p, P>,
     encoding: E,
-    shape: Shape,
+    shape: KeyShape,
 }
 
 impl<P: SearchProblem, E: Encoding<P::State>, const IS_RANKED: bool> Keyed<'_, P, E, IS_RANKED> {
@@ -173,7 +173,7 @@ impl<P: SearchProblem, E: Encoding<P::State>, const IS_RANKED: bool> Keyed<'_, P
         out: &mut Vec<u64>,
         goals: &mut Vec<u64>,
     ) {
-        let seeks_goal = self.shape.purpose == Purpose::Solve;
+        let seeks_goal = self.shape.purpose == SweepPurpose::Solve;
         // A local list stays in registers.
         let mut list = std::mem::take(out);
         for key in keys.chunks_exact(self.stride()) {
@@ -191,14 +191,14 @@ impl<P: SearchProblem, E: Encoding<P::State>, const IS_RANKED: bool> Keyed<'_, P
 impl<P: SearchProblem, E: Encoding<P::State>, const IS_RANKED: bool> KeyGraph
     for Keyed<'_, P, E, IS_RANKED>
 {
-    fn shape(&self) -> Shape {
+    fn shape(&self) -> KeyShape {
         self.shape
     }
 
     fn roots(&self, out: &mut Vec<u64>, goals: &mut Vec<u64>) {
         self.view.roots(&mut |root| {
             self.push_seldom(&root, out);
-            if self.shape.purpose == Purpose::Solve && self.view.problem.is_goal(&root) {
+            if self.shape.purpose == SweepPurpose::Solve && self.view.problem.is_goal(&root) {
                 self.push_seldom(&root, goals);
             }
             true

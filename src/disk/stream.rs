@@ -3,13 +3,13 @@
 use std::collections::VecDeque;
 
 use super::key::Key;
-use super::segment::{BLOCK, Layer, Reader, Segment};
+use super::segment::{BLOCK, Layer, Segment, SegmentReader};
 use crate::run::Halt;
 
 /// A merge passes over this many keys of one side at once, if the other has none among them.
 const STRIDE: usize = 8;
 
-pub(super) struct Stream<K> {
+pub(super) struct KeyStream<K> {
     /// The keys from `at` on are the next.
     keys: Vec<K>,
     at: usize,
@@ -18,12 +18,12 @@ pub(super) struct Stream<K> {
 
 enum Source<K> {
     Exhausted,
-    Segment(Reader),
-    Union(Box<[Stream<K>; 2]>),
-    Difference(Box<Stream<K>>, Vec<Stream<K>>),
+    Segment(SegmentReader),
+    Union(Box<[KeyStream<K>; 2]>),
+    Difference(Box<KeyStream<K>>, Vec<KeyStream<K>>),
 }
 
-impl<K: Key> Stream<K> {
+impl<K: Key> KeyStream<K> {
     fn of(source: Source<K>) -> Self {
         Self { keys: Vec::new(), at: 0, source }
     }
@@ -34,7 +34,7 @@ impl<K: Key> Stream<K> {
     }
 
     pub(super) fn reading(segment: &Segment) -> Self {
-        Self::of(Source::Segment(Reader::new(segment)))
+        Self::of(Source::Segment(SegmentReader::new(segment)))
     }
 
     /// A stream for each of these layers that has keys in the shard.

@@ -9,9 +9,9 @@ use super::manifest::Checkpoint;
 use super::path;
 use super::recovery::Recovery;
 use super::segment::{Layer, Segment};
-use super::space::Purpose;
-use super::stream::Stream;
-use super::worker::{Candidates, Context, Worker};
+use super::space::SweepPurpose;
+use super::stream::KeyStream;
+use super::worker::{Candidates, ShardWorker, SweepContext};
 use crate::run::{Halt, Lease};
 
 /// Fewer keys are not worth waking other threads for.
@@ -21,7 +21,7 @@ const FEWEST_TO_SHARE: u64 = 4096;
 const LEAST_ROOM: u64 = 2 << 20;
 
 /// A sweep, whatever the width of its keys.
-pub(super) trait Layers {
+pub(super) trait KeyLayers {
     /// The number of states at a depth, which is at most one more than the deepest asked for so
     /// far. `None` if a goal lies there.
     fn size_at(&mut self, depth: usize) -> Result<Option<u64>, Halt>;
@@ -34,12 +34,12 @@ pub(super) trait Layers {
 }
 
 /// Has a worker do the task of this number.
-type Task<'t, 'a, K> = &'t (dyn Fn(&mut Worker<'a, K>, usize) -> Result<(), Halt> + Sync);
+type Task<'t, 'a, K> = &'t (dyn Fn(&mut ShardWorker<'a, K>, usize) -> Result<(), Halt> + Sync);
 
-pub(super) struct Sweep<'a, K> {
-    context: Context<'a>,
+pub(super) struct KeySweep<'a, K> {
+    context: SweepContext<'a>,
     state: Checkpoint,
-    workers: Vec<Worker<'a, K>>,
+    workers: Vec<ShardWorker<'a, K>>,
     goal: Option<K>,
     /// The keys that this run has stored.
     stored: u64,
@@ -47,8 +47,11 @@ pub(super) struct Sweep<'a, K> {
     lease: Lease,
 }
 
-impl<'a, K: Key> Sweep<'a, K> {
-    pub(super) fn new(context: Context<'a>, folder: Option<&'a mut Folder>) -> Result<Self, Halt> {
+impl<'a, K: Key> KeySweep<'a, K> {
+    pub(super) fn new(
+        context: SweepContext<'a>,
+        folder: Option<&'a mut Folder>,
+    ) -> Result<Self, Halt> {
         let run = &context.storage.run;
         let (recovery, state) =
             folder.map(|folder| Recovery::resume(context, folder)).transpose()?.unzip();
@@ -59,7 +62,8 @@ impl<'a, K: Key> Sweep<'a, K> {
         let most = (room / LEAST_ROOM).clamp(1, context.partition.shards as u64);
         let count = run.threads().min(most as usize);
         let room = usize::try_from(room / count as u64).unwrap_or(usize::MAX);
-        let workers = (0..count).map(|_| Worker::new(context, room)).collect::<Result<_, _>>()?;
+        let workers =
+            (0..count).map(|_| ShardWorker::new(context, room)).collect::<Result<_, _>>()?;
         Ok(Self { context, state, workers, goal: None, stored: 0, recovery, lease })
     }
 
@@ -128,7 +132,7 @@ impl<'a, K: Key> Sweep<'a, K> {
     }
 
     fn add(&mut self, layer: Layer) -> Result<(), Halt> {
-        let Context { shape, peers, .. } = self.context;
+        let SweepContext { shape, peers, .. } = self.context;
         let mut size = 0_u64;
         for worker in &mut self.workers {
             size = size.saturating_add(std::mem::take(&mut worker.states));
@@ -140,7 +144,7 @@ impl<'a, K: Key> Sweep<'a, K> {
                 "a sweep met a state twice: the problem is not reversible, though it says so",
             ));
         }
-        let is_kept = shape.purpose == Purpose::Solve;
+        let is_kept = shape.purpose == SweepPurpose::Solve;
         self.lease.grow(32 + if is_kept { list_bytes(&layer) } else { 0 })?;
         let mut is_due = self.recovery.as_ref().is_some_and(Recovery::is_due);
         if let Some(peers) = peers {
@@ -175,7 +179,7 @@ fn list_bytes(layer: &Layer) -> usize {
     96 + 3 * layer.0.len() * size_of::<Segment>()
 }
 
-impl<K: Key> Layers for Sweep<'_, K> {
+impl<K: Key> KeyLayers for KeySweep<'_, K> {
     fn size_at(&mut self, depth: usize) -> Result<Option<u64>, Halt> {
         if depth == self.state.sizes.len() {
             self.advance()?;
@@ -196,7 +200,7 @@ impl<K: Key> Layers for Sweep<'_, K> {
         }
         let (mut keys, last) = (Vec::new(), self.state.layers.last().cloned().unwrap_or_default());
         for segment in last.0.iter().filter(|_| count > 0) {
-            let mut stream = Stream::<K>::reading(segment);
+            let mut stream = KeyStream::<K>::reading(segment);
             while keys.len() < count {
                 match stream.next_keys() {
                     Ok([]) | Err(Halt::Stopped(_)) => break,

@@ -5,7 +5,7 @@
 
 use super::key::{Key, Partition};
 use super::segment::{BLOCK, Writer};
-use super::stream::Stream;
+use super::stream::KeyStream;
 use crate::run::Halt;
 
 /// The words that are tested for emptiness together.
@@ -68,7 +68,7 @@ impl<K: Key> Window<K> {
     /// Writes the marked keys that none of the streams has, and leaves no window open.
     pub(super) fn close(
         &mut self,
-        seen: &mut [Stream<K>],
+        seen: &mut [KeyStream<K>],
         writer: &mut Writer<'_, K>,
     ) -> Result<(), Halt> {
         let Some(base) = self.base else { return Ok(()) };

@@ -4,9 +4,9 @@ use std::sync::Mutex;
 
 use super::key::{Key, Partition};
 use super::segment::{BLOCK, BUFFER, Layer, Segment, Writer};
-use super::space::{KeyGraph, Purpose, Shape};
+use super::space::{KeyGraph, KeyShape, SweepPurpose};
 use super::storage::Storage;
-use super::stream::{Stream, sort};
+use super::stream::{KeyStream, sort};
 use super::window::Window;
 use crate::cluster::{PARCEL_WORDS, Peers};
 use crate::run::{Halt, Lease, Meter, lock};
@@ -16,9 +16,9 @@ const BATCH: usize = 128;
 
 /// What the workers share.
 #[derive(Clone, Copy)]
-pub(super) struct Context<'a> {
+pub(super) struct SweepContext<'a> {
     pub(super) graph: &'a dyn KeyGraph,
-    pub(super) shape: Shape,
+    pub(super) shape: KeyShape,
     pub(super) partition: Partition,
     pub(super) storage: &'a Storage,
     pub(super) peers: Option<&'a dyn Peers>,
@@ -34,8 +34,8 @@ pub(super) struct Candidates<K> {
 }
 
 #[repr(align(128))]
-pub(super) struct Worker<'a, K> {
-    context: Context<'a>,
+pub(super) struct ShardWorker<'a, K> {
+    context: SweepContext<'a>,
     window: Window<K>,
     /// For each shard, the successors that no bitmap took. A full bucket is spilled.
     buckets: Vec<Vec<K>>,
@@ -63,10 +63,10 @@ pub(super) struct Worker<'a, K> {
     _buffers: Lease,
 }
 
-impl<'a, K: Key> Worker<'a, K> {
+impl<'a, K: Key> ShardWorker<'a, K> {
     /// Half of `room` is for the buckets, and a quarter for the segments being merged.
-    pub(super) fn new(context: Context<'a>, room: usize) -> Result<Self, Halt> {
-        let Context { partition, storage, .. } = context;
+    pub(super) fn new(context: SweepContext<'a>, room: usize) -> Result<Self, Halt> {
+        let SweepContext { partition, storage, .. } = context;
         let (window, mut buffers) = (Window::new(partition), storage.run.lease());
         let parcel_bytes = (partition.processes - 1) * PARCEL_WORDS * 8;
         let fixed = window.bytes() + 4 * Writer::<K>::BYTES + parcel_bytes;
@@ -100,7 +100,7 @@ impl<'a, K: Key> Worker<'a, K> {
 
     /// Takes the roots that belong to this process as its successors.
     pub(super) fn add_roots(&mut self) -> Result<(), Halt> {
-        let (Context { graph, partition, .. }, mut roots, mut goals) =
+        let (SweepContext { graph, partition, .. }, mut roots, mut goals) =
             (self.context, Vec::new(), Vec::new());
         graph.roots(&mut roots, &mut goals);
         self.goal = K::list(&goals).min();
@@ -110,8 +110,8 @@ impl<'a, K: Key> Worker<'a, K> {
 
     /// Lists the successors of a segment's keys.
     pub(super) fn expand(&mut self, segment: &Segment, seen: &[Layer]) -> Result<(), Halt> {
-        let (mut stream, mut goals) = (Stream::<K>::reading(segment), Vec::new());
-        let mut seen = Stream::of_shard(seen, segment.shard);
+        let (mut stream, mut goals) = (KeyStream::<K>::reading(segment), Vec::new());
+        let mut seen = KeyStream::of_shard(seen, segment.shard);
         let mut successors = std::mem::take(&mut self.successors);
         loop {
             let keys = stream.peek()?;
@@ -220,21 +220,21 @@ impl<'a, K: Key> Worker<'a, K> {
             std::mem::take(&mut lock(candidates)[shard]);
         while spilled.len() > self.fan_in {
             let count = self.fan_in.min(spilled.len() + 1 - self.fan_in);
-            let streams = spilled.drain(..count).map(|it| Stream::reading(&it)).collect();
+            let streams = spilled.drain(..count).map(|it| KeyStream::reading(&it)).collect();
             spilled.extend(write_union(streams, shard, &mut self.spill_writer, &mut self.meter)?);
         }
-        let mut streams: Vec<_> = spilled.iter().map(Stream::reading).collect();
+        let mut streams: Vec<_> = spilled.iter().map(KeyStream::reading).collect();
         for keys in unsorted {
             self.meter.ticks(keys.len())?;
-            streams.push(Stream::sorting(keys));
+            streams.push(KeyStream::sorting(keys));
         }
-        let others = Stream::union(streams).without(Stream::of_shard(seen, shard));
+        let others = KeyStream::union(streams).without(KeyStream::of_shard(seen, shard));
         let mut stream =
-            Stream::union(unseen.iter().map(Stream::reading).chain([others]).collect());
+            KeyStream::union(unseen.iter().map(KeyStream::reading).chain([others]).collect());
 
-        let Context { graph, shape, .. } = self.context;
+        let SweepContext { graph, shape, .. } = self.context;
         let is_weighted =
-            shape.is_reduced && shape.purpose == Purpose::Explore { is_distinct: false };
+            shape.is_reduced && shape.purpose == SweepPurpose::Explore { is_distinct: false };
         while let keys @ &[.., last] = stream.next_keys()? {
             self.meter.ticks(keys.len() / 16)?;
             shape.check(last)?;
@@ -253,7 +253,7 @@ impl<'a, K: Key> Worker<'a, K> {
 
     /// Writes a shard of the union of some layers.
     pub(super) fn unite(&mut self, shard: usize, layers: &[Layer]) -> Result<(), Halt> {
-        let streams = Stream::of_shard(layers, shard);
+        let streams = KeyStream::of_shard(layers, shard);
         self.made.extend(write_union(streams, shard, &mut self.union_writer, &mut self.meter)?);
         Ok(())
     }
@@ -270,12 +270,12 @@ impl<'a, K: Key> Worker<'a, K> {
 }
 
 fn write_union<K: Key>(
-    streams: Vec<Stream<K>>,
+    streams: Vec<KeyStream<K>>,
     shard: usize,
     writer: &mut Writer<'_, K>,
     meter: &mut Meter,
 ) -> Result<Option<Segment>, Halt> {
-    let mut stream = Stream::union(streams);
+    let mut stream = KeyStream::union(streams);
     while let keys @ [_, ..] = stream.next_keys()? {
         meter.ticks(keys.len() / 16)?;
         writer.extend(keys)?;

@@ -6,14 +6,14 @@ use std::sync::{Arc, Mutex};
 
 use statewalk::check::{Check, Law};
 use statewalk::{
-    Adapted, DynProblem, Error, Objective, Search, Status, StopReason, Store, Strategy,
+    Adapted, DynProblem, Error, Objective, RulesId, Search, Status, StopReason, Store, Strategy,
 };
 use tempfile::tempdir;
 
 use crate::web::{Keys, Web};
 
 fn on_disk(folder: &Path) -> Search {
-    Search::new().work_dir(folder, "web").threads(2)
+    Search::new().work_dir(folder, "web").rules(RulesId::version(1)).threads(2)
 }
 
 fn files(folder: &Path) -> Vec<PathBuf> {
@@ -164,6 +164,22 @@ fn a_folder_serves_one_search_and_keeps_other_files() {
 
     assert_eq!(search.explore(&DynProblem::new(&web)).unwrap().layers(), web.sizes());
     assert!(others.iter().all(|path| fs::read(path).unwrap() == b"mine"));
+}
+
+#[test]
+fn a_folder_resumes_only_under_its_rules() {
+    let (web, [stated, unstated]) = (Web::random(7, 200), [(); 2].map(|()| tempdir().unwrap()));
+    let under = |value: u8| on_disk(stated.path()).rules(RulesId::of(&value)).explore(&web);
+    assert!(under(1).is_ok() && under(1).unwrap().stats().resumed_at().is_some());
+    assert_refused(under(2), "holds another search");
+    assert_refused(on_disk(stated.path()).explore(&web), "holds another search");
+
+    let plain = Search::new().work_dir(unstated.path(), "web");
+    assert!(plain.clone().depth_limit(2).explore(&web).is_ok());
+    assert_refused(plain.explore(&web), "RulesId::version(1)");
+    assert_refused(plain.rules(RulesId::version(2)).explore(&web), "holds another search");
+    let resumed = on_disk(unstated.path()).explore(&web).unwrap();
+    assert_eq!((resumed.layers(), resumed.stats().resumed_at()), (&web.sizes()[..], Some(2)));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::net::TcpListener;
 use std::thread;
 use std::time::Duration;
 
-use statewalk::{Error, Search, SearchProblem, StopReason};
+use statewalk::{Error, RulesId, Search, SearchProblem, StopReason};
 use tempfile::tempdir;
 
 use crate::web::Web;
@@ -14,12 +14,16 @@ fn free_addresses(count: usize) -> Vec<String> {
     listeners.iter().map(|listener| listener.local_addr().unwrap().to_string()).collect()
 }
 
+fn member(addresses: &[String], process: usize) -> Search {
+    Search::new().hosts(addresses, process, "test").rules(RulesId::version(1))
+}
+
 /// What each process gets, given its number and its search.
 fn together<T: Send>(count: usize, work: impl Fn(usize, Search) -> T + Sync) -> Vec<T> {
     let (addresses, work) = (free_addresses(count), &work);
     thread::scope(|scope| {
         let start = |process| {
-            let search = Search::new().hosts(&addresses, process, "test").threads(1 + process % 2);
+            let search = member(&addresses, process).threads(1 + process % 2);
             scope.spawn(move || work(process, search))
         };
         let threads: Vec<_> = (0..count).map(start).collect();
@@ -90,7 +94,13 @@ fn processes_that_disagree_all_refuse() {
         together(3, |process, search| search.symmetry(false).explore(&webs[process / 2]));
     let options =
         together(2, |process, search| search.depth_limit(process as u64).explore(&webs[0]));
-    for (results, cause) in [(instances, "has another instance"), (options, "has other options")] {
+    let rules =
+        together(2, |process, search| search.rules(RulesId::of(&process)).explore(&webs[0]));
+    for (results, cause) in [
+        (instances, "has another instance"),
+        (options, "has other options"),
+        (rules, "other rules"),
+    ] {
         for result in results {
             assert!(
                 matches!(&result, Err(Error::Cluster(text)) if text.contains(cause)),
@@ -101,9 +111,25 @@ fn processes_that_disagree_all_refuse() {
 }
 
 #[test]
+fn a_caller_without_the_secret_is_turned_away_and_disturbs_nothing() {
+    let (addresses, web) = (free_addresses(2), Web::random(0, 100));
+    let explore = |process, secret| member(&addresses, process).secret(secret).explore(&web);
+    thread::scope(|scope| {
+        let first = scope.spawn(|| explore(0, "sixteen bytes or more"));
+        let refusal = explore(1, "sixteen other bytes").unwrap_err().to_string();
+        assert!(refusal.contains("has another secret"), "{refusal}");
+        assert_eq!(explore(1, "sixteen bytes or more").unwrap().layers(), web.sizes());
+        assert_eq!(first.join().unwrap().unwrap().layers(), web.sizes());
+    });
+    assert!(explore(0, "short").unwrap_err().to_string().contains("16 bytes"));
+    let unstated = Search::new().hosts(&addresses, 0, "test").explore(&web);
+    assert!(unstated.unwrap_err().to_string().contains("Search::rules"));
+}
+
+#[test]
 fn the_wait_for_a_peer_obeys_the_limits() {
     for process in 0..2 {
-        let search = Search::new().hosts(free_addresses(2), process, "test");
+        let search = member(&free_addresses(2), process);
         let found = search.time_limit(Duration::from_millis(20)).explore(&Web::random(0, 9));
         assert_eq!(found.unwrap().stopped_by(), Some(StopReason::Time));
     }

@@ -2,7 +2,7 @@
 
 use std::net::TcpListener;
 
-use statewalk::{Error, Progress, Search};
+use statewalk::{Error, Progress, RulesId, Search};
 
 use crate::counters::Counters;
 
@@ -11,7 +11,8 @@ const _: fn(&Progress) -> Option<u64> = Progress::disk_bytes;
 #[test]
 fn a_work_folder() -> Result<(), Error> {
     let (counters, folder) = (Counters::new(3), tempfile::tempdir().unwrap());
-    let search = |instance| Search::new().work_dir(folder.path(), instance);
+    let search =
+        |instance| Search::new().work_dir(folder.path(), instance).rules(RulesId::version(1));
     let begun = search("3").depth_limit(2).explore(&counters)?;
     assert_eq!((begun.layers(), begun.stats().resumed_at()), (&[1, 2, 3][..], None));
 
