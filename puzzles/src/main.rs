@@ -7,12 +7,12 @@ use statewalk_puzzles as puzzles;
 
 fn main() -> ExitCode {
     let cli = Cli::new("statewalk").version(env!("CARGO_PKG_VERSION"));
-    let cli = cli.puzzle::<puzzles::hanoi::HanoiArgs>();
+    let cli = cli.puzzle_with_version::<puzzles::hanoi::HanoiArgs>(1);
     let cli = cli.puzzle::<puzzles::tiles::TilesArgs>();
     #[cfg(feature = "sliding")]
-    let cli = cli.puzzle::<puzzles::sliding::SlidingArgs>();
+    let cli = cli.puzzle_with_version::<puzzles::sliding::SlidingArgs>(1);
     #[cfg(feature = "graph")]
-    let cli = cli.puzzle::<puzzles::graph::GraphArgs>();
+    let cli = cli.puzzle_with_version::<puzzles::graph::GraphArgs>(1);
     #[cfg(feature = "cover")]
     let cli = cli.puzzle::<puzzles::cover::CoverArgs>();
     #[cfg(feature = "sudoku")]

@@ -22,7 +22,6 @@ static FALLBACK: Mutex<Vec<u8>> = Mutex::new(Vec::new());
 fn exit_now(code: i32) -> ! {
     let mut draft = lock(&DRAFT);
     draft.take();
-    let _no_more = crate::system::temporary::remove_all();
     std::process::exit(code)
 }
 

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use clap::ArgMatches;
 use clap_complete::Shell;
 
-use super::command::{Task, list};
+use super::command::{Task, list, tables};
 use super::exit::{Ending, Exit};
 use super::grammar::{self, Program};
 use super::options::Format;
@@ -37,9 +37,18 @@ impl Cli {
         self
     }
 
-    /// Adds a puzzle, in place of any earlier one of the same name.
+    /// Adds a puzzle, in place of any earlier one of the same name. Its work folders and its peers
+    /// are those of this very build of the program.
     pub fn puzzle<P: Puzzle>(self) -> Self {
         self.plugin(Plugin::of::<P>())
+    }
+
+    /// As [`puzzle`](Self::puzzle), with work folders and peers that are shared among all builds that
+    /// give the same [version of its rules](crate::RulesId::version).
+    pub fn puzzle_with_version<P: Puzzle>(self, version: u32) -> Self {
+        let mut plugin = Plugin::of::<P>();
+        plugin.rules = crate::RulesId::version(version);
+        self.plugin(plugin)
     }
 
     fn plugin(mut self, plugin: Plugin) -> Self {
@@ -83,6 +92,7 @@ fn dispatch(program: &Program, matches: &ArgMatches) -> Ending {
     let (command, given) = matches.subcommand().expect("clap requires a command");
     match command {
         "list" => list::run(&program.plugins, given.get_one(".format") == Some(&Format::Json)),
+        "tables" => tables::run(given),
         "completions" => complete(program, *given.get_one("SHELL").expect("clap requires a shell")),
         _ => {
             let (puzzle, instance) = given.subcommand().expect("clap requires a puzzle");

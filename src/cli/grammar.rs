@@ -79,6 +79,13 @@ pub(super) fn build(program: &Program) -> Command {
         .about("List the puzzles and the strategies")
         .arg(argument("format", &[Format::Text, Format::Json]))
         .help_template(examples([format!("{name} list"), format!("{name} list --format json")]));
+    let tables = Command::new("tables")
+        .about("List the saved pattern databases, or remove them")
+        .args(["clear", "tables", "format"].map(|it| argument(it, &[Format::Text, Format::Json])))
+        .mut_arg(".tables", |it| {
+            it.help("Their folder [default: statewalk in the user's cache folder]")
+        })
+        .help_template(examples([format!("{name} tables"), format!("{name} tables --clear")]));
     let completions = Command::new("completions")
         .about("Print a shell's completion script")
         .arg(Arg::new("SHELL").required(true).value_parser(value_parser!(Shell)).help("The shell"))
@@ -87,7 +94,7 @@ pub(super) fn build(program: &Program) -> Command {
     let solving = program.plugins.iter().map(|plugin| example(program, "solve", plugin, ""));
     let comparing = program.plugins.first().map(|plugin| example(program, "compare", plugin, ""));
     let help = examples(solving.chain(comparing).chain([format!("{name} list")]));
-    root.subcommands([list, completions]).help_template(help)
+    root.subcommands([list, tables, completions]).help_template(help)
 }
 
 /// Gives a command a subcommand for each puzzle. Its options may come before the puzzle or after.

@@ -12,14 +12,19 @@ use super::instance::with_problem;
 use super::options::Options;
 use super::output::Output;
 use super::puzzle::Plugin;
-use crate::{Search, SearchProblem, StopReason};
+use crate::{RulesId, Search, SearchProblem, StopReason};
 
 /// Gives the search its work folder and its hosts.
 pub(super) fn apply(
     mut search: Search,
     options: &Options<'_>,
-    instance: &str,
+    identity: &Identity,
 ) -> Result<Search, Failure> {
+    let instance = &identity.text();
+    search = search.rules(identity.rules);
+    if let Some(file) = options.path("secret") {
+        search = search.secret(Source::read(file)?.text().trim());
+    }
     if let Some(folder) = options.path("work-dir") {
         search = search.work_dir(folder, instance);
     }
@@ -51,6 +56,7 @@ fn addresses(source: &Source) -> Result<Vec<&str>, Failure> {
 pub(super) struct Identity {
     arguments: String,
     files: ReadDigest,
+    rules: RulesId,
 }
 
 impl Identity {
@@ -72,10 +78,11 @@ impl Identity {
         Self {
             arguments: given.iter().fold(plugin.name.to_owned(), add),
             files: ReadDigest::begin(),
+            rules: plugin.rules,
         }
     }
 
-    pub(super) fn text(&self) -> String {
+    fn text(&self) -> String {
         format!("{}\n{:016x}", self.arguments, self.files.value())
     }
 }

@@ -26,7 +26,8 @@ pub(super) enum Format {
 }
 
 /// The options that take no value, and their help.
-const FLAGS: [(&str, &str); 5] = [
+const FLAGS: [(&str, &str); 6] = [
+    ("clear", "Remove them"),
     ("summary", "Leave out the actions"),
     ("full", "Show a long solution in full"),
     ("best", "Only the optimal solutions, or the states that lie on one"),
@@ -35,7 +36,7 @@ const FLAGS: [(&str, &str); 5] = [
 ];
 
 /// The options that take a value: each one's name, its value's name, and its help.
-const VALUED: [(&str, &str, &str); 28] = [
+const VALUED: [(&str, &str, &str); 29] = [
     (
         "objective",
         "OBJECTIVE",
@@ -59,7 +60,7 @@ const VALUED: [(&str, &str, &str); 28] = [
     (
         "tables",
         "DIR",
-        "Where to keep pattern databases, or none to build them again in each run [default: statewalk in the user's cache folder]",
+        "Where to keep pattern databases, or none to build them again in each run [default: statewalk in the user's cache folder, which is kept within 2 GB]",
     ),
     ("threads", "N", "The most threads to use [default: one for each core]"),
     (
@@ -83,10 +84,11 @@ const VALUED: [(&str, &str, &str); 28] = [
         "DIR",
         "Search breadth first with the layers in this folder, in little memory; the same command resumes",
     ),
+    ("hosts", "FILE", "Share the search among processes, one at each HOST:PORT line of this file"),
     (
-        "hosts",
+        "secret",
         "FILE",
-        "Share the search among processes, one at each HOST:PORT line of this file; for a trusted network",
+        "16 bytes or more that every process knows; --hosts needs it beyond loopback",
     ),
     ("process", "I", "Which line of --hosts is this process, from 0; process 0 prints the result"),
     (
@@ -166,6 +168,8 @@ pub(super) struct Options<'a> {
     given: Vec<&'a str>,
     pub(super) format: Format,
     pub(super) purpose: Purpose,
+    /// Under `ulimit -v` there is always one, since to pass that would abort the process.
+    pub(super) memory_limit: Option<u64>,
 }
 
 impl<'a> Options<'a> {
@@ -183,7 +187,10 @@ impl<'a> Options<'a> {
             counts: matches!(command, "count" | "check"),
             is_distinct: false,
         };
-        let mut options = Self { matches, given, format: Format::Text, purpose };
+        let mut options =
+            Self { matches, given, format: Format::Text, purpose, memory_limit: None };
+        options.memory_limit =
+            options.get("memory-limit").into_iter().chain(memory::within_ulimit()).min();
         options.format = options.get("format").unwrap_or(Format::Text);
         options.purpose.is_distinct = options.has("distinct");
 
@@ -209,6 +216,8 @@ impl<'a> Options<'a> {
             "--top lists the cheapest solutions, so it needs --objective shortest"
         } else if self.has("hosts") != self.has("process") {
             "--hosts and --process must be given together"
+        } else if self.has("secret") && !self.has("hosts") {
+            "--secret needs --hosts"
         } else if self.format == Format::Line && self.has_any(&["top", "steps", "full", "summary"])
         {
             "--format line gives the last state alone, so it takes no --top, --steps, --full or --summary"
@@ -266,7 +275,7 @@ impl<'a> Options<'a> {
         let search = with(search, self.size("width"), Search::beam_width);
         let search = with(search, self.size("threads"), Search::threads);
         let search = with(search, self.get::<Option<Duration>>("time-limit"), Search::time_limit);
-        let search = with(search, self.get("memory-limit").map(left), Search::memory_limit);
+        let search = with(search, self.memory_limit.map(left), Search::memory_limit);
         let search = with(search, self.get("node-limit"), Search::node_limit);
         let search = with(search, self.get("depth-limit"), Search::depth_limit);
         let search = with(search, self.get("limit"), Search::count_limit);
@@ -277,9 +286,18 @@ impl<'a> Options<'a> {
     }
 
     pub(super) fn tables(&self) -> Tables {
-        let cache = || Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("statewalk"));
-        let folder = self.path("tables").or_else(cache);
-        let folder = folder.filter(|folder| !folder.as_os_str().eq_ignore_ascii_case("none"));
-        folder.map_or_else(Tables::in_memory, Tables::in_folder)
+        match self.path("tables") {
+            Some(folder) if folder.as_os_str().eq_ignore_ascii_case("none") => None,
+            Some(folder) => Some(Tables::in_folder(folder)),
+            None => cache_folder().map(|folder| Tables::in_folder(folder).capped_at(CACHE_BYTES)),
+        }
+        .unwrap_or_else(Tables::in_memory)
     }
+}
+
+/// It holds the 24-puzzle's tables for any one goal twice over.
+const CACHE_BYTES: u64 = 2_000_000_000;
+
+pub(super) fn cache_folder() -> Option<PathBuf> {
+    Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("statewalk"))
 }

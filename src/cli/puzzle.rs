@@ -13,7 +13,7 @@ use super::presenter::OwnPresenter;
 use super::shim::Shim;
 use super::{Present, Presenter};
 use crate::problem::Cold;
-use crate::{Objective, SearchProblem};
+use crate::{Objective, RulesId, SearchProblem};
 
 /// The arguments that name an instance of a puzzle, and the way from them to a problem.
 ///
@@ -196,6 +196,8 @@ pub(super) struct Plugin {
     pub(super) name: &'static str,
     pub(super) objective: Objective,
     pub(super) examples: &'static [&'static str],
+    /// The arguments and files are in an instance's name, so this identifies the code alone.
+    pub(super) rules: RulesId,
     pub(super) arguments: fn() -> clap::Command,
     from_matches: fn(&ArgMatches, Visitor<'_>) -> Result<Built, clap::Error>,
     /// Gives the visitor back if the line is left to clap.
@@ -215,6 +217,7 @@ impl Plugin {
             name: P::NAME,
             objective: P::OBJECTIVE,
             examples: P::EXAMPLES,
+            rules: RulesId::of(&()),
             arguments: || P::augment_args(clap::Command::new(P::NAME)),
             from_matches: |matches, visitor| Ok(build(P::from_arg_matches(matches)?, visitor)),
             from_line: |line, visitor| match P::from_line(line) {

@@ -26,7 +26,7 @@ pub(super) struct Watchdog(Option<(Sender<()>, JoinHandle<()>)>);
 impl Watchdog {
     /// `None` if the system gives no size or no thread.
     pub(super) fn start(limit: u64) -> Option<Self> {
-        return_large_blocks(limit);
+        tune_allocator(limit);
         let base = memory::resident()?;
         let [stop, end] =
             THRESHOLDS.map(|(share, least)| (limit / 100).saturating_mul(share).max(base + least));
@@ -59,8 +59,9 @@ impl Drop for Watchdog {
 }
 
 /// Has the allocator give large blocks back to the system when they are freed. Left alone, glibc
-/// comes to keep blocks of up to 32 MiB, for each thread apart.
-fn return_large_blocks(limit: u64) {
+/// comes to keep blocks of up to 32 MiB, for each thread apart. Each thread's own arena also takes
+/// 64 MiB of what `ulimit -v` allows.
+fn tune_allocator(limit: u64) {
     let large = (limit / 256).clamp(128 << 10, 32 << 20) as i32;
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     #[expect(unsafe_code, reason = "there is no safe mallopt")]
@@ -68,6 +69,9 @@ fn return_large_blocks(limit: u64) {
     unsafe {
         libc::mallopt(libc::M_MMAP_THRESHOLD, large);
         libc::mallopt(libc::M_TRIM_THRESHOLD, 2 * large);
+        if let Some(bytes) = memory::within_ulimit() {
+            libc::mallopt(libc::M_ARENA_MAX, (1 + (bytes >> 29)).min(64) as i32);
+        }
     }
     #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
     let _ = large;

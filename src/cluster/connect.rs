@@ -48,8 +48,9 @@ pub(super) fn connect(
         Some(secret) if secret.0.len() >= SHORTEST_SECRET => &*secret.0,
         None if is_local => &[],
         _ => {
-            let fault =
-                format!("these hosts need a shared secret of at least {SHORTEST_SECRET} bytes");
+            let fault = format!(
+                "these hosts need a shared secret of at least {SHORTEST_SECRET} bytes (--secret FILE)"
+            );
             return Err(Error::InvalidOption(fault).into());
         }
     };

@@ -16,15 +16,27 @@ pub(crate) fn resident() -> Option<u64> {
 fn free_under(root: &Path) -> [Option<u64>; 2] {
     let machine = field(&root.join("proc/meminfo"), "MemAvailable:").map(|kib| kib << 10);
     let memberships = fs::read_to_string(root.join("proc/self/cgroup")).unwrap_or_default();
-    let limits = fs::read_to_string(root.join("proc/self/limits")).unwrap_or_default();
+    let groups = HIERARCHIES.iter().filter_map(|it| it.free(root, &memberships));
+    [machine, groups.chain(within_ulimit_under(root)).min()]
+}
+
+/// What the process can still take under `ulimit -v` or `ulimit -d`, if either is set.
+#[cfg(feature = "cli")]
+pub(crate) fn within_ulimit() -> Option<u64> {
+    within_ulimit_under(Path::new("/"))
+}
+
+fn within_ulimit_under(root: &Path) -> Option<u64> {
+    let limits = fs::read_to_string(root.join("proc/self/limits")).ok()?;
     let own = RESOURCES.iter().filter_map(|(limit, used)| {
         let soft =
             limits.lines().find_map(|line| line.strip_prefix(limit)?.split_whitespace().next());
+        let soft: u64 = soft?.parse().ok()?;
         let used = field(&root.join("proc/self/status"), used).unwrap_or(0) << 10;
         // Stacks and the allocator's reserves count here too, and may take as much as the search.
-        Some(soft?.parse::<u64>().ok()?.saturating_sub(used) / 2)
+        Some(soft.saturating_sub(used) / 2)
     });
-    [machine, HIERARCHIES.iter().filter_map(|it| it.free(root, &memberships)).chain(own).min()]
+    own.min()
 }
 
 /// The limits of `ulimit -v` and `ulimit -d`, each with what counts against it.

@@ -8,7 +8,6 @@ pub(crate) mod memory;
 pub(crate) mod memory;
 pub(crate) mod overrun;
 mod rules;
-pub(crate) mod temporary;
 
 pub use rules::RulesId;
 

@@ -9,6 +9,12 @@ pub(crate) fn free() -> [Option<u64>; 2] {
     [Some(system.available_memory()).filter(|&bytes| bytes > 0), None]
 }
 
+/// What `ulimit -v` still allows, which is unknown.
+#[cfg(feature = "cli")]
+pub(crate) fn within_ulimit() -> Option<u64> {
+    None
+}
+
 /// The memory that the process holds.
 pub(crate) fn resident() -> Option<u64> {
     let pid = sysinfo::get_current_pid().ok()?;

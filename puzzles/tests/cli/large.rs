@@ -184,11 +184,15 @@ mod hosts {
 
     use super::*;
 
-    /// Starts two processes, in whose line `{}` stands for their number.
-    fn start(folder: &Path, line: &str) -> [Child; 2] {
+    fn write_hosts(folder: &Path) {
         let listeners = [(); 2].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
         let addresses = listeners.map(|listener| listener.local_addr().unwrap().to_string());
         fs::write(folder.join("hosts"), addresses.join("\n")).unwrap();
+    }
+
+    /// Starts two processes, in whose line `{}` stands for their number.
+    fn start(folder: &Path, line: &str) -> [Child; 2] {
+        write_hosts(folder);
         ["0", "1"].map(|process| {
             let line = format!("{} --hosts hosts --process {process}", line.replace("{}", process));
             command(&line).current_dir(folder).spawn().unwrap()
@@ -222,6 +226,55 @@ mod hosts {
             assert_eq!(first.json(0)["count"], run(&line).json(0)["count"], "{instance}");
             assert_eq!((second.code, second.out + &second.err), (0, String::new()));
         }
+    }
+
+    /// The same code with one more byte stands for a new build.
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn another_build_is_no_peer_unless_the_puzzle_has_a_version() {
+        let folder = tempdir().unwrap();
+        let script = r#"cp "$0" other && echo >> other
+            for line in "explore hanoi --disks 3" "count queens --size 5"; do
+                ./other $line --hosts hosts --process 1 2> /dev/null &
+                "$0" $line --hosts hosts --process 0; wait
+            done"#;
+        write_hosts(folder.path());
+        let mut shell = std::process::Command::new("sh");
+        let output =
+            shell.args(["-c", script, crate::BINARY]).current_dir(&folder).output().unwrap();
+        assert!(String::from_utf8_lossy(&output.stdout).contains("27 states"), "{output:?}");
+        assert!(String::from_utf8_lossy(&output.stderr).contains("another build"), "{output:?}");
+    }
+
+    /// In a network of its own, where the first host knows its name as 127.0.1.1.
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn hosts_beyond_loopback_need_a_secret_and_listen_where_they_are_reached() {
+        let folder = tempdir().unwrap();
+        let isolated = |script: &str| {
+            let mut unshare = std::process::Command::new("unshare");
+            unshare.args(["-rnm", "sh", "-ec", script, crate::BINARY]).current_dir(&folder).output()
+        };
+        let network = "ip link set lo up; ip address add 192.0.2.1/24 dev lo";
+        if !isolated(network).is_ok_and(|output| output.status.success()) {
+            return eprintln!("skipped: this system gives no network namespace");
+        }
+        for (name, text) in [
+            ("hosts", "first:7000\n192.0.2.2:7001\n"),
+            ("secret", "sixteen bytes or more\n"),
+            ("own", "127.0.1.1 first\n"),
+            ("others", "192.0.2.1 first\n"),
+        ] {
+            fs::write(folder.path().join(name), text).unwrap();
+        }
+        let script = r#"line="count queens --size 6 --time-limit 20 --hosts hosts"
+            unshare -m sh -c "mount --bind others /etc/hosts; '$0' $line --process 1 --secret secret" &
+            mount --bind own /etc/hosts
+            "$0" $line --process 0 || "$0" $line --process 0 --secret secret --format json; wait"#;
+        let output = isolated(&format!("{network}; {script}")).unwrap();
+        assert!(String::from_utf8_lossy(&output.stderr).contains("shared secret"), "{output:?}");
+        let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+        assert_eq!(report["count"], 4);
     }
 
     #[test]

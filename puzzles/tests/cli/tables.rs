@@ -137,6 +137,27 @@ fn tables_go_to_the_cache_or_the_named_folder_and_only_when_needed() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn the_cache_is_capped_listed_and_cleared() {
+    let cache = tempfile::tempdir().unwrap();
+    let folder = cache.path().join("statewalk");
+    let run = |line: &str| finish(command(line).env("XDG_CACHE_HOME", cache.path()), "");
+    run("tables").says(0, "0 tables");
+    fs::create_dir(&folder).unwrap();
+    fs::write(folder.join("notes.txt"), "mine").unwrap();
+    let old = fs::File::create(folder.join("old-0123456789abcdef.v1.table")).unwrap();
+    old.set_len(2_000_000_000).and_then(|()| old.set_modified(std::time::UNIX_EPOCH)).unwrap();
+    assert_eq!(run("tables --format json").json(0)["tables"][0]["bytes"], 2_000_000_000);
+    run("solve hanoi --pegs 4 --disks 9 --strategy astar --summary").says(0, "41 moves");
+    run("tables").says(0, "hanoi-4-posts");
+    run("tables --clear").says(0, "1 table,");
+    assert_eq!(
+        fs::read_dir(folder).unwrap().exactly_one().unwrap().unwrap().file_name(),
+        "notes.txt"
+    );
+}
+
 #[test]
 fn a_batch_builds_its_tables_once() {
     let line = "solve hanoi --each - --strategy astar --tables none --threads 1 --format json";

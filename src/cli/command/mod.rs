@@ -9,6 +9,7 @@ pub(super) mod list;
 mod listing;
 mod saved;
 mod solve;
+pub(super) mod tables;
 mod verify;
 
 use std::fmt;
@@ -71,7 +72,7 @@ pub(super) static TASKS: [Task; 7] = [
         name: "count",
         about: "Count the solutions that repeat no state, or list them",
         options: "best list limit distinct objective each symmetry threads time-limit memory-limit \
-                  node-limit hosts process format",
+                  node-limit hosts process secret format",
         formats: &[Text, Json],
         examples: &["--best", "--best --list"],
         run: count::run,
@@ -81,7 +82,7 @@ pub(super) static TASKS: [Task; 7] = [
         name: "explore",
         about: "Count the states at each depth from the start, whatever the goal",
         options: "depth-limit distinct symmetry store threads time-limit memory-limit node-limit \
-                  work-dir hosts process format dot html svg",
+                  work-dir hosts process secret format dot html svg",
         formats: &[Text, Json],
         examples: &["", "--html states.html", "--dot states.dot"],
         run: explore::run,
@@ -142,9 +143,9 @@ impl Task {
         let paths = |names: &[&str]| names.iter().filter_map(|it| options.path(it)).collect_vec();
         let outputs = paths(&["html", "svg", "dot"]);
         let own = own_values::<PathBuf>(matches).into_iter().cloned();
-        file::check(&outputs, own.chain(paths(&["each", "hosts"])))?;
+        file::check(&outputs, own.chain(paths(&["each", "hosts", "secret"])))?;
 
-        let _watchdog = options.get("memory-limit").and_then(|limit| {
+        let _watchdog = options.memory_limit.and_then(|limit| {
             Output::set_fallback(|out| self.write_unanswered(out, plugin, options));
             Watchdog::start(limit)
         });
@@ -196,7 +197,7 @@ impl Invocation<'_> {
             search = search.tables(self.options.tables());
         }
         match &self.identity {
-            Some(identity) => large::apply(search, self.options, &identity.text()),
+            Some(identity) => large::apply(search, self.options, identity),
             None => Ok(search),
         }
     }
