@@ -88,6 +88,7 @@ pub mod graph;
 pub mod local_search;
 mod longest;
 pub mod pattern;
+mod plan;
 mod problem;
 mod run;
 mod search;
@@ -102,7 +103,10 @@ pub use problem::{
     FnProblem, InPlace, Keep, MergeKey, Objective, Plan, Predecessors, Ranking, Request,
     SearchProblem, Solution, SolutionSymmetry, StrongerHeuristic, Symmetry, from_costs, from_fn,
 };
-pub use run::{CancelToken, Error, Outcome, Progress, Stats, Status, StopReason, Store, Strategy};
+pub use run::{
+    CancelToken, Error, Explanation, Outcome, PlanStep, Progress, Stats, Status, StopReason, Store,
+    Strategy, UnusedAbility,
+};
 pub use search::{
     Count, Distances, Exploration, NearestFirst, Search, Solutions, Stepper, Workspace,
 };

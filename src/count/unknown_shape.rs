@@ -6,22 +6,24 @@
 use super::lazy;
 use super::listing::Listing;
 use crate::graph::space::Space;
-use crate::longest::budget::exploration_budget;
 use crate::problem::{SearchProblem, SolutionOf, moves};
 use crate::run::{Halt, Run};
 use crate::strategy::backtrack::{Found, OnCycle, Walk};
 
 pub(super) fn list<'p, P: SearchProblem>(
     problem: &'p P,
+    most_states: usize,
     run: &Run,
 ) -> impl Iterator<Item = Result<SolutionOf<P>, Halt>> + use<'p, P> {
     let walk = Walk::new(problem, None, OnCycle::GiveUp, run);
-    let mut lister = Lister { problem, run: run.clone(), method: Method::BeforeCycle(walk, None) };
+    let mut lister =
+        Lister { problem, most_states, run: run.clone(), method: Method::BeforeCycle(walk, None) };
     std::iter::from_fn(move || lister.next().transpose())
 }
 
 struct Lister<'p, P: SearchProblem> {
     problem: &'p P,
+    most_states: usize,
     run: Run,
     method: Method<'p, P>,
 }
@@ -63,7 +65,7 @@ impl<P: SearchProblem> Lister<'_, P> {
         else {
             return Ok(());
         };
-        let most = exploration_budget(self.problem);
+        let most = self.most_states;
         self.method = match Space::explore(self.problem, &self.run, &|extent| extent.states <= most)
         {
             (space, Ok(true)) => {

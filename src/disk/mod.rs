@@ -31,7 +31,7 @@ use crate::cluster::{self, Peers, digest};
 use crate::problem::SearchProblem;
 use crate::problem::implicit::View;
 use crate::run::{Halt, Hosts, RecordOf, Run};
-use crate::strategy::bfs::deepen;
+use crate::strategy::bfs::Depth;
 use crate::strategy::path::{lift_to_goal, towards_goals};
 use crate::system::RulesId;
 
@@ -66,11 +66,11 @@ pub(crate) fn search<P: SearchProblem>(
     let (graph, costs_one) = (keyed(view, SweepPurpose::Solve)?, problem.step_cost().is_none());
     let mut path = None;
     sweep(&*graph, run, &mut Deepest::default(), &mut |layers| {
-        path =
-            deepen(run, record, costs_one, &mut |depth| match layers.size_at(depth as usize)? {
-                Some(size) => Ok((None, size)),
-                None => Ok((Some(layers.path()?), 0)),
-            })?;
+        let next_layer = &mut |depth| match layers.size_at(depth as usize)? {
+            Some(size) => Ok((None, size, 0)),
+            None => Ok((Some(layers.path()?), 0, 0)),
+        };
+        (_, path) = Depth::new(costs_one).resume(run, record, u64::MAX, next_layer)?;
         Ok(())
     })?;
     if let Some(keys) = path {

@@ -28,7 +28,7 @@ pub(crate) trait NumberedSpace {
     /// Whether the optimistic bound says that no goal can be reached.
     fn is_dead_end(&self, state: usize) -> bool;
 
-    /// The key of the heuristic, or of zero.
+    /// The key of the heuristic, or of zero; `u64::MAX` for a dead end.
     fn estimate(&self, state: usize) -> Result<u64, Halt>;
 }
 
@@ -99,7 +99,8 @@ impl<P: SearchProblem> NumberedSpace for Interner<'_, P> {
     }
 
     fn estimate(&self, state: usize) -> Result<u64, Halt> {
-        Ok(valid(self.view.estimate(self.visited.state(state)))?.key())
+        let estimate = self.view.estimate(self.visited.state(state));
+        Ok(if estimate == Cost::DEAD_END { u64::MAX } else { valid(estimate)?.key() })
     }
 }
 

@@ -1,24 +1,15 @@
-//! Some path and bound, for a space that may be too large to hold.
-//!
-//! Backtracking may never meet a goal in such a space. But any solution that repeats no
-//! state is a candidate for the longest, so the methods for a shortest one can supply the first.
-//! They run on the type-erased problem, so they are compiled once.
-//!
-//! Running out of memory here is no reason to stop, since backtracking needs next to none.
+//! A first longest path and bound, without search.
 
 use crate::graph::interner::{StateSet, reserve};
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::{
     Cost, Direct, Objective, Ranking, Request, SearchProblem, Solution, SolutionOf, moves,
 };
-use crate::run::{Halt, HeapLease, Record, RecordOf, Run, add, unless_memory};
-use crate::strategy::best_first::{self, Order};
-use crate::strategy::boxed::engine;
-use crate::strategy::{bidirectional, dfs};
+use crate::run::{Halt, HeapLease, RecordOf, Run, add, unless_memory};
 
 /// Records what the problem can tell without search: a bound from its ranking and, if there is no
 /// path yet, its direct method's shortest solution.
-pub(super) fn ask<P: SearchProblem>(
+pub(crate) fn ask<P: SearchProblem>(
     problem: &P,
     run: &Run,
     record: &RecordOf<P>,
@@ -29,76 +20,23 @@ pub(super) fn ask<P: SearchProblem>(
     {
         record.prove_bound(bound);
     }
-    if record.incumbent().is_none() {
-        engine!(replay_direct).search(problem, run, record)?;
+    if record.incumbent().is_some() {
+        return Ok(());
     }
-    // What is too long to replay will do if it can have no loop, as one of the fewest moves cannot.
-    if record.incumbent().is_none()
-        && (problem.is_acyclic() || problem.step_cost().is_none())
-        && let Some(Direct { solution, bound }) = shortest_direct(problem, run)
-        && solution.length() > Direct::REPLAY_LIMIT
-        && (problem.is_acyclic() || bound == Some(solution.cost()))
-    {
-        record.offer(solution);
+    match problem.direct(&Request::new(Objective::Shortest, &|| run.check().is_err())) {
+        Some(Direct { solution, .. }) if solution.length() <= Direct::REPLAY_LIMIT => {
+            unless_memory(without_loops(problem, &solution, run).map(|path| record.offer(path)))?;
+        }
+        // What is too long to replay will do if it can have no loop, as one of the fewest moves cannot.
+        Some(Direct { solution, bound })
+            if problem.is_acyclic()
+                || problem.step_cost().is_none() && bound == Some(solution.cost()) =>
+        {
+            record.offer(solution);
+        }
+        _ => {}
     }
     Ok(())
-}
-
-fn shortest_direct<P: SearchProblem>(
-    problem: &P,
-    run: &Run,
-) -> Option<Direct<P::State, P::Action, P::Cost>> {
-    problem.direct(&Request::new(Objective::Shortest, &|| run.check().is_err()))
-}
-
-fn replay_direct<P: SearchProblem>(
-    problem: &P,
-    run: &Run,
-    record: &RecordOf<P>,
-) -> Result<(), Halt> {
-    match shortest_direct(problem, run) {
-        Some(Direct { solution, .. }) if solution.length() <= Direct::REPLAY_LIMIT => {
-            unless_memory(without_loops(problem, &solution, run).map(|path| record.offer(path)))
-        }
-        _ => Ok(()),
-    }
-}
-
-/// Offers the path of the quickest search that the problem allows, and then that of a depth-first
-/// search, which is slower to meet a goal but finds a longer path. Either may prove that there
-/// is no path.
-pub(super) fn search<P: SearchProblem>(
-    problem: &P,
-    run: &Run,
-    record: &RecordOf<P>,
-) -> Result<(), Halt> {
-    engine!(run_searches).search(problem, run, record)
-}
-
-fn run_searches<P: SearchProblem>(
-    problem: &P,
-    run: &Run,
-    record: &RecordOf<P>,
-) -> Result<(), Halt> {
-    let offer_from = |search: &dyn Fn(&RecordOf<P>) -> Result<(), Halt>| {
-        let found = Record::detached(Objective::Shortest);
-        let ending = search(&found);
-        let facts = found.into_facts();
-        match facts.solution {
-            Some(solution) => record.offer(solution),
-            None if facts.proved => record.prove_complete(),
-            None => {}
-        }
-        unless_memory(ending)
-    };
-    if record.incumbent().is_none() {
-        if problem.heuristic().is_some() {
-            offer_from(&|found| best_first::search(problem, Order::Estimate, run, found))?;
-        } else if problem.is_reversible() && problem.goals().is_some() {
-            offer_from(&|found| bidirectional::search(problem, run, found))?;
-        }
-    }
-    if record.is_proved() { Ok(()) } else { offer_from(&|found| dfs::search(problem, run, found)) }
 }
 
 /// Replays a direct method's solution, and cuts out each stretch that returns to a state.

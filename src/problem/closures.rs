@@ -6,7 +6,7 @@ use std::fmt;
 use std::hash::Hash;
 use std::iter::Map;
 
-use super::{Cost, SearchProblem};
+use super::{Cost, Engines, SearchProblem};
 
 /// Makes a problem from a start, a function that lists `(action, state)` pairs, and a goal test.
 /// The actions out of one state must differ; if they have no names, use [`from_costs`].
@@ -146,6 +146,8 @@ where
     type State = S;
     type Action = A;
     type Cost = C;
+    // These serve abilities that closures cannot give.
+    const ENGINES: Engines = Engines::ALL.without(Engines::BEAM.and(Engines::DISK));
 
     fn starts(&self) -> impl IntoIterator<Item = S> {
         [self.start.clone()]

@@ -15,6 +15,9 @@ pub trait Cost:
     const ZERO: Self;
     /// The cost of a move in a problem that has no step cost.
     const ONE: Self;
+    /// What a heuristic gives for a state from which no goal can be reached: the greatest value of
+    /// an integer type, or infinity.
+    const DEAD_END: Self;
 
     /// The sum, or `None` if the type cannot hold it.
     fn checked_add(self, other: Self) -> Option<Self>;
@@ -52,8 +55,8 @@ pub(crate) mod sealed {
     pub trait Float:
         Copy + PartialOrd + Into<f64> + super::Debug + super::Display + Send + Sync + 'static
     {
-        /// Zero, one and the greatest finite value.
-        const VALUES: [Self; 3];
+        /// Zero, one, the greatest finite value and infinity.
+        const VALUES: [Self; 4];
         /// The gap between one and the next value.
         const GAP: f64;
         /// The nearest value.
@@ -81,6 +84,7 @@ macro_rules! integer_cost {
         impl Cost for $integer {
             const ZERO: Self = 0;
             const ONE: Self = 1;
+            const DEAD_END: Self = Self::MAX;
 
             #[inline]
             fn checked_add(self, other: Self) -> Option<Self> {
@@ -130,7 +134,7 @@ integer_cost!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize);
 macro_rules! float {
     ($($float:ty),*) => {$(
         impl sealed::Float for $float {
-            const VALUES: [Self; 3] = [0.0, 1.0, Self::MAX];
+            const VALUES: [Self; 4] = [0.0, 1.0, Self::MAX, Self::INFINITY];
             const GAP: f64 = Self::EPSILON as f64;
 
             #[inline]
@@ -156,6 +160,7 @@ where
 {
     const ZERO: Self = F::VALUES[0];
     const ONE: Self = F::VALUES[1];
+    const DEAD_END: Self = F::VALUES[3];
 
     #[inline]
     fn checked_add(self, other: Self) -> Option<Self> {

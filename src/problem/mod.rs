@@ -103,7 +103,7 @@ pub trait SearchProblem: Sync {
     }
 
     /// An estimate that is never more than the least cost from a state to a goal. It need not be
-    /// consistent.
+    /// consistent. It may be [`Cost::DEAD_END`] for a state from which no goal can be reached.
     fn heuristic(&self) -> Option<impl Fn(&Self::State) -> Self::Cost + Sync> {
         None::<fn(&Self::State) -> Self::Cost>
     }

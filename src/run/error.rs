@@ -46,7 +46,7 @@ impl Error {
 pub(crate) enum Halt {
     /// A limit was reached.
     Stopped(StopReason),
-    /// A worker has what all of them were looking for, so the others may stop.
+    /// A worker has what all of them were looking for, or has given up, so the others may stop.
     Found,
     /// The budget of [`Run::within`](super::Run::within) is spent.
     BudgetSpent,

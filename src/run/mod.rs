@@ -7,6 +7,7 @@ mod budget;
 mod claims;
 mod disk;
 mod error;
+mod explanation;
 mod memory;
 mod meter;
 mod outcome;
@@ -22,16 +23,17 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 pub(crate) use budget::Budget;
-pub(crate) use claims::Claims;
+pub(crate) use claims::{Claims, Standing};
 pub use error::Error;
 pub(crate) use error::{Halt, add, unless_memory, valid};
+pub use explanation::{Explanation, PlanStep, UnusedAbility};
 #[cfg(feature = "cli")]
 pub(crate) use memory::default_limit as default_memory_limit;
 pub(crate) use memory::{HeapLease, Lease, footprint};
 pub(crate) use meter::Meter;
 pub use outcome::{Outcome, Progress, Stats, Status, StopReason};
 pub(crate) use places::{Hosts, Secret, WorkDir};
-pub(crate) use record::{Facts, Record, RecordOf};
+pub(crate) use record::{Record, RecordOf};
 pub use settings::{CancelToken, Store};
 pub(crate) use settings::{CostLimit, Observer, Settings, TimeLimit};
 pub use strategy::Strategy;
@@ -47,7 +49,9 @@ struct Shared {
     claimed: AtomicU64,
     expanded: AtomicU64,
     generated: AtomicU64,
+    /// Whether the default time limit counts, and whether it never will.
     holds_solution: AtomicBool,
+    is_waived: AtomicBool,
     is_abandoned: AtomicBool,
     /// The place in [`Strategy::ALL`] of the strategy that is running.
     strategy: AtomicUsize,
@@ -61,7 +65,7 @@ struct Shared {
 }
 
 /// How often the observer is called for a search whose scores have not changed.
-const REPORT_EVERY: Duration = Duration::from_millis(50);
+pub(crate) const REPORT_EVERY: Duration = Duration::from_millis(50);
 
 impl Run {
     pub(crate) fn new(settings: &Settings) -> Self {
@@ -72,6 +76,7 @@ impl Run {
             expanded: AtomicU64::new(0),
             generated: AtomicU64::new(0),
             holds_solution: AtomicBool::new(false),
+            is_waived: AtomicBool::new(false),
             is_abandoned: AtomicBool::new(false),
             strategy: AtomicUsize::new(settings.strategy as usize),
             reported: AtomicU64::new(0),
@@ -165,6 +170,12 @@ impl Run {
         }
     }
 
+    /// The states expanded, less what live meters have yet to hand in.
+    #[inline]
+    pub(crate) fn expanded(&self) -> u64 {
+        self.0.expanded.load(Relaxed)
+    }
+
     /// The work done, less what live meters have yet to hand in.
     pub(crate) fn stats(&self) -> Stats {
         Stats {
@@ -219,8 +230,15 @@ impl Run {
         }
     }
 
-    fn show_scores(&self, incumbent: Option<f64>, bound: Option<f64>) {
-        self.0.holds_solution.store(incumbent.is_some(), Relaxed);
+    /// Keeps the solutions from now on from starting the default time limit, if none has yet. They
+    /// are found in passing, by a search that would otherwise go on to its proof.
+    pub(crate) fn waive_default_time_limit(&self) {
+        self.0.is_waived.store(!self.0.holds_solution.load(Relaxed), Relaxed);
+    }
+
+    fn show_scores(&self, [incumbent, bound]: [Option<f64>; 2]) {
+        let counts = incumbent.is_some() && !self.0.is_waived.load(Relaxed);
+        self.0.holds_solution.store(counts, Relaxed);
         if !self.is_observed() {
             return;
         }

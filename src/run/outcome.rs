@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::Strategy;
+use super::{Explanation, Strategy};
 use crate::problem::Solution;
 
 /// What a search proved.
@@ -150,6 +150,8 @@ pub struct Outcome<S, A, C> {
     pub(crate) stopped_by: Option<StopReason>,
     pub(crate) stats: Stats,
     pub(crate) nearest: Option<Solution<S, A, C>>,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(crate) explanation: Explanation,
 }
 
 impl<S, A, C: Copy> Outcome<S, A, C> {
@@ -198,6 +200,12 @@ impl<S, A, C: Copy> Outcome<S, A, C> {
     pub fn stats(&self) -> Stats {
         self.stats
     }
+
+    /// The steps that ran and why, and the abilities that went unused. It is not serialised with
+    /// the outcome.
+    pub fn explanation(&self) -> &Explanation {
+        &self.explanation
+    }
 }
 
 impl<T: Clone, C> Outcome<T, T, C> {
@@ -208,13 +216,13 @@ impl<T: Clone, C> Outcome<T, T, C> {
     }
 }
 
-/// Outcomes are equal if all but their statistics are.
+/// Outcomes are equal if all but their statistics and explanations are.
 impl<S, A, C: PartialEq> PartialEq for Outcome<S, A, C>
 where
     Solution<S, A, C>: PartialEq,
 {
     fn eq(&self, other: &Self) -> bool {
-        let Self { status, strategy, solution, bound, stopped_by, stats: _, nearest } = self;
+        let Self { status, strategy, solution, bound, stopped_by, nearest, .. } = self;
         (status, strategy, bound, stopped_by)
             == (&other.status, &other.strategy, &other.bound, &other.stopped_by)
             && (solution, nearest) == (&other.solution, &other.nearest)

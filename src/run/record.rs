@@ -2,88 +2,57 @@
 
 use std::sync::Mutex;
 
-use super::claims::{Claims, Proof};
-use super::{Error, Halt, Outcome, Run, StopReason, lock, unlock};
+use super::claims::{Ceiling, Claims};
+use super::{Error, Explanation, Halt, Outcome, Run, lock, unlock};
 use crate::problem::{Cost, Objective, SearchProblem, Solution};
 
 /// What has been found and proved so far. Any thread may add to it.
-pub(crate) struct Record<S, A, C> {
+pub(crate) struct Record<'r, S, A, C> {
     claims: Claims<C>,
     paths: Mutex<Paths<S, A, C>>,
+    listener: Option<Listener<'r, S, A, C>>,
 }
 
-pub(crate) type RecordOf<P> =
-    Record<<P as SearchProblem>::State, <P as SearchProblem>::Action, <P as SearchProblem>::Cost>;
+pub(crate) type RecordOf<'r, P> = Record<
+    'r,
+    <P as SearchProblem>::State,
+    <P as SearchProblem>::Action,
+    <P as SearchProblem>::Cost,
+>;
 
-pub(crate) struct Facts<S, A, C> {
-    pub(crate) solution: Option<Solution<S, A, C>>,
-    pub(crate) bound: Option<C>,
-    /// Whether nothing is better than `solution`, even where that is `None`.
-    pub(crate) proved: bool,
-}
-
-type Copier<S, A, C> = fn(&Solution<S, A, C>) -> Solution<S, A, C>;
+/// Is shown each better solution, in order.
+pub(crate) type Listener<'r, S, A, C> = &'r (dyn Fn(&Solution<S, A, C>) + Sync);
 
 struct Paths<S, A, C> {
     best: Option<Solution<S, A, C>>,
     nearest: Option<Solution<S, A, C>>,
-    /// The incumbents that an observer has yet to see, if one wants them.
-    history: Vec<Solution<S, A, C>>,
-    copy: Option<Copier<S, A, C>>,
 }
 
-impl<S, A, C: Cost> Record<S, A, C> {
-    /// The record of the run's own problem, which feeds its progress.
+impl<'r, S, A, C: Cost> Record<'r, S, A, C> {
+    /// The record of the run's own problem, which feeds its progress and refuses solutions past
+    /// the ceiling.
     #[inline]
-    pub(crate) fn new(run: &Run) -> Self {
-        let mut record = Self::detached(run.settings().objective);
-        record.claims.run = Some(run.clone());
-        record
+    pub(crate) fn new(run: &Run, ceiling: Ceiling) -> Self {
+        Self::of(Claims::new(run.settings().objective, Some(run), ceiling))
     }
 
     /// A record for a subproblem.
-    #[inline]
     pub(crate) fn detached(objective: Objective) -> Self {
-        let paths = Paths { best: None, nearest: None, history: Vec::new(), copy: None };
-        Self { claims: Claims::new(objective), paths: Mutex::new(paths) }
+        Self::of(Claims::new(objective, None, None))
     }
 
-    /// Refuses solutions past a limit on cost, given as its key.
+    /// A record of the same search in other types. The two share their claims.
+    pub(crate) fn sibling<'s, T, B, D: Cost>(&self) -> Record<'s, T, B, D> {
+        Record::of(self.claims.shared())
+    }
+
     #[inline]
-    pub(crate) fn within(mut self, ceiling: Option<(u64, StopReason)>) -> Self {
-        self.claims.ceiling = ceiling.unwrap_or(self.claims.ceiling);
-        self
+    fn of(claims: Claims<C>) -> Self {
+        Self { claims, paths: Mutex::new(Paths { best: None, nearest: None }), listener: None }
     }
 
-    /// Keeps a copy of each incumbent for [`take_history`](Self::take_history).
-    pub(crate) fn keeping_history(self) -> Self
-    where
-        S: Clone,
-        A: Clone,
-    {
-        lock(&self.paths).copy = Some(Solution::clone);
-        self
-    }
-
-    pub(crate) fn take_history(&self) -> Vec<Solution<S, A, C>> {
-        std::mem::take(&mut lock(&self.paths).history)
-    }
-
-    /// A record of the same search in other types, which begins with this solution and this
-    /// record's bound.
-    pub(crate) fn sibling<T, B, D: Cost>(
-        &self,
-        best: Option<Solution<T, B, D>>,
-    ) -> Record<T, B, D> {
-        let mut sibling = Record::detached(self.claims.objective).within(Some(self.claims.ceiling));
-        if let Some(best) = best {
-            sibling.offer(best);
-        }
-        if let Some(bound) = lock(&self.claims.proof).bound {
-            sibling.prove_bound(D::from_key(bound.key()));
-        }
-        sibling.claims.run.clone_from(&self.claims.run);
-        sibling
+    pub(crate) fn heard_by(self, listener: Listener<'r, S, A, C>) -> Self {
+        Self { listener: Some(listener), ..self }
     }
 
     /// A copy of the incumbent.
@@ -98,12 +67,16 @@ impl<S, A, C: Cost> Record<S, A, C> {
     /// Keeps the solution if it is the best so far.
     pub(crate) fn offer(&self, solution: Solution<S, A, C>) {
         let mut paths = lock(&self.paths);
-        if self.claims.accept(solution.cost()) {
-            if let Some(copy) = paths.copy {
-                paths.history.push(copy(&solution));
-            }
+        if self.accept(solution.cost().key()) {
+            self.listener.inspect(|listener| listener(&solution));
             paths.best = Some(solution);
         }
+    }
+
+    /// Keeps the incumbent that a sibling has accepted. The listener hears of it if it `is_new`.
+    pub(crate) fn adopt(&self, solution: Solution<S, A, C>, is_new: bool) {
+        self.listener.filter(|_| is_new).inspect(|listener| listener(&solution));
+        lock(&self.paths).best = Some(solution);
     }
 
     /// Keeps a path that reaches no goal, to report if there is no solution.
@@ -115,26 +88,31 @@ impl<S, A, C: Cost> Record<S, A, C> {
         lock(&self.paths).nearest.take()
     }
 
-    pub(crate) fn into_facts(self) -> Facts<S, A, C> {
-        let Proof { bound, proved, .. } = unlock(self.claims.proof);
-        Facts { solution: unlock(self.paths).best, bound, proved }
+    pub(crate) fn into_solution(self) -> Option<Solution<S, A, C>> {
+        unlock(self.paths).best
     }
 
-    /// The outcome of a run whose engine ended in this way.
+    /// The outcome of a run that ended in this way.
     pub(crate) fn into_outcome(
         self,
         run: &Run,
         ending: Result<(), Halt>,
+        explanation: Explanation,
     ) -> Result<Outcome<S, A, C>, Error> {
-        let (status, bound, stopped_by) = self.claims.conclude(Halt::split(ending)?);
-        let Paths { best: solution, nearest, .. } = unlock(self.paths);
+        let (status, bound, stopped_by) = self.conclude(Halt::split(ending)?);
+        // A sibling's costs may be of a wider type.
+        if self.incumbent_key().is_some_and(|key| key > C::GREATEST.key()) {
+            return Err(Error::CostOverflow);
+        }
+        let bound = bound.filter(|&key| key <= C::GREATEST.key()).map(C::from_key);
+        let Paths { best: solution, nearest } = unlock(self.paths);
         let nearest = if solution.is_none() { nearest } else { None };
-        let strategy = run.strategy();
-        Ok(Outcome { status, strategy, solution, bound, stopped_by, stats: run.stats(), nearest })
+        let (strategy, stats) = (run.strategy(), run.stats());
+        Ok(Outcome { status, strategy, solution, bound, stopped_by, stats, nearest, explanation })
     }
 }
 
-impl<S, A, C> std::ops::Deref for Record<S, A, C> {
+impl<S, A, C> std::ops::Deref for Record<'_, S, A, C> {
     type Target = Claims<C>;
 
     #[inline]

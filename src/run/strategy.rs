@@ -18,8 +18,8 @@ use crate::problem::Objective;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Strategy {
-    /// Picks a strategy from the objective and the problem's abilities, and goes on to one that needs
-    /// less memory if that runs out. The outcome names the one that answered.
+    /// Runs a plan of several strategies, made from the objective and the problem's abilities. The
+    /// outcome names the last that ran, and [explains](crate::Outcome::explanation) them all.
     #[default]
     Auto,
     /// Breadth-first search. The fewest moves, which is optimal without step costs. Time and
@@ -42,8 +42,8 @@ pub enum Strategy {
     WeightedAStar,
     /// Follows the heuristic alone. Some solution, in time O(n log n) and memory O(n).
     Greedy,
-    /// Keeps the best [few](crate::Search::beam_width) states of each layer. It may find nothing.
-    /// Needs a heuristic. Time and memory O(d × width).
+    /// Keeps the best [few](crate::Search::beam_width) states of each layer. It may find nothing,
+    /// and is optimal if it left out nothing better than it found. Needs a heuristic. Time and memory O(d × width).
     Beam,
     /// IDA\*. Optimal. Needs a heuristic. Memory O(d) and exponential time, on many threads.
     IdaStar,
@@ -52,6 +52,10 @@ pub enum Strategy {
     LongestPath,
     /// The problem's own [direct method](crate::SearchProblem::direct), with no search.
     Direct,
+    /// Beams of growing width, which find good solutions early and raise the bound. Optimal, given
+    /// the time and memory. Needs a heuristic or an acyclic problem, and for the longest objective
+    /// the latter. Under a memory limit it ends with the widest beam that fits. On many threads.
+    Anytime,
 }
 
 impl Strategy {
@@ -70,6 +74,7 @@ impl Strategy {
         Self::IdaStar,
         Self::LongestPath,
         Self::Direct,
+        Self::Anytime,
     ];
 
     /// The name on the command line and in JSON, such as `weighted-astar`.
@@ -89,6 +94,7 @@ impl Strategy {
             Self::IdaStar => "idastar",
             Self::LongestPath => "longest-path",
             Self::Direct => "direct",
+            Self::Anytime => "anytime",
         }
     }
 
@@ -96,7 +102,12 @@ impl Strategy {
     pub(crate) fn has_store(self, objective: Objective) -> bool {
         let keeps_no_set = matches!(
             self,
-            Self::Iddfs | Self::IdaStar | Self::Beam | Self::LongestPath | Self::Direct
+            Self::Iddfs
+                | Self::IdaStar
+                | Self::Beam
+                | Self::Anytime
+                | Self::LongestPath
+                | Self::Direct
         );
         objective != Objective::Longest && !keeps_no_set
     }

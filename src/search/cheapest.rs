@@ -2,10 +2,13 @@
 
 use super::Search;
 use super::count::Solutions;
+use super::options::Task;
+use crate::count::{Stream, lazy};
 use crate::graph::interner::{Interner, follow};
-use crate::problem::SearchProblem;
+use crate::plan::{Abilities, Method, Question};
 use crate::problem::cost::sealed::Sealed;
-use crate::run::{Error, Halt};
+use crate::problem::{Keep, Objective, SearchProblem, SolutionOf};
+use crate::run::{Error, Halt, Run};
 use crate::strategy::cheapest::Cheapest;
 
 impl Search {
@@ -33,24 +36,36 @@ impl Search {
         &self,
         problem: &'p P,
     ) -> Result<Solutions<'p, P>, Error> {
-        let costs_one = problem.step_cost().is_none();
-        let run = self.begin_query("listing by cost", costs_one)?;
-        let ceiling = self.settings.ceiling::<P::Cost>(costs_one);
-        let (mut paths, mut space, own) = (Cheapest::new::<P::Cost>(&run), None, run.clone());
-        let mut next = move || {
-            let space = match &mut space {
-                Some(space) => space,
-                None if problem.is_unsolvable() => return Ok(None),
-                None => space.insert(Interner::new(problem, &own)?),
+        let has = Abilities::of(problem, Objective::Shortest, Keep::Both, false);
+        let run = self.begin_for(&Task::by_cost("listing by cost", !has.step_cost))?;
+        let ceiling = self.settings.ceiling::<P::Cost>(!has.step_cost);
+        Solutions::new(Question::Cheapest, has, run, &|method, run| {
+            let all: Stream<'p, P> = match method {
+                Method::Yen => Box::new(by_yen(problem, run.clone())),
+                Method::Invariant => Box::new(std::iter::empty()),
+                _ => Box::new(lazy::cheapest_first(problem, has.one_cost, run.clone())),
             };
-            let Some((start, choices)) = paths.next(space)? else { return Ok(None) };
-            space.meter.flush();
-            let solution = follow(problem, space.visited.state(start), &choices)?;
-            match ceiling {
-                Some((most, limit)) if solution.cost().key() > most => Err(Halt::Stopped(limit)),
-                _ => Ok(Some(solution)),
-            }
-        };
-        Ok(Solutions::new(Box::new(std::iter::from_fn(move || next().transpose())), run))
+            Ok(Some(Box::new(all.map(move |found| match (found?, ceiling) {
+                (it, Some((most, limit))) if it.cost().key() > most => Err(Halt::Stopped(limit)),
+                (solution, _) => Ok(solution),
+            }))))
+        })
     }
+}
+
+fn by_yen<P: SearchProblem>(
+    problem: &P,
+    run: Run,
+) -> impl Iterator<Item = Result<SolutionOf<P>, Halt>> {
+    let (mut paths, mut space) = (Cheapest::new::<P::Cost>(&run), None);
+    let mut next = move || {
+        let space = match &mut space {
+            Some(space) => space,
+            None => space.insert(Interner::new(problem, &run)?),
+        };
+        let Some((start, choices)) = paths.next(space)? else { return Ok(None) };
+        space.meter.flush();
+        follow(problem, space.visited.state(start), &choices).map(Some)
+    };
+    std::iter::from_fn(move || next().transpose())
 }

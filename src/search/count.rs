@@ -6,10 +6,13 @@ use std::iter::FusedIterator;
 use num_bigint::BigUint;
 
 use super::Search;
+use super::engines::by_cost_type;
+use super::options::{COUNTING, GRAPHING, LISTING};
 use crate::count::{self, Stream};
 use crate::graph::StateGraph;
-use crate::problem::{Keep, Objective, SearchProblem, Solution};
-use crate::run::{Error, Halt, Run, Stats, StopReason};
+use crate::plan::{Abilities, Method, Plan, Question};
+use crate::problem::{DynProblem, Engines, Keep, Objective, SearchProblem, Solution};
+use crate::run::{Claims, Error, Explanation, Halt, Run, Standing, Stats, StopReason};
 
 impl Search {
     /// Stops [`count`](Self::count) or [`solutions`](Self::solutions) at this many solutions, which
@@ -117,7 +120,7 @@ impl Search {
         &self,
         problem: &P,
     ) -> Result<StateGraph<P::State, P::Action>, Error> {
-        StateGraph::explore(problem, &self.begin_task("building the state graph", false)?)
+        StateGraph::explore(problem, &self.begin_for(&GRAPHING)?)
     }
 
     /// The objective that some solutions are better by than others.
@@ -125,38 +128,46 @@ impl Search {
         Some(self.settings.objective).filter(|&objective| objective != Objective::Any)
     }
 
-    /// Refuses what counting or listing cannot honour, where `no_classes` says why `distinct` is so.
-    fn begin_counting(&self, task: &str, no_classes: Option<&str>) -> Result<Run, Error> {
-        let fault = match no_classes {
-            Some(reason) if self.settings.is_distinct => reason,
-            _ if self.settings.count_limit == Some(0) => "the limit on a count must be at least 1",
-            _ => {
-                return self
-                    .refuse_strategy_options(task, false)
-                    .and_then(|()| self.begin_in_range());
-            }
-        };
-        Err(Error::InvalidOption(fault.into()))
-    }
-
     fn count_by<P: SearchProblem>(
         &self,
         problem: &P,
         best: Option<Objective>,
     ) -> Result<Count, Error> {
-        let is_symmetric =
-            problem.solution_symmetry().is_some() || problem.symmetry(Keep::Both).is_some();
-        let no_classes = match (is_symmetric, problem.is_tree()) {
-            (false, _) => Some("distinct solutions need a symmetry, and this problem has none"),
-            (_, false) => {
-                Some("distinct solutions are counted only where one path leads to each state")
+        let has = Abilities::of(problem, best.unwrap_or(Objective::Any), Keep::Both, true);
+        let (run, plan) = self.begin_counting(best, &has)?;
+        let (claims, mut number) = (Claims::<u64>::new(Objective::Any, None, None), BigUint::ZERO);
+        let (ending, explanation) = plan.run(&run, &claims, None, &mut |method| {
+            let (context, number) = ((&run, &*claims), &mut number);
+            if const { !P::ENGINES.contains(Engines::ALL) } && !method.is_hot(P::ENGINES) {
+                by_cost_type!(P::Cost, count_boxed = COUNT_BOXED, {
+                    count_boxed(&DynProblem::opaque(problem).0, method, best, context, number)?;
+                });
+            } else {
+                count::count(problem, method, best, context, number)?;
             }
-            _ => None,
+            Ok(None)
+        });
+        Count::new(number, ending, explanation, &run)
+    }
+
+    fn begin_counting(
+        &self,
+        best: Option<Objective>,
+        has: &Abilities,
+    ) -> Result<(Run, Plan), Error> {
+        let (run, is_distinct) = (self.begin_for(&COUNTING)?, self.settings.is_distinct);
+        let plan = Plan::new(Question::Count(best), has, &run);
+        let fault = if is_distinct && !has.solution_symmetry && !has.symmetry {
+            "distinct solutions need a symmetry, and this problem has none"
+        } else if is_distinct && !has.tree {
+            "distinct solutions are counted only where one path leads to each state"
+        } else if self.settings.hosts.is_some() && !plan.can_share(is_distinct) {
+            "hosts share a count by subtree, so the problem must have no cycles, and for the best \
+             solutions must be a tree"
+        } else {
+            return Ok((run, plan));
         };
-        self.refuse_large(false, true)?;
-        let (run, mut number) = (self.begin_counting("counting", no_classes)?, BigUint::ZERO);
-        let ending = count::count(problem, best, &run, &mut number);
-        Count::new(number, ending, &run)
+        Err(Error::InvalidOption(fault.into()))
     }
 
     fn list_by<'p, P: SearchProblem>(
@@ -164,14 +175,30 @@ impl Search {
         problem: &'p P,
         best: Option<Objective>,
     ) -> Result<Solutions<'p, P>, Error> {
-        self.refuse_large(false, false)?;
-        let no_classes = Some("distinct solutions can be counted, but not listed");
-        let (run, mut stream) = (self.begin_counting("listing solutions", no_classes)?, None);
-        let stopped_by =
-            Halt::split(count::list(problem, best, &run).map(|all| stream = Some(all)))?;
-        Ok(Solutions { stream, run, listed: 0, stopped_by })
+        if self.settings.is_distinct {
+            let fault = "distinct solutions can be counted, but not listed";
+            return Err(Error::InvalidOption(fault.into()));
+        }
+        let has = Abilities::of(problem, best.unwrap_or(Objective::Any), Keep::Both, true);
+        let run = self.begin_for(&LISTING)?;
+        Solutions::new(Question::List(best), has, run, &|method, run| {
+            count::list(problem, method, best, run)
+        })
     }
 }
+
+type CountBoxed<C> = fn(
+    &DynProblem<'_, C>,
+    Method,
+    Option<Objective>,
+    (&Run, &Standing),
+    &mut BigUint,
+) -> Result<(), Halt>;
+
+static COUNT_BOXED: (CountBoxed<i128>, CountBoxed<f64>) = (
+    |problem, method, best, context, count| count::count(problem, method, best, context, count),
+    |problem, method, best, context, count| count::count(problem, method, best, context, count),
+);
 
 /// A number of solutions, of any size. It displays as its decimal digits, and serialises with those
 /// as a string, since few formats keep every digit of a large number.
@@ -183,6 +210,8 @@ pub struct Count {
     number: BigUint,
     stopped_by: Option<StopReason>,
     stats: Stats,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    explanation: Explanation,
 }
 
 /// Counts are equal if all but their statistics are.
@@ -210,7 +239,12 @@ mod digits {
 }
 
 impl Count {
-    fn new(mut number: BigUint, ending: Result<(), Halt>, run: &Run) -> Result<Self, Error> {
+    fn new(
+        mut number: BigUint,
+        ending: Result<(), Halt>,
+        explanation: Explanation,
+        run: &Run,
+    ) -> Result<Self, Error> {
         let mut stopped_by = Halt::split(ending)?;
         // A merged state or another thread can take the count past its limit.
         if let Some(limit) = run.settings().count_limit.map(BigUint::from)
@@ -218,7 +252,7 @@ impl Count {
         {
             (number, stopped_by) = (limit, Some(StopReason::Count));
         }
-        Ok(Self { number, stopped_by, stats: run.stats() })
+        Ok(Self { number, stopped_by, stats: run.stats(), explanation })
     }
 
     /// The number, if it fits.
@@ -250,6 +284,12 @@ impl Count {
     pub fn stats(&self) -> Stats {
         self.stats
     }
+
+    /// The steps that ran and why, and the abilities that went unused.
+    #[must_use]
+    pub fn explanation(&self) -> &Explanation {
+        &self.explanation
+    }
 }
 
 impl fmt::Display for Count {
@@ -267,11 +307,34 @@ pub struct Solutions<'p, P: SearchProblem> {
     run: Run,
     listed: u64,
     stopped_by: Option<StopReason>,
+    explanation: Explanation,
 }
 
+/// Gives a method's solutions, or `None` if it gives way to the next.
+type List<'a, 'p, P> = &'a dyn Fn(Method, &Run) -> Result<Option<Stream<'p, P>>, Halt>;
+
 impl<'p, P: SearchProblem> Solutions<'p, P> {
-    pub(super) fn new(stream: Stream<'p, P>, run: Run) -> Self {
-        Self { stream: Some(stream), run, listed: 0, stopped_by: None }
+    /// Runs a plan until one of its methods is ready to list.
+    pub(super) fn new(
+        question: Question,
+        has: Abilities,
+        run: Run,
+        list: List<'_, 'p, P>,
+    ) -> Result<Self, Error> {
+        // A listing outlives its call, so it could not borrow a boxed problem.
+        let plan = Plan::new(question, &Abilities { engines: Engines::ALL, ..has }, &run);
+        let (claims, mut stream) = (Claims::<u64>::new(Objective::Any, None, None), None);
+        let (ending, explanation) = plan.run(&run, &claims, None, &mut |method| {
+            stream = list(method, &run)?.inspect(|_| claims.prove_complete());
+            Ok(None)
+        });
+        Ok(Self { stream, run, listed: 0, stopped_by: Halt::split(ending)?, explanation })
+    }
+
+    /// The steps that ran before the first solution was asked for, and the abilities that go unused.
+    #[must_use]
+    pub fn explanation(&self) -> &Explanation {
+        &self.explanation
     }
 
     /// The limit that cut the list short, if one has.

@@ -4,6 +4,7 @@ use std::fmt;
 use std::iter::FusedIterator;
 
 use super::Search;
+use super::options::Task;
 use crate::count::tight::Tight;
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::implicit::View;
@@ -97,11 +98,11 @@ impl Search {
 
     fn idle_walk<'p, P: SearchProblem>(
         &self,
-        task: &str,
+        task: &'static str,
         problem: &'p P,
     ) -> Result<NearestFirst<'p, P>, Error> {
         let costs_one = problem.step_cost().is_none();
-        let run = self.begin_query(task, costs_one)?;
+        let run = self.begin_for(&Task::by_cost(task, costs_one))?;
         let ceiling = self.settings.ceiling::<P::Cost>(costs_one);
         Ok(NearestFirst { search: None, unexpanded: None, ceiling, ending: None, run })
     }

@@ -4,10 +4,13 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use super::Search;
+use super::engines::by_cost_type;
+use super::options::EXPLORING;
 use crate::disk::{self, NextSize};
+use crate::plan::{Abilities, Plan, Question};
 use crate::problem::implicit::View;
-use crate::problem::{Keep, SearchProblem, Symmetry};
-use crate::run::{Error, Halt, Run, Stats, StopReason, Store, lock};
+use crate::problem::{DynProblem, DynState, Engines, Keep, Objective, SearchProblem, Symmetry};
+use crate::run::{Claims, Error, Explanation, Halt, Run, Stats, StopReason, Store, lock};
 use crate::strategy::layers::{SpareSweep, Sweep};
 
 /// The result of [`Search::explore`]: how many states lie at each depth from the starts.
@@ -18,6 +21,8 @@ pub struct Exploration {
     layers: Vec<u64>,
     stopped_by: Option<StopReason>,
     stats: Stats,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    explanation: Explanation,
 }
 
 /// Explorations are equal if all but their statistics are.
@@ -72,6 +77,12 @@ impl Exploration {
         self.stats
     }
 
+    /// The step that ran, and the abilities that went unused.
+    #[must_use]
+    pub fn explanation(&self) -> &Explanation {
+        &self.explanation
+    }
+
     /// The whole layers of a state graph, for a sweep that was cancelled before it could begin.
     #[cfg(feature = "cli")]
     pub(crate) fn cancelled_after<S, A>(space: &crate::graph::StateGraph<S, A>) -> Self {
@@ -85,7 +96,8 @@ impl Exploration {
             }
             reached = reached.max(edge.target().index() + 1);
         }
-        Self { layers, stopped_by: Some(StopReason::Cancelled), stats: space.stats() }
+        let (stopped_by, explanation) = (Some(StopReason::Cancelled), Explanation::default());
+        Self { layers, stopped_by, stats: space.stats(), explanation }
     }
 }
 
@@ -130,34 +142,69 @@ impl Search {
         problem: &P,
         count: usize,
     ) -> Result<(Exploration, Vec<P::State>), Error> {
-        let (settings, has_ranking) = (&self.settings, problem.ranking().is_some());
-        let run = self.begin_exploring(has_ranking)?;
-        let view = View::new(problem).reduced((!settings.ignores_symmetry).then_some(Keep::Starts));
+        let has = Abilities::of(problem, Objective::Any, Keep::Starts, false);
+        let run = self.begin_for(&EXPLORING)?;
+        if self.settings.store == Store::Ranked && has.ranks.is_none() {
+            return Err(Error::InvalidOption("the ranked store needs a ranking".into()));
+        }
         let (mut layers, mut farthest) = (Vec::new(), (0, Vec::new()));
-        let count_layers = &mut |next: NextSize<'_>| count_layers(&run, &mut layers, next);
-        let sweep = if settings.is_external() { disk::explore } else { in_memory };
-        let ending = sweep(view, &run, count_layers, count, &mut farthest);
+        let claims = Claims::<u64>::new(Objective::Any, None, None);
+        let plan = Plan::new(Question::Explore, &has, &run);
+        let (ending, explanation) = plan.run(&run, &claims, None, &mut |method| {
+            let count_layers = &mut |next: NextSize<'_>| count_layers(&run, &mut layers, next);
+            if const { !P::ENGINES.contains(Engines::ALL) } && !method.is_hot(P::ENGINES) {
+                by_cost_type!(P::Cost, sweep_boxed = SWEEP_BOXED, {
+                    let ((boxed, codec), mut found) =
+                        (DynProblem::opaque(problem), (0, Vec::new()));
+                    let ending = sweep_boxed(&boxed, &run, count_layers, count, &mut found);
+                    farthest =
+                        (found.0, found.1.iter().map(|it| codec.state(it).clone()).collect());
+                    ending?;
+                });
+            } else {
+                sweep(problem, &run, count_layers, count, &mut farthest)?;
+            }
+            claims.prove_complete();
+            Ok(None)
+        });
         let (stopped_by, stats) = (Halt::split(ending)?, run.stats());
         // A work folder may hold more layers than the limit on depth.
         let is_last = farthest.0 + 1 == layers.len() as u64;
-        Ok((
-            Exploration { layers, stopped_by, stats },
-            if is_last { farthest.1 } else { Vec::new() },
-        ))
+        let exploration = Exploration { layers, stopped_by, stats, explanation };
+        Ok((exploration, if is_last { farthest.1 } else { Vec::new() }))
     }
+}
 
-    fn begin_exploring(&self, has_ranking: bool) -> Result<Run, Error> {
-        let settings = &self.settings;
-        let fault = if settings.store == Store::Ranked && !has_ranking {
-            "the ranked store needs a ranking"
-        } else if settings.is_distinct && settings.ignores_symmetry {
-            "classes cannot be counted with symmetry turned off"
-        } else {
-            return self
-                .refuse("exploring", &[("cost limit", settings.cost_limit.is_some())])
-                .and_then(|()| self.begin_large(true, true));
-        };
-        Err(Error::InvalidOption(fault.into()))
+type CountLayers<'a> = &'a mut dyn FnMut(NextSize<'_>) -> Result<(), Halt>;
+type SweepBoxed<C> = for<'p> fn(
+    &DynProblem<'p, C>,
+    &Run,
+    CountLayers<'_>,
+    usize,
+    &mut (u64, Vec<DynState<'p>>),
+) -> Result<(), Halt>;
+
+static SWEEP_BOXED: (SweepBoxed<i128>, SweepBoxed<f64>) = (
+    |problem, run, count_layers, most, farthest| sweep(problem, run, count_layers, most, farthest),
+    |problem, run, count_layers, most, farthest| sweep(problem, run, count_layers, most, farthest),
+);
+
+/// Sweeps in memory or on disk, by an engine that is hot for the problem.
+fn sweep<P: SearchProblem>(
+    problem: &P,
+    run: &Run,
+    count_layers: CountLayers<'_>,
+    most: usize,
+    farthest: &mut (u64, Vec<P::State>),
+) -> Result<(), Halt> {
+    let settings = run.settings();
+    let view = View::new(problem).reduced((!settings.ignores_symmetry).then_some(Keep::Starts));
+    if const { P::ENGINES.contains(Engines::DISK) } && settings.is_external() {
+        disk::explore(view, run, count_layers, most, farthest)
+    } else if const { P::ENGINES.contains(Engines::BREADTH_FIRST) } {
+        in_memory(view, run, count_layers, most, farthest)
+    } else {
+        unreachable!("the engine is hot")
     }
 }
 
@@ -165,7 +212,7 @@ impl Search {
 fn in_memory<P: SearchProblem>(
     view: View<'_, P>,
     run: &Run,
-    count_layers: &mut dyn FnMut(NextSize<'_>) -> Result<(), Halt>,
+    count_layers: CountLayers<'_>,
     most: usize,
     farthest: &mut (u64, Vec<P::State>),
 ) -> Result<(), Halt> {

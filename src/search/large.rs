@@ -3,18 +3,17 @@
 use std::path::PathBuf;
 
 use super::Search;
-use crate::problem::Objective;
-use crate::run::{Error, Hosts, Secret, Store, Strategy, WorkDir};
+use crate::run::{Hosts, Secret, WorkDir};
 use crate::system::RulesId;
 
 impl Search {
     /// Keeps the layers of [`explore`](Self::explore), or of [`solve`](Self::solve) by
-    /// [`Strategy::Bfs`], in this folder, so that a few megabytes of memory will do. The problem needs
+    /// [`Strategy::Bfs`](crate::Strategy::Bfs), in this folder, so that a few megabytes of memory will do. The problem needs
     /// a [ranking](crate::SearchProblem::ranking) or an [encoding](crate::SearchProblem::encoding).
     ///
     /// However a search ends, one with the same [`rules`](Self::rules) and `instance`
     /// [resumes](crate::Stats::resumed_at) from the last layer that it saved. A folder gives
-    /// [`Error::WorkDir`] if it holds another search, is in use or is damaged, or if it holds layers
+    /// [`Error::WorkDir`](crate::Error::WorkDir) if it holds another search, is in use or is damaged, or if it holds layers
     /// and the search has no rules.
     ///
     /// ```
@@ -51,7 +50,7 @@ impl Search {
     /// the whole result, with its own statistics. A sweep needs a ranking or an encoding, and a count
     /// an [acyclic](crate::SearchProblem::is_acyclic) problem. Limits hold for each process, and one
     /// that stops, stops all. One that runs another search, has not come within 60 seconds, or is lost
-    /// or silent for 20, gives [`Error::Cluster`].
+    /// or silent for 20, gives [`Error::Cluster`](crate::Error::Cluster).
     ///
     /// Beyond loopback they need a [`secret`](Self::secret). What they then exchange is not encrypted
     /// or signed.
@@ -64,34 +63,5 @@ impl Search {
         let addresses = addresses.into_iter().map(Into::into).collect();
         self.settings.hosts = Some(Hosts { addresses, process, instance: instance.into() });
         self
-    }
-
-    /// Refuses a work folder and hosts, unless the task takes them.
-    pub(super) fn refuse_large(
-        &self,
-        takes_work_dir: bool,
-        takes_hosts: bool,
-    ) -> Result<(), Error> {
-        let settings = &self.settings;
-        let fault = if settings.work_dir.is_some() && !takes_work_dir {
-            "only exploring, and solving for one shortest path by bfs, take a work folder"
-        } else if settings.hosts.is_some() && !takes_hosts {
-            "only exploring, and counting without listing, are shared among hosts"
-        } else if settings.is_external() && settings.store != Store::Auto {
-            "a sweep on disk or across hosts has no choice of store"
-        } else {
-            return Ok(());
-        };
-        Err(Error::InvalidOption(fault.into()))
-    }
-
-    /// Whether solving can use a work folder. For `auto`, the fewest moves must be the best.
-    pub(super) fn solves_by_layers(&self, has_step_costs: bool) -> bool {
-        match (self.settings.objective, self.settings.strategy) {
-            (Objective::Longest, _) => false,
-            (_, strategy) => {
-                strategy == Strategy::Bfs || strategy == Strategy::Auto && !has_step_costs
-            }
-        }
     }
 }

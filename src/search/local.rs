@@ -6,12 +6,13 @@ use std::hash::Hash;
 use std::marker::PhantomData;
 
 use super::Search;
+use super::options::Task;
 use crate::problem::abilities::Absent;
 use crate::problem::implicit::ImplicitGraph;
 use crate::problem::{Cost, Dominance, Ranking, Solution};
-use crate::run::{Error, Halt, Outcome, Record, Run, Strategy};
+use crate::run::{Error, Explanation, Halt, Outcome, Record, Run, Strategy};
 use crate::strategy::best_first::{BestFirst, Order, SpareTree};
-use crate::strategy::bfs::deepen;
+use crate::strategy::bfs::Depth;
 use crate::strategy::layers::{Serial, SpareSweep};
 
 /// These run on the caller's thread alone. So the closures may be `FnMut` and hold an `Rc` or a
@@ -42,15 +43,17 @@ impl Search {
         let first_goal = |states: &[S]| states.iter().position(&mut *is_goal.borrow_mut());
         let ending =
             Serial::new(&graph, &run, true, SpareSweep::default()).and_then(|mut sweep| {
-                let mut step = |_| Ok((sweep.advance(&first_goal)?, sweep.width()));
-                if let Some(goal) = deepen(&run, &record, true, &mut step)? {
+                let mut step = |_| Ok((sweep.advance(&first_goal)?, sweep.width(), 0));
+                if let (_, Some(goal)) =
+                    Depth::new(true).resume(&run, &record, u64::MAX, &mut step)?
+                {
                     let mut path = sweep.ancestors(&goal);
                     path.reverse();
                     record.offer(solution(&path, path.len() as u64 - 1));
                 }
                 Ok(())
             });
-        record.into_outcome(&run, ending)
+        record.into_outcome(&run, ending, Explanation::default())
     }
 
     /// A cheapest path, by Dijkstra's algorithm. `successors` lists each next state with its cost.
@@ -111,11 +114,14 @@ impl Search {
     }
 
     #[inline]
-    fn begin_local<S, C: Cost>(&self, strategy: Strategy) -> Result<(Run, Record<S, S, C>), Error> {
+    fn begin_local<'r, S, C: Cost>(
+        &self,
+        strategy: Strategy,
+    ) -> Result<(Run, Record<'r, S, S, C>), Error> {
         let costs_one = strategy == Strategy::Bfs;
-        let run = self.begin_query(strategy.name(), costs_one)?;
+        let run = self.begin_for(&Task::by_cost(strategy.name(), costs_one))?;
         run.show_strategy(strategy);
-        let record = Record::new(&run).within(self.settings.ceiling::<C>(costs_one));
+        let record = Record::new(&run, self.settings.ceiling::<C>(costs_one));
         Ok((run, record))
     }
 
@@ -154,7 +160,7 @@ impl Search {
         });
         match graph.failure.take() {
             Some(failure) => Ok(Err(failure)),
-            None => record.into_outcome(&run, ending).map(Ok),
+            None => record.into_outcome(&run, ending, Explanation::default()).map(Ok),
         }
     }
 }

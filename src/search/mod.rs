@@ -1,16 +1,14 @@
 //! The one entry point.
 
-mod auto;
-mod backtracking;
 mod cheapest;
 mod count;
 mod distances;
+mod engines;
 mod explore;
-mod informed;
 mod large;
 mod local;
-mod needs;
 mod observe;
+mod options;
 mod solve;
 mod stepper;
 mod tables;
@@ -27,12 +25,12 @@ pub use stepper::Stepper;
 use crate::pattern::Tables;
 use crate::problem::{Cost, Objective};
 use crate::run::{
-    CancelToken, CostLimit, Error, Observer, Progress, Run, Settings, Store, Strategy, TimeLimit,
+    CancelToken, CostLimit, Observer, Progress, Settings, Store, Strategy, TimeLimit,
 };
 
 /// The options of a search, and the way to run one. It can be used for any number of problems.
 ///
-/// An option is honoured or refused with an [`Error`], never ignored.
+/// An option is honoured or refused with an [`Error`](crate::Error), never ignored.
 ///
 /// ```
 /// use std::time::Duration;
@@ -52,8 +50,6 @@ pub struct Search {
     pub(crate) settings: Settings,
     pub(crate) tables: Option<Tables>,
 }
-
-const MOST_THREADS: usize = 1024;
 
 impl Search {
     /// A search for a shortest path, by a strategy that suits the problem, on every core.
@@ -119,7 +115,8 @@ impl Search {
     /// Stops the search after this long, or with `None`, never.
     ///
     /// By default there is no limit, except that a search which holds a solution and is only
-    /// improving or proving it stops once it has run for ten seconds.
+    /// improving or proving it stops once it has run for ten seconds. The solutions that
+    /// [`Strategy::Auto`] finds with beams on its way to a shortest path do not count for that.
     pub fn time_limit(mut self, limit: impl Into<Option<Duration>>) -> Self {
         self.settings.time_limit = limit.into().map_or(TimeLimit::Unlimited, TimeLimit::After);
         self
@@ -168,95 +165,5 @@ impl Search {
     pub fn on_progress(mut self, observer: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
         self.settings.observer = Some(Observer(Arc::new(observer)));
         self
-    }
-
-    /// Checks that each option is in range, and starts the clock.
-    pub(crate) fn begin(&self) -> Result<Run, Error> {
-        self.begin_large(false, false)
-    }
-
-    /// As [`begin`](Self::begin), for a task that may take a work folder or hosts.
-    pub(crate) fn begin_large(
-        &self,
-        takes_work_dir: bool,
-        takes_hosts: bool,
-    ) -> Result<Run, Error> {
-        self.refuse_large(takes_work_dir, takes_hosts)?;
-        if self.settings.count_limit.is_some() {
-            return Err(Error::InvalidOption(
-                "only counting and listing take a limit on the count".into(),
-            ));
-        }
-        self.begin_in_range()
-    }
-
-    fn begin_in_range(&self) -> Result<Run, Error> {
-        let Settings { threads, weight, width, .. } = self.settings;
-        let fault = if let Some(threads) = threads.filter(|n| !(1..=MOST_THREADS).contains(n)) {
-            format!("the number of threads must be from 1 to {MOST_THREADS}, not {threads}")
-        } else if let Some(weight) = weight.filter(|w| !(1.0..=f64::MAX).contains(w)) {
-            format!("the weight must be a finite number of at least 1, not {weight}")
-        } else if let Some(limit) =
-            self.settings.cost_limit.filter(|it| !(0.0..).contains(&it.decimal))
-        {
-            format!("the cost limit must be a number of at least 0, not {}", limit.decimal)
-        } else if width == Some(0) {
-            "the beam's width must be at least 1".to_owned()
-        } else {
-            return Ok(Run::new(&self.settings));
-        };
-        Err(Error::InvalidOption(fault))
-    }
-
-    /// As [`begin`](Self::begin), for a task such as "counting" that is no strategy's work, and so
-    /// refuses the options of one. It takes no limit on cost or depth.
-    pub(crate) fn begin_task(&self, task: &str, has_store: bool) -> Result<Run, Error> {
-        self.refuse_strategy_options(task, has_store)?;
-        self.begin()
-    }
-
-    fn refuse_strategy_options(&self, task: &str, has_store: bool) -> Result<(), Error> {
-        let settings = &self.settings;
-        self.refuse(
-            task,
-            &[
-                ("store", settings.store != Store::Auto && !has_store),
-                ("cost limit", settings.cost_limit.is_some()),
-                ("depth limit", settings.depth_limit.is_some()),
-            ],
-        )
-    }
-
-    /// As [`begin_task`](Self::begin_task), for one that goes by least costs, and so takes a limit
-    /// on cost, and one on depth if every move `costs_one`.
-    fn begin_query(&self, task: &str, costs_one: bool) -> Result<Run, Error> {
-        let settings = &self.settings;
-        self.refuse(
-            task,
-            &[
-                ("store", settings.store != Store::Auto),
-                ("objective but the shortest", settings.objective != Objective::Shortest),
-                (
-                    "depth limit where moves have costs",
-                    settings.depth_limit.is_some() && !costs_one,
-                ),
-                ("`distinct`", settings.is_distinct),
-            ],
-        )?;
-        self.begin()
-    }
-
-    /// Refuses the options of a strategy, and those of `others` that were given.
-    fn refuse(&self, task: &str, others: &[(&str, bool)]) -> Result<(), Error> {
-        let settings = &self.settings;
-        let of_a_strategy = [
-            ("strategy", settings.strategy != Strategy::Auto),
-            ("weight", settings.weight.is_some()),
-            ("width", settings.width.is_some()),
-        ];
-        match of_a_strategy.iter().chain(others).find(|&&(_, given)| given) {
-            Some((option, _)) => Err(Error::InvalidOption(format!("{task} takes no {option}"))),
-            None => Ok(()),
-        }
     }
 }

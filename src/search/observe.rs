@@ -1,18 +1,18 @@
 //! Solving under an observer that stays on the caller's thread.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 use std::thread;
 
 use super::Search;
 use super::solve::Workspace;
 use crate::problem::{SearchProblem, Solution};
-use crate::run::{Error, Observer, Outcome, Progress, Run};
+use crate::run::{Error, Observer, Outcome, Progress, REPORT_EVERY, Run, lock};
 use crate::system::stack_bytes;
 
 impl Search {
-    /// As [`solve`](Self::solve), calling `observer` with each better solution, and with `None` as
-    /// often as [`on_progress`](Self::on_progress) would.
+    /// As [`solve`](Self::solve), calling `observer` with each better solution, and with `None` about
+    /// twenty times a second.
     ///
     /// The search runs on other threads and the observer on this one, so it may borrow anything. To
     /// stop the search from it, use a [`CancelToken`](crate::CancelToken).
@@ -38,41 +38,35 @@ impl Search {
         problem: &P,
         mut observer: impl FnMut(&Progress, Option<&Solution<P::State, P::Action, P::Cost>>),
     ) -> Result<Outcome<P::State, P::Action, P::Cost>, Error> {
-        let (mut search, caller) = (self.clone(), thread::current());
-        let earlier = search.settings.observer.take();
-        search.settings.observer = Some(Observer(Arc::new(move |progress| {
-            if let Some(Observer(earlier)) = &earlier {
-                earlier(progress);
-            }
+        let caller = thread::current();
+        let found = Mutex::new(Vec::new());
+        let listener = |better: &Solution<_, _, _>| {
+            lock(&found).push(better.clone());
             caller.unpark();
-        })));
-        let (run, record) = search.begin_solving(problem)?;
-        let (record, is_over, caller) =
-            (record.keeping_history(), AtomicBool::new(false), thread::current());
-        let ending = thread::scope(|scope| {
+        };
+        // A run keeps its progress up to date only for an observer.
+        let mut search = self.clone();
+        search.settings.observer.get_or_insert_with(|| Observer(Arc::new(|_| {})));
+        let (run, plan, record) = search.begin_solving(problem)?;
+        let (record, is_over) = (record.heard_by(&listener), AtomicBool::new(false));
+        let (ending, explanation) = thread::scope(|scope| {
             let worker =
                 thread::Builder::new().stack_size(stack_bytes()).spawn_scoped(scope, || {
                     let _wake = OnDrop(|| {
                         is_over.store(true, Ordering::Release);
                         caller.unpark();
                     });
-                    super::solve::dispatch(
-                        problem,
-                        self.tables.as_ref(),
-                        &run,
-                        &record,
-                        &mut Workspace::new(),
-                    )
+                    let (tables, workspace) = (self.tables.as_ref(), &mut Workspace::new());
+                    super::solve::solve(problem, &plan, tables, &run, &record, workspace)
                 });
             let worker =
                 worker.map_err(|error| Error::InvalidOption(format!("no thread: {error}")))?;
             // If the observer panics, the scope must not wait for the whole search.
             let _stop = OnDrop(|| Run::abandon(&run));
             loop {
-                // The observer may park too, and so use up a wake-up.
-                thread::park_timeout(std::time::Duration::from_millis(100));
+                thread::park_timeout(REPORT_EVERY);
                 let is_last = is_over.load(Ordering::Acquire);
-                let (history, progress) = (record.take_history(), run.progress());
+                let (history, progress) = (std::mem::take(&mut *lock(&found)), run.progress());
                 for better in &history {
                     observer(&progress, Some(better));
                 }
@@ -85,7 +79,7 @@ impl Search {
                 }
             }
         })?;
-        record.into_outcome(&run, ending)
+        record.into_outcome(&run, ending, explanation)
     }
 }
 

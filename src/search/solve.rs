@@ -1,20 +1,17 @@
-//! Solving: from the options to an engine, and from its record to an outcome.
+//! Solving: from the options to a plan, and from its record to an outcome.
 
-use std::cell::RefCell;
+use std::cell::Cell;
 use std::fmt;
 
-use super::{Search, auto, backtracking, needs};
-use crate::pattern::{Schedule, SearchKind, Tables};
-use crate::problem::abilities::either_by_type;
-use crate::problem::{Cost, Objective, SearchProblem};
-use crate::run::{Error, Halt, Outcome, Record, RecordOf, Run, Store, Strategy, valid};
-use crate::strategy::backtrack::Effort;
-use crate::strategy::best_first::{Order, SpareTree};
-use crate::strategy::boxed::engine;
-use crate::strategy::deepening::Measure;
+use super::Search;
+use super::options::{self, SOLVING};
+use crate::pattern::{Schedule, Tables};
+use crate::plan::{Abilities, Plan, Question};
+use crate::problem::{Keep, Objective, SearchProblem, Solution};
+use crate::run::{Error, Explanation, Halt, Outcome, Record, RecordOf, Run, Strategy};
+use crate::strategy::best_first::SpareTree;
+use crate::strategy::direct;
 use crate::strategy::layers::SpareSweep;
-use crate::strategy::{backtrack, beam, best_first, bfs, bidirectional, deepening, dfs, direct};
-use crate::{disk, longest};
 
 /// Memory that one search leaves for the next, for states `S` and costs `C`. It saves very many
 /// small searches their allocations, and never changes a result. See [`Search::solve_in`].
@@ -70,158 +67,72 @@ impl Search {
         problem: &P,
         workspace: &mut Workspace<P::State, P::Cost>,
     ) -> Result<Outcome<P::State, P::Action, P::Cost>, Error> {
-        let (run, record) = self.begin_solving(problem)?;
-        let ending = dispatch(problem, self.tables.as_ref(), &run, &record, workspace);
-        record.into_outcome(&run, ending)
+        let (run, plan, record) = self.begin_solving(problem)?;
+        let (ending, steps) = solve(problem, &plan, self.tables.as_ref(), &run, &record, workspace);
+        record.into_outcome(&run, ending, steps)
+    }
+
+    /// As [`solve`](Self::solve), from a solution that is known already. It is replayed, prunes the
+    /// search, and is the outcome's unless a better one is found.
+    ///
+    /// ```
+    /// use statewalk::{Search, Solution, from_fn};
+    ///
+    /// let problem = from_fn(1_u64, |&n| [('+', n + 1), ('*', n * 3)], |&n| n == 10);
+    /// let by_ones = Solution::new(1, vec!['+'; 9], 9);
+    /// assert_eq!(Search::new().node_limit(1).improve(&problem, by_ones.clone())?.cost(), Some(9));
+    /// assert_eq!(Search::new().improve(&problem, by_ones)?.cost(), Some(3));
+    /// # Ok::<(), statewalk::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`solve`](Self::solve), and if it is no solution of this problem at the cost that it
+    /// states.
+    pub fn improve<P: SearchProblem>(
+        &self,
+        problem: &P,
+        solution: Solution<P::State, P::Action, P::Cost>,
+    ) -> Result<Outcome<P::State, P::Action, P::Cost>, Error> {
+        let (run, plan, record) = self.begin_solving(problem)?;
+        let replayed = direct::replay(problem, &solution, &run, "the solution to improve");
+        let (ending, steps) = match replayed {
+            Ok(()) => {
+                record.offer(solution);
+                solve(problem, &plan, self.tables.as_ref(), &run, &record, &mut Workspace::new())
+            }
+            Err(halt) => (Err(halt), Explanation::default()),
+        };
+        record.into_outcome(&run, ending, steps)
     }
 
     #[inline]
-    pub(super) fn begin_solving<P: SearchProblem>(
+    pub(super) fn begin_solving<'r, P: SearchProblem>(
         &self,
         problem: &P,
-    ) -> Result<(Run, RecordOf<P>), Error> {
-        let run = self.begin_large(self.solves_by_layers(problem.step_cost().is_some()), false)?;
-        needs::require(&self.settings, problem)?;
-        let ceiling = self.settings.ceiling::<P::Cost>(problem.step_cost().is_none());
-        let record = Record::new(&run).within(ceiling);
-        Ok((run, record))
+    ) -> Result<(Run, Plan, RecordOf<'r, P>), Error> {
+        let (settings, run) = (&self.settings, self.begin_for(&SOLVING)?);
+        let cycles_matter =
+            settings.objective != Objective::Shortest || settings.strategy == Strategy::Anytime;
+        let has = Abilities::of(problem, settings.objective, Keep::Goals, cycles_matter);
+        options::require(settings, &has)?;
+        let record = Record::new(&run, settings.ceiling::<P::Cost>(!has.step_cost));
+        let plan = Plan::new(Question::Solve, &has, &run);
+        Ok((run, plan, record))
     }
 }
 
-pub(super) fn dispatch<P: SearchProblem>(
+/// Runs a plan, and leaves what it finds in the record.
+pub(super) fn solve<P: SearchProblem>(
     problem: &P,
+    plan: &Plan,
     tables: Option<&Tables>,
     run: &Run,
-    record: &RecordOf<P>,
+    record: &RecordOf<'_, P>,
     workspace: &mut Workspace<P::State, P::Cost>,
-) -> Result<(), Halt> {
-    let workspace = RefCell::new(workspace);
-    let attempt = |strategy| attempt(problem, strategy, run, record, &mut workspace.borrow_mut());
-    let schedule = || Schedule::new(problem.stronger_heuristic(), tables, run);
-    match run.settings().strategy {
-        strategy if problem.is_unsolvable() => {
-            run.show_strategy(if strategy == Strategy::Auto { Strategy::Direct } else { strategy });
-            record.prove_complete();
-            Ok(())
-        }
-        _ if run.settings().is_external() => {
-            run.show_strategy(Strategy::Bfs);
-            disk::search(problem, run, record)
-        }
-        Strategy::Auto => {
-            let otherwise = &mut || auto::search(problem, run, record, schedule(), &attempt);
-            backtracking::search(problem, run, record, &attempt, otherwise)
-        }
-        Strategy::IdaStar => {
-            schedule().run(SearchKind::DepthFirst, &mut || attempt(Strategy::IdaStar))
-        }
-        strategy @ (Strategy::AStar | Strategy::WeightedAStar) => {
-            schedule().run(SearchKind::BestFirst, &mut || attempt(strategy))
-        }
-        strategy => attempt(strategy),
-    }
-}
-
-/// Runs one strategy, whose needs the problem meets.
-fn attempt<P: SearchProblem>(
-    problem: &P,
-    strategy: Strategy,
-    run: &Run,
-    record: &RecordOf<P>,
-    workspace: &mut Workspace<P::State, P::Cost>,
-) -> Result<(), Halt> {
-    run.show_strategy(strategy);
-    if strategy == Strategy::Direct {
-        direct::search(problem, run, record)?;
-        if !record.was_offered() {
-            run.check()?;
-            return Err(Error::unsupported(
-                strategy,
-                "needs a direct method for this instance and objective",
-            )
-            .into());
-        }
-        return if record.is_proved() { Ok(()) } else { run.check() };
-    }
-    match run.settings().objective {
-        Objective::Shortest | Objective::Any => {
-            shortest_as_suits(problem, problem.in_place().as_ref(), run, record, workspace)
-        }
-        Objective::Longest => match strategy {
-            Strategy::Bfs => engine!(longest::by_layers::search).search(problem, run, record),
-            Strategy::Dfs => backtrack::exhaust(problem, run, record),
-            _ => {
-                // The direct method gives the first incumbent, unless `auto` has asked it already.
-                if run.settings().strategy != Strategy::Auto {
-                    direct::search(problem, run, record)?;
-                }
-                if record.is_proved() { Ok(()) } else { longest::search(problem, run, record) }
-            }
-        },
-    }
-}
-
-/// A state that owns memory and moves in place takes far longer to copy than to box. So for such a
-/// problem the engines that keep copies run on boxes, and are not compiled again.
-fn shortest_as_suits<P: SearchProblem, InPlace>(
-    problem: &P,
-    _: Option<&InPlace>,
-    run: &Run,
-    record: &RecordOf<P>,
-    workspace: &mut Workspace<P::State, P::Cost>,
-) -> Result<(), Halt> {
-    if const { std::mem::needs_drop::<P::State>() && size_of::<Option<InPlace>>() > 0 } {
-        engine!(shortest_with_new_workspace).search(problem, run, record)
-    } else {
-        shortest(problem, run, record, workspace)
-    }
-}
-
-fn shortest_with_new_workspace<P: SearchProblem>(
-    problem: &P,
-    run: &Run,
-    record: &RecordOf<P>,
-) -> Result<(), Halt> {
-    shortest(problem, run, record, &mut Workspace::new())
-}
-
-/// Runs the strategy that the run shows.
-fn shortest<P: SearchProblem>(
-    problem: &P,
-    run: &Run,
-    record: &RecordOf<P>,
-    workspace: &mut Workspace<P::State, P::Cost>,
-) -> Result<(), Halt> {
-    let strategy = run.strategy();
-    if let Some(heuristic) = problem.heuristic() {
-        let mut least = None;
-        for start in problem.starts() {
-            let estimate = valid(heuristic(&start))?;
-            least = least.filter(|&least| least < estimate).or(Some(estimate));
-        }
-        if let Some(least) = least {
-            record.prove_bound(least);
-        }
-    }
-    match (strategy, Order::of(strategy, run.settings())) {
-        (_, Some(order)) => best_first::search_in(problem, order, run, record, &mut workspace.tree),
-        (Strategy::Bfs, _) => bfs::search(problem, run, record, &mut workspace.sweep),
-        (Strategy::Dfs, _) if problem.is_tree() && run.settings().store == Store::Auto => {
-            backtrack::solve(problem, Objective::Any, Effort::FULL, run, record).map(drop)
-        }
-        (Strategy::Dfs, _) => dfs::search(problem, run, record),
-        (Strategy::Iddfs, _) => deepening::search(problem, Measure::Moves, run, record),
-        (Strategy::IdaStar, _) => deepening::search(problem, Measure::Estimate, run, record),
-        (Strategy::Bidirectional, _) => either_by_type(
-            || problem.goals(),
-            || bidirectional::search(problem, run, record),
-            || unreachable!("it is refused without goals"),
-        ),
-        (Strategy::Beam, _) => engine!(beam::search).search(problem, run, record),
-        _ => unreachable!("{strategy} is handled by the caller"),
-    }?;
-    if record.incumbent() == Some(P::Cost::ZERO) {
-        record.prove_complete();
-    }
-    Ok(())
+) -> (Result<(), Halt>, Explanation) {
+    let spares = (Cell::from_mut(&mut workspace.tree), Cell::from_mut(&mut workspace.sweep));
+    let schedule =
+        problem.stronger_heuristic().map(|offer| Schedule::new(Some(offer), tables, run));
+    super::engines::run_plan(problem, plan, schedule, run, record, spares)
 }

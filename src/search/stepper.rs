@@ -3,10 +3,12 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use super::{Search, needs};
+use super::Search;
+use super::options::{self, STEPPING};
+use crate::plan::Abilities;
 use crate::problem::implicit::View;
-use crate::problem::{Objective, SearchProblem, Solution};
-use crate::run::{Error, Halt, Outcome, Record, RecordOf, Run, Stats, Strategy};
+use crate::problem::{Keep, Objective, SearchProblem, Solution};
+use crate::run::{Error, Explanation, Halt, Outcome, Record, RecordOf, Run, Stats, Strategy};
 use crate::strategy::best_first::{self, BestFirst, Order, SpareTree};
 use crate::strategy::path::lift;
 
@@ -32,21 +34,24 @@ impl Search {
     ///
     /// If an option is out of range, or the strategy does not apply or cannot be stepped.
     pub fn stepper<'p, P: SearchProblem>(&self, problem: &'p P) -> Result<Stepper<'p, P>, Error> {
-        let (run, settings) = (self.begin()?, &self.settings);
-        needs::require(settings, problem)?;
-        let costs_one = problem.step_cost().is_none();
+        let (run, settings) = (self.begin_for(&STEPPING)?, &self.settings);
+        let has = Abilities::of(problem, settings.objective, Keep::Goals, false);
+        options::require(settings, &has)?;
         let strategy = match settings.strategy {
-            Strategy::Auto if problem.heuristic().is_some() => Strategy::AStar,
+            Strategy::Auto if has.heuristic => Strategy::AStar,
             Strategy::Auto => Strategy::Dijkstra,
             strategy => strategy,
         };
-        let by_layers = (strategy == Strategy::Bfs && costs_one).then_some(Order::Cost);
-        let order = Order::of(strategy, settings).or(by_layers);
-        let Some(order) = order.filter(|_| settings.objective == Objective::Shortest) else {
+        let by_priority =
+            [Strategy::Dijkstra, Strategy::AStar, Strategy::WeightedAStar, Strategy::Greedy];
+        let can_step =
+            by_priority.contains(&strategy) || strategy == Strategy::Bfs && !has.step_cost;
+        if !can_step || settings.objective != Objective::Shortest {
             return Err(Error::unsupported(strategy, "cannot be stepped here"));
-        };
+        }
+        let order = Order::of(strategy, settings);
         run.show_strategy(strategy);
-        let record = Record::new(&run).within(settings.ceiling::<P::Cost>(costs_one));
+        let record = Record::new(&run, settings.ceiling::<P::Cost>(!has.step_cost));
         let mut stepper = Stepper { search: None, record, ending: None, run };
         match best_first::begin(
             View::new(problem).pruned(),
@@ -54,7 +59,7 @@ impl Search {
             &stepper.run,
             SpareTree::default(),
         ) {
-            Ok(_) if problem.is_unsolvable() => {
+            Ok(_) if has.unsolvable => {
                 stepper.record.prove_complete();
                 stepper.ending = Some(Ok(()));
             }
@@ -73,7 +78,7 @@ impl Search {
 #[must_use]
 pub struct Stepper<'p, P: SearchProblem> {
     search: Option<BestFirst<View<'p, P>>>,
-    record: RecordOf<P>,
+    record: RecordOf<'p, P>,
     ending: Option<Result<(), Halt>>,
     run: Run,
 }
@@ -149,7 +154,7 @@ impl<P: SearchProblem> Stepper<'_, P> {
     pub fn finish(mut self) -> Result<Outcome<P::State, P::Action, P::Cost>, Error> {
         while self.step(u64::MAX) {}
         drop(self.search);
-        self.record.into_outcome(&self.run, self.ending.unwrap_or(Ok(())))
+        self.record.into_outcome(&self.run, self.ending.unwrap_or(Ok(())), Explanation::default())
     }
 }
 

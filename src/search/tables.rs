@@ -2,7 +2,6 @@
 
 use super::Search;
 use crate::pattern::{self, BuildError, Pattern, PatternDatabase, Tables};
-use crate::run::Error;
 
 impl Search {
     /// Where the tables of a [stronger heuristic](crate::SearchProblem::stronger_heuristic) are
@@ -21,11 +20,7 @@ impl Search {
     ///
     /// If a limit is reached, an option does not apply, or the pattern's problem lacks an ability.
     pub fn pattern_database(&self, pattern: &Pattern<'_>) -> Result<PatternDatabase, BuildError> {
-        let run = self.begin_task("building a pattern database", false)?;
-        if self.settings.objective != crate::Objective::Shortest {
-            let fault = "a pattern database holds the costs of shortest paths";
-            return Err(Error::InvalidOption(fault.into()).into());
-        }
+        let run = self.begin_for(&super::options::TABULATING)?;
         pattern::build(pattern, &self.tables.clone().unwrap_or_else(Tables::in_memory), &run)
     }
 }

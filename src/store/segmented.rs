@@ -27,16 +27,17 @@ impl<T, const SHIFT: u32> Default for SegmentedVec<T, SHIFT> {
 impl<T, const SHIFT: u32> SegmentedVec<T, SHIFT> {
     const SEGMENT: usize = 1 << SHIFT;
 
-    /// An empty list in the memory of [`into_spare`](Self::into_spare).
+    /// An empty list in the memory of [`take_spare`](Self::take_spare).
     #[inline]
     pub(crate) fn reusing(spare: Vec<T>, lease: &mut Lease) -> Result<Self, Halt> {
         lease.grow(spare.capacity() * size_of::<T>())?;
         Ok(Self { full: Vec::new(), last: spare, before: 0 })
     }
 
-    pub(crate) fn into_spare(mut self) -> Vec<T> {
+    /// The memory of a list that is used no more.
+    pub(crate) fn take_spare(&mut self) -> Vec<T> {
         self.last.clear();
-        self.last
+        std::mem::take(&mut self.last)
     }
 
     #[inline]

@@ -253,7 +253,6 @@ impl Cheapest {
             // The second share is for the queue of a search.
             self.lease.reserve(&mut self.nodes, 1)?;
             self.lease.grow(24)?;
-            let estimate = estimate.min(NEVER - 1);
             self.nodes.push(Node { arcs: None, estimate, search: 0, cost: 0, arrival: NONE });
         }
         Ok(())

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use crate::problem::cost::ties_after;
 use crate::problem::{Cost, Direct, Objective, Request, SearchProblem, SolutionOf, moves};
-use crate::run::{Halt, HeapLease, RecordOf, Run, add};
+use crate::run::{Error, Halt, HeapLease, RecordOf, Run, Strategy, add};
 
 const STEPS_A_PAYMENT: u64 = 1024;
 
@@ -18,7 +18,11 @@ pub(crate) fn search<P: SearchProblem>(
     let should_stop = || run.check().is_err();
     let request = Request::new(objective, &should_stop).with_node_limit(run.settings().node_limit);
     let Some(Direct { solution, bound }) = problem.direct(&request) else {
-        return Ok(());
+        if run.settings().strategy != Strategy::Direct {
+            return Ok(());
+        }
+        let reason = "needs a direct method for this instance and objective";
+        return run.check().and(Err(Error::unsupported(Strategy::Direct, reason).into()));
     };
     if solution.length() <= Direct::REPLAY_LIMIT {
         replay(problem, &solution, run, "the direct method's solution")?;
@@ -30,7 +34,7 @@ pub(crate) fn search<P: SearchProblem>(
     if let Some(bound) = bound {
         record.prove_bound(bound);
     }
-    Ok(())
+    if record.is_settled() { Ok(()) } else { run.check() }
 }
 
 /// Checks that a solution is all that it says, and names it as `what` if it is not.

@@ -6,7 +6,6 @@ pub(crate) mod beam;
 pub(crate) mod best_first;
 pub(crate) mod bfs;
 pub(crate) mod bidirectional;
-pub(crate) mod boxed;
 pub(crate) mod cheapest;
 pub(crate) mod deepening;
 pub(crate) mod dfs;
@@ -14,3 +13,19 @@ pub(crate) mod direct;
 pub(crate) mod layers;
 pub(crate) mod path;
 pub(crate) mod starts;
+
+use crate::run::Halt;
+
+/// How an engine's turn ended.
+#[derive(Clone, Copy)]
+pub(crate) enum Turn {
+    Ended,
+    /// It can go on. By its own work it has ruled out the solutions that cost less than this.
+    Paused(f64),
+}
+
+/// An engine that goes on for about so many expansions. It is not called after an end or a halt.
+pub(crate) type Resume<'a> = Box<dyn FnMut(u64) -> Result<Turn, Halt> + 'a>;
+
+/// An engine that is ready for its first turn, or `None` for one that cannot pause and has run.
+pub(crate) type Begun<'a> = Result<Option<Resume<'a>>, Halt>;

@@ -98,6 +98,16 @@ impl Adder {
         sum
     }
 
+    /// As [`add`](Self::add), for an estimate, which may say that the state is a dead end.
+    #[inline]
+    pub(crate) fn add_estimate<C: Cost>(&mut self, cost: C, estimate: C) -> Option<C> {
+        match cost.checked_add(estimate) {
+            Some(total) if estimate.is_valid() => Some(total),
+            _ if estimate == C::DEAD_END => None,
+            _ => self.add(cost, estimate),
+        }
+    }
+
     /// Halts if the problem has given a cost that is no cost.
     #[inline]
     pub(crate) fn check(&mut self) -> Result<(), Halt> {

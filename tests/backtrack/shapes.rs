@@ -98,10 +98,7 @@ fn any_solution_and_the_first_of_a_list_come_at_once() {
         assert!(solutions.nth(1).is_some() && solutions.stats().expanded() < 4000);
     }
     let endless = from_fn(1_u64, |&n| [('*', n * 2), ('+', n + 1)], |&n| n == 100);
-    assert_eq!(
-        Search::new().objective(Objective::Any).solve(&endless).unwrap().status(),
-        Status::Feasible
-    );
+    assert_eq!(Search::new().objective(Objective::Any).solve(&endless).unwrap().cost(), Some(8));
 }
 
 fn simple_paths(arcs: &[Vec<usize>], path: &mut Vec<usize>, found: &mut Vec<Vec<usize>>) {

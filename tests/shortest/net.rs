@@ -188,8 +188,8 @@ impl<C: Cost> Net<C> {
 
 /// Whether the strategy proves its answer on any weights.
 pub(crate) fn is_exact(strategy: Strategy) -> bool {
-    use Strategy::{AStar, Auto, Bidirectional, Dijkstra, IdaStar};
-    matches!(strategy, Auto | AStar | Bidirectional | Dijkstra | IdaStar)
+    use Strategy::{AStar, Anytime, Auto, Bidirectional, Dijkstra, IdaStar};
+    matches!(strategy, Auto | AStar | Anytime | Bidirectional | Dijkstra | IdaStar)
 }
 
 pub(crate) fn counts_moves(strategy: Strategy) -> bool {
@@ -205,7 +205,8 @@ pub(crate) fn every_search() -> impl Iterator<Item = (Strategy, Search)> {
     let searching =
         Strategy::ALL.iter().filter(|s| !matches!(s, Strategy::Direct | Strategy::LongestPath));
     searching.flat_map(|&strategy| {
-        let has_store = !deepens(strategy) && strategy != Strategy::Beam;
+        let has_store =
+            !deepens(strategy) && !matches!(strategy, Strategy::Beam | Strategy::Anytime);
         let stores: &[_] = if has_store { &[Store::Hashed, Store::Ranked] } else { &[Store::Auto] };
         stores.iter().flat_map(move |&store| {
             [1, 3].map(|threads| {

@@ -2,7 +2,7 @@
 
 use statewalk::pattern::{Combined, Stages};
 use statewalk::{
-    Direct, Encoding, Keep, Objective, Predecessors, Ranking, Request, SearchProblem,
+    Direct, Encoding, Engines, Keep, Objective, Predecessors, Ranking, Request, SearchProblem,
     StrongerHeuristic, Symmetry,
 };
 
@@ -90,6 +90,8 @@ impl<W: Word> SearchProblem for Hanoi<W> {
     type State = W;
     type Action = Move;
     type Cost = u64;
+    const ENGINES: Engines =
+        Engines::BREADTH_FIRST.and(Engines::BEST_FIRST).and(Engines::GRAPH).and(Engines::DISK);
 
     fn starts(&self) -> impl IntoIterator<Item = W> {
         [self.start]

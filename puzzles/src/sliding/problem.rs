@@ -1,7 +1,7 @@
 //! The puzzle as a search problem, on packed states.
 
 use statewalk::pattern::Stages;
-use statewalk::{Encoding, Ranking, SearchProblem, StrongerHeuristic};
+use statewalk::{Encoding, Engines, Ranking, SearchProblem, StrongerHeuristic};
 
 use super::board::{Board, BoardError, Direction};
 use super::encoding::Packer;
@@ -103,6 +103,15 @@ impl<W: Word> SearchProblem for Sliding<W> {
     type State = State<W>;
     type Action = Direction;
     type Cost = u32;
+    const ENGINES: Engines = {
+        let informed = Engines::BEST_FIRST.and(Engines::DEEPENING).and(Engines::BEAM);
+        // No board of more than 16 cells can be swept far.
+        if W::CELLS > 16 {
+            informed
+        } else {
+            informed.and(Engines::BREADTH_FIRST).and(Engines::DISK)
+        }
+    };
 
     fn starts(&self) -> impl IntoIterator<Item = State<W>> {
         [State::pack(&self.start, &self.goal)]

@@ -1,6 +1,6 @@
 //! The rules, as a search problem.
 
-use statewalk::{Direct, InPlace, Objective, Request, SearchProblem, Solution};
+use statewalk::{Direct, Engines, InPlace, Objective, Request, SearchProblem, Solution};
 
 use super::grid::HEADINGS;
 use super::{Chain, Tile, Tiles, bound, build, improve};
@@ -9,6 +9,7 @@ impl SearchProblem for Tiles {
     type State = Chain;
     type Action = Tile;
     type Cost = u32;
+    const ENGINES: Engines = Engines::BACKTRACKING;
 
     fn starts(&self) -> impl IntoIterator<Item = Chain> {
         [self.empty_chain()]

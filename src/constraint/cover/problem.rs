@@ -8,7 +8,7 @@ use super::matrix::Bounds;
 use super::selection::{CoverTables, Selection};
 use super::sparse::Sparse;
 use super::symmetry::CoverGroup;
-use crate::problem::{InPlace, MergeKey, SearchProblem, SolutionSymmetry};
+use crate::problem::{Engines, InPlace, MergeKey, SearchProblem, SolutionSymmetry};
 
 /// The problem of choosing a set of options that covers each primary item the right number of
 /// times, and on which no secondary item is used in two ways.
@@ -134,6 +134,7 @@ impl SearchProblem for ExactCover {
     type State = Selection;
     type Action = usize;
     type Cost = u32;
+    const ENGINES: Engines = Engines::BACKTRACKING;
 
     fn starts(&self) -> impl IntoIterator<Item = Selection> {
         [self.start.clone()]

@@ -128,7 +128,8 @@ where
 
     fn heuristic(&self, state: &DynState<'a>) -> C {
         let Some(heuristic) = self.problem.heuristic() else { return C::ZERO };
-        widen(heuristic(self.codec.state(state)))
+        let estimate = heuristic(self.codec.state(state));
+        if estimate == Cost::DEAD_END { C::DEAD_END } else { widen(estimate) }
     }
 
     fn stronger_heuristic(&self) -> Option<StrongerHeuristic<'_>> {

@@ -257,13 +257,14 @@ impl<S: Eq + Hash> Visited<S> {
         self.lease.shrink(owned);
     }
 
+    /// The memory of a store that is used no more.
     #[inline]
-    pub(crate) fn into_spare(self) -> Spare<S> {
-        let slots = match self.index {
-            Index::Hashed(slots) => slots.into_spare(self.states.len()),
+    pub(crate) fn take_spare(&mut self) -> Spare<S> {
+        let slots = match &mut self.index {
+            Index::Hashed(slots) => slots.take_spare(self.states.len()),
             Index::Ranked(_) => Vec::new(),
         };
-        Spare { states: self.states.into_spare(), slots }
+        Spare { states: self.states.take_spare(), slots }
     }
 }
 

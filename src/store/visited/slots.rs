@@ -41,8 +41,9 @@ impl Slots {
     }
 
     /// The memory for other slots to use, if it is quick to clear for the states that it holds.
-    pub(super) fn into_spare(self, states: usize) -> Vec<u32> {
-        if self.words.len() <= CACHED.min(64 * states.max(4)) { self.words } else { Vec::new() }
+    pub(super) fn take_spare(&mut self, states: usize) -> Vec<u32> {
+        let is_small = self.words.len() <= CACHED.min(64 * states.max(4));
+        if is_small { std::mem::take(&mut self.words) } else { Vec::new() }
     }
 
     pub(super) fn bytes(&self) -> usize {

@@ -45,81 +45,32 @@ use crate::strategy::starts::StartsLease;
 /// The steps taken on one thread before others are started: a small search is over by then.
 const STEPS_ALONE: u64 = 1 << 12;
 
-/// The steps in which a tight bound may prove a longest path, before a graph is built.
-const STEPS_BEFORE_GRAPH: u64 = 1 << 17;
-
 /// When a search gives up, so that another method can take over.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Effort {
     /// A search that has this limit runs on one thread.
     pub(crate) steps: Option<u64>,
     pub(crate) depth: usize,
     pub(crate) on_cycle: OnCycle,
+    /// Whether to use the problem's bounds, dominance and repeated states.
+    pub(crate) prunes: bool,
 }
 
 impl Effort {
-    pub(crate) const FULL: Self = Self { steps: None, depth: usize::MAX, on_cycle: OnCycle::Skip };
+    pub(crate) const FULL: Self =
+        Self { steps: None, depth: usize::MAX, on_cycle: OnCycle::Skip, prunes: true };
 }
 
-/// Tries every path, for the longest.
-pub(crate) fn exhaust<P: SearchProblem>(
-    problem: &P,
-    run: &Run,
-    record: &RecordOf<P>,
-) -> Result<(), Halt> {
-    let rules = Rules::new(Purpose::Solve, Objective::Longest, OnCycle::Skip);
-    solve_by(problem, Rules { prunes: false, ..rules }, Effort::FULL, run, record).map(drop)
-}
-
-/// Finds the longest path by branch and bound, from whatever the record already holds.
-pub(crate) fn branch_and_bound<P: SearchProblem>(
-    problem: &P,
-    run: &Run,
-    record: &RecordOf<P>,
-) -> Result<(), Halt> {
-    solve(problem, Objective::Longest, Effort::FULL, run, record).map(drop)
-}
-
-/// Searches for the longest path where branch and bound is likely to beat building a graph, and
-/// says whether that settled it.
-pub(crate) fn before_graph<P: SearchProblem>(
-    problem: &P,
-    run: &Run,
-    record: &RecordOf<P>,
-) -> Result<bool, Halt> {
-    let is_open_ended = problem.ranking().is_none() && problem.in_place().is_none();
-    let steps = if problem.is_tree() {
-        None
-    } else if !problem.is_acyclic() {
-        return Ok(false);
-    } else if problem.dominance(Objective::Longest).is_some() {
-        None
-    } else if problem.optimistic_bound().is_some() && is_open_ended {
-        Some(STEPS_BEFORE_GRAPH)
-    } else {
-        return Ok(false);
-    };
-    solve(problem, Objective::Longest, Effort { steps, ..Effort::FULL }, run, record)
-}
-
-/// Finds any solution, or the best by branch and bound. Returns `false` if it gave up.
+/// Finds any solution, or the best by branch and bound. If it gives up, the record stays unproved.
 pub(crate) fn solve<P: SearchProblem>(
     problem: &P,
     objective: Objective,
     effort: Effort,
     run: &Run,
     record: &RecordOf<P>,
-) -> Result<bool, Halt> {
-    solve_by(problem, Rules::new(Purpose::Solve, objective, effort.on_cycle), effort, run, record)
-}
-
-fn solve_by<P: SearchProblem>(
-    problem: &P,
-    rules: Rules,
-    effort: Effort,
-    run: &Run,
-    record: &RecordOf<P>,
-) -> Result<bool, Halt> {
+) -> Result<(), Halt> {
+    let rules = Rules::new(Purpose::Solve, objective, effort.on_cycle);
+    let rules = Rules { prunes: effort.prunes, ..rules };
     if rules.objective == Objective::Shortest {
         record.prove_bound(crate::Cost::ZERO);
     }
@@ -130,11 +81,11 @@ fn solve_by<P: SearchProblem>(
             return Err(Error::CostOverflow.into());
         }
         Ok(()) => record.prove_complete(),
-        Err(Halt::Found) => return Ok(!team.has_given_up.into_inner()),
+        Err(Halt::Found) => {}
         Err(Halt::Stopped(_)) if record.is_proved() => {}
         Err(halt) => return Err(halt),
     }
-    Ok(true)
+    Ok(())
 }
 
 /// Sets `count` to the number of solutions, or of those that tie with an objective's optimum. At a
@@ -210,7 +161,7 @@ fn search<'a, P: SearchProblem>(
     };
     let mut workers = vec![worker(0)];
     let ending = match workers[0].work(effort.steps.unwrap_or(STEPS_ALONE)) {
-        Ok(false) if effort.steps.is_some() => Err(team.give_up()),
+        Ok(false) if effort.steps.is_some() => Err(Halt::Found),
         Ok(false) => {
             workers.extend((1..run.threads()).map(worker));
             run.each(&mut workers, |worker| worker.work(u64::MAX).map(drop))

@@ -127,6 +127,10 @@ impl Rules {
             return Ok(Some(UNBOUNDED));
         }
         let Some(heuristic) = problem.heuristic() else { return Ok(Some(!cost.key())) };
-        Ok(Some(!cost.checked_add(valid(heuristic(state))?).unwrap_or(P::Cost::GREATEST).key()))
+        let estimate = heuristic(state);
+        if estimate == Cost::DEAD_END && cost.checked_add(estimate).is_none() {
+            return Ok(None);
+        }
+        Ok(Some(!cost.checked_add(valid(estimate)?).unwrap_or(P::Cost::GREATEST).key()))
     }
 }

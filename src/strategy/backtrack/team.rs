@@ -13,17 +13,15 @@ use crate::run::{Halt, RecordOf};
 pub(super) struct Team<'a, P: SearchProblem> {
     pub(super) context: Context<'a, P>,
     /// Unused in a count.
-    pub(super) record: &'a RecordOf<P>,
+    pub(super) record: &'a RecordOf<'a, P>,
     pub(super) counter: Mutex<Counter>,
     /// Whether a path was dropped because its cost overflowed.
     pub(super) has_overflowed: AtomicBool,
-    pub(super) has_given_up: AtomicBool,
 }
 
 impl<'a, P: SearchProblem> Team<'a, P> {
-    pub(super) fn new(context: Context<'a, P>, record: &'a RecordOf<P>) -> Self {
-        let (has_overflowed, has_given_up) = Default::default();
-        Self { context, record, counter: Mutex::default(), has_overflowed, has_given_up }
+    pub(super) fn new(context: Context<'a, P>, record: &'a RecordOf<'a, P>) -> Self {
+        Self { context, record, counter: Mutex::default(), has_overflowed: AtomicBool::new(false) }
     }
 
     /// The least score of a solution that is still wanted.
@@ -57,15 +55,9 @@ impl<'a, P: SearchProblem> Team<'a, P> {
                 Event::Solution => {}
                 Event::Paused => return cursor.pay().map(|()| true),
                 Event::Exhausted => return Ok(false),
-                Event::Cycle => return Err(self.give_up()),
+                Event::Cycle => return Err(Halt::Found),
             }
         }
-    }
-
-    /// Ends the search on every thread, with nothing proved.
-    pub(super) fn give_up(&self) -> Halt {
-        self.has_given_up.store(true, Relaxed);
-        Halt::Found
     }
 
     /// Records that no solution left to find has a better score.

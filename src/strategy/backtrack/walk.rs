@@ -50,6 +50,13 @@ impl<'p, P: SearchProblem> Walk<'p, P> {
         }
     }
 
+    /// From now on, lists only the solutions that cost less than this, of those that it would.
+    pub(crate) fn want_cheaper_than(&mut self, cost: P::Cost) {
+        let least = self.context.rules.score(cost).saturating_add(1);
+        self.context.rules.least = least;
+        self.cursor.iter_mut().for_each(|cursor| cursor.least = least);
+    }
+
     /// After a halt it must not be called again.
     pub(crate) fn next(&mut self) -> Result<Found<SolutionOf<P>>, Halt> {
         let Self { context, local, starts, lease, .. } = self;

@@ -94,7 +94,7 @@ impl<'a, P: SearchProblem> Worker<'a, P> {
             }
             if ending? {
                 if cursor.trail.depth() > self.deepest {
-                    return Err(team.give_up());
+                    return Err(Halt::Found);
                 }
                 self.pool.share(|| {
                     let other = cursor.split(&team.context)?;

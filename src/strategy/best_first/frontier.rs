@@ -39,6 +39,8 @@ pub(crate) struct BestFirst<G: ImplicitGraph> {
     hashes: [u32; LARGEST_BATCH],
     pending: std::ops::Range<usize>,
     priority: u64,
+    /// The key of the greatest total that could beat the incumbent.
+    most: u64,
     /// How many times a state has been closed.
     closed: usize,
     successors: Vec<Successor<G::State, G::Cost>>,
@@ -82,6 +84,7 @@ impl<G: ImplicitGraph> BestFirst<G> {
             hashes: [0; LARGEST_BATCH],
             pending: 0..0,
             priority: 0,
+            most: u64::MAX,
             closed: 0,
             successors,
             lookups: None,
@@ -163,7 +166,7 @@ impl<G: ImplicitGraph> BestFirst<G> {
     #[inline]
     pub(crate) fn relax(&mut self) -> Result<(), Halt> {
         let prefetches_links = self.prefetches_links();
-        let Self { graph, tree, queue, order, successors, too_far, .. } = self;
+        let Self { graph, tree, queue, order, successors, too_far, most, .. } = self;
         if let Some(lookups) = &mut self.lookups {
             *lookups += successors.len();
             if tree.len() >= DEFER_AT {
@@ -208,13 +211,19 @@ impl<G: ImplicitGraph> BestFirst<G> {
                 queue.push(cost.key(), Entry::new(0, item), &mut tree.visited.lease)?;
                 continue;
             }
-            let estimate = valid(graph.estimate(state))?;
-            let Some(total) = cost.checked_add(estimate) else {
-                let state = state.clone();
+            let estimate = graph.estimate(state);
+            let Some(total) = cost.checked_add(estimate).filter(|_| estimate.is_valid()) else {
+                if estimate == Cost::DEAD_END {
+                    continue;
+                }
+                let state = valid(estimate).map(|_| state.clone())?;
                 tree.visited.lease.reserve(too_far, 1)?;
                 too_far.push(state);
                 continue;
             };
+            if total.key() > *most {
+                continue;
+            }
             // Of two states with one priority, the deeper has the smaller estimate.
             let tie = if *order == Order::Estimate { 0 } else { narrow::<G::Cost>(estimate.key()) };
             let priority = order.priority(cost, estimate, total);
@@ -226,7 +235,8 @@ impl<G: ImplicitGraph> BestFirst<G> {
     /// Running out of states proves nothing if one was met only at a cost that overflows.
     #[cold]
     fn check_overflow(&self) -> Result<(), Halt> {
-        for state in &self.too_far {
+        // An incumbent is better than any such path.
+        for state in self.too_far.iter().filter(|_| self.most == u64::MAX) {
             if self.find_closed(state).is_none() {
                 return Err(Error::CostOverflow.into());
             }
@@ -302,6 +312,11 @@ impl<G: ImplicitGraph> BestFirst<G> {
         self.nearest.1.filter(|_| self.order != Order::Cost)
     }
 
+    /// What the search has proved by itself, or zero.
+    pub(crate) fn reached(&self) -> G::Cost {
+        self.order.bound(self.priority).unwrap_or(Cost::ZERO)
+    }
+
     /// The run's work so far.
     pub(crate) fn stats(&self) -> Stats {
         self.tree.visited.lease.note_peak();
@@ -318,6 +333,7 @@ impl<G: ImplicitGraph> BestFirst<G> {
         mut is_goal: impl FnMut(&G::State) -> Result<bool, Halt>,
     ) -> Result<Option<u32>, Halt> {
         let (order, mut highest) = (self.order, 0);
+        self.most = claims.incumbent_key().map_or(u64::MAX, |key| key.saturating_sub(1));
         let prove = |front| order.bound(front).into_iter().for_each(|it| claims.prove_bound(it));
         let mut search = || {
             while *budget > 0 {

@@ -9,9 +9,12 @@ pub(crate) use frontier::BestFirst;
 pub(crate) use order::{Order, narrow};
 pub(crate) use tree::SpareTree;
 
+use std::cell::Cell;
+
 use super::path::{lift, lift_to_goal, towards_goals};
-use crate::problem::SearchProblem;
+use super::{Begun, Turn};
 use crate::problem::implicit::View;
+use crate::problem::{Cost, SearchProblem};
 use crate::run::{Halt, RecordOf, Run};
 
 /// A search of a view of a problem.
@@ -25,31 +28,27 @@ pub(crate) fn begin<'p, P: SearchProblem>(
     BestFirst::new(view, (order, view.problem.step_cost().is_some()), run, spare)
 }
 
-/// Expands states in order of priority until it takes out a goal.
-pub(crate) fn search<P: SearchProblem>(
-    problem: &P,
+/// Begins a search that expands states in order of priority until it takes out a goal.
+pub(crate) fn begin_goal<'a, P: SearchProblem>(
+    problem: &'a P,
     order: Order,
-    run: &Run,
-    record: &RecordOf<P>,
-) -> Result<(), Halt> {
-    search_in(problem, order, run, record, &mut SpareTree::default())
-}
-
-/// As [`search`], in the memory of an earlier search.
-pub(crate) fn search_in<P: SearchProblem>(
-    problem: &P,
-    order: Order,
-    run: &Run,
-    record: &RecordOf<P>,
-    spare: &mut SpareTree<P::State, P::Cost>,
-) -> Result<(), Halt> {
+    run: &'a Run,
+    record: &'a RecordOf<'a, P>,
+    spare: Option<&'a Cell<SpareTree<P::State, P::Cost>>>,
+) -> Begun<'a> {
     let view = towards_goals(problem, run).pruned();
-    let mut search = begin(view, order, run, std::mem::take(spare))?;
+    let mut search = begin(view, order, run, spare.map(Cell::take).unwrap_or_default())?;
     search.allow_deferring();
-    let found = search.find_goal(record, &mut { u64::MAX }, |state| Ok(problem.is_goal(state)));
-    let ending = conclude(&search, found, record);
-    *spare = search.tree.into_spare();
-    ending
+    Ok(Some(Box::new(move |mut expansions| {
+        let found = search.find_goal(record, &mut expansions, |state| Ok(problem.is_goal(state)));
+        search.meter.flush();
+        if matches!(found, Ok(None)) && expansions == 0 {
+            return Ok(Turn::Paused(search.reached().to_f64()));
+        }
+        let ending = conclude(&search, found, record);
+        spare.inspect(|spare| spare.set(search.tree.take_spare()));
+        ending.map(|()| Turn::Ended)
+    })))
 }
 
 /// Records the path to the goal that a search found or, failing that, to its nearest state.

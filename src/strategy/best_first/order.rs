@@ -21,15 +21,14 @@ pub(crate) enum Order {
 }
 
 impl Order {
-    /// The order of a strategy, if it is a best-first one.
-    pub(crate) fn of(strategy: Strategy, settings: &Settings) -> Option<Self> {
-        Some(match strategy {
-            Strategy::Dijkstra => Self::Cost,
+    /// The order of a best-first strategy. Where every move costs one, `bfs` has that of Dijkstra.
+    pub(crate) fn of(strategy: Strategy, settings: &Settings) -> Self {
+        match strategy {
             Strategy::AStar => Self::Total,
             Strategy::WeightedAStar => Self::Weighted(settings.weight.unwrap_or(DEFAULT_WEIGHT)),
             Strategy::Greedy => Self::Estimate,
-            _ => return None,
-        })
+            _ => Self::Cost,
+        }
     }
 
     /// The priority's key. `total` is g + h.

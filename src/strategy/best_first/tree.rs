@@ -39,8 +39,8 @@ impl<S: Eq + Hash, C: Cost> Tree<S, C> {
         Ok(Self { visited, links })
     }
 
-    pub(crate) fn into_spare(self) -> SpareTree<S, C> {
-        (self.visited.into_spare(), self.links.into_spare())
+    pub(crate) fn take_spare(&mut self) -> SpareTree<S, C> {
+        (self.visited.take_spare(), self.links.take_spare())
     }
 
     #[inline]

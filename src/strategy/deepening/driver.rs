@@ -1,4 +1,4 @@
-//! The rising threshold, and the threads that share a pass. It works on costs' keys.
+//! The threads that share a pass. It works on costs' keys.
 
 use std::sync::atomic::AtomicU64;
 
@@ -14,72 +14,77 @@ const SUBTREES_FOR_A_THREAD: u64 = 256;
 
 pub(super) type Worker<'a> = Box<dyn Passes + 'a>;
 
+/// How a pass ended.
 pub(super) enum Ending {
-    /// The record holds a solution that is least by the measure.
-    Solved,
+    /// The least key that was past the threshold.
+    Exceeded(u64),
     /// No path was cut off by the threshold.
     Exhausted(Adder),
-    GaveUp,
+    /// The record holds a solution that is least by the measure, or a trial has given up.
+    Over,
 }
 
 pub(super) struct Driver<'a> {
-    pub(super) run: &'a Run,
-    pub(super) policy: Policy,
-    pub(super) threads: usize,
-    pub(super) is_tree: bool,
-    pub(super) new_worker: &'a dyn Fn() -> Worker<'a>,
-    /// Called with each threshold before its pass. It says whether there is nothing left to prove.
-    pub(super) before_pass: &'a mut dyn FnMut(u64) -> Result<bool, Halt>,
+    run: &'a Run,
+    policy: Policy,
+    threads: usize,
+    is_tree: bool,
+    new_worker: Box<dyn Fn() -> Worker<'a> + 'a>,
+    workers: Vec<Worker<'a>>,
+    /// The depth at which the threads divide a pass, once one has been large.
+    split: Option<u32>,
+    /// The expansions of all passes.
+    total: u64,
+    adder: Adder,
 }
 
 impl<'a> Driver<'a> {
-    pub(super) fn search(self, mut threshold: u64) -> Result<Ending, Halt> {
-        let (mut workers, mut split, mut total) = (vec![(self.new_worker)()], None, 0);
-        let mut adder = Adder::default();
-        loop {
-            if (self.before_pass)(threshold)? {
-                return Ok(Ending::Solved);
-            }
-            let before = self.run.stats().expanded;
-            match self.pass(&mut workers, &mut split, threshold) {
-                Ok(()) => {}
-                Err(Halt::Found) => {
-                    let gave_up = workers.iter_mut().any(|worker| worker.pass().exit.is_some());
-                    return Ok(if gave_up { Ending::GaveUp } else { Ending::Solved });
-                }
-                Err(halt) => return Err(halt),
-            }
-            let (mut sketch, mut next) = (Sketch::default(), None);
-            for worker in &mut workers {
-                let pass = worker.pass();
-                sketch.merge(&pass.sketch);
-                adder.absorb(&pass.adder);
-                next = next.into_iter().chain(pass.least_excess).min();
-            }
-            let Some(next) = next else { return Ok(Ending::Exhausted(adder)) };
-            let expanded = self.run.stats().expanded - before;
-            total += expanded;
-            let distinct = if self.is_tree { expanded } else { sketch.distinct() };
-            if self.policy.gives_up(total, distinct) {
-                return Ok(Ending::GaveUp);
-            }
-            // Where states repeat, each thread would search nearly all of them.
-            if let Some(at) = workers.iter_mut().position(|worker| worker.pass().table.is_some()) {
-                workers.swap(0, at);
-                workers.truncate(1);
-                split = None;
-            }
-            threshold = next;
+    pub(super) fn new(
+        run: &'a Run,
+        policy: Policy,
+        threads: usize,
+        is_tree: bool,
+        new_worker: Box<dyn Fn() -> Worker<'a> + 'a>,
+    ) -> Self {
+        let (workers, adder) = (vec![new_worker()], Adder::default());
+        Self { run, policy, threads, is_tree, new_worker, workers, split: None, total: 0, adder }
+    }
+
+    /// Searches the paths within a threshold.
+    pub(super) fn search(&mut self, threshold: u64) -> Result<Ending, Halt> {
+        let before = self.run.expanded();
+        match self.pass(threshold) {
+            Err(Halt::Found) => return Ok(Ending::Over),
+            ending => ending?,
         }
+        let (mut sketch, mut next) = (Sketch::default(), None);
+        for worker in &mut self.workers {
+            let pass = worker.pass();
+            sketch.merge(&pass.sketch);
+            self.adder.absorb(&pass.adder);
+            next = next.into_iter().chain(pass.least_excess).min();
+        }
+        let Some(next) = next else {
+            return Ok(Ending::Exhausted(std::mem::take(&mut self.adder)));
+        };
+        let expanded = self.run.expanded() - before;
+        self.total += expanded;
+        if self.policy.gives_up(self.total, if self.is_tree { expanded } else { sketch.distinct() })
+        {
+            return Ok(Ending::Over);
+        }
+        // Where states repeat, each thread would search nearly all of them.
+        if let Some(at) = self.workers.iter_mut().position(|worker| worker.pass().table.is_some()) {
+            self.workers.swap(0, at);
+            self.workers.truncate(1);
+            self.split = None;
+        }
+        Ok(Ending::Exceeded(next))
     }
 
     /// Makes one pass. If it turns out to be large, it begins again on every thread.
-    fn pass(
-        &self,
-        workers: &mut Vec<Worker<'a>>,
-        split: &mut Option<u32>,
-        threshold: u64,
-    ) -> Result<(), Halt> {
+    fn pass(&mut self, threshold: u64) -> Result<(), Halt> {
+        let Self { workers, split, .. } = self;
         if split.is_none() {
             let first = &mut workers[0];
             let most = if self.threads > 1 { FEWEST_TO_SHARE } else { u64::MAX };
@@ -92,7 +97,7 @@ impl<'a> Driver<'a> {
         let Some(depth) = *split else {
             return search(&mut workers[0], threshold, &mut Share::whole(), u64::MAX);
         };
-        workers.resize_with(self.threads, self.new_worker);
+        workers.resize_with(self.threads, &self.new_worker);
         let counter = AtomicU64::new(0);
         self.run.each(workers, |worker| {
             search(worker, threshold, &mut Share::new(depth, &counter), u64::MAX)

@@ -18,9 +18,10 @@ use pass::Pass;
 pub(crate) use pass::Policy;
 use worker::Worker;
 
-use crate::problem::SearchProblem;
+use super::{Resume, Turn};
 use crate::problem::cost::sealed::Sealed;
-use crate::run::{Halt, RecordOf, Run};
+use crate::problem::{Cost, SearchProblem};
+use crate::run::{RecordOf, Run};
 
 /// What the threshold limits.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,47 +32,44 @@ pub(crate) enum Measure {
     Estimate,
 }
 
-/// Finds a path that is least by the measure.
-pub(crate) fn search<P: SearchProblem>(
-    problem: &P,
+/// Begins a search for a path that is least by the measure. It pauses between passes. A trial that
+/// gives up leaves the record unproved.
+pub(crate) fn begin<'a, P: SearchProblem>(
+    problem: &'a P,
     measure: Measure,
-    run: &Run,
-    record: &RecordOf<P>,
-) -> Result<(), Halt> {
-    search_with(problem, (measure, Policy::COMPLETE), &mut || Ok(()), run, record)
-}
-
-/// As [`search`], and calls `before_pass` before each pass. A trial that gives up leaves the record
-/// unproved.
-pub(crate) fn search_with<P: SearchProblem>(
-    problem: &P,
-    (measure, policy): (Measure, Policy),
-    before_pass: &mut dyn FnMut() -> Result<(), Halt>,
-    run: &Run,
-    record: &RecordOf<P>,
-) -> Result<(), Halt> {
+    policy: Policy,
+    run: &'a Run,
+    record: &'a RecordOf<'a, P>,
+) -> Resume<'a> {
     let (is_informed, is_tree) = (measure == Measure::Estimate, problem.is_tree());
     let measures_cost = is_informed || problem.step_cost().is_none();
-    let driver = Driver {
-        run,
-        policy,
-        // Threads would race for paths of equally few moves, whose costs may differ.
-        threads: if measures_cost { run.threads() } else { 1 },
-        is_tree,
-        new_worker: &|| {
-            Box::new(Worker::new(problem, record, is_informed, Pass::new(run, policy, is_tree)))
-        },
-        before_pass: &mut |threshold| {
-            if measures_cost {
-                record.prove_bound(P::Cost::from_key(threshold));
-            }
-            if record.is_proved() { Ok(true) } else { before_pass().map(|()| false) }
-        },
+    // Threads would race for paths of equally few moves, whose costs may differ.
+    let threads = if measures_cost { run.threads() } else { 1 };
+    let new_worker = move || -> driver::Worker<'a> {
+        Box::new(Worker::new(problem, record, is_informed, Pass::new(run, policy, is_tree)))
     };
-    // The passes below a bound that is already proved would find nothing.
-    let first = record.bound().filter(|_| is_informed).map_or(0, Sealed::key);
-    match driver.search(first)? {
-        Ending::Exhausted(mut adder) => adder.conclude::<P>(record),
-        Ending::Solved | Ending::GaveUp => Ok(()),
-    }
+    let mut driver = Driver::new(run, policy, threads, is_tree, Box::new(new_worker));
+    let mut threshold = 0;
+    Box::new(move |expansions| {
+        let until = run.expanded().saturating_add(expansions);
+        while !record.is_proved() {
+            if run.expanded() >= until {
+                return Ok(Turn::Paused(P::Cost::from_key(threshold).to_f64()));
+            }
+            if measures_cost {
+                record.prove_key(threshold);
+                // The passes below a bound that is already proved would find nothing.
+                threshold = record.bound().filter(|_| is_informed).map_or(threshold, Sealed::key);
+            }
+            match driver.search(threshold)? {
+                Ending::Exceeded(next) => threshold = next,
+                Ending::Exhausted(mut adder) => adder.conclude::<P>(record)?,
+                Ending::Over => break,
+            }
+            if measures_cost {
+                record.prove_key(threshold);
+            }
+        }
+        Ok(Turn::Ended)
+    })
 }

@@ -1,8 +1,8 @@
 //! The transposition table against Bellman-Ford, at sizes that the public options cannot force.
 
-use super::{Measure, Policy, search_with};
+use super::{Measure, Policy, begin};
 use crate::problem::SearchProblem;
-use crate::run::{Halt, Record, Run, Settings};
+use crate::run::{Record, Run, Settings};
 
 /// A random digraph with free moves and cycles. The start is node 0, and the goal is the last.
 struct Graph {
@@ -64,17 +64,16 @@ fn agrees_with_the_oracle(policy: Policy, most_nodes: usize, threads: usize) {
         let graph = graph(seed, most_nodes);
         for measure in [Measure::Estimate, Measure::Moves] {
             let run = Run::new(&Settings { threads: Some(threads), ..Settings::default() });
-            let record = Record::new(&run);
-            let ending: Result<(), Halt> =
-                search_with(&graph, (measure, policy), &mut || Ok(()), &run, &record);
-            let facts = ending.map(|()| record.into_facts()).unwrap();
+            let record = Record::new(&run, None);
+            begin(&graph, measure, policy, &run, &record)(u64::MAX).unwrap();
+            let (is_proved, solution) = (record.is_proved(), record.into_solution());
             if measure == Measure::Estimate {
-                let cost = facts.solution.map(|solution| solution.cost());
+                let cost = solution.map(|solution| solution.cost());
                 let least = distances(&graph.arcs, |cost| cost)[0];
-                assert_eq!((cost, facts.proved), (least, true), "seed {seed}");
+                assert_eq!((cost, is_proved), (least, true), "seed {seed}");
                 solved += usize::from(cost.is_some());
             } else {
-                let length = facts.solution.map(|solution| solution.length() as u32);
+                let length = solution.map(|solution| solution.length() as u32);
                 assert_eq!(length, distances(&graph.arcs, |_| 1)[0], "seed {seed}");
             }
         }

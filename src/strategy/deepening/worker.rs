@@ -19,7 +19,7 @@ struct Entry<S, C> {
 #[repr(align(128))]
 pub(super) struct Worker<'p, P: SearchProblem> {
     problem: &'p P,
-    record: &'p RecordOf<P>,
+    record: &'p RecordOf<'p, P>,
     /// Whether the threshold limits cost plus heuristic, and not moves.
     is_informed: bool,
     path: CurrentPath<P::State>,
@@ -31,7 +31,7 @@ pub(super) struct Worker<'p, P: SearchProblem> {
 impl<'p, P: SearchProblem> Worker<'p, P> {
     pub(super) fn new(
         problem: &'p P,
-        record: &'p RecordOf<P>,
+        record: &'p RecordOf<'p, P>,
         is_informed: bool,
         pass: Pass,
     ) -> Self {
@@ -75,7 +75,7 @@ impl<P: SearchProblem> Passes for Worker<'_, P> {
         let mut admit = |pass: &mut Pass, paid: P::Cost, step: P::Cost, state: &P::State| {
             let cost = pass.adder.add(paid, step)?;
             let estimate = heuristic.as_ref().map_or(P::Cost::ZERO, |estimate| estimate(state));
-            let total = pass.adder.add(cost, estimate)?;
+            let total = pass.adder.add_estimate(cost, estimate)?;
             if total > threshold {
                 least = least.min(total.key() - 1);
                 return None;

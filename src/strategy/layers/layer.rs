@@ -12,6 +12,9 @@ pub(super) trait Layers<S>: Sync {
     /// Makes the next layer. It breaks off, for good, with the first state that is wanted.
     fn advance(&mut self, wanted: Wanted<'_, S>) -> Result<Option<S>, Halt>;
 
+    /// Hands in the counts of its meters.
+    fn flush(&mut self);
+
     /// The number of states in the newest layer.
     fn width(&self) -> u64;
 

@@ -145,9 +145,20 @@ impl<'p, 'r, P: SearchProblem> Sweep<'p, 'r, P> {
         }
     }
 
-    pub(crate) fn into_spare(self) -> SpareSweep<P::State> {
-        match self.form {
-            Form::Serial(serial) => serial.into_spare(),
+    /// Hands in the counts of its work, before a pause.
+    pub(crate) fn flush(&mut self) {
+        match &mut self.form {
+            Form::Serial(serial) => serial.meter.flush(),
+            Form::Large(layers) => layers.flush(),
+        }
+    }
+
+    /// The memory of a sweep that has ended.
+    pub(crate) fn take_spare(&mut self) -> SpareSweep<P::State> {
+        match &mut self.form {
+            Form::Serial(Serial { shard, .. }) => {
+                (shard.visited.take_spare(), shard.parents.take_spare())
+            }
             Form::Large(_) => SpareSweep::default(),
         }
     }

@@ -261,6 +261,10 @@ impl<P: SearchProblem, R: Ranking<P::State>> Layers<P::State> for Ranked<'_, P, 
         ending.map(|()| None)
     }
 
+    fn flush(&mut self) {
+        self.workers.iter_mut().for_each(|worker| worker.meter.flush());
+    }
+
     fn width(&self) -> u64 {
         self.newest.iter().map(|chunk| chunk.states.len() as u64).sum()
     }

@@ -24,7 +24,7 @@ pub(crate) struct Serial<G: ImplicitGraph> {
     pub(super) layers: u64,
     successors: Vec<Candidate<G::State>>,
     fronts: Option<Fronts<G::State>>,
-    meter: Meter,
+    pub(super) meter: Meter,
     roots: StartsLease,
 }
 
@@ -48,10 +48,6 @@ impl<G: ImplicitGraph> Serial<G> {
             meter: run.meter(),
             roots: StartsLease::default(),
         })
-    }
-
-    pub(super) fn into_spare(self) -> SpareSweep<G::State> {
-        (self.shard.visited.into_spare(), self.shard.parents.into_spare())
     }
 
     pub(super) fn prunes(&self) -> bool {

@@ -202,6 +202,10 @@ impl<P: SearchProblem> Layers<P::State> for Sharded<'_, P> {
         ending
     }
 
+    fn flush(&mut self) {
+        self.senders.iter_mut().for_each(|sender| sender.meter.flush());
+    }
+
     fn width(&self) -> u64 {
         let mut width = 0;
         for receiver in &self.receivers {

@@ -1,0 +1,360 @@
+//! The choice of methods.
+//!
+//! Nobody knows a heuristic's strength in advance, so what the abilities cannot tell is measured.
+//! The method that may be very quick comes first, under a small budget. Where another may be quicker
+//! in the end, it runs alongside on a share of the work. Engines resume where they paused, so no
+//! turn is done twice.
+
+use super::{Abilities, Method};
+use crate::problem::Objective::{self, Any, Longest, Shortest};
+use crate::run::{Run, Store, Strategy, TimeLimit};
+use crate::strategy::backtrack::{Effort, OnCycle};
+
+/// The expansions of a first try. Most searches that people run end within them.
+pub(super) const FIRST_TRY: u64 = 1 << 10;
+/// A space of up to this many ranks is swept sooner than a graph can index its predecessors.
+const RANKS_TO_SWEEP_FORWARD: u64 = 1 << 23;
+/// A space of up to this many ranks is searched, or held as a graph, in seconds.
+const RANKS_TO_HOLD: u64 = 1 << 26;
+/// A space of up to this many ranks is swept in minutes, on a bit array.
+const RANKS_TO_SWEEP: u64 = 1 << 32;
+/// A path that grows longer than this may never end, so backtracking gives way to breadth first.
+const DEEPEST: usize = 1 << 16;
+/// The steps of branch and bound before a method that stores states, with a bound and without one.
+const FIRST_STEPS: [u64; 2] = [1 << 14, 1 << 20];
+/// The steps in which a tight bound may prove a longest path, before a graph is built.
+const STEPS_BEFORE_GRAPH: u64 = 1 << 17;
+
+/// What is asked of a problem. An objective picks out the best solutions.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Question {
+    Solve,
+    Count(Option<Objective>),
+    List(Option<Objective>),
+    /// All solutions, in order of cost.
+    Cheapest,
+    Explore,
+}
+
+/// How long a step runs.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Budget {
+    /// Until the method ends.
+    Whole,
+    Expansions(u64),
+    /// For as long as it keeps finding better solutions. It is left out if it `needs_solution` to
+    /// improve and there is none.
+    WhileImproving {
+        needs_solution: bool,
+    },
+    /// Between the turns of all later steps, on this share of their work. A method that
+    /// `forecasts` takes more where it seems about to finish.
+    Alongside {
+        share: f64,
+        forecasts: bool,
+    },
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct PlannedStep {
+    pub(super) method: Method,
+    pub(super) budget: Budget,
+    pub(super) reason: &'static str,
+}
+
+/// Steps to run in order, until one leaves nothing to do. One that runs out of memory gives way to
+/// the next.
+pub(crate) struct Plan {
+    pub(super) steps: Vec<PlannedStep>,
+    pub(super) question: Question,
+    pub(super) has: Abilities,
+}
+
+impl Plan {
+    /// The plan for a question, under options that have been checked.
+    pub(crate) fn new(question: Question, has: &Abilities, run: &Run) -> Self {
+        let (mut plan, settings) =
+            (Self { steps: Vec::new(), question, has: *has }, run.settings());
+        plan.steps.reserve(8);
+        match question {
+            Question::Explore if settings.is_external() => {
+                plan.add(Method::Disk, "it was asked for")
+            }
+            Question::Explore => plan.add(Method::Bfs { prunes: false }, "every state is wanted"),
+            Question::Count(_) if settings.hosts.is_some() => {
+                plan.add(Method::SharedCount, "it was asked for");
+            }
+            _ if has.unsolvable => plan.add(Method::Invariant, "the problem says it is unsolvable"),
+            Question::Count(best) | Question::List(best) => plan.all(best, settings.is_distinct),
+            Question::Cheapest if has.tree && has.in_place => plan.add(
+                Method::Backtrack(Shortest, Effort::FULL),
+                "states are costly to store, so the tree is searched once for each cost",
+            ),
+            Question::Cheapest => plan.add(Method::Yen, "solutions are wanted in order of cost"),
+            Question::Solve if settings.is_external() => plan.add(Method::Disk, "it was asked for"),
+            Question::Solve => match settings.strategy {
+                Strategy::Auto | Strategy::LongestPath => plan.auto(run),
+                _ => plan.add(named(has, run), "it was asked for"),
+            },
+        }
+        plan
+    }
+
+    fn add(&mut self, method: Method, reason: &'static str) {
+        self.add_within(Budget::Whole, method, reason);
+    }
+
+    fn add_within(&mut self, budget: Budget, method: Method, reason: &'static str) {
+        self.steps.push(PlannedStep { method, budget, reason });
+    }
+
+    fn auto(&mut self, run: &Run) {
+        let (settings, has) = (run.settings(), self.has);
+        // To ask for a store is to ask for a search that has one.
+        let is_free = settings.store == Store::Auto;
+        if is_free {
+            self.add(Method::Direct, "the problem builds a solution without search");
+        }
+        if settings.objective == Longest {
+            return self.longest();
+        }
+        // Only the searches that go by cost can tell a limit on it from the end of the space.
+        let is_limited = settings.cost_limit.is_some() || settings.depth_limit.is_some();
+        if is_free && !is_limited {
+            if has.tree && has.in_place {
+                return self.backtrack(settings.objective);
+            } else if has.tree || settings.objective == Any && !has.heuristic && !suits_graph(&has)
+            {
+                self.backtrack(settings.objective);
+            }
+        }
+        if has.tree && !has.heuristic && !has.step_cost && is_free && settings.objective != Any {
+            self.add(Method::Iddfs, "in a tree, deepening repeats little and stores nothing");
+        } else {
+            self.store_states(run, is_free);
+            self.without_memory(settings.objective, is_limited);
+        }
+    }
+
+    /// Backtracking, which gives up where a search that stores states would do better.
+    fn backtrack(&mut self, objective: Objective) {
+        let has = self.has;
+        if !has.acyclic {
+            let bfs = Method::Bfs { prunes: true };
+            self.add_within(Budget::Expansions(FIRST_TRY), bfs, "a goal may be near");
+        }
+        // A problem that moves in place has said that its states are costly to store.
+        let depth = if has.in_place { usize::MAX } else { DEEPEST };
+        let effort = Effort { depth, on_cycle: OnCycle::GiveUp, ..Effort::FULL };
+        if objective == Any || has.one_cost {
+            let reason = if has.one_cost { "all solutions cost the same" } else { "any will do" };
+            self.add(Method::Backtrack(Any, effort), reason);
+        } else {
+            let steps = (!has.in_place).then_some(FIRST_STEPS[usize::from(!has.heuristic)]);
+            let method = Method::Backtrack(Shortest, Effort { steps, ..effort });
+            self.add(method, "branch and bound stores nothing of a tree");
+        }
+    }
+
+    /// The searches for a shortest path, or any, that remember where they have been.
+    fn store_states(&mut self, run: &Run, is_free: bool) {
+        let (settings, has) = (run.settings(), self.has);
+        let is_any = settings.objective == Any;
+        let (forward, reason) = match (has.heuristic, has.step_cost) {
+            (true, _) if is_any => (Method::GREEDY, "the heuristic may lead straight to a goal"),
+            (true, _) => (Method::ASTAR, "the heuristic may rule most states out"),
+            (_, true) => (Method::BestFirst(Strategy::Dijkstra), "moves differ in cost"),
+            _ => (Method::Bfs { prunes: true }, "every move costs one"),
+        };
+        let sweep = sweep(&has, run);
+        let improves = is_free && !is_any && (has.heuristic || has.acyclic && has.step_cost);
+        if let Some((method, reason)) = sweep.filter(|_| !has.heuristic && !has.dominance) {
+            return self.add(method, reason);
+        } else if sweep.is_none() && !improves {
+            return self.add(forward, reason);
+        }
+
+        self.add_within(Budget::Expansions(FIRST_TRY), forward, reason);
+        if let Some((method, reason)) = sweep {
+            self.add_within(Budget::Alongside { share: 0.0, forecasts: true }, method, reason);
+        }
+        if improves {
+            self.improve(forward, run);
+        }
+        // IDA* makes no use of dominance, and paths merge in an acyclic problem that is no tree.
+        let is_small = has.ranks.is_some_and(|ranks| ranks <= RANKS_TO_SWEEP_FORWARD);
+        if improves && has.heuristic && !has.dominance && !is_small && has.acyclic == has.tree {
+            let reason = "it is the quickest for each state, unless states repeat";
+            self.add(Method::IdaStar { is_trial: true }, reason);
+        }
+        self.add(forward, "it is sure to prove the answer");
+        if let Some((method, _)) = sweep.filter(|_| fits_bit_array(&has, run)) {
+            self.add(method, "memory ran out, and a bit array takes less");
+        }
+    }
+
+    /// Widening beams, for a good solution before the proof.
+    fn improve(&mut self, forward: Method, run: &Run) {
+        let settings = run.settings();
+        let is_hurried =
+            matches!(settings.time_limit, TimeLimit::After(_)) || settings.node_limit.is_some();
+        let share = if is_hurried || self.has.acyclic { 1.0 / 4.0 } else { 1.0 / 16.0 };
+        if self.has.acyclic && !self.has.tree {
+            let budget = Budget::Alongside { share: 1.0 / 16.0, forecasts: true };
+            self.add_within(budget, forward, "the proof may be near");
+            let budget = Budget::WhileImproving { needs_solution: false };
+            self.add_within(budget, Method::Anytime, "beams find good solutions early");
+        } else {
+            let budget = Budget::WhileImproving { needs_solution: true };
+            self.add_within(budget, Method::Anytime, "there is a solution to improve on");
+        }
+        let reason = "a limit may come before the proof, and a good solution prunes the search";
+        self.add_within(Budget::Alongside { share, forecasts: false }, Method::Anytime, reason);
+    }
+
+    /// What is left when no search that stores its states fits in memory.
+    fn without_memory(&mut self, objective: Objective, is_limited: bool) {
+        let has = self.has;
+        if has.dominance && (has.heuristic || has.acyclic) {
+            self.add(Method::Anytime, "memory ran out, and a beam keeps dominance in less");
+        }
+        if has.acyclic && (has.tree || has.dominance) && objective == Shortest && !is_limited {
+            let method = Method::Backtrack(Shortest, Effort::FULL);
+            self.add(method, "memory ran out, and branch and bound prunes in what there is");
+        } else {
+            let by_cost = has.heuristic || has.step_cost;
+            let method = if by_cost { Method::IdaStar { is_trial: false } } else { Method::Iddfs };
+            self.add(method, "memory ran out, and deepening needs next to none");
+        }
+    }
+
+    fn longest(&mut self) {
+        let has = self.has;
+        let branch = |steps| Method::Backtrack(Longest, Effort { steps, ..Effort::FULL });
+        self.add(Method::ShortestDirect, "any solution is a first longest one");
+        let is_open_ended = has.acyclic && has.ranks.is_none() && !has.in_place;
+        if is_open_ended && has.optimistic_bound {
+            let steps = if has.tree || has.dominance { FIRST_STEPS[0] } else { STEPS_BEFORE_GRAPH };
+            self.add(branch(Some(steps)), "a tight bound may prove the answer at once");
+            let budget = Budget::WhileImproving { needs_solution: false };
+            self.add_within(budget, Method::Anytime, "beams find good solutions early");
+        }
+        if has.tree || has.acyclic && has.dominance {
+            return self.add(branch(None), "a graph would save no work");
+        }
+        // A problem with a bound is usually too large to hold, so little is spent on trying.
+        let states = if has.optimistic_bound { graph_trial(&has) } else { usize::MAX };
+        self.add(Method::Graph(states), "the structure of the space may give the answer");
+        if !has.optimistic_bound {
+            let reason = "without a bound, nothing leads backtracking to a goal";
+            if has.heuristic {
+                self.add(Method::FirstPath(&Method::GREEDY), reason);
+            } else if has.reversible && has.goals && has.step_cost {
+                self.add(Method::FirstPath(&Method::BidirectionalByCost), reason);
+            } else if has.reversible && has.goals {
+                self.add(Method::FirstPath(&Method::Bidirectional), reason);
+            }
+            self.add(Method::FirstPath(&Method::Dfs), "depth first finds a long path");
+        }
+        self.add(branch(None), "the space is too large to hold");
+    }
+
+    /// Counting or listing all solutions, or all that are `best` by an objective.
+    fn all(&mut self, best: Option<Objective>, is_distinct: bool) {
+        let (has, is_list) = (self.has, self.question == Question::List(best));
+        let backtrack = |effort| Method::Backtrack(best.unwrap_or(Any), effort);
+        if is_distinct || backtracks_for_all(&has, best) {
+            return self.add(backtrack(Effort::FULL), "a graph would save no work");
+        } else if best == Some(Shortest) {
+            return self.add(Method::BestGraph, "only the shortest solutions are wanted");
+        } else if best.is_none() && !suits_graph(&has) {
+            let reason = "the problem may have no cycles";
+            if is_list {
+                return self.add(Method::BacktrackToGraph(graph_trial(&has)), reason);
+            }
+            self.add(backtrack(Effort { on_cycle: OnCycle::GiveUp, ..Effort::FULL }), reason);
+        }
+        // To list everything, a graph only avoids regions with no solution, and delays the first.
+        let states = if is_list && best.is_none() { graph_trial(&has) } else { usize::MAX };
+        self.add(Method::Graph(states), "among cycles, the structure of the space saves visits");
+        self.add(backtrack(Effort::FULL), "the space is too large to hold");
+    }
+
+    /// Whether every step runs on the problem's own types.
+    pub(crate) fn is_hot(&self) -> bool {
+        self.steps.iter().all(|step| step.method.is_hot(self.has.engines))
+    }
+
+    /// Whether hosts can share the count that this plan is for.
+    pub(crate) fn can_share(&self, is_distinct: bool) -> bool {
+        matches!(self.question, Question::Count(best) if is_distinct || backtracks_for_all(&self.has, best))
+    }
+}
+
+/// The method of a strategy that was chosen by name.
+fn named(has: &Abilities, run: &Run) -> Method {
+    let settings = run.settings();
+    match (settings.strategy, settings.objective) {
+        (Strategy::Direct, _) => Method::Direct,
+        (Strategy::Bfs, Longest) => Method::AllLayers,
+        (Strategy::Bfs, _) => Method::Bfs { prunes: true },
+        (Strategy::Dfs, Longest) => {
+            Method::Backtrack(Longest, Effort { prunes: false, ..Effort::FULL })
+        }
+        (Strategy::Dfs, _) if has.tree && settings.store == Store::Auto => {
+            Method::Backtrack(Any, Effort::FULL)
+        }
+        (Strategy::Dfs, _) => Method::Dfs,
+        (Strategy::Iddfs, _) => Method::Iddfs,
+        (Strategy::IdaStar, _) => Method::IdaStar { is_trial: false },
+        (Strategy::Bidirectional, _) if has.step_cost => Method::BidirectionalByCost,
+        (Strategy::Bidirectional, _) => Method::Bidirectional,
+        (Strategy::Beam, _) => Method::Beam,
+        (Strategy::Anytime, _) => Method::Anytime,
+        (strategy, _) => Method::BestFirst(strategy),
+    }
+}
+
+/// The search that gains from neither heuristic nor dominance, and may beat one that does.
+fn sweep(has: &Abilities, run: &Run) -> Option<(Method, &'static str)> {
+    let is_small = has.ranks.is_some_and(|ranks| ranks <= RANKS_TO_SWEEP_FORWARD);
+    if has.go_backward() && (has.reversible || !is_small) {
+        let method =
+            if has.step_cost { Method::BidirectionalByCost } else { Method::Bidirectional };
+        Some((method, "two searches of half the depth meet far fewer states"))
+    } else if (has.heuristic || has.dominance) && fits_bit_array(has, run) {
+        Some((Method::Bfs { prunes: false }, "a bit array is several times as fast for each state"))
+    } else {
+        None
+    }
+}
+
+fn fits_bit_array(has: &Abilities, run: &Run) -> bool {
+    let fits = |ranks| ranks <= RANKS_TO_SWEEP && run.has_room(ranks / 2);
+    !has.step_cost && run.settings().store != Store::Hashed && has.ranks.is_some_and(fits)
+}
+
+/// Whether the problem may have cycles, and either certainly has or is known to be small.
+fn suits_graph(has: &Abilities) -> bool {
+    !has.acyclic && (has.reversible || has.ranks.is_some_and(|ranks| ranks <= RANKS_TO_HOLD))
+}
+
+/// How many states to explore to find out whether that is all of them, where backtracking would
+/// also do. A problem that moves in place usually has states that are costly to copy.
+fn graph_trial(has: &Abilities) -> usize {
+    match has.ranks {
+        Some(ranks @ ..RANKS_TO_HOLD) => ranks as usize,
+        _ if has.in_place => 1 << 10,
+        _ => 1 << 20,
+    }
+}
+
+/// Whether a graph would save no work. It still finds the best paths that merge, by their costs.
+fn backtracks_for_all(has: &Abilities, best: Option<Objective>) -> bool {
+    match best {
+        None => has.acyclic,
+        // A tree of states that are cheap to store may be endless, which best-first search allows.
+        Some(Shortest) => has.tree && has.in_place,
+        Some(_) => has.tree,
+    }
+}

@@ -1,0 +1,79 @@
+//! Beam search: breadth first, but keeping only the most promising states of each layer.
+//!
+//! Every solution that a pass misses goes through a state that it left out, so the best estimate of
+//! those is a bound, and a pass that leaves out nothing better than the incumbent proves it optimal.
+//! Doubling the width until then is complete anytime beam search (Zhang, 1998; Kuroiwa and Beck,
+//! 2023). Each thread owns the states of a share of the hashes (Kuroiwa and Beck, 2024).
+
+mod layer;
+mod pass;
+
+use pass::Pass;
+
+use super::{Resume, Turn};
+use crate::problem::SearchProblem;
+use crate::run::{Halt, RecordOf, Run};
+
+/// The widths of a search's passes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Widths {
+    One(usize),
+    Growing,
+}
+
+/// A pass, without its problem's type.
+trait Layered: Send {
+    /// Makes the next layer, and says whether the pass goes on.
+    fn advance(&mut self) -> Result<bool, Halt>;
+}
+
+/// Begins a search for the run's objective. For the longest, the problem must be acyclic.
+pub(crate) fn begin<'a, P: SearchProblem>(
+    problem: &'a P,
+    widths: Widths,
+    run: &'a Run,
+    record: &'a RecordOf<'a, P>,
+) -> Resume<'a> {
+    let is_growing = widths == Widths::Growing;
+    let new_pass = move |width| -> Result<Box<dyn Layered + 'a>, Halt> {
+        Ok(Box::new(Pass::new(problem, width, is_growing, run, record)?))
+    };
+    passes(widths, run, record, Box::new(new_pass))
+}
+
+type NewPass<'a> = Box<dyn Fn(usize) -> Result<Box<dyn Layered + 'a>, Halt> + 'a>;
+
+fn passes<'a>(
+    widths: Widths,
+    run: &'a Run,
+    standing: &'a crate::run::Standing,
+    new_pass: NewPass<'a>,
+) -> Resume<'a> {
+    let mut width = if let Widths::One(width) = widths { width } else { 1 };
+    // The widest pass that has ended, and the narrowest that has run out of memory.
+    let (mut fitting, mut too_wide, mut pass) = (0, usize::MAX, None);
+    Box::new(move |expansions| {
+        let until = run.expanded().saturating_add(expansions);
+        while !standing.is_settled() {
+            if run.expanded() >= until {
+                return Ok(Turn::Paused(0.0));
+            }
+            let current = pass.take().map_or_else(|| new_pass(width), Ok);
+            match current.and_then(|mut it| Ok(it.advance()?.then_some(it))) {
+                Ok(Some(current)) => {
+                    pass = Some(current);
+                    continue;
+                }
+                ending if widths != Widths::Growing => return ending.map(|_| Turn::Ended),
+                Ok(None) => fitting = width,
+                Err(halt) if halt.is_memory() => too_wide = width,
+                Err(halt) => return Err(halt),
+            }
+            width = fitting.saturating_mul(2).min(fitting.midpoint(too_wide));
+            if width - fitting <= fitting / 8 && !standing.is_settled() {
+                return Err(Halt::MEMORY);
+            }
+        }
+        Ok(Turn::Ended)
+    })
+}

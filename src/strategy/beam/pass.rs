@@ -1,0 +1,413 @@
+//! One pass of a beam, a layer at a time.
+//!
+//! A round has two steps: each shard expands some of its states into a parcel for every shard, and
+//! then each takes in the parcels addressed to it. Only two layers are kept as states, and the rest
+//! as a link each. Among cycles every state is kept too, and is entered again only more cheaply.
+
+use super::Layered;
+use super::layer::{Index, Node, Rank, Verdict};
+use crate::problem::cost::sealed::Sealed;
+use crate::problem::implicit::View;
+use crate::problem::{Cost, Dominance, Objective, SearchProblem, Solution, moves};
+use crate::run::{Halt, Lease, Meter, RecordOf, Run, add, footprint, valid};
+use crate::store::{SegmentedVec, Visited, hash};
+use crate::strategy::best_first::narrow;
+use crate::strategy::path::Adder;
+use crate::strategy::starts::StartsLease;
+
+/// A narrower pass is not worth sharing among threads.
+const NARROWEST_TO_SHARE: usize = 512;
+/// What a shard's parcels may hold in a round: alone, little enough for the nearest cache, and among
+/// threads, enough to outweigh their meeting.
+const ROUND_BYTES: [usize; 2] = [8 << 10, 256 << 10];
+
+type NodeOf<P> =
+    Node<<P as SearchProblem>::State, <P as SearchProblem>::Action, <P as SearchProblem>::Cost>;
+type Link<P> = (u32, Option<<P as SearchProblem>::Action>);
+
+#[repr(align(128))]
+struct Shard<P: SearchProblem> {
+    /// The last layer, those of its nodes that are still to be expanded, and its first link.
+    parents: Vec<NodeOf<P>>,
+    pending: Vec<(Rank, u32)>,
+    first_link: u32,
+    /// A parcel for each shard or, after an exchange, from each.
+    parcels: Vec<Vec<NodeOf<P>>>,
+    nodes: Vec<NodeOf<P>>,
+    index: Index,
+    /// Among cycles: each state that was kept, and the least cost at which it was.
+    closed: Option<(Visited<P::State>, SegmentedVec<P::Cost>)>,
+    /// The best goal that beats the incumbent, and the loss that a solution must be under.
+    goal: Option<(P::Cost, Link<P>)>,
+    cutoff: Option<u64>,
+    adder: Adder,
+    meter: Meter,
+    lease: Lease,
+    /// For the parcels and for what states own, which is `owned` for the two layers.
+    heap: Lease,
+    owned: [usize; 2],
+}
+
+pub(super) struct Pass<'a, P: SearchProblem> {
+    problem: &'a P,
+    run: &'a Run,
+    record: &'a RecordOf<'a, P>,
+    shards: Vec<Shard<P>>,
+    starts: (Vec<P::State>, StartsLease),
+    links: SegmentedVec<Link<P>>,
+    depth: u64,
+    /// The depth at which the last solution was written out.
+    offered_at: u64,
+    /// In a pass that a wider one will follow: the least tie so far, and the depth at which to give
+    /// up. In an endless space a narrow beam might never end.
+    patience: Option<(u32, u64)>,
+    width: usize,
+}
+
+#[inline]
+fn loss<C: Cost>(cost: C, is_longest: bool) -> u64 {
+    if is_longest { !cost.key() } else { cost.key() }
+}
+
+impl<'a, P: SearchProblem> Pass<'a, P> {
+    pub(super) fn new(
+        problem: &'a P,
+        width: usize,
+        is_growing: bool,
+        run: &'a Run,
+        record: &'a RecordOf<'a, P>,
+    ) -> Result<Self, Halt> {
+        // A single pass must find the same solution on any number of threads.
+        let count =
+            if is_growing { run.threads().min(width / NARROWEST_TO_SHARE).max(1) } else { 1 };
+        let (may_cycle, mut shards) =
+            (problem.is_reversible() || !problem.is_acyclic(), Vec::new());
+        for _ in 0..count {
+            let closed = may_cycle.then(|| Visited::hashed(run)).transpose()?;
+            shards.push(Shard::<P> {
+                parents: Vec::new(),
+                pending: Vec::new(),
+                first_link: 0,
+                parcels: std::iter::repeat_with(Vec::new).take(count).collect(),
+                nodes: Vec::new(),
+                index: Index::new(width / count),
+                closed: closed.map(|visited| (visited, SegmentedVec::default())),
+                goal: None,
+                cutoff: None,
+                adder: Adder::default(),
+                meter: run.meter(),
+                lease: run.batched_lease(),
+                heap: run.batched_lease(),
+                owned: [0; 2],
+            });
+        }
+        let (mut starts, mut lease) = (Vec::new(), StartsLease::default());
+        lease.list_roots(&View::new(problem), run, &mut starts, |start| start)?;
+        for (number, start) in (0..).zip(&starts) {
+            let (to, node) =
+                address(problem, run, count, start.clone(), Cost::ZERO, (number, None));
+            shards[0].parcels[to].push(node);
+        }
+        let (starts, links) = ((starts, lease), SegmentedVec::default());
+        let patience = is_growing.then_some((u32::MAX, u64::MAX));
+        Ok(Self {
+            problem,
+            run,
+            record,
+            shards,
+            starts,
+            links,
+            depth: 0,
+            offered_at: 0,
+            patience,
+            width,
+        })
+    }
+
+    fn is_longest(&self) -> bool {
+        self.run.settings().objective == Objective::Longest
+    }
+
+    fn rounds(&mut self) -> Result<(), Halt> {
+        let (problem, run, is_longest) = (self.problem, self.run, self.is_longest());
+        let count = self.shards.len();
+        let held = if is_longest {
+            self.record.incumbent_key().map(|key| !key)
+        } else {
+            self.record.cutoff()
+        };
+        let cutoff = self.shards.iter().filter_map(|shard| shard.cutoff).chain(held).min();
+        loop {
+            run.each_if(count > 1, &mut self.shards, |shard| {
+                shard.cutoff = shard.cutoff.into_iter().chain(cutoff).min();
+                shard.expand(problem, run, is_longest)
+            })?;
+            for to in 1..count {
+                let (earlier, later) = self.shards.split_at_mut(to);
+                for (from, shard) in earlier.iter_mut().enumerate() {
+                    std::mem::swap(&mut shard.parcels[to], &mut later[0].parcels[from]);
+                }
+            }
+            let is_last = self.shards.iter().all(|shard| shard.pending.is_empty());
+            run.each_if(count > 1, &mut self.shards, |shard| {
+                shard.receive(problem, is_longest)?;
+                if is_last { shard.close(problem) } else { Ok(()) }
+            })?;
+            if is_last {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Writes out the best goal, if it beats the incumbent.
+    fn offer(&mut self) {
+        for shard in &mut self.shards {
+            let Some((cost, last)) = shard.goal.take() else { continue };
+            let (mut link, mut actions) = (&last, Vec::new());
+            while let (parent, Some(action)) = link {
+                actions.push(action.clone());
+                link = &self.links[*parent as usize];
+            }
+            actions.reverse();
+            self.record.offer(Solution::new(self.starts.0[link.0 as usize].clone(), actions, cost));
+            self.offered_at = self.depth;
+        }
+    }
+
+    /// Whether a pass that has left states out has gone too long without nearing a goal.
+    fn gives_up(&mut self) -> bool {
+        let Some((nearest, deepest)) = &mut self.patience else { return false };
+        let ties = self.shards.iter().flat_map(|shard| &shard.pending).map(|((_, tie), _)| *tie);
+        if self.shards[0].closed.is_none() {
+            *deepest = 1024_u64.saturating_mul(self.width as u64);
+        } else if let Some(tie) = ties.min().filter(|tie| tie < nearest) {
+            (*nearest, *deepest) = (tie, 2 * self.depth + 16 * u64::from(self.width.ilog2() + 2));
+        }
+        self.depth > *deepest && self.shards.iter().any(|shard| shard.index.has_overflowed)
+    }
+}
+
+impl<P: SearchProblem> Layered for Pass<'_, P> {
+    fn advance(&mut self) -> Result<bool, Halt> {
+        self.run.show_depth(self.depth);
+        let (run, mut ending) = (self.run, Ok(()));
+        match self.shards.len() {
+            1 => ending = self.rounds(),
+            _ => run.install(&mut || ending = self.rounds()),
+        }
+        self.depth += 1;
+        let is_empty = self.shards.iter().all(|shard| shard.pending.is_empty());
+        let is_over = ending.is_err() || is_empty || self.gives_up();
+        // Writing out a longer path at every depth would take quadratic time.
+        if is_over || !self.is_longest() || self.depth >= self.offered_at + self.offered_at / 64 {
+            self.offer();
+        }
+        let (mut adder, mut least) = (Adder::default(), None);
+        for shard in &mut self.shards {
+            shard.meter.flush();
+            adder.absorb(&shard.adder);
+            let next = shard.pending.last().map(|((loss, _), _)| *loss);
+            let goal = shard.goal.as_ref().and(shard.cutoff);
+            least = [least, next, goal, shard.index.least_dropped].into_iter().flatten().min();
+        }
+        ending?;
+        match least {
+            None => adder.conclude::<P>(self.record)?,
+            Some(loss) if !self.is_longest() => self.record.prove_key(loss),
+            Some(loss @ 1..) if self.problem.optimistic_bound().is_some() => {
+                self.record.prove_key(!loss)
+            }
+            Some(_) => {}
+        }
+        for shard in &mut self.shards {
+            shard.first_link = self.links.len().try_into().map_err(|_| Halt::MEMORY)?;
+            for parent in &mut shard.parents {
+                self.links.push((parent.from.0, parent.from.1.take()), &mut shard.lease)?;
+            }
+        }
+        if self.record.is_proved() {
+            self.offer();
+        }
+        Ok(!is_over && !self.record.is_settled())
+    }
+}
+
+/// A new node, and the shard that owns it.
+#[inline]
+fn address<P: SearchProblem>(
+    problem: &P,
+    run: &Run,
+    shards: usize,
+    state: P::State,
+    cost: P::Cost,
+    from: Link<P>,
+) -> (usize, NodeOf<P>) {
+    let key = match problem.dominance(by_cost(run.settings().objective == Objective::Longest)) {
+        Some(dominance) => dominance.key(&state),
+        None => hash(&state),
+    };
+    let to = if shards == 1 { 0 } else { ((hash(&key) >> 32) * shards as u64) >> 32 };
+    (to as usize, Node { state, cost, key, from })
+}
+
+#[inline]
+fn by_cost(is_longest: bool) -> Objective {
+    if is_longest { Objective::Longest } else { Objective::Shortest }
+}
+
+impl<P: SearchProblem> Shard<P> {
+    /// Fills the parcels from the next of the pending nodes.
+    fn expand(&mut self, problem: &P, run: &Run, is_longest: bool) -> Result<(), Halt> {
+        let (shards, mut bytes, mut fault) = (self.parcels.len(), 0, Ok(()));
+        let is_bounded = !is_longest || problem.optimistic_bound().is_some();
+        while bytes < ROUND_BYTES[usize::from(shards > 1)]
+            && let Some(((loss, _), number)) = self.pending.pop()
+        {
+            // No successor is likely to beat a threshold that its parent does not.
+            let is_late = self.index.threshold.is_some_and(|(threshold, _)| loss > threshold);
+            if is_bounded && (is_late || self.cutoff.is_some_and(|cutoff| loss >= cutoff)) {
+                self.index.drop_loss(loss);
+                self.pending.clear();
+                break;
+            }
+            self.meter.expand()?;
+            let (parent, mut count) = (&self.parents[number as usize], 0);
+            let link = self.first_link.checked_add(number).ok_or(Halt::MEMORY)?;
+            problem.successors(&parent.state, |action, state| {
+                count += 1;
+                let step = moves::cost(problem, &parent.state, &action);
+                let cost = if is_longest {
+                    add(parent.cost, step).map_err(|halt| fault = Err(halt)).ok()
+                } else {
+                    self.adder.add(parent.cost, step)
+                };
+                let Some(cost) = cost else { return };
+                bytes += size_of::<NodeOf<P>>() + footprint(problem.heap_bytes(&state));
+                let (to, node) = address(problem, run, shards, state, cost, (link, Some(action)));
+                self.parcels[to].push(node);
+            });
+            self.meter.generate(count);
+        }
+        self.heap.resize(2 * bytes + self.owned[0] + self.owned[1])?;
+        fault.and(self.adder.check())
+    }
+
+    /// A node's rank, or `None` if it is of no use.
+    #[inline]
+    fn rank(
+        &mut self,
+        problem: &P,
+        node: &NodeOf<P>,
+        is_longest: bool,
+    ) -> Result<Option<Rank>, Halt> {
+        let (total, estimate) = match (is_longest, problem.optimistic_bound()) {
+            (true, None) => return Ok(self.unless_dropped((loss(node.cost, true), 0), None)),
+            (true, Some(bound)) => {
+                let Some(gain) = bound(&node.state) else { return Ok(None) };
+                (node.cost.checked_add(valid(gain)?).map_or(0, |total| loss(total, true)), gain)
+            }
+            (false, _) => {
+                let estimate = problem.heuristic().map_or(Cost::ZERO, |it| it(&node.state));
+                let Some(total) = self.adder.add_estimate(node.cost, estimate) else {
+                    return self.adder.check().map(|()| None);
+                };
+                (total.key(), estimate)
+            }
+        };
+        Ok(self.unless_dropped((total, narrow::<P::Cost>(estimate.key())), self.cutoff))
+    }
+
+    #[inline]
+    fn unless_dropped(&mut self, rank: Rank, cutoff: Option<u64>) -> Option<Rank> {
+        let is_late = self.index.threshold.is_some_and(|threshold| rank >= threshold);
+        if is_late || cutoff.is_some_and(|cutoff| rank.0 >= cutoff) {
+            self.index.drop_loss(rank.0);
+            return None;
+        }
+        Some(rank)
+    }
+
+    fn receive(&mut self, problem: &P, is_longest: bool) -> Result<(), Halt> {
+        for from in 0..self.parcels.len() {
+            let mut parcel = std::mem::take(&mut self.parcels[from]);
+            self.meter.ticks(parcel.len() / 16)?;
+            for node in parcel.drain(..) {
+                self.insert(problem, node, is_longest)?;
+            }
+            self.parcels[from] = parcel;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn insert(&mut self, problem: &P, node: NodeOf<P>, is_longest: bool) -> Result<(), Halt> {
+        let paid = loss(node.cost, is_longest);
+        if problem.is_goal(&node.state) && self.cutoff.is_none_or(|cutoff| paid < cutoff) {
+            (self.goal, self.cutoff) = (Some((node.cost, node.from.clone())), Some(paid));
+        }
+        // Most nodes fail a threshold, and most others are dominated. The likelier test comes first.
+        let mut rank = None;
+        if self.index.threshold.is_some() {
+            let Some(early) = self.rank(problem, &node, is_longest)? else { return Ok(()) };
+            rank = Some(early);
+        }
+        if let Some((visited, costs)) = &self.closed
+            && visited
+                .find(&View::new(problem), &node.state)
+                .is_some_and(|at| costs[at] <= node.cost)
+        {
+            return Ok(());
+        }
+        let (hash, dominance) = (hash(&node.key) as u32, problem.dominance(by_cost(is_longest)));
+        let beats = |one: &NodeOf<P>, other: &NodeOf<P>| {
+            loss(one.cost, is_longest) <= loss(other.cost, is_longest)
+                && one.key == other.key
+                && (dominance.as_ref().is_some_and(|it| it.dominates(&one.state, &other.state))
+                    || one.state == other.state)
+        };
+        let compare = |at: usize| match &self.nodes[at] {
+            old if beats(old, &node) => Verdict::Worse,
+            old if beats(&node, old) => Verdict::Better,
+            _ => Verdict::Neither,
+        };
+        if !self.index.admits(hash, compare) {
+            return Ok(());
+        }
+        let late = rank.map_or_else(|| self.rank(problem, &node, is_longest), |it| Ok(Some(it)));
+        let Some(rank) = late? else { return Ok(()) };
+        self.owned[1] += footprint(problem.heap_bytes(&node.state));
+        self.lease.reserve(&mut self.nodes, 1)?;
+        self.nodes.push(node);
+        if self.index.push(hash, rank, &mut self.lease)? { self.trim(problem) } else { Ok(()) }
+    }
+
+    #[inline(never)]
+    fn trim(&mut self, problem: &P) -> Result<(), Halt> {
+        let mut owned = 0;
+        let kept = self.index.trim(&mut self.lease, &mut |from, to| {
+            owned += footprint(problem.heap_bytes(&self.nodes[from].state));
+            self.nodes.swap(from, to);
+        })?;
+        self.nodes.truncate(kept);
+        self.owned[1] = owned;
+        Ok(())
+    }
+
+    /// Makes the new layer the last.
+    fn close(&mut self, problem: &P) -> Result<(), Halt> {
+        self.trim(problem)?;
+        self.index.close(&mut self.pending);
+        self.parents.clear();
+        std::mem::swap(&mut self.parents, &mut self.nodes);
+        self.owned = [self.owned[1], 0];
+        let Some((visited, costs)) = &mut self.closed else { return Ok(()) };
+        for Node { state, cost, .. } in &self.parents {
+            match visited.insert(&View::new(problem), hash(state) as u32, state.clone())? {
+                Some(at) if *cost < costs[at] => costs[at] = *cost,
+                Some(_) => {}
+                None => costs.push(*cost, &mut visited.lease)?,
+            }
+        }
+        Ok(())
+    }
+}
