@@ -100,7 +100,7 @@ pub(super) fn build(program: &Program) -> Command {
 /// Gives a command a subcommand for each puzzle. Its options may come before the puzzle or after.
 fn with_puzzles(task: &Task, program: &Program) -> Command {
     let options = task.options().map(|name| argument(name, task.formats));
-    let options = options.chain([super::input::EncodingScope::option()]);
+    let options = options.chain([super::input::Reading::option()]);
     let heading = format!("Options of {}", task.name);
     let options = options.map(|option| option.global(true).help_heading(&heading)).collect_vec();
     let lines = program.plugins.iter().enumerate().map(|(index, plugin)| {

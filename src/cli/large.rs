@@ -7,7 +7,7 @@ use clap::parser::ValueSource;
 
 use super::context::Context;
 use super::exit::Failure;
-use super::input::{ReadDigest, Source};
+use super::input::{Reading, Source};
 use super::instance::with_problem;
 use super::options::Options;
 use super::output::Output;
@@ -55,13 +55,14 @@ fn addresses(source: &Source) -> Result<Vec<&str>, Failure> {
 /// What tells an instance from any other: its puzzle, its arguments and the files that it reads.
 pub(super) struct Identity {
     arguments: String,
-    files: ReadDigest,
+    files: Reading,
     rules: RulesId,
 }
 
 impl Identity {
     /// Call it before the instance is built. Work folders keep a hash of the text, so it must not change.
-    pub(super) fn begin(plugin: &Plugin, matches: &ArgMatches) -> Self {
+    pub(super) fn begin(plugin: &Plugin, matches: &ArgMatches, files: &Reading) -> Self {
+        files.begin_digest();
         let (command, mut given) = ((plugin.arguments)(), Vec::new());
         for argument in command.get_arguments() {
             let id = argument.get_id().as_str();
@@ -77,13 +78,13 @@ impl Identity {
             |text: String, (name, values): &(String, String)| text + "\n" + name + "=" + values;
         Self {
             arguments: given.iter().fold(plugin.name.to_owned(), add),
-            files: ReadDigest::begin(),
+            files: files.clone(),
             rules: plugin.rules,
         }
     }
 
     fn text(&self) -> String {
-        format!("{}\n{:016x}", self.arguments, self.files.value())
+        format!("{}\n{:016x}", self.arguments, self.files.digest())
     }
 }
 

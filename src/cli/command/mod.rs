@@ -21,7 +21,7 @@ use itertools::Itertools;
 use super::batch::{Batch, Lines};
 use super::context::{Context, begin_json};
 use super::exit::{Ending, Failure};
-use super::input::{EncodingScope, Source};
+use super::input::{Reading, Source};
 use super::instance::Instance;
 use super::json::Object;
 use super::large::{self, Identity};
@@ -138,7 +138,11 @@ impl Task {
     /// Runs it on the instance or instances that the matches name.
     pub(super) fn run(&self, plugin: &Plugin, matches: &ArgMatches) -> Ending {
         abort::handle_signals();
-        let _encoding = EncodingScope::enter(matches);
+        let reading = &Reading::new(matches);
+        reading.during(|| self.run_with(plugin, matches, reading))
+    }
+
+    fn run_with(&self, plugin: &Plugin, matches: &ArgMatches, reading: &Reading) -> Ending {
         let options = &Options::new(self.name, matches, plugin.objective)?;
         let paths = |names: &[&str]| names.iter().filter_map(|it| options.path(it)).collect_vec();
         let outputs = paths(&["html", "svg", "dot"]);
@@ -150,8 +154,8 @@ impl Task {
             Watchdog::start(limit)
         });
         let is_large = options.has_any(&["work-dir", "hosts"]);
-        let identity = is_large.then(|| Identity::begin(plugin, matches));
-        let mut invocation = Invocation { task: self, plugin, options, outputs, identity };
+        let identity = is_large.then(|| Identity::begin(plugin, matches, reading));
+        let mut invocation = Invocation { task: self, plugin, options, reading, outputs, identity };
         let Some(list) = options.path("each") else {
             return plugin.build(matches, Visitor::new(options.purpose, &mut invocation));
         };
@@ -183,6 +187,7 @@ struct Invocation<'a> {
     task: &'a Task,
     plugin: &'a Plugin,
     options: &'a Options<'a>,
+    reading: &'a Reading,
     outputs: Vec<PathBuf>,
     /// `None` without a work folder or hosts.
     identity: Option<Identity>,
@@ -191,7 +196,7 @@ struct Invocation<'a> {
 impl Invocation<'_> {
     /// Call it once the puzzle has read its files.
     fn search(&self) -> Result<Search, Failure> {
-        file::check(&self.outputs, [])?;
+        file::check(&self.outputs, self.reading.paths())?;
         let mut search = self.options.search();
         if self.task.options().contains(&"tables") {
             search = search.tables(self.options.tables());
@@ -220,6 +225,10 @@ impl Receiver for Invocation<'_> {
     fn many(&mut self, instances: &Instances<'_>) -> Ending {
         let Self { task, plugin, options, .. } = *self;
         let refuse = |why| Err(Failure::new(format!("there are many instances, and {why}")));
+        let build = &|index, visitor: Visitor<'_>| {
+            self.reading.during(|| (instances.build)(index, visitor))
+        };
+        let instances = &Instances { build, ..*instances };
         let batch = Batch { puzzle: plugin.name, options, instances };
         match task.name {
             _ if self.identity.is_some() => refuse("--work-dir and --hosts serve one"),

@@ -1,5 +1,8 @@
 //! What every puzzle's reader needs: text as people save it, and errors that point into it.
 //!
+//! [`Tokens`] splits a text into words and marks, and [`GridRows`] into rows of cells, for a puzzle
+//! that is typed as a list or a grid. [`Records`] splits a table whose fields may hold any text.
+//!
 //! ```
 //! use statewalk::cli::input::Source;
 //!
@@ -16,19 +19,21 @@
 //! # Ok::<(), statewalk::cli::input::InputError>(())
 //! ```
 
-mod bytes;
-mod clean;
 mod decode;
-mod digest;
-mod encoding;
 mod error;
-mod nearest;
+mod grid;
+mod layout;
+mod reading;
+mod records;
 mod size;
 mod source;
+mod tokens;
 
-pub(super) use digest::ReadDigest;
-pub(super) use encoding::EncodingScope;
-pub use error::InputError;
-pub use nearest::nearest;
+pub use error::{InputError, nearest};
+pub use grid::{Boundary, GridCell, GridRow, GridRows};
+pub use layout::{place_by_column, remove_margins, usual_width};
+pub(super) use reading::Reading;
+pub use records::{Field, Record, Records, Separator};
 pub use size::Size;
 pub use source::Source;
+pub use tokens::{Token, TokenKind, Tokens};

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8};
 
-use super::decode::{self, Decoded};
+use super::decode;
 use super::error::InputError;
-use super::{bytes, clean, digest, encoding};
+use super::reading::Reading;
 
 /// Text to be read, and the name that errors call it by.
 ///
@@ -16,16 +16,22 @@ use super::{bytes, clean, digest, encoding};
 pub struct Source {
     name: String,
     text: String,
-    guess: Option<&'static Encoding>,
+    encoding: &'static Encoding,
+    is_guessed: bool,
 }
 
 impl Source {
     /// The largest file that is read, before and after it is decompressed: 1 GiB.
-    pub const MAX_BYTES: u64 = bytes::MAX_BYTES;
+    pub const MAX_BYTES: u64 = decode::MAX_BYTES;
 
     /// Text from an argument, with a name such as `--start`.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { name: name.into(), text: clean::clean(text.into()), guess: None }
+        Self {
+            name: name.into(),
+            text: decode::clean(text.into()),
+            encoding: UTF_8,
+            is_guessed: false,
+        }
     }
 
     /// The contents of a file, perhaps compressed with gzip. Its encoding is the one that it is
@@ -36,28 +42,44 @@ impl Source {
     ///
     /// If the bytes are not text, or hold a spreadsheet's error, such as `#N/A`.
     pub fn from_bytes(name: impl Into<String>, bytes: Vec<u8>) -> Result<Self, InputError> {
-        Self::decode(name.into(), bytes)
-    }
-
-    fn decode(name: String, bytes: Vec<u8>) -> Result<Self, InputError> {
-        let bytes = bytes::decompress(bytes)
+        let (name, reading) = (name.into(), Reading::current());
+        let bytes = decode::decompress(bytes)
             .map_err(|cause| InputError::new(format!("cannot decompress {name}: {cause}")))?;
-        let container = bytes::container(&bytes);
-        let Decoded { text, fault, guess } = decode::text(bytes, encoding::chosen());
-        let source = Self { name, text: clean::unfence(clean::clean(text)), guess };
-        match (fault, container) {
+        let (container, chosen) =
+            (decode::container(&bytes), reading.as_ref().and_then(|it| it.encoding));
+        let known = decode::evident_encoding(&bytes, chosen.is_some()).or(chosen);
+        let encoding = known.unwrap_or_else(|| decode::guess_encoding(&bytes));
+        let (mut text, is_malformed) = decode::decode(bytes, encoding);
+        // Old Windows tools end a file with Ctrl-Z.
+        text.truncate(text.trim_end_matches('\u{1A}').len());
+        let source = Self {
+            name,
+            text: decode::unfence(decode::clean(text)),
+            encoding,
+            is_guessed: known.is_none(),
+        };
+
+        let zero = source.text.matches('\0').next();
+        let malformed = || source.text.matches(char::REPLACEMENT_CHARACTER).next();
+        match (zero.or_else(|| is_malformed.then(malformed)?), container) {
             (Some(_), Some(container)) => {
                 let fault = format!("this is {container}; unpack it, or save it as plain text");
                 return Err(source.error(&source.text[..0], fault));
             }
-            (Some(fault), None) => {
-                return Err(source.error(&source.text[source.text.len()..], fault));
+            (Some(at @ "\0"), None) => {
+                let fault = "a zero byte, so this is not text; for UTF-16 with no byte-order mark, give --encoding utf-16le";
+                return Err(source.error(at, fault));
+            }
+            (Some(at), None) => {
+                let remedy = "give --encoding, or save the file as UTF-8";
+                return Err(
+                    source.error(at, format!("this is not {} text; {remedy}", encoding.name()))
+                );
             }
             (None, _) => {}
         }
-        digest::note(&source.name, &source.text);
-        if let Some(guess) = guess {
-            encoding::report_guess(&source.name, guess);
+        if let Some(reading) = reading {
+            reading.note_text(&source.name, &source.text, source.guessed_encoding());
         }
         match spreadsheet_error(&source.text) {
             Some(cell) => Err(source.error(cell, "a spreadsheet left an error in this cell")),
@@ -65,19 +87,19 @@ impl Source {
         }
     }
 
-    /// Reads a file as [`from_bytes`](Self::from_bytes) does, or standard input for `-`.
+    /// Reads a file as [`from_bytes`](Self::from_bytes) does, or standard input for `-`. Call it on
+    /// the thread that builds the instance, which is where a command's `--encoding` applies and where
+    /// a work folder learns of the file.
     ///
     /// # Errors
     ///
     /// If it cannot be read, is larger than [`MAX_BYTES`](Self::MAX_BYTES), or is not text.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, InputError> {
         let path = path.as_ref();
-        let (name, bytes) = if path == Path::new("-") {
-            ("standard input".to_owned(), bytes::read_stdin())
-        } else {
-            (path.display().to_string(), bytes::read_file(path))
-        };
-        match bytes {
+        let is_stdin = path == Path::new("-");
+        let name = if is_stdin { "standard input".into() } else { path.display().to_string() };
+        let noted = Reading::current().map_or(Ok(()), |reading| reading.note_path(path));
+        match noted.and_then(|()| decode::read(path)) {
             Ok(bytes) => Self::from_bytes(name, bytes),
             Err(cause) => Err(InputError::new(format!("cannot read {name}: {cause}"))),
         }
@@ -92,7 +114,14 @@ impl Source {
     /// The name of the file's encoding, such as `windows-1251`, if it had to be guessed.
     #[must_use]
     pub fn guessed_encoding(&self) -> Option<&'static str> {
-        self.guess.map(Encoding::name)
+        self.encoding().filter(|_| self.is_guessed)
+    }
+
+    /// The name of the file's encoding, unless it is one of Unicode's. Say it where a name is not
+    /// found, since the cause may be a wrong guess.
+    #[must_use]
+    pub fn encoding(&self) -> Option<&'static str> {
+        (self.encoding.output_encoding() != UTF_8).then(|| self.encoding.name())
     }
 
     /// The whole text, with its comments and blank lines.

@@ -1,0 +1,156 @@
+//! The words and marks of typed or pasted text.
+
+/// What a [`Token`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TokenKind {
+    /// A name, a number, or any other run of characters that are none of the marks below.
+    Word,
+    /// One quotation mark, straight or curly. An apostrophe inside a word is part of the word.
+    Quote,
+    /// `(`, `[` or `{`.
+    Open,
+    /// `)`, `]` or `}`.
+    Close,
+    /// `=`, `==`, `=>`, `:` or `://`.
+    Assign,
+    /// A comma or a semicolon.
+    Separator,
+    /// `|`, `!`, `/`, or a character that draws boxes.
+    Bar,
+    /// The end of a line.
+    LineEnd,
+}
+
+/// A word or a mark. Both strings are slices of the text, so an error can point at them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Token<'a> {
+    /// What it is.
+    pub kind: TokenKind,
+    /// How it is written.
+    pub text: &'a str,
+    /// The spaces, tabs and comment before it.
+    pub gap: &'a str,
+}
+
+/// The tokens of a text, without its comments, which run from `#` or `//` to the end of the line.
+/// They are read on demand, so a huge input can be refused at its first fault. Clone it to look
+/// ahead.
+///
+/// ```
+/// use statewalk::cli::input::{TokenKind, Tokens};
+///
+/// let tokens = Tokens::new("[“red”, 'green'] # two").filter(|it| it.kind == TokenKind::Word);
+/// assert!(tokens.map(|it| it.text).eq(["red", "green"]));
+/// ```
+#[derive(Clone, Debug)]
+pub struct Tokens<'a> {
+    rest: &'a str,
+    pub(super) hash_is_word: bool,
+}
+
+/// The quotation marks that may close the one given, if it is one.
+#[inline]
+pub(super) fn closing_quotes(opening: char) -> Option<&'static [char]> {
+    match opening {
+        '"' | '“' | '”' | '„' => Some(&['"', '“', '”']),
+        '\'' | '‘' | '’' | '‚' => Some(&['\'', '‘', '’']),
+        '«' | '»' => Some(&['«', '»']),
+        '`' => Some(&['`']),
+        _ => None,
+    }
+}
+
+#[inline]
+fn kind_of(character: char) -> TokenKind {
+    match character {
+        '(' | '[' | '{' => TokenKind::Open,
+        ')' | ']' | '}' => TokenKind::Close,
+        '=' | ':' => TokenKind::Assign,
+        ',' | ';' => TokenKind::Separator,
+        '|' | '!' | '/' | '¦' | '\u{2500}'..='\u{257F}' => TokenKind::Bar,
+        '\n' => TokenKind::LineEnd,
+        _ if closing_quotes(character).is_some() => TokenKind::Quote,
+        _ => TokenKind::Word,
+    }
+}
+
+impl<'a> Tokens<'a> {
+    /// The tokens of a [`Source`](super::Source)'s text, or of a slice of it.
+    #[must_use]
+    pub fn new(text: &'a str) -> Self {
+        Self { rest: text, hash_is_word: false }
+    }
+
+    /// The text after the last token.
+    #[must_use]
+    pub fn rest(&self) -> &'a str {
+        self.rest
+    }
+
+    /// Reads to the end of the string that the last token, `quote`, opens, and gives what is in it,
+    /// with JSON's escapes replaced. It gives nothing if the string is not closed.
+    pub fn string(&mut self, quote: Token<'a>) -> Option<String> {
+        let mut is_escaped = false;
+        let json_end = self.rest.find(|c| {
+            let was_escaped = std::mem::replace(&mut is_escaped, false);
+            is_escaped = c == '\\' && !was_escaped;
+            c == '"' && !was_escaped
+        });
+        let json = json_end.filter(|_| quote.text == "\"").and_then(|end| {
+            Some((serde_json::from_str(&format!("\"{}", &self.rest[..=end])).ok()?, end + 1))
+        });
+        let (string, length) = json.or_else(|| {
+            let closing = closing_quotes(quote.text.chars().next()?)?;
+            let (end, last) = self.rest.match_indices(closing).next()?;
+            Some((self.rest[..end].to_owned(), end + last.len()))
+        })?;
+        self.rest = &self.rest[length..];
+        Some(string)
+    }
+
+    fn starts_comment(&self, text: &str) -> bool {
+        // Where `#` is also a cell, a comment is known by its words.
+        let has_words = || {
+            let mut letters = text.chars().take_while(|&c| c != '\n').take(200);
+            letters.any(|c| c.is_lowercase() && !matches!(c, 'q' | 'x'))
+        };
+        text.starts_with("//") || text.starts_with('#') && (!self.hash_is_word || has_words())
+    }
+
+    fn word_length(&self, text: &str) -> usize {
+        let ends_word = |&(at, c): &(usize, char)| match kind_of(c) {
+            TokenKind::Word => c == ' ' || c == '\t' || c == '#' && !self.hash_is_word,
+            TokenKind::Quote if matches!(c, '\'' | '’') => {
+                !text[at + c.len_utf8()..].starts_with(char::is_alphabetic)
+            }
+            _ => true,
+        };
+        text.char_indices().find(ends_word).map_or(text.len(), |(at, _)| at)
+    }
+}
+
+impl<'a> Iterator for Tokens<'a> {
+    type Item = Token<'a>;
+
+    fn next(&mut self) -> Option<Token<'a>> {
+        let mut rest = self.rest.trim_start_matches([' ', '\t']);
+        if self.starts_comment(rest) {
+            rest = &rest[rest.find('\n').unwrap_or(rest.len())..];
+        }
+        let gap = &self.rest[..self.rest.len() - rest.len()];
+        self.rest = rest;
+        let first = rest.chars().next()?;
+        let kind = kind_of(first);
+        let length = match kind {
+            TokenKind::Word => self.word_length(rest),
+            // The slashes of a link open no comment.
+            _ if rest.starts_with("://") => 3,
+            _ if rest.starts_with("=>") || rest.starts_with("==") => 2,
+            _ => first.len_utf8(),
+        };
+        self.rest = &rest[length..];
+        Some(Token { kind, text: &rest[..length], gap })
+    }
+}
