@@ -20,3 +20,9 @@ pub mod sliding;
 #[cfg(feature = "sudoku")]
 pub mod sudoku;
 pub mod tiles;
+
+/// Such as `1 edge` or `2 edges`.
+#[cfg(any(feature = "cover", feature = "graph"))]
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -6,9 +6,9 @@ use statewalk::constraint::{Choice, Variable};
 
 /// A name for each variable of a model, in the order in which they were made.
 #[derive(Default)]
-pub(crate) struct Names(Vec<(Variable, String)>);
+pub(crate) struct VariableNames(Vec<(Variable, String)>);
 
-impl Names {
+impl VariableNames {
     pub(crate) fn add(&mut self, variable: Variable, name: String) -> Variable {
         self.0.push((variable, name));
         variable

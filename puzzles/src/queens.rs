@@ -1,15 +1,17 @@
 //! The n queens puzzle, as a [`Model`]: a variable for each row holds its queen's column.
 
 use std::fmt::{self, Write};
+use std::path::PathBuf;
 
 use itertools::Itertools;
 use statewalk::Objective;
+use statewalk::cli::input::{GridRow, GridRows, Source, remove_margins};
 use statewalk::cli::{
     Fields, Ink, InputError, Picture, Piece, Presenter, Puzzle, Visited, Visitor,
 };
 use statewalk::constraint::{Choice, Model, ModelState, Variable};
 
-use crate::named::Names;
+use crate::named::VariableNames;
 
 /// The largest board whose symmetries are declared. No larger one could be counted.
 const MOST_WITH_SYMMETRY: i64 = 128;
@@ -17,13 +19,18 @@ const MOST_WITH_SYMMETRY: i64 = 128;
 /// The largest board that is drawn square by square.
 const MOST_DRAWN: usize = 40;
 
+const MAX_SIZE: i64 = 2000;
+
 /// Place queens on a chessboard so that none attacks another
 #[derive(clap::Args, Clone, Debug)]
 pub struct QueensArgs {
     /// The number of queens, and of squares along each side; up to 2000
     #[arg(long, value_name = "N", default_value_t = 8)]
-    #[arg(value_parser = clap::value_parser!(i64).range(1..=2000))]
+    #[arg(value_parser = clap::value_parser!(i64).range(1..=MAX_SIZE))]
     size: i64,
+    /// A drawn board, with Q for each given queen and . for an empty square; - for standard input
+    #[arg(long, conflicts_with = "size")]
+    file: Option<PathBuf>,
 }
 
 impl Puzzle for QueensArgs {
@@ -32,35 +39,115 @@ impl Puzzle for QueensArgs {
     const EXAMPLES: &[&str] = &["--size 6", "--size 100"];
 
     fn build(self, visitor: Visitor<'_>) -> Result<Visited, InputError> {
-        let queens = Queens::new(self.size).map_err(|error| InputError::new(error.to_string()))?;
+        let (size, given) = match self.file {
+            Some(path) => read_board(&Source::read(path)?)?,
+            None => (self.size, Vec::new()),
+        };
+        if visitor.counts_distinct() && size > MOST_WITH_SYMMETRY {
+            let fault = format!("--distinct takes boards of up to {MOST_WITH_SYMMETRY} rows");
+            return Err(InputError::new(fault));
+        }
+        let queens =
+            Queens::new(size, given).map_err(|error| InputError::new(error.to_string()))?;
         Ok(visitor.visit_with(&queens.model, &queens))
     }
+}
+
+/// A row and a column, from 1.
+type Square = [i64; 2];
+
+/// The size of a drawn board, and its queens.
+fn read_board(source: &Source) -> Result<(i64, Vec<Square>), InputError> {
+    let is_title = |row: &GridRow<'_>| {
+        let letters = |word: &str| word.chars().filter(|c| c.is_alphabetic()).unique().count();
+        row.cells.is_empty() || row.texts().any(|word| letters(word) > 2)
+    };
+    let rows = GridRows::new(source.text()).filter(|row| !is_title(row));
+    let mut rows = rows.take(MAX_SIZE as usize + 3).collect_vec();
+    // A board's size may stand above it.
+    if rows.len() > 1 && rows[0].text.trim().parse() == Ok(rows.len() - 1) {
+        rows.remove(0);
+    }
+    rows.iter_mut().filter(|row| row.cells.len() < 4).for_each(GridRow::split_characters);
+    remove_margins(&mut rows, |rows| rows.iter().all(|row| row.cells.len() == rows.len()));
+    let size = rows.len();
+    if size == 0 || size > MAX_SIZE as usize {
+        return Err(source.error("", format!("a board has from 1 to {MAX_SIZE} rows")));
+    }
+    let marks = ["Qq♛♕", "Xx*", "1"];
+    let has = |marks: &&str| {
+        rows.iter()
+            .flat_map(GridRow::texts)
+            .any(|it| it.len() <= 3 && !it.is_empty() && marks.contains(it))
+    };
+    let marks = marks.into_iter().find(has).unwrap_or_default();
+    let mut given = Vec::<Square>::new();
+    for (y, row) in (1..).zip(&rows) {
+        if row.cells.len() != size {
+            let fault = format!(
+                "each of {size} rows needs {size} squares, but this has {}",
+                row.cells.len()
+            );
+            return Err(source.error(row.text, fault));
+        }
+        for (x, cell) in (1_i64..).zip(row.texts()).filter(|(_, cell)| !".-_·#0□■".contains(cell))
+        {
+            let attacks = |&&[row, column]: &&Square| {
+                row == y || column == x || y - row == (x - column).abs()
+            };
+            if !marks.contains(cell) {
+                return Err(source.error(cell, "draw Q for a queen and . for an empty square"));
+            } else if let Some([row, column]) = given.iter().find(attacks) {
+                return Err(source.error(
+                    cell,
+                    format!("the queen in row {row}, column {column} attacks this one"),
+                ));
+            }
+            given.push([y, x]);
+        }
+    }
+    Ok(((size as u64).cast_signed(), given))
 }
 
 struct Queens {
     model: Model,
     rows: Vec<Variable>,
-    names: Names,
+    names: VariableNames,
+    given: Vec<Square>,
 }
 
 impl Queens {
-    fn new(size: i64) -> Result<Self, statewalk::Error> {
-        let (mut model, mut names) = (Model::builder(), Names::default());
+    fn new(size: i64, given: Vec<Square>) -> Result<Self, statewalk::Error> {
+        let (mut model, mut names) = (Model::builder(), VariableNames::default());
         let rows = (1..=size).map(|row| names.add(model.variable(1..=size), format!("row{row}")));
         let rows = rows.collect_vec();
+        let variable = |rows: &[Variable], row: i64| rows[row.unsigned_abs() as usize - 1];
         model.all_different(&rows);
         model.all_different(rows.iter().zip(1..).map(|(column, row)| column + row));
         model.all_different(rows.iter().zip(1..).map(|(column, row)| column - row));
-
-        // The reflections in the middle column and in the diagonal make all eight symmetries.
-        if size <= MOST_WITH_SYMMETRY {
-            model.symmetry(move |row, column| (row, size + 1 - column));
-            let rows = rows.clone();
-            model.symmetry(move |row, column| {
-                (rows[column.unsigned_abs() as usize - 1], (row.index() as u64).cast_signed() + 1)
-            });
+        for &[row, column] in &given {
+            model.equal(variable(&rows, row), column);
         }
-        Ok(Self { model: model.build()?, rows, names })
+
+        // The symmetries of the square that keep the given queens. Bits 0 and 1 of a number reflect
+        // the rows and the columns, and bit 2 exchanges them.
+        for number in (0..8).filter(|_| size <= MOST_WITH_SYMMETRY) {
+            let image = move |square: Square| {
+                let [row, column] = [0, 1].map(|axis| match number >> axis & 1 {
+                    0 => square[axis],
+                    _ => size + 1 - square[axis],
+                });
+                if number < 4 { [row, column] } else { [column, row] }
+            };
+            if given.iter().all(|&queen| given.contains(&image(queen))) {
+                let rows = rows.clone();
+                model.symmetry(move |row, column| {
+                    let [row, column] = image([(row.index() as u64).cast_signed() + 1, column]);
+                    (variable(&rows, row), column)
+                });
+            }
+        }
+        Ok(Self { model: model.build()?, rows, names, given })
     }
 
     /// The column of each row's queen, from 1, where it is known.
@@ -71,7 +158,12 @@ impl Queens {
 
 impl Presenter<Model> for Queens {
     fn describe(&self) -> Option<String> {
-        Some(format!("Queens, {0}x{0}", self.rows.len()))
+        let given = format!(": {} given", self.given.len());
+        Some(format!(
+            "Queens, {0}x{0}{1}",
+            self.rows.len(),
+            if self.given.is_empty() { "" } else { &given }
+        ))
     }
 
     fn describe_goal(&self) -> Option<String> {

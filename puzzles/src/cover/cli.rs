@@ -10,7 +10,8 @@ use statewalk::cli::{Picture, Presenter, Puzzle, Visited, Visitor};
 use statewalk::constraint::{CoverError, ExactCover, Selection};
 use unicode_width::UnicodeWidthStr;
 
-use super::read::CoverFile;
+use super::read::{CoverFile, CoverOption};
+use crate::counted;
 
 /// Choose options that cover each item exactly once, or within its bounds
 #[derive(clap::Args, Clone, Debug)]
@@ -41,10 +42,13 @@ impl CoverFile {
                 None => cover.secondary([item])?,
             }
         }
-        for option in &self.options {
-            let entries = option.entries.iter();
-            cover
-                .coloured_option(entries.map(|&(item, colour)| (item, colour.map(|c| c as u32))))?;
+        let has_costs = self.options.iter().any(|option| option.cost.is_some());
+        for CoverOption { entries, cost, .. } in &self.options {
+            let entries = entries.iter().map(|&(item, colour)| (item, colour.map(|it| it as u32)));
+            let option = cover.coloured_option(entries)?;
+            if has_costs {
+                cover.cost(option, cost.unwrap_or(0))?;
+            }
         }
         cover.build()
     }
@@ -52,13 +56,23 @@ impl CoverFile {
 
 impl Presenter<ExactCover> for CoverFile {
     fn describe(&self) -> Option<String> {
-        let (items, options) = (self.items.len(), self.options.len());
-        let plural = |count| if count == 1 { "" } else { "s" };
-        Some(format!(
-            "Exact cover: {items} item{}, {options} option{}",
-            plural(items),
-            plural(options)
-        ))
+        let (items, options) =
+            (counted(self.items.len(), "item"), counted(self.options.len(), "option"));
+        let mut text = format!("Exact cover: {items}, {options}");
+        let free = self.options.iter().filter(|option| option.cost.is_none()).count();
+        if (1..self.options.len()).contains(&free) {
+            write!(text, "\nNote: the cost is 0 for {} with no `|COST`", counted(free, "option"))
+                .ok()?;
+        }
+        if self.left_out > 0 {
+            write!(
+                text,
+                "\nNote: {} with no primary item can never be chosen",
+                counted(self.left_out, "option")
+            )
+            .ok()?;
+        }
+        Some(text)
     }
 
     fn describe_goal(&self) -> Option<String> {
@@ -78,7 +92,7 @@ impl Presenter<ExactCover> for CoverFile {
         let options = chosen.options().iter().sorted().map(|&at| &self.options[at]).collect_vec();
         let mut widths = self.items.keys().map(|name| name.width()).collect_vec();
         for option in &options {
-            for (word, &(item, _)) in option.text.split_whitespace().zip(&option.entries) {
+            for (word, &(item, _)) in option.words().zip(&option.entries) {
                 widths[item] = widths[item].max(word.width());
             }
         }
@@ -87,13 +101,18 @@ impl Presenter<ExactCover> for CoverFile {
         }
         options.iter().try_for_each(|option| {
             let mut cells = vec!["."; widths.len()];
-            for (word, &(item, _)) in option.text.split_whitespace().zip(&option.entries) {
+            for (word, &(item, _)) in option.words().zip(&option.entries) {
                 cells[item] = word;
             }
             let pad = |(cell, width): (&str, &usize)| {
                 cell.to_owned() + &" ".repeat(width.saturating_sub(cell.width()))
             };
-            writeln!(out, "{}", cells.into_iter().zip(&widths).map(pad).join(" ").trim_end())
+            let cost = option.cost.map(|cost| format!("|{cost}"));
+            writeln!(
+                out,
+                "{}",
+                cells.into_iter().zip(&widths).map(pad).chain(cost).join(" ").trim_end()
+            )
         })
     }
 
@@ -102,10 +121,14 @@ impl Presenter<ExactCover> for CoverFile {
     }
 
     fn read_action(&self, _: &ExactCover, chosen: &Selection, text: &str) -> Result<usize, String> {
-        let words = text.split_whitespace().sorted().collect_vec();
+        let (names, cost) = text
+            .split_once('|')
+            .map_or((text, None), |(names, cost)| (names, cost.trim().parse().ok()));
+        let words = names.split_whitespace().sorted().collect_vec();
         let mut copies = self.options.iter().positions(|option| {
             option.entries.len() == words.len()
-                && option.text.split_whitespace().all(|word| words.binary_search(&word).is_ok())
+                && cost.is_none_or(|cost| option.cost == Some(cost))
+                && option.words().all(|word| words.binary_search(&word).is_ok())
         });
         let first = copies.next().ok_or("no option has just these items")?;
         let unused = std::iter::once(first).chain(copies).find(|at| !chosen.options().contains(at));

@@ -1,20 +1,21 @@
-//! Knuth's format for exact cover.
+//! Knuth's format for exact cover, and a matrix of zeros and ones.
 
-use std::fmt;
 use std::ops::RangeInclusive;
 
 use foldhash::fast::RandomState;
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
-use statewalk::cli::input::{InputError, Source};
+use statewalk::cli::input::{GridRow, GridRows, InputError, Source};
 
-/// An exact-cover problem, as a file states it. It prints as such a file.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// An exact-cover problem, as a file states it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct CoverFile {
     /// How often each item is covered; `None` for a secondary one.
     pub(super) items: IndexMap<String, Option<RangeInclusive<u32>>, RandomState>,
     pub(super) colours: IndexSet<String, RandomState>,
     pub(super) options: Vec<CoverOption>,
+    /// The options with no primary item. No search chooses one, so they are left out.
+    pub(super) left_out: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,40 +23,110 @@ pub(super) struct CoverOption {
     pub(super) text: String,
     /// The index of each item, and of its colour if it has one.
     pub(super) entries: Vec<(usize, Option<usize>)>,
+    pub(super) cost: Option<u32>,
+}
+
+impl CoverOption {
+    /// Each item as it is written, with its colour.
+    pub(super) fn words(&self) -> impl Iterator<Item = &str> {
+        self.text.split('|').take(1).flat_map(str::split_whitespace)
+    }
 }
 
 impl CoverFile {
-    /// Reads a line that names the items, and then an option on each line.
+    /// Reads a line that names the items, and then an option on each line. What is not that may be
+    /// a matrix, with a row for each option.
     ///
     /// # Errors
     ///
     /// With the place of the first name that is malformed, unknown or repeated.
     pub fn read(source: &Source) -> Result<Self, InputError> {
-        let mut file =
-            Self { items: IndexMap::default(), colours: IndexSet::default(), options: Vec::new() };
+        Self::read_named(source).or_else(|fault| Self::read_matrix(source).unwrap_or(Err(fault)))
+    }
+
+    fn read_named(source: &Source) -> Result<Self, InputError> {
         // The option that last used each item.
-        let mut users = Vec::new();
-        for line in source.text().lines().map(str::trim) {
-            // A name may begin with `#`, so only a lone one opens a comment.
-            let is_remark =
-                line.split_whitespace().next() == Some("#") && !file.items.contains_key("#");
-            if line.is_empty() || line.starts_with('|') || is_remark {
-                continue;
-            }
+        let (mut file, mut users) = (Self::default(), Vec::new());
+        for (number, line) in source.text().lines().enumerate() {
+            let line = file.uncommented(line.trim());
             if let Some(at) = line.matches(|c: char| c.is_control() && c != '\t').next() {
                 return Err(source.error(at, "a name cannot hold a control character"));
-            }
-            if file.items.is_empty() {
+            } else if file.items.is_empty() {
                 file.read_items(source, line)?;
                 users.resize(file.items.len(), usize::MAX);
-            } else {
-                file.read_option(source, line, &mut users)?;
+            } else if !line.is_empty() {
+                file.read_option(source, line, &mut |item| {
+                    std::mem::replace(&mut users[item], number) == number
+                })?;
             }
         }
         if file.items.is_empty() {
             return Err(source.error("", "it has no line that names the items"));
         }
         Ok(file)
+    }
+
+    /// A name may begin with almost anything, so a mark opens a comment only where it is a word of
+    /// its own and no item. `//` and `/*` need no space after them.
+    fn uncommented<'a>(&self, line: &'a str) -> &'a str {
+        let opens_comment = |&(at, word): &(usize, &str)| {
+            let is_mark =
+                matches!(word, "#" | "%" | ";" | "--") && (at == 0 || !self.items.is_empty());
+            (is_mark || word.starts_with("//") || word.starts_with("/*"))
+                && !self.items.contains_key(word)
+                || at == 0 && word.starts_with('|')
+        };
+        let comment = line.split_whitespace().enumerate().find(opens_comment);
+        comment.map_or(line, |(_, word)| {
+            line[..word.as_ptr().addr() - line.as_ptr().addr()].trim_end()
+        })
+    }
+
+    /// Gives nothing unless the text is rows of zeros and ones, perhaps below names or a size.
+    fn read_matrix(source: &Source) -> Option<Result<Self, InputError>> {
+        let is_binary =
+            |row: &GridRow<'_>| row.texts().all(|it| it.bytes().all(|bit| bit | 1 == b'1'));
+        let mut rows =
+            GridRows::new(source.text()).filter(|row| !row.cells.is_empty()).collect_vec();
+        let heading = (!is_binary(rows.first()?)).then(|| rows.remove(0));
+        rows.iter_mut().filter(|row| row.cells.len() == 1).for_each(GridRow::split_characters);
+        let width = rows.first().filter(|_| rows.iter().all(is_binary))?.cells.len();
+        let is_size = |row: &GridRow<'_>| {
+            row.texts()
+                .map(|it| it.parse().ok())
+                .sorted()
+                .eq([width, rows.len()].map(Some).into_iter().sorted())
+        };
+        let names = match heading.filter(|row| !is_size(row)) {
+            Some(row) => row.texts().map(str::to_owned).collect_vec(),
+            None => (1..=width).map(|column| column.to_string()).collect(),
+        };
+        let items = names.into_iter().map(|name| (name, Some(1..=1))).collect();
+        let mut file = Self { items, ..Self::default() };
+        for row in rows.iter().filter(|_| file.items.len() == width).collect_vec() {
+            if row.cells.len() != width || row.texts().any(|cell| cell.len() > 1) {
+                return Some(Err(source.error(
+                    row.text,
+                    format!("each row of this matrix needs {width} zeros and ones"),
+                )));
+            }
+            let entries =
+                row.texts().positions(|cell| cell == "1").map(|item| (item, None)).collect_vec();
+            let text = entries
+                .iter()
+                .filter_map(|&(item, _)| Some(file.items.get_index(item)?.0))
+                .join(" ");
+            file.add(CoverOption { text, entries, cost: None });
+        }
+        (file.items.len() == width).then_some(Ok(file))
+    }
+
+    fn add(&mut self, option: CoverOption) {
+        if option.entries.iter().any(|&(item, _)| self.items[item].is_some()) {
+            self.options.push(option);
+        } else {
+            self.left_out += 1;
+        }
     }
 
     fn read_items(&mut self, source: &Source, line: &str) -> Result<(), InputError> {
@@ -91,10 +162,15 @@ impl CoverFile {
         &mut self,
         source: &Source,
         line: &str,
-        users: &mut [usize],
+        is_repeated: &mut dyn FnMut(usize) -> bool,
     ) -> Result<(), InputError> {
-        let (mut entries, mut has_primary) = (Vec::new(), false);
-        for word in line.split_whitespace() {
+        let (names, cost) =
+            line.split_once('|').map_or((line, None), |(names, cost)| (names, Some(cost.trim())));
+        let fault = "after `|` comes the option's cost, a whole number below 2^32";
+        let cost =
+            cost.map(|cost| cost.parse().map_err(|_| source.error(cost, fault))).transpose()?;
+        let mut entries = Vec::new();
+        for word in names.split_whitespace() {
             let refuse = |message: &str| Err(source.error(word, message));
             let (name, colour) = word.split_once(':').map_or((word, None), |(n, c)| (n, Some(c)));
             let Some((item, _, times)) = self.items.get_full(name) else {
@@ -102,10 +178,9 @@ impl CoverFile {
                 let message = format!("`{name}` is not among the items of the first line{hint}");
                 return Err(source.error(word, message).suggest(name, self.items.keys()));
             };
-            if std::mem::replace(&mut users[item], self.options.len()) == self.options.len() {
+            if is_repeated(item) {
                 return refuse(&format!("this option has `{name}` twice"));
             }
-            has_primary |= times.is_some();
             let colour = match colour {
                 Some(_) if times.is_some() => {
                     return refuse("only a secondary item takes a colour");
@@ -115,10 +190,7 @@ impl CoverFile {
             };
             entries.push((item, colour));
         }
-        if !has_primary {
-            return Err(source.error(line, "an option needs a primary item"));
-        }
-        self.options.push(CoverOption { text: line.to_owned(), entries });
+        self.add(CoverOption { text: line.to_owned(), entries, cost });
         Ok(())
     }
 }
@@ -132,16 +204,5 @@ fn read_bounds(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
         _ => Err(
             "write bounds as in `2|C` or `2:3|C`, and spaces round the `|` before secondary items",
         ),
-    }
-}
-
-impl fmt::Display for CoverFile {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let primary = self.items.iter().filter_map(|(name, times)| {
-            times.as_ref().map(|times| format!("{}:{}|{name}", times.start(), times.end()))
-        });
-        let secondary = self.items.iter().filter(|item| item.1.is_none()).map(|item| item.0);
-        writeln!(f, "{} | {}", primary.format(" "), secondary.format(" "))?;
-        self.options.iter().try_for_each(|option| writeln!(f, "{}", option.text))
     }
 }

@@ -10,17 +10,17 @@ use statewalk::cli::{Fields, Picture, Presenter, Puzzle, Visited, Visitor};
 use statewalk::constraint::{Choice, Model, ModelState};
 use statewalk::{Objective, SearchProblem};
 
-use super::equation::{Equation, Word};
+use super::equation::{Equation, Word, equations, normalised};
 use super::picture::filled;
 use super::problem::Cryptarithm;
 
-/// Give each letter its own digit so that a sum of words is right
+/// Give each letter its own digit so that an equation of words is right
 #[derive(clap::Args, Clone, Debug)]
 pub struct CryptarithmArgs {
-    /// Words joined by +, - and one =; no number of several digits starts with 0
+    /// Words joined by +, -, * and one =; no number of several digits starts with 0
     #[arg(conflicts_with = "file")]
     equation: Vec<String>,
-    /// Read the equation from a file, or from standard input for -
+    /// Read one equation or many from a file, or from standard input for -
     #[arg(long)]
     file: Option<PathBuf>,
 }
@@ -35,9 +35,17 @@ impl Puzzle for CryptarithmArgs {
             Some(path) => Source::read(path)?,
             None => Source::new("the equation", self.equation.join(" ")),
         };
-        let puzzle = Cryptarithm::new(Equation::read(&source)?);
-        let puzzle = puzzle.map_err(|error| InputError::new(error.to_string()))?;
-        Ok(visitor.visit_with(&puzzle.model, &puzzle))
+        let source = &normalised(&source)?;
+        let build = |lines: &Vec<_>, visitor: Visitor<'_>| {
+            let puzzle = Cryptarithm::new(Equation::parse(source, lines)?);
+            let puzzle = puzzle.map_err(|error| InputError::new(error.to_string()))?;
+            Ok(visitor.visit_with(&puzzle.model, &puzzle))
+        };
+        match &equations(source)[..] {
+            [] => build(&Vec::new(), visitor),
+            [only] => build(only, visitor),
+            several => Ok(visitor.visit_each(several, build)),
+        }
     }
 }
 

@@ -3,14 +3,17 @@
 use std::fmt;
 
 use itertools::Itertools;
-use statewalk::cli::input::{InputError, Source};
+use statewalk::cli::input::{InputError, Source, TokenKind, Tokens};
 use unicode_normalization::UnicodeNormalization;
 
 /// The most characters in an equation.
 const MOST_CHARACTERS: usize = 100_000;
 
-/// Words added and subtracted on each side of an `=`, such as `SEND + MORE = MONEY`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// The most products of two digits that an equation may need.
+const MOST_PRODUCTS: usize = 10_000;
+
+/// Words added, subtracted and multiplied on each side of an `=`, such as `SEND + MORE = MONEY`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Equation {
     pub(super) words: Vec<Word>,
     /// The different letters, in the order in which they come.
@@ -19,12 +22,102 @@ pub struct Equation {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Word {
-    /// The `+`, `-` or `=` before it, or a space before the first.
+    /// The `+`, `-`, `*` or `=` before it, or a space before the first.
     pub(super) operator: char,
-    /// Its sign once everything is moved to the left of the `=`.
-    pub(super) sign: i64,
     /// Letters, and digits that stand for themselves.
     pub(super) symbols: Vec<char>,
+}
+
+/// A word or a sign as it is written, and for a sign the operator that it is. A rule is [`RULE`].
+type Term<'a> = (&'a str, Option<char>);
+
+const RULE: char = '_';
+
+/// A source in which each accent is joined to its letter, unless it is too long for an equation.
+pub(super) fn normalised(source: &Source) -> Result<Source, InputError> {
+    if let Some(line) = source.lines().find(|line| line.len() > MOST_CHARACTERS) {
+        return Err(
+            source.error(line, format!("an equation has {MOST_CHARACTERS} characters at most"))
+        );
+    }
+    Ok(Source::new(source.name(), source.text().nfc().collect::<String>()))
+}
+
+/// The lines of each equation of a text, without titles and the numbers of a list.
+pub(super) fn equations(source: &Source) -> Vec<Vec<Vec<Term<'_>>>> {
+    let is_equals = |term: &Term<'_>| matches!(term.1, Some('=' | RULE));
+    let is_word = |term: Option<&Term<'_>>| term.is_some_and(|term| term.1.is_none());
+    let (mut equations, mut is_complete, mut has_equals) = (Vec::<Vec<Vec<_>>>::new(), true, false);
+    for line in source.lines().filter(|line| !line.ends_with(':') && !line.starts_with("//")) {
+        let terms = terms(line);
+        let is_bare = |terms: &[Term<'_>]| terms.iter().all(|term| term.1.is_none());
+        if terms.is_empty() || terms.len() > 1 && is_bare(&terms) && is_complete {
+            continue;
+        }
+        let is_whole =
+            is_word(terms.first()) && is_word(terms.last()) && terms.iter().any(is_equals);
+        // Above a whole equation, words that no sign follows are a title.
+        let is_below_title =
+            is_whole && equations.pop_if(|above| above.iter().all(|it| is_bare(it))).is_some();
+        if is_below_title || equations.is_empty() || is_complete && is_word(terms.first()) {
+            equations.push(Vec::new());
+            has_equals = false;
+        }
+        has_equals |= terms.iter().any(is_equals);
+        is_complete = has_equals && is_word(terms.last());
+        equations.last_mut().into_iter().for_each(|lines| lines.push(terms.clone()));
+    }
+    equations
+}
+
+/// The words and signs of a line. Letters with a space between each two are one word.
+fn terms(line: &str) -> Vec<Term<'_>> {
+    if line.chars().nth(1).is_some() && line.chars().all(|c| "-_=─— ".contains(c)) {
+        return vec![(line, Some(RULE))];
+    }
+    let label = line.split_once([':', '.', ')']).filter(|(label, rest)| {
+        rest.starts_with([' ', '\t'])
+            && (label.parse::<u32>().is_ok() || line[label.len()..].starts_with(':'))
+    });
+    let line = label.map_or(line, |(_, rest)| rest);
+    let is_times = |c| {
+        c == 'x'
+            && line.chars().all(|c| c == 'x' || !c.is_lowercase())
+            && line.contains(char::is_uppercase)
+    };
+    let mut terms = Vec::<Term<'_>>::new();
+    for token in Tokens::new(line).filter(|token| token.kind != TokenKind::Quote) {
+        let mut rest = token.text;
+        while let Some(first) = rest.chars().next() {
+            let length =
+                rest.find(|c: char| !c.is_alphanumeric() || is_times(c)).unwrap_or(rest.len());
+            let operator = match first {
+                _ if length > 0 => None,
+                '−' | '–' => Some('-'),
+                'x' | '×' | '·' | '⋅' => Some('*'),
+                other => Some(other),
+            };
+            let term;
+            (term, rest) =
+                rest.split_at(if rest == "==" { 2 } else { length.max(first.len_utf8()) });
+            terms.push((term, operator));
+        }
+    }
+    // An X on its own is a sign where a longer word or a number follows it.
+    let is_spelt_out = terms.iter().all(|term| term.1.is_some() || term.0.chars().nth(1).is_none());
+    for at in 1..terms.len() {
+        if terms[at - 1].0.eq_ignore_ascii_case("x") && terms[at].1.is_none() && !is_spelt_out {
+            terms[at - 1].1 = Some('*');
+        }
+    }
+    let offset = |term: &str| term.as_ptr().addr() - line.as_ptr().addr();
+    let joined = terms.into_iter().coalesce(|left, right| match (left, right) {
+        ((left, None), (right, None)) if is_spelt_out => {
+            Ok((&line[offset(left)..offset(right) + right.len()], None))
+        }
+        apart => Err(apart),
+    });
+    joined.collect()
 }
 
 impl Equation {
@@ -32,71 +125,85 @@ impl Equation {
     ///
     /// # Errors
     ///
-    /// If it is not a sum of words on each side, or has more than ten different letters.
+    /// If it is not one equation of words, or has more than ten different letters.
     pub fn read(source: &Source) -> Result<Self, InputError> {
-        if source.text().len() > MOST_CHARACTERS {
-            return Err(
-                source.error("", format!("an equation has {MOST_CHARACTERS} characters at most"))
-            );
-        }
-        // An accent may be saved apart from its letter.
-        let source = &Source::new(source.name(), source.text().nfc().collect::<String>());
-        let mut equation = Self { words: Vec::new(), letters: Vec::new() };
-        let (mut operator, mut side, mut end) = (Some(' '), 1, "");
-        for line in source.lines() {
-            let is_rule = line.chars().count() > 1 && line.chars().all(|c| "-_=─—".contains(c));
-            // In a column, the `+` is often written only before the last term.
-            let mut implied = Some('+').filter(|_| side == 1);
-            for token in if is_rule { vec![line] } else { tokens(line) } {
-                let refuse = |message: &str| Err(source.error(token, message));
-                let sign = match token {
-                    _ if is_rule => '=',
-                    "=" | "==" => '=',
-                    "+" => '+',
-                    "-" | "−" | "–" => '-',
-                    "*" | "×" | "/" | "÷" | "^" => {
-                        return refuse("words can only be added and subtracted");
-                    }
-                    _ if token.starts_with(char::is_alphanumeric) => {
-                        let Some(operator) = operator.take().or(implied.take()) else {
-                            return refuse("a `+`, `-` or `=` is missing before this word");
-                        };
-                        equation.add_word(source, token, operator, side)?;
-                        (implied, end) = (None, token);
-                        continue;
-                    }
-                    _ => return refuse("an equation has only words, `+`, `-` and `=`"),
-                };
-                match (operator.replace(sign), sign) {
-                    // A total below a rule may have its own `=`.
-                    (Some('='), '=') if implied.is_none() && line.starts_with('=') => {}
-                    (Some(_), _) => return refuse("a word is missing before this"),
-                    (None, '=') if side == -1 => return refuse("an equation has only one `=`"),
-                    (None, '=') => side = -1,
-                    (None, _) => {}
-                }
-                end = token;
-            }
-        }
-        match (operator, side) {
-            (None, -1) => Ok(equation),
-            (Some(' '), _) => {
-                Err(source.error("", "it is empty; give an equation such as SEND+MORE=MONEY"))
-            }
-            (Some(_), _) => Err(source.error(end, "a word is missing after this")),
-            (None, _) => Err(source.error(end, "the equation has no `=`")),
+        let source = &normalised(source)?;
+        match &equations(source)[..] {
+            [] => Self::parse(source, &[]),
+            [only] => Self::parse(source, only),
+            [_, second, ..] => Err(source.error(second[0][0].0, "a second equation begins here")),
         }
     }
 
-    fn add_word(
-        &mut self,
-        source: &Source,
-        word: &str,
-        operator: char,
-        side: i64,
-    ) -> Result<(), InputError> {
+    pub(super) fn parse(source: &Source, lines: &[Vec<Term<'_>>]) -> Result<Self, InputError> {
+        let mut equation = Self::default();
+        // In a column, the sign is often written only beside the last term.
+        let (mut operator, mut has_equals, mut implied, mut end) =
+            (Some(' '), false, Vec::new(), "");
+        for (place, &(text, sign)) in lines.iter().flat_map(|line| line.iter().enumerate()) {
+            let refuse = |message: &str| Err(source.error(text, message));
+            match (operator, sign) {
+                (None, None) if place > 0 || has_equals => {
+                    return refuse("a sign is missing before this word");
+                }
+                (_, None) => {
+                    implied.extend(operator.is_none().then_some(equation.words.len()));
+                    equation.add_word(source, text, operator.take().unwrap_or('+'))?;
+                }
+                (_, Some('/' | '÷' | '^')) => {
+                    return refuse("words can only be added, subtracted and multiplied");
+                }
+                (_, Some(sign)) if !"+-*=".contains(sign) && sign != RULE => {
+                    return refuse("an equation has only words, `+`, `-`, `*` and `=`");
+                }
+                // The total's `=` may stand above the rule or below it.
+                (Some('='), Some(RULE | '=')) if place == 0 => {}
+                (Some(last @ ('+' | '-' | '*')), Some(RULE)) => {
+                    match equation.words.last_mut() {
+                        Some(word) if implied.len() == 1 && word.operator == '+' => word.operator = last,
+                        Some(word) if word.operator == last => {}
+                        _ => return Err(source.error(end, "it is unclear which word this sign is for; write each sign before its word")),
+                    }
+                    (operator, has_equals) = (Some('='), true);
+                }
+                (Some(_), _) => return refuse("a word is missing before this"),
+                (None, Some('=' | RULE)) if has_equals => {
+                    return refuse("an equation has only one `=`");
+                }
+                (None, Some('=' | RULE)) => (operator, has_equals) = (Some('='), true),
+                (None, sign) => operator = sign,
+            }
+            end = text;
+        }
+        let is_unclear = implied.iter().any(|&at| equation.words[at].operator == '+')
+            && equation.words.iter().any(|word| word.operator == '*');
+        let fault = match operator {
+            Some(' ') => "it is empty; give an equation such as SEND+MORE=MONEY",
+            Some(_) => "a word is missing after this",
+            None if !has_equals => "the equation has no `=`",
+            None if is_unclear => "in a product, each word but the first needs its sign",
+            None if equation.is_too_long() => "the equation is too long",
+            None => return Ok(equation),
+        };
+        Err(source.error(end, fault))
+    }
+
+    /// The words that are multiplied together, or that stand alone.
+    pub(super) fn products(&self) -> impl Iterator<Item = &[Word]> {
+        self.words.chunk_by(|_, next| next.operator == '*')
+    }
+
+    fn is_too_long(&self) -> bool {
+        let length = |words: &[Word]| words.iter().map(|word| word.symbols.len()).sum::<usize>();
+        let products =
+            self.products().filter(|it| it.len() > 1).map(|it| length(it).saturating_pow(2));
+        length(&self.words) > MOST_CHARACTERS
+            || products.fold(0, usize::saturating_add) > 2 * MOST_PRODUCTS
+    }
+
+    fn add_word(&mut self, source: &Source, word: &str, operator: char) -> Result<(), InputError> {
         let mut symbols = Vec::new();
-        for (at, written) in word.char_indices() {
+        for (at, written) in word.char_indices().filter(|(_, c)| c.is_alphanumeric()) {
             let refuse =
                 |message: String| Err(source.error(&word[at..at + written.len_utf8()], message));
             // Letter case does not count, and the first spelling is kept.
@@ -116,32 +223,9 @@ impl Equation {
             }
             symbols.push(symbol);
         }
-        self.words.push(Word {
-            operator,
-            sign: if operator == '-' { -side } else { side },
-            symbols,
-        });
+        self.words.push(Word { operator, symbols });
         Ok(())
     }
-}
-
-/// The words of a line, and its other characters one by one, without spaces and quotes.
-fn tokens(line: &str) -> Vec<&str> {
-    let (mut rest, mut tokens) = (line, Vec::new());
-    while let Some(first) = rest.chars().next() {
-        let length = match first {
-            _ if first.is_alphanumeric() => {
-                rest.find(|c: char| !c.is_alphanumeric()).unwrap_or(rest.len())
-            }
-            _ if rest.starts_with("==") => 2,
-            _ => first.len_utf8(),
-        };
-        if !first.is_whitespace() && !"\"'“”‘’".contains(first) {
-            tokens.push(&rest[..length]);
-        }
-        rest = &rest[length..];
-    }
-    tokens
 }
 
 impl fmt::Display for Equation {

@@ -17,7 +17,6 @@ mod read;
 mod rules;
 mod symmetry;
 mod text;
-mod tokens;
 mod tower;
 
 pub use cli::HanoiArgs;

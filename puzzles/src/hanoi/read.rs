@@ -2,10 +2,9 @@
 
 use std::str::FromStr;
 
-use statewalk::cli::input::{InputError, Source};
+use statewalk::cli::input::{InputError, Source, Token, TokenKind, Tokens};
 
 use super::position::letter;
-use super::tokens::{Kind, Token, Tokens};
 use super::{Error, Position};
 
 impl Position {
@@ -15,16 +14,19 @@ impl Position {
     ///
     /// If the text is no legal position. The error points at the fault.
     pub fn read(source: &Source) -> Result<Self, InputError> {
-        let mut reader =
-            Reader { source, tokens: Tokens::new(source), position: Self::without_posts() };
-        reader.bracketed(Reader::posts)?;
-        let next = reader.tokens.take()?;
-        if next.kind != Kind::End {
-            Err(source.error(next.text, format!("`{}` follows the end of the position", next.text)))
-        } else if reader.position.posts.is_empty() {
-            Err(source.error(next.text, format!("there are no posts; {FORM}")))
-        } else {
-            Ok(reader.position)
+        let cursor = Cursor { source, tokens: Tokens::new(source.text()) };
+        let mut reader = PositionReader { cursor, position: Self::without_posts() };
+        reader.bracketed(PositionReader::posts)?;
+        let rest = reader.cursor.tokens.rest();
+        match reader.cursor.token() {
+            Some(next) => {
+                Err(source
+                    .error(next.text, format!("`{}` follows the end of the position", next.text)))
+            }
+            None if reader.position.posts.is_empty() => {
+                Err(source.error(rest, format!("there are no posts; {FORM}")))
+            }
+            None => Ok(reader.position),
         }
     }
 }
@@ -39,104 +41,125 @@ impl FromStr for Position {
 
 const FORM: &str = "write a position as `A=3,2,1 B= C=`";
 
-struct Reader<'a> {
+/// A place among the tokens. Clone it to look ahead.
+#[derive(Clone)]
+struct Cursor<'a> {
     source: &'a Source,
     tokens: Tokens<'a>,
+}
+
+impl<'a> Cursor<'a> {
+    /// The next token that does more than part two others.
+    fn token(&mut self) -> Option<Token<'a>> {
+        let parts =
+            |kind| matches!(kind, TokenKind::Separator | TokenKind::Bar | TokenKind::LineEnd);
+        self.tokens.find(|token| !parts(token.kind))
+    }
+
+    /// The word or the quoted string that comes next, if one does, and where it is.
+    fn text(&mut self) -> Result<Option<(String, &'a str)>, InputError> {
+        let Some(token) = self.token() else { return Ok(None) };
+        let unclosed = || self.source.error(token.text, "this quote is not closed");
+        Ok(match token.kind {
+            TokenKind::Word => Some((token.text.to_owned(), token.text)),
+            TokenKind::Quote => Some((self.tokens.string(token).ok_or_else(unclosed)?, token.text)),
+            _ => None,
+        })
+    }
+
+    /// Takes a post's name and its `=`, if they come next. Ruby writes `:A =>`.
+    fn name(&mut self) -> Result<Option<(String, &'a str)>, InputError> {
+        let mut ahead = self.clone();
+        if self.clone().token().is_some_and(|token| token.text == ":") {
+            ahead.token();
+        }
+        let name =
+            ahead.text()?.filter(|_| ahead.token().is_some_and(|it| it.kind == TokenKind::Assign));
+        if name.is_some() {
+            *self = ahead;
+        }
+        Ok(name)
+    }
+}
+
+struct PositionReader<'a> {
+    cursor: Cursor<'a>,
     position: Position,
 }
 
-impl<'a> Reader<'a> {
+impl PositionReader<'_> {
     /// Reads something that may stand in one pair of brackets.
     fn bracketed(
         &mut self,
         contents: fn(&mut Self) -> Result<(), InputError>,
     ) -> Result<(), InputError> {
-        let opening = self.tokens.peek()?;
-        let Kind::Open(closing) = opening.kind else { return contents(self) };
-        self.tokens.take()?;
+        let opening = self.cursor.clone().token().map_or("", |token| token.text);
+        let Some((_, closing)) =
+            [("[", "]"), ("{", "}"), ("(", ")")].into_iter().find(|it| it.0 == opening)
+        else {
+            return contents(self);
+        };
+        self.cursor.token();
         contents(self)?;
-        match self.tokens.take()? {
-            next if next.text.starts_with(closing) => Ok(()),
-            Token { kind: Kind::End, .. } => {
-                Err(self.source.error(opening.text, "this bracket is not closed"))
-            }
-            next => Err(self.source.error(next.text, format!("expected `{closing}`"))),
+        match self.cursor.token() {
+            Some(next) if next.text == closing => Ok(()),
+            Some(next) => Err(self.cursor.source.error(next.text, format!("expected `{closing}`"))),
+            None => Err(self.cursor.source.error(opening, "this bracket is not closed")),
         }
     }
 
     /// Reads named posts or, as in `[[3,2,1],[],[]]`, bare lists.
     fn posts(&mut self) -> Result<(), InputError> {
-        let is_named = !matches!(self.tokens.peek()?.kind, Kind::Open(_));
-        loop {
-            let next = self.tokens.peek()?;
-            let (name, at) = match next.kind {
-                Kind::End | Kind::Close => return Ok(()),
-                Kind::Open(_) if !is_named => (letter(self.position.posts.len()), next.text),
-                _ => self.name()?,
+        let are_bare = self.cursor.clone().token().is_some_and(|it| it.kind == TokenKind::Open);
+        while let Some(next) = self.cursor.clone().token().filter(|it| it.kind != TokenKind::Close)
+        {
+            let bare = (are_bare && next.kind == TokenKind::Open)
+                .then(|| (letter(self.position.posts.len()), next.text));
+            let Some((name, at)) = self.cursor.name()?.or(bare) else {
+                return Err(self
+                    .cursor
+                    .source
+                    .error(next.text, format!("expected a post's name and `=`; {FORM}")));
             };
             self.position.add_post(name).map_err(|fault| self.illegal(at, &fault))?;
             self.bracketed(Self::disks)?;
         }
-    }
-
-    fn name(&mut self) -> Result<(String, &'a str), InputError> {
-        let Some((name, after)) = self.name_ahead()? else {
-            let at = self.tokens.peek()?.text;
-            return Err(self.source.error(at, format!("expected a post's name and `=`; {FORM}")));
-        };
-        self.tokens = after;
-        Ok(match name.kind {
-            Kind::Quoted(text) => (text, name.text),
-            _ => (name.text.to_owned(), name.text),
-        })
-    }
-
-    /// The name that comes next, if one does, and the tokens after its `=`. Ruby writes `:A =>`.
-    fn name_ahead(&self) -> Result<Option<(Token<'a>, Tokens<'a>)>, InputError> {
-        let mut ahead = self.tokens.clone();
-        let mut name = ahead.take()?;
-        if name.text == ":" {
-            name = ahead.take()?;
-        }
-        let is_name =
-            matches!(name.kind, Kind::Word | Kind::Quoted(_)) && ahead.take()?.kind == Kind::Assign;
-        Ok(is_name.then_some((name, ahead)))
+        Ok(())
     }
 
     fn disks(&mut self) -> Result<(), InputError> {
         loop {
-            let next = self.tokens.peek()?;
-            if self.name_ahead()?.is_some() {
+            if let Some((_, at)) = self.cursor.clone().name()? {
                 // In `A=3,2,1B=` the digits could be a disk, or the beginning of a name.
-                let is_run_together = !next.gap.contains(|c| c != ',')
-                    && next.text.starts_with(|c: char| c.is_ascii_digit());
+                let is_run_together = at.starts_with(|c: char| c.is_ascii_digit())
+                    && self.cursor.tokens.rest().trim_start_matches(',').as_ptr() == at.as_ptr();
                 let fault = "this could be a disk or a post; put a space before each post's name";
                 return if is_run_together {
-                    Err(self.source.error(next.text, fault))
+                    Err(self.cursor.source.error(at, fault))
                 } else {
                     Ok(())
                 };
             }
-            if !matches!(next.kind, Kind::Word | Kind::Quoted(_)) {
-                return Ok(());
-            }
-            self.tokens.take()?;
+            let mut ahead = self.cursor.clone();
+            let Some((text, at)) = ahead.text()? else { return Ok(()) };
+            self.cursor = ahead;
             // Programs that export JSON write a size as `"3"` or `3.0`.
-            let digits = if let Kind::Quoted(text) = &next.kind { text } else { next.text };
-            let digits = digits.strip_suffix(".0").unwrap_or(digits);
-            let disk = digits.parse().map_err(|_| self.not_a_disk(next.text))?;
-            self.position.add_disk(disk).map_err(|fault| self.illegal(next.text, &fault))?;
+            let disk = text.strip_suffix(".0").unwrap_or(&text).parse();
+            let disk = disk.map_err(|_| self.not_a_disk(&text, at))?;
+            self.position.add_disk(disk).map_err(|fault| self.illegal(at, &fault))?;
         }
     }
 
-    fn not_a_disk(&self, text: &str) -> InputError {
+    fn not_a_disk(&self, text: &str, at: &str) -> InputError {
         let post = self.position.posts.last().map_or("", |post| &post.name);
         let advice = if text.starts_with(char::is_alphabetic) {
             "a post's name ends with `=`, and needs quotes if it has a space".to_owned()
         } else {
             format!("a size is a whole number from 1 to {}", u64::MAX)
         };
-        self.source.error(text, format!("`{text}` on post {post} is not a disk's size; {advice}"))
+        self.cursor
+            .source
+            .error(at, format!("`{text}` on post {post} is not a disk's size; {advice}"))
     }
 
     fn illegal(&self, at: &str, fault: &Error) -> InputError {
@@ -144,6 +167,6 @@ impl<'a> Reader<'a> {
             Error::OnSmallerDisk { .. } => "; list each post's disks from the bottom up",
             _ => "",
         };
-        self.source.error(at, format!("{fault}{advice}"))
+        self.cursor.source.error(at, format!("{fault}{advice}"))
     }
 }

@@ -7,7 +7,7 @@ use statewalk::Objective;
 use statewalk::cli::input::{InputError, Source};
 use statewalk::cli::{Puzzle, Visited, Visitor};
 
-use super::problem::Packing;
+use super::problem::{Filling, Packing};
 use super::read::{MOST_CELLS, Pieces};
 use super::shape::Shape;
 
@@ -35,9 +35,11 @@ pub struct PackingArgs {
     /// pentominoes, tetrominoes, domino, soma, or a file of drawings with empty lines between them
     #[arg(long, value_name = "SET", default_value = "pentominoes")]
     pieces: PathBuf,
-    /// Use any number of each piece, not exactly one
+    /// Do not turn pieces over
     #[arg(long)]
-    repeat: bool,
+    one_sided: bool,
+    #[command(flatten)]
+    filling: Filling,
 }
 
 impl Puzzle for PackingArgs {
@@ -55,8 +57,14 @@ impl Puzzle for PackingArgs {
             (None, Some(path)) => Shape::read(&Source::read(path)?)?,
             (None, None) => return Err(InputError::new("give --board or --board-file")),
         };
-        let packing = Packing::new(board, pieces(&self.pieces)?, self.repeat)?;
-        let problem = packing.problem().map_err(|error| InputError::new(error.to_string()))?;
+        let packing = Packing::new(
+            board,
+            Pieces::read(&pieces(&self.pieces)?, self.one_sided)?,
+            self.filling,
+        )?;
+        let problem = packing
+            .problem(visitor.counts())
+            .map_err(|error| InputError::new(error.to_string()))?;
         Ok(visitor.visit_with(&problem, &packing))
     }
 }
@@ -80,10 +88,10 @@ fn cuboid(text: &str) -> Result<[i32; 3], String> {
     }
 }
 
-fn pieces(name: &Path) -> Result<Pieces, InputError> {
+fn pieces(name: &Path) -> Result<Source, InputError> {
     let text = name.to_string_lossy().to_lowercase();
     let singular = |name: &str| name.trim_end_matches(['e', 's']).to_owned();
-    let source = match SETS.iter().find(|set| singular(set.0) == singular(&text)) {
+    Ok(match SETS.iter().find(|set| singular(set.0) == singular(&text)) {
         Some((name, set)) => Source::new(*name, set.replace(',', "\n\n").replace(' ', "\n")),
         None if text != "-" && !name.exists() => {
             let names = SETS.map(|set| set.0);
@@ -92,6 +100,5 @@ fn pieces(name: &Path) -> Result<Pieces, InputError> {
             return Err(InputError::new(message).suggest(&text, names));
         }
         None => Source::read(name)?,
-    };
-    Pieces::read(&source)
+    })
 }

@@ -4,16 +4,30 @@ use itertools::Itertools;
 use statewalk::cli::InputError;
 use statewalk::constraint::{CoverError, ExactCover};
 
-use super::read::{Kind, Pieces};
+use super::read::{PieceKind, Pieces};
 use super::shape::{Shape, Turn};
 
 /// The most cells in all the placements that are tried.
 const MOST_ENTRIES: usize = 1 << 24;
 
+/// How the pieces are to fill the board.
+#[derive(clap::Args, Clone, Copy, Debug)]
+#[group(skip)]
+pub(super) struct Filling {
+    /// Use any number of each piece, not exactly one
+    #[arg(long)]
+    repeat: bool,
+    /// Place every piece, and let cells stay empty
+    #[arg(long, conflicts_with = "repeat")]
+    gaps: bool,
+}
+
 pub(super) struct Packing {
     pub(super) board: Shape,
-    pub(super) kinds: Vec<Kind>,
+    pub(super) kinds: Vec<PieceKind>,
     pub(super) repeats: bool,
+    has_gaps: bool,
+    are_one_sided: bool,
     /// One for each option.
     pub(super) placements: Vec<Placement>,
 }
@@ -31,21 +45,24 @@ enum Item {
 }
 
 impl Packing {
-    pub(super) fn new(
-        board: Shape,
-        Pieces(kinds): Pieces,
-        repeats: bool,
-    ) -> Result<Self, InputError> {
-        let mut packing = Self { board, kinds, repeats, placements: Vec::new() };
+    pub(super) fn new(board: Shape, pieces: Pieces, filling: Filling) -> Result<Self, InputError> {
+        let Pieces { kinds, are_one_sided } = pieces;
+        let is_solid = |shape: &Shape| shape.extent()[2] > 1;
+        if are_one_sided && (is_solid(&board) || kinds.iter().any(|kind| is_solid(&kind.shape))) {
+            return Err(InputError::new("--one-sided is for flat pieces on a flat board"));
+        }
+        let (repeats, has_gaps) = (filling.repeat, filling.gaps);
+        let mut packing =
+            Self { board, kinds, repeats, has_gaps, are_one_sided, placements: Vec::new() };
         if packing.obstacle().is_some() {
             return Ok(packing);
         }
         let Self { board, kinds, placements, .. } = &mut packing;
         let (room, mut entries) = (board.extent(), 0);
-        for (kind, Kind { shape, .. }) in kinds.iter().enumerate() {
+        for (kind, PieceKind { shape, .. }) in kinds.iter().enumerate() {
             let fits =
                 |form: &Shape| form.extent().iter().zip(room).all(|(&need, has)| need <= has);
-            for form in shape.orientations().into_iter().filter(fits) {
+            for form in shape.orientations(are_one_sided).into_iter().filter(fits) {
                 entries += form.cells.len().saturating_mul(board.cells.len()).min(MOST_ENTRIES + 1);
                 if entries > MOST_ENTRIES {
                     return Err(InputError::new(
@@ -72,8 +89,11 @@ impl Packing {
             self.kinds.iter().map(|kind| of(&kind.shape) * kind.copies as usize).sum()
         };
         let (area, imbalance) = (total(|shape| shape.cells.len()), total(Shape::imbalance));
-        if !self.repeats && area != cells {
-            return Some(format!("the pieces have {area} cells in all"));
+        if !self.repeats && (area > cells || area < cells && !self.has_gaps) {
+            let hint = if area < cells { "; --gaps lets cells stay empty" } else { "" };
+            return Some(format!("the pieces have {area} cells in all{hint}"));
+        } else if self.has_gaps {
+            return None;
         }
         let divides_all = |n: &usize| self.kinds.iter().all(|kind| kind.shape.cells.len() % n == 0);
         if let Some(divisor) = (2..=self.kinds[0].shape.cells.len())
@@ -86,15 +106,19 @@ impl Packing {
             .then(|| "coloured as a chessboard, it has too many cells of one colour".to_owned())
     }
 
-    pub(super) fn problem(&self) -> Result<ExactCover, CoverError> {
+    /// Symmetries take long to build on a large board, and only counting uses them.
+    pub(super) fn problem(&self, has_symmetries: bool) -> Result<ExactCover, CoverError> {
         let mut cover = ExactCover::builder();
         // Ties in branching go to the first item, and filling along the short side fails soonest.
         let extent = self.board.extent();
         let mut axes = [2, 1, 0];
         axes.sort_by_key(|&axis| std::cmp::Reverse(extent[axis]));
         let order = self.board.cells.iter().map(|cell| axes.map(|axis| cell[axis]));
-        cover.primary(order.zip(0..).sorted().map(|(_, cell)| Item::Cell(cell)))?;
-        for (kind, Kind { copies, .. }) in self.kinds.iter().enumerate().filter(|_| !self.repeats) {
+        let cells = order.zip(0..).sorted().map(|(_, cell)| Item::Cell(cell));
+        if self.has_gaps { cover.secondary(cells) } else { cover.primary(cells) }?;
+        for (kind, PieceKind { copies, .. }) in
+            self.kinds.iter().enumerate().filter(|_| !self.repeats)
+        {
             cover.primary_times([Item::Piece(kind)], *copies..=*copies)?;
         }
         for Placement { kind, cells } in &self.placements {
@@ -102,29 +126,29 @@ impl Packing {
             cover.option(cells.iter().map(|&cell| Item::Cell(cell)).chain(piece))?;
         }
 
-        let mirrored = self.mirror_images();
-        for turn in Turn::all().filter(|turn| turn.is_rotation() || mirrored.is_some()) {
-            let turned = turn.apply(&self.board.cells).into_iter();
-            let images: Option<Vec<_>> = turned.map(|cell| self.board.index_of(cell)).collect();
-            let Some(images) = images else { continue };
-            cover.symmetry(|&item| match (item, &mirrored) {
-                (Item::Cell(cell), _) => Item::Cell(images[cell]),
-                (Item::Piece(kind), Some(mirrored)) if !turn.is_rotation() => {
-                    Item::Piece(mirrored[kind])
-                }
-                (piece, _) => piece,
+        // A flat board has each of its symmetries twice, since its two faces are alike.
+        let turns = Turn::all().filter(|_| has_symmetries).filter_map(|turn| {
+            let cells = turn.apply(&self.board.cells).into_iter().map(|it| self.board.index_of(it));
+            Some((cells.collect::<Option<Vec<_>>>()?, self.kind_images(turn)?))
+        });
+        for (cells, kinds) in turns.unique_by(|(cells, _)| cells.clone()) {
+            cover.symmetry(|&item| match item {
+                Item::Cell(cell) => Item::Cell(cells[cell]),
+                Item::Piece(kind) => Item::Piece(kinds[kind]),
             })?;
         }
         cover.build()
     }
 
-    /// The kind that each kind becomes in a mirror, if the set has them all. Only then is the
-    /// reflection of a packing another packing.
-    fn mirror_images(&self) -> Option<Vec<usize>> {
-        let mirror = Turn::all().find(|turn| !turn.is_rotation())?;
+    /// The kind that each kind becomes when a whole packing is turned. A reflection gives another
+    /// packing only if the set has the mirror image of each piece.
+    fn kind_images(&self, turn: Turn) -> Option<Vec<usize>> {
+        if turn.is_rotation(self.are_one_sided) {
+            return Some((0..self.kinds.len()).collect());
+        }
         let mut is_taken = vec![false; self.kinds.len()];
-        let image = |kind: &Kind| {
-            let forms = kind.shape.turned(mirror).orientations();
+        let image = |kind: &PieceKind| {
+            let forms = kind.shape.turned(turn).orientations(self.are_one_sided);
             let at = self.kinds.iter().zip(&is_taken).position(|(other, is_taken)| {
                 !is_taken
                     && (self.repeats || other.copies == kind.copies)

@@ -1,10 +1,9 @@
 //! Boards and pieces, from drawings.
 //!
 //! A drawing has a mark for each cell, and `.` or a space for each gap. The layers of a solid stand
-//! side by side, with `|` between them.
+//! side by side, with `|` between them. A spreadsheet has a field for each cell and gap.
 
-use std::collections::BTreeSet;
-use std::fmt::{self, Write};
+use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use statewalk::cli::input::{InputError, Source};
@@ -18,16 +17,33 @@ const MOST_KINDS: usize = 256;
 
 const NAMES: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 
+/// The marks of a cell that give it no name.
+const SYMBOLS: [char; 5] = ['#', '*', '@', '█', '■'];
+
+const SEPARATORS: [char; 3] = [',', ';', '\t'];
+
 /// The pieces to pack.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Pieces(pub(super) Vec<Kind>);
+pub struct Pieces {
+    pub(super) kinds: Vec<PieceKind>,
+    /// Whether flat pieces stay with one face up.
+    pub(super) are_one_sided: bool,
+}
 
 /// Pieces that are not told apart.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Kind {
+pub(super) struct PieceKind {
     pub(super) letter: char,
     pub(super) shape: Shape,
     pub(super) copies: u32,
+}
+
+struct Drawing<'a> {
+    /// The line above it, or an empty string.
+    title: &'a str,
+    lines: Vec<&'a str>,
+    /// Each cell, with its mark.
+    cells: BTreeMap<Cell, &'a str>,
 }
 
 impl Shape {
@@ -37,12 +53,17 @@ impl Shape {
     ///
     /// If there is not exactly one drawing, or it is too large or has a stray character.
     pub fn read(source: &Source) -> Result<Self, InputError> {
-        let blocks = blocks(source)?;
-        if let Some(second) = blocks.get(1) {
+        let drawings = drawings(source, true)?;
+        if let Some(second) = drawings.get(1) {
             let message = "a board is one drawing; put `.` in an empty row, and `|` between layers";
-            return Err(source.error(second[0], message));
+            return Err(source.error(second.lines[0], message));
         }
-        let board = Self::new(read_drawing(source, &blocks[0])?.1);
+        let cells = &drawings[0].cells;
+        if let Some((mark, other)) = cells.values().dedup().next_tuple() {
+            return Err(source
+                .error(other, format!("this board marks its cells with {mark}; use . for a gap")));
+        }
+        let board = Self::new(cells.keys().copied().collect());
         if board.extent().into_iter().try_fold(1, usize::checked_mul).is_none_or(|n| n > MOST_CELLS)
         {
             return Err(source.error("", format!("a board spans {MOST_CELLS} cells at most")));
@@ -52,150 +73,198 @@ impl Shape {
 }
 
 impl Pieces {
-    /// Reads drawings with empty lines between them. Each connected part of one is a piece. It is
-    /// named by the letter that it is drawn with or that stands on the line above; the rest are
-    /// named in order, and those of them that have one shape share a name.
+    /// Reads drawings with empty lines between them. Each connected part with one mark is a piece.
+    /// It is named by its title or its letter, unless another shape has the same. Pieces of one shape
+    /// and one name, or of no name, are not told apart.
     ///
     /// # Errors
     ///
-    /// If there is no piece, a drawing has a stray character, or two shapes have one letter.
-    pub fn read(source: &Source) -> Result<Self, InputError> {
-        const UNNAMED: char = '#';
-        let (mut kinds, mut total) = (Vec::<Kind>::new(), 0);
-        for block in blocks(source)? {
-            let label = block[0].trim().trim_end_matches(':').chars().exactly_one().ok();
-            let label = label
-                .filter(|&c| c.is_alphabetic() && block.get(1).is_some_and(|row| !row.contains(c)));
-            let (mark, cells) = read_drawing(source, &block[usize::from(label.is_some())..])?;
-            let letter = label.unwrap_or(if mark.is_alphabetic() { mark } else { UNNAMED });
-            total += cells.len();
-            if total > MOST_CELLS {
-                return Err(source.error(block[0], "there are too many pieces"));
-            }
-            for shape in connected_parts(cells) {
-                let (forms, is_full) = (shape.orientations(), kinds.len() == MOST_KINDS);
-                let mut same_letter =
-                    kinds.iter_mut().filter(|kind| kind.letter == letter).peekable();
-                let is_taken = letter != UNNAMED && same_letter.peek().is_some();
-                match same_letter.find(|kind| forms.contains(&kind.shape)) {
-                    Some(kind) => kind.copies += 1,
-                    None if is_taken => {
-                        let message = format!(
-                            "another shape is called {letter}; draw with # to have names given"
-                        );
-                        return Err(source.error(block[0].trim(), message));
-                    }
-                    None if is_full => {
-                        return Err(source.error(block[0], "there are too many shapes"));
-                    }
-                    None => kinds.push(Kind { letter, shape, copies: 1 }),
+    /// If there is no piece or too many, or a drawing has a stray character.
+    pub fn read(source: &Source, are_one_sided: bool) -> Result<Self, InputError> {
+        let (mut pieces, mut forms) = (Vec::new(), Vec::<Vec<Shape>>::new());
+        let drawings = drawings(source, false)?;
+        let has_digits =
+            drawings.iter().flat_map(|it| it.cells.values()).any(|it| "23456789".contains(it));
+        for Drawing { title, lines, cells } in drawings {
+            let (title, copies) = title_and_copies(title);
+            let parts = connected_parts(cells);
+            let has_one_mark = parts.iter().map(|part| part.0).all_equal();
+            for (mark, shape) in parts {
+                let is_name = !mark.starts_with(SYMBOLS) && (mark != "1" || has_digits);
+                let name = Some(title)
+                    .filter(|it| !it.is_empty() && has_one_mark)
+                    .or(is_name.then_some(mark));
+                let form = forms.iter().position(|it| it.contains(&shape)).unwrap_or(forms.len());
+                if form == MOST_KINDS {
+                    return Err(source.error(lines[0], "there are too many shapes"));
+                } else if form == forms.len() {
+                    forms.push(shape.orientations(are_one_sided));
                 }
+                pieces.push((name, form, shape, copies));
             }
         }
-        let taken: String = kinds.iter().map(|kind| kind.letter).collect();
-        let mut free = NAMES.chars().filter(|&name| !taken.contains(name));
-        for kind in kinds.iter_mut().filter(|kind| kind.letter == UNNAMED) {
-            let lack = || source.error("", "there are more shapes than letters to name them");
-            kind.letter = free.next().ok_or_else(lack)?;
+        let names = pieces.iter().filter_map(|&(name, form, ..)| Some((name?, form))).unique();
+        let shared: foldhash::HashSet<_> = names.map(|(name, _)| name).duplicates().collect();
+        let mut kinds = indexmap::IndexMap::new();
+        for (name, form, shape, copies) in pieces {
+            let name = name.filter(|name| !shared.contains(name));
+            let letter = name.and_then(|name| name.chars().exactly_one().ok()).unwrap_or('#');
+            let kind = kinds.entry((name, form)).or_insert(PieceKind { letter, shape, copies: 0 });
+            kind.copies = kind.copies.saturating_add(copies);
         }
-        Ok(Self(kinds))
+        let taken: String = kinds.values().map(|kind| kind.letter).take(MOST_KINDS).collect();
+        let mut free = NAMES.chars().filter(|&name| !taken.contains(name));
+        for (number, kind) in kinds.values_mut().enumerate() {
+            let letter = Some(kind.letter).filter(|&it| it != '#').or_else(|| free.next());
+            let lack = || source.error("", "there are more pieces than letters to name them");
+            kind.letter = letter.filter(|_| number < MOST_KINDS).ok_or_else(lack)?;
+        }
+        Ok(Self { kinds: kinds.into_values().collect(), are_one_sided })
     }
 }
 
-/// The lines of each drawing, without comments; at least one drawing.
-fn blocks(source: &Source) -> Result<Vec<Vec<&str>>, InputError> {
+/// A title without its `x2` or `2x`, and that number of copies.
+fn title_and_copies(title: &str) -> (&str, u32) {
+    let count = |word: &str| {
+        let word = word.trim_matches(['(', ')']);
+        word.strip_prefix(['x', '×']).or(word.strip_suffix(['x', '×']))?.parse::<u16>().ok()
+    };
+    let counted = title.split(' ').find_map(|word| Some((word, count(word)?)));
+    counted.map_or((title, 1), |(word, copies)| {
+        (title.trim_start_matches(word).trim_end_matches(word).trim(), copies.into())
+    })
+}
+
+/// Whether a line is a title, given the line below it and whether it is the first of its drawing.
+fn is_title(line: &str, below: &str, is_first: bool) -> bool {
+    let has_word = line.chars().tuple_windows().any(|(a, b, c)| {
+        a.is_alphabetic() && a != b && b.is_lowercase() && c.is_lowercase() && b != c
+    });
+    let is_above_symbols = below.contains(SYMBOLS)
+        && !line.contains(SYMBOLS)
+        && line.contains(|c: char| c.is_alphanumeric() && c != '0' || line == "0");
+    let is_label = line
+        .chars()
+        .exactly_one()
+        .is_ok_and(|c| c.is_alphabetic() && !below.is_empty() && !below.contains(c));
+    let is_capitalised =
+        line.starts_with(char::is_uppercase) || !below.contains(char::is_lowercase);
+    line.ends_with(':') || is_first && (has_word && is_capitalised || is_above_symbols || is_label)
+}
+
+/// The drawings of a text, of which there is at least one, each with a cell.
+fn drawings(source: &Source, is_board: bool) -> Result<Vec<Drawing<'_>>, InputError> {
     // A `#` is also a cell, so a comment is known by its words.
     let is_comment = |line: &&str| {
-        line.trim_start().starts_with('#')
-            && !line.chars().filter(|c| c.is_alphabetic()).all_equal()
+        let line = line.trim_start();
+        line.starts_with("//")
+            || line.starts_with("sep=")
+            || line.starts_with('#') && !line.chars().filter(|c| c.is_alphabetic()).all_equal()
     };
-    let lines =
-        source.text().lines().filter(|line| !is_comment(line)).map(str::trim_end).collect_vec();
-    let blocks = lines.split(|line| line.is_empty()).filter(|block| !block.is_empty());
-    let blocks = blocks.map(<[_]>::to_vec).collect_vec();
-    if blocks.is_empty() { Err(source.error("", "it holds no drawing")) } else { Ok(blocks) }
-}
-
-/// The mark that a drawing uses, and its cells; at least one.
-fn read_drawing(source: &Source, lines: &[&str]) -> Result<(char, Vec<Cell>), InputError> {
-    let (mut mark, mut cells) = (None, Vec::new());
-    // To look square, a drawing may have a space after every cell and gap.
-    let mut columns =
-        lines.iter().flat_map(|line| line.chars().enumerate().filter(|at| at.1 != ' '));
-    let is_spaced = columns.by_ref().map(|(column, _)| column % 2).all_equal();
-    for (y, line) in (0..).zip(lines) {
-        for (z, layer) in (0..).zip(line.split('|')) {
-            for (x, (at, c)) in (0..).zip(layer.char_indices()) {
-                let refuse =
-                    |message: String| Err(source.error(&layer[at..at + c.len_utf8()], message));
-                if " ._-0·".contains(c) {
-                    continue;
-                }
-                if !c.is_alphabetic() && !"#*@1█■".contains(c) {
-                    return refuse(
-                        "draw # for a cell and . for a gap, with nothing between them".into(),
-                    );
-                } else if let Some(mark) = mark.replace(c).filter(|&mark| mark != c) {
-                    return refuse(format!(
-                        "this drawing marks its cells with {mark}; use . for a gap"
-                    ));
-                } else if cells.len() == MOST_CELLS {
-                    return refuse(format!("a drawing has {MOST_CELLS} cells at most"));
-                }
-                cells.push([x, y, z]);
+    let lines = source.text().lines().filter(|line| !is_comment(line)).chain([""]);
+    let (mut drawings, mut title, mut row, mut total) = (Vec::<Drawing<'_>>::new(), "", 0, 0);
+    for (line, below) in lines.tuple_windows() {
+        let bare = line.trim_matches(|c| SEPARATORS.contains(&c) || c == ' ' || c == '"');
+        // A board may have a row with no cell.
+        if bare.is_empty() && !(is_board && row > 0 && line.contains(SEPARATORS)) {
+            (title, row) = ("", 0);
+        } else if is_title(bare, below.trim(), row == 0) {
+            (title, row) = (bare.trim_end_matches(':'), 0);
+        } else {
+            if row == 0 {
+                drawings.push(Drawing { title, lines: Vec::new(), cells: BTreeMap::new() });
             }
+            let Some(drawing) = drawings.last_mut() else { continue };
+            drawing.lines.push(line);
+            for (cell, mark) in marks(line, row) {
+                total += 1;
+                let is_mark = |c: char| c.is_alphanumeric() || SYMBOLS.contains(&c);
+                if !mark.chars().exactly_one().is_ok_and(is_mark) {
+                    return Err(source.error(mark, "draw # for a cell and . for a gap"));
+                } else if total > MOST_CELLS {
+                    return Err(
+                        source.error(mark, format!("a file has {MOST_CELLS} cells at most"))
+                    );
+                }
+                drawing.cells.insert(cell, mark);
+            }
+            row += 1;
         }
     }
-    let mark =
-        mark.ok_or_else(|| source.error(lines[0], "this drawing has no cell; draw # for one"))?;
-    if is_spaced && cells.iter().all(|cell| cell[2] == 0) {
-        for cell in &mut cells {
-            cell[0] /= 2;
+    match drawings.iter().find(|drawing| drawing.cells.is_empty()) {
+        Some(empty) => {
+            Err(source.error(empty.lines[0], "this drawing has no cell; draw # for one"))
         }
+        None if drawings.is_empty() => Err(source.error("", "it holds no drawing")),
+        None => close_up(source, drawings, is_board),
     }
-    Ok((mark, cells))
 }
 
-/// The parts whose cells are joined face to face, from left to right.
-fn connected_parts(cells: Vec<Cell>) -> Vec<Shape> {
-    let (mut left, mut parts) = (BTreeSet::from_iter(cells), Vec::new());
-    while let Some(first) = left.pop_first() {
+/// What is written in each place of a line that is no gap.
+fn marks(line: &str, y: i32) -> impl Iterator<Item = (Cell, &str)> {
+    let has_fields = line.contains(SEPARATORS);
+    let places = (0..).zip(line.split('|')).flat_map(move |(z, layer)| {
+        let places = layer.split_inclusive(move |c| !has_fields || SEPARATORS.contains(&c));
+        (0..).zip(places).map(move |(x, place)| ([x, y, z], place))
+    });
+    let bare =
+        |place| str::trim_matches(place, |c| SEPARATORS.contains(&c) || c == ' ' || c == '"');
+    let places = places.map(move |(cell, place)| (cell, bare(place).trim_end_matches(".0")));
+    places.filter(|(_, mark)| !["", ".", "_", "-", "0", "·"].contains(mark))
+}
+
+/// To look square, a file may have a space after every cell and gap. This takes those spaces out.
+fn close_up<'a>(
+    source: &Source,
+    drawings: Vec<Drawing<'a>>,
+    is_board: bool,
+) -> Result<Vec<Drawing<'a>>, InputError> {
+    let is_spaced = |drawing: &Drawing<'a>| {
+        let columns = |line: &'a str| line.chars().positions(|c| c != ' ');
+        drawing.lines.iter().copied().flat_map(columns).map(|column| column % 2).all_equal()
+            && !drawing.lines.iter().any(|line| line.contains(SEPARATORS) || line.contains('|'))
+    };
+    if !drawings.iter().all(is_spaced) {
+        return Ok(drawings);
+    }
+    let close = |drawing: &Drawing<'a>| {
+        let cells = drawing.cells.iter().map(|(&[x, y, z], &mark)| ([x / 2, y, z], mark));
+        Drawing { cells: cells.collect(), lines: drawing.lines.clone(), ..*drawing }
+    };
+    let closed = drawings.iter().map(close).collect_vec();
+    let parts = |drawings: &[Drawing<'a>]| {
+        drawings.iter().flat_map(|it| connected_parts(it.cells.clone())).collect_vec()
+    };
+    // As gaps, the spaces leave only upright bars. Those are unlikely if several are single cells.
+    let (apart, has_dots) = (
+        parts(&drawings),
+        drawings.iter().flat_map(|it| &it.lines).any(|line| line.contains(['.', '0', '_', '-'])),
+    );
+    let singles = apart.iter().filter(|part| part.1.cells.len() == 1).count();
+    if is_board || has_dots || singles > 2 || apart.len() == parts(&closed).len() {
+        return Ok(closed);
+    }
+    let fault = "a space here may part two pieces or two cells of one; draw . for each gap";
+    Err(source.error(drawings[0].lines[0], fault))
+}
+
+/// The parts whose cells have one mark and are joined face to face, from left to right.
+fn connected_parts(mut left: BTreeMap<Cell, &str>) -> Vec<(&str, Shape)> {
+    let mut parts = Vec::new();
+    while let Some((first, mark)) = left.pop_first() {
         let (mut part, mut next) = (vec![first], 0);
         while let Some(&cell) = part.get(next) {
             for (axis, step) in (0..3).cartesian_product([-1, 1]) {
                 let mut neighbour = cell;
                 neighbour[axis] += step;
-                part.extend(left.take(&neighbour));
+                if left.get(&neighbour) == Some(&mark) {
+                    left.remove(&neighbour);
+                    part.push(neighbour);
+                }
             }
             next += 1;
         }
-        parts.push(Shape::new(part));
+        parts.push((mark, Shape::new(part)));
     }
     parts
-}
-
-/// The drawing, as [`Shape::read`] reads it.
-impl fmt::Display for Shape {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [width, height, depth] = self.extent().map(|length| i32::try_from(length).unwrap_or(0));
-        for y in 0..height {
-            for z in 0..depth {
-                for x in 0..width {
-                    f.write_char(if self.index_of([x, y, z]).is_some() { '#' } else { '.' })?;
-                }
-                f.write_char(if z + 1 == depth { '\n' } else { '|' })?;
-            }
-        }
-        Ok(())
-    }
-}
-
-/// The drawings, as [`Pieces::read`] reads them.
-impl fmt::Display for Pieces {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for Kind { letter, shape, copies } in &self.0 {
-            (0..*copies).try_for_each(|_| writeln!(f, "{letter}:\n{shape}"))?;
-        }
-        Ok(())
-    }
 }

@@ -23,10 +23,12 @@ impl Turn {
         iproduct!(axes, [1, -1], [1, -1], [1, -1]).map(|(axes, x, y, z)| Self(axes, [x, y, z]))
     }
 
-    /// Whether a solid can be turned so, without a mirror. That includes turning a flat shape over.
-    pub(super) fn is_rotation(self) -> bool {
+    /// Whether a piece can be turned so, without a mirror. That includes turning a flat piece over,
+    /// unless it is one-sided.
+    pub(super) fn is_rotation(self, is_one_sided: bool) -> bool {
         let Self(axes, signs) = self;
         (axes[1] == (axes[0] + 1) % 3) == (signs.iter().product::<i32>() == 1)
+            && (!is_one_sided || (axes[2], signs[2]) == (2, 1))
     }
 
     /// The cells in the same order, turned and then moved to the origin.
@@ -72,9 +74,9 @@ impl Shape {
     }
 
     /// The different shapes that rotations give.
-    pub(super) fn orientations(&self) -> Vec<Self> {
+    pub(super) fn orientations(&self, is_one_sided: bool) -> Vec<Self> {
         Turn::all()
-            .filter(|turn| turn.is_rotation())
+            .filter(|turn| turn.is_rotation(is_one_sided))
             .map(|turn| self.turned(turn))
             .unique()
             .collect()

@@ -8,7 +8,7 @@ use statewalk::Solution;
 use statewalk::cli::input::{InputError, Size, Source};
 use statewalk::cli::{Picture, Present, Puzzle, View, Visited, Visitor};
 
-use super::{Board, BoardError, Direction, Sliding, State, Word};
+use super::{Board, BoardError, Direction, Sliding, State, Word, read};
 
 /// Slide numbered tiles into order: the 8-puzzle, the 15-puzzle, and any board up to 5x5
 #[derive(clap::Args, Clone, Debug)]
@@ -16,7 +16,7 @@ pub struct SlidingArgs {
     /// The numbers row by row, with 0, _ or . for the blank
     #[arg(conflicts_with_all = ["file", "random"])]
     numbers: Vec<String>,
-    /// Read the numbers from a file, or from standard input for -
+    /// Read one board or many from a file, or from standard input for -
     #[arg(long, conflicts_with = "random")]
     file: Option<PathBuf>,
     /// The board's shape; alone, it starts at the goal [default: that of the rows, or square]
@@ -43,11 +43,17 @@ impl Puzzle for SlidingArgs {
     ];
 
     fn build(self, visitor: Visitor<'_>) -> Result<Visited, InputError> {
-        let (start, goal) = self.boards()?;
-        Ok(match Sliding::<u64>::new(&start, &goal) {
-            Err(BoardError::NarrowWord) => visitor.visit(&Sliding::<u128>::new(&start, &goal)?),
-            narrow => visitor.visit(&narrow?),
-        })
+        if self.seed.is_some() && !self.random {
+            return Err(InputError::new("--seed is for --random"));
+        }
+        let Some(source) = &self.source()? else { return self.visit(None, visitor) };
+        let build = |rows: &Vec<_>, visitor: Visitor<'_>| {
+            self.visit(Some(Board::from_rows(source, rows, self.size)?), visitor)
+        };
+        match &read::boards(source, self.size)?[..] {
+            [only] => build(only, visitor),
+            several => Ok(visitor.visit_each(several, build)),
+        }
     }
 }
 
@@ -58,12 +64,7 @@ impl From<BoardError> for InputError {
 }
 
 impl SlidingArgs {
-    /// The start and the goal.
-    fn boards(&self) -> Result<(Board, Board), InputError> {
-        if self.seed.is_some() && !self.random {
-            return Err(InputError::new("--seed is for --random"));
-        }
-        let start = self.source()?.map(|source| Board::read(&source, self.size)).transpose()?;
+    fn visit(&self, start: Option<Board>, visitor: Visitor<'_>) -> Result<Visited, InputError> {
         if start.is_none() && self.size.is_none() && !self.random {
             return Err(InputError::new("give the board's numbers, or --file, --random or --size"));
         }
@@ -79,7 +80,10 @@ impl SlidingArgs {
             None if self.random => goal.shuffled(self.seed.unwrap_or(1)),
             None => goal.clone(),
         };
-        Ok((start, goal))
+        Ok(match Sliding::<u64>::new(&start, &goal) {
+            Err(BoardError::NarrowWord) => visitor.visit(&Sliding::<u128>::new(&start, &goal)?),
+            narrow => visitor.visit(&narrow?),
+        })
     }
 
     fn source(&self) -> Result<Option<Source>, InputError> {

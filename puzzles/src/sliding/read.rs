@@ -1,57 +1,109 @@
 //! A board as people type and paste it.
 
 use itertools::Itertools;
-use statewalk::cli::input::{InputError, Size, Source};
+use statewalk::cli::input::{
+    Boundary, GridRow, GridRows, InputError, Size, Source, place_by_column, remove_margins,
+    usual_width,
+};
 
 use super::board::{Board, BoardError, MAX_SIDE};
 
 const MAX_CELLS: usize = MAX_SIDE * MAX_SIDE;
 
-/// The most lines of title above a board.
-const MAX_TITLES: usize = 8;
-
-/// What may end a row, where the board is on one line. The first kind that occurs is taken.
-const ROW_ENDS: [&[char]; 4] = [&[']', ')', '}'], &['/'], &[';'], &['|']];
-
 /// The cells of each row, as slices of the source.
-type Rows<'a> = Vec<Vec<&'a str>>;
+type Cells<'a> = Vec<Vec<&'a str>>;
 
 impl Board {
-    /// Reads the numbers row by row, with `0`, `_` or `.` for the blank.
+    /// Reads the numbers row by row. The blank is `0`, an empty cell, the one cell that is no number,
+    /// or the number after the last tile.
     ///
     /// Spaces, commas, semicolons, brackets, quotes and the lines of a drawn grid all separate
     /// numbers, and a board of single digits needs no separators. The shape is `size`, or else that
     /// of the rows (on lines of their own, in brackets, or ended by `/`, `;` or `|`), or else
-    /// square. A title or a line with the board's size may stand above it.
+    /// square. A title or a line with the board's size may stand above it, and its number in a set
+    /// before it.
     ///
     /// # Errors
     ///
-    /// If the text is not a board, or its rows contradict `size`.
+    /// If the text is not one board, or its rows contradict `size`.
     pub fn read(source: &Source, size: Option<Size>) -> Result<Self, InputError> {
-        let lines = source.lines().filter(|line| !is_rule(line) && cells(line).next().is_some());
-        let lines = lines.take(MAX_TITLES + MAX_CELLS + 2).collect_vec();
-        let titles = lines.iter().take(MAX_TITLES).take_while(|line| is_title(line)).count();
-        let lines = &lines[if titles < lines.len() { titles } else { 0 }..];
-        Self::read_lines(source, lines, size).or_else(|fault| {
-            // Only what is no board as it stands is read as a board below its size.
-            let Some((sides, below)) = size_line(lines) else { return Err(fault) };
-            let rows = below.len() > 1;
-            let given = size.or_else(|| sides.iter().join("x").parse().ok().filter(|_| !rows));
-            let board = Self::read_lines(source, below, given)?;
+        let rows = GridRows::new(source.text()).filter(|row| !is_title(row));
+        Self::from_rows(source, &rows.take(2 * MAX_CELLS).collect_vec(), size)
+    }
+
+    /// The first of these readings that gives a board is taken. The fault is that of the plainest.
+    pub(super) fn from_rows(
+        source: &Source,
+        rows: &[GridRow<'_>],
+        size: Option<Size>,
+    ) -> Result<Self, InputError> {
+        let read = |rows: &[GridRow<'_>], size| Self::from_cells(source, &cells(rows), size);
+        let below_size = || {
+            let (sides, below) = rows.split_first()?;
+            let sides =
+                sides.texts().flat_map(|it| it.split(['x', 'X', '×'])).filter(|it| !it.is_empty());
+            let sides: Vec<usize> = sides.map(str::parse).try_collect().ok()?;
+            let sides = [*sides.first().filter(|_| sides.len() <= 2)?, *sides.last()?];
+            let given = sides.iter().join("x").parse().ok().filter(|_| below.len() == 1);
+            let board = read(below, size.or(given)).ok()?;
             let (width, height) = (board.width(), board.height());
-            if sides == [width, height] || sides == [height, width] {
-                return Ok(board);
-            }
-            Err(source.error(lines[0], format!("the board below this size is {width}x{height}")))
+            (sides == [width, height] || sides == [height, width]).then_some(board)
+        };
+        let after_index = || {
+            let mut row = rows.iter().exactly_one().ok().filter(|row| row.cells.len() > 9)?.clone();
+            row.cells.remove(0);
+            read(&[row], size).ok()
+        };
+        let within_margins = || {
+            let mut rows = rows.to_vec();
+            remove_margins(&mut rows, |rows| read(rows, size).is_ok());
+            read(&rows, size).ok()
+        };
+        let with_a_space = || {
+            let is_drawn =
+                |row: &GridRow<'_>| row.text.contains(['|', '│']) || row.text.contains("  ");
+            read(
+                &place_by_column(rows, usual_width(rows)).filter(|_| rows.iter().any(is_drawn))?,
+                size,
+            )
+            .ok()
+        };
+        read(rows, size).or_else(|fault| {
+            below_size()
+                .or_else(after_index)
+                .or_else(within_margins)
+                .or_else(with_a_space)
+                .ok_or(fault)
         })
     }
 
-    fn read_lines(source: &Source, lines: &[&str], size: Option<Size>) -> Result<Self, InputError> {
-        let rows = rows(source, lines)?;
+    fn from_cells(
+        source: &Source,
+        rows: &Cells<'_>,
+        size: Option<Size>,
+    ) -> Result<Self, InputError> {
         let cells = rows.concat();
-        let number = |&cell: &&str| tile(source, cell);
-        let tiles: Vec<u8> = cells.iter().map(number).try_collect()?;
-        let (width, height) = shape(source, &rows, size)?;
+        if cells.is_empty() {
+            return Err(source.error("", "there are no numbers"));
+        } else if let Some(extra) = cells.get(MAX_CELLS) {
+            let message =
+                format!("a board has at most {MAX_CELLS} numbers, {MAX_SIDE} by {MAX_SIDE}");
+            return Err(source.error(extra, message));
+        }
+        let blank = blank(&cells);
+        let tile = |(at, cell): (usize, &&str)| {
+            let fault = format!(
+                "`{cell}` is not a tile: write 1 to {}, and 0, _ or . for the blank",
+                MAX_CELLS - 1
+            );
+            if blank == Some(at) {
+                Ok(0)
+            } else {
+                number(cell).ok_or_else(|| source.error(cell, fault))
+            }
+        };
+        let tiles: Vec<u8> = cells.iter().enumerate().map(tile).try_collect()?;
+        let (width, height) = shape(rows, size).map_err(|(at, fault)| source.error(at, fault))?;
         Self::new(width, height, tiles.clone()).map_err(|error| {
             let at = match error {
                 BoardError::OutOfRange(tile, _) => tiles.iter().position(|&other| other == tile),
@@ -64,102 +116,100 @@ impl Board {
     }
 }
 
-fn cells(text: &str) -> impl Iterator<Item = &str> {
-    let is_separator = |c: char| {
-        c.is_whitespace()
-            || ",;|/[](){}\"'“”‘’".contains(c)
-            || ('\u{2500}'..='\u{257F}').contains(&c)
-    };
-    text.split(is_separator).filter(|cell| !cell.is_empty())
-}
-
-/// Whether a line is a rule of a drawn grid, such as `+---+---+`, or a spreadsheet's `sep=;`.
-fn is_rule(line: &str) -> bool {
-    matches!(line, "sep=," | "sep=;") || line.chars().all(|c| "+-=|: ".contains(c))
-}
-
-/// Whether a line begins with a word and has no more numbers than words, which no row does, not even
-/// one with a blank written `x`.
-fn is_title(line: &str) -> bool {
-    let is_word = |cell: &str| cell.starts_with(char::is_alphabetic) && cell.chars().count() > 1;
-    let words = cells(line).filter(|cell| is_word(cell)).count();
-    cells(line).next().is_some_and(is_word) && 2 * words >= cells(line).count()
-}
-
-/// The sides in a first line such as `3`, `4 3` or `4x3`, and the lines below it, if those have
-/// as many cells as the sides call for, or make a square of another size.
-fn size_line<'l, 'a>(lines: &'l [&'a str]) -> Option<([usize; 2], &'l [&'a str])> {
-    let (first, below) = lines.split_first()?;
-    let words =
-        cells(first).flat_map(|cell| cell.split(['x', 'X', '×'])).filter(|it| !it.is_empty());
-    let sides: Vec<usize> = words.take(3).map(str::parse).try_collect().ok()?;
-    let sides = match sides[..] {
-        [side] => [side; 2],
-        [one, other] => [one, other],
-        _ => return None,
-    };
-    let fits =
-        sides[0].checked_mul(sides[1]) == Some(below.iter().flat_map(|it| cells(it)).count());
-    let is_square = sides[0] == sides[1] && below.iter().all(|it| cells(it).count() == below.len());
-    (!below.is_empty() && (fits || is_square && below.len() > 1)).then_some((sides, below))
-}
-
-fn rows<'a>(source: &Source, lines: &[&'a str]) -> Result<Rows<'a>, InputError> {
-    let lines = || lines.iter().copied();
-    if let Some(extra) = lines().flat_map(cells).nth(MAX_CELLS) {
-        let message = format!("a board has at most {MAX_CELLS} numbers, {MAX_SIDE} by {MAX_SIDE}");
-        return Err(source.error(extra, message));
-    }
-    let rows: Rows<'_> = match lines().at_most_one() {
-        Ok(None) => return Err(source.error("", "there are no numbers")),
-        Ok(Some(line)) => {
-            let split = |ends: &[char]| -> Rows<'_> {
-                let rows = line.split(ends).map(|row| cells(row).collect_vec());
-                rows.filter(|row| !row.is_empty()).collect()
-            };
-            ROW_ENDS
-                .into_iter()
-                .map(split)
-                .find(|rows| rows.len() > 1)
-                .unwrap_or_else(|| split(&[]))
+/// The rows of each board of a file. It holds several if all its rows make none, and the first line
+/// does, or the lines above the first title or empty line.
+pub(super) fn boards(
+    source: &Source,
+    size: Option<Size>,
+) -> Result<Vec<Vec<GridRow<'_>>>, InputError> {
+    let (mut blocks, mut is_new) = (Vec::<Vec<_>>::new(), true);
+    for row in GridRows::new(source.text()) {
+        let words = if is_title(&row) { row.text } else { row.label };
+        if !blocks.is_empty() && words.to_lowercase().contains("goal") {
+            return Err(source.error(words, "a file holds only starts; give the goal with --goal"));
         }
-        Err(lines) => lines.map(|line| cells(line).collect()).collect(),
+        match blocks.last_mut().filter(|_| !is_new && row.above != Boundary::Space(1)) {
+            _ if is_title(&row) => is_new = true,
+            Some(block) => block.push(row),
+            None => (is_new, ()) = (false, blocks.push(vec![row])),
+        }
+    }
+    let whole = blocks.concat();
+    let is_board = |rows: &[GridRow<'_>]| {
+        rows.len() <= 2 * MAX_CELLS
+            && Board::from_rows(source, rows, size).is_ok_and(|it| it.tiles().len() > 3)
     };
-    Ok(run_together(&rows.concat()).unwrap_or(rows))
-}
-
-/// Reads `867 254 3_1` as three rows. As numbers these words could not be a board: it would have
-/// fewer than ten cells, and yet a tile of two digits.
-fn run_together<'a>(words: &[&'a str]) -> Option<Rows<'a>> {
-    let count: usize = words.iter().map(|word| word.len()).sum();
-    if count > 10 || count == words.len() {
-        return None;
-    }
-    let digits = words.concat().replace(['_', '.'], "0");
-    let is_board = digits.bytes().sorted().eq((b'0'..).take(count));
-    let split = |word: &&'a str| (0..word.len()).map(|at| &word[at..=at]).collect();
-    is_board.then(|| words.iter().map(split).collect())
-}
-
-fn tile(source: &Source, cell: &str) -> Result<u8, InputError> {
-    if cell.chars().all(|c| "_.·".contains(c)) {
-        return Ok(0);
-    }
-    // Spreadsheets and data frames write whole numbers with a point.
-    let digits = cell.strip_suffix(".0").unwrap_or(cell);
-    digits.parse().map_err(|_| {
-        let most = MAX_CELLS - 1;
-        let message =
-            format!("`{cell}` is not a tile: write 1 to {most}, and 0, _ or . for the blank");
-        source.error(cell, message)
+    Ok(match blocks.first().filter(|_| !is_board(&whole)) {
+        Some(first) if is_board(first) => blocks,
+        Some(first) if is_board(&first[..1]) && first[0].text.len() > 8 => {
+            whole.into_iter().map(|row| vec![row]).collect()
+        }
+        _ => vec![whole],
     })
 }
 
-fn shape(
-    source: &Source,
-    rows: &Rows<'_>,
-    size: Option<Size>,
-) -> Result<(usize, usize), InputError> {
+/// Whether a row begins with a word and has no more numbers than words, which no row of a board does.
+fn is_title(row: &GridRow<'_>) -> bool {
+    let is_word = |cell: &str| cell.starts_with(char::is_alphabetic) && cell.chars().count() > 1;
+    let written = row.texts().filter(|cell| !cell.is_empty()).collect_vec();
+    let words = written.iter().filter(|cell| is_word(cell)).count();
+    written.first().is_none_or(|first| is_word(first) && 2 * words >= written.len())
+}
+
+/// Spreadsheets and data frames write whole numbers with a point.
+fn number(cell: &str) -> Option<u8> {
+    let is_blank = !cell.is_empty() && cell.chars().all(|c| "_.·".contains(c));
+    cell.strip_suffix(".0").unwrap_or(cell).parse().ok().or(is_blank.then_some(0))
+}
+
+/// The place of a blank that is not written in one of the usual ways.
+fn blank(cells: &[&str]) -> Option<usize> {
+    let is_mark = |cell: &&str| {
+        number(cell).is_none() && (!cell.contains(|c: char| c.is_ascii_digit()) || *cell == "-1")
+    };
+    let last = || cells.iter().position(|cell| number(cell) == Some(cells.len() as u8));
+    let has_usual = cells.iter().any(|cell| number(cell) == Some(0));
+    cells.iter().position(is_mark).or_else(last).filter(|_| !has_usual)
+}
+
+fn cells<'a>(rows: &[GridRow<'a>]) -> Cells<'a> {
+    // `867 254 3_1` is three rows. As numbers these words could not be a board: it would have fewer
+    // than ten cells, and yet a tile of two digits.
+    let words = rows.iter().flat_map(GridRow::texts).take(MAX_CELLS + 1).collect_vec();
+    let characters = words
+        .iter()
+        .map(|word| word.split_inclusive(|_| true).take(11).collect_vec())
+        .collect_vec();
+    let digits =
+        characters.iter().flatten().map(|it| number(it).unwrap_or(0)).sorted().collect_vec();
+    if (words.len() + 1..=10).contains(&digits.len())
+        && digits.iter().zip(0..).all(|(&a, b)| a == b)
+    {
+        return characters.into_iter().filter(|row| !row.is_empty()).collect();
+    }
+    let mut cells: Cells<'a> = match rows {
+        // On one line, the first of these marks that occurs ends each row.
+        [row] => {
+            let end = ['/', ';', '|']
+                .into_iter()
+                .find(|&end| row.text.trim_matches([' ', end]).contains(end));
+            let ends =
+                row.text.match_indices(|c| Some(c) == end).map(|it| it.1.as_ptr()).collect_vec();
+            let rows =
+                row.texts().chunk_by(|cell| ends.partition_point(|&end| end < cell.as_ptr()));
+            rows.into_iter().map(|(_, row)| row.collect()).collect()
+        }
+        _ => rows.iter().map(|row| row.texts().collect()).collect(),
+    };
+    // An empty field is the blank only if nothing else is.
+    if words.iter().any(|&cell| number(cell) == Some(0)) {
+        cells.iter_mut().for_each(|row| row.retain(|cell| !cell.is_empty()));
+        cells.retain(|row| !row.is_empty());
+    }
+    cells
+}
+
+fn shape<'a>(rows: &Cells<'a>, size: Option<Size>) -> Result<(usize, usize), (&'a str, String)> {
     let (across, count) = (rows[0].len(), rows.iter().map(Vec::len).sum::<usize>());
     let ragged = rows.iter().find(|row| row.len() != across);
     // One row, one column, or rows too long for a board, are only a list of numbers.
@@ -167,24 +217,19 @@ fn shape(
     let drawn = (has_rows && ragged.is_none()).then_some((across, rows.len()));
     let given = size.map(|size| (size.width() as usize, size.height() as usize));
     match (given, drawn, ragged) {
-        (Some(given), Some((width, height)), _) if given != (width, height) => {
-            let message =
-                format!("these rows make a {width}x{height} board, not {}x{}", given.0, given.1);
-            Err(source.error(rows[0][0], message))
-        }
+        (Some(given), Some((width, height)), _) if given != (width, height) => Err((
+            rows[0][0],
+            format!("these rows make a {width}x{height} board, not {}x{}", given.0, given.1),
+        )),
         (Some(shape), _, _) | (_, Some(shape), _) => Ok(shape),
         (None, None, Some(row)) if has_rows => {
-            let message = format!(
-                "this row has {} cells, but the first has {across}; write the blank as 0, _ or .",
-                row.len()
-            );
-            Err(source.error(row[0], message))
+            let lengths = format!("this row has {} cells, but the first has {across}", row.len());
+            Err((row[0], lengths + "; write the blank as 0, _ or ."))
         }
         _ if count.isqrt().pow(2) == count => Ok((count.isqrt(), count.isqrt())),
-        _ => {
-            let message =
-                format!("{count} numbers do not make a square; give the blank as 0, or --size WxH");
-            Err(source.error(rows[0][0], message))
-        }
+        _ => Err((
+            rows[0][0],
+            format!("{count} numbers do not make a square; give the blank as 0, or --size WxH"),
+        )),
     }
 }

@@ -9,18 +9,21 @@ use statewalk::cli::input::{InputError, Source};
 use statewalk::cli::{Fields, Picture, Presenter, Puzzle, Visited, Visitor};
 use statewalk::constraint::{ExactCover, Selection};
 
+use super::find;
 use super::grid::Grid;
-use super::read::Layout;
+use super::read::Variant;
 
 /// Fill a grid so that each row, column and box has every digit once
 #[derive(clap::Args, Clone, Debug)]
 pub struct SudokuArgs {
-    /// The cells row by row, with . or 0 for an empty one; the side is 4, 6, 9, 16 or 25
+    /// The cells row by row, with . or 0 for an empty one; the side is from 4 to 36
     #[arg(conflicts_with = "file")]
     cells: Vec<String>,
     /// Read one grid or many from a file, or from standard input for -
     #[arg(long)]
     file: Option<PathBuf>,
+    #[command(flatten)]
+    variant: Variant,
 }
 
 impl Puzzle for SudokuArgs {
@@ -29,24 +32,29 @@ impl Puzzle for SudokuArgs {
     const EXAMPLES: &[&str] = &["1... ..2. .3.. ...4", "....3. 1....4 .5.... ....2. 6....1 .2...."];
 
     fn build(self, visitor: Visitor<'_>) -> Result<Visited, InputError> {
-        let Some(path) = self.file else {
-            if self.cells.is_empty() {
-                return Err(InputError::new("give the grid's cells, or --file"));
-            }
-            return visit(&Grid::read(&Source::new("the grid", self.cells.join(" ")))?, visitor);
+        let source = match (&self.file, &self.cells[..]) {
+            (Some(path), _) => Source::read(path)?,
+            (None, []) => return Err(InputError::new("give the grid's cells, or --file")),
+            (None, [word]) => match Grid::from_plain_word(word, self.variant) {
+                Some(grid) => return visit(&grid, visitor),
+                None => Source::new("the grid", word),
+            },
+            (None, words) => Source::new("the grid", words.join(" ")),
         };
-        let source = Source::read(path)?;
-        let layout = Layout::of(&source)?;
-        match layout.grids().collect_vec()[..] {
-            [] | [_] => visit(&Grid::read(&source)?, visitor),
-            ref grids => Ok(visitor.visit_each(grids, |rows, visitor| {
-                visit(&Grid::from_rows(&source, rows)?, visitor)
-            })),
+        let build = |written: &_, visitor: Visitor<'_>| {
+            visit(&Grid::parse(&source, written, self.variant)?, visitor)
+        };
+        match &find::grids(source.text())[..] {
+            [] => Err(source.error("", "it holds no grid")),
+            [only] => build(only, visitor),
+            grids => Ok(visitor.visit_each(grids, build)),
         }
     }
 
     fn from_line(line: &str) -> Option<Self> {
-        (!line.contains("--file")).then(|| Self { cells: vec![line.to_owned()], file: None })
+        let has_option = || ["--file", "--box", "--diagonals"].iter().any(|it| line.contains(it));
+        let cells = (!line.contains('-') || !has_option()).then(|| vec![line.to_owned()])?;
+        Some(Self { cells, file: None, variant: Variant::default() })
     }
 }
 
@@ -58,11 +66,7 @@ fn visit(grid: &Grid, visitor: Visitor<'_>) -> Result<Visited, InputError> {
 impl Presenter<ExactCover> for Grid {
     fn describe(&self) -> Option<String> {
         let clues = self.cells.iter().filter(|&&digit| digit > 0).count();
-        Some(format!(
-            "Sudoku, {0}x{0}: {clues} of {1} cells given",
-            self.shape.side,
-            self.cells.len()
-        ))
+        Some(format!("Sudoku, {}: {clues} of {} cells given", self.variant(), self.cells.len()))
     }
 
     fn describe_goal(&self) -> Option<String> {
@@ -90,7 +94,7 @@ impl Presenter<ExactCover> for Grid {
     }
 
     fn write_action(&self, out: &mut impl Write, &option: &usize) -> fmt::Result {
-        let (cell, digit) = self.shape.placement(option);
+        let (cell, digit) = self.placement(option);
         write!(out, "{}={}", self.shape.name(cell), self.symbol(digit))
     }
 
@@ -98,8 +102,7 @@ impl Presenter<ExactCover> for Grid {
         let text = text.split_whitespace().collect::<String>().to_lowercase();
         let place = text.split_once('=').and_then(|(name, symbol)| {
             let cell = (0..self.cells.len()).find(|&cell| self.shape.name(cell) == name)?;
-            let at = self.symbols.to_lowercase().find(symbol.chars().exactly_one().ok()?)?;
-            Some((cell, at as u8 + 1))
+            Some((cell, self.digit_named(symbol)?))
         });
         let (cell, digit) =
             place.ok_or("a choice is a cell and a digit of this grid, such as r1c2=3")?;
@@ -108,7 +111,9 @@ impl Presenter<ExactCover> for Grid {
             return Err("that cell is already filled".to_owned());
         }
         let Some((first, second, unit)) = filled.clash() else {
-            return Ok(self.shape.option(cell, digit));
+            return self
+                .option(cell, digit)
+                .ok_or("that cell's pencil marks lack that digit".into());
         };
         let other = self.shape.name(if first == cell { second } else { first });
         Err(format!("{other}, in the same {unit}, holds that digit"))

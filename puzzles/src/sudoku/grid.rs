@@ -1,45 +1,71 @@
-//! A grid and its geometry.
+//! A grid, its geometry, and the exact cover that it is. An option puts a digit in a cell, and so
+//! covers the cell, and that digit in each of the cell's units.
 
+use std::cell::RefCell;
 use std::fmt::{self, Write};
 
-/// The sides that a grid may have, each with the height of its boxes.
-pub(super) const SHAPES: [(usize, usize); 5] = [(4, 2), (6, 2), (9, 3), (16, 4), (25, 5)];
+use itertools::{Itertools, iproduct};
+use statewalk::constraint::{CoverError, ExactCover, Selection};
+
+pub(super) const MAX_SIDE: usize = 36;
+
+const UNITS: [&str; 4] = ["row", "column", "box", "diagonal"];
 
 /// A Sudoku whose clues do not clash. It prints as one line, with `.` for an empty cell.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Grid {
-    pub(super) shape: Shape,
+    pub(super) shape: Geometry,
     /// Row by row, the digits from 1, and 0 for an empty cell.
     pub(super) cells: Vec<u8>,
     /// How each digit is written.
     pub(super) symbols: &'static str,
+    /// With pencil marks, the cell and the digit of each option, in order. Without them it is empty,
+    /// and every cell has an option for every digit.
+    pub(super) allowed: Vec<(usize, u8)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Shape {
+pub(super) struct Geometry {
     pub(super) side: usize,
     pub(super) box_height: usize,
+    pub(super) has_diagonals: bool,
 }
 
-impl Shape {
-    pub(super) fn of_cells(count: usize) -> Option<Self> {
-        let shape = SHAPES.into_iter().find(|(side, _)| side * side == count);
-        shape.map(|(side, box_height)| Self { side, box_height })
-    }
+/// The height of the boxes that are nearest to square and no higher than wide, if a side has boxes.
+pub(super) fn usual_box_height(side: usize) -> Option<usize> {
+    (2..=side.isqrt()).rfind(|&height| side.is_multiple_of(height)).filter(|_| side <= MAX_SIDE)
+}
 
+impl Geometry {
     pub(super) fn box_width(self) -> usize {
         self.side / self.box_height
     }
 
-    /// The row, the column and the box that a cell is in.
-    pub(super) fn units(self, cell: usize) -> [usize; 3] {
+    /// Each unit that a cell is in: its place in [`UNITS`], and its number among those of that kind.
+    fn units(self, cell: usize) -> impl Iterator<Item = (usize, usize)> {
         let (row, column) = (cell / self.side, cell % self.side);
-        [row, column, row - row % self.box_height + column / self.box_width()]
+        let block = row - row % self.box_height + column / self.box_width();
+        let diagonals = [row == column, row + column + 1 == self.side].into_iter();
+        let diagonals = diagonals.positions(move |is_on| is_on && self.has_diagonals);
+        [(0, row), (1, column), (2, block)].into_iter().chain(diagonals.map(|number| (3, number)))
     }
 
     /// A cell as solvers write it, such as `r2c7`.
     pub(super) fn name(self, cell: usize) -> String {
         format!("r{}c{}", cell / self.side + 1, cell % self.side + 1)
+    }
+
+    fn cover(self, options: &[(usize, u8)]) -> Result<ExactCover, CoverError> {
+        let (mut cover, side) = (ExactCover::builder(), self.side);
+        let units = iproduct!(0..3, 0..side).chain([(3, 0), (3, 1)]);
+        let units = units.filter(|unit| unit.0 < 3 || self.has_diagonals);
+        cover.primary((0..side * side).map(|cell| (None, cell)))?;
+        cover.primary(iproduct!(units.map(Some), 1..=side))?;
+        for &(cell, digit) in options {
+            let digits = self.units(cell).map(|unit| (Some(unit), usize::from(digit)));
+            cover.option(std::iter::once((None, cell)).chain(digits))?;
+        }
+        cover.build()
     }
 }
 
@@ -48,21 +74,93 @@ impl Grid {
         digit.checked_sub(1).map_or('.', |at| self.symbols.as_bytes()[usize::from(at)].into())
     }
 
+    pub(super) fn digit_named(&self, name: &str) -> Option<u8> {
+        // A saved solution may call the digit `G` that no clue of a hexadecimal grid shows.
+        let name = if self.symbols.starts_with('0') && self.shape.side == 16 && name == "g" {
+            "0"
+        } else {
+            name
+        };
+        let at = self.symbols.to_lowercase().find(name.chars().exactly_one().ok()?)?;
+        Some(at as u8 + 1)
+    }
+
+    /// The size, with whatever about the grid was not bound to be so.
+    pub(super) fn variant(&self) -> String {
+        let Geometry { side, box_height, has_diagonals } = self.shape;
+        let (width, symbols) = (self.shape.box_width(), self.symbols);
+        let parts = [
+            Some(format!("{side}x{side}")),
+            (width != box_height).then(|| format!("boxes of {box_height}x{width}")),
+            (side > 9).then(|| format!("digits {} to {}", &symbols[..1], &symbols[side - 1..])),
+            has_diagonals.then(|| "diagonals".into()),
+            (!self.allowed.is_empty()).then(|| "pencil marks".into()),
+        ];
+        parts.into_iter().flatten().join(", ")
+    }
+
+    /// The option that puts a digit in a cell, unless the pencil marks rule it out.
+    pub(super) fn option(&self, cell: usize, digit: u8) -> Option<usize> {
+        if self.allowed.is_empty() {
+            return Some(cell * self.shape.side + usize::from(digit) - 1);
+        }
+        self.allowed.binary_search(&(cell, digit)).ok()
+    }
+
+    /// The cell and the digit of an option.
+    pub(super) fn placement(&self, option: usize) -> (usize, u8) {
+        let side = self.shape.side;
+        self.allowed.get(option).copied().unwrap_or((option / side, (option % side) as u8 + 1))
+    }
+
+    fn clues(&self) -> impl Iterator<Item = (usize, u8)> {
+        self.cells.iter().copied().enumerate().filter(|&(_, digit)| digit > 0)
+    }
+
     /// The first two cells that hold the same digit in one unit, and the kind of that unit.
     pub(super) fn clash(&self) -> Option<(usize, usize, &'static str)> {
-        let mut seen = [[0_u32; 25]; 3];
-        for (cell, &digit) in self.cells.iter().enumerate().filter(|&(_, &digit)| digit > 0) {
-            for (kind, unit) in self.shape.units(cell).into_iter().enumerate() {
-                if seen[kind][unit] >> digit & 1 == 1 {
-                    let is_twin = |&other: &usize| {
-                        self.cells[other] == digit && self.shape.units(other)[kind] == unit
-                    };
-                    return Some(((0..cell).find(is_twin)?, cell, ["row", "column", "box"][kind]));
-                }
-                seen[kind][unit] |= 1 << digit;
+        let mut seen = [[0_u64; MAX_SIDE]; UNITS.len()];
+        for (cell, digit) in self.clues() {
+            let is_taken = |&(kind, number): &(usize, usize)| {
+                let digits = &mut seen[kind][number];
+                std::mem::replace(digits, *digits | 1 << digit) >> digit & 1 == 1
+            };
+            if let Some(unit) = self.shape.units(cell).find(is_taken) {
+                let is_twin = |&other: &usize| {
+                    self.cells[other] == digit && self.shape.units(other).contains(&unit)
+                };
+                return Some(((0..cell).find(is_twin)?, cell, UNITS[unit.0]));
             }
         }
         None
+    }
+
+    pub(super) fn problem(&self) -> Result<ExactCover, CoverError> {
+        thread_local! {
+            /// The last empty grid, which is kept since a file may hold millions of puzzles.
+            static EMPTY: RefCell<Option<(Geometry, ExactCover)>> = const { RefCell::new(None) };
+        }
+        let Geometry { side, .. } = self.shape;
+        let clues = self.clues().filter_map(|(cell, digit)| self.option(cell, digit));
+        if !self.allowed.is_empty() {
+            return self.shape.cover(&self.allowed)?.given(clues);
+        }
+        EMPTY.with_borrow_mut(|kept| match kept {
+            Some((shape, empty)) if *shape == self.shape => empty.given(clues),
+            _ => {
+                let options = iproduct!(0..side * side, 1..=side as u8).collect_vec();
+                kept.insert((self.shape, self.shape.cover(&options)?)).1.given(clues)
+            }
+        })
+    }
+
+    /// This grid with the chosen digits written in.
+    pub(super) fn filled(&self, chosen: &Selection) -> Self {
+        let mut filled = self.clone();
+        for (cell, digit) in chosen.options().iter().map(|&option| self.placement(option)) {
+            filled.cells[cell] = digit;
+        }
+        filled
     }
 }
 

@@ -1,10 +1,9 @@
-//! Sudoku with sides of 4, 6, 9, 16 and 25, as an [`ExactCover`](statewalk::constraint::ExactCover).
+//! Sudoku with any side up to 36, as an [`ExactCover`](statewalk::constraint::ExactCover).
 
 mod cli;
+mod find;
 mod grid;
-mod line;
 mod picture;
-mod problem;
 mod read;
 
 pub use cli::SudokuArgs;

@@ -19,7 +19,7 @@ impl Grid {
         let frame = Piece::new().line(&lines(1, 1), 1.0, Ink::Faint);
         let frame = frame.line(&lines(shape.box_width(), shape.box_height), 2.5, Ink::Text);
         let digits = chosen.options().iter().map(|&option| {
-            let (cell, digit) = shape.placement(option);
+            let (cell, digit) = self.placement(option);
             let centre =
                 [cell % shape.side, cell / shape.side].map(|at| RIM + (at as f64 + 0.5) * CELL);
             let ink = if self.cells[cell] > 0 { Ink::Text } else { Ink::Accent };

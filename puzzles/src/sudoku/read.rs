@@ -1,106 +1,25 @@
-//! Grids as people type and paste them: on one line, in rows, drawn, as CSV, or as a list.
+//! From the text of one grid to its side, its boxes, its digits and its pencil marks.
 
 use itertools::Itertools;
-use statewalk::cli::input::{InputError, Source};
+use statewalk::cli::input::{Boundary, GridRow, InputError, Size, Source, usual_width};
 
-use super::grid::{Grid, Shape};
-use super::line;
+use super::find::{self, Written, is_blank, number};
+use super::grid::{Geometry, Grid, MAX_SIDE, usual_box_height};
 
-/// The ways to write the digits. A grid takes the first that has all its clues; only the first
-/// serves a grid of nine rows or fewer, and only the last two have a 0.
-const ALPHABETS: [&str; 6] = [
-    "123456789ABCDEFGHIJKLMNOP",
-    "ABCDEFGHIJKLMNOPQRSTUVWXY",
-    "123456789abcdefghijklmnop",
-    "abcdefghijklmnopqrstuvwxy",
-    "0123456789ABCDEF",
-    "0123456789abcdef",
-];
+/// The symbols in order, in upper and in lower case. A grid's digits begin at `0`, `1` or `A`.
+const SYMBOLS: [&str; 2] =
+    ["0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ@", "0123456789abcdefghijklmnopqrstuvwxyz@"];
 
-/// No way of writing 625 cells needs a longer line than this, in bytes.
-const LONGEST_LINE: usize = 1 << 14;
-
-/// A line of a file that holds cells, and their number.
-pub(super) type Row<'a> = (&'a str, usize);
-
-/// The rows of a file, and how many make a grid.
-pub(super) struct Layout<'a> {
-    rows: Vec<Row<'a>>,
-    height: usize,
-}
-
-impl<'a> Layout<'a> {
-    pub(super) fn of(source: &'a Source) -> Result<Self, InputError> {
-        let lines = || source.text().lines().filter_map(|line| line.split('#').next());
-        let has_dash_cells = |line: &str| {
-            line.contains('-') && line.contains(|c: char| c.is_ascii_digit()) && !is_prose(line)
-        };
-        let dashes_are_cells = lines().any(has_dash_cells);
-        let (mut rows, mut cells) = (Vec::new(), Vec::new());
-        for line in lines().filter(|line| !line::is_rule(line, dashes_are_cells)) {
-            if let Some(grid) = line::whole_grid(line) {
-                rows.push((grid, grid.len()));
-            } else if line.len() > LONGEST_LINE {
-                return Err(source.error(line, "this line is too long for one grid"));
-            } else {
-                line::split(line, &mut cells);
-                rows.extend((!cells.is_empty()).then_some((line, cells.len())));
-            }
-        }
-
-        // The width is the one that accounts for the most cells.
-        let mut totals = [0; 626];
-        for &(_, count) in rows.iter().filter(|row| line::is_width(row.1)) {
-            totals[count] += count;
-        }
-        let width = totals.iter().position_max().filter(|&at| totals[at] > 0).unwrap_or(0);
-        let has_letters = matches!(width, 16 | 25 | 256 | 625) && totals[width] >= 256;
-        let is_title = |&(line, count): &Row<'_>| {
-            let has_both_cases =
-                line.contains(char::is_uppercase) && line.contains(char::is_lowercase);
-            let may_be_row = count == width || count > width / 2 && !has_both_cases;
-            is_prose(line) && !(has_letters && may_be_row)
-        };
-        rows.retain(|row| width > 25 && row.1 == width || !is_title(row));
-
-        // A line of 16 cells is a row of a large grid, or the whole of a small one.
-        let is_small = |&(line, _): &Row<'a>| {
-            line::split(line, &mut cells);
-            cells
-                .iter()
-                .all(|cell| line::is_blank(cell) || "1234".contains(cell) && cell.len() == 1)
-        };
-        let has_clue = rows.iter().any(|row| row.0.contains(['1', '2', '3', '4']));
-        let is_whole = width > 25
-            || width == 16 && (has_clue || rows.len() != 16) && rows.iter().all(is_small);
-        if is_whole {
-            return Ok(Self { rows, height: 1 });
-        }
-        // A row of separators alone is a row of empty cells, or a spreadsheet's empty line.
-        let has_text = |row: &Row<'_>| !row.0.trim_matches(line::SEPARATORS).is_empty();
-        let fills_grids = |count: usize| count > 0 && count.is_multiple_of(width);
-        if !fills_grids(rows.len()) && fills_grids(rows.iter().filter(|row| has_text(row)).count())
-        {
-            rows.retain(has_text);
-        }
-        // Otherwise it is unclear where each grid begins, so all is taken as one.
-        let height = if fills_grids(rows.len()) { width } else { rows.len().max(1) };
-        Ok(Self { rows, height })
-    }
-
-    /// The rows of each grid.
-    pub(super) fn grids(&self) -> std::slice::Chunks<'_, Row<'a>> {
-        self.rows.chunks(self.height)
-    }
-}
-
-/// Whether a line has words in it, and is not a whole grid with words after it.
-fn is_prose(line: &str) -> bool {
-    let line = line.split_once('[').map_or(line, |(_, list)| list);
-    let words = line.split(|c: char| !c.is_alphabetic());
-    let words = words.filter(|word| !matches!(*word, "null" | "None"));
-    let letters = words.flat_map(str::chars).filter(|c| !matches!(c, 'x' | 'X')).count();
-    letters >= 3 && line.bytes().filter(|&byte| matches!(byte, b'.' | b'0'..=b'9')).count() < 30
+/// What a grid's text need not say.
+#[derive(clap::Args, Clone, Copy, Debug, Default)]
+#[group(skip)]
+pub(super) struct Variant {
+    /// The rows and columns of a box [default: as drawn, or else nearest to square and lying flat]
+    #[arg(long = "box", value_name = "RxC")]
+    boxes: Option<Size>,
+    /// Each of the two long diagonals holds every digit once too
+    #[arg(long)]
+    diagonals: bool,
 }
 
 impl Grid {
@@ -110,90 +29,226 @@ impl Grid {
     ///
     /// If it holds none or several, a cell is no digit of that size of grid, or two clues clash.
     pub fn read(source: &Source) -> Result<Self, InputError> {
-        // This form comes by the million, and needs no look at its layout.
-        if let Some(grid) = line::whole_grid(source.text()).filter(|&grid| grid == source.text()) {
-            return Self::from_rows(source, &[(grid, grid.len())]);
-        }
-        let layout = Layout::of(source)?;
-        let mut grids = layout.grids();
-        let grid = Self::from_rows(source, grids.next().unwrap_or_default())?;
-        match grids.next() {
-            Some(rows) => Err(source.error(rows[0].0, "the grid is complete, but more follows")),
-            None => Ok(grid),
+        match &find::grids(source.text())[..] {
+            [] => Err(source.error("", "it holds no grid")),
+            [only, more @ ..] => {
+                let grid = Self::parse(source, only, Variant::default())?;
+                let fault = "the grid is complete, but more follows";
+                more.first().map_or(Ok(grid), |it| Err(source.error(it.first_line(), fault)))
+            }
         }
     }
 
-    pub(super) fn from_rows(source: &Source, rows: &[Row<'_>]) -> Result<Self, InputError> {
-        let shape = shape_of(source, rows)?;
-        let (mut cells, mut row_cells) = (Vec::new(), Vec::with_capacity(rows[0].1));
-        for (line, _) in rows {
-            line::split(line, &mut row_cells);
-            cells.append(&mut row_cells);
-        }
-        let symbols = &alphabet(&cells, shape.side)[..shape.side];
-        let mut grid = Self { shape, cells: Vec::with_capacity(cells.len()), symbols };
+    /// The usual 9 by 9 grid in one word, which comes by the million and needs no look at its form.
+    pub(super) fn from_plain_word(word: &str, variant: Variant) -> Option<Self> {
+        let is_plain = word.len() == 81 && word.bytes().all(|it| it == b'.' || it.is_ascii_digit());
+        let shape = Geometry { side: 9, box_height: 3, has_diagonals: variant.diagonals };
+        let cells = (is_plain && variant.boxes.is_none())
+            .then(|| word.bytes().map(|byte| byte.saturating_sub(b'0')).collect())?;
+        let grid = Self { shape, cells, symbols: "123456789", allowed: Vec::new() };
+        grid.clash().is_none().then_some(grid)
+    }
+
+    pub(super) fn parse(
+        source: &Source,
+        written: &Written<'_>,
+        variant: Variant,
+    ) -> Result<Self, InputError> {
+        let (cells, rows) = match written {
+            Written::Word(word) => match Self::from_plain_word(word, variant) {
+                Some(grid) => return Ok(grid),
+                None => (marks_by_place(word).unwrap_or_else(|| written.cells()), &[][..]),
+            },
+            Written::Rows(rows) => (written.cells(), &rows[..]),
+        };
+        let side = side(rows, cells.len())
+            .map_err(|(at, fault)| source.error(at.unwrap_or(written.first_line()), fault))?;
+        let box_height = box_height(side, rows, variant)
+            .map_err(|fault| source.error(written.first_line(), fault))?;
+        let shape = Geometry { side, box_height, has_diagonals: variant.diagonals };
+        let alphabet = Alphabet::of(&cells, side);
+        let symbols = alphabet.symbols;
+        let mut grid = Self { shape, cells: Vec::new(), symbols, allowed: Vec::new() };
         for (at, cell) in cells.iter().enumerate() {
-            let Some(digit) = digit(cell, symbols) else {
-                let (name, first, last) =
-                    (shape.name(at), &symbols[..1], &symbols[shape.side - 1..]);
+            let digits = alphabet.digits(cell).ok_or_else(|| {
+                let (name, first, last) = (shape.name(at), &symbols[..1], &symbols[side - 1..]);
                 let expected = format!("a cell holds {first} to {last}, or `.` if it is empty");
-                return Err(source.error(cell, format!("{name} is `{cell}`, but {expected}")));
-            };
-            grid.cells.push(digit);
+                source.error(cell, format!("{name} is `{cell}`, but {expected}"))
+            })?;
+            grid.cells.push(if let [clue] = digits[..] { clue } else { 0 });
+            let digits = if digits.len() > 1 { digits } else { (1..=side as u8).collect() };
+            grid.allowed.extend(digits.into_iter().map(|digit| (at, digit)));
+        }
+        if grid.allowed.len() == side.pow(3) {
+            grid.allowed = Vec::new();
         }
         let Some((first, second, unit)) = grid.clash() else { return Ok(grid) };
-        let (digit, [a, b]) = (cells[second], [first, second].map(|cell| shape.name(cell)));
-        Err(source
-            .error(digit, format!("{a} and {b} are both {digit}, and are in the same {unit}")))
+        let (digit, [a, b]) =
+            (grid.symbol(grid.cells[second]), [first, second].map(|it| shape.name(it)));
+        let width = shape.box_width();
+        let hint = match unit {
+            "box" if width != box_height => {
+                format!(" of {box_height}x{width}; for others, give --box {width}x{box_height}")
+            }
+            _ => String::new(),
+        };
+        Err(source.error(
+            cells[second],
+            format!("{a} and {b} are both {digit}, and are in the same {unit}{hint}"),
+        ))
     }
 }
 
-fn shape_of(source: &Source, rows: &[Row<'_>]) -> Result<Shape, InputError> {
-    let Some(&(last, width)) = rows.last() else {
-        return Err(source.error("", "it holds no grid"));
-    };
-    let (height, total) = (rows.len(), rows.iter().map(|row| row.1).sum());
-    let odd_row = rows.iter().position(|row| row.1 != height);
-    let (at, message) = match (Shape::of_cells(height * height), odd_row, Shape::of_cells(total)) {
-        (Some(_), Some(odd), _) => (
-            rows[odd].0,
-            format!("each of {height} rows needs {height} cells, but this has {}", rows[odd].1),
-        ),
-        _ if height > 1 && height != width && Shape::of_cells(width * width).is_some() => {
-            (last, format!("a grid of {width} columns needs {width} rows, but this has {height}"))
-        }
-        (_, _, Some(shape)) => return Ok(shape),
-        _ => (last, format!("a grid has 16, 36, 81, 256 or 625 cells, but this has {total}")),
-    };
-    Err(source.error(at, message))
+/// The cells of a word of 729 characters, in which each cell has a place for each pencil mark.
+fn marks_by_place(word: &str) -> Option<Vec<&str>> {
+    let is_in_place =
+        |(at, mark): (usize, u8)| matches!(mark, b'.' | b'0') || mark == b'1' + (at % 9) as u8;
+    let is_marks =
+        word.len() == 729 && word.bytes().enumerate().all(is_in_place) && word.contains('1');
+    is_marks.then(|| (0..81).map(|cell| &word[9 * cell..][..9]).collect())
 }
 
-fn alphabet(cells: &[&str], side: usize) -> &'static str {
-    if side <= 9 {
-        return ALPHABETS[0];
+/// The side that so many cells in these rows make, or the row that is at fault and why.
+fn side<'a>(rows: &[GridRow<'a>], total: usize) -> Result<usize, (Option<&'a str>, String)> {
+    let (side, width, height) = (total.isqrt(), usual_width(rows), rows.len());
+    let is_side = |side: usize| usual_box_height(side).is_some();
+    let odd =
+        rows.iter().find(|row| row.cells.len() != if is_side(width) { width } else { height });
+    let is_square = side * side == total && (4..=MAX_SIDE).contains(&side);
+    // Each line may hold several rows of the grid, or a part of one.
+    let is_list =
+        height <= 1 || !is_side(width) || odd.is_none() && width % side == 0 && height < 9;
+    match odd.filter(|_| height > 1 && (is_side(width) || is_side(height) && width < 2 * height)) {
+        Some(row) => {
+            let (wanted, count) = (if is_side(width) { width } else { height }, row.cells.len());
+            Err((Some(row.text), format!("each row needs {wanted} cells, but this has {count}")))
+        }
+        None if is_square && (height == side || is_list) => Ok(side),
+        None if height > 3 && width > height && width % height == 0 => {
+            Err((None, "several grids stand side by side; put each below the one before".into()))
+        }
+        None if height > 1 && is_side(width) => {
+            let fault =
+                format!("a grid of {width} columns needs {width} rows, but this has {height}");
+            Err((rows.last().map(|row| row.text), fault))
+        }
+        None => Err((
+            None,
+            format!(
+                "a grid has a square number of cells, from 4 by 4 to {MAX_SIDE} by {MAX_SIDE}, but this has {total}"
+            ),
+        )),
     }
-    // A 0 is a digit only where empty cells are marked in another way.
-    let zeros = cells.iter().filter(|&&cell| cell == "0").count();
-    let blanks = cells.iter().filter(|cell| line::is_blank(cell)).count();
-    let counts_from_zero =
-        side == 16 && (1..=16).contains(&zeros) && (blanks > zeros || zeros == 16);
-    let choices = if counts_from_zero { &ALPHABETS[4..] } else { &ALPHABETS[..4] };
-    let unknown =
-        |symbols: &str| cells.iter().filter(|c| digit(c, &symbols[..side]).is_none()).count();
-    choices.iter().min_by_key(|symbols| unknown(symbols)).unwrap_or(&ALPHABETS[0])
 }
 
-/// The digit from 1 that a cell holds, or 0 if it is empty.
-fn digit(cell: &str, symbols: &str) -> Option<u8> {
-    let found = match *cell.as_bytes() {
-        [b'.'] => return Some(0),
-        [symbol] => symbols.bytes().position(|other| other == symbol).map(|at| at as u8 + 1),
-        _ if symbols.starts_with('1') => {
-            cell.parse().ok().filter(|&n| usize::from(n) <= symbols.len())
-        }
-        _ => None,
+/// The number of cells between the boldest boundaries, if those are evenly spaced and bolder than
+/// `faint`. It is an error if lines are drawn in another way.
+fn period(boundaries: &[Boundary], faint: Boundary) -> Result<Option<usize>, ()> {
+    let inner = &boundaries[1..];
+    let Some(&boldest) = inner.iter().max().filter(|&&it| it > faint && !inner.iter().all_equal())
+    else {
+        return Ok(None);
     };
-    found.or_else(|| {
-        (line::is_blank(cell) || symbols.len() <= 9 && cell.eq_ignore_ascii_case("x")).then_some(0)
-    })
+    let period = inner.iter().position(|&it| it == boldest).map_or(1, |at| at + 1);
+    let is_even = (1..).zip(inner).all(|(at, &it)| (it == boldest) == (at % period == 0));
+    match is_even && boundaries.len().is_multiple_of(period) {
+        true => Ok(Some(period)),
+        false if boldest >= Boundary::Line => Err(()),
+        false => Ok(None),
+    }
+}
+
+fn box_height(side: usize, rows: &[GridRow<'_>], variant: Variant) -> Result<usize, String> {
+    if let Some(boxes) = variant.boxes {
+        // A size is read as a width and a height, and a box is given as rows and columns.
+        let fits = u64::from(boxes.width()) * u64::from(boxes.height()) == side as u64;
+        return fits
+            .then_some(boxes.width() as usize)
+            .ok_or(format!("--box {boxes} does not have the {side} cells of a row"));
+    }
+    let usual = usual_box_height(side).ok_or(format!("a side of {side} has no rectangular boxes"));
+    if rows.len() != side {
+        return usual;
+    }
+    // Where square boxes fit, spaces may only be there to help the eye.
+    let faint =
+        if side.isqrt().pow(2) == side { Boundary::Space(usize::MAX) } else { Boundary::None };
+    let uneven = "the lines do not make equal rectangular boxes; --box RxC gives their shape";
+    let across =
+        |row: &GridRow<'_>| period(&row.cells.iter().map(|it| it.before).collect_vec(), faint);
+    let widths: Vec<_> = rows.iter().map(across).try_collect().map_err(|()| uneven)?;
+    let width = widths.into_iter().all_equal_value().ok().flatten();
+    // A Markdown table has one rule, below its first row.
+    let height = period(&rows.iter().map(|row| row.above).collect_vec(), faint).unwrap_or(None);
+    match (height, width) {
+        (Some(height), Some(width)) if height * width != side => Err(uneven.into()),
+        (Some(height), _) => Ok(height),
+        (None, Some(width)) => Ok(side / width),
+        (None, None) => usual,
+    }
+}
+
+/// How a grid writes its digits and its empty cells.
+struct Alphabet<'a> {
+    symbols: &'static str,
+    /// The value of the first digit, where `A` is ten.
+    first: usize,
+    /// A mark for an empty cell that is none of the usual ones.
+    blank: Option<&'a str>,
+}
+
+/// What a number or a single symbol stands for, where `A` is ten.
+fn value(cell: &str) -> Option<usize> {
+    let symbol = || SYMBOLS[0].find(cell.chars().exactly_one().ok()?.to_ascii_uppercase());
+    number(cell).or_else(symbol)
+}
+
+impl<'a> Alphabet<'a> {
+    fn of(cells: &[&'a str], side: usize) -> Self {
+        let values = cells.iter().filter_map(|cell| value(cell)).collect_vec();
+        let count = |wanted| values.iter().filter(|&&it| it == wanted).count();
+        let has_letters =
+            cells.iter().any(|cell| cell.starts_with(char::is_alphabetic) && !is_blank(cell));
+        let has_marks = cells.iter().any(|cell| is_blank(cell) && number(cell).is_none());
+        // A 0 is a digit only where empty cells are marked in another way. With neither a 0 nor a
+        // `G`, a side of 16 is taken to be hexadecimal.
+        let is_from_zero = match count(0) {
+            0 => side == 16 && has_letters && count(16) == 0,
+            zeros => zeros <= side && (has_marks || zeros == side) && count(side) == 0,
+        };
+        let has_digits = values.iter().any(|value| (1..=9).contains(value));
+        let first = match side {
+            10..=26 if has_letters && !has_digits => 10,
+            10.. if is_from_zero => 0,
+            _ => 1,
+        };
+        let is_lower =
+            cells.iter().any(|cell| cell.starts_with(char::is_lowercase) && !is_blank(cell));
+        let symbols = &SYMBOLS[usize::from(is_lower)][first..first + side];
+        let mut alphabet = Self { symbols, first, blank: None };
+        if !cells.iter().any(|cell| alphabet.digits(cell).is_some_and(|it| it.is_empty())) {
+            let unknown =
+                cells.iter().filter(|it| alphabet.digits(it).is_none() && number(it).is_none());
+            alphabet.blank = unknown.duplicates().next().copied();
+        }
+        alphabet
+    }
+
+    /// The digits from 1 that a cell holds: none if it is empty, its clue, or its pencil marks.
+    fn digits(&self, cell: &str) -> Option<Vec<u8>> {
+        let digit = |text: &str| {
+            let place =
+                value(text)?.checked_sub(self.first).filter(|&it| it < self.symbols.len())?;
+            Some(place as u8 + 1)
+        };
+        if let Some(clue) = digit(cell) {
+            return Some(vec![clue]);
+        } else if is_blank(cell) || self.blank == Some(cell) {
+            return Some(Vec::new());
+        }
+        let marks = cell.split_inclusive(|_| true).filter(|mark| cell.len() < 9 || !is_blank(mark));
+        let marks: Vec<u8> = marks.map(digit).sorted().collect::<Option<_>>()?;
+        (marks.iter().all_unique() && (self.symbols.len() <= 9 || number(cell).is_none()))
+            .then_some(marks)
+    }
 }

@@ -25,7 +25,6 @@ mod build;
 mod cells;
 mod chain;
 mod cli;
-mod columns;
 mod grid;
 mod improve;
 mod picture;
@@ -36,7 +35,6 @@ mod read;
 mod rules;
 mod text;
 mod tile;
-mod tokens;
 
 pub use bag::{Bag, TooManyTiles};
 pub use chain::Chain;

@@ -3,17 +3,21 @@
 use std::str::FromStr;
 
 use itertools::Itertools;
-use statewalk::cli::input::{InputError, Source};
+use statewalk::cli::input::{InputError, Record, Records, Separator, Source, TokenKind, Tokens};
 
-use super::columns::{COUNT_HEADERS, Columns, TILE_HEADERS, is};
-use super::tokens::{Kind, tokens, without_declaration};
 use super::{Bag, Tile, TooManyTiles};
 
 /// The deepest that brackets may nest.
 const MAX_NESTING: usize = 16;
 
 /// The words that may stand before an opening bracket.
-const LISTS: [&str; 8] = ["List", "Seq", "Vector", "Array", "list", "listOf", "List.of", "vec!"];
+const LISTS: [&str; 8] = ["List", "Seq", "Vector", "Array", "list", "listOf", "List.of", "vec"];
+
+/// The headings of the two columns, of which the earlier wins: `name` may head a further column.
+const HEADINGS: [&[&str]; 2] = [
+    &["tile", "tiles", "name", "kind", "type", "movement", "piece"],
+    &["count", "counts", "number", "n", "quantity", "qty", "amount", "times"],
+];
 
 impl Tile {
     /// The tile of this name, in any letter case, with or without a `-` or `_` in it.
@@ -61,131 +65,123 @@ impl Bag {
     ///
     /// If the text is none of those, names no tile, or holds too many.
     pub fn read(source: &Source) -> Result<Self, InputError> {
-        let mut lines = source.lines().filter(|line| tokens(line).next().is_some());
-        let mut reader = Reader::new(source);
+        let (text, separator) = (source.text(), Separator::of(source.text()));
+        let mut reader = BagReader {
+            source,
+            bag: None,
+            waiting: None,
+            uncounted: None,
+            is_table: false,
+            brackets: Vec::new(),
+        };
         // What stands above a header is a title, as long as it names no tile.
-        let names_no_tile = |line: &&str| tokens(line).all(|(_, word)| Tile::named(word).is_none());
-        let above = lines.clone().take_while(names_no_tile).map(|line| header(source, line));
-        if let Some((at, layout)) =
-            above.enumerate().filter_map(|(at, found)| Some((at, found?))).last()
-        {
-            reader.layout = layout;
-            let header = lines.nth(at).unwrap_or_default();
-            if let Layout::Columns(columns) = layout {
-                return reader.read_columns(header, columns);
+        let names_no_tile = |line: &&str| words(line).all(|word| Tile::named(word).is_none());
+        let header = text.split_inclusive('\n').take_while(names_no_tile).filter_map(|line| {
+            let record = Records::new(line, separator).next().filter(|it| !it.is_comment)?;
+            Some((
+                &text[line.as_ptr().addr() - text.as_ptr().addr() + line.len()..],
+                columns(&record)?,
+            ))
+        });
+        match header.last() {
+            Some((below, (tile, Some(count)))) => {
+                for row in Records::new(below, separator).filter(|row| !row.is_comment) {
+                    if let Some(quote) = row.open_quote {
+                        return Err(source.error(quote, "this quote is not closed"));
+                    }
+                    reader.name(row.get(tile))?;
+                    reader.count(row.get(count))?;
+                }
             }
-        } else if let Some(first) = lines.next() {
-            reader.read_line(without_declaration(first))?;
+            Some((below, _)) => reader.read_list(below)?,
+            None => reader.read_list(without_declaration(text))?,
         }
-        lines.try_for_each(|line| reader.read_line(line))?;
         reader.finish()
     }
 }
 
-/// How names and counts are arranged.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Layout {
-    /// Names alone, or with `*` and a count.
-    List,
-    /// Every name is followed by a count.
-    Table,
-    /// Every line is a count and a name.
-    CountFirst,
-    /// A table with further columns, which are ignored.
-    Columns(Columns),
+/// The column of the tiles and that of their counts, if a row is a header. It may be `Tiles:` alone.
+fn columns(header: &Record<'_>) -> Option<(usize, Option<usize>)> {
+    let column = |names: &[&str]| {
+        let is = |name, text: &str| text.trim_end_matches(':').eq_ignore_ascii_case(name);
+        names.iter().find_map(|name| header.fields.iter().position(|field| is(name, field.text)))
+    };
+    let (tile, count) = (column(HEADINGS[0])?, column(HEADINGS[1]));
+    (count.is_some() || header.fields.len() == 1).then_some((tile, count))
 }
 
-/// The layout that a line announces, if it is a header.
-fn header(source: &Source, line: &str) -> Option<Layout> {
-    // An empty first heading, as above a column that numbers the rows, may have been trimmed off.
-    let start = offset(source, line);
-    let line =
-        &source.text()[source.text()[..start].trim_end_matches('\t').len()..start + line.len()];
-    let columns = Columns::named(line).map(Layout::Columns);
-    if line.starts_with([',', ';']) || line.starts_with('\t') && line.matches('\t').count() > 1 {
-        return columns.or_else(|| header_of_words(line));
-    }
-    header_of_words(line).or(columns)
+/// The names, counts, brackets, line ends and signs of repetition in a text.
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    let kinds = [TokenKind::Word, TokenKind::Open, TokenKind::Close, TokenKind::LineEnd];
+    let words = Tokens::new(text).filter(move |token| kinds.contains(&token.kind));
+    let parts = words
+        .flat_map(|token| token.text.split_inclusive(['*', '×']))
+        .flat_map(|part| <[_; 2]>::from(part.split_at(part.trim_end_matches(['*', '×']).len())));
+    // Dashes alone are a bullet, or the rule under a table's header.
+    parts.filter(|part| !part.chars().all(|c| c == '-'))
 }
 
-/// Where a slice of the source begins.
-fn offset(source: &Source, slice: &str) -> usize {
-    slice.as_ptr().addr() - source.text().as_ptr().addr()
+/// A text without the `val name =` or `name: List[Tile] =` that begins a pasted declaration.
+fn without_declaration(text: &str) -> &str {
+    const KEYWORDS: [&str; 8] = ["val", "var", "let", "const", "lazy", "final", "mut", "def"];
+    let mut tokens = Tokens::new(text);
+    let line = tokens.by_ref().skip_while(|token| token.kind == TokenKind::LineEnd);
+    let before = line
+        .take_while(|token| token.kind != TokenKind::LineEnd)
+        .take_while_inclusive(|it| it.text != "=");
+    let before = before.take(16).map(|token| token.text).collect_vec();
+    let keywords = before.iter().take_while(|word| KEYWORDS.contains(word)).count();
+    let ([name, "="] | [name, ":", .., "="]) = before[keywords..] else { return text };
+    // `LeftRight = 3` is a count, so without a keyword a list must follow a name that is no tile.
+    let is_list = words(tokens.rest()).take(2).any(|word| "([{".contains(word));
+    if keywords > 0 || is_list && Tile::named(name).is_none() { tokens.rest() } else { text }
 }
 
-fn header_of_words(line: &str) -> Option<Layout> {
-    match tokens(line).map(|(_, word)| word).take(3).collect_vec()[..] {
-        [a] if is(&TILE_HEADERS, a) => Some(Layout::List),
-        [a, b] if is(&TILE_HEADERS, a) && is(&COUNT_HEADERS, b) => Some(Layout::Table),
-        [a, b] if is(&COUNT_HEADERS, a) && is(&TILE_HEADERS, b) => Some(Layout::CountFirst),
-        _ => None,
-    }
-}
-
-struct Reader<'a> {
+struct BagReader<'a> {
     source: &'a Source,
-    layout: Layout,
-    bag: Bag,
-    has_entries: bool,
+    /// It is there once a tile has been named.
+    bag: Option<Bag>,
     /// The last name, while a count may still follow it.
     waiting: Option<(Tile, &'a str)>,
     /// The first name that had no count.
     uncounted: Option<&'a str>,
+    /// Whether a count has followed a name with no `*` between, so that every name needs one.
+    is_table: bool,
     brackets: Vec<&'a str>,
 }
 
-impl<'a> Reader<'a> {
-    fn new(source: &'a Source) -> Self {
-        let (layout, bag, brackets) = (Layout::List, Bag::new(), Vec::new());
-        Self { source, layout, bag, has_entries: false, waiting: None, uncounted: None, brackets }
-    }
-
-    /// Reads the rows below a header of more than a tile and a count.
-    fn read_columns(mut self, header: &'a str, columns: Columns) -> Result<Bag, InputError> {
-        let rest = &self.source.text()[offset(self.source, header)..];
-        for row in columns.rows(rest.split_once('\n').map_or("", |(_, below)| below)) {
-            let (name, count) = row.map_err(|(at, fault)| self.source.error(at, fault))?;
-            self.name(name)?;
-            self.count(count)?;
-        }
-        self.finish()
-    }
-
-    fn read_line(&mut self, line: &'a str) -> Result<(), InputError> {
-        if self.layout == Layout::CountFirst {
-            let Some(((Kind::Number, count), (Kind::Word, name))) = tokens(line).collect_tuple()
-            else {
-                return Err(self.source.error(line, "expected a count and a tile"));
-            };
-            self.name(name)?;
-            return self.count(count);
-        }
-        let mut tokens = tokens(line).peekable();
-        while let Some((kind, text)) = tokens.next() {
-            let opens = tokens.peek().is_some_and(|&(kind, _)| kind == Kind::Open);
-            match kind {
-                Kind::Word if opens && LISTS.contains(&text) => {}
-                Kind::Word => self.name(text)?,
-                Kind::Number => {
-                    self.layout = Layout::Table;
-                    self.count(text)?;
-                }
-                Kind::Times => match tokens.next() {
-                    Some((Kind::Number, count)) if self.waiting.is_some() => self.count(count)?,
-                    _ => return Err(self.source.error(text, "write repeats as `LeftRight*40`")),
+impl<'a> BagReader<'a> {
+    fn read_list(&mut self, text: &'a str) -> Result<(), InputError> {
+        let is_number =
+            |word: &str| word.trim_start_matches(['-', '+', '.']).starts_with(char::is_numeric);
+        let mut words = words(text).peekable();
+        while let Some(word) = words.next() {
+            match word {
+                "\n" if self.brackets.is_empty() => self.add_uncounted()?,
+                "\n" => {}
+                "(" | "[" | "{" | ")" | "]" | "}" => self.bracket(word)?,
+                "*" | "×" => match words.next() {
+                    Some(count) if is_number(count) && self.waiting.is_some() => {
+                        self.count(count)?
+                    }
+                    _ => return Err(self.source.error(word, "write repeats as `LeftRight*40`")),
                 },
-                Kind::Open | Kind::Close => self.bracket(text)?,
-                Kind::Stray => return Err(self.source.error(text, format!("unexpected `{text}`"))),
+                _ if is_number(word) => {
+                    self.is_table = true;
+                    self.count(word)?;
+                }
+                _ if LISTS.contains(&word) && words.peek().is_some_and(|it| "([{".contains(it)) => {
+                }
+                _ => self.name(word)?,
             }
         }
-        if self.brackets.is_empty() { self.add_uncounted() } else { Ok(()) }
+        self.add_uncounted()
     }
 
     fn name(&mut self, name: &'a str) -> Result<(), InputError> {
         self.add_uncounted()?;
         let error = |message| self.source.error(name, message);
         self.waiting = Some((Tile::named(name).ok_or_else(|| unknown(name, error))?, name));
-        self.has_entries = true;
         Ok(())
     }
 
@@ -197,10 +193,11 @@ impl<'a> Reader<'a> {
         };
         // A spreadsheet may write 3 as 3.0, but 3.000 may mean thousands.
         let digits = text.strip_suffix(".0").or(text.strip_suffix(".00")).unwrap_or(text);
-        if !digits.bytes().all(|digit| digit.is_ascii_digit()) {
+        if digits.is_empty() || !digits.bytes().all(|digit| digit.is_ascii_digit()) {
             return Err(error(format!("`{text}` is not a count; write a whole number in digits")));
         }
-        let added = digits.parse().map_err(|_| TooManyTiles).and_then(|n| self.bag.add(tile, n));
+        let bag = self.bag.get_or_insert_default();
+        let added = digits.parse().map_err(|_| TooManyTiles).and_then(|count| bag.add(tile, count));
         added.map_err(|fault| error(fault.to_string()))
     }
 
@@ -208,7 +205,10 @@ impl<'a> Reader<'a> {
     fn add_uncounted(&mut self) -> Result<(), InputError> {
         let Some((tile, name)) = self.waiting.take() else { return Ok(()) };
         self.uncounted.get_or_insert(name);
-        self.bag.add(tile, 1).map_err(|fault| self.source.error(name, fault.to_string()))
+        self.bag
+            .get_or_insert_default()
+            .add(tile, 1)
+            .map_err(|fault| self.source.error(name, fault.to_string()))
     }
 
     fn bracket(&mut self, bracket: &'a str) -> Result<(), InputError> {
@@ -232,12 +232,11 @@ impl<'a> Reader<'a> {
     fn finish(self) -> Result<Bag, InputError> {
         if let Some(open) = self.brackets.last() {
             Err(self.source.error(open, format!("`{open}` is never closed")))
-        } else if let Some(name) = self.uncounted.filter(|_| self.layout != Layout::List) {
+        } else if let Some(name) = self.uncounted.filter(|_| self.is_table) {
             Err(self.source.error(name, format!("`{name}` has no count, in a table of counts")))
-        } else if self.has_entries {
-            Ok(self.bag)
         } else {
-            Err(InputError::new(format!("{} names no tiles", self.source.name())))
+            self.bag
+                .ok_or_else(|| InputError::new(format!("{} names no tiles", self.source.name())))
         }
     }
 }

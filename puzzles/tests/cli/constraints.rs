@@ -61,7 +61,8 @@ fn published_counts_are_met() {
 fn cryptarithms_are_counted_as_by_brute_force() {
     let mut rng = Rng::with_seed(1);
     let mut solvable = 0;
-    for round in 0..40 {
+    for round in 0..60 {
+        let kind = round / 20;
         let mut word =
             |length| (0..length).map(|_| rng.choice(*b"AABBCCD7").unwrap()).collect_vec();
         let [a, b, c, d] = [1 + round % 2, 2, 1, 2 + round % 3 / 2].map(&mut word);
@@ -82,17 +83,145 @@ fn cryptarithms_are_counted_as_by_brute_force() {
             let [Some(a), Some(b), Some(c), Some(d)] = [&a, &b, &c, &d].map(number) else {
                 return false;
             };
-            a + b - c == d
+            [a + b - c, a * b - c, a * b * c][kind] == d
         };
         let expected = (0..10).permutations(letters.len()).filter(holds).count();
-        let text = [&a[..], b"+", &b, b"-", &c, b"=", &d].concat();
+        let [first, second] = [[b"+", b"-"], [b"*", b"-"], [b"*", b"*"]][kind];
+        let text = [&a[..], first, &b, second, &c, b"=", &d].concat();
         let instance =
             format!("count cryptarithm {} --format json", String::from_utf8_lossy(&text));
         let answer: Value = serde_json::from_str(&run(&instance).out).unwrap();
         assert_eq!(answer["count"], expected, "{instance}");
         solvable += usize::from(expected > 0);
     }
-    assert!(solvable >= 8);
+    assert!(solvable >= 15);
+}
+
+#[test]
+fn given_queens_are_counted_as_by_brute_force() {
+    let is_safe = |columns: &Vec<usize>| {
+        (0..7).array_combinations().all(|[a, b]| columns[a].abs_diff(columns[b]) != b - a)
+    };
+    let all = (0..7).permutations(7).filter(is_safe).collect_vec();
+    for given in
+        [vec![], vec![(3, 3)], vec![(0, 0)], vec![(0, 3)], vec![(1, 2)], vec![(0, 1), (6, 5)]]
+    {
+        let square = |row, column| if given.contains(&(row, column)) { 'Q' } else { '.' };
+        let board = (0..7).map(|row| (0..7).map(|column| square(row, column)).join("")).join("\n");
+        let solutions =
+            all.iter().filter(|it| given.iter().all(|&(row, column)| it[row] == column));
+        // The least image under the symmetries that keep the given queens stands for its class.
+        let class = |columns: &Vec<usize>| {
+            let image = |way: u8, (row, column): (usize, usize)| {
+                let square = (
+                    if way & 1 == 0 { row } else { 6 - row },
+                    if way & 2 == 0 { column } else { 6 - column },
+                );
+                if way < 4 { square } else { (square.1, square.0) }
+            };
+            let ways =
+                (0..8).filter(|&way| given.iter().all(|&it| given.contains(&image(way, it))));
+            ways.map(|way| (0..7).map(|row| image(way, (row, columns[row]))).sorted().collect_vec())
+                .min()
+        };
+        assert_eq!(count("queens --file -", &board), solutions.clone().count(), "{board}");
+        assert_eq!(
+            count("queens --file - --distinct", &board),
+            solutions.map(class).unique().count(),
+            "{board}"
+        );
+    }
+    run("count queens --size 129 --distinct").refuses("up to 128 rows");
+}
+
+#[test]
+fn sudoku_variants_are_counted_as_by_brute_force() {
+    let rows = (1..=4_u8).permutations(4).collect_vec();
+    let grids = (0..4).map(|_| &rows).multi_cartesian_product();
+    let differ = |grid: &[&Vec<u8>], cell: fn(usize) -> (usize, usize)| {
+        (0..4).map(cell).map(|(y, x)| grid[y][x]).sum::<u8>() == 10
+            && (0..4).map(cell).map(|(y, x)| grid[y][x]).all_unique()
+    };
+    let has_columns = |grid: &Vec<&Vec<u8>>| {
+        (0..4).all(|x| grid.iter().fold(0, |set, row| set | 1 << row[x]) == 30)
+    };
+    let grids = grids
+        .filter(has_columns)
+        .filter(|it| differ(it, |at| (at / 2, at % 2)) && differ(it, |at| (2 + at / 2, at % 2)))
+        .collect_vec();
+    let diagonal =
+        grids.iter().filter(|it| differ(it, |at| (at, at)) && differ(it, |at| (at, 3 - at)));
+    assert_eq!(count("sudoku ................ --diagonals", ""), diagonal.count());
+    let mut rng = Rng::with_seed(2);
+    for _ in 0..10 {
+        let marks = (0..16)
+            .map(|_| rng.choice(["1234", "1234", "123", "124", "234", "13"]).unwrap())
+            .collect_vec();
+        let fits = |grid: &&Vec<&Vec<u8>>| {
+            (0..16).all(|at| marks[at].contains(char::from(b'0' + grid[at / 4][at % 4])))
+        };
+        let text = marks.chunks(4).map(|row| row.join(" ")).join("\n");
+        let counted = feed("count sudoku --file - --format json", &text).each("count");
+        assert_eq!(counted, [grids.iter().filter(fits).count()], "{text}");
+    }
+}
+
+/// The ways to lay each piece once on a board 4 wide and 3 high, apart from the cells in `taken`.
+fn layouts(pieces: &[&str], may_flip: bool, taken: u32) -> usize {
+    let Some((piece, rest)) = pieces.split_first() else { return 1 };
+    let rows = (0..).zip(piece.lines());
+    let cells = rows
+        .flat_map(|(y, row)| {
+            (0..).zip(row.chars()).filter(|it| it.1 != '.').map(move |(x, _)| (x, y))
+        })
+        .collect_vec();
+    let place = |(way, left, top): (u8, i32, i32)| {
+        let cell = |&(x, y): &(i32, i32)| {
+            let (x, y) = (0..way % 4).fold((if way < 4 { x } else { -x }, y), |(x, y), _| (-y, x));
+            ((0..4).contains(&(left + x)) && (0..3).contains(&(top + y)))
+                .then(|| 1 << (4 * (top + y) + left + x))
+        };
+        cells.iter().map(cell).sum::<Option<u32>>()
+    };
+    let places =
+        itertools::iproduct!(0..if may_flip { 8 } else { 4 }, -3..7, -3..6).filter_map(place);
+    places.unique().filter(|it| it & taken == 0).map(|it| layouts(rest, may_flip, taken | it)).sum()
+}
+
+#[test]
+fn packings_with_gaps_or_one_side_are_counted_as_by_brute_force() {
+    for pieces in [
+        &["AAA\nA", "BB\n.BB"][..],
+        &["AAA\nA", "BBB\n..B", "CC\nCC"],
+        &["AAA\nA", "BBB\nB", "CC"],
+        &["AA\n.AA", "BBB\nBB"],
+    ] {
+        for (flag, may_flip) in [("", true), ("--one-sided", false)] {
+            let counted = feed(
+                &format!("count packing --board 4x3 --pieces - --gaps {flag} --format json"),
+                pieces.join("\n\n"),
+            );
+            assert_eq!(counted.each("count"), [layouts(pieces, may_flip, 0)], "{pieces:?} {flag}");
+        }
+    }
+    // A reflection is a symmetry only where the set has each piece's mirror image.
+    assert_eq!(count("packing --board 3x2 --pieces - --gaps --one-sided --distinct", "AAA\nA"), 1);
+    assert_eq!(
+        count(
+            "packing --board 4x2 --pieces - --repeat --one-sided --distinct",
+            "AAA\nA\n\nBBB\n..B"
+        ),
+        1
+    );
+}
+
+#[test]
+fn the_shortest_cover_is_the_cheapest() {
+    let file = "a b c\na b |9\nc |2\na | 3\nb c |4\na b c |8";
+    let best =
+        |objective| feed(&format!("solve cover - --objective {objective} --format json"), file);
+    assert_eq!([best("shortest").each("cost"), best("longest").each("cost")], [[7], [11]]);
+    feed("solve cover - --objective shortest", "a b\na\nb |2\na b |3").says(0, "is 0 for 1 option");
 }
 
 #[test]

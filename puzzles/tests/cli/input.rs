@@ -4,7 +4,7 @@ use std::io::Write;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use statewalk::cli::input::{Size, Source, nearest};
+use statewalk::cli::input::{Records, Separator, Size, Source, nearest};
 
 use crate::{feed, run};
 
@@ -17,14 +17,12 @@ fn read(bytes: impl Into<Vec<u8>>) -> Result<String, String> {
 fn every_ordinary_way_to_save_a_text_gives_the_same_text() {
     let clean = "Zürich Genève\n\n“x”\t1\n";
     let marked = format!("\u{FEFF}{}", clean.replace('\n', "\r\n"));
-    let forms: [Vec<u8>; 8] = [
+    let forms: [Vec<u8>; 6] = [
         marked.clone().into(),
         clean.replace('\n', "\r").into(),
         clean.replace(' ', "\u{A0}\u{200B}").replace('\n', "\u{2028}").into(),
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        clean.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        clean.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         b"Z\xFCrich\xA0Gen\xE8ve\r\n\r\n\x93x\x94\t1\r\n\x1A".into(),
     ];
     for form in forms {
@@ -50,7 +48,7 @@ fn bytes_that_are_not_text_are_refused_at_their_place() {
 #[test]
 fn another_encoding_is_guessed_and_named() {
     let cases: [(&[u8], &str, &str); 4] = [
-        (b"Troms\xF8,Bod\xF8\nBod\xF8,\xC5lesund", "Tromsø,Bodø\nBodø,Ålesund", "windows-1252"),
+        (b"Z\xFCrich,Gen\xE8ve", "Zürich,Genève", "windows-1252"),
         (b"\xD0\xE8\xEC,\xCC\xEE\xF1\xEA\xE2\xE0", "Рим,Москва", "windows-1251"),
         (b"\xA3\xF3d\x9F,Gda\xF1sk\nWroc\xB3aw", "Łódź,Gdańsk\nWrocław", "windows-1250"),
         (b"\x93\x8C\x8B\x9E,\x82\xA8\x82\xA8\x82\xB3\x82\xA9", "東京,おおさか", "Shift_JIS"),
@@ -75,6 +73,12 @@ fn a_command_reports_a_guess_and_takes_an_encoding_for_any_puzzle() {
     assert_eq!((chosen.code, chosen.err.as_str()), (0, ""));
     feed("count tiles --file - --encoding koi8-r", b"\xF2\xC9\xCD").refuses("`Рим` is not a tile");
     feed("solve sliding --file - --encoding utf-8", board).refuses("column 4: this is not UTF-8");
+    let unmarked = "1 2\n0 3".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    feed("solve sliding --file -", &unmarked).refuses("give --encoding utf-16le");
+    feed("solve sliding --file - --encoding utf-16le", &unmarked).says(0, "1 move");
+    let towns = b"Troms\xF8,Bod\xF8\nBod\xF8,\xC5lesund";
+    feed("solve graph - --from Tromsø", towns).refuses("in a file that was read as windows-1257");
+    feed("solve graph - --from Tromsø --to Ålesund --encoding latin1", towns).says(0, "2 steps");
     run("solve hanoi --encoding klingon").refuses("give a label such as");
 }
 
@@ -102,7 +106,7 @@ fn a_goal_is_named_where_it_decides_the_answer() {
 
 #[test]
 fn a_sliding_board_may_stand_below_a_title_or_its_size() {
-    for above in ["3", "3 3", "3x3", "Puzzle 7", "My board\n3", "c1,c2,c3"] {
+    for above in ["3", "3 3", "3x3", "Puzzle 7", "My board\n3", "c1,c2,c3", "A B C"] {
         let board = format!("{above}\n1 2 3\n4 5 6\n7 0 8\n");
         assert_eq!(feed("solve sliding --file - --format json", board).json(0)["length"], 1);
     }
@@ -177,5 +181,36 @@ fn a_size_is_two_positive_numbers() {
     }
     for text in ["4", "4x", "0x3", "-4x3", "4x3x2", "99999999999x1"] {
         assert!(text.parse::<Size>().is_err(), "{text}");
+    }
+}
+
+#[test]
+fn the_encoding_reaches_the_files_that_each_line_names() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("towns"), b"\xF2\xC9\xCD b").unwrap();
+    let mut solve = crate::command("solve graph --each - --encoding koi8-r --threads 2");
+    let done =
+        crate::finish(solve.current_dir(&folder), b"towns --from \xF2\xC9\xCD --to b\n".repeat(20));
+    assert_eq!((done.code, done.out.matches("1 step").count()), (0, 20), "{done:?}");
+}
+
+#[test]
+fn rows_are_split_as_the_csv_crate_wrote_them() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for round in 0..2000 {
+        let mark = b",;\t"[round % 3];
+        let mut field = |_| {
+            let inner = (0..random.usize(..6))
+                .map(|_| random.choice(["a", "é", " ", ",", ";", "\t", "\"", "\n", "'"]).unwrap());
+            let inner = inner.collect::<String>();
+            format!("{}{inner}z", random.choice(["a", "\"", ","]).unwrap())
+        };
+        let rows: Vec<Vec<String>> = (0..3).map(|_| (0..3).map(&mut field).collect()).collect();
+        let mut writer = csv::WriterBuilder::new().delimiter(mark).from_writer(Vec::new());
+        rows.iter().for_each(|row| writer.write_record(row).unwrap());
+        let text = String::from_utf8(writer.into_inner().unwrap()).unwrap();
+        let read = Records::new(&text, Separator::Mark(mark));
+        let read = read.map(|row| row.fields.iter().map(|it| it.unescaped().into()).collect());
+        assert_eq!(read.collect::<Vec<Vec<String>>>(), rows, "{text:?}");
     }
 }

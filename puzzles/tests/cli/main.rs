@@ -76,6 +76,14 @@ impl Done {
         serde_json::from_str(&self.out).unwrap()
     }
 
+    /// One field of each line of JSON.
+    #[track_caller]
+    fn each(&self, field: &str) -> Vec<Value> {
+        assert!(!self.out.is_empty(), "{self:?}");
+        let line = |line| serde_json::from_str::<Value>(line).unwrap()[field].take();
+        self.out.lines().map(line).collect()
+    }
+
     #[track_caller]
     fn says(&self, code: i32, text: &str) {
         assert!(

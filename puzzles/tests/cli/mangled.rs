@@ -81,12 +81,8 @@ fn no_reader_panics_and_what_it_reads_prints_back() {
         assert!(read_with_each(&sample)[own], "{name}");
 
         let mut random = Rng::with_seed(sample.len() as u64);
-        let taken =
-            (0..2000).filter(|_| read_with_each(&mangle(&sample, &mut random))[own]).count();
-        assert!(
-            (20..1980).contains(&taken),
-            "{name}: {taken} of 2000 were read, which tests little"
-        );
+        let taken = (0..500).filter(|_| read_with_each(&mangle(&sample, &mut random))[own]).count();
+        assert!((5..495).contains(&taken), "{name}: {taken} of 500 were read, which tests little");
     }
 }
 

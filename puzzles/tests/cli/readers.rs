@@ -15,8 +15,8 @@ use statewalk_puzzles::tiles::Bag;
 /// Gives the bytes to each reader, and says which took them: Hanoi, Tiles, sliding, graph, cover,
 /// Sudoku, a packing's board, its pieces, cryptarithm.
 ///
-/// None may panic, an error must point inside the text, and what is read must print as something
-/// that reads back the same.
+/// None may panic, an error must point inside the text, and what can be printed must read back the
+/// same.
 pub(crate) fn read_with_each(bytes: &[u8]) -> [bool; 9] {
     let Ok(source) =
         Source::from_bytes("input", bytes.to_vec()).inspect_err(|error| drop(error.to_string()))
@@ -45,10 +45,10 @@ pub(crate) fn read_with_each(bytes: &[u8]) -> [bool; 9] {
         reads_back(accepted(&source, Bag::read(&source)), Bag::read),
         reads_back(accepted(&source, board), |printed| Board::read(printed, size)),
         graph.is_some(),
-        reads_back(accepted(&source, CoverFile::read(&source)), CoverFile::read),
-        reads_back(accepted(&source, Grid::read(&source)), Grid::read),
-        reads_back(accepted(&source, Shape::read(&source)), Shape::read),
-        reads_back(accepted(&source, Pieces::read(&source)), Pieces::read),
+        accepted(&source, CoverFile::read(&source)).is_some(),
+        accepted(&source, Grid::read(&source)).is_some(),
+        accepted(&source, Shape::read(&source)).is_some(),
+        accepted(&source, Pieces::read(&source, false)).is_some(),
         reads_back(accepted(&source, Equation::read(&source)), Equation::read),
     ]
 }

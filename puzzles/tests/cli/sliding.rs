@@ -26,6 +26,17 @@ fn rows_give_the_shape_however_they_are_written() {
         "+---+---+---+\n| 4 | 1 | 3 |\n+---+---+---+\n| 2 | _ | 5 |\n+---+---+---+",
         "sep=;\n4;1;3\n2;0;5",
         "413 2_5",
+        "413\n2x5",
+        "4 1 3\n2 * 5",
+        "4 1 3\n2 - 5",
+        "4 1 3\n2 6 5",
+        "4,1,3\n2,,5",
+        "4,1,3,\n2,,5,",
+        "[[4, 1, 3], [2, null, 5]]",
+        "board = np.array([[4, 1, 3],\n  [2, -1, 5]])",
+        "{\"size\": 3, \"tiles\": [[4, 1, 3], [2, 0, 5]]}",
+        "| 4 | 1 | 3 |\n|---|---|---|\n| 2 |   | 5 |",
+        "4 1 3\n2   5",
         "04 01 03\n02 00 05",
     ] {
         assert_eq!(read(text, ""), Ok(Board::new(3, 2, [4, 1, 3, 2, 0, 5]).unwrap()), "{text}");
@@ -46,14 +57,14 @@ fn a_plain_list_is_square_unless_a_size_is_given() {
 fn what_is_no_board_is_refused_at_its_place() {
     for (text, size, cause) in [
         ("# none", "", "board: there are no numbers"),
-        ("1 2\n3 x", "", "line 2, column 3: `x` is not a tile"),
+        ("1 2\n0 x", "", "line 2, column 3: `x` is not a tile"),
         ("1 2 -3 0", "", "column 5: `-3` is not a tile"),
-        ("1 2 3 4", "", "column 7: there is no tile 4"),
+        ("1 2 3 5", "", "column 7: there is no tile 5"),
         ("1 2 1 0", "", "column 5: 1 stands twice, and 3 is missing"),
         ("1 2 3 4 5 0", "", "6 numbers do not make a square"),
         ("1 2 3 4 5 0", "2x2", "column 9: the board has 4 cells, but 6 numbers"),
         ("1 2 3\n4 5 0", "2x3", "these rows make a 3x2 board, not 2x3"),
-        ("1,2,3\n4,,5\n6,7,8", "", "line 2, column 1: this row has 2 cells, but the first has 3"),
+        ("1,2,3\n4,5\n6,7,8", "", "line 2, column 1: this row has 2 cells, but the first has 3"),
         ("1 0", "4000000000x4000000000", "a board is from 1x1 to 5x5"),
         (&"1 ".repeat(1_000_000), "", "column 51: a board has at most 25 numbers"),
     ] {
@@ -99,4 +110,19 @@ fn the_arguments_name_the_start_and_the_goal() {
 fn a_stretch_is_drawn_from_the_board_before_it() {
     let drawn = "2.         3. R\n┌───────┐  ┌───────┐\n│ _ 1 3 │  │ 1 _ 3 │\n│ 4 2 5 │  │ 4 2 5 │\n└───────┘  └───────┘\n";
     run("solve sliding 4 1 3 / 2 0 5 --steps 3").says(0, drawn);
+}
+
+#[test]
+fn a_file_may_hold_several_boards_and_number_them() {
+    for (option, file) in [
+        ("--each", "1   1 2 3 4 5 6 7 0 8\n2   1 2 3 4 5 6 0 7 8"),
+        ("--file", "1. 1 2 3 4 5 6 7 0 8\n2. 1 2 3 4 5 6 0 7 8"),
+        ("--file", "1: 1 2 3 4 5 6 7 0 8\n2: 1 2 3 4 5 6 0 7 8"),
+        ("--file", "Board 1\n1 2\n0 3\nBoard 2\n0 2\n1 3"),
+        ("--file", "1 2 3\n4 5 6\n7 0 8\n\n1 2 3\n4 5 6\n0 7 8"),
+    ] {
+        let done = feed(&format!("solve sliding {option} - --format json"), file);
+        assert_eq!(done.each("cost"), [1, 2], "{file}");
+    }
+    feed("solve sliding --file -", "Start\n1 2\n0 3\nGoal\n1 2\n3 0").refuses("with --goal");
 }

@@ -59,7 +59,7 @@ fn a_fault_is_named_with_its_place() {
         ("InnerLeft,2\nLeftRight,", (2, 1), "`LeftRight` has no count"),
         ("List(InnerLeft", (1, 5), "`(` is never closed"),
         ("[InnerLeft)", (1, 11), "`)` does not close `[`"),
-        ("InnerLeft & LeftRight", (1, 11), "unexpected `&`"),
+        ("InnerLeft & LeftRight", (1, 11), "`&` is not a tile"),
         (&nested, (1, 17), "nest more than 16 deep"),
     ];
     for (text, (line, column), cause) in faults {

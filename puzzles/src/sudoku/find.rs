@@ -1,0 +1,282 @@
+//! Where the grids of a text are. A grid has one of three shapes:
+//!
+//! | Shape | What else may stand there |
+//! |---|---|
+//! | one word | anything on its line: an id, a rating, markup, other grids |
+//! | one row of all its cells | an id before them |
+//! | as many rows as columns | titles between grids; labels and empty margins round one |
+
+use itertools::Itertools;
+use statewalk::cli::input::{
+    Boundary, GridRow, GridRows, place_by_column, remove_margins, usual_width,
+};
+
+use super::grid::{MAX_SIDE, usual_box_height};
+
+/// The form of a file is judged from this many of its rows.
+const SAMPLE: usize = 200;
+
+/// The most cells in a row of a grid, with a label on each side.
+const WIDEST: usize = MAX_SIDE + 2;
+
+/// The text of one grid, which may be faulty.
+pub(super) enum Written<'a> {
+    Word(&'a str),
+    Rows(Vec<GridRow<'a>>),
+}
+
+impl<'a> Written<'a> {
+    pub(super) fn cells(&self) -> Vec<&'a str> {
+        match self {
+            Self::Word(word) => word.split_inclusive(|_| true).collect(),
+            Self::Rows(rows) => rows.iter().flat_map(GridRow::texts).collect(),
+        }
+    }
+
+    pub(super) fn first_line(&self) -> &'a str {
+        match self {
+            Self::Word(word) => word,
+            Self::Rows(rows) => rows[0].text,
+        }
+    }
+
+    /// Whether this has no empty cell, and every clue of a puzzle that has some.
+    fn completes(&self, puzzle: &Self) -> bool {
+        let (full, clues) = (self.cells(), puzzle.cells());
+        full.len() == clues.len()
+            && full != clues
+            && full.iter().zip(clues).all(|(&a, b)| !is_blank(a) && (a == b || is_blank(b)))
+    }
+}
+
+/// The number in a cell, which a spreadsheet may write as `5.0`.
+pub(super) fn number(cell: &str) -> Option<usize> {
+    let digits = cell.strip_suffix(".0").unwrap_or(cell);
+    digits.parse().ok().filter(|_| digits.len() <= 2 && !digits.starts_with('+'))
+}
+
+pub(super) fn is_blank(cell: &str) -> bool {
+    const WORDS: [&str; 9] = ["", "x", "-1", "-1.0", "null", "none", "nil", "nan", "na"];
+    number(cell) == Some(0)
+        || WORDS.iter().any(|word| word.eq_ignore_ascii_case(cell))
+        || cell.chars().all(|c| "._-*?·".contains(c))
+}
+
+fn distinct_letters(text: &str) -> usize {
+    text.chars().filter(|c| c.is_alphabetic()).unique().count()
+}
+
+fn has_both_cases(text: &str) -> bool {
+    text.contains(char::is_uppercase) && text.contains(|c: char| c.is_lowercase() && c != 'x')
+}
+
+/// Whether a word is a whole grid or, by its length and its digits, is meant as one. Where the grids
+/// of a file `are_large`, a word of 16 or 36 cells is a row.
+pub(super) fn is_whole(word: &str, are_large: bool) -> bool {
+    let (side, is_square) = (word.len().isqrt(), word.len().isqrt().pow(2) == word.len());
+    let is_small = |byte: u8| !byte.is_ascii_alphanumeric() || byte <= b'0' + side as u8;
+    word.bytes().any(|byte| byte == b'.' || byte.is_ascii_digit())
+        && match word.len() {
+            16 | 36 => !are_large && word.bytes().all(is_small),
+            ..=44 => false,
+            100.. if is_square => !has_both_cases(word),
+            _ => distinct_letters(word) <= 2,
+        }
+}
+
+fn whole_words(text: &str, are_large: bool) -> impl Iterator<Item = &str> {
+    let runs = text.split(|c: char| !c.is_ascii_alphanumeric() && !"._-*?@".contains(c));
+    // In a link, `?` may stand before the grid and `_` after it.
+    let without_ends = move |run| match str::len(run).isqrt().pow(2) == str::len(run) {
+        true => run,
+        false => str::split(run, ['?', '_', '-']).find(|it| it.len() == 81).unwrap_or(run),
+    };
+    runs.map(without_ends).filter(move |word| is_whole(word, are_large))
+}
+
+/// Makes a cell of each character, unless the words are cells: digits, numbers or pencil marks. It
+/// says whether they are.
+fn split_cells(row: &mut GridRow<'_>) -> bool {
+    let words = row.texts().collect_vec();
+    let is_cell = |word: &&&str| {
+        word.chars().count() <= 1
+            || number(word).is_some() && (words.len() >= 10 || word.contains('.'))
+            || is_blank(word) && word.contains(char::is_alphanumeric) && !word.starts_with("00")
+    };
+    let is_set = |word: &&str| word.bytes().all(|it| matches!(it, b'1'..=b'9')) || is_blank(word);
+    // A full row in groups has no digit twice, and a full grid in groups has them out of order.
+    let are_marks = words.iter().all(|word| is_set(word) && word.bytes().all_unique())
+        && !words.iter().flat_map(|word| word.bytes()).all_unique()
+        && (words.iter().all(|it| it.bytes().is_sorted())
+            || !words.iter().map(|it| it.len()).all_equal());
+    let are_cells =
+        words.len() >= 4 && (2 * words.iter().filter(is_cell).count() > words.len() || are_marks);
+    if !are_cells {
+        row.split_characters();
+    }
+    are_cells
+}
+
+/// What a sample shows of the form of a whole file.
+struct Form {
+    /// The number of cells in most rows.
+    width: usize,
+    /// Whether the grids are written in rows of ten cells or more, and so may hold letters.
+    are_large: bool,
+    /// Whether nothing but spaces marks the empty cells.
+    is_spaced: bool,
+}
+
+impl Form {
+    fn of(text: &str) -> Self {
+        let sample = GridRows::new(text).take(SAMPLE);
+        let (wholes, mut rows): (Vec<_>, Vec<_>) =
+            sample.partition(|row| whole_words(row.text, false).next().is_some());
+        rows.retain_mut(|row| {
+            (split_cells(row) || !has_both_cases(row.text)) && !row.cells.is_empty()
+        });
+        let width = usual_width(&rows);
+        let usual = rows.iter().filter(|row| row.cells.len() == width).count();
+        let is_empty_of_16 = wholes.len() == 16
+            && text.trim().len() == 16 * 17 - 1
+            && !text.contains(['1', '2', '3', '4']);
+        let are_large =
+            (10..=WIDEST).contains(&width) && usual >= 4.max(wholes.len() / 2) || is_empty_of_16;
+        let is_clue =
+            |cell: &str| cell.is_empty() || !is_blank(cell) && !cell.contains(char::is_lowercase);
+        let is_spaced = wholes.is_empty()
+            && usual + 2 <= rows.len()
+            && rows
+                .iter()
+                .all(|row| !row.text.contains([',', ';', '\t']) && row.texts().all(is_clue));
+        let word = wholes.first().and_then(|row| whole_words(row.text, are_large).next());
+        Self {
+            width: word.map_or(if is_empty_of_16 { 16 } else { width }, str::len),
+            are_large,
+            is_spaced,
+        }
+    }
+
+    fn is_title(&self, row: &GridRow<'_>, are_words: bool) -> bool {
+        let count = row.cells.len();
+        let is_word =
+            |it: &str| it.len() > 1 && it.starts_with(char::is_alphabetic) && !is_blank(it);
+        let may_be_row =
+            self.are_large && count.abs_diff(self.width) <= 2 && !has_both_cases(row.text);
+        // An index, a size or a count, such as `7`, `9x9` or `3 3`.
+        let is_short = (2 * count <= self.width || count == 3 && row.text.contains('x'))
+            && row.texts().all(|cell| cell.contains(char::is_alphanumeric));
+        let (words, written) = row
+            .texts()
+            .filter(|it| !it.is_empty())
+            .fold((0, 0), |(words, all), it| (words + usize::from(is_word(it)), all + 1));
+        count == 0
+            || is_short && !self.is_spaced
+            || !row.label.is_empty() && count != self.width && count <= WIDEST
+            || if are_words {
+                words > 0
+                    && 2 * words >= written
+                    && row.texts().next().is_some_and(|it| is_word(it) || words > 1)
+            } else {
+                distinct_letters(&row.texts().collect::<String>()) >= 2 && !may_be_row
+            }
+    }
+
+    /// Parts the rows between two titles into grids.
+    fn split_block<'a>(&self, mut rows: Vec<GridRow<'a>>, grids: &mut Vec<Written<'a>>) {
+        if self.is_spaced {
+            for group in rows.chunk_by(|_, below| below.above != Boundary::Space(1)) {
+                let mut placed = place_by_column(group, group.len());
+                placed = placed.or_else(|| place_by_column(&group[1..], group.len() - 1));
+                grids.push(Written::Rows(placed.unwrap_or_else(|| group.to_vec())));
+            }
+            return;
+        }
+        let fills_grids = |rows: &[GridRow<'_>]| {
+            let width = usual_width(rows);
+            let is_margin =
+                |at: usize| rows.iter().all(|row| row.texts().nth(at).is_none_or(str::is_empty));
+            rows.len().is_multiple_of(width)
+                && rows.iter().all(|row| row.cells.len() == width)
+                && (width <= 9 || !is_margin(0) && !is_margin(width - 1))
+        };
+        remove_margins(&mut rows, fills_grids);
+        // A date or a long number may stand above the grids.
+        let width = usual_width(&rows);
+        if rows.len() % width.max(1) == 1
+            && rows.len() > 1
+            && rows[0].cells.len() != width
+            && !rows[0].text.contains('.')
+        {
+            rows.remove(0);
+        }
+        // Empty lines part grids, or the bands of one. Rows too short for a grid are a list.
+        let height = if usual_box_height(width).is_some() { width } else { usize::MAX };
+        let groups = rows.chunk_by(|_, below| below.above != Boundary::Space(1)).map(<[_]>::to_vec);
+        let joined = groups.coalesce(|above, below| match above.len() % height + below.len() {
+            total if total <= height && above.len() % height > 0 => Ok([above, below].concat()),
+            _ => Err((above, below)),
+        });
+        for group in joined {
+            let size = if group.len().is_multiple_of(height) { height } else { group.len() };
+            grids.extend(group.chunks(size).map(|rows| Written::Rows(rows.to_vec())));
+        }
+    }
+}
+
+/// Every grid of a text, in order, but for those that are given as the solution of another.
+pub(super) fn grids(text: &str) -> Vec<Written<'_>> {
+    let (form, mut grids, mut block) = (Form::of(text), Vec::new(), Vec::new());
+    for mut row in GridRows::new(text) {
+        let mut found = whole_words(row.text, form.are_large).map(Written::Word).collect_vec();
+        if found.is_empty() {
+            let are_words = split_cells(&mut row);
+            let count = row.cells.len();
+            let is_square = |count: usize| count >= 16 && count.isqrt().pow(2) == count;
+            if form.is_title(&row, are_words) {
+                // It only ends the block.
+            } else if is_square(count) && (count > WIDEST || !form.are_large) {
+                found.push(Written::Rows(vec![row]));
+            } else if count > WIDEST && is_square(count - 1) {
+                row.cells.remove(if row.cells[count - 1].text.is_empty() { count - 1 } else { 0 });
+                found.push(Written::Rows(vec![row]));
+            } else {
+                block.push(row);
+                continue;
+            }
+        }
+        if !block.is_empty() {
+            form.split_block(std::mem::take(&mut block), &mut grids);
+        }
+        grids.append(&mut found);
+    }
+    form.split_block(block, &mut grids);
+    without_solutions(text, grids)
+}
+
+/// A full grid is the solution of its neighbour if it completes it, and either shares its line or
+/// is called so.
+fn without_solutions<'a>(text: &'a str, grids: Vec<Written<'a>>) -> Vec<Written<'a>> {
+    let start = |grid: &Written<'_>| grid.first_line().as_ptr().addr() - text.as_ptr().addr();
+    let is_called_solution = |before: &str| {
+        let label = before.lines().rev().take(4).collect::<String>().to_lowercase();
+        label.contains("sol") || label.contains("answer")
+    };
+    let mut from = 0;
+    let pair = |first: Written<'a>, second: Written<'a>| {
+        let before = &text[std::mem::replace(&mut from, start(&first))..start(&first)];
+        let between = &text[start(&first)..start(&second)];
+        let shares_line = !between.contains('\n');
+        let has_words = between.contains(char::is_alphabetic);
+        if (shares_line || has_words && is_called_solution(between)) && second.completes(&first) {
+            Ok(first)
+        } else if (shares_line || has_words && is_called_solution(before))
+            && first.completes(&second)
+        {
+            Ok(second)
+        } else {
+            Err((first, second))
+        }
+    };
+    grids.into_iter().coalesce(pair).collect()
+}
