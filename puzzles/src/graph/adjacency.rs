@@ -42,8 +42,20 @@ impl EdgeList {
         (0..self.len()).map(|index| self.get(index))
     }
 
-    pub(super) fn make_two_way(&mut self) {
-        self.ends.iter_mut().for_each(|[from, _]| *from |= TWO_WAY);
+    pub(super) fn set(&mut self, index: usize, [from, to]: [u32; 2], is_two_way: bool) {
+        self.ends[index] = [if is_two_way { from | TWO_WAY } else { from }, to];
+    }
+
+    #[inline]
+    pub(super) fn push_whole(&mut self, weight: u64) {
+        self.weights.push(if self.is_decimal { (weight as f64).to_bits() } else { weight });
+    }
+
+    pub(super) fn push_decimal(&mut self, weight: f64) {
+        if !std::mem::replace(&mut self.is_decimal, true) {
+            self.weights.iter_mut().for_each(|whole| *whole = (*whole as f64).to_bits());
+        }
+        self.weights.push(weight.to_bits());
     }
 
     pub(super) fn retain(&mut self, keep: &mut dyn FnMut(Edge) -> bool) {
@@ -76,7 +88,7 @@ impl EdgeList {
 /// Each node's arcs, side by side and in the file's order. An arc is named by its place in `words`.
 #[derive(Clone, Debug)]
 pub(super) struct Adjacency {
-    rows: Rows,
+    rows: RowOffsets,
     /// For each arc its head, and then its weight in no word, one or two.
     words: Vec<u32>,
     stride: usize,
@@ -85,7 +97,7 @@ pub(super) struct Adjacency {
 
 /// Where each node's entries lie in an array.
 #[derive(Clone, Debug)]
-struct Rows {
+struct RowOffsets {
     /// Where few of the nodes have entries, those that do, in order. Only they have offsets, so
     /// that a declared number of nodes costs no memory.
     sparse: Option<Vec<u32>>,
@@ -93,7 +105,7 @@ struct Rows {
     offsets: Vec<u32>,
 }
 
-impl Rows {
+impl RowOffsets {
     fn new(nodes: usize, edges: usize, used: &dyn Fn() -> Vec<u32>) -> Self {
         let sparse = (nodes / 8 > edges + 1024).then(|| {
             let mut used = used();
@@ -146,7 +158,7 @@ impl Adjacency {
         let widest = list.weights.iter().max();
         let stride = widest.map_or(1, |&weight| if weight >> 32 == 0 { 2 } else { 3 });
         let used = || list.iter().flat_map(|edge| [edge.from, edge.to]).collect();
-        let mut rows = Rows::new(nodes, list.len(), &used);
+        let mut rows = RowOffsets::new(nodes, list.len(), &used);
         list.for_each_arc(|from, _, _| rows.count(from, stride));
         let mut words = vec![0; rows.accumulate()];
         list.for_each_arc(|from, to, weight| {
@@ -188,7 +200,8 @@ impl Adjacency {
 
     /// The index of the arcs into each node.
     pub(super) fn incoming(&self) -> Incoming {
-        let mut rows = Rows { offsets: vec![0; self.rows.offsets.len()], ..self.rows.clone() };
+        let mut rows =
+            RowOffsets { offsets: vec![0; self.rows.offsets.len()], ..self.rows.clone() };
         self.words.iter().step_by(self.stride).for_each(|&head| rows.count(head, 1));
         let mut arcs = vec![[0; 2]; rows.accumulate()];
         for row in 0..rows.offsets.len() - 2 {
@@ -201,7 +214,7 @@ impl Adjacency {
 
 #[derive(Clone, Debug)]
 pub(super) struct Incoming {
-    rows: Rows,
+    rows: RowOffsets,
     arcs: Vec<[u32; 2]>,
 }
 

@@ -12,6 +12,13 @@ pub(super) const WATER: u8 = b'W';
 /// The slope of each direction. A direction's opposite is as far from the other end.
 pub(super) const SLOPES: [u8; 4] = *b"^<>v";
 
+/// The length of a diagonal move: √2 to 32 binary places. Sums of those are exact below two million,
+/// so paths of one length tie, in whatever order they are added up.
+pub(super) const DIAGONAL: f64 = 6_074_001_000.0 / 4_294_967_296.0;
+
+/// The upright and the level direction that make each diagonal one. Those are numbered from 4.
+const DIAGONALS: [[usize; 2]; 4] = [[0, 1], [0, 2], [3, 1], [3, 2]];
+
 /// A node is a cell's place in `cells`. A cell is a wall, floor, water, a slope, or a digit that is
 /// the cost of entering it.
 #[derive(Clone, Debug)]
@@ -22,23 +29,28 @@ pub(super) struct Grid {
     cells: Vec<u8>,
     /// Whether there are slopes or water.
     has_rules: bool,
+    has_diagonals: bool,
 }
 
 impl Grid {
-    /// A grid of floor.
-    pub(super) fn new(size @ [rows, columns]: [usize; 2]) -> Self {
+    /// A grid with the cells that `row` gives for each row. Short rows are filled with floor.
+    pub(super) fn new<R: Iterator<Item = u8>>(
+        size @ [rows, columns]: [usize; 2],
+        has_diagonals: bool,
+        row: impl Fn(usize) -> R,
+    ) -> Self {
         let mut cells = vec![WALL; (rows + 2) * (columns + 1)];
-        for row in cells.chunks_mut(columns + 1).skip(1).take(rows) {
-            row[..columns].fill(FLOOR);
+        for (number, cells) in cells.chunks_mut(columns + 1).skip(1).take(rows).enumerate() {
+            cells[..columns].fill(FLOOR);
+            cells[..columns].iter_mut().zip(row(number)).for_each(|(cell, kind)| *cell = kind);
         }
-        Self { size, cells, has_rules: false }
+        let has_rules = SLOPES.iter().chain(&[WATER]).any(|kind| cells.contains(kind));
+        Self { size, cells, has_rules, has_diagonals }
     }
 
     #[inline]
-    pub(super) fn set(&mut self, cell: Cell, kind: u8) {
-        let place = self.place(cell);
-        self.cells[place as usize] = kind;
-        self.has_rules |= kind == WATER || SLOPES.contains(&kind);
+    pub(super) fn has_diagonals(&self) -> bool {
+        self.has_diagonals
     }
 
     /// The numbers of rows and of columns.
@@ -72,6 +84,11 @@ impl Grid {
         self.cells[self.place(cell) as usize]
     }
 
+    #[inline]
+    pub(super) fn kind_of(&self, node: u32) -> u8 {
+        self.cells[node as usize]
+    }
+
     /// The cost of entering a node.
     #[inline]
     pub(super) fn cost(&self, node: u32) -> u64 {
@@ -94,6 +111,17 @@ impl Grid {
         from != WALL && to != WALL && (!self.has_rules || may_leave() && may_enter())
     }
 
+    /// Where a diagonal move leads. It cuts no corner: both ways round it must be open.
+    #[inline]
+    fn diagonal(&self, node: u32, direction: u32) -> Option<u32> {
+        let ([upright, level], around) = (DIAGONALS[direction as usize - 4], self.around(node));
+        let next = (around[upright] + around[level]).wrapping_sub(node);
+        let is_open = |first: usize, second| {
+            self.allows(node, first, around[first]) && self.allows(around[first], second, next)
+        };
+        (is_open(upright, level) && is_open(level, upright)).then_some(next)
+    }
+
     /// Calls `emit` with the direction of each move from a node, and the node that it reaches.
     #[inline]
     pub(super) fn for_each_out(&self, node: u32, mut emit: impl FnMut(u32, u32)) {
@@ -101,6 +129,11 @@ impl Grid {
             if self.allows(node, direction, next) {
                 emit(direction as u32, next);
             }
+        }
+        if self.has_diagonals {
+            (4..8).for_each(|direction| {
+                self.diagonal(node, direction).into_iter().for_each(|next| emit(direction, next))
+            });
         }
     }
 
@@ -112,6 +145,14 @@ impl Grid {
                 emit(3 - side as u32, before);
             }
         }
+        let around = self.around(node);
+        for (direction, [upright, level]) in (4..8).zip(DIAGONALS).filter(|_| self.has_diagonals) {
+            let before = (around[3 - upright] + around[3 - level]).wrapping_sub(node);
+            let is_node = self.cells.get(before as usize).is_some_and(|&kind| kind != WALL);
+            if is_node && self.diagonal(before, direction).is_some() {
+                emit(direction, before);
+            }
+        }
     }
 
     /// The node named `ROW,COLUMN`, or why there is none.
@@ -121,6 +162,11 @@ impl Grid {
         let Some((Ok(row), Ok(column))) = numbers.map(str::parse::<usize>).collect_tuple() else {
             return Err("a cell of a maze is ROW,COLUMN, counted from 1".into());
         };
+        self.node_at(row, column)
+    }
+
+    /// The node in a row and a column, from 1, or why there is none.
+    pub(super) fn node_at(&self, row: usize, column: usize) -> Result<u32, String> {
         let [rows, columns] = self.size;
         if !(1..=rows).contains(&row) || !(1..=columns).contains(&column) {
             return Err(format!("the maze's cells run from 1,1 to {rows},{columns}"));

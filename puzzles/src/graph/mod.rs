@@ -10,7 +10,6 @@ mod picture;
 mod present;
 mod problem;
 mod read;
-mod report;
 
 pub use cli::GraphArgs;
 pub use file::{Edges, GraphFile};

@@ -1,11 +1,14 @@
-//! A graph as the search sees it, with the ends that its file marks.
+//! A graph as the search sees it, with the ends that its file marks and how the file was read.
 
+use std::fmt::{self, Display};
+
+use serde::Serialize;
 use statewalk::cli::input::{InputError, Source};
 
 use super::adjacency::{Adjacency, EdgeList};
-use super::grid::Grid;
-use super::names::{Name, Names};
-use super::report::Report;
+use super::grid::{DIAGONAL, Grid};
+use super::names::{Name, NodeNames};
+use crate::counted;
 
 pub(super) const MAX_NODES: usize = 50_000_000;
 pub(super) const MAX_EDGES: usize = 200_000_000;
@@ -23,7 +26,7 @@ pub(super) type Draft = Model<EdgeList>;
 
 #[derive(Clone, Debug)]
 pub(super) enum Graph<E = Adjacency> {
-    Listed(E, Box<Names>),
+    Listed(E, Box<NodeNames>),
     Grid(Grid),
 }
 
@@ -56,7 +59,10 @@ impl Model {
                 if names.is_numbered() {
                     return unknown(format!(": the nodes are numbered from 1 to {}", names.len()));
                 }
-                unknown(String::new()).suggest(text, names.words())
+                let read_as =
+                    |name| format!(" in a file that was read as {name}, which --encoding changes");
+                unknown(self.report.encoding.map(read_as).unwrap_or_default())
+                    .suggest(text, names.words())
             }),
             (_, "S", &[only], _) | (_, "G" | "E", _, &[only]) => Ok(only),
             (Graph::Grid(grid), ..) => {
@@ -72,7 +78,10 @@ impl Graph {
     }
 
     pub(super) fn is_decimal(&self) -> bool {
-        matches!(self, Self::Listed(arcs, _) if arcs.is_decimal())
+        match self {
+            Self::Listed(arcs, _) => arcs.is_decimal(),
+            Self::Grid(grid) => grid.has_diagonals(),
+        }
     }
 
     /// One more than the greatest node.
@@ -117,7 +126,75 @@ impl Graph {
     pub(super) fn weight(&self, step: Step) -> u64 {
         match self {
             Self::Listed(arcs, _) => arcs.weight(step.arc),
+            Self::Grid(grid) if grid.has_diagonals() => {
+                if step.arc < 4 { 1.0 } else { DIAGONAL }.to_bits()
+            }
             Self::Grid(grid) => grid.cost(step.target),
         }
+    }
+}
+
+/// How a file was read, for the heading of a result and for its JSON.
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Report {
+    /// The value of `--input-format` that reads the file in this way.
+    pub(super) format: &'static str,
+    /// The format's name in a sentence.
+    #[serde(skip)]
+    pub(super) title: &'static str,
+    pub(super) nodes: usize,
+    /// An undirected edge counts once.
+    pub(super) edges: usize,
+    pub(super) directed: bool,
+    pub(super) weight: Option<Column>,
+    /// What was assumed, skipped or merged.
+    pub(super) notes: Vec<String>,
+    /// The file's encoding, unless it is Unicode.
+    #[serde(skip)]
+    pub(super) encoding: Option<&'static str>,
+}
+
+/// Where the weights came from.
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+pub(super) enum Column {
+    Name(String),
+    /// Counted from 1.
+    Number(usize),
+}
+
+impl Display for Column {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Name(name) => write!(f, "`{name}`"),
+            Self::Number(number) => write!(f, "column {number}"),
+        }
+    }
+}
+
+impl Report {
+    /// A title, the format with the source of the weights, and the notes, a line for each. A grid
+    /// has its numbers of rows and columns in the title.
+    pub(super) fn describe(&self, grid: Option<[usize; 2]>) -> String {
+        let (kind, [one, other]) = match grid {
+            Some([rows, columns]) => (
+                if self.weight.is_some() { "A grid" } else { "A maze" },
+                [counted(rows, "row"), counted(columns, "column")],
+            ),
+            None => (
+                if self.directed { "A directed graph" } else { "An undirected graph" },
+                [counted(self.nodes, "node"), counted(self.edges, "edge")],
+            ),
+        };
+        let weights = match &self.weight {
+            Some(column) => format!("weighted by {column}"),
+            None => "without weights".into(),
+        };
+        let mut text = format!("{kind} of {one} and {other}");
+        let read = format!("Read as {}, {weights}", self.title);
+        for line in std::iter::once(read).chain(self.notes.iter().map(|it| format!("Note: {it}"))) {
+            text = text + "\n" + &line.replace(char::is_control, " ");
+        }
+        text
     }
 }

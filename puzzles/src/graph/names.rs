@@ -14,13 +14,13 @@ const MOST_COMPARED: usize = 10_000;
 /// Shorter names, such as `a` and `A`, differ on purpose.
 const SHORTEST_COMPARED: usize = 3;
 
-/// In an entry of `Names::by_node`: the rest is an index of `Names::words`, and not a number.
+/// In an entry of `NodeNames::by_node`: the rest is an index of `NodeNames::words`, and not a number.
 const WORD: u64 = 1 << 63;
 
 /// The nodes' names, in order of first appearance. A name that is a plain number is not kept as
 /// text, since large files have no others.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Names {
+pub(super) struct NodeNames {
     /// If this is not zero, the names are the numbers from one to it, and nothing else is stored.
     numbered: usize,
     by_node: Vec<u64>,
@@ -50,7 +50,7 @@ impl Display for Name<'_> {
     }
 }
 
-impl Names {
+impl NodeNames {
     /// No names yet, for a file of this many bytes.
     pub(super) fn for_bytes(bytes: usize) -> Self {
         // Pages of zeros take no memory until they are written.

@@ -9,10 +9,9 @@ use statewalk::cli::input::Source;
 use statewalk::cli::{Fields, Picture, Present, View};
 
 use super::grid::Grid;
-use super::model::{Model, Step};
+use super::model::{Model, Report, Step};
 use super::picture::{maze, network, text};
-use super::problem::{Query, Routes, Weight};
-use super::report::Report;
+use super::problem::{Paths, Query, Weight};
 
 /// A larger maze is drawn only on request.
 const MOST_CELLS_DRAWN: usize = 250 * 250;
@@ -50,7 +49,7 @@ impl Query<'_> {
     }
 }
 
-impl<C: Weight> Present for Routes<'_, C> {
+impl<C: Weight> Present for Paths<'_, C> {
     const ACTION_NOUNS: [&'static str; 2] = ["step", "steps"];
 
     fn write_state(&self, out: &mut impl Write, &node: &u32) -> fmt::Result {

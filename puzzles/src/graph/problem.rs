@@ -3,10 +3,10 @@
 use std::marker::PhantomData;
 use std::sync::OnceLock;
 
-use statewalk::{Cost, Predecessors, Ranking, SearchProblem};
+use statewalk::{Cost, Engines, Predecessors, Ranking, SearchProblem};
 
 use super::adjacency::Incoming;
-use super::grid::Cell;
+use super::grid::{Cell, DIAGONAL};
 use super::model::{Graph, Model, Step};
 
 /// With more goals than this, finding the nearest costs more than the estimate saves.
@@ -124,21 +124,26 @@ impl Predecessors<u32, Step> for Query<'_> {
     }
 }
 
-pub(super) struct Routes<'a, C> {
+pub(super) struct Paths<'a, C> {
     pub(super) query: Query<'a>,
     cost: PhantomData<C>,
 }
 
-impl<'a, C> Routes<'a, C> {
+impl<'a, C> Paths<'a, C> {
     pub(super) fn new(query: Query<'a>) -> Self {
         Self { query, cost: PhantomData }
     }
 }
 
-impl<C: Weight> SearchProblem for Routes<'_, C> {
+impl<C: Weight> SearchProblem for Paths<'_, C> {
     type State = u32;
     type Action = Step;
     type Cost = C;
+
+    const ENGINES: Engines = Engines::BREADTH_FIRST
+        .and(Engines::BEST_FIRST)
+        .and(Engines::GRAPH)
+        .and(Engines::BACKTRACKING);
 
     fn starts(&self) -> impl IntoIterator<Item = u32> {
         self.query.listed_or_all(&self.query.starts)
@@ -164,16 +169,23 @@ impl<C: Weight> SearchProblem for Routes<'_, C> {
             .then_some(|_: &u32, &step: &Step| C::from_stored(graph.weight(step)))
     }
 
-    /// In a grid, the Manhattan distance to the nearest goal, at the least cost of a move. A grid's
-    /// costs are whole.
+    /// In a grid, the distance to the nearest goal as if there were no walls, at the least cost of a
+    /// move.
     #[inline]
     fn heuristic(&self) -> Option<impl Fn(&u32) -> C + Sync> {
         let Query { model, targets, least_cost, .. } = &self.query;
         let grid = model.graph.grid().filter(|_| !targets.is_empty())?;
+        let diagonal = if model.report.weight.is_some() { DIAGONAL } else { 1.0 };
         Some(move |&node: &u32| {
             let [row, column] = grid.cell(node);
-            let distances = targets.iter().map(|[r, c]| r.abs_diff(row) + c.abs_diff(column));
-            C::from_stored(distances.min().unwrap_or(0) as u64 * least_cost)
+            // The bits of floats that are not negative are in the order of their values.
+            let distance = |&[r, c]: &Cell| match (r.abs_diff(row), c.abs_diff(column)) {
+                (a, b) if grid.has_diagonals() => {
+                    (a.abs_diff(b) as f64 + a.min(b) as f64 * diagonal).to_bits()
+                }
+                (a, b) => (a + b) as u64 * least_cost,
+            };
+            C::from_stored(targets.iter().map(distance).min().unwrap_or(0))
         })
     }
 

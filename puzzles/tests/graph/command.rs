@@ -168,7 +168,7 @@ fn an_option_that_cannot_apply_is_refused() {
     let cases = [
         ("--weight-column kn", "from,to,km\na,b,1", "no column is called `kn`; did you mean `km`?"),
         ("--weight-column 4", "a b 1", "numbered from 1 to 3"),
-        ("--weight-column 2", "a b 1", "that column holds nodes"),
+        ("--weight-column 2", "a b 1", "apart from its weight"),
         ("--source-column 1 --target-column 1", "a b", "two columns of nodes"),
         (
             "--weight-column km",
@@ -258,4 +258,79 @@ fn a_picture_shows_the_path_with_its_weights_and_the_cost_so_far() {
     for text in [">start<", ">a<", ">0.2<", ">0.3<", ">4<", "d&#62;<"] {
         assert!(picture.contains(text), "{text}: {picture}");
     }
+}
+
+#[test]
+fn the_first_row_is_a_header_or_an_edge_as_the_result_says() {
+    let (unknown, known) = ("person,friend\nann,bob", "start,end\nann,bob");
+    assert!(
+        run("solve", "", unknown).contains("`person,friend`, is read as an edge; --header yes")
+    );
+    assert!(run("solve", "", known).contains("`start,end` is read as a header; --header no"));
+    for (flags, file, edges) in [("--header yes", unknown, 1), ("--header no", known, 2)] {
+        assert_eq!(answer("solve", flags, file)["input"]["edges"], edges);
+    }
+}
+
+/// Bellman and Ford's method, on a map where a diagonal cuts no corner.
+fn octile_distances(rows: &[Vec<bool>]) -> Vec<Vec<f64>> {
+    let mut best = vec![vec![f64::INFINITY; 8]; 6];
+    best[0][0] = 0.0;
+    for (_, y, x, to_y, to_x) in itertools::iproduct!(0..20, 0..6_usize, 0..8_usize, 0..6, 0..8) {
+        let (down, across) = (y.abs_diff(to_y), x.abs_diff(to_x));
+        if down.max(across) == 1 && rows[to_y][to_x] && rows[y][to_x] && rows[to_y][x] {
+            best[to_y][to_x] = best[to_y][to_x].min(best[y][x] + ((down + across) as f64).sqrt());
+        }
+    }
+    best
+}
+
+#[test]
+fn scenarios_get_the_lengths_of_a_plain_method() {
+    let folder = tempfile::tempdir().unwrap();
+    for (seed, strategy) in (0..6).zip(["auto", "astar", "bidirectional"].iter().cycle()) {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let row = |y| (0..8).map(|x| x + y == 0 || random.u8(..5) > 0).collect_vec();
+        let rows = (0..6).map(row).collect_vec();
+        let drawn =
+            rows.iter().map(|row| row.iter().map(|&it| if it { '.' } else { '@' }).join(""));
+        let map = format!("type octile\nheight 6\nwidth 8\nmap\n{}", drawn.format("\n"));
+        let goals = (0..6).cartesian_product(0..8).filter(|&(y, x)| rows[y][x]).collect_vec();
+        let lines = goals.iter().map(|(y, x)| format!("0\tmaps/a.map\t8\t6\t0\t0\t{x}\t{y}\t0"));
+        std::fs::write(folder.path().join("a.map"), map).unwrap();
+        std::fs::write(folder.path().join("a.scen"), format!("version 1\n{}", lines.format("\n")))
+            .unwrap();
+        let mut solve = Command::new(env!("CARGO_BIN_EXE_statewalk"));
+        solve
+            .args(["solve", "graph", "--format", "json", "--strategy", strategy, "--each"])
+            .arg(folder.path().join("a.scen"));
+        solve.args((seed % 2 == 0).then(|| folder.path().join("a.map")));
+        let (text, best) =
+            (String::from_utf8(solve.output().unwrap().stdout).unwrap(), octile_distances(&rows));
+        for (line, &(y, x)) in text.lines().zip_eq(&goals) {
+            let cost = serde_json::from_str::<Value>(line).unwrap()["cost"].as_f64();
+            assert!(
+                cost.map_or(best[y][x].is_infinite(), |it| (it - best[y][x]).abs() < 1e-8),
+                "{line}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_maze_has_diagonals_on_request() {
+    assert_eq!(
+        answer("solve", "--directions 8 --weight-column none", "S..\n...\n..G")["cost"],
+        2.0
+    );
+    // Paths of one length tie exactly, in whatever order their moves come.
+    assert_eq!(
+        answer("count", "--directions 8 --best", "S......\n.......\n.......\n......G")["count"],
+        20
+    );
+    for strategy in ["dijkstra", "bidirectional"] {
+        let flags = format!("--directions 8 --strategy {strategy}");
+        assert_eq!(answer("solve", &flags, "S>..\n....\n...G")["length"], 4);
+    }
+    assert!(run("solve", "--directions 8", "a b").contains("--directions is for a maze"));
 }

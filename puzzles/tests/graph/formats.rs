@@ -27,6 +27,7 @@ fn matrix_market_follows_its_banner() {
             &banner("array real symmetric", "2 2\n0\n4\n0"),
         ],
     );
+    all_read_as("1>2:4", &[&banner("coordinate unsigned-integer general", "2 2 1\n1 2 4")]);
     all_read_as("2>1:1", &[&banner("coordinate pattern general", "2 2 1\n2 1")]);
     all_read_as("2>1:3", &[&banner("array integer general", "2 2\n0\n3\n0\n0")]);
     all_fail(&[
@@ -116,8 +117,9 @@ fn graphml_has_keys_defaults_and_directions() {
             ),
         ],
     );
-    let weighted =
-        format!("{nodes}<edge source='c' target='a&amp;b'><data key='d0'> 2.5 </data></edge>");
+    let weighted = format!(
+        "{nodes}<edge source='c' target='a&amp;b'><data key='d0'><!-- km --> 2<!-- -->.5 </data></edge>"
+    );
     all_read_as("a&b>c:2.5 | c>a&b:2.5", &[&file("undirected", &weighted)]);
     all_fail(&[
         (&file("directed", "<edge source='a' target='b'/>"), 6, 1, "no node has the id `a`"),
@@ -131,7 +133,7 @@ fn graphml_has_keys_defaults_and_directions() {
 
 #[test]
 fn gml_is_undirected_unless_it_says_otherwise() {
-    let nodes = "node [ id 4 label \"Bod&#248;\" graphics [ id 9 ] ] node [ id 7 label \"a b\" ]";
+    let nodes = "node [ id 4 label \"Bod&oslash;\" graphics [ id 9 ] ] node [ id 7 label \"a b\" ]";
     let file = |rest: &str| format!("Creator \"x\"\n# note\ngraph\n[ {nodes}\n{rest} ]");
     all_read_as("Bodø>a b:1 | a b>Bodø:1", &[&file("edge [ source 4 target 7 ]")]);
     all_read_as("Bodø>a b:3", &[&file("edge[source 4 target 7 value 3] directed 1")]);
@@ -162,6 +164,17 @@ fn dot_follows_its_grammar() {
         "a>b:2 | b>c:3 | c>-1.5:2",
         &["digraph { edge [weight=2] a -> b { edge [weight=3] b -> c } c -> -1.5 }"],
     );
+    all_read_as(
+        "a>b:10 | b>c:10",
+        &[
+            "digraph { subgraph s { edge [weight=10] a -> b } subgraph s { b -> c } }",
+            "digraph { a -> b [weight=\"1\" + \"0\"] c -> b [dir=back, weight=10] }",
+            "digraph { a -> b [key=k] a -> b [key=k, weight=10] b -> c [weight=10] }",
+            "digraph { 0 [name=a] 1 [name=b] 2 [name=c] edge [weight=10] 0 -> 1 -> 2 }",
+        ],
+    );
+    all_read_as("x>b:1", &["digraph { subgraph p { subgraph s { a } } x -> subgraph s { b } }"]);
+    all_read_as("a>b:1 | b>a:1", &["digraph { edge [dir=both] a -> b }"]);
     all_read_as("a>b:5 | b>a:5", &["strict graph { a -- b [weight=1] b -- a [weight=5] }"]);
     all_read_as(
         "A & B>C D:1",
@@ -169,6 +182,7 @@ fn dot_follows_its_grammar() {
     );
     all_fail(&[
         ("graph { a -> b }", 1, 11, "a `graph` has `--`"),
+        ("digraph { a -> b [cost=3] b -> c [cost=1, weight=2] }", 1, 24, "`weight` and `cost`"),
         ("digraph { a -> }", 1, 16, "expected a name"),
         ("digraph { \"a -> b }", 1, 11, "not closed"),
         ("digraph { a } digraph { b }", 1, 15, "keep one"),
@@ -186,6 +200,9 @@ fn node_link_json_has_several_dialects() {
             r#"{"directed": true, "nodes": [{"id": "a"}, {"id": "b"}], "links": [{"source": 0, "target": 1, "weight": 2}]}"#,
             r#"{"graph": {"nodes": {"a": {}, "b": {}}, "edges": [{"source": "a", "target": "b", "metadata": {"cost": 2}}]}}"#,
             r#"{"directed": true, "elements": {"nodes": [{"data": {"id": "a"}}, {"data": {"id": "b"}}], "edges": [{"data": {"source": "a", "target": "b", "weight": 2}}]}}"#,
+            r#"{"attributes": {"type": "road"}, "options": {"type": "directed"}, "nodes": [{"key": "a"}, {"key": "b"}], "edges": [{"source": "a", "target": "b", "attributes": {"weight": 2}}]}"#,
+            r#"{"nodes": [{"key": "a"}, {"key": "b"}], "edges": [{"source": "a", "target": "b", "attributes": {"weight": 2}}]}"#,
+            r#"{"directed": true, "elements": [{"data": {"id": "a"}}, {"data": {"id": "e", "source": "a", "target": "b", "weight": 2}}, {"data": {"id": "b"}}]}"#,
             r#"[{"from": "a", "to": "b", "weight": 2}]"#,
         ],
     );
@@ -226,6 +243,7 @@ fn a_known_format_that_is_not_read_is_refused_by_name() {
         ("*Vertices 2\n1 \"a\"\n2 \"b\"\n*Arcs\n1 2", 1, 1, "Pajek"),
         ("<?xml version='1.0'?><gexf/>", 1, 1, "GEXF"),
         ("1 First\n2 Second\n#\n1 2", 1, 1, "Trivial Graph Format"),
+        ("# 1\n2 3\n# 2\n3 1", 1, 1, "LGL"),
         ("graph TD\nA --> B", 1, 1, "Mermaid"),
         ("(1, 2)\n(2, 3)", 1, 1, "tuples"),
         ("edges = [(1, 2), (2, 3)]", 1, 1, "tuples"),

@@ -25,6 +25,7 @@ fn every_separator_and_heading_gives_the_same_graph() {
             "Roads, as of May\nA B 1.5\nA C 4\nB C 2\n",
             "Roads of the north,,\n\nQuelle,Ziel,Gewicht\nA,B,1.5\nA,C,4\nB,C,2\n",
             "from,to,surface,km\nA,B,gravel,1.5\nA,C,ice,4\nB,C,,2\n",
+            "| from | to | km |\n|---|---|--:|\n| A | B | 1.5 |\n| A | C | 4 |\n| B | C | 2 |",
             "sep=;\nSource;Target;km\nA;B;1,5\nA;C;4\nB;C;2\n",
             "id,Cost (EUR),To Node,from_id,colour\n1,1.5,B,A,red\n2,4,C,A,\n3,2,C,B,blue\n",
         ],

@@ -64,6 +64,7 @@ fn a_declared_direction_is_kept() {
     );
     all_read_as("1>2:1 | 2>3:1 | 3>2:1", &["Source,Target,Type\n1,2,Directed\n2,3,Undirected"]);
     all_read_as("1>2:4", &["% asym posweighted\n1 2 4 1700000000", "# Directed graph\n1 2 4"]);
+    all_read_as("1>2:1 | 1>2:1 | 2>1:1 | 2>1:1", &["% sym positive\n1 2\n2 1"]);
     all_read_as("L1>R1:1 | R1>L1:1", &["% bip unweighted\n1 1"]);
     all_fail(&[("% sym dynamic\n1 2 1 5", 1, 7, "not one graph")]);
 }

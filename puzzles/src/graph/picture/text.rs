@@ -9,11 +9,21 @@ use crate::graph::grid::{FLOOR, Grid, WALL, WATER};
 /// The line through a cell, by the sides that it touches: up 1, down 2, left 4, right 8.
 const LINES: [char; 13] = ['·', '╵', '╷', '│', '╴', '┘', '┐', ' ', '╶', '└', '┌', ' ', '─'];
 
+/// A cell's other marks, for a diagonal move.
+const FALLING: u8 = 16;
+const RISING: u8 = 32;
+
 /// Draws the grid two characters to a cell, with a line along `path` from `S` to `G`.
 pub(in crate::graph) fn draw(out: &mut dyn Write, grid: &Grid, path: &[u32]) -> fmt::Result {
     let mut sides = vec![0_u8; grid.bound()];
     for (&a, &b) in path.iter().tuple_windows() {
-        let shift = if a.abs_diff(b) == 1 { 2 } else { 0 };
+        let ([row, column], [next_row, next_column]) = (grid.cell(a), grid.cell(b));
+        if row != next_row && column != next_column {
+            let stroke = if (row < next_row) == (column < next_column) { FALLING } else { RISING };
+            [a, b].into_iter().for_each(|node| sides[node as usize] |= stroke);
+            continue;
+        }
+        let shift = if row == next_row { 2 } else { 0 };
         sides[a.min(b) as usize] |= 2 << shift;
         sides[a.max(b) as usize] |= 1 << shift;
     }
@@ -34,7 +44,9 @@ pub(in crate::graph) fn draw(out: &mut dyn Write, grid: &Grid, path: &[u32]) -> 
                 [.., last] if *last == node => 'G',
                 _ if sides == 0 && kind == WATER => '~',
                 _ if sides == 0 && kind != FLOOR => kind.into(),
-                _ => LINES.get(sides).copied().unwrap_or(' '),
+                _ if sides == usize::from(FALLING) => '╲',
+                _ if sides == usize::from(RISING) => '╱',
+                _ => LINES.get(sides).copied().unwrap_or('•'),
             });
             line.push(if sides & 8 == 0 { ' ' } else { '─' });
         }

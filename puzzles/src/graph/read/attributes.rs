@@ -7,13 +7,12 @@ use foldhash::HashSet;
 use itertools::Itertools;
 use statewalk::cli::input::{InputError, Source};
 
-use super::builder::Builder;
+use super::builder::GraphBuilder;
 use super::options::{Label, Options};
-use super::text::{end_of, is_digits};
-use super::weight::is_numeric;
-use crate::graph::model::Draft;
-use crate::graph::names::Names;
-use crate::graph::report::{Column, counted};
+use super::text::{end_of, is_digits, is_numeric};
+use crate::counted;
+use crate::graph::model::{Column, Draft};
+use crate::graph::names::NodeNames;
 
 /// The names of a weight, in groups. A group counts only if the file has none of those before it.
 const WEIGHTS: [&[&str]; 3] =
@@ -26,12 +25,12 @@ const IGNORED: [&str; 7] = ["id", "key", "source", "target", "from", "to", "inde
 const MOST_LISTED: usize = 8;
 
 pub(super) struct Attributed<'a> {
-    pub(super) builder: Builder<'a>,
+    pub(super) builder: GraphBuilder<'a>,
     label: Label,
     /// Where each edge is written.
     places: Vec<&'a str>,
-    /// Each attribute that may be the weight, with its edges and values. A later value wins.
-    candidates: Vec<(String, Vec<(usize, &'a str)>)>,
+    /// Each attribute that may be the weight, with its value on each edge. A later value wins.
+    candidates: Vec<(String, Vec<Option<Cow<'a, str>>>)>,
     /// The other attributes that hold numbers.
     unused: Vec<String>,
     labels: Vec<Option<Cow<'a, str>>>,
@@ -44,7 +43,8 @@ impl<'a> Attributed<'a> {
         label: Label,
     ) -> Result<Self, InputError> {
         options.refuse_end_columns(label)?;
-        let (builder, places, labels) = (Builder::new(source, options), Vec::new(), Vec::new());
+        let (builder, places, labels) =
+            (GraphBuilder::new(source, options), Vec::new(), Vec::new());
         Ok(Self { builder, label, places, candidates: Vec::new(), unused: Vec::new(), labels })
     }
 
@@ -80,17 +80,19 @@ impl<'a> Attributed<'a> {
         Ok(self.places.len() - 1)
     }
 
-    pub(super) fn attribute(&mut self, edge: usize, name: &str, value: &'a str) {
+    pub(super) fn attribute(&mut self, edge: usize, name: &str, value: Cow<'a, str>) {
         let is = |other: &&str| other.eq_ignore_ascii_case(name);
         let is_candidate = match self.builder.options.weight_column.as_deref() {
             Some(chosen) => is(&chosen),
             None => WEIGHTS.iter().any(|group| group.iter().any(is)),
         };
         if is_candidate {
-            match self.candidates.iter_mut().find(|(known, _)| is(&known.as_str())) {
-                Some((_, values)) => values.push((edge, value.trim())),
-                None => self.candidates.push((name.to_owned(), vec![(edge, value.trim())])),
-            }
+            let known = self.candidates.iter().position(|(known, _)| is(&known.as_str()));
+            let at = known.unwrap_or(self.candidates.len());
+            self.candidates.extend(known.is_none().then(|| (name.to_owned(), Vec::new())));
+            let values = &mut self.candidates[at].1;
+            values.resize(values.len().max(edge + 1), None);
+            values[edge] = Some(value).filter(|value| !value.trim().is_empty());
         } else if self.unused.len() < MOST_LISTED
             && !IGNORED.iter().any(is)
             && !self.unused.iter().any(|known| known == name)
@@ -112,44 +114,43 @@ impl<'a> Attributed<'a> {
         let rank = |(name, _): &&(String, _)| {
             WEIGHTS.iter().position(|group| group.iter().any(|it| it.eq_ignore_ascii_case(name)))
         };
-        let listed = unused.iter().map(|name| format!("`{name}`")).join(", ");
-        let (name, values) =
-            match (&candidates.iter().min_set_by_key(rank)[..], builder.options.chosen_weight()) {
-                (&[only], _) => only,
-                ([(one, _), (other, values), ..], _) => {
-                    let fault = format!(
-                        "`{one}` and `{other}` could both be the weight; give --weight-column"
-                    );
-                    return Err(builder.source.error(values[0].1, fault));
-                }
-                ([], Some(chosen)) => {
-                    let others =
-                        if listed.is_empty() { listed } else { format!("; there is {listed}") };
-                    return Err(InputError::new(format!(
-                        "no edge has the attribute `{chosen}`{others}"
-                    )));
-                }
-                ([], None) => {
-                    if !listed.is_empty() {
-                        builder.note(format!("--weight-column could take weights from {listed}"));
-                    }
-                    return Ok(None);
-                }
-            };
-        let mut by_edge = vec![None; places.len()];
-        for &(edge, value) in values {
-            by_edge[edge] = Some(value);
+        let count = |values: &[Option<_>]| values.iter().flatten().count();
+        candidates.retain(|(_, values)| count(values) > 0);
+        let Some(best @ (name, values)) = candidates.iter().min_by_key(rank) else {
+            let listed = unused.iter().map(|name| format!("`{name}`")).join(", ");
+            if let Some(chosen) = builder.options.chosen_weight() {
+                let others =
+                    if listed.is_empty() { listed } else { format!("; there is {listed}") };
+                return Err(InputError::new(format!(
+                    "no edge has the attribute `{chosen}`{others}"
+                )));
+            } else if !listed.is_empty() {
+                builder.note(format!("--weight-column could take weights from {listed}"));
+            }
+            return Ok(None);
+        };
+        // An attribute with a less likely name is a rival if more edges have it.
+        let is_rival = |other: &&(String, Vec<_>)| {
+            other.0 != *name && (rank(other) == rank(&best) || count(&other.1) > count(values))
+        };
+        if let Some((other, values)) = candidates.iter().find(is_rival) {
+            let fault =
+                format!("`{name}` and `{other}` could both be the weight; give --weight-column");
+            return Err(builder
+                .source
+                .error(values.iter().flatten().next().map_or("", |it| it), fault));
         }
-        let missing = by_edge.iter().filter(|value| value.is_none()).count();
         // Graphviz, networkx and Gephi all leave out a `weight` of one.
-        let has_default = name.eq_ignore_ascii_case("weight");
-        for (value, &place) in by_edge.into_iter().zip(&*places) {
+        let default = name.eq_ignore_ascii_case("weight").then_some("1");
+        for (edge, &place) in places.iter().enumerate() {
             let lacks = || {
                 let fault = format!("this edge has no `{name}`; --weight-column none ignores it");
                 builder.source.error(place.lines().next().unwrap_or(end_of(place)), fault)
             };
-            builder.weigh(value.or(has_default.then_some("1")).ok_or_else(lacks)?)?;
+            let value = values.get(edge).and_then(|value| value.as_deref());
+            builder.weigh(value.or(default).ok_or_else(lacks)?.trim())?;
         }
+        let missing = places.len() - count(values);
         if missing > 0 {
             builder
                 .note(format!("the default weight of 1 applies to {}", counted(missing, "edge")));
@@ -163,7 +164,7 @@ impl<'a> Attributed<'a> {
         let ids = &mut self.builder.names;
         let labelled =
             || (0..).zip(&self.labels).filter_map(|(node, it)| Some((node, it.as_deref()?)));
-        let mut named = Names::default();
+        let mut named = NodeNames::default();
         labelled().for_each(|(_, label)| _ = named.intern(label));
         let are_serial = ids.words().all(|id| id.strip_prefix('n').is_some_and(is_digits));
         if are_serial && named.len() == ids.len() {

@@ -6,12 +6,11 @@ use foldhash::HashSet;
 use statewalk::cli::input::{InputError, Source};
 
 use super::options::{Label, Options};
-use super::text::whole;
-use super::weight::{Weight, Weights};
+use super::text::{end_of, is_digits, number, whole};
+use crate::counted;
 use crate::graph::adjacency::{Edge, EdgeList};
-use crate::graph::model::{Draft, Graph, MAX_EDGES, MAX_NODES};
-use crate::graph::names::Names;
-use crate::graph::report::{Column, Report, counted};
+use crate::graph::model::{Column, Draft, Graph, MAX_EDGES, MAX_NODES, Report};
+use crate::graph::names::NodeNames;
 
 /// What an undirected edge means when it is listed again with the same weight.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,13 +23,15 @@ pub(super) enum Repeats {
     Same,
 }
 
-pub(super) struct Builder<'a> {
+pub(super) struct GraphBuilder<'a> {
     pub(super) source: &'a Source,
     pub(super) options: &'a Options,
-    pub(super) names: Names,
+    pub(super) names: NodeNames,
     pub(super) edges: EdgeList,
-    pub(super) weights: Weights<'a>,
+    pub(super) weights: WeightReader,
     pub(super) notes: Vec<String>,
+    pub(super) is_weighted: Option<bool>,
+    ignores_weights: bool,
 }
 
 /// Refuses a graph past the limits, as soon as its size is known.
@@ -48,11 +49,19 @@ pub(super) fn within_limits(
     Err(source.error(at, format!("too many {what}: the limit is {limit}")))
 }
 
-impl<'a> Builder<'a> {
+impl<'a> GraphBuilder<'a> {
     /// For a file that names its nodes.
     pub(super) fn new(source: &'a Source, options: &'a Options) -> Self {
-        let (names, weights) = (Names::for_bytes(source.text().len()), Weights::new(source));
-        Self { source, options, names, edges: EdgeList::default(), weights, notes: Vec::new() }
+        Self {
+            source,
+            options,
+            names: NodeNames::for_bytes(source.text().len()),
+            edges: EdgeList::default(),
+            weights: WeightReader::default(),
+            notes: Vec::new(),
+            is_weighted: None,
+            ignores_weights: options.ignores_weights(),
+        }
     }
 
     /// For a file that declares `count` nodes at `at`, and numbers them from 1.
@@ -66,7 +75,7 @@ impl<'a> Builder<'a> {
         if count == 0 {
             return Err(source.error(at, "there are no nodes"));
         }
-        Ok(Self { names: Names::numbered(count), ..Self::new(source, options) })
+        Ok(Self { names: NodeNames::numbered(count), ..Self::new(source, options) })
     }
 
     /// The node of this number, in a file that numbers them.
@@ -96,38 +105,42 @@ impl<'a> Builder<'a> {
 
     /// Reads the weight of the first edge that has none yet, unless weights are ignored.
     #[inline]
-    pub(super) fn weigh(&mut self, text: &'a str) -> Result<(), InputError> {
-        if self.options.ignores_weights() {
-            return Ok(());
-        }
-        let (weights, is_decimal) = (&mut self.edges.weights, &mut self.edges.is_decimal);
-        let bits = match self.weights.read(text)? {
-            Weight::Whole(weight) if *is_decimal => (weight as f64).to_bits(),
-            Weight::Whole(weight) => weight,
-            Weight::Decimal(weight) => {
-                if !std::mem::replace(is_decimal, true) {
-                    for whole in &mut *weights {
-                        *whole = (*whole as f64).to_bits();
-                    }
-                }
-                weight.to_bits()
+    pub(super) fn weigh(&mut self, text: &str) -> Result<(), InputError> {
+        if !self.ignores_weights {
+            match text.parse() {
+                Ok(whole) => self.edges.push_whole(whole),
+                Err(_) => self.edges.push_decimal(self.weights.decimal(self.source, text)?),
             }
-        };
-        weights.push(bits);
+        }
         Ok(())
+    }
+
+    /// Reads the weight on a line, in a format where every edge has one if the first has.
+    pub(super) fn weigh_like_first(
+        &mut self,
+        line: &str,
+        weight: Option<&str>,
+    ) -> Result<(), InputError> {
+        match (*self.is_weighted.get_or_insert(weight.is_some()), weight) {
+            (true, weight) => self.weigh(weight.unwrap_or(end_of(line))),
+            (false, Some(weight)) => {
+                Err(self.source.error(weight, "the edges above have no weights"))
+            }
+            (false, None) => Ok(()),
+        }
     }
 
     pub(super) fn note(&mut self, note: impl Into<String>) {
         self.notes.push(note.into());
     }
 
-    /// Whether there are undirected edges, and each is listed as often from one end as from the
+    /// Whether some edges pass the test, and each of those is listed as often from one end as from the
     /// other. Sums of hashes are compared, which needs no memory and errs once in 2^64 files.
-    pub(super) fn is_mirrored(&self) -> bool {
+    pub(super) fn is_mirrored(&self, test: impl Fn(&Edge) -> bool) -> bool {
         let hasher = foldhash::quality::FixedState::default();
         let (mut balance, mut any) = (0_u64, false);
-        for Edge { from, to, is_two_way, weight } in self.edges.iter() {
-            if is_two_way && from != to {
+        for Edge { from, to, weight, .. } in self.edges.iter().filter(test) {
+            if from != to {
                 let [forth, back] =
                     [(from, to, weight), (to, from, weight)].map(|it| hasher.hash_one(it));
                 (balance, any) = (balance.wrapping_add(forth).wrapping_sub(back), true);
@@ -145,7 +158,7 @@ impl<'a> Builder<'a> {
                     !is_two_way || seen.insert((from.min(to), from.max(to), weight))
                 });
             }
-            _ if !self.is_mirrored() => {}
+            _ if !self.is_mirrored(|edge| edge.is_two_way) => {}
             Repeats::UnlessMirrored => {
                 self.edges.retain(&mut |it| !it.is_two_way || it.from <= it.to);
             }
@@ -163,8 +176,8 @@ impl<'a> Builder<'a> {
         label: Label,
         weight: Option<Column>,
     ) -> Result<Draft, InputError> {
-        self.weights.finish()?;
-        let end = super::text::end_of(self.source.text());
+        self.weights.ambiguity.take().map_or(Ok(()), Err)?;
+        let end = end_of(self.source.text());
         within_limits(self.source, end, self.names.len(), 0)?;
         if self.names.len() == 0 {
             return Err(self.source.error(end, "there are no nodes and no edges"));
@@ -184,8 +197,67 @@ impl<'a> Builder<'a> {
             directed: one_way > 0 || self.options.directed,
             weight: weight.filter(|_| !self.edges.weights.is_empty()),
             notes: self.notes,
+            encoding: None,
         };
         let graph = Graph::Listed(self.edges, Box::new(self.names));
         Ok(Draft { graph, starts: Vec::new(), goals: Vec::new(), report })
+    }
+}
+
+/// Reads the weights of one file, which must agree on their decimal mark.
+#[derive(Default)]
+pub(super) struct WeightReader {
+    /// Whether the file's fields are parted by semicolons, which is what a decimal comma calls for.
+    pub(super) has_decimal_commas: bool,
+    mark: Option<char>,
+    /// The fault of the first weight with a mark, for as long as every mark might part thousands.
+    ambiguity: Option<InputError>,
+}
+
+impl WeightReader {
+    /// Reads a weight that is no whole number. An empty slice is where one is missing.
+    fn decimal(&mut self, source: &Source, text: &str) -> Result<f64, InputError> {
+        let fault = match number(text) {
+            _ if text.is_empty() => {
+                "the weight is missing; give every edge a weight, or none".into()
+            }
+            _ if is_digits(text) => format!("the weight is too large: the limit is {}", u64::MAX),
+            None => format!(
+                "the weight `{text}` is not a number; write it without units or thousands separators, or give --weight-column"
+            ),
+            Some(weight) if weight < 0.0 => {
+                format!("the weight {text} is negative; --weight-column none ignores the weights")
+            }
+            Some(weight) if !weight.is_finite() => {
+                format!("the weight `{text}` is not a finite number")
+            }
+            // The sum turns -0 into 0.
+            Some(weight) => return self.check_mark(source, text).map(|()| weight + 0.0),
+        };
+        Err(source.error(text, fault))
+    }
+
+    fn check_mark(&mut self, source: &Source, text: &str) -> Result<(), InputError> {
+        let Some((before, after)) = text.split_once(['.', ',']) else { return Ok(()) };
+        let mark = if text.contains(',') { ',' } else { '.' };
+        let may_part_thousands = (mark == ',') != self.has_decimal_commas
+            && (1..=3).contains(&before.len())
+            && !before.starts_with('0')
+            && after.len() == 3
+            && is_digits(after);
+        match self.mark.replace(mark) {
+            Some(other) if other != mark => {
+                return Err(source.error(text, "some weights have a point and some a comma; use one decimal mark, and no thousands separators"));
+            }
+            _ if !may_part_thousands => self.ambiguity = None,
+            None => {
+                self.ambiguity = Some(source.error(
+                    text,
+                    format!("the weight {text} is ambiguous; write {before}{after} or {text}0"),
+                ))
+            }
+            Some(_) => {}
+        }
+        Ok(())
     }
 }

@@ -4,7 +4,7 @@ use statewalk::cli::input::{InputError, Source};
 
 use super::attributes::Attributed;
 use super::options::{Label, Options};
-use super::text::{MAX_NESTING, end_of, unescaped, unquoted};
+use super::text::{MAX_NESTING, end_of, unquoted};
 use crate::graph::model::Draft;
 
 const LABEL: Label = Label("gml", "GML");
@@ -12,12 +12,12 @@ const LABEL: Label = Label("gml", "GML");
 /// A key, and a number, a string with its quotes, or the bracket that opens a list.
 type Pair<'a> = (&'a str, &'a str);
 
-struct Reader<'a> {
+struct GmlReader<'a> {
     source: &'a Source,
     rest: &'a str,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> GmlReader<'a> {
     /// The next word, string or bracket, which is empty at the end.
     fn token(&mut self) -> Result<&'a str, InputError> {
         let mut rest = self.rest.trim_start();
@@ -75,12 +75,12 @@ impl<'a> Reader<'a> {
 
 /// Whether `graph [` comes first, or after a few pairs such as `Creator "..."`.
 pub(super) fn is_gml(source: &Source) -> bool {
-    let mut reader = Reader { source, rest: source.text() };
+    let mut reader = GmlReader { source, rest: source.text() };
     std::iter::from_fn(|| reader.pair("").ok()?).take(8).any(|pair| pair == ("graph", "["))
 }
 
 pub(super) fn read(source: &Source, options: &Options) -> Result<Draft, InputError> {
-    let (mut reader, mut draft) = (Reader { source, rest: source.text() }, None);
+    let (mut reader, mut draft) = (GmlReader { source, rest: source.text() }, None);
     while let Some(pair) = reader.pair("")? {
         match pair {
             (key @ "graph", "[") if draft.is_some() => {
@@ -94,7 +94,7 @@ pub(super) fn read(source: &Source, options: &Options) -> Result<Draft, InputErr
     draft.ok_or_else(|| source.error(reader.rest, "expected `graph [`"))
 }
 
-fn graph(reader: &mut Reader<'_>, options: &Options) -> Result<Draft, InputError> {
+fn graph(reader: &mut GmlReader<'_>, options: &Options) -> Result<Draft, InputError> {
     let source = reader.source;
     let mut graph = Attributed::new(source, options, LABEL)?;
     let (mut edges, mut is_directed) = (Vec::new(), false);
@@ -106,7 +106,7 @@ fn graph(reader: &mut Reader<'_>, options: &Options) -> Result<Draft, InputError
                 let id = value(&pairs, "id").ok_or_else(|| missing(at, "id"))?;
                 let node = graph.declare(id, id)?;
                 if let Some(label) = value(&pairs, "label").or_else(|| value(&pairs, "name")) {
-                    graph.label(node, unescaped(label));
+                    graph.label(node, html_escape::decode_html_entities(label));
                 }
             }
             (at @ "edge", "[") => edges.push((at, reader.list()?)),
@@ -127,7 +127,7 @@ fn graph(reader: &mut Reader<'_>, options: &Options) -> Result<Draft, InputError
         let is_two_way = value(&pairs, "directed").map_or(!is_directed, |flag| flag == "0");
         let edge = graph.edge(at, ends, is_two_way)?;
         for &(key, value) in pairs.iter().filter(|&&(key, _)| key != "directed") {
-            graph.attribute(edge, key, unquoted(value));
+            graph.attribute(edge, key, unquoted(value).into());
         }
     }
     graph.finish()

@@ -1,5 +1,7 @@
 //! `GraphML`. Nested graphs are flattened, and ports are taken for their nodes.
 
+use std::borrow::Cow;
+
 use foldhash::HashMap;
 use roxmltree::{Document, Node, ParsingOptions};
 use statewalk::cli::input::{InputError, Source};
@@ -45,6 +47,12 @@ fn is(node: Node<'_, '_>, name: &str) -> bool {
     node.tag_name().name() == name
 }
 
+/// The text directly in an element, which a comment may cut in parts.
+fn text<'a>(node: Node<'a, '_>) -> Cow<'a, str> {
+    let parts = node.children().filter(Node::is_text).filter_map(|part| part.text());
+    parts.map(Cow::Borrowed).reduce(|text, part| text + part).unwrap_or_default()
+}
+
 /// An element's opening tag.
 fn tag<'a>(node: Node<'_, 'a>) -> &'a str {
     let text = &node.document().input_text()[node.range()];
@@ -70,7 +78,7 @@ pub(super) fn read(source: &Source, options: &Options) -> Result<Draft, InputErr
     for key in root.children().filter(|&it| is(it, "key")) {
         let id = key.attribute("id").unwrap_or_default();
         let name = key.attribute("attr.name").unwrap_or(id);
-        let default = key.children().find(|&it| is(it, "default")).and_then(|it| it.text());
+        let default = key.children().find(|&it| is(it, "default")).map(text);
         if let (Some(default), "edge" | "all") = (default, key.attribute("for").unwrap_or("all")) {
             defaults.push((name, default));
         }
@@ -93,8 +101,8 @@ pub(super) fn read(source: &Source, options: &Options) -> Result<Draft, InputErr
                 element.children().filter(|&it| is(it, "data")).flat_map(|it| it.children());
             shapes.flat_map(|it| it.children()).find(|&it| is(it, "NodeLabel"))
         };
-        if let Some(label) = labelled.or_else(drawn).and_then(|it| it.text()) {
-            graph.label(node, label.into());
+        if let Some(label) = labelled.or_else(drawn).map(text) {
+            graph.label(node, label);
         }
     }
     for element in top.descendants().filter(|&it| is_in_graph(it)) {
@@ -116,12 +124,12 @@ pub(super) fn read(source: &Source, options: &Options) -> Result<Draft, InputErr
                 }
             };
         let edge = graph.edge(tag(element), ends, is_two_way)?;
-        for &(name, value) in &defaults {
-            graph.attribute(edge, name, value);
+        for (name, value) in &defaults {
+            graph.attribute(edge, name, value.clone());
         }
         for data in element.children() {
-            if let (Some(name), Some(value)) = (name_of(data), data.text()) {
-                graph.attribute(edge, &name, value);
+            if let Some(name) = name_of(data) {
+                graph.attribute(edge, &name, text(data));
             }
         }
     }

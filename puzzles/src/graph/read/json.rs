@@ -17,6 +17,13 @@ const LABEL: Label = Label("json", "node-link JSON");
 /// Values stay slices of the source, which keeps their places and the digits of their numbers.
 type Object<'a> = BTreeMap<String, &'a RawValue>;
 
+/// Each node, with its id if it is listed under one.
+type Nodes<'a> = Vec<(Option<String>, &'a RawValue)>;
+
+/// Where the dialects keep further fields of a graph, and of a node or an edge.
+const OF_GRAPH: [&str; 2] = ["options", "elements"];
+const OF_ELEMENT: [&str; 3] = ["data", "attributes", "metadata"];
+
 /// Whether the text opens an object, or a list of objects.
 pub(super) fn is_json(source: &Source) -> bool {
     let text = source.text().trim_start();
@@ -28,11 +35,11 @@ fn get<'a>(object: &Object<'a>, keys: &[&str]) -> Option<&'a str> {
     keys.iter().find_map(|&key| Some(object.get(key)?.get()).filter(|&value| value != "null"))
 }
 
-/// An object's fields, with those that it keeps one level down.
-fn object<'a>(source: &Source, text: &'a str) -> Result<Object<'a>, InputError> {
+/// An object's fields, with those that it keeps one level down under these keys.
+fn object<'a>(source: &Source, text: &'a str, keys: &[&str]) -> Result<Object<'a>, InputError> {
     let fields = |text| serde_json::from_str::<Object<'a>>(text).ok();
     let mut outer = fields(text).ok_or_else(|| source.error(text, "expected an object"))?;
-    for key in ["data", "attributes", "metadata", "elements", "options"] {
+    for &key in keys {
         for (key, value) in get(&outer, &[key]).and_then(fields).unwrap_or_default() {
             outer.entry(key).or_insert(value);
         }
@@ -52,7 +59,7 @@ fn name(value: &str) -> Cow<'_, str> {
     value.split_whitespace().collect::<String>().into()
 }
 
-pub(super) fn read(source: &Source, options: &Options) -> Result<Draft, InputError> {
+pub(super) fn read<'a>(source: &'a Source, options: &Options) -> Result<Draft, InputError> {
     let text = source.text();
     let whole = serde_json::from_str::<&RawValue>(text).map_err(|error| {
         let line = text.split('\n').nth(error.line().saturating_sub(1)).unwrap_or_default();
@@ -60,32 +67,56 @@ pub(super) fn read(source: &Source, options: &Options) -> Result<Draft, InputErr
         source.error(at(text, error.line(), column), format!("this is not JSON: {error}"))
     })?;
     let whole = whole.get();
-    let mut top = if whole.starts_with('[') { Object::new() } else { object(source, whole)? };
-    let links = |top: &Object<'_>| get(top, &["links", "edges"]).is_some();
-    // The JSON Graph Format and bare lists of edges are directed unless they say otherwise.
-    let mut default = whole.starts_with('[').then_some(true);
-    if let Some(inner) = get(&top, &["graph"]).filter(|_| !links(&top)) {
-        (top, default) = (object(source, inner)?, Some(true));
+    let is_list = whole.starts_with('[');
+    let mut top = if is_list { Object::new() } else { object(source, whole, &OF_GRAPH)? };
+    let links = |top: &Object<'a>| get(top, &["links", "edges"]);
+    let inner = get(&top, &["graph"]).filter(|_| links(&top).is_none());
+    if let Some(inner) = inner {
+        top = object(source, inner, &OF_GRAPH)?;
     }
-    let Some(edges) = get(&top, &["links", "edges"]).or(whole.starts_with('[').then_some(whole))
-    else {
-        return Err(source
-            .error(whole, "this JSON is not node-link: it has no list called `links` or `edges`"));
+    let mixed =
+        get(&top, &["elements"]).filter(|it| it.starts_with('[')).or(is_list.then_some(whole));
+    let (nodes, edges) = match (links(&top), mixed) {
+        (Some(edges), _) => {
+            (get(&top, &["nodes"]).map(|it| nodes(source, it)).transpose()?, list(source, edges)?)
+        }
+        // Cytoscape may list its nodes among its edges.
+        (None, Some(mixed)) => {
+            let is_node = |it: &&RawValue| {
+                object(source, it.get(), &OF_ELEMENT)
+                    .is_ok_and(|it| it.contains_key("data") && !it.contains_key("source"))
+            };
+            let (nodes, edges): (Vec<_>, _) = list(source, mixed)?.into_iter().partition(is_node);
+            (
+                (!nodes.is_empty()).then(|| nodes.into_iter().map(|node| (None, node)).collect()),
+                edges,
+            )
+        }
+        (None, None) => {
+            return Err(source.error(
+                whole,
+                "this JSON is not node-link: it has no list called `links` or `edges`",
+            ));
+        }
     };
+    // graphology calls a node's id its key.
+    let has_key = |it: Object<'_>| it.contains_key("key") && !it.contains_key("id");
+    let is_graphology =
+        nodes.iter().flatten().take(1).any(|it| object(source, it.1.get(), &[]).is_ok_and(has_key));
     let is_directed = match get(&top, &["directed"]).or_else(|| get(&top, &["type"])) {
         Some("true" | "1" | "\"directed\"" | "\"mixed\"") => Some(true),
         Some("false" | "0" | "\"undirected\"") => Some(false),
         Some(other) if top.contains_key("directed") => {
             return Err(source.error(other, "`directed` is true or false"));
         }
-        _ => default,
+        // graphology, the JSON Graph Format and bare lists of edges are directed by default.
+        _ => (is_graphology || inner.is_some() || is_list && nodes.is_none()).then_some(true),
     };
 
-    let mut graph = Attributed::new(source, options, LABEL)?;
-    let nodes = get(&top, &["nodes"]);
-    let has_numeric_id = nodes.map_or(Ok(true), |nodes| read_nodes(source, &mut graph, nodes))?;
-    for edge in list(source, edges)? {
-        let (at, fields) = (edge.get(), object(source, edge.get())?);
+    let (mut graph, has_nodes) = (Attributed::new(source, options, LABEL)?, nodes.is_some());
+    let has_numeric_id = nodes.map_or(Ok(true), |nodes| declare(source, &mut graph, nodes))?;
+    for edge in edges {
+        let (at, fields) = (edge.get(), object(source, edge.get(), &OF_ELEMENT)?);
         let mut end = |keys: &[&str]| {
             let missing = || source.error(at, format!("this edge has no `{}`", keys[0]));
             let id = get(&fields, keys).ok_or_else(missing)?;
@@ -96,7 +127,7 @@ pub(super) fn read(source: &Source, options: &Options) -> Result<Draft, InputErr
                 .filter(|&it| !has_numeric_id && (it as usize) < graph.builder.names.len())
             {
                 Some(place) => Ok(place),
-                None if nodes.is_some() => graph.declared(id, &name(id)),
+                None if has_nodes => graph.declared(id, &name(id)),
                 None => Ok(graph.builder.names.intern(&name(id))),
             }
         };
@@ -108,7 +139,7 @@ pub(super) fn read(source: &Source, options: &Options) -> Result<Draft, InputErr
         };
         let edge = graph.edge(at, ends, is_two_way)?;
         for (key, value) in fields.iter().filter(|(_, value)| value.get() != "null") {
-            graph.attribute(edge, key, unquoted(value.get()));
+            graph.attribute(edge, key, unquoted(value.get()).into());
         }
     }
     if is_directed.is_none() && !options.directed && !options.undirected {
@@ -119,20 +150,25 @@ pub(super) fn read(source: &Source, options: &Options) -> Result<Draft, InputErr
     graph.finish()
 }
 
+/// A list of nodes, or an object that has them under their ids.
+fn nodes<'a>(source: &Source, text: &'a str) -> Result<Nodes<'a>, InputError> {
+    Ok(match serde_json::from_str::<Object<'a>>(text) {
+        Ok(by_id) => by_id.into_iter().map(|(id, node)| (Some(id), node)).collect(),
+        Err(_) => list(source, text)?.into_iter().map(|node| (None, node)).collect(),
+    })
+}
+
 /// Declares the nodes, and says whether any has a number for its id.
-fn read_nodes<'a>(
+fn declare<'a>(
     source: &Source,
     graph: &mut Attributed<'a>,
-    nodes: &'a str,
+    listed: Nodes<'a>,
 ) -> Result<bool, InputError> {
-    let listed: Vec<(Option<String>, &RawValue)> = match serde_json::from_str::<Object<'a>>(nodes) {
-        Ok(by_id) => by_id.into_iter().map(|(id, node)| (Some(id), node)).collect(),
-        Err(_) => list(source, nodes)?.into_iter().map(|node| (None, node)).collect(),
-    };
     let (mut has_numeric_id, mut unnamed) = (false, Vec::new());
     for (place, (id, node)) in listed.into_iter().enumerate() {
         let at = node.get();
-        let fields = if at.starts_with('{') { object(source, at)? } else { Object::new() };
+        let fields =
+            if at.starts_with('{') { object(source, at, &OF_ELEMENT)? } else { Object::new() };
         let written = get(&fields, &["id", "key"]).or((!at.starts_with('{')).then_some(at));
         let id = id.map(Cow::Owned).or(written.map(name));
         has_numeric_id |= id.as_deref().is_some_and(is_digits);

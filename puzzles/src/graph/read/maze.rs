@@ -1,16 +1,25 @@
-//! Text mazes: `#` is a wall, `.` or a space is floor, `^v<>` are slopes, `S` is a start, and `G` or
-//! `E` a goal.
+//! Graphs that are drawn as cells:
+//!
+//! - text mazes, where `#` is a wall, `.` or a space is floor, `^v<>` are slopes, `S` is a start, and
+//!   `G` or `E` a goal;
+//! - the maps of the Moving AI benchmarks, below `type octile`, `height H`, `width W` and `map`;
+//! - grids of digits, where each is the cost of entering its cell, and `#` is a wall.
 
 use itertools::Itertools;
 use statewalk::cli::input::{InputError, Source};
 
-use super::cells;
+use super::builder::within_limits;
 use super::options::{Label, Options};
-use super::text::{end_of, records};
-use crate::graph::grid::{SLOPES, WALL};
-use crate::graph::model::Draft;
+use super::text::{SAMPLE, end_of, is_digits, records, whole};
+use crate::graph::grid::{FLOOR, Grid, SLOPES, WALL, WATER};
+use crate::graph::model::{Column, Draft, Graph, Report};
 
-const LABEL: Label = Label("maze", "a text maze");
+const MAZE: Label = Label("maze", "a text maze");
+const MAP: Label = Label("maze", "a Moving AI map");
+const DIGITS: Label = Label("grid", "a grid of digits");
+
+/// The most cells that a grid may have, walls included.
+const MAX_CELLS: usize = 1 << 30;
 
 const FORM: &str = "a maze holds only `#` for a wall, `.` or a space for floor, `^v<>` for slopes, \
                     `S`, and `G` or `E`";
@@ -28,15 +37,26 @@ pub(super) fn is_maze(source: &Source) -> bool {
         && (!rows.clone().any(|row| row.contains(' ')) || is_drawn())
 }
 
-/// The fault in a file that is no edge list, if it looks as though it was meant for a maze.
-pub(super) fn stray_character(source: &Source) -> Option<InputError> {
-    let rows = records(source.text(), &[]);
-    let sample = || rows.clone().flat_map(str::chars).filter(|&c| c != ' ').take(4096);
-    let is_mostly_cells = 2 * sample().filter(|&c| is_cell(c)).count() > sample().count();
-    if !is_mostly_cells || !sample().any(|c| matches!(c, '#' | '.')) {
-        return None;
+/// The fault in a file that is no edge list, if it looks as though it was meant for a maze or a grid.
+/// Digits may as well be a list of numbers, so they are read as a grid only on request.
+pub(super) fn near_miss(source: &Source) -> Option<InputError> {
+    let rows = records(source.text(), &[]).take(SAMPLE).collect_vec();
+    if rows.len() > 1 && rows.iter().all(|row| is_digits(row) && row.len() == rows[0].len()) {
+        let fault = "this is no edge list; if each digit is the cost of entering a cell, give --input-format grid";
+        return Some(source.error(rows[0], fault));
     }
-    Some(source.error(rows.clone().find_map(|row| row.matches(|c| !is_cell(c)).next())?, FORM))
+    let sample = || rows.iter().flat_map(|row| row.chars()).filter(|&c| c != ' ').take(4096);
+    let is_mostly_cells = 2 * sample().filter(|&c| is_cell(c)).count() > sample().count();
+    (is_mostly_cells && sample().any(|c| matches!(c, '#' | '.'))).then(|| stray(source))?
+}
+
+fn stray(source: &Source) -> Option<InputError> {
+    let stray = records(source.text(), &[]).find_map(|row| row.matches(|c| !is_cell(c)).next());
+    Some(source.error(stray?, FORM))
+}
+
+fn uneven_row(source: &Source, row: &str, cells: usize, expected: usize) -> InputError {
+    source.error(row, format!("this row has {cells} cells, but the first has {expected}"))
 }
 
 /// The rows without the margin round them, and the maze's width. Only where spaces are floor may a
@@ -62,40 +82,167 @@ fn rows(source: &Source) -> Result<(Vec<&str>, usize), InputError> {
     if let Some(row) =
         uneven.filter(|_| !has_spaces && !rows.iter().map(|row| row.len()).all_equal())
     {
-        return Err(cells::uneven(source, row, row.len(), first.len()));
+        return Err(uneven_row(source, row, row.len(), first.len()));
     }
     let rows = rows.iter().map(|row| &row[margin.min(row.len())..right.min(row.len())]);
     Ok((rows.collect(), right - margin))
 }
 
 pub(super) fn read(source: &Source, options: &Options) -> Result<Draft, InputError> {
-    let stray = records(source.text(), &[]).find_map(|row| row.matches(|c| !is_cell(c)).next());
-    if let Some(stray) = stray {
-        return Err(source.error(stray, FORM));
-    }
+    stray(source).map_or(Ok(()), Err)?;
     let (rows, width) = rows(source)?;
-    let mut grid = cells::floor(source, rows[0], [rows.len(), width])?;
-    let (mut starts, mut goals) = (Vec::new(), Vec::new());
-    for (row, text) in rows.iter().enumerate() {
-        for (column, kind) in text.bytes().enumerate() {
-            match kind {
-                b'S' => starts.push(grid.place([row, column])),
-                b'G' | b'E' => goals.push(grid.place([row, column])),
-                b'\t' => return Err(source.error(&text[column..=column], FORM)),
-                _ if kind == WALL || !options.undirected && SLOPES.contains(&kind) => {
-                    grid.set([row, column], kind);
-                }
-                _ => {}
-            }
+    if let Some(tab) = rows.iter().find_map(|row| row.matches('\t').next()) {
+        return Err(source.error(tab, FORM));
+    }
+    let kind = |byte| {
+        Some(if byte == WALL || !options.undirected && SLOPES.contains(&byte) {
+            byte
+        } else {
+            FLOOR
+        })
+    };
+    let mut draft = draft(source, options, MAZE, (&rows, width), kind)?;
+    if let Graph::Grid(grid) = &draft.graph {
+        let marked = |marks: &[char]| {
+            let cells = rows
+                .iter()
+                .enumerate()
+                .flat_map(|(row, text)| text.match_indices(marks).map(move |it| [row, it.0]));
+            cells.map(|cell| grid.place(cell)).collect()
+        };
+        (draft.starts, draft.goals) = (marked(&['S']), marked(&['G', 'E']));
+    }
+    let short = rows.iter().position(|row| row.len() < width);
+    draft.report.notes.extend(
+        short.map(|it| format!("short rows, such as row {}, are filled with floor", it + 1)),
+    );
+    Ok(draft)
+}
+
+pub(super) fn is_map(source: &Source) -> bool {
+    let words = records(source.text(), &[]).take(2).filter_map(|it| it.split_whitespace().next());
+    matches!(words.collect_tuple(), Some(("type", "height" | "width")))
+}
+
+pub(super) fn read_map(source: &Source, options: &Options) -> Result<Draft, InputError> {
+    let (mut lines, mut size) = (records(source.text(), &[]), [None; 2]);
+    let is_octile = lines.next().is_some_and(|line| line.ends_with("octile"));
+    let map = loop {
+        let line = lines.next().unwrap_or(end_of(source.text()));
+        match line.split_whitespace().collect_tuple() {
+            Some(("height", rows)) => size[0] = Some(whole(source, rows)?),
+            Some(("width", columns)) => size[1] = Some(whole(source, columns)?),
+            _ => break line,
+        }
+    };
+    let ([Some(height), Some(width)], "map") = (size, map) else {
+        return Err(source.error(map, "expected `height ROWS`, `width COLUMNS` and `map`"));
+    };
+    let rows = lines.collect_vec();
+    for row in &rows {
+        if let Some(stray) = row.matches(|c| !".GS@OTW".contains(c)).next() {
+            return Err(
+                source.error(stray, "a map holds only `.`, `G`, `S`, `W`, `@`, `O` and `T`")
+            );
+        } else if row.len() != width {
+            let fault = format!("this row has {} cells, but the width is {width}", row.len());
+            return Err(source.error(row, fault));
         }
     }
-    let mut draft =
-        Draft { starts, goals, ..cells::finish(source, options, rows[0], grid, LABEL)? };
-    if let Some(short) = rows.iter().position(|row| row.len() < width) {
-        draft
-            .report
-            .notes
-            .push(format!("short rows, such as row {}, are filled with floor", short + 1));
+    if rows.len() != height || rows.is_empty() {
+        let fault = format!("the map has {} rows, but the height is {height}", rows.len());
+        return Err(source.error(map, fault));
     }
+    // `G` is ground and `S` is swamp, and neither marks an end.
+    let kind = |byte| match byte {
+        b'@' | b'O' | b'T' => Some(WALL),
+        WATER => Some(WATER),
+        _ => Some(FLOOR),
+    };
+    let directions = options.directions.clone().or(is_octile.then(|| "8".into()));
+    let mut draft =
+        draft(source, &Options { directions, ..options.clone() }, MAP, (&rows, width), kind)?;
+    draft.report.notes.push("the benchmark's x,y is y+1,x+1 here".into());
     Ok(draft)
+}
+
+pub(super) fn read_digits(source: &Source, options: &Options) -> Result<Draft, InputError> {
+    const SEPARATORS: [char; 4] = [' ', '\t', ',', ';'];
+    let rows = records(source.text(), &[]).collect_vec();
+    let count = |row: &str| row.matches(|c| !SEPARATORS.contains(&c)).count();
+    let width = rows.first().map_or(0, |row| count(row));
+    for row in &rows {
+        let is_stray = |c: char| !c.is_ascii_digit() && c != '#' && !SEPARATORS.contains(&c);
+        let long = row.split(SEPARATORS).find(|cell| cell.len() > 1 && cell.len() < row.len());
+        if let Some(fault) = row.matches(is_stray).next().or(long) {
+            return Err(source.error(fault, "a cell of a grid is one digit, or `#` for a wall"));
+        } else if count(row) != width {
+            return Err(uneven_row(source, row, count(row), width));
+        }
+    }
+    let kind = |byte| match byte {
+        b'0'..=b'9' if options.ignores_weights() => Some(FLOOR),
+        b'0'..=b'9' | WALL => Some(byte),
+        _ => None,
+    };
+    draft(source, options, DIGITS, (&rows, width), kind)
+}
+
+/// The grid of these rows and this width. `kind` gives the cell that a byte stands for, if any.
+fn draft(
+    source: &Source,
+    options: &Options,
+    label: Label,
+    (rows, width): (&[&str], usize),
+    kind: impl Fn(u8) -> Option<u8>,
+) -> Result<Draft, InputError> {
+    options.refuse_columns(label)?;
+    let at = rows.first().copied().unwrap_or(end_of(source.text()));
+    if rows.len().saturating_mul(width) > MAX_CELLS {
+        return Err(source.error(at, format!("too many cells: the limit is {MAX_CELLS}")));
+    }
+    let has_diagonals = options.directions.as_deref() == Some("8");
+    let grid =
+        Grid::new([rows.len(), width], has_diagonals, |row| rows[row].bytes().filter_map(&kind));
+    let (mut nodes, mut moves, mut has_slopes, mut has_costs) = (0, 0, false, false);
+    for node in grid.nodes() {
+        nodes += 1;
+        has_slopes |= SLOPES.contains(&grid.kind_of(node));
+        has_costs |= grid.kind_of(node).is_ascii_digit();
+        grid.for_each_out(node, |_, _| moves += 1);
+    }
+    within_limits(source, at, nodes, 0)?;
+    let directed = has_slopes || has_costs;
+    let faults = [
+        (nodes == 0, "the maze has no floor"),
+        (options.directed && !directed, "--directed needs slopes: a maze's floor has no direction"),
+        (
+            options.undirected && directed,
+            "a grid of digits cannot be --undirected: a move and its reverse differ in cost",
+        ),
+        (has_diagonals && has_costs, "a grid of digits has four directions"),
+    ];
+    if let Some((_, fault)) = faults.into_iter().find(|&(holds, _)| holds) {
+        return Err(source.error(at, fault));
+    }
+    let is_weighted = has_costs || has_diagonals && !options.ignores_weights();
+    let weight =
+        is_weighted.then(|| Column::Name(if has_costs { "digit" } else { "length" }.into()));
+    let note =
+        "moves go in eight directions, and cut no corner; --directions 4 leaves out the diagonals";
+    let (edges, notes) = (
+        if directed { moves } else { moves / 2 },
+        has_diagonals.then(|| note.into()).into_iter().collect(),
+    );
+    let report = Report {
+        format: label.0,
+        title: label.1,
+        nodes,
+        edges,
+        directed,
+        weight,
+        notes,
+        encoding: None,
+    };
+    Ok(Draft { graph: Graph::Grid(grid), starts: Vec::new(), goals: Vec::new(), report })
 }

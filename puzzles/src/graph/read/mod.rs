@@ -1,33 +1,27 @@
 //! The readers, one for each format, and the choice among them.
 
-mod arrows;
 mod attributes;
 mod builder;
-mod cells;
-mod dictionaries;
-mod digits;
-mod dimacs;
+mod columns;
 mod dot;
 mod gml;
 mod graphml;
+mod headings;
 mod json;
-mod konect;
+mod lists;
 mod matrix;
-mod matrix_market;
 mod maze;
-mod metis;
-mod moving_ai;
+mod numbered;
 mod options;
 mod table;
 mod text;
 mod unsupported;
-mod weight;
 
 use statewalk::cli::input::{InputError, Source};
 
 use self::options::Format;
 pub(super) use self::options::Options;
-use super::model::Draft;
+use super::model::{Draft, Graph};
 
 /// Reads the format that the options name or, without that, the one that the text shows.
 pub(super) fn any(source: &Source, options: &Options) -> Result<Draft, InputError> {
@@ -35,6 +29,13 @@ pub(super) fn any(source: &Source, options: &Options) -> Result<Draft, InputErro
         Some(format) => read_as(format, source, options)?,
         None => undeclared(source, options)?,
     };
+    if options.directions.is_some() && !matches!(draft.graph, Graph::Grid(_)) {
+        return Err(InputError::new(format!(
+            "--directions is for a maze, and not {}",
+            draft.report.title
+        )));
+    }
+    draft.report.encoding = source.encoding();
     if let Some(guess) = source.guessed_encoding() {
         let note = format!("the encoding was guessed to be {guess}; --encoding sets it");
         draft.report.notes.insert(0, note);
@@ -47,10 +48,10 @@ fn declared(source: &Source) -> Option<Format> {
     type Test = fn(&Source) -> bool;
     const TESTS: [(Test, Format); 9] = [
         (maze::is_maze, Format::Maze),
-        (moving_ai::is_map, Format::Maze),
-        (dimacs::is_dimacs, Format::Dimacs),
-        (matrix_market::has_banner, Format::Mtx),
-        (konect::has_banner, Format::Edges),
+        (maze::is_map, Format::Maze),
+        (numbered::is_dimacs, Format::Dimacs),
+        (numbered::is_matrix_market, Format::Mtx),
+        (lists::is_konect, Format::Edges),
         (graphml::is_graphml, Format::Graphml),
         (dot::is_dot, Format::Dot),
         (gml::is_gml, Format::Gml),
@@ -61,21 +62,21 @@ fn declared(source: &Source) -> Option<Format> {
 
 fn read_as(format: Format, source: &Source, options: &Options) -> Result<Draft, InputError> {
     let reader = match format {
-        Format::Edges if konect::has_banner(source) => konect::read,
-        Format::Edges if dictionaries::has_dictionaries(source) => dictionaries::read,
-        Format::Edges if arrows::has_arrows(source) => arrows::read,
+        Format::Edges if lists::is_konect(source) => lists::read_konect,
+        Format::Edges if lists::has_dictionaries(source) => lists::read_dictionaries,
+        Format::Edges if lists::has_arrows(source) => lists::read_arrows,
         Format::Edges => table::read,
-        Format::Dimacs => dimacs::read,
-        Format::Mtx => matrix_market::read,
+        Format::Dimacs => numbered::read_dimacs,
+        Format::Mtx => numbered::read_matrix_market,
         Format::Graphml => graphml::read,
         Format::Gml => gml::read,
         Format::Dot => dot::read,
         Format::Json => json::read,
-        Format::Metis => metis::read,
+        Format::Metis => numbered::read_metis,
         Format::Matrix => matrix::read,
-        Format::Maze if moving_ai::is_map(source) => moving_ai::read,
+        Format::Maze if maze::is_map(source) => maze::read_map,
         Format::Maze => maze::read,
-        Format::Grid => digits::read,
+        Format::Grid => maze::read_digits,
     };
     reader(source, options)
 }
@@ -83,21 +84,19 @@ fn read_as(format: Format, source: &Source, options: &Options) -> Result<Draft, 
 /// Rows of fields that announce nothing. Where they fit two formats, the user must choose.
 fn undeclared(source: &Source, options: &Options) -> Result<Draft, InputError> {
     unsupported::refuse(source)?;
-    if options.has_end_columns() {
+    if options.has_end_columns() || options.header.is_some() {
         return read_as(Format::Edges, source, options);
     }
     if matrix::is_labelled(source)? {
         return matrix::read(source, options);
     }
     let edges = read_as(Format::Edges, source, options);
-    match (metis::read(source, options), edges) {
+    match (numbered::read_metis(source, options), edges) {
         (Ok(_), Ok(_)) => Err(source.error(
             text::records(source.text(), &['%']).next().unwrap_or_default(),
             "this is both a METIS file and an edge list; give --input-format metis or edges",
         )),
         (Ok(draft), Err(_)) | (Err(_), Ok(draft)) => Ok(draft),
-        (Err(_), Err(fault)) => Err(digits::suggestion(source)
-            .or_else(|| maze::stray_character(source))
-            .unwrap_or(fault)),
+        (Err(_), Err(fault)) => Err(maze::near_miss(source).unwrap_or(fault)),
     }
 }

@@ -1,8 +1,9 @@
 //! What the user says about how to read a file.
 
+use clap::builder::BoolishValueParser;
 use statewalk::cli::input::InputError;
 
-#[derive(clap::Args, Debug, Default)]
+#[derive(clap::Args, Clone, Debug, Default)]
 #[group(skip)]
 pub(in crate::graph) struct Options {
     /// Let every edge be taken in both directions, whatever the file declares
@@ -28,6 +29,15 @@ pub(in crate::graph) struct Options {
     /// The column or the attribute that holds the weights, or none
     #[arg(long, value_name = "COLUMN")]
     pub(in crate::graph) weight_column: Option<String>,
+
+    /// Whether a table's first row names its columns [default: told from its words]
+    #[arg(long, value_name = "yes|no", hide_possible_values = true)]
+    #[arg(value_parser = BoolishValueParser::new())]
+    pub(in crate::graph) header: Option<bool>,
+
+    /// The ways to move in a maze; a diagonal costs √2 [default: 8 in a map of type octile, else 4]
+    #[arg(long, value_name = "N", value_parser = ["4", "8"])]
+    pub(in crate::graph) directions: Option<String>,
 }
 
 #[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,8 +75,8 @@ impl Options {
 
     /// For a format that says itself which node is which end.
     pub(super) fn refuse_end_columns(&self, Label(_, title): Label) -> Result<(), InputError> {
-        if self.has_end_columns() {
-            let options = "--source-column and --target-column";
+        if self.has_end_columns() || self.header.is_some() {
+            let options = "--source-column, --target-column and --header";
             return Err(InputError::new(format!("{options} are for a table, and not {title}")));
         }
         Ok(())

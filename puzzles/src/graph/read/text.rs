@@ -1,6 +1,5 @@
 //! Small pieces of syntax that several formats share.
 
-use std::borrow::Cow;
 use std::num::IntErrorKind;
 
 use statewalk::cli::input::{InputError, Source};
@@ -44,33 +43,25 @@ pub(super) fn unquoted(text: &str) -> &str {
     inside('"').or_else(|| inside('\'')).unwrap_or(text)
 }
 
-/// Replaces `&amp;`, `&#233;` and their like, as GML and the labels of DOT write them.
-pub(super) fn unescaped(text: &str) -> Cow<'_, str> {
-    let character = |name: &str| match name {
-        "amp" => Some('&'),
-        "lt" => Some('<'),
-        "gt" => Some('>'),
-        "quot" => Some('"'),
-        "apos" => Some('\''),
-        _ => char::from_u32(match name.strip_prefix("#x") {
-            Some(digits) => u32::from_str_radix(digits, 16).ok()?,
-            None => name.strip_prefix('#')?.parse().ok()?,
-        }),
-    };
-    let Some((first, rest)) = text.split_once('&') else { return text.into() };
-    let mut plain = first.to_owned();
-    for part in rest.split('&') {
-        let entity = part.split_once(';').and_then(|(name, after)| Some((character(name)?, after)));
-        let (character, after) = entity.unwrap_or(('&', part));
-        plain.push(character);
-        plain.push_str(after);
-    }
-    plain.into()
-}
-
 /// The slice at a line and a column in characters, both from 1, as a library reports them.
 pub(super) fn at(text: &str, line: usize, column: usize) -> &str {
     let line = text.split('\n').nth(line.saturating_sub(1)).unwrap_or(end_of(text));
     let start = line.char_indices().nth(column.saturating_sub(1));
     start.map_or(end_of(line), |(start, _)| &line[start..start])
+}
+
+/// The number that has a point or a comma for its decimal mark.
+pub(super) fn number(text: &str) -> Option<f64> {
+    text.parse().or_else(|_| text.replace(',', ".").parse()).ok()
+}
+
+/// Whether the text is meant as a number, be it a good weight or not.
+pub(super) fn is_numeric(text: &str) -> bool {
+    number(text).is_some()
+}
+
+/// A weight such as `3km` is a fault to report, and no sign of a title.
+pub(super) fn is_like_a_number(text: &str) -> bool {
+    is_numeric(text)
+        || text.trim_start_matches(['-', '−']).starts_with(|c: char| c.is_ascii_digit())
 }

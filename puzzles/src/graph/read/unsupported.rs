@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use statewalk::cli::input::{InputError, Source};
 
-use super::text::{SAMPLE, records};
+use super::text::{SAMPLE, is_numeric, records};
 
 /// How a line near the top begins, in lower case and without spaces, and the format that it shows.
 const SIGNATURES: [(&str, &str); 20] = [
@@ -59,12 +59,13 @@ fn by_shape<'a>(source: &'a Source, lines: &[&'a str]) -> Option<(&'a str, &'sta
         ["<?xml", ..] => "XML other than GraphML",
         ["graph" | "flowchart", "TD" | "TB" | "LR" | "RL" | "BT" | "TD;" | "LR;"] => "Mermaid",
         ["version", "1" | "1.0"] if most(|row| row.contains(".map")) => {
-            "a Moving AI scenario, and not its map"
+            "a list of scenarios for --each"
         }
         // The comments that networkx's `write_adjlist` puts first.
         _ if lines.get(1).is_some_and(|line| line.starts_with("# GMT ")) => {
             "a networkx adjacency list"
         }
+        _ if is_lgl(lines) => return Some((lines[0], "LGL")),
         _ if most(is_adjacency) => "an adjacency list",
         _ if first.starts_with('[') && first.len() == 1 || most(is_tuple) => "a list of tuples",
         _ if most(|row| row.starts_with("<http") && row.ends_with(" .")) => "RDF",
@@ -101,4 +102,19 @@ fn is_trivial_graph_format(lines: &[&str]) -> bool {
     let joins_two =
         |edge: &&str| edge.split_whitespace().take(2).filter(|it| ids.contains(it)).count() == 2;
     !edges.is_empty() && ids.iter().all_unique() && edges.iter().all(joins_two)
+}
+
+/// `# NODE` above that node's neighbours, each on a line with its weight or alone.
+fn is_lgl(lines: &[&str]) -> bool {
+    let (heads, rows): (Vec<_>, Vec<_>) =
+        lines.iter().map(|it| it.split_whitespace().collect_vec()).partition(|it| it[0] == "#");
+    let is_node = |name: &str| is_numeric(name) || rows.iter().any(|row| row[0] == name);
+    lines[0].starts_with("# ")
+        && heads.iter().all(|head| head.len() == 2)
+        && rows.iter().all(|row| {
+            row.len() <= 2
+                && !row[0].contains([',', ';'])
+                && row[1..].iter().all(|it| is_numeric(it))
+        })
+        && (heads.iter().any(|head| is_node(head[1])) || !rows.iter().any(|row| is_numeric(row[0])))
 }

@@ -1,0 +1,362 @@
+//! Where a table's edges begin, and which columns hold the two nodes, the weight and the direction.
+//! The user's options decide, or else known names, or else position where nothing contradicts it.
+
+use itertools::Itertools;
+use statewalk::cli::input::{InputError, Record, Source};
+
+use super::headings::{Heading, WEIGHTS, likely_ends, sure_ends};
+use super::options::Options;
+use super::text::{is_digits, is_like_a_number, is_numeric};
+use crate::graph::model::Column;
+
+/// Titles and a header may take up this many lines.
+const MOST_HEADINGS: usize = 8;
+
+const CHOOSE_ENDS: &str = "give --source-column and --target-column";
+
+#[derive(Default)]
+pub(super) struct Columns<'a> {
+    /// The rows above the header or, without one, above the first edge.
+    pub(super) titles: usize,
+    /// The header, unless it is a comment.
+    pub(super) header: Option<&'a str>,
+    pub(super) ends: [usize; 2],
+    pub(super) weight: Option<usize>,
+    /// Gephi's `Type`.
+    pub(super) direction: Option<usize>,
+    /// How many a row may have.
+    pub(super) count: usize,
+    pub(super) weight_name: Option<Column>,
+    pub(super) notes: Vec<String>,
+}
+
+/// Whether a value in a column of directions means both ways.
+pub(super) fn is_two_way(value: &str) -> Option<bool> {
+    let is = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(value));
+    let is_two_way = is(&["undirected", "mutual", "false"]);
+    (is_two_way || is(&["directed", "true"])).then_some(is_two_way)
+}
+
+/// The values of a column that are not empty.
+fn values<'a>(rows: &[Record<'a>], column: usize) -> Vec<&'a str> {
+    rows.iter().map(|row| row.get(column)).filter(|text| !text.is_empty()).collect()
+}
+
+/// Whether a column counts its rows, from zero or from one.
+pub(super) fn is_serial(rows: &[Record<'_>], column: usize) -> bool {
+    let values = values(rows, column);
+    let counts_from =
+        |first: usize| values.iter().zip(first..).all(|(text, n)| text.parse() == Ok(n));
+    !values.is_empty() && (counts_from(0) || counts_from(1))
+}
+
+/// The first rows of a table, from which its columns are chosen.
+pub(super) struct TableTop<'t, 'a> {
+    pub(super) source: &'t Source,
+    pub(super) options: &'t Options,
+    pub(super) rows: &'t [Record<'a>],
+}
+
+impl<'a> TableTop<'_, 'a> {
+    /// `comment` is the last comment above the rows, in which some programs write their header.
+    pub(super) fn columns(&self, comment: Option<&Record<'a>>) -> Result<Columns<'a>, InputError> {
+        let Self { options, rows, .. } = *self;
+        let indent = self.indent();
+        // The first line may be a long title, or the `ROWS COLUMNS ENTRIES` of a matrix.
+        let is_title = |row: &Record<'_>| {
+            row.fields.len() > indent + 3 || row.get(0) == row.get(1) && is_digits(row.get(0))
+        };
+        let skipped = usize::from(rows.len() > 1 && is_title(&rows[0]));
+        let is_weighted = rows[skipped..].iter().any(|row| is_like_a_number(row.get(indent + 2)));
+        let count = indent + 2 + usize::from(is_weighted);
+        let is_edge = |row: &Record<'_>| {
+            row.fields.len() == count && (!is_weighted || is_like_a_number(row.get(count - 1)))
+        };
+
+        // Below an edge, `from to` is an edge too, unless that edge was a title of two words.
+        let top = (0..rows.len().min(MOST_HEADINGS))
+            .take_while(|&at| at < 2 || !rows[at - 2..at].iter().all(is_edge));
+        let tests = [Self::has_chosen_names, Self::has_known_names, Self::is_above_its_columns];
+        let found = tests
+            .iter()
+            .find_map(|test| top.clone().find(|&at| test(self, &rows[at], &rows[at + 1..])));
+        let header = match options.header {
+            Some(true) => found.or(rows.iter().position(|row| row.fields.len() >= count)),
+            Some(false) => None,
+            None => found,
+        };
+        if let Some(titles) = header {
+            let (row, below) = (&rows[titles], Self { rows: &rows[titles + 1..], ..*self });
+            let mut headings = Heading::of(row);
+            // R writes no heading for the quoted names of its rows.
+            let is_named =
+                |it: &Record<'_>| it.fields.len() == headings.len() + 1 && it.fields[0].is_quoted;
+            if row.fields[0].is_quoted && !below.rows.is_empty() && below.rows.iter().all(is_named)
+            {
+                headings.insert(0, Heading::new(&row.text[..0]));
+            }
+            return Ok(Columns {
+                titles,
+                header: Some(row.text),
+                ..below.named(&headings, row.text)?
+            });
+        }
+        // A comment such as `# FromNodeId ToNodeId`, and not a sentence that has `from` and `to` in it.
+        let is_header = |row: &&Record<'a>| {
+            let headings = Heading::of(row);
+            let are_first = |[from, to]: [usize; 2]| {
+                from.abs_diff(to) == 1 && (from.min(to) == 0 || headings[0].is_index())
+            };
+            rows[0].fields.len() == headings.len()
+                && (self.has_chosen_names(row, rows)
+                    || likely_ends(&headings).is_some_and(are_first))
+        };
+        if let Some(comment) = comment.filter(is_header).filter(|_| options.header.is_none()) {
+            return self.named(&Heading::of(comment), comment.text);
+        }
+        let titles = |is_edge: &dyn Fn(&Record<'_>) -> bool| {
+            rows.iter().take(MOST_HEADINGS).position(is_edge).unwrap_or(0)
+        };
+        if options.has_end_columns() || options.weight_column.is_some() {
+            let widths = rows.iter().map(|row| row.fields.len()).counts().into_iter();
+            let usual = widths.max_by_key(|&(width, rows)| (rows, width)).map(|(width, _)| width);
+            let titles = titles(&|row| Some(row.fields.len()) == usual);
+            return Ok(Columns {
+                titles,
+                ..Self { rows: &rows[titles..], ..*self }.named(&[], rows[titles].text)?
+            });
+        }
+        let (weight, ends) = (is_weighted.then_some(indent + 2), [indent, indent + 1]);
+        let weight_name = Some(Column::Number(count));
+        Ok(Columns {
+            titles: titles(&is_edge),
+            ends,
+            weight,
+            count,
+            weight_name,
+            ..Columns::default()
+        })
+    }
+
+    /// The number of empty columns on the left.
+    fn indent(&self) -> usize {
+        let first_two =
+            |row: &Record<'_>| row.fields.iter().positions(|it| !it.text.is_empty()).next_tuple();
+        self.rows.iter().filter_map(first_two).map(|(first, _)| first).min().unwrap_or(0)
+    }
+
+    /// Whether the options name columns, and the row has them all.
+    fn has_chosen_names(&self, row: &Record<'a>, _: &[Record<'a>]) -> bool {
+        let Options { source_column, target_column, .. } = self.options;
+        let given =
+            [source_column.as_deref(), target_column.as_deref(), self.options.chosen_weight()];
+        let names = given.into_iter().flatten().filter(|name| !is_digits(name)).collect_vec();
+        let has =
+            |name: &&str| row.fields.iter().any(|it| it.text.to_lowercase() == name.to_lowercase());
+        !names.is_empty() && row.fields.len() > 1 && names.iter().all(has)
+    }
+
+    /// Whether a row names both ends of an edge, and is not itself an edge among such names.
+    fn has_known_names(&self, row: &Record<'a>, below: &[Record<'a>]) -> bool {
+        let (headings, width) = (Heading::of(row), row.fields.len());
+        let others = || {
+            self.rows
+                .iter()
+                .filter(|it| it.text != row.text)
+                .flat_map(|it| &it.fields)
+                .map(|it| it.text)
+        };
+        // `start end 5` is an edge, and so is `start end` above `start x`.
+        let is_edge = |it: &Heading<'a>| {
+            is_numeric(it.text) || width == 2 && others().any(|other| other == it.text)
+        };
+        let Some([from, _]) = likely_ends(&headings).filter(|_| !headings.iter().any(is_edge))
+        else {
+            return false;
+        };
+        // So is `V1 V2` above `V3 V4`, and `u v` above `x y`.
+        let name = row.get(from);
+        let letters = |text| str::trim_end_matches(text, |c: char| c.is_ascii_digit());
+        let is_alike = |other| {
+            if name == "u" {
+                str::len(other) == 1 && !is_digits(other)
+            } else {
+                letters(other) == letters(name)
+            }
+        };
+        let is_usual = (["u", "V1", "X1", "Var1"].contains(&name) || name.contains('_'))
+            && !others().any(is_alike);
+        sure_ends(&headings).is_some()
+            || below.last().is_some_and(|it| it.fields.len() >= width) && (width > 2 || is_usual)
+    }
+
+    /// Whether a row is a header in any words: they stand above a column of numbers, and name no node.
+    /// Or it is the header of pandas, which is empty above the numbers of the rows.
+    #[expect(clippy::unused_self, reason = "it is one of several tests of a header")]
+    fn is_above_its_columns(&self, row: &Record<'a>, below: &[Record<'a>]) -> bool {
+        let width = below.iter().map(|it| it.fields.len()).max().unwrap_or(usize::MAX);
+        let has_numbers = |column: usize| {
+            let values = values(below, column);
+            values.len() > usize::from(width == 2) && values.iter().all(|it| is_like_a_number(it))
+        };
+        let is_used = |name: &str| {
+            !name.is_empty() && below.iter().flat_map(|it| &it.fields).any(|it| it.text == name)
+        };
+        let is_in_words = || {
+            // A title has more words than the table has columns, but a header's last columns may be empty.
+            (row.fields.len() == width || Heading::new(row.get(0)).is_index())
+                && (if width == 2 { (0..2).all(has_numbers) } else { (0..width).any(has_numbers) }
+                    || width == 2
+                        && Heading::new(row.get(1)).is(WEIGHTS)
+                        && is_numeric(below[0].get(1)))
+                && !(0..2).any(|column| is_used(row.get(column)))
+                && !row.fields.iter().any(|it| is_like_a_number(it.text))
+        };
+        row.fields.len() >= width.max(2)
+            && (row.get(0).is_empty() && is_serial(below, 0) || is_in_words())
+    }
+
+    /// The columns under these headings, of which there may be none. Faults are reported `at`.
+    fn named(&self, headings: &[Heading<'a>], at: &str) -> Result<Columns<'a>, InputError> {
+        let widest = self.rows.iter().map(|row| row.fields.len()).max().unwrap_or(0);
+        let count = if headings.is_empty() { widest } else { headings.len() };
+        let chosen = |option: &str, given: Option<&str>| {
+            let fault = |why: String| self.source.error(at, format!("{option}: {why}"));
+            given.map(|given| column_called(headings, count, given, fault)).transpose()
+        };
+        let from = chosen("--source-column", self.options.source_column.as_deref())?;
+        let to = chosen("--target-column", self.options.target_column.as_deref())?;
+        let ends = match (from, to, likely_ends(headings)) {
+            (_, _, Some(named)) => [from.unwrap_or(named[0]), to.unwrap_or(named[1])],
+            (Some(from), _, None) => [from, to.unwrap_or(from + 1)],
+            (None, Some(to), None) => [to.saturating_sub(1), to],
+            (None, None, None) => self.ends_by_position(headings)?,
+        };
+        let weight = match self.options.weight_column {
+            Some(_) => chosen("--weight-column", self.options.chosen_weight())?,
+            None => self.weight(headings, count, ends)?,
+        };
+        if ends[0] == ends[1] || ends[1] >= count || weight.is_some_and(|it| ends.contains(&it)) {
+            let fault =
+                format!("an edge needs two columns of nodes, apart from its weight; {CHOOSE_ENDS}");
+            return Err(self.source.error(at, fault));
+        }
+        let direction = (0..headings.len()).find(|&column| {
+            let (heading, values) = (&headings[column], values(self.rows, column));
+            let is_named = heading.is("directed")
+                || heading.is("type") && values.iter().all(|it| it.len() > "false".len());
+            is_named && !values.is_empty() && values.iter().all(|it| is_two_way(it).is_some())
+        });
+        let name = |column: usize| match headings.get(column).filter(|it| !it.text.is_empty()) {
+            Some(heading) => Column::Name(heading.text.into()),
+            None => Column::Number(column + 1),
+        };
+        let mut notes = Vec::new();
+        if !headings.is_empty() && (ends != [0, 1] || count > 3) {
+            notes.push(format!("edges lead from {} to {}", name(ends[0]), name(ends[1])));
+        }
+        let is_time = |&column: &usize| {
+            headings.get(column).is_some_and(|it| it.is("timestamp year date unixtime ts"))
+        };
+        if let Some(time) = weight.filter(is_time).filter(|_| self.options.weight_column.is_none())
+        {
+            notes.push(format!(
+                "{} is the only column of numbers; --weight-column none ignores it",
+                name(time)
+            ));
+        }
+        Ok(Columns {
+            ends,
+            weight,
+            direction,
+            count,
+            weight_name: weight.map(name),
+            notes,
+            ..Columns::default()
+        })
+    }
+
+    fn ends_by_position(&self, headings: &[Heading<'_>]) -> Result<[usize; 2], InputError> {
+        // A program that numbers the rows gives that column no name.
+        let is_unnamed = |it: &Heading<'_>| it.text.is_empty() || it.is("unnamed0");
+        let first =
+            self.indent() + usize::from(headings.get(self.indent()).is_some_and(is_unnamed));
+        let Some([from, to, others @ ..]) = headings.get(first..) else {
+            return Ok([first, first + 1]);
+        };
+        let is_free = self.options.weight_column.is_none();
+        let weights = if others.is_empty() { WEIGHTS } else { "weight cost" };
+        let may_hold_nodes = |third: &&Heading<'_>| {
+            let has_names = !values(self.rows, first + 2).iter().all(|it| is_like_a_number(it));
+            third.end().is_some() || is_free && has_names && !third.is_label() && !third.is(WEIGHTS)
+        };
+        let misplaced = [(from, 1), (to, 0)].into_iter().find(|&(it, end)| it.end() == Some(end));
+        let objections = [
+            (
+                Some(from).filter(|it| it.is_index() && !others.is_empty()),
+                "the first column may number the rows",
+            ),
+            (
+                [from, to].into_iter().find(|it| it.is(weights)),
+                "the weights stand where a node would, and an edge needs two",
+            ),
+            (
+                misplaced.map(|(it, _)| it),
+                "this column stands where the other end of an edge would",
+            ),
+            (others.get(1).filter(|_| is_free), "no heading says which columns hold the nodes"),
+            (others.first().filter(may_hold_nodes), "this column may hold nodes"),
+        ];
+        match objections.into_iter().find_map(|(heading, why)| Some((heading?, why))) {
+            Some((heading, why)) => {
+                Err(self.source.error(heading.text, format!("{why}; {CHOOSE_ENDS}")))
+            }
+            None => Ok([first, first + 1]),
+        }
+    }
+
+    /// The column called `weight`, or else the one with a like name, or else the one of numbers.
+    fn weight(
+        &self,
+        headings: &[Heading<'_>],
+        count: usize,
+        ends: [usize; 2],
+    ) -> Result<Option<usize>, InputError> {
+        // Even `$5` is meant as a weight, and must be refused as one.
+        let is_amount =
+            |text: &&str| is_like_a_number(text.trim_start_matches(|c: char| !c.is_alphanumeric()));
+        let rank = |column: usize| match headings.get(column) {
+            _ if ends.contains(&column) => None,
+            Some(heading) if heading.is(WEIGHTS) => Some(u8::from(!heading.is("weight"))),
+            Some(heading) if heading.is_label() => None,
+            _ if column < ends[0].min(ends[1]) && is_serial(self.rows, column) => None,
+            _ => values(self.rows, column).iter().any(is_amount).then_some(2),
+        };
+        let best =
+            (0..count).filter_map(|column| Some((rank(column)?, column))).min_set_by_key(|it| it.0);
+        let Some(&(_, second)) = best.get(1) else { return Ok(best.first().map(|it| it.1)) };
+        let fault = "more than one column could be the weight; give --weight-column, or call the right one `weight`";
+        Err(self
+            .source
+            .error(headings.get(second).map_or(self.rows[0].get(second), |it| it.text), fault))
+    }
+}
+
+/// The column that an option gives, by its number or its heading.
+fn column_called(
+    headings: &[Heading<'_>],
+    count: usize,
+    given: &str,
+    fault: impl Fn(String) -> InputError,
+) -> Result<usize, InputError> {
+    let texts = headings.iter().map(|heading| heading.text);
+    let exact = texts.clone().positions(|text| text == given).collect_vec();
+    let loose = texts.clone().positions(|text| text.to_lowercase() == given.to_lowercase());
+    match (given.parse::<usize>(), &exact[..], &loose.collect_vec()[..]) {
+        (Ok(number), ..) if (1..=count).contains(&number) => Ok(number - 1),
+        (Ok(_), ..) => Err(fault(format!("the columns are numbered from 1 to {count}"))),
+        (_, &[only], _) | (_, _, &[only]) => Ok(only),
+        (_, _, []) => Err(fault(format!("no column is called `{given}`")).suggest(given, texts)),
+        _ => Err(fault(format!("several columns are called `{given}`; give its number"))),
+    }
+}

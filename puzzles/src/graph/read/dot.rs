@@ -1,0 +1,386 @@
+//! Graphviz's DOT language, by its published grammar.
+//!
+//! Of the crates that parse it, `dot-parser` is under the GPL, `layout-rs` refuses subgraphs as ends
+//! and names outside ASCII, and `graphviz-rust` needs a C compiler and twenty more crates.
+
+use std::borrow::Cow;
+
+use foldhash::HashMap;
+use html_escape::decode_html_entities;
+use itertools::Itertools;
+use statewalk::cli::input::{InputError, Source};
+
+use super::attributes::Attributed;
+use super::builder::within_limits;
+use super::options::{Label, Options};
+use super::text::{MAX_NESTING, end_of};
+use crate::graph::model::Draft;
+
+const LABEL: Label = Label("dot", "DOT");
+
+/// How `explore --dot` begins its file, and says that the file lacks some states.
+const LEGEND: &str = "// Starts are filled, and goals have a double border.";
+const INCOMPLETE: &str = "// Incomplete:";
+
+/// An attribute's name, its value as written, and the value's text.
+type Attribute<'a> = (Cow<'a, str>, DotToken<'a>, Cow<'a, str>);
+
+pub(super) fn is_dot(source: &Source) -> bool {
+    let Ok(mut tokens) = DotTokens::new(source) else { return false };
+    // What follows the brace may be faulty, and the reader will say so.
+    let first: Vec<_> = (0..4).map(|_| (tokens.next, tokens.take()).0).collect();
+    let first = &first[usize::from(first[0].is("strict"))..];
+    (first[0].is("graph") || first[0].is("digraph")) && first[1..3].iter().any(|it| it.is("{"))
+}
+
+pub(super) fn read(source: &Source, options: &Options) -> Result<Draft, InputError> {
+    let mut tokens = DotTokens::new(source)?;
+    let (is_strict, is_directed) = (tokens.skip("strict")?, tokens.skip("digraph")?);
+    if !is_directed {
+        tokens.expect("graph")?;
+    }
+    if tokens.next.is_id() {
+        tokens.id()?;
+    }
+    tokens.expect("{")?;
+    let mut reader = DotReader {
+        tokens,
+        graph: Attributed::new(source, options, LABEL)?,
+        is_directed,
+        is_strict,
+        known_edges: HashMap::default(),
+        open: vec![Subgraph::default()],
+        ends: [Vec::new(), Vec::new()],
+        has_arrows: false,
+    };
+    reader.statements()?;
+    let DotReader { tokens, mut graph, ends, has_arrows, .. } = reader;
+    if !tokens.next.is("") {
+        let fault = "this follows the end of the graph; keep one in a file";
+        return Err(source.error(tokens.next.0, fault));
+    }
+    if has_arrows {
+        graph.builder.note(
+            "edges go the way that `dir` draws them; --directed or --undirected overrides it",
+        );
+    }
+    let explored = source.text().strip_prefix(LEGEND);
+    if explored.is_some_and(|rest| rest.trim_start().starts_with(INCOMPLETE)) {
+        graph.builder.note("the file says that it holds only some of the states");
+    }
+    let mut draft = graph.finish()?;
+    if explored.is_some() {
+        [draft.starts, draft.goals] = ends.map(|nodes| nodes.into_iter().unique().collect());
+    }
+    Ok(draft)
+}
+
+/// The graph or a subgraph. One that is opened again keeps its nodes and its defaults.
+#[derive(Default)]
+struct Subgraph<'a> {
+    nodes: Vec<u32>,
+    /// The defaults for edges that it sets itself, which override those of the graphs round it.
+    defaults: Vec<Attribute<'a>>,
+    /// The subgraphs directly in it. A name means nothing outside its parent.
+    named: HashMap<Cow<'a, str>, Subgraph<'a>>,
+}
+
+struct DotReader<'a> {
+    tokens: DotTokens<'a>,
+    graph: Attributed<'a>,
+    is_directed: bool,
+    is_strict: bool,
+    /// The number and the ends of each edge that may be named again: by its ends and its `key`, or
+    /// in a strict graph by its ends alone.
+    known_edges: HashMap<([u32; 2], Option<String>), (usize, [u32; 2])>,
+    /// The graph, and the subgraphs that are being read.
+    open: Vec<Subgraph<'a>>,
+    /// The nodes that are drawn as `explore` draws starts and goals.
+    ends: [Vec<u32>; 2],
+    /// Whether a `dir` has changed the way that an edge goes.
+    has_arrows: bool,
+}
+
+impl<'a> DotReader<'a> {
+    /// Reads to the closing brace.
+    fn statements(&mut self) -> Result<(), InputError> {
+        let depth = self.open.len() - 1;
+        while !self.tokens.skip("}")? {
+            if self.tokens.skip("edge")? {
+                for attribute in self.attributes()? {
+                    self.open[depth].defaults.retain(|earlier| earlier.0 != attribute.0);
+                    self.open[depth].defaults.push(attribute);
+                }
+            } else if self.tokens.skip("node")? || self.tokens.skip("graph")? {
+                self.attributes()?;
+            } else if !self.tokens.skip(";")? {
+                let nodes = self.statement()?;
+                self.open[depth].nodes.extend(nodes.into_iter().filter(|_| depth > 0));
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads nodes, a chain of edges, a subgraph or `NAME = VALUE`, and gives the nodes in it.
+    fn statement(&mut self) -> Result<Vec<u32>, InputError> {
+        let (source, is_nodes) = (self.tokens.source, self.tokens.next.is_id());
+        let (mut operands, mut operators) = (vec![self.operand()?], Vec::new());
+        while self.tokens.next.is("->") || self.tokens.next.is("--") {
+            if self.tokens.next.is("->") != self.is_directed {
+                let fault = "a `digraph` has `->` for its edges, and a `graph` has `--`";
+                return Err(source.error(self.tokens.next.0, fault));
+            }
+            operators.push(self.tokens.take()?.0);
+            operands.push(self.operand()?);
+        }
+        let attributes = self.attributes()?;
+        if is_nodes && operators.is_empty() {
+            operands[0].iter().for_each(|&node| self.describe(node, &attributes));
+        }
+        for (at, pair) in operators.into_iter().zip(operands.windows(2)) {
+            let added = pair[0].len().saturating_mul(pair[1].len());
+            within_limits(source, at, 0, added.saturating_add(self.graph.builder.edges.len()))?;
+            for (&from, &to) in pair[0].iter().cartesian_product(&pair[1]) {
+                self.edge(at, [from, to], &attributes)?;
+            }
+        }
+        Ok(operands.concat())
+    }
+
+    /// A subgraph, or nodes with commas between them.
+    fn operand(&mut self) -> Result<Vec<u32>, InputError> {
+        if self.tokens.next.is("subgraph") || self.tokens.next.is("{") {
+            return self.subgraph();
+        }
+        let mut nodes = Vec::new();
+        loop {
+            let (_, name) = self.tokens.id()?;
+            if self.tokens.skip("=")? {
+                return self.tokens.id().map(|_| nodes);
+            }
+            nodes.push(self.graph.builder.names.intern(&name));
+            // A port, and a point of the compass.
+            while self.tokens.skip(":")? {
+                self.tokens.id()?;
+            }
+            if !self.tokens.skip(",")? {
+                return Ok(nodes);
+            }
+        }
+    }
+
+    fn subgraph(&mut self) -> Result<Vec<u32>, InputError> {
+        let parent = self.open.len() - 1;
+        if parent == MAX_NESTING {
+            let fault = format!("subgraphs nest more than {MAX_NESTING} deep");
+            return Err(self.tokens.source.error(self.tokens.next.0, fault));
+        }
+        let has_name = self.tokens.skip("subgraph")? && self.tokens.next.is_id();
+        let name = if has_name { Some(self.tokens.id()?.1) } else { None };
+        self.tokens.expect("{")?;
+        let earlier = name.as_ref().and_then(|name| self.open[parent].named.remove(name));
+        self.open.push(earlier.unwrap_or_default());
+        self.statements()?;
+        let mut subgraph = self.open.remove(parent + 1);
+        let nodes = subgraph.nodes.iter().copied().unique().collect_vec();
+        subgraph.nodes.clone_from(&nodes);
+        self.open[parent].named.extend(name.map(|name| (name, subgraph)));
+        Ok(nodes)
+    }
+
+    fn attributes(&mut self) -> Result<Vec<Attribute<'a>>, InputError> {
+        let mut attributes = Vec::new();
+        while self.tokens.skip("[")? {
+            while !self.tokens.skip("]")? {
+                if self.tokens.skip(",")? || self.tokens.skip(";")? {
+                    continue;
+                }
+                let (_, name) = self.tokens.id()?;
+                self.tokens.expect("=")?;
+                let (token, text) = self.tokens.id()?;
+                attributes.push((name, token, text));
+            }
+        }
+        Ok(attributes)
+    }
+
+    fn describe(&mut self, node: u32, attributes: &[Attribute<'a>]) {
+        for (name, token, text) in attributes {
+            match (&**name, &**text) {
+                ("label", text) if !token.0.starts_with('<') && text != "\\N" => {
+                    // In a label, `\n`, `\l` and `\r` end a line.
+                    let line_ends = |part: &str| {
+                        part.replace("\\n", " ").replace("\\l", " ").replace("\\r", " ")
+                    };
+                    let plain = text.split("\\\\").map(line_ends).join("\\");
+                    self.graph.label(node, decode_html_entities(&plain).into_owned().into());
+                }
+                // igraph numbers the nodes, and keeps their names in this.
+                ("name", _) if !attributes.iter().any(|it| it.0 == "label") => {
+                    self.graph.label(node, text.clone())
+                }
+                ("style", "filled") => self.ends[0].push(node),
+                ("peripheries", "2") => self.ends[1].push(node),
+                _ => {}
+            }
+        }
+    }
+
+    fn edge(
+        &mut self,
+        at: &'a str,
+        ends: [u32; 2],
+        own: &[Attribute<'a>],
+    ) -> Result<(), InputError> {
+        let key =
+            own.iter().rfind(|it| it.0 == "key" && !self.is_strict).map(|it| it.2.to_string());
+        let pair =
+            if self.is_directed { ends } else { [ends[0].min(ends[1]), ends[0].max(ends[1])] };
+        let name = (self.is_strict || key.is_some()).then_some((pair, key));
+        let (edge, [from, to], scopes) = match name.as_ref().and_then(|it| self.known_edges.get(it))
+        {
+            Some(&(edge, ends)) => (edge, ends, &[][..]),
+            None => (self.graph.edge(at, ends, !self.is_directed)?, ends, &self.open[..]),
+        };
+        self.known_edges.extend(name.map(|name| (name, (edge, [from, to]))));
+        let options = self.graph.builder.options;
+        for (name, _, value) in scopes.iter().flat_map(|scope| &scope.defaults).chain(own) {
+            self.graph.attribute(edge, name, value.clone());
+            if name == "dir" && !options.directed && !options.undirected {
+                let (ends, is_two_way) = match &**value {
+                    "both" | "none" => ([from, to], true),
+                    "back" => ([to, from], false),
+                    other => ([from, to], other != "forward" && !self.is_directed),
+                };
+                self.has_arrows |= is_two_way == self.is_directed || value == "back";
+                self.graph.builder.edges.set(edge, ends, is_two_way);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A slice of the source: a word, a number, a string with its quotes or its angle brackets, an edge
+/// operator or a mark. It is empty at the end.
+#[derive(Clone, Copy)]
+struct DotToken<'a>(&'a str);
+
+const KEYWORDS: [&str; 6] = ["strict", "graph", "digraph", "subgraph", "node", "edge"];
+
+impl<'a> DotToken<'a> {
+    /// Keywords may be in any letter case.
+    fn is(self, text: &str) -> bool {
+        self.0.eq_ignore_ascii_case(text)
+    }
+
+    fn is_id(self) -> bool {
+        let is_operator = self.is("->") || self.is("--");
+        self.0.starts_with(|c| is_in_word(c) || matches!(c, '"' | '<' | '-' | '.'))
+            && !is_operator
+            && !KEYWORDS.iter().any(|keyword| self.is(keyword))
+    }
+
+    /// An id's text. The only escapes of the language are those of a quote and of a line break.
+    fn text(self) -> Cow<'a, str> {
+        let raw =
+            if self.0.starts_with(['"', '<']) { &self.0[1..self.0.len() - 1] } else { self.0 };
+        if !self.0.starts_with('"') || !self.0.contains('\\') {
+            return raw.into();
+        }
+        raw.replace("\\\"", "\"").replace("\\\n", "").into()
+    }
+}
+
+fn is_in_word(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_' || !c.is_ascii()
+}
+
+struct DotTokens<'a> {
+    source: &'a Source,
+    next: DotToken<'a>,
+    rest: &'a str,
+}
+
+impl<'a> DotTokens<'a> {
+    fn new(source: &'a Source) -> Result<Self, InputError> {
+        let mut tokens = Self { source, next: DotToken(""), rest: source.text() };
+        tokens.take()?;
+        Ok(tokens)
+    }
+
+    fn take(&mut self) -> Result<DotToken<'a>, InputError> {
+        self.skip_comments()?;
+        let rest = self.rest;
+        let unclosed = || self.source.error(&rest[..1], "this is not closed");
+        let until = |from: usize, is_inside: fn(char) -> bool| {
+            rest[from..].find(|c| !is_inside(c)).map_or(rest.len(), |length| from + length)
+        };
+        let length = match rest.as_bytes() {
+            [] => 0,
+            [b'-', b'>' | b'-', ..] => 2,
+            [b'"', inside @ ..] => {
+                let mut is_escaped = false;
+                let closes = |&byte: &u8| {
+                    let was_escaped = is_escaped;
+                    is_escaped = !was_escaped && byte == b'\\';
+                    !was_escaped && byte == b'"'
+                };
+                inside.iter().position(closes).ok_or_else(unclosed)? + 2
+            }
+            [b'<', ..] => {
+                let mut depth = 0;
+                let closes = |byte: u8| {
+                    depth += i64::from(byte == b'<') - i64::from(byte == b'>');
+                    depth == 0
+                };
+                rest.bytes().position(closes).ok_or_else(unclosed)? + 1
+            }
+            // Graphviz would split `1e5` or `2nd` in two, with a warning. Nobody means that.
+            [b'-' | b'.' | b'0'..=b'9', ..] => until(1, |c| is_in_word(c) || c == '.'),
+            _ => until(0, is_in_word).max(1),
+        };
+        self.rest = &rest[length..];
+        Ok(std::mem::replace(&mut self.next, DotToken(&rest[..length])))
+    }
+
+    /// Takes the next token if it is this one.
+    fn skip(&mut self, text: &str) -> Result<bool, InputError> {
+        Ok(self.next.is(text) && self.take().map(|_| true)?)
+    }
+
+    fn expect(&mut self, text: &str) -> Result<(), InputError> {
+        if self.skip(text)? { Ok(()) } else { Err(self.unexpected(&format!("`{text}`"))) }
+    }
+
+    /// An id's first token, and its text, which `+` may join from several strings.
+    fn id(&mut self) -> Result<(DotToken<'a>, Cow<'a, str>), InputError> {
+        let part = |tokens: &mut Self| {
+            if tokens.next.is_id() { tokens.take() } else { Err(tokens.unexpected("a name")) }
+        };
+        let first = part(self)?;
+        let mut text = first.text();
+        while self.skip("+")? {
+            text.to_mut().push_str(&part(self)?.text());
+        }
+        Ok((first, text))
+    }
+
+    fn unexpected(&self, wanted: &str) -> InputError {
+        self.source.error(self.next.0, format!("expected {wanted} in DOT"))
+    }
+
+    fn skip_comments(&mut self) -> Result<(), InputError> {
+        loop {
+            let rest = self.rest.trim_start();
+            self.rest = if rest.starts_with("//") || rest.starts_with('#') {
+                rest.split_once('\n').map_or(end_of(rest), |(_, below)| below)
+            } else if let Some(inside) = rest.strip_prefix("/*") {
+                let unclosed = || self.source.error(&rest[..2], "this comment is not closed");
+                inside.split_once("*/").ok_or_else(unclosed)?.1
+            } else {
+                self.rest = rest;
+                return Ok(());
+            };
+        }
+    }
+}

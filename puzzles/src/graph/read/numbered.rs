@@ -1,0 +1,277 @@
+//! The formats that declare their sizes, and number their nodes from 1:
+//!
+//! - DIMACS has `p sp NODES ARCS` with `a FROM TO WEIGHT`, or `p edge NODES EDGES` with `e A B`. The
+//!   PACE challenges leave out the `e`.
+//! - METIS has `NODES EDGES [FORMAT [WEIGHTS]]`, and then a line with the neighbours of each node.
+//! - In Matrix Market, the entry in row `i` and column `j` is an edge from `i` to `j`.
+
+use itertools::Itertools;
+use statewalk::cli::input::{InputError, Source};
+
+use super::builder::{GraphBuilder, Repeats, within_limits};
+use super::options::{Label, Options};
+use super::text::{end_of, number, records, whole};
+use crate::graph::model::{Column, Draft};
+
+const DIMACS: Label = Label("dimacs", "DIMACS");
+const METIS: Label = Label("metis", "METIS");
+const MATRIX_MARKET: Label = Label("mtx", "Matrix Market");
+
+/// The lines that are not comments.
+fn dimacs_lines(source: &Source) -> impl Iterator<Item = &str> {
+    source.lines().filter(|line| !line.starts_with(['c', '%']))
+}
+
+/// An edge list may have a node `p`, but no edge has four fields.
+pub(super) fn is_dimacs(source: &Source) -> bool {
+    let mut words = dimacs_lines(source).next().unwrap_or_default().split_whitespace();
+    words.next() == Some("p") && words.count() >= 3
+}
+
+pub(super) fn read_dimacs(source: &Source, options: &Options) -> Result<Draft, InputError> {
+    options.refuse_columns(DIMACS)?;
+    let mut lines = dimacs_lines(source);
+    let header = lines.next().unwrap_or(end_of(source.text()));
+    let (letter, form) = match header.split_whitespace().nth(1).unwrap_or("sp") {
+        "sp" => (Some("a"), "a FROM TO WEIGHT"),
+        "edge" | "edges" | "col" | "clq" => (Some("e"), "e NODE NODE"),
+        "tw" | "tdp" | "td" | "ds" | "cep" => (None, "NODE NODE"),
+        kind => {
+            let fault =
+                format!("this is DIMACS `{kind}`; the problems that are read are `sp` and `edge`");
+            return Err(source.error(kind, fault));
+        }
+    };
+    let Some(("p", _, nodes_text, edges_text)) = header.split_whitespace().collect_tuple() else {
+        return Err(source.error(header, "expected `p sp NODES ARCS` or `p edge NODES EDGES`"));
+    };
+    let mut builder =
+        GraphBuilder::numbered(source, options, whole(source, nodes_text)?, nodes_text)?;
+    let (declared, is_directed) = (whole(source, edges_text)?, letter == Some("a"));
+    within_limits(source, edges_text, 0, declared)?;
+
+    builder.is_weighted = is_directed.then_some(true);
+    let (mut has_values, mut first_extra) = (false, None);
+    for line in lines {
+        let mut words = line.split_ascii_whitespace();
+        let first = letter.and_then(|_| words.next());
+        // A node's value, and the dimension, vectors and parameters of a geometric graph.
+        if let Some("n" | "d" | "v" | "x") = first {
+            has_values |= first == Some("n");
+            continue;
+        }
+        let (ends, weight, extra) = (words.next_tuple(), words.next(), words.next());
+        let Some((from, to)) = ends.filter(|_| first == letter && extra.is_none()) else {
+            return Err(source.error(line, format!("expected `{form}`")));
+        };
+        builder.weigh_like_first(line, weight)?;
+        if builder.edges.len() == declared {
+            first_extra = Some(line);
+        }
+        let ends = [builder.node_numbered(from)?, builder.node_numbered(to)?];
+        builder.edge(line, ends, !is_directed)?;
+    }
+    if has_values {
+        builder.note("the values of the nodes, on the `n` lines, are not used");
+    }
+    let listed = builder.edges.len();
+    builder.merge(if is_directed { Repeats::UnlessMirrored } else { Repeats::Same });
+    // An undirected file may count an edge once or twice, however often it lists it.
+    let is_counted_once =
+        if options.directed { listed == 2 * declared } else { builder.edges.len() == declared };
+    if !is_directed && listed > 0 && 2 * listed == declared {
+        builder.note("the `p` line declares twice as many edges as are listed");
+    } else if listed != declared && (is_directed || !is_counted_once) {
+        let (at, amount) = first_extra
+            .map_or((edges_text, listed.to_string()), |line| (line, "more edges".into()));
+        return Err(source
+            .error(at, format!("the `p` line declares {declared} edges, but there are {amount}")));
+    }
+    builder.finish(DIMACS, Some(Column::Number(if letter.is_some() { 4 } else { 3 })))
+}
+
+pub(super) fn read_metis(source: &Source, options: &Options) -> Result<Draft, InputError> {
+    options.refuse_columns(METIS)?;
+    // Below the header, an empty line is a node with no neighbours.
+    let lines = source.text().lines().filter(|line| !line.trim_start().starts_with('%'));
+    let mut lines = lines.skip_while(|line| line.trim().is_empty());
+    let header = lines.next().unwrap_or(end_of(source.text()));
+    let numbers: Vec<_> =
+        header.split_whitespace().take(5).map(|it| whole(source, it)).try_collect()?;
+    // The format's three digits say whether nodes have sizes, nodes weights, and edges weights.
+    let (nodes, declared, format, node_weights) = match numbers[..] {
+        [nodes, edges] => (nodes, edges, 0, 0),
+        [nodes, edges, format @ (0 | 1 | 10 | 11 | 100 | 101 | 110 | 111), ref weights @ ..]
+            if weights.len() < 2 =>
+        {
+            (nodes, edges, format, weights.first().map_or(1, |&count| count.max(1)))
+        }
+        _ => {
+            return Err(
+                source.error(header, "expected `NODES EDGES`, and perhaps a format such as `011`")
+            );
+        }
+    };
+    let skipped = (format / 10 % 10 * node_weights).saturating_add(format / 100);
+    let mut builder = GraphBuilder::numbered(source, options, nodes, header)?;
+    within_limits(source, header, 0, declared)?;
+
+    let mut read = 0;
+    for line in lines.by_ref().take(nodes) {
+        let mut words = line.split_ascii_whitespace().skip(skipped);
+        while let Some(word) = words.next() {
+            if builder.edges.len() == 2 * declared {
+                return Err(source
+                    .error(word, format!("there are more edges than the {declared} declared")));
+            }
+            builder.edge(word, [read, builder.node_numbered(word)?], true)?;
+            if format % 10 == 1 {
+                builder.weigh(words.next().unwrap_or(end_of(line)))?;
+            }
+        }
+        read += 1;
+    }
+    if let Some(extra) = lines.find(|line| !line.trim().is_empty()) {
+        return Err(
+            source.error(extra, format!("there are more lines than the {nodes} nodes declared"))
+        );
+    }
+    // Editors drop the empty lines of the last nodes, so only the edges are counted.
+    let listed = builder.edges.len();
+    if listed < 2 * declared || listed == 0 && (read as usize) < nodes {
+        let fault = format!(
+            "{nodes} nodes and {declared} edges are declared, but {read} lines list {listed} ends of edges"
+        );
+        return Err(source.error(header, fault));
+    }
+    if !options.directed {
+        builder.merge(Repeats::UnlessMirrored);
+        builder.notes.clear();
+        if builder.edges.len() != declared {
+            return Err(
+                source.error(header, "each edge must be listed at both its ends, with one weight")
+            );
+        }
+    }
+    if skipped > 0 {
+        builder.note("the sizes and weights of the nodes are not used");
+    }
+    builder.finish(METIS, Some(Column::Name("weight".into())))
+}
+
+/// What the first line of Matrix Market declares.
+struct Banner {
+    is_array: bool,
+    /// How many numbers an entry's value takes.
+    parts: usize,
+    is_symmetric: bool,
+    has_diagonal: bool,
+}
+
+fn first_line(source: &Source) -> &str {
+    records(source.text(), &[]).next().unwrap_or(source.text())
+}
+
+pub(super) fn is_matrix_market(source: &Source) -> bool {
+    let line = first_line(source);
+    let word = line.trim_start_matches(['%', ' ']).split_whitespace().next().unwrap_or_default();
+    line.starts_with('%') && word.eq_ignore_ascii_case("MatrixMarket")
+}
+
+fn banner(source: &Source, options: &Options) -> Result<Banner, InputError> {
+    let line = first_line(source);
+    let lower = line.to_ascii_lowercase();
+    let form = "expected `%%MatrixMarket matrix coordinate|array FIELD SYMMETRY`";
+    let Some((
+        "matrixmarket",
+        "matrix",
+        storage @ ("coordinate" | "array"),
+        field @ ("real" | "double" | "integer" | "unsigned-integer" | "pattern" | "complex"),
+        symmetry @ ("general" | "symmetric" | "skew-symmetric" | "hermitian"),
+    )) = lower.trim_start_matches('%').split_whitespace().collect_tuple()
+    else {
+        return Err(source.error(line, form));
+    };
+    let (is_array, is_skew) = (storage == "array", symmetry == "skew-symmetric");
+    if (field == "complex" || is_skew && field != "pattern") && !options.ignores_weights() {
+        let fault = "this matrix has complex or negative entries, which are no weights; \
+                     --weight-column none ignores them";
+        return Err(source.error(line, fault));
+    }
+    let parts = match field {
+        "pattern" if is_array => return Err(source.error(line, "an array cannot be a pattern")),
+        "pattern" => 0,
+        "complex" => 2,
+        _ => 1,
+    };
+    Ok(Banner { is_array, parts, is_symmetric: symmetry != "general", has_diagonal: !is_skew })
+}
+
+pub(super) fn read_matrix_market(source: &Source, options: &Options) -> Result<Draft, InputError> {
+    options.refuse_columns(MATRIX_MARKET)?;
+    let Banner { is_array, parts, is_symmetric, has_diagonal } = banner(source, options)?;
+    let mut lines = records(source.text(), &['%']);
+    let sizes = lines.next().unwrap_or(end_of(source.text()));
+    let numbers: Vec<_> =
+        sizes.split_whitespace().take(4).map(|it| whole(source, it)).try_collect()?;
+    let (side, declared) = match (&numbers[..], is_array) {
+        (&[rows, columns, ..], _) if rows != columns => {
+            return Err(source.error(
+                sizes,
+                format!("a graph's matrix is square, and this is {rows} by {columns}"),
+            ));
+        }
+        (&[side, _, entries], false) => (side, entries),
+        (&[side, _], true) if is_symmetric => {
+            let other = if has_diagonal { side.saturating_add(1) } else { side.saturating_sub(1) };
+            (side, side.saturating_mul(other) / 2)
+        }
+        (&[side, _], true) => (side, side.saturating_mul(side)),
+        (_, true) => return Err(source.error(sizes, "expected ROWS COLUMNS")),
+        (_, false) => return Err(source.error(sizes, "expected ROWS COLUMNS ENTRIES")),
+    };
+    let mut builder = GraphBuilder::numbered(source, options, side, sizes)?;
+    within_limits(source, sizes, 0, declared)?;
+
+    // An array goes column by column and, if it is symmetric, lists only the lower triangle.
+    let top = |column| if is_symmetric { column + u32::from(!has_diagonal) } else { 0 };
+    let side = side as u32;
+    let mut cells = (0..side).flat_map(|column| (top(column)..side).map(move |row| [row, column]));
+    let (mut listed, mut words, indices) = (0, Vec::new(), if is_array { 0 } else { 2 });
+    for line in lines {
+        words.clear();
+        words.extend(line.split_ascii_whitespace().take(5));
+        if words.len() != indices + parts {
+            let count = indices + parts;
+            return Err(
+                source.error(line, format!("the banner calls for {count} numbers in an entry"))
+            );
+        }
+        listed += 1;
+        if listed > declared {
+            return Err(
+                source.error(line, format!("there are more entries than the {declared} declared"))
+            );
+        }
+        let ends = if is_array {
+            let cell = cells.next().unwrap_or_default();
+            if words.iter().all(|word| number(word) == Some(0.0)) {
+                continue;
+            }
+            cell
+        } else {
+            [builder.node_numbered(words[0])?, builder.node_numbered(words[1])?]
+        };
+        builder.edge(line, ends, is_symmetric)?;
+        if let Some(value) = words.get(indices) {
+            builder.weigh(value)?;
+        }
+    }
+    if listed < declared {
+        return Err(
+            source.error(sizes, format!("{declared} entries are declared, but there are {listed}"))
+        );
+    }
+    builder.merge(Repeats::UnlessMirrored);
+    builder.finish(MATRIX_MARKET, Some(Column::Number(indices + 1)))
+}
