@@ -30,24 +30,24 @@ pub struct Selection {
     pub(super) sparse: Option<Box<Sparse>>,
     /// For each state of the kernel, the options that it has forced, and then its branches.
     queue: Vec<u32>,
-    /// The start's node, and one for each move since.
-    nodes: Vec<Node>,
+    /// The place in the queue of the kernel's present state, and of each earlier one.
+    node: QueuePlace,
+    earlier: Vec<QueuePlace>,
     /// Shuffles the branches, after a restart.
     random: Option<Rng>,
 }
 
 /// A vector kernel makes all forced choices at once, and so meets a contradiction early. Those
 /// choices are then offered as moves one by one, which leaves the kernel as it is.
-#[derive(Clone, Copy)]
-struct Node {
-    /// In the queue: the next move, the first branch, and the end of the branches.
+#[derive(Clone, Copy, Default)]
+struct QueuePlace {
+    /// In the queue: the first move, the next, the first branch, and the end of the branches.
+    first: u32,
     next: u32,
     branches: u32,
     end: u32,
     /// Whether every lower bound is met once the forced choices are made.
     is_cover: bool,
-    /// Whether the move into this state left the kernel as it was.
-    was_forced: bool,
     /// The primary items of the chosen options, counted with repeats.
     covered: u32,
 }
@@ -67,13 +67,14 @@ impl Selection {
             stack: Stack::default(),
             sparse: None,
             queue: Vec::with_capacity(128),
-            nodes: Vec::with_capacity(1),
+            node: QueuePlace::default(),
+            earlier: Vec::new(),
             random: None,
         };
         let covered = |options: &[usize]| options.iter().map(|&option| matrix.widths[option]).sum();
         if let Some(dense) = &tables.dense {
             let verdict = dense.push_all(matrix, &mut start.stack, options, &mut start.queue)?;
-            start.push_dense_node(verdict, 0, covered(options));
+            start.set_dense_node(verdict, 0, covered(options));
         } else {
             let sparse = start.sparse.insert(Box::new(Sparse::new(matrix, tables.costs.as_ref())));
             for (place, &option) in options.iter().enumerate() {
@@ -82,58 +83,47 @@ impl Selection {
                 }
                 sparse.choose(matrix, option, false);
             }
-            start.push_sparse_node(tables, covered(options));
+            start.set_sparse_node(tables, covered(options));
         }
         Ok(start)
     }
 
     #[inline]
-    fn node(&self) -> &Node {
-        &self.nodes[self.nodes.len() - 1]
-    }
-
-    #[inline]
     pub(super) fn is_cover(&self) -> bool {
-        self.node().is_cover && self.node().next == self.node().branches
+        self.node.is_cover && self.node.next == self.node.branches
     }
 
     #[inline]
     pub(super) fn is_dead(&self) -> bool {
-        self.node().next == self.node().end && !self.node().is_cover
+        self.node.next == self.node.end && !self.node.is_cover
     }
 
     #[inline]
     pub(super) fn covered(&self) -> u64 {
-        self.node().covered.into()
+        self.node.covered.into()
     }
 
     #[inline]
     pub(super) fn moves(&self) -> &[u32] {
-        let Node { next, branches, end, .. } = *self.node();
+        let QueuePlace { next, branches, end, .. } = self.node;
         &self.queue[next as usize..if next < branches { next + 1 } else { end } as usize]
     }
 
     /// Makes one of the [`moves`](Self::moves).
     #[inline(always)]
     pub(super) fn choose(&mut self, tables: &CoverTables, option: usize) {
-        let Node { next, branches, end, is_cover, covered, .. } = *self.node();
-        let covered = covered + tables.matrix.widths[option];
         if self.options.len() == self.options.capacity() {
             self.reserve();
         }
         self.options.push(option);
-        if next < branches {
-            self.nodes.push(Node {
-                next: next + 1,
-                branches,
-                end,
-                is_cover,
-                was_forced: true,
-                covered,
-            });
+        if self.node.next < self.node.branches {
+            self.node.next += 1;
+            self.node.covered += tables.matrix.widths[option];
         } else if let Some(dense) = &tables.dense {
+            let QueuePlace { end, covered, .. } = self.node;
+            self.earlier.push(self.node);
             let verdict = dense.push(&tables.matrix, &mut self.stack, option, &mut self.queue);
-            self.push_dense_node(verdict, end, covered);
+            self.set_dense_node(verdict, end, covered + tables.matrix.widths[option]);
         } else {
             self.choose_sparse(tables, option, true);
         }
@@ -141,7 +131,7 @@ impl Selection {
 
     /// Chooses any option that is consistent with those chosen, and says whether it was.
     pub(super) fn choose_any(&mut self, tables: &CoverTables, option: usize) -> bool {
-        let (matrix, Node { end, covered, .. }) = (&tables.matrix, *self.node());
+        let (matrix, QueuePlace { end, covered, .. }) = (&tables.matrix, self.node);
         // The sparse kernel's own moves may exclude other options, which this must not do.
         if tables.dense.is_some() && self.moves().contains(&(option as u32)) {
             self.choose(tables, option);
@@ -152,7 +142,8 @@ impl Selection {
             && let Ok(verdict) =
                 dense.push_all(matrix, &mut self.stack, &self.options, &mut self.queue)
         {
-            self.push_dense_node(verdict, end, covered + matrix.widths[option]);
+            self.earlier.push(self.node);
+            self.set_dense_node(verdict, end, covered + matrix.widths[option]);
         } else if self.sparse.as_ref().is_some_and(|sparse| sparse.allows(matrix, option)) {
             self.choose_sparse(tables, option, false);
         } else {
@@ -166,7 +157,7 @@ impl Selection {
     #[cold]
     fn reserve(&mut self) {
         self.options.reserve(64);
-        self.nodes.reserve(64);
+        self.earlier.reserve(32);
         self.queue.reserve(128);
     }
 
@@ -175,10 +166,11 @@ impl Selection {
         if let Some(sparse) = &mut self.sparse {
             sparse.choose(matrix, option, is_branch);
         }
-        self.push_sparse_node(tables, self.node().covered + matrix.widths[option]);
+        self.earlier.push(self.node);
+        self.set_sparse_node(tables, self.node.covered + matrix.widths[option]);
     }
 
-    fn push_sparse_node(&mut self, tables: &CoverTables, covered: u32) {
+    fn set_sparse_node(&mut self, tables: &CoverTables, covered: u32) {
         let next = self.queue.len() as u32;
         let is_cover = self
             .sparse
@@ -189,12 +181,12 @@ impl Selection {
             let reduced = |at: usize| costs.shares[at].saturating_mul(widths[at].into());
             self.queue[next as usize..].sort_by_key(|&option| reduced(option as usize));
         }
-        self.push_node([next; 2], is_cover, covered);
+        self.set_node([next; 2], is_cover, covered);
     }
 
     /// The kernel's forced options and branches are in the queue from `next` on.
     #[inline(always)]
-    fn push_dense_node(&mut self, verdict: Propagated, next: u32, covered: u32) {
+    fn set_dense_node(&mut self, verdict: Propagated, next: u32, covered: u32) {
         let (branches, is_cover) = match verdict {
             Propagated::Contradiction => {
                 self.queue.truncate(next as usize);
@@ -203,13 +195,13 @@ impl Selection {
             Propagated::Cover => (self.queue.len() as u32, true),
             Propagated::Branch(first) => (first as u32, false),
         };
-        self.push_node([next, branches], is_cover, covered);
+        self.set_node([next, branches], is_cover, covered);
     }
 
     #[inline(always)]
-    fn push_node(&mut self, [next, branches]: [u32; 2], is_cover: bool, covered: u32) {
+    fn set_node(&mut self, [next, branches]: [u32; 2], is_cover: bool, covered: u32) {
         let end = self.queue.len() as u32;
-        self.nodes.push(Node { next, branches, end, is_cover, was_forced: false, covered });
+        self.node = QueuePlace { first: next, next, branches, end, is_cover, covered };
         if self.random.is_some() {
             self.shuffle();
         }
@@ -217,9 +209,13 @@ impl Selection {
 
     #[inline(always)]
     pub(super) fn undo(&mut self, tables: &CoverTables) {
-        let (Some(option), Some(left)) = (self.options.pop(), self.nodes.pop()) else { return };
-        if !left.was_forced {
-            self.queue.truncate(self.node().end as usize);
+        let Some(option) = self.options.pop() else { return };
+        if self.node.next > self.node.first {
+            self.node.next -= 1;
+            self.node.covered -= tables.matrix.widths[option];
+        } else if let Some(node) = self.earlier.pop() {
+            self.node = node;
+            self.queue.truncate(self.node.end as usize);
             if let Some(dense) = &tables.dense {
                 dense.pop(&mut self.stack);
             } else if let Some(sparse) = &mut self.sparse {
@@ -235,7 +231,7 @@ impl Selection {
     }
 
     fn shuffle(&mut self) {
-        let first = self.node().branches as usize;
+        let first = self.node.branches as usize;
         if let Some(random) = &mut self.random {
             random.shuffle(&mut self.queue[first..]);
         }
@@ -257,7 +253,7 @@ impl Selection {
     pub(super) fn heap_bytes(&self) -> usize {
         8 * self.options.capacity()
             + 4 * self.queue.capacity()
-            + size_of::<Node>() * self.nodes.capacity()
+            + size_of::<QueuePlace>() * self.earlier.capacity()
             + self.stack.heap_bytes()
             + self.sparse.as_ref().map_or(0, |sparse| sparse.heap_bytes())
     }

@@ -19,7 +19,7 @@ pub(super) struct Sparse {
     chosen: Bits,
     /// The primary items whose lower bound is unmet.
     open: Bits,
-    /// The items with at most one live option.
+    /// The open items with at most one live option.
     scarce: Bits,
     removed: Vec<u32>,
     levels: Vec<Level>,
@@ -61,6 +61,10 @@ enum Branch {
 /// A contradiction is looked for among this many scarce items; a later one is found in its turn.
 const SCARCE_ITEMS_READ: usize = 32;
 
+/// With more to cover, only the first open items and those that the last choice touched are rated,
+/// since to rate them all for every state would take quadratic time.
+const MOST_ITEMS_READ: u64 = 6000;
+
 /// With more live options, reading them all for every state would take quadratic time.
 const MOST_OPTIONS_READ: u32 = 1 << 13;
 
@@ -75,7 +79,7 @@ impl Sparse {
             live: Bits::new(options),
             chosen: Bits::new(options),
             open: Bits::new(matrix.primary),
-            scarce: Bits::new(items),
+            scarce: Bits::new(matrix.primary),
             removed: Vec::new(),
             levels: Vec::new(),
             branch: Branch::Extension,
@@ -91,15 +95,20 @@ impl Sparse {
             let price = costs.and_then(|costs| costs.prices.get(item)).copied().unwrap_or(0);
             sparse.items.push(Item { start: span[0], size, uses: 0, colour: UNCOLOURED, price });
             sparse.owed += i128::from(price) * i128::from(matrix.bounds[item].least);
-            sparse.scarce.set(item, size <= 1);
         }
         for (item, bounds) in matrix.bounds[..matrix.primary].iter().enumerate() {
-            sparse.open.set(item, bounds.least > 0);
+            sparse.set_open(item, bounds.least > 0);
             if bounds.most == 0 {
                 sparse.remove_where(matrix, item, |_| true);
             }
         }
         sparse
+    }
+
+    #[inline]
+    fn set_open(&mut self, item: usize, is_open: bool) {
+        self.open.set(item, is_open);
+        self.scarce.set(item, is_open && self.items[item].size <= 1);
     }
 
     /// Whether the option is consistent with those chosen, even if a branch has excluded it.
@@ -144,7 +153,7 @@ impl Sparse {
             if uses <= bounds.least {
                 self.unmet -= 1;
                 self.owed -= i128::from(item.price);
-                self.open.set(number, uses < bounds.least);
+                self.set_open(number, uses < bounds.least);
             }
             if uses == bounds.most {
                 self.remove_where(matrix, number, |other| {
@@ -165,7 +174,7 @@ impl Sparse {
             if self.items[number].uses < matrix.bounds[number].least {
                 self.unmet += 1;
                 self.owed += i128::from(self.items[number].price);
-                self.open.set(number, true);
+                self.set_open(number, true);
             }
         }
         for other in self.removed.drain(level.removed..) {
@@ -173,7 +182,9 @@ impl Sparse {
             for entry in matrix.row(other as usize) {
                 let item = &mut self.items[entry.item as usize];
                 item.size += 1;
-                self.scarce.set(entry.item as usize, item.size <= 1);
+                if item.size == 2 && (entry.item as usize) < matrix.primary {
+                    self.scarce.set(entry.item as usize, false);
+                }
             }
         }
     }
@@ -203,8 +214,16 @@ impl Sparse {
             let item = &self.items[number];
             ((item.size + 1).saturating_sub(matrix.bounds[number].least - item.uses), number)
         };
-        if let Some(best) = self.open.common(&self.scarce).take(SCARCE_ITEMS_READ).map(rate).min() {
+        if let Some(best) = self.scarce.iter().take(SCARCE_ITEMS_READ).map(rate).min() {
             return best;
+        }
+        if self.unmet > MOST_ITEMS_READ {
+            let removed = &self.removed[self.levels.last().map_or(0, |level| level.removed)..];
+            let touched = removed.iter().flat_map(|&option| matrix.row(option as usize));
+            let touched = touched.map(|entry| entry.item as usize);
+            let touched = touched.filter(|&item| item < matrix.primary && self.open.get(item));
+            let near = self.open.iter().take(SCARCE_ITEMS_READ).chain(touched);
+            return near.map(rate).min().unwrap_or_default();
         }
         // No open item is scarce, so where each is needed once, none has fewer than two branches.
         let enough = if matrix.has_multiplicities { 0 } else { 2 };
@@ -238,7 +257,9 @@ impl Sparse {
         for (entry, held) in matrix.span(option).zip(matrix.row(option)) {
             let item = &mut self.items[held.item as usize];
             item.size -= 1;
-            self.scarce.set(held.item as usize, item.size <= 1);
+            if item.size == 1 && item.uses < matrix.bounds[held.item as usize].least {
+                self.scarce.set(held.item as usize, true);
+            }
             let (place, last) = (self.places[entry], item.start + item.size);
             let moved = std::mem::replace(&mut self.sets[last as usize], entry as u32);
             self.sets[place as usize] = moved;

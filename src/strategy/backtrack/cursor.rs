@@ -7,12 +7,15 @@ use super::context::{Context, Local};
 use super::levels::Treatment;
 use super::memo::Memo;
 use super::rules::{OnCycle, Purpose, Rules, Score};
-use super::small::SmallCounter;
+use super::small::{SmallCounter, may_reach_goal};
 use super::table::Table;
-use super::trail::Trail;
+use super::trail::{Trail, may_cycle};
 use crate::problem::cost::sealed::Sealed;
-use crate::problem::{Cost, Objective, SearchProblem, SolutionOf, moves};
+use crate::problem::{Cost, InPlace, Objective, SearchProblem, SolutionOf, moves};
 use crate::run::{Error, Halt, Lease, valid};
+
+/// The most steps of one call of [`Cursor::enter_plainly`].
+const PLAIN_STEPS: u64 = 256;
 
 /// Why [`Cursor::search`] returned.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -92,6 +95,10 @@ impl<'p, P: SearchProblem> Cursor<'p, P> {
             _ => None,
         };
         let (table, before) = (guard.as_deref().filter(|table| table.is_made()), self.memo.steps);
+        let (problem, rules) = (context.problem, context.rules);
+        let is_plain = problem.in_place().is_some()
+            && (table.is_none() && !may_cycle(problem) && !rules.compares_costs())
+            && (rules.is_counting() || problem.step_cost().is_none());
         let event = loop {
             if let Some((bound, is_tested)) = self.unexpanded {
                 self.unexpanded = Some((bound, true));
@@ -121,6 +128,10 @@ impl<'p, P: SearchProblem> Cursor<'p, P> {
                 || self.memo.total.small >= self.pause_at && self.memo.steps > before
             {
                 break Event::Paused;
+            } else if is_plain
+                && self.trail.cost().key() < P::Cost::GREATEST.key().saturating_sub(PLAIN_STEPS)
+            {
+                self.enter_plainly(rules, local, until.min(self.memo.steps + PLAIN_STEPS))?;
             } else if !self.enter(context, table, local)? {
                 break Event::Cycle;
             }
@@ -192,9 +203,62 @@ impl<'p, P: SearchProblem> Cursor<'p, P> {
             table.prefetch(&self.branches.targets[first..]);
         }
         self.unexpanded = None;
+        self.pay_if_grown()
+    }
+
+    #[inline]
+    fn pay_if_grown(&mut self) -> Result<(), Halt> {
         let capacity = self.branches.list.capacity() + self.trail.capacity();
         if capacity != self.paid.0 || self.branches.owned + self.trail.owned > self.paid.1 {
             self.pay()?;
+        }
+        Ok(())
+    }
+
+    /// Moves in place until a goal, where there is no table, bound or cycle to look out for, and no
+    /// cost that could overflow. A whole small search runs here, at a quarter of the work for a step.
+    #[inline(never)]
+    fn enter_plainly(&mut self, rules: Rules, local: &mut Local, until: u64) -> Result<(), Halt> {
+        let (problem, is_counting) = (self.trail.problem, rules.is_counting());
+        let Some(moves) = problem.in_place() else { return Ok(()) };
+        while self.memo.steps < until
+            && let Some(Branch { depth, bound, mut action, .. }) = self.branches.list.pop()
+        {
+            while self.trail.depth() > depth {
+                self.trail.pop();
+            }
+            let first = self.branches.list.len();
+            loop {
+                self.memo.steps += 1;
+                let cost = (!is_counting).then(|| self.trail.cost().checked_add(P::Cost::ONE));
+                self.trail.push(action, None, cost.flatten().unwrap_or(P::Cost::ZERO));
+                if !may_reach_goal(problem, &self.trail.end) {
+                    break;
+                } else if problem.is_goal(&self.trail.end) || self.memo.steps >= until {
+                    self.unexpanded = Some((bound, false));
+                    return Ok(());
+                }
+                local.meter.expand()?;
+                let (mut last, depth, list) = (None, self.trail.depth(), &mut self.branches.list);
+                let branch = |action| Branch { depth, bound, is_rated: false, action };
+                moves.actions(&self.trail.end, |next| {
+                    if let Some(earlier) = last.replace(next) {
+                        list.push(branch(earlier));
+                    }
+                });
+                let Some(last) = last else { break };
+                local.meter.generate(list.len() - first + 1);
+                if list.len() == first {
+                    action = last;
+                    continue;
+                }
+                list.push(branch(last));
+                if !is_counting || self.pause_at < u64::MAX {
+                    self.branches.arrange(first, self.random.as_mut());
+                }
+                self.pay_if_grown()?;
+                break;
+            }
         }
         Ok(())
     }

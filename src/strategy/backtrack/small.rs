@@ -106,6 +106,6 @@ impl<P: SearchProblem> SmallCounter<P> {
 }
 
 #[inline]
-fn may_reach_goal<P: SearchProblem>(problem: &P, state: &P::State) -> bool {
+pub(super) fn may_reach_goal<P: SearchProblem>(problem: &P, state: &P::State) -> bool {
     problem.optimistic_bound().is_none_or(|bound| bound(state).is_some())
 }
