@@ -7,17 +7,14 @@ use itertools::Itertools;
 
 use super::Finding;
 use super::sample::Sample;
+use crate::problem::cost::is_clearly_less;
 use crate::problem::cost::sealed::Sealed;
-use crate::problem::cost::ties_after;
 use crate::run::Halt;
 use crate::strategy::direct::replay;
 use crate::{Cost, Direct, Objective, Search, SearchProblem};
 
 /// The moves spent on looking for long paths in a sample that has cycles.
 const BACKTRACKING_MOVES: usize = 1 << 22;
-
-/// The terms of a decimal sum whose rounding is not taken for a fault.
-const MOST_TERMS: u64 = 1 << 12;
 
 type DirectOf<P> =
     Direct<<P as SearchProblem>::State, <P as SearchProblem>::Action, <P as SearchProblem>::Cost>;
@@ -26,7 +23,11 @@ type DirectOf<P> =
 pub(super) type Costs<C> = Vec<Option<C>>;
 
 pub(super) fn beats<C: Cost>(objective: Objective, cost: C, claim: C) -> bool {
-    objective.prefers(cost, claim) && !ties_after(cost, claim, MOST_TERMS)
+    if objective == Objective::Longest {
+        is_clearly_less(claim, cost)
+    } else {
+        is_clearly_less(cost, claim)
+    }
 }
 
 /// A path's cost with one more move. A move that cannot be added is no evidence of anything.
@@ -149,7 +150,9 @@ impl<P: SearchProblem> Sample<'_, P> {
     pub(super) fn heuristic(&self) -> Option<Finding> {
         let (heuristic, least) = (self.problem.heuristic()?, self.least_costs());
         let finding = self.first_fault(|index, state| match (heuristic(state), least[index]) {
-            (estimate, _) if !estimate.is_valid() => Some(format!("the heuristic is {estimate}")),
+            (estimate, _) if !estimate.is_valid() && estimate != Cost::DEAD_END => {
+                Some(format!("the heuristic is {estimate}"))
+            }
             (estimate, Some(cost)) if beats(Objective::Shortest, cost, estimate) => {
                 Some(format!("the heuristic is {estimate}, but a goal can be reached for {cost}"))
             }

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::implicit::{ImplicitGraph, View};
 use crate::problem::{Cost, SearchProblem, Solution, SolutionOf, moves};
-use crate::run::{Halt, Lease, Meter, Run, add, valid};
+use crate::run::{Halt, Lease, Meter, Run, Unstored, add, valid};
 use crate::store::visited::Spare;
 use crate::store::{Promotion, Visited};
 
@@ -61,9 +61,13 @@ impl<'p, P: SearchProblem> Interner<'p, P> {
     ) -> Result<(), Halt> {
         let Self { view, visited, successors, meter } = self;
         meter.expand()?;
+        let mut unstored = Unstored::default();
         view.problem.successors(visited.state(number), |action, next| {
-            successors.push((action, visited.prepare(&next), next));
+            if unstored.admits(view.heap_bytes(&next), meter.run()) {
+                successors.push((action, visited.prepare(&next), next));
+            }
         });
+        unstored.is_large()?;
         meter.generate(successors.len());
         if visited.len() + successors.len() >= MOST_IDS {
             return Err(Halt::MEMORY);

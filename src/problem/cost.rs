@@ -217,6 +217,13 @@ pub(crate) fn ties_after<C: Cost>(a: C, b: C, terms: u64) -> bool {
     a == b || !C::INTEGRAL && (a.to_f64() - b.to_f64()).abs() <= share * a.to_f64().max(b.to_f64())
 }
 
+/// Whether a cost is less than another by more than the rounding of any likely sum. Such a
+/// difference refutes a claim.
+#[inline]
+pub(crate) fn is_clearly_less<C: Cost>(a: C, b: C) -> bool {
+    a < b && (b == C::DEAD_END || !ties_after(a, b, 1 << 12))
+}
+
 /// The cost as another type that is integral if this one is. An invalid cost stays invalid only
 /// among decimals, so check integers first.
 #[inline]

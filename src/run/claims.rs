@@ -115,6 +115,13 @@ impl Standing {
         self.publish(&mut proof);
     }
 
+    /// Takes back every bound and proof, since what they rest on is false.
+    pub(crate) fn retract(&self) {
+        let mut proof = lock(&self.proof);
+        *proof = Proof::default();
+        self.publish(&mut proof);
+    }
+
     /// Draws the consequences of a change, and shows them.
     fn publish(&self, proof: &mut Proof) {
         let incumbent = self.incumbent_key();

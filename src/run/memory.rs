@@ -170,6 +170,47 @@ pub(crate) fn footprint(heap_bytes: usize) -> usize {
     if heap_bytes == 0 { 0 } else { (heap_bytes + 8).next_multiple_of(16).max(32) }
 }
 
+/// The heap memory of successors that are listed but not yet stored. One expansion can list more
+/// than the limit allows, so each is admitted before it is kept.
+#[derive(Default)]
+pub(crate) struct Unstored {
+    bytes: usize,
+    is_refused: bool,
+}
+
+impl Unstored {
+    /// Less than this is not worth a look at the limit.
+    const LARGE: usize = 256 << 10;
+
+    /// Says whether there is room for one more successor. If not, it must be dropped.
+    #[inline]
+    pub(crate) fn admits(&mut self, heap_bytes: usize, run: &Run) -> bool {
+        if heap_bytes == 0 {
+            return true;
+        }
+        self.bytes += footprint(heap_bytes);
+        self.is_refused |= self.bytes >= Self::LARGE && !run.has_room(self.bytes as u64);
+        !self.is_refused
+    }
+
+    #[inline]
+    pub(crate) fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    /// Says whether it is time to store them, or stops the search if any was dropped.
+    #[inline]
+    pub(crate) fn is_large(&self) -> Result<bool, Halt> {
+        if self.bytes < Self::LARGE {
+            Ok(false)
+        } else if self.is_refused {
+            Err(Halt::MEMORY)
+        } else {
+            Ok(true)
+        }
+    }
+}
+
 /// A lease for many small amounts, such as the heap memory of states. It draws in large steps, so
 /// that adding to it is cheap and can happen where an error cannot be returned.
 pub(crate) struct HeapLease {

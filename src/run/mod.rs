@@ -29,7 +29,7 @@ pub(crate) use error::{Halt, add, unless_memory, valid};
 pub use explanation::{Explanation, PlanStep, UnusedAbility};
 #[cfg(feature = "cli")]
 pub(crate) use memory::default_limit as default_memory_limit;
-pub(crate) use memory::{HeapLease, Lease, footprint};
+pub(crate) use memory::{HeapLease, Lease, Unstored, footprint};
 pub(crate) use meter::Meter;
 pub use outcome::{Outcome, Progress, Stats, Status, StopReason};
 pub(crate) use places::{Hosts, Secret, WorkDir};

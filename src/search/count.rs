@@ -147,6 +147,8 @@ impl Search {
             }
             Ok(None)
         });
+        let keep = if self.settings.is_distinct { Keep::Both } else { Keep::Goals };
+        let ending = super::audit::counted(problem, &run, keep, ending);
         Count::new(number, ending, explanation, &run)
     }
 

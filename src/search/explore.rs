@@ -167,6 +167,7 @@ impl Search {
             claims.prove_complete();
             Ok(None)
         });
+        let ending = super::audit::counted(problem, &run, Keep::Starts, ending);
         let (stopped_by, stats) = (Halt::split(ending)?, run.stats());
         // A work folder may hold more layers than the limit on depth.
         let is_last = farthest.0 + 1 == layers.len() as u64;

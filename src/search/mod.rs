@@ -1,5 +1,6 @@
 //! The one entry point.
 
+mod audit;
 mod cheapest;
 mod count;
 mod distances;

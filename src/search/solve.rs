@@ -134,5 +134,10 @@ pub(super) fn solve<P: SearchProblem>(
     let spares = (Cell::from_mut(&mut workspace.tree), Cell::from_mut(&mut workspace.sweep));
     let schedule =
         problem.stronger_heuristic().map(|offer| Schedule::new(Some(offer), tables, run));
-    super::engines::run_plan(problem, plan, schedule, run, record, spares)
+    let (mut ending, steps) =
+        super::engines::run_plan(problem, plan, schedule, run, record, spares);
+    if !matches!(ending, Err(Halt::Failed(_))) {
+        ending = super::audit::solved(problem, run, record, &steps).and(ending);
+    }
+    (ending, steps)
 }

@@ -3,7 +3,7 @@
 use super::path::{Adder, lift_to_goal, towards_goals};
 use crate::problem::implicit::ImplicitGraph;
 use crate::problem::{Cost, Ranking, SearchProblem};
-use crate::run::{Halt, RecordOf, Run, footprint};
+use crate::run::{Halt, RecordOf, Run, Unstored, footprint};
 use crate::store::{Marks, Promotion, SegmentedVec, Visited, hash};
 use crate::strategy::starts::StartsLease;
 
@@ -48,14 +48,17 @@ pub(crate) fn search<P: SearchProblem>(
             return Ok(());
         }
         meter.expand()?;
+        let mut unstored = Unstored::default();
         view.neighbours(&path[depth], |step, next| {
             meter.generate(1);
             if !seen.contains(&view, &next)
                 && let Some(cost) = adder.add(cost, step)
+                && unstored.admits(problem.heap_bytes(&next), run)
             {
                 fresh.push((next, cost));
             }
         });
+        unstored.is_large()?;
         adder.check()?;
     }
 }

@@ -72,6 +72,15 @@ pub(crate) fn lift<P: SearchProblem>(
     Ok((Solution::new(start, actions, total), here))
 }
 
+/// A solution has a state whose estimate is more than what is left of its cost.
+#[cold]
+pub(crate) fn refuted_heuristic<C: Cost>(moves: usize, [paid, estimate, total]: [C; 3]) -> Halt {
+    Halt::invalid(format!(
+        "the heuristic is not admissible: it gives {estimate} for the state after {moves} moves of a \
+         solution, which has paid {paid} of its whole cost of {total}"
+    ))
+}
+
 pub(crate) fn broken_path() -> Halt {
     Halt::invalid(
         "a path that the search found cannot be followed: the problem's successors vary, or its \

@@ -6,5 +6,6 @@ mod auto_traits;
 mod commands;
 mod compare;
 mod laws;
+mod planted;
 mod stairs;
 mod verify;

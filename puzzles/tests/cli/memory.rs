@@ -113,6 +113,30 @@ fn every_command_keeps_to_the_limit_on_every_puzzle() {
     assert!(exhausted >= 5, "only {exhausted} commands reached the limit");
 }
 
+/// One expansion of so many queens lists more than the limit allows.
+#[test]
+fn a_wide_expansion_keeps_to_the_limit() {
+    let limited = Limited::new();
+    for line in ["distances", "explore", "solve --strategy dijkstra", "solve --strategy bfs"] {
+        let (name, options) = line.split_once(' ').unwrap_or((line, ""));
+        let done = limited.within(&format!("{name} queens --size 400 {options}"));
+        assert!(done.code == 3 && done.out.contains("emory"), "{line}: {done:?}");
+    }
+}
+
+#[test]
+fn a_limit_on_address_space_stops_a_search_and_a_reader() {
+    let limited = Limited::new();
+    for line in ["explore queens --size 200", "explore graph wide.gr"] {
+        let script = format!("ulimit -v 250000; exec \"$0\" {line}");
+        let mut shell = std::process::Command::new("sh");
+        let output =
+            shell.args(["-c", &script, crate::BINARY]).current_dir(&limited.folder).output();
+        let output = output.unwrap();
+        assert!(matches!(output.status.code(), Some(0 | 3)), "{line}: {output:?}");
+    }
+}
+
 #[test]
 fn a_search_uses_the_memory_that_it_is_given_and_then_reports() {
     let limited = Limited::new();

@@ -6,7 +6,7 @@ use super::rules::{Rules, Score};
 use super::trail::Trail;
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::{Cost, InPlace, SearchProblem, moves};
-use crate::run::{Halt, Meter, footprint, valid};
+use crate::run::{Halt, Meter, Run, Unstored, footprint, valid};
 
 pub(super) struct Branch<A> {
     /// The length of the trail where the move is to be made.
@@ -40,17 +40,26 @@ impl<P: SearchProblem> Branches<P> {
 
     /// Adds the moves from the trail's end, the last on top.
     #[inline]
-    pub(super) fn add(&mut self, trail: &Trail<'_, P>, bound: Score) {
-        let (problem, depth) = (trail.problem, trail.depth());
+    pub(super) fn add(
+        &mut self,
+        trail: &Trail<'_, P>,
+        bound: Score,
+        run: &Run,
+    ) -> Result<(), Halt> {
+        let (problem, depth, mut unstored) = (trail.problem, trail.depth(), Unstored::default());
         let branch = |action| Branch { depth, bound, is_rated: false, action };
         match problem.in_place() {
             Some(moves) => moves.actions(&trail.end, |action| self.list.push(branch(action))),
             None => problem.successors(&trail.end, |action, target| {
-                self.owned += footprint(problem.heap_bytes(&target));
-                self.list.push(branch(action));
-                self.targets.push(target);
+                if unstored.admits(problem.heap_bytes(&target), run) {
+                    self.list.push(branch(action));
+                    self.targets.push(target);
+                }
             }),
         }
+        unstored.is_large()?;
+        self.owned += unstored.bytes();
+        Ok(())
     }
 
     /// Adds the problem's cut for solutions that cost `most` at most, and says whether it had one.

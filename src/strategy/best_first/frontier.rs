@@ -7,11 +7,13 @@ use super::deferred::{Deferred, Waiting};
 use super::order::{Order, narrow};
 use super::tree::{NO_PARENT, SpareTree, Tree};
 use crate::problem::Cost;
+use crate::problem::cost::is_clearly_less;
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::implicit::ImplicitGraph;
-use crate::run::{Claims, Error, Halt, Meter, Run, Stats, valid};
+use crate::run::{Claims, Error, Halt, Meter, Run, Stats, Unstored, valid};
 use crate::store::dominance::Fronts;
 use crate::store::{Entry, Promotion, Queue, Visited, push_if};
+use crate::strategy::path::refuted_heuristic;
 use crate::strategy::starts::StartsLease;
 
 struct Successor<S, C> {
@@ -41,9 +43,12 @@ pub(crate) struct BestFirst<G: ImplicitGraph> {
     priority: u64,
     /// The key of the greatest total that could beat the incumbent.
     most: u64,
+    /// The greatest priority that has left the queue.
+    highest: u64,
     /// How many times a state has been closed.
     closed: usize,
     successors: Vec<Successor<G::State, G::Cost>>,
+    unstored: Unstored,
     /// The successors looked up, until it is decided whether to defer them.
     lookups: Option<usize>,
     deferred: Option<Deferred<G::State, G::Cost>>,
@@ -85,6 +90,8 @@ impl<G: ImplicitGraph> BestFirst<G> {
             pending: 0..0,
             priority: 0,
             most: u64::MAX,
+            highest: 0,
+            unstored: Unstored::default(),
             closed: 0,
             successors,
             lookups: None,
@@ -166,6 +173,7 @@ impl<G: ImplicitGraph> BestFirst<G> {
     #[inline]
     pub(crate) fn relax(&mut self) -> Result<(), Halt> {
         let prefetches_links = self.prefetches_links();
+        self.unstored = Unstored::default();
         let Self { graph, tree, queue, order, successors, too_far, most, .. } = self;
         if let Some(lookups) = &mut self.lookups {
             *lookups += successors.len();
@@ -280,19 +288,22 @@ impl<G: ImplicitGraph> BestFirst<G> {
     #[inline]
     pub(crate) fn expand(&mut self, number: u32) -> Result<(), Halt> {
         self.meter.expand()?;
-        let Self { graph, tree, queue, successors, .. } = self;
+        let Self { graph, tree, queue, successors, unstored, meter, .. } = self;
         let (state, paid, mut count) = (tree.state(number), tree.cost(number), 0);
         let before = tree.state(tree.parent(number).unwrap_or(number));
         let is_deferring = self.deferred.is_some() && may_defer(queue, tree);
         graph.neighbours(state, |step, state| {
             count += 1;
+            if !unstored.admits(graph.heap_bytes(&state), meter.run()) {
+                return;
+            }
             // The move back needs no look-up.
             let is_onward = state != *before;
             let hash = if is_deferring { 0 } else { tree.visited.prepare(&state) };
             push_if(successors, Successor { state, paid, step, parent: number, hash }, is_onward);
         });
         self.meter.generate(count);
-        Ok(())
+        if self.unstored.is_large()? { self.relax() } else { Ok(()) }
     }
 
     /// A state's number, if it has been reached.
@@ -361,7 +372,30 @@ impl<G: ImplicitGraph> BestFirst<G> {
         };
         let ending = search();
         prove(highest);
-        ending
+        self.highest = self.highest.max(highest);
+        match ending {
+            // With an admissible heuristic, no total above the goal's cost comes before it.
+            Ok(Some(goal))
+                if order == Order::Total && self.highest > self.tree.cost(goal).key() =>
+            {
+                self.test_estimates(goal).map(|()| Some(goal))
+            }
+            ending => ending,
+        }
+    }
+
+    /// Fails if a state on the path to a goal has an estimate above the cost that is left.
+    #[cold]
+    fn test_estimates(&self, goal: u32) -> Result<(), Halt> {
+        let (tree, total) = (&self.tree, self.tree.cost(goal));
+        let mut path = std::iter::successors(Some(goal), |&number| tree.parent(number));
+        while let Some(number) = path.next() {
+            let (paid, estimate) = (tree.cost(number), self.graph.estimate(tree.state(number)));
+            if paid.checked_add(estimate).is_some_and(|sum| is_clearly_less(total, sum)) {
+                return Err(refuted_heuristic(path.count(), [paid, estimate, total]));
+            }
+        }
+        Ok(())
     }
 }
 

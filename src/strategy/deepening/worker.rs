@@ -6,7 +6,7 @@ use super::share::Share;
 use super::transpositions::Lookup;
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::{Cost, SearchProblem, moves};
-use crate::run::{Halt, RecordOf, footprint};
+use crate::run::{Halt, RecordOf, Unstored, footprint};
 use crate::strategy::path::connect;
 use crate::strategy::starts::StartsLease;
 
@@ -132,9 +132,12 @@ impl<P: SearchProblem> Passes for Worker<'_, P> {
                 }
             }
             let (parent, older, mut count) = (path.parent(at), stack.len(), 0);
+            let mut unstored = Unstored::default();
             problem.successors(&state, |action, next| {
                 count += 1;
-                if parent == Some(&next) {
+                if parent == Some(&next)
+                    || !unstored.admits(problem.heap_bytes(&next), pass.meter.run())
+                {
                     return;
                 }
                 let step =
@@ -147,6 +150,7 @@ impl<P: SearchProblem> Passes for Worker<'_, P> {
                     stack.push(child);
                 }
             });
+            unstored.is_large()?;
             if stack.len() > older + 1 {
                 stack[older..].reverse();
             }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::shard::{Candidate, NO_PARENT, Shard};
 use crate::problem::implicit::ImplicitGraph;
-use crate::run::{Halt, Meter, Run, footprint};
+use crate::run::{Halt, Meter, Run, Unstored};
 use crate::store::dominance::Fronts;
 use crate::store::visited::Spare;
 use crate::store::{hash, push_if};
@@ -93,9 +93,9 @@ impl<G: ImplicitGraph> Serial<G> {
     #[inline]
     fn expand(&mut self, pending: &mut Range<usize>) -> Result<(), Halt> {
         let Self { graph, shard, successors, meter, .. } = self;
-        let (mut owned, mut count) = (0, 0);
+        let (mut unstored, mut count) = (Unstored::default(), 0);
         let batch_bytes = (shard.visited.len() / 8).clamp(BATCH_BYTES.0, BATCH_BYTES.1);
-        while owned + size_of_val(&**successors) < batch_bytes
+        while unstored.bytes() + size_of_val(&**successors) < batch_bytes
             && let Some(number) = pending.next()
         {
             meter.expand()?;
@@ -104,12 +104,14 @@ impl<G: ImplicitGraph> Serial<G> {
             let before = shard.parent(number).map_or(state, |id| shard.visited.state(id as usize));
             graph.neighbours(state, |_, state| {
                 let (hash, is_onward) = (hash(&state) as u32, state != *before);
-                (owned, count) = (owned + footprint(graph.heap_bytes(&state)), count + 1);
-                push_if(successors, Candidate { state, hash, parent }, is_onward);
+                count += 1;
+                if unstored.admits(graph.heap_bytes(&state), meter.run()) {
+                    push_if(successors, Candidate { state, hash, parent }, is_onward);
+                }
             });
         }
         meter.generate(count);
-        Ok(())
+        unstored.is_large().map(drop)
     }
 
     /// The states from a visited one back to a root.

@@ -162,7 +162,7 @@ impl<S: Clone + Eq + std::hash::Hash> Sender<S> {
         split: Split,
     ) -> Result<(), Halt> {
         let (own, parcels) = (&receivers[self.shard].shard, self.outbox.as_mut_slice());
-        let mut bytes = 0;
+        let (mut bytes, mut is_refused) = (0, false);
         while bytes < ROUND_BYTES
             && let Some(number) = self.pending.next()
         {
@@ -176,15 +176,19 @@ impl<S: Clone + Eq + std::hash::Hash> Sender<S> {
             let mut count = 0;
             graph.neighbours(state, |_, state| {
                 let ((shard, hash), is_onward) = (split.address(&state), state != *before);
-                bytes += footprint(graph.heap_bytes(&state));
-                count += 1;
+                let owned = footprint(graph.heap_bytes(&state));
+                (bytes, count) = (bytes + owned, count + 1);
+                // One expansion may list far more than a round's bytes.
+                if owned > 0 && bytes > 2 * ROUND_BYTES && self.lease.resize(bytes).is_err() {
+                    return is_refused = true;
+                }
                 push_if(&mut parcels[shard], Candidate { state, hash, parent }, is_onward);
             });
             bytes += count * size_of::<Candidate<S>>();
             self.meter.generate(count);
         }
         // There are two sets of parcels, and each may be half empty.
-        self.lease.resize(4 * bytes)
+        if is_refused { Err(Halt::MEMORY) } else { self.lease.resize(4 * bytes) }
     }
 }
 

@@ -1,0 +1,260 @@
+//! What a search checks of a problem's laws before it reports.
+//!
+//! A proof rests on what the problem says of itself. The solution can refute the heuristic, and a
+//! sample of states can refute the ranking, the symmetry and reversibility. The sample grows with
+//! the search, so that it stays a small part of the work. Every fault found here is real.
+
+use std::collections::VecDeque;
+
+use itertools::Itertools;
+
+use crate::graph::interner::{StateSet, reserve};
+use crate::problem::cost::sealed::Sealed;
+use crate::problem::cost::{is_clearly_less, ties};
+use crate::problem::{Cost, Keep, Objective, Ranking, SearchProblem, SolutionOf, Symmetry, moves};
+use crate::run::{Explanation, Halt, RecordOf, Run, Store, Strategy, footprint};
+use crate::strategy::path::refuted_heuristic;
+
+/// A sample has one state for this many expansions, since a state takes as long as fifty of the
+/// quickest.
+const EXPANSIONS_A_STATE: u64 = 4096;
+const MOST_STATES: u64 = 2048;
+/// Its least size where the answer rests on every state that the search met, or on a reduction.
+const FEWEST_STATES: u64 = 64;
+/// Before `unsolvable` under a symmetry, this many real states are searched for a goal for each
+/// expansion, and up to this many in all. A symmetry that moves a goal shows at no other state.
+const GOAL_SEARCH: (u64, u64) = (16, 1 << 18);
+/// A sample also ends once it has listed this many moves for each state that it may have.
+const MOVES_A_STATE: u64 = 256;
+
+/// Tests the claims of a search for one solution.
+#[inline]
+pub(super) fn solved<P: SearchProblem>(
+    problem: &P,
+    run: &Run,
+    record: &RecordOf<'_, P>,
+    explanation: &Explanation,
+) -> Result<(), Halt> {
+    let (objective, strategy) = (run.settings().objective, run.strategy());
+    // A* checks its own solution, and these others prove theirs without the heuristic.
+    let is_checked = explanation.steps().len() == 1
+        && matches!(strategy, Strategy::AStar | Strategy::Dijkstra | Strategy::Direct);
+    if !is_checked && objective != Objective::Longest && problem.heuristic().is_some() {
+        let is_wanted = objective == Objective::Shortest
+            && !matches!(
+                run.settings().strategy,
+                Strategy::Greedy | Strategy::Beam | Strategy::Dfs
+            );
+        match record.solution().map(|solution| walk(problem, &solution, run)) {
+            // Where no proof was asked for, a solution is as good without one.
+            Some(Err(_)) if !is_wanted => record.retract(),
+            ending => ending.unwrap_or(Ok(()))?,
+        }
+    }
+    let is_unsolvable = record.is_proved() && !record.was_offered();
+    let keep = (objective != Objective::Longest).then_some(Keep::Goals);
+    sample(
+        problem,
+        run,
+        keep,
+        is_unsolvable,
+        is_unsolvable && run.settings().ceiling::<P::Cost>(true).is_none(),
+    )
+}
+
+/// Tests the laws that a count or an exploration rests on, unless it has failed.
+#[inline]
+pub(super) fn counted<P: SearchProblem>(
+    problem: &P,
+    run: &Run,
+    keep: Keep,
+    ending: Result<(), Halt>,
+) -> Result<(), Halt> {
+    if !matches!(ending, Err(Halt::Failed(_))) {
+        sample(problem, run, Some(keep), ending.is_ok(), false)?;
+    }
+    ending
+}
+
+/// No state of a solution may have an estimate above the cost that is left.
+#[inline(never)]
+fn walk<P: SearchProblem>(problem: &P, solution: &SolutionOf<P>, run: &Run) -> Result<(), Halt> {
+    // A longer solution is a direct method's. And a move of a constraint problem takes as long to
+    // replay as it took to find.
+    let share = if problem.is_tree() && problem.in_place().is_some() { 64 } else { 1 };
+    let is_cheap = solution.length() * share <= run.expanded() + 1;
+    let Some(heuristic) = problem.heuristic().filter(|_| is_cheap) else { return Ok(()) };
+    let (mut state, mut paid) = (solution.start().clone(), P::Cost::ZERO);
+    let mut actions = solution.actions();
+    for step in 0.. {
+        let estimate = heuristic(&state);
+        if paid.checked_add(estimate).is_none_or(|total| is_clearly_less(solution.cost(), total)) {
+            return Err(refuted_heuristic(step, [paid, estimate, solution.cost()]));
+        }
+        let cost = actions.next().and_then(|action| moves::play(problem, &mut state, &action));
+        let Some(sum) = cost.and_then(|cost| paid.checked_add(cost)) else { break };
+        paid = sum;
+    }
+    Ok(())
+}
+
+#[inline]
+fn sample<P: SearchProblem>(
+    problem: &P,
+    run: &Run,
+    keep: Option<Keep>,
+    is_exhaustive: bool,
+    denies_goals: bool,
+) -> Result<(), Halt> {
+    let settings = run.settings();
+    let keep = keep.filter(|&keep| !settings.ignores_symmetry && problem.symmetry(keep).is_some());
+    if keep.is_none() && problem.ranking().is_none() && !problem.is_reversible() {
+        return Ok(());
+    }
+    let expanded = run.expanded();
+    let is_at_risk = is_exhaustive || keep.is_some() || settings.store == Store::Ranked;
+    let fewest = if is_at_risk && expanded > 0 { FEWEST_STATES } else { 0 };
+    let tested = (expanded / EXPANSIONS_A_STATE).clamp(fewest, MOST_STATES);
+    if tested == 0 {
+        return Ok(());
+    }
+    let seeks_goal = denies_goals && keep.is_some();
+    let visited =
+        if seeks_goal { expanded.saturating_mul(GOAL_SEARCH.0).min(GOAL_SEARCH.1) } else { 0 };
+    let mut audit = Audit { problem, keep, denies_goals, moves_left: tested * MOVES_A_STATE };
+    match audit.visit(tested, visited.max(tested), run) {
+        // A limit ends the sample, and not the search, which is over.
+        Err(Halt::Stopped(_)) => Ok(()),
+        ending => ending,
+    }
+}
+
+struct Audit<'p, P> {
+    problem: &'p P,
+    keep: Option<Keep>,
+    denies_goals: bool,
+    moves_left: u64,
+}
+
+impl<P: SearchProblem> Audit<'_, P> {
+    /// Tests the first goals, and so many states of those that it visits: by turns the nearest to a
+    /// start and the farthest.
+    #[inline(never)]
+    fn visit(&mut self, tested: u64, visited: u64, run: &Run) -> Result<(), Halt> {
+        let (problem, mut lease, mut meter) = (self.problem, run.lease(), run.meter());
+        let broken = |place: String, fault: String| Halt::invalid(format!("{fault}, at {place}"));
+        run.check()?;
+        for (number, goal) in (1..=tested / 8 + 1).zip(problem.goals().into_iter().flatten()) {
+            self.test_alone(&goal).map_err(|fault| broken(format!("goal {number}"), fault))?;
+        }
+        // For each state, the one before it, and its place among that one's moves or the starts.
+        let (mut states, mut origins) = (StateSet::default(), Vec::<(Option<usize>, usize)>::new());
+        let (mut open, mut parent) = (VecDeque::new(), None);
+        let mut found = problem.starts().into_iter().take(tested as usize).collect_vec();
+        for turn in 0..visited {
+            for (place, state) in found.drain(..).enumerate() {
+                meter.tick()?;
+                reserve(&mut states, &mut lease)?;
+                let bytes = 64 + footprint(problem.heap_bytes(&state));
+                if states.insert(state) {
+                    lease.grow(bytes)?;
+                    open.push_back(origins.len());
+                    origins.push((parent, place + 1));
+                }
+            }
+            parent = if turn % 2 == 0 { open.pop_front() } else { open.pop_back() };
+            let Some(at) = parent.filter(|_| (states.len() as u64) < 8 * visited + 4096) else {
+                break;
+            };
+            let (state, mut costs) = (&states[at], Vec::new());
+            problem.successors(state, |action, next| {
+                costs.push(moves::cost(problem, state, &action));
+                found.push(next);
+            });
+            let mut ending = if turn < tested { self.test(state, &found, &costs) } else { Ok(()) };
+            if ending.is_ok() && self.denies_goals && problem.is_goal(state) {
+                let laws = "the symmetry, the ranking or an estimate";
+                ending = Err(format!("{laws} breaks its law, since it hides a goal"));
+            }
+            ending.map_err(|fault| broken(describe(&origins, at), fault))?;
+        }
+        Ok(())
+    }
+
+    /// The laws that take no move to test.
+    fn test_alone(&self, state: &P::State) -> Result<(), String> {
+        let problem = self.problem;
+        if let Some(ranking) = problem.ranking()
+            && let rank = ranking.rank(state)
+            && (rank >= ranking.size() || ranking.unrank(rank) != *state)
+        {
+            let how = if rank >= ranking.size() {
+                "is not below its size"
+            } else {
+                "unranks to another state"
+            };
+            return Err(format!("the ranking is not one to one and in range: rank {rank} {how}"));
+        }
+        let Some(symmetry) = self.keep.and_then(|keep| problem.symmetry(keep)) else {
+            return Ok(());
+        };
+        let other = symmetry.representative(state);
+        if self.keep != Some(Keep::Starts) && problem.is_goal(&other) != problem.is_goal(state) {
+            Err("the symmetry moves the goals: a state and its representative differ in being one"
+                .into())
+        } else if symmetry.representative(&other) != other {
+            Err("the symmetry gives a representative that has another representative".into())
+        } else {
+            Ok(())
+        }
+    }
+
+    fn test(
+        &mut self,
+        state: &P::State,
+        next: &[P::State],
+        costs: &[P::Cost],
+    ) -> Result<(), String> {
+        let problem = self.problem;
+        self.test_alone(state)?;
+        if let Some(symmetry) = self.keep.and_then(|keep| problem.symmetry(keep)) {
+            let mut count = 0;
+            problem.successors(&symmetry.representative(state), |_, _| count += 1);
+            if count != next.len() {
+                return Err("the symmetry gives a representative that has other moves".into());
+            }
+        }
+        for ((number, next), &cost) in (1..).zip(next).zip(costs) {
+            if !problem.is_reversible() || self.moves_left == 0 || !cost.is_valid() {
+                break;
+            }
+            let mut is_undone = false;
+            problem.successors(next, |action, back| {
+                self.moves_left = self.moves_left.saturating_sub(1);
+                is_undone |= back == *state && ties(moves::cost(problem, next, &action), cost);
+            });
+            if !is_undone {
+                return Err(format!(
+                    "the problem is not reversible: no move of the same cost undoes move {number}"
+                ));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A state need not be `Debug`, so it is named by the way to it, with moves in the order of
+/// `successors` and from 1.
+fn describe(origins: &[(Option<usize>, usize)], at: usize) -> String {
+    let way = std::iter::successors(Some(origins[at]), |&(before, _)| Some(origins[before?]));
+    let mut places = way.map(|(_, place)| place).collect_vec();
+    let start = places.pop().unwrap_or(1);
+    match places.len() {
+        0 => format!("start {start}"),
+        1..=40 => format!(
+            "the state that start {start} reaches by its moves {}",
+            places.iter().rev().join(", ")
+        ),
+        moves => format!("a state {moves} moves from start {start}"),
+    }
+}
