@@ -6,17 +6,17 @@ testPage(
   { command: "compare hanoi --disks 4 --node-limit 20000" },
   async (page) => {
     const expanded = async () => {
-      const cells = await page.locator("tbody td:nth-child(5)").allTextContents();
+      const cells = await page.locator("tr:not(.absent) td[data-name=expanded]").allTextContents();
       return cells.map((text) => Number(text.replaceAll(",", "")));
     };
-    await says(page, "td[data-name=Spread]", /^±\d+%$/m);
+    await says(page, "td[data-name=spread]", /^±\d+%$/m);
     const ascending = (await expanded()).sort((a, b) => a - b);
     assert.ok(new Set(ascending).size > 3);
-    await page.getByRole("button", { name: "States expanded" }).click();
+    await page.getByRole("button", { name: "expanded" }).click();
     assert.deepEqual(await expanded(), ascending);
     await page.keyboard.press("Enter");
     assert.deepEqual(await expanded(), ascending.reverse());
-    await says(page, "th[aria-sort=descending]", /States expandedlog scale/);
+    await says(page, "th[aria-sort=descending]", /expandedlog scale/);
     await says(page, "tbody tr:last-child", /longest-path\s*unsupported/);
 
     // Beside the graph itself: its moves, its dots, and marks on the start and the goal.
@@ -51,9 +51,9 @@ testPage(
   { command: "compare hanoi --disks 8 --strategies bfs,astar" },
   async (page) => {
     await says(page, ".note", /only on a space of up to 1,100 states/);
-    await says(page, ".verdict", /The answers agree\..* (bfs|astar) took least memory\.$/);
+    await says(page, ".verdict", /^Optimal: 255 moves\..* the fastest to prove an answer/);
     await says(page, ".note", /spread is.*ratio is.*feasible one.*a bound is/);
-    await page.getByRole("button", { name: "Strategy" }).click();
+    await page.getByRole("button", { name: "strategy" }).click();
     await says(page, "tbody th", /^astar\nbfs$/);
   },
 );
@@ -62,23 +62,31 @@ testPage(
   "a set of instances gets a line for each strategy",
   {
     command: "compare sliding --each - --strategies bfs,astar,longest-path --node-limit 20000",
-    input: "4 1 3 / 2 0 5\n1 2 3 / 4 0 5\n8 6 7 2 5 4 3 0 1\n1 2 3 4 0 6 7 5 8\n",
+    input: "4 1 3 / 2 0 5\n1 2 3 / 4 0 5\n8 6 7 2 5 4 3 0 1\n1 2 3 4 0 6 7 5 8\n1 1\n",
+    exit: 2,
   },
   async (page) => {
-    await says(page, ".verdict", /No strategy proved more than astar, with 4 of 4/);
-    await says(page, "tbody tr:first-child", /bfs\s*solved somenode limit on 1\s*3\s*3/);
-    await says(page, "tbody tr:last-child", /longest-path\s*solved none\s*needs the longest/);
+    await says(page, ".verdict", /^astar has the best score, and proved 4 of 4/);
+    await says(page, "h1", /^4 of 5 instances of sliding$/);
+    await says(page, ".omitted", /^Left out: line 5: /);
+    await says(page, "#results tr:first-child td", /^3\n3\n.*\nnode limit on 1 instance$/s);
+    await says(page, "#results tbody tr:last-child", /^longest-path00needs the longest/);
+    await says(page, "#instances tr:nth-child(3)", /^line 3: 8 6 7 2 5 4 3 0 131node limit/);
     await says(page, ".legend li", /^bfs\nastar$/);
-    const lines = await page.locator("#solved path").all();
+    const lines = await page.locator("#solved .curves path").all();
     const paths = await Promise.all(lines.map((line) => line.getAttribute("d")));
     assert.match(paths.join("\n"), /V25\.00H100\n.*V0\.00H100$/);
   },
 );
 
 testPage(
-  "a set names the strategy that took least memory",
-  { command: "compare hanoi --each - --strategies bfs,dijkstra", input: "--disks 2\n--disks 3\n" },
-  (page) => says(page, ".verdict", /was the fastest, and (bfs|dijkstra) took least memory\.$/),
+  "where any solution will do, one is shown and none is called best",
+  { command: "compare queens --size 6 --strategies bfs,dfs" },
+  async (page) => {
+    await says(page, ".verdict", /^Solved: no queen attacks another\. Any solution will do\./);
+    await says(page, "td[data-name=status]", /^solved\nsolved$/);
+    assert.ok((await page.locator(".still use").count()) > 6);
+  },
 );
 
 // Two routes of two steps, between which breadth-first search is free to choose.
@@ -91,7 +99,7 @@ for (const direction of ["--directed", "--undirected"]) {
     },
     async (page) => {
       await page.click("#last");
-      const cost = await page.locator("td[data-name=Cost]").first().textContent();
+      const cost = await page.locator("td[data-name=cost]").first().textContent();
       await says(page, "#expanded0", cost === "2" ? /2 steps, feasible$/ : /cost of 18, feasible$/);
       // The route lies under the marks on the start and the goal.
       const looks = await page

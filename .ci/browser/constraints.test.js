@@ -67,10 +67,18 @@ testPage(
   async (page) => assert.deepEqual((await texts(page)).sort(), [...ITEMS].sort()),
 );
 
+const MANY = Array.from({ length: 30_000 }, (_, item) => `item${item}`);
+
+testPage(
+  "a huge cover is drawn in part",
+  { command: "solve cover -", input: `${MANY.join(" ")}\n${MANY.join("\n")}\n` },
+  (page) => says(page, ".note", /^The first 1000 of 30000 options/),
+);
+
 for (const [puzzle, text] of [
   ["cover -", /^a b c s <red> <red>$/],
   ["sudoku 1... ..2. .3.. ...4", /^([1-4] ?){16}$/],
-  ["packing --board 3x3x3 --pieces soma", /^([A-Z] ?){27}$/],
+  ["packing --board 3x3x3 --pieces soma", /^Layer 1 Layer 2 Layer 3 ([A-Z] ){27}Each layer/],
   ["queens", /^Q$/],
   ["cryptarithm A+A+A=BA", /A 5.*B 1/],
 ]) {

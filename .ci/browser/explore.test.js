@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { leastGap, pieces, says, testPage } from "./pages.js";
+import { checkOnScreen, leastGap, pieces, says, testPage } from "./pages.js";
 
 testPage("three posts make a triangle", { command: "explore hanoi --disks 4" }, async (page) => {
   await says(page, ".legend", /shortest solution, 15 moves.*longest solution, 80 moves/s);
@@ -32,6 +32,7 @@ testPage("a chosen speed is kept", { command: "explore hanoi", onPhone: true }, 
   await page.selectOption("#speed", "50");
   await page.locator("#stage").tap();
   assert.doesNotMatch((await page.textContent("#caption")) ?? "", /at depth 0/);
+  await checkOnScreen(page, "#state");
   await page.selectOption("#walk", { index: 2 });
   assert.equal(await page.inputValue("#speed"), "50");
 });
@@ -49,5 +50,22 @@ testPage(
     await says(page, ".note", /up to 2,200 states.*largest of 7 depths/s);
     await page.click("summary");
     await says(page, ".layers tr:last-child td", /^1,022 to 1,023\n1,024$/);
+  },
+);
+
+const ROADS = "a b 4\nb b 7\nb c 2.5\nd a 1\n";
+
+testPage("a graph with no start", { command: "explore graph -", input: ROADS }, async (page) => {
+  await says(page, ".verdict", /^There are 4 states, and each is a start\.$/);
+  assert.equal(await page.locator(".histogram, .key.start, .key.goal").count(), 0);
+  await says(page, ".name text", /^4\n7\n2\.5\n1\na\nb\nc\nd$/);
+});
+
+testPage(
+  "a goal that cannot be reached",
+  { command: "explore graph - --from a --to d", input: ROADS },
+  async (page) => {
+    await says(page, ".note", /No goal can be reached/);
+    await says(page, ".legend li", /^start$/);
   },
 );

@@ -7,20 +7,29 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import axe from "axe-core";
+import { chromium, firefox } from "playwright-core";
 
 /** @typedef {import("playwright-core").Page} Page */
 
-const { STATEWALK = "statewalk", CHROMIUM, SCREENSHOTS } = process.env;
+const { STATEWALK = "statewalk", CHROMIUM, FIREFOX, SCREENSHOTS } = process.env;
 const MOST_BYTES = 3_000_000;
 const DESK = { width: 1200, height: 800 };
 const PHONE = { width: 390, height: 720 };
+const PHONE_ON_ITS_SIDE = { width: 667, height: 375 };
 
 const folder = mkdtempSync(join(tmpdir(), "statewalk-pages-"));
-const browser = await chromium.launch({
-  executablePath: CHROMIUM,
-  args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"],
-});
+const browser = await (FIREFOX
+  ? firefox.launch({ channel: "moz-firefox", executablePath: FIREFOX })
+  : chromium.launch({
+      executablePath: CHROMIUM,
+      args: [
+        "--disable-gpu",
+        "--disable-quic",
+        "--disable-background-networking",
+        "--disable-sync",
+      ],
+    }));
 after(async () => {
   await browser.close();
   rmSync(folder, { recursive: true });
@@ -28,7 +37,7 @@ after(async () => {
 
 /**
  * A test of one page. Whatever `drive` checks, the page must also be small, fetch nothing, log no
- * error, suit a phone and follow the dark theme.
+ * error, suit a phone, follow the dark theme, keep its names legible and pass axe.
  * @param {string} name
  * @param {{command: string, last?: string, input?: string, as?: string, exit?: number, onPhone?: boolean}} run
  *   The words of the command, an argument with spaces to follow them, and standard input.
@@ -56,7 +65,7 @@ export function testPage(name, run, drive) {
       await page.goto(url);
       if (as === "html") await checkLooks(page, slug);
       else assert.equal(await page.locator("parsererror").count(), 0);
-      if (onPhone) await page.setViewportSize(PHONE);
+      if (onPhone) await page.setViewportSize(PHONE).then(() => nextFrame(page));
       await drive(page);
     } finally {
       await page.close();
@@ -73,12 +82,14 @@ async function checkLooks(page, slug) {
   const looks = /** @type {const} */ ([
     ["narrow", { width: 360, height: 720 }, "light"],
     ["phone", PHONE, "light"],
+    ["side", PHONE_ON_ITS_SIDE, "light"],
     ["dark", DESK, "dark"],
     ["light", DESK, "light"],
   ]);
   for (const [look, size, colorScheme] of looks) {
     await page.setViewportSize(size);
     await page.emulateMedia({ colorScheme });
+    await nextFrame(page);
     const found = await page.locator("html").evaluate((root) => ({
       width: root.scrollWidth,
       isWhite: getComputedStyle(root).backgroundColor === "rgb(255, 255, 255)",
@@ -87,15 +98,18 @@ async function checkLooks(page, slug) {
       await page.screenshot({ path: join(SCREENSHOTS, `${slug}-${look}.png`), fullPage: true });
     }
     assert.deepEqual(found, { width: size.width, isWhite: colorScheme === "light" }, look);
-    if (size === PHONE) await checkControls(page);
+    assert.ok((await leastName(page)) > 9.95, `${look}: a name is under 10 pixels`);
+    if (size === PHONE) await checkTargets(page);
+    if (size !== DESK) await checkOnScreen(page, ".panes #stage, .panes #play");
+    if (size === PHONE || look === "dark") await checkAccessibility(page);
   }
 }
 
 /**
- * A finger can hit each control, and the first screen has both the picture and Play.
+ * A finger can hit each control.
  * @param {Page} page
  */
-async function checkControls(page) {
+async function checkTargets(page) {
   const small = await page
     .locator("button, select, input, #actions li")
     .evaluateAll((all) =>
@@ -110,10 +124,54 @@ async function checkControls(page) {
         .map((control) => control.outerHTML),
     );
   assert.deepEqual(small, []);
-  for (const part of await page.locator(".panes #stage, .panes #play").all()) {
+}
+
+/**
+ * Each of these parts is wholly on the screen, without scrolling.
+ * @param {Page} page
+ * @param {string} parts
+ */
+export async function checkOnScreen(page, parts) {
+  const height = page.viewportSize()?.height ?? 0;
+  for (const part of await page.locator(parts).all()) {
     const box = await part.boundingBox();
-    assert.ok(box && box.y + box.height <= PHONE.height, `${part} ends below the screen`);
+    assert.ok(box && box.y > -1 && box.y + box.height < height + 1, `${part} is off ${height}`);
   }
+}
+
+/**
+ * The page breaks none of axe's rules. A list of thousands of steps is judged by its first few.
+ * @param {Page} page
+ */
+async function checkAccessibility(page) {
+  await page.evaluate(axe.source);
+  /** @type {import("axe-core").AxeResults} */
+  const { violations } = await page.evaluate(
+    `axe.run({ exclude: [".looks", ".stage use", "#actions li:nth-child(n + 9)"] })`,
+  );
+  assert.deepEqual(
+    violations.map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 200)}`),
+    [],
+  );
+}
+
+/**
+ * The height in pixels of the font of the names that the main picture shows.
+ * @param {Page} page
+ */
+export function leastName(page) {
+  return page.evaluate(() => {
+    const stage = document.querySelector("#stage");
+    const name = document.querySelector(".name text");
+    if (!(stage instanceof SVGSVGElement) || !name) return Infinity;
+    if (stage.style.getPropertyValue("--names") === "hidden") return Infinity;
+    return Number(name.getAttribute("font-size")) * (stage.getScreenCTM()?.a ?? 0);
+  });
+}
+
+/** @param {Page} page */
+function nextFrame(page) {
+  return page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
 }
 
 /**

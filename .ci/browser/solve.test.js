@@ -35,6 +35,16 @@ testPage(
   },
 );
 
+testPage(
+  "the goal stands beside the player",
+  { command: "solve sliding 1 2 0 3 --goal", last: "0 2 1 3" },
+  async (page) => {
+    const tiles = (await pieces(page, "#aside")).sort((a, b) => a.y - b.y || a.x - b.x);
+    assert.equal(tiles.map((tile) => tile.text).join(""), "213");
+    await says(page, ".facts", /Start1 2 0 3Goal0 2 1 3/);
+  },
+);
+
 testPage("hanoi plays and pauses", { command: "solve hanoi --disks 8" }, async (page) => {
   await page.selectOption("#speed", "2");
   await page.click("#play");

@@ -30,15 +30,6 @@ pub(super) trait Instance {
     fn explore(&self, search: &Search, count: usize) -> Result<(Exploration, Vec<String>), Error>;
 }
 
-impl dyn Instance + '_ {
-    /// One run of a comparison, whose solution is replayed if `is_first`.
-    pub(super) fn trial(&self, search: &Search, is_first: bool) -> Result<Verdict, Error> {
-        let Solved { verdict, solution } = self.solve(search)?;
-        solution.filter(|_| is_first).map_or(Ok(()), |solution| solution.replay(search))?;
-        Ok(verdict)
-    }
-}
-
 pub(super) struct Solved<'a> {
     pub(super) verdict: Verdict,
     pub(super) solution: Option<Box<dyn AnySolution + 'a>>,

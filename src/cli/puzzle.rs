@@ -138,6 +138,7 @@ impl<'a> Visitor<'a> {
         Visited(self.receiver.0.many(&Instances {
             count: instances.len(),
             place: &|index| Place::Instance(index + 1),
+            text: None,
             build: &|index, visitor| build(&instances[index], visitor)?.0,
         }))
     }
@@ -162,6 +163,8 @@ impl<F: FnMut(&dyn Instance) -> Ending + Send + Sync> Receiver for F {
 pub(super) struct Instances<'a> {
     pub(super) count: usize,
     pub(super) place: &'a (dyn Fn(usize) -> Place + Sync),
+    /// What each is written as, if they are the lines of a list.
+    pub(super) text: Option<&'a (dyn Fn(usize) -> String + Sync)>,
     pub(super) build: &'a (dyn Fn(usize, Visitor<'_>) -> Ending + Sync),
 }
 

@@ -3,7 +3,6 @@
 use std::fmt::{self, Write};
 
 use anstyle::Style;
-use serde::Serialize;
 use serde_json::Value;
 use unicode_width::UnicodeWidthStr;
 
@@ -14,11 +13,26 @@ use super::output::{Output, STRONG, printable};
 pub(super) enum Align {
     Left,
     Right,
+    /// To the right, and on a page with a bar.
+    Bar,
 }
 
 pub(super) struct Table {
-    columns: Vec<(&'static str, Align)>,
-    rows: Vec<(Vec<String>, Style)>,
+    pub(super) columns: Vec<(&'static str, Align)>,
+    pub(super) rows: Vec<(Vec<Cell>, Style)>,
+}
+
+#[derive(Default)]
+pub(super) struct Cell {
+    pub(super) text: String,
+    /// The number that it sorts by on a page.
+    pub(super) key: Option<f64>,
+}
+
+impl From<String> for Cell {
+    fn from(text: String) -> Self {
+        Self { text, key: None }
+    }
 }
 
 impl Table {
@@ -27,19 +41,22 @@ impl Table {
     }
 
     /// Adds a row, which has a cell for each column.
-    pub(super) fn push(&mut self, cells: impl IntoIterator<Item = String>, style: Style) {
-        self.rows.push((cells.into_iter().collect(), style));
+    pub(super) fn push(&mut self, cells: impl IntoIterator<Item = impl Into<Cell>>, style: Style) {
+        self.rows.push((cells.into_iter().map(Into::into).collect(), style));
     }
 
-    /// The heading and the rows, padded, without the columns in which every cell is empty.
+    /// The columns in which some cell holds text.
+    pub(super) fn filled_columns(&self) -> impl Iterator<Item = usize> + Clone {
+        (0..self.columns.len()).filter(|&at| self.rows.iter().any(|row| !row.0[at].text.is_empty()))
+    }
+
+    /// The heading and the rows, padded.
     fn padded(&self) -> (Vec<Align>, Vec<Vec<String>>) {
         let (mut aligns, mut lines) = (Vec::new(), vec![Vec::new(); self.rows.len() + 1]);
-        for (at, &(heading, align)) in self.columns.iter().enumerate() {
-            let cells = self.rows.iter().map(|(cells, _)| cells[at].as_str());
-            let Some(widest) = cells.clone().map(str::width).max().filter(|&width| width > 0)
-            else {
-                continue;
-            };
+        for at in self.filled_columns() {
+            let (heading, align) = self.columns[at];
+            let cells = self.rows.iter().map(|(cells, _)| cells[at].text.as_str());
+            let widest = cells.clone().map(str::width).max().unwrap_or(0);
             aligns.push(align);
             for (line, cell) in lines.iter_mut().zip(std::iter::once(heading).chain(cells)) {
                 let gap = " ".repeat(widest.max(heading.width()) - cell.width());
@@ -60,7 +77,7 @@ impl Table {
     pub(super) fn write_markdown(&self, out: &mut Output) -> fmt::Result {
         let (aligns, mut lines) = self.padded();
         let rule = aligns.iter().zip(&lines[0]).map(|(&align, heading)| {
-            "-".repeat(heading.width() - 1) + if align == Align::Right { ":" } else { "-" }
+            "-".repeat(heading.width() - 1) + if align == Align::Left { "-" } else { ":" }
         });
         lines.insert(1, rule.collect());
         lines.iter().try_for_each(|cells| {
@@ -105,11 +122,10 @@ pub(super) fn text_cell(text: &str) -> String {
 pub(super) fn write_records(
     out: &mut Output,
     columns: &str,
-    records: &[impl Serialize],
+    records: impl Iterator<Item = Value>,
 ) -> fmt::Result {
     let mut csv = Csv::new(out, columns)?;
     for record in records {
-        let record = serde_json::to_value(record).map_err(|_| fmt::Error)?;
         let cell = |name: &str| match record.get(name).unwrap_or(&record["stats"][name]) {
             Value::Null => String::new(),
             Value::String(text) => text_cell(text),

@@ -6,27 +6,12 @@ use super::json::Object;
 use super::output::{BAD, GOOD, UNSURE};
 use super::words;
 use crate::compare::{Amount, Summary};
-use crate::{Objective, Stats, Status, StopReason, Strategy};
+use crate::{Objective, Status};
 
 /// The fields of `solve --summary`.
 pub(super) type Verdict = Summary<String, Amount>;
 
 impl Verdict {
-    /// That of a search that never began.
-    pub(super) fn out_of_memory() -> Self {
-        Self {
-            status: Status::Stopped,
-            strategy: Strategy::Auto,
-            length: None,
-            cost: None,
-            bound: None,
-            stopped_by: Some(StopReason::Memory),
-            start: None,
-            stats: Stats::default(),
-            roundings: 0,
-        }
-    }
-
     pub(super) fn write_json(&self, object: &mut Object<'_>, objective: Objective) -> fmt::Result {
         object.field("objective", &objective)?;
         object.field("status", &self.status)?;
@@ -49,6 +34,12 @@ impl Verdict {
         }
     }
 
+    /// Whether the solution's cost tells more than its length does.
+    pub(super) fn is_weighted(&self) -> bool {
+        let plain = [Some(0), self.length].map(|cost| cost.map(Amount::Whole));
+        self.cost.is_some() && !plain.contains(&self.cost)
+    }
+
     /// The word that opens the result. Where any solution will do, one solves the puzzle.
     pub(super) fn word(&self, objective: Objective) -> String {
         let is_solved = objective == Objective::Any && self.length.is_some();
@@ -62,10 +53,8 @@ impl Verdict {
         nouns: [&str; 2],
         goal: Option<String>,
     ) -> String {
-        let is_weighted =
-            self.cost.is_some_and(|cost| Some(cost) != self.length.map(Amount::Whole));
         let better = match objective {
-            Objective::Shortest if is_weighted => Some("cheaper"),
+            Objective::Shortest if self.cost != self.length.map(Amount::Whole) => Some("cheaper"),
             Objective::Shortest => Some("shorter"),
             Objective::Longest => Some("longer"),
             Objective::Any => None,
@@ -84,7 +73,7 @@ impl Verdict {
         };
         let found = words::length_and_cost(length, cost, nouns);
         match (better, self.status, bound) {
-            (None, ..) => match (goal, is_weighted && cost != Amount::Whole(0)) {
+            (None, ..) => match (goal, self.is_weighted()) {
                 (Some(goal), false) => format!("{goal}."),
                 (Some(goal), true) => format!("{goal}, at a cost of {}.", words::amount(cost)),
                 (None, false) => {

@@ -76,7 +76,7 @@ fn scaled(value: f64, units: &[&str]) -> String {
     }
 }
 
-fn three_digits(value: f64) -> String {
+pub(super) fn three_digits(value: f64) -> String {
     match value {
         ..9.995 => format!("{value:.2}"),
         ..99.95 => format!("{value:.1}"),
@@ -84,16 +84,15 @@ fn three_digits(value: f64) -> String {
     }
 }
 
-pub(super) fn ratio(ratio: f64) -> String {
-    three_digits(ratio) + "×"
+/// Text cut to a length that suits a message, since a state's may run to megabytes.
+pub(super) fn brief(text: impl AsRef<str>) -> String {
+    clipped(text.as_ref(), 200)
 }
 
-/// Text cut to a length that suits a message, since a state's may run to megabytes.
-pub(super) fn brief(mut text: String) -> String {
-    if let Some((end, _)) = text.char_indices().nth(200) {
-        text.replace_range(end.., "...");
-    }
-    text
+pub(super) fn clipped(text: &str, most: usize) -> String {
+    text.char_indices()
+        .nth(most)
+        .map_or_else(|| text.into(), |(end, _)| format!("{}...", &text[..end]))
 }
 
 /// The same words, with the first letter in upper case.

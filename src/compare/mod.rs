@@ -13,15 +13,14 @@
 //! # Ok::<(), statewalk::Error>(())
 //! ```
 
-mod amount;
 mod harness;
 mod results;
 mod set;
 
 #[cfg(feature = "cli")]
-pub(crate) use amount::Amount;
-#[cfg(feature = "cli")]
 pub(crate) use harness::run;
+#[cfg(feature = "cli")]
+pub(crate) use results::Amount;
 pub use results::{Comparison, Summary, Trial};
 pub use set::{Aggregate, SetComparison};
 
@@ -49,6 +48,8 @@ impl Search {
     /// Short runs are repeated, in rounds, so that a change in the machine's speed falls on all
     /// alike. A strategy that does not apply, fails or panics keeps its trial, with the reason.
     ///
+    /// Pattern databases are [built first](Comparison::table_time), so all get one heuristic.
+    ///
     /// # Errors
     ///
     /// If an option is out of range, or means nothing to any of the strategies.
@@ -72,7 +73,7 @@ impl Search {
     /// let [bfs, astar] = set.aggregates() else { unreachable!() };
     ///
     /// assert_eq!((bfs.proved(), astar.proved(), set.common()), (3, 0, 3));
-    /// assert!(bfs.mean_time().is_some() && astar.mean_time().is_none());
+    /// assert!(bfs.is_leader() && astar.score().is_none());
     /// # Ok::<(), statewalk::Error>(())
     /// ```
     ///
@@ -105,8 +106,8 @@ impl Search {
         problem: &P,
         strategies: &[Strategy],
     ) -> Result<Comparison<P::State, P::Cost>, Error> {
-        let mut summaries = Vec::new();
-        let untyped = harness::run(self, strategies, &mut |search, is_first| {
+        let (mut summaries, has_tables) = (Vec::new(), problem.stronger_heuristic().is_some());
+        let untyped = harness::run(self, strategies, has_tables, &mut |search, is_first| {
             let outcome = search.solve(problem)?;
             if is_first && let Some(solution) = outcome.solution() {
                 replay(search, problem, solution)?;

@@ -1,8 +1,9 @@
 //! What a comparison found.
 
+use std::fmt;
 use std::time::Duration;
 
-use super::amount::Amount;
+use crate::problem::cost::ties_after;
 use crate::{Cost, Outcome, Solution, Stats, Status, StopReason, Strategy};
 
 /// The result of [`Search::compare`](crate::Search::compare), for states `S` and costs `C`.
@@ -12,6 +13,7 @@ use crate::{Cost, Outcome, Solution, Stats, Status, StopReason, Strategy};
 pub struct Comparison<S, C> {
     pub(super) trials: Vec<Trial<S, C>>,
     pub(super) faults: Vec<String>,
+    pub(super) table_time: Duration,
 }
 
 impl<S, C> Comparison<S, C> {
@@ -19,11 +21,31 @@ impl<S, C> Comparison<S, C> {
     pub(super) fn with_summaries<T, D>(self, summaries: Vec<Summary<T, D>>) -> Comparison<T, D> {
         let (mut summaries, mut trials) = (summaries.into_iter(), Vec::new());
         for trial in self.trials {
-            let Trial { strategy, summary, is_supported, is_proved, reason, times, ratio } = trial;
+            let Trial {
+                strategy,
+                summary,
+                is_supported,
+                is_proved,
+                reason,
+                times,
+                ratio,
+                gap,
+                is_leader,
+            } = trial;
             let summary = summary.and_then(|_| summaries.next());
-            trials.push(Trial { strategy, summary, is_supported, is_proved, reason, times, ratio });
+            trials.push(Trial {
+                strategy,
+                summary,
+                is_supported,
+                is_proved,
+                reason,
+                times,
+                ratio,
+                gap,
+                is_leader,
+            });
         }
-        Comparison { trials, faults: self.faults }
+        Comparison { trials, faults: self.faults, table_time: self.table_time }
     }
 
     /// A trial for each strategy, in the order asked for.
@@ -32,10 +54,18 @@ impl<S, C> Comparison<S, C> {
         &self.trials
     }
 
-    /// The quickest trial to [prove](Trial::is_proved) its answer.
+    /// The quickest trial to [prove](Trial::is_proved) its answer. Others may be
+    /// [as quick](Trial::is_leader).
     #[must_use]
     pub fn fastest(&self) -> Option<&Trial<S, C>> {
         self.trials.iter().filter(|trial| trial.is_proved).min_by_key(|trial| trial.median_time())
+    }
+
+    /// The time that building or loading pattern databases took. That is done before the runs, and
+    /// is in no trial's time or memory.
+    #[must_use]
+    pub fn table_time(&self) -> Duration {
+        self.table_time
     }
 
     /// Whatever cannot be right, in words: two strategies that contradict each other, a solution
@@ -58,6 +88,8 @@ pub struct Trial<S, C> {
     pub(super) reason: Option<String>,
     pub(super) times: Vec<Duration>,
     pub(super) ratio: Option<f64>,
+    pub(super) gap: Option<f64>,
+    pub(super) is_leader: bool,
 }
 
 impl<S, C> Trial<S, C> {
@@ -103,6 +135,29 @@ impl<S, C> Trial<S, C> {
         self.ratio
     }
 
+    /// Whether it is the [fastest](Comparison::fastest) trial, or proved its answer in a time that
+    /// is too close to that one's to call. Each median is taken to be uncertain by five times its
+    /// [spread](Self::spread) over the root of its runs, and by at least 5%, or by 15% with fewer
+    /// than three runs.
+    pub fn is_leader(&self) -> bool {
+        self.is_leader
+    }
+
+    /// How far its cost is from the best that any trial found, as a share of that. It is `None`
+    /// with no solution, and for [`Objective::Any`](crate::Objective::Any).
+    pub fn gap(&self) -> Option<f64> {
+        self.gap
+    }
+
+    pub(super) fn timing(&self) -> Option<Timing> {
+        let median = self.median_time()?.as_secs_f64();
+        let (runs, spread) = (self.times.len() as f64, self.spread().unwrap_or_default());
+        // For normal noise this is nearly three standard errors of a median.
+        let error = 5.0 * spread.as_secs_f64() / median / runs.sqrt();
+        let factor = 1.0 + error.max(if runs < 3.0 { 0.15 } else { 0.05 });
+        Some(Timing { median, low: median / factor, high: median * factor })
+    }
+
     /// Whether it proved an optimum or that there is no solution or, for
     /// [`Objective::Any`](crate::Objective::Any), found a solution.
     pub fn is_proved(&self) -> bool {
@@ -117,6 +172,20 @@ impl<S, C> Trial<S, C> {
 
     pub(super) fn is_finished(&self) -> bool {
         self.summary.as_ref().is_some_and(|summary| summary.stopped_by.is_none())
+    }
+}
+
+/// A time in seconds, and the range in which other runs might have put it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Timing {
+    pub(super) median: f64,
+    pub(super) low: f64,
+    pub(super) high: f64,
+}
+
+impl Timing {
+    pub(super) fn overlaps(self, fastest: Self) -> bool {
+        self.low <= fastest.high
     }
 }
 
@@ -141,7 +210,7 @@ pub struct Summary<S, C> {
     pub(crate) stats: Stats,
     /// The most that adding up the cost can have rounded it, in roundings of an `f64`.
     #[cfg_attr(feature = "serde", serde(skip))]
-    pub(crate) roundings: u64,
+    pub(super) roundings: u64,
 }
 
 impl<S: Clone, C: Cost> Summary<S, C> {
@@ -172,6 +241,22 @@ impl<S: Clone, C: Cost> Summary<S, C> {
 }
 
 impl<S, C: Copy> Summary<S, C> {
+    /// That of a search that never began.
+    #[cfg(any(test, feature = "cli"))]
+    pub(crate) fn out_of_memory() -> Self {
+        Self {
+            status: Status::Stopped,
+            strategy: Strategy::Auto,
+            length: None,
+            cost: None,
+            bound: None,
+            stopped_by: Some(StopReason::Memory),
+            start: None,
+            stats: Stats::default(),
+            roundings: 0,
+        }
+    }
+
     /// What is proved.
     pub fn status(&self) -> Status {
         self.status
@@ -210,5 +295,43 @@ impl<S, C: Copy> Summary<S, C> {
     /// The work done.
     pub fn stats(&self) -> Stats {
         self.stats
+    }
+}
+
+/// A cost as the widest type of its kind. Amounts of different kinds are never compared.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(untagged))]
+pub(crate) enum Amount {
+    Whole(u64),
+    Decimal(f64),
+}
+
+impl Amount {
+    pub(crate) fn of<C: Cost>(cost: C) -> Self {
+        if C::INTEGRAL { Self::Whole(cost.key()) } else { Self::Decimal(cost.to_f64()) }
+    }
+
+    pub(crate) fn to_f64(self) -> f64 {
+        match self {
+            Self::Whole(cost) => cost.to_f64(),
+            Self::Decimal(cost) => cost,
+        }
+    }
+
+    /// Whether two costs are equal, but for the rounding of this many additions in `f64`.
+    pub(super) fn ties(self, other: Self, roundings: u64) -> bool {
+        match (self, other) {
+            (Self::Decimal(one), Self::Decimal(other)) => ties_after(one, other, roundings),
+            _ => self == other,
+        }
+    }
+}
+
+impl fmt::Display for Amount {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Whole(cost) => cost.fmt(f),
+            Self::Decimal(cost) => cost.fmt(f),
+        }
     }
 }

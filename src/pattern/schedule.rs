@@ -118,7 +118,7 @@ impl<'a> Schedule<'a> {
                 }
                 continue;
             }
-            let may_sweep = is_unsaved || tables.folder().is_none();
+            let may_sweep = is_unsaved || !tables.loads_early();
             let cost = stage.states / STATES_AN_EXPANSION;
             let due = if may_sweep { cost } else { cost / LOADING_SHARE }.max(LEAST_WORK);
             let wait = due.saturating_sub(work);
@@ -158,7 +158,9 @@ impl<'a> Schedule<'a> {
         let spare_nodes = |limit: u64| limit.saturating_sub(run.stats().expanded) / 2;
         let fits = run.settings().node_limit.is_none_or(|limit| stage.states <= spare_nodes(limit));
         let mut builder = Builder::new(run, &tables, may_sweep && fits);
+        let before = run.stats().elapsed();
         let (result, bytes) = ((stage.build)(&mut builder), builder.bytes());
+        tables.add_time(run.stats().elapsed().saturating_sub(before));
         drop(builder);
         let reason = match result {
             Ok(value) => {

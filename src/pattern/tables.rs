@@ -17,8 +17,11 @@ use crate::system::RulesId;
 #[derive(Clone)]
 pub struct Tables(Arc<TableStore>, Option<u64>);
 
+#[derive(Default)]
 struct TableStore {
     is_off: bool,
+    /// See [`Tables::apart`].
+    is_apart: bool,
     folder: Option<PathBuf>,
     state: Mutex<Held>,
     is_free: Condvar,
@@ -33,6 +36,8 @@ struct Held {
     builder: Option<ThreadId>,
     /// The threads of the searches that wait for the builder.
     idle_threads: usize,
+    /// How long searches have spent on building and loading.
+    spent: Duration,
 }
 
 /// What a stage builds: its type, its name and its rules.
@@ -68,8 +73,7 @@ impl fmt::Debug for Tables {
 
 impl Tables {
     fn new(is_off: bool, folder: Option<PathBuf>) -> Self {
-        let store = TableStore { is_off, folder, state: Mutex::default(), is_free: Condvar::new() };
-        Self(Arc::new(store), None)
+        Self(Arc::new(TableStore { is_off, folder, ..TableStore::default() }), None)
     }
 
     /// Tables stay in memory, and no file is read or written.
@@ -101,10 +105,34 @@ impl Tables {
     /// Stages with no rules could be taken for others of their name, so they share nothing.
     pub(super) fn for_stages(given: Option<&Self>, rules: Option<RulesId>) -> Self {
         match given {
-            Some(given) if rules.is_some() => given.clone(),
+            Some(given) if rules.is_some() || given.0.is_apart => given.clone(),
             Some(given) => Self(Self::new(false, given.0.folder.clone()).0, given.1),
             None => Self::in_memory(),
         }
+    }
+
+    /// The same folder, for one problem alone. A stage falls due after the same work whatever other
+    /// searches have done or saved.
+    pub(crate) fn apart(&self) -> Self {
+        let (is_off, folder) = (self.0.is_off, self.0.folder.clone());
+        Self(
+            Arc::new(TableStore { is_off, is_apart: true, folder, ..TableStore::default() }),
+            self.1,
+        )
+    }
+
+    /// Whether a saved table is looked for before it would be due to be built.
+    pub(super) fn loads_early(&self) -> bool {
+        self.0.folder.is_some() && !self.0.is_apart
+    }
+
+    /// The time that building and loading have taken.
+    pub(crate) fn time_spent(&self) -> Duration {
+        lock(&self.0.state).spent
+    }
+
+    pub(super) fn add_time(&self, time: Duration) {
+        lock(&self.0.state).spent += time;
     }
 
     pub(super) fn cap(&self) -> u64 {

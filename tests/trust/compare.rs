@@ -119,13 +119,14 @@ fn outcomes_and_comparisons_serialise() {
 }
 
 #[test]
-fn a_set_of_problems_is_summed_up_over_those_that_all_solved() {
+fn a_set_of_problems_is_summed_up_over_all_of_them() {
     let lines = [4_u64, 16, 1000].map(|goal| from_fn(0, |&n| [((), n + 1)], move |&n| n == goal));
     let set = Search::new().node_limit(100).compare_each(&lines, [Dijkstra, AStar]).unwrap();
     let [dijkstra, astar] = set.aggregates() else { panic!("{set:?}") };
     assert_eq!((set.comparisons().len(), set.common()), (3, 2));
     assert_eq!((dijkstra.strategy(), dijkstra.solved(), dijkstra.proved()), (Dijkstra, 2, 2));
-    assert_eq!(dijkstra.mean_expanded().map(f64::round), Some(8.0));
+    assert_eq!(dijkstra.mean_expanded().map(f64::round), Some(19.0));
+    assert!(dijkstra.is_leader() && astar.score().is_none());
     assert_eq!((astar.solved(), astar.mean_time(), astar.mean_peak_bytes()), (0, None, None));
 
     let token = statewalk::CancelToken::new();

@@ -9,9 +9,11 @@ use statewalk::cli::{Picture, Present, View};
 use super::{Error, Hanoi, Move, MoveRule, Word, picture, text};
 
 impl<W: Word> Hanoi<W> {
-    /// The default goal is the last post, which is obvious only if they are A, B, C in order.
-    fn has_plain_posts(&self) -> bool {
+    /// Whether the goal goes without saying: a tower on the last of the posts A, B, C and so on.
+    fn has_plain_goal(&self) -> bool {
+        let last = self.packing.posts() - 1;
         self.named.posts().zip('A'..).all(|((name, _), letter)| name.chars().eq([letter]))
+            && self.packing.unpack(self.goal).all(|post| usize::from(post) == usize::from(last))
     }
 }
 
@@ -37,11 +39,11 @@ impl<W: Word> Present for Hanoi<W> {
         };
         let title = format!("{disks} disk{plural} on {} posts{rule}", self.packing.posts());
         let goal = format!("\nThe goal is {}; --to or --goal sets it", self.position(&self.goal));
-        Some(title + if self.has_plain_posts() { "" } else { &goal })
+        Some(title + if self.has_plain_goal() { "" } else { &goal })
     }
 
     fn instance_fields(&self, fields: &mut statewalk::cli::Fields) {
-        if !self.has_plain_posts() {
+        if !self.has_plain_goal() {
             fields.add("goal", &self.position(&self.goal).to_string());
         }
     }

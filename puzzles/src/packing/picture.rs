@@ -17,7 +17,11 @@ impl Packing {
         const CELL: f64 = 36.0;
         const GAP: f64 = 2.0;
         let [width, height, depth] = self.board.extent();
-        let corner = |cell| self.place(cell, width).map(|at| at as f64 * CELL + GAP);
+        let top = if depth > 1 { 28.0 } else { 0.0 };
+        let corner = |cell| {
+            let [x, y] = self.place(cell, width).map(|at| at as f64 * CELL + GAP);
+            [x, y + top]
+        };
         let inner = CELL - 2.0 * GAP;
         // On a large board, the cells that adjoin in a row are one rectangle.
         let (mut board, is_large) = (Piece::new(), self.board.cells.len() > 2500);
@@ -26,6 +30,10 @@ impl Packing {
         for run in places.chunk_by(|([x, y], _), (next, _)| is_large && [x + 1, *y] == *next) {
             let length = run.len() as f64 * CELL - 2.0 * GAP;
             board = board.rect(corner(run[0].1), [length, inner], 4.0, Ink::Surface);
+        }
+        for layer in (0..depth).filter(|_| depth > 1) {
+            let middle = ((layer * (width + 1)) as f64 + width as f64 / 2.0) * CELL;
+            board = board.text([middle, 12.0], 16.0, Ink::Text, &format!("Layer {}", layer + 1));
         }
         let pieces = chosen.options().iter().enumerate().map(|(step, &option)| {
             let (cells, mut piece) = (&self.placements[option].cells, Piece::new());
@@ -67,7 +75,8 @@ impl Packing {
                 },
             )
         });
-        let size = [depth * (width + 1) - 1, height].map(|cells| cells as f64 * CELL);
-        Picture::new(size, std::iter::once(board).chain(pieces))
+        let size = [(depth * (width + 1) - 1) as f64 * CELL, height as f64 * CELL + top];
+        let picture = Picture::new(size, std::iter::once(board).chain(pieces));
+        if depth == 1 { picture } else { picture.note("Each layer lies on the one before it.") }
     }
 }

@@ -91,7 +91,12 @@ impl Presenter<ExactCover> for Packing {
         // By whether a wall goes up, down, left and right from the corner, as bits 0 to 3.
         const CORNERS: [char; 16] =
             [' ', '│', '│', '│', '─', '┘', '┐', '┤', '─', '└', '┌', '├', '─', '┴', '┬', '┼'];
-        let rows = self.squares(chosen);
+        let ([width, _, depth], rows) = (self.board.extent(), self.squares(chosen));
+        if depth > 1 {
+            let room = 4 * (width + 1);
+            let mut names = (1..=depth).map(|layer| format!("{:room$}", format!("layer {layer}")));
+            writeln!(out, "{}", names.join("").trim_end())?;
+        }
         let at = |x: usize, y: usize| {
             *rows.get(y).and_then(|row| row.get(x)).unwrap_or(&Square::Outside)
         };

@@ -225,7 +225,7 @@ fn a_problem_of_a_rare_type_gets_every_command() {
     crate::feed(&format!("verify {instance} --solution -"), solved.out).says(0, "Valid");
     run(&format!("count {instance} --best --list")).says(0, "A->B A->C B->C\n\nComplete: 1 ");
     run(&format!("count {instance} --best")).says(0, "Complete: 1 ");
-    run(&format!("compare {instance} --strategies bfs,astar")).says(0, "was the fastest");
+    run(&format!("compare {instance} --strategies bfs,astar")).says(0, "the fastest to");
     run(&format!("explore {instance} --node-limit 50")).says(3, "Incomplete");
 
     let last = run("solve hanoi --disks 33 --steps 8589934591 --format json").json(0);

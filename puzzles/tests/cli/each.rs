@@ -133,7 +133,7 @@ fn ctrl_c_and_a_reader_who_leaves_each_end_a_batch() {
 }
 
 #[test]
-fn a_comparison_takes_its_means_over_the_instances_that_all_solved() {
+fn a_comparison_of_a_set_shows_each_instance_and_what_was_left_out() {
     let lines = "1 2 3 / 4 0 5\n4 1 3 / 2 0 5\n1 1\n8 6 7 2 5 4 3 0 1\n";
     let line = "compare sliding --each - --strategies bfs,greedy,longest-path --node-limit 5000";
     let report = feed(&format!("{line} --format json"), lines).json(2);
@@ -146,12 +146,54 @@ fn a_comparison_takes_its_means_over_the_instances_that_all_solved() {
     assert_eq!(report["errors"][0]["line"], 3);
     let expanded = |run: usize| runs[run]["stats"]["expanded"].as_f64().unwrap();
     let mean = results[1]["mean_expanded"].as_f64().unwrap();
-    assert!((mean - (expanded(1) * expanded(4)).sqrt()).abs() < 1e-9, "{mean}");
+    assert!((mean - (expanded(1) * expanded(4) * expanded(7)).cbrt()).abs() < 1e-9, "{mean}");
 
     let csv = feed(&format!("{line} --format csv"), lines);
     csv.says(2, "line,strategy,status,");
     csv.says(2, "\n4,bfs,stopped,");
-    feed(line, lines).says(2, "node limit on 1");
+    csv.says(2, "\n3,,failed,");
+    for format in ["text", "markdown"] {
+        let done = feed(&format!("{line} --format {format}"), lines);
+        for part in ["node limit on 1 instance", "line 4: 8 6 7 2 5 4 3 0 1", "Left out: line 3: "]
+        {
+            done.says(2, part);
+        }
+    }
+    assert_eq!(column(&runs[6..], "gap"), json!([null, 0.0, null]));
+    feed(line, lines).says(2, "3 of 4 instances of sliding");
+}
+
+#[test]
+fn an_instance_costs_each_strategy_the_same_in_any_order_and_with_any_tables_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let boards = [
+        "--size 3x3 --random --seed 3",
+        "--size 4x3 --random --seed 5",
+        "--size 4x3 --random --seed 2",
+    ];
+    let work = |boards: &[&str], strategies: &str| {
+        let options =
+            format!("--strategies {strategies} --threads 1 --tables '{}'", folder.path().display());
+        let report =
+            feed(&format!("compare sliding --each - {options} --format json"), boards.join("\n"))
+                .json(0);
+        let runs = report["runs"].as_array().unwrap().iter();
+        assert!(runs.clone().any(|run| run["table_seconds"].as_f64() > Some(0.0)));
+        runs.map(|run| json!([run["start"], run["strategy"], run["stats"]["expanded"]]).to_string())
+            .sorted()
+            .collect_vec()
+    };
+    assert_eq!(
+        work(&boards, "greedy,astar"),
+        work(&[boards[2], boards[1], boards[0]], "astar,greedy")
+    );
+}
+
+#[test]
+fn where_any_solution_will_do_a_comparison_calls_none_best() {
+    let done = feed("compare queens --strategies dfs,bfs --size 6", "");
+    done.says(0, "Any solution will do.");
+    assert!(!done.out.contains("optimal") && !done.out.contains("length"), "{done:?}");
 }
 
 #[test]

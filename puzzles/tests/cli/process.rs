@@ -196,7 +196,7 @@ fn a_file_that_fails_after_the_search_does_not_cost_the_result() {
     for (line, result) in [
         ("solve hanoi --svg", "Optimal: 7 moves"),
         ("explore hanoi --html", "Complete: 27 states"),
-        ("compare hanoi --strategies bfs --html", "bfs was the fastest"),
+        ("compare hanoi --strategies bfs --html", "bfs was the only one"),
     ] {
         let done = run(&format!("{line} /dev/full"));
         done.says(2, result);

@@ -53,6 +53,7 @@ impl<'a> Lines<'a> {
         run(&Instances {
             count: self.numbered.len(),
             place: &|index| Place::Line(self.numbered[index].0),
+            text: Some(&|index| self.numbered[index].1.to_owned()),
             build: &|index, visitor| self.build(self.numbered[index].1, visitor),
         })
     }

@@ -49,7 +49,7 @@ pub(in crate::cli) fn run(plugins: &[Plugin], is_json: bool) -> Ending {
         out.write_char('\n')?;
         let mut table = Table::new(["strategy", ""].map(|name| (name, Align::Left)));
         strategies
-            .for_each(|it| table.push([it.name.name(), it.about].map(Into::into), Style::new()));
+            .for_each(|it| table.push([it.name.name(), it.about].map(str::to_owned), Style::new()));
         table.write_text(out)
     })?;
     Ok(Exit::Done)

@@ -102,7 +102,7 @@ fn replay<'p, C: Cost>(
                 reason
             }
         };
-        let (line, action) = (source.error(entry.at, "").line(), words::brief(entry.text.into()));
+        let (line, action) = (source.error(entry.at, "").line(), words::brief(entry.text));
         fault = Some(Fault { step: Some(step), action: Some(action), line, reason });
     }
 
@@ -235,7 +235,7 @@ fn write_text(out: &mut Output, replayed: &Replayed, nouns: [&str; 2]) -> fmt::R
         }
         _ => String::new(),
     };
-    out.finding(BAD, "invalid", &format!("{place}{}", words::brief(reason.clone())))?;
+    out.finding(BAD, "invalid", &format!("{place}{}", words::brief(reason)))?;
     let goal = if replayed.reaches_goal { "a goal" } else { "not a goal" };
-    writeln!(out.printable(), "After {steps}, the state is {goal}: {}", words::brief(state.clone()))
+    writeln!(out.printable(), "After {steps}, the state is {goal}: {}", words::brief(state))
 }

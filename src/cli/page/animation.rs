@@ -1,6 +1,6 @@
 //! Pictures in time, as the pages' scripts play them.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graphmap::DiGraphMap;
@@ -17,12 +17,18 @@ const MOST_BYTES: usize = 2 << 20;
 const MOST_DRAWN: usize = 128 << 20;
 /// About what a keyframe takes in JSON.
 const KEYFRAME_BYTES: usize = 36;
+/// About what a look takes besides its shapes.
+const LOOK_BYTES: usize = 40;
 
 /// Pieces, and where each is at each step.
 #[derive(Default, Serialize)]
 pub(super) struct Animation {
     size: [f64; 2],
     sprites: Vec<Sprite>,
+    has_names: bool,
+    /// Whether a picture had more pieces than a page can hold.
+    #[serde(skip)]
+    pub(super) is_cut: bool,
 }
 
 #[derive(Serialize)]
@@ -66,7 +72,7 @@ impl Animation {
                 sprite.keyframes.extend(ends.then(|| (piece.during.end - first, None)));
             }
         }
-        Self { size: picture.size, sprites }
+        Self { size: picture.size, sprites, has_names: picture.has_names(), is_cut: false }
     }
 
     /// The animation of a picture for each step, and how many of them there was room for.
@@ -81,14 +87,26 @@ impl Animation {
             covers: DiGraphMap::new(),
             keyframes: 0,
         };
-        let (mut steps, mut drawn, mut look_bytes) = (0, 0, 0);
-        for frame in frames {
-            let known = matcher.looks.len();
+        let (mut steps, mut drawn, mut bytes) = (0, 0, 0);
+        for mut frame in frames {
+            let (known, keyframes) = (matcher.looks.len(), matcher.keyframes);
+            // The first frame is cut to fit. A later one is left out if its new looks do not fit.
+            let fitting = fitting(
+                &frame.pieces,
+                matcher.looks,
+                MOST_BYTES - bytes,
+                if steps == 0 { KEYFRAME_BYTES } else { 0 },
+            );
+            if fitting < frame.pieces.len() && steps > 0 {
+                break;
+            }
+            matcher.animation.is_cut = frame.pieces.drain(fitting..).len() > 0;
             matcher.add(&frame, steps);
             steps += 1;
-            look_bytes += matcher.looks[known..].iter().map(String::len).sum::<usize>();
+            bytes += matcher.looks[known..].iter().map(|it| it.len() + LOOK_BYTES).sum::<usize>();
+            bytes += (matcher.keyframes - keyframes) * KEYFRAME_BYTES;
             drawn += frame.pieces.iter().map(|piece| piece.look.len()).sum::<usize>();
-            if look_bytes + matcher.keyframes * KEYFRAME_BYTES > MOST_BYTES || drawn > MOST_DRAWN {
+            if bytes > MOST_BYTES || drawn > MOST_DRAWN || matcher.animation.is_cut {
                 break;
             }
         }
@@ -99,10 +117,24 @@ impl Animation {
     pub(super) fn has_room_for(picture: &Picture) -> bool {
         let pieces =
             || picture.pieces.iter().chain(picture.aside.iter().flat_map(|it| &it.1.pieces));
-        let looks: IndexSet<&str> = pieces().map(|piece| piece.look.as_str()).collect();
-        looks.iter().map(|look| look.len()).sum::<usize>() + pieces().count() * KEYFRAME_BYTES
-            <= MOST_BYTES
+        fitting(pieces(), &Looks::default(), MOST_BYTES, KEYFRAME_BYTES) == pieces().count()
     }
+}
+
+/// How many of the pieces fit in `room`, if each takes `each` bytes besides any new look.
+fn fitting<'a>(
+    pieces: impl IntoIterator<Item = &'a Piece>,
+    known: &Looks,
+    room: usize,
+    each: usize,
+) -> usize {
+    let (mut new, mut bytes) = (HashSet::default(), 0);
+    let fits = |Piece { look, .. }: &&'a Piece| {
+        let is_new = !known.contains(look) && new.insert(look);
+        bytes += each + if is_new { look.len() + LOOK_BYTES } else { 0 };
+        bytes <= room
+    };
+    pieces.into_iter().take_while(fits).count()
 }
 
 pub(super) fn intern(looks: &mut Looks, piece: &Piece) -> usize {
@@ -122,7 +154,8 @@ struct FrameMatcher<'a> {
 
 impl FrameMatcher<'_> {
     fn add(&mut self, frame: &Picture, step: u64) {
-        let Animation { size, sprites } = &mut self.animation;
+        let Animation { size, sprites, has_names, .. } = &mut self.animation;
+        *has_names |= frame.has_names();
         *size = [0, 1].map(|axis| size[axis].max(frame.size[axis]));
         let spot = |look, place: [f64; 2]| (look, place.map(f64::to_bits));
         let in_place = sprites.iter().enumerate();

@@ -1,4 +1,4 @@
-//! The best solution and the bound over time, for the strategies that improve on them as they run.
+//! Charts against time: the best solution and the bound of a run, and the instances that are solved.
 
 use std::fmt::Write;
 use std::sync::{Arc, Mutex};
@@ -6,15 +6,18 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::axis::TimeAxis;
-use crate::cli::instance::Instance;
+use super::html::{Html, each, html, legend, notes};
+use crate::cli::instance::{Instance, Solved};
 use crate::cli::words;
-use crate::compare::Amount;
+use crate::compare::{Amount, SetComparison};
 use crate::run::lock;
-use crate::{Progress, Search, Strategy};
+use crate::{Error, Objective, Progress, Search, Strategy};
+
+/// The most steps drawn of one line of solved instances.
+const MOST_STEPS: usize = 1000;
 
 /// What one run reported, each time that its incumbent or its bound changed.
-pub(super) struct History {
+pub(in crate::cli) struct History {
     strategy: Strategy,
     samples: Vec<Sample>,
 }
@@ -27,14 +30,28 @@ struct Sample {
 }
 
 impl History {
-    /// Solves once more, with an observer. `None` if the run fails.
-    pub(super) fn record(instance: &dyn Instance, search: &Search) -> Option<Self> {
+    /// Solves, and adds the run's history if the strategy is one that improves on its solutions.
+    pub(in crate::cli) fn record<'a>(
+        instance: &'a dyn Instance,
+        search: &Search,
+        histories: &mut Vec<Self>,
+    ) -> Result<Solved<'a>, Error> {
         let samples = Arc::default();
-        let outcome = instance.solve(&observed(search, Arc::clone(&samples))).ok()?.verdict;
-        let mut samples = std::mem::take(&mut *lock(&samples));
-        let scores = [outcome.cost(), outcome.bound()].map(|score| score.map(Amount::to_f64));
-        samples.push(Sample { seconds: outcome.stats().elapsed().as_secs_f64(), scores });
-        Some(Self { strategy: outcome.strategy(), samples })
+        let solved = instance.solve(&observed(search, Arc::clone(&samples)))?;
+        let (mut samples, found) = (std::mem::take(&mut *lock(&samples)), &solved.verdict);
+        let scores = [found.cost, found.bound].map(|score| score.map(Amount::to_f64));
+        samples.push(Sample { seconds: found.stats.elapsed().as_secs_f64(), scores });
+        let (strategy, objective) = (search.settings.strategy, search.settings.objective);
+        let improves = match objective {
+            Objective::Any => false,
+            Objective::Longest if !matches!(strategy, Strategy::Bfs | Strategy::Direct) => true,
+            _ => {
+                strategy.name() == "anytime"
+                    || !samples.iter().filter_map(|it| it.scores[0]).all_equal()
+            }
+        };
+        histories.extend(improves.then_some(Self { strategy, samples }));
+        Ok(solved)
     }
 }
 
@@ -57,59 +74,134 @@ fn observed(search: &Search, samples: Arc<Mutex<Vec<Sample>>>) -> Search {
 }
 
 /// A chart for each history, all on the same axes.
-pub(super) struct Charts {
-    pub(super) each: Vec<Chart>,
-    /// The labels of the axes, evenly spaced.
-    pub(super) costs: [String; 2],
-    pub(super) times: Vec<String>,
+pub(super) fn improvements(histories: &[History]) -> Html {
+    let samples = || histories.iter().flat_map(|history| &history.samples);
+    let scores = samples().flat_map(|sample| sample.scores).flatten();
+    let Some((lowest, highest)) = scores.minmax().into_option() else { return Html::default() };
+    let lowest = if lowest < highest { lowest } else { 0.0 };
+    let axis = TimeAxis::spanning(samples().map(|sample| sample.seconds));
+    let charts = each(histories, |History { strategy, samples }| {
+        let lines = each([(0, "incumbent"), (1, "bound")], |(which, class)| {
+            let height = |score: f64| (score - lowest) / (highest - lowest).max(f64::MIN_POSITIVE);
+            let points =
+                samples.iter().filter_map(|it| Some((it.seconds, height(it.scores[which]?))));
+            html!(r#"<path class="{}" d="{}"/>"#, class, axis.steps(points))
+        });
+        let Sample { seconds, scores } = samples[samples.len() - 1];
+        let [best, bound] = scores.map(|score| score.map_or("none".to_owned(), words::decimal));
+        let ending = format!(
+            "after {}: best {best}, bound {bound}",
+            words::time(Duration::from_secs_f64(seconds))
+        );
+        let chart = axis.plot([highest, lowest], &lines, &format!("{strategy}, {ending}"));
+        html!(
+            r#"<figure class="pane"><figcaption><b>{}</b> <span>{}</span></figcaption>{}</figure>"#,
+            strategy,
+            ending,
+            chart
+        )
+    });
+    html!(
+        r#"<section><h2>Best solution and bound over time</h2>{}<div class="grid wide">{}</div>{}</section>"#,
+        legend([("incumbent", "best so far"), ("bound", "bound: nothing beats it")]),
+        charts,
+        notes(["Each is the strategy's first run. Time is on a log scale."]),
+    )
 }
 
-pub(super) struct Chart {
-    pub(super) strategy: Strategy,
-    pub(super) ending: String,
-    /// Path data, in a square of side 100.
-    pub(super) incumbent: String,
-    pub(super) bound: String,
+/// How many instances each strategy solved in at most each time.
+pub(super) fn solved_in_time(set: &SetComparison<String, Amount>) -> Html {
+    let lines = set.aggregates().iter().enumerate().filter(|(_, it)| it.solved() > 0);
+    let lines = lines.enumerate().map(|(number, (at, aggregate))| {
+        let times = set.comparisons().iter().filter_map(|it| it.trials()[at].time_to_solve());
+        let times = times.sorted_unstable().map(|time| time.as_secs_f64()).collect_vec();
+        (aggregate.strategy(), format!("colour{} dashes{}", number % 3, number % 5), times)
+    });
+    let (lines, all) = (lines.collect_vec(), set.comparisons().len() as f64);
+    let axis = TimeAxis::spanning(lines.iter().flat_map(|(.., times)| times).copied());
+    let keys = each(&lines, |(strategy, class, _)| {
+        html!(
+            r#"<li><svg class="sample" viewBox="0 0 44 6" aria-hidden="true"><path class="{}" d="M0 3H44"/></svg>{}</li>"#,
+            class,
+            strategy
+        )
+    });
+    let paths = each(&lines, |(strategy, class, times)| {
+        let points =
+            times.iter().zip(1_u32..).map(|(&time, solved)| (time, f64::from(solved) / all));
+        let points: Vec<(f64, f64)> = points.collect();
+        let drawn = points.chunks(points.len().div_ceil(MOST_STEPS)).map(|it| it[it.len() - 1]);
+        let path = axis.steps(std::iter::once((times[0], 0.0)).chain(drawn));
+        html!(r#"<path class="{}" d="{}"><title>{}</title></path>"#, class, path, strategy)
+    });
+    let section = html!(
+        r#"<section id="solved"><h2>Instances solved against time</h2><ul class="legend">{}</ul>{}{}</section>"#,
+        keys,
+        axis.plot([all, 0.0], &paths, "How many instances each strategy solved within each time"),
+        notes([
+            "A line's height is the number of instances that took at most that time each, so higher and further left is better. Time is on a log scale."
+        ]),
+    );
+    if lines.is_empty() { Html::default() } else { section }
 }
 
-impl Charts {
-    /// `None` if no run had anything to report.
-    pub(super) fn new(histories: &[History]) -> Option<Self> {
-        let samples = || histories.iter().flat_map(|history| &history.samples);
-        let scores = samples().flat_map(|sample| sample.scores).flatten();
-        let (lowest, highest) = scores.minmax().into_option()?;
-        let lowest = if lowest < highest { lowest } else { 0.0 };
-        let axis = TimeAxis::spanning(&samples().map(|sample| sample.seconds).collect_vec());
+/// A drawing between its axes. The labels of each are evenly spaced, and the first is at the top.
+pub(super) fn plot(heights: [String; 2], drawing: &Html, widths: &[String]) -> Html {
+    let axis = |name: &str, labels: &[String]| {
+        html!(
+            r#"<div class="{}-axis" aria-hidden="true">{}</div>"#,
+            name,
+            each(labels, |it| html!("<span>{}</span>", it))
+        )
+    };
+    html!(r#"<div class="plot">{}{}{}</div>"#, axis("y", &heights), drawing, axis("x", widths))
+}
 
-        let y = |score: f64| 100.0 * (highest - score) / (highest - lowest).max(f64::MIN_POSITIVE);
-        let steps = |history: &History, which: usize| {
-            let mut path = String::new();
-            for sample in &history.samples {
-                let Some(score) = sample.scores[which] else { continue };
-                let (x, y) = (axis.place(sample.seconds), y(score));
-                let _ = match path.as_str() {
-                    "" => write!(path, "M{x:.2} {y:.2}h0"),
-                    _ => write!(path, "H{x:.2}V{y:.2}"),
-                };
-            }
-            // What was known at the end stays known.
-            if path.is_empty() { path } else { path + "H100" }
-        };
-        let chart = |history: &History| Chart {
-            strategy: history.strategy,
-            ending: history.samples.last().map(|&last| ending(last)).unwrap_or_default(),
-            incumbent: steps(history, 0),
-            bound: steps(history, 1),
-        };
-        Some(Self {
-            each: histories.iter().map(chart).collect(),
-            costs: [lowest, highest].map(words::decimal),
-            times: axis.labels(),
-        })
+/// An axis on a log scale. Its ends are powers of ten, in seconds, and these are their exponents.
+struct TimeAxis {
+    first: f64,
+    last: f64,
+}
+
+fn exponent(seconds: f64) -> f64 {
+    seconds.max(1e-6).log10()
+}
+
+impl TimeAxis {
+    fn spanning(seconds: impl Iterator<Item = f64>) -> Self {
+        let (first, last) = seconds.map(exponent).minmax().into_option().unwrap_or_default();
+        Self { first: first.floor(), last: last.floor() + 1.0 }
     }
-}
 
-fn ending(Sample { seconds, scores }: Sample) -> String {
-    let [best, bound] = scores.map(|score| score.map_or("none".to_owned(), words::decimal));
-    format!("after {}: best {best}, bound {bound}", words::time(Duration::from_secs_f64(seconds)))
+    /// Path data in a square of side 100, for a line that steps to each height from 0 to 1 at its
+    /// time, and stays at the last.
+    fn steps(&self, points: impl Iterator<Item = (f64, f64)>) -> String {
+        let mut path = String::new();
+        for (seconds, height) in points {
+            let x = 100.0 * (exponent(seconds) - self.first) / (self.last - self.first);
+            let y = 100.0 - 100.0 * height;
+            let _ = if path.is_empty() {
+                write!(path, "M{x:.2} {y:.2}h0")
+            } else {
+                write!(path, "H{x:.2}V{y:.2}")
+            };
+        }
+        if path.is_empty() { path } else { path + "H100" }
+    }
+
+    fn plot(&self, heights: [f64; 2], paths: &Html, label: &str) -> Html {
+        let span = self.last - self.first;
+        let ticks =
+            [5.0, 4.0, 3.0, 2.0].into_iter().find(|ticks| span % ticks == 0.0).unwrap_or(1.0);
+        let times = (0..=5).map(f64::from).take_while(|&tick| tick <= ticks).map(|tick| {
+            let time = Duration::from_secs_f64(10_f64.powf(self.first + span * tick / ticks));
+            words::time(time).replace(".00 ", " ").replace(".0 ", " ")
+        });
+        let drawing = html!(
+            r#"<svg class="curves" viewBox="0 0 100 100" preserveAspectRatio="none" role="img" aria-label="{}">{}</svg>"#,
+            label,
+            paths
+        );
+        plot(heights.map(words::decimal), &drawing, &times.collect_vec())
+    }
 }

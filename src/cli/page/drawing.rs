@@ -2,25 +2,24 @@
 
 use foldhash::HashSet;
 use itertools::Itertools;
-use unicode_width::UnicodeWidthStr;
 
-use super::space::Space;
+use super::replica::SmallSpace;
 use crate::cli::picture::layout::{layout, spans, typical_distance};
 use crate::cli::picture::piece::round;
-use crate::cli::{Ink, Picture, Piece};
+use crate::cli::{Ink, Picture, Piece, shortened, words};
+use crate::compare::Amount;
 
 /// The longer side of the drawing.
 const SIDE: f64 = 600.0;
 /// Past this many, marks on the starts or the goals would only hide the graph.
 const MOST_MARKS: usize = 60;
-/// The most states that are named, and the most columns of a name.
+/// The most states that are named, and the most moves whose costs are given.
 const MOST_LABELS: usize = 60;
-const LABEL_COLUMNS: usize = 12;
-/// The width of a column of a name.
-const COLUMN: f64 = 8.0;
+/// A name of more columns than this is cut.
+const NAME_COLUMNS: usize = 24;
 
 pub(super) struct Drawing<'a> {
-    pub(super) space: &'a Space,
+    pub(super) space: &'a SmallSpace,
     pub(super) places: Vec<[f64; 2]>,
     /// Of a state's dot.
     pub(super) radius: f64,
@@ -33,7 +32,7 @@ impl<'a> Drawing<'a> {
     /// `suggested` is the puzzle's place for each state, if it has one for all. The states' `names`
     /// are shown if they are few.
     pub(super) fn new(
-        space: &'a Space,
+        space: &'a SmallSpace,
         suggested: Option<Vec<[f64; 2]>>,
         names: &[String],
     ) -> Self {
@@ -48,13 +47,13 @@ impl<'a> Drawing<'a> {
         let scale = longer / extent[0].max(extent[1]).max(f64::MIN_POSITIVE.sqrt());
 
         let names = if names.len() <= MOST_LABELS { names } else { &[] };
-        let labels = names.iter().map(|name| shortened(name)).collect_vec();
-        let widest = labels.iter().map(|label| label.width() as f64 * COLUMN).reduce(f64::max);
-        let room = widest.map_or(0.0, |width| (width + COLUMN).max(56.0));
-        let scale = scale.max(room / gap).min(4.0 * scale);
+        let labels = shortened(names, NAME_COLUMNS);
+        let widest = labels.iter().map(|label| Piece::name_width(label)).reduce(f64::max);
+        let room = widest.map_or(0.0, |width| width.max(56.0));
+        let scale = scale.max(room / gap).min(8.0 * scale);
 
         let radius = round((0.33 * gap * scale).clamp(0.2, 10.0));
-        let margin = 3.0 * radius + 10.0;
+        let margin = 3.0 * radius + if labels.is_empty() { 10.0 } else { 22.0 };
         let margins = [margin.max(room / 2.0), margin];
         let fitted = |place: &[f64; 2]| {
             [0, 1].map(|axis| {
@@ -65,6 +64,11 @@ impl<'a> Drawing<'a> {
         Self { space, places: places.iter().map(fitted).collect(), radius, size, labels }
     }
 
+    /// Whether these starts or goals are few enough to mark, and are not simply every state.
+    pub(super) fn is_marked(space: &SmallSpace, states: &[usize]) -> bool {
+        (1..=MOST_MARKS).contains(&states.len()) && states.len() < space.states().max(2)
+    }
+
     /// The moves, under these pieces, under marks on the starts and the goals.
     pub(super) fn picture(&self, pieces: impl IntoIterator<Item = Piece>) -> Picture {
         let reach = round(self.radius * 1.25 + 3.5);
@@ -73,7 +77,7 @@ impl<'a> Drawing<'a> {
         let diamond = format!("M0-{corner}L{corner} 0L0 {corner}L-{corner} 0z");
         let marks = [(&self.space.starts, square), (&self.space.goals, diamond)]
             .into_iter()
-            .filter(|(states, _)| states.len() <= MOST_MARKS)
+            .filter(|(states, _)| Self::is_marked(self.space, states))
             .flat_map(|(states, outline)| {
                 let mark = Piece::new().line(&outline, 2.0, Ink::Text);
                 states.iter().map(move |&state| mark.clone().at(self.places[state]))
@@ -94,61 +98,77 @@ impl<'a> Drawing<'a> {
         Piece::new().line(&dots, 2.0 * self.radius * size, ink)
     }
 
-    /// Each state's name below it, if names are shown.
+    /// An arrow on each step of a path, if there is room for them.
+    pub(super) fn arrows(&self, states: &[usize], ink: Ink) -> Piece {
+        let steps = states.iter().tuple_windows().filter(|_| self.radius >= 3.0);
+        Piece::new().area(&steps.map(|(&from, &to)| self.arrow([from, to])).join(""), ink)
+    }
+
+    /// Each state's name below it and each move's cost beside it, where they are few.
     pub(super) fn labels(&self) -> Option<Piece> {
-        let label = |piece: Piece, ([x, y], name): (&[f64; 2], &String)| {
-            let (y, width) = (y + 2.0 * self.radius + 11.0, COLUMN * name.width() as f64);
-            let backing = piece.rect([x - width / 2.0, y - 7.0], [width, 14.0], 4.0, Ink::Paper);
-            backing.text([*x, y], 13.0, Ink::Text, name)
+        let SmallSpace { moves, costs, .. } = self.space;
+        let mut all = Piece::new();
+        let is_priced = |costs: &&Vec<Amount>| {
+            !self.labels.is_empty() && costs.iter().any(|it| it.to_f64() > 0.0)
         };
-        let all = self.places.iter().zip(&self.labels).fold(Piece::new(), label);
+        let priced = moves.iter().zip(costs.as_ref().filter(is_priced).into_iter().flatten());
+        let priced = priced.map(|(&ends, &cost)| (ends, words::amount(cost))).into_group_map();
+        // A move that is undone at the same cost is labelled once.
+        let is_first = |([from, to], cost): &(&[usize; 2], &Vec<String>)| {
+            from <= to || priced.get(&[*to, *from]) != Some(cost)
+        };
+        let priced = priced.iter().filter(is_first).sorted().collect_vec();
+        for (&ends, costs) in priced.iter().copied().filter(|_| priced.len() <= MOST_LABELS) {
+            let text = words::clipped(&costs.join(", "), NAME_COLUMNS);
+            let clearance = if ends[0] == ends[1] { 3.0 * self.radius + 12.0 } else { 16.0 };
+            all = all.name(self.beside(ends, [0.0, -clearance]), Ink::Muted, Ink::Paper, &text);
+        }
+        for ([x, y], name) in self.places.iter().zip(&self.labels) {
+            all = all.name([*x, y + 2.0 * self.radius + 11.0], Ink::Text, Ink::Paper, name);
+        }
         (!self.labels.is_empty()).then_some(all)
     }
 
-    /// A line for each pair of neighbours, with an arrow if it goes only one way.
+    /// A line for each pair of neighbours, with an arrow if it goes only one way, and a ring above
+    /// each state that has a move to itself.
     fn moves(&self) -> Piece {
         let moves: HashSet<[usize; 2]> = self.space.moves.iter().copied().collect();
         let (mut lines, mut arrows) = (String::new(), String::new());
         for &[from, to] in self.space.moves.iter().unique() {
             let is_one_way = !moves.contains(&[to, from]);
-            if is_one_way || from < to {
+            if from == to {
+                let ring = round(1.5 * self.radius);
+                lines.extend(["M", &self.point(from), &format!("a{ring} {ring} 0 1 1 0.1 0")]);
+            } else if is_one_way || from < to {
                 lines.extend(["M", &self.point(from), " ", &self.point(to)]);
             }
             if is_one_way && self.radius >= 3.0 {
-                arrows += &self.arrow(self.places[from], self.places[to]);
+                arrows += &self.arrow([from, to]);
             }
         }
         let width = (self.radius * 0.22).clamp(0.6, 2.0);
         Piece::new().line(&lines, width, Ink::Faint).area(&arrows, Ink::Muted)
     }
 
-    fn arrow(&self, from: [f64; 2], to: [f64; 2]) -> String {
-        let (sin, cos) = (to[1] - from[1]).atan2(to[0] - from[0]).sin_cos();
-        let corners = [(0.6, 0.0), (-0.5, 0.45), (-0.5, -0.45)].map(|(along, across)| {
-            let x = from[0].midpoint(to[0]) + (along * cos - across * sin) * self.radius;
-            let y = from[1].midpoint(to[1]) + (along * sin + across * cos) * self.radius;
+    fn arrow(&self, ends: [usize; 2]) -> String {
+        let corners = [[0.6, 0.0], [-0.5, 0.45], [-0.5, -0.45]].map(|corner| {
+            let [x, y] = self.beside(ends, corner.map(|length| length * self.radius));
             format!("{x:.1} {y:.1}")
         });
         format!("M{}z", corners.join(" "))
     }
 
+    /// The point that lies this far along a move from its middle, and this far to its right.
+    fn beside(&self, ends: [usize; 2], [along, across]: [f64; 2]) -> [f64; 2] {
+        let [from, to] = ends.map(|state| self.places[state]);
+        let (sin, cos) = (to[1] - from[1]).atan2(to[0] - from[0]).sin_cos();
+        [
+            from[0].midpoint(to[0]) + along * cos - across * sin,
+            from[1].midpoint(to[1]) + along * sin + across * cos,
+        ]
+    }
+
     fn point(&self, state: usize) -> String {
         format!("{} {}", self.places[state][0], self.places[state][1])
     }
-}
-
-pub(super) fn is_short(name: &str) -> bool {
-    name.width() <= LABEL_COLUMNS
-}
-
-/// A long name loses its middle, since names often differ only at one end.
-fn shortened(name: &str) -> String {
-    if is_short(name) {
-        return name.to_owned();
-    }
-    let fits = |part: &&str, columns| part.width() <= columns;
-    let cuts = || name.char_indices().map(|(at, _)| name.split_at(at));
-    let head = cuts().map(|cut| cut.0).take_while(|head| fits(head, LABEL_COLUMNS - 5)).last();
-    let tail = cuts().map(|cut| cut.1).find(|tail| fits(tail, 4));
-    format!("{}…{}", head.unwrap_or_default(), tail.unwrap_or_default())
 }

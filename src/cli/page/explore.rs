@@ -1,15 +1,14 @@
 //! The page that shows a state space, and its graph as a picture.
 
-use askama::Template;
 use itertools::Itertools;
 use serde::Serialize;
 
 use super::animation::{Animation, Looks};
-use super::drawing::{Drawing, is_short};
-use super::frame::{DOM, Page, STAGE, Subject, TRANSPORT, ZOOM, embed, render};
-use super::replica::{self, Searchable};
-use super::space::Direction;
-use super::svg;
+use super::curves::plot;
+use super::drawing::Drawing;
+use super::frame::{DOM, Page, STAGE, Subject, TRANSPORT, ZOOM, svg_file};
+use super::html::{Html, each, html, legend, main_pane, notes, stage, transport, when};
+use super::replica::{self, Direction, Searchable};
 use crate::cli::instance::Instance;
 use crate::cli::{Ink, Picture, words};
 use crate::compare::Amount;
@@ -23,14 +22,6 @@ const MOST_BARS: usize = 160;
 pub(in crate::cli) const DRAWN: &str =
     "the graph only of a whole space of up to 2,200 states and 20,000 moves";
 
-#[derive(Template)]
-#[template(path = "explore.html", config = "src/cli/page/askama.toml")]
-struct Body<'a> {
-    drawing: Option<&'a Explorer>,
-    notes: Vec<String>,
-    histogram: Histogram,
-}
-
 /// A small space, drawn. See `scripts/explore.js`.
 #[derive(Serialize)]
 pub(in crate::cli) struct Explorer {
@@ -42,11 +33,10 @@ pub(in crate::cli) struct Explorer {
     /// The states that each can reach in one move.
     successors: Vec<Vec<usize>>,
     labels: Vec<String>,
-    depths: Vec<Option<u16>>,
+    depths: Vec<usize>,
     walks: Vec<MarkedPath>,
-    /// Whether a state's text adds anything to its drawing.
     #[serde(skip)]
-    needs_labels: bool,
+    body: Html,
     #[serde(skip)]
     picture: Picture,
     #[serde(skip)]
@@ -72,49 +62,66 @@ impl Explorer {
         let places = states.iter().map(|state| erased.presenter.locate(state)).collect();
         let labels =
             states.iter().map(|state| words::brief(erased.state_text(state))).collect_vec();
-        let frames = &mut states.iter().map(|state| erased.presenter.draw(state));
-        let has_pictures = !erased.presenter.draw(&states[0]).is_text;
-        // A state that has a picture is better known by that than by a part of its text.
-        let is_named = !has_pictures || labels.iter().all(|label| is_short(label));
-        let drawing = Drawing::new(replica.space(), places, if is_named { &labels } else { &[] });
-        let mut explorer = Self::new(&*replica, drawing, labels, frames, instance.nouns());
-        explorer.needs_labels |= has_pictures;
-        Some(explorer)
-    }
-
-    fn new(
-        replica: &dyn Searchable,
-        drawing: Drawing<'_>,
-        labels: Vec<String>,
-        frames: &mut dyn Iterator<Item = Picture>,
-        nouns: [&str; 2],
-    ) -> Self {
-        let [shortest, longest] = MarkedPath::extremes(replica, nouns);
-        let lines = [(&shortest, 1.7, Ink::Highlight), (&longest, 0.5, Ink::Accent)];
-        let paths = lines.into_iter().filter_map(|(walk, width, ink)| {
-            Some(drawing.path(&walk.as_ref()?.states, width, ink))
-        });
-        let picture =
-            drawing.picture(paths.chain([drawing.dots(0.55, Ink::Text)]).chain(drawing.labels()));
+        let has_pictures = erased.presenter.draw(&states[0]).diagram.is_none();
+        // A state that has a picture is better known by that than by a long text.
+        let is_named = !has_pictures || labels.iter().all(|label| label.chars().count() <= 12);
         let space = replica.space();
+        let drawing = Drawing::new(space, places, if is_named { &labels } else { &[] });
+
+        let [shortest, longest] = MarkedPath::extremes(&*replica, instance.nouns());
+        let lines = [(&shortest, 1.7, Ink::Highlight), (&longest, 0.5, Ink::Accent)];
+        let lines = lines
+            .into_iter()
+            .filter_map(|(walk, width, ink)| Some((&walk.as_ref()?.states, width, ink)));
+        let paths = lines.clone().map(|(states, width, ink)| drawing.path(states, width, ink));
+        let arrows = lines.map(|(states, ..)| drawing.arrows(states, Ink::Text));
+        let picture = drawing.picture(
+            paths.chain(arrows).chain([drawing.dots(0.55, Ink::Text)]).chain(drawing.labels()),
+        );
+        let walks = shortest.into_iter().chain(longest).collect_vec();
+
+        let mut looks = Looks::default();
+        let frames = &mut states.iter().map(|state| erased.presenter.draw(state));
+        let (states, drawn) = Animation::of_frames(frames, &mut looks);
+        let is_cut = drawn < labels.len() as u64;
+        let ends = [("start", &space.starts), ("goal", &space.goals)].into_iter();
+        let ends = ends.filter(|it| Drawing::is_marked(space, it.1)).map(|(end, _)| (end, end));
+        let key = |walk: &MarkedPath| {
+            if walk.objective == Objective::Longest { "longest" } else { "shortest" }
+        };
+        let remarks = [
+            space.goals.is_empty().then(|| "No goal can be reached.".to_owned()),
+            is_cut.then(|| {
+                format!("There is room to draw only the first {} states.", words::number(drawn))
+            }),
+        ];
+        let body = html!(
+            include_str!("templates/explore.html"),
+            legend(ends.chain(walks.iter().map(|walk| (key(walk), &*walk.name)))),
+            main_pane("The states, and the moves between them"),
+            stage("state", "The chosen state"),
+            // A state's text adds nothing to a drawing of that text.
+            when(!has_pictures && !is_cut, html!(" hidden")),
+            transport(),
+            each(&walks, |walk| html!("<option>{}</option>", walk.name)),
+            notes(remarks.iter().flatten()),
+        );
         let successors =
             |state| space.neighbours(state, Direction::Forward).map(|(_, next)| next).collect();
-        let mut looks = Looks::default();
-        let (states, drawn) = Animation::of_frames(frames, &mut looks);
-        Self {
+        Some(Self {
             graph: Animation::of_timed(&picture, 0, &mut looks),
             states,
             drawn,
-            needs_labels: drawn < labels.len() as u64,
             radius: drawing.radius,
             places: drawing.places,
             successors: (0..space.states()).map(successors).collect(),
             labels,
             depths: space.depths(),
-            walks: shortest.into_iter().chain(longest).collect(),
+            walks,
+            body,
             picture,
             looks,
-        }
+        })
     }
 
     /// The SVG file of the graph.
@@ -124,7 +131,7 @@ impl Explorer {
             Objective::Longest => format!("Thin: {}.", walk.name),
         };
         let note = self.walks.iter().map(key).join(" ");
-        svg::file(&subject.title, &self.picture.clone().note(note), 0)
+        svg_file(&subject.title, &self.picture.clone().note(note), 0)
     }
 }
 
@@ -157,35 +164,39 @@ impl MarkedPath {
     }
 }
 
-struct Histogram {
-    bars: Vec<Bar>,
-    depths_a_bar: usize,
-    tallest: String,
-    radius: String,
-}
-
-struct Bar {
-    depths: String,
-    states: String,
-    percent: String,
-}
-
-impl Histogram {
-    fn new(found: &Exploration) -> Self {
-        let depths_a_bar = found.layers().len().div_ceil(MOST_BARS).max(1);
-        let bars = found.layers().chunks(depths_a_bar).enumerate().map(|(number, layers)| {
-            let (first, states) =
-                (number * depths_a_bar, layers.iter().copied().max().unwrap_or(0));
-            let ends = [first, first + layers.len() - 1].into_iter().dedup();
-            Bar {
-                depths: ends.map(words::number).join(" to "),
-                states: words::number(states),
-                percent: format!("{:.2}", 100.0 * states as f64 / found.width() as f64),
-            }
-        });
-        let [tallest, radius] = [found.width(), found.radius()].map(words::number);
-        Self { bars: bars.collect(), depths_a_bar, tallest, radius }
-    }
+fn histogram(found: &Exploration) -> Html {
+    let depths_a_bar = found.layers().len().div_ceil(MOST_BARS).max(1);
+    let bars = found.layers().chunks(depths_a_bar).enumerate().map(|(number, layers)| {
+        let (first, states) = (number * depths_a_bar, layers.iter().copied().max().unwrap_or(0));
+        let depths =
+            [first, first + layers.len() - 1].into_iter().dedup().map(words::number).join(" to ");
+        (
+            depths,
+            words::number(states),
+            format!("{:.2}", 100.0 * states as f64 / found.width() as f64),
+        )
+    });
+    let drawn = each(bars.clone(), |(depths, states, percent)| {
+        html!(
+            r#"<div title="Depth {}: {}"><i style="height:{}%"></i></div>"#,
+            depths,
+            states,
+            percent
+        )
+    });
+    let drawn = html!(
+        r#"<div class="histogram" role="img" aria-label="A histogram of the table below">{}</div>"#,
+        drawn
+    );
+    let depths = ["0".to_owned(), "moves from the start".to_owned(), words::number(found.radius())];
+    let grouped = format!("Each bar is the largest of {depths_a_bar} depths in a row.");
+    html!(
+        include_str!("templates/histogram.html"),
+        bars.len(),
+        plot([words::number(found.width()), "0".to_owned()], &drawn, &depths),
+        notes((depths_a_bar > 1).then_some(grouped)),
+        each(bars, |(depths, states, _)| html!("<tr><td>{}</td><td>{}</td></tr>", depths, states)),
+    )
 }
 
 pub(in crate::cli) fn page(
@@ -195,39 +206,36 @@ pub(in crate::cli) fn page(
 ) -> String {
     let states = words::counted(found.states(), ["state", "states"]);
     let radius = words::counted(found.radius(), ["move", "moves"]);
-    let verdict = match found.stopped_by() {
-        None => format!("{states} can be reached, none more than {radius} from the start."),
-        Some(reason) => format!(
-            "Incomplete: {states} within {radius}, and more may lie beyond. {}",
-            words::stop(reason)
-        ),
+    let verdict = match (found.stopped_by().map(words::stop), found.radius(), found.states()) {
+        (Some(stop), ..) => {
+            format!("Incomplete: {states} within {radius}, and more may lie beyond. {stop}")
+        }
+        (None, 0, 1) => "No other state can be reached from the start.".to_owned(),
+        (None, 0, _) => format!("There are {states}, and each is a start."),
+        (None, ..) => format!("{states} can be reached, none more than {radius} from the start."),
     };
-    let note = match explorer {
-        None => Some(format!("This page draws {DRAWN}.")),
-        Some(explorer) => (explorer.drawn < found.states()).then(|| {
-            format!(
-                "There is room to draw only the first {} states.",
-                words::number(explorer.drawn)
-            )
-        }),
-    };
-    let body =
-        Body { drawing: explorer, notes: Vec::from_iter(note), histogram: Histogram::new(found) };
+    let has_depths = found.radius() > 0;
+    let facts = [
+        ("States", Some(words::number(found.states()))),
+        ("Radius", has_depths.then(|| words::number(found.radius()))),
+        ("Widest layer", has_depths.then(|| words::number(found.width()))),
+        ("Peak memory", Some(words::bytes(found.stats().peak_bytes()))),
+        ("Time", Some(words::time(found.stats().elapsed()))),
+    ];
+    let (absent, none) = (notes([format!("This page draws {DRAWN}.")]), Looks::default());
     let scripts = [DOM, STAGE, ZOOM, TRANSPORT, include_str!("scripts/explore.js")];
-    render(&Page {
+    let page = Page {
         command: "explore",
         subject,
         verdict,
-        facts: vec![
-            ("States", words::number(found.states())),
-            ("Radius", words::number(found.radius())),
-            ("Widest layer", words::number(found.width())),
-            ("Peak memory", words::bytes(found.stats().peak_bytes())),
-            ("Time", words::time(found.stats().elapsed())),
-        ],
-        body: render(&body),
-        looks: explorer.map(|explorer| explorer.looks.clone()).unwrap_or_default(),
-        data: embed(&explorer),
+        facts: facts.into_iter().filter_map(|(name, value)| Some((name, value?))).collect(),
+        body: html!(
+            "{}{}",
+            explorer.map_or(&absent, |it| &it.body),
+            when(has_depths, histogram(found))
+        ),
+        looks: explorer.map_or(&none, |explorer| &explorer.looks),
         scripts: if explorer.is_some() { &scripts } else { &[] },
-    })
+    };
+    page.render(&explorer)
 }

@@ -4,18 +4,15 @@
 //! them here, so the scripts know nothing of puzzles or searches.
 
 mod animation;
-mod axis;
-pub(super) mod compare;
-pub(super) mod compare_set;
+mod compare;
 mod curves;
 mod drawing;
 pub(super) mod explore;
 mod frame;
-mod panel;
+mod html;
 mod replica;
-mod results;
 pub(super) mod solve;
-mod space;
-mod svg;
 
+pub(super) use compare::{Compared, of_set};
+pub(super) use curves::History;
 pub(super) use frame::Subject;

@@ -9,10 +9,9 @@ use foldhash::HashMap;
 use petgraph::graph::NodeIndex;
 use petgraph::visit::EdgeRef;
 
-use super::space::{Direction, Space};
 use crate::cli::instance::{Erased, with_problem};
 use crate::cli::verdict::Verdict;
-use crate::compare::Summary;
+use crate::compare::{Amount, Summary};
 use crate::graph::StateGraph;
 use crate::problem::implicit::can_go_backward;
 use crate::problem::moves;
@@ -23,6 +22,65 @@ use crate::{Cost, DynProblem, DynState, Predecessors, Search, SearchProblem, Sto
 const MOST_MOVES: usize = 20_000;
 /// The most time that any search for a page may take.
 const TIME: Duration = Duration::from_secs(2);
+
+/// States are numbered breadth first, and a move is its place in `moves`.
+pub(super) struct SmallSpace {
+    pub(super) starts: Vec<usize>,
+    pub(super) goals: Vec<usize>,
+    /// The state that each move leaves, and the one that it reaches.
+    pub(super) moves: Vec<[usize; 2]>,
+    /// The cost of each move, if they have any.
+    pub(super) costs: Option<Vec<Amount>>,
+    /// The moves out of each state, and into it.
+    links: Vec<[Vec<usize>; 2]>,
+}
+
+/// Which direction a search looks from a state: an index into its links.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Direction {
+    Forward,
+    Backward,
+}
+
+impl SmallSpace {
+    fn new(
+        states: usize,
+        moves: Vec<[usize; 2]>,
+        costs: Option<Vec<Amount>>,
+        [starts, goals]: [Vec<usize>; 2],
+    ) -> Self {
+        let mut links = vec![[Vec::new(), Vec::new()]; states];
+        for (step, &[from, to]) in moves.iter().enumerate() {
+            links[from][Direction::Forward as usize].push(step);
+            links[to][Direction::Backward as usize].push(step);
+        }
+        Self { starts, goals, moves, costs, links }
+    }
+
+    pub(super) fn states(&self) -> usize {
+        self.links.len()
+    }
+
+    /// Each move out of a state or into it, and the state at its other end.
+    pub(super) fn neighbours(
+        &self,
+        state: usize,
+        direction: Direction,
+    ) -> impl Iterator<Item = (usize, usize)> {
+        let links = self.links[state][direction as usize].iter();
+        links.map(move |&step| (step, self.moves[step][1 - direction as usize]))
+    }
+
+    /// The fewest moves from a start to each state.
+    pub(super) fn depths(&self) -> Vec<usize> {
+        let mut depths = vec![usize::MAX; self.states()];
+        self.starts.iter().for_each(|&start| depths[start] = 0);
+        for &[from, to] in &self.moves {
+            depths[to] = depths[to].min(depths[from].saturating_add(1));
+        }
+        depths
+    }
+}
 
 /// One search of a replica.
 pub(super) struct Trace {
@@ -58,7 +116,7 @@ impl Trace {
 
 /// A [`Replica`], whatever its type of cost.
 pub(super) trait Searchable {
-    fn space(&self) -> &Space;
+    fn space(&self) -> &SmallSpace;
     /// Searches on one thread. `None` if the strategy does not apply.
     fn trace(&self, search: &Search) -> Option<Trace>;
 }
@@ -99,7 +157,7 @@ fn brief(search: &Search) -> Search {
 }
 
 struct Replica<C> {
-    space: Space,
+    space: SmallSpace,
     costs: Option<Vec<C>>,
     heuristic: Option<Vec<C>>,
     optimistic_bound: Option<Vec<Option<C>>>,
@@ -124,9 +182,11 @@ impl<C: Cost> Replica<C> {
         let edges = || graph.edge_references();
         let steps = edges().map(|edge| [edge.source().index(), edge.target().index()]).collect();
         let costs = edges().map(|edge| moves::cost(problem, &graph[edge.source()], edge.weight()));
+        let costs: Option<Vec<C>> = problem.step_cost().map(|_| costs.collect());
+        let amounts = costs.as_ref().map(|costs| costs.iter().copied().map(Amount::of).collect());
         let replica = Self {
-            space: Space::new(graph.node_count(), steps, ends),
-            costs: problem.step_cost().map(|_| costs.collect()),
+            space: SmallSpace::new(graph.node_count(), steps, amounts, ends),
+            costs,
             heuristic: problem.heuristic().map(|of| graph.node_weights().map(of).collect()),
             optimistic_bound: problem
                 .optimistic_bound()
@@ -149,7 +209,7 @@ impl<C: Cost> Replica<C> {
 }
 
 impl<C: Cost> Searchable for Replica<C> {
-    fn space(&self) -> &Space {
+    fn space(&self) -> &SmallSpace {
         &self.space
     }
 

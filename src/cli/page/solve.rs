@@ -2,29 +2,20 @@
 
 use std::ops::Range;
 
-use askama::Template;
 use serde::Serialize;
 
 use super::animation::{Animation, Looks};
-use super::frame::{DOM, Page, STAGE, Subject, TRANSPORT, ZOOM, embed, render};
-use super::svg;
+use super::frame::{DOM, Page, STAGE, Subject, TRANSPORT, ZOOM, svg_file};
+use super::html::{Html, each, html, main_pane, notes, stage, transport, when};
 use crate::cli::instance::{Instance, Solved, with_problem};
 use crate::cli::picture::trail::{MOST_STEPS, stride};
 use crate::cli::{Picture, words};
-use crate::compare::Amount;
 use crate::{Objective, SearchProblem};
 
 /// The steps that are played where there is no room for all that build an answer.
 const LAST_STEPS: u64 = 10;
-
-#[derive(Template)]
-#[template(path = "solve.html", config = "src/cli/page/askama.toml")]
-struct Body {
-    aside: Option<String>,
-    notes: Vec<String>,
-    actions: Vec<String>,
-    has_steps: bool,
-}
+/// The most characters in the list of steps, or in an answer that is text.
+const MOST_TEXT: usize = 200_000;
 
 /// See `scripts/solve.js`.
 #[derive(Serialize)]
@@ -39,37 +30,27 @@ struct Player {
     action_caption: &'static str,
 }
 
-/// What there is to show of a solution.
-struct Shown<'a> {
-    length: u64,
-    steps: Range<u64>,
-    whole: Option<Picture>,
-    /// The state before the first of the steps, and after each.
-    frames: Box<dyn Iterator<Item = Picture> + 'a>,
-    actions: Box<dyn Iterator<Item = String> + 'a>,
+/// The puzzle's one picture of these steps or, with no solution, of the instance.
+fn whole(instance: &dyn Instance, solved: &Solved<'_>, steps: Range<u64>) -> Option<Picture> {
+    solved.solution.as_ref().map_or_else(|| instance.picture(), |it| it.picture(steps))
 }
 
-impl<'a> Shown<'a> {
-    /// With no solution, the instance or its start is shown.
-    fn new(instance: &dyn Instance, solved: &'a Solved<'_>, steps: Range<u64>) -> Self {
-        let Some(solution) = &solved.solution else {
-            let erased = instance.erased();
-            return Self {
-                length: 0,
-                steps,
-                whole: instance.picture(),
-                frames: Box::new(erased.start(0).map(|it| erased.presenter.draw(&it)).into_iter()),
-                actions: Box::new(std::iter::empty()),
-            };
-        };
-        Self {
-            length: solution.length(),
-            whole: solution.picture(steps.clone()),
-            frames: solution.frames_from(steps.start),
-            actions: solution.actions_from(steps.start),
-            steps,
-        }
-    }
+/// The state after `steps` actions and each later one or, with no solution, the start.
+fn frames<'a>(
+    instance: &dyn Instance,
+    solved: &'a Solved<'_>,
+    steps: u64,
+) -> Box<dyn Iterator<Item = Picture> + 'a> {
+    let Some(solution) = &solved.solution else {
+        let erased = instance.erased();
+        return Box::new(erased.start(0).map(|start| erased.presenter.draw(&start)).into_iter());
+    };
+    solution.frames_from(steps)
+}
+
+fn last_picture(instance: &dyn Instance, solved: &Solved<'_>, steps: Range<u64>) -> Picture {
+    let frame = || frames(instance, solved, steps.end).next();
+    whole(instance, solved, steps.clone()).or_else(frame).unwrap_or_else(|| Picture::of_text(""))
 }
 
 /// The SVG file of a solution after the last of these steps.
@@ -79,11 +60,33 @@ pub(in crate::cli) fn picture(
     solved: &Solved<'_>,
     steps: Range<u64>,
 ) -> String {
-    let step = steps.end;
-    let whole = Shown::new(instance, solved, steps).whole;
-    let frame = || Shown::new(instance, solved, step..step).frames.next();
-    let picture = whole.or_else(frame).unwrap_or_else(|| Picture::of_text(""));
-    svg::file(&subject.title, &picture, step)
+    svg_file(&subject.title, &last_picture(instance, solved, steps.clone()), steps.end)
+}
+
+/// The end of a solution, with nothing to play.
+pub(super) fn still(instance: &dyn Instance, solved: &Solved<'_>) -> Html {
+    let length = solved.verdict.length.unwrap_or(0);
+    let picture = last_picture(instance, solved, 0..length);
+    match &picture.diagram {
+        Some(text) => plain(text),
+        None if Animation::has_room_for(&picture) => {
+            // Its looks get names of their own, since the page has others.
+            let drawn = svg_file("The solution", &picture, length);
+            let drawn = drawn
+                .replace(r#"<g id="look"#, r#"<g id="still"#)
+                .replace(r##"<use href="#look"##, r##"<use href="#still"##);
+            html!(r#"<div class="still">{}</div>"#, Html(drawn))
+        }
+        None => notes(["It is too large to draw here."]),
+    }
+}
+
+/// An answer that is only text.
+fn plain(text: &str) -> Html {
+    let shown = words::clipped(text, MOST_TEXT);
+    let more = (shown != text).then_some("The answer goes on; the command prints all of it.");
+    let lines = each(shown.lines(), |line| html!("{}\n", line));
+    html!(r#"<pre class="pane" id="answer">{}</pre>{}"#, lines, notes(more))
 }
 
 /// The page for these steps of a solution.
@@ -93,87 +96,141 @@ pub(in crate::cli) fn page(
     (solved, objective): (&Solved<'_>, Objective),
     steps: Range<u64>,
 ) -> String {
-    let verdict = &solved.verdict;
-    let claim = verdict.claim(objective, instance.nouns(), instance.describe_goal());
-    let play = |steps| animate(Shown::new(instance, solved, steps), instance);
-    let (mut body, mut player, mut looks) = play(steps.clone());
-    if builds_answer(instance) && steps.start == 0 && player.steps < steps.end {
-        (body, player, looks) = play(steps.end.saturating_sub(LAST_STEPS)..steps.end);
-    }
-    let bound = verdict.bound.filter(|_| objective != Objective::Any);
-    let is_plain = |&cost: &Amount| {
-        [Some(0), verdict.length].map(|it| it.map(Amount::Whole)).contains(&Some(cost))
+    let (verdict, erased) = (&solved.verdict, instance.erased());
+    // The steps of a tree add up to the answer, as a constraint problem's choices do.
+    let builds_answer = with_problem!(erased, problem => problem.is_tree());
+    let goal = with_problem!(erased, problem => {
+        let mut goals = problem.goals().into_iter().flatten();
+        goals.next().filter(|_| goals.next().is_none())
+    });
+    let goal = goal.filter(|_| !builds_answer);
+    let play = |steps| {
+        animate(
+            instance,
+            solved,
+            steps,
+            builds_answer,
+            goal.as_ref().map(|it| erased.presenter.draw(it)),
+        )
     };
-    let cost = verdict.cost.filter(|cost| objective != Objective::Any || !is_plain(cost));
-    let stop = verdict.stopped_by.map(words::stop).unwrap_or_default();
+    let text =
+        builds_answer.then(|| last_picture(instance, solved, steps.clone()).diagram).flatten();
+    let (body, player, looks) = if let Some(text) = text {
+        (when(solved.solution.is_some(), plain(&text)), None, Looks::default())
+    } else {
+        // Where there is no room for every step of an answer, its end matters most.
+        let (mut first, mut played) = (steps.start, play(steps.clone()));
+        for last in [LAST_STEPS, 0] {
+            if builds_answer && steps.start == 0 && first + played.1.steps < steps.end {
+                first = steps.end.saturating_sub(last);
+                played = play(first..steps.end);
+            }
+        }
+        (played.0, Some(played.1), played.2)
+    };
+
     let stats = verdict.stats;
     let searched = |figure: String| Some(figure).filter(|_| stats.expanded() > 0);
+    let cost = verdict.cost.filter(|_| objective != Objective::Any || verdict.is_weighted());
+    let short = |text: String| Some(text).filter(|it| !builds_answer && it.len() <= 200);
     let facts = [
+        ("Start", verdict.start.clone().and_then(short)),
+        ("Goal", goal.as_ref().map(|goal| erased.state_text(goal)).and_then(short)),
         ("Strategy", Some(verdict.strategy.to_string())),
         ("Cost", cost.map(words::amount)),
-        ("Proven bound", bound.map(words::amount)),
+        ("Proven bound", verdict.bound.filter(|_| objective != Objective::Any).map(words::amount)),
         ("States expanded", searched(words::number(stats.expanded()))),
-        ("States generated", searched(words::number(stats.generated()))),
         ("Peak memory", searched(words::bytes(stats.peak_bytes()))),
         ("Time", Some(words::time(stats.elapsed()))),
     ];
-    render(&Page {
+    let claim = verdict.claim(objective, instance.nouns(), instance.describe_goal());
+    let stop = verdict.stopped_by.map(words::stop).unwrap_or_default();
+    let scripts = [DOM, STAGE, ZOOM, TRANSPORT, include_str!("scripts/solve.js")];
+    let page = Page {
         command: "solve",
         subject,
         verdict: format!("{}: {claim} {stop}", words::capitalised(&verdict.word(objective))),
         facts: facts.into_iter().filter_map(|(name, value)| Some((name, value?))).collect(),
-        body: render(&body),
-        looks,
-        data: embed(&player),
-        scripts: &[DOM, STAGE, ZOOM, TRANSPORT, include_str!("scripts/solve.js")],
-    })
+        body,
+        looks: &looks,
+        scripts: if player.is_some() { &scripts } else { &[] },
+    };
+    page.render(&player)
 }
 
-/// Whether the steps add up to the answer, as a constraint problem's choices do, so that the last
-/// state matters most.
-fn builds_answer(instance: &dyn Instance) -> bool {
-    with_problem!(instance.erased(), problem => problem.is_tree())
-}
-
-fn animate(shown: Shown<'_>, instance: &dyn Instance) -> (Body, Player, Looks) {
-    let mut looks = Looks::default();
-    let Shown { length, steps: Range { start: first, end }, whole, frames, actions } = shown;
-    let whole = whole.filter(Animation::has_room_for);
-    let (animation, steps) = if let Some(picture) = &whole {
-        (Animation::of_timed(picture, first, &mut looks), end - first)
+/// A picture of the `goal` stands beside a player that draws state by state.
+fn animate(
+    instance: &dyn Instance,
+    solved: &Solved<'_>,
+    Range { start: first, end }: Range<u64>,
+    builds_answer: bool,
+    goal: Option<Picture>,
+) -> (Html, Player, Looks) {
+    let (mut looks, length) = (Looks::default(), solved.verdict.length.unwrap_or(0));
+    let whole = whole(instance, solved, first..end).filter(Animation::has_room_for);
+    let (animation, steps, note, aside) = if let Some(picture) = &whole {
+        let animation = Animation::of_timed(picture, first, &mut looks);
+        (animation, end - first, picture.note.clone(), picture.aside.as_deref().cloned())
     } else {
-        let wanted = (end - first).min(MOST_STEPS) as usize + 1;
-        let (animation, frames) = Animation::of_frames(&mut frames.take(wanted), &mut looks);
-        (animation, frames.saturating_sub(1))
+        let (wanted, mut note) = ((end - first).min(MOST_STEPS) as usize + 1, None);
+        let frames = frames(instance, solved, first).take(wanted);
+        let frames = &mut frames.inspect(|frame| note.clone_from(&frame.note));
+        let (animation, frames) = Animation::of_frames(frames, &mut looks);
+        let goal = goal.filter(|goal| goal.diagram.is_none());
+        (animation, frames.saturating_sub(1), note, goal.map(|it| ("The goal".to_owned(), it)))
     };
-    let stride = stride(steps);
 
-    let mut notes = Vec::from_iter(whole.as_ref().and_then(|picture| picture.note.clone()));
-    if steps < length {
-        let [from, to, length] = [first + 1, first + steps, length].map(words::number);
-        notes.push(format!(
-            "This page shows steps {from} to {to} of {length}. --steps FROM..TO shows another stretch."
-        ));
-    }
-    if stride > 1 {
-        notes.push(format!("The player takes {} steps at a time.", words::number(stride)));
-    }
-    let aside = whole.as_ref().and_then(|picture| picture.aside.as_deref());
-    let listed = if stride == 1 { steps as usize } else { 0 };
-    let body = Body {
-        aside: aside.map(|(heading, _)| heading.clone()),
-        notes,
-        actions: actions.take(listed).map(words::brief).collect(),
-        has_steps: steps > 0,
-    };
+    let stride = stride(steps);
+    let [from, to, all] = [first + 1, first + steps, length].map(words::number);
+    let shown =
+        if steps == 0 { format!("only step {to}") } else { format!("steps {from} to {to}") };
+    let remarks = [
+        note,
+        animation
+            .is_cut
+            .then(|| "The picture is too large for a page, and only a part is drawn.".to_owned()),
+        (steps < length).then(|| {
+            format!("This page shows {shown} of {all}. --steps FROM..TO shows another stretch.")
+        }),
+        (stride > 1)
+            .then(|| format!("The player takes {} steps at a time.", words::number(stride))),
+    ];
+    let listed =
+        solved.solution.iter().filter(|_| stride == 1).flat_map(|it| it.actions_from(first));
+    let mut room = MOST_TEXT;
+    let actions = listed.take(steps as usize).map(words::brief).map_while(|action| {
+        room = room.checked_sub(action.len())?;
+        Some(action)
+    });
+    let actions = each(actions, |action| html!("<li>{}</li>", action));
+    let body = html!(
+        r#"<section aria-label="Player"><div class="panes">{}{}{}</div>{}{}</section>"#,
+        main_pane("The puzzle at the current step"),
+        when(steps > 0, transport()),
+        each(&aside, |(heading, _)| {
+            html!(
+                r#"<figure class="pane aside"><figcaption>{}</figcaption>{}</figure>"#,
+                heading,
+                stage("aside", heading)
+            )
+        }),
+        notes(remarks.iter().flatten()),
+        when(
+            !actions.0.is_empty(),
+            html!(
+                r#"<ol class="actions" id="actions" aria-label="The steps" tabindex="0">{}</ol>"#,
+                actions
+            )
+        ),
+    );
     let player = Player {
         animation,
-        aside: aside.map(|(_, picture)| Animation::of_timed(picture, first, &mut looks)),
+        aside: aside.map(|(_, picture)| Animation::of_timed(&picture, first, &mut looks)),
         first: first.to_string(),
         length: length.to_string(),
         steps,
         stride,
-        opens_at_end: whole.is_some() || builds_answer(instance),
+        opens_at_end: whole.is_some() || builds_answer,
         action_caption: instance.action_caption(),
     };
     (body, player, looks)

@@ -7,4 +7,4 @@ pub(super) mod trail;
 
 pub use ink::Ink;
 pub use layout::layout;
-pub use piece::{Picture, Piece};
+pub use piece::{Picture, Piece, shortened};

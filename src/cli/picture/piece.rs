@@ -1,12 +1,17 @@
 //! What a puzzle draws with.
 
-use std::fmt::{self, Display, Write};
+use std::fmt::{self, Write};
 use std::ops::{Bound, Range, RangeBounds};
 
-use askama::filters::{Html, escape};
+use foldhash::HashSet;
+use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
 use super::Ink;
+
+/// The size of a name's font, and what begins its markup.
+pub(in crate::cli) const NAME_SIZE: f64 = 13.0;
+const NAME_TAG: &str = r#"<g class="name">"#;
 
 /// A drawing of a state or a solution, for the pages and for SVG files.
 ///
@@ -30,14 +35,14 @@ pub struct Picture {
     pub(in crate::cli) pieces: Vec<Piece>,
     pub(in crate::cli) aside: Option<Box<(String, Picture)>>,
     pub(in crate::cli) note: Option<String>,
-    /// Whether it is only a text diagram.
-    pub(in crate::cli) is_text: bool,
+    /// The whole text, if the picture is only a text diagram.
+    pub(in crate::cli) diagram: Option<String>,
 }
 
 impl Picture {
     /// A picture of this width and height. Later pieces cover earlier ones.
     pub fn new(size: [f64; 2], pieces: impl IntoIterator<Item = Piece>) -> Self {
-        Self { size, pieces: pieces.into_iter().collect(), aside: None, note: None, is_text: false }
+        Self { size, pieces: pieces.into_iter().collect(), aside: None, note: None, diagram: None }
     }
 
     /// Sets a second picture beside a solution's, such as of the pieces that are not yet used. It
@@ -51,6 +56,10 @@ impl Picture {
     pub fn note(mut self, note: impl Into<String>) -> Self {
         self.note = Some(note.into());
         self
+    }
+
+    pub(in crate::cli) fn has_names(&self) -> bool {
+        self.pieces.iter().any(|piece| piece.look.contains(NAME_TAG))
     }
 
     /// A text diagram in a fixed-width font, cut to a size that can be read.
@@ -71,12 +80,12 @@ impl Picture {
         }
         let font = r#"font-family="ui-monospace,monospace" font-size="16" xml:space="preserve""#;
         let piece = (1..).zip(&rows).fold(Piece::new(), |piece, (row, text)| {
-            let (y, ink, text) = (row * 19 + 6, Ink::Text.light(), Escaped(text));
+            let (y, ink, text) = (row * 19 + 6, Ink::Text.light(), escaped(text));
             piece.with(format_args!(r#"<text x="10" y="{y}" fill="{ink}" {font}>{text}</text>"#))
         });
         let columns = rows.iter().map(|row| row.width()).max().unwrap_or(0);
         let size = [columns as f64 * 9.7 + 20.0, rows.len() as f64 * 19.0 + 20.0];
-        Self { is_text: true, ..Self::new(size, [piece]) }
+        Self { diagram: Some(diagram.to_owned()), ..Self::new(size, [piece]) }
     }
 }
 
@@ -123,12 +132,12 @@ impl Piece {
 
     /// Adds a filled shape, given as SVG path data such as `M0 0h10v10z`.
     pub fn area(self, path: &str, ink: Ink) -> Self {
-        self.with(format_args!(r#"<path d="{}" fill="{}"/>"#, Escaped(path), ink.light()))
+        self.with(format_args!(r#"<path d="{}" fill="{}"/>"#, escaped(path), ink.light()))
     }
 
     /// Adds a line with round ends, given as SVG path data such as `M0 0L10 5`.
     pub fn line(self, path: &str, width: f64, ink: Ink) -> Self {
-        let (path, width, ink) = (Escaped(path), round(width), ink.light());
+        let (path, width, ink) = (escaped(path), round(width), ink.light());
         self.with(format_args!(
             r#"<path d="{path}" fill="none" stroke="{ink}" stroke-width="{width}"/>"#
         ))
@@ -137,10 +146,29 @@ impl Piece {
     /// Adds a line of text, by its centre and its font's size.
     pub fn text(self, centre: [f64; 2], size: f64, ink: Ink, text: &str) -> Self {
         let [x, y, size] = [centre[0], centre[1] + 0.35 * size, size].map(round);
-        let (ink, text) = (ink.light(), Escaped(text));
+        let (ink, text) = (ink.light(), escaped(text));
         self.with(format_args!(
             r#"<text x="{x}" y="{y}" font-size="{size}" text-anchor="middle" fill="{ink}">{text}</text>"#
         ))
+    }
+
+    /// Adds a name on a patch of `ground`, so that it can be read where it lies on a line. A page
+    /// opens zoomed in far enough to read its names, and hides them while they are too small.
+    pub fn name(self, [x, y]: [f64; 2], ink: Ink, ground: Ink, name: &str) -> Self {
+        let width = Self::name_width(name);
+        let patch = self.with(format_args!("{NAME_TAG}")).rect(
+            [x - width / 2.0, y - 8.0],
+            [width, 16.0],
+            8.0,
+            ground,
+        );
+        patch.text([x, y], NAME_SIZE, ink, name).with(format_args!("</g>"))
+    }
+
+    /// The width that [`name`](Self::name) gives a name.
+    #[must_use]
+    pub fn name_width(name: &str) -> f64 {
+        8.0 * name.width() as f64 + 8.0
     }
 
     /// Puts the piece's origin at this point of the picture.
@@ -184,12 +212,43 @@ pub(in crate::cli) fn round(length: f64) -> f64 {
 }
 
 /// Text for markup, less the characters that XML forbids.
-pub(in crate::cli) struct Escaped<'a>(pub(in crate::cli) &'a str);
+pub(in crate::cli) fn escaped(text: &str) -> String {
+    let text = text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ");
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
 
-impl Display for Escaped<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let forbidden = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
-        let Ok(text) = escape(self.0.replace(forbidden, " "), Html);
-        text.fmt(f)
+/// The names, with each that is wider than `columns` cut in the middle. Names that differ still
+/// differ, since those that a cut would make alike are cut less.
+///
+/// ```
+/// let names = ["Warehouse North Gate", "Warehouse South Gate", "Distribution Centre"];
+/// let short = statewalk::cli::shortened(&names, 8);
+/// assert_eq!(short, ["Warehouse N…Gate", "Warehouse S…Gate", "Dist…tre"]);
+/// ```
+#[must_use]
+pub fn shortened(names: &[impl AsRef<str>], columns: usize) -> Vec<String> {
+    let cut = |name: &str, columns: usize| {
+        if name.width() <= columns {
+            return name.to_owned();
+        }
+        let cuts = || name.char_indices().map(|(at, _)| name.split_at(at));
+        let tail = cuts()
+            .map(|cut| cut.1)
+            .find(|it| it.width() <= (columns.saturating_sub(1) / 2).min(4))
+            .unwrap_or("");
+        let head = cuts().map(|cut| cut.0).take_while(|it| it.width() + tail.width() < columns);
+        format!("{}…{tail}", head.last().unwrap_or_default())
+    };
+    let mut short = names.iter().map(|name| cut(name.as_ref(), columns)).collect_vec();
+    for room in std::iter::successors(Some(columns.max(1)), |room| room.checked_mul(2)).skip(1) {
+        let pairs = short.iter().zip(names).map(|(short, name)| (short.clone(), name.as_ref()));
+        let alike: HashSet<String> = pairs.unique().map(|(short, _)| short).duplicates().collect();
+        if alike.is_empty() {
+            break;
+        }
+        for (short, name) in short.iter_mut().zip(names).filter(|it| alike.contains(it.0)) {
+            *short = cut(name.as_ref(), room);
+        }
     }
+    short
 }

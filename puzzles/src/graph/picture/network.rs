@@ -3,8 +3,7 @@
 use std::ops::Range;
 
 use itertools::Itertools;
-use statewalk::cli::{Ink, Picture, Piece, layout};
-use unicode_width::UnicodeWidthStr;
+use statewalk::cli::{Ink, Picture, Piece, layout, shortened};
 
 use super::region::{Edge, Region};
 use super::total::Total;
@@ -23,7 +22,8 @@ const MOST_ENDS: usize = 10;
 const UNIT: f64 = 90.0;
 const RADIUS: f64 = 11.0;
 const MARGIN: f64 = 52.0;
-const LONGEST_NAME: usize = 12;
+/// A name of more columns than this is cut.
+const NAME_COLUMNS: usize = 28;
 
 type Point = [f64; 2];
 
@@ -83,7 +83,7 @@ pub(in crate::graph) fn path(
         let (ink, label) =
             if taken == 0 { (Ink::Highlight, "start".into()) } else { (Ink::Accent, total.text()) };
         let dot = Piece::new().circle([0.0; 2], RADIUS + 0.5, ink);
-        let dot = backed_text(dot, [0.0, -2.0 * RADIUS], [Ink::Paper, ink], &label);
+        let dot = dot.name([0.0, -2.0 * RADIUS], Ink::Paper, ink, &label);
         pieces
             .push(lettered(dot, region.nodes[node], ends).at(drawing.places[node]).during(taken..));
         total = steps.get(index).map_or(total, |&step| total.plus(model, step));
@@ -117,12 +117,19 @@ struct Drawing<'a> {
     region: &'a Region,
     /// In the picture's units.
     places: Vec<Point>,
+    names: Vec<String>,
+    margins: Point,
 }
 
 impl<'a> Drawing<'a> {
     fn new(model: &'a Model, region: &'a Region, places: Vec<Point>) -> Self {
-        let places = places.into_iter().map(|place| place.map(|it| it * UNIT + MARGIN)).collect();
-        Self { model, region, places }
+        let names = region.nodes.iter().map(|&node| model.graph.name(node).to_string());
+        let names = shortened(&names.collect_vec(), NAME_COLUMNS);
+        // Names run across, so only that axis stretches for them.
+        let widest = names.iter().map(|name| Piece::name_width(name)).fold(UNIT, f64::max);
+        let (units, margins) = ([widest, UNIT], [MARGIN.max(widest / 2.0), MARGIN]);
+        let places = places.into_iter().map(|at| [0, 1].map(|i| at[i] * units[i] + margins[i]));
+        Self { model, region, places: places.collect(), names, margins }
     }
 
     /// The picture, with a note of what it leaves out of the nodes and of this many edges.
@@ -135,19 +142,20 @@ impl<'a> Drawing<'a> {
             notes.push(format!("{} more edges between them are not drawn.", edges - MOST_EDGES));
         }
         let reach = |axis: usize| self.places.iter().map(|it| it[axis]).fold(MARGIN, f64::max);
-        let picture = Picture::new([reach(0) + MARGIN, reach(1) + MARGIN], pieces);
+        let picture = Picture::new([0, 1].map(|axis| reach(axis) + self.margins[axis]), pieces);
         if notes.is_empty() { picture } else { picture.note(notes.join(" ")) }
     }
 
     /// Each node with its name. The starts and the goals are in this ink.
     fn nodes(&self, ends: [&'a [u32]; 2], ink: Ink) -> impl Iterator<Item = Piece> {
-        self.region.nodes.iter().zip(&self.places).map(move |(&node, &place)| {
-            let is_end = ends.iter().any(|nodes| nodes.contains(&node));
-            let (radius, ink) = if is_end { (RADIUS, ink) } else { (0.7 * RADIUS, Ink::Muted) };
-            let dot = lettered(Piece::new().circle([0.0; 2], radius, ink), node, ends);
-            backed_text(dot, [0.0, 2.0 * RADIUS], [Ink::Text, Ink::Paper], &name(self.model, node))
-                .at(place)
-        })
+        self.region.nodes.iter().zip(&self.places).zip(&self.names).map(
+            move |((&node, &place), name)| {
+                let is_end = ends.iter().any(|nodes| nodes.contains(&node));
+                let (radius, ink) = if is_end { (RADIUS, ink) } else { (0.7 * RADIUS, Ink::Muted) };
+                let dot = lettered(Piece::new().circle([0.0; 2], radius, ink), node, ends);
+                dot.name([0.0, 2.0 * RADIUS], Ink::Text, Ink::Paper, name).at(place)
+            },
+        )
     }
 
     fn edges(&self, edges: &[Edge]) -> Vec<Piece> {
@@ -189,20 +197,4 @@ fn lettered(dot: Piece, node: u32, ends: [&[u32]; 2]) -> Piece {
         Some(end) => dot.text([0.0; 2], 14.0, Ink::Paper, ["S", "G"][end]),
         None => dot,
     }
-}
-
-/// Adds text that can be read where it lies on an edge.
-fn backed_text(piece: Piece, [x, y]: Point, [ink, ground]: [Ink; 2], text: &str) -> Piece {
-    let width = 7.5 * text.width() as f64 + 8.0;
-    let backing = piece.rect([x - width / 2.0, y - 8.0], [width, 16.0], 8.0, ground);
-    backing.text([x, y], 13.0, ink, text)
-}
-
-/// A long name loses its middle, since names often differ only at one end.
-fn name(model: &Model, node: u32) -> String {
-    let name = model.graph.name(node).to_string().chars().collect_vec();
-    if name.len() <= LONGEST_NAME {
-        return name.into_iter().collect();
-    }
-    name[..LONGEST_NAME - 5].iter().chain(&['…']).chain(&name[name.len() - 4..]).collect()
 }

@@ -52,6 +52,7 @@ function startExplorer(space) {
     const picked = distances.indexOf(Math.min(...distances));
     if (!routes[chooser.selectedIndex].includes(picked)) chooser.selectedIndex = routes.length - 1;
     load(routes[chooser.selectedIndex].indexOf(picked));
+    byId("chosen", HTMLElement).scrollIntoView({ block: "nearest" });
   });
   load();
 }

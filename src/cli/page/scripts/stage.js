@@ -2,7 +2,7 @@
 
 /** @typedef {[x: number, y: number]} Point */
 /** @typedef {{look: number, lift?: number, keyframes: [step: number, place: Point | null][]}} Sprite */
-/** @typedef {{size: Point, sprites: Sprite[]}} SpriteAnimation */
+/** @typedef {{size: Point, sprites: Sprite[], has_names: boolean}} SpriteAnimation */
 
 class Stage {
   /**
@@ -12,6 +12,7 @@ class Stage {
   constructor(id, animation) {
     this.svg = byId(id, SVGSVGElement);
     this.size = animation.size;
+    this.hasNames = animation.has_names;
     this.svg.setAttribute("viewBox", `0 0 ${animation.size.join(" ")}`);
     this.svg.style.cssText = `--width: ${animation.size[0]}; --height: ${animation.size[1]}`;
     this.sprites = animation.sprites.map((sprite) => ({

@@ -1,4 +1,4 @@
-// Sorts the comparison by any column. Rows that have no value there go last, either way.
+// Sorts each table by any column. Rows that have no value there go last, either way.
 
 /** @param {HTMLTableElement} table */
 function makeSortable(table) {
@@ -10,17 +10,17 @@ function makeSortable(table) {
       for (const other of headers) other.ariaSort = null;
       header.ariaSort = direction > 0 ? "ascending" : "descending";
 
+      const isText = header.classList.contains("words");
       /** @param {HTMLTableRowElement} row */
-      const key = (row) => row.cells[column]?.dataset.key;
+      const key = ({ cells }) => (isText ? cells[column].textContent : cells[column].dataset.key);
       const rows = [...body.rows].sort((one, other) => {
         const [a, b] = [key(one), key(other)];
-        if (a === undefined || b === undefined) return Number(!a) - Number(!b);
-        const isText = header.classList.contains("words");
-        return direction * (isText ? a.localeCompare(b) : Number(a) - Number(b));
+        if (!a || !b) return Number(!a) - Number(!b);
+        return direction * (isText ? a.localeCompare(b, "en", { numeric: true }) : +a - +b);
       });
       body.append(...rows);
     });
   }
 }
 
-makeSortable(byId("results", HTMLTableElement));
+for (const table of document.querySelectorAll("table")) makeSortable(table);

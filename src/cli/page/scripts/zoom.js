@@ -1,13 +1,17 @@
 // Pans and zooms a stage: by its buttons, by dragging and pinching, by Ctrl and the wheel, and by keys.
 
+/** The pixels for a unit of a picture at which its names are 10 pixels high. */
+const LEGIBLE = 10 / 13;
+
 class Zoom {
   /**
    * @param {Stage} stage
    * @param {() => number[]} current Where in the picture the current step is.
    */
-  constructor({ svg, size }, current) {
+  constructor({ svg, size, hasNames }, current) {
     this.svg = svg;
     this.size = size;
+    this.hasNames = hasNames;
     this.current = current;
     this.scale = 1;
     this.centre = size.map((length) => length / 2);
@@ -30,6 +34,13 @@ class Zoom {
     };
     onKeys(({ key, shiftKey }) => (shiftKey && shifted[key]) || keys[key === "=" ? "+" : key]);
     this.listenToPointer();
+    // A picture opens, and opens again on a turned screen, zoomed in until its names can be read.
+    const open = () => this.by(LEGIBLE / this.pixelsPerUnit());
+    if (hasNames) new ResizeObserver(open).observe(svg);
+  }
+
+  pixelsPerUnit() {
+    return this.svg.getScreenCTM()?.a ?? 1;
   }
 
   listenToPointer() {
@@ -93,8 +104,7 @@ class Zoom {
   /** @param {number[]} pixels */
   pan(...pixels) {
     this.isAway = true;
-    const pixelsPerUnit = this.svg.getScreenCTM()?.a ?? 1;
-    this.look(this.centre.map((at, i) => at + pixels[i] / pixelsPerUnit));
+    this.look(this.centre.map((at, i) => at + pixels[i] / this.pixelsPerUnit()));
   }
 
   /** Brings the current step back to the middle if it nears the edge of the view. */
@@ -116,6 +126,9 @@ class Zoom {
     this.svg.setAttribute("viewBox", [...corner, ...view].join(" "));
     this.svg.classList.toggle("zoomed", this.scale > 1);
     this.isAway &&= this.scale > 1;
+    const isUnread = this.hasNames && this.pixelsPerUnit() < 0.999 * LEGIBLE;
+    this.svg.style.setProperty("--names", isUnread ? "hidden" : "visible");
+    byId("unread", HTMLElement).hidden = !isUnread;
   }
 }
 

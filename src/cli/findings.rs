@@ -1,0 +1,284 @@
+//! A comparison in tables and sentences, which are the same in text, in Markdown and on a page.
+
+use std::time::Duration;
+
+use anstyle::Style;
+use itertools::Itertools;
+
+use super::output::{FAINT, GOOD};
+use super::table::Align::{Bar, Left, Right};
+use super::table::{Cell, Table};
+use super::words;
+use crate::compare::{Aggregate, Amount, Comparison, SetComparison, Trial};
+use crate::{Objective, Status, StopReason, Strategy};
+
+pub(super) type AnyTrial = Trial<String, Amount>;
+
+pub(super) struct Findings {
+    /// A row for each strategy.
+    pub(super) strategies: Table,
+    /// For a set, a row for each instance and a column for each strategy.
+    pub(super) instances: Option<Table>,
+    /// Whatever cannot be right.
+    pub(super) faults: Vec<String>,
+    pub(super) conclusion: String,
+    /// What was left out.
+    pub(super) omissions: Vec<String>,
+    /// How to read the tables.
+    pub(super) notes: Vec<String>,
+}
+
+impl Findings {
+    pub(super) fn of(comparison: &Comparison<String, Amount>, objective: Objective) -> Self {
+        let names = [
+            "strategy", "status", "length", "cost", "expanded", "memory", "time", "spread",
+            "ratio", "note",
+        ];
+        let aligns = [Left, Left, Right, Right, Bar, Bar, Bar, Right, Right, Left];
+        let (mut strategies, trials) =
+            (Table::new(names.into_iter().zip(aligns)), comparison.trials());
+        for trial in trials {
+            let (found, median) = (trial.summary(), trial.median_time());
+            // Where any solution will do, the number of choices tells nothing.
+            let sized = found.filter(|it| objective != Objective::Any || it.is_weighted());
+            let spread = trial.spread().zip(median).map(|(it, median)| it.div_duration_f64(median));
+            let cells = [
+                Some(trial.strategy().to_string().into()),
+                Some(found.map_or_else(|| trial.status(), |it| it.word(objective)).into()),
+                sized.and_then(|it| it.length).map(|it| cost(Amount::Whole(it))),
+                sized.and_then(|it| it.cost).map(cost),
+                found.map(|it| number(it.stats.expanded() as f64)),
+                found.map(|it| bytes(it.stats.peak_bytes() as f64)),
+                median.map(time),
+                spread.map(|share| figure(share, format!("±{:.0}%", 100.0 * share))),
+                trial.ratio().map(ratio),
+                Some(trial.note(objective).into()),
+            ];
+            strategies.push(
+                cells.map(Option::unwrap_or_default),
+                style(trial.is_leader(), found.is_some()),
+            );
+        }
+
+        let is_solved = objective == Objective::Any
+            && trials.iter().any(|it| it.summary().is_some_and(|it| it.length.is_some()));
+        let (opening, deed) = if is_solved {
+            ("Any solution will do. ", "find one")
+        } else {
+            ("", "prove an answer")
+        };
+        let leaders = trials.iter().filter(|it| it.is_leader()).map(Trial::strategy).collect_vec();
+        let conclusion = match (&leaders[..], trials.iter().filter(|it| it.is_proved()).count()) {
+            ([], _) => "No strategy proved an answer.".to_owned(),
+            ([only], 1) => format!("{opening}{only} was the only one to {deed}."),
+            ([only], _) => format!("{opening}{only} was the fastest to {deed}."),
+            (tied, _) => format!(
+                "{opening}{} were the fastest to {deed}, and are too close to call.",
+                listed(tied)
+            ),
+        };
+        let cancelled = |it: &&AnyTrial| {
+            it.summary().and_then(|it| it.stopped_by) == Some(StopReason::Cancelled)
+        };
+        let cancelled = trials.iter().filter(cancelled).map(Trial::strategy).collect_vec();
+        let omission = (!cancelled.is_empty())
+            .then(|| format!("Interrupted: {} did not finish.", listed(&cancelled)));
+        let timing = "Times are medians; short runs are repeated. Limits hold for each run apart.";
+        Self {
+            strategies,
+            instances: None,
+            faults: comparison.faults().to_vec(),
+            conclusion,
+            omissions: Vec::from_iter(omission),
+            notes: table_note(comparison.table_time()).into_iter().chain([timing.into()]).collect(),
+        }
+    }
+
+    /// Each comparison's instance has a place, such as "line 3", and a title.
+    pub(super) fn of_set(
+        set: &SetComparison<String, Amount>,
+        instances: &[(String, String)],
+        objective: Objective,
+        omissions: Vec<String>,
+    ) -> Self {
+        let names =
+            ["strategy", "solved", "proved", "gap", "expanded", "memory", "score", "ratio", "note"];
+        let aligns = [Left, Right, Right, Right, Bar, Bar, Bar, Right, Left];
+        let mut strategies = Table::new(names.into_iter().zip(aligns));
+        let least = set.aggregates().iter().filter_map(Aggregate::score).min();
+        for (at, own) in set.aggregates().iter().enumerate() {
+            let cells = [
+                Some(own.strategy().to_string().into()),
+                Some(number(own.solved() as f64)),
+                Some(number(own.proved() as f64)),
+                own.mean_gap().map(|gap| figure(gap, percent(gap))),
+                own.mean_expanded().map(number),
+                own.mean_peak_bytes().map(bytes),
+                own.score().map(time),
+                own.score().zip(least).map(|(own, least)| ratio(own.div_duration_f64(least))),
+                Some(failures(set, at).into()),
+            ];
+            strategies.push(
+                cells.map(Option::unwrap_or_default),
+                style(own.is_leader(), own.solved() > 0),
+            );
+        }
+
+        let columns = [("instance", Left), ("best", Right), ("tables", Right)].into_iter();
+        let mut each = Table::new(
+            columns.chain(set.aggregates().iter().map(|it| (it.strategy().name(), Right))),
+        );
+        let mut faults = Vec::new();
+        for ((place, title), comparison) in instances.iter().zip(set.comparisons()) {
+            faults.extend(comparison.faults().iter().map(|fault| format!("{place}: {fault}")));
+            let tables = Some(comparison.table_time()).filter(|it| !it.is_zero()).map(time);
+            let first = [
+                format!("{place}: {title}").into(),
+                best(comparison, objective),
+                tables.unwrap_or_default(),
+            ];
+            each.push(
+                first.into_iter().chain(comparison.trials().iter().map(answer)),
+                Style::new(),
+            );
+        }
+
+        let leaders = set.aggregates().iter().filter(|it| it.is_leader()).collect_vec();
+        let conclusion = match leaders[..] {
+            [] => "No strategy proved an answer.".to_owned(),
+            [only] => {
+                let [proved, all] = [only.proved(), instances.len()].map(words::number);
+                format!("{} has the best score, and proved {proved} of {all}.", only.strategy())
+            }
+            _ => {
+                let tied = listed(&leaders.iter().map(|it| it.strategy()).collect_vec());
+                format!("{tied} have the best scores, and are too close to call.")
+            }
+        };
+        let notes = [
+            "A time alone is that of a proof. A gap is the distance from the best cost found.",
+            "The score is the mean time to prove an answer. A failure counts as ten times the longest run on its instance.",
+        ];
+        let tables = table_note(set.comparisons().iter().map(Comparison::table_time).sum());
+        let notes = tables.into_iter().chain(notes.map(str::to_owned)).collect();
+        Self { strategies, instances: Some(each), faults, conclusion, omissions, notes }
+    }
+}
+
+impl AnyTrial {
+    pub(super) fn status(&self) -> String {
+        match self.summary() {
+            Some(verdict) => verdict.status.to_string(),
+            None if self.is_supported() => "failed".to_owned(),
+            None => "unsupported".to_owned(),
+        }
+    }
+
+    /// What stopped it, or why it did not run.
+    fn note(&self, objective: Objective) -> String {
+        let Some(verdict) = self.summary() else { return self.reason().unwrap_or_default().into() };
+        let is_open = verdict.status != Status::Optimal && objective != Objective::Any;
+        let notes = [
+            (verdict.strategy != self.strategy()).then(|| format!("chose {}", verdict.strategy)),
+            verdict.stopped_by.map(|reason| words::limit(reason).to_owned()),
+            verdict.bound.filter(|_| is_open).map(|it| format!("bound {}", words::amount(it))),
+        ];
+        notes.into_iter().flatten().join(", ")
+    }
+}
+
+/// The best that any strategy found of an instance.
+fn best(comparison: &Comparison<String, Amount>, objective: Objective) -> Cell {
+    let found = comparison.trials().iter().filter_map(Trial::summary);
+    let costs = found.clone().filter_map(|it| it.cost);
+    match costs.reduce(|best, next| if objective.prefers(next, best) { next } else { best }) {
+        Some(_) if objective == Objective::Any => "solved".to_owned().into(),
+        Some(best) => cost(best),
+        None if found.map(|it| it.status).contains(&Status::Unsolvable) => {
+            "unsolvable".to_owned().into()
+        }
+        None => "unknown".to_owned().into(),
+    }
+}
+
+/// What one strategy made of one instance, and in what time.
+fn answer(trial: &AnyTrial) -> Cell {
+    let Some((found, median)) = trial.summary().zip(trial.median_time()) else {
+        return if trial.is_supported() { trial.status().into() } else { Cell::default() };
+    };
+    let ending = found.stopped_by.map_or_else(|| words::time(median), |it| words::limit(it).into());
+    match trial.gap() {
+        _ if trial.is_proved() => time(median),
+        Some(gap) => format!("{ending}, gap {}", percent(gap)).into(),
+        None if found.length.is_some() => format!("{ending}, unproved").into(),
+        None => ending.into(),
+    }
+}
+
+/// Why a strategy left instances unsolved, with how often if that is not always.
+fn failures(set: &SetComparison<String, Amount>, at: usize) -> String {
+    let trials = set.comparisons().iter().map(|comparison| &comparison.trials()[at]);
+    let reasons =
+        trials.filter_map(|it| it.reason().or_else(|| it.summary()?.stopped_by.map(words::limit)));
+    let mut notes = reasons.sorted().dedup_with_count().take(3).map(|(count, reason)| {
+        let often = format!(" on {}", words::counted(count, ["instance", "instances"]));
+        reason.to_owned() + if count == set.comparisons().len() { "" } else { &often }
+    });
+    notes.join(", ")
+}
+
+fn table_note(time: Duration) -> Option<String> {
+    let note = format!(
+        "Pattern databases took {} before the runs, and are in no strategy's figures.",
+        words::time(time)
+    );
+    (!time.is_zero()).then_some(note)
+}
+
+fn listed(strategies: &[Strategy]) -> String {
+    match strategies {
+        [first @ .., last] if !first.is_empty() => {
+            format!("{} and {last}", first.iter().join(", "))
+        }
+        _ => strategies.iter().join(""),
+    }
+}
+
+fn style(is_leader: bool, has_result: bool) -> Style {
+    match (is_leader, has_result) {
+        (true, _) => GOOD,
+        (false, true) => Style::new(),
+        (false, false) => FAINT,
+    }
+}
+
+/// A share above zero is never shown as 0%.
+fn percent(share: f64) -> String {
+    let digits = usize::from(share > 0.0 && share < 0.1);
+    format!("{:.digits$}%", if share > 0.0 { (100.0 * share).max(0.1) } else { 0.0 })
+}
+
+fn figure(key: f64, text: String) -> Cell {
+    Cell { text, key: Some(key) }
+}
+
+fn number(number: f64) -> Cell {
+    figure(number, words::decimal(number.round()))
+}
+
+fn cost(cost: Amount) -> Cell {
+    figure(cost.to_f64(), words::amount(cost))
+}
+
+#[expect(clippy::cast_sign_loss, reason = "no size is negative")]
+fn bytes(bytes: f64) -> Cell {
+    figure(bytes, words::bytes(bytes.round() as u64))
+}
+
+fn time(time: Duration) -> Cell {
+    figure(time.as_secs_f64(), words::time(time))
+}
+
+fn ratio(ratio: f64) -> Cell {
+    figure(ratio, words::three_digits(ratio) + "×")
+}
