@@ -101,7 +101,7 @@ async function checkLooks(page, slug) {
     assert.ok((await leastName(page)) > 9.95, `${look}: a name is under 10 pixels`);
     if (size === PHONE) await checkTargets(page);
     if (size !== DESK) await checkOnScreen(page, ".panes #stage, .panes #play");
-    if (size === PHONE || look === "dark") await checkAccessibility(page);
+    if (size === PHONE || look === "dark") await checkAccessibility(page, look === "dark");
   }
 }
 
@@ -142,12 +142,14 @@ export async function checkOnScreen(page, parts) {
 /**
  * The page breaks none of axe's rules. A list of thousands of steps is judged by its first few.
  * @param {Page} page
+ * @param {boolean} isRepeat Whether axe has run already, so that only the colours are new.
  */
-async function checkAccessibility(page) {
-  await page.evaluate(axe.source);
+async function checkAccessibility(page, isRepeat) {
+  if (!isRepeat) await page.evaluate(axe.source);
+  const options = { resultTypes: ["violations"], ...(isRepeat && { runOnly: ["color-contrast"] }) };
   /** @type {import("axe-core").AxeResults} */
   const { violations } = await page.evaluate(
-    `axe.run({ exclude: [".looks", ".stage use", "#actions li:nth-child(n + 9)"] })`,
+    `axe.run({ exclude: [".looks", ".stage use", "#actions li:nth-child(n + 9)"] }, ${JSON.stringify(options)})`,
   );
   assert.deepEqual(
     violations.map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 200)}`),

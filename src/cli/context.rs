@@ -12,7 +12,7 @@ use super::output::{Output, STRONG};
 use super::page::Subject;
 use super::puzzle::Place;
 use super::words;
-use crate::{Error, Objective, Search, StopReason};
+use crate::{Error, Explanation, Objective, Search, StopReason};
 
 pub(super) struct Context<'a> {
     pub(super) puzzle: &'static str,
@@ -68,20 +68,25 @@ impl Context<'_> {
         Subject::new(self.puzzle, &self.instance.describe().unwrap_or_default())
     }
 
-    /// Prints the result: as text under the instance's heading, or as JSON after its fields.
+    /// Prints the result: as text under the instance's heading, or as JSON after its fields. The
+    /// `plan` comes first, if it is asked for.
     pub(super) fn print(
         &self,
         out: &mut Output,
+        plan: Option<&Explanation>,
         write: &mut dyn FnMut(Body<'_, '_>) -> fmt::Result,
     ) -> Result<(), Failure> {
         let place = self.batch.map(|(place, _)| place);
+        let plan = plan.filter(|_| self.options.has("explain"));
         out.print(|out| {
             if self.options.format != Format::Json {
-                return write_heading(out, place, self.instance.describe())
-                    .and_then(|()| write(Body::Text(out)));
+                write_heading(out, place, self.instance.describe())?;
+                plan.map_or(Ok(()), |plan| writeln!(out, "{plan}"))?;
+                return write(Body::Text(out));
             }
             let mut object = begin_json(out, self.puzzle, place)?;
             object.extend(&self.instance.fields())?;
+            plan.map_or(Ok(()), |plan| object.field("plan", plan))?;
             write(Body::Json(&mut object)).and_then(|()| object.end())
         })
     }

@@ -12,6 +12,9 @@ use super::words;
 use crate::compare::{Aggregate, Amount, Comparison, SetComparison, Trial};
 use crate::{Objective, Status, StopReason, Strategy};
 
+/// The note on a strategy whose engine is not among the problem's hot ones.
+const BOXED: &str = "slowed by boxed states";
+
 pub(super) type AnyTrial = Trial<String, Amount>;
 
 pub(super) struct Findings {
@@ -180,6 +183,7 @@ impl AnyTrial {
         let is_open = verdict.status != Status::Optimal && objective != Objective::Any;
         let notes = [
             (verdict.strategy != self.strategy()).then(|| format!("chose {}", verdict.strategy)),
+            verdict.is_boxed.then(|| BOXED.to_owned()),
             verdict.stopped_by.map(|reason| words::limit(reason).to_owned()),
             verdict.bound.filter(|_| is_open).map(|it| format!("bound {}", words::amount(it))),
         ];
@@ -215,11 +219,14 @@ fn answer(trial: &AnyTrial) -> Cell {
     }
 }
 
-/// Why a strategy left instances unsolved, with how often if that is not always.
+/// What held a strategy back, with how often if that is not always.
 fn failures(set: &SetComparison<String, Amount>, at: usize) -> String {
     let trials = set.comparisons().iter().map(|comparison| &comparison.trials()[at]);
-    let reasons =
-        trials.filter_map(|it| it.reason().or_else(|| it.summary()?.stopped_by.map(words::limit)));
+    let reasons = trials.flat_map(|trial| {
+        let (limit, is_boxed) =
+            trial.summary().map_or((None, false), |it| (it.stopped_by, it.is_boxed));
+        [trial.reason(), limit.map(words::limit), is_boxed.then_some(BOXED)].into_iter().flatten()
+    });
     let mut notes = reasons.sorted().dedup_with_count().take(3).map(|(count, reason)| {
         let often = format!(" on {}", words::counted(count, ["instance", "instances"]));
         reason.to_owned() + if count == set.comparisons().len() { "" } else { &often }

@@ -9,7 +9,9 @@ use super::verdict::Verdict;
 use super::words::collect;
 use super::{Fields, Picture, View};
 use crate::compare::Amount;
-use crate::{Count, DynAction, DynProblem, DynState, Error, Exploration, Search, Solution};
+use crate::{
+    Count, DynAction, DynProblem, DynState, Error, Explanation, Exploration, Search, Solution,
+};
 
 pub(super) trait Instance {
     /// What one action is called, and what several are.
@@ -32,6 +34,7 @@ pub(super) trait Instance {
 
 pub(super) struct Solved<'a> {
     pub(super) verdict: Verdict,
+    pub(super) plan: Explanation,
     pub(super) solution: Option<Box<dyn AnySolution + 'a>>,
 }
 
@@ -93,6 +96,8 @@ pub(super) trait DynPresenter<'a> {
     fn draw(&self, state: &DynState<'a>) -> Picture;
     fn locate(&self, state: &DynState<'a>) -> Option<[f64; 2]>;
     fn unbox(&self, solution: &BoxedSolution<'a>) -> Result<Box<dyn AnySolution + '_>, Error>;
+    /// Searches on the problem's own types, from a solution that is known.
+    fn improve(&self, search: &Search, known: &BoxedSolution<'a>) -> Result<Solved<'_>, Error>;
 }
 
 impl<'a> Erased<'a> {

@@ -26,7 +26,8 @@ pub(super) enum Format {
 }
 
 /// The options that take no value, and their help.
-const FLAGS: [(&str, &str); 6] = [
+const FLAGS: &[(&str, &str)] = &[
+    ("explain", "Show each step that ran, why, what it spent and found, and the unused abilities"),
     ("clear", "Remove them"),
     ("summary", "Leave out the actions"),
     ("full", "Show a long solution in full"),
@@ -36,7 +37,7 @@ const FLAGS: [(&str, &str); 6] = [
 ];
 
 /// The options that take a value: each one's name, its value's name, and its help.
-const VALUED: [(&str, &str, &str); 29] = [
+const VALUED: &[(&str, &str, &str)] = &[
     (
         "objective",
         "OBJECTIVE",
@@ -46,6 +47,11 @@ const VALUED: [(&str, &str, &str); 29] = [
         "each",
         "FILE",
         "Take an instance from each line of this file, with the other options shared; - for standard input",
+    ),
+    (
+        "improve",
+        "FILE",
+        "Begin from this solution, in a form that verify reads, and look for a better one",
     ),
     ("strategy", "NAME", "How to search [default: auto]"),
     ("strategies", "A,B,C", "The strategies to run [default: all but auto]"),
@@ -111,7 +117,7 @@ const VALUED: [(&str, &str, &str); 29] = [
 /// An option, why it rules out some others, and those others.
 const CONFLICTS: [(&str, &str, &[&str]); 5] = [
     ("summary", "shows no steps", &["steps", "full"]),
-    ("top", "gives a list", &["steps", "full", "html", "svg"]),
+    ("top", "gives a list", &["steps", "full", "html", "svg", "improve"]),
     ("distinct", "counts classes, which are not drawn", &["dot", "html", "svg"]),
     ("dot", "is kept small by --node-limit", &["depth-limit"]),
     ("dot", "holds its graph in memory", &["work-dir", "hosts"]),
@@ -218,9 +224,10 @@ impl<'a> Options<'a> {
             "--hosts and --process must be given together"
         } else if self.has("secret") && !self.has("hosts") {
             "--secret needs --hosts"
-        } else if self.format == Format::Line && self.has_any(&["top", "steps", "full", "summary"])
+        } else if self.format == Format::Line
+            && self.has_any(&["top", "steps", "full", "summary", "explain"])
         {
-            "--format line gives the last state alone, so it takes no --top, --steps, --full or --summary"
+            "--format line gives the last state alone, so it takes no --top, --steps, --full, --summary or --explain"
         } else {
             return None;
         };

@@ -15,7 +15,9 @@ use crate::compare::{self, Amount, Summary};
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::erased::Codec;
 use crate::problem::{SolutionOf, moves};
-use crate::{Count, DynAction, DynProblem, DynState, Error, Exploration, Search, SearchProblem};
+use crate::{
+    Count, DynAction, DynProblem, DynState, Error, Exploration, Outcome, Search, SearchProblem,
+};
 
 /// A problem and its presenter as an [`Instance`]. The engines see the problem alone, so puzzles
 /// that have one type of problem share one copy of them.
@@ -36,6 +38,12 @@ impl<P: SearchProblem, R: Presenter<P>> Shim<'_, P, R> {
 
     fn present(&self, solution: SolutionOf<P>) -> Box<dyn AnySolution + '_> {
         Box::new(Presented { shim: self, solution })
+    }
+
+    fn solved(&self, outcome: Outcome<P::State, P::Action, P::Cost>) -> Solved<'_> {
+        let verdict = Summary::of(&outcome).erase(|start| self.state_text(start));
+        let plan = outcome.explanation().clone();
+        Solved { verdict, plan, solution: outcome.into_solution().map(|it| self.present(it)) }
     }
 }
 
@@ -80,9 +88,7 @@ impl<P: SearchProblem, R: Presenter<P>> Instance for Shim<'_, P, R> {
     }
 
     fn solve(&self, search: &Search) -> Result<Solved<'_>, Error> {
-        let outcome = search.solve(self.problem)?;
-        let verdict = Summary::of(&outcome).erase(|start| self.state_text(start));
-        Ok(Solved { verdict, solution: outcome.into_solution().map(|it| self.present(it)) })
+        Ok(self.solved(search.solve(self.problem)?))
     }
 
     fn count(&self, search: &Search, is_best: bool) -> Result<Count, Error> {
@@ -124,10 +130,18 @@ impl<'p, P: SearchProblem, R: Presenter<P>> DynPresenter<'p> for Unboxer<'p, P, 
     }
 
     fn unbox(&self, solution: &BoxedSolution<'p>) -> Result<Box<dyn AnySolution + '_>, Error> {
-        if solution.cost() > P::Cost::GREATEST.key() {
-            return Err(Error::CostOverflow);
-        }
-        Ok(self.shim.present(self.codec.solution(solution, Sealed::from_key(solution.cost()))))
+        Ok(self.shim.present(self.typed(solution)?))
+    }
+
+    fn improve(&self, search: &Search, known: &BoxedSolution<'p>) -> Result<Solved<'_>, Error> {
+        Ok(self.shim.solved(search.improve(self.shim.problem, self.typed(known)?)?))
+    }
+}
+
+impl<P: SearchProblem, R> Unboxer<'_, P, R> {
+    fn typed(&self, solution: &BoxedSolution<'_>) -> Result<SolutionOf<P>, Error> {
+        let key = Some(solution.cost()).filter(|&key| key <= P::Cost::GREATEST.key());
+        Ok(self.codec.solution(solution, Sealed::from_key(key.ok_or(Error::CostOverflow)?)))
     }
 }
 

@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use crate::problem::cost::ties_after;
-use crate::{Cost, Outcome, Solution, Stats, Status, StopReason, Strategy};
+use crate::{Cost, Outcome, PlanStep, Solution, Stats, Status, StopReason, Strategy};
 
 /// The result of [`Search::compare`](crate::Search::compare), for states `S` and costs `C`.
 #[derive(Clone, Debug)]
@@ -208,6 +208,8 @@ pub struct Summary<S, C> {
     pub(crate) stopped_by: Option<StopReason>,
     pub(crate) start: Option<S>,
     pub(crate) stats: Stats,
+    /// Whether a step ran on boxed states, which is several times slower.
+    pub(crate) is_boxed: bool,
     /// The most that adding up the cost can have rounded it, in roundings of an `f64`.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(super) roundings: u64,
@@ -227,16 +229,28 @@ impl<S: Clone, C: Cost> Summary<S, C> {
             stopped_by: outcome.stopped_by(),
             start: outcome.solution().map(|solution| solution.start().clone()),
             stats: outcome.stats(),
+            is_boxed: outcome.explanation().steps().iter().any(PlanStep::is_boxed),
             roundings: length.unwrap_or(0).saturating_mul(coarseness),
         }
     }
 
     /// The same summary, in types that are no problem's own.
     pub(crate) fn erase(&self, name: impl FnOnce(&S) -> String) -> Summary<String, Amount> {
-        let Self { status, strategy, length, stopped_by, stats, roundings, .. } = *self;
+        let Self { status, strategy, length, stopped_by, stats, is_boxed, roundings, .. } = *self;
         let (cost, bound) = (self.cost.map(Amount::of), self.bound.map(Amount::of));
         let start = self.start.as_ref().map(name);
-        Summary { status, strategy, length, cost, bound, stopped_by, start, stats, roundings }
+        Summary {
+            status,
+            strategy,
+            length,
+            cost,
+            bound,
+            stopped_by,
+            start,
+            stats,
+            is_boxed,
+            roundings,
+        }
     }
 }
 
@@ -253,6 +267,7 @@ impl<S, C: Copy> Summary<S, C> {
             stopped_by: Some(StopReason::Memory),
             start: None,
             stats: Stats::default(),
+            is_boxed: false,
             roundings: 0,
         }
     }

@@ -231,3 +231,33 @@ fn a_problem_of_a_rare_type_gets_every_command() {
     let last = run("solve hanoi --disks 33 --steps 8589934591 --format json").json(0);
     assert_eq!(last["actions"], json!(["A->C"]));
 }
+
+#[test]
+fn explain_gives_the_steps_that_ran() {
+    for command in
+        ["solve --strategy astar", "solve --top 2", "count --best", "count --list", "explore"]
+    {
+        let line = format!("{command} hanoi --disks 2");
+        let plan = run(&format!("{line} --explain --format json")).json(0)["plan"].take();
+        let steps = plan["steps"].as_array().unwrap();
+        assert!(
+            plan["unused"].is_array() && (!steps.is_empty() || command.contains("--")),
+            "{plan}"
+        );
+        for (number, step) in (1..).zip(steps) {
+            run(&format!("{line} --explain"))
+                .says(0, &format!("{number}. {}", step["method"].as_str().unwrap()));
+        }
+        assert_eq!(run(&format!("{line} --format json")).json(0).get("plan"), None);
+    }
+}
+
+#[test]
+fn improve_begins_from_a_solution_that_is_valid() {
+    let line = "solve hanoi --disks 2 --strategy astar --improve - --format json";
+    let detour = "A->C A->B C->A B->C A->C";
+    assert_eq!(feed(line, detour).json(0)["cost"], 3);
+    let kept = feed(&format!("{line} --node-limit 1"), detour).json(0);
+    assert_eq!(json!([kept["status"], kept["cost"]]), json!(["feasible", 5]));
+    feed(line, "A->C\nA->C\n").refuses("step 2, `A->C` on line 2: disk 2 cannot lie");
+}

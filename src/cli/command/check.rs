@@ -23,7 +23,7 @@ pub(super) fn run(context: &Context<'_>, out: &mut Output) -> Ending {
         action: &|action| erased.action_text(action),
     }));
     drop(monitor);
-    context.print(out, &mut |body| match body {
+    context.print(out, None, &mut |body| match body {
         Body::Text(out) => write_text(out, &report),
         Body::Json(object) => write_json(object, &report),
     })?;

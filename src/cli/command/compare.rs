@@ -24,7 +24,8 @@ use crate::{Error, Search, SearchProblem, Stats, StopReason, Strategy};
 
 /// The columns of CSV that a [`TrialRecord`] fills.
 const COLUMNS: &str = "strategy status length cost bound stopped_by start expanded generated \
-                       peak_bytes seconds spread_seconds runs ratio reason gap is_leader table_seconds";
+                       peak_bytes seconds spread_seconds runs ratio reason gap is_leader boxed \
+                       table_seconds";
 
 /// One strategy's result on one instance. Each has every field, so that a script need not look
 /// before it reads.
@@ -46,6 +47,7 @@ struct TrialRecord<'a> {
     reason: Option<&'a str>,
     gap: Option<f64>,
     is_leader: bool,
+    boxed: bool,
     table_seconds: f64,
 }
 
@@ -72,6 +74,7 @@ fn records(
             reason: trial.reason(),
             gap: trial.gap(),
             is_leader: trial.is_leader(),
+            boxed: verdict.is_some_and(|it| it.is_boxed),
             table_seconds: comparison.table_time().as_secs_f64(),
         }
     })
@@ -113,7 +116,7 @@ pub(super) fn run(context: &Context<'_>, out: &mut Output) -> Ending {
     match options.format {
         Format::Csv => out.print(|out| write_records(out, COLUMNS, records().map(|it| json!(it)))),
         Format::Markdown => out.print(|out| write_markdown(out, findings)),
-        _ => context.print(out, &mut |body| match body {
+        _ => context.print(out, None, &mut |body| match body {
             Body::Text(out) => write_text(out, findings),
             Body::Json(object) => {
                 object.field("objective", &context.objective())?;

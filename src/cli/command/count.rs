@@ -28,7 +28,7 @@ pub(super) fn run(context: &Context<'_>, out: &mut Output) -> Ending {
     let count = context.run(|it| instance.count(it, options.has("best")), Count::stopped_by)?;
     let total =
         Total { digits: count.to_string(), stopped_by: count.stopped_by(), stats: count.stats() };
-    context.print(out, &mut |body| match body {
+    context.print(out, Some(count.explanation()), &mut |body| match body {
         Body::Text(out) => total.write_text(out, options),
         Body::Json(object) => total.write_json(object, options),
     })?;
@@ -45,7 +45,7 @@ fn list(context: &Context<'_>, out: &mut Output) -> Ending {
     let (options, erased) = (context.options, context.instance.erased());
     let kind = if options.has("best") { Listed::Best } else { Listed::All };
     let mut stream = Stream::begin(context, &erased, kind)?;
-    context.print(out, &mut |body| match body {
+    context.print(out, Some(&stream.plan()), &mut |body| match body {
         Body::Text(out) => write_lines(out, &mut stream, options),
         Body::Json(object) => write_list(object, &mut stream, options),
     })?;

@@ -53,7 +53,7 @@ impl Reached<'_> {
                 output::note(&format!("The list is incomplete. {}", words::stop(reason)));
             }
         } else {
-            context.print(out, &mut |body| match body {
+            context.print(out, None, &mut |body| match body {
                 Body::Text(out) => self.write_text(out, context.options.has("best")),
                 Body::Json(object) => self.write_json(object),
             })?;

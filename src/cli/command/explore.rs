@@ -46,7 +46,7 @@ pub(super) fn run(context: &Context<'_>, out: &mut Output) -> Ending {
     farthest.sort();
     // A file that cannot be written does not cost the result.
     let drawn = draw(context, &found);
-    context.print(out, &mut |body| match body {
+    context.print(out, Some(found.explanation()), &mut |body| match body {
         Body::Text(out) => write_text(out, context, &found, &farthest),
         Body::Json(object) => {
             write_json(object, found.layers(), found.stopped_by(), found.stats(), &farthest)

@@ -8,7 +8,7 @@ use crate::cli::exit::{Ending, Exit};
 use crate::cli::instance::{AnySolution, BoxedSolution, Erased, with_problem};
 use crate::cli::monitor::Monitor;
 use crate::cli::output::Output;
-use crate::{Cost, DynProblem, Error, Solutions, Stats, StopReason};
+use crate::{Cost, DynProblem, Error, Explanation, Solutions, Stats, StopReason};
 
 /// Which solutions are listed.
 #[derive(Clone, Copy)]
@@ -22,7 +22,7 @@ pub(super) enum Listed {
 /// [`Solutions`], whatever their type of cost.
 trait Listing<'a> {
     fn next(&mut self) -> Result<Option<BoxedSolution<'a>>, Error>;
-    fn progress(&self) -> (Option<StopReason>, Stats);
+    fn progress(&self) -> (Option<StopReason>, Stats, &Explanation);
 }
 
 impl<'a, C: Cost> Listing<'a> for Solutions<'_, DynProblem<'a, C>> {
@@ -31,8 +31,8 @@ impl<'a, C: Cost> Listing<'a> for Solutions<'_, DynProblem<'a, C>> {
         Ok(found.map(|found| (found.cost().key(), found)).map(|(key, it)| it.with_cost(key)))
     }
 
-    fn progress(&self) -> (Option<StopReason>, Stats) {
-        (self.stopped_by(), self.stats())
+    fn progress(&self) -> (Option<StopReason>, Stats, &Explanation) {
+        (self.stopped_by(), self.stats(), self.explanation())
     }
 }
 
@@ -99,6 +99,10 @@ impl<'s, 'a> Stream<'s, 'a> {
 
     pub(super) fn stats(&self) -> Stats {
         self.listing.progress().1
+    }
+
+    pub(super) fn plan(&self) -> Explanation {
+        self.listing.progress().2.clone()
     }
 
     /// The exit code, unless an error ended the listing.

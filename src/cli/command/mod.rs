@@ -52,7 +52,8 @@ pub(super) static TASKS: [Task; 7] = [
         name: "solve",
         about: "Find the best solution",
         options: "objective each strategy store symmetry weight width tables threads time-limit \
-                  memory-limit node-limit work-dir cost-limit top summary steps full format html svg",
+                  memory-limit node-limit work-dir cost-limit top improve summary steps full explain \
+                  format html svg",
         formats: &[Text, Json, Line],
         examples: &["", "--strategy bfs --summary", "--format json", "--html solution.html"],
         run: solve::run,
@@ -72,7 +73,7 @@ pub(super) static TASKS: [Task; 7] = [
         name: "count",
         about: "Count the solutions that repeat no state, or list them",
         options: "best list limit distinct objective each symmetry threads time-limit memory-limit \
-                  node-limit hosts process secret format",
+                  node-limit hosts process secret explain format",
         formats: &[Text, Json],
         examples: &["--best", "--best --list"],
         run: count::run,
@@ -82,7 +83,7 @@ pub(super) static TASKS: [Task; 7] = [
         name: "explore",
         about: "Count the states at each depth from the start, whatever the goal",
         options: "depth-limit distinct symmetry store threads time-limit memory-limit node-limit \
-                  work-dir hosts process secret format dot html svg",
+                  work-dir hosts process secret explain format dot html svg",
         formats: &[Text, Json],
         examples: &["", "--html states.html", "--dot states.dot"],
         run: explore::run,
@@ -147,7 +148,7 @@ impl Task {
         let paths = |names: &[&str]| names.iter().filter_map(|it| options.path(it)).collect_vec();
         let outputs = paths(&["html", "svg", "dot"]);
         let own = own_values::<PathBuf>(matches).into_iter().cloned();
-        file::check(&outputs, own.chain(paths(&["each", "hosts", "secret"])))?;
+        file::check(&outputs, own.chain(paths(&["each", "improve", "hosts", "secret"])))?;
 
         let _watchdog = options.memory_limit.and_then(|limit| {
             Output::set_fallback(|out| self.write_unanswered(out, plugin, options));
@@ -234,6 +235,7 @@ impl Receiver for Invocation<'_> {
             _ if self.identity.is_some() => refuse("--work-dir and --hosts serve one"),
             "compare" => compare::run_each(&batch, &self.search()?),
             "solve" if !self.outputs.is_empty() => refuse("--html and --svg show one"),
+            "solve" if options.has("improve") => refuse("--improve serves one"),
             "solve" | "count" => batch.run(task.run, &self.search()?),
             _ => refuse("only solve, count and compare take more than one"),
         }

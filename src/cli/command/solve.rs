@@ -4,10 +4,12 @@ use std::fmt::{self, Write};
 use std::io::{self, IsTerminal};
 
 use super::listing::{Listed, Stream};
+use super::verify;
 use crate::cli::context::{Body, Context};
 use crate::cli::exit::{Ending, Exit, Failure};
 use crate::cli::instance::Solved;
 use crate::cli::json::{Object, write_value};
+use crate::cli::monitor::Monitor;
 use crate::cli::options::{Format, Options};
 use crate::cli::output::{self, BAD, GOOD, Output, UNSURE};
 use crate::cli::verdict::Verdict;
@@ -25,7 +27,14 @@ pub(super) fn run(context: &Context<'_>, out: &mut Output) -> Ending {
     if let Some(wanted) = options.get("top") {
         return top(context, wanted, out);
     }
-    let solved = context.run(|search| instance.solve(search), |it| it.verdict.stopped_by)?;
+    let erased = options.path("improve").map(|path| (instance.erased(), path));
+    let solved = match &erased {
+        Some((erased, path)) => {
+            let known = verify::read_solution(context, erased, path)?;
+            Monitor::over(context.search, |search| erased.presenter.improve(search, &known))
+        }
+        None => context.run(|search| instance.solve(search), |it| it.verdict.stopped_by),
+    }?;
     let length = solved.verdict.length.unwrap_or(0);
     let mut view = view(options, solved.verdict.length)?;
     let is_drawn = options.has_any(&["html", "svg"]);
@@ -92,7 +101,7 @@ fn print(
         let line = end.unwrap_or_else(|| solved.verdict.status.to_string());
         return out.print(|out| writeln!(out.printable(), "{line}"));
     }
-    context.print(out, &mut |body| match body {
+    context.print(out, Some(&solved.plan), &mut |body| match body {
         Body::Text(out) => write_text(out, context, solved, view),
         Body::Json(object) => write_json(object, context, solved, view),
     })
@@ -101,7 +110,7 @@ fn print(
 fn write_text(
     out: &mut Output,
     context: &Context<'_>,
-    Solved { verdict, solution }: &Solved<'_>,
+    Solved { verdict, solution, .. }: &Solved<'_>,
     view: Option<&View>,
 ) -> fmt::Result {
     let (objective, instance) = (context.objective(), context.instance);
@@ -126,7 +135,7 @@ fn write_text(
 fn write_json(
     object: &mut Object<'_>,
     context: &Context<'_>,
-    Solved { verdict, solution }: &Solved<'_>,
+    Solved { verdict, solution, .. }: &Solved<'_>,
     view: Option<&View>,
 ) -> fmt::Result {
     verdict.write_json(object, context.objective())?;
@@ -146,7 +155,7 @@ fn write_json(
 fn top(context: &Context<'_>, wanted: u64, out: &mut Output) -> Ending {
     let erased = context.instance.erased();
     let mut stream = Stream::begin(context, &erased, Listed::Cheapest(wanted))?;
-    context.print(out, &mut |body| match body {
+    context.print(out, Some(&stream.plan()), &mut |body| match body {
         Body::Text(out) => write_top_text(out, context, &mut stream, wanted),
         Body::Json(object) => write_top_json(object, context, &mut stream),
     })?;

@@ -1,6 +1,7 @@
 //! `verify`.
 
 use std::fmt::{self, Write};
+use std::path::Path;
 
 use itertools::Itertools;
 use serde::Serialize;
@@ -10,16 +11,18 @@ use crate::check::Walk;
 use crate::cli::context::{Body, Context};
 use crate::cli::exit::{Ending, Exit, Failure};
 use crate::cli::input::{InputError, Source};
-use crate::cli::instance::{Erased, with_problem};
+use crate::cli::instance::{BoxedSolution, Erased, with_problem};
 use crate::cli::output::{BAD, GOOD, Output};
 use crate::cli::words;
 use crate::compare::Amount;
+use crate::problem::cost::sealed::Sealed;
 use crate::problem::cost::ties_after;
 use crate::problem::moves;
-use crate::{Cost, DynAction, DynProblem, DynState, Objective, SearchProblem};
+use crate::{Cost, DynAction, DynProblem, DynState, Objective, SearchProblem, Solution};
 
 /// The result, as plain data.
-struct Replayed {
+struct Replayed<'p> {
+    start: DynState<'p>,
     reaches_goal: bool,
     /// The legal steps, what they cost, and where they lead.
     length: u64,
@@ -42,6 +45,15 @@ impl Fault {
     }
 }
 
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let (Some(step), Some(action), Some(line)) = (self.step, &self.action, self.line) {
+            write!(f, "step {step}, `{}` on line {line}: ", action.replace(char::is_control, " "))?;
+        }
+        f.write_str(&words::brief(&self.reason))
+    }
+}
+
 pub(super) fn run(context: &Context<'_>, out: &mut Output) -> Ending {
     let Context { options, instance, .. } = context;
     let path =
@@ -50,8 +62,9 @@ pub(super) fn run(context: &Context<'_>, out: &mut Output) -> Ending {
     let saved = Saved::read(&source, context.puzzle)?;
     let objective = options.get("objective").or(saved.objective).unwrap_or(context.objective());
     let erased = &instance.erased();
-    let replayed = with_problem!(erased, it => replay(it, erased, objective, &source, &saved))?;
-    context.print(out, &mut |body| match body {
+    let replayed =
+        with_problem!(erased, it => replay(it, erased, objective, &source, &saved, &mut drop))?;
+    context.print(out, None, &mut |body| match body {
         Body::Text(out) => write_text(out, &replayed, instance.nouns()),
         Body::Json(object) => {
             object.field("valid", &replayed.fault.is_none())?;
@@ -65,16 +78,35 @@ pub(super) fn run(context: &Context<'_>, out: &mut Output) -> Ending {
     Ok(Exit::refuted_unless(replayed.fault.is_none()))
 }
 
+/// The solution in a file, which must be valid.
+pub(super) fn read_solution<'p>(
+    context: &Context<'_>,
+    erased: &Erased<'p>,
+    path: &Path,
+) -> Result<BoxedSolution<'p>, InputError> {
+    let (source, objective, mut actions) = (Source::read(path)?, context.objective(), Vec::new());
+    let (saved, keep) = (Saved::read(&source, context.puzzle)?, &mut |it| actions.push(it));
+    let Replayed { start, cost, fault, .. } =
+        with_problem!(erased, it => replay(it, erased, objective, &source, &saved, keep))?;
+    let key = match cost {
+        Amount::Whole(cost) => cost,
+        Amount::Decimal(cost) => cost.key(),
+    };
+    fault.map_or(Ok(Solution::new(start, actions, key)), |it| Err(source.error("", it.to_string())))
+}
+
+/// `keep` gets each legal action.
 fn replay<'p, C: Cost>(
     problem: &DynProblem<'p, C>,
     erased: &Erased<'p>,
     objective: Objective,
     source: &Source,
     saved: &Saved<'_>,
-) -> Result<Replayed, InputError> {
+    keep: &mut dyn FnMut(DynAction<'p>),
+) -> Result<Replayed<'p>, InputError> {
     let mut entries = saved.entries(source);
     let (start, mut fault) = find_start(problem, erased, source, saved, &mut entries)?;
-    let mut walk = Walk::new(problem, objective, start);
+    let mut walk = Walk::new(problem, objective, start.clone());
     let mut reader =
         ActionReader { problem, erased, objective, name: String::new(), has_chosen: false };
     // What is left of a line that holds several actions, last first.
@@ -85,7 +117,10 @@ fn replay<'p, C: Cost>(
         let step = walk.so_far().length() + 1;
         let reason = match reader.read(walk.so_far().state(), &entry.text, saved.is_json()) {
             Ok(None) => continue,
-            Ok(Some(action)) if walk.step(&action) => continue,
+            Ok(Some(action)) if walk.step(&action) => {
+                keep(action);
+                continue;
+            }
             Ok(Some(_)) => {
                 walk.so_far().misstep().map(|misstep| misstep.to_string()).unwrap_or_default()
             }
@@ -125,6 +160,7 @@ fn replay<'p, C: Cost>(
         }))
     });
     Ok(Replayed {
+        start,
         reaches_goal: end.reaches_goal(),
         length,
         cost: Amount::of(cost),
@@ -223,19 +259,13 @@ impl<'p, C: Cost> ActionReader<'_, 'p, C> {
     }
 }
 
-fn write_text(out: &mut Output, replayed: &Replayed, nouns: [&str; 2]) -> fmt::Result {
+fn write_text(out: &mut Output, replayed: &Replayed<'_>, nouns: [&str; 2]) -> fmt::Result {
     let Replayed { length, cost, state, .. } = replayed;
     let steps = words::length_and_cost(*length, *cost, nouns);
-    let Some(Fault { step, action, line, reason }) = &replayed.fault else {
+    let Some(fault) = &replayed.fault else {
         return out.finding(GOOD, "valid", &format!("the goal is reached after {steps}."));
     };
-    let place = match (step, action, line) {
-        (Some(step), Some(action), Some(line)) => {
-            format!("step {step}, `{}` on line {line}: ", action.replace(char::is_control, " "))
-        }
-        _ => String::new(),
-    };
-    out.finding(BAD, "invalid", &format!("{place}{}", words::brief(reason)))?;
+    out.finding(BAD, "invalid", &fault.to_string())?;
     let goal = if replayed.reaches_goal { "a goal" } else { "not a goal" };
     writeln!(out.printable(), "After {steps}, the state is {goal}: {}", words::brief(state))
 }

@@ -46,7 +46,7 @@ impl History {
             Objective::Any => false,
             Objective::Longest if !matches!(strategy, Strategy::Bfs | Strategy::Direct) => true,
             _ => {
-                strategy.name() == "anytime"
+                strategy == Strategy::Anytime
                     || !samples.iter().filter_map(|it| it.scores[0]).all_equal()
             }
         };
