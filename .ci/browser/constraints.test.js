@@ -14,6 +14,11 @@ async function reading(page) {
 
 testPage("sudoku", { command: "solve sudoku 1... ..2. .3.. ...4" }, async (page) => {
   assert.equal(await reading(page), "1243342143122134");
+  assert.equal(await page.locator(".looks rect").count(), 4, "each clue is shaded");
+  const rings = async () => (await pieces(page, "#stage")).slice(1).filter(({ text }) => !text);
+  const [last] = await rings();
+  await page.click("#back");
+  assert.notDeepEqual(await rings(), [last], "the ring is on the newest digit");
   await page.click("#first");
   assert.equal(await reading(page), "1234");
 });
@@ -24,12 +29,33 @@ testPage("queens", { command: "solve queens" }, async (page) => {
     [new Set(queens.map(({ x }) => x)).size, new Set(queens.map(({ y }) => y)).size],
     [8, 8],
   );
+  await says(page, ".verdict", /^Solved: no queen attacks another/);
+  const hollow = await page
+    .locator("#stage use")
+    .evaluateAll(
+      (uses) =>
+        uses.filter((use) => document.querySelector(`${use.getAttribute("href")} circle + circle`))
+          .length,
+    );
+  assert.equal(8 - hollow, await page.locator("#actions li").count(), "a step chooses each other");
   assert.doesNotMatch((await page.textContent(".facts")) ?? "", /Cost/);
 });
 
 testPage("cryptarithm", { command: "solve cryptarithm SEND+MORE=MONEY" }, async (page) => {
-  assert.equal((await reading(page)).replace(/\D/g, ""), ["9567", "1085", "10652"].join(""));
+  const shown = await texts(page);
+  for (const pair of "S9 E5 N6 D7 M1 O0 R8 Y2".split(" ")) assert.ok(shown.includes(pair), pair);
+  for (const step of await page.locator("#actions li").allTextContents()) {
+    assert.ok(shown.includes(step) || /^[A-Z]=/.test(step), `${step} is not drawn`);
+  }
 });
+
+const LONG = "AB".repeat(1500);
+
+testPage(
+  "a very long cryptarithm is drawn in part",
+  { command: "solve cryptarithm --file -", input: `${LONG}+${LONG}=${"CD".repeat(1500)}` },
+  (page) => says(page, ".note", /the last 60 columns are drawn/),
+);
 
 testPage("packing", { command: "solve packing --board 20x3" }, async (page) => {
   assert.equal((await texts(page)).sort().join(""), "FILNPTUVWXYZ");
@@ -77,10 +103,10 @@ testPage(
 
 for (const [puzzle, text] of [
   ["cover -", /^a b c s <red> <red>$/],
-  ["sudoku 1... ..2. .3.. ...4", /^([1-4] ?){16}$/],
+  ["sudoku 1... ..2. .3.. ...4", /^([1-4] ){16}The clues/],
   ["packing --board 3x3x3 --pieces soma", /^Layer 1 Layer 2 Layer 3 ([A-Z] ){27}Each layer/],
-  ["queens", /^Q$/],
-  ["cryptarithm A+A+A=BA", /A 5.*B 1/],
+  ["queens", /^Q Q A filled/],
+  ["cryptarithm A+A+A=BA", /B 1.*A 5|A 5.*B 1/],
 ]) {
   const run = { command: `solve ${puzzle}`, input: COVER, as: "svg" };
   testPage(`the picture of ${puzzle}`, run, async (page) => {

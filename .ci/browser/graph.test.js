@@ -85,6 +85,15 @@ testPage(
 );
 
 testPage(
+  "a maze's own ends give way to those that are asked for",
+  { command: "solve graph - --from 2,1 --to 2,3", input: "S.G\n...\n" },
+  async (page) => {
+    const marks = (await pieces(page, "#stage")).filter(({ text }) => text);
+    assert.equal(new Set(marks.map(({ text, x, y }) => `${text} ${x} ${y}`)).size, 2);
+  },
+);
+
+testPage(
   "a maze without a path shows its ends",
   { command: "solve graph -", input: "S.#..\n..#.G\n", exit: 1 },
   async (page) => {

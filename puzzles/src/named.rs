@@ -1,8 +1,37 @@
-//! A model's choices as text, such as `S=9` or `carry2=0..4`.
+//! A model's choices as text, such as `S=9` or `carry2=0..4`, and what each one fixes.
 
 use std::fmt::{self, Write};
 
-use statewalk::constraint::{Choice, Variable};
+use statewalk::Solution;
+use statewalk::constraint::{Choice, Model, ModelState, Variable};
+
+pub(crate) type ModelSolution = Solution<ModelState, Choice, u64>;
+
+/// When and how a solution gives a variable its value.
+#[derive(Clone, Copy)]
+pub(crate) struct Fixing {
+    /// The number of choices after which the value is known.
+    pub(crate) step: u64,
+    pub(crate) value: i64,
+    /// Whether that step chose it. Otherwise it follows from the constraints.
+    pub(crate) is_chosen: bool,
+}
+
+pub(crate) fn fixings(
+    model: &Model,
+    solution: &ModelSolution,
+    of: &[Variable],
+) -> Vec<Option<Fixing>> {
+    let chosen = std::iter::once(None).chain(solution.actions().map(|choice| choice.variable()));
+    let mut fixings = vec![None; of.len()];
+    for ((step, state), chosen) in (0..).zip(solution.states(model)).zip(chosen) {
+        for (fixing, &variable) in fixings.iter_mut().zip(of).filter(|it| it.0.is_none()) {
+            let is_chosen = chosen == Some(variable);
+            *fixing = model.value(&state, variable).map(|value| Fixing { step, value, is_chosen });
+        }
+    }
+    fixings
+}
 
 /// A name for each variable of a model, in the order in which they were made.
 #[derive(Default)]

@@ -1,6 +1,7 @@
 //! The n queens puzzle, as a [`Model`]: a variable for each row holds its queen's column.
 
 use std::fmt::{self, Write};
+use std::ops::Range;
 use std::path::PathBuf;
 
 use itertools::Itertools;
@@ -11,7 +12,7 @@ use statewalk::cli::{
 };
 use statewalk::constraint::{Choice, Model, ModelState, Variable};
 
-use crate::named::VariableNames;
+use crate::named::{Fixing, ModelSolution, VariableNames, fixings};
 
 /// The largest board whose symmetries are declared. No larger one could be counted.
 const MOST_WITH_SYMMETRY: i64 = 128;
@@ -154,6 +155,37 @@ impl Queens {
     fn columns(&self, state: &ModelState) -> Vec<Option<i64>> {
         self.rows.iter().map(|&row| self.model.value(state, row)).collect()
     }
+
+    /// The board, with each row's queen from the step that places it.
+    fn draw(&self, rows: impl Iterator<Item = Option<Fixing>>) -> Picture {
+        let size = self.rows.len();
+        let square = (720.0 / size as f64).min(48.0);
+        let extent = [square * size as f64; 2];
+        let mut board = Piece::new().rect([0.0; 2], extent, 0.0, Ink::Surface);
+        let drawn = 0..if size <= MOST_DRAWN { size } else { 0 };
+        for (x, y) in drawn.clone().cartesian_product(drawn).filter(|(x, y)| (x + y) % 2 == 1) {
+            board = board.rect([x, y].map(|at| at as f64 * square), [square; 2], 0.0, Ink::Faint);
+        }
+        let radius = (0.4 * square).max(1.5);
+        let disc = Piece::new().circle([0.0; 2], radius, Ink::Accent);
+        let queens = (1..).zip(rows).filter_map(|(row, fixing)| {
+            let Fixing { step, value, is_chosen } = fixing?;
+            let (queen, ink) = if self.given.contains(&[row, value]) {
+                (Piece::new().rect([-radius; 2], [2.0 * radius; 2], 0.0, Ink::Text), Ink::Paper)
+            } else if is_chosen {
+                (disc.clone(), Ink::Paper)
+            } else {
+                (disc.clone().circle([0.0; 2], 0.8 * radius, Ink::Paper), Ink::Accent)
+            };
+            let queen = if size <= MOST_DRAWN {
+                queen.text([0.0; 2], 0.5 * square, ink, "Q")
+            } else {
+                queen
+            };
+            Some(queen.at([value, row].map(|at| (at as f64 - 0.5) * square)).during(step..))
+        });
+        Picture::new(extent, std::iter::once(board).chain(queens))
+    }
 }
 
 impl Presenter<Model> for Queens {
@@ -197,22 +229,16 @@ impl Presenter<Model> for Queens {
     }
 
     fn picture(&self, state: &ModelState) -> Option<Picture> {
-        let size = self.rows.len();
-        let square = (720.0 / size as f64).min(48.0);
-        let extent = [square * size as f64; 2];
-        let mut board = Piece::new().rect([0.0; 2], extent, 0.0, Ink::Surface);
-        let drawn = 0..if size <= MOST_DRAWN { size } else { 0 };
-        for (x, y) in drawn.clone().cartesian_product(drawn).filter(|(x, y)| (x + y) % 2 == 1) {
-            board = board.rect([x, y].map(|at| at as f64 * square), [square; 2], 0.0, Ink::Faint);
-        }
-        let mut queen = Piece::new().circle([0.0; 2], (0.4 * square).max(1.5), Ink::Accent);
-        if size <= MOST_DRAWN {
-            queen = queen.text([0.0; 2], 0.5 * square, Ink::Paper, "Q");
-        }
-        let queens = (1..).zip(self.columns(state)).filter_map(|(row, column)| {
-            Some(queen.clone().at([column? as f64, f64::from(row)].map(|at| (at - 0.5) * square)))
-        });
-        Some(Picture::new(extent, std::iter::once(board).chain(queens)))
+        let fixing =
+            |column: Option<i64>| Some(Fixing { step: 0, value: column?, is_chosen: true });
+        Some(self.draw(self.columns(state).into_iter().map(fixing)))
+    }
+
+    fn stretch_picture(&self, solution: &ModelSolution, _: Range<u64>) -> Option<Picture> {
+        let given = if self.given.is_empty() { "" } else { "A queen in a dark square is given. " };
+        let note =
+            format!("{given}A filled queen is chosen by a step, and a hollow one is then forced.");
+        Some(self.draw(fixings(&self.model, solution, &self.rows).into_iter()).note(note))
     }
 
     fn goal_fields(&self, fields: &mut Fields, goal: Option<&ModelState>) {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt::{self, Write};
+use std::ops::Range;
 use std::path::PathBuf;
 
 use itertools::Itertools;
@@ -13,6 +14,7 @@ use statewalk::{Objective, SearchProblem};
 use super::equation::{Equation, Word, equations, normalised};
 use super::picture::filled;
 use super::problem::Cryptarithm;
+use crate::named::ModelSolution;
 
 /// Give each letter its own digit so that an equation of words is right
 #[derive(clap::Args, Clone, Debug)]
@@ -88,6 +90,10 @@ impl Presenter<Model> for Cryptarithm {
 
     fn picture(&self, state: &ModelState) -> Option<Picture> {
         Some(self.draw(state))
+    }
+
+    fn stretch_picture(&self, solution: &ModelSolution, _: Range<u64>) -> Option<Picture> {
+        Some(self.draw_solution(solution))
     }
 
     fn goal_fields(&self, fields: &mut Fields, goal: Option<&ModelState>) {

@@ -14,7 +14,7 @@ pub(super) struct Cryptarithm {
     pub(super) model: Model,
     pub(super) names: VariableNames,
     /// The variable of each of the equation's letters.
-    digits: Vec<Variable>,
+    pub(super) digits: Vec<Variable>,
 }
 
 #[derive(Clone, Copy)]

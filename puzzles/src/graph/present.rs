@@ -34,12 +34,6 @@ impl Query<'_> {
         [&self.starts, &self.goals]
     }
 
-    /// The starts and the goals that were asked for, and those that the file marks.
-    fn marks(&self) -> [Vec<u32>; 2] {
-        [(&self.starts, &self.model.starts), (&self.goals, &self.model.goals)]
-            .map(|(asked, marked)| asked.iter().chain(marked).copied().unique().collect())
-    }
-
     fn read_step(&self, here: u32, text: &str) -> Result<Step, String> {
         let (model, name) = (self.model, Source::new("the step", text));
         let node = model.node(&name).map_err(|error| error.message().to_owned())?;
@@ -119,13 +113,7 @@ impl<C: Weight> Present for Paths<'_, C> {
         let (start, steps) = (*solution.start(), solution.actions().collect_vec());
         let shown = shown.start as usize..shown.end as usize;
         Some(match self.query.model.graph.grid() {
-            Some(grid) => maze::path(
-                grid,
-                self.query.marks().each_ref().map(Vec::as_slice),
-                start,
-                &steps,
-                shown,
-            ),
+            Some(grid) => maze::path(grid, self.query.ends(), start, &steps, shown),
             None => network::path(self.query.model, self.query.ends(), start, &steps, shown),
         })
     }

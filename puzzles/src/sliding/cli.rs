@@ -114,7 +114,10 @@ impl<W: Word> Present for Sliding<W> {
         let start = self.start();
         let title = format!("Sliding puzzle, {}x{}: {start}", start.width(), start.height());
         let goal = format!("\nThe goal is {}; --goal NUMBERS sets another", self.goal());
-        Some(title + if statewalk::SearchProblem::is_unsolvable(self) { &goal } else { "" })
+        let is_usual =
+            Board::ordered(start.width(), start.height()).is_ok_and(|it| it == *self.goal());
+        let is_plain = is_usual && !statewalk::SearchProblem::is_unsolvable(self);
+        Some(title + if is_plain { "" } else { &goal })
     }
 
     fn instance_fields(&self, fields: &mut statewalk::cli::Fields) {

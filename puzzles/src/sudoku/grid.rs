@@ -113,7 +113,7 @@ impl Grid {
         self.allowed.get(option).copied().unwrap_or((option / side, (option % side) as u8 + 1))
     }
 
-    fn clues(&self) -> impl Iterator<Item = (usize, u8)> {
+    pub(super) fn clues(&self) -> impl Iterator<Item = (usize, u8)> {
         self.cells.iter().copied().enumerate().filter(|&(_, digit)| digit > 0)
     }
 

@@ -75,7 +75,9 @@ fn steady(line: &str) -> Vec<&str> {
             && (words.get(at + 2) == Some(&"expanded") || at + 1 < words.len() && is_timed(at + 1));
         is_work || is_timed(at) || at > 0 && is_timed(at - 1) || words[at].contains(['±', '×'])
     };
-    if line.contains("was the fastest") || line.contains("\"seconds\"") {
+    if ["the fastest", "the best score"].iter().any(|it| line.contains(it))
+        || line.contains("\"seconds\"")
+    {
         return Vec::new();
     }
     (0..words.len()).filter(|&at| !is_measured(at)).map(|at| words[at]).collect()

@@ -37,7 +37,7 @@ pub(in crate::graph) fn place(maze: &Grid, ends: [&[u32]; 2], node: u32) -> Pict
     draw(maze, std::iter::once(dot).chain(marks(maze, ends, Ink::Highlight)))
 }
 
-/// The maze with the starts and goals that it marks, and a path that grows through it, for a page
+/// The maze with the starts and goals, and a path that grows through it, for a page
 /// that plays the `shown` steps.
 pub(in crate::graph) fn path(
     maze: &Grid,
