@@ -55,10 +55,10 @@ impl Puzzle for QueensArgs {
 }
 
 /// A row and a column, from 1.
-type Square = [i64; 2];
+type RowAndColumn = [i64; 2];
 
 /// The size of a drawn board, and its queens.
-fn read_board(source: &Source) -> Result<(i64, Vec<Square>), InputError> {
+fn read_board(source: &Source) -> Result<(i64, Vec<RowAndColumn>), InputError> {
     let is_title = |row: &GridRow<'_>| {
         let letters = |word: &str| word.chars().filter(|c| c.is_alphabetic()).unique().count();
         row.cells.is_empty() || row.texts().any(|word| letters(word) > 2)
@@ -82,7 +82,7 @@ fn read_board(source: &Source) -> Result<(i64, Vec<Square>), InputError> {
             .any(|it| it.len() <= 3 && !it.is_empty() && marks.contains(it))
     };
     let marks = marks.into_iter().find(has).unwrap_or_default();
-    let mut given = Vec::<Square>::new();
+    let mut given = Vec::<RowAndColumn>::new();
     for (y, row) in (1..).zip(&rows) {
         if row.cells.len() != size {
             let fault = format!(
@@ -93,7 +93,7 @@ fn read_board(source: &Source) -> Result<(i64, Vec<Square>), InputError> {
         }
         for (x, cell) in (1_i64..).zip(row.texts()).filter(|(_, cell)| !".-_·#0□■".contains(cell))
         {
-            let attacks = |&&[row, column]: &&Square| {
+            let attacks = |&&[row, column]: &&RowAndColumn| {
                 row == y || column == x || y - row == (x - column).abs()
             };
             if !marks.contains(cell) {
@@ -114,11 +114,11 @@ struct Queens {
     model: Model,
     rows: Vec<Variable>,
     names: VariableNames,
-    given: Vec<Square>,
+    given: Vec<RowAndColumn>,
 }
 
 impl Queens {
-    fn new(size: i64, given: Vec<Square>) -> Result<Self, statewalk::Error> {
+    fn new(size: i64, given: Vec<RowAndColumn>) -> Result<Self, statewalk::Error> {
         let (mut model, mut names) = (Model::builder(), VariableNames::default());
         let rows = (1..=size).map(|row| names.add(model.variable(1..=size), format!("row{row}")));
         let rows = rows.collect_vec();
@@ -133,7 +133,7 @@ impl Queens {
         // The symmetries of the square that keep the given queens. Bits 0 and 1 of a number reflect
         // the rows and the columns, and bit 2 exchanges them.
         for number in (0..8).filter(|_| size <= MOST_WITH_SYMMETRY) {
-            let image = move |square: Square| {
+            let image = move |square: RowAndColumn| {
                 let [row, column] = [0, 1].map(|axis| match number >> axis & 1 {
                     0 => square[axis],
                     _ => size + 1 - square[axis],

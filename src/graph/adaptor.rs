@@ -264,7 +264,7 @@ where
 
     #[inline]
     fn is_acyclic(&self) -> bool {
-        *self.is_acyclic.get_or_init(|| !reaches_cycle(self.graph, self.starts()))
+        *self.is_acyclic.get_or_init(|| !reaches_cycle(self, &NodeNumbers(self.graph)))
     }
 }
 
@@ -275,29 +275,27 @@ fn far_end<E: EdgeRef<NodeId: Copy + PartialEq>>(edge: &E, node: E::NodeId) -> E
     if edge.target() == node { edge.source() } else { edge.target() }
 }
 
-/// Depth first on an explicit stack, which petgraph's `is_cyclic_directed` is not.
-fn reaches_cycle<G>(graph: G, starts: impl IntoIterator<Item = G::NodeId>) -> bool
-where
-    G: IntoEdges + NodeIndexable,
-{
-    #[derive(Clone, Copy)]
-    enum Visit {
-        New,
-        Open,
-        Closed,
-    }
-    let mut visits = vec![Visit::New; graph.node_bound()];
-    let mut stack: Vec<_> = starts.into_iter().map(|node| (node, Visit::Open)).collect();
-    while let Some((node, wanted)) = stack.pop() {
-        let visit = &mut visits[graph.to_index(node)];
-        match (*visit, wanted) {
-            (Visit::Open, Visit::Open) => return true,
-            (Visit::New, _) => {
-                *visit = Visit::Open;
-                stack.push((node, Visit::Closed));
-                stack.extend(graph.edges(node).map(|edge| (far_end(&edge, node), Visit::Open)));
+/// Whether a path from a problem's starts can return to a state. It takes a byte for each rank, and
+/// suits [`is_acyclic`](SearchProblem::is_acyclic) in a problem that holds its whole graph.
+pub fn reaches_cycle<P: SearchProblem>(problem: &P, ranking: &impl Ranking<P::State>) -> bool {
+    const OPEN: u8 = 1;
+    const CLOSED: u8 = 2;
+    // Depth first on an explicit stack, which petgraph's `is_cyclic_directed` is not.
+    let (mut marks, mut stack) = (vec![0; ranking.size() as usize], Vec::new());
+    for start in problem.starts() {
+        stack.push((start, OPEN));
+        while let Some((state, wanted)) = stack.pop() {
+            let (mark, below) = (&mut marks[ranking.rank(&state) as usize], stack.len());
+            match (*mark, wanted) {
+                (OPEN, OPEN) => return true,
+                (0, _) => problem.successors(&state, |_, next| stack.push((next, OPEN))),
+                _ => *mark = CLOSED,
             }
-            _ => *visit = Visit::Closed,
+            // A dead end goes unmarked, so that states with no moves touch no memory.
+            if stack.len() > below {
+                *mark = OPEN;
+                stack.insert(below, (state, CLOSED));
+            }
         }
     }
     false

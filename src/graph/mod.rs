@@ -27,7 +27,7 @@ pub(crate) mod space;
 mod state_graph;
 mod step;
 
-pub use adaptor::GraphProblem;
+pub use adaptor::{GraphProblem, reaches_cycle};
 pub use petgraph;
 pub use state_graph::StateGraph;
 pub use step::Step;

@@ -11,7 +11,7 @@ use statewalk::cli::{Fields, Picture, Presenter, Puzzle, Visited, Visitor};
 use statewalk::constraint::{Choice, Model, ModelState};
 use statewalk::{Objective, SearchProblem};
 
-use super::equation::{Equation, Word, equations, normalised};
+use super::equation::{Equation, Numeral, equations, normalised};
 use super::picture::filled;
 use super::problem::Cryptarithm;
 use crate::named::ModelSolution;
@@ -70,7 +70,7 @@ impl Presenter<Model> for Cryptarithm {
 
     fn write_diagram(&self, out: &mut impl Write, state: &ModelState) -> fmt::Result {
         let (known, width) = (self.known(state), self.width());
-        for Word { operator, symbols, .. } in &self.equation.words {
+        for Numeral { operator, symbols, .. } in &self.equation.words {
             let [letters, digits] =
                 [symbols.clone(), filled(symbols, &known)].map(String::from_iter);
             let indent = " ".repeat(width - symbols.len());

@@ -15,13 +15,13 @@ const MOST_PRODUCTS: usize = 10_000;
 /// Words added, subtracted and multiplied on each side of an `=`, such as `SEND + MORE = MONEY`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Equation {
-    pub(super) words: Vec<Word>,
+    pub(super) words: Vec<Numeral>,
     /// The different letters, in the order in which they come.
     pub(super) letters: Vec<char>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Word {
+pub(super) struct Numeral {
     /// The `+`, `-`, `*` or `=` before it, or a space before the first.
     pub(super) operator: char,
     /// Letters, and digits that stand for themselves.
@@ -189,12 +189,12 @@ impl Equation {
     }
 
     /// The words that are multiplied together, or that stand alone.
-    pub(super) fn products(&self) -> impl Iterator<Item = &[Word]> {
+    pub(super) fn products(&self) -> impl Iterator<Item = &[Numeral]> {
         self.words.chunk_by(|_, next| next.operator == '*')
     }
 
     fn is_too_long(&self) -> bool {
-        let length = |words: &[Word]| words.iter().map(|word| word.symbols.len()).sum::<usize>();
+        let length = |words: &[Numeral]| words.iter().map(|word| word.symbols.len()).sum::<usize>();
         let products =
             self.products().filter(|it| it.len() > 1).map(|it| length(it).saturating_pow(2));
         length(&self.words) > MOST_CHARACTERS
@@ -223,14 +223,14 @@ impl Equation {
             }
             symbols.push(symbol);
         }
-        self.words.push(Word { operator, symbols });
+        self.words.push(Numeral { operator, symbols });
         Ok(())
     }
 }
 
 impl fmt::Display for Equation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for Word { operator, symbols, .. } in &self.words {
+        for Numeral { operator, symbols, .. } in &self.words {
             if *operator != ' ' {
                 write!(f, " {operator} ")?;
             }

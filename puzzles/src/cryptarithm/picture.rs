@@ -3,7 +3,7 @@
 use statewalk::cli::{Ink, Picture, Piece};
 use statewalk::constraint::ModelState;
 
-use super::equation::Word;
+use super::equation::Numeral;
 use super::problem::Cryptarithm;
 use crate::named::{Fixing, ModelSolution, fixings};
 
@@ -56,7 +56,7 @@ impl Cryptarithm {
     fn tiles(&self, letters: &[Option<Fixing>], below: Vec<(u64, String)>, note: &str) -> Picture {
         let (width, words) = (self.width().min(MOST_DRAWN), &self.equation.words);
         let mut pieces = Vec::new();
-        for (row, Word { operator, symbols, .. }) in words.iter().take(MOST_DRAWN).enumerate() {
+        for (row, Numeral { operator, symbols, .. }) in words.iter().take(MOST_DRAWN).enumerate() {
             let place = |column: usize| [column as f64 * TILE[0], row as f64 * TILE[1]];
             let large = |tile: Piece, ink, text: &str| tile.text([22.0, 31.0], 26.0, ink, text);
             pieces.push(large(Piece::new(), Ink::Text, &operator.to_string()).at(place(0)));

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use itertools::{Itertools, iproduct};
 use statewalk::constraint::{Model, ModelBuilder, ModelState, Sum, Variable};
 
-use super::equation::{Equation, Word};
+use super::equation::{Equation, Numeral};
 use crate::named::VariableNames;
 
 pub(super) struct Cryptarithm {
@@ -33,10 +33,10 @@ impl Digit {
 }
 
 /// The terms of each column, from the units up.
-type Columns = Vec<Vec<Sum>>;
+type DigitColumns = Vec<Vec<Sum>>;
 
 #[derive(Default)]
-struct Arithmetic {
+struct ColumnModel {
     model: ModelBuilder,
     names: VariableNames,
     /// The variable for the product of each two variables.
@@ -45,7 +45,7 @@ struct Arithmetic {
     parts: usize,
 }
 
-impl Arithmetic {
+impl ColumnModel {
     /// A variable for a step in a product.
     fn part(&mut self, most: i64) -> Variable {
         self.parts += 1;
@@ -70,7 +70,7 @@ impl Arithmetic {
 
     /// The digits of a product. All numbers here go from the units up.
     fn multiply(&mut self, left: &[Digit], right: &[Digit]) -> Vec<Digit> {
-        let mut columns: Columns = vec![Vec::new(); left.len() + right.len()];
+        let mut columns: DigitColumns = vec![Vec::new(); left.len() + right.len()];
         for ((i, &a), (j, &b)) in iproduct!(left.iter().enumerate(), right.iter().enumerate()) {
             columns[i + j].push(self.times(a, b));
         }
@@ -87,7 +87,7 @@ impl Arithmetic {
     }
 
     /// Makes the columns of so many numbers add up to zero.
-    fn balance(&mut self, columns: Columns, numbers: usize) {
+    fn balance(&mut self, columns: DigitColumns, numbers: usize) {
         // A column's sum is less than ten for each number, so its carry is less than one for each.
         let (most, width) = ((numbers as u64).cast_signed(), columns.len());
         let mut carry = Sum::from(0);
@@ -107,8 +107,8 @@ impl Arithmetic {
 
 impl Cryptarithm {
     pub(super) fn new(equation: Equation) -> Result<Self, statewalk::Error> {
-        let (Equation { words, letters }, mut arithmetic) = (&equation, Arithmetic::default());
-        let Arithmetic { model, names, .. } = &mut arithmetic;
+        let (Equation { words, letters }, mut arithmetic) = (&equation, ColumnModel::default());
+        let ColumnModel { model, names, .. } = &mut arithmetic;
         let digits = letters.iter().map(|it| names.add(model.variable(0..=9), it.to_string()));
         let digits = digits.collect_vec();
         let digit = |symbol: &char| match letters.iter().position(|letter| letter == symbol) {
@@ -121,12 +121,12 @@ impl Cryptarithm {
         }
 
         // Everything is moved to the left of the `=`.
-        let (mut columns, mut side) = (Columns::new(), 1);
+        let (mut columns, mut side) = (DigitColumns::new(), 1);
         for factors in equation.products() {
             side = if factors[0].operator == '=' { -1 } else { side };
             let sign = if factors[0].operator == '-' { -side } else { side };
             let numbers =
-                factors.iter().map(|it: &Word| it.symbols.iter().rev().map(digit).collect_vec());
+                factors.iter().map(|it: &Numeral| it.symbols.iter().rev().map(digit).collect_vec());
             let number = numbers.reduce(|a, b| arithmetic.multiply(&a, &b)).unwrap_or_default();
             columns.resize_with(columns.len().max(number.len()), Vec::new);
             for (column, digit) in columns.iter_mut().zip(number) {

@@ -15,7 +15,7 @@ pub(super) struct EdgeList {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Edge {
+pub(super) struct ListedEdge {
     pub(super) from: u32,
     pub(super) to: u32,
     pub(super) is_two_way: bool,
@@ -33,12 +33,12 @@ impl EdgeList {
     }
 
     #[inline]
-    fn get(&self, index: usize) -> Edge {
+    fn get(&self, index: usize) -> ListedEdge {
         let ([from, to], weight) = (self.ends[index], self.weights.get(index).map_or(1, |&it| it));
-        Edge { from: from & !TWO_WAY, to, is_two_way: from & TWO_WAY != 0, weight }
+        ListedEdge { from: from & !TWO_WAY, to, is_two_way: from & TWO_WAY != 0, weight }
     }
 
-    pub(super) fn iter(&self) -> impl Iterator<Item = Edge> + Clone {
+    pub(super) fn iter(&self) -> impl Iterator<Item = ListedEdge> + Clone {
         (0..self.len()).map(|index| self.get(index))
     }
 
@@ -58,7 +58,7 @@ impl EdgeList {
         self.weights.push(weight.to_bits());
     }
 
-    pub(super) fn retain(&mut self, keep: &mut dyn FnMut(Edge) -> bool) {
+    pub(super) fn retain(&mut self, keep: &mut dyn FnMut(ListedEdge) -> bool) {
         let mut kept = 0;
         for index in 0..self.len() {
             if keep(self.get(index)) {
@@ -76,7 +76,7 @@ impl EdgeList {
     /// Calls `emit` with the tail, the head and the weight of each direction of each edge.
     #[inline]
     fn for_each_arc(&self, mut emit: impl FnMut(u32, u32, u64)) {
-        for Edge { from, to, is_two_way, weight } in self.iter() {
+        for ListedEdge { from, to, is_two_way, weight } in self.iter() {
             emit(from, to, weight);
             if is_two_way && from != to {
                 emit(to, from, weight);
@@ -199,7 +199,7 @@ impl Adjacency {
     }
 
     /// The index of the arcs into each node.
-    pub(super) fn incoming(&self) -> Incoming {
+    pub(super) fn incoming(&self) -> IncomingArcs {
         let mut rows =
             RowOffsets { offsets: vec![0; self.rows.offsets.len()], ..self.rows.clone() };
         self.words.iter().step_by(self.stride).for_each(|&head| rows.count(head, 1));
@@ -208,17 +208,17 @@ impl Adjacency {
             let tail = self.rows.sparse.as_ref().map_or(row as u32, |used| used[row]);
             self.for_each_out(tail, |arc, head| arcs[rows.claim(head, 1)] = [arc, tail]);
         }
-        Incoming { rows, arcs }
+        IncomingArcs { rows, arcs }
     }
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Incoming {
+pub(super) struct IncomingArcs {
     rows: RowOffsets,
     arcs: Vec<[u32; 2]>,
 }
 
-impl Incoming {
+impl IncomingArcs {
     /// Each arc into a node, and its tail.
     #[inline]
     pub(super) fn of(&self, node: u32) -> &[[u32; 2]] {

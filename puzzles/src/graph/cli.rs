@@ -7,8 +7,8 @@ use itertools::Itertools;
 use statewalk::cli::input::{InputError, Source};
 use statewalk::cli::{Puzzle, Visited, Visitor};
 
-use super::problem::{Paths, Query};
-use super::read::{self, Options};
+use super::problem::{FileProblem, Query};
+use super::read::{self, ReadOptions};
 
 /// Paths in a graph from a file: an edge list, a matrix, DOT, a text maze and other formats
 #[derive(clap::Args, Debug)]
@@ -30,7 +30,7 @@ pub struct GraphArgs {
     to: Vec<String>,
 
     #[command(flatten)]
-    options: Options,
+    options: ReadOptions,
 }
 
 impl Puzzle for GraphArgs {
@@ -72,9 +72,9 @@ impl Puzzle for GraphArgs {
 
 fn visit(query: Query<'_>, visitor: Visitor<'_>) -> Visited {
     if query.model.graph.is_decimal() {
-        visitor.visit(&Paths::<f64>::new(query))
+        visitor.visit(&FileProblem::<f64>::new(query))
     } else {
-        visitor.visit(&Paths::<u64>::new(query))
+        visitor.visit(&FileProblem::<u64>::new(query))
     }
 }
 

@@ -7,7 +7,7 @@ use statewalk::cli::input::{InputError, Source};
 use statewalk::graph::petgraph::graph::{DiGraph, NodeIndex};
 
 use super::model::{self, Model};
-use super::read::{self, Options};
+use super::read::{self, ReadOptions};
 
 /// A graph file in any of the formats that the `graph` puzzle reads, as a petgraph graph.
 ///
@@ -57,7 +57,8 @@ impl GraphFile {
     /// If the text is no graph, can be read in two ways, has a weight that is negative, missing or
     /// not a number, or passes a limit.
     pub fn parse(source: &Source, undirected: bool) -> Result<Self, InputError> {
-        let model = read::any(source, &Options { undirected, ..Options::default() })?.build();
+        let model =
+            read::any(source, &ReadOptions { undirected, ..ReadOptions::default() })?.build();
         let cells = model.graph.grid().map(|grid| grid.nodes().collect::<Vec<_>>());
         let indices = |nodes: &[u32]| nodes.iter().map(|&it| index(cells.as_deref(), it)).collect();
         let (starts, goals) = (indices(&model.starts), indices(&model.goals));

@@ -19,7 +19,7 @@ pub(super) struct Model<E = Adjacency> {
     pub(super) graph: Graph<E>,
     pub(super) starts: Vec<u32>,
     pub(super) goals: Vec<u32>,
-    pub(super) report: Report,
+    pub(super) report: ReadReport,
 }
 
 pub(super) type Draft = Model<EdgeList>;
@@ -136,7 +136,7 @@ impl Graph {
 
 /// How a file was read, for the heading of a result and for its JSON.
 #[derive(Clone, Debug, Serialize)]
-pub(super) struct Report {
+pub(super) struct ReadReport {
     /// The value of `--input-format` that reads the file in this way.
     pub(super) format: &'static str,
     /// The format's name in a sentence.
@@ -146,7 +146,7 @@ pub(super) struct Report {
     /// An undirected edge counts once.
     pub(super) edges: usize,
     pub(super) directed: bool,
-    pub(super) weight: Option<Column>,
+    pub(super) weight: Option<WeightSource>,
     /// What was assumed, skipped or merged.
     pub(super) notes: Vec<String>,
     /// The file's encoding, unless it is Unicode.
@@ -157,13 +157,13 @@ pub(super) struct Report {
 /// Where the weights came from.
 #[derive(Clone, Debug, Serialize)]
 #[serde(untagged)]
-pub(super) enum Column {
+pub(super) enum WeightSource {
     Name(String),
     /// Counted from 1.
     Number(usize),
 }
 
-impl Display for Column {
+impl Display for WeightSource {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Name(name) => write!(f, "`{name}`"),
@@ -172,7 +172,7 @@ impl Display for Column {
     }
 }
 
-impl Report {
+impl ReadReport {
     /// A title, the format with the source of the weights, and the notes, a line for each. A grid
     /// has its numbers of rows and columns in the title.
     pub(super) fn describe(&self, grid: Option<[usize; 2]>) -> String {

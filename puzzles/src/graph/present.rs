@@ -9,16 +9,16 @@ use statewalk::cli::input::Source;
 use statewalk::cli::{Fields, Picture, Present, View};
 
 use super::grid::Grid;
-use super::model::{Model, Report, Step};
+use super::model::{Model, ReadReport, Step};
 use super::picture::{maze, network, text};
-use super::problem::{Paths, Query, Weight};
+use super::problem::{FileProblem, Query, StoredWeight};
 
 /// A larger maze is drawn only on request.
 const MOST_CELLS_DRAWN: usize = 250 * 250;
 
 impl Query<'_> {
     /// How the file was read, and which ends were assumed.
-    fn report(&self) -> Report {
+    fn report(&self) -> ReadReport {
         let note = match (self.starts.is_empty(), self.goals.is_empty()) {
             (true, true) => Some("any node may be an end unless --from and --to choose"),
             (true, false) => Some("no start is given, so any node is one; --from chooses it"),
@@ -43,7 +43,7 @@ impl Query<'_> {
     }
 }
 
-impl<C: Weight> Present for Paths<'_, C> {
+impl<C: StoredWeight> Present for FileProblem<'_, C> {
     const ACTION_NOUNS: [&'static str; 2] = ["step", "steps"];
 
     fn write_state(&self, out: &mut impl Write, &node: &u32) -> fmt::Result {

@@ -3,9 +3,10 @@
 use std::marker::PhantomData;
 use std::sync::OnceLock;
 
+use statewalk::graph::reaches_cycle;
 use statewalk::{Cost, Engines, Predecessors, Ranking, SearchProblem};
 
-use super::adjacency::Incoming;
+use super::adjacency::IncomingArcs;
 use super::grid::{Cell, DIAGONAL};
 use super::model::{Graph, Model, Step};
 
@@ -13,18 +14,18 @@ use super::model::{Graph, Model, Step};
 const MOST_TARGETS: usize = 16;
 
 /// The types that a file's weights are read into.
-pub(super) trait Weight: Cost {
+pub(super) trait StoredWeight: Cost {
     fn from_stored(bits: u64) -> Self;
 }
 
-impl Weight for u64 {
+impl StoredWeight for u64 {
     #[inline]
     fn from_stored(bits: u64) -> Self {
         bits
     }
 }
 
-impl Weight for f64 {
+impl StoredWeight for f64 {
     #[inline]
     fn from_stored(bits: u64) -> Self {
         Self::from_bits(bits)
@@ -41,7 +42,7 @@ pub(super) struct Query<'a> {
     /// A grid's goals, if there are few enough for the heuristic, and the least cost of a move.
     targets: Vec<Cell>,
     least_cost: u64,
-    incoming: OnceLock<Incoming>,
+    incoming: OnceLock<IncomingArcs>,
     is_acyclic: OnceLock<bool>,
 }
 
@@ -62,35 +63,6 @@ impl<'a> Query<'a> {
 
     fn listed_or_all<'s>(&'s self, listed: &'s [u32]) -> Box<dyn Iterator<Item = u32> + Send + 's> {
         if listed.is_empty() { self.model.graph.nodes() } else { Box::new(listed.iter().copied()) }
-    }
-
-    /// Whether a depth-first search from the starts meets a node that is on its own path.
-    fn reaches_cycle(&self) -> bool {
-        const OPEN: u8 = 1;
-        const CLOSED: u8 = 2;
-        let (mut marks, mut stack) = (vec![0; self.model.graph.bound()], Vec::new());
-        for start in self.listed_or_all(&self.starts) {
-            stack.push((start, OPEN));
-            while let Some((node, wanted)) = stack.pop() {
-                let mark = &mut marks[node as usize];
-                match (*mark, wanted) {
-                    (OPEN, OPEN) => return true,
-                    (0, _) => {
-                        let below = stack.len();
-                        stack.push((node, CLOSED));
-                        self.model.graph.for_each_step(node, |it| stack.push((it.target, OPEN)));
-                        // A dead end goes unmarked, so that nodes with no edges touch no memory.
-                        if stack.len() == below + 1 {
-                            stack.pop();
-                        } else {
-                            *mark = OPEN;
-                        }
-                    }
-                    _ => *mark = CLOSED,
-                }
-            }
-        }
-        false
     }
 }
 
@@ -124,18 +96,18 @@ impl Predecessors<u32, Step> for Query<'_> {
     }
 }
 
-pub(super) struct Paths<'a, C> {
+pub(super) struct FileProblem<'a, C> {
     pub(super) query: Query<'a>,
     cost: PhantomData<C>,
 }
 
-impl<'a, C> Paths<'a, C> {
+impl<'a, C> FileProblem<'a, C> {
     pub(super) fn new(query: Query<'a>) -> Self {
         Self { query, cost: PhantomData }
     }
 }
 
-impl<C: Weight> SearchProblem for Paths<'_, C> {
+impl<C: StoredWeight> SearchProblem for FileProblem<'_, C> {
     type State = u32;
     type Action = Step;
     type Cost = C;
@@ -209,6 +181,6 @@ impl<C: Weight> SearchProblem for Paths<'_, C> {
 
     #[inline]
     fn is_acyclic(&self) -> bool {
-        *self.query.is_acyclic.get_or_init(|| !self.query.reaches_cycle())
+        *self.query.is_acyclic.get_or_init(|| !reaches_cycle(self, &self.query))
     }
 }

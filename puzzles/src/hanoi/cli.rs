@@ -59,7 +59,7 @@ impl Puzzle for HanoiArgs {
     fn build(self, visitor: Visitor<'_>) -> Result<Visited, InputError> {
         let start = self.start()?;
         let goal = self.goal(&start)?;
-        let widest = Hanoi::<Wide>::new(&start, &goal, self.moves).map_err(plain)?;
+        let widest = Hanoi::<Wide>::new(&start, &goal, self.moves)?;
         if visitor.objective() == Objective::Shortest {
             refuse_endless(&widest)?;
         }
@@ -80,7 +80,7 @@ impl HanoiArgs {
         if let Some(text) = &self.start {
             return Position::read(&Source::new("--start", text));
         }
-        let tower = Position::tower(self.disks, self.pegs).map_err(plain)?;
+        let tower = Position::tower(self.disks, self.pegs)?;
         gathered(&tower, "--from", self.from.as_deref().unwrap_or("A"))
     }
 
@@ -111,7 +111,8 @@ fn refuse_endless<W: Word>(hanoi: &Hanoi<W>) -> Result<(), InputError> {
     }
 }
 
-#[expect(clippy::needless_pass_by_value, reason = "it is handed to `map_err`")]
-fn plain(fault: Error) -> InputError {
-    InputError::new(fault.to_string())
+impl From<Error> for InputError {
+    fn from(fault: Error) -> Self {
+        Self::new(fault.to_string())
+    }
 }

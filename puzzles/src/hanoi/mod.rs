@@ -5,9 +5,7 @@
 
 mod cli;
 mod direct;
-mod error;
-mod estimate;
-mod groups;
+mod heuristic;
 mod packed;
 mod picture;
 mod position;
@@ -20,9 +18,8 @@ mod text;
 mod tower;
 
 pub use cli::HanoiArgs;
-pub use error::Error;
 pub use packed::{Wide, Word};
 pub use position::Position;
 pub use problem::Hanoi;
-pub use rules::{Move, MoveRule};
+pub use rules::{Error, Move, MoveRule};
 pub use tower::{Step, Tower};

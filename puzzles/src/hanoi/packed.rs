@@ -11,7 +11,7 @@ use super::rules::{MAX_DISKS, MAX_POSTS, Move, MoveRule};
 ///
 /// A disk takes 2 bits on up to 4 posts, 3 bits on up to 8, and otherwise 4. Narrow is fast.
 pub trait Word:
-    sealed::Fields + Copy + Debug + Default + Eq + Hash + Send + Sync + 'static
+    sealed::PostFields + Copy + Debug + Default + Eq + Hash + Send + Sync + 'static
 {
 }
 
@@ -20,7 +20,7 @@ pub trait Word:
 pub struct Wide([u128; 2]);
 
 mod sealed {
-    pub trait Fields: Sized {
+    pub trait PostFields: Sized {
         const SIZE: u32;
         const NARROWEST_FIELD: u32;
 
@@ -35,13 +35,13 @@ mod sealed {
     }
 }
 
-use sealed::Fields;
+use sealed::PostFields;
 
 macro_rules! word {
     ($($integer:ty),*) => {$(
         impl Word for $integer {}
 
-        impl Fields for $integer {
+        impl PostFields for $integer {
             const SIZE: u32 = Self::BITS;
             const NARROWEST_FIELD: u32 = 2;
 
@@ -72,7 +72,7 @@ word!(u32, u64, u128);
 
 impl Word for Wide {}
 
-impl Fields for Wide {
+impl PostFields for Wide {
     const SIZE: u32 = 256;
     // So that no field lies across the two halves.
     const NARROWEST_FIELD: u32 = 4;

@@ -9,7 +9,7 @@ use statewalk::{
 use super::packed::{Packing, Word};
 use super::rules::{Move, MoveRule};
 use super::symmetry::{Renamed, Renamings};
-use super::{Error, Position, direct, estimate, groups};
+use super::{Error, Position, direct, heuristic};
 
 /// A start, a goal and a move rule. Its states are positions packed into the word `W`.
 ///
@@ -58,7 +58,14 @@ impl<W: Word> Hanoi<W> {
             packing.pack(goal.disks().iter().map(|&(_, post)| renumbered[usize::from(post)]));
         let renamings =
             [&[start][..], &[goal], &[start, goal]].map(|it| Renamings::keeping(&packing, it));
-        Ok(Self { stages: groups::stages(&packing, goal), packing, start, goal, named, renamings })
+        Ok(Self {
+            stages: heuristic::stages(&packing, goal),
+            packing,
+            start,
+            goal,
+            named,
+            renamings,
+        })
     }
 
     /// The classic instance: a tower goes from the first post to the last, by any moves.
@@ -112,7 +119,7 @@ impl<W: Word> SearchProblem for Hanoi<W> {
         let tables = self.stages.get();
         Some(move |state: &W| match tables {
             Some(tables) => tables.estimate(state).into(),
-            None => estimate::moves_needed(&self.packing, *state, self.goal),
+            None => heuristic::moves_needed(&self.packing, *state, self.goal),
         })
     }
 

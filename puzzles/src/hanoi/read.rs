@@ -14,7 +14,7 @@ impl Position {
     ///
     /// If the text is no legal position. The error points at the fault.
     pub fn read(source: &Source) -> Result<Self, InputError> {
-        let cursor = Cursor { source, tokens: Tokens::new(source.text()) };
+        let cursor = TokenCursor { source, tokens: Tokens::new(source.text()) };
         let mut reader = PositionReader { cursor, position: Self::without_posts() };
         reader.bracketed(PositionReader::posts)?;
         let rest = reader.cursor.tokens.rest();
@@ -43,12 +43,12 @@ const FORM: &str = "write a position as `A=3,2,1 B= C=`";
 
 /// A place among the tokens. Clone it to look ahead.
 #[derive(Clone)]
-struct Cursor<'a> {
+struct TokenCursor<'a> {
     source: &'a Source,
     tokens: Tokens<'a>,
 }
 
-impl<'a> Cursor<'a> {
+impl<'a> TokenCursor<'a> {
     /// The next token that does more than part two others.
     fn token(&mut self) -> Option<Token<'a>> {
         let parts =
@@ -83,7 +83,7 @@ impl<'a> Cursor<'a> {
 }
 
 struct PositionReader<'a> {
-    cursor: Cursor<'a>,
+    cursor: TokenCursor<'a>,
     position: Position,
 }
 

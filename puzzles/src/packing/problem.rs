@@ -5,7 +5,7 @@ use statewalk::cli::InputError;
 use statewalk::constraint::{CoverError, ExactCover};
 
 use super::read::{PieceKind, Pieces};
-use super::shape::{Shape, Turn};
+use super::shape::{CubeSymmetry, Shape};
 
 /// The most cells in all the placements that are tried.
 const MOST_ENTRIES: usize = 1 << 24;
@@ -29,18 +29,18 @@ pub(super) struct Packing {
     has_gaps: bool,
     are_one_sided: bool,
     /// One for each option.
-    pub(super) placements: Vec<Placement>,
+    pub(super) placements: Vec<PiecePlacement>,
 }
 
-pub(super) struct Placement {
+pub(super) struct PiecePlacement {
     pub(super) kind: usize,
     /// Indices of the board's cells.
     pub(super) cells: Vec<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Item {
-    Cell(usize),
+enum CoverItem {
+    Cube(usize),
     Piece(usize),
 }
 
@@ -74,7 +74,7 @@ impl Packing {
                         |cell: &[i32; 3]| [0, 1, 2].map(|i| cell[i] - form.cells[0][i] + anchor[i]);
                     let cells = form.cells.iter().map(|cell| board.index_of(moved(cell)));
                     placements.extend(
-                        cells.collect::<Option<_>>().map(|cells| Placement { kind, cells }),
+                        cells.collect::<Option<_>>().map(|cells| PiecePlacement { kind, cells }),
                     );
                 }
             }
@@ -114,27 +114,27 @@ impl Packing {
         let mut axes = [2, 1, 0];
         axes.sort_by_key(|&axis| std::cmp::Reverse(extent[axis]));
         let order = self.board.cells.iter().map(|cell| axes.map(|axis| cell[axis]));
-        let cells = order.zip(0..).sorted().map(|(_, cell)| Item::Cell(cell));
+        let cells = order.zip(0..).sorted().map(|(_, cell)| CoverItem::Cube(cell));
         if self.has_gaps { cover.secondary(cells) } else { cover.primary(cells) }?;
         for (kind, PieceKind { copies, .. }) in
             self.kinds.iter().enumerate().filter(|_| !self.repeats)
         {
-            cover.primary_times([Item::Piece(kind)], *copies..=*copies)?;
+            cover.primary_times([CoverItem::Piece(kind)], *copies..=*copies)?;
         }
-        for Placement { kind, cells } in &self.placements {
-            let piece = (!self.repeats).then_some(Item::Piece(*kind));
-            cover.option(cells.iter().map(|&cell| Item::Cell(cell)).chain(piece))?;
+        for PiecePlacement { kind, cells } in &self.placements {
+            let piece = (!self.repeats).then_some(CoverItem::Piece(*kind));
+            cover.option(cells.iter().map(|&cell| CoverItem::Cube(cell)).chain(piece))?;
         }
 
         // A flat board has each of its symmetries twice, since its two faces are alike.
-        let turns = Turn::all().filter(|_| has_symmetries).filter_map(|turn| {
+        let turns = CubeSymmetry::all().filter(|_| has_symmetries).filter_map(|turn| {
             let cells = turn.apply(&self.board.cells).into_iter().map(|it| self.board.index_of(it));
             Some((cells.collect::<Option<Vec<_>>>()?, self.kind_images(turn)?))
         });
         for (cells, kinds) in turns.unique_by(|(cells, _)| cells.clone()) {
             cover.symmetry(|&item| match item {
-                Item::Cell(cell) => Item::Cell(cells[cell]),
-                Item::Piece(kind) => Item::Piece(kinds[kind]),
+                CoverItem::Cube(cell) => CoverItem::Cube(cells[cell]),
+                CoverItem::Piece(kind) => CoverItem::Piece(kinds[kind]),
             })?;
         }
         cover.build()
@@ -142,7 +142,7 @@ impl Packing {
 
     /// The kind that each kind becomes when a whole packing is turned. A reflection gives another
     /// packing only if the set has the mirror image of each piece.
-    fn kind_images(&self, turn: Turn) -> Option<Vec<usize>> {
+    fn kind_images(&self, turn: CubeSymmetry) -> Option<Vec<usize>> {
         if turn.is_rotation(self.are_one_sided) {
             return Some((0..self.kinds.len()).collect());
         }

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use statewalk::cli::input::{InputError, Source};
 
-use super::shape::{Cell, Shape};
+use super::shape::{Cube, Shape};
 
 /// The most cells in a board's bounding box, or in a file of pieces.
 pub(super) const MOST_CELLS: usize = 1 << 16;
@@ -38,12 +38,12 @@ pub(super) struct PieceKind {
     pub(super) copies: u32,
 }
 
-struct Drawing<'a> {
+struct PieceDrawing<'a> {
     /// The line above it, or an empty string.
     title: &'a str,
     lines: Vec<&'a str>,
     /// Each cell, with its mark.
-    cells: BTreeMap<Cell, &'a str>,
+    cells: BTreeMap<Cube, &'a str>,
 }
 
 impl Shape {
@@ -85,7 +85,7 @@ impl Pieces {
         let drawings = drawings(source, false)?;
         let has_digits =
             drawings.iter().flat_map(|it| it.cells.values()).any(|it| "23456789".contains(it));
-        for Drawing { title, lines, cells } in drawings {
+        for PieceDrawing { title, lines, cells } in drawings {
             let (title, copies) = title_and_copies(title);
             let parts = connected_parts(cells);
             let has_one_mark = parts.iter().map(|part| part.0).all_equal();
@@ -153,7 +153,7 @@ fn is_title(line: &str, below: &str, is_first: bool) -> bool {
 }
 
 /// The drawings of a text, of which there is at least one, each with a cell.
-fn drawings(source: &Source, is_board: bool) -> Result<Vec<Drawing<'_>>, InputError> {
+fn drawings(source: &Source, is_board: bool) -> Result<Vec<PieceDrawing<'_>>, InputError> {
     // A `#` is also a cell, so a comment is known by its words.
     let is_comment = |line: &&str| {
         let line = line.trim_start();
@@ -162,7 +162,7 @@ fn drawings(source: &Source, is_board: bool) -> Result<Vec<Drawing<'_>>, InputEr
             || line.starts_with('#') && !line.chars().filter(|c| c.is_alphabetic()).all_equal()
     };
     let lines = source.text().lines().filter(|line| !is_comment(line)).chain([""]);
-    let (mut drawings, mut title, mut row, mut total) = (Vec::<Drawing<'_>>::new(), "", 0, 0);
+    let (mut drawings, mut title, mut row, mut total) = (Vec::<PieceDrawing<'_>>::new(), "", 0, 0);
     for (line, below) in lines.tuple_windows() {
         let bare = line.trim_matches(|c| SEPARATORS.contains(&c) || c == ' ' || c == '"');
         // A board may have a row with no cell.
@@ -172,7 +172,7 @@ fn drawings(source: &Source, is_board: bool) -> Result<Vec<Drawing<'_>>, InputEr
             (title, row) = (bare.trim_end_matches(':'), 0);
         } else {
             if row == 0 {
-                drawings.push(Drawing { title, lines: Vec::new(), cells: BTreeMap::new() });
+                drawings.push(PieceDrawing { title, lines: Vec::new(), cells: BTreeMap::new() });
             }
             let Some(drawing) = drawings.last_mut() else { continue };
             drawing.lines.push(line);
@@ -201,7 +201,7 @@ fn drawings(source: &Source, is_board: bool) -> Result<Vec<Drawing<'_>>, InputEr
 }
 
 /// What is written in each place of a line that is no gap.
-fn marks(line: &str, y: i32) -> impl Iterator<Item = (Cell, &str)> {
+fn marks(line: &str, y: i32) -> impl Iterator<Item = (Cube, &str)> {
     let has_fields = line.contains(SEPARATORS);
     let places = (0..).zip(line.split('|')).flat_map(move |(z, layer)| {
         let places = layer.split_inclusive(move |c| !has_fields || SEPARATORS.contains(&c));
@@ -216,10 +216,10 @@ fn marks(line: &str, y: i32) -> impl Iterator<Item = (Cell, &str)> {
 /// To look square, a file may have a space after every cell and gap. This takes those spaces out.
 fn close_up<'a>(
     source: &Source,
-    drawings: Vec<Drawing<'a>>,
+    drawings: Vec<PieceDrawing<'a>>,
     is_board: bool,
-) -> Result<Vec<Drawing<'a>>, InputError> {
-    let is_spaced = |drawing: &Drawing<'a>| {
+) -> Result<Vec<PieceDrawing<'a>>, InputError> {
+    let is_spaced = |drawing: &PieceDrawing<'a>| {
         let columns = |line: &'a str| line.chars().positions(|c| c != ' ');
         drawing.lines.iter().copied().flat_map(columns).map(|column| column % 2).all_equal()
             && !drawing.lines.iter().any(|line| line.contains(SEPARATORS) || line.contains('|'))
@@ -227,12 +227,12 @@ fn close_up<'a>(
     if !drawings.iter().all(is_spaced) {
         return Ok(drawings);
     }
-    let close = |drawing: &Drawing<'a>| {
+    let close = |drawing: &PieceDrawing<'a>| {
         let cells = drawing.cells.iter().map(|(&[x, y, z], &mark)| ([x / 2, y, z], mark));
-        Drawing { cells: cells.collect(), lines: drawing.lines.clone(), ..*drawing }
+        PieceDrawing { cells: cells.collect(), lines: drawing.lines.clone(), ..*drawing }
     };
     let closed = drawings.iter().map(close).collect_vec();
-    let parts = |drawings: &[Drawing<'a>]| {
+    let parts = |drawings: &[PieceDrawing<'a>]| {
         drawings.iter().flat_map(|it| connected_parts(it.cells.clone())).collect_vec()
     };
     // As gaps, the spaces leave only upright bars. Those are unlikely if several are single cells.
@@ -249,7 +249,7 @@ fn close_up<'a>(
 }
 
 /// The parts whose cells have one mark and are joined face to face, from left to right.
-fn connected_parts(mut left: BTreeMap<Cell, &str>) -> Vec<(&str, Shape)> {
+fn connected_parts(mut left: BTreeMap<Cube, &str>) -> Vec<(&str, Shape)> {
     let mut parts = Vec::new();
     while let Some((first, mark)) = left.pop_first() {
         let (mut part, mut next) = (vec![first], 0);

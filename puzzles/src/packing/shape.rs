@@ -3,20 +3,20 @@
 use itertools::{Itertools, iproduct};
 
 /// A column, a row and a layer.
-pub(super) type Cell = [i32; 3];
+pub(super) type Cube = [i32; 3];
 
 /// A board or a piece: its cells, moved so that the least coordinate on each axis is 0.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Shape {
     /// In order, and never empty.
-    pub(super) cells: Vec<Cell>,
+    pub(super) cells: Vec<Cube>,
 }
 
 /// One of the 48 symmetries of a cube: where each axis comes from, and with which sign.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Turn([usize; 3], [i32; 3]);
+pub(super) struct CubeSymmetry([usize; 3], [i32; 3]);
 
-impl Turn {
+impl CubeSymmetry {
     /// All of them, with the identity first.
     pub(super) fn all() -> impl Iterator<Item = Self> {
         let axes = [[0, 1, 2], [1, 2, 0], [2, 0, 1], [1, 0, 2], [0, 2, 1], [2, 1, 0]];
@@ -32,13 +32,13 @@ impl Turn {
     }
 
     /// The cells in the same order, turned and then moved to the origin.
-    pub(super) fn apply(self, cells: &[Cell]) -> Vec<Cell> {
+    pub(super) fn apply(self, cells: &[Cube]) -> Vec<Cube> {
         let Self(axes, signs) = self;
         at_origin(cells.iter().map(|cell| [0, 1, 2].map(|to| signs[to] * cell[axes[to]])).collect())
     }
 }
 
-fn at_origin(mut cells: Vec<Cell>) -> Vec<Cell> {
+fn at_origin(mut cells: Vec<Cube>) -> Vec<Cube> {
     for axis in 0..3 {
         let least = cells.iter().map(|cell| cell[axis]).min().unwrap_or(0);
         for cell in &mut cells {
@@ -49,14 +49,14 @@ fn at_origin(mut cells: Vec<Cell>) -> Vec<Cell> {
 }
 
 impl Shape {
-    pub(super) fn new(cells: Vec<Cell>) -> Self {
+    pub(super) fn new(cells: Vec<Cube>) -> Self {
         let mut cells = at_origin(cells);
         cells.sort_unstable();
         Self { cells }
     }
 
     pub(super) fn cuboid([width, height, depth]: [i32; 3]) -> Self {
-        Self::new(iproduct!(0..width, 0..height, 0..depth).map(Cell::from).collect())
+        Self::new(iproduct!(0..width, 0..height, 0..depth).map(Cube::from).collect())
     }
 
     /// The width, the height and the depth.
@@ -65,17 +65,17 @@ impl Shape {
         [0, 1, 2].map(|axis| most(axis).unsigned_abs() as usize + 1)
     }
 
-    pub(super) fn index_of(&self, cell: Cell) -> Option<usize> {
+    pub(super) fn index_of(&self, cell: Cube) -> Option<usize> {
         self.cells.binary_search(&cell).ok()
     }
 
-    pub(super) fn turned(&self, turn: Turn) -> Self {
+    pub(super) fn turned(&self, turn: CubeSymmetry) -> Self {
         Self::new(turn.apply(&self.cells))
     }
 
     /// The different shapes that rotations give.
     pub(super) fn orientations(&self, is_one_sided: bool) -> Vec<Self> {
-        Turn::all()
+        CubeSymmetry::all()
             .filter(|turn| turn.is_rotation(is_one_sided))
             .map(|turn| self.turned(turn))
             .unique()

@@ -4,9 +4,8 @@ use itertools::Itertools;
 use statewalk::pattern::{BuildError, Builder, PatternDatabase, Permutations, Stages};
 
 use super::board::{Board, MAX_SIDE};
-use super::partition::{self, MOST_GROUPS, Partitions};
+use super::partition::{self, MOST_GROUPS, Partitions, members};
 use super::placements::{Placements, weight};
-use super::shape::members;
 use super::state::Word;
 
 /// An entry in each group's table.
@@ -26,14 +25,9 @@ pub(super) struct Heuristic {
 pub(super) fn stages(goal: &Board) -> Stages<Heuristic> {
     let mut stages = Stages::with_rules(statewalk::RulesId::version(1));
     for (strength, partitions) in partition::for_goal(goal).into_iter().enumerate() {
-        let (mut targets, mut placements) = (Vec::new(), 0);
-        for group in &partitions.groups {
-            if !targets.contains(&group.target) {
-                targets.push(group.target);
-                let ways = Permutations::new(goal.tiles.len(), group.homes.count_ones() as usize);
-                placements += ways.map_or(0, |ways| ways.size());
-            }
-        }
+        let ways = |homes: u32| Permutations::new(goal.tiles.len(), homes.count_ones() as usize);
+        let targets = partitions.groups.iter().map(|group| group.target).sorted().dedup();
+        let placements: u64 = targets.filter_map(|it| Some(ways(it.tiles)?.size())).sum();
         let name =
             format!("sliding {strength}, width {}: {}", goal.width, goal.tiles.iter().join(" "));
         // The tiles part the other cells into about one and a half regions.

@@ -12,15 +12,12 @@
 
 mod board;
 mod cli;
-mod encoding;
 mod heuristic;
 mod partition;
 mod picture;
 mod placements;
 mod problem;
-mod rank;
 mod read;
-mod shape;
 mod state;
 
 pub use board::{Board, BoardError, Direction};

@@ -8,8 +8,7 @@
 use statewalk::pattern::{BuildError, Builder, Pattern, Permutations};
 use statewalk::{Ranking, SearchProblem};
 
-use super::partition::Target;
-use super::shape::{Shape, members};
+use super::partition::{GroupGoal, Rectangle, members};
 
 const MOST_TILES: usize = 6;
 /// A move holds the footprint that it leads to, above this many bits for its reordering.
@@ -17,7 +16,7 @@ const REORDERING_BITS: u32 = 6;
 
 /// Every way to place some number of tiles on a shape, and the moves between them.
 pub(super) struct Placements {
-    shape: Shape,
+    shape: Rectangle,
     pub(super) tiles: usize,
     footprints: Vec<Footprint>,
     /// The footprints of each set of cells begin here. The sets are in numerical order.
@@ -42,13 +41,13 @@ struct Footprint {
 
 /// What a tile's cell is multiplied by in a table's entry, where `place` tiles of its group belong
 /// in earlier cells. Entries are so a sum over the tiles, which is quicker than a dense rank.
-pub(super) fn weight(shape: Shape, place: usize) -> u32 {
+pub(super) fn weight(shape: Rectangle, place: usize) -> u32 {
     (shape.cells() as u32).pow(place as u32)
 }
 
 impl Placements {
     pub(super) fn new(
-        shape: Shape,
+        shape: Rectangle,
         tiles: usize,
         builder: &Builder<'_>,
     ) -> Result<Self, BuildError> {
@@ -144,8 +143,8 @@ impl Placements {
 
     /// The pattern whose table holds, for each placement, the fewest moves to the target from
     /// wherever the blank is.
-    pub(super) fn pattern(&self, target: Target) -> Pattern<'_> {
-        let Shape { width, height, .. } = self.shape;
+    pub(super) fn pattern(&self, target: GroupGoal) -> Pattern<'_> {
+        let Rectangle { width, height, .. } = self.shape;
         let goal = Placement { footprint: self.footprint(target.tiles, target.blank), order: 0 };
         let entry = |state: &Placement| {
             let cells = self.footprints[state.footprint as usize].cells;
@@ -200,7 +199,10 @@ impl SearchProblem for Reach<'_> {
 
     #[inline]
     fn ranking(&self) -> Option<impl Ranking<Placement>> {
-        Some(Ranks { footprints: self.all.footprints.len() as u32, orders: self.all.orders })
+        Some(PlacementRanks {
+            footprints: self.all.footprints.len() as u32,
+            orders: self.all.orders,
+        })
     }
 
     fn goals(&self) -> Option<impl IntoIterator<Item = Placement>> {
@@ -214,12 +216,12 @@ impl SearchProblem for Reach<'_> {
 }
 
 /// The largest group has under 2^28 placements, so ranks are worked out in 32 bits.
-struct Ranks {
+struct PlacementRanks {
     footprints: u32,
     orders: u32,
 }
 
-impl Ranking<Placement> for Ranks {
+impl Ranking<Placement> for PlacementRanks {
     fn size(&self) -> u64 {
         (self.footprints * self.orders).into()
     }

@@ -4,10 +4,8 @@ use statewalk::pattern::Stages;
 use statewalk::{Encoding, Engines, Ranking, SearchProblem, StrongerHeuristic};
 
 use super::board::{Board, BoardError, Direction};
-use super::encoding::Packer;
 use super::heuristic::{self, Heuristic};
-use super::rank::Numbering;
-use super::state::{State, Word, distance};
+use super::state::{Numbering, Packer, State, Word, distance};
 
 /// Tables have this many entries, a power of two, so that a masked index needs no bounds check.
 const ENTRIES: usize = 32;
@@ -114,7 +112,7 @@ impl<W: Word> SearchProblem for Sliding<W> {
     };
 
     fn starts(&self) -> impl IntoIterator<Item = State<W>> {
-        [State::pack(&self.start, &self.goal)]
+        [self.packer.pack(|cell| self.start.tiles[usize::from(cell)])]
     }
 
     #[inline]
@@ -159,7 +157,7 @@ impl<W: Word> SearchProblem for Sliding<W> {
     }
 
     fn goals(&self) -> Option<impl IntoIterator<Item = State<W>>> {
-        Some([State::pack(&self.goal, &self.goal)])
+        Some([self.packer.pack(|cell| self.goal.tiles[usize::from(cell)])])
     }
 
     #[inline]

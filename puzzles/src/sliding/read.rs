@@ -11,7 +11,7 @@ use super::board::{Board, BoardError, MAX_SIDE};
 const MAX_CELLS: usize = MAX_SIDE * MAX_SIDE;
 
 /// The cells of each row, as slices of the source.
-type Cells<'a> = Vec<Vec<&'a str>>;
+type CellRows<'a> = Vec<Vec<&'a str>>;
 
 impl Board {
     /// Reads the numbers row by row. The blank is `0`, an empty cell, the one cell that is no number,
@@ -79,7 +79,7 @@ impl Board {
 
     fn from_cells(
         source: &Source,
-        rows: &Cells<'_>,
+        rows: &CellRows<'_>,
         size: Option<Size>,
     ) -> Result<Self, InputError> {
         let cells = rows.concat();
@@ -172,7 +172,7 @@ fn blank(cells: &[&str]) -> Option<usize> {
     cells.iter().position(is_mark).or_else(last).filter(|_| !has_usual)
 }
 
-fn cells<'a>(rows: &[GridRow<'a>]) -> Cells<'a> {
+fn cells<'a>(rows: &[GridRow<'a>]) -> CellRows<'a> {
     // `867 254 3_1` is three rows. As numbers these words could not be a board: it would have fewer
     // than ten cells, and yet a tile of two digits.
     let words = rows.iter().flat_map(GridRow::texts).take(MAX_CELLS + 1).collect_vec();
@@ -187,7 +187,7 @@ fn cells<'a>(rows: &[GridRow<'a>]) -> Cells<'a> {
     {
         return characters.into_iter().filter(|row| !row.is_empty()).collect();
     }
-    let mut cells: Cells<'a> = match rows {
+    let mut cells: CellRows<'a> = match rows {
         // On one line, the first of these marks that occurs ends each row.
         [row] => {
             let end = ['/', ';', '|']
@@ -209,7 +209,7 @@ fn cells<'a>(rows: &[GridRow<'a>]) -> Cells<'a> {
     cells
 }
 
-fn shape<'a>(rows: &Cells<'a>, size: Option<Size>) -> Result<(usize, usize), (&'a str, String)> {
+fn shape<'a>(rows: &CellRows<'a>, size: Option<Size>) -> Result<(usize, usize), (&'a str, String)> {
     let (across, count) = (rows[0].len(), rows.iter().map(Vec::len).sum::<usize>());
     let ragged = rows.iter().find(|row| row.len() != across);
     // One row, one column, or rows too long for a board, are only a list of numbers.

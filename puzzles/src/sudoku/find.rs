@@ -118,7 +118,7 @@ fn split_cells(row: &mut GridRow<'_>) -> bool {
 }
 
 /// What a sample shows of the form of a whole file.
-struct Form {
+struct FileForm {
     /// The number of cells in most rows.
     width: usize,
     /// Whether the grids are written in rows of ten cells or more, and so may hold letters.
@@ -127,7 +127,7 @@ struct Form {
     is_spaced: bool,
 }
 
-impl Form {
+impl FileForm {
     fn of(text: &str) -> Self {
         let sample = GridRows::new(text).take(SAMPLE);
         let (wholes, mut rows): (Vec<_>, Vec<_>) =
@@ -226,7 +226,7 @@ impl Form {
 
 /// Every grid of a text, in order, but for those that are given as the solution of another.
 pub(super) fn grids(text: &str) -> Vec<Written<'_>> {
-    let (form, mut grids, mut block) = (Form::of(text), Vec::new(), Vec::new());
+    let (form, mut grids, mut block) = (FileForm::of(text), Vec::new(), Vec::new());
     for mut row in GridRows::new(text) {
         let mut found = whole_words(row.text, form.are_large).map(Written::Word).collect_vec();
         if found.is_empty() {

@@ -4,8 +4,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 
 use super::bridge::{Bridge, diagonal_direction};
-use super::cells::Cells;
-use super::grid::{Heading, Point, Rect, slot, step};
+use super::grid::{CellSet, Heading, Point, Rect, slot, step};
 use super::{Bag, Side, Tile};
 
 /// The steps whose diagonal bridges are kept. They only sharpen a bound, and no search proves a
@@ -27,7 +26,7 @@ pub struct Chain {
     /// The top bridge of each diagonal after each step, up to [`MOST_DIAGONALS`].
     diagonals: Vec<[Bridge; 2]>,
     /// The cells under the tiles, if they must be [disjoint](Rule::Disjoint).
-    pub(super) cells: Cells,
+    pub(super) cells: CellSet,
     rule: Rule,
 }
 
@@ -57,7 +56,7 @@ pub(super) struct Pose {
 impl Chain {
     pub(super) fn new(left: Bag, rule: Rule) -> Self {
         let (tiles, history, diagonals) = (Vec::new(), Vec::new(), Vec::new());
-        Self { tiles, left, pose: Pose::default(), history, diagonals, cells: Cells::new(), rule }
+        Self { tiles, left, pose: Pose::default(), history, diagonals, cells: CellSet::new(), rule }
     }
 
     /// The tiles, in the order they were laid.

@@ -22,7 +22,6 @@ mod bag;
 mod bound;
 mod bridge;
 mod build;
-mod cells;
 mod chain;
 mod cli;
 mod grid;

@@ -16,7 +16,7 @@ impl SearchProblem for Tiles {
     }
 
     fn successors(&self, chain: &Chain, mut emit: impl FnMut(Tile, Chain)) {
-        Moves(self).actions(chain, |tile| {
+        TileMoves(self).actions(chain, |tile| {
             let mut longer = chain.clone();
             longer.push(tile);
             emit(tile, longer);
@@ -40,7 +40,7 @@ impl SearchProblem for Tiles {
 
     #[inline]
     fn in_place(&self) -> Option<impl InPlace<Chain, Tile>> {
-        Some(Moves(self))
+        Some(TileMoves(self))
     }
 
     fn direct(&self, request: &Request<'_>) -> Option<Direct<Chain, Tile, u32>> {
@@ -66,9 +66,9 @@ impl SearchProblem for Tiles {
     }
 }
 
-struct Moves<'a>(&'a Tiles);
+struct TileMoves<'a>(&'a Tiles);
 
-impl InPlace<Chain, Tile> for Moves<'_> {
+impl InPlace<Chain, Tile> for TileMoves<'_> {
     #[inline]
     fn actions(&self, chain: &Chain, emit: impl FnMut(Tile)) {
         if !self.0.is_open(chain) {

@@ -3,7 +3,9 @@
 use std::str::FromStr;
 
 use itertools::Itertools;
-use statewalk::cli::input::{InputError, Record, Records, Separator, Source, TokenKind, Tokens};
+use statewalk::cli::input::{
+    InputError, Separator, Source, TableRow, TableRows, TokenKind, Tokens,
+};
 
 use super::{Bag, Tile, TooManyTiles};
 
@@ -77,7 +79,7 @@ impl Bag {
         // What stands above a header is a title, as long as it names no tile.
         let names_no_tile = |line: &&str| words(line).all(|word| Tile::named(word).is_none());
         let header = text.split_inclusive('\n').take_while(names_no_tile).filter_map(|line| {
-            let record = Records::new(line, separator).next().filter(|it| !it.is_comment)?;
+            let record = TableRows::new(line, separator).next().filter(|it| !it.is_comment)?;
             Some((
                 &text[line.as_ptr().addr() - text.as_ptr().addr() + line.len()..],
                 columns(&record)?,
@@ -85,7 +87,7 @@ impl Bag {
         });
         match header.last() {
             Some((below, (tile, Some(count)))) => {
-                for row in Records::new(below, separator).filter(|row| !row.is_comment) {
+                for row in TableRows::new(below, separator).filter(|row| !row.is_comment) {
                     if let Some(quote) = row.open_quote {
                         return Err(source.error(quote, "this quote is not closed"));
                     }
@@ -101,7 +103,7 @@ impl Bag {
 }
 
 /// The column of the tiles and that of their counts, if a row is a header. It may be `Tiles:` alone.
-fn columns(header: &Record<'_>) -> Option<(usize, Option<usize>)> {
+fn columns(header: &TableRow<'_>) -> Option<(usize, Option<usize>)> {
     let column = |names: &[&str]| {
         let is = |name, text: &str| text.trim_end_matches(':').eq_ignore_ascii_case(name);
         names.iter().find_map(|name| header.fields.iter().position(|field| is(name, field.text)))

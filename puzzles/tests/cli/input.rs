@@ -4,7 +4,7 @@ use std::io::Write;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use statewalk::cli::input::{Records, Separator, Size, Source, nearest};
+use statewalk::cli::input::{Separator, Size, Source, TableRows, nearest};
 
 use crate::{feed, run};
 
@@ -209,7 +209,7 @@ fn rows_are_split_as_the_csv_crate_wrote_them() {
         let mut writer = csv::WriterBuilder::new().delimiter(mark).from_writer(Vec::new());
         rows.iter().for_each(|row| writer.write_record(row).unwrap());
         let text = String::from_utf8(writer.into_inner().unwrap()).unwrap();
-        let read = Records::new(&text, Separator::Mark(mark));
+        let read = TableRows::new(&text, Separator::Mark(mark));
         let read = read.map(|row| row.fields.iter().map(|it| it.unescaped().into()).collect());
         assert_eq!(read.collect::<Vec<Vec<String>>>(), rows, "{text:?}");
     }

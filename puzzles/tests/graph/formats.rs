@@ -173,6 +173,10 @@ fn dot_follows_its_grammar() {
             "digraph { 0 [name=a] 1 [name=b] 2 [name=c] edge [weight=10] 0 -> 1 -> 2 }",
         ],
     );
+    all_read_as(
+        "a>a:1 | a>b:1 | b>a:1 | b>b:1",
+        &["digraph { subgraph s { a } -> subgraph s { b } }"],
+    );
     all_read_as("x>b:1", &["digraph { subgraph p { subgraph s { a } } x -> subgraph s { b } }"]);
     all_read_as("a>b:1 | b>a:1", &["digraph { edge [dir=both] a -> b }"]);
     all_read_as("a>b:5 | b>a:5", &["strict graph { a -- b [weight=1] b -- a [weight=5] }"]);

@@ -13,11 +13,11 @@ use unicode_width::UnicodeWidthStr;
 #[must_use]
 pub struct InputError {
     message: String,
-    place: Option<Box<Place>>,
+    place: Option<Box<TextPlace>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-struct Place {
+struct TextPlace {
     name: String,
     line: usize,
     column: usize,
@@ -44,7 +44,7 @@ impl InputError {
         let excerpt = [tail(before.trim_start()), head(at, CONTEXT), head(after, CONTEXT)];
         let excerpt = excerpt.map(|part| printable(&part));
         let column = before.chars().count() + 1;
-        let place = Place { name: name.to_owned(), line, column, excerpt };
+        let place = TextPlace { name: name.to_owned(), line, column, excerpt };
         Self { message, place: Some(Box::new(place)) }
     }
 
@@ -108,7 +108,7 @@ impl fmt::Display for InputError {
         // A message may quote a word, and a word may be the whole of a large file.
         let message = printable(&head(&self.message, 600));
         let Some(place) = &self.place else { return f.write_str(&message) };
-        let Place { name, line, column, excerpt: [before, at, after] } = &**place;
+        let TextPlace { name, line, column, excerpt: [before, at, after] } = &**place;
         writeln!(f, "{name}, line {line}, column {column}: {message}")?;
         writeln!(f, "    {before}{at}{after}")?;
         write!(f, "    {}{}", " ".repeat(before.width()), "^".repeat(at.width().max(1)))

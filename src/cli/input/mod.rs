@@ -1,7 +1,7 @@
 //! What every puzzle's reader needs: text as people save it, and errors that point into it.
 //!
 //! [`Tokens`] splits a text into words and marks, and [`GridRows`] into rows of cells, for a puzzle
-//! that is typed as a list or a grid. [`Records`] splits a table whose fields may hold any text.
+//! that is typed as a list or a grid. [`TableRows`] splits a table whose fields may hold any text.
 //!
 //! ```
 //! use statewalk::cli::input::Source;
@@ -24,16 +24,16 @@ mod error;
 mod grid;
 mod layout;
 mod reading;
-mod records;
 mod size;
 mod source;
+mod table;
 mod tokens;
 
 pub use error::{InputError, nearest};
 pub use grid::{Boundary, GridCell, GridRow, GridRows};
 pub use layout::{place_by_column, remove_margins, usual_width};
 pub(super) use reading::Reading;
-pub use records::{Field, Record, Records, Separator};
 pub use size::Size;
 pub use source::Source;
+pub use table::{Field, Separator, TableRow, TableRows};
 pub use tokens::{Token, TokenKind, Tokens};

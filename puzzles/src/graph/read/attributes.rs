@@ -8,10 +8,10 @@ use itertools::Itertools;
 use statewalk::cli::input::{InputError, Source};
 
 use super::builder::GraphBuilder;
-use super::options::{Label, Options};
+use super::options::{FormatLabel, ReadOptions};
 use super::text::{end_of, is_digits, is_numeric};
 use crate::counted;
-use crate::graph::model::{Column, Draft};
+use crate::graph::model::{Draft, WeightSource};
 use crate::graph::names::NodeNames;
 
 /// The names of a weight, in groups. A group counts only if the file has none of those before it.
@@ -26,7 +26,7 @@ const MOST_LISTED: usize = 8;
 
 pub(super) struct Attributed<'a> {
     pub(super) builder: GraphBuilder<'a>,
-    label: Label,
+    label: FormatLabel,
     /// Where each edge is written.
     places: Vec<&'a str>,
     /// Each attribute that may be the weight, with its value on each edge. A later value wins.
@@ -39,8 +39,8 @@ pub(super) struct Attributed<'a> {
 impl<'a> Attributed<'a> {
     pub(super) fn new(
         source: &'a Source,
-        options: &'a Options,
-        label: Label,
+        options: &'a ReadOptions,
+        label: FormatLabel,
     ) -> Result<Self, InputError> {
         options.refuse_end_columns(label)?;
         let (builder, places, labels) =
@@ -105,7 +105,7 @@ impl<'a> Attributed<'a> {
     pub(super) fn finish(mut self) -> Result<Draft, InputError> {
         let weight = if self.builder.options.ignores_weights() { None } else { self.weigh()? };
         self.apply_labels();
-        self.builder.finish(self.label, weight.map(Column::Name))
+        self.builder.finish(self.label, weight.map(WeightSource::Name))
     }
 
     /// Reads the weights, and gives the name of their attribute.

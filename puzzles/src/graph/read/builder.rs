@@ -5,11 +5,11 @@ use std::hash::BuildHasher;
 use foldhash::HashSet;
 use statewalk::cli::input::{InputError, Source};
 
-use super::options::{Label, Options};
+use super::options::{FormatLabel, ReadOptions};
 use super::text::{end_of, is_digits, number, whole};
 use crate::counted;
-use crate::graph::adjacency::{Edge, EdgeList};
-use crate::graph::model::{Column, Draft, Graph, MAX_EDGES, MAX_NODES, Report};
+use crate::graph::adjacency::{EdgeList, ListedEdge};
+use crate::graph::model::{Draft, Graph, MAX_EDGES, MAX_NODES, ReadReport, WeightSource};
 use crate::graph::names::NodeNames;
 
 /// What an undirected edge means when it is listed again with the same weight.
@@ -25,7 +25,7 @@ pub(super) enum Repeats {
 
 pub(super) struct GraphBuilder<'a> {
     pub(super) source: &'a Source,
-    pub(super) options: &'a Options,
+    pub(super) options: &'a ReadOptions,
     pub(super) names: NodeNames,
     pub(super) edges: EdgeList,
     pub(super) weights: WeightReader,
@@ -51,7 +51,7 @@ pub(super) fn within_limits(
 
 impl<'a> GraphBuilder<'a> {
     /// For a file that names its nodes.
-    pub(super) fn new(source: &'a Source, options: &'a Options) -> Self {
+    pub(super) fn new(source: &'a Source, options: &'a ReadOptions) -> Self {
         Self {
             source,
             options,
@@ -67,7 +67,7 @@ impl<'a> GraphBuilder<'a> {
     /// For a file that declares `count` nodes at `at`, and numbers them from 1.
     pub(super) fn numbered(
         source: &'a Source,
-        options: &'a Options,
+        options: &'a ReadOptions,
         count: usize,
         at: &str,
     ) -> Result<Self, InputError> {
@@ -136,10 +136,10 @@ impl<'a> GraphBuilder<'a> {
 
     /// Whether some edges pass the test, and each of those is listed as often from one end as from the
     /// other. Sums of hashes are compared, which needs no memory and errs once in 2^64 files.
-    pub(super) fn is_mirrored(&self, test: impl Fn(&Edge) -> bool) -> bool {
+    pub(super) fn is_mirrored(&self, test: impl Fn(&ListedEdge) -> bool) -> bool {
         let hasher = foldhash::quality::FixedState::default();
         let (mut balance, mut any) = (0_u64, false);
-        for Edge { from, to, weight, .. } in self.edges.iter().filter(test) {
+        for ListedEdge { from, to, weight, .. } in self.edges.iter().filter(test) {
             if from != to {
                 let [forth, back] =
                     [(from, to, weight), (to, from, weight)].map(|it| hasher.hash_one(it));
@@ -154,7 +154,7 @@ impl<'a> GraphBuilder<'a> {
         match repeats {
             Repeats::Same => {
                 let mut seen = HashSet::default();
-                self.edges.retain(&mut |Edge { from, to, is_two_way, weight }| {
+                self.edges.retain(&mut |ListedEdge { from, to, is_two_way, weight }| {
                     !is_two_way || seen.insert((from.min(to), from.max(to), weight))
                 });
             }
@@ -173,8 +173,8 @@ impl<'a> GraphBuilder<'a> {
     /// `weight` is where the weights came from, if any were read.
     pub(super) fn finish(
         mut self,
-        label: Label,
-        weight: Option<Column>,
+        label: FormatLabel,
+        weight: Option<WeightSource>,
     ) -> Result<Draft, InputError> {
         self.weights.ambiguity.take().map_or(Ok(()), Err)?;
         let end = end_of(self.source.text());
@@ -189,7 +189,7 @@ impl<'a> GraphBuilder<'a> {
         if let Some([one, other]) = self.names.lookalikes() {
             self.note(format!("`{one}` and `{other}` are different nodes"));
         }
-        let report = Report {
+        let report = ReadReport {
             format: label.0,
             title: label.1,
             nodes: self.names.len(),

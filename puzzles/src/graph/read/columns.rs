@@ -2,12 +2,12 @@
 //! The user's options decide, or else known names, or else position where nothing contradicts it.
 
 use itertools::Itertools;
-use statewalk::cli::input::{InputError, Record, Source};
+use statewalk::cli::input::{InputError, Source, TableRow};
 
-use super::headings::{Heading, WEIGHTS, likely_ends, sure_ends};
-use super::options::Options;
+use super::headings::{ColumnHeading, WEIGHTS, likely_ends, sure_ends};
+use super::options::ReadOptions;
 use super::text::{is_digits, is_like_a_number, is_numeric};
-use crate::graph::model::Column;
+use crate::graph::model::WeightSource;
 
 /// Titles and a header may take up this many lines.
 const MOST_HEADINGS: usize = 8;
@@ -15,7 +15,7 @@ const MOST_HEADINGS: usize = 8;
 const CHOOSE_ENDS: &str = "give --source-column and --target-column";
 
 #[derive(Default)]
-pub(super) struct Columns<'a> {
+pub(super) struct EdgeColumns<'a> {
     /// The rows above the header or, without one, above the first edge.
     pub(super) titles: usize,
     /// The header, unless it is a comment.
@@ -26,7 +26,7 @@ pub(super) struct Columns<'a> {
     pub(super) direction: Option<usize>,
     /// How many a row may have.
     pub(super) count: usize,
-    pub(super) weight_name: Option<Column>,
+    pub(super) weight_name: Option<WeightSource>,
     pub(super) notes: Vec<String>,
 }
 
@@ -38,12 +38,12 @@ pub(super) fn is_two_way(value: &str) -> Option<bool> {
 }
 
 /// The values of a column that are not empty.
-fn values<'a>(rows: &[Record<'a>], column: usize) -> Vec<&'a str> {
+fn values<'a>(rows: &[TableRow<'a>], column: usize) -> Vec<&'a str> {
     rows.iter().map(|row| row.get(column)).filter(|text| !text.is_empty()).collect()
 }
 
 /// Whether a column counts its rows, from zero or from one.
-pub(super) fn is_serial(rows: &[Record<'_>], column: usize) -> bool {
+pub(super) fn is_serial(rows: &[TableRow<'_>], column: usize) -> bool {
     let values = values(rows, column);
     let counts_from =
         |first: usize| values.iter().zip(first..).all(|(text, n)| text.parse() == Ok(n));
@@ -53,23 +53,26 @@ pub(super) fn is_serial(rows: &[Record<'_>], column: usize) -> bool {
 /// The first rows of a table, from which its columns are chosen.
 pub(super) struct TableTop<'t, 'a> {
     pub(super) source: &'t Source,
-    pub(super) options: &'t Options,
-    pub(super) rows: &'t [Record<'a>],
+    pub(super) options: &'t ReadOptions,
+    pub(super) rows: &'t [TableRow<'a>],
 }
 
 impl<'a> TableTop<'_, 'a> {
     /// `comment` is the last comment above the rows, in which some programs write their header.
-    pub(super) fn columns(&self, comment: Option<&Record<'a>>) -> Result<Columns<'a>, InputError> {
+    pub(super) fn columns(
+        &self,
+        comment: Option<&TableRow<'a>>,
+    ) -> Result<EdgeColumns<'a>, InputError> {
         let Self { options, rows, .. } = *self;
         let indent = self.indent();
         // The first line may be a long title, or the `ROWS COLUMNS ENTRIES` of a matrix.
-        let is_title = |row: &Record<'_>| {
+        let is_title = |row: &TableRow<'_>| {
             row.fields.len() > indent + 3 || row.get(0) == row.get(1) && is_digits(row.get(0))
         };
         let skipped = usize::from(rows.len() > 1 && is_title(&rows[0]));
         let is_weighted = rows[skipped..].iter().any(|row| is_like_a_number(row.get(indent + 2)));
         let count = indent + 2 + usize::from(is_weighted);
-        let is_edge = |row: &Record<'_>| {
+        let is_edge = |row: &TableRow<'_>| {
             row.fields.len() == count && (!is_weighted || is_like_a_number(row.get(count - 1)))
         };
 
@@ -87,23 +90,23 @@ impl<'a> TableTop<'_, 'a> {
         };
         if let Some(titles) = header {
             let (row, below) = (&rows[titles], Self { rows: &rows[titles + 1..], ..*self });
-            let mut headings = Heading::of(row);
+            let mut headings = ColumnHeading::of(row);
             // R writes no heading for the quoted names of its rows.
             let is_named =
-                |it: &Record<'_>| it.fields.len() == headings.len() + 1 && it.fields[0].is_quoted;
+                |it: &TableRow<'_>| it.fields.len() == headings.len() + 1 && it.fields[0].is_quoted;
             if row.fields[0].is_quoted && !below.rows.is_empty() && below.rows.iter().all(is_named)
             {
-                headings.insert(0, Heading::new(&row.text[..0]));
+                headings.insert(0, ColumnHeading::new(&row.text[..0]));
             }
-            return Ok(Columns {
+            return Ok(EdgeColumns {
                 titles,
                 header: Some(row.text),
                 ..below.named(&headings, row.text)?
             });
         }
         // A comment such as `# FromNodeId ToNodeId`, and not a sentence that has `from` and `to` in it.
-        let is_header = |row: &&Record<'a>| {
-            let headings = Heading::of(row);
+        let is_header = |row: &&TableRow<'a>| {
+            let headings = ColumnHeading::of(row);
             let are_first = |[from, to]: [usize; 2]| {
                 from.abs_diff(to) == 1 && (from.min(to) == 0 || headings[0].is_index())
             };
@@ -112,42 +115,42 @@ impl<'a> TableTop<'_, 'a> {
                     || likely_ends(&headings).is_some_and(are_first))
         };
         if let Some(comment) = comment.filter(is_header).filter(|_| options.header.is_none()) {
-            return self.named(&Heading::of(comment), comment.text);
+            return self.named(&ColumnHeading::of(comment), comment.text);
         }
-        let titles = |is_edge: &dyn Fn(&Record<'_>) -> bool| {
+        let titles = |is_edge: &dyn Fn(&TableRow<'_>) -> bool| {
             rows.iter().take(MOST_HEADINGS).position(is_edge).unwrap_or(0)
         };
         if options.has_end_columns() || options.weight_column.is_some() {
             let widths = rows.iter().map(|row| row.fields.len()).counts().into_iter();
             let usual = widths.max_by_key(|&(width, rows)| (rows, width)).map(|(width, _)| width);
             let titles = titles(&|row| Some(row.fields.len()) == usual);
-            return Ok(Columns {
+            return Ok(EdgeColumns {
                 titles,
                 ..Self { rows: &rows[titles..], ..*self }.named(&[], rows[titles].text)?
             });
         }
         let (weight, ends) = (is_weighted.then_some(indent + 2), [indent, indent + 1]);
-        let weight_name = Some(Column::Number(count));
-        Ok(Columns {
+        let weight_name = Some(WeightSource::Number(count));
+        Ok(EdgeColumns {
             titles: titles(&is_edge),
             ends,
             weight,
             count,
             weight_name,
-            ..Columns::default()
+            ..EdgeColumns::default()
         })
     }
 
     /// The number of empty columns on the left.
     fn indent(&self) -> usize {
         let first_two =
-            |row: &Record<'_>| row.fields.iter().positions(|it| !it.text.is_empty()).next_tuple();
+            |row: &TableRow<'_>| row.fields.iter().positions(|it| !it.text.is_empty()).next_tuple();
         self.rows.iter().filter_map(first_two).map(|(first, _)| first).min().unwrap_or(0)
     }
 
     /// Whether the options name columns, and the row has them all.
-    fn has_chosen_names(&self, row: &Record<'a>, _: &[Record<'a>]) -> bool {
-        let Options { source_column, target_column, .. } = self.options;
+    fn has_chosen_names(&self, row: &TableRow<'a>, _: &[TableRow<'a>]) -> bool {
+        let ReadOptions { source_column, target_column, .. } = self.options;
         let given =
             [source_column.as_deref(), target_column.as_deref(), self.options.chosen_weight()];
         let names = given.into_iter().flatten().filter(|name| !is_digits(name)).collect_vec();
@@ -157,8 +160,8 @@ impl<'a> TableTop<'_, 'a> {
     }
 
     /// Whether a row names both ends of an edge, and is not itself an edge among such names.
-    fn has_known_names(&self, row: &Record<'a>, below: &[Record<'a>]) -> bool {
-        let (headings, width) = (Heading::of(row), row.fields.len());
+    fn has_known_names(&self, row: &TableRow<'a>, below: &[TableRow<'a>]) -> bool {
+        let (headings, width) = (ColumnHeading::of(row), row.fields.len());
         let others = || {
             self.rows
                 .iter()
@@ -167,7 +170,7 @@ impl<'a> TableTop<'_, 'a> {
                 .map(|it| it.text)
         };
         // `start end 5` is an edge, and so is `start end` above `start x`.
-        let is_edge = |it: &Heading<'a>| {
+        let is_edge = |it: &ColumnHeading<'a>| {
             is_numeric(it.text) || width == 2 && others().any(|other| other == it.text)
         };
         let Some([from, _]) = likely_ends(&headings).filter(|_| !headings.iter().any(is_edge))
@@ -193,7 +196,7 @@ impl<'a> TableTop<'_, 'a> {
     /// Whether a row is a header in any words: they stand above a column of numbers, and name no node.
     /// Or it is the header of pandas, which is empty above the numbers of the rows.
     #[expect(clippy::unused_self, reason = "it is one of several tests of a header")]
-    fn is_above_its_columns(&self, row: &Record<'a>, below: &[Record<'a>]) -> bool {
+    fn is_above_its_columns(&self, row: &TableRow<'a>, below: &[TableRow<'a>]) -> bool {
         let width = below.iter().map(|it| it.fields.len()).max().unwrap_or(usize::MAX);
         let has_numbers = |column: usize| {
             let values = values(below, column);
@@ -204,10 +207,10 @@ impl<'a> TableTop<'_, 'a> {
         };
         let is_in_words = || {
             // A title has more words than the table has columns, but a header's last columns may be empty.
-            (row.fields.len() == width || Heading::new(row.get(0)).is_index())
+            (row.fields.len() == width || ColumnHeading::new(row.get(0)).is_index())
                 && (if width == 2 { (0..2).all(has_numbers) } else { (0..width).any(has_numbers) }
                     || width == 2
-                        && Heading::new(row.get(1)).is(WEIGHTS)
+                        && ColumnHeading::new(row.get(1)).is(WEIGHTS)
                         && is_numeric(below[0].get(1)))
                 && !(0..2).any(|column| is_used(row.get(column)))
                 && !row.fields.iter().any(|it| is_like_a_number(it.text))
@@ -217,7 +220,11 @@ impl<'a> TableTop<'_, 'a> {
     }
 
     /// The columns under these headings, of which there may be none. Faults are reported `at`.
-    fn named(&self, headings: &[Heading<'a>], at: &str) -> Result<Columns<'a>, InputError> {
+    fn named(
+        &self,
+        headings: &[ColumnHeading<'a>],
+        at: &str,
+    ) -> Result<EdgeColumns<'a>, InputError> {
         let widest = self.rows.iter().map(|row| row.fields.len()).max().unwrap_or(0);
         let count = if headings.is_empty() { widest } else { headings.len() };
         let chosen = |option: &str, given: Option<&str>| {
@@ -248,8 +255,8 @@ impl<'a> TableTop<'_, 'a> {
             is_named && !values.is_empty() && values.iter().all(|it| is_two_way(it).is_some())
         });
         let name = |column: usize| match headings.get(column).filter(|it| !it.text.is_empty()) {
-            Some(heading) => Column::Name(heading.text.into()),
-            None => Column::Number(column + 1),
+            Some(heading) => WeightSource::Name(heading.text.into()),
+            None => WeightSource::Number(column + 1),
         };
         let mut notes = Vec::new();
         if !headings.is_empty() && (ends != [0, 1] || count > 3) {
@@ -265,20 +272,20 @@ impl<'a> TableTop<'_, 'a> {
                 name(time)
             ));
         }
-        Ok(Columns {
+        Ok(EdgeColumns {
             ends,
             weight,
             direction,
             count,
             weight_name: weight.map(name),
             notes,
-            ..Columns::default()
+            ..EdgeColumns::default()
         })
     }
 
-    fn ends_by_position(&self, headings: &[Heading<'_>]) -> Result<[usize; 2], InputError> {
+    fn ends_by_position(&self, headings: &[ColumnHeading<'_>]) -> Result<[usize; 2], InputError> {
         // A program that numbers the rows gives that column no name.
-        let is_unnamed = |it: &Heading<'_>| it.text.is_empty() || it.is("unnamed0");
+        let is_unnamed = |it: &ColumnHeading<'_>| it.text.is_empty() || it.is("unnamed0");
         let first =
             self.indent() + usize::from(headings.get(self.indent()).is_some_and(is_unnamed));
         let Some([from, to, others @ ..]) = headings.get(first..) else {
@@ -286,7 +293,7 @@ impl<'a> TableTop<'_, 'a> {
         };
         let is_free = self.options.weight_column.is_none();
         let weights = if others.is_empty() { WEIGHTS } else { "weight cost" };
-        let may_hold_nodes = |third: &&Heading<'_>| {
+        let may_hold_nodes = |third: &&ColumnHeading<'_>| {
             let has_names = !values(self.rows, first + 2).iter().all(|it| is_like_a_number(it));
             third.end().is_some() || is_free && has_names && !third.is_label() && !third.is(WEIGHTS)
         };
@@ -318,7 +325,7 @@ impl<'a> TableTop<'_, 'a> {
     /// The column called `weight`, or else the one with a like name, or else the one of numbers.
     fn weight(
         &self,
-        headings: &[Heading<'_>],
+        headings: &[ColumnHeading<'_>],
         count: usize,
         ends: [usize; 2],
     ) -> Result<Option<usize>, InputError> {
@@ -344,7 +351,7 @@ impl<'a> TableTop<'_, 'a> {
 
 /// The column that an option gives, by its number or its heading.
 fn column_called(
-    headings: &[Heading<'_>],
+    headings: &[ColumnHeading<'_>],
     count: usize,
     given: &str,
     fault: impl Fn(String) -> InputError,

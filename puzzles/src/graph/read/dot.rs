@@ -12,11 +12,11 @@ use statewalk::cli::input::{InputError, Source};
 
 use super::attributes::Attributed;
 use super::builder::within_limits;
-use super::options::{Label, Options};
+use super::options::{FormatLabel, ReadOptions};
 use super::text::{MAX_NESTING, end_of};
 use crate::graph::model::Draft;
 
-const LABEL: Label = Label("dot", "DOT");
+const LABEL: FormatLabel = FormatLabel("dot", "DOT");
 
 /// How `explore --dot` begins its file, and says that the file lacks some states.
 const LEGEND: &str = "// Starts are filled, and goals have a double border.";
@@ -33,7 +33,7 @@ pub(super) fn is_dot(source: &Source) -> bool {
     (first[0].is("graph") || first[0].is("digraph")) && first[1..3].iter().any(|it| it.is("{"))
 }
 
-pub(super) fn read(source: &Source, options: &Options) -> Result<Draft, InputError> {
+pub(super) fn read(source: &Source, options: &ReadOptions) -> Result<Draft, InputError> {
     let mut tokens = DotTokens::new(source)?;
     let (is_strict, is_directed) = (tokens.skip("strict")?, tokens.skip("digraph")?);
     if !is_directed {
@@ -74,6 +74,9 @@ pub(super) fn read(source: &Source, options: &Options) -> Result<Draft, InputErr
     }
     Ok(draft)
 }
+
+/// One side of an edge: the name of its subgraph if it is one, and its nodes.
+type Operand<'a> = (Option<Cow<'a, str>>, Vec<u32>);
 
 /// The graph or a subgraph. One that is opened again keeps its nodes and its defaults.
 #[derive(Default)]
@@ -134,6 +137,10 @@ impl<'a> DotReader<'a> {
             operands.push(self.operand()?);
         }
         let attributes = self.attributes()?;
+        // A subgraph that is opened twice in one chain has all its nodes both times.
+        let named = &self.open[self.open.len() - 1].named;
+        let nodes = |(name, nodes): Operand<'a>| name.map_or(nodes, |it| named[&it].nodes.clone());
+        let operands = operands.into_iter().map(nodes).collect_vec();
         if is_nodes && operators.is_empty() {
             operands[0].iter().for_each(|&node| self.describe(node, &attributes));
         }
@@ -148,7 +155,7 @@ impl<'a> DotReader<'a> {
     }
 
     /// A subgraph, or nodes with commas between them.
-    fn operand(&mut self) -> Result<Vec<u32>, InputError> {
+    fn operand(&mut self) -> Result<Operand<'a>, InputError> {
         if self.tokens.next.is("subgraph") || self.tokens.next.is("{") {
             return self.subgraph();
         }
@@ -156,7 +163,7 @@ impl<'a> DotReader<'a> {
         loop {
             let (_, name) = self.tokens.id()?;
             if self.tokens.skip("=")? {
-                return self.tokens.id().map(|_| nodes);
+                return self.tokens.id().map(|_| (None, nodes));
             }
             nodes.push(self.graph.builder.names.intern(&name));
             // A port, and a point of the compass.
@@ -164,12 +171,12 @@ impl<'a> DotReader<'a> {
                 self.tokens.id()?;
             }
             if !self.tokens.skip(",")? {
-                return Ok(nodes);
+                return Ok((None, nodes));
             }
         }
     }
 
-    fn subgraph(&mut self) -> Result<Vec<u32>, InputError> {
+    fn subgraph(&mut self) -> Result<Operand<'a>, InputError> {
         let parent = self.open.len() - 1;
         if parent == MAX_NESTING {
             let fault = format!("subgraphs nest more than {MAX_NESTING} deep");
@@ -184,8 +191,8 @@ impl<'a> DotReader<'a> {
         let mut subgraph = self.open.remove(parent + 1);
         let nodes = subgraph.nodes.iter().copied().unique().collect_vec();
         subgraph.nodes.clone_from(&nodes);
-        self.open[parent].named.extend(name.map(|name| (name, subgraph)));
-        Ok(nodes)
+        self.open[parent].named.extend(name.clone().map(|name| (name, subgraph)));
+        Ok((name, nodes))
     }
 
     fn attributes(&mut self) -> Result<Vec<Attribute<'a>>, InputError> {

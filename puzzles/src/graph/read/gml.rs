@@ -3,14 +3,14 @@
 use statewalk::cli::input::{InputError, Source};
 
 use super::attributes::Attributed;
-use super::options::{Label, Options};
+use super::options::{FormatLabel, ReadOptions};
 use super::text::{MAX_NESTING, end_of, unquoted};
 use crate::graph::model::Draft;
 
-const LABEL: Label = Label("gml", "GML");
+const LABEL: FormatLabel = FormatLabel("gml", "GML");
 
 /// A key, and a number, a string with its quotes, or the bracket that opens a list.
-type Pair<'a> = (&'a str, &'a str);
+type KeyAndValue<'a> = (&'a str, &'a str);
 
 struct GmlReader<'a> {
     source: &'a Source,
@@ -37,7 +37,7 @@ impl<'a> GmlReader<'a> {
     }
 
     /// The next pair of a list, or nothing at `closer`, which is empty for the file itself.
-    fn pair(&mut self, closer: &str) -> Result<Option<Pair<'a>>, InputError> {
+    fn pair(&mut self, closer: &str) -> Result<Option<KeyAndValue<'a>>, InputError> {
         match self.token()? {
             key if key == closer => Ok(None),
             key @ "" => Err(self.source.error(key, "a bracket is not closed")),
@@ -54,7 +54,7 @@ impl<'a> GmlReader<'a> {
     }
 
     /// The rest of a list, without the lists inside it.
-    fn list(&mut self) -> Result<Vec<Pair<'a>>, InputError> {
+    fn list(&mut self) -> Result<Vec<KeyAndValue<'a>>, InputError> {
         let (mut pairs, mut depth) = (Vec::new(), 1);
         while depth > 0 {
             match self.pair("]")? {
@@ -79,7 +79,7 @@ pub(super) fn is_gml(source: &Source) -> bool {
     std::iter::from_fn(|| reader.pair("").ok()?).take(8).any(|pair| pair == ("graph", "["))
 }
 
-pub(super) fn read(source: &Source, options: &Options) -> Result<Draft, InputError> {
+pub(super) fn read(source: &Source, options: &ReadOptions) -> Result<Draft, InputError> {
     let (mut reader, mut draft) = (GmlReader { source, rest: source.text() }, None);
     while let Some(pair) = reader.pair("")? {
         match pair {
@@ -94,7 +94,7 @@ pub(super) fn read(source: &Source, options: &Options) -> Result<Draft, InputErr
     draft.ok_or_else(|| source.error(reader.rest, "expected `graph [`"))
 }
 
-fn graph(reader: &mut GmlReader<'_>, options: &Options) -> Result<Draft, InputError> {
+fn graph(reader: &mut GmlReader<'_>, options: &ReadOptions) -> Result<Draft, InputError> {
     let source = reader.source;
     let mut graph = Attributed::new(source, options, LABEL)?;
     let (mut edges, mut is_directed) = (Vec::new(), false);
@@ -133,6 +133,6 @@ fn graph(reader: &mut GmlReader<'_>, options: &Options) -> Result<Draft, InputEr
     graph.finish()
 }
 
-fn value<'a>(pairs: &[Pair<'a>], wanted: &str) -> Option<&'a str> {
+fn value<'a>(pairs: &[KeyAndValue<'a>], wanted: &str) -> Option<&'a str> {
     pairs.iter().find(|&&(key, _)| key == wanted).map(|&(_, value)| unquoted(value))
 }

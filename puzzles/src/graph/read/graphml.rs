@@ -7,11 +7,11 @@ use roxmltree::{Document, Node, ParsingOptions};
 use statewalk::cli::input::{InputError, Source};
 
 use super::attributes::Attributed;
-use super::options::{Label, Options};
+use super::options::{FormatLabel, ReadOptions};
 use super::text::{at, end_of};
 use crate::graph::model::Draft;
 
-const LABEL: Label = Label("graphml", "GraphML");
+const LABEL: FormatLabel = FormatLabel("graphml", "GraphML");
 
 /// The most elements and texts that a document may have, since each takes memory.
 const MAX_PARTS: u32 = 100_000_000;
@@ -59,7 +59,7 @@ fn tag<'a>(node: Node<'_, 'a>) -> &'a str {
     text.split_inclusive('>').next().unwrap_or(text)
 }
 
-pub(super) fn read(source: &Source, options: &Options) -> Result<Draft, InputError> {
+pub(super) fn read(source: &Source, options: &ReadOptions) -> Result<Draft, InputError> {
     let document = parse(source)?;
     let root = document.root_element();
     let mut graphs = root.children().filter(|&it| is(it, "graph"));

@@ -1,7 +1,7 @@
 //! What the headings of a table's columns mean.
 
 use itertools::Itertools;
-use statewalk::cli::input::Record;
+use statewalk::cli::input::TableRow;
 
 /// NodeNames for the two ends of an edge, with spaces between them.
 const ENDS: [&str; 2] = [
@@ -20,7 +20,7 @@ fn is_among(names: &str, word: &str) -> bool {
     names.split(' ').contains(&word)
 }
 
-pub(super) struct Heading<'a> {
+pub(super) struct ColumnHeading<'a> {
     pub(super) text: &'a str,
     /// In lower case, split at punctuation and capitals, and without a unit in brackets.
     words: Vec<String>,
@@ -28,7 +28,7 @@ pub(super) struct Heading<'a> {
     stem: String,
 }
 
-impl<'a> Heading<'a> {
+impl<'a> ColumnHeading<'a> {
     pub(super) fn new(text: &'a str) -> Self {
         let name = text.split(['(', '[']).next().unwrap_or_default().chars().collect_vec();
         let is_joined = |a: &char, b: &char| {
@@ -41,7 +41,7 @@ impl<'a> Heading<'a> {
         Self { text, stem: stem.unwrap_or(&joined).to_owned(), words }
     }
 
-    pub(super) fn of(row: &Record<'a>) -> Vec<Self> {
+    pub(super) fn of(row: &TableRow<'a>) -> Vec<Self> {
         row.fields.iter().map(|field| Self::new(field.text)).collect()
     }
 
@@ -75,26 +75,26 @@ impl<'a> Heading<'a> {
 
 /// The columns that a test picks for the two ends, if it picks exactly one for each.
 fn pair(
-    headings: &[Heading<'_>],
-    picks: impl Fn(&Heading<'_>, usize) -> bool,
+    headings: &[ColumnHeading<'_>],
+    picks: impl Fn(&ColumnHeading<'_>, usize) -> bool,
 ) -> Option<[usize; 2]> {
     let only = |end| headings.iter().positions(|heading| picks(heading, end)).exactly_one().ok();
     Some([only(0)?, only(1)?]).filter(|[from, to]| from != to)
 }
 
 /// The columns of the two ends, by names that mean nothing else.
-pub(super) fn sure_ends(headings: &[Heading<'_>]) -> Option<[usize; 2]> {
+pub(super) fn sure_ends(headings: &[ColumnHeading<'_>]) -> Option<[usize; 2]> {
     let by = |names: [&str; 2]| pair(headings, |heading, end| heading.is(names[end]));
     by(["from source", "to target"]).or_else(|| by(ENDS))
 }
 
 /// The columns of the two ends, also by names such as `u` and `v`, `from_stop` and `to_stop`, or `V1`
 /// and `V2`, which nodes may have too.
-pub(super) fn likely_ends(headings: &[Heading<'_>]) -> Option<[usize; 2]> {
+pub(super) fn likely_ends(headings: &[ColumnHeading<'_>]) -> Option<[usize; 2]> {
     let is_pair = |&[from, to]: &[usize; 2]| {
         // In `a,b,cost1,cost2` the numbered columns are no nodes.
-        let is_late =
-            headings[from].stem.ends_with('1') && !headings[..from].iter().all(Heading::is_label);
+        let is_late = headings[from].stem.ends_with('1')
+            && !headings[..from].iter().all(ColumnHeading::is_label);
         !is_late && headings[from].qualifier(0) == headings[to].qualifier(1)
     };
     let qualified =

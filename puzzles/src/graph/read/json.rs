@@ -8,14 +8,14 @@ use serde_json::value::RawValue;
 use statewalk::cli::input::{InputError, Source};
 
 use super::attributes::Attributed;
-use super::options::{Label, Options};
+use super::options::{FormatLabel, ReadOptions};
 use super::text::{at, is_digits, unquoted};
 use crate::graph::model::Draft;
 
-const LABEL: Label = Label("json", "node-link JSON");
+const LABEL: FormatLabel = FormatLabel("json", "node-link JSON");
 
 /// Values stay slices of the source, which keeps their places and the digits of their numbers.
-type Object<'a> = BTreeMap<String, &'a RawValue>;
+type JsonObject<'a> = BTreeMap<String, &'a RawValue>;
 
 /// Each node, with its id if it is listed under one.
 type Nodes<'a> = Vec<(Option<String>, &'a RawValue)>;
@@ -31,13 +31,13 @@ pub(super) fn is_json(source: &Source) -> bool {
     inside.is_some_and(|inside| inside.trim_start().starts_with(['"', '}']))
 }
 
-fn get<'a>(object: &Object<'a>, keys: &[&str]) -> Option<&'a str> {
+fn get<'a>(object: &JsonObject<'a>, keys: &[&str]) -> Option<&'a str> {
     keys.iter().find_map(|&key| Some(object.get(key)?.get()).filter(|&value| value != "null"))
 }
 
 /// An object's fields, with those that it keeps one level down under these keys.
-fn object<'a>(source: &Source, text: &'a str, keys: &[&str]) -> Result<Object<'a>, InputError> {
-    let fields = |text| serde_json::from_str::<Object<'a>>(text).ok();
+fn object<'a>(source: &Source, text: &'a str, keys: &[&str]) -> Result<JsonObject<'a>, InputError> {
+    let fields = |text| serde_json::from_str::<JsonObject<'a>>(text).ok();
     let mut outer = fields(text).ok_or_else(|| source.error(text, "expected an object"))?;
     for &key in keys {
         for (key, value) in get(&outer, &[key]).and_then(fields).unwrap_or_default() {
@@ -59,7 +59,7 @@ fn name(value: &str) -> Cow<'_, str> {
     value.split_whitespace().collect::<String>().into()
 }
 
-pub(super) fn read<'a>(source: &'a Source, options: &Options) -> Result<Draft, InputError> {
+pub(super) fn read<'a>(source: &'a Source, options: &ReadOptions) -> Result<Draft, InputError> {
     let text = source.text();
     let whole = serde_json::from_str::<&RawValue>(text).map_err(|error| {
         let line = text.split('\n').nth(error.line().saturating_sub(1)).unwrap_or_default();
@@ -68,8 +68,8 @@ pub(super) fn read<'a>(source: &'a Source, options: &Options) -> Result<Draft, I
     })?;
     let whole = whole.get();
     let is_list = whole.starts_with('[');
-    let mut top = if is_list { Object::new() } else { object(source, whole, &OF_GRAPH)? };
-    let links = |top: &Object<'a>| get(top, &["links", "edges"]);
+    let mut top = if is_list { JsonObject::new() } else { object(source, whole, &OF_GRAPH)? };
+    let links = |top: &JsonObject<'a>| get(top, &["links", "edges"]);
     let inner = get(&top, &["graph"]).filter(|_| links(&top).is_none());
     if let Some(inner) = inner {
         top = object(source, inner, &OF_GRAPH)?;
@@ -100,7 +100,7 @@ pub(super) fn read<'a>(source: &'a Source, options: &Options) -> Result<Draft, I
         }
     };
     // graphology calls a node's id its key.
-    let has_key = |it: Object<'_>| it.contains_key("key") && !it.contains_key("id");
+    let has_key = |it: JsonObject<'_>| it.contains_key("key") && !it.contains_key("id");
     let is_graphology =
         nodes.iter().flatten().take(1).any(|it| object(source, it.1.get(), &[]).is_ok_and(has_key));
     let is_directed = match get(&top, &["directed"]).or_else(|| get(&top, &["type"])) {
@@ -152,7 +152,7 @@ pub(super) fn read<'a>(source: &'a Source, options: &Options) -> Result<Draft, I
 
 /// A list of nodes, or an object that has them under their ids.
 fn nodes<'a>(source: &Source, text: &'a str) -> Result<Nodes<'a>, InputError> {
-    Ok(match serde_json::from_str::<Object<'a>>(text) {
+    Ok(match serde_json::from_str::<JsonObject<'a>>(text) {
         Ok(by_id) => by_id.into_iter().map(|(id, node)| (Some(id), node)).collect(),
         Err(_) => list(source, text)?.into_iter().map(|node| (None, node)).collect(),
     })
@@ -168,7 +168,7 @@ fn declare<'a>(
     for (place, (id, node)) in listed.into_iter().enumerate() {
         let at = node.get();
         let fields =
-            if at.starts_with('{') { object(source, at, &OF_ELEMENT)? } else { Object::new() };
+            if at.starts_with('{') { object(source, at, &OF_ELEMENT)? } else { JsonObject::new() };
         let written = get(&fields, &["id", "key"]).or((!at.starts_with('{')).then_some(at));
         let id = id.map(Cow::Owned).or(written.map(name));
         has_numeric_id |= id.as_deref().is_some_and(is_digits);

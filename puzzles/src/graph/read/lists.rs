@@ -9,13 +9,13 @@ use statewalk::cli::input::{InputError, Source};
 
 use super::attributes::Attributed;
 use super::builder::{GraphBuilder, Repeats};
-use super::options::{Label, Options};
+use super::options::{FormatLabel, ReadOptions};
 use super::text::{SAMPLE, end_of, is_like_a_number, is_numeric, records, unquoted};
-use crate::graph::model::{Column, Draft};
+use crate::graph::model::{Draft, WeightSource};
 
-const ARROW_LIST: Label = Label("edges", "an edge list with arrows");
-const NETWORKX: Label = Label("edges", "a networkx edge list");
-const KONECT: Label = Label("edges", "a KONECT edge list");
+const ARROW_LIST: FormatLabel = FormatLabel("edges", "an edge list with arrows");
+const NETWORKX: FormatLabel = FormatLabel("edges", "a networkx edge list");
+const KONECT: FormatLabel = FormatLabel("edges", "a KONECT edge list");
 
 /// Each arrow stands before those that it contains. A dash is an arrow only between spaces.
 const ARROWS: [&str; 15] = [
@@ -67,7 +67,7 @@ fn target(after: &str) -> (&str, Option<&str>) {
     }
 }
 
-pub(super) fn read_arrows(source: &Source, options: &Options) -> Result<Draft, InputError> {
+pub(super) fn read_arrows(source: &Source, options: &ReadOptions) -> Result<Draft, InputError> {
     options.refuse_columns(ARROW_LIST)?;
     let mut builder = GraphBuilder::new(source, options);
     let form = "expected FROM -> TO or FROM -> TO: WEIGHT, one edge a line; quote a name with a \
@@ -98,7 +98,7 @@ pub(super) fn read_arrows(source: &Source, options: &Options) -> Result<Draft, I
         builder.weigh_like_first(line, weight)?;
     }
     builder.merge(Repeats::Parallel);
-    builder.finish(ARROW_LIST, Some(Column::Number(3)))
+    builder.finish(ARROW_LIST, Some(WeightSource::Number(3)))
 }
 
 /// What stands before a line's dictionary, and what stands inside it.
@@ -132,7 +132,10 @@ fn parts(text: &str, mark: char) -> impl Iterator<Item = &str> {
     text.split(is_mark).map(str::trim).filter(|part| !part.is_empty())
 }
 
-pub(super) fn read_dictionaries(source: &Source, options: &Options) -> Result<Draft, InputError> {
+pub(super) fn read_dictionaries(
+    source: &Source,
+    options: &ReadOptions,
+) -> Result<Draft, InputError> {
     let mut graph = Attributed::new(source, options, NETWORKX)?;
     for line in records(source.text(), &['#']) {
         let fault =
@@ -176,7 +179,7 @@ pub(super) fn is_konect(source: &Source) -> bool {
     banner(source).is_some()
 }
 
-pub(super) fn read_konect(source: &Source, options: &Options) -> Result<Draft, InputError> {
+pub(super) fn read_konect(source: &Source, options: &ReadOptions) -> Result<Draft, InputError> {
     options.refuse_end_columns(KONECT)?;
     let (structure, kind) = banner(source).unwrap_or_default();
     if kind == "dynamic" {
@@ -227,5 +230,5 @@ pub(super) fn read_konect(source: &Source, options: &Options) -> Result<Draft, I
     // These kinds allow several edges between two nodes, so `1 2` and `2 1` are two.
     let has_parallel = kind == "positive" || kind.starts_with("multi");
     builder.merge(if has_parallel { Repeats::Parallel } else { Repeats::UnlessMirrored });
-    builder.finish(KONECT, weight.map(Column::Number))
+    builder.finish(KONECT, weight.map(WeightSource::Number))
 }

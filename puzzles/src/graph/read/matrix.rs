@@ -1,16 +1,16 @@
 //! Adjacency matrices, with or without the names of the nodes along the top and down the side.
 
 use itertools::Itertools;
-use statewalk::cli::input::{Field, InputError, Record, Records, Separator, Source};
+use statewalk::cli::input::{Field, InputError, Separator, Source, TableRow, TableRows};
 
 use super::builder::{GraphBuilder, Repeats};
-use super::options::{Label, Options};
+use super::options::{FormatLabel, ReadOptions};
 use super::table::separator;
 use super::text::{end_of, is_digits, number};
-use crate::graph::adjacency::Edge;
-use crate::graph::model::{Column, Draft};
+use crate::graph::adjacency::ListedEdge;
+use crate::graph::model::{Draft, WeightSource};
 
-const LABEL: Label = Label("matrix", "an adjacency matrix");
+const LABEL: FormatLabel = FormatLabel("matrix", "an adjacency matrix");
 
 /// The rows that tell a matrix from an edge list.
 const SAMPLE: usize = 6;
@@ -30,18 +30,18 @@ fn is_entry(field: &Field<'_>) -> bool {
         || is_among(&["true"], text)
 }
 
-fn rows(source: &Source, separator: Separator) -> impl Iterator<Item = Record<'_>> {
-    Records::new(source.text(), separator).filter(|row| !row.is_comment)
+fn rows(source: &Source, separator: Separator) -> impl Iterator<Item = TableRow<'_>> {
+    TableRows::new(source.text(), separator).filter(|row| !row.is_comment)
 }
 
 /// The names along the top, if the rows below begin with some of them. The corner may be left out.
-fn labels<'r, 'a>(rows: &'r [Record<'a>]) -> Option<&'r [Field<'a>]> {
+fn labels<'r, 'a>(rows: &'r [TableRow<'a>]) -> Option<&'r [Field<'a>]> {
     let (header, below) = rows.split_first()?;
     let (width, first) = (below.iter().map(|row| row.fields.len()).max()?, below[0].get(0));
     let has_corner =
         width <= header.fields.len() && (header.get(0) != first || header.get(1) == first);
     let labels = &header.fields[usize::from(has_corner)..];
-    let is_row = |row: &Record<'_>| {
+    let is_row = |row: &TableRow<'_>| {
         labels.iter().any(|it| it.text == row.get(0)) && row.fields[1..].iter().all(is_entry)
     };
     let are_distinct = labels.iter().map(|it| it.text).all_unique()
@@ -53,8 +53,8 @@ fn labels<'r, 'a>(rows: &'r [Record<'a>]) -> Option<&'r [Field<'a>]> {
 pub(super) fn is_labelled(source: &Source) -> Result<bool, InputError> {
     let Ok(separator) = separator(source) else { return Ok(false) };
     let rows = rows(source, separator).take(SAMPLE).collect_vec();
-    let has_no_loop = |(at, row): (usize, &Record<'_>)| number(row.get(at)) == Some(0.0);
-    let is_of_three = |row: &Record<'_>| row.fields.len() == 3 && row.fields.iter().all(is_entry);
+    let has_no_loop = |(at, row): (usize, &TableRow<'_>)| number(row.get(at)) == Some(0.0);
+    let is_of_three = |row: &TableRow<'_>| row.fields.len() == 3 && row.fields.iter().all(is_entry);
     let labels = labels(&rows).filter(|it| rows.len() == SAMPLE.min(it.len() + 1));
     let is_unclear = match labels {
         _ if rows.len() == 3
@@ -84,7 +84,7 @@ pub(super) fn is_labelled(source: &Source) -> Result<bool, InputError> {
     if is_unclear { Err(source.error(rows[0].text, fault)) } else { Ok(true) }
 }
 
-pub(super) fn read(source: &Source, options: &Options) -> Result<Draft, InputError> {
+pub(super) fn read(source: &Source, options: &ReadOptions) -> Result<Draft, InputError> {
     options.refuse_columns(LABEL)?;
     let separator = separator(source)?;
     let sample = rows(source, separator).take(SAMPLE).collect_vec();
@@ -143,7 +143,7 @@ pub(super) fn read(source: &Source, options: &Options) -> Result<Draft, InputErr
     }
     // The edges of a symmetric matrix come in pairs, each of which is one undirected edge.
     if !options.directed && !options.undirected && builder.is_mirrored(|_| true) {
-        for (index, Edge { from, to, .. }) in builder.edges.clone().iter().enumerate() {
+        for (index, ListedEdge { from, to, .. }) in builder.edges.clone().iter().enumerate() {
             builder.edges.set(index, [from, to], true);
         }
     }
@@ -152,5 +152,5 @@ pub(super) fn read(source: &Source, options: &Options) -> Result<Draft, InputErr
     if has_infinity {
         builder.note("an infinity stands for no edge, so a zero off the diagonal is an edge");
     }
-    builder.finish(LABEL, Some(Column::Name("entry".into())))
+    builder.finish(LABEL, Some(WeightSource::Name("entry".into())))
 }

@@ -9,14 +9,14 @@ use itertools::Itertools;
 use statewalk::cli::input::{InputError, Source};
 
 use super::builder::within_limits;
-use super::options::{Label, Options};
+use super::options::{FormatLabel, ReadOptions};
 use super::text::{SAMPLE, end_of, is_digits, records, whole};
 use crate::graph::grid::{FLOOR, Grid, SLOPES, WALL, WATER};
-use crate::graph::model::{Column, Draft, Graph, Report};
+use crate::graph::model::{Draft, Graph, ReadReport, WeightSource};
 
-const MAZE: Label = Label("maze", "a text maze");
-const MAP: Label = Label("maze", "a Moving AI map");
-const DIGITS: Label = Label("grid", "a grid of digits");
+const MAZE: FormatLabel = FormatLabel("maze", "a text maze");
+const MAP: FormatLabel = FormatLabel("maze", "a Moving AI map");
+const DIGITS: FormatLabel = FormatLabel("grid", "a grid of digits");
 
 /// The most cells that a grid may have, walls included.
 const MAX_CELLS: usize = 1 << 30;
@@ -88,7 +88,7 @@ fn rows(source: &Source) -> Result<(Vec<&str>, usize), InputError> {
     Ok((rows.collect(), right - margin))
 }
 
-pub(super) fn read(source: &Source, options: &Options) -> Result<Draft, InputError> {
+pub(super) fn read(source: &Source, options: &ReadOptions) -> Result<Draft, InputError> {
     stray(source).map_or(Ok(()), Err)?;
     let (rows, width) = rows(source)?;
     if let Some(tab) = rows.iter().find_map(|row| row.matches('\t').next()) {
@@ -124,7 +124,7 @@ pub(super) fn is_map(source: &Source) -> bool {
     matches!(words.collect_tuple(), Some(("type", "height" | "width")))
 }
 
-pub(super) fn read_map(source: &Source, options: &Options) -> Result<Draft, InputError> {
+pub(super) fn read_map(source: &Source, options: &ReadOptions) -> Result<Draft, InputError> {
     let (mut lines, mut size) = (records(source.text(), &[]), [None; 2]);
     let is_octile = lines.next().is_some_and(|line| line.ends_with("octile"));
     let map = loop {
@@ -161,12 +161,12 @@ pub(super) fn read_map(source: &Source, options: &Options) -> Result<Draft, Inpu
     };
     let directions = options.directions.clone().or(is_octile.then(|| "8".into()));
     let mut draft =
-        draft(source, &Options { directions, ..options.clone() }, MAP, (&rows, width), kind)?;
+        draft(source, &ReadOptions { directions, ..options.clone() }, MAP, (&rows, width), kind)?;
     draft.report.notes.push("the benchmark's x,y is y+1,x+1 here".into());
     Ok(draft)
 }
 
-pub(super) fn read_digits(source: &Source, options: &Options) -> Result<Draft, InputError> {
+pub(super) fn read_digits(source: &Source, options: &ReadOptions) -> Result<Draft, InputError> {
     const SEPARATORS: [char; 4] = [' ', '\t', ',', ';'];
     let rows = records(source.text(), &[]).collect_vec();
     let count = |row: &str| row.matches(|c| !SEPARATORS.contains(&c)).count();
@@ -191,8 +191,8 @@ pub(super) fn read_digits(source: &Source, options: &Options) -> Result<Draft, I
 /// The grid of these rows and this width. `kind` gives the cell that a byte stands for, if any.
 fn draft(
     source: &Source,
-    options: &Options,
-    label: Label,
+    options: &ReadOptions,
+    label: FormatLabel,
     (rows, width): (&[&str], usize),
     kind: impl Fn(u8) -> Option<u8>,
 ) -> Result<Draft, InputError> {
@@ -227,14 +227,14 @@ fn draft(
     }
     let is_weighted = has_costs || has_diagonals && !options.ignores_weights();
     let weight =
-        is_weighted.then(|| Column::Name(if has_costs { "digit" } else { "length" }.into()));
+        is_weighted.then(|| WeightSource::Name(if has_costs { "digit" } else { "length" }.into()));
     let note =
         "moves go in eight directions, and cut no corner; --directions 4 leaves out the diagonals";
     let (edges, notes) = (
         if directed { moves } else { moves / 2 },
         has_diagonals.then(|| note.into()).into_iter().collect(),
     );
-    let report = Report {
+    let report = ReadReport {
         format: label.0,
         title: label.1,
         nodes,

@@ -19,12 +19,12 @@ mod unsupported;
 
 use statewalk::cli::input::{InputError, Source};
 
-use self::options::Format;
-pub(super) use self::options::Options;
+use self::options::InputFormat;
+pub(super) use self::options::ReadOptions;
 use super::model::{Draft, Graph};
 
 /// Reads the format that the options name or, without that, the one that the text shows.
-pub(super) fn any(source: &Source, options: &Options) -> Result<Draft, InputError> {
+pub(super) fn any(source: &Source, options: &ReadOptions) -> Result<Draft, InputError> {
     let mut draft = match options.format.or_else(|| declared(source)) {
         Some(format) => read_as(format, source, options)?,
         None => undeclared(source, options)?,
@@ -44,53 +44,57 @@ pub(super) fn any(source: &Source, options: &Options) -> Result<Draft, InputErro
 }
 
 /// The format that a file's beginning announces.
-fn declared(source: &Source) -> Option<Format> {
+fn declared(source: &Source) -> Option<InputFormat> {
     type Test = fn(&Source) -> bool;
-    const TESTS: [(Test, Format); 9] = [
-        (maze::is_maze, Format::Maze),
-        (maze::is_map, Format::Maze),
-        (numbered::is_dimacs, Format::Dimacs),
-        (numbered::is_matrix_market, Format::Mtx),
-        (lists::is_konect, Format::Edges),
-        (graphml::is_graphml, Format::Graphml),
-        (dot::is_dot, Format::Dot),
-        (gml::is_gml, Format::Gml),
-        (json::is_json, Format::Json),
+    const TESTS: [(Test, InputFormat); 9] = [
+        (maze::is_maze, InputFormat::Maze),
+        (maze::is_map, InputFormat::Maze),
+        (numbered::is_dimacs, InputFormat::Dimacs),
+        (numbered::is_matrix_market, InputFormat::Mtx),
+        (lists::is_konect, InputFormat::Edges),
+        (graphml::is_graphml, InputFormat::Graphml),
+        (dot::is_dot, InputFormat::Dot),
+        (gml::is_gml, InputFormat::Gml),
+        (json::is_json, InputFormat::Json),
     ];
     TESTS.iter().find(|(test, _)| test(source)).map(|&(_, format)| format)
 }
 
-fn read_as(format: Format, source: &Source, options: &Options) -> Result<Draft, InputError> {
+fn read_as(
+    format: InputFormat,
+    source: &Source,
+    options: &ReadOptions,
+) -> Result<Draft, InputError> {
     let reader = match format {
-        Format::Edges if lists::is_konect(source) => lists::read_konect,
-        Format::Edges if lists::has_dictionaries(source) => lists::read_dictionaries,
-        Format::Edges if lists::has_arrows(source) => lists::read_arrows,
-        Format::Edges => table::read,
-        Format::Dimacs => numbered::read_dimacs,
-        Format::Mtx => numbered::read_matrix_market,
-        Format::Graphml => graphml::read,
-        Format::Gml => gml::read,
-        Format::Dot => dot::read,
-        Format::Json => json::read,
-        Format::Metis => numbered::read_metis,
-        Format::Matrix => matrix::read,
-        Format::Maze if maze::is_map(source) => maze::read_map,
-        Format::Maze => maze::read,
-        Format::Grid => maze::read_digits,
+        InputFormat::Edges if lists::is_konect(source) => lists::read_konect,
+        InputFormat::Edges if lists::has_dictionaries(source) => lists::read_dictionaries,
+        InputFormat::Edges if lists::has_arrows(source) => lists::read_arrows,
+        InputFormat::Edges => table::read,
+        InputFormat::Dimacs => numbered::read_dimacs,
+        InputFormat::Mtx => numbered::read_matrix_market,
+        InputFormat::Graphml => graphml::read,
+        InputFormat::Gml => gml::read,
+        InputFormat::Dot => dot::read,
+        InputFormat::Json => json::read,
+        InputFormat::Metis => numbered::read_metis,
+        InputFormat::Matrix => matrix::read,
+        InputFormat::Maze if maze::is_map(source) => maze::read_map,
+        InputFormat::Maze => maze::read,
+        InputFormat::Grid => maze::read_digits,
     };
     reader(source, options)
 }
 
 /// Rows of fields that announce nothing. Where they fit two formats, the user must choose.
-fn undeclared(source: &Source, options: &Options) -> Result<Draft, InputError> {
+fn undeclared(source: &Source, options: &ReadOptions) -> Result<Draft, InputError> {
     unsupported::refuse(source)?;
     if options.has_end_columns() || options.header.is_some() {
-        return read_as(Format::Edges, source, options);
+        return read_as(InputFormat::Edges, source, options);
     }
     if matrix::is_labelled(source)? {
         return matrix::read(source, options);
     }
-    let edges = read_as(Format::Edges, source, options);
+    let edges = read_as(InputFormat::Edges, source, options);
     match (numbered::read_metis(source, options), edges) {
         (Ok(_), Ok(_)) => Err(source.error(
             text::records(source.text(), &['%']).next().unwrap_or_default(),

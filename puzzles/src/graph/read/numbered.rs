@@ -9,13 +9,13 @@ use itertools::Itertools;
 use statewalk::cli::input::{InputError, Source};
 
 use super::builder::{GraphBuilder, Repeats, within_limits};
-use super::options::{Label, Options};
+use super::options::{FormatLabel, ReadOptions};
 use super::text::{end_of, number, records, whole};
-use crate::graph::model::{Column, Draft};
+use crate::graph::model::{Draft, WeightSource};
 
-const DIMACS: Label = Label("dimacs", "DIMACS");
-const METIS: Label = Label("metis", "METIS");
-const MATRIX_MARKET: Label = Label("mtx", "Matrix Market");
+const DIMACS: FormatLabel = FormatLabel("dimacs", "DIMACS");
+const METIS: FormatLabel = FormatLabel("metis", "METIS");
+const MATRIX_MARKET: FormatLabel = FormatLabel("mtx", "Matrix Market");
 
 /// The lines that are not comments.
 fn dimacs_lines(source: &Source) -> impl Iterator<Item = &str> {
@@ -28,7 +28,7 @@ pub(super) fn is_dimacs(source: &Source) -> bool {
     words.next() == Some("p") && words.count() >= 3
 }
 
-pub(super) fn read_dimacs(source: &Source, options: &Options) -> Result<Draft, InputError> {
+pub(super) fn read_dimacs(source: &Source, options: &ReadOptions) -> Result<Draft, InputError> {
     options.refuse_columns(DIMACS)?;
     let mut lines = dimacs_lines(source);
     let header = lines.next().unwrap_or(end_of(source.text()));
@@ -87,10 +87,10 @@ pub(super) fn read_dimacs(source: &Source, options: &Options) -> Result<Draft, I
         return Err(source
             .error(at, format!("the `p` line declares {declared} edges, but there are {amount}")));
     }
-    builder.finish(DIMACS, Some(Column::Number(if letter.is_some() { 4 } else { 3 })))
+    builder.finish(DIMACS, Some(WeightSource::Number(if letter.is_some() { 4 } else { 3 })))
 }
 
-pub(super) fn read_metis(source: &Source, options: &Options) -> Result<Draft, InputError> {
+pub(super) fn read_metis(source: &Source, options: &ReadOptions) -> Result<Draft, InputError> {
     options.refuse_columns(METIS)?;
     // Below the header, an empty line is a node with no neighbours.
     let lines = source.text().lines().filter(|line| !line.trim_start().starts_with('%'));
@@ -156,7 +156,7 @@ pub(super) fn read_metis(source: &Source, options: &Options) -> Result<Draft, In
     if skipped > 0 {
         builder.note("the sizes and weights of the nodes are not used");
     }
-    builder.finish(METIS, Some(Column::Name("weight".into())))
+    builder.finish(METIS, Some(WeightSource::Name("weight".into())))
 }
 
 /// What the first line of Matrix Market declares.
@@ -178,7 +178,7 @@ pub(super) fn is_matrix_market(source: &Source) -> bool {
     line.starts_with('%') && word.eq_ignore_ascii_case("MatrixMarket")
 }
 
-fn banner(source: &Source, options: &Options) -> Result<Banner, InputError> {
+fn banner(source: &Source, options: &ReadOptions) -> Result<Banner, InputError> {
     let line = first_line(source);
     let lower = line.to_ascii_lowercase();
     let form = "expected `%%MatrixMarket matrix coordinate|array FIELD SYMMETRY`";
@@ -207,7 +207,10 @@ fn banner(source: &Source, options: &Options) -> Result<Banner, InputError> {
     Ok(Banner { is_array, parts, is_symmetric: symmetry != "general", has_diagonal: !is_skew })
 }
 
-pub(super) fn read_matrix_market(source: &Source, options: &Options) -> Result<Draft, InputError> {
+pub(super) fn read_matrix_market(
+    source: &Source,
+    options: &ReadOptions,
+) -> Result<Draft, InputError> {
     options.refuse_columns(MATRIX_MARKET)?;
     let Banner { is_array, parts, is_symmetric, has_diagonal } = banner(source, options)?;
     let mut lines = records(source.text(), &['%']);
@@ -273,5 +276,5 @@ pub(super) fn read_matrix_market(source: &Source, options: &Options) -> Result<D
         );
     }
     builder.merge(Repeats::UnlessMirrored);
-    builder.finish(MATRIX_MARKET, Some(Column::Number(indices + 1)))
+    builder.finish(MATRIX_MARKET, Some(WeightSource::Number(indices + 1)))
 }

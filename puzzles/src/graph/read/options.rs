@@ -5,7 +5,7 @@ use statewalk::cli::input::InputError;
 
 #[derive(clap::Args, Clone, Debug, Default)]
 #[group(skip)]
-pub(in crate::graph) struct Options {
+pub(in crate::graph) struct ReadOptions {
     /// Let every edge be taken in both directions, whatever the file declares
     #[arg(long)]
     pub(in crate::graph) undirected: bool,
@@ -16,7 +16,7 @@ pub(in crate::graph) struct Options {
 
     /// The file's format [default: told from its content]
     #[arg(long = "input-format", id = "input-format", value_name = "NAME")]
-    pub(in crate::graph) format: Option<Format>,
+    pub(in crate::graph) format: Option<InputFormat>,
 
     /// A table's column of the nodes that edges leave: its name, or its number from 1
     #[arg(long, value_name = "COLUMN")]
@@ -41,7 +41,7 @@ pub(in crate::graph) struct Options {
 }
 
 #[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::graph) enum Format {
+pub(in crate::graph) enum InputFormat {
     Edges,
     Dimacs,
     Mtx,
@@ -57,9 +57,9 @@ pub(in crate::graph) enum Format {
 
 /// A format's value for `--input-format`, and its name in a sentence.
 #[derive(Clone, Copy)]
-pub(super) struct Label(pub(super) &'static str, pub(super) &'static str);
+pub(super) struct FormatLabel(pub(super) &'static str, pub(super) &'static str);
 
-impl Options {
+impl ReadOptions {
     pub(super) fn has_end_columns(&self) -> bool {
         self.source_column.is_some() || self.target_column.is_some()
     }
@@ -74,7 +74,10 @@ impl Options {
     }
 
     /// For a format that says itself which node is which end.
-    pub(super) fn refuse_end_columns(&self, Label(_, title): Label) -> Result<(), InputError> {
+    pub(super) fn refuse_end_columns(
+        &self,
+        FormatLabel(_, title): FormatLabel,
+    ) -> Result<(), InputError> {
         if self.has_end_columns() || self.header.is_some() {
             let options = "--source-column, --target-column and --header";
             return Err(InputError::new(format!("{options} are for a table, and not {title}")));
@@ -83,7 +86,7 @@ impl Options {
     }
 
     /// For a format that has one place for a weight.
-    pub(super) fn refuse_columns(&self, label: Label) -> Result<(), InputError> {
+    pub(super) fn refuse_columns(&self, label: FormatLabel) -> Result<(), InputError> {
         self.refuse_end_columns(label)?;
         self.chosen_weight().map_or(Ok(()), |_| {
             Err(InputError::new(format!("for {}, --weight-column can only be `none`", label.1)))

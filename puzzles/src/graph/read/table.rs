@@ -3,25 +3,25 @@
 //! A line is passed over only if it cannot be an edge of this file, and the report then says so.
 
 use itertools::Itertools;
-use statewalk::cli::input::{InputError, Record, Records, Separator, Source};
+use statewalk::cli::input::{InputError, Separator, Source, TableRow, TableRows};
 
 use super::builder::{GraphBuilder, Repeats};
-use super::columns::{Columns, TableTop, is_serial, is_two_way};
-use super::headings::{Heading, sure_ends};
-use super::options::{Label, Options};
+use super::columns::{EdgeColumns, TableTop, is_serial, is_two_way};
+use super::headings::{ColumnHeading, sure_ends};
+use super::options::{FormatLabel, ReadOptions};
 use super::text::{SAMPLE, end_of, is_digits, is_numeric};
 use crate::counted;
 use crate::graph::model::Draft;
 use crate::graph::names::number;
 
-const LABEL: Label = Label("edges", "an edge list");
+const LABEL: FormatLabel = FormatLabel("edges", "an edge list");
 
 /// The separator of a table of edges, where a mark may only seem to part two fields, as in `A B 1,5`
 /// or `A B<tab>3`.
 pub(super) fn separator(source: &Source) -> Result<Separator, InputError> {
     let (text, separator) = (source.text(), Separator::of(source.text()));
-    let rows = |by| Records::new(text, by).take(SAMPLE).filter(|row| !row.is_comment);
-    let is_spaced = |(marked, spaced): (Record<'_>, Record<'_>)| {
+    let rows = |by| TableRows::new(text, by).take(SAMPLE).filter(|row| !row.is_comment);
+    let is_spaced = |(marked, spaced): (TableRow<'_>, TableRow<'_>)| {
         let has_weight = spaced.fields.len() == 3 && is_numeric(spaced.get(2));
         marked.fields.len() < 2
             || marked.fields.len() == 2
@@ -40,9 +40,9 @@ pub(super) fn separator(source: &Source) -> Result<Separator, InputError> {
     }
 }
 
-pub(super) fn read(source: &Source, options: &Options) -> Result<Draft, InputError> {
+pub(super) fn read(source: &Source, options: &ReadOptions) -> Result<Draft, InputError> {
     let separator = separator(source)?;
-    let records = || Records::new(source.text(), separator);
+    let records = || TableRows::new(source.text(), separator);
     let rows = records().filter(|row| !row.is_comment).take(SAMPLE).collect_vec();
     let mut comments = records().take_while(|row| row.is_comment).take(SAMPLE).collect_vec();
     let is_undirected = comments.iter().any(|comment| declares_undirected(comment.text));
@@ -52,7 +52,7 @@ pub(super) fn read(source: &Source, options: &Options) -> Result<Draft, InputErr
         comment
     });
     let columns = match rows.is_empty() {
-        true => Columns { ends: [0, 1], count: 2, ..Columns::default() },
+        true => EdgeColumns { ends: [0, 1], count: 2, ..EdgeColumns::default() },
         false => TableTop { source, options, rows: &rows }.columns(comment.as_ref())?,
     };
     let table = EdgeTable { source, options, separator, columns, is_undirected };
@@ -101,12 +101,12 @@ fn declares_undirected(comment: &str) -> bool {
     ["undirected", "undirected graph", "undirected network"].contains(&words.as_str())
 }
 
-fn numbers(rows: &[Record<'_>]) -> Option<Vec<u64>> {
+fn numbers(rows: &[TableRow<'_>]) -> Option<Vec<u64>> {
     rows.iter().flat_map(|row| &row.fields).map(|field| number(field.text)).collect()
 }
 
 /// Whether these rows are `NODES`, `EDGES`, `NODES EDGES` or `NODES NODES EDGES` of the graph.
-fn are_counts(rows: &[Record<'_>], graph: &GraphBuilder<'_>) -> bool {
+fn are_counts(rows: &[TableRow<'_>], graph: &GraphBuilder<'_>) -> bool {
     // Some nodes may be on no edge, and their numbers may begin at zero or at one.
     let (names, edges) = (&graph.names, graph.edges.len() as u64);
     let has_nodes = |nodes: u64| match names.words().next() {
@@ -125,9 +125,9 @@ fn are_counts(rows: &[Record<'_>], graph: &GraphBuilder<'_>) -> bool {
 
 struct EdgeTable<'a> {
     source: &'a Source,
-    options: &'a Options,
+    options: &'a ReadOptions,
     separator: Separator,
-    columns: Columns<'a>,
+    columns: EdgeColumns<'a>,
     /// The direction of an edge that has none of its own.
     is_undirected: bool,
 }
@@ -139,7 +139,7 @@ impl<'a> EdgeTable<'a> {
         graph.notes.clone_from(&self.columns.notes);
         graph.weights.has_decimal_commas = self.separator == Separator::Mark(b';');
         let (mut records, mut row) =
-            (Records::new(self.source.text(), self.separator), Record::default());
+            (TableRows::new(self.source.text(), self.separator), TableRow::default());
         let mut doubtful = Vec::new();
         while records.read(&mut row) {
             if row.is_comment {
@@ -161,7 +161,7 @@ impl<'a> EdgeTable<'a> {
                 self.add_edge(&row, &mut graph)?;
             } else if is_digits(&first[1..]) || names.find(&first[1..]).is_some() {
                 commented += 1;
-            } else if !are_numbered && sure_ends(&Heading::of(&row)).is_none() {
+            } else if !are_numbered && sure_ends(&ColumnHeading::of(&row)).is_none() {
                 let fault = "this may be a comment or an edge; put a space after the `#`, or quote the name";
                 return Err(self.source.error(first, fault));
             }
@@ -173,8 +173,8 @@ impl<'a> EdgeTable<'a> {
     }
 
     #[inline]
-    fn add_edge(&self, row: &Record<'a>, graph: &mut GraphBuilder<'a>) -> Result<(), InputError> {
-        let Columns { ends, weight, direction, count, .. } = self.columns;
+    fn add_edge(&self, row: &TableRow<'a>, graph: &mut GraphBuilder<'a>) -> Result<(), InputError> {
+        let EdgeColumns { ends, weight, direction, count, .. } = self.columns;
         if row.open_quote.is_some()
             || row.fields.len() > count
             || ends.iter().any(|&it| row.get(it).is_empty())
@@ -196,7 +196,7 @@ impl<'a> EdgeTable<'a> {
     }
 
     #[cold]
-    fn malformed(&self, row: &Record<'_>) -> InputError {
+    fn malformed(&self, row: &TableRow<'_>) -> InputError {
         const TOO_MANY: &str = "too many fields for an edge of this file; quote a name that holds a separator, put `#` \
             before a title, give --source-column, --target-column and --weight-column for a wider \
             table, or --input-format for a matrix, a grid or METIS; an adjacency list is not read";
@@ -215,8 +215,8 @@ impl<'a> EdgeTable<'a> {
     }
 
     /// Whether a comment such as `#oak,birch,3` has the form of an edge.
-    fn may_be_an_edge(&self, row: &Record<'_>) -> bool {
-        let Columns { ends, weight, count, .. } = self.columns;
+    fn may_be_an_edge(&self, row: &TableRow<'_>) -> bool {
+        let EdgeColumns { ends, weight, count, .. } = self.columns;
         row.get(0).strip_prefix('#').is_some_and(|it| it.starts_with(|c| c != ' ' && c != '#'))
             && self.separator != Separator::Spaces
             && row.fields.len() <= count
@@ -225,8 +225,9 @@ impl<'a> EdgeTable<'a> {
     }
 
     /// Refuses a title that may be an edge with a fault, once the true edges have been read.
-    fn check_title(&self, row: &Record<'a>, graph: &GraphBuilder<'_>) -> Result<(), InputError> {
-        let (Columns { ends, weight, count, header, .. }, names) = (&self.columns, &graph.names);
+    fn check_title(&self, row: &TableRow<'a>, graph: &GraphBuilder<'_>) -> Result<(), InputError> {
+        let (EdgeColumns { ends, weight, count, header, .. }, names) =
+            (&self.columns, &graph.names);
         let texts = || row.fields.iter().map(|field| field.text);
         let names_a_node = texts().any(|text| names.find(text).is_some());
         let ends_in_a_weight = weight.is_some() && texts().next_back().is_some_and(is_numeric);
@@ -261,11 +262,11 @@ impl<'a> EdgeTable<'a> {
     /// Points out what is read as it stands in the first edges, and may have been meant otherwise.
     fn point_out(
         &self,
-        rows: &[Record<'_>],
+        rows: &[TableRow<'_>],
         graph: &mut GraphBuilder<'_>,
     ) -> Result<(), InputError> {
         let Some(first) = rows.first() else { return Ok(()) };
-        let is_arrow = |row: &Record<'_>| {
+        let is_arrow = |row: &TableRow<'_>| {
             let is_mark =
                 !row.get(1).is_empty() && row.get(1).chars().all(|c| "-<>=:|→←↔".contains(c));
             row.fields.len() > 2 && is_mark && !row.fields[1].is_quoted
@@ -292,7 +293,8 @@ impl<'a> EdgeTable<'a> {
             )),
             _ => {}
         }
-        let is_next = |row: &Record<'_>| number(row.get(1)) == number(row.get(0)).map(|it| it + 1);
+        let is_next =
+            |row: &TableRow<'_>| number(row.get(1)) == number(row.get(0)).map(|it| it + 1);
         let is_by_position = self.columns.ends == [0, 1]
             && self.columns.header.is_none()
             && !self.options.has_end_columns();

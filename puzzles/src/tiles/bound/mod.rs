@@ -9,15 +9,232 @@
 //! - [`board`] counts those lost to the board's size, edges and colouring;
 //! - [`region`] counts the free cells within reach.
 //!
-//! [`completions`] takes the least of these, and [`joint`] makes one choice of tiles meet them all.
+//! [`Completions`] takes the least of these, and [`joint_bound`] makes one choice of tiles meet them
+//! all. Taken one at a time, the conditions can each be met by leaving out different tiles: the
+//! straights that must go to part the ends may be the very ones that the winding needs. Every chain
+//! uses some quota less some straights and pairs, so those parts are listed, from the greatest bound
+//! down, until one passes every test with nothing more left out.
 
 mod board;
-mod completions;
 mod diagonal;
 mod ends;
-mod joint;
 mod region;
 mod winding;
 
-pub(super) use completions::{most_to_add, ranked_quotas};
-pub(super) use joint::joint_bound;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::ops::RangeInclusive;
+
+use self::region::FreeRegion;
+use super::grid::{HEADINGS, Heading, Point, nearest, slot, step};
+use super::quota::Quota;
+use super::{Chain, Tile, Tiles};
+
+/// An upper bound on the tiles that can complete a chain, or `None` if nothing can.
+pub(super) fn most_to_add(tiles: &Tiles, chain: &Chain) -> Option<i32> {
+    if chain.is_complete() {
+        Some(0)
+    } else if chain.tiles().is_empty() {
+        first_tiles(tiles, chain)
+            .filter_map(|chain| most_to_add(tiles, &chain))
+            .max()
+            .map(|n| n + 1)
+    } else {
+        Completions::new(tiles, chain)?.most()
+    }
+}
+
+/// The quota of each first and last heading, after the most of its tiles that can be laid. The
+/// greatest come first, and of those the ones that turn least.
+pub(super) fn ranked_quotas(tiles: &Tiles) -> Vec<(i32, Quota)> {
+    let mut quotas = Vec::new();
+    for chain in first_tiles(tiles, &tiles.empty_chain()) {
+        let Some(completions) = Completions::new(tiles, &chain) else { continue };
+        for to in completions.endings().filter(|&to| tiles.bag.has(Tile::end(to))) {
+            let quota = Quota::new(&tiles.bag, chain.pose.heading, to).connected();
+            quotas.extend(completions.most_for(&quota, 0).map(|most| (most, quota)));
+        }
+    }
+    quotas.sort_by_key(|(most, quota)| (Reverse(*most), quota.turning()));
+    quotas
+}
+
+/// The empty chain with each start tile laid.
+fn first_tiles(tiles: &Tiles, empty: &Chain) -> impl Iterator<Item = Chain> {
+    let starts = HEADINGS.into_iter().map(Tile::start);
+    starts.filter(|&tile| empty.left_over().has(tile) && tiles.is_open(empty)).map(|tile| {
+        let mut chain = empty.clone();
+        chain.push(tile);
+        chain
+    })
+}
+
+/// What is known of the ways to complete a chain that has begun.
+struct Completions<'a> {
+    tiles: &'a Tiles,
+    chain: &'a Chain,
+    /// The headings that the turns left in the bag can reach.
+    reach: RangeInclusive<Heading>,
+    region: Option<FreeRegion>,
+}
+
+impl<'a> Completions<'a> {
+    /// `None` if the chain cannot take another tile.
+    #[inline]
+    fn new(tiles: &'a Tiles, chain: &'a Chain) -> Option<Self> {
+        tiles.is_open(chain).then(|| Self {
+            tiles,
+            chain,
+            reach: Quota::reach(chain.left_over(), chain.pose.heading),
+            region: if tiles.overlap { None } else { FreeRegion::around(chain, tiles.board) },
+        })
+    }
+
+    /// The headings that the chain may end on.
+    fn endings(&self) -> RangeInclusive<Heading> {
+        self.farthest(*self.reach.start())..=self.farthest(*self.reach.end())
+    }
+
+    #[inline]
+    fn farthest(&self, limit: Heading) -> Heading {
+        if self.tiles.overlap { limit } else { winding::farthest(self.tiles, self.chain, limit) }
+    }
+
+    /// The greatest of [`most_for`](Self::most_for) over every ending.
+    fn most(&self) -> Option<i32> {
+        let (bag, from) = (self.chain.left_over(), self.chain.pose.heading);
+        let bests = HEADINGS.map(|last| {
+            bag.has(Tile::end(last)).then(|| Quota::best_ending(bag, from, last, &self.reach))?
+        });
+        // It seldom pays to narrow the endings on a hand that the counts do not favour anyway.
+        let [low, high] = [*self.reach.start(), *self.reach.end()].map(|limit| {
+            let is_favoured = |best: &Heading| (best - from) * (limit - from).signum() > 1;
+            if bests.iter().flatten().any(is_favoured) { self.farthest(limit) } else { limit }
+        });
+        let mut most = 0;
+        for best in bests.into_iter().flatten() {
+            let best = nearest(best, &(low..=high));
+            // Quotas only shrink from there, in both directions.
+            for (mut to, stride) in [(best, 4), (best - 4, -4)] {
+                while (low..=high).contains(&to) {
+                    let quota = Quota::new(bag, from, to);
+                    if quota.length().min(self.capacity()) <= most {
+                        break;
+                    }
+                    most = self.most_for(&quota.connected(), most).unwrap_or(most);
+                    to += stride;
+                }
+            }
+        }
+        (most > 0).then_some(most)
+    }
+
+    /// An upper bound on the tiles of a quota that can be laid, or `None` if that is no more than
+    /// `to_beat`.
+    #[inline]
+    fn most_for(&self, quota: &Quota, to_beat: i32) -> Option<i32> {
+        let (pose, length) = (&self.chain.pose, quota.length());
+        let to_beat = to_beat.max(quota.turning());
+        let after = |lost: i32| Some(length - lost).filter(|&most| most > to_beat);
+        let last = pose.head + quota.shift();
+        let mut most = after(0)?;
+        if let Some(board) = self.tiles.board {
+            let mut within = pose.extent.reach(board);
+            if !self.tiles.overlap {
+                let first = self.chain.tiles()[0].turn();
+                within = board::clear_of_edges(within, board, first, quota.to);
+                most = after(length - self.most_by_colouring(quota, board))?;
+            }
+            let loss = board::loss_for_last_cell(quota, last, within)?;
+            most = most.min(after(loss.max(board::loss_for_runs(quota, board)))?);
+        }
+        if let Some(region) = &self.region {
+            // Each tile left out moves the last cell by one step.
+            most = most.min(after(region.distance_to(last).max(length - region.capacity))?);
+        }
+        if !self.tiles.overlap {
+            if !diagonal::allows(self.chain, quota) {
+                return None;
+            }
+            for (cell, heading) in self.chain.reference_cells() {
+                most = most.min(after(ends::loss_for_distance(quota, heading, last - cell)?)?);
+            }
+        }
+        Some(most)
+    }
+
+    /// The colouring bounds the whole chain, whose straights are those laid and those of the quota.
+    #[inline]
+    fn most_by_colouring(&self, quota: &Quota, board: Point) -> i32 {
+        let laid = |tile| self.tiles.bag.stock(tile) - self.chain.left_over().stock(tile);
+        let straights = HEADINGS.map(|h| laid(Tile::straight(h)) + quota.straights[slot(h)]);
+        let tiles = (self.chain.tiles().len() as u32).cast_signed();
+        board::most_by_colouring(straights.iter().sum(), board) - tiles
+    }
+
+    #[inline]
+    fn capacity(&self) -> i32 {
+        self.region.as_ref().map_or(i32::MAX, |region| region.capacity)
+    }
+}
+
+/// The most parts that are listed. The bound is then the greatest of those still open.
+const MOST_PARTS: usize = 20_000;
+
+/// A part that must lose more tiles than this has too many ways to lose them.
+const MOST_TO_LEAVE_OUT: i32 = 40;
+
+/// An upper bound on the tiles of a chain that does not meet itself, given that one of `known`
+/// tiles exists.
+pub(super) fn joint_bound(tiles: &Tiles, known: i32) -> i32 {
+    let mut listing = QuotaParts { tiles, known, parts: Vec::new(), open: BinaryHeap::new() };
+    for (most, quota) in ranked_quotas(tiles).into_iter().take_while(|&(most, _)| most >= known) {
+        listing.add(quota, 0, most + 1);
+    }
+    while let Some((most, index)) = listing.open.pop() {
+        let (quota, first_kind) = listing.parts[index];
+        let last = step(quota.from) + quota.shift();
+        let to_leave_out = quota.length() + 1 - most;
+        if to_leave_out == 0 && ends::are_far_enough(&quota, last)
+            || to_leave_out > MOST_TO_LEAVE_OUT
+            || listing.parts.len() >= MOST_PARTS
+        {
+            return most;
+        }
+        for kind in first_kind..8 {
+            let mut part = quota;
+            let count = &mut if kind < 4 { &mut part.straights } else { &mut part.pairs }[kind % 4];
+            if *count > 0 {
+                *count -= 1;
+                listing.add(part, kind, most);
+            }
+        }
+    }
+    known
+}
+
+struct QuotaParts<'a> {
+    tiles: &'a Tiles,
+    known: i32,
+    /// Each with the first of the eight kinds of straight and pair that it may still leave out, so
+    /// that no part is listed twice.
+    parts: Vec<(Quota, usize)>,
+    /// The bound and the index of each part that is yet to be tested.
+    open: BinaryHeap<(i32, usize)>,
+}
+
+impl QuotaParts<'_> {
+    /// Lists a part, unless it cannot beat the known chain. It has `at_most` tiles to give.
+    fn add(&mut self, quota: Quota, first_kind: usize, at_most: i32) {
+        let tiles = Tiles { bag: quota.bag(), ..*self.tiles };
+        let mut chain = tiles.empty_chain();
+        chain.push(Tile::start(quota.from));
+        let most = Completions::new(&tiles, &chain)
+            .filter(|completions| completions.endings().contains(&quota.to))
+            .and_then(|completions| completions.most_for(&quota.connected(), self.known - 1));
+        if let Some(most) = most {
+            self.open.push((at_most.min(most + 1), self.parts.len()));
+            self.parts.push((quota, first_kind));
+        }
+    }
+}

@@ -13,7 +13,7 @@ const COLUMN: u128 = ALL / ROW;
 const DARK: u128 = ALL & (u128::MAX / 3);
 
 /// Where the rest of a chain can lie.
-pub(super) struct Region {
+pub(super) struct FreeRegion {
     /// The window's lowest, leftmost cell.
     corner: Point,
     cells: u128,
@@ -23,7 +23,7 @@ pub(super) struct Region {
     pub(super) capacity: i32,
 }
 
-impl Region {
+impl FreeRegion {
     /// `None` where there is no board and the head is on the outside of the chain.
     #[inline]
     pub(super) fn around(chain: &Chain, board: Option<Point>) -> Option<Self> {

@@ -8,9 +8,8 @@ use std::sync::LazyLock;
 
 use itertools::Itertools;
 
-use crate::tiles::cells::Cells;
 use crate::tiles::chain::{extent, layout};
-use crate::tiles::grid::{HEADINGS, Heading, Point, Rect, slot, step};
+use crate::tiles::grid::{CellSet, HEADINGS, Heading, Point, Rect, slot, step};
 use crate::tiles::{Bag, Tile, Tiles};
 
 /// The side of a window that holds every detour from its middle cell.
@@ -59,7 +58,7 @@ pub(super) fn add(
     mut steps: Vec<Heading>,
     stop: &dyn Fn() -> bool,
 ) -> Vec<Heading> {
-    let mut unused = Unused { bag: tiles.bag, taken: Cells::new(), board: None };
+    let mut unused = Unused { bag: tiles.bag, taken: CellSet::new(), board: None };
     for (tile, [x, row]) in layout(chain.iter().copied()) {
         unused.bag.adjust(tile, -1);
         unused.taken.toggle(Point::new(x, -row));
@@ -83,7 +82,7 @@ pub(super) fn add(
 /// The tiles and the cells that are still free.
 struct Unused {
     bag: Bag,
-    taken: Cells,
+    taken: CellSet,
     board: Option<Rect>,
 }
 

@@ -16,7 +16,7 @@ use crate::tiles::quota::Quota;
 /// to the other reversal, and back to its last heading. A chain that turns enough anyway has no use
 /// for reversals, and then they are its first and last sides.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Layout {
+pub(super) struct SpiralLayout {
     reversals: [Octant; 2],
     junction: Octant,
     /// Both spirals have a side that faces the junction. Each in turn takes this many halves of its
@@ -33,7 +33,7 @@ pub(super) struct DoubleSpiral {
     pub(super) length: i32,
 }
 
-impl Layout {
+impl SpiralLayout {
     /// The layouts worth trying for a quota, the likeliest first.
     pub(super) fn all(quota: &Quota) -> impl Iterator<Item = Self> {
         let (first, last) = (2 * quota.from, 2 * quota.to);

@@ -4,14 +4,16 @@
 //! chain is two [`spiral`]s back to back, arranged by a [`layout`], and then filled out with
 //! [`detours`]. The methods work on a chain's steps, from which its tiles follow.
 
-mod choice;
 mod detours;
 mod layout;
 mod spiral;
 mod trail;
 
+use self::layout::{DoubleSpiral, SpiralLayout};
+use super::bound::ranked_quotas;
 use super::chain::{extent, steps_of, tiles_of};
 use super::grid::Point;
+use super::quota::Quota;
 use super::{Bag, Tile, Tiles};
 
 /// The longest chain that is given detours where there is no board, where they gain only a few
@@ -26,7 +28,7 @@ pub(super) fn chain(tiles: &Tiles, bound: usize, stop: &dyn Fn() -> bool) -> Opt
     {
         return Some(chain);
     }
-    let lay = |bag: &Bag| choice::spirals(bag, stop).map(|steps| tiles_of(&steps));
+    let lay = |bag: &Bag| spirals(bag, stop).map(|steps| tiles_of(&steps));
     let chain = match tiles.board {
         None => lay(&tiles.bag)?,
         Some(board) => {
@@ -55,4 +57,51 @@ fn parts(bag: &Bag, board: Point) -> impl Iterator<Item = Bag> {
             part
         },
     )
+}
+
+/// The steps of the longest pair of spirals that a bag is found to make.
+fn spirals(bag: &Bag, stop: &dyn Fn() -> bool) -> Option<Vec<u8>> {
+    let mut choice = QuotaChoice { untried: ranked_quotas(&Tiles::new(*bag)), best: None };
+    // The quota with the greatest bound may turn more than the spirals can. So close in, by ever
+    // smaller strides, on the amount of turning that works best.
+    let mut stride = choice.untried.first()?.1.turning().max(8);
+    let mut allowed = if choice.improves(stride) { stride } else { 0 };
+    choice.improves(0);
+    while stride > 0 && (choice.best.is_none() || !stop()) {
+        stride = stride * 2 / 3;
+        let others = [allowed + stride, allowed - stride];
+        allowed = others.into_iter().find(|&other| choice.improves(other)).unwrap_or(allowed);
+    }
+    choice.best.as_ref().map(DoubleSpiral::steps)
+}
+
+struct QuotaChoice {
+    /// Quotas, each after the most of it that can be laid; the best first.
+    untried: Vec<(i32, Quota)>,
+    best: Option<DoubleSpiral>,
+}
+
+impl QuotaChoice {
+    fn length(&self) -> i32 {
+        self.best.as_ref().map_or(0, |laid| laid.length)
+    }
+
+    /// Tries the best few quotas that turn no more than is `allowed`; fewer, the more that is.
+    fn improves(&mut self, allowed: i32) -> bool {
+        let before = self.length();
+        for _ in 0..(2000 / allowed.max(1)).clamp(2, 24) {
+            let mut worthwhile = self.untried.iter().take_while(|&&(most, _)| most > self.length());
+            let Some(next) = worthwhile.position(|(_, quota)| quota.turning() <= allowed) else {
+                break;
+            };
+            let (most, quota) = self.untried.remove(next);
+            for layout in SpiralLayout::all(&quota) {
+                self.best = layout.lay(&quota, self.length()).or(self.best.take());
+                if self.length() >= most {
+                    break;
+                }
+            }
+        }
+        self.length() > before
+    }
 }

@@ -20,7 +20,7 @@ pub(super) type Hull = [i32; 8];
 
 /// The growing end of a spiral.
 #[derive(Clone, Copy)]
-pub(super) struct Head {
+pub(super) struct SpiralHead {
     pub(super) cell: Point,
     /// The hull of every cell before that one.
     pub(super) hull: Hull,
@@ -35,7 +35,7 @@ pub(super) struct Head {
     is_first: bool,
 }
 
-impl Head {
+impl SpiralHead {
     fn new(heading: Heading, reversal: Octant, junction: Octant) -> Self {
         let side = 2 * heading;
         let reversal = Some(reversal).filter(|&reversal| reversal != side && reversal != junction);
@@ -116,8 +116,8 @@ impl Head {
 /// A spiral, as far as it has been wound.
 #[derive(Clone)]
 pub(super) struct Spiral {
-    origin: Head,
-    pub(super) head: Head,
+    origin: SpiralHead,
+    pub(super) head: SpiralHead,
     /// What each finished side took, and the side after it.
     sides: Vec<(i32, Octant)>,
     /// How many halves of its stock the side that faces the junction takes. The sides after that one
@@ -128,7 +128,7 @@ pub(super) struct Spiral {
 impl Spiral {
     /// A start tile, whose spiral is to turn to side `reversal` and from there to side `junction`.
     pub(super) fn new(heading: Heading, reversal: Octant, junction: Octant, share: i32) -> Self {
-        let head = Head::new(heading, reversal, junction);
+        let head = SpiralHead::new(heading, reversal, junction);
         Self { origin: head, head, sides: Vec::new(), share }
     }
 
@@ -137,7 +137,7 @@ impl Spiral {
         self.halves_for(&self.head) > 0
     }
 
-    fn halves_for(&self, head: &Head) -> i32 {
+    fn halves_for(&self, head: &SpiralHead) -> i32 {
         match head.sides_left() {
             ..4 => 2,
             4 => self.share,
@@ -158,7 +158,7 @@ impl Spiral {
         });
         // An outer side that has stock must not be skipped. A side that has none is a last resort,
         // since it adds to the hull that the next must clear. Otherwise the tightest turn is best.
-        let is_empty = |head: &Head| stock[kind(head.side)] == 0;
+        let is_empty = |head: &SpiralHead| stock[kind(head.side)] == 0;
         let options =
             options.take_while_inclusive(|(head, ..)| is_empty(head) || self.halves_for(head) == 0);
         let (head, count, least) =

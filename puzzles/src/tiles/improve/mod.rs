@@ -4,7 +4,6 @@
 mod links;
 mod octagons;
 mod rewiring;
-mod usage;
 
 use statewalk::local_search::{Annealing, Neighbourhood};
 

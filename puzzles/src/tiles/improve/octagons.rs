@@ -27,14 +27,14 @@ pub(super) struct Octagons {
     extras: Vec<i32>,
     /// The straights or pairs on each side, as last worked out.
     counts: Vec<i32>,
-    score: Score,
+    score: OctagonScore,
     /// The score before the last move, and the extras that it changed.
-    before: (Score, [(usize, i32); 2]),
+    before: (OctagonScore, [(usize, i32); 2]),
     best: Vec<i32>,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Score {
+struct OctagonScore {
     length: i32,
     /// The tiles that are lacking, and the lines by which sides fail to clear one another.
     shortfall: i32,
@@ -105,7 +105,7 @@ impl Octagons {
             facing,
             counts: extras.clone(),
             extras,
-            score: Score::default(),
+            score: OctagonScore::default(),
             before: Default::default(),
             best: Vec::new(),
         })?;
@@ -133,8 +133,8 @@ impl Octagons {
         let (hand, facing) = ((to - from).signum(), self.facing);
         let mut stock: [i32; 8] =
             std::array::from_fn(|side| [straights, pairs][side % 2][side / 2]);
-        let (mut first, mut second) = (Head::new(from, hand), Head::new(to, -hand));
-        let mut wind = |head: &mut Head, side: usize| {
+        let (mut first, mut second) = (OctagonHead::new(from, hand), OctagonHead::new(to, -hand));
+        let mut wind = |head: &mut OctagonHead, side: usize| {
             self.counts[side] = head.need() + self.extras[side];
             stock[kind(head.side)] -= self.counts[side];
             head.advance(self.counts[side]);
@@ -145,7 +145,7 @@ impl Octagons {
         (facing + 13..self.extras.len()).rev().for_each(|side| wind(&mut second, side));
         let second_reach = second.cell;
 
-        let mut score = Score { length: self.quota.length() + 1, shortfall: 0 };
+        let mut score = OctagonScore { length: self.quota.length() + 1, shortfall: 0 };
         for side in (facing + 5..facing + 13).rev() {
             let count = stock[kind(second.side)] - self.extras[side];
             let need = if side > facing + 5 { second.need() } else { 0 };
@@ -166,7 +166,7 @@ impl Octagons {
 }
 
 /// The growing end of a spiral, where a side is about to begin.
-struct Head {
+struct OctagonHead {
     cell: Point,
     side: Octant,
     hand: i32,
@@ -174,7 +174,7 @@ struct Head {
     reach: [i32; 8],
 }
 
-impl Head {
+impl OctagonHead {
     fn new(heading: Heading, hand: i32) -> Self {
         let mut reach = [0; 8];
         // The second side has nothing inside it.

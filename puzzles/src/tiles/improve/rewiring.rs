@@ -3,8 +3,7 @@
 
 use statewalk::local_search::Neighbourhood;
 
-use super::links::{Cell, Links, Way};
-use super::usage::{NONE, Step, opposite};
+use super::links::{CellIndex, HeadingSlot, Links, NONE, Way, opposite};
 use crate::tiles::grid::Heading;
 
 /// The most cells that a move splits off as a cycle, and the most that it reverses.
@@ -16,7 +15,7 @@ pub(super) struct Rewiring {
     /// No legal chain is longer, so length beyond this has no value.
     bound: i32,
     /// The cells of the cycle that a move has split off.
-    cycle: Vec<Cell>,
+    cycle: Vec<CellIndex>,
     is_in_cycle: Vec<bool>,
     /// The steps of the best chain.
     pub(super) best: Vec<Heading>,
@@ -36,7 +35,7 @@ impl Neighbourhood for Rewiring {
     }
 
     fn propose(&mut self, random: u64) -> bool {
-        let (way, step) = ((random & 1) as Way, (random >> 1 & 3) as Step);
+        let (way, step) = ((random & 1) as Way, (random >> 1 & 3) as HeadingSlot);
         let (choice, place) = ((random >> 8) as u16, (random >> 32) as u32);
         let share = random >> 3 & 31;
         if share < 8 {
@@ -47,7 +46,7 @@ impl Neighbourhood for Rewiring {
                 self.move_link(self.links.beside(free, step), way, opposite(step), choice)
             })
         } else {
-            let cell = ((u64::from(place) * self.links.cells() as u64) >> 32) as Cell;
+            let cell = ((u64::from(place) * self.links.cells() as u64) >> 32) as CellIndex;
             let side = (self.links.step(cell, way) + 1 + (step & 2)) % 4;
             self.move_link(cell, way, side, choice)
         }
@@ -70,7 +69,7 @@ impl Rewiring {
 
     /// Sends the chain from a cell to one `side` of the step that it takes now, and repairs the rest
     /// within the square of four cells that those two steps span.
-    fn move_link(&mut self, cell: Cell, way: Way, side: Step, choice: u16) -> bool {
+    fn move_link(&mut self, cell: CellIndex, way: Way, side: HeadingSlot, choice: u16) -> bool {
         let links = &mut self.links;
         let step = links.step(cell, way);
         if step >= NONE || (step ^ side) & 1 == 0 {
@@ -105,7 +104,7 @@ impl Rewiring {
 
     /// Moves an end of the chain: back a step, on to a free cell, or by linking it to an earlier
     /// cell and cutting one of that cell's links.
-    fn move_end(&mut self, way: Way, step: Step, choice: u16) -> bool {
+    fn move_end(&mut self, way: Way, step: HeadingSlot, choice: u16) -> bool {
         let (links, back) = (&mut self.links, way ^ 1);
         let end = links.totals.ends[way];
         let other = links.beside(end, step);
@@ -141,7 +140,7 @@ impl Rewiring {
 
     /// The backbite move: the chain goes from the cell beside its end to that end, and from there
     /// backwards along what was its tail.
-    fn reverse_tail(&mut self, way: Way, step: Step) -> bool {
+    fn reverse_tail(&mut self, way: Way, step: HeadingSlot) -> bool {
         let links = &mut self.links;
         let end = links.totals.ends[way];
         let other = links.beside(end, step);
@@ -165,7 +164,7 @@ impl Rewiring {
 
     /// Of two stretches, each given by its first and last cell, finds the one that the chain
     /// follows, if it is short.
-    fn find_cycle(&mut self, stretches: [(Cell, Cell); 2], way: Way) -> Option<()> {
+    fn find_cycle(&mut self, stretches: [(CellIndex, CellIndex); 2], way: Way) -> Option<()> {
         let mut cells = stretches.map(|(first, _)| first);
         let (mut cell, last) = (0..2 * LONGEST_CYCLE).find_map(|turn| {
             let cell = &mut cells[turn % 2];
@@ -185,7 +184,7 @@ impl Rewiring {
 
     /// Replaces the link from a cell, and the opposite link to one `side` of it, by the other two
     /// sides of their square. That splits a cycle from the chain, or joins one to it.
-    fn exchange(&mut self, cell: Cell, way: Way, side: Step) {
+    fn exchange(&mut self, cell: CellIndex, way: Way, side: HeadingSlot) {
         let far = self.links.beside(self.links.next(cell, way), side);
         self.links.join(cell, side, way);
         self.links.join(far, opposite(side), way);
@@ -193,7 +192,7 @@ impl Rewiring {
 
     /// Joins the cycle to the chain at a random place other than that of the `split`, or frees its
     /// cells if they are few. Failing both, it undoes the move.
-    fn absorb_cycle(&mut self, way: Way, split: (Cell, Step), choice: u16) -> bool {
+    fn absorb_cycle(&mut self, way: Way, split: (CellIndex, HeadingSlot), choice: u16) -> bool {
         let (length, choice) = (self.cycle.len(), usize::from(choice));
         if length <= 4 && choice % 4 == 0 {
             for &cell in &self.cycle {
@@ -209,7 +208,7 @@ impl Rewiring {
         'cells: for &cell in self.cycle[first..].iter().chain(&self.cycle[..first]) {
             let step = links.step(cell, way);
             for turn in [1, 3] {
-                let side = (step + turn + (choice >> 1 & 2) as Step) % 4;
+                let side = (step + turn + (choice >> 1 & 2) as HeadingSlot) % 4;
                 let near = links.beside(cell, side);
                 if links.step(near, way ^ 1) == step
                     && !self.is_in_cycle[near]

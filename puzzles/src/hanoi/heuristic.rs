@@ -1,13 +1,42 @@
-//! Pattern databases for four posts and more. The disks are split into groups by size, and a move
-//! is one disk's, so the moves that each group needs when it is alone may be added.
+//! Admissible heuristics: the moves that each disk must make, and pattern databases for four posts
+//! and more. For those the disks are split into groups by size. A move is one disk's, so the moves
+//! that each group needs when it is alone may be added.
 
 use std::ops::Range;
 
+use itertools::Itertools;
 use statewalk::pattern::{BuildError, Builder, Combined, Pattern, PatternDatabase, Stages};
 use statewalk::{Predecessors, Ranking, RulesId, SearchProblem};
 
 use super::packed::{Packing, Word};
-use super::rules::{Move, MoveRule};
+use super::rules::{MAX_POSTS, Move, MoveRule};
+
+/// Never more than the moves from `state` to `goal`. A move moves one disk, so least numbers of
+/// moves for single disks may be added:
+///
+/// - A disk off its goal post needs the rule's distance between the two.
+/// - It needs at least two if a larger disk has the same start and goal: a single move would have to come
+///   before that disk leaves, and would then block its arrival.
+/// - A disk on its goal post must go away and come back if a larger disk must leave or reach it.
+#[inline]
+pub(super) fn moves_needed<W: Word>(packing: &Packing<W>, state: W, goal: W) -> u64 {
+    let (rule, posts) = (packing.rule(), packing.posts());
+    let round_trip = if rule == MoveRule::Cyclic { posts } else { 2 };
+    // Sets of posts: those that larger disks leave or reach, and where they go from each.
+    let (mut disturbed, mut ends) = (0_u16, [0_u16; MAX_POSTS]);
+    let mut moves = 0;
+    for (from, to) in packing.unpack(state).zip(packing.unpack(goal)).rev() {
+        if from == to {
+            moves += u64::from(disturbed >> from & 1) * u64::from(round_trip);
+            continue;
+        }
+        let followed = ends[usize::from(from)] >> to & 1 == 1;
+        moves += u64::from(rule.distance(from, to, posts).max(1 + u8::from(followed)));
+        ends[usize::from(from)] |= 1 << to;
+        disturbed |= 1 << from | 1 << to;
+    }
+    moves
+}
 
 /// The most positions of one group, at each stage.
 const MOST_POSITIONS: [u64; 4] = [1 << 16, 1 << 20, 1 << 24, 1 << 28];
@@ -53,13 +82,8 @@ fn splits(disks: usize, size: usize) -> Vec<Vec<Range<usize>>> {
 
 /// The positions of all the tables. Groups that have the same goal share one.
 fn positions(splits: &[Vec<Range<usize>>], goal: &[u8], posts: u8) -> u64 {
-    let mut goals = Vec::new();
-    for group in splits.iter().flatten().map(|disks| &goal[disks.clone()]) {
-        if !goals.contains(&group) {
-            goals.push(group);
-        }
-    }
-    goals.iter().map(|group| u64::from(posts).pow(group.len() as u32)).sum()
+    let goals = splits.iter().flatten().map(|disks| &goal[disks.clone()]).unique();
+    goals.map(|group| u64::from(posts).pow(group.len() as u32)).sum()
 }
 
 /// The table of the group that is to end on these posts, and the packing that ranks its positions.
@@ -71,19 +95,19 @@ fn table(
 ) -> Result<(PatternDatabase, Packing<u64>), BuildError> {
     let packing = Packing::new(goal.len(), posts.into(), rule).expect("a group fits in 64 bits");
     let name = format!("hanoi {posts} posts, {} disks, {rule:?}", goal.len());
-    let group = Group { goal: packing.pack(goal.iter().copied()), packing: packing.clone() };
+    let group = DiskGroup { goal: packing.pack(goal.iter().copied()), packing: packing.clone() };
     // Other goals are too many to keep a table for each.
     let is_tower = goal.iter().all(|&post| post == goal[0]);
     Ok((builder.database(&Pattern::new(name, group).saved(is_tower))?, packing))
 }
 
 /// The puzzle with one group's disks only.
-struct Group {
+struct DiskGroup {
     packing: Packing<u64>,
     goal: u64,
 }
 
-impl SearchProblem for Group {
+impl SearchProblem for DiskGroup {
     type State = u64;
     type Action = Move;
     type Cost = u32;

@@ -1,18 +1,79 @@
-//! Shortest solutions on three posts: from any position to any other, under any move rule.
+//! Solutions that need no search: the Frame-Stewart method for a tower on four posts or more, and
+//! a shortest route between any two positions on three posts, under any move rule.
 //!
-//! The largest disk blocks no other, so a solution stays legal if the moves by which that disk
+//! There, the largest disk blocks no other, so a solution stays legal if the moves by which that disk
 //! comes back to a post are dropped. In a shortest solution it therefore stays where it is, goes
 //! straight to its goal post, or goes by way of the third. Whenever it moves, the smaller disks
 //! stand in one tower on the post that it does not touch. What they do before, between and after
 //! its moves is the same problem with a disk fewer, from the start or a tower to a tower or the
 //! goal. That is 16 problems for each number of disks, and the best of two ways solves each.
 
-use crate::hanoi::rules::{Move, MoveRule};
+use itertools::Itertools;
+use statewalk::{Direct, Plan, Solution};
+
+use super::packed::{Packing, Word};
+use super::rules::{Move, MoveRule};
+
+/// `None` where no method applies.
+pub(super) fn solve<W: Word>(
+    packing: &Packing<W>,
+    start: W,
+    goal: W,
+) -> Option<Direct<W, Move, u64>> {
+    if let Some(route) = route(packing, start, goal) {
+        let length = route.length().try_into().ok()?;
+        let plan = PackedRoute { route, packing: packing.clone() };
+        return Some(Direct::optimal(Solution::planned(start, plan, length)));
+    }
+    if packing.posts() < 4 || packing.rule() != MoveRule::Any {
+        return None;
+    }
+    // The largest disks that are already in place never move.
+    let ends = packing.unpack(start).zip(packing.unpack(goal));
+    let ends = ends.rev().skip_while(|(from, to)| from == to).collect_vec();
+    let &(from, to) = ends.iter().all_equal_value().ok()?;
+    let moves = frame_stewart(ends.len(), packing.posts(), from, to);
+    let length = moves.len() as u64;
+    let solution = Solution::new(start, moves, length);
+    Some(if packing.posts() == 4 {
+        // T. Bousch, "La quatrième tour de Hanoï", 2014.
+        Direct::optimal(solution)
+    } else {
+        // Every disk but the largest must get out of its way, and then come back onto it.
+        Direct::bounded(solution, 2 * ends.len() as u64 - 1)
+    })
+}
+
+/// A shortest solution of an instance that has three posts.
+pub(super) fn route<W: Word>(packing: &Packing<W>, start: W, goal: W) -> Option<Route> {
+    let posts_of = |state| packing.unpack(state).collect_vec();
+    (packing.posts() == 3).then(|| Route::new(posts_of(start), posts_of(goal), packing.rule()))
+}
+
+/// A route whose length fits a `u64`, with its positions packed.
+struct PackedRoute<W> {
+    route: Route,
+    packing: Packing<W>,
+}
+
+impl<W: Word> Plan<W, Move> for PackedRoute<W> {
+    fn length(&self) -> u64 {
+        self.route.length() as u64
+    }
+
+    fn fill(&self, from: u64, out: &mut Vec<Move>) {
+        out.extend_from_slice(self.route.moves_from(from));
+    }
+
+    fn state_after(&self, steps: u64) -> Option<W> {
+        Some(self.packing.pack(self.route.posts_after(steps)))
+    }
+}
 
 /// Where some of the smallest disks are: in a tower on the post of this number, or [`GIVEN`].
-type Shape = u8;
+type Arrangement = u8;
 /// As in the start, at the beginning of a transfer; as in the goal, at its end.
-const GIVEN: Shape = 3;
+const GIVEN: Arrangement = 3;
 
 /// The longest transfer whose moves are listed. Its list stays in the processor's first cache.
 const BLOCK: u128 = 4096;
@@ -29,7 +90,7 @@ struct Transfer {
 }
 
 /// A shortest solution, any stretch of which is found in time linear in the disks.
-pub(in crate::hanoi) struct Route {
+pub(super) struct Route {
     start: Vec<u8>,
     goal: Vec<u8>,
     /// By the number of disks, the shape before and the shape after.
@@ -38,7 +99,7 @@ pub(in crate::hanoi) struct Route {
 
 impl Route {
     /// The route between two lists of each disk's post, smallest disk first.
-    pub(in crate::hanoi) fn new(start: Vec<u8>, goal: Vec<u8>, rule: MoveRule) -> Self {
+    pub(super) fn new(start: Vec<u8>, goal: Vec<u8>, rule: MoveRule) -> Self {
         let mut route = Self { start, goal, transfers: vec![Default::default()] };
         for disk in 0..route.start.len() {
             let shapes = [0, 1, 2, GIVEN];
@@ -48,12 +109,12 @@ impl Route {
         route
     }
 
-    pub(in crate::hanoi) fn length(&self) -> u128 {
+    pub(super) fn length(&self) -> u128 {
         self.transfer(self.start.len(), GIVEN, GIVEN).length
     }
 
     /// Some of the moves that follow the first `steps`: at least one, unless the route has ended.
-    pub(in crate::hanoi) fn moves_from(&self, steps: u64) -> &[Move] {
+    pub(super) fn moves_from(&self, steps: u64) -> &[Move] {
         let (mut at, mut before, mut after) = (u128::from(steps), GIVEN, GIVEN);
         for disks in (1..=self.start.len()).rev() {
             let transfer = self.transfer(disks, before, after);
@@ -70,7 +131,7 @@ impl Route {
     }
 
     /// The post of each disk, smallest first, after this many moves.
-    pub(in crate::hanoi) fn posts_after(&self, steps: u64) -> Vec<u8> {
+    pub(super) fn posts_after(&self, steps: u64) -> Vec<u8> {
         let (mut at, mut before, mut after) = (u128::from(steps), GIVEN, GIVEN);
         let mut posts = self.start.clone();
         for disk in (0..posts.len()).rev() {
@@ -84,7 +145,7 @@ impl Route {
         posts
     }
 
-    fn transfer(&self, disks: usize, before: Shape, after: Shape) -> &Transfer {
+    fn transfer(&self, disks: usize, before: Arrangement, after: Arrangement) -> &Transfer {
         &self.transfers[disks][usize::from(before)][usize::from(after)]
     }
 
@@ -93,10 +154,10 @@ impl Route {
     fn descend(
         &self,
         disks: usize,
-        before: Shape,
-        after: Shape,
+        before: Arrangement,
+        after: Arrangement,
         at: &mut u128,
-    ) -> (usize, Shape, Shape) {
+    ) -> (usize, Arrangement, Arrangement) {
         let largest_moves = &self.transfer(disks, before, after).largest_moves;
         let mut shape = before;
         for (made, &largest_move) in largest_moves.iter().enumerate() {
@@ -111,7 +172,13 @@ impl Route {
     }
 
     /// The best transfer whose largest disk is number `disk`, given those of the smaller disks.
-    fn best_transfer(&self, disk: usize, before: Shape, after: Shape, rule: MoveRule) -> Transfer {
+    fn best_transfer(
+        &self,
+        disk: usize,
+        before: Arrangement,
+        after: Arrangement,
+        rule: MoveRule,
+    ) -> Transfer {
         let (from, to) = (post(before, self.start[disk]), post(after, self.goal[disk]));
         if from == to {
             return self.transfer_by(Vec::new(), disk, before, after);
@@ -133,11 +200,11 @@ impl Route {
         &self,
         largest_moves: Vec<Move>,
         smaller: usize,
-        before: Shape,
-        after: Shape,
+        before: Arrangement,
+        after: Arrangement,
     ) -> Transfer {
         let towers = largest_moves.iter().map(|&largest_move| aside(largest_move));
-        let shapes: Vec<Shape> = [before].into_iter().chain(towers).chain([after]).collect();
+        let shapes: Vec<Arrangement> = [before].into_iter().chain(towers).chain([after]).collect();
         let parts = shapes.windows(2).map(|ends| self.transfer(smaller, ends[0], ends[1]));
         let length =
             parts.clone().map(|part| part.length).sum::<u128>() + largest_moves.len() as u128;
@@ -153,11 +220,61 @@ impl Route {
 }
 
 /// The post of a disk in a shape.
-fn post(shape: Shape, given: u8) -> u8 {
+fn post(shape: Arrangement, given: u8) -> u8 {
     if shape == GIVEN { given } else { shape }
 }
 
 /// The post that a move does not touch.
 fn aside(largest_move: Move) -> u8 {
     3 - largest_move.from - largest_move.to
+}
+
+/// The moves that take a tower from one post to another: at most 18,433 on four posts or more.
+///
+/// Park some of the smallest disks on a spare post, using every post; move the rest without that
+/// post; bring the parked disks back on top. The number to park is the one that costs least.
+fn frame_stewart(disks: usize, posts: u8, from: u8, to: u8) -> Vec<Move> {
+    let spares: Vec<u8> = (0..posts).filter(|&post| post != from && post != to).collect();
+    let mut method = FrameStewart { parked: best_splits(disks, spares.len()), moves: Vec::new() };
+    method.transfer(disks, from, to, &spares);
+    method.moves
+}
+
+/// How many disks to park, by the number of spare posts and then of disks.
+fn best_splits(disks: usize, spares: usize) -> Vec<Vec<usize>> {
+    // With no spare post only one disk can move.
+    let mut narrower: Vec<u64> =
+        (0..=disks).map(|n| if n < 2 { n as u64 } else { u64::MAX }).collect();
+    let mut splits = vec![vec![0; disks + 1]];
+    for _ in 0..spares {
+        let (mut lengths, mut parked) = (vec![0_u64], vec![0]);
+        for n in 1..=disks {
+            let length = |k: usize| lengths[k].saturating_mul(2).saturating_add(narrower[n - k]);
+            let best = (0..n).rev().min_by_key(|&k| length(k)).unwrap_or(0);
+            lengths.push(length(best));
+            parked.push(best);
+        }
+        splits.push(parked);
+        narrower = lengths;
+    }
+    splits
+}
+
+struct FrameStewart {
+    parked: Vec<Vec<usize>>,
+    moves: Vec<Move>,
+}
+
+impl FrameStewart {
+    /// Each call has fewer disks or fewer posts, so the recursion is at most 80 deep.
+    fn transfer(&mut self, disks: usize, from: u8, to: u8, spares: &[u8]) {
+        let (2.., [spare, others @ ..]) = (disks, spares) else {
+            self.moves.extend((disks == 1).then_some(Move { from, to }));
+            return;
+        };
+        let parked = self.parked[spares.len()][disks];
+        self.transfer(parked, from, *spare, &[others, &[to]].concat());
+        self.transfer(disks - parked, from, to, others);
+        self.transfer(parked, *spare, to, &[others, &[from]].concat());
+    }
 }

@@ -45,7 +45,7 @@ impl<'a> Field<'a> {
 /// A row of a table. It is one line, unless a quoted field holds a line break.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
-pub struct Record<'a> {
+pub struct TableRow<'a> {
     /// The row as it is written.
     pub text: &'a str,
     /// Its fields, without the empty ones at its end and any comment after them. There is at least
@@ -57,7 +57,7 @@ pub struct Record<'a> {
     pub open_quote: Option<&'a str>,
 }
 
-impl<'a> Record<'a> {
+impl<'a> TableRow<'a> {
     /// The text in a column, counted from 0. Past the last field it is an empty slice at that place.
     #[inline]
     #[must_use]
@@ -70,14 +70,14 @@ impl<'a> Record<'a> {
 /// The rows of a table that hold something.
 ///
 /// ```
-/// use statewalk::cli::input::{Records, Separator};
+/// use statewalk::cli::input::{TableRows, Separator};
 ///
 /// let text = "from;to\n;\n“Mo; Rana”;Oslo # by night\n";
-/// let last = Records::new(text, Separator::of(text)).last().unwrap();
+/// let last = TableRows::new(text, Separator::of(text)).last().unwrap();
 /// assert_eq!([last.get(0), last.get(1), last.get(2)], ["Mo; Rana", "Oslo", ""]);
 /// ```
 #[derive(Clone, Debug)]
-pub struct Records<'a> {
+pub struct TableRows<'a> {
     rest: &'a str,
     separator: Separator,
     /// The bytes at which a bare field may end.
@@ -90,10 +90,10 @@ impl Separator {
     #[must_use]
     pub fn of(text: &str) -> Self {
         // If all rows are comments, they may be names such as `#oak`.
-        let has_data = Records::new(text, Self::Spaces).any(|record| !record.is_comment);
+        let has_data = TableRows::new(text, Self::Spaces).any(|record| !record.is_comment);
         let splits = |by: Self| {
-            let records = Records::new(text, by).filter(|record| record.is_comment != has_data);
-            let is_split = |record: &Record<'_>| {
+            let records = TableRows::new(text, by).filter(|record| record.is_comment != has_data);
+            let is_split = |record: &TableRow<'_>| {
                 // A mark that leaves half a pair of quotes on each side stood inside a name.
                 let is_halved = |it: &&Field<'_>| {
                     !it.is_quoted && it.text.matches(['"', '“', '”']).count() == 1
@@ -126,7 +126,7 @@ fn is_blank(byte: u8) -> bool {
     byte == b' ' || byte == b'\t'
 }
 
-impl<'a> Records<'a> {
+impl<'a> TableRows<'a> {
     /// The rows of a [`Source`](super::Source)'s text, or of a slice of it.
     #[must_use]
     pub fn new(text: &'a str, separator: Separator) -> Self {
@@ -137,7 +137,7 @@ impl<'a> Records<'a> {
     /// Replaces `record` with the next row, and says whether there was one. Unlike `next`, it
     /// allocates nothing.
     #[inline]
-    pub fn read(&mut self, record: &mut Record<'a>) -> bool {
+    pub fn read(&mut self, record: &mut TableRow<'a>) -> bool {
         while !self.rest.is_empty() {
             let length = self.split(record);
             record.text = &self.rest[..length];
@@ -154,7 +154,7 @@ impl<'a> Records<'a> {
 
     /// Splits the first row of the rest, and gives its length.
     #[inline]
-    fn split(&self, record: &mut Record<'a>) -> usize {
+    fn split(&self, record: &mut TableRow<'a>) -> usize {
         let (text, bytes) = (self.rest, self.rest.as_bytes());
         let mut at = self.skip_blanks(0);
         record.fields.clear();
@@ -210,7 +210,7 @@ impl<'a> Records<'a> {
     }
 
     /// The field in quotes that begins here, if one does, and where it ends.
-    fn quoted(&self, start: usize, record: &mut Record<'a>) -> Option<(Field<'a>, usize)> {
+    fn quoted(&self, start: usize, record: &mut TableRow<'a>) -> Option<(Field<'a>, usize)> {
         /// Only this many apostrophes are passed over, so that a long line takes linear time.
         const MOST_APOSTROPHES: usize = 8;
         let opening = self.rest[start..].chars().next()?;
@@ -242,11 +242,11 @@ impl<'a> Records<'a> {
     }
 }
 
-impl<'a> Iterator for Records<'a> {
-    type Item = Record<'a>;
+impl<'a> Iterator for TableRows<'a> {
+    type Item = TableRow<'a>;
 
-    fn next(&mut self) -> Option<Record<'a>> {
-        let mut record = Record::default();
+    fn next(&mut self) -> Option<TableRow<'a>> {
+        let mut record = TableRow::default();
         self.read(&mut record).then_some(record)
     }
 }
