@@ -21,7 +21,7 @@ pub(super) struct Planes {
     /// For each option, the bits that remain after it is chosen.
     masks: Vec<Block>,
     /// The option of each bit of each item's field.
-    options: Vec<u32>,
+    options: Vec<u16>,
     /// For each option, one of its bits, as a byte of the state and a mask.
     homes: Vec<(usize, u8)>,
 }
@@ -53,7 +53,7 @@ impl Planes {
             for (bit, (option, _)) in (1..).zip(matrix.column(item)) {
                 let (byte, mask) = place(item, bit);
                 bytes(&mut root)[byte] |= mask;
-                options[item * 8 * planes + bit] = option as u32;
+                options[item * 8 * planes + bit] = option as u16;
                 copies[option].push((byte, mask));
             }
         }
@@ -135,29 +135,38 @@ impl Planes {
                 let Some(item) = fewest.first() else { return Propagated::Cover };
                 let first = queue.len();
                 for bit in ones(field::<PLANES>(state, item) & !1) {
-                    queue.push(self.options[item * 8 * PLANES + bit]);
+                    queue.push(self.options[item * 8 * PLANES + bit].into());
                 }
                 return Propagated::Branch(first);
             }
-            let mut force = |item: usize, field: u64| {
-                let option =
-                    self.options[item * 8 * PLANES + (field & !1).trailing_zeros() as usize];
-                queue.push(option);
-                self.mask(option as usize)
+            let only = |state: &[Block], lane: usize| {
+                let item = fewest.item(lane);
+                let bit = (field::<PLANES>(state, item) & !1).trailing_zeros() as usize;
+                (item as u16, self.options[item * 8 * PLANES + bit])
             };
-            let item = fewest.item(singles.trailing_zeros() as usize);
-            let mut mask = force(item, field::<PLANES>(state, item));
+            let mut option = only(state, singles.trailing_zeros() as usize).1;
             // In a large state, counting costs far more than masking, so several choices share a count.
             if state.len() >= MANY_BLOCKS {
+                // One option is often the last of several items. A filter drops the repeats without
+                // a branch, and any other option that it drops is found again by the next count.
+                let (mut others, mut count, mut seen) = ([(0, 0); LANES], 0, 1_u64 << (option % 64));
                 for lane in ones((singles & (singles - 1)).into()) {
-                    let item = fewest.item(lane);
-                    match field::<PLANES>(state, item) & field::<PLANES>(mask, item) {
-                        0 => {}
-                        1 => return Propagated::Contradiction,
-                        field => and(simd, state, std::mem::replace(&mut mask, force(item, field))),
+                    let (item, other) = only(state, lane);
+                    others[count % LANES] = (item, other);
+                    count += (!seen >> (other % 64) & 1) as usize;
+                    seen |= 1 << (other % 64);
+                }
+                for &(item, other) in &others[..count] {
+                    queue.push(option.into());
+                    and(simd, state, self.mask(option.into()));
+                    if field::<PLANES>(state, item.into()) <= 1 {
+                        return Propagated::Contradiction;
                     }
+                    option = other;
                 }
             }
+            queue.push(option.into());
+            let mask = self.mask(option.into());
             fewest = count::<PLANES, IS_NARROW, _>(simd, None, mask, state);
         }
     }
