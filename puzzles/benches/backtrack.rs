@@ -7,6 +7,7 @@ use statewalk::{Search, SearchProblem};
 use support::{is_selected, measure, report, requested_case};
 
 const SIZE: u32 = 15;
+const MANY: i64 = 2000;
 /// OEIS A000170.
 const QUEENS: u64 = 2_279_184;
 /// The ways from the full English board, less its centre, to one peg there, and the positions up to
@@ -33,6 +34,14 @@ fn main() {
             "  of unknown shape, on one thread: {ratio:.2} times the time, in {megabytes:.0} MB"
         );
     }
+    if is_selected("growth") {
+        let [one, two] = measure(&["placing 1", "placing 2"].map(String::from), Some(1));
+        println!("Placing {MANY} queens as a model: {:.2} s, {:.0} MB", one.seconds, one.megabytes);
+        let (time, memory) = (two.seconds / one.seconds, two.megabytes / one.megabytes);
+        println!(
+            "  on two threads: {time:.2} times the time (target: 1 at most), {memory:.2} the memory"
+        );
+    }
     for threads in (1..=2).filter(|_| is_selected("pegs")) {
         let [explore] = measure(&[format!("explore {threads}")], Some(PEG_POSITIONS));
         let [count] = measure(&[format!("count {threads}")], Some(PEG_SOLUTIONS));
@@ -50,6 +59,16 @@ fn run(case: &str) -> u64 {
     let full = std::hint::black_box((1 << SIZE) - 1);
     let count = match name {
         "recursion" => return recurse(full, 0, 0, 0),
+        "placing" => {
+            let mut model = statewalk::constraint::Model::builder();
+            let columns: Vec<_> = (0..MANY).map(|_| model.variable(0..MANY)).collect();
+            for slope in [0, 1, -1] {
+                model.all_different(
+                    columns.iter().zip(0..).map(|(column, row)| column + slope * row),
+                );
+            }
+            return search.solve(&model.build().unwrap()).unwrap().solution().is_some().into();
+        }
         "explore" => return search.explore(&Pegs::new()).unwrap().states(),
         "count" => search.count(&Pegs::new()),
         "tree" => search.count(&Queens::<true> { full }),

@@ -45,12 +45,29 @@ fn main() {
             );
         }
     }
+    if is_selected("growth") {
+        let cases = ["10000 1", "100000 1", "100000 2"].map(|case| format!("chain{case}"));
+        let [small, large, two] = measure(&cases, Some(1));
+        let (time, memory) = (large.seconds / small.seconds, large.megabytes / small.megabytes);
+        println!(
+            "A chain of 100,000 items: {:.2} s, and {:.2} s on two threads",
+            large.seconds, two.seconds
+        );
+        println!(
+            "  {time:.1} times the time of 10,000, and {memory:.1} times the memory (target: 15 at most)"
+        );
+    }
 }
 
 /// No threads stands for `xcov`.
 fn run(case: &str) {
     let (name, threads) = case.split_once(' ').expect("a name and a number of threads");
     let threads = threads.parse().expect("a number of threads");
+    if let Some(items) = name.strip_prefix("chain") {
+        let chain = chain(items.parse().expect("a number of items"));
+        let search = Search::new().objective(statewalk::Objective::Any).threads(threads);
+        return report(|| search.solve(&chain.build()).unwrap().solution().is_some().into());
+    }
     let instance = match name {
         "pentominoes" => pentominoes(12, 5),
         "queens" => queens(14),
@@ -93,6 +110,18 @@ impl Instance {
         }
         let mut search = MrvExactCoverSearch::new(builder.build());
         std::iter::from_fn(|| search.search().then_some(())).count() as u64
+    }
+}
+
+/// Each item alone, and paired with each of the next nine. It takes no backtracking.
+fn chain(items: usize) -> Instance {
+    let option = |(item, gap)| {
+        (item + gap <= items).then(|| [item, item + gap].into_iter().dedup().collect())
+    };
+    Instance {
+        primary: items,
+        secondary: 0,
+        options: iproduct!(1..=items, 0..10).filter_map(option).collect(),
     }
 }
 

@@ -160,7 +160,12 @@ fn search<'a, P: SearchProblem>(
         worker
     };
     let mut workers = vec![worker(0)];
-    let ending = match workers[0].work(effort.steps.unwrap_or(STEPS_ALONE)) {
+    let mut ending = workers[0].work(effort.steps.unwrap_or(STEPS_ALONE));
+    // Each new thread makes a whole descent of its own, which a search that seldom fails never repays.
+    while let (Ok(false), None, Some(until)) = (&ending, effort.steps, workers[0].alone_until()) {
+        ending = workers[0].work(until);
+    }
+    let ending = match ending {
         Ok(false) if effort.steps.is_some() => Err(Halt::Found),
         Ok(false) => {
             workers.extend((1..run.threads()).map(worker));

@@ -19,7 +19,8 @@ const UNIT: u64 = 128;
 
 pub(super) struct Restarts<'a, P: SearchProblem> {
     cursor: Cursor<'a, P>,
-    /// The number of the attempt under way. Each worker takes every n-th.
+    /// The number of the attempt under way, with the worker's in its upper half. So the first worker
+    /// makes the attempts that it would make alone, and other threads can only help.
     attempt: u64,
     deepest: u64,
 }
@@ -27,7 +28,7 @@ pub(super) struct Restarts<'a, P: SearchProblem> {
 impl<'a, P: SearchProblem> Restarts<'a, P> {
     /// `None` if the problem's attempts do not differ.
     pub(super) fn new(team: &Team<'a, P>, start: &Arc<P::State>, worker: usize) -> Option<Self> {
-        let (problem, attempt) = (team.context.problem, worker as u64);
+        let (problem, attempt) = (team.context.problem, (worker as u64) << 32);
         let moves = problem.in_place()?;
         let mut trail = Trail::new(problem, Arc::clone(start));
         moves.restart(&mut trail.end, attempt).then(|| {
@@ -44,7 +45,6 @@ impl<'a, P: SearchProblem> Restarts<'a, P> {
         team: &Team<'a, P>,
         local: &mut Local,
     ) -> Result<(), Halt> {
-        let workers = team.context.run.threads() as u64;
         for _ in 0..steps / UNIT {
             if !team.advance(&mut self.cursor, local, UNIT)? {
                 // An attempt that ends has searched everything.
@@ -55,9 +55,9 @@ impl<'a, P: SearchProblem> Restarts<'a, P> {
                 return Err(Halt::Found);
             }
             self.deepest = self.deepest.max(self.cursor.trail.depth() as u64);
-            let budget = luby(self.attempt / workers + 1) * UNIT.max(self.deepest / 2);
+            let budget = luby(u64::from(self.attempt as u32) + 1) * UNIT.max(self.deepest / 2);
             if self.cursor.memo.steps >= self.deepest + budget {
-                self.attempt += workers;
+                self.attempt += 1;
                 self.cursor.rewind(UNBOUNDED);
                 if let Some(moves) = team.context.problem.in_place() {
                     moves.restart(&mut self.cursor.trail.end, self.attempt);

@@ -114,6 +114,11 @@ impl<'a, P: SearchProblem> Worker<'a, P> {
         Ok(false)
     }
 
+    /// The steps of several descents to the present depth, unless it has taken that many.
+    pub(super) fn alone_until(&self) -> Option<u64> {
+        Some(8 * self.cursor.as_ref()?.trail.depth() as u64).filter(|&steps| steps > self.steps)
+    }
+
     fn begin(&self, task: Task<'a, P>, bound: Score) -> Result<Box<Cursor<'a, P>>, Halt> {
         let (start, prefix, weight) = match task {
             Task::Split(cursor) => return Ok(cursor),
