@@ -18,22 +18,19 @@
 
 mod backtracking;
 mod cut;
-mod limits;
 mod local;
 mod paths;
 mod reductions;
 mod report;
 mod sample;
-mod stronger;
 mod verify;
 
 use std::fmt::Debug;
 use std::time::Duration;
 
-use limits::Limits;
 pub use report::{Finding, Law, Report};
 pub(crate) use sample::Names;
-use sample::Sample;
+use sample::{Sample, SampleLimits};
 #[cfg(feature = "cli")]
 pub(crate) use verify::Walk;
 pub use verify::{Misstep, Verification, verify};
@@ -102,7 +99,7 @@ impl Check {
         limits: &Search,
         names: &Names<'_, P>,
     ) -> Report {
-        let bounds = &Limits::new(limits, self.samples);
+        let bounds = &SampleLimits::new(limits, self.samples);
         let ask = |objective| {
             let run = Search::new().time_limit(DIRECT_TIME).begin().ok()?;
             let should_stop = || run.check().is_err() || bounds.is_reached();
@@ -129,7 +126,7 @@ impl Check {
             tested(Law::Heuristic, heuristic()),
             tested(
                 Law::StrongerHeuristic,
-                stronger::test(problem.stronger_heuristic(), bounds, &heuristic),
+                paths::stronger_heuristics(problem.stronger_heuristic(), bounds, &heuristic),
             ),
             tested(Law::OptimisticBound, sample.optimistic_bound()),
             tested(Law::Ranking, sample.ranking()),
@@ -162,7 +159,7 @@ impl Check {
 
 /// A short search for a goal, to take the sample near one. It does not use the ranking, which has yet
 /// to be tested.
-fn any_solution<P: SearchProblem>(problem: &P, limits: &Limits) -> Option<SolutionOf<P>> {
+fn any_solution<P: SearchProblem>(problem: &P, limits: &SampleLimits) -> Option<SolutionOf<P>> {
     let strategy = if problem.heuristic().is_some() { Strategy::Greedy } else { Strategy::Dfs };
     let search = limits.search().strategy(strategy).store(crate::Store::Hashed).symmetry(false);
     let search = search.threads(1).node_limit((limits.states as u64).saturating_mul(20));

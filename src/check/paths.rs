@@ -6,7 +6,9 @@ use std::collections::BinaryHeap;
 use itertools::Itertools;
 
 use super::Finding;
-use super::sample::Sample;
+use super::sample::{Sample, SampleLimits};
+use crate::pattern::Schedule;
+use crate::problem::StrongerHeuristic;
 use crate::problem::cost::is_clearly_less;
 use crate::problem::cost::sealed::Sealed;
 use crate::run::Halt;
@@ -20,7 +22,7 @@ type DirectOf<P> =
     Direct<<P as SearchProblem>::State, <P as SearchProblem>::Action, <P as SearchProblem>::Cost>;
 
 /// For each state of a sample, the best cost of a path to a goal that was found.
-pub(super) type Costs<C> = Vec<Option<C>>;
+pub(super) type CostsToGoal<C> = Vec<Option<C>>;
 
 pub(super) fn beats<C: Cost>(objective: Objective, cost: C, claim: C) -> bool {
     if objective == Objective::Longest {
@@ -56,7 +58,7 @@ impl<P: SearchProblem> Sample<'_, P> {
     }
 
     /// Dijkstra's algorithm, backwards from the goals. It shares nothing with the engines.
-    pub(super) fn least_costs(&self) -> Costs<P::Cost> {
+    pub(super) fn least_costs(&self) -> CostsToGoal<P::Cost> {
         let (into, mut least) = (self.moves_into(), vec![None; self.moves.len()]);
         let goals = (0..least.len()).filter(|&index| self.stay(index).is_some());
         let mut queue: BinaryHeap<_> = goals.map(|goal| Reverse((0, goal))).collect();
@@ -89,7 +91,7 @@ impl<P: SearchProblem> Sample<'_, P> {
     }
 
     /// Exact where no cycle is in reach; elsewhere, the best that a bounded search finds.
-    pub(super) fn greatest_costs(&self) -> Costs<P::Cost> {
+    pub(super) fn greatest_costs(&self) -> CostsToGoal<P::Cost> {
         let (mut greatest, order) = (self.least_costs(), self.sinks_first());
         for &at in &order {
             let onward = self.moves[at].iter().map(|&(to, step)| extend(greatest[to], step));
@@ -112,7 +114,7 @@ impl<P: SearchProblem> Sample<'_, P> {
         root: usize,
         mut moves_left: usize,
         on_path: &mut [bool],
-        greatest: &mut Costs<P::Cost>,
+        greatest: &mut CostsToGoal<P::Cost>,
     ) {
         // A state, the cost of the move into it, its untried moves, and its best so far.
         let frame = |at: usize, step: P::Cost| (at, step, self.moves[at].iter(), self.stay(at));
@@ -136,7 +138,7 @@ impl<P: SearchProblem> Sample<'_, P> {
     }
 
     /// A law about costs to a goal has not held merely because the sample has no goal.
-    fn unless_goalless(&self, finding: Finding, costs: &Costs<P::Cost>) -> Finding {
+    fn unless_goalless(&self, finding: Finding, costs: &CostsToGoal<P::Cost>) -> Finding {
         let has_no_goal = !self.is_complete && costs.iter().all(Option::is_none);
         match finding {
             Finding::Held if has_no_goal => Finding::Untested(
@@ -269,4 +271,33 @@ impl<P: SearchProblem> Sample<'_, P> {
         }
         Finding::Held
     }
+}
+
+/// A stage is built if it has at most this many states for each state of the sample.
+const STATES_FOR_A_SAMPLE: u64 = 64;
+
+/// Builds the stages in turn, and calls `admissible` on the problem's heuristic after each.
+pub(super) fn stronger_heuristics(
+    offer: Option<StrongerHeuristic<'_>>,
+    limits: &SampleLimits,
+    admissible: &dyn Fn() -> Option<Finding>,
+) -> Option<Finding> {
+    let mut schedule = Schedule::new(Some(offer?), None, &limits.run);
+    let most_states = (limits.states as u64).saturating_mul(STATES_FOR_A_SAMPLE);
+    let mut finding = match admissible() {
+        None => return Some(Finding::Broken("the problem has no heuristic to strengthen".into())),
+        Some(finding) if schedule.latest().is_some() => finding,
+        Some(_) => Finding::Untested("the tables are too large for this number of samples".into()),
+    };
+    while !matches!(finding, Finding::Broken(_)) {
+        finding = match schedule.advance(most_states) {
+            Ok(true) => admissible()?,
+            Err(Halt::Failed(error)) => return Some(Finding::Broken(error.to_string())),
+            Ok(false) | Err(_) => break,
+        };
+    }
+    Some(match (finding, schedule.latest()) {
+        (Finding::Broken(fault), Some(name)) => Finding::Broken(format!("with `{name}`, {fault}")),
+        (finding, _) => finding,
+    })
 }

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use itertools::Itertools;
 
 use super::Finding;
-use super::paths::{Costs, beats};
+use super::paths::{CostsToGoal, beats};
 use super::sample::{Sample, successors};
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::cost::ties;
@@ -135,7 +135,7 @@ impl<P: SearchProblem> Sample<'_, P> {
     }
 
     /// For each state, the fewest moves of a way to a goal that costs its `best`.
-    fn fewest_moves(&self, best: &Costs<P::Cost>) -> Vec<usize> {
+    fn fewest_moves(&self, best: &CostsToGoal<P::Cost>) -> Vec<usize> {
         let (into, mut fewest) = (self.moves_into(), vec![usize::MAX; best.len()]);
         let is_end = |&at: &usize| self.stay(at).is_some() && best[at] == Some(P::Cost::ZERO);
         let mut queue: VecDeque<_> = (0..best.len()).filter(is_end).collect();

@@ -1,15 +1,17 @@
 //! The part of a problem's space that a check looks at.
 
 use std::cell::Cell;
+use std::sync::OnceLock;
 
 use foldhash::fast::FixedState;
 use indexmap::IndexSet;
 use itertools::Itertools;
 
-use super::limits::Limits;
+use super::report::Finding;
 use crate::problem::implicit::{ImplicitGraph, View};
 use crate::problem::{SolutionOf, moves};
-use crate::{Direct, SearchProblem};
+use crate::run::{Halt, Run, TimeLimit};
+use crate::{Direct, Search, SearchProblem, StopReason};
 
 /// The most moves kept for each state, on average.
 const MOVES_A_STATE: usize = 100;
@@ -27,7 +29,7 @@ pub(crate) struct Names<'a, P: SearchProblem> {
 pub(super) struct Sample<'a, P: SearchProblem> {
     pub(super) problem: &'a P,
     pub(super) names: &'a Names<'a, P>,
-    pub(super) limits: &'a Limits,
+    pub(super) limits: &'a SampleLimits,
     pub(super) states: IndexSet<P::State, FixedState>,
     /// The starts are the first this many states.
     pub(super) starts: usize,
@@ -75,7 +77,7 @@ impl<'a, P: SearchProblem> Sample<'a, P> {
     pub(super) fn new(
         problem: &'a P,
         names: &'a Names<'a, P>,
-        (limits, seed): (&'a Limits, u64),
+        (limits, seed): (&'a SampleLimits, u64),
         solution: impl FnOnce() -> Option<SolutionOf<P>>,
     ) -> Self {
         let (states, moves, parents) = (IndexSet::default(), Vec::new(), Vec::new());
@@ -275,11 +277,70 @@ impl<'a, P: SearchProblem> Sample<'a, P> {
     pub(super) fn first_fault(
         &self,
         mut fault: impl FnMut(usize, &P::State) -> Option<String>,
-    ) -> super::Finding {
+    ) -> Finding {
         let mut states = self.states.iter().take_while(|_| !self.limits.is_reached()).enumerate();
         let found = states.find_map(|(index, state)| Some((index, fault(index, state)?)));
-        found.map_or(super::Finding::Held, |(index, fault)| {
-            super::Finding::Broken(format!("at {}, {fault}", self.place(index)))
+        found.map_or(Finding::Held, |(index, fault)| {
+            Finding::Broken(format!("at {}, {fault}", self.place(index)))
         })
+    }
+}
+
+/// The most memory that the sample's states may take.
+const MOST_BYTES: u64 = 256 << 20;
+
+/// Under a memory limit, no state is taken to be smaller than this.
+const LEAST_STATE_BYTES: u64 = 256;
+
+/// How much a check may examine, and when it must stop.
+pub(super) struct SampleLimits {
+    /// The size of the sample, in states and in their bytes.
+    pub(super) states: usize,
+    pub(super) bytes: usize,
+    pub(super) run: Run,
+    stopped_by: OnceLock<StopReason>,
+}
+
+impl SampleLimits {
+    pub(super) fn new(search: &Search, samples: usize) -> Self {
+        // The rest is for the moves, for copies of states, and for the laws' own tables.
+        let share = search.settings.memory_limit.map_or(u64::MAX, |limit| limit / 4);
+        Self {
+            states: (samples as u64).min(share / LEAST_STATE_BYTES).max(1) as usize,
+            bytes: share.min(MOST_BYTES) as usize,
+            run: Run::new(&search.settings),
+            stopped_by: OnceLock::new(),
+        }
+    }
+
+    /// Whether a limit has been reached. Once it has, this stays true.
+    pub(super) fn is_reached(&self) -> bool {
+        if let Err(Halt::Stopped(reason)) = self.run.check() {
+            self.stopped_by.get_or_init(|| reason);
+        }
+        self.stopped_by().is_some()
+    }
+
+    pub(super) fn stopped_by(&self) -> Option<StopReason> {
+        self.stopped_by.get().copied()
+    }
+
+    /// A law whose test was cut short has not been seen to hold.
+    pub(super) fn qualify(&self, finding: Finding) -> Finding {
+        match finding {
+            Finding::Broken(_) => finding,
+            _ if self.stopped_by().is_none() => finding,
+            _ => Finding::Untested("the check was stopped".to_owned()),
+        }
+    }
+
+    /// A search that has the time that is left, and as much memory as the sample.
+    pub(super) fn search(&self) -> Search {
+        let (settings, mut search) = (self.run.settings(), Search::new());
+        search.settings.cancel.clone_from(&settings.cancel);
+        if let TimeLimit::After(limit) = settings.time_limit {
+            search = search.time_limit(limit.saturating_sub(self.run.stats().elapsed()));
+        }
+        search.memory_limit(self.bytes as u64)
     }
 }

@@ -1,4 +1,4 @@
-//! A work folder: its lock, and the replacement of its manifest.
+//! A work folder: its lock, the replacement of its manifest, and which checkpoint a sweep resumes from.
 //!
 //! Data reaches the disk before a manifest lists it, and is deleted only after none does. So the
 //! folder holds a sound checkpoint whenever the process ends.
@@ -9,9 +9,12 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
 use super::manifest::{self, Checkpoint};
+use super::segment::SegmentReader;
 use super::storage::{DataFile, Storage, failure};
+use super::worker::SweepContext;
 use crate::run::{Error, Halt, Run};
 
 const LOCK: &str = "statewalk.lock";
@@ -57,7 +60,7 @@ impl Folder {
 
     /// Gives the checkpoints, of which a new folder has an empty one, and deletes what an earlier
     /// run wrote after them.
-    pub(super) fn load(&mut self, storage: &Storage) -> Result<Vec<Checkpoint>, Halt> {
+    fn load(&mut self, storage: &Storage) -> Result<Vec<Checkpoint>, Halt> {
         let path = self.path.join(MANIFEST);
         let checkpoints = match fs::read(&path) {
             Ok(bytes) => manifest::decode(&bytes, &path, self.fingerprint, storage)?,
@@ -93,7 +96,7 @@ impl Folder {
         Ok(checkpoints)
     }
 
-    pub(super) fn save(&mut self, checkpoints: &[&Checkpoint]) -> Result<(), Halt> {
+    fn save(&mut self, checkpoints: &[&Checkpoint]) -> Result<(), Halt> {
         let listed = files(checkpoints);
         listed.values().try_for_each(DataFile::sync)?;
         let draft = self.path.join(self.prefix() + "manifest.draft");
@@ -125,4 +128,77 @@ fn files(checkpoints: &[&Checkpoint]) -> BTreeMap<u64, Arc<DataFile>> {
         files.entry(segment.file.number).or_insert_with(|| segment.file.clone());
     }
     files
+}
+
+/// Checkpoints are at least this far apart, and take at most this share of the time.
+const LEAST_INTERVAL: Duration = Duration::from_millis(250);
+const TIME_SHARE: u32 = 20;
+
+/// Processes cannot replace their manifests at one instant. So each lists the last checkpoint that
+/// all are known to hold, beside any later one, and they resume from the deepest that all have.
+pub(super) struct Recovery<'a> {
+    context: SweepContext<'a>,
+    folder: &'a mut Folder,
+    /// Where there are other processes, a checkpoint that all hold.
+    common: Option<Checkpoint>,
+    /// The number of layers in the last checkpoint, and the run's age when the next is due.
+    saved: usize,
+    due: Duration,
+}
+
+impl<'a> Recovery<'a> {
+    pub(super) fn resume(
+        context: SweepContext<'a>,
+        folder: &'a mut Folder,
+    ) -> Result<(Self, Checkpoint), Halt> {
+        let (run, mut checkpoints) = (&context.storage.run, folder.load(context.storage)?);
+        if let Some(peers) = context.peers {
+            let depths = checkpoints.iter().map(|it| it.sizes.len() as u64).collect();
+            let held = peers.gather(depths, None)?;
+            checkpoints
+                .retain(|it| held.iter().all(|held| held.contains(&(it.sizes.len() as u64))));
+        }
+        let checkpoint = checkpoints.pop().ok_or_else(|| {
+            let remedy = "give each process the folder that it had, or all of them empty ones";
+            Error::WorkDir(format!("the processes' work folders have no layer in common; {remedy}"))
+        })?;
+        let layers = checkpoint.sizes.iter().filter(|&&size| size > 0).count() as u64;
+        if let Some(depth) = layers.checked_sub(1) {
+            run.note_resumed_at(depth);
+        }
+        for segment in checkpoint.segments() {
+            SegmentReader::new(segment).verify(context.shape.stride())?;
+        }
+        let (common, saved) = (context.peers.map(|_| checkpoint.clone()), checkpoint.sizes.len());
+        let due = run.stats().elapsed() + LEAST_INTERVAL;
+        Ok((Self { context, folder, common, saved, due }, checkpoint))
+    }
+
+    pub(super) fn is_due(&self) -> bool {
+        self.context.storage.run.stats().elapsed() >= self.due
+    }
+
+    /// Saves a checkpoint that every process is saving.
+    pub(super) fn save_together(&mut self, checkpoint: &Checkpoint) -> Result<(), Halt> {
+        let run = &self.context.storage.run;
+        let began = run.stats().elapsed();
+        self.save(checkpoint)?;
+        if let Some(peers) = self.context.peers {
+            peers.gather(Vec::new(), None)?;
+            self.common = Some(checkpoint.clone());
+            self.folder.save(&[checkpoint])?;
+        }
+        let now = run.stats().elapsed();
+        self.due = now + LEAST_INTERVAL.max(now.saturating_sub(began) * TIME_SHARE);
+        Ok(())
+    }
+
+    /// Saves a checkpoint that the other processes may not have reached.
+    pub(super) fn save(&mut self, checkpoint: &Checkpoint) -> Result<(), Halt> {
+        if checkpoint.sizes.len() > self.saved {
+            self.folder.save(&self.common.iter().chain([checkpoint]).collect::<Vec<_>>())?;
+            self.saved = checkpoint.sizes.len();
+        }
+        Ok(())
+    }
 }

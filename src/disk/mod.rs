@@ -6,12 +6,9 @@
 //! all of those as a [`stream`], less the states seen before: the last two layers if moves can be
 //! undone, and otherwise all. Nothing is looked up at random, so memory does not grow with the space.
 
-mod fingerprint;
 mod folder;
 mod key;
 mod manifest;
-mod path;
-mod recovery;
 mod segment;
 mod space;
 mod storage;
@@ -22,7 +19,7 @@ mod worker;
 
 use folder::Folder;
 use key::{Key, Partition, Wide};
-use space::{KeyGraph, SweepPurpose, keyed};
+use space::{KeyGraph, SweepPurpose, graph_fingerprint, keyed, options_fingerprint};
 use storage::Storage;
 use sweep::{KeyLayers, KeySweep};
 use worker::SweepContext;
@@ -97,10 +94,9 @@ fn sweep(
     work: Work<'_>,
 ) -> Result<(), Halt> {
     let stride = graph.shape().stride();
-    let of_graph =
-        if stride == 1 { fingerprint::of_graph::<u64> } else { fingerprint::of_graph::<Wide> };
+    let of_graph = if stride == 1 { graph_fingerprint::<u64> } else { graph_fingerprint::<Wide> };
     let problem = of_graph(graph)?;
-    let Some(peers) = cluster::join(run, problem, fingerprint::of_options(graph))? else {
+    let Some(peers) = cluster::join(run, problem, options_fingerprint(graph))? else {
         return take_part(graph, run, problem, None, sample, work);
     };
     let ending = take_part(graph, run, problem, Some(&*peers), sample, work);
@@ -128,7 +124,7 @@ fn take_part(
     let (process, processes) = settings.hosts.as_ref().map_or((0, 1), Hosts::place);
     let mut folder = match &settings.work_dir {
         Some(work_dir) => {
-            let words = [problem, fingerprint::of_options(graph), process as u64, processes as u64];
+            let words = [problem, options_fingerprint(graph), process as u64, processes as u64];
             let plain = digest(&work_dir.instance, &words);
             let rules = settings.rules.filter(|&rules| rules != RulesId::version(1));
             Some(Folder::lock(&work_dir.path, rules.map_or(plain, |rules| rules.mix(plain)))?)

@@ -1,18 +1,17 @@
-//! The step from one layer to the next.
+//! The step from one layer to the next, and the way back from a goal through the stored layers.
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::folder::Folder;
+use super::folder::{Folder, Recovery};
 use super::key::Key;
 use super::manifest::Checkpoint;
-use super::path;
-use super::recovery::Recovery;
 use super::segment::{Layer, Segment};
 use super::space::SweepPurpose;
-use super::stream::KeyStream;
+use super::stream::{KeyStream, sort};
 use super::worker::{Candidates, ShardWorker, SweepContext};
 use crate::run::{Halt, Lease};
+use crate::strategy::path::broken_path;
 
 /// Fewer keys are not worth waking other threads for.
 const FEWEST_TO_SHARE: u64 = 4096;
@@ -189,7 +188,7 @@ impl<K: Key> KeyLayers for KeySweep<'_, K> {
 
     fn path(&mut self) -> Result<Vec<u64>, Halt> {
         self.workers.clear();
-        let path = self.goal.map(|goal| path::trace(self.context, &self.state.layers, goal));
+        let path = self.goal.map(|goal| trace(self.context, &self.state.layers, goal));
         Ok(path.transpose()?.into_iter().flatten().flat_map(K::words).collect())
     }
 
@@ -211,4 +210,63 @@ impl<K: Key> KeyLayers for KeySweep<'_, K> {
         let depth = self.state.sizes.iter().filter(|&&size| size > 0).skip(1).count();
         Ok((depth as u64, keys.into_iter().take(count).flat_map(K::words).collect()))
     }
+}
+
+/// A key from each layer in turn, and then `goal`, which lies one move past the last.
+fn trace<K: Key>(context: SweepContext<'_>, layers: &[Layer], goal: K) -> Result<Vec<K>, Halt> {
+    context.shape.check(goal)?;
+    let (mut path, mut key, mut meter) = (vec![goal], goal, context.storage.run.meter());
+    for layer in layers.iter().rev() {
+        meter.ticks(64)?;
+        let mut parents = Vec::new();
+        let parent = if context.graph.predecessors(&Vec::from_iter(key.words()), &mut parents) {
+            look_up(context, layer, K::list(&parents).collect())?
+        } else {
+            scan(context, layer, key)?
+        };
+        key = parent.ok_or_else(broken_path)?;
+        path.push(key);
+    }
+    path.reverse();
+    Ok(path)
+}
+
+/// One of these keys that is in the layer.
+fn look_up<K: Key>(
+    context: SweepContext<'_>,
+    layer: &Layer,
+    mut keys: Vec<K>,
+) -> Result<Option<K>, Halt> {
+    sort(&mut keys);
+    for segment in &*layer.0 {
+        let mut stream = KeyStream::reading(segment);
+        for &key in keys.iter().filter(|&&key| context.partition.place(key).1 == segment.shard) {
+            if stream.seek(key)?.first() == Some(&key) {
+                return Ok(Some(key));
+            }
+        }
+    }
+    Ok(None)
+}
+
+/// A key of the layer that has a move to `child`.
+fn scan<K: Key>(context: SweepContext<'_>, layer: &Layer, child: K) -> Result<Option<K>, Halt> {
+    let (mut words, mut successors, mut goals) = (Vec::new(), Vec::new(), Vec::new());
+    let mut meter = context.storage.run.meter();
+    for segment in &*layer.0 {
+        let mut stream = KeyStream::<K>::reading(segment);
+        while let keys @ [_, ..] = stream.next_keys()? {
+            meter.ticks(keys.len())?;
+            K::flatten(keys, &mut words);
+            for key in words.chunks_exact(K::WORDS) {
+                successors.clear();
+                goals.clear();
+                context.graph.successors(key, &mut successors, &mut goals);
+                if K::list(&successors).any(|next| next == child) {
+                    return Ok(Some(K::from_words(key)));
+                }
+            }
+        }
+    }
+    Ok(None)
 }

@@ -5,8 +5,8 @@
 //! table takes. The work adds up over the searches that share their [`Tables`].
 
 use super::builder::{BuildError, Builder};
-use super::stages::{List, Stage};
-use super::tables::{Built, History, Tables};
+use super::stages::{Stage, StageList};
+use super::tables::{Built, StageHistory, Tables};
 use crate::problem::StrongerHeuristic;
 use crate::run::{Budget, Halt, Lease, Run, StopReason};
 
@@ -31,7 +31,7 @@ const LEAST_WORK: u64 = 1 << 15;
 /// One search's use of a problem's stages.
 pub(crate) struct Schedule<'a> {
     run: &'a Run,
-    stages: Option<(&'a List, Tables)>,
+    stages: Option<(&'a StageList, Tables)>,
     /// By stage: whether the limits have ruled it out.
     refused: Vec<bool>,
     /// For the tables that this search has added to the problem.
@@ -45,7 +45,7 @@ impl<'a> Schedule<'a> {
         tables: Option<&Tables>,
         run: &'a Run,
     ) -> Self {
-        let list = offer.and_then(List::of).filter(|_| !tables.is_some_and(Tables::is_off));
+        let list = offer.and_then(StageList::of).filter(|_| !tables.is_some_and(Tables::is_off));
         let stages = list.map(|list| (list, Tables::for_stages(tables, list.rules)));
         let refused = vec![false; list.map_or(0, |list| list.stages.len())];
         let mut schedule = Self { run, stages, refused, lease: run.lease() };
@@ -104,14 +104,14 @@ impl<'a> Schedule<'a> {
     }
 
     /// Takes the strongest stage that is ready, and returns what to do next about stronger ones.
-    fn next(&mut self) -> Option<Step> {
+    fn next(&mut self) -> Option<DueStage> {
         let (list, tables) = self.stages.clone()?;
-        let mut next: Option<Step> = None;
+        let mut next: Option<DueStage> = None;
         for (index, stage) in list.stages.iter().enumerate().skip(list.reached()).rev() {
             if self.refused[index] {
                 continue;
             }
-            let History { work, is_unsaved, built } = tables.update(&stage.key, &|_| {});
+            let StageHistory { work, is_unsaved, built } = tables.update(&stage.key, &|_| {});
             if let Some(built) = built {
                 if self.install(list, index, built) {
                     break;
@@ -123,7 +123,7 @@ impl<'a> Schedule<'a> {
             let due = if may_sweep { cost } else { cost / LOADING_SHARE }.max(LEAST_WORK);
             let wait = due.saturating_sub(work);
             if next.is_none_or(|other| wait < other.wait) {
-                next = Some(Step { index, wait, may_sweep });
+                next = Some(DueStage { index, wait, may_sweep });
             }
         }
         next
@@ -181,7 +181,7 @@ impl<'a> Schedule<'a> {
         run.check().map(|()| false)
     }
 
-    fn install(&mut self, list: &List, index: usize, built: Built) -> bool {
+    fn install(&mut self, list: &StageList, index: usize, built: Built) -> bool {
         let fits = self.lease.grow(built.bytes).is_ok();
         if fits {
             list.install(index, built.value);
@@ -193,7 +193,7 @@ impl<'a> Schedule<'a> {
 
 /// A stage to get after `wait` more work.
 #[derive(Clone, Copy)]
-struct Step {
+struct DueStage {
     index: usize,
     wait: u64,
     may_sweep: bool,

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use super::builder::{BuildError, Builder};
-use super::tables::Key;
+use super::tables::StageKey;
 use crate::problem::StrongerHeuristic;
 use crate::system::RulesId;
 
@@ -21,13 +21,13 @@ use crate::system::RulesId;
 /// stage must be admissible. A stage that is built stays, for later searches too, and clones begin
 /// with it.
 pub struct Stages<T> {
-    list: List,
+    list: StageList,
     values: PhantomData<Arc<T>>,
 }
 
 /// [`Stages`] without its type.
 #[derive(Default)]
-pub(super) struct List {
+pub(super) struct StageList {
     pub(super) stages: Vec<Stage>,
     pub(super) rules: Option<RulesId>,
     /// One more than the index of the last stage that is built.
@@ -36,7 +36,7 @@ pub(super) struct List {
 
 #[derive(Clone)]
 pub(super) struct Stage {
-    pub(super) key: Key,
+    pub(super) key: StageKey,
     pub(super) states: u64,
     pub(super) build: Arc<Build>,
     value: OnceLock<Value>,
@@ -49,14 +49,14 @@ impl<T: Send + Sync + 'static> Stages<T> {
     /// No stages yet. What they build serves this value and its clones alone.
     #[must_use]
     pub fn new() -> Self {
-        Self { list: List::default(), values: PhantomData }
+        Self { list: StageList::default(), values: PhantomData }
     }
 
     /// No stages yet. Searches that share their [`Tables`](super::Tables) share the result of stages
     /// with the same rules and name, and the stages' patterns have these rules unless they state theirs.
     #[must_use]
     pub fn with_rules(rules: RulesId) -> Self {
-        Self { list: List { rules: Some(rules), ..List::default() }, values: PhantomData }
+        Self { list: StageList { rules: Some(rules), ..StageList::default() }, values: PhantomData }
     }
 
     /// Adds a stage that is stronger than those before it.
@@ -98,7 +98,7 @@ impl<T: Send + Sync + 'static> Stages<T> {
     }
 }
 
-impl List {
+impl StageList {
     pub(super) fn of(offer: StrongerHeuristic<'_>) -> Option<&Self> {
         offer.0.downcast_ref()
     }
@@ -123,7 +123,7 @@ impl<T: Send + Sync + 'static> Default for Stages<T> {
 impl<T> Clone for Stages<T> {
     fn clone(&self) -> Self {
         let (stages, reached) = (self.list.stages.clone(), self.list.reached().into());
-        Self { list: List { stages, reached, ..self.list }, values: PhantomData }
+        Self { list: StageList { stages, reached, ..self.list }, values: PhantomData }
     }
 }
 

@@ -32,7 +32,7 @@ struct Held {
     /// The tables that something still holds.
     databases: Vec<Weak<Contents>>,
     /// The most recently used comes last.
-    stages: Vec<(Key, History)>,
+    stages: Vec<(StageKey, StageHistory)>,
     builder: Option<ThreadId>,
     /// The threads of the searches that wait for the builder.
     idle_threads: usize,
@@ -41,11 +41,11 @@ struct Held {
 }
 
 /// What a stage builds: its type, its name and its rules.
-pub(super) type Key = (TypeId, String, Option<RulesId>);
+pub(super) type StageKey = (TypeId, String, Option<RulesId>);
 
 /// What the searches so far know of a stage.
 #[derive(Clone, Default)]
-pub(super) struct History {
+pub(super) struct StageHistory {
     /// The work that they did without it.
     pub(super) work: u64,
     /// Whether the folder was tried, and lacked its tables.
@@ -160,11 +160,15 @@ impl Tables {
     }
 
     /// Changes a stage's history, and returns a copy of the result.
-    pub(super) fn update(&self, key: &Key, change: &dyn Fn(&mut History)) -> History {
+    pub(super) fn update(
+        &self,
+        key: &StageKey,
+        change: &dyn Fn(&mut StageHistory),
+    ) -> StageHistory {
         let stages = &mut lock(&self.0.state).stages;
         let mut stage = match stages.iter().position(|(other, _)| other == key) {
             Some(at) => stages.remove(at),
-            None => (key.clone(), History::default()),
+            None => (key.clone(), StageHistory::default()),
         };
         change(&mut stage.1);
         let history = stage.1.clone();

@@ -239,7 +239,7 @@ fn a_problem_that_breaks_a_law_is_caught() {
     };
     let explore = |web: &Web| on_disk(tempdir().unwrap().path()).explore(web);
     assert_refused(explore(&Web { is_reversible: true, ..ring(9) }), "not reversible");
-    assert_refused(explore(&Web { starts: vec![9], ..ring(9) }), "not below the ranking's size");
+    assert_refused(explore(&Web { starts: vec![9], ..ring(9) }), "not below its size");
 
     let mut wide = Web { keys: Keys::Encoded(20), is_reversible: false, ..ring(3) };
     assert!(Check::new().run(&wide).is_ok());

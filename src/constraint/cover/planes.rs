@@ -149,7 +149,8 @@ impl Planes {
             if state.len() >= MANY_BLOCKS {
                 // One option is often the last of several items. A filter drops the repeats without
                 // a branch, and any other option that it drops is found again by the next count.
-                let (mut others, mut count, mut seen) = ([(0, 0); LANES], 0, 1_u64 << (option % 64));
+                let (mut others, mut count, mut seen) =
+                    ([(0, 0); LANES], 0, 1_u64 << (option % 64));
                 for lane in ones((singles & (singles - 1)).into()) {
                     let (item, other) = only(state, lane);
                     others[count % LANES] = (item, other);
