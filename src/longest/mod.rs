@@ -12,7 +12,13 @@ pub(crate) mod initial;
 mod rotations;
 pub(crate) mod solver;
 mod stage_search;
-pub(crate) mod structure;
+/// The components, blocks, decompositions and matchings of a space that has become a graph.
+pub(crate) mod structure {
+    pub(crate) mod components;
+    pub(crate) mod decomposition;
+    pub(crate) mod matching;
+    pub(crate) mod stages;
+}
 #[cfg(test)]
 mod tests;
 mod windows;

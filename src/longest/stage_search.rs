@@ -64,6 +64,7 @@ pub(super) struct StageSearch<'a> {
 struct Open {
     graph: BlockGraph,
     covers: Option<CoverSearch>,
+    has_undirected_bound: bool,
     windows: WindowSearch,
 }
 
@@ -85,7 +86,9 @@ impl<'a> StageSearch<'a> {
         let graph = BlockGraph::new(network, costs, run, meter)?;
         let bound = UpperBound::of_whole(&graph);
         let best = Incumbent::new(first_path(&graph, meter)?, costs, bound);
-        let open = Open { windows: WindowSearch::new(&graph), graph, covers: None };
+        let has_undirected_bound = graph.is_undirected;
+        let open =
+            Open { windows: WindowSearch::new(&graph), graph, covers: None, has_undirected_bound };
         Ok(Self { stage, open: (!best.is_proved()).then(|| Box::new(open)), best })
     }
 
@@ -157,11 +160,15 @@ impl Open {
         let graph = &self.graph;
         let mut covers = match self.covers.take() {
             Some(covers) => covers,
-            None => CoverSearch::new(graph, best, run, meter)?,
+            None => CoverSearch::new(graph, graph.is_undirected, best, run, meter)?,
         };
         covers.improve(graph, best, effort, run, meter)?;
         if covers.has_few_strays(graph) {
             covers.improve(graph, best, (FEW_STRAYS_FACTOR - 1) * effort, run, meter)?;
+        }
+        if !(self.has_undirected_bound || best.is_proved() || covers.has_few_strays(graph)) {
+            let ending = CoverSearch::bound_without_directions(graph, best, effort, run, meter);
+            self.has_undirected_bound = unless_memory(ending)?;
         }
         self.covers = Some(covers);
         Ok(())

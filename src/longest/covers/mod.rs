@@ -54,16 +54,17 @@ const BRANCHING_SHARE: u64 = 3;
 impl CoverSearch {
     pub(super) fn new(
         graph: &BlockGraph,
+        is_undirected: bool,
         best: &Incumbent,
         run: &Run,
         meter: &mut Meter,
     ) -> Result<Self, Halt> {
         let mut lease = run.lease();
         lease.grow(8 * graph.network.arc_count())?;
-        let arcs = Relaxation::usable_arcs(graph, best.bound.max(best.cost));
+        let arcs = Relaxation::usable_arcs(graph, best.bound.max(best.cost), is_undirected);
         let heaviest = arcs.iter().map(|&arc| graph.cost(arc)).max().unwrap_or(0);
         let scale = Scale::new(graph.arithmetic, heaviest, graph.network.node_count());
-        let (relaxation, root) = Relaxation::new(graph, &arcs, scale, run, meter)?;
+        let (relaxation, root) = Relaxation::new(graph, (&arcs, is_undirected), scale, run, meter)?;
         let (bound, turn_effort) = (Relaxation::bound(&root), 20 * arcs.len() as u64);
         Ok(Self {
             relaxation,
@@ -76,6 +77,22 @@ impl CoverSearch {
             strays: None,
             turn_effort,
         })
+    }
+
+    /// Where most arcs have an opposite, directed covers fill with cycles of two. Every path is also
+    /// one of the graph without directions, whose covers have none, so those give a bound. Says
+    /// whether `effort` sufficed to find the heaviest.
+    pub(super) fn bound_without_directions(
+        graph: &BlockGraph,
+        best: &mut Incumbent,
+        effort: u64,
+        run: &Run,
+        meter: &mut Meter,
+    ) -> Result<bool, Halt> {
+        let mut search = Self::new(graph, true, best, run, meter)?;
+        search.solve_root(effort, meter)?;
+        best.prove_bound(search.relaxation.scale.bound(search.bound));
+        Ok(search.root.is_perfect())
     }
 
     /// Whether the heaviest cover has so few stray cycles that branching is likely to end. A random
@@ -113,7 +130,7 @@ impl CoverSearch {
                 best.prove_bound(0);
             } else if !best.is_proved() {
                 // The bound now rules out the arcs that made the scale so coarse.
-                *self = Self::new(graph, best, run, meter)?;
+                *self = Self::new(graph, graph.is_undirected, best, run, meter)?;
             }
         }
         Ok(())
@@ -157,7 +174,8 @@ impl CoverSearch {
         let arcs = self.relaxation.arcs_within(&self.root, self.least);
         if 2 * arcs.len() < self.relaxation.len() {
             let scale = self.relaxation.scale;
-            (self.relaxation, self.root) = Relaxation::new(graph, &arcs, scale, run, meter)?;
+            (self.relaxation, self.root) =
+                Relaxation::new(graph, (&arcs, graph.is_undirected), scale, run, meter)?;
             (self.pass, self.turn_effort) = (None, 20 * arcs.len() as u64 + 1);
             return Ok(arcs.len() as u64);
         }

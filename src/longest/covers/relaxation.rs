@@ -53,13 +53,16 @@ pub(super) struct Cover {
 }
 
 impl Relaxation {
-    /// The arcs that a path of cost `bound` or less can use, and of an edge only one.
-    pub(super) fn usable_arcs(graph: &BlockGraph, bound: u64) -> Vec<u32> {
+    /// The arcs that a path of cost `bound` or less can use. Without directions, only the heavier of
+    /// two opposite arcs stands for their edge.
+    pub(super) fn usable_arcs(graph: &BlockGraph, bound: u64, is_undirected: bool) -> Vec<u32> {
+        let usable = |arc: u32| (arc != NONE).then(|| graph.cost(arc)).filter(|&it| it <= bound);
         let mut arcs = Vec::new();
         for node in graph.network.nodes() {
-            for link in graph.links(node).iter().filter(|link| link.outward != NONE) {
-                let is_twin = graph.is_undirected && (SINK + 1..node).contains(&link.neighbour);
-                if !is_twin && graph.cost(link.outward) <= bound {
+            for link in graph.links(node).iter().filter(|link| usable(link.outward).is_some()) {
+                let has_twin = is_undirected && node.min(link.neighbour) > SINK;
+                if !has_twin || (usable(link.outward), link.neighbour) > (usable(link.inward), node)
+                {
                     arcs.push(link.outward);
                 }
             }
@@ -70,13 +73,13 @@ impl Relaxation {
     /// The relaxation over these arcs, with a matching that is still to be completed.
     pub(super) fn new(
         graph: &BlockGraph,
-        arcs: &[u32],
+        (arcs, is_undirected): (&[u32], bool),
         scale: Scale,
         run: &Run,
         meter: &mut Meter,
     ) -> Result<(Self, Matching), Halt> {
         let (nodes, mut lease, mut scratch) = (graph.network.nodes().end, run.lease(), run.lease());
-        let most = nodes as usize + arcs.len() * if graph.is_undirected { 5 } else { 1 };
+        let most = nodes as usize + arcs.len() * if is_undirected { 5 } else { 1 };
         if 2 * most >= NONE as usize {
             return Err(Halt::MEMORY);
         }
@@ -101,7 +104,7 @@ impl Relaxation {
             let ends @ [tail, head] = [graph.network.tail(arc), graph.network.head(arc)];
             let (weight, mut vertex) = (FACTOR * scale.weight(graph.cost(arc)), tail);
             let mut first = edges;
-            if !graph.is_undirected || ends == [SOURCE, SINK] {
+            if !is_undirected || ends == [SOURCE, SINK] {
                 edges = join([tail, nodes + head], weight, number);
             } else if tail == SOURCE || head == SINK {
                 let (terminal, node) =

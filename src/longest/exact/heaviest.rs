@@ -1,7 +1,6 @@
 //! The semiring that keeps one longest path.
 
-use super::costs::Costs;
-use super::path_sum::Semiring;
+use super::path_sum::{Costs, Semiring};
 use crate::graph::network::{NONE, Network, SINK, SOURCE, id};
 use crate::run::{Halt, Lease, Run};
 

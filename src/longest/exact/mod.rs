@@ -3,20 +3,17 @@
 //! | SumMethod | For | Work |
 //! |---|---|---|
 //! | [`sweep`] | an acyclic network, or one of many components | linear, plus the components |
-//! | [`subsets`] | a small component, however dense | exponential in its nodes |
+//! | [`sweep`] by subsets | a small component, however dense | exponential in its nodes |
 //! | [`tables`] | a narrow block, however large | exponential in its width |
 
-mod costs;
 mod heaviest;
 mod path_sum;
 mod rows;
-mod subsets;
 mod sweep;
 mod tables;
 
-pub(crate) use costs::{Arithmetic, Costs};
 pub(crate) use heaviest::{Heaviest, next_path_id, orient};
-pub(crate) use path_sum::{PathSum, Refusal, Semiring, Sum, Values, attempt};
+pub(crate) use path_sum::{Arithmetic, Costs, PathSum, Refusal, Semiring, Sum, Values, attempt};
 
 use crate::graph::network::Network;
 use crate::longest::structure::components::{components, topological_order};
@@ -63,7 +60,8 @@ impl<R: Semiring> PathSum<'_, R> {
         lease.grow(16 * network.arc_count() + 96 * network.node_count())?;
         let components = components(network, self.meter)?;
         let largest = components.iter().map(Vec::len).max().unwrap_or(0);
-        let by_subsets: f64 = components.iter().map(|nodes| subsets::work(network, nodes)).sum();
+        let by_subsets: f64 =
+            components.iter().map(|nodes| sweep::work_by_subsets(network, nodes)).sum();
         let mut method = SumMethod::Subsets;
         if largest > TINY {
             let effort = self.effort.min(by_subsets);

@@ -12,7 +12,10 @@ use crate::run::{Run, Settings};
 /// Searches a little at a time, and gives the path that is proved.
 fn prove(case: &Case, graph: &BlockGraph, effort: u64, least_bound: u64) -> Incumbent {
     let (mut best, meter) = (case.first(graph), &mut case.run.meter());
-    let mut search = CoverSearch::new(graph, &best, &case.run, meter).unwrap();
+    if case.seed.is_multiple_of(2) {
+        CoverSearch::bound_without_directions(graph, &mut best, effort, &case.run, meter).unwrap();
+    }
+    let mut search = CoverSearch::new(graph, graph.is_undirected, &best, &case.run, meter).unwrap();
     while !best.is_proved() {
         search.improve(graph, &mut best, effort, &case.run, meter).unwrap();
         assert!(best.bound >= least_bound, "seed {}", case.seed);
