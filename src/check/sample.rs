@@ -124,7 +124,7 @@ impl<'a, P: SearchProblem> Sample<'a, P> {
         let (mut at, mut has_room) = (0, true);
         while let Some(state) = sample.states.get_index(at).filter(|_| has_room).cloned() {
             back.neighbours(&state, |_, before| {
-                has_room &= sample.add(before, None, size, bytes).is_some()
+                has_room &= sample.add(before, None, size, bytes).is_some();
             });
             at += 1;
         }

@@ -219,7 +219,7 @@ fn trace<K: Key>(context: SweepContext<'_>, layers: &[Layer], goal: K) -> Result
     for layer in layers.iter().rev() {
         meter.ticks(64)?;
         let mut parents = Vec::new();
-        let parent = if context.graph.predecessors(&Vec::from_iter(key.words()), &mut parents) {
+        let parent = if context.graph.predecessors(&key.words().collect::<Vec<_>>(), &mut parents) {
             look_up(context, layer, K::list(&parents).collect())?
         } else {
             scan(context, layer, key)?

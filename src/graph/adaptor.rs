@@ -32,9 +32,9 @@ pub struct GraphProblem<G: GraphBase, C, W, H = fn(&<G as GraphBase>::NodeId) ->
     starts: Option<Vec<G::NodeId>>,
     goals: Option<Goals<G::NodeId>>,
     // Worked out when an engine first asks.
+    is_reversible: OnceLock<bool>,
     incoming: OnceLock<Incoming<G, C>>,
     is_acyclic: OnceLock<bool>,
-    is_reversible: OnceLock<bool>,
 }
 
 #[derive(Clone)]

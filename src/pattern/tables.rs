@@ -67,7 +67,10 @@ const WAKE_EVERY: Duration = Duration::from_millis(5);
 impl fmt::Debug for Tables {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let TableStore { is_off, folder, .. } = &*self.0;
-        f.debug_struct("Tables").field("is_off", is_off).field("folder", folder).finish()
+        f.debug_struct("Tables")
+            .field("is_off", is_off)
+            .field("folder", folder)
+            .finish_non_exhaustive()
     }
 }
 

@@ -214,7 +214,7 @@ fn stages_of_one_name_share_nothing_without_rules() {
 fn a_capped_folder_loses_its_least_recently_used_tables_and_abandoned_drafts() {
     let folder = tempfile::tempdir().unwrap();
     for name in [".draft-a1b2c3", "notes.v1.table"] {
-        std::fs::write(folder.path().join(name), [0; 100_000]).unwrap();
+        std::fs::write(folder.path().join(name), vec![0; 100_000]).unwrap();
     }
     let entries = || std::fs::read_dir(folder.path()).unwrap().map(Result::unwrap);
     for name in ["a", "b", "a", "c"] {

@@ -119,7 +119,15 @@ impl Selection {
         if self.node.next < self.node.branches {
             self.node.next += 1;
             self.node.covered += tables.matrix.widths[option];
-        } else if let Some(dense) = &tables.dense {
+        } else {
+            self.take_branch(tables, option);
+        }
+    }
+
+    /// Out of line, so that a forced move is short enough to be inlined into the search.
+    #[inline(never)]
+    fn take_branch(&mut self, tables: &CoverTables, option: usize) {
+        if let Some(dense) = &tables.dense {
             let QueuePlace { end, covered, .. } = self.node;
             self.earlier.push(self.node);
             let verdict = dense.push(&tables.matrix, &mut self.stack, option, &mut self.queue);

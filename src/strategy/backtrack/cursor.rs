@@ -239,20 +239,20 @@ impl<'p, P: SearchProblem> Cursor<'p, P> {
                     return Ok(());
                 }
                 local.meter.expand()?;
-                let (mut last, depth, list) = (None, self.trail.depth(), &mut self.branches.list);
+                let (mut newest, depth, list) = (None, self.trail.depth(), &mut self.branches.list);
                 let branch = |action| Branch { depth, bound, is_rated: false, action };
                 moves.actions(&self.trail.end, |next| {
-                    if let Some(earlier) = last.replace(next) {
+                    if let Some(earlier) = newest.replace(next) {
                         list.push(branch(earlier));
                     }
                 });
-                let Some(last) = last else { break };
+                let Some(newest) = newest else { break };
                 local.meter.generate(list.len() - first + 1);
                 if list.len() == first {
-                    action = last;
+                    action = newest;
                     continue;
                 }
-                list.push(branch(last));
+                list.push(branch(newest));
                 if !is_counting || self.pause_at < u64::MAX {
                     self.branches.arrange(first, self.random.as_mut());
                 }
