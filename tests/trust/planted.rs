@@ -3,7 +3,9 @@
 
 use fastrand::Rng;
 use statewalk::check::Check;
-use statewalk::{Cost, Error, Keep, Ranking, Search, SearchProblem, Store, Strategy, Symmetry};
+use statewalk::{
+    Adapted, Cost, Error, Keep, Ranking, Search, SearchProblem, Store, Strategy, Symmetry,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Mistake {
@@ -189,4 +191,16 @@ fn an_error_names_the_law_and_the_state() {
     assert!(Search::new().strategy(Strategy::IdaStar).solve(&maze).is_err());
     let greedy = Search::new().strategy(Strategy::Greedy).solve(&maze).unwrap();
     assert_eq!((greedy.status(), greedy.bound()), (statewalk::Status::Feasible, None));
+}
+
+/// No search within the check's limits gets from the start to the goal.
+#[test]
+fn check_tests_a_heuristic_from_the_goals() {
+    for (mistake, is_ok) in [(Mistake::None, true), (Mistake::Overestimate, false)] {
+        let maze = Maze { side: 900, is_wall: vec![false; 810_000], ends: [0, 809_999], mistake };
+        let report = Check::new().samples(40).run(
+            &Adapted::new(&maze).ending_at([809_999]).with_heuristic(maze.heuristic().unwrap()),
+        );
+        assert_eq!((report.is_ok(), report.untested().count()), (is_ok, 0), "{report}");
+    }
 }
