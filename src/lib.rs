@@ -100,8 +100,9 @@ mod system;
 pub use num_bigint::BigUint;
 pub use problem::{
     Adapted, Cost, Direct, Dominance, DynAction, DynProblem, DynState, Encoding, Engines,
-    FnProblem, InPlace, Keep, MergeKey, Objective, Plan, Predecessors, Ranking, Request,
-    SearchProblem, Solution, SolutionSymmetry, StrongerHeuristic, Symmetry, from_costs, from_fn,
+    FnProblem, Formulation, InPlace, Keep, MergeKey, Objective, Plan, Predecessors, Ranking,
+    Request, SearchProblem, Solution, SolutionSymmetry, StrongerHeuristic, Symmetry, from_costs,
+    from_fn,
 };
 pub use run::{
     CancelToken, Error, Explanation, Outcome, PlanStep, Progress, Stats, Status, StopReason, Store,
@@ -131,3 +132,7 @@ struct LargeSearches;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/pathfinding.md")]
 struct Pathfinding;
+
+// The learning engine's tests share the integration tests' random models.
+#[cfg(test)]
+extern crate self as statewalk;

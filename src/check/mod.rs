@@ -17,7 +17,7 @@
 //! ```
 
 mod backtracking;
-mod cut;
+mod formulation;
 mod local;
 mod paths;
 mod reductions;
@@ -138,7 +138,7 @@ impl Check {
             tested(Law::InPlace, sample.in_place().and_then(|it| sample.replay_and_restart(it))),
             tested(Law::MergeKey, sample.merge_key()),
             tested(Law::SolutionSymmetry, sample.solution_symmetry()),
-            tested(Law::Cut, sample.cut()),
+            tested(Law::Formulation, sample.formulation()),
             tested(Law::Tree, sample.tree()),
             tested(Law::Symmetry, sample.symmetry()),
             tested(Law::Dominance, sample.dominance()),

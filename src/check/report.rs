@@ -37,8 +37,8 @@ pub enum Law {
     Unsolvability,
     /// Each stronger heuristic is admissible too. Only those with small tables are built and tested.
     StrongerHeuristic,
-    /// A cut is free, and keeps the cheapest way to a goal if that is within its budget.
-    Cut,
+    /// The formulation has the problem's solutions, at their costs.
+    Formulation,
     /// Only one path of a tree leads to each state.
     Tree,
     /// A state and its representative have alike moves, are alike in what the symmetry keeps, and
@@ -71,7 +71,7 @@ impl fmt::Display for Law {
             Self::Predecessors => "predecessors agree with successors",
             Self::Acyclicity => "no path returns to a state",
             Self::InPlace => "apply and undo agree with successors",
-            Self::Cut => "a cut keeps what is within its budget",
+            Self::Formulation => "the formulation has the same solutions",
             Self::MergeKey => "states with one key have the same ways on",
             Self::SolutionSymmetry => "the solutions fall into the stated classes",
             Self::Direct => "the direct solution holds",

@@ -4,9 +4,17 @@
 //! An [`ExactCover`] asks for a set of options that covers each item the right number of times.
 //! A [`Model`] asks for a value for each variable that meets every constraint.
 
+mod builder;
 mod cover;
+pub(crate) mod engine;
 mod group;
+mod learning;
+mod lists;
 mod model;
+mod propagator;
+mod statement;
 
+pub use builder::{Conditional, Literal, ModelBuilder, Sum, Task, Variable};
 pub use cover::{CoverBuilder, CoverError, ExactCover, Selection};
-pub use model::{Assignment, Choice, Model, ModelBuilder, ModelState, Sum, Variable};
+pub use model::{Assignment, Choice, Model, ModelState};
+pub use statement::{ValueOrder, VariableOrder};

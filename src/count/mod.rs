@@ -20,7 +20,9 @@ use crate::graph::space::{Extent, Space, Weighted};
 use crate::plan::Method;
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::{Engines, Objective, SearchProblem, SolutionOf};
-use crate::run::{Halt, Run, Standing};
+use crate::run::{Budget, Halt, Run, Standing};
+use crate::strategy::backtrack::OnCycle;
+use crate::strategy::learning;
 
 /// Solutions as they are found. Nothing may be asked of it after a halt.
 pub(crate) type Stream<'p, P> = Box<dyn Iterator<Item = Result<SolutionOf<P>, Halt>> + Send + 'p>;
@@ -42,6 +44,13 @@ pub(crate) fn count<P: SearchProblem>(
         Method::Invariant => Ok(()),
         Method::Backtrack(_, effort) if const { P::ENGINES.contains(Engines::BACKTRACKING) } => {
             match lazy::count(problem, best, effort.on_cycle, run, count) {
+                Ok(false) => return Ok(()),
+                ending => ending.map(drop),
+            }
+        }
+        Method::BacktrackFor(_, most) if const { P::ENGINES.contains(Engines::BACKTRACKING) } => {
+            let mut work = || lazy::count(problem, best, OnCycle::Skip, run, count).map(drop);
+            match run.within(Budget::expansions(most), &mut work) {
                 Ok(false) => return Ok(()),
                 ending => ending.map(drop),
             }
@@ -100,6 +109,7 @@ pub(crate) fn list<'p, P: SearchProblem>(
     Ok(Some(match method {
         Method::Invariant => Box::new(std::iter::empty()),
         Method::Backtrack(..) => Box::new(lazy::list(problem, best, run)?),
+        Method::Learning(_) => Box::new(learning::list(problem, best, run)?),
         Method::BacktrackToGraph(most) => Box::new(unknown_shape::list(problem, most, run)),
         Method::BestGraph => {
             let tight = Tight::new(problem, run)?;

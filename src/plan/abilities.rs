@@ -1,8 +1,11 @@
 //! A problem's abilities as plain data, and which of them a plan leaves unused.
 
 use super::Method;
-use crate::problem::{Engines, Keep, Objective, Ranking, SearchProblem};
+use crate::problem::cost::sealed::Sealed;
+use crate::problem::{Engines, Formulation, Keep, Objective, Ranking, SearchProblem};
 use crate::run::{Settings, Strategy, UnusedAbility};
+use crate::strategy::backtrack::Effort;
+use crate::strategy::learning;
 
 /// Which abilities a problem has.
 #[derive(Clone, Copy)]
@@ -21,6 +24,7 @@ pub(crate) struct Abilities {
     pub(crate) acyclic: bool,
     pub(crate) tree: bool,
     pub(crate) in_place: bool,
+    pub(crate) formulation: Option<Stated>,
     pub(crate) symmetry: bool,
     pub(crate) solution_symmetry: bool,
     pub(crate) merge_key: bool,
@@ -29,6 +33,14 @@ pub(crate) struct Abilities {
     /// Whether this is a tree whose two bounds meet at the start, so that all solutions cost the same.
     pub(crate) one_cost: bool,
     pub(crate) engines: Engines,
+}
+
+/// What a plan needs to know of a [`Formulation`](crate::Formulation).
+#[derive(Clone, Copy)]
+pub(crate) struct Stated {
+    pub(crate) size: u64,
+    pub(crate) is_native: bool,
+    pub(crate) is_projected: bool,
 }
 
 impl Abilities {
@@ -45,6 +57,7 @@ impl Abilities {
         let by_cost = if objective == Objective::Any { Objective::Shortest } else { objective };
         let dominance = problem.dominance(by_cost).is_some();
         let cycles_matter = cycles_matter || ranks.is_none() || dominance;
+        let formulation = P::Cost::INTEGRAL.then(|| learning::formulation(problem)).flatten();
         Self {
             step_cost: problem.step_cost().is_some(),
             heuristic: problem.heuristic().is_some(),
@@ -58,6 +71,13 @@ impl Abilities {
             acyclic: tree || cycles_matter && problem.is_acyclic(),
             tree,
             in_place: problem.in_place().is_some(),
+            formulation: formulation.map(
+                |Formulation { size, is_native, is_projected, .. }| Stated {
+                    size,
+                    is_native,
+                    is_projected,
+                },
+            ),
             symmetry: problem.symmetry(keep).is_some(),
             solution_symmetry: problem.solution_symmetry().is_some(),
             merge_key: problem.merge_key().is_some(),
@@ -66,6 +86,11 @@ impl Abilities {
             one_cost: tree && objective == Objective::Shortest && has_one_cost(problem),
             engines: P::ENGINES,
         }
+    }
+
+    /// Whether only the learning engine can tell its solutions apart.
+    pub(crate) fn is_projected(&self) -> bool {
+        self.formulation.is_some_and(|it| it.is_projected)
     }
 
     /// Whether it can be searched from its goals.
@@ -89,7 +114,11 @@ impl Abilities {
         let (mut unused, is_longest) = (Vec::new(), settings.objective == Objective::Longest);
         // Notes an ability that the problem has, unless all is there and some method uses it.
         let mut note = |ability, has, lacks: Option<&'static str>, uses: fn(Method) -> bool| {
-            let inner = |method| if let FirstPath(&inner) = method { inner } else { method };
+            let inner = |method| match method {
+                FirstPath(&inner) => inner,
+                Method::BacktrackFor(objective, _) => Backtrack(objective, Effort::FULL),
+                _ => method,
+            };
             if has && (lacks.is_some() || !methods.clone().map(inner).any(uses)) {
                 let reason = lacks.unwrap_or("is of no use to the methods of this plan");
                 unused.push(UnusedAbility { ability, reason });
@@ -120,7 +149,12 @@ impl Abilities {
         note("goals", self.goals, lacks.filter(|_| solves), meets);
         let lacks = unless(self.goals, "needs `goals`");
         note("predecessors", self.predecessors, lacks.filter(|_| solves), meets);
-        note("in_place", self.in_place, None, backtracks);
+        note(
+            "in_place",
+            self.in_place && settings.strategy != Strategy::Learning,
+            None,
+            backtracks,
+        );
         let lacks = unless(!settings.ignores_symmetry, "is turned off");
         note("symmetry", self.symmetry && !settings.is_distinct, lacks, |it| {
             matches!(

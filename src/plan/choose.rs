@@ -5,9 +5,10 @@
 //! in the end, it runs alongside on a share of the work. Engines resume where they paused, so no
 //! turn is done twice.
 
+use super::abilities::Stated;
 use super::{Abilities, Method};
 use crate::problem::Objective::{self, Any, Longest, Shortest};
-use crate::run::{Run, Store, Strategy, TimeLimit};
+use crate::run::{Run, Settings, Store, Strategy, TimeLimit};
 use crate::strategy::backtrack::{Effort, OnCycle};
 
 /// The expansions of a first try. Most searches that people run end within them.
@@ -24,6 +25,18 @@ const DEEPEST: usize = 1 << 16;
 const FIRST_STEPS: [u64; 2] = [1 << 14, 1 << 20];
 /// The steps in which a tight bound may prove a longest path, before a graph is built.
 const STEPS_BEFORE_GRAPH: u64 = 1 << 17;
+/// The expansions of backtracking, and the decisions of learning, in the first of their rounds.
+const FIRST_ROUND: u64 = 1 << 14;
+/// Each round is so many times as long as the last, and there are so many.
+const ROUNDS: (u64, u32) = (8, 6);
+/// A model with more terms than this gets fewer expansions in proportion, since each takes longer.
+const LIGHT_MODEL: u64 = 1 << 7;
+/// Branch and bound rates each move, and only learning propagates the best cost so far.
+const OPTIMISING_PRICE: u64 = 8;
+/// A decision of learning takes about as long as so many expansions of an exact cover.
+const COVER_EXPANSIONS: u64 = 16;
+/// A count with a limit up to this is a proof that there are no more, at which learning is good.
+const FEW_SOLUTIONS: u64 = 1 << 6;
 
 /// What is asked of a problem. An objective picks out the best solutions.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -85,7 +98,7 @@ impl Plan {
                 plan.add(Method::SharedCount, "it was asked for");
             }
             _ if has.unsolvable => plan.add(Method::Invariant, "the problem says it is unsolvable"),
-            Question::Count(best) | Question::List(best) => plan.all(best, settings.is_distinct),
+            Question::Count(best) | Question::List(best) => plan.all(best, settings),
             Question::Cheapest if has.tree && has.in_place => plan.add(
                 Method::Backtrack(Shortest, Effort::FULL),
                 "states are costly to store, so the tree is searched once for each cost",
@@ -115,6 +128,9 @@ impl Plan {
         if is_free {
             self.add(Method::Direct, "the problem builds a solution without search");
         }
+        if is_free {
+            self.learn_in_rounds(if has.one_cost { Any } else { settings.objective });
+        }
         if settings.objective == Longest {
             return self.longest();
         }
@@ -133,6 +149,28 @@ impl Plan {
         } else {
             self.store_states(run, is_free);
             self.without_memory(settings.objective, is_limited);
+        }
+    }
+
+    /// Constraints may yield to backtracking, whose steps are cheap, or only to learning. So the two
+    /// take turns. Backtracking begins again each time, and learning goes on where it was.
+    fn learn_in_rounds(&mut self, objective: Objective) {
+        let Some(Stated { size, is_native, .. }) = self.has.formulation else { return };
+        let (expansions, decisions) = if is_native {
+            let price = size.max(LIGHT_MODEL) * if objective == Any { 1 } else { OPTIMISING_PRICE };
+            ((FIRST_ROUND * LIGHT_MODEL / price).max(1), FIRST_ROUND)
+        } else {
+            // Stating a cover takes about as long as an expansion for each of its entries.
+            (FIRST_ROUND.max(size), FIRST_ROUND.max(size) / COVER_EXPANSIONS)
+        };
+        let (learning, reason) = (Method::Learning(objective), "it does not meet a conflict twice");
+        for scale in (0..ROUNDS.1).map(|round| ROUNDS.0.pow(round)) {
+            let backtracking = Method::BacktrackFor(objective, expansions * scale);
+            self.add(backtracking, "its steps are cheap, and few may be needed");
+            self.add_within(Budget::Expansions(decisions * scale), learning, reason);
+        }
+        if is_native {
+            self.add(learning, reason);
         }
     }
 
@@ -260,8 +298,20 @@ impl Plan {
     }
 
     /// Counting or listing all solutions, or all that are `best` by an objective.
-    fn all(&mut self, best: Option<Objective>, is_distinct: bool) {
+    fn all(&mut self, best: Option<Objective>, settings: &Settings) {
         let (has, is_list) = (self.has, self.question == Question::List(best));
+        let (is_distinct, learning) = (settings.is_distinct, Method::Learning(best.unwrap_or(Any)));
+        if settings.strategy == Strategy::Learning {
+            return self.add(learning, "it was asked for");
+        } else if has.is_projected() {
+            return self.add(learning, "only some variables tell solutions apart");
+        } else if settings.count_limit.is_some_and(|limit| limit <= FEW_SOLUTIONS)
+            && !is_list
+            && !is_distinct
+            && best.is_none()
+        {
+            self.learn_in_rounds(Any);
+        }
         let backtrack = |effort| Method::Backtrack(best.unwrap_or(Any), effort);
         if is_distinct || backtracks_for_all(&has, best) {
             return self.add(backtrack(Effort::FULL), "a graph would save no work");
@@ -311,6 +361,9 @@ fn named(has: &Abilities, run: &Run) -> Method {
         (Strategy::Bidirectional, _) => Method::Bidirectional,
         (Strategy::Beam, _) => Method::Beam,
         (Strategy::Anytime, _) => Method::Anytime,
+        (Strategy::Learning, objective) => {
+            Method::Learning(if has.one_cost { Any } else { objective })
+        }
         (strategy, _) => Method::BestFirst(strategy),
     }
 }

@@ -33,6 +33,9 @@ pub(crate) enum Method {
     /// Another method's path, as a first longest one.
     FirstPath(&'static Method),
     Backtrack(Objective, Effort),
+    /// Backtracking on all threads, which gives up after so many expansions.
+    BacktrackFor(Objective, u64),
+    Learning(Objective),
     /// Lists solutions by backtracking, and from the first cycle on a graph of up to so many states.
     BacktrackToGraph(usize),
     /// Holds the space as a graph, unless it has more states than this.
@@ -61,11 +64,14 @@ impl Method {
             Self::IdaStar { .. } => Strategy::IdaStar,
             Self::Beam => Strategy::Beam,
             Self::Anytime => Strategy::Anytime,
+            Self::Learning(_) => Strategy::Learning,
             Self::BestGraph | Self::Yen => Strategy::AStar,
             Self::FirstPath(_) | Self::Graph(_) => Strategy::LongestPath,
-            Self::Dfs | Self::Backtrack(..) | Self::BacktrackToGraph(_) | Self::SharedCount => {
-                Strategy::Dfs
-            }
+            Self::Dfs
+            | Self::Backtrack(..)
+            | Self::BacktrackFor(..)
+            | Self::BacktrackToGraph(_)
+            | Self::SharedCount => Strategy::Dfs,
         }
     }
 
@@ -74,7 +80,10 @@ impl Method {
         match self {
             Self::Invariant => "invariant",
             Self::FirstPath(method) => method.name(),
-            Self::Backtrack(..) | Self::BacktrackToGraph(_) | Self::SharedCount => "backtracking",
+            Self::Backtrack(..)
+            | Self::BacktrackFor(..)
+            | Self::BacktrackToGraph(_)
+            | Self::SharedCount => "backtracking",
             Self::Graph(_) => "graph",
             Self::Yen => "yen",
             _ => self.strategy().name(),
@@ -85,16 +94,21 @@ impl Method {
     #[inline]
     pub(crate) fn is_hot(self, engines: Engines) -> bool {
         engines.contains(match self {
-            Self::Invariant | Self::Direct | Self::ShortestDirect | Self::Yen => Engines::NONE,
+            Self::Invariant
+            | Self::Direct
+            | Self::ShortestDirect
+            | Self::Yen
+            | Self::Learning(_) => Engines::NONE,
             Self::Bfs { .. } | Self::Bidirectional => Engines::BREADTH_FIRST,
             Self::BestFirst(_) | Self::BidirectionalByCost => Engines::BEST_FIRST,
             Self::Dfs => Engines::DEPTH_FIRST,
             Self::Iddfs | Self::IdaStar { .. } => Engines::DEEPENING,
             Self::Beam | Self::Anytime | Self::AllLayers => Engines::BEAM,
             Self::FirstPath(method) => return method.is_hot(engines),
-            Self::Backtrack(..) | Self::BacktrackToGraph(_) | Self::SharedCount => {
-                Engines::BACKTRACKING
-            }
+            Self::Backtrack(..)
+            | Self::BacktrackFor(..)
+            | Self::BacktrackToGraph(_)
+            | Self::SharedCount => Engines::BACKTRACKING,
             Self::Graph(_) => Engines::GRAPH,
             Self::BestGraph => Engines::GRAPH.and(Engines::BEST_FIRST),
             Self::Disk => Engines::DISK,

@@ -202,7 +202,10 @@ where
 
     #[inline]
     fn in_place(&self) -> Option<impl InPlace<P::State, P::Action>> {
-        Some(Moves { own: self.problem.in_place()?, has_cuts: self.has_own_goals() })
+        Some(Moves {
+            own: self.problem.in_place()?,
+            is_unchanged: self.has_own_starts() && self.has_own_goals(),
+        })
     }
 
     #[inline]
@@ -240,10 +243,10 @@ where
     }
 }
 
-/// A problem's moves in place, with or without its cuts.
+/// A problem's moves in place, with or without its formulation.
 struct Moves<I> {
     own: I,
-    has_cuts: bool,
+    is_unchanged: bool,
 }
 
 #[deny(clippy::missing_trait_methods)]
@@ -275,7 +278,11 @@ impl<S, A, I: InPlace<S, A>> InPlace<S, A> for Moves<I> {
     }
 
     #[inline]
-    fn cut(&self, state: &S, budget: u64) -> Option<A> {
-        self.has_cuts.then(|| self.own.cut(state, budget))?
+    fn formulation(&self) -> Option<super::Formulation> {
+        self.is_unchanged.then(|| self.own.formulation())?
+    }
+
+    fn actions_of(&self, values: &[i64], emit: impl FnMut(A)) {
+        self.own.actions_of(values, emit);
     }
 }

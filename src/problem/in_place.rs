@@ -1,6 +1,24 @@
 //! Moves made on a state itself.
 
+use std::any::Any;
+use std::sync::Arc;
+
 use super::abilities::Absent;
+
+/// A problem stated as constraints, for [`Strategy::Learning`](crate::Strategy::Learning). A
+/// [`Model`](crate::constraint::Model) and an [`ExactCover`](crate::constraint::ExactCover) give
+/// one, and a problem that has the same solutions and costs as one of them can hand it on.
+#[derive(Clone, Debug)]
+pub struct Formulation {
+    /// It is `Any`, because constraints take modules above this one.
+    pub(crate) source: Arc<dyn Any + Send + Sync>,
+    /// About how many terms its constraints have.
+    pub(crate) size: u64,
+    /// Whether the problem's moves propagate these same constraints, and do nothing quicker.
+    pub(crate) is_native: bool,
+    /// Whether only some variables tell solutions apart, which the problem's moves ignore.
+    pub(crate) is_projected: bool,
+}
 
 /// Moves made on a state itself, for states that are costly to copy.
 pub trait InPlace<S, A>: Sync {
@@ -42,16 +60,17 @@ pub trait InPlace<S, A>: Sync {
         false
     }
 
-    /// A move that rules out ways to a goal that cost more than `budget`, and no others; by default
-    /// there is none. A branch and bound for the least integer cost makes it in place of branching,
-    /// so that the problem can draw conclusions from the best solution so far.
-    ///
-    /// The move costs nothing, [`apply`](Self::apply) and [`replay`](Self::replay) accept it, and
-    /// after it there is no further cut for the same budget.
+    /// The problem, from its only start, as constraints; by default it has none. Its costs must be
+    /// integers.
     #[inline]
-    fn cut(&self, state: &S, budget: u64) -> Option<A> {
-        let _ = (state, budget);
+    fn formulation(&self) -> Option<Formulation> {
         None
+    }
+
+    /// Calls `emit` with the moves from the start to the goal that a solution of the
+    /// [`formulation`](Self::formulation) stands for. [`replay`](Self::replay) must accept them.
+    fn actions_of(&self, values: &[i64], emit: impl FnMut(A)) {
+        let _ = (values, emit);
     }
 }
 
@@ -84,8 +103,12 @@ impl<S, A, T: InPlace<S, A>> InPlace<S, A> for &T {
     }
 
     #[inline]
-    fn cut(&self, state: &S, budget: u64) -> Option<A> {
-        T::cut(self, state, budget)
+    fn formulation(&self) -> Option<Formulation> {
+        T::formulation(self)
+    }
+
+    fn actions_of(&self, values: &[i64], emit: impl FnMut(A)) {
+        T::actions_of(self, values, emit);
     }
 }
 

@@ -34,7 +34,7 @@ pub use engines::Engines;
 pub use erased::{DynAction, DynProblem, DynState};
 #[cfg(feature = "cli")]
 pub(crate) use forward::Cold;
-pub use in_place::InPlace;
+pub use in_place::{Formulation, InPlace};
 pub use merge_key::MergeKey;
 pub(crate) use replay::SolutionOf;
 pub use solution::{Plan, Solution};

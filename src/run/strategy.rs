@@ -56,6 +56,11 @@ pub enum Strategy {
     /// the time and memory. Needs a heuristic or an acyclic problem, and for the longest objective
     /// the latter. Under a memory limit it ends with the widest beam that fits. On many threads.
     Anytime,
+    /// Backtracking that learns a clause from each conflict. Optimal. Needs a
+    /// [`Model`](crate::constraint::Model) or an [`ExactCover`](crate::constraint::ExactCover), which
+    /// it can also count and list. Exponential time, and a different search on each thread. Each
+    /// decision counts as an expansion.
+    Learning,
 }
 
 impl Strategy {
@@ -75,6 +80,7 @@ impl Strategy {
         Self::LongestPath,
         Self::Direct,
         Self::Anytime,
+        Self::Learning,
     ];
 
     /// The name on the command line and in JSON, such as `weighted-astar`.
@@ -95,6 +101,7 @@ impl Strategy {
             Self::LongestPath => "longest-path",
             Self::Direct => "direct",
             Self::Anytime => "anytime",
+            Self::Learning => "learning",
         }
     }
 
@@ -106,6 +113,7 @@ impl Strategy {
                 | Self::IdaStar
                 | Self::Beam
                 | Self::Anytime
+                | Self::Learning
                 | Self::LongestPath
                 | Self::Direct
         );

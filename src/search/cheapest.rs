@@ -38,6 +38,10 @@ impl Search {
     ) -> Result<Solutions<'p, P>, Error> {
         let has = Abilities::of(problem, Objective::Shortest, Keep::Both, false);
         let run = self.begin_for(&Task::by_cost("listing by cost", !has.step_cost))?;
+        if has.is_projected() {
+            let fault = "a model that distinguishes only some variables cannot be listed by cost";
+            return Err(Error::InvalidOption(fault.into()));
+        }
         let ceiling = self.settings.ceiling::<P::Cost>(!has.step_cost);
         Solutions::new(Question::Cheapest, has, run, &|method, run| {
             let all: Stream<'p, P> = match method {

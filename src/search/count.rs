@@ -1,5 +1,6 @@
 //! Counting solutions, listing them, and taking a problem's space as a graph.
 
+use std::cell::RefCell;
 use std::fmt;
 use std::iter::FusedIterator;
 
@@ -7,12 +8,13 @@ use num_bigint::BigUint;
 
 use super::Search;
 use super::engines::by_cost_type;
-use super::options::{COUNTING, GRAPHING, LISTING};
+use super::options::{self, COUNTING, GRAPHING, LISTING};
 use crate::count::{self, Stream};
 use crate::graph::StateGraph;
 use crate::plan::{Abilities, Method, Plan, Question};
 use crate::problem::{DynProblem, Engines, Keep, Objective, SearchProblem, Solution};
 use crate::run::{Claims, Error, Explanation, Halt, Run, Standing, Stats, StopReason};
+use crate::strategy::learning;
 
 impl Search {
     /// Stops [`count`](Self::count) or [`solutions`](Self::solutions) at this many solutions, which
@@ -135,9 +137,13 @@ impl Search {
     ) -> Result<Count, Error> {
         let has = Abilities::of(problem, best.unwrap_or(Objective::Any), Keep::Both, true);
         let (run, plan) = self.begin_counting(best, &has)?;
-        let (claims, mut number) = (Claims::<u64>::new(Objective::Any, None, None), BigUint::ZERO);
+        let (claims, number) = (Claims::<u64>::new(Objective::Any, None, None), RefCell::default());
         let (ending, explanation) = plan.run(&run, &claims, None, &mut |method| {
-            let (context, number) = ((&run, &*claims), &mut number);
+            let context = (&run, &*claims);
+            if let Method::Learning(_) = method {
+                return learning::begin_count(&learning::stated(problem), best, context, &number);
+            }
+            let number = &mut number.borrow_mut();
             if const { !P::ENGINES.contains(Engines::ALL) } && !method.is_hot(P::ENGINES) {
                 by_cost_type!(P::Cost, count_boxed = COUNT_BOXED, {
                     count_boxed(&DynProblem::opaque(problem).0, method, best, context, number)?;
@@ -149,7 +155,7 @@ impl Search {
         });
         let keep = if self.settings.is_distinct { Keep::Both } else { Keep::Goals };
         let ending = super::audit::counted(problem, &run, keep, ending);
-        Count::new(number, ending, explanation, &run)
+        Count::new(number.take(), ending, explanation, &run)
     }
 
     fn begin_counting(
@@ -158,6 +164,7 @@ impl Search {
         has: &Abilities,
     ) -> Result<(Run, Plan), Error> {
         let (run, is_distinct) = (self.begin_for(&COUNTING)?, self.settings.is_distinct);
+        options::require_for_all(&self.settings, has)?;
         let plan = Plan::new(Question::Count(best), has, &run);
         let fault = if is_distinct && !has.solution_symmetry && !has.symmetry {
             "distinct solutions need a symmetry, and this problem has none"
@@ -183,6 +190,7 @@ impl Search {
         }
         let has = Abilities::of(problem, best.unwrap_or(Objective::Any), Keep::Both, true);
         let run = self.begin_for(&LISTING)?;
+        options::require_for_all(&self.settings, &has)?;
         Solutions::new(Question::List(best), has, run, &|method, run| {
             count::list(problem, method, best, run)
         })

@@ -9,12 +9,13 @@ use crate::problem::abilities::either_by_type;
 use crate::problem::cost::convert;
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::{Cost, DynProblem, Engines, Objective, SearchProblem, SolutionOf};
-use crate::run::{Explanation, Halt, Record, RecordOf, Run, valid};
+use crate::run::{Budget, Explanation, Halt, Record, RecordOf, Run, valid};
+use crate::strategy::backtrack::Effort;
 use crate::strategy::beam::{self, Widths};
 use crate::strategy::best_first::{self, Order, SpareTree};
 use crate::strategy::deepening::{self, Measure, Policy};
 use crate::strategy::layers::SpareSweep;
-use crate::strategy::{Begun, Turn, backtrack, bfs, bidirectional, dfs, direct};
+use crate::strategy::{Begun, Turn, backtrack, bfs, bidirectional, dfs, direct, learning};
 use crate::{disk, longest};
 
 const DEFAULT_WIDTH: usize = 1000;
@@ -153,6 +154,11 @@ fn begin<'a, P: SearchProblem>(
         Method::Backtrack(objective, effort) => {
             hot!(BACKTRACKING, ran(backtrack::solve(problem, objective, effort, run, record)))
         }
+        Method::BacktrackFor(objective, expansions) => hot!(BACKTRACKING, {
+            let mut work = || backtrack::solve(problem, objective, Effort::FULL, run, record);
+            run.within(Budget::expansions(expansions), &mut work).map(|_| None)
+        }),
+        Method::Learning(objective) => learning::begin(problem, objective, run, record),
         Method::Graph(states) => hot!(GRAPH, ran(longest::on_graph(problem, states, run, record))),
         Method::Disk => hot!(DISK, ran(disk::search(problem, run, record))),
         Method::BacktrackToGraph(_) | Method::BestGraph | Method::Yen | Method::SharedCount => {

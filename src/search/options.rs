@@ -42,8 +42,9 @@ pub(super) struct Task(pub(super) &'static str, u16);
 const OF_STRATEGIES: u16 = STRATEGY | WEIGHT | WIDTH | STORE | OBJECTIVE | COST_LIMIT | DEPTH_LIMIT;
 pub(super) const SOLVING: Task = Task("solving", OF_STRATEGIES | WORK_DIR);
 pub(super) const STEPPING: Task = Task("stepping", OF_STRATEGIES);
-pub(super) const COUNTING: Task = Task("counting", OBJECTIVE | DISTINCT | COUNT_LIMIT | HOSTS);
-pub(super) const LISTING: Task = Task("listing solutions", OBJECTIVE | COUNT_LIMIT);
+pub(super) const COUNTING: Task =
+    Task("counting", STRATEGY | OBJECTIVE | DISTINCT | COUNT_LIMIT | HOSTS);
+pub(super) const LISTING: Task = Task("listing solutions", STRATEGY | OBJECTIVE | COUNT_LIMIT);
 pub(super) const EXPLORING: Task =
     Task("exploring", STORE | OBJECTIVE | DISTINCT | DEPTH_LIMIT | WORK_DIR | HOSTS);
 pub(super) const GRAPHING: Task = Task("building the state graph", OBJECTIVE | DISTINCT);
@@ -104,11 +105,30 @@ impl Search {
     }
 }
 
+const NEEDS_CONSTRAINTS: &str = "needs a model or an exact cover";
+
+/// Refuses what counting and listing cannot do.
+pub(super) fn require_for_all(settings: &Settings, has: &Abilities) -> Result<(), Error> {
+    let learns = settings.strategy == Strategy::Learning;
+    let reason = if !learns && settings.strategy != Strategy::Auto {
+        return Err(Error::InvalidOption(
+            "counting and listing take no strategy but learning".into(),
+        ));
+    } else if learns && has.formulation.is_none() {
+        NEEDS_CONSTRAINTS
+    } else if (learns || has.is_projected()) && (settings.is_distinct || settings.hosts.is_some()) {
+        "counts neither up to symmetry nor across hosts"
+    } else {
+        return Ok(());
+    };
+    Err(Error::unsupported(Strategy::Learning, reason))
+}
+
 /// Refuses a strategy that cannot do what the settings ask, and says what it lacks.
 pub(super) fn require(settings: &Settings, has: &Abilities) -> Result<(), Error> {
     use Strategy::{
         AStar, Anytime, Auto, Beam, Bfs, Bidirectional, Dfs, Direct, Greedy, IdaStar, Iddfs,
-        LongestPath, WeightedAStar,
+        Learning, LongestPath, WeightedAStar,
     };
 
     let &Settings { objective, strategy, store, .. } = settings;
@@ -124,7 +144,9 @@ pub(super) fn require(settings: &Settings, has: &Abilities) -> Result<(), Error>
         (Longest, Bfs | Anytime) if !has.acyclic => {
             "needs an acyclic problem to find a longest path"
         }
-        (Longest, _) if ![Auto, Bfs, Dfs, Anytime, LongestPath, Direct].contains(&strategy) => {
+        (Longest, _)
+            if ![Auto, Bfs, Dfs, Anytime, Learning, LongestPath, Direct].contains(&strategy) =>
+        {
             "finds only shortest paths"
         }
         (_, AStar | WeightedAStar | Greedy | Beam | IdaStar) if !has.heuristic => {
@@ -133,6 +155,7 @@ pub(super) fn require(settings: &Settings, has: &Abilities) -> Result<(), Error>
         (_, Anytime) if !has.heuristic && !has.acyclic => {
             "needs a heuristic, or an acyclic problem"
         }
+        (_, Learning) if has.formulation.is_none() => NEEDS_CONSTRAINTS,
         (_, Bidirectional) if !has.goals => "needs the goal states",
         (_, Bidirectional) if !has.go_backward() => {
             "needs predecessors, or moves that can be undone"

@@ -11,6 +11,7 @@ pub(crate) mod deepening;
 pub(crate) mod dfs;
 pub(crate) mod direct;
 pub(crate) mod layers;
+pub(crate) mod learning;
 pub(crate) mod path;
 pub(crate) mod starts;
 

@@ -148,5 +148,24 @@ fn what_cannot_be_computed_is_refused() {
     });
     assert_eq!(collapsing, "symmetry 1 does not permute the variables' values");
     let foreign = Model::builder().variable(0..3);
-    assert!(refusal(|model| model.equal(foreign, 1)).contains("another model"));
+    let mixed = refusal(|model| {
+        let own = model.variable(0..3);
+        model.equal(foreign, own);
+    });
+    assert_eq!(mixed, "constraint 1 has a variable of another model");
+    let ambiguous = refusal(|model| model.regular([0], 0, [(0, 0, 0), (0, 0, 1)], [0]));
+    assert_eq!(ambiguous, "constraint 1 has two transitions from state 0 for the symbol 0");
+}
+
+#[test]
+fn a_model_that_is_reopened_keeps_its_variables_apart_from_its_siblings() {
+    let (model, columns) = queens(6);
+    let model = model.build().unwrap();
+    let [mut first, mut second] = [model.to_builder(), model.to_builder()];
+    let (flag, _) = (first.boolean(), second.boolean());
+    first.iff(flag).equal(columns[0], 1);
+    first.all_of([flag]);
+    assert_eq!(Search::new().count(&first.build().unwrap()).unwrap().to_u128(), Some(1));
+    second.all_of([flag]);
+    assert!(second.build().is_err());
 }

@@ -1,6 +1,6 @@
 //! Finite-domain models, against brute force and published figures.
 
 mod cases;
-mod cut;
+mod learning;
 mod oracle;
 mod random;

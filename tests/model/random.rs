@@ -1,104 +1,143 @@
 //! Every kind of search on random models, against brute force.
 
+use std::fmt::Debug;
+use std::ops::Range;
+
 use fastrand::Rng;
 use itertools::Itertools;
 use statewalk::check::Check;
-use statewalk::constraint::{Choice, Model, ModelState, Variable};
-use statewalk::{InPlace, Objective, Search, SearchProblem, Status};
+use statewalk::constraint::{Choice, Model, ModelState, ValueOrder, VariableOrder};
+use statewalk::{InPlace, Objective, Search, SearchProblem, Solution, Status, Strategy};
 
 use crate::oracle::Instance;
 
+const ENGINES: [Strategy; 2] = [Strategy::Auto, Strategy::Learning];
+
+/// Models of both kinds. The variable `MODELS` multiplies their number.
+fn instances(seeds: Range<u64>) -> impl Iterator<Item = (u64, Instance)> {
+    let factor = std::env::var("MODELS").map_or(1, |it| it.parse().unwrap());
+    (seeds.start * factor..seeds.end * factor).map(|seed| {
+        let rules = 1 + seed as usize / 3 % 3;
+        (seed, if seed % 3 == 0 { Instance::random(seed) } else { Instance::varied(seed, rules) })
+    })
+}
+
+fn listed<E: Debug>(model: &Model, all: impl Iterator<Item = Result<Found, E>>) -> Vec<Vec<i64>> {
+    all.map(|solution| model.values(&solution.unwrap()).as_slice().to_vec()).sorted().collect()
+}
+
+type Found = Solution<ModelState, Choice, u64>;
+
 #[test]
 fn counts_and_lists_are_those_of_brute_force() {
-    let mut solvable = 0;
-    for seed in 0..1500 {
-        let instance = Instance::random(seed);
+    let (mut solvable, mut all) = (0, 0);
+    for (seed, instance) in instances(0..1200) {
         let ((model, _), expected) = (instance.model(), instance.solutions());
-        let search = Search::new().threads(1 + seed as usize % 2);
-        let count = search.count(&model).unwrap().to_u128();
-        assert_eq!(count, Some(expected.len() as u128), "{seed}: {instance:?}");
-        let listed = search.solutions(&model).unwrap();
-        let listed = listed.map(|solution| model.values(&solution.unwrap()).as_slice().to_vec());
-        assert_eq!(listed.sorted().collect_vec(), expected, "{seed}: {instance:?}");
-        solvable += usize::from(!expected.is_empty());
+        for strategy in ENGINES {
+            let search = Search::new().strategy(strategy).threads(1 + seed as usize % 2);
+            let count = search.count(&model).unwrap().to_u128();
+            assert_eq!(count, Some(expected.len() as u128), "{seed}, {strategy}: {instance:?}");
+            let found = listed(&model, search.solutions(&model).unwrap());
+            assert_eq!(found, expected, "{seed}, {strategy}: {instance:?}");
+        }
+        (solvable, all) = (solvable + usize::from(!expected.is_empty()), all + 1);
     }
-    assert!((750..1400).contains(&solvable), "{solvable} of 1500 tests little");
+    assert!((all / 2..all * 19 / 20).contains(&solvable), "{solvable} of {all} tests little");
 }
 
 #[test]
 fn each_objective_gives_what_brute_force_does() {
-    for seed in 3000..4000 {
-        let instance = Instance::random(seed);
+    let objectives = [Objective::Any, Objective::Shortest, Objective::Longest];
+    for (seed, instance) in instances(3000..4000) {
         let ((model, _), expected) = (instance.model(), instance.solutions());
-        for objective in [Objective::Any, Objective::Shortest, Objective::Longest] {
-            let search = Search::new().objective(objective).threads(1 + seed as usize % 2);
+        for (objective, strategy) in objectives.into_iter().cartesian_product(ENGINES) {
+            let search = Search::new().objective(objective).strategy(strategy);
+            let search = search.threads(1 + seed as usize % 2);
             let outcome = search.solve(&model).unwrap();
             assert_eq!(outcome.status() == Status::Unsolvable, expected.is_empty(), "{seed}");
             let Some(solution) = outcome.solution() else { continue };
             let values = model.values(solution).as_slice().to_vec();
             assert!(expected.contains(&values), "{seed}: {instance:?}");
+            let end = solution.state_after(&model, solution.length());
+            assert!(end.is_some_and(|end| model.is_goal(&end)), "{seed}");
             let Some((sum, is_maximised)) = &instance.objective else { continue };
             assert_eq!(model.objective_value(solution.cost()), sum.at(&values), "{seed}");
             if objective != Objective::Any {
                 let sums = expected.iter().map(|values| sum.at(values));
                 let wants_most = *is_maximised == (objective == Objective::Shortest);
-                let best = if wants_most { sums.max() } else { sums.min() };
-                assert_eq!(
-                    (outcome.status(), Some(sum.at(&values))),
-                    (Status::Optimal, best),
-                    "{seed}"
-                );
+                let best = if wants_most { sums.clone().max() } else { sums.clone().min() };
+                let found = (outcome.status(), Some(sum.at(&values)));
+                assert_eq!(found, (Status::Optimal, best), "{seed}, {strategy}: {instance:?}");
+                let ties = sums.filter(|&it| Some(it) == best).count() as u128;
+                assert_eq!(search.count_best(&model).unwrap().to_u128(), Some(ties), "{seed}");
             }
         }
     }
 }
 
 #[test]
-fn models_keep_the_laws() {
-    for seed in 5000..5150 {
-        let report = Check::new().run(&Instance::random(seed).model().0);
-        assert!(report.is_ok(), "{seed}: {report}");
-    }
-}
-
-/// Appends the solutions below a state, by plain recursion over its moves in place.
-fn collect(model: &Model, all: &[Variable], state: &mut ModelState, found: &mut Vec<Vec<i64>>) {
-    if model.is_goal(state) {
-        found.push(all.iter().map(|&x| model.value(state, x).unwrap()).collect());
-    }
-    let mut choices = Vec::new();
-    model.actions(state, |choice| choices.push(choice));
-    for choice in choices {
-        model.apply(state, &choice);
-        collect(model, all, state, found);
-        model.undo(state, &choice);
+fn solutions_that_agree_on_the_distinguished_variables_count_once() {
+    for (seed, instance) in instances(4000..4300) {
+        let (mut model, all) = instance.builder();
+        let kept = seed as usize % (all.len() + 1);
+        model.distinguish(&all[..kept]);
+        let model = model.build().unwrap();
+        let key = |values: &Vec<i64>| {
+            (values[..kept].to_vec(), instance.objective.as_ref().map(|it| it.0.at(values)))
+        };
+        let expected = instance.solutions().iter().map(key).sorted().dedup().collect_vec();
+        let count = Search::new().count(&model).unwrap().to_u128();
+        assert_eq!(count, Some(expected.len() as u128), "{seed}: {instance:?}");
+        let found = listed(&model, Search::new().solutions(&model).unwrap());
+        assert_eq!(found.iter().map(key).sorted().collect_vec(), expected, "{seed}");
     }
 }
 
 #[test]
-fn every_attempt_reaches_every_solution_once() {
-    let mut reordered = 0;
-    for seed in 6000..7000 {
-        let instance = Instance::random(seed);
-        let ((model, all), expected) = (instance.model(), instance.solutions());
-        let mut state = model.starts().into_iter().next().unwrap();
-        let orders = [0, 1, 2].map(|attempt| {
-            assert!(model.restart(&mut state, attempt));
-            let mut found = Vec::new();
-            collect(&model, &all, &mut state, &mut found);
-            assert_eq!(found.iter().cloned().sorted().collect_vec(), expected, "{seed}");
-            found
-        });
-        reordered += usize::from(!orders.iter().all_equal());
+fn orders_hints_and_seeds_change_no_count() {
+    use {ValueOrder as Value, VariableOrder as Order};
+    let orders =
+        [Order::InOrder, Order::FewestValues, Order::MostValues, Order::Smallest, Order::Largest];
+    let values = [
+        Value::Least,
+        Value::Greatest,
+        Value::Median,
+        Value::LowerHalf,
+        Value::UpperHalf,
+        Value::Random,
+    ];
+    for (seed, instance) in instances(4400..4700) {
+        let ((mut model, all), rng) = (instance.builder(), &mut Rng::with_seed(seed));
+        model.branch_on(
+            &all[rng.usize(..all.len())..],
+            rng.choice(orders).unwrap(),
+            rng.choice(values).unwrap(),
+        );
+        model.hint(all[0], rng.i64(-2..5));
+        model.seed(rng.u64(..3));
+        if rng.bool() {
+            model.branch_strictly();
+        }
+        let model = model.build().unwrap();
+        for strategy in ENGINES {
+            let found = listed(&model, Search::new().strategy(strategy).solutions(&model).unwrap());
+            assert_eq!(found, instance.solutions(), "{seed}, {strategy}: {instance:?}");
+        }
     }
-    assert!(reordered > 300, "only {reordered} were searched in another order");
+}
+
+#[test]
+fn models_keep_the_laws() {
+    for (seed, instance) in instances(5000..5150) {
+        let report = Check::new().run(&instance.model().0);
+        assert!(report.is_ok(), "{seed}: {report}");
+    }
 }
 
 #[test]
 fn an_assignment_replays_in_any_order_exactly_if_it_is_a_solution() {
     let mut rng = Rng::with_seed(1);
-    for seed in 7000..9000 {
-        let mut instance = Instance::random(seed);
+    for (seed, mut instance) in instances(7000..8500) {
         instance.objective = None;
         let ((model, all), expected) = (instance.model(), instance.solutions());
         let Some(mut values) = rng.choice(&expected).cloned() else { continue };

@@ -57,9 +57,6 @@ impl InPlace<Vec<bool>, bool> for Coins {
     fn restart(&self, _: &mut Vec<bool>, _attempt: u64) -> bool {
         false
     }
-    fn cut(&self, _: &Vec<bool>, _budget: u64) -> Option<bool> {
-        None
-    }
 }
 
 /// Turning every coin over.

@@ -69,6 +69,7 @@ fn purpose(strategy: Strategy) -> &'static str {
         Strategy::Beam => "Keeps the best --width states of each layer: it may find nothing",
         Strategy::IdaStar => "IDA*: optimal, guided by a heuristic, in little memory",
         Strategy::LongestPath => "The longest path, or at a limit the best so far and a bound",
+        Strategy::Learning => "For constraints: learns a clause from each conflict",
         Strategy::Anytime => "Beams of growing width: good solutions early, then the proof",
         Strategy::Direct => "The puzzle's own method, with no search",
     }

@@ -12,6 +12,7 @@ mod costs;
 mod dense;
 mod error;
 mod fewest;
+mod formulation;
 mod instructions;
 mod matrix;
 mod planes;

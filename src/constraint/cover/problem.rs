@@ -4,11 +4,12 @@ use std::num::NonZeroU64;
 use std::sync::Arc;
 
 use super::error::CoverError;
+use super::formulation;
 use super::matrix::Bounds;
 use super::selection::{CoverTables, Selection};
 use super::sparse::Sparse;
 use super::symmetry::CoverGroup;
-use crate::problem::{Engines, InPlace, MergeKey, SearchProblem, SolutionSymmetry};
+use crate::problem::{Engines, Formulation, InPlace, MergeKey, SearchProblem, SolutionSymmetry};
 
 /// The problem of choosing a set of options that covers each primary item the right number of
 /// times, and on which no secondary item is used in two ways.
@@ -220,6 +221,17 @@ impl InPlace<Selection, usize> for CoverAbilities<'_> {
     fn restart(&self, start: &mut Selection, attempt: u64) -> bool {
         start.randomise(attempt);
         true
+    }
+
+    #[inline]
+    fn formulation(&self) -> Option<Formulation> {
+        Some(formulation::of(&self.0.tables, self.0.start.options()))
+    }
+
+    fn actions_of(&self, values: &[i64], emit: impl FnMut(usize)) {
+        formulation::chosen(&self.0.tables, self.0.start.options(), values)
+            .into_iter()
+            .for_each(emit);
     }
 }
 

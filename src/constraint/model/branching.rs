@@ -1,82 +1,70 @@
-//! Which variable to branch on, and how to split its domain.
+//! Which variable backtracking branches on, and how it splits the domain.
 
-use fastrand::Rng;
-
-use super::domains::{Domains, Slot};
+use super::domains::{Domains, Located, Slot};
+use crate::constraint::propagator::Propagator;
+use crate::constraint::statement::{Phase, Statement, ValueOrder};
 
 /// A domain of more values than this is halved, where that lets bounds propagate.
 const MOST_TRIED_SINGLY: u64 = 16;
 
+/// How to split a variable's domain.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Hint {
-    /// Which way the objective improves, if the variable is in it.
-    pub(super) prefers_greater: Option<bool>,
-    /// Whether a linear constraint or the objective reads its bounds.
-    pub(super) bounds_matter: bool,
+struct Split {
+    /// Its place among the author's variables.
+    index: u32,
+    descends: bool,
+    /// Whether a constraint reads its bounds.
+    bounds_matter: bool,
 }
 
 #[derive(Debug)]
 pub(super) struct Branching {
-    /// One for each of the author's variables, which are the only ones branched on.
-    pub(super) hints: Vec<Hint>,
-}
-
-/// What an engine's own state carries from one attempt to the next.
-#[derive(Clone, Debug)]
-pub(super) struct Learning {
-    /// One more than the failures of each variable's constraints, with a little noise to break ties.
-    pub(super) weights: Vec<f32>,
-    /// What orders the values; `None` in the first attempt, which keeps their own order.
-    seed: Option<u64>,
-}
-
-impl Learning {
-    pub(super) fn new(variables: usize) -> Self {
-        Self { weights: vec![1.0; variables], seed: None }
-    }
-
-    pub(super) fn restart(&mut self, attempt: u64) {
-        let mut rng = Rng::with_seed(attempt);
-        self.seed = (attempt > 0).then(|| rng.u64(..));
-        if attempt > 0 {
-            for weight in &mut self.weights {
-                *weight += rng.f32() / 1024.0;
-            }
-        }
-    }
-
-    pub(super) fn record_failure(&mut self, variables: &[u32]) {
-        for &variable in variables {
-            self.weights[variable as usize] += 1.0;
-        }
-    }
+    /// The author's variables, which are the only ones branched on.
+    pub(super) stated: Vec<Slot>,
+    /// One for each variable.
+    splits: Vec<Split>,
 }
 
 impl Branching {
-    /// The open variable with the fewest values, for its weight if there are weights. None before
-    /// `first_open` is open, and that one is.
+    pub(super) fn new(statement: &Statement, slots: &[Slot]) -> Self {
+        let mut splits = vec![Split::default(); slots.len()];
+        (0..)
+            .zip(&statement.stated)
+            .for_each(|(index, view)| splits[view.variable()].index = index);
+        for propagator in &statement.propagators {
+            if !matches!(propagator, Propagator::NotEqual(_) | Propagator::Predicate(_)) {
+                propagator.subscribe(&mut |view, _| splits[view.variable()].bounds_matter = true);
+            }
+        }
+        for view in statement.objective.iter().flat_map(|it| statement.costly_views(it.view)) {
+            let split = &mut splits[view.variable()];
+            (split.descends, split.bounds_matter) = (view.is_negated(), true);
+        }
+        for phase in statement.phases.iter().rev() {
+            let descends = matches!(phase.values, ValueOrder::Greatest | ValueOrder::UpperHalf);
+            phase.variables.iter().for_each(|view| splits[view.variable()].descends = descends);
+        }
+        Self {
+            stated: statement.stated.iter().map(|view| slots[view.variable()]).collect(),
+            splits,
+        }
+    }
+
+    /// The variable that the phases ask for, or else the open one with the fewest values. None
+    /// before `first_open` is open, and that one is.
+    #[inline]
     pub(super) fn select(
         &self,
-        slots: &[Slot],
-        domains: &Domains,
+        phases: &[Phase],
+        store: &Located<'_, &Domains>,
         first_open: usize,
-        learning: Option<&Learning>,
     ) -> Slot {
-        let candidates = &slots[first_open..self.hints.len()];
-        let mut best = candidates[0];
-        if let Some(Learning { weights, .. }) = learning {
-            let (mut best_size, mut best_weight) = (1.0, 0.0);
-            for (&slot, &weight) in candidates.iter().zip(&weights[first_open..]) {
-                let size = domains.size(slot).cast_signed() as f32;
-                if size > 1.0 && size * best_weight < best_size * weight {
-                    (best, best_size, best_weight) = (slot, size, weight);
-                }
-            }
-            return best;
+        if let Some(view) = phases.iter().find_map(|it| Some(it.variables[it.select(0, store)?])) {
+            return store.slots[view.variable()];
         }
-        let mut fewest = u64::MAX;
-        for &slot in candidates {
-            match domains.size(slot) {
+        let (mut best, mut fewest) = (self.stated[first_open], u64::MAX);
+        for &slot in &self.stated[first_open..] {
+            match store.domains.size(slot) {
                 2 => return slot,
                 size if size > 1 && size < fewest => (best, fewest) = (slot, size),
                 _ => {}
@@ -85,27 +73,20 @@ impl Branching {
         best
     }
 
+    #[inline]
+    pub(super) fn index(&self, slot: Slot) -> usize {
+        self.splits[slot.variable as usize].index as usize
+    }
+
     /// Calls `emit` with ranges that divide an open variable's domain, each with a value in it.
     #[inline]
-    pub(super) fn split(
-        &self,
-        slot: Slot,
-        domains: &Domains,
-        learning: Option<&Learning>,
-        mut emit: impl FnMut(i64, i64),
-    ) {
-        let hint = self.hints[slot.variable as usize];
-        let ((min, max), size) = (domains.bounds(slot), domains.size(slot));
-        let seed = learning.and_then(|learning| learning.seed);
-        let mut rng = seed.filter(|_| hint.prefers_greater.is_none()).map(|seed| {
-            Rng::with_seed(seed ^ u64::from(slot.variable) << 32 ^ size ^ min.cast_unsigned() << 16)
-        });
-        let descends = hint.prefers_greater == Some(true);
-
-        if size > MOST_TRIED_SINGLY && (hint.bounds_matter || slot.is_interval()) {
+    pub(super) fn split(&self, slot: Slot, domains: &Domains, mut emit: impl FnMut(i64, i64)) {
+        let Split { descends, bounds_matter, .. } = self.splits[slot.variable as usize];
+        let (min, max) = domains.bounds(slot);
+        if domains.size(slot) > MOST_TRIED_SINGLY && (bounds_matter || slot.is_interval()) {
             let middle = min + (max - min) / 2;
             let mut halves = [(min, middle), (middle + 1, max)];
-            if rng.as_mut().map_or(descends, Rng::bool) {
+            if descends {
                 halves.reverse();
             }
             for (from, to) in halves {
@@ -116,12 +97,10 @@ impl Branching {
                 emit(value, value);
             }
         } else {
-            let first = rng.map_or(min, |mut rng| rng.i64(min..=max));
-            for (mut from, end) in [(first, max + 1), (min, first)] {
-                while let Some(value) = domains.next(slot, from).filter(|&value| value < end) {
-                    emit(value, value);
-                    from = value + 1;
-                }
+            let mut from = min;
+            while let Some(value) = domains.next(slot, from) {
+                emit(value, value);
+                from = value + 1;
             }
         }
     }

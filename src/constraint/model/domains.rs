@@ -4,13 +4,11 @@
 //! `i` and changes whenever its domain does, so the trail also says which variables have changed.
 //! No operation empties a domain: one that would is refused with a [`Conflict`].
 
-/// A domain would become empty.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Conflict;
+use crate::constraint::propagator::{Atom, Conflict, Domain, Inference, Store, Test, View};
 
 /// The widest domain that keeps a bit for each value. A wider one keeps only its bounds, so it
 /// ignores the removal of an inner value, and a constraint must check that value once it is chosen.
-pub(super) const MOST_BITS: u64 = 1 << 12;
+const MOST_BITS: u64 = 1 << 12;
 
 /// Where a variable's domain is kept.
 #[derive(Clone, Copy, Debug)]
@@ -297,6 +295,53 @@ impl Domains {
                 rest => return position - u64::from(rest.leading_zeros()),
             }
         }
+    }
+}
+
+/// The domains with the slots that locate them, as a propagator sees them.
+pub(super) struct Located<'a, D> {
+    pub(super) slots: &'a [Slot],
+    pub(super) domains: D,
+}
+
+impl<D: std::ops::Deref<Target = Domains>> Domain for Located<'_, D> {
+    #[inline]
+    fn bounds(&self, view: View) -> (i64, i64) {
+        let (min, max) = self.domains.bounds(self.slots[view.variable()]);
+        if view.is_negated() { (-max, -min) } else { (min, max) }
+    }
+
+    #[inline]
+    fn has(&self, view: View, value: i64) -> bool {
+        self.domains.contains(self.slots[view.variable()], view.orient(value))
+    }
+
+    #[inline]
+    fn size(&self, view: View) -> u64 {
+        self.domains.size(self.slots[view.variable()])
+    }
+}
+
+impl Store for Located<'_, &mut Domains> {
+    #[inline]
+    fn infer(&mut self, atom: Atom, _: impl FnOnce(&Self, &mut Vec<Atom>)) -> Inference {
+        let slot = self.slots[atom.view.variable()];
+        match atom.test {
+            Test::AtLeast => self.infer_lazily(atom, 0),
+            Test::Is => self.domains.restrict(slot, atom.value, atom.value),
+            Test::IsNot => self.domains.remove(slot, atom.value),
+        }
+    }
+
+    #[inline]
+    fn infer_lazily(&mut self, Atom { view, value, .. }: Atom, _: u32) -> Inference {
+        let (min, max) = if view.is_negated() { (i64::MIN, -value) } else { (value, i64::MAX) };
+        self.domains.restrict(self.slots[view.variable()], min, max)
+    }
+
+    #[inline]
+    fn window(&self, variable: usize) -> Option<u64> {
+        self.domains.window(self.slots[variable])
     }
 }
 

@@ -1,6 +1,7 @@
 //! What counting shows of variables that all differ, where there are few values to spare.
 
-use super::domains::{Conflict, Domains, Form, Slot};
+use super::domains::{Domains, Form, Slot};
+use crate::constraint::propagator::Conflict;
 
 /// The variables need as many values as they number. If they have no more, a value that only one of
 /// them can take goes to that one. This only prunes: the network removes a fixed variable's value
@@ -12,8 +13,10 @@ pub(super) struct Pigeonhole {
 }
 
 impl Pigeonhole {
-    /// The rule for these members, whose values span `min..=max`, if it is likely to pay.
-    pub(super) fn new(members: &[Slot], min: i64, max: i64) -> Option<Self> {
+    /// The rule for these members, if it is likely to pay.
+    pub(super) fn new(members: &[Slot], domains: &Domains) -> Option<Self> {
+        let ends = members.iter().map(|&member| domains.bounds(member));
+        let (min, max) = ends.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
         let values = max.abs_diff(min) + 1;
         let is_tight = members.len() > 2 && values <= (members.len() as u64 * 3 / 2).min(64);
         let member = |slot: &Slot| (slot.variable, slot.base.abs_diff(min) as u32);

@@ -1,15 +1,19 @@
 //! A model as a problem to search.
 
-use std::ops::Index;
+use std::ops::{Index, RangeInclusive};
+use std::sync::Arc;
 
-use super::branching::{Branching, Learning};
-use super::choice::Choice;
-use super::domains::Slot;
+use super::branching::Branching;
+use super::domains::{Located, Slot};
 use super::network::Network;
-use super::state::{ModelState, Phase};
-use super::sum::Variable;
+use super::state::{ModelState, Stage};
 use super::symmetry::Group;
-use crate::{InPlace, SearchProblem, Solution, SolutionSymmetry};
+use crate::constraint::builder::{ModelBuilder, Variable};
+use crate::constraint::engine::{self, Formulate, OnStatement};
+use crate::constraint::propagator::{Domain, LIMIT, Operand};
+use crate::constraint::statement::Statement;
+use crate::run::{Halt, Run};
+use crate::{Engines, Error, Formulation, InPlace, SearchProblem, Solution, SolutionSymmetry};
 
 /// Variables with finite integer domains, and constraints on them. Each path to a goal is a
 /// different assignment, so a [`Search`](crate::Search) finds, counts or lists those.
@@ -33,29 +37,65 @@ use crate::{InPlace, SearchProblem, Solution, SolutionSymmetry};
 /// ```
 ///
 /// A move is a [`Choice`] with all that it forces, on the variable that has the fewest values left.
-/// Under [`Objective::Any`](crate::Objective::Any) the search also learns which variables fail, and
-/// restarts in other orders.
+/// That is how it is counted. A search that is not over quickly goes on with
+/// [`Strategy::Learning`](crate::Strategy::Learning). A clone is cheap.
 ///
 /// A solution costs the amount by which its sum falls short of an ideal, so the default objective,
 /// `Shortest`, finds the best one whether the sum is minimised or maximised, and `Longest` finds the
 /// worst. Without a sum every solution costs 0.
+#[derive(Clone, Debug)]
+pub struct Model(Arc<Compiled>);
+
 #[derive(Debug)]
-pub struct Model {
-    pub(super) network: Network,
-    pub(super) branching: Branching,
-    pub(super) target: Option<Target>,
-    pub(super) group: Option<Group>,
-    pub(super) start: ModelState,
+struct Compiled {
+    source: ModelBuilder,
+    network: Network,
+    branching: Branching,
+    /// The least value of the statement's objective at the start, which costs nothing.
+    ideal: i64,
+    /// The statement's size.
+    size: u64,
+    group: Option<Group>,
+    start: ModelState,
 }
 
-/// The objective, as a variable to minimise.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Target {
-    pub(super) slot: Slot,
-    /// The variable is the author's sum times this, which is 1 or -1.
-    pub(super) sign: i64,
-    /// The variable's least value at the start, which costs nothing.
-    pub(super) ideal: i64,
+/// A move of a [`Model`]: a variable is given a value, or narrowed to a range.
+///
+/// In a model with an objective, a choice may be about its sum. The last of a solution always is,
+/// and has the solution's whole cost.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Choice {
+    variable: Option<Variable>,
+    min: i64,
+    max: i64,
+}
+
+impl Choice {
+    /// The choice of one of these values, for a solution to be replayed.
+    #[must_use]
+    pub fn new(variable: Variable, values: RangeInclusive<i64>) -> Self {
+        Self { variable: Some(variable), min: *values.start(), max: *values.end() }
+    }
+
+    /// As [`new`](Self::new), for the objective's sum.
+    #[must_use]
+    pub fn objective(values: RangeInclusive<i64>) -> Self {
+        let [min, max] =
+            [values.start(), values.end()].map(|it| *it.clamp(&(-2 * LIMIT), &(2 * LIMIT)));
+        Self { variable: None, min, max }
+    }
+
+    /// The variable that is narrowed, or `None` for the objective's sum.
+    #[must_use]
+    pub fn variable(&self) -> Option<Variable> {
+        self.variable
+    }
+
+    /// The values that are kept.
+    #[must_use]
+    pub fn values(&self) -> RangeInclusive<i64> {
+        self.min..=self.max
+    }
 }
 
 /// The value of every variable in one solution. Index it by a [`Variable`].
@@ -78,7 +118,53 @@ impl Index<Variable> for Assignment {
     }
 }
 
+impl ModelBuilder {
+    /// The model, ready to be searched. Constraints that contradict one another are no error: the
+    /// search reports that there is no solution.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InvalidProblem`] for what [`check`](Self::check) finds, or if a symmetry is no
+    /// permutation or makes a group that is too large to list.
+    pub fn build(self) -> Result<Model, Error> {
+        self.check()?;
+        let statement = &self.statement;
+        let group = (!self.symmetries.is_empty()).then(|| {
+            let bounds: Vec<_> =
+                statement.stated.iter().map(|it| statement.bounds[it.variable()]).collect();
+            Group::generate(&self.variables, &bounds, &self.symmetries)
+        });
+        let group = group.transpose().map_err(Error::InvalidProblem)?;
+        let (network, domains) = Network::new(statement);
+        let start = ModelState::start(&network, statement, domains);
+        let known = Located { slots: &network.slots, domains: &start.domains };
+        let ideal = statement.objective.map_or(0, |objective| known.min(objective));
+        let (branching, size) = (Branching::new(statement, &network.slots), statement.size());
+        Ok(Model(Arc::new(Compiled {
+            source: self,
+            network,
+            branching,
+            ideal,
+            size,
+            group,
+            start,
+        })))
+    }
+}
+
 impl Model {
+    /// A model with no variables yet.
+    #[must_use]
+    pub fn builder() -> ModelBuilder {
+        ModelBuilder::default()
+    }
+
+    /// A builder that holds all of this model, to add to. The same variables serve both.
+    #[must_use]
+    pub fn to_builder(&self) -> ModelBuilder {
+        self.0.source.clone()
+    }
+
     /// The values that a solution gives the variables.
     ///
     /// # Panics
@@ -86,47 +172,72 @@ impl Model {
     /// If it is not a solution of this model.
     #[must_use]
     pub fn values(&self, solution: &Solution<ModelState, Choice, u64>) -> Assignment {
-        let mut end = self.start.clone();
-        let is_legal = solution.actions().all(|choice| self.replay(&mut end, &choice));
-        assert!(is_legal && self.is_goal(&end), "the solution is not one of this model's");
-        Assignment(self.stated_slots().iter().map(|&slot| end.domains.bounds(slot).0).collect())
+        let mut end = self.0.start.clone();
+        // To propagate once is far quicker. It can leave a variable open that the moves in turn
+        // would fix, since a wide domain loses a value only while that is at one of its ends.
+        let ranges = solution.actions().filter_map(|choice| self.resolve(&choice));
+        end.narrow(&self.0.network, self.statement(), ranges);
+        if end.node.open > 0 {
+            end = solution.state_after(self, solution.length()).unwrap_or(end);
+        }
+        let is_solved = end.node.open == 0 && end.node.stage != Stage::Failed;
+        assert!(is_solved, "the solution is not one of this model's");
+        Assignment(self.0.branching.stated.iter().map(|&slot| end.domains.bounds(slot).0).collect())
     }
 
     /// A variable's value in a state, if it has only one left.
     #[must_use]
     pub fn value(&self, state: &ModelState, variable: Variable) -> Option<i64> {
-        state.domains.value(*self.stated_slots().get(variable.index())?)
+        state.domains.value(*self.0.branching.stated.get(variable.index())?)
     }
 
     /// The value of the minimised or maximised sum that a cost stands for: a solution's cost, or
     /// the [bound](crate::Outcome::bound) of a search that stopped early. It is 0 without a sum.
     #[must_use]
     pub fn objective_value(&self, cost: u64) -> i64 {
-        self.target.map_or(0, |target| target.sign * target.ideal.saturating_add_unsigned(cost))
+        self.objective()
+            .map_or(0, |_| self.0.source.sign * self.0.ideal.saturating_add_unsigned(cost))
     }
 
-    fn stated_slots(&self) -> &[Slot] {
-        &self.network.slots[..self.branching.hints.len()]
+    #[inline]
+    fn statement(&self) -> &Statement {
+        &self.0.source.statement
+    }
+
+    #[inline]
+    fn objective(&self) -> Option<Operand> {
+        self.statement().objective
+    }
+
+    #[inline]
+    fn located<'a>(&'a self, state: &'a ModelState) -> Located<'a, &'a super::domains::Domains> {
+        Located { slots: &self.0.network.slots, domains: &state.domains }
     }
 
     /// What a choice narrows, and to which values; `None` if the model has no such variable.
     #[inline]
-    fn resolve(&self, choice: &Choice) -> Option<(Slot, i64, i64)> {
-        let Choice { variable, min, max } = *choice;
-        match (variable, self.target) {
-            (Some(variable), _) => Some((*self.stated_slots().get(variable.index())?, min, max)),
-            (None, Some(Target { slot, sign: 1, .. })) => Some((slot, min, max)),
-            (None, target) => Some((target?.slot, max.saturating_neg(), min.saturating_neg())),
+    fn resolve(&self, &Choice { variable, min, max }: &Choice) -> Option<(Slot, i64, i64)> {
+        if let Some(variable) = variable {
+            return Some((*self.0.branching.stated.get(variable.index())?, min, max));
         }
+        let Operand { view, offset } = self.objective().filter(|_| min <= max)?;
+        let [a, b] = [min, max].map(|sum| view.orient(self.0.source.sign * sum - offset));
+        Some((self.0.network.slots[view.variable()], a.min(b), a.max(b)))
     }
 
     /// The least and the greatest cost that is still to be paid.
     #[inline]
     fn remaining_cost(&self, state: &ModelState) -> (u64, u64) {
-        self.target.filter(|_| state.node.phase != Phase::Paid).map_or((0, 0), |target| {
-            let (min, max) = state.domains.bounds(target.slot);
-            (min.abs_diff(target.ideal), max.abs_diff(target.ideal))
+        self.objective().filter(|_| state.node.stage != Stage::Paid).map_or((0, 0), |objective| {
+            let (min, max) = self.located(state).range(objective);
+            (min.abs_diff(self.0.ideal), max.abs_diff(self.0.ideal))
         })
+    }
+
+    /// The move that pays a solution's cost.
+    fn payment(&self, cost: u64) -> Option<Choice> {
+        let sum = self.objective_value(cost);
+        self.objective().map(|_| Choice { variable: None, min: sum, max: sum })
     }
 }
 
@@ -134,16 +245,17 @@ impl Model {
 /// variable is, and that may come about by propagation, so its cost needs a move of its own.
 #[inline]
 fn pays(state: &ModelState, choice: &Choice) -> bool {
-    choice.variable.is_none() && state.node.open == 0 && state.node.phase == Phase::Consistent
+    choice.variable.is_none() && state.node.open == 0 && state.node.stage == Stage::Consistent
 }
 
 impl SearchProblem for Model {
     type State = ModelState;
     type Action = Choice;
     type Cost = u64;
+    const ENGINES: Engines = Engines::BACKTRACKING;
 
     fn starts(&self) -> impl IntoIterator<Item = ModelState> {
-        [self.start.clone()]
+        [self.0.start.clone()]
     }
 
     fn successors(&self, state: &ModelState, mut emit: impl FnMut(Choice, ModelState)) {
@@ -157,8 +269,8 @@ impl SearchProblem for Model {
 
     #[inline]
     fn is_goal(&self, state: &ModelState) -> bool {
-        let last = if self.target.is_some() { Phase::Paid } else { Phase::Consistent };
-        state.node.open == 0 && state.node.phase == last
+        let last = if self.objective().is_some() { Stage::Paid } else { Stage::Consistent };
+        state.node.open == 0 && state.node.stage == last
     }
 
     #[inline]
@@ -172,13 +284,13 @@ impl SearchProblem for Model {
 
     #[inline]
     fn heuristic(&self) -> Option<impl Fn(&ModelState) -> u64 + Sync> {
-        self.target.map(|_| |state: &_| self.remaining_cost(state).0)
+        self.objective().map(|_| |state: &_| self.remaining_cost(state).0)
     }
 
     #[inline]
     fn optimistic_bound(&self) -> Option<impl Fn(&ModelState) -> Option<u64> + Sync> {
         Some(|state: &ModelState| {
-            (state.node.phase != Phase::Failed).then(|| self.remaining_cost(state).1)
+            (state.node.stage != Stage::Failed).then(|| self.remaining_cost(state).1)
         })
     }
 
@@ -192,11 +304,11 @@ impl SearchProblem for Model {
     }
 
     fn solution_symmetry(&self) -> Option<impl SolutionSymmetry<ModelState, Choice>> {
-        self.group.as_ref().map(|group| Symmetries { group, slots: self.stated_slots() })
+        self.0.group.as_ref().map(|group| Symmetries { group, model: &self.0 })
     }
 
     fn is_unsolvable(&self) -> bool {
-        self.start.node.phase == Phase::Failed
+        self.0.start.node.stage == Stage::Failed
     }
 
     fn heap_bytes(&self, state: &ModelState) -> usize {
@@ -207,29 +319,30 @@ impl SearchProblem for Model {
 impl InPlace<ModelState, Choice> for Model {
     #[inline]
     fn actions(&self, state: &ModelState, mut emit: impl FnMut(Choice)) {
-        let ModelState { domains, node, learning, .. } = state;
-        if node.phase != Phase::Consistent {
+        let (ModelState { domains, node, .. }, Compiled { source, branching, .. }) =
+            (state, &*self.0);
+        if node.stage != Stage::Consistent {
             return;
         }
         if node.open > 0 {
-            let (first, learning) = (node.first_open as usize, learning.as_ref());
-            let slot = self.branching.select(&self.network.slots, domains, first, learning);
-            let variable = Some(Variable(slot.variable));
-            self.branching.split(slot, domains, learning, |min, max| {
-                emit(Choice { variable, min, max });
-            });
-        } else if let Some(Target { slot, sign, .. }) = self.target {
-            let sum = sign * domains.bounds(slot).0;
-            emit(Choice { variable: None, min: sum, max: sum });
+            let slot = branching.select(
+                &source.statement.phases,
+                &self.located(state),
+                node.first_open as usize,
+            );
+            let variable = Some(source.variables[branching.index(slot)]);
+            branching.split(slot, domains, |min, max| emit(Choice { variable, min, max }));
+        } else if let Some(payment) = self.payment(self.remaining_cost(state).0) {
+            emit(payment);
         }
     }
 
     fn apply(&self, state: &mut ModelState, choice: &Choice) {
-        let (slot, min, max) = self.resolve(choice).expect("a legal choice is about this model");
+        let range = self.resolve(choice).expect("a legal choice is about this model");
         let pays = pays(state, choice);
-        state.narrow(&self.network, slot, min, max);
-        if pays && state.node.phase == Phase::Consistent {
-            state.node.phase = Phase::Paid;
+        state.narrow(&self.0.network, self.statement(), [range]);
+        if pays && state.node.stage == Stage::Consistent {
+            state.node.stage = Stage::Paid;
         }
     }
 
@@ -242,47 +355,60 @@ impl InPlace<ModelState, Choice> for Model {
     fn replay(&self, state: &mut ModelState, choice: &Choice) -> bool {
         let keeps_one = |(slot, min, max)| state.domains.next(slot, min).is_some_and(|v| v <= max);
         let is_legal =
-            state.node.phase != Phase::Failed && self.resolve(choice).is_some_and(keeps_one);
+            state.node.stage != Stage::Failed && self.resolve(choice).is_some_and(keeps_one);
         if is_legal {
             self.apply(state, choice);
         }
         is_legal
     }
 
-    fn restart(&self, start: &mut ModelState, attempt: u64) -> bool {
-        let new = || Learning::new(self.network.slots.len());
-        start.learning.get_or_insert_with(new).restart(attempt);
-        true
+    fn formulation(&self) -> Option<Formulation> {
+        let (source, statement) = (engine::source(self.clone()), self.statement());
+        let (size, projection) = (self.0.size, &statement.projection);
+        Some(Formulation { source, size, is_native: true, is_projected: projection.is_some() })
     }
 
-    /// Narrows the objective's sum, which propagates to its variables.
-    #[inline]
-    fn cut(&self, state: &ModelState, budget: u64) -> Option<Choice> {
-        let (least, greatest) = self.remaining_cost(state);
-        let is_open = state.node.phase == Phase::Consistent && state.node.open > 0;
-        (is_open && (least..greatest).contains(&budget)).then(|| {
-            let [a, b] = [least, budget].map(|cost| self.objective_value(cost));
-            Choice { variable: None, min: a.min(b), max: a.max(b) }
-        })
+    fn actions_of(&self, values: &[i64], mut emit: impl FnMut(Choice)) {
+        let Compiled { source, start, .. } = &*self.0;
+        for (&variable, view) in source.variables.iter().zip(&source.statement.stated) {
+            let value = values[view.variable()];
+            if self.value(start, variable).is_none() {
+                emit(Choice::new(variable, value..=value));
+            }
+        }
+        self.payment(self.cost(values)).into_iter().for_each(emit);
+    }
+}
+
+impl Formulate for Model {
+    fn state(&self, _: bool, _: &Run, then: OnStatement<'_>) -> Result<(), Halt> {
+        let bounds: Vec<_> =
+            self.0.network.slots.iter().map(|&it| self.0.start.domains.bounds(it)).collect();
+        then(self.statement(), &bounds, self.objective().map(|objective| objective + -self.0.ideal))
+    }
+
+    fn cost(&self, values: &[i64]) -> u64 {
+        let sum = |Operand { view, offset }| view.orient(values[view.variable()]) + offset;
+        self.objective().map_or(0, |objective| sum(objective).abs_diff(self.0.ideal))
     }
 }
 
 struct Symmetries<'a> {
     group: &'a Group,
-    slots: &'a [Slot],
+    model: &'a Compiled,
 }
 
 impl SolutionSymmetry<ModelState, Choice> for Symmetries<'_> {
     fn class_size(&self, goal: &ModelState) -> u64 {
-        self.group.class_size(self.slots, &goal.domains)
+        self.group.class_size(&self.model.branching.stated, &goal.domains)
     }
 
     fn first_moves(&self, start: &ModelState, mut emit: impl FnMut(Choice, u64)) -> bool {
-        let orbits = self.group.orbits().filter(|_| start.node.phase == Phase::Consistent);
-        let Some((variable, orbits)) = orbits else { return false };
+        let orbits = self.group.orbits().filter(|_| start.node.stage == Stage::Consistent);
+        let Some((index, orbits)) = orbits else { return false };
         for (value, weight) in orbits {
-            if start.domains.contains(self.slots[variable.index()], value) {
-                emit(Choice::new(variable, value..=value), weight);
+            if start.domains.contains(self.model.branching.stated[index], value) {
+                emit(Choice::new(self.model.source.variables[index], value..=value), weight);
             }
         }
         true

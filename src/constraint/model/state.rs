@@ -3,9 +3,10 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use super::branching::Learning;
 use super::domains::{Domains, Slot};
 use super::network::{Network, Workspace};
+use crate::constraint::lists::bytes;
+use crate::constraint::statement::Statement;
 
 /// The values that are still possible for each variable of a [`Model`](super::Model), which can
 /// [read](super::Model::value) them.
@@ -16,21 +17,19 @@ pub struct ModelState {
     /// The nodes above this one, each with the length that the trail had there.
     history: Vec<(Node, usize)>,
     workspace: Workspace,
-    /// Only in an engine's own copy.
-    pub(super) learning: Option<Learning>,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Node {
-    pub(super) phase: Phase,
+    pub(super) stage: Stage,
     /// The variables that have several values left.
     pub(super) open: u32,
-    /// No variable before this one is open.
+    /// None of the author's variables before this one is open.
     pub(super) first_open: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Phase {
+pub(super) enum Stage {
     Consistent,
     /// A constraint cannot hold.
     Failed,
@@ -39,46 +38,58 @@ pub(super) enum Phase {
 }
 
 impl ModelState {
-    pub(super) fn start(network: &Network, domains: Domains, is_contradictory: bool) -> Self {
+    pub(super) fn start(network: &Network, statement: &Statement, domains: Domains) -> Self {
         let node =
-            Node { phase: Phase::Consistent, open: network.slots.len() as u32, first_open: 0 };
-        let workspace = network.first_workspace();
-        let mut start = Self { domains, node, history: Vec::new(), workspace, learning: None };
-        start.propagate(network, 0);
-        if is_contradictory {
-            start.node.phase = Phase::Failed;
+            Node { stage: Stage::Consistent, open: network.slots.len() as u32, first_open: 0 };
+        let mut start =
+            Self { domains, node, history: Vec::new(), workspace: Workspace::default() };
+        if network.prepare(statement, &mut start.domains).is_ok() {
+            network.wake_all(statement, &mut start.workspace);
+            start.propagate(network, statement, None);
+        } else {
+            start.node.stage = Stage::Failed;
         }
         start.forget_history();
         start
     }
 
-    /// Narrows a variable to `min..=max`, and propagates.
+    /// Narrows each variable to a range, and then propagates.
     #[inline]
-    pub(super) fn narrow(&mut self, network: &Network, slot: Slot, min: i64, max: i64) {
+    pub(super) fn narrow(
+        &mut self,
+        network: &Network,
+        statement: &Statement,
+        ranges: impl IntoIterator<Item = (Slot, i64, i64)>,
+    ) {
         let mark = self.domains.trail.len();
         self.history.push((self.node, mark));
-        if self.node.phase == Phase::Failed || self.domains.restrict(slot, min, max).is_err() {
-            self.node.phase = Phase::Failed;
+        let restrict = |(slot, min, max)| self.domains.restrict(slot, min, max);
+        if self.node.stage == Stage::Failed || ranges.into_iter().try_for_each(restrict).is_err() {
+            self.node.stage = Stage::Failed;
         } else {
-            self.propagate(network, mark);
+            self.propagate(network, statement, Some(mark));
         }
     }
 
-    fn propagate(&mut self, network: &Network, seen: usize) {
-        match network.propagate(&mut self.domains, &mut self.workspace, seen) {
-            Ok(fixed) => {
-                self.node.open -= fixed;
-                let rest = &network.slots[self.node.first_open as usize..];
-                let closed = rest.iter().take_while(|&&slot| self.domains.value(slot).is_some());
-                self.node.first_open += closed.count() as u32;
+    fn propagate(&mut self, network: &Network, statement: &Statement, seen: Option<usize>) {
+        // The other variables follow from the author's, unless propagation was cut short.
+        for _ in 0..2 {
+            let Ok(fixed) =
+                network.propagate(statement, &mut self.domains, &mut self.workspace, seen)
+            else {
+                return self.node.stage = Stage::Failed;
+            };
+            self.node.open -= fixed;
+            let rest = statement.stated[self.node.first_open as usize..].iter();
+            let closed =
+                rest.take_while(|it| self.domains.value(network.slots[it.variable()]).is_some());
+            self.node.first_open += closed.count() as u32;
+            if self.node.open == 0 || (self.node.first_open as usize) < statement.stated.len() {
+                return;
             }
-            Err(failed) => {
-                self.node.phase = Phase::Failed;
-                if let Some(learning) = &mut self.learning {
-                    learning.record_failure(network.scope(&failed));
-                }
-            }
+            network.wake_all(statement, &mut self.workspace);
         }
+        unreachable!("a constraint has left one of its own variables open");
     }
 
     /// Takes back the last [`narrow`](Self::narrow).
@@ -96,13 +107,9 @@ impl ModelState {
     }
 
     pub(super) fn heap_bytes(&self) -> usize {
-        fn bytes<T>(list: &Vec<T>) -> usize {
-            list.capacity() * size_of::<T>()
-        }
         let Domains { words, trail, newly_fixed } = &self.domains;
         let domains = bytes(words) + bytes(trail) + bytes(newly_fixed);
-        let weights = self.learning.as_ref().map_or(0, |learning| bytes(&learning.weights));
-        domains + bytes(&self.history) + self.workspace.heap_bytes() + weights
+        domains + bytes(&self.history) + self.workspace.heap_bytes()
     }
 }
 
@@ -110,7 +117,7 @@ impl ModelState {
 /// emptied, so the states below differ for good, failed ones included.
 impl PartialEq for ModelState {
     fn eq(&self, other: &Self) -> bool {
-        self.node.phase == other.node.phase && self.domains.words == other.domains.words
+        self.node.stage == other.node.stage && self.domains.words == other.domains.words
     }
 }
 
@@ -118,14 +125,14 @@ impl Eq for ModelState {}
 
 impl Hash for ModelState {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        (self.node.phase, &self.domains.words).hash(hasher);
+        (self.node.stage, &self.domains.words).hash(hasher);
     }
 }
 
 impl fmt::Debug for ModelState {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("ModelState")
-            .field("phase", &self.node.phase)
+            .field("stage", &self.node.stage)
             .field("open", &self.node.open)
             .finish_non_exhaustive()
     }

@@ -4,10 +4,8 @@
 use std::sync::Arc;
 
 use super::domains::{Domains, Slot};
-use super::sum::Variable;
+use crate::constraint::builder::{Image, Variable};
 use crate::constraint::group::{MOST_IMAGES, products};
-
-pub(super) type Image = Box<dyn Fn(Variable, i64) -> (Variable, i64) + Send + Sync>;
 
 #[derive(Debug)]
 pub(super) struct Group {
@@ -20,8 +18,12 @@ pub(super) struct Group {
 }
 
 impl Group {
-    /// All products of the generators, for variables with these bounds.
-    pub(super) fn generate(bounds: &[(i64, i64)], generators: &[Image]) -> Result<Self, String> {
+    /// All products of the generators, for these variables with these bounds.
+    pub(super) fn generate(
+        variables: &[Variable],
+        bounds: &[(i64, i64)],
+        generators: &[Image],
+    ) -> Result<Self, String> {
         let too_large = || "the symmetries have too many products or values to list".to_owned();
         let (mut literals, mut firsts) = (Vec::new(), vec![0]);
         for (variable, &(min, max)) in (0..).zip(bounds) {
@@ -36,8 +38,9 @@ impl Group {
         for (number, image) in (1..).zip(generators) {
             let (mut permutation, mut is_taken) = (Vec::new(), vec![false; literals.len()]);
             for &(variable, value) in &literals {
-                let (Variable(variable), value) = image(Variable(variable), value);
-                let found = literals.binary_search(&(variable, value)).ok();
+                let (to, value) = image(variables[variable as usize], value);
+                let found = literals.binary_search(&(to.index, value)).ok();
+                let found = found.filter(|_| variables[to.index()].owner.0 == to.owner.0);
                 let Some(at) = found.filter(|&at| !std::mem::replace(&mut is_taken[at], true))
                 else {
                     return Err(format!(
@@ -66,10 +69,10 @@ impl Group {
         (self.elements.len() / fixing.count()) as u64
     }
 
-    /// A variable, and one value from each of its orbits with the orbit's size, for the variable
+    /// A variable's index, and one value from each of its orbits with the orbit's size, for the variable
     /// where that saves most; `None` if it saves nothing. A symmetry that maps a variable to itself
     /// maps the solutions with one of its values onto those with another, each within its class.
-    pub(super) fn orbits(&self) -> Option<(Variable, Vec<(i64, u64)>)> {
+    pub(super) fn orbits(&self) -> Option<(usize, Vec<(i64, u64)>)> {
         let (mut best, mut least_share) = (None, 1.0);
         for (variable, ends) in (0..).zip(self.firsts.windows(2)) {
             let own = ends[0]..ends[1];
@@ -83,7 +86,7 @@ impl Group {
             }
             let share = orbits.len() as f64 / own.len() as f64;
             if share < least_share {
-                (best, least_share) = (Some((Variable(variable), orbits)), share);
+                (best, least_share) = (Some((variable, orbits)), share);
             }
         }
         best

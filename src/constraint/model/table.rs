@@ -1,6 +1,7 @@
 //! A constraint that lists the combinations that it allows.
 
-use super::domains::{Conflict, Domains, Slot};
+use super::domains::{Domains, Slot};
+use crate::constraint::propagator::Conflict;
 
 /// Propagates by simple tabular reduction: rows that have lost a value are dropped until the search
 /// backtracks, and a value that no live row has is removed.

@@ -3,8 +3,9 @@
 use super::value::{Codec, DynAction, DynState, Reflect};
 use crate::problem::cost::convert;
 use crate::problem::{
-    Cost, Direct, Dominance, Encoding, InPlace, Keep, MergeKey, Objective, Predecessors, Ranking,
-    Request, SearchProblem, SolutionSymmetry, StrongerHeuristic, Symmetry, moves,
+    Cost, Direct, Dominance, Encoding, Formulation, InPlace, Keep, MergeKey, Objective,
+    Predecessors, Ranking, Request, SearchProblem, SolutionSymmetry, StrongerHeuristic, Symmetry,
+    moves,
 };
 
 type Emit<'e, 'a> = &'e mut dyn FnMut(DynAction<'a>, DynState<'a>);
@@ -50,7 +51,8 @@ pub(super) trait Methods<'a, C>: Sync {
     fn undo(&self, state: &mut DynState<'a>, action: &DynAction<'a>);
     fn replay(&self, state: &mut DynState<'a>, action: &DynAction<'a>) -> bool;
     fn restart(&self, start: &mut DynState<'a>, attempt: u64) -> bool;
-    fn cut(&self, state: &DynState<'a>, budget: u64) -> Option<DynAction<'a>>;
+    fn formulation(&self) -> Option<Formulation>;
+    fn actions_of(&self, values: &[i64], emit: &mut dyn FnMut(DynAction<'a>));
     fn representative(&self, keep: Keep, state: &DynState<'a>) -> Option<DynState<'a>>;
     fn class_size(&self, keep: Keep, state: &DynState<'a>) -> Option<u64>;
     fn solution_class_size(&self, goal: &DynState<'a>) -> Option<u64>;
@@ -190,9 +192,13 @@ where
         moves.restart(self.codec.state_mut(start), attempt)
     }
 
-    fn cut(&self, state: &DynState<'a>, budget: u64) -> Option<DynAction<'a>> {
-        let action = self.problem.in_place()?.cut(self.codec.state(state), budget)?;
-        Some(self.codec.box_action(action))
+    fn formulation(&self) -> Option<Formulation> {
+        self.problem.in_place()?.formulation()
+    }
+
+    fn actions_of(&self, values: &[i64], emit: &mut dyn FnMut(DynAction<'a>)) {
+        let Some(moves) = self.problem.in_place() else { return };
+        moves.actions_of(values, |action| emit(self.codec.box_action(action)));
     }
 
     fn representative(&self, keep: Keep, state: &DynState<'a>) -> Option<DynState<'a>> {

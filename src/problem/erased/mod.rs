@@ -13,8 +13,8 @@ pub use value::{DynAction, DynState};
 use value::{Inspectable, Opaque};
 
 use super::{
-    Cost, Direct, Dominance, Encoding, InPlace, Keep, MergeKey, Objective, Predecessors, Ranking,
-    Request, SearchProblem, SolutionSymmetry, StrongerHeuristic, Symmetry,
+    Cost, Direct, Dominance, Encoding, Formulation, InPlace, Keep, MergeKey, Objective,
+    Predecessors, Ranking, Request, SearchProblem, SolutionSymmetry, StrongerHeuristic, Symmetry,
 };
 
 /// Any problem with costs of type `C`, as one type. [`SearchProblem`] itself cannot be `dyn`.
@@ -229,8 +229,12 @@ impl<'a, C> InPlace<DynState<'a>, DynAction<'a>> for Ability<'_, 'a, C, ()> {
         self.0.restart(start, attempt)
     }
 
-    fn cut(&self, state: &DynState<'a>, budget: u64) -> Option<DynAction<'a>> {
-        self.0.cut(state, budget)
+    fn formulation(&self) -> Option<Formulation> {
+        self.0.formulation()
+    }
+
+    fn actions_of(&self, values: &[i64], mut emit: impl FnMut(DynAction<'a>)) {
+        self.0.actions_of(values, &mut emit);
     }
 }
 

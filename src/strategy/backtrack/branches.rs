@@ -4,7 +4,6 @@ use fastrand::Rng;
 
 use super::rules::{Rules, Score};
 use super::trail::Trail;
-use crate::problem::cost::sealed::Sealed;
 use crate::problem::{Cost, InPlace, SearchProblem, moves};
 use crate::run::{Halt, Meter, Run, Unstored, footprint, valid};
 
@@ -60,20 +59,6 @@ impl<P: SearchProblem> Branches<P> {
         unstored.is_large()?;
         self.owned += unstored.bytes();
         Ok(())
-    }
-
-    /// Adds the problem's cut for solutions that cost `most` at most, and says whether it had one.
-    #[inline]
-    pub(super) fn add_cut(&mut self, trail: &Trail<'_, P>, bound: Score, most: u64) -> bool {
-        if P::Cost::INTEGRAL
-            && let Some(moves) = trail.problem.in_place()
-            && let Some(budget) = most.checked_sub(trail.cost().key())
-            && let Some(action) = moves.cut(&trail.end, budget)
-        {
-            self.list.push(Branch { depth: trail.depth(), bound, is_rated: false, action });
-            return true;
-        }
-        false
     }
 
     /// Puts the branches from `first` on in the problem's own order, or else in a random one.

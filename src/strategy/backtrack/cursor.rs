@@ -172,10 +172,7 @@ impl<'p, P: SearchProblem> Cursor<'p, P> {
     ) -> Result<(), Halt> {
         local.meter.expand()?;
         let (problem, first) = (self.trail.problem, self.branches.list.len());
-        let may_cut = rules.optimises() && rules.objective == Objective::Shortest && self.least > 0;
-        if !(may_cut && self.branches.add_cut(&self.trail, bound, !self.least)) {
-            self.branches.add(&self.trail, bound, local.meter.run())?;
-        }
+        self.branches.add(&self.trail, bound, local.meter.run())?;
         let added = self.branches.list.len() - first;
         local.meter.generate(added);
         if added > 1 {

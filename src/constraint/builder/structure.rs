@@ -1,0 +1,254 @@
+//! Constraints on a whole list: how often values occur, in what order, and what graph they form.
+
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+
+use super::ModelBuilder;
+use super::lower::{Relation, number};
+use super::sum::{Literal, Sum};
+use crate::constraint::propagator::{Atom, Connected, Operand, Propagator, Subcircuit};
+
+impl ModelBuilder {
+    /// No two of these are equal. Each is a variable, a variable with an offset such as `x + 3`, or
+    /// any other sum.
+    pub fn all_different(&mut self, members: impl IntoIterator<Item = impl Into<Sum>>) {
+        let members = self.begin().operands(members);
+        self.differ(members);
+    }
+
+    fn differ(&mut self, mut members: Vec<Operand>) {
+        for member in members.iter_mut().filter(|member| member.view.is_negated()) {
+            let sum = self.combine([(*member, 1)], 0);
+            *member = self.define(sum);
+        }
+        let ends = members.iter().map(|&member| self.range(member));
+        let Some((min, max)) = ends.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))) else { return };
+        if max - min + 1 < number(members.len()) {
+            self.clause([]);
+        } else if members.len() > 1 {
+            self.statement.groups.push(members.into());
+        }
+    }
+
+    /// `total` of the members are equal to `value`.
+    pub fn count(
+        &mut self,
+        members: impl IntoIterator<Item = impl Into<Sum>>,
+        value: impl Into<Sum>,
+        total: impl Into<Sum>,
+    ) {
+        let (members, value, total) =
+            (self.begin().operands(members), self.operand(value), self.operand(total));
+        self.tally(&members, value, total);
+    }
+
+    fn tally(&mut self, members: &[Operand], value: Operand, total: Operand) {
+        let matches = members.iter().map(|&member| {
+            let difference = self.combine([(member, 1), (value, -1)], 0);
+            let is_equal = difference.as_atom(Relation::Equal).unwrap_or_else(|| {
+                let is_equal = self.fresh_atom();
+                self.linear(difference.clone(), Relation::Equal, is_equal);
+                self.linear(difference, Relation::NotEqual, !is_equal);
+                is_equal
+            });
+            (self.indicator(is_equal), 1)
+        });
+        let parts = matches.chain([(total, -1)]).collect_vec();
+        let sum = self.combine(parts, 0);
+        self.linear(sum, Relation::Equal, Atom::TRUE);
+    }
+
+    /// Each of these values occurs among the members as often as the sum beside it says. Other
+    /// values may occur too.
+    pub fn cardinality(
+        &mut self,
+        members: impl IntoIterator<Item = impl Into<Sum>>,
+        totals: impl IntoIterator<Item = (i64, impl Into<Sum>)>,
+    ) {
+        let members = self.begin().operands(members);
+        let totals =
+            totals.into_iter().map(|(value, total)| (self.operand(value), self.operand(total)));
+        let totals = totals.collect_vec();
+        for &(value, total) in &totals {
+            self.tally(&members, value, total);
+        }
+
+        // The totals add up to the number of members, or to less if those can have other values.
+        let totals = totals.into_iter().unique_by(|it| it.0.offset).collect_vec();
+        let is_listed = |&member: &Operand| {
+            let (min, max) = self.range(member);
+            number(totals.iter().filter(|it| (min..=max).contains(&it.0.offset)).count())
+                > max - min
+        };
+        let relation =
+            if members.iter().all(is_listed) { Relation::Equal } else { Relation::AtMost };
+        if let Some(sum) =
+            self.try_combine(totals.iter().map(|it| (it.1, 1)), -number(members.len()))
+        {
+            self.linear(sum, relation, Atom::TRUE);
+        }
+    }
+
+    /// Each list is a permutation of the places, and undoes the other: `forward[i] = j` exactly if
+    /// `backward[j] = i`.
+    pub fn inverse(
+        &mut self,
+        forward: impl IntoIterator<Item = impl Into<Sum>>,
+        backward: impl IntoIterator<Item = impl Into<Sum>>,
+    ) {
+        let (forward, backward) = (self.begin().operands(forward), self.operands(backward));
+        if forward.len() != backward.len() {
+            return self.clause([]);
+        }
+        for (i, &there) in (0..).zip(&forward) {
+            for (j, &back) in (0..).zip(&backward) {
+                self.equate(there.is(j), back.is(i));
+            }
+        }
+        forward
+            .iter()
+            .chain(&backward)
+            .for_each(|&it| self.restrict(it, 0, number(forward.len()) - 1));
+    }
+
+    /// An automaton accepts the word. It begins in the state `start`, each transition is a state, a
+    /// symbol and the state that they lead to, and it must end in an accepting state. A state may
+    /// have only one transition for a symbol.
+    pub fn regular(
+        &mut self,
+        word: impl IntoIterator<Item = impl Into<Sum>>,
+        start: usize,
+        transitions: impl IntoIterator<Item = (usize, i64, usize)>,
+        accepting: impl IntoIterator<Item = usize>,
+    ) {
+        let word = self.begin().operands(word);
+        let transitions = transitions.into_iter().sorted_unstable().dedup().collect_vec();
+        if let Some([(state, symbol, _), _]) =
+            transitions.windows(2).find(|it| (it[0].0, it[0].1) == (it[1].0, it[1].1))
+        {
+            return self
+                .refuse(format!("has two transitions from state {state} for the symbol {symbol}"));
+        }
+        // The transitions at each place that lie on a path from the start to an accepting state.
+        let (mut layers, mut states) = (Vec::new(), BTreeSet::from([start]));
+        for &symbol in &word {
+            let (min, max) = self.range(symbol);
+            let layer = transitions
+                .iter()
+                .filter(|it| states.contains(&it.0) && (min..=max).contains(&it.1));
+            let layer = layer.copied().collect_vec();
+            states = layer.iter().map(|it| it.2).collect();
+            layers.push(layer);
+        }
+        let mut states =
+            accepting.into_iter().filter(|it| states.contains(it)).sorted().dedup().collect_vec();
+        let mut after = self.fresh(0, number(states.len()) - 1);
+        for (mut layer, &symbol) in layers.into_iter().zip(&word).rev() {
+            layer.retain(|it| states.binary_search(&it.2).is_ok());
+            let earlier = layer.iter().map(|it| it.0).dedup().collect_vec();
+            let before = self.fresh(0, number(earlier.len()) - 1);
+            let place = |states: &[usize], state| number(states.partition_point(|&it| it < state));
+            let rows = layer.iter().map(|it| [place(&earlier, it.0), it.1, place(&states, it.2)]);
+            self.allow(&[before, symbol, after], rows);
+            (states, after) = (earlier, before);
+        }
+    }
+
+    /// Each member is the place of the next, on one tour through all the places. None is its own.
+    pub fn circuit(&mut self, successors: impl IntoIterator<Item = impl Into<Sum>>) {
+        for (place, next) in (0..).zip(self.tour(successors)) {
+            self.clause([next.is_not(place)]);
+        }
+    }
+
+    /// As [`circuit`](Self::circuit), but a place that is its own successor is left out of the
+    /// tour, which may be empty.
+    pub fn subcircuit(&mut self, successors: impl IntoIterator<Item = impl Into<Sum>>) {
+        self.tour(successors);
+    }
+
+    fn tour(&mut self, successors: impl IntoIterator<Item = impl Into<Sum>>) -> Vec<Operand> {
+        let successors = self.begin().operands(successors);
+        for &next in &successors {
+            self.restrict(next, 0, number(successors.len()) - 1);
+        }
+        self.differ(successors.clone());
+        self.post(Propagator::Subcircuit(Subcircuit { successors: successors.as_slice().into() }));
+        successors
+    }
+
+    /// The nodes whose literals hold are all joined to one another, if there are any. An edge is
+    /// the places of two nodes and a literal, and joins them if all three literals hold. For a
+    /// region of cells, give each pair of neighbours the literal `true`.
+    pub fn connected(
+        &mut self,
+        nodes: impl IntoIterator<Item = impl Into<Literal>>,
+        edges: impl IntoIterator<Item = (usize, usize, impl Into<Literal>)>,
+    ) {
+        let nodes = self.begin().atoms(nodes);
+        let mut neighbours = vec![Vec::new(); nodes.len()];
+        for (a, b, literal) in edges {
+            if a.max(b) >= nodes.len() {
+                return self.refuse(format!("has an edge to node {} of {}", a.max(b), nodes.len()));
+            }
+            let atom = self.atom(literal);
+            neighbours[a].push((b, atom));
+            neighbours[b].push((a, atom));
+        }
+        self.post(Propagator::Connected(Connected {
+            nodes: nodes.into(),
+            edges: neighbours.into(),
+        }));
+    }
+
+    /// The first list is the second, or comes before it as a word does in a dictionary.
+    pub fn lex_at_most(
+        &mut self,
+        left: impl IntoIterator<Item = impl Into<Sum>>,
+        right: impl IntoIterator<Item = impl Into<Sum>>,
+    ) {
+        let (left, right) = (self.begin().operands(left), self.operands(right));
+        self.order(&left, &right, left.len() <= right.len());
+    }
+
+    /// The first list comes before the second, as a word does in a dictionary.
+    pub fn lex_less(
+        &mut self,
+        left: impl IntoIterator<Item = impl Into<Sum>>,
+        right: impl IntoIterator<Item = impl Into<Sum>>,
+    ) {
+        let (left, right) = (self.begin().operands(left), self.operands(right));
+        self.order(&left, &right, left.len() < right.len());
+    }
+
+    fn order(&mut self, left: &[Operand], right: &[Operand], may_tie: bool) {
+        let mut is_decided = Atom::FALSE;
+        for (&a, &b) in left.iter().zip(right) {
+            self.compare([a, -b], Relation::AtMost, !is_decided);
+            let is_less = self.is_at_most_zero([a + 1, -b]);
+            is_decided = self.either(&[is_decided, is_less]);
+        }
+        if !may_tie {
+            self.clause([is_decided]);
+        }
+    }
+
+    /// Each of these values occurs among the members only after the one before it has. Where values
+    /// can be swapped, such as colours, that keeps one solution of each kind.
+    pub fn precedence(
+        &mut self,
+        members: impl IntoIterator<Item = impl Into<Sum>>,
+        values: impl IntoIterator<Item = i64>,
+    ) {
+        let members = self.begin().operands(members);
+        let values = self.operands(values);
+        for (earlier, later) in values.iter().tuple_windows() {
+            let mut is_seen = Atom::FALSE;
+            for member in &members {
+                self.clause([member.is_not(later.offset), is_seen]);
+                is_seen = self.either(&[is_seen, member.is(earlier.offset)]);
+            }
+        }
+    }
+}

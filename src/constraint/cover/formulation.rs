@@ -1,0 +1,90 @@
+//! An exact cover as a model, for the learning engine: a boolean for each option.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::matrix::UNCOLOURED;
+use super::selection::CoverTables;
+use crate::constraint::builder::{ModelBuilder, Sum, Variable};
+use crate::constraint::engine::{self, Formulate, OnStatement};
+use crate::problem::Formulation;
+use crate::run::{Halt, Run};
+
+/// What the statement takes for each entry of the matrix.
+const BYTES_PER_ENTRY: usize = 48;
+
+struct Booleans {
+    tables: Arc<CoverTables>,
+    given: Vec<usize>,
+}
+
+pub(super) fn of(tables: &Arc<CoverTables>, given: &[usize]) -> Formulation {
+    let source = engine::source(Booleans { tables: Arc::clone(tables), given: given.to_vec() });
+    let size = tables.matrix.entries.len() as u64;
+    Formulation { source, size, is_native: false, is_projected: false }
+}
+
+/// The options that a solution adds to those given. Theirs are the first variables after the
+/// constant.
+pub(super) fn chosen(tables: &CoverTables, given: &[usize], values: &[i64]) -> Vec<usize> {
+    let mut is_chosen = values[1..=tables.matrix.options()].to_vec();
+    for &option in given {
+        is_chosen[option] = 0;
+    }
+    is_chosen.into_iter().positions(|value| value == 1).collect()
+}
+
+impl Booleans {
+    fn cost_of(&self, option: usize) -> u32 {
+        self.tables.costs.as_ref().map_or(1, |costs| costs.of_option[option])
+    }
+}
+
+impl Formulate for Booleans {
+    fn state(&self, needs_costs: bool, run: &Run, then: OnStatement<'_>) -> Result<(), Halt> {
+        let (matrix, mut meter, mut lease) = (&self.tables.matrix, run.meter(), run.lease());
+        lease.grow(BYTES_PER_ENTRY * matrix.entries.len())?;
+        // The options that clash with a given one are constants, and so are left out of the sums.
+        let mut ranges = vec![0..=1; matrix.options()];
+        for &entry in self.given.iter().flat_map(|&option| matrix.row(option)) {
+            let rivals = matrix.column(entry.item as usize).filter(|it| !entry.agrees_with(it.1));
+            if matrix.bounds[entry.item as usize].most == 1 {
+                rivals.for_each(|(option, _)| ranges[option] = 0..=0);
+            }
+        }
+        self.given.iter().for_each(|&option| ranges[option] = 1..=1);
+        let mut model = ModelBuilder::default();
+        let taken = ranges.into_iter().map(|range| model.variable(range)).collect_vec();
+
+        for (item, bounds) in matrix.bounds.iter().enumerate() {
+            meter.ticks(matrix.column(item).len())?;
+            let column = matrix.column(item).map(|(option, entry)| (entry.colour, taken[option]));
+            let mut uses: Vec<Variable> = Vec::new();
+            for options in column.sorted_by_key(|it| it.0).collect_vec().chunk_by(|a, b| a.0 == b.0)
+            {
+                if options[0].0 == UNCOLOURED {
+                    uses.extend(options.iter().map(|it| it.1));
+                } else {
+                    let is_used = model.boolean();
+                    model.iff(is_used).any_of(options.iter().map(|it| it.1));
+                    uses.push(is_used);
+                }
+            }
+            model.at_least(uses.iter().sum::<Sum>(), i64::from(bounds.least));
+            model.at_most(uses.iter().sum::<Sum>(), i64::from(bounds.most));
+        }
+        if needs_costs {
+            let cost = |option: usize| i64::from(self.cost_of(option));
+            let all = taken.iter().enumerate().map(|(option, it)| it * cost(option)).sum::<Sum>();
+            model.minimize(all - self.given.iter().map(|&option| cost(option)).sum::<i64>());
+        }
+        model.check()?;
+        then(&model.statement, &model.statement.bounds, model.statement.objective)
+    }
+
+    fn cost(&self, values: &[i64]) -> u64 {
+        let options = chosen(&self.tables, &self.given, values);
+        options.into_iter().map(|option| u64::from(self.cost_of(option))).sum()
+    }
+}

@@ -1,0 +1,188 @@
+//! The bound that a linear capacity puts on a linear objective.
+
+use std::collections::BTreeMap;
+
+use super::Scratch;
+use super::atom::View;
+use super::linear::Linear;
+use super::store::{Domain, Inference, Store, Subscribe, Trigger};
+
+/// Two inequalities taken together: one on cost, which defines the objective, and one on weight.
+///
+/// Any positive combination of them holds too. The strongest is found as the linear relaxation is
+/// solved, by packing the items with the best ratio until one does not fit (Dantzig, 1957).
+#[derive(Clone, Debug)]
+pub(crate) struct Knapsack {
+    /// The items, which save cost and add weight, with the best ratio first. Then the other terms.
+    terms: Box<[Term]>,
+    items: usize,
+    most_cost: i64,
+    most_weight: i64,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Term {
+    view: View,
+    cost: i64,
+    /// Never negative.
+    weight: i64,
+}
+
+/// A linear constraint with one of its [sides](Linear::sides).
+type Inequality<'a> = (&'a Linear, (bool, i64));
+
+/// The packings that [`Knapsack::pack`] looks at before it gives up: about 20 ms.
+const MOST_PACKINGS: usize = 1 << 21;
+
+impl Knapsack {
+    /// `None` unless the weight holds back most of the cost's terms.
+    pub(crate) fn new(cost: Inequality<'_>, weight: Inequality<'_>) -> Option<Self> {
+        if 2 * weight.0.terms.len() < cost.0.terms.len() {
+            return None;
+        }
+        let mut merged = BTreeMap::<usize, [i64; 2]>::new();
+        for (which, (linear, (is_negated, _))) in [cost, weight].into_iter().enumerate() {
+            for &(view, coefficient) in &linear.terms {
+                let signed = view.negated_if(is_negated).orient(coefficient);
+                merged.entry(view.variable()).or_default()[which] = signed;
+            }
+        }
+        let terms = merged.into_iter().map(|(variable, [cost, weight])| {
+            let view = View::of(variable).negated_if(weight < 0);
+            Term { view, cost: view.orient(cost), weight: weight.abs() }
+        });
+        let (mut terms, others): (Vec<_>, Vec<_>) =
+            terms.partition(|it| it.cost < 0 && it.weight > 0);
+        let cross = |a: &Term, b: &Term| i128::from(a.cost) * i128::from(b.weight);
+        terms.sort_by(|a, b| cross(a, b).cmp(&cross(b, a)));
+        let items = terms.len();
+        terms.extend(others);
+        let (most_cost, most_weight) = (cost.1.1, weight.1.1);
+        (items > 2 && 2 * items >= cost.0.terms.len()).then(|| Self {
+            terms: terms.into(),
+            items,
+            most_cost,
+            most_weight,
+        })
+    }
+
+    pub(super) fn subscribe(&self, subscribe: Subscribe<'_>) {
+        self.terms.iter().for_each(|term| subscribe(term.view, Trigger::Bounds));
+    }
+
+    /// The weight that may be added to the least.
+    fn room(&self, store: &impl Domain) -> i64 {
+        let least = self.terms.iter().map(|term| term.weight * store.bounds(term.view).0);
+        self.most_weight - least.sum::<i64>()
+    }
+
+    /// The first item that does not fit.
+    fn critical(&self, store: &impl Domain) -> Option<Term> {
+        let mut room = self.room(store);
+        self.terms[..self.items].iter().copied().find(|item| {
+            let (min, max) = store.bounds(item.view);
+            room -= item.weight * (max - min);
+            room < 0
+        })
+    }
+
+    /// The combination in which the critical item cancels: its terms, and the most for their sum.
+    fn combine(&self, critical: Term) -> (impl Iterator<Item = (View, i128)> + Clone, i128) {
+        let mix = move |cost: i64, weight: i64| {
+            i128::from(cost) * i128::from(critical.weight)
+                - i128::from(weight) * i128::from(critical.cost)
+        };
+        let terms = self.terms.iter().map(move |term| {
+            let coefficient = mix(term.cost, term.weight);
+            (term.view.negated_if(coefficient < 0), coefficient.abs())
+        });
+        (terms.filter(|term| term.1 > 0), mix(self.most_cost, self.most_weight))
+    }
+
+    /// The cost that the relaxation leaves to spare; `None` if everything fits.
+    pub(crate) fn spare_cost(&self, store: &impl Domain) -> Option<i128> {
+        let critical = self.critical(store)?;
+        let (terms, most) = self.combine(critical);
+        let least: i128 = terms.map(|(view, by)| by * i128::from(store.bounds(view).0)).sum();
+        Some((most - least) / i128::from(critical.weight))
+    }
+
+    pub(super) fn propagate(&self, store: &mut impl Store, _: &mut Scratch) -> Inference {
+        let Some(critical) = self.critical(store) else { return Ok(()) };
+        let (terms, most) = self.combine(critical);
+        let least = terms.clone().map(|(view, by)| by * i128::from(store.bounds(view).0));
+        let slack = most - least.sum::<i128>();
+        for (view, coefficient) in terms.clone() {
+            let (min, max) = store.bounds(view);
+            if coefficient * i128::from(max - min) > slack {
+                let steps = slack.div_euclid(coefficient).max(-1) as i64;
+                store.infer((view + 0).at_most(min + steps), |store, why| {
+                    let others = terms.clone().filter(|other| other.0 != view);
+                    why.extend(others.map(|other| other.0.at_least(store.bounds(other.0).0)));
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The values that cost least within the weight, and the cost that they leave to spare. `None`
+    /// if there are none, or finding them takes too long.
+    ///
+    /// Item by item, it keeps the packings that no lighter one beats (Nemhauser and Ullmann, 1969)
+    /// and that could still reach the best so far.
+    pub(crate) fn pack(&self, store: &impl Domain) -> Option<(Vec<(View, i64)>, i64)> {
+        let room = Some(self.room(store)).filter(|&room| room >= 0)?;
+        // Lots of 1, 2, 4 and so on make up any number of an item.
+        let mut lots = Vec::new();
+        for (place, item) in self.terms[..self.items].iter().enumerate() {
+            let (mut left, mut size) = (store.size(item.view).cast_signed() - 1, 1);
+            while left > 0 {
+                lots.push((place, size.min(left)));
+                (left, size) = (left - size, size * 2);
+            }
+        }
+        let (_, greedy) = lots.iter().fold((room, 0), |(room, sum), &(place, count)| {
+            let Term { cost, weight, .. } = self.terms[place];
+            if count * weight <= room {
+                (room - count * weight, sum + count * cost)
+            } else {
+                (room, sum)
+            }
+        });
+        // A packing is its weight, its cost, and its last link: a lot, and the link before it.
+        let (mut packings, mut links) = (vec![(0, 0, usize::MAX)], Vec::new());
+        let mut seen = 0;
+        for (lot, &(place, count)) in lots.iter().enumerate() {
+            let Term { cost, weight, .. } = self.terms[place];
+            seen += packings.len();
+            if seen > MOST_PACKINGS {
+                return None;
+            }
+            let best = packings[packings.len() - 1].1.min(greedy);
+            packings.retain(|it| {
+                let gap = i128::from(it.1 - best) * i128::from(weight);
+                gap + i128::from(room - it.0) * i128::from(cost) <= 0
+            });
+            for at in 0..packings.partition_point(|it| it.0 + count * weight <= room) {
+                let before = packings[at];
+                packings.push((before.0 + count * weight, before.1 + count * cost, links.len()));
+                links.push((lot as u32, before.2));
+            }
+            packings.sort_by_key(|it| (it.0, it.1));
+            packings.dedup_by(|heavier, kept| heavier.1 >= kept.1);
+        }
+        let idle = |term: &Term| {
+            let (min, max) = store.bounds(term.view);
+            (term.view, if term.cost < 0 && term.weight == 0 { max } else { min })
+        };
+        let mut values: Vec<_> = self.terms.iter().map(idle).collect();
+        let mut link = packings[packings.len() - 1].2;
+        while let Some(&(lot, before)) = links.get(link) {
+            let (place, count) = lots[lot as usize];
+            values[place].1 += count;
+            link = before;
+        }
+        let cost: i64 = self.terms.iter().zip(&values).map(|(term, it)| term.cost * it.1).sum();
+        Some((values, self.most_cost - cost))
+    }
+}
