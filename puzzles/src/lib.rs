@@ -6,6 +6,8 @@
 pub mod cover;
 #[cfg(feature = "cryptarithm")]
 pub mod cryptarithm;
+#[cfg(feature = "flatzinc")]
+pub mod flatzinc;
 #[cfg(feature = "graph")]
 pub mod graph;
 pub mod hanoi;

@@ -23,5 +23,8 @@ fn main() -> ExitCode {
     let cli = cli.puzzle::<puzzles::queens::QueensArgs>();
     #[cfg(feature = "cryptarithm")]
     let cli = cli.puzzle::<puzzles::cryptarithm::CryptarithmArgs>();
+    #[cfg(feature = "flatzinc")]
+    let cli =
+        cli.puzzle::<puzzles::flatzinc::FlatZincArgs>().command::<puzzles::flatzinc::SolverArgs>();
     cli.run()
 }

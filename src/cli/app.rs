@@ -10,6 +10,7 @@ use clap_complete::Shell;
 
 use super::command::{Task, list, tables};
 use super::exit::{Ending, Exit};
+use super::extra::{Command, ExtraCommand};
 use super::grammar::{self, Program};
 use super::options::Format;
 use super::output::{self, Output};
@@ -28,7 +29,7 @@ pub struct Cli {
 impl Cli {
     /// A program of this name, with no puzzles yet.
     pub fn new(name: &'static str) -> Self {
-        Self { program: Program { name, version: None, plugins: Vec::new() } }
+        Self { program: Program { name, version: None, plugins: Vec::new(), extras: Vec::new() } }
     }
 
     /// Adds `--version`. Pass `env!("CARGO_PKG_VERSION")`.
@@ -49,6 +50,12 @@ impl Cli {
         let mut plugin = Plugin::of::<P>();
         plugin.rules = crate::RulesId::version(version);
         self.plugin(plugin)
+    }
+
+    /// Adds a command of the program's own. Its name must not be that of another command.
+    pub fn command<C: Command>(mut self) -> Self {
+        self.program.extras.push(ExtraCommand::of::<C>());
+        self
     }
 
     fn plugin(mut self, plugin: Plugin) -> Self {
@@ -90,6 +97,9 @@ fn run(program: &Program, arguments: &[OsString]) -> ExitCode {
 
 fn dispatch(program: &Program, matches: &ArgMatches) -> Ending {
     let (command, given) = matches.subcommand().expect("clap requires a command");
+    if let Some(extra) = program.extras.iter().find(|extra| extra.name == command) {
+        return (extra.run)(given);
+    }
     match command {
         "list" => list::run(&program.plugins, given.get_one(".format") == Some(&Format::Json)),
         "tables" => tables::run(given),

@@ -9,6 +9,7 @@ use clap_complete::Shell;
 use itertools::Itertools;
 
 use super::command::{TASKS, Task};
+use super::extra::ExtraCommand;
 use super::options::{Format, argument};
 use super::output::HEADING;
 use super::puzzle::Plugin;
@@ -18,6 +19,7 @@ pub(super) struct Program {
     pub(super) name: &'static str,
     pub(super) version: Option<&'static str>,
     pub(super) plugins: Vec<Plugin>,
+    pub(super) extras: Vec<ExtraCommand>,
 }
 
 /// Where the program has one puzzle, its name may be left out.
@@ -94,7 +96,11 @@ pub(super) fn build(program: &Program) -> Command {
     let solving = program.plugins.iter().map(|plugin| example(program, "solve", plugin, ""));
     let comparing = program.plugins.first().map(|plugin| example(program, "compare", plugin, ""));
     let help = examples(solving.chain(comparing).chain([format!("{name} list")]));
-    root.subcommands([list, tables, completions]).help_template(help)
+    let extras = program.extras.iter().map(|extra| {
+        let lines = extra.examples.iter().map(|rest| format!("{name} {} {rest}", extra.name));
+        (extra.arguments)().help_template(examples(lines))
+    });
+    root.subcommands(extras).subcommands([list, tables, completions]).help_template(help)
 }
 
 /// Gives a command a subcommand for each puzzle. Its options may come before the puzzle or after.

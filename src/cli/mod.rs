@@ -62,6 +62,7 @@ mod batch;
 mod command;
 mod context;
 mod exit;
+mod extra;
 mod file;
 mod findings;
 mod grammar;
@@ -86,6 +87,7 @@ mod watchdog;
 mod words;
 
 pub use app::Cli;
+pub use extra::Command;
 #[doc(no_inline)]
 pub use input::InputError;
 pub use picture::{Ink, Picture, Piece, layout, shortened};

@@ -40,7 +40,7 @@ impl Shell {
         let path = env::join_paths(own.into_iter().chain(env::split_paths(&others))).unwrap();
         let mut shell = Command::new("sh");
         shell.args(["-c", &format!("exec 2>&1; {line}")]).env("PATH", path).env("NO_COLOR", "1");
-        shell.env("XDG_CACHE_HOME", self.0.path());
+        shell.env("XDG_CACHE_HOME", self.0.path()).env("HOME", self.0.path());
         let output = shell.current_dir(&self.0).output().unwrap();
         (output.status.code().unwrap(), String::from_utf8(output.stdout).unwrap())
     }
@@ -139,19 +139,21 @@ fn the_tutorial_shows_what_happens() {
 #[test]
 fn every_help_has_examples_that_run() {
     let commands = ["solve", "compare", "count", "explore", "distances", "verify", "check"];
-    let puzzles = "hanoi tiles sliding graph cover sudoku packing queens cryptarithm";
+    let puzzles = "hanoi tiles sliding graph cover sudoku packing queens cryptarithm flatzinc";
     let leaves = commands.iter().cartesian_product(puzzles.split(' ').chain([""]));
     let topics = leaves.map(|(command, puzzle)| format!("{command} {puzzle}"));
-    let examples = topics.chain(["", "list", "completions"].map(String::from)).flat_map(|topic| {
-        let help = run(&format!("{topic} --help")).out;
-        let (_, examples) =
-            help.split_once("Examples:\n").unwrap_or_else(|| panic!("{topic}: {help}"));
-        examples.lines().map(|line| line.trim().to_owned()).collect_vec()
-    });
+    let examples =
+        topics.chain(["", "flatzinc", "list", "completions"].map(String::from)).flat_map(|topic| {
+            let help = run(&format!("{topic} --help")).out;
+            let (_, examples) =
+                help.split_once("Examples:\n").unwrap_or_else(|| panic!("{topic}: {help}"));
+            examples.lines().map(|line| line.trim().to_owned()).collect_vec()
+        });
 
     let shell = Shell::new();
     shell.write("maze.txt", "S..#\n.#..\n...G\n");
     shell.write("roads.csv", "Oslo,Gol,190\nBergen,Gol,280\n");
+    shell.write("model.fzn", "var 1..3: x :: output_var;\nsolve maximize x;\n");
     shell.write("shifts.dlx", "mon tue wed\nmon tue\nwed\ntue wed\n");
     for example in examples.unique() {
         if let Some((instance, _)) =

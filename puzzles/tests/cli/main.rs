@@ -6,11 +6,13 @@ mod constraints;
 mod docs;
 mod each;
 mod files;
+mod flatzinc;
 mod input;
 mod large;
 mod mangled;
 #[cfg(target_os = "linux")]
 mod memory;
+mod minizinc;
 mod pasted;
 #[cfg(unix)]
 mod process;
