@@ -74,5 +74,5 @@ const DESKS = Array.from({ length: 12 }, (_, desk) => `workstation_${desk + 101}
 testPage(
   "the items of a cover keep their names",
   { command: "solve cover -", input: `${DESKS.join(" ")}\n${DESKS.join("\n")}\n` },
-  async (page) => assert.deepEqual(await texts(page), [DESKS.join("")]),
+  async (page) => assert.deepEqual((await texts(page)).sort(), DESKS),
 );

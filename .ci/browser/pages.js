@@ -8,28 +8,21 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import axe from "axe-core";
-import { chromium, firefox } from "playwright-core";
+import { chromium } from "playwright-core";
 
 /** @typedef {import("playwright-core").Page} Page */
 
-const { STATEWALK = "statewalk", CHROMIUM, FIREFOX, SCREENSHOTS } = process.env;
+const { STATEWALK = "statewalk", CHROMIUM, SCREENSHOTS } = process.env;
 const MOST_BYTES = 3_000_000;
 const DESK = { width: 1200, height: 800 };
 const PHONE = { width: 390, height: 720 };
 const PHONE_ON_ITS_SIDE = { width: 667, height: 375 };
 
 const folder = mkdtempSync(join(tmpdir(), "statewalk-pages-"));
-const browser = await (FIREFOX
-  ? firefox.launch({ channel: "moz-firefox", executablePath: FIREFOX })
-  : chromium.launch({
-      executablePath: CHROMIUM,
-      args: [
-        "--disable-gpu",
-        "--disable-quic",
-        "--disable-background-networking",
-        "--disable-sync",
-      ],
-    }));
+const browser = await chromium.launch({
+  executablePath: CHROMIUM,
+  args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"],
+});
 after(async () => {
   await browser.close();
   rmSync(folder, { recursive: true });

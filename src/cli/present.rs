@@ -209,9 +209,12 @@ pub struct Fields {
 
 impl Fields {
     /// Adds a field: text, a number, a list, a map, or anything else that `serde` can write as JSON.
-    /// The name must not be one that the command uses itself.
+    /// A name that `solve` uses itself, such as `cost`, is written as `puzzle_cost`.
     pub fn add(&mut self, name: &str, value: &(impl Serialize + ?Sized)) {
-        self.entries.push((name.to_owned(), serde_json::to_string(value).ok()));
+        const TAKEN: &str = "format_version puzzle line instance objective status strategy length \
+                             cost bound stopped_by start stats resumed_at steps actions";
+        let prefix = if TAKEN.split(' ').contains(&name) { "puzzle_" } else { "" };
+        self.entries.push(([prefix, name].concat(), serde_json::to_string(value).ok()));
     }
 
     /// The fields that `add` adds.

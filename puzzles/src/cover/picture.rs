@@ -7,7 +7,7 @@ use statewalk::constraint::Selection;
 use super::read::CoverFile;
 
 /// A wider table of items could not be read.
-const WIDEST: f64 = 1600.0;
+const WIDEST: f64 = 1200.0;
 const ROW: f64 = 26.0;
 /// The most options that are drawn, and the most columns of one's text in a list.
 const MOST_OPTIONS: usize = 1000;

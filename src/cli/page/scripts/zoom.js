@@ -35,7 +35,11 @@ class Zoom {
     onKeys(({ key, shiftKey }) => (shiftKey && shifted[key]) || keys[key === "=" ? "+" : key]);
     this.listenToPointer();
     // A picture opens, and opens again on a turned screen, zoomed in until its names can be read.
-    const open = () => this.by(LEGIBLE / this.pixelsPerUnit());
+    const open = () => {
+      this.by(0);
+      this.by(LEGIBLE / this.pixelsPerUnit());
+    };
+    svg.classList.toggle("named", hasNames);
     if (hasNames) new ResizeObserver(open).observe(svg);
   }
 
@@ -112,13 +116,20 @@ class Zoom {
     this.isAway = false;
     if (this.scale === 1) return;
     const point = this.current();
-    const reach = this.size.map((length) => (0.42 * length) / this.scale);
+    const reach = this.view().map((length) => 0.42 * length);
     if (point.some((at, i) => Math.abs(at - this.centre[i]) > reach[i])) this.look(point);
+  }
+
+  /** How much of the picture the stage has room for. */
+  view() {
+    const { width, height } = this.svg.getBoundingClientRect();
+    const pixelsPerUnit = this.scale * Math.min(width / this.size[0], height / this.size[1]);
+    return [width, height].map((pixels, i) => Math.min(pixels / pixelsPerUnit, this.size[i]));
   }
 
   /** @param {number[]} centre */
   look(centre) {
-    const view = this.size.map((length) => length / this.scale);
+    const view = this.view();
     const corner = view.map((length, i) =>
       Math.min(Math.max(centre[i] - length / 2, 0), this.size[i] - length),
     );
