@@ -94,15 +94,15 @@ pub(super) fn write(
         }
         Destination::Stream => fill(&mut OpenOptions::new().append(true).open(path)?),
         Destination::File(target) => {
-            let mut file = {
+            let mut open = {
                 let mut unfinished = lock(&abort::DRAFT);
-                let (file, draft) = draft_of(&target)?.into_parts();
+                let (open, draft) = draft_of(&target)?.into_parts();
                 *unfinished = Some(draft);
-                file
+                open
             };
-            let filled = fill(&mut file).and_then(|()| file.sync_all());
+            let synced = fill(&mut open).and_then(|()| open.sync_all());
             let draft = lock(&abort::DRAFT).take().ok_or(ErrorKind::Interrupted)?;
-            filled?;
+            synced?;
             // A file that is a mount point cannot be replaced, only written to.
             draft.persist(&target).map_err(io::Error::from).or_else(|error| match error.kind() {
                 ErrorKind::ResourceBusy | ErrorKind::CrossesDevices => {

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::output::{FAINT, GOOD};
 use super::table::Align::{Bar, Left, Right};
-use super::table::{Cell, Table};
+use super::table::{Table, TableCell};
 use super::words;
 use crate::compare::{Aggregate, Amount, Comparison, SetComparison, Trial};
 use crate::{Objective, Status, StopReason, Strategy};
@@ -192,7 +192,7 @@ impl AnyTrial {
 }
 
 /// The best that any strategy found of an instance.
-fn best(comparison: &Comparison<String, Amount>, objective: Objective) -> Cell {
+fn best(comparison: &Comparison<String, Amount>, objective: Objective) -> TableCell {
     let found = comparison.trials().iter().filter_map(Trial::summary);
     let costs = found.clone().filter_map(|it| it.cost);
     match costs.reduce(|best, next| if objective.prefers(next, best) { next } else { best }) {
@@ -206,9 +206,9 @@ fn best(comparison: &Comparison<String, Amount>, objective: Objective) -> Cell {
 }
 
 /// What one strategy made of one instance, and in what time.
-fn answer(trial: &AnyTrial) -> Cell {
+fn answer(trial: &AnyTrial) -> TableCell {
     let Some((found, median)) = trial.summary().zip(trial.median_time()) else {
-        return if trial.is_supported() { trial.status().into() } else { Cell::default() };
+        return if trial.is_supported() { trial.status().into() } else { TableCell::default() };
     };
     let ending = found.stopped_by.map_or_else(|| words::time(median), |it| words::limit(it).into());
     match trial.gap() {
@@ -265,27 +265,27 @@ fn percent(share: f64) -> String {
     format!("{:.digits$}%", if share > 0.0 { (100.0 * share).max(0.1) } else { 0.0 })
 }
 
-fn figure(key: f64, text: String) -> Cell {
-    Cell { text, key: Some(key) }
+fn figure(key: f64, text: String) -> TableCell {
+    TableCell { text, key: Some(key) }
 }
 
-fn number(number: f64) -> Cell {
+fn number(number: f64) -> TableCell {
     figure(number, words::decimal(number.round()))
 }
 
-fn cost(cost: Amount) -> Cell {
+fn cost(cost: Amount) -> TableCell {
     figure(cost.to_f64(), words::amount(cost))
 }
 
 #[expect(clippy::cast_sign_loss, reason = "no size is negative")]
-fn bytes(bytes: f64) -> Cell {
+fn bytes(bytes: f64) -> TableCell {
     figure(bytes, words::bytes(bytes.round() as u64))
 }
 
-fn time(time: Duration) -> Cell {
+fn time(time: Duration) -> TableCell {
     figure(time.as_secs_f64(), words::time(time))
 }
 
-fn ratio(ratio: f64) -> Cell {
+fn ratio(ratio: f64) -> TableCell {
     figure(ratio, words::three_digits(ratio) + "×")
 }

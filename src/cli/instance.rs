@@ -44,7 +44,7 @@ pub(super) trait AnySolution {
     fn cost(&self) -> Amount;
     fn start(&self) -> String;
     /// The text of the last state.
-    fn end(&self) -> Option<String>;
+    fn end(&self) -> String;
     fn fields(&self) -> Fields;
     fn summary(&self) -> String;
     /// Fails if it is not a solution of the problem.

@@ -12,41 +12,42 @@ use crate::{Stats, StopReason};
 /// The version of the JSON's layout. Fields may be added without a change to it.
 pub(super) const FORMAT_VERSION: u64 = 1;
 
-/// The white space of an object: a line for each field, or one line for all.
-struct Layout {
-    before_field: &'static str,
-    after_name: &'static str,
-    before_item: &'static str,
-    end: &'static str,
-}
-
-const SPREAD: Layout =
-    Layout { before_field: "\n  ", after_name: ": ", before_item: "\n    ", end: "\n}\n" };
-const ONE_LINE: Layout = Layout { before_field: "", after_name: ":", before_item: "", end: "}\n" };
-
 /// The object that a command prints for an instance.
 pub(super) struct Object<'a> {
     out: &'a mut Output,
-    layout: &'static Layout,
-    /// What goes before the next field, or the next item of a list.
-    separator: &'static str,
+    /// Whether no comma goes before the next field, or the next item of a list.
+    is_first: bool,
 }
 
 impl<'a> Object<'a> {
     pub(super) fn begin(out: &'a mut Output) -> Result<Self, fmt::Error> {
-        let layout = if out.has_json_lines { &ONE_LINE } else { &SPREAD };
-        let mut object = Self { out, layout, separator: "{" };
+        out.write_bytes(b"{")?;
+        let mut object = Self { out, is_first: true };
         object.field("format_version", &FORMAT_VERSION)?;
         Ok(object)
     }
 
-    /// Opens a field whose value the caller writes.
+    /// Opens a field whose value the caller writes. Its name needs no escaping.
     pub(super) fn key(&mut self, name: &str) -> Result<&mut Output, fmt::Error> {
-        self.out.write_str(std::mem::replace(&mut self.separator, ","))?;
-        self.out.write_str(self.layout.before_field)?;
-        write_value(self.out, name)?;
-        self.out.write_str(self.layout.after_name)?;
+        self.separate()?;
+        self.new_line("\n  ")?;
+        self.out.write_bytes(b"\"")?;
+        self.out.write_str(name)?;
+        if self.out.has_json_lines {
+            self.out.write_bytes(b"\":")
+        } else {
+            self.out.write_bytes(b"\": ")
+        }?;
         Ok(self.out)
+    }
+
+    fn separate(&mut self) -> fmt::Result {
+        if std::mem::take(&mut self.is_first) { Ok(()) } else { self.out.write_bytes(b",") }
+    }
+
+    /// Begins a line, unless the whole object takes one.
+    fn new_line(&mut self, indented: &str) -> fmt::Result {
+        if self.out.has_json_lines { Ok(()) } else { self.out.write_str(indented) }
     }
 
     pub(super) fn field(&mut self, name: &str, value: &(impl Serialize + ?Sized)) -> fmt::Result {
@@ -62,9 +63,8 @@ impl<'a> Object<'a> {
 
     /// Writes a puzzle's own fields.
     pub(super) fn extend(&mut self, fields: &Fields) -> fmt::Result {
-        fields.iter().try_for_each(|field| {
-            let (name, json) = field?;
-            self.key(name)?.write_str(json)
+        fields.0.iter().try_for_each(|(name, json)| {
+            self.key(&name[1..name.len() - 1])?.write_str(json.as_ref().ok_or(fmt::Error)?)
         })
     }
 
@@ -79,26 +79,27 @@ impl<'a> Object<'a> {
     /// [`close`](Self::close).
     pub(super) fn open(&mut self, name: &str, bracket: &str) -> fmt::Result {
         self.key(name)?.write_str(bracket)?;
-        self.separator = "";
+        self.is_first = true;
         Ok(())
     }
 
     /// Opens an item whose value the caller writes.
     pub(super) fn item(&mut self) -> Result<&mut Output, fmt::Error> {
-        self.out.write_str(std::mem::replace(&mut self.separator, ","))?;
-        self.out.write_str(self.layout.before_item)?;
+        self.separate()?;
+        self.new_line("\n    ")?;
         Ok(self.out)
     }
 
     pub(super) fn close(&mut self, bracket: &str) -> fmt::Result {
-        if !std::mem::replace(&mut self.separator, ",").is_empty() {
-            self.out.write_str(self.layout.before_field)?;
+        if !std::mem::take(&mut self.is_first) {
+            self.new_line("\n  ")?;
         }
         self.out.write_str(bracket)
     }
 
-    pub(super) fn end(self) -> fmt::Result {
-        self.out.write_str(self.layout.end)
+    pub(super) fn end(mut self) -> fmt::Result {
+        self.new_line("\n")?;
+        self.out.write_bytes(b"}\n")
     }
 }
 
@@ -143,5 +144,13 @@ impl Write for Escaped<'_> {
             return self.0.write_str(text);
         }
         self.write_escaping(text)
+    }
+
+    #[inline]
+    fn write_char(&mut self, letter: char) -> fmt::Result {
+        match u8::try_from(letter) {
+            Ok(byte @ b' '..=b'~') if byte != b'"' && byte != b'\\' => self.0.write_bytes(&[byte]),
+            _ => self.write_escaping(letter.encode_utf8(&mut [0; 4])),
+        }
     }
 }

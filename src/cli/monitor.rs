@@ -64,7 +64,9 @@ impl Monitor {
     /// Hides the progress while `print` runs.
     pub(super) fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
         let mut shown = self.0.as_deref().map(lock);
-        shown.iter_mut().for_each(|shown| shown.replace(""));
+        if let Some(shown) = &mut shown {
+            shown.replace("");
+        }
         print()
     }
 }

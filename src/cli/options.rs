@@ -10,7 +10,7 @@ use etcetera::BaseStrategy;
 
 use super::exit::Failure;
 use super::puzzle::Purpose;
-use super::values::{Names, bytes, cost, positive, quantity, step_range, time};
+use super::values::{NameParser, bytes, cost, positive, quantity, step_range, time};
 use crate::compare::Amount;
 use crate::pattern::Tables;
 use crate::system::memory;
@@ -131,7 +131,7 @@ pub(super) fn argument(name: &'static str, formats: &[Format]) -> Arg {
     }
     let &(_, value, help) = VALUED.iter().find(|it| it.0 == name).expect("the name is an option's");
     let argument = argument.help(help).value_name(value);
-    let strategies = || Names::parser(Strategy::ALL.iter().map(|&it| (it.name(), it)));
+    let strategies = || NameParser::parser(Strategy::ALL.iter().map(|&it| (it.name(), it)));
     let format_name = |format| ["text", "json", "csv", "markdown", "line"][format as usize];
     let parser: ValueParser = match (name, value) {
         (_, "FILE" | "DIR") => {
@@ -145,14 +145,14 @@ pub(super) fn argument(name: &'static str, formats: &[Format]) -> Arg {
                 .action(ArgAction::Append);
         }
         ("strategy", _) => strategies(),
-        ("objective", _) => Names::parser(OBJECTIVES),
-        ("store", _) => Names::parser([
+        ("objective", _) => NameParser::parser(OBJECTIVES),
+        ("store", _) => NameParser::parser([
             ("auto", Store::Auto),
             ("hashed", Store::Hashed),
             ("ranked", Store::Ranked),
         ]),
-        ("symmetry", _) => Names::parser([("auto", true), ("off", false)]),
-        ("format", _) => Names::parser(formats.iter().map(|&it| (format_name(it), it))),
+        ("symmetry", _) => NameParser::parser([("auto", true), ("off", false)]),
+        ("format", _) => NameParser::parser(formats.iter().map(|&it| (format_name(it), it))),
         ("weight", _) => value_parser!(f64).into(),
         ("time-limit", _) => time.into(),
         ("memory-limit", _) => bytes.into(),

@@ -120,7 +120,9 @@ impl Output {
 
     /// Writes [printable](Self::printable) text, in a style if colour is wanted.
     pub(super) fn styled(&mut self, style: Style, text: &str) -> fmt::Result {
-        let style = if self.has_colour { style } else { Style::new() };
+        if !self.has_colour {
+            return self.printable().write_str(text);
+        }
         write!(self, "{style}")?;
         self.printable().write_str(text)?;
         write!(self, "{style:#}")

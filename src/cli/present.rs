@@ -202,31 +202,27 @@ impl View {
 /// The fields that a puzzle adds to a command's JSON. See [`Present::instance_fields`] and
 /// [`Present::solution_fields`].
 #[derive(Debug)]
-pub struct Fields {
-    /// Each name, and its value as JSON, or `None` if it has no such form.
-    entries: Vec<(String, Option<String>)>,
-}
+pub struct Fields(
+    /// Each name and value as JSON. A value is `None` if it has no such form.
+    pub(super) Vec<(String, Option<String>)>,
+);
 
 impl Fields {
     /// Adds a field: text, a number, a list, a map, or anything else that `serde` can write as JSON.
     /// A name that `solve` uses itself, such as `cost`, is written as `puzzle_cost`.
     pub fn add(&mut self, name: &str, value: &(impl Serialize + ?Sized)) {
-        const TAKEN: &str = "format_version puzzle line instance objective status strategy length \
-                             cost bound stopped_by start stats resumed_at steps actions";
-        let prefix = if TAKEN.split(' ').contains(&name) { "puzzle_" } else { "" };
-        self.entries.push(([prefix, name].concat(), serde_json::to_string(value).ok()));
+        const TAKEN: &str = " format_version puzzle line instance objective status strategy length \
+                             cost bound stopped_by start stats resumed_at steps actions ";
+        let prefix = if TAKEN.contains(&[" ", name, " "].concat()) { "puzzle_" } else { "" };
+        let name = serde_json::to_string(&[prefix, name].concat()).unwrap_or_default();
+        self.0.push((name, serde_json::to_string(value).ok()));
     }
 
     /// The fields that `add` adds.
     pub(super) fn collect(add: impl FnOnce(&mut Self)) -> Self {
-        let mut fields = Self { entries: Vec::new() };
+        let mut fields = Self(Vec::new());
         add(&mut fields);
         fields
-    }
-
-    /// Each name, and its value as JSON.
-    pub(super) fn iter(&self) -> impl Iterator<Item = Result<(&str, &str), fmt::Error>> {
-        self.entries.iter().map(|(name, json)| Ok((&**name, json.as_deref().ok_or(fmt::Error)?)))
     }
 }
 

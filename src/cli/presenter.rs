@@ -70,6 +70,17 @@ pub trait Presenter<P: SearchProblem> {
         Ok(())
     }
 
+    /// Writes the state that a solution ends in, for `--format line`. By default it is replayed.
+    fn write_goal(
+        &self,
+        problem: &P,
+        out: &mut impl Write,
+        solution: &SolutionOf<P>,
+    ) -> fmt::Result {
+        let goal = solution.state_after(problem, solution.length());
+        goal.map_or(Ok(()), |goal| self.write_state(out, &goal))
+    }
+
     /// See [`Present::instance_fields`].
     fn instance_fields(&self, _fields: &mut Fields) {}
 

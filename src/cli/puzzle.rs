@@ -202,18 +202,18 @@ pub(super) struct Plugin {
     /// The arguments and files are in an instance's name, so this identifies the code alone.
     pub(super) rules: RulesId,
     pub(super) arguments: fn() -> clap::Command,
-    from_matches: fn(&ArgMatches, Visitor<'_>) -> Result<Built, clap::Error>,
+    from_matches: fn(&ArgMatches, Visitor<'_>) -> Result<BuildResult, clap::Error>,
     /// Gives the visitor back if the line is left to clap.
-    pub(super) from_line: for<'a> fn(&str, Visitor<'a>) -> Result<Built, Visitor<'a>>,
-    pub(super) from_file: fn(&ArgMatches, &Source, Visitor<'_>) -> Option<Built>,
+    pub(super) from_line: for<'a> fn(&str, Visitor<'a>) -> Result<BuildResult, Visitor<'a>>,
+    pub(super) from_file: fn(&ArgMatches, &Source, Visitor<'_>) -> Option<BuildResult>,
 }
 
 /// How the command ended, or why there was no instance to run it on.
-type Built = Result<Ending, InputError>;
+type BuildResult = Result<Ending, InputError>;
 
 impl Plugin {
     pub(super) fn of<P: Puzzle>() -> Self {
-        fn build<P: Puzzle>(puzzle: P, visitor: Visitor<'_>) -> Built {
+        fn build<P: Puzzle>(puzzle: P, visitor: Visitor<'_>) -> BuildResult {
             Ok(puzzle.build(visitor)?.0)
         }
         Self {

@@ -16,13 +16,13 @@ const PRINT_EVERY: Duration = Duration::from_millis(20);
 
 /// Any number of threads [`push`](Self::push), and one printer [`take`](Self::take)s.
 pub(super) struct Queue {
-    state: Mutex<State>,
+    state: Mutex<QueueState>,
     has_output: Condvar,
     has_room: Condvar,
 }
 
 #[derive(Default)]
-struct State {
+struct QueueState {
     /// Output that is in order and can be printed.
     ready: Vec<u8>,
     /// The number of instances whose output is wholly in order, and their greatest exit code.
@@ -42,7 +42,7 @@ struct Early {
 }
 
 /// How far a batch has got.
-pub(super) struct Taken {
+pub(super) struct QueueProgress {
     pub(super) finished: usize,
     pub(super) exit: Exit,
     /// Whether every writer has left, so that no more output will come.
@@ -51,13 +51,13 @@ pub(super) struct Taken {
 
 impl Queue {
     pub(super) fn new(writers: usize) -> Self {
-        let state = Mutex::new(State { writers, ..State::default() });
+        let state = Mutex::new(QueueState { writers, ..QueueState::default() });
         Self { state, has_output: Condvar::new(), has_room: Condvar::new() }
     }
 
     /// Adds to the output of an instance, which an exit code ends. It waits while there is no room.
     pub(super) fn push(&self, index: usize, bytes: &[u8], exit: Option<Exit>) -> io::Result<()> {
-        let is_full = |state: &mut State| {
+        let is_full = |state: &mut QueueState| {
             let held = if index == state.finished { state.ready.len() } else { state.early_bytes };
             held >= MOST_BYTES && !state.is_closed
         };
@@ -75,15 +75,16 @@ impl Queue {
     }
 
     /// Waits a moment for output, and puts what is ready in place of `bytes`.
-    pub(super) fn take(&self, bytes: &mut Vec<u8>) -> Taken {
-        let is_idle = |state: &mut State| state.ready.len() < WAKING_BYTES && state.writers > 0;
+    pub(super) fn take(&self, bytes: &mut Vec<u8>) -> QueueProgress {
+        let is_idle =
+            |state: &mut QueueState| state.ready.len() < WAKING_BYTES && state.writers > 0;
         let waited = self.has_output.wait_timeout_while(lock(&self.state), PRINT_EVERY, is_idle);
         let (mut state, _) = waited.unwrap_or_else(PoisonError::into_inner);
         bytes.clear();
         std::mem::swap(bytes, &mut state.ready);
         self.has_room.notify_all();
         let exit = state.exit.unwrap_or(Exit::Done);
-        Taken { finished: state.finished, exit, is_last: state.writers == 0 }
+        QueueProgress { finished: state.finished, exit, is_last: state.writers == 0 }
     }
 
     /// Says that one writer will push no more.
@@ -99,7 +100,7 @@ impl Queue {
     }
 }
 
-impl State {
+impl QueueState {
     fn add(&mut self, index: usize, bytes: &[u8], mut exit: Option<Exit>) {
         if let Some(at) = index.checked_sub(self.finished + 1) {
             if self.early.len() <= at {
@@ -140,7 +141,7 @@ mod tests {
             }
             queue.leave();
             let mut bytes = Vec::new();
-            let Taken { finished, exit, is_last } = queue.take(&mut bytes);
+            let QueueProgress { finished, exit, is_last } = queue.take(&mut bytes);
             assert!(bytes.into_iter().eq(0..16));
             assert_eq!((finished, exit, is_last), (8, Exit::Refuted, true));
         }

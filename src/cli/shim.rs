@@ -163,9 +163,8 @@ impl<P: SearchProblem, R: Presenter<P>> AnySolution for Presented<'_, P, R> {
         self.shim.state_text(self.solution.start())
     }
 
-    fn end(&self) -> Option<String> {
-        let end = self.solution.state_after(self.shim.problem, self.solution.length())?;
-        Some(self.shim.state_text(&end))
+    fn end(&self) -> String {
+        collect(|text| self.shim.presenter.write_goal(self.shim.problem, text, &self.solution))
     }
 
     fn fields(&self) -> Fields {

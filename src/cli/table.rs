@@ -19,17 +19,17 @@ pub(super) enum Align {
 
 pub(super) struct Table {
     pub(super) columns: Vec<(&'static str, Align)>,
-    pub(super) rows: Vec<(Vec<Cell>, Style)>,
+    pub(super) rows: Vec<(Vec<TableCell>, Style)>,
 }
 
 #[derive(Default)]
-pub(super) struct Cell {
+pub(super) struct TableCell {
     pub(super) text: String,
     /// The number that it sorts by on a page.
     pub(super) key: Option<f64>,
 }
 
-impl From<String> for Cell {
+impl From<String> for TableCell {
     fn from(text: String) -> Self {
         Self { text, key: None }
     }
@@ -41,7 +41,11 @@ impl Table {
     }
 
     /// Adds a row, which has a cell for each column.
-    pub(super) fn push(&mut self, cells: impl IntoIterator<Item = impl Into<Cell>>, style: Style) {
+    pub(super) fn push(
+        &mut self,
+        cells: impl IntoIterator<Item = impl Into<TableCell>>,
+        style: Style,
+    ) {
         self.rows.push((cells.into_iter().map(Into::into).collect(), style));
     }
 

@@ -12,15 +12,15 @@ use crate::compare::Amount;
 
 /// One of a list of names, in any letter case, with or without its hyphens.
 #[derive(Clone)]
-pub(super) struct Names<T>(Vec<(&'static str, T)>);
+pub(super) struct NameParser<T>(Vec<(&'static str, T)>);
 
-impl<T: Copy + Send + Sync + 'static> Names<T> {
+impl<T: Copy + Send + Sync + 'static> NameParser<T> {
     pub(super) fn parser(names: impl IntoIterator<Item = (&'static str, T)>) -> ValueParser {
         Self(names.into_iter().collect()).into()
     }
 }
 
-impl<T: Copy + Send + Sync + 'static> TypedValueParser for Names<T> {
+impl<T: Copy + Send + Sync + 'static> TypedValueParser for NameParser<T> {
     type Value = T;
 
     fn parse_ref(

@@ -15,9 +15,12 @@ pub(super) fn collect(write: impl FnOnce(&mut String) -> fmt::Result) -> String 
 
 /// A whole number of any size, with its thousands set apart.
 pub(super) fn number(number: impl Display) -> String {
-    let digits = number.to_string();
-    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
-    groups.collect::<Vec<_>>().join(",")
+    let mut digits = number.to_string();
+    if digits.len() > 3 {
+        let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
+        digits = groups.collect::<Vec<_>>().join(",");
+    }
+    digits
 }
 
 /// A cost, without the noise that adding decimals leaves in the last digits.
@@ -36,7 +39,7 @@ pub(super) fn decimal(value: f64) -> String {
 /// Such as "1 move" or "1,023 moves".
 pub(super) fn counted(count: impl Display, [one, many]: [&str; 2]) -> String {
     let count = number(count);
-    format!("{count} {}", if count == "1" { one } else { many })
+    [count.as_str(), " ", if count == "1" { one } else { many }].concat()
 }
 
 pub(super) fn amount(cost: Amount) -> String {
@@ -72,15 +75,18 @@ pub(super) fn bytes(bytes: u64) -> String {
 fn scaled(value: f64, units: &[&str]) -> String {
     match units {
         [_, larger @ ..] if value >= 999.5 && !larger.is_empty() => scaled(value / 1e3, larger),
-        _ => format!("{} {}", three_digits(value), units[0]),
+        _ => three_digits(value) + " " + units[0],
     }
 }
 
+/// It goes through integers, since printing a float takes as long as a small search.
+#[expect(clippy::cast_sign_loss, reason = "no figure is negative")]
 pub(super) fn three_digits(value: f64) -> String {
-    match value {
-        ..9.995 => format!("{value:.2}"),
-        ..99.95 => format!("{value:.1}"),
-        _ => number(format!("{value:.0}")),
+    let [hundredths, tenths, units] = [100.0, 10.0, 1.0].map(|it| (value * it + 0.5) as u64);
+    match (hundredths, tenths) {
+        (..1000, _) => format!("{}.{:02}", hundredths / 100, hundredths % 100),
+        (_, ..1000) => format!("{}.{}", tenths / 10, tenths % 10),
+        _ => number(units),
     }
 }
 

@@ -3,11 +3,10 @@
 use std::fmt::{self, Write};
 use std::path::PathBuf;
 
-use itertools::Itertools;
-use statewalk::Objective;
 use statewalk::cli::input::{InputError, Source};
 use statewalk::cli::{Fields, Picture, Presenter, Puzzle, Visited, Visitor};
 use statewalk::constraint::{ExactCover, Selection};
+use statewalk::{Objective, SearchProblem, Solution};
 
 use super::find;
 use super::grid::Grid;
@@ -74,28 +73,48 @@ impl Presenter<ExactCover> for Grid {
     }
 
     fn write_state(&self, out: &mut impl Write, chosen: &Selection) -> fmt::Result {
-        write!(out, "{}", self.filled(chosen))
+        out.write_str(&self.line(chosen.options().iter().copied()))
     }
 
     fn write_diagram(&self, out: &mut impl Write, chosen: &Selection) -> fmt::Result {
-        let (shape, filled) = (self.shape, self.filled(chosen));
-        let dashes = vec!["─".repeat(2 * shape.box_width() + 1); shape.box_height];
-        for (y, row) in filled.cells.chunks(shape.side).enumerate() {
-            match y {
-                0 => writeln!(out, "┌{}┐", dashes.join("┬"))?,
-                _ if y % shape.box_height == 0 => writeln!(out, "├{}┤", dashes.join("┼"))?,
-                _ => {}
+        let (shape, line) = (self.shape, self.line(chosen.options().iter().copied()));
+        let (width, mut text) = (shape.box_width(), String::with_capacity(8 * line.len()));
+        let dashes = "─".repeat(2 * width + 1);
+        let rule = |text: &mut String, [left, joint, right]: [&str; 3]| {
+            for column in 0..shape.box_height {
+                text.extend([if column == 0 { left } else { joint }, &dashes]);
             }
-            let boxes = row.chunks(shape.box_width());
-            let boxes = boxes.map(|part| part.iter().map(|&digit| self.symbol(digit)).format(" "));
-            writeln!(out, "│ {} │", boxes.format(" │ "))?;
+            text.push_str(right);
+        };
+        for (y, row) in line.as_bytes().chunks(shape.side).enumerate() {
+            if y % shape.box_height == 0 {
+                rule(&mut text, if y == 0 { ["┌", "┬", "┐\n"] } else { ["├", "┼", "┤\n"] });
+            }
+            for part in row.chunks(width) {
+                text.push_str("│ ");
+                for &symbol in part {
+                    text.push(symbol.into());
+                    text.push(' ');
+                }
+            }
+            text.push_str("│\n");
         }
-        writeln!(out, "└{}┘", dashes.join("┴"))
+        rule(&mut text, ["└", "┴", "┘\n"]);
+        out.write_str(&text)
     }
 
+    /// Without `write!`, which would take longer over a solution than the search does.
     fn write_action(&self, out: &mut impl Write, &option: &usize) -> fmt::Result {
-        let (cell, digit) = self.placement(option);
-        write!(out, "{}={}", self.shape.name(cell), self.symbol(digit))
+        let ((cell, digit), side) = (self.placement(option), self.shape.side);
+        for (mark, number) in [('r', cell / side + 1), ('c', cell % side + 1)] {
+            out.write_char(mark)?;
+            if number > 9 {
+                out.write_char((b'0' + number as u8 / 10).into())?;
+            }
+            out.write_char((b'0' + number as u8 % 10).into())?;
+        }
+        out.write_char('=')?;
+        out.write_char(self.symbol(digit))
     }
 
     fn read_action(&self, _: &ExactCover, chosen: &Selection, text: &str) -> Result<usize, String> {
@@ -123,7 +142,35 @@ impl Presenter<ExactCover> for Grid {
         Some(self.draw(chosen))
     }
 
-    fn goal_fields(&self, fields: &mut Fields, goal: Option<&Selection>) {
-        fields.add("grid", &goal.map(|goal| self.filled(goal).to_string()));
+    fn write_goal(
+        &self,
+        _: &ExactCover,
+        out: &mut impl Write,
+        solution: &CoverSolution,
+    ) -> fmt::Result {
+        out.write_str(&self.line(solution.actions()))
+    }
+
+    fn solution_fields(
+        &self,
+        _: &ExactCover,
+        fields: &mut Fields,
+        solution: Option<&CoverSolution>,
+    ) {
+        fields.add("grid", &solution.map(|solution| self.line(solution.actions())));
+    }
+}
+
+type CoverSolution = Solution<Selection, usize, <ExactCover as SearchProblem>::Cost>;
+
+impl Grid {
+    /// The clues and these options' digits, on one line.
+    fn line(&self, options: impl Iterator<Item = usize>) -> String {
+        let mut symbols: Vec<u8> =
+            self.cells.iter().map(|&digit| self.symbol(digit) as u8).collect();
+        for (cell, digit) in options.map(|option| self.placement(option)) {
+            symbols[cell] = self.symbol(digit) as u8;
+        }
+        String::from_utf8(symbols).expect("the symbols are ASCII")
     }
 }

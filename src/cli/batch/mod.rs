@@ -17,7 +17,7 @@ use super::monitor::Monitor;
 use super::options::{Format, Options};
 use super::output::{self, BAD, Output};
 use super::puzzle::{Instances, Place};
-use super::queue::{Queue, Taken};
+use super::queue::{Queue, QueueProgress};
 use super::{Visitor, words};
 use crate::run::{default_memory_limit, lock};
 use crate::system::stack_bytes;
@@ -31,7 +31,7 @@ pub(super) struct Batch<'a> {
 }
 
 /// What the threads share.
-struct Workers {
+struct BatchRun {
     command: fn(&Context<'_>, &mut Output) -> Ending,
     /// The search for one instance, with its part of the threads and the memory.
     search: Search,
@@ -58,7 +58,7 @@ impl Batch<'_> {
         let whole = search.settings.memory_limit.unwrap_or_else(default_memory_limit);
         let part = search.clone().threads(threads / workers).memory_limit(whole / workers as u64);
         let (search, monitor) = Monitor::begin(part, true);
-        let shared = &Workers {
+        let shared = &BatchRun {
             command,
             cancel: search.settings.cancel.clone().unwrap_or_default(),
             search,
@@ -84,7 +84,7 @@ impl Batch<'_> {
         if has_reader { Ok(report(shared, &taken, count)) } else { Ok(taken.exit) }
     }
 
-    fn work(&self, shared: &Workers, mut out: Output) {
+    fn work(&self, shared: &BatchRun, mut out: Output) {
         while !shared.cancel.is_cancelled() {
             let index = shared.next.fetch_add(1, Relaxed);
             if index >= self.instances.count {
@@ -94,7 +94,7 @@ impl Batch<'_> {
         }
     }
 
-    fn run_one(&self, shared: &Workers, index: usize, out: &mut Output) -> Exit {
+    fn run_one(&self, shared: &BatchRun, index: usize, out: &mut Output) -> Exit {
         let (puzzle, options, place) = (self.puzzle, self.options, (self.instances.place)(index));
         if options.format == Format::Text && index > 0 {
             let _ = out.write_char('\n');
@@ -143,10 +143,10 @@ impl Batch<'_> {
 }
 
 /// Takes a worker off the queue when it ends, however it ends, or if it never starts.
-struct Presence<'a>(&'a Workers);
+struct Presence<'a>(&'a BatchRun);
 
 impl Presence<'_> {
-    fn get(&self) -> &Workers {
+    fn get(&self) -> &BatchRun {
         self.0
     }
 }
@@ -160,7 +160,7 @@ impl Drop for Presence<'_> {
     }
 }
 
-impl Workers {
+impl BatchRun {
     fn stop(&self) {
         self.queue.close();
         self.cancel.cancel();
@@ -169,11 +169,11 @@ impl Workers {
 
 /// Prints until the workers have ended or the reader has left, and says if the reader is there.
 fn print(
-    shared: &Workers,
+    shared: &BatchRun,
     monitor: &Monitor,
     count: usize,
     out: &mut Output,
-) -> Result<(Taken, bool), Failure> {
+) -> Result<(QueueProgress, bool), Failure> {
     let mut bytes = Vec::new();
     loop {
         let taken = shared.queue.take(&mut bytes);
@@ -192,7 +192,7 @@ fn print(
 }
 
 /// Says on standard error what went wrong, which could be lost among many results.
-fn report(shared: &Workers, taken: &Taken, count: usize) -> Exit {
+fn report(shared: &BatchRun, taken: &QueueProgress, count: usize) -> Exit {
     let all = words::counted(count, ["instance", "instances"]);
     if let (failed, Some((place, message))) = &*lock(&shared.failures) {
         let (failed, first) = (words::number(failed), if *failed > 1 { ", first" } else { "," });

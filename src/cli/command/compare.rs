@@ -15,7 +15,7 @@ use crate::cli::instance::{Instance, with_problem};
 use crate::cli::monitor::Monitor;
 use crate::cli::options::Format;
 use crate::cli::output::{self, BAD, Output};
-use crate::cli::page::{self, History, Subject};
+use crate::cli::page::{self, RunHistory, Subject};
 use crate::cli::puzzle::{Place, Visitor};
 use crate::cli::table::{markdown, write_records};
 use crate::cli::{file, words};
@@ -85,12 +85,12 @@ fn measure(
     instance: &dyn Instance,
     search: &Search,
     strategies: &[Strategy],
-    mut histories: Option<&mut Vec<History>>,
+    mut histories: Option<&mut Vec<RunHistory>>,
 ) -> Result<Comparison<String, Amount>, Error> {
     let has_tables = with_problem!(instance.erased(), it => it.stronger_heuristic().is_some());
     compare::run(search, strategies, has_tables, &mut |search, is_first| {
         let solved = match histories.as_mut().filter(|_| is_first) {
-            Some(histories) => History::record(instance, search, histories),
+            Some(histories) => RunHistory::record(instance, search, histories),
             None => instance.solve(search),
         }?;
         solved.solution.filter(|_| is_first).map_or(Ok(()), |it| it.replay(search))?;

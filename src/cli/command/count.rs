@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use serde::Serialize;
 
-use super::listing::{Listed, Stream};
+use super::listing::{Listed, SolutionStream};
 use crate::cli::context::{Body, Context};
 use crate::cli::exit::{Ending, Exit};
 use crate::cli::json::Object;
@@ -14,7 +14,7 @@ use crate::cli::words;
 use crate::{Count, Objective, Stats, StopReason};
 
 /// The result of counting or of listing.
-struct Total {
+struct Tally {
     digits: String,
     stopped_by: Option<StopReason>,
     stats: Stats,
@@ -26,8 +26,11 @@ pub(super) fn run(context: &Context<'_>, out: &mut Output) -> Ending {
         return list(context, out);
     }
     let count = context.run(|it| instance.count(it, options.has("best")), Count::stopped_by)?;
-    let total =
-        Total { digits: count.to_string(), stopped_by: count.stopped_by(), stats: count.stats() };
+    let total = Tally {
+        digits: count.to_u128().map_or_else(|| count.to_string(), |small| small.to_string()),
+        stopped_by: count.stopped_by(),
+        stats: count.stats(),
+    };
     context.print(out, Some(count.explanation()), &mut |body| match body {
         Body::Text(out) => total.write_text(out, options),
         Body::Json(object) => total.write_json(object, options),
@@ -37,14 +40,14 @@ pub(super) fn run(context: &Context<'_>, out: &mut Output) -> Ending {
 
 pub(super) fn unanswered(object: &mut Object<'_>, options: &Options<'_>) -> fmt::Result {
     let stopped_by = Some(StopReason::Memory);
-    Total { digits: "0".to_owned(), stopped_by, stats: Stats::default() }
+    Tally { digits: "0".to_owned(), stopped_by, stats: Stats::default() }
         .write_json(object, options)
 }
 
 fn list(context: &Context<'_>, out: &mut Output) -> Ending {
     let (options, erased) = (context.options, context.instance.erased());
     let kind = if options.has("best") { Listed::Best } else { Listed::All };
-    let mut stream = Stream::begin(context, &erased, kind)?;
+    let mut stream = SolutionStream::begin(context, &erased, kind)?;
     context.print(out, Some(&stream.plan()), &mut |body| match body {
         Body::Text(out) => write_lines(out, &mut stream, options),
         Body::Json(object) => write_list(object, &mut stream, options),
@@ -55,7 +58,7 @@ fn list(context: &Context<'_>, out: &mut Output) -> Ending {
 
 fn write_lines(
     out: &mut Output,
-    stream: &mut Stream<'_, '_>,
+    stream: &mut SolutionStream<'_, '_>,
     options: &Options<'_>,
 ) -> fmt::Result {
     while let Some(solution) = stream.next() {
@@ -66,7 +69,7 @@ fn write_lines(
         return Ok(());
     }
     out.write_char('\n')?;
-    Total::of(stream).write_text(out, options)
+    Tally::of(stream).write_text(out, options)
 }
 
 /// Solutions in a row that begin at one start.
@@ -78,7 +81,7 @@ struct SameStart {
 
 fn write_list(
     object: &mut Object<'_>,
-    stream: &mut Stream<'_, '_>,
+    stream: &mut SolutionStream<'_, '_>,
     options: &Options<'_>,
 ) -> fmt::Result {
     let mut starts = Vec::<SameStart>::new();
@@ -87,18 +90,18 @@ fn write_list(
         solution.write_json(object.item()?, 0..solution.length())?;
         match starts.last_mut() {
             Some(last) if !stream.has_many_starts || last.start == solution.start() => {
-                last.solutions += 1
+                last.solutions += 1;
             }
             _ => starts.push(SameStart { start: solution.start(), solutions: 1 }),
         }
     }
     object.close("]")?;
     object.list("starts", &starts)?;
-    Total::of(stream).write_json(object, options)
+    Tally::of(stream).write_json(object, options)
 }
 
-impl Total {
-    fn of(stream: &Stream<'_, '_>) -> Self {
+impl Tally {
+    fn of(stream: &SolutionStream<'_, '_>) -> Self {
         Self {
             digits: stream.count.to_string(),
             stopped_by: stream.stopped_by(),

@@ -20,12 +20,12 @@ pub(super) enum Listed {
 }
 
 /// [`Solutions`], whatever their type of cost.
-trait Listing<'a> {
+trait AnySolutions<'a> {
     fn next(&mut self) -> Result<Option<BoxedSolution<'a>>, Error>;
     fn progress(&self) -> (Option<StopReason>, Stats, &Explanation);
 }
 
-impl<'a, C: Cost> Listing<'a> for Solutions<'_, DynProblem<'a, C>> {
+impl<'a, C: Cost> AnySolutions<'a> for Solutions<'_, DynProblem<'a, C>> {
     fn next(&mut self) -> Result<Option<BoxedSolution<'a>>, Error> {
         let found = Iterator::next(self).transpose()?;
         Ok(found.map(|found| (found.cost().key(), found)).map(|(key, it)| it.with_cost(key)))
@@ -38,9 +38,9 @@ impl<'a, C: Cost> Listing<'a> for Solutions<'_, DynProblem<'a, C>> {
 
 /// A listing that counts what it yields, and ends at an error. It goes through boxes, since most
 /// of its time goes to writing text.
-pub(super) struct Stream<'s, 'a> {
+pub(super) struct SolutionStream<'s, 'a> {
     erased: &'s Erased<'a>,
-    listing: Box<dyn Listing<'a> + 's>,
+    listing: Box<dyn AnySolutions<'a> + 's>,
     /// The solutions yielded so far.
     pub(super) count: u64,
     most: u64,
@@ -51,7 +51,7 @@ pub(super) struct Stream<'s, 'a> {
     _monitor: Option<Monitor>,
 }
 
-impl<'s, 'a> Stream<'s, 'a> {
+impl<'s, 'a> SolutionStream<'s, 'a> {
     pub(super) fn begin(
         context: &Context<'_>,
         erased: &'s Erased<'a>,
@@ -62,7 +62,7 @@ impl<'s, 'a> Stream<'s, 'a> {
         let (search, monitor) =
             is_alone.then(|| Monitor::begin(context.search.clone(), !is_live)).unzip();
         let search = search.as_ref().unwrap_or(context.search);
-        let listing: Box<dyn Listing<'a>> = with_problem!(erased, problem => Box::new(match kind {
+        let listing: Box<dyn AnySolutions<'a>> = with_problem!(erased, problem => Box::new(match kind {
             Listed::All => search.solutions(problem),
             Listed::Best => search.best_solutions(problem),
             Listed::Cheapest(_) => search.cheapest_solutions(problem),

@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 use std::io::{self, IsTerminal};
 
-use super::listing::{Listed, Stream};
+use super::listing::{Listed, SolutionStream};
 use super::verify;
 use crate::cli::context::{Body, Context};
 use crate::cli::exit::{Ending, Exit, Failure};
@@ -97,7 +97,7 @@ fn print(
     view: Option<&View>,
 ) -> Result<(), Failure> {
     if context.options.format == Format::Line {
-        let end = solved.solution.as_ref().and_then(|solution| solution.end());
+        let end = solved.solution.as_ref().map(|solution| solution.end());
         let line = end.unwrap_or_else(|| solved.verdict.status.to_string());
         return out.print(|out| writeln!(out.printable(), "{line}"));
     }
@@ -154,7 +154,7 @@ fn write_json(
 /// `--top`: the cheapest solutions, each printed when it is found.
 fn top(context: &Context<'_>, wanted: u64, out: &mut Output) -> Ending {
     let erased = context.instance.erased();
-    let mut stream = Stream::begin(context, &erased, Listed::Cheapest(wanted))?;
+    let mut stream = SolutionStream::begin(context, &erased, Listed::Cheapest(wanted))?;
     context.print(out, Some(&stream.plan()), &mut |body| match body {
         Body::Text(out) => write_top_text(out, context, &mut stream, wanted),
         Body::Json(object) => write_top_json(object, context, &mut stream),
@@ -166,7 +166,7 @@ fn top(context: &Context<'_>, wanted: u64, out: &mut Output) -> Ending {
 fn write_top_text(
     out: &mut Output,
     context: &Context<'_>,
-    stream: &mut Stream<'_, '_>,
+    stream: &mut SolutionStream<'_, '_>,
     wanted: u64,
 ) -> fmt::Result {
     while let Some(solution) = stream.next() {
@@ -204,7 +204,7 @@ fn write_top_text(
 fn write_top_json(
     object: &mut Object<'_>,
     context: &Context<'_>,
-    stream: &mut Stream<'_, '_>,
+    stream: &mut SolutionStream<'_, '_>,
 ) -> fmt::Result {
     let mut best = None;
     object.field("objective", &context.objective())?;
@@ -231,7 +231,7 @@ fn write_top_json(
 }
 
 /// The first solution that comes is proved to be the cheapest.
-fn top_status(stream: &Stream<'_, '_>) -> Status {
+fn top_status(stream: &SolutionStream<'_, '_>) -> Status {
     match (stream.count, stream.stopped_by()) {
         (0, None) => Status::Unsolvable,
         (0, Some(_)) => Status::Stopped,

@@ -4,11 +4,11 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::animation::{Animation, Looks};
-use super::curves::{History, improvements, solved_in_time};
-use super::drawing::Drawing;
+use super::curves::{RunHistory, improvements, solved_in_time};
+use super::drawing::SpaceDrawing;
 use super::frame::{DOM, Page, STAGE, Subject, TABLE, TRANSPORT};
 use super::html::{Html, each, html, legend, notes, stage, transport, when};
-use super::replica::{self, Direction, Trace};
+use super::replica::{self, Facing, Trace};
 use super::solve::still;
 use crate::cli::findings::Findings;
 use crate::cli::instance::Instance;
@@ -31,7 +31,7 @@ pub(in crate::cli) struct Compared<'a> {
     pub(in crate::cli) instance: &'a dyn Instance,
     pub(in crate::cli) search: &'a Search,
     pub(in crate::cli) comparison: &'a Comparison<String, Amount>,
-    pub(in crate::cli) histories: Vec<History>,
+    pub(in crate::cli) histories: Vec<RunHistory>,
 }
 
 impl Compared<'_> {
@@ -70,7 +70,7 @@ impl Compared<'_> {
             command: "compare",
             subject,
             verdict: verdict(findings, claim.unwrap_or_default()),
-            facts: Vec::new(),
+            facts: &[],
             body: html!(
                 "{}{}{}{}",
                 results(findings),
@@ -93,7 +93,7 @@ impl Compared<'_> {
         let erased = self.instance.erased();
         let (replica, states) = replica::copy(&erased, MOST_STATES)?;
         let places = states.iter().map(|state| erased.presenter.locate(state)).collect();
-        let drawing = Drawing::new(replica.space(), places, &[]);
+        let drawing = SpaceDrawing::new(replica.space(), places, &[]);
         let trials = self.comparison.trials().iter().filter(|_| !self.search.is_cancelled());
         let trials =
             trials.filter(|it| !matches!(it.strategy(), Strategy::Auto | Strategy::Direct));
@@ -122,7 +122,7 @@ pub(in crate::cli) fn of_set(
         command: "compare",
         subject,
         verdict: verdict(findings, String::new()),
-        facts: Vec::new(),
+        facts: &[],
         body: html!(
             "{}{}{}",
             results(findings),
@@ -258,7 +258,7 @@ struct Panel {
 
 impl Panel {
     fn new(
-        drawing: &Drawing<'_>,
+        drawing: &SpaceDrawing<'_>,
         trace: &Trace,
         objective: Objective,
         nouns: [&str; 2],
@@ -299,11 +299,11 @@ impl Panel {
 }
 
 /// The steps at which each state is first reached and first expanded; the greatest for never.
-fn timeline(drawing: &Drawing<'_>, trace: &Trace) -> Vec<[u64; 2]> {
+fn timeline(drawing: &SpaceDrawing<'_>, trace: &Trace) -> Vec<[u64; 2]> {
     let space = drawing.space;
     let mut steps = vec![[u64::MAX; 2]; space.states()];
     let goes_backward =
-        trace.expansions.iter().any(|&(_, direction)| direction == Direction::Backward);
+        trace.expansions.iter().any(|&(_, direction)| direction == Facing::Backward);
     for &state in space.starts.iter().chain(space.goals.iter().filter(|_| goes_backward)) {
         steps[state][0] = 0;
     }

@@ -17,19 +17,19 @@ use crate::{Error, Objective, Progress, Search, Strategy};
 const MOST_STEPS: usize = 1000;
 
 /// What one run reported, each time that its incumbent or its bound changed.
-pub(in crate::cli) struct History {
+pub(in crate::cli) struct RunHistory {
     strategy: Strategy,
-    samples: Vec<Sample>,
+    samples: Vec<ScoreSample>,
 }
 
 #[derive(Clone, Copy)]
-struct Sample {
+struct ScoreSample {
     seconds: f64,
     /// The incumbent and the bound.
     scores: [Option<f64>; 2],
 }
 
-impl History {
+impl RunHistory {
     /// Solves, and adds the run's history if the strategy is one that improves on its solutions.
     pub(in crate::cli) fn record<'a>(
         instance: &'a dyn Instance,
@@ -40,7 +40,7 @@ impl History {
         let solved = instance.solve(&observed(search, Arc::clone(&samples)))?;
         let (mut samples, found) = (std::mem::take(&mut *lock(&samples)), &solved.verdict);
         let scores = [found.cost, found.bound].map(|score| score.map(Amount::to_f64));
-        samples.push(Sample { seconds: found.stats.elapsed().as_secs_f64(), scores });
+        samples.push(ScoreSample { seconds: found.stats.elapsed().as_secs_f64(), scores });
         let (strategy, objective) = (search.settings.strategy, search.settings.objective);
         let improves = match objective {
             Objective::Any => false,
@@ -55,7 +55,7 @@ impl History {
     }
 }
 
-fn observed(search: &Search, samples: Arc<Mutex<Vec<Sample>>>) -> Search {
+fn observed(search: &Search, samples: Arc<Mutex<Vec<ScoreSample>>>) -> Search {
     let earlier = search.settings.observer.clone();
     search.clone().on_progress(move |progress: &Progress| {
         if let Some(observer) = &earlier {
@@ -68,26 +68,26 @@ fn observed(search: &Search, samples: Arc<Mutex<Vec<Sample>>>) -> Search {
             Some(last) if last.scores == scores => {}
             // Times this close are one point on a log scale.
             Some(last) if seconds < last.seconds * 1.01 => last.scores = scores,
-            _ => samples.push(Sample { seconds, scores }),
+            _ => samples.push(ScoreSample { seconds, scores }),
         }
     })
 }
 
 /// A chart for each history, all on the same axes.
-pub(super) fn improvements(histories: &[History]) -> Html {
+pub(super) fn improvements(histories: &[RunHistory]) -> Html {
     let samples = || histories.iter().flat_map(|history| &history.samples);
     let scores = samples().flat_map(|sample| sample.scores).flatten();
     let Some((lowest, highest)) = scores.minmax().into_option() else { return Html::default() };
     let lowest = if lowest < highest { lowest } else { 0.0 };
     let axis = TimeAxis::spanning(samples().map(|sample| sample.seconds));
-    let charts = each(histories, |History { strategy, samples }| {
+    let charts = each(histories, |RunHistory { strategy, samples }| {
         let lines = each([(0, "incumbent"), (1, "bound")], |(which, class)| {
             let height = |score: f64| (score - lowest) / (highest - lowest).max(f64::MIN_POSITIVE);
             let points =
                 samples.iter().filter_map(|it| Some((it.seconds, height(it.scores[which]?))));
             html!(r#"<path class="{}" d="{}"/>"#, class, axis.steps(points))
         });
-        let Sample { seconds, scores } = samples[samples.len() - 1];
+        let ScoreSample { seconds, scores } = samples[samples.len() - 1];
         let [best, bound] = scores.map(|score| score.map_or("none".to_owned(), words::decimal));
         let ending = format!(
             "after {}: best {best}, bound {bound}",
@@ -146,7 +146,7 @@ pub(super) fn solved_in_time(set: &SetComparison<String, Amount>) -> Html {
 }
 
 /// A drawing between its axes. The labels of each are evenly spaced, and the first is at the top.
-pub(super) fn plot(heights: [String; 2], drawing: &Html, widths: &[String]) -> Html {
+pub(super) fn plot(heights: &[String; 2], drawing: &Html, widths: &[String]) -> Html {
     let axis = |name: &str, labels: &[String]| {
         html!(
             r#"<div class="{}-axis" aria-hidden="true">{}</div>"#,
@@ -154,7 +154,7 @@ pub(super) fn plot(heights: [String; 2], drawing: &Html, widths: &[String]) -> H
             each(labels, |it| html!("<span>{}</span>", it))
         )
     };
-    html!(r#"<div class="plot">{}{}{}</div>"#, axis("y", &heights), drawing, axis("x", widths))
+    html!(r#"<div class="plot">{}{}{}</div>"#, axis("y", heights), drawing, axis("x", widths))
 }
 
 /// An axis on a log scale. Its ends are powers of ten, in seconds, and these are their exponents.
@@ -202,6 +202,6 @@ impl TimeAxis {
             label,
             paths
         );
-        plot(heights.map(words::decimal), &drawing, &times.collect_vec())
+        plot(&heights.map(words::decimal), &drawing, &times.collect_vec())
     }
 }

@@ -18,7 +18,7 @@ const MOST_LABELS: usize = 60;
 /// A name of more columns than this is cut.
 const NAME_COLUMNS: usize = 24;
 
-pub(super) struct Drawing<'a> {
+pub(super) struct SpaceDrawing<'a> {
     pub(super) space: &'a SmallSpace,
     pub(super) places: Vec<[f64; 2]>,
     /// Of a state's dot.
@@ -28,7 +28,7 @@ pub(super) struct Drawing<'a> {
     labels: Vec<String>,
 }
 
-impl<'a> Drawing<'a> {
+impl<'a> SpaceDrawing<'a> {
     /// `suggested` is the puzzle's place for each state, if it has one for all. The states' `names`
     /// are shown if they are few.
     pub(super) fn new(

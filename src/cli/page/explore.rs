@@ -5,10 +5,10 @@ use serde::Serialize;
 
 use super::animation::{Animation, Looks};
 use super::curves::plot;
-use super::drawing::Drawing;
+use super::drawing::SpaceDrawing;
 use super::frame::{DOM, Page, STAGE, Subject, TRANSPORT, ZOOM, svg_file};
 use super::html::{Html, each, html, legend, main_pane, notes, stage, transport, when};
-use super::replica::{self, Direction, Searchable};
+use super::replica::{self, Facing, Searchable};
 use crate::cli::instance::Instance;
 use crate::cli::{Ink, Picture, words};
 use crate::compare::Amount;
@@ -66,7 +66,7 @@ impl Explorer {
         // A state that has a picture is better known by that than by a long text.
         let is_named = !has_pictures || labels.iter().all(|label| label.chars().count() <= 12);
         let space = replica.space();
-        let drawing = Drawing::new(space, places, if is_named { &labels } else { &[] });
+        let drawing = SpaceDrawing::new(space, places, if is_named { &labels } else { &[] });
 
         let [shortest, longest] = MarkedPath::extremes(&*replica, instance.nouns());
         let lines = [(&shortest, 1.7, Ink::Highlight), (&longest, 0.5, Ink::Accent)];
@@ -85,7 +85,8 @@ impl Explorer {
         let (states, drawn) = Animation::of_frames(frames, &mut looks);
         let is_cut = drawn < labels.len() as u64;
         let ends = [("start", &space.starts), ("goal", &space.goals)].into_iter();
-        let ends = ends.filter(|it| Drawing::is_marked(space, it.1)).map(|(end, _)| (end, end));
+        let ends =
+            ends.filter(|it| SpaceDrawing::is_marked(space, it.1)).map(|(end, _)| (end, end));
         let key = |walk: &MarkedPath| {
             if walk.objective == Objective::Longest { "longest" } else { "shortest" }
         };
@@ -107,7 +108,7 @@ impl Explorer {
             notes(remarks.iter().flatten()),
         );
         let successors =
-            |state| space.neighbours(state, Direction::Forward).map(|(_, next)| next).collect();
+            |state| space.neighbours(state, Facing::Forward).map(|(_, next)| next).collect();
         Some(Self {
             graph: Animation::of_timed(&picture, 0, &mut looks),
             states,
@@ -193,7 +194,7 @@ fn histogram(found: &Exploration) -> Html {
     html!(
         include_str!("templates/histogram.html"),
         bars.len(),
-        plot([words::number(found.width()), "0".to_owned()], &drawn, &depths),
+        plot(&[words::number(found.width()), "0".to_owned()], &drawn, &depths),
         notes((depths_a_bar > 1).then_some(grouped)),
         each(bars, |(depths, states, _)| html!("<tr><td>{}</td><td>{}</td></tr>", depths, states)),
     )
@@ -228,7 +229,7 @@ pub(in crate::cli) fn page(
         command: "explore",
         subject,
         verdict,
-        facts: facts.into_iter().filter_map(|(name, value)| Some((name, value?))).collect(),
+        facts: &facts,
         body: html!(
             "{}{}",
             explorer.map_or(&absent, |it| &it.body),

@@ -43,7 +43,8 @@ pub(super) struct Page<'a> {
     pub(super) subject: &'a Subject,
     /// The result, in plain words.
     pub(super) verdict: String,
-    pub(super) facts: Vec<(&'a str, String)>,
+    /// Those with no value are left out.
+    pub(super) facts: &'a [(&'a str, Option<String>)],
     pub(super) body: Html,
     pub(super) looks: &'a Looks,
     pub(super) scripts: &'a [&'a str],
@@ -53,8 +54,8 @@ impl Page<'_> {
     /// The whole file. Its scripts read `data`.
     pub(super) fn render(self, data: &impl Serialize) -> String {
         let Subject { puzzle, title, notes } = self.subject;
-        let facts =
-            each(self.facts, |(name, it)| html!("<div><dt>{}</dt><dd>{}</dd></div>", name, it));
+        let facts = self.facts.iter().filter_map(|(name, it)| Some((name, it.as_ref()?)));
+        let facts = each(facts, |(name, it)| html!("<div><dt>{}</dt><dd>{}</dd></div>", name, it));
         let footer = html!("<footer>{}</footer>", each(notes, |note| html!("<p>{}</p>", note)));
         let data =
             serde_json::to_string(data).expect("the data has no map whose keys are not text");

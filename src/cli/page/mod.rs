@@ -14,5 +14,5 @@ mod replica;
 pub(super) mod solve;
 
 pub(super) use compare::{Compared, of_set};
-pub(super) use curves::History;
+pub(super) use curves::RunHistory;
 pub(super) use frame::Subject;

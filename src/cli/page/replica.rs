@@ -37,7 +37,7 @@ pub(super) struct SmallSpace {
 
 /// Which direction a search looks from a state: an index into its links.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Direction {
+pub(super) enum Facing {
     Forward,
     Backward,
 }
@@ -51,8 +51,8 @@ impl SmallSpace {
     ) -> Self {
         let mut links = vec![[Vec::new(), Vec::new()]; states];
         for (step, &[from, to]) in moves.iter().enumerate() {
-            links[from][Direction::Forward as usize].push(step);
-            links[to][Direction::Backward as usize].push(step);
+            links[from][Facing::Forward as usize].push(step);
+            links[to][Facing::Backward as usize].push(step);
         }
         Self { starts, goals, moves, costs, links }
     }
@@ -65,7 +65,7 @@ impl SmallSpace {
     pub(super) fn neighbours(
         &self,
         state: usize,
-        direction: Direction,
+        direction: Facing,
     ) -> impl Iterator<Item = (usize, usize)> {
         let links = self.links[state][direction as usize].iter();
         links.map(move |&step| (step, self.moves[step][1 - direction as usize]))
@@ -86,7 +86,7 @@ impl SmallSpace {
 pub(super) struct Trace {
     pub(super) verdict: Verdict,
     /// The first states expanded, in order.
-    pub(super) expansions: Vec<(usize, Direction)>,
+    pub(super) expansions: Vec<(usize, Facing)>,
     /// The states of the solution, if there is one.
     pub(super) path: Vec<usize>,
     /// Whether the solution differs from the one that a comparison reports.
@@ -163,7 +163,7 @@ struct Replica<C> {
     optimistic_bound: Option<Vec<Option<C>>>,
     can_go_backward: bool,
     is_acyclic: bool,
-    expansions: Mutex<Vec<(usize, Direction)>>,
+    expansions: Mutex<Vec<(usize, Facing)>>,
 }
 
 impl<C: Cost> Replica<C> {
@@ -198,7 +198,7 @@ impl<C: Cost> Replica<C> {
         Some((replica, graph.into_nodes_edges().0.into_iter().map(|node| node.weight).collect()))
     }
 
-    fn expand(&self, state: usize, direction: Direction, mut emit: impl FnMut(usize, usize)) {
+    fn expand(&self, state: usize, direction: Facing, mut emit: impl FnMut(usize, usize)) {
         let mut expansions = lock(&self.expansions);
         if expansions.len() < Trace::LONGEST {
             expansions.push((state, direction));
@@ -241,7 +241,7 @@ impl<C: Cost> SearchProblem for Replica<C> {
     }
 
     fn successors(&self, &state: &usize, emit: impl FnMut(usize, usize)) {
-        self.expand(state, Direction::Forward, emit);
+        self.expand(state, Facing::Forward, emit);
     }
 
     fn is_goal(&self, state: &usize) -> bool {
@@ -276,7 +276,7 @@ impl<C: Cost> SearchProblem for Replica<C> {
 
 impl<C: Cost> Predecessors<usize, usize> for Replica<C> {
     fn for_each(&self, &state: &usize, emit: impl FnMut(usize, usize)) {
-        self.expand(state, Direction::Backward, emit);
+        self.expand(state, Facing::Backward, emit);
     }
 }
 

@@ -150,7 +150,7 @@ pub(in crate::cli) fn page(
         command: "solve",
         subject,
         verdict: format!("{}: {claim} {stop}", words::capitalised(&verdict.word(objective))),
-        facts: facts.into_iter().filter_map(|(name, value)| Some((name, value?))).collect(),
+        facts: &facts,
         body,
         looks: &looks,
         scripts: if player.is_some() { &scripts } else { &[] },

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use statewalk::cli::{Ink, Picture, Piece, layout, shortened};
 
 use super::region::{Edge, Region};
-use super::total::Total;
+use super::total::WeightSum;
 use crate::graph::model::{Model, Step};
 
 /// A path of more steps is drawn alone, in rows.
@@ -36,7 +36,7 @@ const TAKEN: Style = (4.0, Ink::Accent, Ink::Text);
 pub(in crate::graph) fn ends(model: &Model, ends: [&[u32]; 2]) -> Picture {
     let chosen = ends.iter().flat_map(|nodes| nodes.iter().copied().take(MOST_ENDS));
     let region = Region::around(model, chosen);
-    let drawing = Drawing::new(model, &region, laid_out(&region));
+    let drawing = RegionDrawing::new(model, &region, laid_out(&region));
     let mut pieces = drawing.edges(&region.edges);
     pieces.extend(drawing.nodes(ends, Ink::Highlight));
     drawing.picture(pieces, region.edges.len(), Vec::new())
@@ -61,7 +61,7 @@ pub(in crate::graph) fn path(
     } else {
         (Region::only(route.iter().copied()), in_rows(route.len()))
     };
-    let drawing = Drawing::new(model, &region, places);
+    let drawing = RegionDrawing::new(model, &region, places);
 
     let route = route.iter().filter_map(|node| region.nodes.get_index_of(node)).collect_vec();
     let along = route.iter().zip(&route[1..]).map(|(&from, &to)| [from, to]).collect_vec();
@@ -77,7 +77,8 @@ pub(in crate::graph) fn path(
     }
     pieces.extend(drawing.nodes(ends, Ink::Muted));
 
-    let mut total = before.iter().fold(Total::new(model), |total, &step| total.plus(model, step));
+    let mut total =
+        before.iter().fold(WeightSum::new(model), |total, &step| total.plus(model, step));
     for (index, &node) in route.iter().enumerate() {
         let taken = skipped + index as u64;
         let (ink, label) =
@@ -112,7 +113,7 @@ fn in_rows(nodes: usize) -> Vec<Point> {
     (0..nodes).map(place).collect()
 }
 
-struct Drawing<'a> {
+struct RegionDrawing<'a> {
     model: &'a Model,
     region: &'a Region,
     /// In the picture's units.
@@ -121,7 +122,7 @@ struct Drawing<'a> {
     margins: Point,
 }
 
-impl<'a> Drawing<'a> {
+impl<'a> RegionDrawing<'a> {
     fn new(model: &'a Model, region: &'a Region, places: Vec<Point>) -> Self {
         let names = region.nodes.iter().map(|&node| model.graph.name(node).to_string());
         let names = shortened(&names.collect_vec(), NAME_COLUMNS);
@@ -185,7 +186,7 @@ impl<'a> Drawing<'a> {
         if !has_weight || self.model.report.weight.is_none() {
             return line;
         }
-        let weight = Total::new(self.model).plus(self.model, step).text();
+        let weight = WeightSum::new(self.model).plus(self.model, step).text();
         let clearance = 13.0 + 3.5 * weight.len() as f64 * dy.abs();
         line.text(point(length / 2.0, clearance), 12.0, weight_ink, &weight)
     }

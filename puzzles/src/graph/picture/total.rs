@@ -4,12 +4,12 @@ use crate::graph::model::{Model, Step};
 
 /// A sum of weights. A step without one counts 1.
 #[derive(Clone, Copy)]
-pub(super) enum Total {
+pub(super) enum WeightSum {
     Whole(u128),
     Decimal(f64),
 }
 
-impl Total {
+impl WeightSum {
     pub(super) fn new(model: &Model) -> Self {
         if model.graph.is_decimal() { Self::Decimal(0.0) } else { Self::Whole(0) }
     }
