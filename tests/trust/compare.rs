@@ -42,7 +42,8 @@ fn it_compares_longest_paths() {
         comparison.trials().iter().filter_map(|t| Some((t.strategy(), result(t)?))).collect();
     assert_eq!(
         ran,
-        [Bfs, Dfs, LongestPath].map(|strategy| (strategy, (Status::Optimal, Some(8.0))))
+        [Bfs, Dfs, LongestPath, Strategy::Anytime]
+            .map(|strategy| (strategy, (Status::Optimal, Some(8.0))))
     );
 }
 

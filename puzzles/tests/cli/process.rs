@@ -1,6 +1,6 @@
 //! The command as a process: pipes, signals and memory.
 
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, Command, Stdio};
 
 use serde_json::{Value, json};
@@ -220,4 +220,27 @@ fn a_second_ctrl_c_leaves_no_temporary_file() {
     }
     child.wait().unwrap();
     assert!(files().all(|file| file.file_name() == "out"));
+}
+
+#[test]
+fn an_interrupted_comparison_says_what_it_left_out() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("list"), "1 2 0 3\n--file pipe\n1 2 3 0\n").unwrap();
+    assert!(shell("mkfifo pipe").current_dir(&folder).status().unwrap().success());
+    let line = "compare sliding --each list --strategies iddfs --html page.html";
+    let child = command(line).current_dir(&folder).spawn().unwrap();
+    // The pipe opens once the command has come to its second line.
+    let mut pipe = std::fs::File::options().write(true).open(folder.path().join("pipe")).unwrap();
+    interrupt(&child);
+    pipe.write_all(b"15 14 13 12 11 10 9 8 7 6 5 4 3 1 2 0").unwrap();
+    drop(pipe);
+    let output = child.wait_with_output().unwrap();
+    let page = std::fs::read_to_string(folder.path().join("page.html")).unwrap();
+    for report in [String::from_utf8(output.stdout).unwrap(), page] {
+        assert!(
+            report.contains("1 of 3 instances") && report.contains("2 instances, from line 2 on"),
+            "{report}"
+        );
+    }
+    assert_eq!(output.status.code(), Some(3));
 }
