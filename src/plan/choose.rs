@@ -236,16 +236,15 @@ impl Plan {
         let settings = run.settings();
         let is_hurried =
             matches!(settings.time_limit, TimeLimit::After(_)) || settings.node_limit.is_some();
-        let share = if is_hurried || self.has.acyclic { 1.0 / 4.0 } else { 1.0 / 16.0 };
         if self.has.acyclic && !self.has.tree {
-            let budget = Budget::Alongside { share: 1.0 / 16.0, forecasts: true };
-            self.add_within(budget, forward, "the proof may be near");
-            let budget = Budget::WhileImproving { needs_solution: false };
-            self.add_within(budget, Method::Anytime, "beams find good solutions early");
-        } else {
-            let budget = Budget::WhileImproving { needs_solution: true };
-            self.add_within(budget, Method::Anytime, "there is a solution to improve on");
+            let budget = Budget::Alongside { share: 1.0 / 32.0, forecasts: true };
+            self.add_within(budget, forward, "it meets no state twice, and so may finish first");
+            return self
+                .add(Method::Anytime, "beams find good solutions early, and then the proof");
         }
+        let budget = Budget::WhileImproving { needs_solution: true };
+        self.add_within(budget, Method::Anytime, "there is a solution to improve on");
+        let share = if is_hurried { 1.0 / 4.0 } else { 1.0 / 16.0 };
         let reason = "a limit may come before the proof, and a good solution prunes the search";
         self.add_within(Budget::Alongside { share, forecasts: false }, Method::Anytime, reason);
     }

@@ -12,9 +12,10 @@ use crate::strategy::{Begun, Resume, Turn};
 /// A step ends its improving after this many times the work of its last improvement, or after so
 /// many expansions if that is more.
 const PATIENCE: (u64, u64) = (16, 1 << 14);
-/// A method that forecasts its work runs once the others have spent this share of that work. The
-/// second share holds while none of them has proved more than it has.
-const SHARES_OF_FORECAST: [f64; 2] = [1.0 / 2.0, 1.0 / 16.0];
+/// A method that forecasts its work runs once the others have spent a share of that work: all of it
+/// beside beams, which find solutions meanwhile; half of it beside a method that has proved more;
+/// and little beside one that has not.
+const SHARES_OF_FORECAST: [f64; 3] = [1.0, 1.0 / 2.0, 1.0 / 16.0];
 
 /// Begins a method on the problem, which is all of a plan that is compiled for each problem.
 pub(crate) type Begin<'b, 'a> = &'b mut dyn FnMut(Method) -> Begun<'a>;
@@ -184,7 +185,7 @@ impl Executor<'_, '_> {
     fn due(&mut self, step: &PlannedStep, main: &PlannedStep) -> Option<u64> {
         let Budget::Alongside { share, forecasts } = step.budget else { return None };
         let (at, threads) = (self.contender(step.method), self.run.threads());
-        let price_of = |method: Method| method.price(self.plan.has.engines, threads);
+        let price_of = |method: Method| method.price(&self.plan.has, threads);
         let (own, price) = (&self.contenders[at], price_of(step.method));
         let others = self.contenders.iter().filter(|other| other.method != step.method);
         let work: f64 = others.map(|it| it.expanded as f64 * price_of(it.method)).sum();
@@ -195,8 +196,12 @@ impl Executor<'_, '_> {
         }
         // Beams raise the bound slowly, so beside them the incumbent is the better target.
         let [incumbent, bound] = self.standing.scores();
-        let target = incumbent.filter(|_| main.method == Method::Anytime).or(bound).unwrap_or(0.0);
-        let needed = SHARES_OF_FORECAST[usize::from(own.history[0].1 >= target)];
+        let (target, needed) = match bound.unwrap_or(0.0) {
+            bound if main.method == Method::Anytime => {
+                (incumbent.unwrap_or(bound), SHARES_OF_FORECAST[0])
+            }
+            bound => (bound, SHARES_OF_FORECAST[1 + usize::from(own.history[0].1 >= bound)]),
+        };
         (forecasts && (own.expanded == 0 || work >= needed * price * own.forecast(target)))
             .then_some(turn)
     }

@@ -1,5 +1,6 @@
 //! What a step of a plan can run.
 
+use super::Abilities;
 use crate::problem::{Engines, Objective};
 use crate::run::Strategy;
 use crate::strategy::backtrack::Effort;
@@ -117,13 +118,15 @@ impl Method {
 
     /// About how long an expansion takes beside one of IDA\*, where so many threads may share it.
     /// A clock would be more exact, but then one thread would not give the same actions every time.
-    pub(super) fn price(self, engines: Engines, threads: usize) -> f64 {
+    pub(super) fn price(self, has: &Abilities, threads: usize) -> f64 {
         let hot = match self {
             Self::IdaStar { .. } | Self::Iddfs | Self::Backtrack(..) => 1.0 / threads as f64,
             Self::Bfs { prunes: false } | Self::Bidirectional => 2.0 / threads as f64,
+            // Among cycles, a beam keeps a table of all its states.
+            Self::Anytime if has.acyclic => 2.0 / threads as f64,
             Self::Anytime => 6.0 / threads as f64,
             _ => 6.0,
         };
-        if self.is_hot(engines) { hot } else { 4.0 * hot }
+        if self.is_hot(has.engines) { hot } else { 4.0 * hot }
     }
 }

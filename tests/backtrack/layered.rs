@@ -269,3 +269,21 @@ fn a_limit_on_the_count_stops_counting_and_listing() {
         }
     }
 }
+
+#[test]
+fn a_tree_that_moves_in_place_is_listed_in_order_of_cost() {
+    for seed in (0..128).filter(|seed| seed & TREE > 0 && seed & ACYCLIC > 0) {
+        let problem = Layered::random(seed, 5, 4);
+        let paths = |found: statewalk::Solutions<'_, Layered>| -> Vec<(u32, Vec<usize>)> {
+            found.map(Result::unwrap).map(|it| (it.cost(), it.actions().collect())).collect()
+        };
+        let mut all = paths(Search::new().solutions(&problem).unwrap());
+        let listing = Search::new().cheapest_solutions(&problem).unwrap();
+        assert_eq!(listing.explanation().steps()[0].method(), "backtracking");
+        let mut listed = paths(listing);
+        assert!(listed.is_sorted_by_key(|path| path.0), "seed {seed}");
+        all.sort();
+        listed.sort();
+        assert_eq!(listed, all, "seed {seed}");
+    }
+}

@@ -1,6 +1,7 @@
 //! The shortest-path engines, exploring, and the limits and options that every search shares.
 
 mod abilities;
+mod anytime;
 mod auto;
 mod limits;
 mod net;

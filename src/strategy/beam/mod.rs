@@ -2,7 +2,7 @@
 //!
 //! Every solution that a pass misses goes through a state that it left out, so the best estimate of
 //! those is a bound, and a pass that leaves out nothing better than the incumbent proves it optimal.
-//! Doubling the width until then is complete anytime beam search (Zhang, 1998; Kuroiwa and Beck,
+//! Widening the beam until then is complete anytime beam search (Zhang, 1998; Kuroiwa and Beck,
 //! 2023). Each thread owns the states of a share of the hashes (Kuroiwa and Beck, 2024).
 
 mod layer;
@@ -52,6 +52,7 @@ fn passes<'a>(
     let mut width = if let Widths::One(width) = widths { width } else { 1 };
     // The widest pass that has ended, and the narrowest that has run out of memory.
     let (mut fitting, mut too_wide, mut pass) = (0, usize::MAX, None);
+    let mut incumbent = None;
     Box::new(move |expansions| {
         let until = run.expanded().saturating_add(expansions);
         while !standing.is_settled() {
@@ -69,7 +70,10 @@ fn passes<'a>(
                 Err(halt) if halt.is_memory() => too_wide = width,
                 Err(halt) => return Err(halt),
             }
-            width = fitting.saturating_mul(2).min(fitting.midpoint(too_wide));
+            // A pass that finds nothing better brings only the proof nearer, which a leap does sooner.
+            let before = std::mem::replace(&mut incumbent, standing.incumbent_key());
+            let growth = if before.is_some() && before == incumbent { 4 } else { 2 };
+            width = fitting.saturating_mul(growth).min(fitting.midpoint(too_wide));
             if width - fitting <= fitting / 8 && !standing.is_settled() {
                 return Err(Halt::MEMORY);
             }
