@@ -118,6 +118,10 @@ pub use system::RulesId;
 struct Readme;
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/choosing.md")]
+struct Choosing;
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/fewer-states.md")]
 struct FewerStates;
 
