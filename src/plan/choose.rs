@@ -212,7 +212,8 @@ impl Plan {
             return self.add(forward, reason);
         }
 
-        self.add_within(Budget::Expansions(FIRST_TRY), forward, reason);
+        let first_try = if improves && has.acyclic { FIRST_TRY / 4 } else { FIRST_TRY };
+        self.add_within(Budget::Expansions(first_try), forward, reason);
         if let Some((method, reason)) = sweep {
             self.add_within(Budget::Alongside { share: 0.0, forecasts: true }, method, reason);
         }

@@ -1,6 +1,7 @@
 //! Solutions that a problem builds without search.
 
 use std::fmt;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::Solution;
 
@@ -49,6 +50,7 @@ pub struct Request<'a> {
     objective: Objective,
     should_stop: &'a (dyn Fn() -> bool + Sync),
     node_limit: Option<u64>,
+    has_given_up: AtomicBool,
 }
 
 impl fmt::Debug for Request<'_> {
@@ -61,7 +63,7 @@ impl<'a> Request<'a> {
     /// A request as the engine would make it, to test a direct method by.
     #[must_use]
     pub fn new(objective: Objective, should_stop: &'a (dyn Fn() -> bool + Sync)) -> Self {
-        Self { objective, should_stop, node_limit: None }
+        Self { objective, should_stop, node_limit: None, has_given_up: AtomicBool::new(false) }
     }
 
     pub(crate) fn with_node_limit(self, node_limit: Option<u64>) -> Self {
@@ -86,6 +88,18 @@ impl<'a> Request<'a> {
     #[must_use]
     pub fn should_stop(&self) -> bool {
         (self.should_stop)()
+    }
+
+    /// Says that the method applies but has found nothing. Return its `None`: the strategy `direct`
+    /// then ends as stopped, where a plain `None` would have it refused.
+    #[must_use]
+    pub fn give_up<T>(&self) -> Option<T> {
+        self.has_given_up.store(true, Relaxed);
+        None
+    }
+
+    pub(crate) fn has_given_up(&self) -> bool {
+        self.has_given_up.load(Relaxed)
     }
 }
 

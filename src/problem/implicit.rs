@@ -9,7 +9,7 @@ use super::{
 };
 
 /// A graph given by a function. It has no actions, and need not be shared among threads.
-pub(crate) trait ImplicitGraph {
+pub(crate) trait ImplicitGraph: Copy {
     type State: Clone + Eq + Hash;
     type Cost: Cost;
 

@@ -87,6 +87,9 @@ impl Meter {
 
     /// Hands the counts to the run, along with what is left of the batch.
     pub(crate) fn flush(&mut self) {
+        if self.granted == 0 && self.generated == 0 {
+            return;
+        }
         self.run.count(self.granted - self.credit, self.generated, self.credit);
         (self.credit, self.granted, self.generated) = (0, 0, 0);
     }
@@ -103,7 +106,10 @@ impl Meter {
             self.stride = self.stride.div_ceil(8);
         }
         self.run.check_at(now)?;
-        self.granted = self.run.claim(self.stride.min(self.run.budget_left(now)?))?;
+        self.granted = match self.run.expansions_left() {
+            0 => return Err(Halt::BudgetSpent),
+            left => self.run.claim(self.stride.min(left))?,
+        };
         self.credit = self.granted;
         Ok(())
     }

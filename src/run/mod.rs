@@ -19,7 +19,7 @@ mod strategy;
 mod threads;
 
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 pub(crate) use budget::Budget;
@@ -44,7 +44,8 @@ pub(crate) struct Run(Arc<Shared>);
 
 struct Shared {
     settings: Settings,
-    began: Instant,
+    /// Set at once if anything watches the run, and otherwise when the clock is first needed.
+    began: OnceLock<Instant>,
     /// Expansions handed to meters, which is what the node limit bounds.
     claimed: AtomicU64,
     expanded: AtomicU64,
@@ -58,7 +59,8 @@ struct Shared {
     /// When the observer was last called, in microseconds from `began`.
     reported: AtomicU64,
     scores: Mutex<Progress>,
-    budget: parts::Ends,
+    /// The count of expansions at which the tightest budget in force ends.
+    budget_end: AtomicU64,
     ledger: parts::Ledger,
     workers: parts::Workers,
     disk: parts::DiskUsage,
@@ -71,7 +73,7 @@ impl Run {
     pub(crate) fn new(settings: &Settings) -> Self {
         Self(Arc::new(Shared {
             settings: settings.clone(),
-            began: Instant::now(),
+            began: if settings.is_watched() { Instant::now().into() } else { OnceLock::new() },
             claimed: AtomicU64::new(0),
             expanded: AtomicU64::new(0),
             generated: AtomicU64::new(0),
@@ -89,7 +91,7 @@ impl Run {
                 table: None,
                 disk_bytes: None,
             }),
-            budget: parts::Ends::default(),
+            budget_end: AtomicU64::new(u64::MAX),
             ledger: parts::Ledger::default(),
             workers: parts::Workers::default(),
             disk: parts::DiskUsage::default(),
@@ -104,11 +106,7 @@ impl Run {
     /// Whether anything can stop or observe the run before it has done much work.
     #[inline]
     fn needs_polling(&self) -> bool {
-        let Settings { cancel, observer, node_limit, time_limit, .. } = self.settings();
-        cancel.is_some()
-            || observer.is_some()
-            || node_limit.is_some()
-            || matches!(time_limit, TimeLimit::After(_))
+        self.settings().is_watched()
             || self.0.holds_solution.load(Relaxed)
             || self.0.workers.has_begun()
     }
@@ -123,8 +121,12 @@ impl Run {
         self.check_at(Instant::now())
     }
 
+    fn elapsed_at(&self, now: Instant) -> Duration {
+        now.saturating_duration_since(*self.0.began.get_or_init(|| now))
+    }
+
     fn check_at(&self, now: Instant) -> Result<(), Halt> {
-        let elapsed = now.saturating_duration_since(self.0.began);
+        let elapsed = self.elapsed_at(now);
         self.report(elapsed, REPORT_EVERY);
         if self.settings().cancel.as_ref().is_some_and(CancelToken::is_cancelled)
             || self.0.is_abandoned.load(Relaxed)
@@ -181,7 +183,7 @@ impl Run {
         Stats {
             expanded: self.0.expanded.load(Relaxed),
             generated: self.0.generated.load(Relaxed),
-            seconds: self.0.began.elapsed().as_secs_f64(),
+            seconds: self.0.began.get().map_or(0.0, |began| began.elapsed().as_secs_f64()),
             peak_bytes: self.0.ledger.peak(),
             peak_disk_bytes: self.peak_disk_bytes(),
             resumed_at: self.0.disk.resumed_at.get().copied(),
@@ -226,7 +228,7 @@ impl Run {
     pub(crate) fn show_table(&self, share: Option<f64>) {
         let before = std::mem::replace(&mut lock(&self.0.scores).table, share);
         if before.is_some() != share.is_some() {
-            self.report(self.0.began.elapsed(), Duration::ZERO);
+            self.report(self.elapsed_at(Instant::now()), Duration::ZERO);
         }
     }
 
@@ -247,7 +249,7 @@ impl Run {
         (scores.incumbent, scores.bound) = (incumbent, bound);
         drop(scores);
         let gap = if improved { Duration::ZERO } else { Duration::from_millis(1) };
-        self.report(self.0.began.elapsed(), gap);
+        self.report(self.elapsed_at(Instant::now()), gap);
     }
 
     /// Calls the observer, unless it was called less than `gap` ago.

@@ -105,7 +105,8 @@ impl Stats {
         self.generated
     }
 
-    /// Wall-clock time.
+    /// Wall-clock time. A search with no limit on time or nodes, no observer and no cancel token
+    /// starts its clock after its first 256 expansions, so a smaller one reports zero.
     #[must_use]
     pub fn elapsed(&self) -> Duration {
         Duration::from_secs_f64(self.seconds)

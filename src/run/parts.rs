@@ -1,4 +1,4 @@
-//! The parts of a run's state that its budgets, its leases and its threads work on.
+//! The parts of a run's state that its leases and its threads work on.
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -7,15 +7,6 @@ use rayon::ThreadPool;
 
 use super::error::Halt;
 use super::outcome::StopReason;
-
-/// Where the tightest budget in force ends: a count of expansions, and microseconds from the start.
-pub(super) struct Ends(pub(super) [AtomicU64; 2]);
-
-impl Default for Ends {
-    fn default() -> Self {
-        Self([u64::MAX.into(), u64::MAX.into()])
-    }
-}
 
 /// The bytes that a run holds.
 #[derive(Default)]

@@ -93,6 +93,15 @@ pub(crate) struct CostLimit {
 }
 
 impl Settings {
+    /// Whether anything can stop or observe a run from its start.
+    #[inline]
+    pub(super) fn is_watched(&self) -> bool {
+        self.cancel.is_some()
+            || self.observer.is_some()
+            || self.node_limit.is_some()
+            || matches!(self.time_limit, TimeLimit::After(_))
+    }
+
     /// Whether a sweep keeps its layers on disk, or shares them with other processes.
     #[inline]
     pub(crate) fn is_external(&self) -> bool {

@@ -202,10 +202,16 @@ where
         emit(self.start.clone());
     }
 
-    #[inline]
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "the engine's state then stays in registers")]
     fn neighbours(&self, state: &S, mut emit: impl FnMut(C, S)) {
         match self.successors.borrow_mut()(state) {
-            Ok(successors) => successors.into_iter().for_each(|(next, cost)| emit(cost, next)),
+            Ok(successors) => {
+                // A chain of iterators would give `for_each` a copy of `emit` for each link.
+                for (next, cost) in successors {
+                    emit(cost, next);
+                }
+            }
             Err(failure) => self.failure.set(Some(failure)),
         }
     }

@@ -80,27 +80,28 @@ impl Search {
             settings.work_dir.is_some(),
             settings.hosts.is_some(),
         ];
+        let refused =
+            given.iter().rfold(0, |set, &is_given| set << 1 | u16::from(is_given)) & !takes;
         let Settings { threads, weight, cost_limit, .. } = *settings;
-        let fault =
-            if let Some(bit) = (0..given.len()).find(|&bit| given[bit] && takes >> bit & 1 == 0) {
-                format!("{task} takes no {}", NAMES[bit])
-            } else if let Some(threads) = threads.filter(|n| !(1..=MOST_THREADS).contains(n)) {
-                format!("the number of threads must be from 1 to {MOST_THREADS}, not {threads}")
-            } else if let Some(weight) = weight.filter(|w| !(1.0..=f64::MAX).contains(w)) {
-                format!("the weight must be a finite number of at least 1, not {weight}")
-            } else if let Some(limit) = cost_limit.filter(|it| !(0.0..).contains(&it.decimal)) {
-                format!("the cost limit must be a number of at least 0, not {}", limit.decimal)
-            } else if settings.width == Some(0) {
-                "the beam's width must be at least 1".into()
-            } else if settings.count_limit == Some(0) {
-                "the limit on a count must be at least 1".into()
-            } else if settings.is_external() && settings.store != Store::Auto {
-                "a sweep on disk or across hosts has no choice of store".into()
-            } else if settings.is_distinct && settings.ignores_symmetry && task == EXPLORING.0 {
-                "classes cannot be counted with symmetry turned off".into()
-            } else {
-                return Ok(Run::new(settings));
-            };
+        let fault = if refused != 0 {
+            format!("{task} takes no {}", NAMES[refused.trailing_zeros() as usize])
+        } else if let Some(threads) = threads.filter(|n| !(1..=MOST_THREADS).contains(n)) {
+            format!("the number of threads must be from 1 to {MOST_THREADS}, not {threads}")
+        } else if let Some(weight) = weight.filter(|w| !(1.0..=f64::MAX).contains(w)) {
+            format!("the weight must be a finite number of at least 1, not {weight}")
+        } else if let Some(limit) = cost_limit.filter(|it| !(0.0..).contains(&it.decimal)) {
+            format!("the cost limit must be a number of at least 0, not {}", limit.decimal)
+        } else if settings.width == Some(0) {
+            "the beam's width must be at least 1".into()
+        } else if settings.count_limit == Some(0) {
+            "the limit on a count must be at least 1".into()
+        } else if settings.is_external() && settings.store != Store::Auto {
+            "a sweep on disk or across hosts has no choice of store".into()
+        } else if settings.is_distinct && settings.ignores_symmetry && task == EXPLORING.0 {
+            "classes cannot be counted with symmetry turned off".into()
+        } else {
+            return Ok(Run::new(settings));
+        };
         Err(Error::InvalidOption(fault))
     }
 }

@@ -15,9 +15,6 @@ pub(crate) struct SegmentedVec<T, const SHIFT: u32 = 14> {
     before: usize,
 }
 
-/// A first segment is no smaller, since moving it would cost more than the memory is worth.
-const FEWEST_BYTES: usize = 512;
-
 impl<T, const SHIFT: u32> Default for SegmentedVec<T, SHIFT> {
     fn default() -> Self {
         Self { full: Vec::new(), last: Vec::new(), before: 0 }
@@ -26,11 +23,14 @@ impl<T, const SHIFT: u32> Default for SegmentedVec<T, SHIFT> {
 
 impl<T, const SHIFT: u32> SegmentedVec<T, SHIFT> {
     const SEGMENT: usize = 1 << SHIFT;
+    /// A first segment is no smaller, since moving it would cost more than the memory is worth.
+    const FEWEST: usize = (512 / size_of::<T>().next_power_of_two()).next_power_of_two();
 
     /// An empty list in the memory of [`take_spare`](Self::take_spare).
     #[inline]
     pub(crate) fn reusing(spare: Vec<T>, lease: &mut Lease) -> Result<Self, Halt> {
-        lease.grow(spare.capacity() * size_of::<T>())?;
+        lease.grow(spare.capacity().max(Self::FEWEST) * size_of::<T>())?;
+        let spare = if spare.capacity() == 0 { Vec::with_capacity(Self::FEWEST) } else { spare };
         Ok(Self { full: Vec::new(), last: spare, before: 0 })
     }
 
@@ -47,16 +47,17 @@ impl<T, const SHIFT: u32> SegmentedVec<T, SHIFT> {
 
     #[inline]
     fn has_room(&self) -> bool {
-        self.last.len() < self.last.capacity().min(Self::SEGMENT)
+        self.last.len() < self.last.capacity() && self.last.len() < Self::SEGMENT
     }
 
     #[inline]
     pub(crate) fn push(&mut self, item: T, lease: &mut Lease) -> Result<(), Halt> {
-        if !self.has_room() {
-            self.make_room(lease)?;
+        if self.has_room() {
+            self.last.push(item);
+            Ok(())
+        } else {
+            self.make_room(lease).map(|()| self.last.push(item))
         }
-        self.last.push(item);
-        Ok(())
     }
 
     /// Adds an item if that takes no memory.
@@ -75,8 +76,7 @@ impl<T, const SHIFT: u32> SegmentedVec<T, SHIFT> {
     fn make_room(&mut self, lease: &mut Lease) -> Result<(), Halt> {
         let length = self.last.len();
         if length < Self::SEGMENT {
-            let fewest = FEWEST_BYTES.div_ceil(size_of::<T>().max(1)).next_power_of_two();
-            let wanted = (4 * length).max(fewest).min(Self::SEGMENT);
+            let wanted = (4 * length).max(Self::FEWEST).min(Self::SEGMENT);
             return lease.reserve(&mut self.last, wanted - length);
         }
         let mut next = Vec::new();

@@ -20,6 +20,8 @@ pub(crate) fn search<P: SearchProblem>(
     let Some(Direct { solution, bound }) = problem.direct(&request) else {
         if run.settings().strategy != Strategy::Direct {
             return Ok(());
+        } else if request.has_given_up() {
+            return run.check();
         }
         let reason = "needs a direct method for this instance and objective";
         return run.check().and(Err(Error::unsupported(Strategy::Direct, reason).into()));

@@ -20,6 +20,8 @@ pub(crate) struct Queue {
     /// While there is a ring, this holds the outliers: entries that were too far ahead for it.
     heap: BinaryHeap<u128>,
     ring: Option<Ring>,
+    /// Until there have been too many at once: all entries, as in the heap and in order.
+    few: Vec<u128>,
     /// The number of pushes while there was no ring.
     pushes: u64,
     /// Rises by one for each entry that leaves the ring, and falls by `OUTLIER_COST` for each outlier.
@@ -30,9 +32,11 @@ pub(crate) struct Queue {
 /// A priority and a number of entries that have it.
 type Taken = Option<(u64, usize)>;
 
-/// A queue begins as a heap, which costs nothing to make, and tries a ring when its number of
-/// pushes is a power of two in this range.
-const TRIALS: std::ops::RangeInclusive<u64> = 64..=1 << 16;
+/// A queue begins as a sorted list of up to this many entries.
+const FEW: usize = 32;
+
+/// It then becomes a heap, and tries a ring when its number of pushes is a power of two in this range.
+const TRIALS: std::ops::RangeInclusive<u64> = FEW as u64..=1 << 16;
 
 /// A ring is worth having while at most one entry in this many is an outlier.
 const OUTLIER_COST: u64 = 16;
@@ -52,13 +56,31 @@ impl Queue {
     ) -> Result<(), Halt> {
         if self.ring.as_mut().is_some_and(|ring| ring.append(priority, entry)) {
             return Ok(());
+        } else if self.few.len() == self.few.capacity() {
+            return self.push_slowly(priority, entry, lease);
         }
-        self.push_slowly(priority, entry, lease)
+        // A new entry is most often among the next to leave.
+        let (keyed, mut at) = (pack(priority, entry), self.few.len());
+        self.few.push(keyed);
+        while at > 0 && self.few[at - 1] > keyed {
+            self.few[at] = self.few[at - 1];
+            at -= 1;
+        }
+        self.few[at] = keyed;
+        Ok(())
     }
 
     fn push_slowly(&mut self, priority: u64, entry: Entry, lease: &mut Lease) -> Result<(), Halt> {
         if !self.is_heap() {
             return self.place(priority, entry, lease);
+        } else if self.pushes == 0 && self.few.is_empty() {
+            lease.grow(FEW * size_of::<u128>())?;
+            self.few = Vec::with_capacity(FEW);
+            self.few.push(pack(priority, entry));
+            return Ok(());
+        } else if self.pushes == 0 {
+            self.few.reverse();
+            (self.heap, self.pushes) = (std::mem::take(&mut self.few).into(), FEW as u64 - 1);
         }
         self.push_on_heap(priority, entry, lease)?;
         self.pushes += 1;
@@ -88,7 +110,7 @@ impl Queue {
         if self.heap.len() == self.heap.capacity() {
             self.enlarge_heap(lease)?;
         }
-        self.heap.push(u128::from(!priority) << 64 | u128::from(entry.0));
+        self.heap.push(pack(priority, entry));
         Ok(())
     }
 
@@ -142,6 +164,10 @@ impl Queue {
     /// priority and their number, or `None` if the queue is empty.
     #[inline]
     pub(crate) fn take(&mut self, out: &mut [Entry], lease: &mut Lease) -> Result<Taken, Halt> {
+        if let Some((priority, entry)) = self.few.pop().map(unpack) {
+            out[0] = entry;
+            return Ok(Some((priority, 1)));
+        }
         let taken = match &mut self.ring {
             None => return Ok(self.take_from_heap(out)),
             Some(ring) if self.heap.is_empty() => ring.take(out, lease),
@@ -180,6 +206,11 @@ impl Queue {
         }
         Some((least, count))
     }
+}
+
+#[inline]
+fn pack(priority: u64, entry: Entry) -> u128 {
+    u128::from(!priority) << 64 | u128::from(entry.0)
 }
 
 #[inline]

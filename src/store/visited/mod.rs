@@ -25,6 +25,9 @@ use crate::problem::erased::hash;
 use crate::problem::implicit::ImplicitGraph;
 use crate::run::{Halt, Lease, Run, Store, footprint};
 
+/// So many states and their slots fit in the cache.
+pub(crate) const CACHED_STATES: usize = 1 << 14;
+
 /// When a store moves from hashes to an array of `bits` for each rank.
 #[derive(Clone, Copy)]
 pub(crate) struct Promotion {
@@ -124,6 +127,13 @@ impl<S: Eq + Hash> Visited<S> {
     #[inline]
     pub(crate) fn is_hashed(&self) -> bool {
         matches!(self.index, Index::Hashed(_))
+    }
+
+    /// Whether look-ups are best made one at a time. Batches hide the wait for memory, which a
+    /// small store does not have; and they spare a copy of the state that is being expanded.
+    #[inline]
+    pub(crate) fn is_cached(&self) -> bool {
+        !std::mem::needs_drop::<S>() && self.len() < CACHED_STATES
     }
 
     #[inline]

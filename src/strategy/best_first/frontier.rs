@@ -1,7 +1,8 @@
 //! One best-first search, advanced a state at a time.
 //!
 //! States of equal priority leave the queue in batches. Their successors gather in a list while
-//! their slots are prefetched, and are looked up when the batch ends.
+//! their slots are prefetched, and are looked up when the batch ends. A search that still fits
+//! in the cache does without batches.
 
 use super::deferred::{Deferred, Waiting};
 use super::order::{Order, narrow};
@@ -12,9 +13,9 @@ use crate::problem::cost::sealed::Sealed;
 use crate::problem::implicit::ImplicitGraph;
 use crate::run::{Claims, Error, Halt, Meter, Run, Stats, Unstored, valid};
 use crate::store::dominance::Fronts;
-use crate::store::{Entry, Promotion, Queue, Visited, push_if};
+use crate::store::visited::CACHED_STATES;
+use crate::store::{Entry, Promotion, Queue, Visited, hash, push_if};
 use crate::strategy::path::refuted_heuristic;
-use crate::strategy::starts::StartsLease;
 
 struct Successor<S, C> {
     state: S,
@@ -27,8 +28,6 @@ struct Successor<S, C> {
 /// Set in a queued item that is a place among the deferred, and not a state's number.
 const DEFERRED: u32 = !NO_PARENT;
 const LARGEST_BATCH: usize = 32;
-/// Whether to defer is decided at this many states, when the slots have outgrown the cache.
-const DEFER_AT: usize = 1 << 14;
 
 pub(crate) struct BestFirst<G: ImplicitGraph> {
     pub(crate) graph: G,
@@ -57,7 +56,6 @@ pub(crate) struct BestFirst<G: ImplicitGraph> {
     too_far: Vec<G::State>,
     /// The least estimate of a closed state, narrowed, and that state.
     nearest: (u32, Option<u32>),
-    _roots: StartsLease,
 }
 
 impl<G: ImplicitGraph> BestFirst<G> {
@@ -72,14 +70,7 @@ impl<G: ImplicitGraph> BestFirst<G> {
         let fewest = if is_weighted { 0 } else { usize::MAX };
         let promotion = Promotion::new(&graph, run, Visited::<G::State>::BITS, fewest);
         let fronts = graph.dominance().map(|_| Fronts::new(run));
-        let mut successors = Vec::with_capacity(8);
-        let zero = G::Cost::ZERO;
-        let mut roots = StartsLease::default();
-        roots.list_roots(&graph, run, &mut successors, |state| {
-            let hash = crate::store::hash(&state) as u32;
-            Successor { state, paid: zero, step: zero, parent: NO_PARENT, hash }
-        })?;
-        Ok(Self {
+        let mut search = Self {
             graph,
             tree: Tree::new(run, promotion, spare)?,
             meter: run.meter(),
@@ -93,14 +84,21 @@ impl<G: ImplicitGraph> BestFirst<G> {
             highest: 0,
             unstored: Unstored::default(),
             closed: 0,
-            successors,
+            successors: Vec::new(),
             lookups: None,
             deferred: None,
             fronts,
             too_far: Vec::new(),
             nearest: (u32::MAX, None),
-            _roots: roots,
-        })
+        };
+        let (zero, mut ending) = (G::Cost::ZERO, Ok(()));
+        graph.roots(&mut |state| {
+            let hash = hash(&state) as u32;
+            let root = Successor { state, paid: zero, step: zero, parent: NO_PARENT, hash };
+            ending = search.meter.tick().and_then(|()| search.enqueue(root, false));
+            ending.is_ok()
+        });
+        ending.map(|()| search)
     }
 
     /// Lets successors wait in the queue without a look-up, where that pays. The tree then lacks
@@ -119,10 +117,27 @@ impl<G: ImplicitGraph> BestFirst<G> {
     /// taken; `None` when there is no state left.
     #[inline]
     pub(crate) fn front(&mut self) -> Result<Option<u64>, Halt> {
-        if self.pending.is_empty() && !self.take_batch()? {
-            return Ok(None);
+        if !self.pending.is_empty() {
+            return Ok(Some(self.priority));
+        } else if !self.is_direct() {
+            return Ok(self.take_batch()?.then_some(self.priority));
+        }
+        match self.queue.take(&mut self.batch[..1], &mut self.tree.visited.lease)? {
+            Some((priority, _)) => (self.priority, self.pending) = (priority, 0..1),
+            None => return self.check_overflow().map(|()| None),
         }
         Ok(Some(self.priority))
+    }
+
+    /// Whether states leave the queue one at a time, and each successor is looked up as it comes.
+    #[inline]
+    fn is_direct(&self) -> bool {
+        self.tree.visited.is_cached() && self.successors.is_empty() && !self.prunes()
+    }
+
+    #[inline]
+    fn prunes(&self) -> bool {
+        self.graph.dominance().is_some() && self.fronts.is_some()
     }
 
     #[inline(never)]
@@ -166,7 +181,7 @@ impl<G: ImplicitGraph> BestFirst<G> {
     /// Whether the search is ranked, and its open states are too many for the cache.
     #[inline]
     fn prefetches_links(&self) -> bool {
-        self.tree.len() >= self.closed + DEFER_AT && !self.tree.visited.is_hashed()
+        self.tree.len() >= self.closed + CACHED_STATES && !self.tree.visited.is_hashed()
     }
 
     /// Looks up the successors that have gathered, and queues those that are new or cheaper.
@@ -174,69 +189,94 @@ impl<G: ImplicitGraph> BestFirst<G> {
     pub(crate) fn relax(&mut self) -> Result<(), Halt> {
         let prefetches_links = self.prefetches_links();
         self.unstored = Unstored::default();
-        let Self { graph, tree, queue, order, successors, too_far, most, .. } = self;
         if let Some(lookups) = &mut self.lookups {
-            *lookups += successors.len();
-            if tree.len() >= DEFER_AT {
-                let pays = 4 * tree.len() >= 3 * *lookups && tree.visited.is_hashed();
+            *lookups += self.successors.len();
+            if self.tree.len() >= CACHED_STATES {
+                let pays = 4 * self.tree.len() >= 3 * *lookups && self.tree.visited.is_hashed();
                 (self.deferred, self.lookups) = (pays.then(Deferred::new), None);
             }
         }
-        let mut deferred = self.deferred.as_mut().filter(|_| may_defer(queue, tree));
+        let (defers, mut successors) = (self.is_deferring(), std::mem::take(&mut self.successors));
         if prefetches_links {
-            for successor in &*successors {
-                tree.prefetch_link(graph, &successor.state);
+            for successor in &successors {
+                self.tree.prefetch_link(&self.graph, &successor.state);
             }
         }
-        for Successor { state, paid, step, parent, hash } in successors.drain(..) {
-            let Some(cost) = paid.checked_add(valid(step)?) else {
-                tree.visited.lease.reserve(too_far, 1)?;
-                too_far.push(state);
-                continue;
-            };
-            let (item, state) = if const { !std::mem::needs_drop::<G::State>() }
-                && let Some(deferred) = &mut deferred
+        for successor in successors.drain(..) {
+            self.enqueue(successor, defers)?;
+        }
+        self.successors = successors;
+        Ok(())
+    }
+
+    /// A push costs more than the look-up that might avoid it, if the one is onto a heap or the
+    /// other by rank.
+    #[inline]
+    fn is_deferring(&self) -> bool {
+        self.deferred.is_some() && !self.queue.is_heap() && self.tree.visited.is_hashed()
+    }
+
+    #[inline]
+    fn enqueue(
+        &mut self,
+        successor: Successor<G::State, G::Cost>,
+        defers: bool,
+    ) -> Result<(), Halt> {
+        let Some((priority, entry)) = self.reach(successor, defers)? else { return Ok(()) };
+        self.queue.push(priority, entry, &mut self.tree.visited.lease)
+    }
+
+    /// What to queue for a successor that is new or cheaper or, if it `defers` the look-up, for any.
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "a call costs a tenth of a small search")]
+    fn reach(
+        &mut self,
+        successor: Successor<G::State, G::Cost>,
+        defers: bool,
+    ) -> Result<Option<(u64, Entry)>, Halt> {
+        let Self { graph, tree, order, .. } = self;
+        let Successor { state, paid, step, parent, hash } = successor;
+        let Some(cost) = paid.checked_add(step).filter(|_| step.is_valid()) else {
+            return self.note_too_far(state, step).map(|()| None);
+        };
+        let (item, state) = if const { !std::mem::needs_drop::<G::State>() }
+            && let Some(deferred) = self.deferred.as_mut().filter(|_| defers)
+        {
+            let at = deferred.put(Waiting { state, cost, parent }, &mut tree.visited.lease)?;
+            if at >= NO_PARENT as usize {
+                return Err(Halt::MEMORY);
+            }
+            (at as u32 | DEFERRED, deferred.state(at))
+        } else {
+            if let (Some(dominance), Some(fronts)) = (graph.dominance(), &mut self.fronts)
+                && !fronts.admit(&dominance, &state, cost.key(), graph.heap_bytes(&state))
             {
-                let at = deferred.put(Waiting { state, cost, parent }, &mut tree.visited.lease)?;
-                if at >= NO_PARENT as usize {
-                    return Err(Halt::MEMORY);
-                }
-                (at as u32 | DEFERRED, deferred.state(at))
-            } else {
-                if let (Some(dominance), Some(fronts)) = (graph.dominance(), &mut self.fronts)
-                    && !fronts.admit(&dominance, &state, cost.key(), graph.heap_bytes(&state))
-                {
-                    continue;
-                }
-                let reopens = *order != Order::Estimate;
-                let Some(number) = tree.reach(graph, (hash, state), (cost, parent), reopens)?
-                else {
-                    continue;
-                };
-                (number, tree.state(number))
-            };
-            if *order == Order::Cost {
-                queue.push(cost.key(), Entry::new(0, item), &mut tree.visited.lease)?;
-                continue;
+                return Ok(None);
             }
-            let estimate = graph.estimate(state);
-            let Some(total) = cost.checked_add(estimate).filter(|_| estimate.is_valid()) else {
-                if estimate == Cost::DEAD_END {
-                    continue;
-                }
-                let state = valid(estimate).map(|_| state.clone())?;
-                tree.visited.lease.reserve(too_far, 1)?;
-                too_far.push(state);
-                continue;
+            let reopens = *order != Order::Estimate;
+            let Some(number) = tree.reach(graph, (hash, state), (cost, parent), reopens)? else {
+                return Ok(None);
             };
-            if total.key() > *most {
-                continue;
-            }
-            // Of two states with one priority, the deeper has the smaller estimate.
-            let tie = if *order == Order::Estimate { 0 } else { narrow::<G::Cost>(estimate.key()) };
-            let priority = order.priority(cost, estimate, total);
-            queue.push(priority, Entry::new(tie, item), &mut tree.visited.lease)?;
+            (number, tree.state(number))
+        };
+        let estimate = if *order == Order::Cost { Cost::ZERO } else { graph.estimate(state) };
+        let Some(total) = cost.checked_add(estimate).filter(|_| estimate.is_valid()) else {
+            let state = (estimate != Cost::DEAD_END).then(|| state.clone());
+            return state.map_or(Ok(()), |state| self.note_too_far(state, estimate)).map(|()| None);
+        };
+        if total.key() > self.most {
+            return Ok(None);
         }
+        let (priority, tie) = order.priority(cost, estimate, total);
+        Ok(Some((priority, Entry::new(tie, item))))
+    }
+
+    /// Notes a state whose cost overflows with a last `term`, unless that is no cost.
+    #[cold]
+    fn note_too_far(&mut self, state: G::State, term: G::Cost) -> Result<(), Halt> {
+        valid(term)?;
+        self.tree.visited.lease.reserve(&mut self.too_far, 1)?;
+        self.too_far.push(state);
         Ok(())
     }
 
@@ -288,10 +328,13 @@ impl<G: ImplicitGraph> BestFirst<G> {
     #[inline]
     pub(crate) fn expand(&mut self, number: u32) -> Result<(), Halt> {
         self.meter.expand()?;
-        let Self { graph, tree, queue, successors, unstored, meter, .. } = self;
+        if const { !std::mem::needs_drop::<G::State>() } && self.is_direct() {
+            return self.expand_directly(number);
+        }
+        let is_deferring = self.is_deferring();
+        let Self { graph, tree, successors, unstored, meter, .. } = self;
         let (state, paid, mut count) = (tree.state(number), tree.cost(number), 0);
         let before = tree.state(tree.parent(number).unwrap_or(number));
-        let is_deferring = self.deferred.is_some() && may_defer(queue, tree);
         graph.neighbours(state, |step, state| {
             count += 1;
             if !unstored.admits(graph.heap_bytes(&state), meter.run()) {
@@ -304,6 +347,40 @@ impl<G: ImplicitGraph> BestFirst<G> {
         });
         self.meter.generate(count);
         if self.unstored.is_large()? { self.relax() } else { Ok(()) }
+    }
+
+    #[inline]
+    fn expand_directly(&mut self, parent: u32) -> Result<(), Halt> {
+        let (state, paid) = (self.tree.state(parent).clone(), self.tree.cost(parent));
+        let before = self.tree.state(self.tree.parent(parent).unwrap_or(parent)).clone();
+        let (graph, mut count, mut ending) = (self.graph, 0, Ok(()));
+        graph.neighbours(
+            &state,
+            #[inline(always)]
+            |step, state| {
+                count += 1;
+                if state == before || ending.is_err() {
+                    return;
+                }
+                let successor = Successor { hash: hash(&state) as u32, state, paid, step, parent };
+                match self.reach(successor, false) {
+                    Ok(None) => {}
+                    // It would be the next to leave the queue, so it need not enter.
+                    Ok(Some((priority, entry)))
+                        if priority == self.priority && self.pending.is_empty() =>
+                    {
+                        (self.batch[0], self.pending) = (entry, 0..1);
+                    }
+                    Ok(Some((priority, entry))) => {
+                        ending = self.queue.push(priority, entry, &mut self.tree.visited.lease);
+                    }
+                    Err(halt) => ending = Err(halt),
+                }
+            },
+        );
+        self.meter.generate(count);
+        self.lookups = self.lookups.map(|lookups| lookups + count.saturating_sub(1));
+        ending
     }
 
     /// A state's number, if it has been reached.
@@ -397,10 +474,4 @@ impl<G: ImplicitGraph> BestFirst<G> {
         }
         Ok(())
     }
-}
-
-/// A push costs more than the look-up that might avoid it, if the one is onto a heap or the other by rank.
-#[inline]
-fn may_defer<S: Eq + std::hash::Hash, C: Cost>(queue: &Queue, tree: &Tree<S, C>) -> bool {
-    !queue.is_heap() && tree.visited.is_hashed()
 }

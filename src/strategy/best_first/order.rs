@@ -31,10 +31,10 @@ impl Order {
         }
     }
 
-    /// The priority's key. `total` is g + h.
+    /// The priority's key, and the tie. `total` is g + h.
     #[inline]
-    pub(super) fn priority<C: Cost>(self, paid: C, estimate: C, total: C) -> u64 {
-        match self {
+    pub(super) fn priority<C: Cost>(self, paid: C, estimate: C, total: C) -> (u64, u32) {
+        let priority = match self {
             Self::Cost | Self::Total => total.key(),
             Self::Weighted(weight) if C::INTEGRAL => {
                 #[expect(clippy::cast_sign_loss, reason = "neither factor is negative")]
@@ -42,8 +42,10 @@ impl Order {
                 total.key().saturating_add(extra)
             }
             Self::Weighted(weight) => (paid.to_f64() + weight * estimate.to_f64()).key(),
-            Self::Estimate => estimate.key(),
-        }
+            Self::Estimate => return (estimate.key(), 0),
+        };
+        // Of two states with one priority, the deeper has the smaller estimate.
+        (priority, narrow::<C>(estimate.key()))
     }
 
     /// What is proved when `front` is the least priority in the queue. Thanks to reopening, the

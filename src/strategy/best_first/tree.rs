@@ -93,7 +93,8 @@ impl<S: Eq + Hash, C: Cost> Tree<S, C> {
 
     /// Notes a way to a state, and gives its number if the way is the first or the cheapest. A
     /// closed state is opened again only if the search `reopens`.
-    #[inline]
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "a call costs a tenth of a small search")]
     pub(super) fn reach(
         &mut self,
         graph: &impl ImplicitGraph<State = S>,

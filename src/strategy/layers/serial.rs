@@ -8,11 +8,13 @@ use crate::run::{Halt, Meter, Run, Unstored};
 use crate::store::dominance::Fronts;
 use crate::store::visited::Spare;
 use crate::store::{hash, push_if};
-use crate::strategy::starts::StartsLease;
 
 /// Successors are looked up once they take a bit for each visited state, within these limits. A
 /// small search then stops soon after its goal, and a large one prefetches without a break.
 const BATCH_BYTES: (usize, usize) = (2 << 10, 32 << 10);
+
+/// Without batches, goals are looked for among so many new states at a time.
+const FEW: usize = 32;
 
 /// The memory of a small sweep, for another to use.
 pub(crate) type SpareSweep<S> = (Spare<S>, Vec<u32>);
@@ -25,7 +27,6 @@ pub(crate) struct Serial<G: ImplicitGraph> {
     successors: Vec<Candidate<G::State>>,
     fronts: Option<Fronts<G::State>>,
     pub(super) meter: Meter,
-    roots: StartsLease,
 }
 
 impl<G: ImplicitGraph> Serial<G> {
@@ -38,16 +39,8 @@ impl<G: ImplicitGraph> Serial<G> {
         spare: SpareSweep<G::State>,
     ) -> Result<Self, Halt> {
         let fronts = graph.dominance().map(|_| Fronts::new(run));
-        let (shard, successors) = (Shard::new(run, paths, spare)?, Vec::with_capacity(32));
-        Ok(Self {
-            graph,
-            shard,
-            layers: 0,
-            successors,
-            fronts,
-            meter: run.meter(),
-            roots: StartsLease::default(),
-        })
+        let (shard, successors) = (Shard::new(run, paths, spare)?, Vec::new());
+        Ok(Self { graph, shard, layers: 0, successors, fronts, meter: run.meter() })
     }
 
     pub(super) fn prunes(&self) -> bool {
@@ -66,14 +59,25 @@ impl<G: ImplicitGraph> Serial<G> {
         let mut pending = self.shard.begin_layer(&self.graph);
         self.layers += 1;
         if self.layers == 1 {
-            let candidate =
-                |state| Candidate { hash: hash(&state) as u32, state, parent: NO_PARENT };
-            self.roots.list_roots(
-                &self.graph,
-                self.meter.run(),
-                &mut self.successors,
-                candidate,
-            )?;
+            let (Self { graph, shard, fronts, meter, .. }, mut ending) = (&mut *self, Ok(()));
+            graph.roots(&mut |state| {
+                let is_admitted =
+                    graph.dominance().zip(fronts.as_mut()).is_none_or(|(dominance, fronts)| {
+                        fronts.admit(&dominance, &state, 0, graph.heap_bytes(&state))
+                    });
+                let root = Candidate { hash: hash(&state) as u32, state, parent: NO_PARENT };
+                ending = meter
+                    .tick()
+                    .and_then(|()| if is_admitted { shard.insert(graph, root) } else { Ok(()) });
+                ending.is_ok()
+            });
+            return ending.and_then(|()| self.shard.first_wanted(0, wanted));
+        }
+        while self.fronts.is_none() && self.shard.visited.is_cached() {
+            let found = self.expand_directly(&mut pending, wanted)?;
+            if found.is_some() || pending.is_empty() {
+                return Ok(found);
+            }
         }
         loop {
             self.expand(&mut pending)?;
@@ -88,6 +92,41 @@ impl<G: ImplicitGraph> Serial<G> {
                 return Ok(found);
             }
         }
+    }
+
+    /// Expands a few states, and looks each successor up as it comes.
+    #[inline]
+    fn expand_directly(
+        &mut self,
+        pending: &mut Range<usize>,
+        wanted: &dyn Fn(&[G::State]) -> Option<usize>,
+    ) -> Result<Option<G::State>, Halt> {
+        let Self { graph, shard, meter, .. } = self;
+        let (unread, mut count, mut fault) = (shard.visited.len(), 0, None);
+        while shard.visited.len() < unread + FEW
+            && let Some(number) = pending.next()
+        {
+            meter.expand()?;
+            let (state, parent) = (shard.visited.state(number).clone(), number as u32);
+            graph.neighbours(
+                &state,
+                #[inline(always)]
+                |_, state| {
+                    count += 1;
+                    let candidate = Candidate { hash: hash(&state) as u32, state, parent };
+                    if fault.is_none()
+                        && let Err(halt) = shard.insert(graph, candidate)
+                    {
+                        fault = Some(halt);
+                    }
+                },
+            );
+            if let Some(halt) = fault {
+                return Err(halt);
+            }
+        }
+        meter.generate(count);
+        shard.first_wanted(unread, wanted)
     }
 
     #[inline]

@@ -78,16 +78,37 @@ impl<S: Clone + Eq + Hash> Shard<S> {
         candidates: &mut Vec<Candidate<S>>,
         wanted: &dyn Fn(&[S]) -> Option<usize>,
     ) -> Result<Option<S>, Halt> {
-        let mut unread = self.visited.len();
+        let unread = self.visited.len();
         let mut candidates = candidates.drain(..);
-        while let Some(Candidate { state, hash, parent }) = candidates.next() {
+        while let Some(candidate) = candidates.next() {
             if let Some(later) = candidates.as_slice().get(AHEAD) {
                 self.visited.prefetch(later.hash);
             }
-            if self.visited.insert(graph, hash, state)?.is_none() && self.paths {
-                self.parents.push(parent, &mut self.visited.lease)?;
-            }
+            self.insert(graph, candidate)?;
         }
+        self.first_wanted(unread, wanted)
+    }
+
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "a call costs a tenth of a small search")]
+    pub(super) fn insert(
+        &mut self,
+        graph: &impl ImplicitGraph<State = S>,
+        Candidate { state, hash, parent }: Candidate<S>,
+    ) -> Result<(), Halt> {
+        if self.visited.insert(graph, hash, state)?.is_none() && self.paths {
+            self.parents.push(parent, &mut self.visited.lease)?;
+        }
+        Ok(())
+    }
+
+    /// The first state that is wanted, from a number on.
+    #[inline]
+    pub(super) fn first_wanted(
+        &self,
+        mut unread: usize,
+        wanted: &dyn Fn(&[S]) -> Option<usize>,
+    ) -> Result<Option<S>, Halt> {
         if self.visited.len() >= self.capacity {
             return Err(Halt::MEMORY);
         }
