@@ -67,14 +67,17 @@
 //!
 //! # Features
 //!
+//! - `threads`, on by default: searches use every core, through `rayon`. Without it they use one.
+//! - `files`, on by default: work folders and saved pattern databases.
 //! - `serde`: results implement `Serialize`, and outcomes, counts and explorations `Deserialize`.
 //! - `cluster`: [`Search::hosts`] shares a search among processes, through the crate `timely`.
 //! - `cli`: the module `cli`, which gives any puzzle a command line and HTML pages.
 //!
 //! # Platforms
 //!
-//! It needs an operating system with a clock, and is tested on Linux. It does not run on
-//! `wasm32-unknown-unknown`, which has none.
+//! It is tested on Linux, and as `wasm32-unknown-unknown` under `wasm-bindgen`. There it has one
+//! thread and no files, whatever the features, so use [`Search::on_progress`] and not
+//! [`Search::solve_observed`]. The folder `docs/web` has a search that a web page steps.
 
 pub mod check;
 #[cfg(feature = "cli")]

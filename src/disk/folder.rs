@@ -36,12 +36,12 @@ impl Folder {
         let name = path.join(LOCK);
         let file = File::options().create(true).truncate(false).write(true).open(&name);
         let file = file.map_err(|error| failure("write", &name, &error))?;
-        match fs4::FileExt::try_lock(&file) {
-            Ok(()) => {
+        match crate::system::files::try_lock(&file) {
+            Ok(true) => {
                 Ok(Self { path: path.into(), fingerprint, listed: BTreeMap::new(), _lock: file })
             }
-            Err(fs4::TryLockError::Error(error)) => Err(failure("lock", &name, &error)),
-            Err(fs4::TryLockError::WouldBlock) => Err(Error::WorkDir(format!(
+            Err(error) => Err(failure("lock", &name, &error)),
+            Ok(false) => Err(Error::WorkDir(format!(
                 "another search is running in the work folder {}",
                 path.display()
             ))

@@ -20,10 +20,10 @@ use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use twox_hash::XxHash64;
 
 use super::abstraction::{Pattern, TableId};
-use super::folder::draft_beside;
 use super::sweep::sweep;
 use crate::run::{Run, Settings};
 use crate::store::Zeroed;
+use crate::system::files;
 
 const MAGIC: &[u8; 16] = b"statewalk table\n";
 const VERSION: u64 = 1;
@@ -107,18 +107,19 @@ impl PatternDatabase {
 
     /// The file appears whole or not at all, so processes may race for it.
     pub(super) fn write(&self, path: &Path, run: &Run) -> io::Result<()> {
-        let (mut draft, mut hasher) = (draft_beside(path)?, XxHash64::with_seed(0));
-        let mut bytes = header(self.0.fingerprint, self.entries());
-        let mut chunks = self.0.cells[..self.0.entries].chunks(CHUNK_BYTES);
-        while !bytes.is_empty() {
-            run.check().map_err(|_| ErrorKind::TimedOut)?;
-            hasher.write(&bytes);
-            draft.write_all(&bytes)?;
-            bytes.clear();
-            bytes.extend(chunks.next().unwrap_or(&[]).iter().map(|cell| !cell.load(Relaxed)));
-        }
-        draft.write_all(&hasher.finish().to_le_bytes())?;
-        Ok(draft.persist(path).map(drop)?)
+        files::replace(path, &mut |draft| {
+            let mut hasher = XxHash64::with_seed(0);
+            let mut bytes = header(self.0.fingerprint, self.entries());
+            let mut chunks = self.0.cells[..self.0.entries].chunks(CHUNK_BYTES);
+            while !bytes.is_empty() {
+                run.check().map_err(|_| ErrorKind::TimedOut)?;
+                hasher.write(&bytes);
+                draft.write_all(&bytes)?;
+                bytes.clear();
+                bytes.extend(chunks.next().unwrap_or(&[]).iter().map(|cell| !cell.load(Relaxed)));
+            }
+            draft.write_all(&hasher.finish().to_le_bytes())
+        })
     }
 
     /// Reads a table of the right size, with whatever fingerprint the file has.

@@ -5,9 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use tempfile::NamedTempFile;
-
-const DRAFT: &str = ".draft-";
+use crate::system::files::{DRAFT, try_lock};
 
 /// The format's version is in the name so that releases which share a folder keep their own files.
 const ENDING: &str = ".v1.table";
@@ -16,18 +14,6 @@ pub(super) fn file_name(name: &str, fingerprint: u64) -> String {
     let plain = |letter: char| if letter.is_ascii_alphanumeric() { letter } else { '-' };
     let stem: String = name.chars().take(48).map(plain).collect();
     format!("{stem}-{fingerprint:016x}{ENDING}")
-}
-
-/// A file that is removed unless it is persisted. Its lock shows that its writer is alive.
-pub(super) fn draft_beside(target: &Path) -> io::Result<NamedTempFile> {
-    let (target, mut builder) = (std::path::absolute(target)?, tempfile::Builder::new());
-    // As for any new file, the umask decides; a temporary one would be private.
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    let draft = builder.prefix(DRAFT).tempfile_in(target.parent().unwrap_or(&target))?;
-    // Where there are no locks, no draft is ever taken for abandoned.
-    drop(fs4::FileExt::try_lock(draft.as_file()));
-    Ok(draft)
 }
 
 /// Each table's time of last use, size and path, the most recently used first.
@@ -54,7 +40,7 @@ pub(crate) fn trim(folder: &Path, mut most_bytes: u64) -> io::Result<()> {
         let name = entry.file_name().into_string().unwrap_or_default();
         if name.strip_prefix(DRAFT).is_some_and(|random| random.len() == 6)
             && entry.file_type()?.is_file()
-            && File::open(entry.path()).is_ok_and(|file| fs4::FileExt::try_lock(&file).is_ok())
+            && File::open(entry.path()).and_then(|file| try_lock(&file)).unwrap_or(false)
         {
             fs::remove_file(entry.path())?;
         }

@@ -1,8 +1,9 @@
 //! A thread's counters, and its only contact with the limits.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{Halt, Run, Stats};
+use crate::system::Instant;
 
 /// Counts one thread's work. It draws expansions from the run in batches, so the inner loop pays
 /// a decrement and a branch, and the clock is read once a batch.

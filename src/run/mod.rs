@@ -13,6 +13,8 @@ mod meter;
 mod outcome;
 mod parts;
 mod places;
+#[cfg_attr(any(not(feature = "threads"), target_family = "wasm"), path = "no_pool.rs")]
+mod pool;
 mod record;
 mod settings;
 mod strategy;
@@ -20,7 +22,7 @@ mod threads;
 
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub(crate) use budget::Budget;
 pub(crate) use claims::{Claims, Standing};
@@ -37,6 +39,8 @@ pub(crate) use record::{Record, RecordOf};
 pub use settings::{CancelToken, Store};
 pub(crate) use settings::{CostLimit, Observer, Settings, TimeLimit};
 pub use strategy::Strategy;
+
+use crate::system::Instant;
 
 /// A handle on a running search; clones share it.
 #[derive(Clone)]
@@ -62,7 +66,7 @@ struct Shared {
     /// The count of expansions at which the tightest budget in force ends.
     budget_end: AtomicU64,
     ledger: parts::Ledger,
-    workers: parts::Workers,
+    workers: pool::Workers,
     disk: parts::DiskUsage,
 }
 
@@ -93,7 +97,7 @@ impl Run {
             }),
             budget_end: AtomicU64::new(u64::MAX),
             ledger: parts::Ledger::default(),
-            workers: parts::Workers::default(),
+            workers: pool::Workers::default(),
             disk: parts::DiskUsage::default(),
         }))
     }

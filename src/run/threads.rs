@@ -1,73 +1,19 @@
-//! A run's threads. They start on first use, so a small search never pays for them.
+//! How an engine shares work among a run's threads.
 
-use std::panic::resume_unwind;
-use std::sync::atomic::Ordering;
-use std::sync::{Mutex, OnceLock};
+use std::sync::Mutex;
 
-use rayon::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
-
-use super::parts::{Share, Workers};
 use super::{Halt, Run, lock};
-use crate::system::stack_bytes;
-
-/// Runs `work` in `pool`. A thread of another pool that waited for it through rayon would meanwhile
-/// start that pool's other jobs, on this run's time. So a plain thread waits in its place.
-fn enter(pool: &ThreadPool, work: &mut (dyn FnMut() + Send)) {
-    let is_foreign = pool.current_thread_index().is_none() && is_in_rayon();
-    let has_run = is_foreign
-        && std::thread::scope(|scope| {
-            let waiter =
-                std::thread::Builder::new().spawn_scoped(scope, || pool.install(&mut *work));
-            waiter.map(|it| it.join().unwrap_or_else(|panic| resume_unwind(panic))).is_ok()
-        });
-    if !has_run {
-        pool.install(work);
-    }
-}
-
-fn is_in_rayon() -> bool {
-    rayon::current_thread_index().is_some()
-}
-
-/// Halts the other workers if this one unwinds.
-struct PanicGuard<'a>(&'a Workers);
-
-impl Drop for PanicGuard<'_> {
-    fn drop(&mut self) {
-        if std::thread::panicking() {
-            self.0.is_halted.store(true, Ordering::Relaxed);
-        }
-    }
-}
 
 impl Run {
     /// The most threads that the run may use.
     pub(crate) fn threads(&self) -> usize {
-        static CORES: OnceLock<usize> = OnceLock::new();
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        let Workers { pool, share, .. } = &self.0.workers;
-        self.settings().threads.unwrap_or_else(|| match pool.get() {
-            Some(Some(pool)) => pool.current_num_threads(),
-            _ if share.get().is_some() || is_in_rayon() => share.get_or_init(Share::take).0,
-            _ => *CORES.get_or_init(cores),
-        })
-    }
-
-    fn pool(&self) -> Option<&ThreadPool> {
-        let threads = self.threads();
-        let build =
-            || ThreadPoolBuilder::new().num_threads(threads).stack_size(stack_bytes()).build().ok();
-        if threads == 1 { None } else { self.0.workers.pool.get_or_init(build).as_ref() }
+        self.0.workers.count(self.settings().threads)
     }
 
     /// Runs `work` on one of the run's threads, from where [`each`](Self::each) is cheap to call
     /// many times over.
     pub(crate) fn install(&self, work: &mut (dyn FnMut() + Send)) {
-        match self.pool() {
-            Some(pool) => enter(pool, work),
-            None => work(),
-        }
+        self.0.workers.install(self.threads(), work);
     }
 
     /// Calls `work` on each item, in parallel. The first to halt halts the others' meters, and its
@@ -92,7 +38,7 @@ impl Run {
             let item = lock(&items).next();
             item.map_or(Ok(()), &work)
         };
-        if parallel { self.workers(count, &work) } else { in_turn(count, &work) }
+        if parallel { self.workers(count, &work) } else { (0..count).try_for_each(work) }
     }
 
     /// As [`each`](Self::each), over the numbers below `count`. It is not generic, so that rayon's
@@ -102,24 +48,6 @@ impl Run {
         count: usize,
         work: &(dyn Fn(usize) -> Result<(), Halt> + Sync),
     ) -> Result<(), Halt> {
-        let Some(pool) = (count > 1).then(|| self.pool()).flatten() else {
-            return in_turn(count, work);
-        };
-        let (workers, first) = (&self.0.workers, OnceLock::new());
-        enter(pool, &mut || {
-            (0..count).into_par_iter().with_max_len(1).for_each(|index| {
-                let _guard = PanicGuard(workers);
-                if let Err(halt) = work(index) {
-                    first.get_or_init(|| halt);
-                    workers.is_halted.store(true, Ordering::Release);
-                }
-            });
-        });
-        workers.is_halted.store(false, Ordering::Relaxed);
-        first.into_inner().map_or(Ok(()), Err)
+        self.0.workers.each(if count > 1 { self.threads() } else { 1 }, count, work)
     }
-}
-
-fn in_turn(count: usize, work: &dyn Fn(usize) -> Result<(), Halt>) -> Result<(), Halt> {
-    (0..count).try_for_each(work)
 }

@@ -5,6 +5,7 @@ use super::Search;
 use crate::plan::Abilities;
 use crate::problem::Objective::{self, Any, Longest, Shortest};
 use crate::run::{Error, Run, Settings, Store, Strategy};
+use crate::system::files;
 
 const MOST_THREADS: usize = 1024;
 
@@ -95,6 +96,8 @@ impl Search {
             "the beam's width must be at least 1".into()
         } else if settings.count_limit == Some(0) {
             "the limit on a count must be at least 1".into()
+        } else if !files::ARE_AVAILABLE && settings.work_dir.is_some() {
+            format!("a work folder was given, but {}", files::UNAVAILABLE)
         } else if settings.is_external() && settings.store != Store::Auto {
             "a sweep on disk or across hosts has no choice of store".into()
         } else if settings.is_distinct && settings.ignores_symmetry && task == EXPLORING.0 {

@@ -1,7 +1,7 @@
 //! A search that its caller advances.
 
 use std::fmt;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::Search;
 use super::options::{self, STEPPING};
@@ -11,6 +11,7 @@ use crate::problem::{Keep, Objective, SearchProblem, Solution};
 use crate::run::{Error, Explanation, Halt, Outcome, Record, RecordOf, Run, Stats, Strategy};
 use crate::strategy::best_first::{self, BestFirst, Order, SpareTree};
 use crate::strategy::path::lift;
+use crate::system::Instant;
 
 impl Search {
     /// Begins a search for a shortest path that runs only when it is told to, on the caller's

@@ -1,15 +1,33 @@
-//! What the library asks of the operating system: memory figures, stacks, and which build is running.
+//! What the library asks of the operating system: the clock, memory figures, stacks, files, and which build is running.
 
+pub(crate) mod files;
 #[cfg(target_os = "linux")]
 #[path = "linux.rs"]
 pub(crate) mod memory;
-#[cfg(not(target_os = "linux"))]
+#[cfg(target_family = "wasm")]
+pub(crate) mod memory {
+    //! WebAssembly tells nothing of its memory.
+
+    pub(crate) fn free() -> [Option<u64>; 2] {
+        [None; 2]
+    }
+
+    pub(crate) fn resident() -> Option<u64> {
+        None
+    }
+}
+#[cfg(not(any(target_os = "linux", target_family = "wasm")))]
 #[path = "portable.rs"]
 pub(crate) mod memory;
 pub(crate) mod overrun;
 mod rules;
 
+#[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
+pub(crate) use std::time::Instant;
+
 pub use rules::RulesId;
+#[cfg(all(target_family = "wasm", target_os = "unknown"))]
+pub(crate) use web_time::Instant;
 
 /// The stack of each thread that calls a problem: as much as a main thread commonly has, so that
 /// what works on one thread works on many. As for any Rust thread, `RUST_MIN_STACK` can raise it.

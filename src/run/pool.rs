@@ -1,0 +1,134 @@
+//! The pool of a run's threads. It starts on first use, so a small search never pays for it.
+
+use std::panic::resume_unwind;
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::{self, Relaxed};
+
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::{Halt, StopReason};
+use crate::system::stack_bytes;
+
+#[derive(Default)]
+pub(super) struct Workers {
+    /// `None` if the system would not start the threads; the work then runs on the caller's.
+    pool: OnceLock<Option<ThreadPool>>,
+    /// Decided on first use, for a run that was begun on a thread of a rayon pool.
+    share: OnceLock<Share>,
+    /// Set while a worker has halted or panicked, to halt the others.
+    is_halted: AtomicBool,
+}
+
+impl Workers {
+    #[inline]
+    pub(super) fn has_begun(&self) -> bool {
+        self.pool.get().is_some()
+    }
+
+    pub(super) fn check(&self) -> Result<(), Halt> {
+        if self.is_halted.load(Relaxed) {
+            return Err(Halt::Stopped(StopReason::Cancelled));
+        }
+        Ok(())
+    }
+
+    /// The most threads to use, given the number that was `chosen`.
+    pub(super) fn count(&self, chosen: Option<usize>) -> usize {
+        static CORES: OnceLock<usize> = OnceLock::new();
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        chosen.unwrap_or_else(|| match self.pool.get() {
+            Some(Some(pool)) => pool.current_num_threads(),
+            _ if self.share.get().is_some() || is_in_rayon() => {
+                self.share.get_or_init(Share::take).0
+            }
+            _ => *CORES.get_or_init(cores),
+        })
+    }
+
+    fn pool(&self, threads: usize) -> Option<&ThreadPool> {
+        let build =
+            || ThreadPoolBuilder::new().num_threads(threads).stack_size(stack_bytes()).build().ok();
+        if threads == 1 { None } else { self.pool.get_or_init(build).as_ref() }
+    }
+
+    pub(super) fn install(&self, threads: usize, work: &mut (dyn FnMut() + Send)) {
+        match self.pool(threads) {
+            Some(pool) => enter(pool, work),
+            None => work(),
+        }
+    }
+
+    pub(super) fn each(
+        &self,
+        threads: usize,
+        count: usize,
+        work: &(dyn Fn(usize) -> Result<(), Halt> + Sync),
+    ) -> Result<(), Halt> {
+        let Some(pool) = self.pool(threads) else { return (0..count).try_for_each(work) };
+        let first = OnceLock::new();
+        enter(pool, &mut || {
+            (0..count).into_par_iter().with_max_len(1).for_each(|index| {
+                let _guard = PanicGuard(self);
+                if let Err(halt) = work(index) {
+                    first.get_or_init(|| halt);
+                    self.is_halted.store(true, Ordering::Release);
+                }
+            });
+        });
+        self.is_halted.store(false, Relaxed);
+        first.into_inner().map_or(Ok(()), Err)
+    }
+}
+
+/// The threads that a run takes by default inside a rayon pool. One such run at a time takes as many
+/// as that pool has. Any other takes one, since the pool is then busy with searches already.
+struct Share(usize);
+
+static IS_SHARE_TAKEN: AtomicBool = AtomicBool::new(false);
+
+impl Share {
+    fn take() -> Self {
+        let size = rayon::current_num_threads();
+        Self(if size > 1 && !IS_SHARE_TAKEN.swap(true, Relaxed) { size } else { 1 })
+    }
+}
+
+impl Drop for Share {
+    fn drop(&mut self) {
+        if self.0 > 1 {
+            IS_SHARE_TAKEN.store(false, Relaxed);
+        }
+    }
+}
+
+/// Runs `work` in `pool`. A thread of another pool that waited for it through rayon would meanwhile
+/// start that pool's other jobs, on this run's time. So a plain thread waits in its place.
+fn enter(pool: &ThreadPool, work: &mut (dyn FnMut() + Send)) {
+    let is_foreign = pool.current_thread_index().is_none() && is_in_rayon();
+    let has_run = is_foreign
+        && std::thread::scope(|scope| {
+            let waiter =
+                std::thread::Builder::new().spawn_scoped(scope, || pool.install(&mut *work));
+            waiter.map(|it| it.join().unwrap_or_else(|panic| resume_unwind(panic))).is_ok()
+        });
+    if !has_run {
+        pool.install(work);
+    }
+}
+
+fn is_in_rayon() -> bool {
+    rayon::current_thread_index().is_some()
+}
+
+/// Halts the other workers if this one unwinds.
+struct PanicGuard<'a>(&'a Workers);
+
+impl Drop for PanicGuard<'_> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.0.is_halted.store(true, Ordering::Relaxed);
+        }
+    }
+}
