@@ -146,8 +146,9 @@ where
     type State = S;
     type Action = A;
     type Cost = C;
-    // These serve abilities that closures cannot give.
-    const ENGINES: Engines = Engines::ALL.without(Engines::BEAM.and(Engines::DISK));
+    // Without the abilities that closures cannot give, `auto` spends little or no time in these.
+    const ENGINES: Engines =
+        Engines::ALL.without(Engines::BEAM.and(Engines::DEPTH_FIRST).and(Engines::DISK));
 
     fn starts(&self) -> impl IntoIterator<Item = S> {
         [self.start.clone()]

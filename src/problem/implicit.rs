@@ -158,6 +158,11 @@ impl<P: SearchProblem> ImplicitGraph for View<'_, P> {
     }
 }
 
+#[cfg(feature = "cli")]
+pub(crate) fn can_go_backward<P: SearchProblem>(problem: &P) -> bool {
+    problem.goals().is_some() && can_step_back(problem)
+}
+
 fn can_step_back<P: SearchProblem>(problem: &P) -> bool {
     problem.is_reversible() || problem.predecessors().is_some()
 }

@@ -1,7 +1,7 @@
 //! `check` on the abilities that backtracking uses.
 
 use statewalk::check::{Check, Finding, Law};
-use statewalk::{InPlace, MergeKey, SearchProblem, SolutionSymmetry};
+use statewalk::{Engines, InPlace, MergeKey, SearchProblem, SolutionSymmetry};
 
 /// Words of four bits with two ones. Flipping every bit is a symmetry.
 #[derive(Clone, Copy, PartialEq)]
@@ -18,6 +18,7 @@ impl SearchProblem for Words {
     type State = Vec<bool>;
     type Action = bool;
     type Cost = u32;
+    const ENGINES: Engines = Engines::NONE;
 
     fn starts(&self) -> impl IntoIterator<Item = Vec<bool>> {
         [Vec::new()]

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use statewalk::{
-    BigUint, Dominance, InPlace, Keep, MergeKey, Objective, Search, SearchProblem, Status,
+    BigUint, Dominance, Engines, InPlace, Keep, MergeKey, Objective, Search, SearchProblem, Status,
     StopReason, Symmetry,
 };
 
@@ -70,6 +70,7 @@ impl SearchProblem for Layered {
     type State = State;
     type Action = usize;
     type Cost = u32;
+    const ENGINES: Engines = Engines::BACKTRACKING;
 
     fn starts(&self) -> impl IntoIterator<Item = State> {
         [(0, Vec::new()), (0, Vec::new())]

@@ -2,8 +2,10 @@
 
 use fastrand::Rng;
 use statewalk::{
-    Error, Keep, Objective, Search, SearchProblem, Solutions, Status, Symmetry, from_fn,
+    Engines, Error, Keep, Objective, Search, SearchProblem, Solutions, Status, Symmetry,
 };
+
+use crate::closures::from_fn;
 
 /// The state is the column of each queen so far, in four bits each, after a leading 1.
 struct Queens {
@@ -19,6 +21,7 @@ impl SearchProblem for Queens {
     type State = u64;
     type Action = u64;
     type Cost = u32;
+    const ENGINES: Engines = Engines::BACKTRACKING;
 
     fn starts(&self) -> impl IntoIterator<Item = u64> {
         [1]

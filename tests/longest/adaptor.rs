@@ -9,8 +9,9 @@ use statewalk::graph::petgraph::matrix_graph::DiMatrix;
 use statewalk::graph::petgraph::stable_graph::StableGraph;
 use statewalk::graph::petgraph::visit::{EdgeFiltered, EdgeRef, Reversed, UndirectedAdaptor};
 use statewalk::graph::petgraph::{Directed, EdgeType, Undirected, algo};
-use statewalk::{Error, Predecessors, Search, SearchProblem, StopReason, Store, Strategy, from_fn};
+use statewalk::{Error, Predecessors, Search, SearchProblem, StopReason, Store, Strategy};
 
+use crate::closures::from_fn;
 use crate::graphs::{Instance, longest};
 
 const EDGES: [(u32, u32, u32); 6] =

@@ -1,8 +1,9 @@
 //! Backtracking on a problem itself, as happens where its space is too large to hold.
 
 use fastrand::Rng;
-use statewalk::{InPlace, SearchProblem, Status, StopReason, Strategy, from_fn};
+use statewalk::{Engines, InPlace, SearchProblem, Status, StopReason, Strategy};
 
+use crate::closures::from_fn;
 use crate::graphs::longest;
 
 /// Paths from node 0 of a weighted graph to any odd node.
@@ -42,6 +43,7 @@ impl SearchProblem for Tour {
     type State = Vec<usize>;
     type Action = usize;
     type Cost = u32;
+    const ENGINES: Engines = Engines::BACKTRACKING;
 
     fn starts(&self) -> impl IntoIterator<Item = Vec<usize>> {
         [vec![0]]

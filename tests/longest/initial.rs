@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use statewalk::graph::GraphProblem;
-use statewalk::{Direct, Error, Objective, Request, SearchProblem, Solution, Status};
+use statewalk::{Direct, Engines, Error, Objective, Request, SearchProblem, Solution, Status};
 
 use crate::graphs::{Instance, longest};
 
@@ -22,6 +22,7 @@ impl SearchProblem for Plane {
     type State = Cell;
     type Action = Cell;
     type Cost = u32;
+    const ENGINES: Engines = Engines::NONE;
 
     fn starts(&self) -> impl IntoIterator<Item = Cell> {
         [(0, 0)]

@@ -2,6 +2,8 @@
 
 mod adaptor;
 mod backtrack;
+#[path = "../support/closures.rs"]
+mod closures;
 mod graphs;
 mod initial;
 mod middling;

@@ -1,8 +1,9 @@
 //! Graphs far beyond enumeration, whose answers are known, and what is left at a limit.
 
 use itertools::Itertools;
-use statewalk::{CancelToken, Error, InPlace, Search, SearchProblem, Status, StopReason, from_fn};
+use statewalk::{CancelToken, Engines, Error, InPlace, Search, SearchProblem, Status, StopReason};
 
+use crate::closures::from_fn;
 use crate::graphs::{Instance, longest, path};
 
 fn clique(nodes: std::ops::Range<u32>) -> impl Iterator<Item = (u32, u32, u64)> {
@@ -157,6 +158,7 @@ impl SearchProblem for Words {
     type State = Vec<u8>;
     type Action = u8;
     type Cost = u32;
+    const ENGINES: Engines = Engines::NONE;
 
     fn starts(&self) -> impl IntoIterator<Item = Vec<u8>> {
         [Vec::new()]

@@ -3,8 +3,9 @@
 use std::hash::{Hash, Hasher};
 
 use itertools::Itertools;
-use statewalk::{Cost, Error, Search, SearchProblem, Status, StopReason, Strategy, from_fn};
+use statewalk::{Cost, Error, Search, SearchProblem, Status, StopReason, Strategy};
 
+use crate::closures::from_fn;
 use crate::graphs::{Instance, longest};
 
 fn count(problem: &impl SearchProblem) -> String {

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use statewalk::{
-    Direct, InPlace, Objective, Plan, Predecessors, Ranking, Request, Search, SearchProblem,
-    Solution, Status, Strategy,
+    Direct, Engines, InPlace, Objective, Plan, Predecessors, Ranking, Request, Search,
+    SearchProblem, Solution, Status, Strategy,
 };
 
 type Method = fn() -> Direct<u64, i64, u64>;
@@ -19,6 +19,7 @@ impl SearchProblem for Line {
     type State = u64;
     type Action = i64;
     type Cost = u64;
+    const ENGINES: Engines = Engines::NONE;
 
     fn starts(&self) -> impl IntoIterator<Item = u64> {
         [0]

@@ -17,6 +17,7 @@ impl SearchProblem for Walk {
     type State = (i32, i32, u64);
     type Action = u64;
     type Cost = u32;
+    const ENGINES: Engines = Engines::BEST_FIRST.and(Engines::DEEPENING).and(Engines::BEAM);
 
     fn starts(&self) -> impl IntoIterator<Item = Self::State> {
         [(0, 0, 0)]

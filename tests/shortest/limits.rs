@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use statewalk::{
     CancelToken, Error, Objective, Search, SearchProblem, Status, StopReason, Store, Strategy,
-    from_fn,
 };
 
+use crate::closures::from_fn;
 use crate::net::{Net, deepens, every_search};
 
 /// A vast binary tree with one goal at `depth`, in which each state owns `ballast` bytes.
@@ -182,7 +182,8 @@ fn an_option_is_honoured_or_refused() {
 #[test]
 fn closures_can_say_what_states_own() {
     let grow = |state: &Vec<u8>| [((), [state, &[0][..]].concat())];
-    let lists = from_fn(vec![], grow, |state| state.len() == 5000).with_heap_bytes(Vec::capacity);
+    let lists = statewalk::from_fn(vec![], grow, |state| state.len() == 5000)
+        .with_heap_bytes(Vec::capacity);
     let answer = Search::new().strategy(Strategy::Bfs).memory_limit(1 << 20).solve(&lists).unwrap();
     assert_eq!(answer.stopped_by(), Some(StopReason::Memory));
 }

@@ -3,6 +3,8 @@
 mod abilities;
 mod anytime;
 mod auto;
+#[path = "../support/closures.rs"]
+mod closures;
 mod limits;
 mod net;
 mod on_disk;

@@ -3,8 +3,8 @@
 use std::hash::{Hash, Hasher};
 
 use statewalk::{
-    Cost, Error, Objective, Outcome, Predecessors, Ranking, Search, SearchProblem, Status, Store,
-    Strategy,
+    Cost, Engines, Error, Objective, Outcome, Predecessors, Ranking, Search, SearchProblem, Status,
+    Store, Strategy,
 };
 
 /// A node, whose hash is a constant if it `collides`.
@@ -220,6 +220,7 @@ impl<C: Cost> SearchProblem for Net<C> {
     type State = Node;
     type Action = usize;
     type Cost = C;
+    const ENGINES: Engines = if size_of::<C>() == 4 { Engines::ALL } else { Engines::NONE };
 
     fn starts(&self) -> impl IntoIterator<Item = Node> {
         self.starts.iter().map(|&start| self.node(start))

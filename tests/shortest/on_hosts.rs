@@ -4,7 +4,7 @@ use std::net::TcpListener;
 use std::thread;
 use std::time::Duration;
 
-use statewalk::{Error, RulesId, Search, SearchProblem, StopReason};
+use statewalk::{Engines, Error, RulesId, Search, SearchProblem, StopReason};
 use tempfile::tempdir;
 
 use crate::web::Web;
@@ -142,6 +142,7 @@ impl SearchProblem for Stairs {
     type State = u32;
     type Action = u32;
     type Cost = u32;
+    const ENGINES: Engines = Engines::NONE;
 
     fn starts(&self) -> impl IntoIterator<Item = u32> {
         [0, 1]

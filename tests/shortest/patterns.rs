@@ -12,8 +12,8 @@ use statewalk::pattern::{
     BuildError, Combined, Pattern, PatternDatabase, Permutations, Stages, Tables,
 };
 use statewalk::{
-    CancelToken, Predecessors, Ranking, RulesId, Search, SearchProblem, Status, StopReason,
-    Strategy, StrongerHeuristic,
+    CancelToken, Engines, Predecessors, Ranking, RulesId, Search, SearchProblem, Status,
+    StopReason, Strategy, StrongerHeuristic,
 };
 
 /// A digraph whose goal is node 0, given by the arcs into each node.
@@ -60,6 +60,7 @@ impl SearchProblem for Arcs {
     /// The arc's head and its cost.
     type Action = (u32, u32);
     type Cost = u32;
+    const ENGINES: Engines = Engines::NONE;
 
     fn starts(&self) -> impl IntoIterator<Item = u32> {
         [0]
@@ -276,6 +277,7 @@ impl SearchProblem for Plane {
     type State = (u32, u32);
     type Action = u8;
     type Cost = u32;
+    const ENGINES: Engines = Engines::NONE;
 
     fn starts(&self) -> impl IntoIterator<Item = (u32, u32)> {
         [(self.start, self.start)]

@@ -4,8 +4,7 @@ use std::rc::Rc;
 
 use fastrand::Rng;
 use statewalk::{
-    Adapted, Cost, DynProblem, Error, Objective, Search, SearchProblem, Status, Strategy,
-    from_costs, from_fn,
+    Adapted, Cost, DynProblem, Error, Objective, Search, SearchProblem, Status, Strategy, from_fn,
 };
 
 use crate::net::{Net, every_search};
@@ -66,8 +65,9 @@ fn every_primitive_is_a_cost_and_a_negative_one_is_an_error() {
     }
     fn line<C: Cost>(step: C, length: u8) -> [Result<Option<C>, Error>; 2] {
         let own = Search::new().dijkstra(&0, |&n| [(n + 1, step)], |&n| n == length);
-        let problem =
-            from_costs(0, |&n| [(n + 1, step)], |&n| n == length).with_heuristic(|_| C::ZERO);
+        let problem = crate::closures::from_fn(0, |&n| [((), n + 1)], |&n| n == length)
+            .with_step_cost(|_, ()| step)
+            .with_heuristic(|_| C::ZERO);
         // Beam search runs on boxes, with the costs widened.
         let boxed = Search::new().strategy(Strategy::Beam).solve(&problem);
         [own.map(|it| it.cost()), boxed.map(|it| it.cost())]

@@ -8,9 +8,9 @@ use fastrand::Rng;
 use itertools::Itertools;
 use statewalk::{
     Error, Objective, Search, SearchProblem, Status, StopReason, Strategy, Workspace, from_costs,
-    from_fn,
 };
 
+use crate::closures::from_fn;
 use crate::net::{Net, every_search, is_exact};
 use crate::random::random_net;
 

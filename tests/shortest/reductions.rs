@@ -3,8 +3,8 @@
 use fastrand::Rng;
 use statewalk::check::{Check, Law};
 use statewalk::{
-    Dominance, Keep, Objective, Predecessors, Ranking, Search, SearchProblem, Status, Store,
-    Strategy, Symmetry,
+    Dominance, Engines, Keep, Objective, Predecessors, Ranking, Search, SearchProblem, Status,
+    Store, Strategy, Symmetry,
 };
 
 use crate::net::{Net, Node, every_search, is_exact};
@@ -52,6 +52,7 @@ impl SearchProblem for Reducible {
     type State = Node;
     type Action = usize;
     type Cost = u32;
+    const ENGINES: Engines = Engines::NONE;
 
     fn starts(&self) -> impl IntoIterator<Item = Node> {
         self.net.starts()

@@ -1,7 +1,7 @@
 //! A seeded random graph whose states have keys of each kind, and a plain oracle for its layers.
 
 use fastrand::Rng;
-use statewalk::{Encoding, Keep, Predecessors, Ranking, SearchProblem, Symmetry};
+use statewalk::{Encoding, Engines, Keep, Predecessors, Ranking, SearchProblem, Symmetry};
 
 /// How a node's number becomes its key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,6 +93,7 @@ impl SearchProblem for Web {
     type State = usize;
     type Action = usize;
     type Cost = u64;
+    const ENGINES: Engines = Engines::BREADTH_FIRST.and(Engines::DISK);
 
     fn starts(&self) -> impl IntoIterator<Item = usize> {
         self.starts.clone()

@@ -2,8 +2,9 @@ use statewalk::Strategy::{
     AStar, Beam, Bfs, Dfs, Dijkstra, Direct, IdaStar, LongestPath, WeightedAStar,
 };
 use statewalk::compare::Trial;
-use statewalk::{Error, Objective, Search, Status, StopReason, Store, Strategy, from_fn};
+use statewalk::{Error, Objective, Search, Status, StopReason, Store, Strategy};
 
+use crate::closures::from_fn;
 use crate::stairs::{Lie, Stairs};
 
 fn result<S, C: Copy>(trial: &Trial<S, C>) -> Option<(Status, Option<C>)> {

@@ -1,7 +1,9 @@
 //! `check`, `verify` and `compare` catch problems that lie, and pass those that do not.
 
-#[cfg(feature = "cli")]
 mod auto_traits;
+#[cfg(feature = "cli")]
+#[path = "../support/closures.rs"]
+mod closures;
 #[cfg(feature = "cli")]
 mod commands;
 mod compare;

@@ -4,7 +4,7 @@
 use fastrand::Rng;
 use statewalk::check::Check;
 use statewalk::{
-    Adapted, Cost, Error, Keep, Ranking, Search, SearchProblem, Store, Strategy, Symmetry,
+    Adapted, Cost, Engines, Error, Keep, Ranking, Search, SearchProblem, Store, Strategy, Symmetry,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -83,6 +83,7 @@ impl SearchProblem for Maze {
     type State = u32;
     type Action = u32;
     type Cost = u32;
+    const ENGINES: Engines = Engines::NONE;
 
     fn starts(&self) -> impl IntoIterator<Item = u32> {
         [self.ends[0]]

@@ -4,7 +4,8 @@ use std::hash::{Hash, Hasher};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use statewalk::{
-    Direct, InPlace, Objective, Plan, Predecessors, Ranking, Request, SearchProblem, Solution,
+    Direct, Engines, InPlace, Objective, Plan, Predecessors, Ranking, Request, SearchProblem,
+    Solution,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -98,6 +99,7 @@ impl SearchProblem for Stairs {
     type State = Step;
     type Action = i32;
     type Cost = f64;
+    const ENGINES: Engines = Engines::NONE;
 
     fn starts(&self) -> impl IntoIterator<Item = Step> {
         [step(0)]

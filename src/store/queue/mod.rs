@@ -160,7 +160,7 @@ impl Queue {
         self.heap.peek().map(|&keyed| unpack(keyed).0)
     }
 
-    /// Moves the first entries, all of the least priority, to `out`, which is not empty. Gives that
+    /// Moves some of the first entries, all of the least priority, to `out`, which is not empty. Gives that
     /// priority and their number, or `None` if the queue is empty.
     #[inline]
     pub(crate) fn take(&mut self, out: &mut [Entry], lease: &mut Lease) -> Result<Taken, Halt> {

@@ -46,7 +46,13 @@ fn yields_what_an_ordered_set_does() {
                 );
                 assert!(set.remove(&(least, entry.tie(), entry.item())), "{seed}: no such entry");
             }
-            assert!(count == out.len() || set.first().is_none_or(|it| it.0 > least), "{seed}");
+            // While the queue is a short list, it yields one entry at a time.
+            assert!(
+                count == out.len()
+                    || queue.pushes == 0
+                    || set.first().is_none_or(|it| it.0 > least),
+                "{seed}"
+            );
         }
         assert_eq!(queue.take(&mut [Entry::default()], memory).unwrap(), None, "{seed}");
     }
