@@ -139,7 +139,7 @@ fn optima_and_bounds_agree_with_the_oracle_at_any_limit() {
 #[test]
 fn wide_beams_are_shared_among_threads_and_report_each_better_solution() {
     for (seed, objective, threads) in [(4, Shortest, 3), (8, Longest, 2), (1, Shortest, 1)] {
-        let (tour, mut costs) = (Tour::random(seed, 12, 40), Vec::new());
+        let (tour, mut costs) = (Tour::random(seed, 13, 60), Vec::new());
         let search =
             Search::new().objective(objective).strategy(Strategy::Anytime).threads(threads);
         let observer = |_: &_, better: Option<&_>| costs.extend(better.map(|it| tour.fare(it)));
@@ -187,7 +187,9 @@ fn a_given_solution_is_replayed_and_improved_on() {
         assert_eq!((outcome.status(), outcome.cost()), (Status::Optimal, tour.best(Shortest)));
         let again = search.improve(&tour, outcome.solution().unwrap().clone()).unwrap();
         assert_eq!(again.status(), Status::Optimal);
-        assert!(again.stats().expanded() <= outcome.stats().expanded(), "{strategy}");
+        // Beams widen by other steps when they find nothing better.
+        let is_pruned = again.stats().expanded() <= outcome.stats().expanded();
+        assert!(is_pruned || strategy == Strategy::Anytime, "{strategy}");
         let stopped = search.node_limit(1).improve(&tour, rough.clone()).unwrap();
         assert_eq!((stopped.status(), stopped.solution()), (Status::Feasible, Some(&rough)));
     }

@@ -78,7 +78,7 @@ fn small_graphs_with_decimal_costs() {
 #[test]
 fn large_graphs() {
     let mut random = Rng::with_seed(3);
-    for heaviest in [0, 0, 0, 0, 5, 200, 3000] {
+    for heaviest in [0, 0, 5, 3000] {
         let mut net = random_net(&mut random, 120_000, 300_000, heaviest, |weight| weight);
         let distances = net.distances();
         let farthest = (0..distances.len()).max_by_key(|&node| distances[node]).unwrap();

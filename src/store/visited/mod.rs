@@ -25,7 +25,7 @@ use crate::problem::erased::hash;
 use crate::problem::implicit::ImplicitGraph;
 use crate::run::{Halt, Lease, Run, Store, footprint};
 
-/// So many states and their slots fit in the cache.
+/// So many states and their slots fit in the cache, so batches have no wait for memory to hide.
 pub(crate) const CACHED_STATES: usize = 1 << 14;
 
 /// When a store moves from hashes to an array of `bits` for each rank.
@@ -127,13 +127,6 @@ impl<S: Eq + Hash> Visited<S> {
     #[inline]
     pub(crate) fn is_hashed(&self) -> bool {
         matches!(self.index, Index::Hashed(_))
-    }
-
-    /// Whether look-ups are best made one at a time. Batches hide the wait for memory, which a
-    /// small store does not have; and they spare a copy of the state that is being expanded.
-    #[inline]
-    pub(crate) fn is_cached(&self) -> bool {
-        !std::mem::needs_drop::<S>() && self.len() < CACHED_STATES
     }
 
     #[inline]

@@ -132,7 +132,7 @@ impl<G: ImplicitGraph> BestFirst<G> {
     /// Whether states leave the queue one at a time, and each successor is looked up as it comes.
     #[inline]
     fn is_direct(&self) -> bool {
-        self.tree.visited.is_cached() && self.successors.is_empty() && !self.prunes()
+        self.tree.len() < CACHED_STATES && self.successors.is_empty() && !self.prunes()
     }
 
     #[inline]
@@ -328,7 +328,8 @@ impl<G: ImplicitGraph> BestFirst<G> {
     #[inline]
     pub(crate) fn expand(&mut self, number: u32) -> Result<(), Halt> {
         self.meter.expand()?;
-        if const { !std::mem::needs_drop::<G::State>() } && self.is_direct() {
+        let is_direct = self.is_direct();
+        if const { !std::mem::needs_drop::<G::State>() } && is_direct {
             return self.expand_directly(number);
         }
         let is_deferring = self.is_deferring();
@@ -346,9 +347,32 @@ impl<G: ImplicitGraph> BestFirst<G> {
             push_if(successors, Successor { state, paid, step, parent: number, hash }, is_onward);
         });
         self.meter.generate(count);
-        if self.unstored.is_large()? { self.relax() } else { Ok(()) }
+        let is_large = self.unstored.is_large()?;
+        if const { std::mem::needs_drop::<G::State>() } && is_direct {
+            let mut successors = std::mem::take(&mut self.successors);
+            successors.drain(..).try_for_each(|successor| self.enqueue_directly(successor))?;
+            (self.successors, self.unstored) = (successors, Unstored::default());
+        }
+        if is_large { self.relax() } else { Ok(()) }
     }
 
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "a call costs a tenth of a small search")]
+    fn enqueue_directly(&mut self, successor: Successor<G::State, G::Cost>) -> Result<(), Halt> {
+        match self.reach(successor, false)? {
+            // It would be the next to leave the queue, so it need not enter.
+            Some((priority, entry)) if priority == self.priority && self.pending.is_empty() => {
+                (self.batch[0], self.pending) = (entry, 0..1);
+                Ok(())
+            }
+            Some((priority, entry)) => {
+                self.queue.push(priority, entry, &mut self.tree.visited.lease)
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Plain data is cheap to copy, so the tree can grow while a state's successors are listed.
     #[inline]
     fn expand_directly(&mut self, parent: u32) -> Result<(), Halt> {
         let (state, paid) = (self.tree.state(parent).clone(), self.tree.cost(parent));
@@ -363,19 +387,7 @@ impl<G: ImplicitGraph> BestFirst<G> {
                     return;
                 }
                 let successor = Successor { hash: hash(&state) as u32, state, paid, step, parent };
-                match self.reach(successor, false) {
-                    Ok(None) => {}
-                    // It would be the next to leave the queue, so it need not enter.
-                    Ok(Some((priority, entry)))
-                        if priority == self.priority && self.pending.is_empty() =>
-                    {
-                        (self.batch[0], self.pending) = (entry, 0..1);
-                    }
-                    Ok(Some((priority, entry))) => {
-                        ending = self.queue.push(priority, entry, &mut self.tree.visited.lease);
-                    }
-                    Err(halt) => ending = Err(halt),
-                }
+                ending = self.enqueue_directly(successor);
             },
         );
         self.meter.generate(count);

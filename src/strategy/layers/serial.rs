@@ -6,7 +6,7 @@ use super::shard::{Candidate, NO_PARENT, Shard};
 use crate::problem::implicit::ImplicitGraph;
 use crate::run::{Halt, Meter, Run, Unstored};
 use crate::store::dominance::Fronts;
-use crate::store::visited::Spare;
+use crate::store::visited::{CACHED_STATES, Spare};
 use crate::store::{hash, push_if};
 
 /// Successors are looked up once they take a bit for each visited state, within these limits. A
@@ -73,7 +73,10 @@ impl<G: ImplicitGraph> Serial<G> {
             });
             return ending.and_then(|()| self.shard.first_wanted(0, wanted));
         }
-        while self.fronts.is_none() && self.shard.visited.is_cached() {
+        while const { !std::mem::needs_drop::<G::State>() }
+            && self.fronts.is_none()
+            && self.shard.visited.len() < CACHED_STATES
+        {
             let found = self.expand_directly(&mut pending, wanted)?;
             if found.is_some() || pending.is_empty() {
                 return Ok(found);
@@ -94,7 +97,8 @@ impl<G: ImplicitGraph> Serial<G> {
         }
     }
 
-    /// Expands a few states, and looks each successor up as it comes.
+    /// Expands a few states, and looks each successor up as it comes. That takes a copy of each
+    /// state, so it is for plain data.
     #[inline]
     fn expand_directly(
         &mut self,
