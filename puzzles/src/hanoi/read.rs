@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use statewalk::cli::input::{InputError, Source, Token, TokenKind, Tokens};
+use statewalk::cli::input::{InputError, Source, Token, TokenKind, Tokens, whole_number};
 
 use super::position::letter;
 use super::{Error, Position};
@@ -144,8 +144,7 @@ impl PositionReader<'_> {
             let Some((text, at)) = ahead.text()? else { return Ok(()) };
             self.cursor = ahead;
             // Programs that export JSON write a size as `"3"` or `3.0`.
-            let disk = text.strip_suffix(".0").unwrap_or(&text).parse();
-            let disk = disk.map_err(|_| self.not_a_disk(&text, at))?;
+            let disk = whole_number(&text).ok_or_else(|| self.not_a_disk(&text, at))?;
             self.position.add_disk(disk).map_err(|fault| self.illegal(at, &fault))?;
         }
     }

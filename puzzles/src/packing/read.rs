@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use statewalk::cli::input::{InputError, Source};
+use statewalk::cli::input::{InputError, Source, whole_number};
 
 use super::shape::{Cube, Shape};
 
@@ -207,10 +207,11 @@ fn marks(line: &str, y: i32) -> impl Iterator<Item = (Cube, &str)> {
         let places = layer.split_inclusive(move |c| !has_fields || SEPARATORS.contains(&c));
         (0..).zip(places).map(move |(x, place)| ([x, y, z], place))
     });
-    let bare =
-        |place| str::trim_matches(place, |c| SEPARATORS.contains(&c) || c == ' ' || c == '"');
-    let places = places.map(move |(cell, place)| (cell, bare(place).trim_end_matches(".0")));
-    places.filter(|(_, mark)| !["", ".", "_", "-", "0", "·"].contains(mark))
+    let mark = |(cell, place): (Cube, _)| {
+        let mark = str::trim_matches(place, |c| SEPARATORS.contains(&c) || c == ' ' || c == '"');
+        (cell, if whole_number(mark).is_some_and(|it| it < 10) { &mark[..1] } else { mark })
+    };
+    places.map(mark).filter(|(_, mark)| !["", ".", "_", "-", "0", "·"].contains(mark))
 }
 
 /// To look square, a file may have a space after every cell and gap. This takes those spaces out.

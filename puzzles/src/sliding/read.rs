@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use statewalk::cli::input::{
     Boundary, GridRow, GridRows, InputError, Size, Source, place_by_column, remove_margins,
-    usual_width,
+    usual_width, whole_number,
 };
 
 use super::board::{Board, BoardError, MAX_SIDE};
@@ -150,16 +150,15 @@ pub(super) fn boards(
 
 /// Whether a row begins with a word and has no more numbers than words, which no row of a board does.
 fn is_title(row: &GridRow<'_>) -> bool {
-    let is_word = |cell: &str| cell.starts_with(char::is_alphabetic) && cell.chars().count() > 1;
+    let is_word = |cell: &str| cell.starts_with(char::is_alphabetic) && !cell.chars().all_equal();
     let written = row.texts().filter(|cell| !cell.is_empty()).collect_vec();
     let words = written.iter().filter(|cell| is_word(cell)).count();
     written.first().is_none_or(|first| is_word(first) && 2 * words >= written.len())
 }
 
-/// Spreadsheets and data frames write whole numbers with a point.
 fn number(cell: &str) -> Option<u8> {
     let is_blank = !cell.is_empty() && cell.chars().all(|c| "_.·".contains(c));
-    cell.strip_suffix(".0").unwrap_or(cell).parse().ok().or(is_blank.then_some(0))
+    whole_number(cell).and_then(|it| it.try_into().ok()).or(is_blank.then_some(0))
 }
 
 /// The place of a blank that is not written in one of the usual ways.

@@ -8,7 +8,7 @@
 
 use itertools::Itertools;
 use statewalk::cli::input::{
-    Boundary, GridRow, GridRows, place_by_column, remove_margins, usual_width,
+    Boundary, GridRow, GridRows, place_by_column, remove_margins, usual_width, whole_number,
 };
 
 use super::grid::{MAX_SIDE, usual_box_height};
@@ -49,10 +49,10 @@ impl<'a> Written<'a> {
     }
 }
 
-/// The number in a cell, which a spreadsheet may write as `5.0`.
+/// The number in a cell. A longer run of digits is several cells, or pencil marks.
 pub(super) fn number(cell: &str) -> Option<usize> {
-    let digits = cell.strip_suffix(".0").unwrap_or(cell);
-    digits.parse().ok().filter(|_| digits.len() <= 2 && !digits.starts_with('+'))
+    let is_run = cell.len() > 2 && !cell.contains(['.', '+']);
+    whole_number(cell.strip_suffix('.').unwrap_or(cell)).filter(|_| !is_run)?.try_into().ok()
 }
 
 pub(super) fn is_blank(cell: &str) -> bool {
@@ -72,9 +72,10 @@ fn has_both_cases(text: &str) -> bool {
 
 /// Whether a word is a whole grid or, by its length and its digits, is meant as one. Where the grids
 /// of a file `are_large`, a word of 16 or 36 cells is a row.
-pub(super) fn is_whole(word: &str, are_large: bool) -> bool {
+fn is_whole(word: &str, are_large: bool) -> bool {
     let (side, is_square) = (word.len().isqrt(), word.len().isqrt().pow(2) == word.len());
-    let is_small = |byte: u8| !byte.is_ascii_alphanumeric() || byte <= b'0' + side as u8;
+    let is_small =
+        |byte: u8| !byte.is_ascii_alphanumeric() || byte <= b'0' + side as u8 || byte == b'x';
     word.bytes().any(|byte| byte == b'.' || byte.is_ascii_digit())
         && match word.len() {
             16 | 36 => !are_large && word.bytes().all(is_small),
@@ -94,13 +95,23 @@ fn whole_words(text: &str, are_large: bool) -> impl Iterator<Item = &str> {
     runs.map(without_ends).filter(move |word| is_whole(word, are_large))
 }
 
+/// Such as `r1` or `V9`, which label a row or a column.
+fn is_label(word: &str) -> bool {
+    let number = word.trim_start_matches(char::is_alphabetic);
+    number.len() < word.len() && number.len() == 1 && number.starts_with(char::is_numeric)
+}
+
 /// Makes a cell of each character, unless the words are cells: digits, numbers or pencil marks. It
 /// says whether they are.
 fn split_cells(row: &mut GridRow<'_>) -> bool {
     let words = row.texts().collect_vec();
+    let are_decimals = words.iter().all(|word| {
+        is_blank(word) && word.len() != 2 || word.contains(['.', '+']) && number(word).is_some()
+    });
     let is_cell = |word: &&&str| {
         word.chars().count() <= 1
-            || number(word).is_some() && (words.len() >= 10 || word.contains('.'))
+            || number(word).is_some() && (words.len() >= 10 || are_decimals)
+            || is_label(word)
             || is_blank(word) && word.contains(char::is_alphanumeric) && !word.starts_with("00")
     };
     let is_set = |word: &&str| word.bytes().all(|it| matches!(it, b'1'..=b'9')) || is_blank(word);
@@ -145,7 +156,7 @@ impl FileForm {
         let is_clue =
             |cell: &str| cell.is_empty() || !is_blank(cell) && !cell.contains(char::is_lowercase);
         let is_spaced = wholes.is_empty()
-            && usual + 2 <= rows.len()
+            && (usual + 2 <= rows.len() || usual != width)
             && rows
                 .iter()
                 .all(|row| !row.text.contains([',', ';', '\t']) && row.texts().all(is_clue));
@@ -166,17 +177,14 @@ impl FileForm {
         // An index, a size or a count, such as `7`, `9x9` or `3 3`.
         let is_short = (2 * count <= self.width || count == 3 && row.text.contains('x'))
             && row.texts().all(|cell| cell.contains(char::is_alphanumeric));
-        let (words, written) = row
-            .texts()
-            .filter(|it| !it.is_empty())
-            .fold((0, 0), |(words, all), it| (words + usize::from(is_word(it)), all + 1));
+        let written = row.texts().filter(|it| !it.is_empty()).collect_vec();
+        let words = written.iter().filter(|it| is_word(it)).count();
+        let begins_with_word = row.texts().next().is_some_and(|it| is_word(it) && !is_label(it));
         count == 0
             || is_short && !self.is_spaced
             || !row.label.is_empty() && count != self.width && count <= WIDEST
             || if are_words {
-                words > 0
-                    && 2 * words >= written
-                    && row.texts().next().is_some_and(|it| is_word(it) || words > 1)
+                2 * words >= written.len() && (begins_with_word || words > 1)
             } else {
                 distinct_letters(&row.texts().collect::<String>()) >= 2 && !may_be_row
             }

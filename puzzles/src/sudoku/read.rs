@@ -61,6 +61,11 @@ impl Grid {
             },
             Written::Rows(rows) => (written.cells(), &rows[..]),
         };
+        if rows.iter().any(|row| row.text.contains("</")) {
+            return Err(
+                source.error(written.first_line(), "in XML or HTML, a grid must be one word")
+            );
+        }
         let side = side(rows, cells.len())
             .map_err(|(at, fault)| source.error(at.unwrap_or(written.first_line()), fault))?;
         let box_height = box_height(side, rows, variant)

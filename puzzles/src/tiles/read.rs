@@ -4,10 +4,10 @@ use std::str::FromStr;
 
 use itertools::Itertools;
 use statewalk::cli::input::{
-    InputError, Separator, Source, TableRow, TableRows, TokenKind, Tokens,
+    InputError, Separator, Source, TableRow, TableRows, TokenKind, Tokens, whole_number,
 };
 
-use super::{Bag, Tile, TooManyTiles};
+use super::{Bag, Tile};
 
 /// The deepest that brackets may nest.
 const MAX_NESTING: usize = 16;
@@ -91,7 +91,7 @@ impl Bag {
                     if let Some(quote) = row.open_quote {
                         return Err(source.error(quote, "this quote is not closed"));
                     }
-                    reader.name(row.get(tile))?;
+                    reader.name(words(row.get(tile)).exactly_one().unwrap_or(row.get(tile)))?;
                     reader.count(row.get(count))?;
                 }
             }
@@ -193,14 +193,9 @@ impl<'a> BagReader<'a> {
             let rule = "a count comes after its tile, with nothing between its digits";
             return Err(error(format!("`{text}` follows no tile; {rule}")));
         };
-        // A spreadsheet may write 3 as 3.0, but 3.000 may mean thousands.
-        let digits = text.strip_suffix(".0").or(text.strip_suffix(".00")).unwrap_or(text);
-        if digits.is_empty() || !digits.bytes().all(|digit| digit.is_ascii_digit()) {
-            return Err(error(format!("`{text}` is not a count; write a whole number in digits")));
-        }
-        let bag = self.bag.get_or_insert_default();
-        let added = digits.parse().map_err(|_| TooManyTiles).and_then(|count| bag.add(tile, count));
-        added.map_err(|fault| error(fault.to_string()))
+        let fault = || error(format!("`{text}` is not a count; write a whole number in digits"));
+        let count = whole_number(text).ok_or_else(fault)?.try_into().unwrap_or(u32::MAX);
+        self.bag.get_or_insert_default().add(tile, count).map_err(|it| error(it.to_string()))
     }
 
     /// Adds the last name once, now that no count can follow it.

@@ -86,6 +86,16 @@ fn a_sudoku_reads_the_same_in_every_form() {
         format!("  1 2 3 4 5 6 7 8 9\n{}", labelled(" ", "ABCDEFGHI")),
         format!("1,2,3,4,5,6,7,8,9,\n{},", parted(",").join(",\n").replace('.', "")),
         labelled("\t", "123456789"),
+        format!(
+            "row,c1,c2,c3,c4,c5,c6,c7,c8,c9\nr{}",
+            labelled(",", "123456789").replace('\n', "\nr")
+        ),
+        format!(",V1,V2,V3,V4,V5,V6,V7,V8,V9\n{}", labelled(",", "123456789").replace('.', "NA")),
+        format!(",1,2,3,4,5,6,7,8,9\n{}\n,,,,,,,,,\n,,,,,,,,,", labelled(",", "123456789")),
+        format!("[[{}.]]", parted("~ ").join("~]\n [").replace('.', "0").replace('~', ".")),
+        format!("[{}]", parted("][").join("]\n[").replace('.', " ")),
+        format!("int[][] a = new int[][] {{{{{}}}}};", parted(",").join("},{").replace('.', "0")),
+        (parted("E+00,").join("E+00\n") + "E+00").replace(".E+00", ""),
         format!(",,,,,,,,,\n,{}", parted(",").join("\n,").replace('.', "")),
         format!(
             "|{}\n|{}\n| {} |",

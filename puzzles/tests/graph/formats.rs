@@ -66,6 +66,7 @@ fn a_labelled_matrix_is_told_from_an_edge_list() {
     all_fail(&[
         ("0 1 0\n1 0 1\n0 1 0", 1, 1, "--input-format matrix"),
         (",0,1\n0,3,1\n1,1,4", 1, 1, "--input-format matrix"),
+        (",a,b\nA,0,1\nB,1,0", 2, 1, "the name of another column"),
         (",A,B\nA,0,-1\nB,1,0", 2, 5, "negative"),
     ]);
 }

@@ -157,7 +157,7 @@ impl<'a> GridRows<'a> {
             match kind {
                 TokenKind::Word => partial.push(text),
                 TokenKind::Separator => partial.end_field(text),
-                TokenKind::Quote => partial.has_quotes = true,
+                TokenKind::Quote => partial.expects_cell = true,
                 TokenKind::Open => (self.depth, ends_row) = (self.depth + 1, partial.open()),
                 TokenKind::Close => {
                     (self.depth, ends_row) = (self.depth.saturating_sub(1), partial.close(text));
@@ -197,12 +197,16 @@ impl<'a> Iterator for GridRows<'a> {
 
 /// A row as far as it has been read. The methods that return a `bool` say whether the row ends.
 #[derive(Default)]
+#[expect(clippy::struct_excessive_bools, reason = "they are independent")]
 struct PartialRow<'a> {
     row: GridRow<'a>,
     before: Boundary,
     /// Whether the field since the last separator has a word or a list in it.
     is_filled: bool,
-    has_quotes: bool,
+    /// Whether the field is a cell even if it is empty and the last of its list, as in `[ ]` or `""]`.
+    expects_cell: bool,
+    /// Whether a program's word for a list has stood before a bracket.
+    has_type: bool,
     cells_on_line: usize,
     cells_in_list: usize,
     /// Whether the words are the value of a key in brackets, such as `"id": 7`, and so no cells.
@@ -224,7 +228,7 @@ impl<'a> PartialRow<'a> {
         if !self.is_filled {
             self.push(&separator[..0]);
         }
-        (self.is_filled, self.has_quotes) = (false, false);
+        (self.is_filled, self.expects_cell) = (false, false);
     }
 
     fn bar(&mut self, bar: &'a str, blanks: &'a str) {
@@ -237,18 +241,23 @@ impl<'a> PartialRow<'a> {
     }
 
     fn open(&mut self) -> bool {
-        // The `array` of `array([1, 2])` is no cell.
-        self.row.cells.pop_if(|it| it.text.len() > 1 && it.text.starts_with(char::is_alphabetic));
+        // The words of `array([1, 2])` and `new int[][] {` are no cells.
+        let is_word =
+            |it: &mut GridCell<'_>| it.text.len() > 1 && it.text.starts_with(char::is_alphabetic);
+        while self.row.cells.pop_if(is_word).is_some() {
+            self.has_type = true;
+        }
+        self.expects_cell = !self.has_type;
         (self.cells_in_list, self.is_filled) = (0, false);
         !self.row.label.is_empty() && self.row.cells.is_empty()
     }
 
     /// A list of one word is a cell, as in `(3)(1)`, and a comma after the last word adds none.
     fn close(&mut self, bracket: &'a str) -> bool {
-        if self.has_quotes {
+        if self.expects_cell {
             self.end_field(bracket);
         }
-        self.is_filled = true;
+        (self.is_filled, self.expects_cell) = (true, false);
         self.cells_in_list > 1 || self.is_value
     }
 

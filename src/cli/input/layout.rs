@@ -46,6 +46,12 @@ fn edge<'a>(rows: &[GridRow<'a>], is_last: bool) -> Vec<&'a str> {
     rows.iter().filter(|row| !is_empty(row)).filter_map(end).collect()
 }
 
+fn remove_column(rows: &mut [GridRow<'_>], is_last: bool) {
+    for row in rows.iter_mut().filter(|row| !row.cells.is_empty()) {
+        row.cells.remove(if is_last { row.cells.len() - 1 } else { 0 });
+    }
+}
+
 /// Removes the labels of the rows and columns, and a spreadsheet's empty margins, if the rows do not
 /// `fit` with them and do without. Labels that meet at a corner are always removed.
 pub fn remove_margins(rows: &mut Vec<GridRow<'_>>, fit: impl Fn(&[GridRow<'_>]) -> bool) {
@@ -63,16 +69,17 @@ pub fn remove_margins(rows: &mut Vec<GridRow<'_>>, fit: impl Fn(&[GridRow<'_>]) 
         let filled = inner.iter().filter(|row| !is_empty(row)).cloned().collect_vec();
         let labelled = [false, true].into_iter().find(|&end| are_labels(&edge(&inner, end)));
         let blank = [true, false].into_iter().find(|&end| edge(&inner, end).concat().is_empty());
-        if is_heading(top) || is_empty(top) && height >= width {
+        if has_corner {
+            inner.remove(0);
+            remove_column(&mut inner, false);
+        } else if is_heading(top) || is_empty(top) && height >= width {
             inner.remove(0);
         } else if below.last().is_some_and(|it| is_heading(it) || is_empty(it) && height > width) {
             inner.pop();
         } else if filled.len() < height && height > width {
             inner = filled;
         } else if let Some(is_last) = labelled.or(blank) {
-            for row in inner.iter_mut().filter(|row| !row.cells.is_empty()) {
-                row.cells.remove(if is_last { row.cells.len() - 1 } else { 0 });
-            }
+            remove_column(&mut inner, is_last);
         } else {
             return;
         }

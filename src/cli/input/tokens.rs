@@ -154,3 +154,14 @@ impl<'a> Iterator for Tokens<'a> {
         Some(Token { kind, text: &rest[..length], gap })
     }
 }
+
+/// The whole number that a word is, also as a spreadsheet or a program writes it: `3`, `3.0` or
+/// `3E+00`. `3.000` is none, since it may mean three thousand.
+#[must_use]
+pub fn whole_number(word: &str) -> Option<u64> {
+    let digits = word.strip_suffix(".0").or(word.strip_suffix(".00")).unwrap_or(word);
+    let float = || word.parse::<f64>().ok().filter(|it| it.fract() == 0.0 && *it < 1e15);
+    let has_exponent = word.contains("E+") || word.contains("e+");
+    let whole = if has_exponent { float()?.to_string().parse() } else { digits.parse() };
+    whole.ok().filter(|_| word.starts_with(|c: char| c.is_ascii_digit()))
+}

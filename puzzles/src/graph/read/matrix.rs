@@ -42,7 +42,8 @@ fn labels<'r, 'a>(rows: &'r [TableRow<'a>]) -> Option<&'r [Field<'a>]> {
         width <= header.fields.len() && (header.get(0) != first || header.get(1) == first);
     let labels = &header.fields[usize::from(has_corner)..];
     let is_row = |row: &TableRow<'_>| {
-        labels.iter().any(|it| it.text == row.get(0)) && row.fields[1..].iter().all(is_entry)
+        labels.iter().any(|it| it.text.eq_ignore_ascii_case(row.get(0)))
+            && row.fields[1..].iter().all(is_entry)
     };
     let are_distinct = labels.iter().map(|it| it.text).all_unique()
         && below.iter().map(|row| row.get(0)).all_unique();
