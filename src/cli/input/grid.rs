@@ -249,7 +249,8 @@ impl<'a> PartialRow<'a> {
         }
         self.expects_cell = !self.has_type;
         (self.cells_in_list, self.is_filled) = (0, false);
-        !self.row.label.is_empty() && self.row.cells.is_empty()
+        self.is_value &= !self.has_type;
+        !self.row.label.is_empty() && self.row.cells.is_empty() && !self.has_type
     }
 
     /// A list of one word is a cell, as in `(3)(1)`, and a comma after the last word adds none.
