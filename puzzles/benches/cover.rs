@@ -56,7 +56,21 @@ fn main() {
         println!(
             "  {time:.1} times the time of 10,000, and {memory:.1} times the memory (target: 15 at most)"
         );
+        let [small, large] = ["63x63", "200x200"].map(seconds_to_begin_packing);
+        println!("Pentominoes on 200 by 200 are ready to search in {large:.2} s");
+        println!(
+            "  {:.1} times the time of a tenth of the cells (target: 15 at most)",
+            large / small
+        );
     }
+}
+
+fn seconds_to_begin_packing(board: &str) -> f64 {
+    let mut solve = std::process::Command::new(env!("CARGO_BIN_EXE_statewalk"));
+    solve.args(["solve", "packing", "--repeat", "--node-limit", "1", "--board", board]);
+    let start = std::time::Instant::now();
+    assert_eq!(solve.output().unwrap().status.code(), Some(3), "it stops at the limit");
+    start.elapsed().as_secs_f64()
 }
 
 /// No threads stands for `xcov`.

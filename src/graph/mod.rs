@@ -31,3 +31,5 @@ pub use adaptor::{GraphProblem, reaches_cycle};
 pub use petgraph;
 pub use state_graph::StateGraph;
 pub use step::Step;
+
+pub use crate::store::advise_huge_pages;

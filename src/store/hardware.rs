@@ -23,8 +23,9 @@ pub(crate) fn prefetch<T>(place: &T) {
     let _ = place;
 }
 
-/// Asks for huge pages under a block, so that random access to it seldom misses the TLB.
-pub(crate) fn advise_huge_pages<T>(block: &mut [T]) {
+/// Asks for huge pages under a block, so that random access to it seldom misses the TLB. Call it
+/// before a large table is filled. It does nothing except on Linux.
+pub fn advise_huge_pages<T>(block: &mut [T]) {
     #[cfg(target_os = "linux")]
     {
         const HUGE_PAGE: usize = 2 << 20;

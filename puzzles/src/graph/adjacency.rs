@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use statewalk::graph::advise_huge_pages;
+
 /// In the first end of a listed edge: the edge goes both ways.
 const TWO_WAY: u32 = 1 << 31;
 
@@ -72,17 +74,6 @@ impl EdgeList {
         self.ends.truncate(kept);
         self.weights.truncate(kept);
     }
-
-    /// Calls `emit` with the tail, the head and the weight of each direction of each edge.
-    #[inline]
-    fn for_each_arc(&self, mut emit: impl FnMut(u32, u32, u64)) {
-        for ListedEdge { from, to, is_two_way, weight } in self.iter() {
-            emit(from, to, weight);
-            if is_two_way && from != to {
-                emit(to, from, weight);
-            }
-        }
-    }
 }
 
 /// Each node's arcs, side by side and in the file's order. An arc is named by its place in `words`.
@@ -113,7 +104,9 @@ impl RowOffsets {
             used.dedup();
             used
         });
-        Self { offsets: vec![0; sparse.as_ref().map_or(nodes, Vec::len) + 2], sparse }
+        let mut offsets = vec![0; sparse.as_ref().map_or(nodes, Vec::len) + 2];
+        advise_huge_pages(&mut offsets);
+        Self { sparse, offsets }
     }
 
     #[inline]
@@ -159,18 +152,25 @@ impl Adjacency {
         let stride = widest.map_or(1, |&weight| if weight >> 32 == 0 { 2 } else { 3 });
         let used = || list.iter().flat_map(|edge| [edge.from, edge.to]).collect();
         let mut rows = RowOffsets::new(nodes, list.len(), &used);
-        list.for_each_arc(|from, _, _| rows.count(from, stride));
+        for edge in list.iter() {
+            rows.count(edge.from, stride);
+            if edge.is_two_way && edge.from != edge.to {
+                rows.count(edge.to, stride);
+            }
+        }
         let mut words = vec![0; rows.accumulate()];
-        list.for_each_arc(|from, to, weight| {
-            let at = rows.claim(from, stride);
-            words[at] = to;
-            if stride > 1 {
-                words[at + 1] = weight as u32;
+        advise_huge_pages(&mut words);
+        for ListedEdge { from, to, is_two_way, weight } in list.iter() {
+            let arcs = [(from, to), (to, from)];
+            for &(tail, head) in &arcs[..1 + usize::from(is_two_way && from != to)] {
+                let arc = &mut words[rows.claim(tail, stride)..][..stride];
+                match arc {
+                    [to] => *to = head,
+                    [to, low] => [*to, *low] = [head, weight as u32],
+                    _ => arc.copy_from_slice(&[head, weight as u32, (weight >> 32) as u32]),
+                }
             }
-            if stride > 2 {
-                words[at + 2] = (weight >> 32) as u32;
-            }
-        });
+        }
         Self { rows, words, stride, is_decimal: list.is_decimal }
     }
 
@@ -204,6 +204,7 @@ impl Adjacency {
             RowOffsets { offsets: vec![0; self.rows.offsets.len()], ..self.rows.clone() };
         self.words.iter().step_by(self.stride).for_each(|&head| rows.count(head, 1));
         let mut arcs = vec![[0; 2]; rows.accumulate()];
+        advise_huge_pages(&mut arcs);
         for row in 0..rows.offsets.len() - 2 {
             let tail = self.rows.sparse.as_ref().map_or(row as u32, |used| used[row]);
             self.for_each_out(tail, |arc, head| arcs[rows.claim(head, 1)] = [arc, tail]);

@@ -73,7 +73,14 @@ impl NodeNames {
     /// The node of this name, which is added if it is new.
     #[inline]
     pub(super) fn intern(&mut self, name: &str) -> u32 {
-        let Some(number) = number(name) else { return self.intern_word(name) };
+        match number(name) {
+            Some(number) => self.intern_number(number),
+            None => self.intern_word(name),
+        }
+    }
+
+    #[inline]
+    pub(super) fn intern_number(&mut self, number: u64) -> u32 {
         let node = match self.small.get_mut(usize::try_from(number).unwrap_or(usize::MAX)) {
             Some(slot) => slot,
             None => self.large.entry(number).or_default(),

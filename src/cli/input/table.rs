@@ -144,8 +144,10 @@ impl<'a> TableRows<'a> {
             self.rest = &self.rest[self.rest.len().min(length + 1)..];
             while record.fields.pop_if(|field| field.text.is_empty()).is_some() {}
             // A spreadsheet's empty row may have another separator, and Markdown has a rule.
-            let filler = if record.text.contains('|') { " \t|-:" } else { " \t,;\"" };
-            if !record.fields.is_empty() && record.text.contains(|c| !filler.contains(c)) {
+            let filler = || if record.text.contains('|') { b" \t|-:" } else { b" \t,;\"" };
+            let is_only = |filler: &[u8]| record.text.bytes().all(|byte| filler.contains(&byte));
+            let has_text = record.text.bytes().any(|byte| byte.is_ascii_alphanumeric());
+            if !record.fields.is_empty() && (has_text || !is_only(filler())) {
                 return true;
             }
         }

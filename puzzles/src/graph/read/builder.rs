@@ -3,14 +3,14 @@
 use std::hash::BuildHasher;
 
 use foldhash::HashSet;
-use statewalk::cli::input::{InputError, Source};
+use statewalk::cli::input::{Field, InputError, Source};
 
 use super::options::{FormatLabel, ReadOptions};
 use super::text::{end_of, is_digits, number, whole};
 use crate::counted;
 use crate::graph::adjacency::{EdgeList, ListedEdge};
 use crate::graph::model::{Draft, Graph, MAX_EDGES, MAX_NODES, ReadReport, WeightSource};
-use crate::graph::names::NodeNames;
+use crate::graph::names::{self, NodeNames};
 
 /// What an undirected edge means when it is listed again with the same weight.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,6 +32,8 @@ pub(super) struct GraphBuilder<'a> {
     pub(super) notes: Vec<String>,
     pub(super) is_weighted: Option<bool>,
     ignores_weights: bool,
+    /// Edges between numbered nodes that are not in `edges` yet, and whether each goes both ways.
+    pending: Vec<([u64; 2], bool)>,
 }
 
 /// Refuses a graph past the limits, as soon as its size is known.
@@ -60,6 +62,7 @@ impl<'a> GraphBuilder<'a> {
             weights: WeightReader::default(),
             notes: Vec::new(),
             is_weighted: None,
+            pending: Vec::new(),
             ignores_weights: options.ignores_weights(),
         }
     }
@@ -100,6 +103,34 @@ impl<'a> GraphBuilder<'a> {
     ) -> Result<(), InputError> {
         within_limits(self.source, at, self.names.len(), self.edges.len() + 1)?;
         self.edges.push(from, to, self.options.undirected || is_two_way && !self.options.directed);
+        Ok(())
+    }
+
+    /// Adds an edge by the names of its ends, at the latest on [`flush`](Self::flush). Numbers are
+    /// looked up many at a time, so that in a large file their cache misses overlap.
+    #[inline]
+    pub(super) fn named_edge(
+        &mut self,
+        at: &str,
+        [from, to]: [Field<'_>; 2],
+        is_two_way: bool,
+    ) -> Result<(), InputError> {
+        if let (Some(from), Some(to)) = (names::number(from.text), names::number(to.text)) {
+            self.pending.push(([from, to], is_two_way));
+            return if self.pending.len() < 256 { Ok(()) } else { self.flush(at) };
+        }
+        self.flush(at)?;
+        let ends = [from, to].map(|name| self.names.intern(&name.unescaped()));
+        self.edge(at, ends, is_two_way)
+    }
+
+    pub(super) fn flush(&mut self, at: &str) -> Result<(), InputError> {
+        for index in 0..self.pending.len() {
+            let ([from, to], is_two_way) = self.pending[index];
+            let ends = [self.names.intern_number(from), self.names.intern_number(to)];
+            self.edge(at, ends, is_two_way)?;
+        }
+        self.pending.clear();
         Ok(())
     }
 

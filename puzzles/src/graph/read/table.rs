@@ -151,6 +151,7 @@ impl<'a> EdgeTable<'a> {
                 self.add_edge(&row, &mut graph)?;
             }
         }
+        graph.flush(row.text)?;
         // Such a line is an edge if `#oak` is a node, and is commented out if `oak` is one.
         let mut commented = 0;
         for row in doubtful {
@@ -158,7 +159,7 @@ impl<'a> EdgeTable<'a> {
             let are_tags = ends.iter().all(|&column| row.get(column).starts_with('#'));
             let are_numbered = names.len() > 0 && names.words().next().is_none();
             if ends.contains(&0) && (are_tags || names.find(first).is_some()) {
-                self.add_edge(&row, &mut graph)?;
+                self.add_edge(&row, &mut graph).and_then(|()| graph.flush(row.text))?;
             } else if is_digits(&first[1..]) || names.find(&first[1..]).is_some() {
                 commented += 1;
             } else if !are_numbered && sure_ends(&ColumnHeading::of(&row)).is_none() {
@@ -177,7 +178,7 @@ impl<'a> EdgeTable<'a> {
         let EdgeColumns { ends, weight, direction, count, .. } = self.columns;
         if row.open_quote.is_some()
             || row.fields.len() > count
-            || ends.iter().any(|&it| row.get(it).is_empty())
+            || ends.iter().any(|&it| row.fields.get(it).is_none_or(|field| field.text.is_empty()))
         {
             return Err(self.malformed(row));
         }
@@ -186,12 +187,7 @@ impl<'a> EdgeTable<'a> {
                 .ok_or_else(|| self.source.error(value, "expected `Directed` or `Undirected`"))?,
             None => self.is_undirected,
         };
-        let [from, to] = ends;
-        let ends = [
-            graph.names.intern(&row.fields[from].unescaped()),
-            graph.names.intern(&row.fields[to].unescaped()),
-        ];
-        graph.edge(row.text, ends, is_two_way)?;
+        graph.named_edge(row.text, [row.fields[ends[0]], row.fields[ends[1]]], is_two_way)?;
         weight.map_or(Ok(()), |column| graph.weigh(row.get(column)))
     }
 
