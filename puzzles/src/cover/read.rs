@@ -86,8 +86,9 @@ impl CoverFile {
     fn read_matrix(source: &Source) -> Option<Result<Self, InputError>> {
         let is_binary =
             |row: &GridRow<'_>| row.texts().all(|it| it.bytes().all(|bit| bit | 1 == b'1'));
+        let rows = GridRows::new(source.text()).filter(|row| !row.cells.is_empty());
         let mut rows =
-            GridRows::new(source.text()).filter(|row| !row.cells.is_empty()).collect_vec();
+            rows.clone().take(2).any(|row| is_binary(&row)).then(|| rows.collect_vec())?;
         let heading = (!is_binary(rows.first()?)).then(|| rows.remove(0));
         rows.iter_mut().filter(|row| row.cells.len() == 1).for_each(GridRow::split_characters);
         let width = rows.first().filter(|_| rows.iter().all(is_binary))?.cells.len();

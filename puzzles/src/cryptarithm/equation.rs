@@ -80,11 +80,9 @@ fn terms(line: &str) -> Vec<Term<'_>> {
             && (label.parse::<u32>().is_ok() || line[label.len()..].starts_with(':'))
     });
     let line = label.map_or(line, |(_, rest)| rest);
-    let is_times = |c| {
-        c == 'x'
-            && line.chars().all(|c| c == 'x' || !c.is_lowercase())
-            && line.contains(char::is_uppercase)
-    };
+    let is_capitals =
+        line.contains(char::is_uppercase) && line.chars().all(|c| c == 'x' || !c.is_lowercase());
+    let is_times = |c| c == 'x' && is_capitals;
     let mut terms = Vec::<Term<'_>>::new();
     for token in Tokens::new(line).filter(|token| token.kind != TokenKind::Quote) {
         let mut rest = token.text;
@@ -160,9 +158,17 @@ impl Equation {
                 (Some('='), Some(RULE | '=')) if place == 0 => {}
                 (Some(last @ ('+' | '-' | '*')), Some(RULE)) => {
                     match equation.words.last_mut() {
-                        Some(word) if implied.len() == 1 && word.operator == '+' => word.operator = last,
+                        Some(word) if implied.len() == 1 && word.operator == '+' => {
+                            word.operator = last
+                        }
                         Some(word) if word.operator == last => {}
-                        _ => return Err(source.error(end, "it is unclear which word this sign is for; write each sign before its word")),
+                        _ => {
+                            return Err(source.error(
+                                end,
+                                "it is unclear which word this sign is for; \
+                            write each sign before its word",
+                            ));
+                        }
                     }
                     (operator, has_equals) = (Some('='), true);
                 }

@@ -162,7 +162,7 @@ impl Adjacency {
         advise_huge_pages(&mut words);
         for ListedEdge { from, to, is_two_way, weight } in list.iter() {
             let arcs = [(from, to), (to, from)];
-            for &(tail, head) in &arcs[..1 + usize::from(is_two_way && from != to)] {
+            for &(tail, head) in &arcs[..=usize::from(is_two_way && from != to)] {
                 let arc = &mut words[rows.claim(tail, stride)..][..stride];
                 match arc {
                     [to] => *to = head,

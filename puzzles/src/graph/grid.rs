@@ -130,10 +130,10 @@ impl Grid {
                 emit(direction as u32, next);
             }
         }
-        if self.has_diagonals {
-            (4..8).for_each(|direction| {
-                self.diagonal(node, direction).into_iter().for_each(|next| emit(direction, next))
-            });
+        for direction in if self.has_diagonals { 4..8 } else { 0..0 } {
+            if let Some(next) = self.diagonal(node, direction) {
+                emit(direction, next);
+            }
         }
     }
 

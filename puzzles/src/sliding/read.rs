@@ -202,8 +202,10 @@ fn cells<'a>(rows: &[GridRow<'a>]) -> CellRows<'a> {
     };
     // An empty field is the blank only if nothing else is.
     if words.iter().any(|&cell| number(cell) == Some(0)) {
-        cells.iter_mut().for_each(|row| row.retain(|cell| !cell.is_empty()));
-        cells.retain(|row| !row.is_empty());
+        cells.retain_mut(|row| {
+            row.retain(|cell| !cell.is_empty());
+            !row.is_empty()
+        });
     }
     cells
 }

@@ -88,9 +88,9 @@ fn is_whole(word: &str, are_large: bool) -> bool {
 fn whole_words(text: &str, are_large: bool) -> impl Iterator<Item = &str> {
     let runs = text.split(|c: char| !c.is_ascii_alphanumeric() && !"._-*?@".contains(c));
     // In a link, `?` may stand before the grid and `_` after it.
-    let without_ends = move |run| match str::len(run).isqrt().pow(2) == str::len(run) {
-        true => run,
-        false => str::split(run, ['?', '_', '-']).find(|it| it.len() == 81).unwrap_or(run),
+    let without_ends = |run| {
+        let is_square = str::len(run).isqrt().pow(2) == str::len(run);
+        str::split(run, ['?', '_', '-']).find(|it| !is_square && it.len() == 81).unwrap_or(run)
     };
     runs.map(without_ends).filter(move |word| is_whole(word, are_large))
 }
@@ -221,9 +221,13 @@ impl FileForm {
         // Empty lines part grids, or the bands of one. Rows too short for a grid are a list.
         let height = if usual_box_height(width).is_some() { width } else { usize::MAX };
         let groups = rows.chunk_by(|_, below| below.above != Boundary::Space(1)).map(<[_]>::to_vec);
-        let joined = groups.coalesce(|above, below| match above.len() % height + below.len() {
-            total if total <= height && above.len() % height > 0 => Ok([above, below].concat()),
-            _ => Err((above, below)),
+        let joined = groups.coalesce(|mut above, below| {
+            let rest = above.len() % height;
+            if rest == 0 || rest + below.len() > height {
+                return Err((above, below));
+            }
+            above.extend(below);
+            Ok(above)
         });
         for group in joined {
             let size = if group.len().is_multiple_of(height) { height } else { group.len() };

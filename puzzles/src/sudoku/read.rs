@@ -140,7 +140,8 @@ fn side<'a>(rows: &[GridRow<'a>], total: usize) -> Result<usize, (Option<&'a str
         None => Err((
             None,
             format!(
-                "a grid has a square number of cells, from 4 by 4 to {MAX_SIDE} by {MAX_SIDE}, but this has {total}"
+                "a grid has a square number of cells, from 4 by 4 to \
+                    {MAX_SIDE} by {MAX_SIDE}, but this has {total}"
             ),
         )),
     }

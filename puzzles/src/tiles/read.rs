@@ -164,7 +164,7 @@ impl<'a> BagReader<'a> {
                 "(" | "[" | "{" | ")" | "]" | "}" => self.bracket(word)?,
                 "*" | "×" => match words.next() {
                     Some(count) if is_number(count) && self.waiting.is_some() => {
-                        self.count(count)?
+                        self.count(count)?;
                     }
                     _ => return Err(self.source.error(word, "write repeats as `LeftRight*40`")),
                 },

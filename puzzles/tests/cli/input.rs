@@ -207,7 +207,7 @@ fn rows_are_split_as_the_csv_crate_wrote_them() {
         };
         let rows: Vec<Vec<String>> = (0..3).map(|_| (0..3).map(&mut field).collect()).collect();
         let mut writer = csv::WriterBuilder::new().delimiter(mark).from_writer(Vec::new());
-        rows.iter().for_each(|row| writer.write_record(row).unwrap());
+        rows.iter().try_for_each(|row| writer.write_record(row)).unwrap();
         let text = String::from_utf8(writer.into_inner().unwrap()).unwrap();
         let read = TableRows::new(&text, Separator::Mark(mark));
         let read = read.map(|row| row.fields.iter().map(|it| it.unescaped().into()).collect());

@@ -47,7 +47,7 @@ fn a_sudoku_reads_the_same_in_every_form() {
     };
     let forms = [
         format!("{line} ED=7.2/1.2 # hard"),
-        format!("puzzle,solution\n{line},{}", full),
+        format!("puzzle,solution\n{line},{full}"),
         format!("Puzzle 001\n{}", rows.join("\r\n").replace('.', "0")),
         rows.join("/").replace('.', "x"),
         rows.join("\n").replace('.', "-"),

@@ -67,7 +67,8 @@ impl Source {
                 return Err(source.error(&source.text[..0], fault));
             }
             (Some(at @ "\0"), None) => {
-                let fault = "a zero byte, so this is not text; for UTF-16 with no byte-order mark, give --encoding utf-16le";
+                let fault = "a zero byte, so this is not text; for UTF-16 with no \
+                    byte-order mark, give --encoding utf-16le";
                 return Err(source.error(at, fault));
             }
             (Some(at), None) => {

@@ -20,7 +20,8 @@ pub(in crate::graph) fn draw(out: &mut dyn Write, grid: &Grid, path: &[u32]) -> 
         let ([row, column], [next_row, next_column]) = (grid.cell(a), grid.cell(b));
         if row != next_row && column != next_column {
             let stroke = if (row < next_row) == (column < next_column) { FALLING } else { RISING };
-            [a, b].into_iter().for_each(|node| sides[node as usize] |= stroke);
+            sides[a as usize] |= stroke;
+            sides[b as usize] |= stroke;
             continue;
         }
         let shift = if row == next_row { 2 } else { 0 };

@@ -254,7 +254,8 @@ impl WeightReader {
             }
             _ if is_digits(text) => format!("the weight is too large: the limit is {}", u64::MAX),
             None => format!(
-                "the weight `{text}` is not a number; write it without units or thousands separators, or give --weight-column"
+                "the weight `{text}` is not a number; write it without units \
+                    or thousands separators, or give --weight-column"
             ),
             Some(weight) if weight < 0.0 => {
                 format!("the weight {text} is negative; --weight-column none ignores the weights")
@@ -278,14 +279,17 @@ impl WeightReader {
             && is_digits(after);
         match self.mark.replace(mark) {
             Some(other) if other != mark => {
-                return Err(source.error(text, "some weights have a point and some a comma; use one decimal mark, and no thousands separators"));
+                return Err(source.error(
+                    text,
+                    "some weights have a point and some a comma; use one \
+                    decimal mark, and no thousands separators",
+                ));
             }
             _ if !may_part_thousands => self.ambiguity = None,
             None => {
-                self.ambiguity = Some(source.error(
-                    text,
-                    format!("the weight {text} is ambiguous; write {before}{after} or {text}0"),
-                ))
+                let fault =
+                    format!("the weight {text} is ambiguous; write {before}{after} or {text}0");
+                self.ambiguity = Some(source.error(text, fault));
             }
             Some(_) => {}
         }

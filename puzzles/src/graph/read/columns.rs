@@ -206,7 +206,7 @@ impl<'a> TableTop<'_, 'a> {
             !name.is_empty() && below.iter().flat_map(|it| &it.fields).any(|it| it.text == name)
         };
         let is_in_words = || {
-            // A title has more words than the table has columns, but a header's last columns may be empty.
+            // A title has more words than the table has columns. A header's last may be empty.
             (row.fields.len() == width || ColumnHeading::new(row.get(0)).is_index())
                 && (if width == 2 { (0..2).all(has_numbers) } else { (0..width).any(has_numbers) }
                     || width == 2
@@ -342,7 +342,8 @@ impl<'a> TableTop<'_, 'a> {
         let best =
             (0..count).filter_map(|column| Some((rank(column)?, column))).min_set_by_key(|it| it.0);
         let Some(&(_, second)) = best.get(1) else { return Ok(best.first().map(|it| it.1)) };
-        let fault = "more than one column could be the weight; give --weight-column, or call the right one `weight`";
+        let fault = "more than one column could be the weight; give \
+            --weight-column, or call the right one `weight`";
         Err(self
             .source
             .error(headings.get(second).map_or(self.rows[0].get(second), |it| it.text), fault))

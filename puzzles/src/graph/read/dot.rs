@@ -78,6 +78,9 @@ pub(super) fn read(source: &Source, options: &ReadOptions) -> Result<Draft, Inpu
 /// One side of an edge: the name of its subgraph if it is one, and its nodes.
 type Operand<'a> = (Option<Cow<'a, str>>, Vec<u32>);
 
+/// An edge's ends and its `key`. In a strict graph the ends alone name it.
+type EdgeName = ([u32; 2], Option<String>);
+
 /// The graph or a subgraph. One that is opened again keeps its nodes and its defaults.
 #[derive(Default)]
 struct Subgraph<'a> {
@@ -93,9 +96,8 @@ struct DotReader<'a> {
     graph: Attributed<'a>,
     is_directed: bool,
     is_strict: bool,
-    /// The number and the ends of each edge that may be named again: by its ends and its `key`, or
-    /// in a strict graph by its ends alone.
-    known_edges: HashMap<([u32; 2], Option<String>), (usize, [u32; 2])>,
+    /// The number and the ends of each edge that may be named again.
+    known_edges: HashMap<EdgeName, (usize, [u32; 2])>,
     /// The graph, and the subgraphs that are being read.
     open: Vec<Subgraph<'a>>,
     /// The nodes that are drawn as `explore` draws starts and goals.
@@ -224,7 +226,7 @@ impl<'a> DotReader<'a> {
                 }
                 // igraph numbers the nodes, and keeps their names in this.
                 ("name", _) if !attributes.iter().any(|it| it.0 == "label") => {
-                    self.graph.label(node, text.clone())
+                    self.graph.label(node, text.clone());
                 }
                 ("style", "filled") => self.ends[0].push(node),
                 ("peripheries", "2") => self.ends[1].push(node),

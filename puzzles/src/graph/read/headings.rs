@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use statewalk::cli::input::TableRow;
 
-/// NodeNames for the two ends of an edge, with spaces between them.
+/// Names for the two ends of an edge, with spaces between them.
 const ENDS: [&str; 2] = [
     "from source src origin start tail parent node1 nodea vertex1 id1 von",
     "to target tgt dst dest destination end head child sink node2 nodeb vertex2 id2 nach",

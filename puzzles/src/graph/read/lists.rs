@@ -87,7 +87,11 @@ pub(super) fn read_arrows(source: &Source, options: &ReadOptions) -> Result<Draf
         if let Some(weight) =
             weight.filter(|_| !is_marked && [before, after].into_iter().any(ends_in_a_number))
         {
-            return Err(source.error(weight, "this may be a weight or part of a name; quote the name, or put `:` before a weight"));
+            return Err(source.error(
+                weight,
+                "this may be a weight or part of a name; quote \
+                the name, or put `:` before a weight",
+            ));
         }
         let mut ends = [before, after].map(|name| builder.names.intern(unquoted(name)));
         let (points_back, points_on) = (arrow.contains(['<', '←']), arrow.contains(['>', '→']));

@@ -42,7 +42,8 @@ pub(super) fn is_maze(source: &Source) -> bool {
 pub(super) fn near_miss(source: &Source) -> Option<InputError> {
     let rows = records(source.text(), &[]).take(SAMPLE).collect_vec();
     if rows.len() > 1 && rows.iter().all(|row| is_digits(row) && row.len() == rows[0].len()) {
-        let fault = "this is no edge list; if each digit is the cost of entering a cell, give --input-format grid";
+        let fault = "this is no edge list; if each digit is the cost of \
+            entering a cell, give --input-format grid";
         return Some(source.error(rows[0], fault));
     }
     let sample = || rows.iter().flat_map(|row| row.chars()).filter(|&c| c != ' ').take(4096);
@@ -230,10 +231,8 @@ fn draft(
         is_weighted.then(|| WeightSource::Name(if has_costs { "digit" } else { "length" }.into()));
     let note =
         "moves go in eight directions, and cut no corner; --directions 4 leaves out the diagonals";
-    let (edges, notes) = (
-        if directed { moves } else { moves / 2 },
-        has_diagonals.then(|| note.into()).into_iter().collect(),
-    );
+    let edges = if directed { moves } else { moves / 2 };
+    let remarks = has_diagonals.then(|| note.into()).into_iter().collect();
     let report = ReadReport {
         format: label.0,
         title: label.1,
@@ -241,7 +240,7 @@ fn draft(
         edges,
         directed,
         weight,
-        notes,
+        notes: remarks,
         encoding: None,
     };
     Ok(Draft { graph: Graph::Grid(grid), starts: Vec::new(), goals: Vec::new(), report })

@@ -140,7 +140,8 @@ pub(super) fn read_metis(source: &Source, options: &ReadOptions) -> Result<Draft
     let listed = builder.edges.len();
     if listed < 2 * declared || listed == 0 && (read as usize) < nodes {
         let fault = format!(
-            "{nodes} nodes and {declared} edges are declared, but {read} lines list {listed} ends of edges"
+            "{nodes} nodes and {declared} edges are declared, but \
+                {read} lines list {listed} ends of edges"
         );
         return Err(source.error(header, fault));
     }

@@ -51,9 +51,10 @@ pub(super) fn read(source: &Source, options: &ReadOptions) -> Result<Draft, Inpu
         comment.fields.drain(..usize::from(comment.get(0).is_empty()));
         comment
     });
-    let columns = match rows.is_empty() {
-        true => EdgeColumns { ends: [0, 1], count: 2, ..EdgeColumns::default() },
-        false => TableTop { source, options, rows: &rows }.columns(comment.as_ref())?,
+    let columns = if rows.is_empty() {
+        EdgeColumns { ends: [0, 1], count: 2, ..EdgeColumns::default() }
+    } else {
+        TableTop { source, options, rows: &rows }.columns(comment.as_ref())?
     };
     let table = EdgeTable { source, options, separator, columns, is_undirected };
     let (mut titles, has_header) = (table.columns.titles, table.columns.header.is_some());
@@ -69,7 +70,8 @@ pub(super) fn read(source: &Source, options: &ReadOptions) -> Result<Draft, Inpu
             && first.len() == 2
             && below.names.find(rows[0].get(1)).is_some()
         {
-            let fault = "this may count the nodes and edges, or be an edge; put `#` before counts, or give --source-column 1 to read an edge";
+            let fault = "this may count the nodes and edges, or be an edge; put `#` \
+                before counts, or give --source-column 1 to read an edge";
             return Err(source.error(rows[0].text, fault));
         } else if are_counts(&rows[..1], &below) {
             (titles, graph) = (1, below);
@@ -163,7 +165,8 @@ impl<'a> EdgeTable<'a> {
             } else if is_digits(&first[1..]) || names.find(&first[1..]).is_some() {
                 commented += 1;
             } else if !are_numbered && sure_ends(&ColumnHeading::of(&row)).is_none() {
-                let fault = "this may be a comment or an edge; put a space after the `#`, or quote the name";
+                let fault = "this may be a comment or an edge; put a space \
+                    after the `#`, or quote the name";
                 return Err(self.source.error(first, fault));
             }
         }
@@ -193,9 +196,10 @@ impl<'a> EdgeTable<'a> {
 
     #[cold]
     fn malformed(&self, row: &TableRow<'_>) -> InputError {
-        const TOO_MANY: &str = "too many fields for an edge of this file; quote a name that holds a separator, put `#` \
-            before a title, give --source-column, --target-column and --weight-column for a wider \
-            table, or --input-format for a matrix, a grid or METIS; an adjacency list is not read";
+        const TOO_MANY: &str = "too many fields for an edge of this file; quote a name that holds \
+            a separator, put `#` before a title, give --source-column, --target-column and \
+            --weight-column for a wider table, or --input-format for a matrix, a grid or METIS; \
+            an adjacency list is not read";
         let extra = row.fields.iter().skip(self.columns.count).find(|field| !field.text.is_empty());
         let missing = self.columns.ends.iter().map(|&it| row.get(it)).find(|it| it.is_empty());
         match (row.open_quote, extra) {
@@ -228,11 +232,11 @@ impl<'a> EdgeTable<'a> {
         let names_a_node = texts().any(|text| names.find(text).is_some());
         let ends_in_a_weight = weight.is_some() && texts().next_back().is_some_and(is_numeric);
         // Whether some node's name is of the same kind: a number, a word, or several words.
-        let could_name = |text: &str| match is_numeric(text) {
-            true => names.greatest_number().is_some(),
-            false => {
-                !text.is_empty() && names.words().any(|it| it.contains(' ') == text.contains(' '))
+        let could_name = |text: &str| {
+            if is_numeric(text) {
+                return names.greatest_number().is_some();
             }
+            !text.is_empty() && names.words().any(|it| it.contains(' ') == text.contains(' '))
         };
         let lacks_weight = weight.is_some()
             && row.fields.len() < *count
@@ -300,7 +304,10 @@ impl<'a> EdgeTable<'a> {
             && is_serial(rows, 0)
             && !rows.iter().all(is_next)
         {
-            graph.note("column 1 counts up like an index, and is read as nodes; --source-column 2 skips it");
+            graph.note(
+                "column 1 counts up like an index, and is read as \
+                nodes; --source-column 2 skips it",
+            );
         }
         Ok(())
     }
