@@ -255,7 +255,7 @@ fn a_picture_shows_the_path_with_its_weights_and_the_cost_so_far() {
     let flags = format!("--from a --to c --svg {}", path.display());
     run("solve", &flags, "a b 0.1\nb c 0.2\na <d> 4\n<d> c 5\n");
     let picture = std::fs::read_to_string(&path).unwrap();
-    for text in [">start<", ">a<", ">0.2<", ">0.3<", ">4<", "d&#62;<"] {
+    for text in [">start<", ">a<", ">0.2<", ">0.3<", ">4<", "d&gt;<"] {
         assert!(picture.contains(text), "{text}: {picture}");
     }
 }
