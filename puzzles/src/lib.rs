@@ -28,3 +28,7 @@ pub mod tiles;
 fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/tiles.md")]
+struct TilesManual;

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use statewalk::cli::input::{InputError, Source};
 use statewalk::graph::petgraph::graph::{DiGraph, NodeIndex};
 
-use super::model::{self, Model};
+use super::model::{self, LoadedGraph};
 use super::read::{self, ReadOptions};
 
 /// A graph file in any of the formats that the `graph` puzzle reads, as a petgraph graph.
@@ -24,7 +24,7 @@ use super::read::{self, ReadOptions};
 /// ```
 #[derive(Clone, Debug)]
 pub struct GraphFile {
-    model: Model,
+    model: LoadedGraph,
     /// A grid's nodes in order, since they have gaps and petgraph's indices have none.
     cells: Option<Vec<u32>>,
     starts: Vec<NodeIndex>,
@@ -113,7 +113,7 @@ impl GraphFile {
     }
 
     fn build<C>(&self, cost: fn(u64) -> C) -> DiGraph<(), C> {
-        let Model { graph, report, .. } = &self.model;
+        let LoadedGraph { graph, report, .. } = &self.model;
         let arcs = report.edges * if report.directed { 1 } else { 2 };
         let mut built = DiGraph::with_capacity(report.nodes, arcs);
         (0..report.nodes).for_each(|_| _ = built.add_node(()));

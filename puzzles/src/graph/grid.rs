@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 /// A row and a column, from zero.
-pub(super) type Cell = [usize; 2];
+pub(super) type MazeCell = [usize; 2];
 
 pub(super) const WALL: u8 = b'#';
 pub(super) const FLOOR: u8 = b'.';
@@ -22,7 +22,7 @@ const DIAGONALS: [[usize; 2]; 4] = [[0, 1], [0, 2], [3, 1], [3, 2]];
 /// A node is a cell's place in `cells`. A cell is a wall, floor, water, a slope, or a digit that is
 /// the cost of entering it.
 #[derive(Clone, Debug)]
-pub(super) struct Grid {
+pub(super) struct MazeGrid {
     size: [usize; 2],
     /// The rows, each followed by a wall, between two rows of walls. So every node has four cells
     /// round it.
@@ -32,7 +32,7 @@ pub(super) struct Grid {
     has_diagonals: bool,
 }
 
-impl Grid {
+impl MazeGrid {
     /// A grid with the cells that `row` gives for each row. Short rows are filled with floor.
     pub(super) fn new<R: Iterator<Item = u8>>(
         size @ [rows, columns]: [usize; 2],
@@ -69,18 +69,18 @@ impl Grid {
     }
 
     #[inline]
-    pub(super) fn place(&self, [row, column]: Cell) -> u32 {
+    pub(super) fn place(&self, [row, column]: MazeCell) -> u32 {
         ((row + 1) * (self.size[1] + 1) + column) as u32
     }
 
     #[inline]
-    pub(super) fn cell(&self, node: u32) -> Cell {
+    pub(super) fn cell(&self, node: u32) -> MazeCell {
         let stride = self.size[1] as u32 + 1;
         [(node / stride - 1) as usize, (node % stride) as usize]
     }
 
     /// What a cell of the grid holds.
-    pub(super) fn kind(&self, cell: Cell) -> u8 {
+    pub(super) fn kind(&self, cell: MazeCell) -> u8 {
         self.cells[self.place(cell) as usize]
     }
 

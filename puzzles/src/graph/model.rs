@@ -6,7 +6,7 @@ use serde::Serialize;
 use statewalk::cli::input::{InputError, Source};
 
 use super::adjacency::{Adjacency, EdgeList};
-use super::grid::{DIAGONAL, Grid};
+use super::grid::{DIAGONAL, MazeGrid};
 use super::names::{Name, NodeNames};
 use crate::counted;
 
@@ -15,47 +15,49 @@ pub(super) const MAX_EDGES: usize = 200_000_000;
 
 /// A file's contents. A reader gives them with an [`EdgeList`], which [`build`](Self::build) sorts.
 #[derive(Clone, Debug)]
-pub(super) struct Model<E = Adjacency> {
-    pub(super) graph: Graph<E>,
+pub(super) struct LoadedGraph<E = Adjacency> {
+    pub(super) graph: Topology<E>,
     pub(super) starts: Vec<u32>,
     pub(super) goals: Vec<u32>,
     pub(super) report: ReadReport,
 }
 
-pub(super) type Draft = Model<EdgeList>;
+pub(super) type Draft = LoadedGraph<EdgeList>;
 
 #[derive(Clone, Debug)]
-pub(super) enum Graph<E = Adjacency> {
+pub(super) enum Topology<E = Adjacency> {
     Listed(E, Box<NodeNames>),
-    Grid(Grid),
+    Grid(MazeGrid),
 }
 
 /// A move along one edge. Parallel edges are different steps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Step {
+pub(super) struct EdgeStep {
     pub(super) target: u32,
     /// An arc of the adjacency, or a direction in the grid.
     pub(super) arc: u32,
 }
 
 impl Draft {
-    pub(super) fn build(self) -> Model {
+    pub(super) fn build(self) -> LoadedGraph {
         let Self { graph, starts, goals, report } = self;
         let graph = match graph {
-            Graph::Listed(list, names) => Graph::Listed(Adjacency::new(names.len(), &list), names),
-            Graph::Grid(grid) => Graph::Grid(grid),
+            Topology::Listed(list, names) => {
+                Topology::Listed(Adjacency::new(names.len(), &list), names)
+            }
+            Topology::Grid(grid) => Topology::Grid(grid),
         };
-        Model { graph, starts, goals, report }
+        LoadedGraph { graph, starts, goals, report }
     }
 }
 
-impl Model {
+impl LoadedGraph {
     /// The node of this name. The error suggests the nearest.
     pub(super) fn node(&self, name: &Source) -> Result<u32, InputError> {
         let text = name.text().trim();
         let unknown = |why: String| name.error(text, format!("unknown node `{text}`{why}"));
         match (&self.graph, text, &self.starts[..], &self.goals[..]) {
-            (Graph::Listed(_, names), ..) => names.find(text).ok_or_else(|| {
+            (Topology::Listed(_, names), ..) => names.find(text).ok_or_else(|| {
                 if names.is_numbered() {
                     return unknown(format!(": the nodes are numbered from 1 to {}", names.len()));
                 }
@@ -65,15 +67,15 @@ impl Model {
                     .suggest(text, names.words())
             }),
             (_, "S", &[only], _) | (_, "G" | "E", _, &[only]) => Ok(only),
-            (Graph::Grid(grid), ..) => {
+            (Topology::Grid(grid), ..) => {
                 grid.node_named(text).map_err(|why| unknown(format!(": {why}")))
             }
         }
     }
 }
 
-impl Graph {
-    pub(super) fn grid(&self) -> Option<&Grid> {
+impl Topology {
+    pub(super) fn grid(&self) -> Option<&MazeGrid> {
         if let Self::Grid(grid) = self { Some(grid) } else { None }
     }
 
@@ -107,15 +109,15 @@ impl Graph {
     }
 
     #[inline]
-    pub(super) fn for_each_step(&self, node: u32, mut emit: impl FnMut(Step)) {
-        let emit = |arc, target| emit(Step { target, arc });
+    pub(super) fn for_each_step(&self, node: u32, mut emit: impl FnMut(EdgeStep)) {
+        let emit = |arc, target| emit(EdgeStep { target, arc });
         match self {
             Self::Listed(arcs, _) => arcs.for_each_out(node, emit),
             Self::Grid(grid) => grid.for_each_out(node, emit),
         }
     }
 
-    pub(super) fn steps(&self, node: u32) -> Vec<Step> {
+    pub(super) fn steps(&self, node: u32) -> Vec<EdgeStep> {
         let mut steps = Vec::new();
         self.for_each_step(node, |step| steps.push(step));
         steps
@@ -123,7 +125,7 @@ impl Graph {
 
     /// A step's weight, which is the bits of an `f64` if the graph [is decimal](Self::is_decimal).
     #[inline]
-    pub(super) fn weight(&self, step: Step) -> u64 {
+    pub(super) fn weight(&self, step: EdgeStep) -> u64 {
         match self {
             Self::Listed(arcs, _) => arcs.weight(step.arc),
             Self::Grid(grid) if grid.has_diagonals() => {

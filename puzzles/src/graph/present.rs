@@ -8,8 +8,8 @@ use statewalk::Solution;
 use statewalk::cli::input::Source;
 use statewalk::cli::{Fields, Picture, Present, View};
 
-use super::grid::Grid;
-use super::model::{Model, ReadReport, Step};
+use super::grid::MazeGrid;
+use super::model::{EdgeStep, LoadedGraph, ReadReport};
 use super::picture::{maze, network, text};
 use super::problem::{FileProblem, Query, StoredWeight};
 
@@ -34,7 +34,7 @@ impl Query<'_> {
         [&self.starts, &self.goals]
     }
 
-    fn read_step(&self, here: u32, text: &str) -> Result<Step, String> {
+    fn read_step(&self, here: u32, text: &str) -> Result<EdgeStep, String> {
         let (model, name) = (self.model, Source::new("the step", text));
         let node = model.node(&name).map_err(|error| error.message().to_owned())?;
         model.graph.steps(here).into_iter().find(|step| step.target == node).ok_or_else(|| {
@@ -50,12 +50,12 @@ impl<C: StoredWeight> Present for FileProblem<'_, C> {
         write!(out, "{}", self.query.model.graph.name(node))
     }
 
-    fn write_action(&self, out: &mut impl Write, step: &Step) -> fmt::Result {
+    fn write_action(&self, out: &mut impl Write, step: &EdgeStep) -> fmt::Result {
         self.write_state(out, &step.target)
     }
 
     fn describe(&self) -> Option<String> {
-        Some(self.query.report().describe(self.query.model.graph.grid().map(Grid::size)))
+        Some(self.query.report().describe(self.query.model.graph.grid().map(MazeGrid::size)))
     }
 
     fn instance_fields(&self, fields: &mut Fields) {
@@ -65,10 +65,10 @@ impl<C: StoredWeight> Present for FileProblem<'_, C> {
     fn write_solution(
         &self,
         out: &mut impl Write,
-        solution: &Solution<u32, Step, C>,
+        solution: &Solution<u32, EdgeStep, C>,
         view: &View,
     ) -> fmt::Result {
-        let (Model { graph, report, .. }, shown) = (self.query.model, view.steps());
+        let (LoadedGraph { graph, report, .. }, shown) = (self.query.model, view.steps());
         let Some(first) = solution.state_after(self, shown.start) else { return Ok(()) };
         let steps = || shown.clone().zip(solution.actions_from(shown.start));
         if let Some(grid) = graph.grid() {
@@ -93,7 +93,7 @@ impl<C: StoredWeight> Present for FileProblem<'_, C> {
         })
     }
 
-    fn read_action(&self, &here: &u32, text: &str) -> Result<Step, String> {
+    fn read_action(&self, &here: &u32, text: &str) -> Result<EdgeStep, String> {
         self.query.read_step(here, text)
     }
 
@@ -101,13 +101,13 @@ impl<C: StoredWeight> Present for FileProblem<'_, C> {
         Some(maze::place(self.query.model.graph.grid()?, self.query.ends(), node))
     }
 
-    fn solution_picture(&self, solution: &Solution<u32, Step, C>) -> Option<Picture> {
+    fn solution_picture(&self, solution: &Solution<u32, EdgeStep, C>) -> Option<Picture> {
         self.stretch_picture(solution, 0..solution.length())
     }
 
     fn stretch_picture(
         &self,
-        solution: &Solution<u32, Step, C>,
+        solution: &Solution<u32, EdgeStep, C>,
         shown: Range<u64>,
     ) -> Option<Picture> {
         let (start, steps) = (*solution.start(), solution.actions().collect_vec());

@@ -7,8 +7,8 @@ use statewalk::graph::reaches_cycle;
 use statewalk::{Cost, Engines, Predecessors, Ranking, SearchProblem};
 
 use super::adjacency::IncomingArcs;
-use super::grid::{Cell, DIAGONAL};
-use super::model::{Graph, Model, Step};
+use super::grid::{DIAGONAL, MazeCell};
+use super::model::{EdgeStep, LoadedGraph, Topology};
 
 /// With more goals than this, finding the nearest costs more than the estimate saves.
 const MOST_TARGETS: usize = 16;
@@ -34,20 +34,20 @@ impl StoredWeight for f64 {
 
 /// A graph and the ends of its paths: all of a problem that does not depend on the type of cost.
 pub(super) struct Query<'a> {
-    pub(super) model: &'a Model,
+    pub(super) model: &'a LoadedGraph,
     /// Where either list is empty, any node will do.
     pub(super) starts: Vec<u32>,
     pub(super) goals: Vec<u32>,
     goal_bits: Vec<u64>,
     /// A grid's goals, if there are few enough for the heuristic, and the least cost of a move.
-    targets: Vec<Cell>,
+    targets: Vec<MazeCell>,
     least_cost: u64,
     incoming: OnceLock<IncomingArcs>,
     is_acyclic: OnceLock<bool>,
 }
 
 impl<'a> Query<'a> {
-    pub(super) fn new(model: &'a Model, starts: Vec<u32>, goals: Vec<u32>) -> Self {
+    pub(super) fn new(model: &'a LoadedGraph, starts: Vec<u32>, goals: Vec<u32>) -> Self {
         let mut goal_bits = vec![0; model.graph.bound().div_ceil(64)];
         for &goal in &goals {
             goal_bits[goal as usize / 64] |= 1 << (goal % 64);
@@ -81,17 +81,17 @@ impl Ranking<u32> for Query<'_> {
     }
 }
 
-impl Predecessors<u32, Step> for Query<'_> {
+impl Predecessors<u32, EdgeStep> for Query<'_> {
     #[inline]
-    fn for_each(&self, &target: &u32, mut emit: impl FnMut(Step, u32)) {
-        let mut emit = |arc, from| emit(Step { target, arc }, from);
+    fn for_each(&self, &target: &u32, mut emit: impl FnMut(EdgeStep, u32)) {
+        let mut emit = |arc, from| emit(EdgeStep { target, arc }, from);
         match &self.model.graph {
-            Graph::Listed(arcs, _) => {
+            Topology::Listed(arcs, _) => {
                 for &[arc, from] in self.incoming.get_or_init(|| arcs.incoming()).of(target) {
                     emit(arc, from);
                 }
             }
-            Graph::Grid(grid) => grid.for_each_in(target, emit),
+            Topology::Grid(grid) => grid.for_each_in(target, emit),
         }
     }
 }
@@ -109,7 +109,7 @@ impl<'a, C> FileProblem<'a, C> {
 
 impl<C: StoredWeight> SearchProblem for FileProblem<'_, C> {
     type State = u32;
-    type Action = Step;
+    type Action = EdgeStep;
     type Cost = C;
 
     const ENGINES: Engines = Engines::BREADTH_FIRST
@@ -122,7 +122,7 @@ impl<C: StoredWeight> SearchProblem for FileProblem<'_, C> {
     }
 
     #[inline]
-    fn successors(&self, &node: &u32, mut emit: impl FnMut(Step, u32)) {
+    fn successors(&self, &node: &u32, mut emit: impl FnMut(EdgeStep, u32)) {
         self.query.model.graph.for_each_step(node, |step| emit(step, step.target));
     }
 
@@ -133,12 +133,12 @@ impl<C: StoredWeight> SearchProblem for FileProblem<'_, C> {
     }
 
     #[inline]
-    fn step_cost(&self) -> Option<impl Fn(&u32, &Step) -> C + Sync> {
-        let Model { graph, report, .. } = self.query.model;
+    fn step_cost(&self) -> Option<impl Fn(&u32, &EdgeStep) -> C + Sync> {
+        let LoadedGraph { graph, report, .. } = self.query.model;
         report
             .weight
             .is_some()
-            .then_some(|_: &u32, &step: &Step| C::from_stored(graph.weight(step)))
+            .then_some(|_: &u32, &step: &EdgeStep| C::from_stored(graph.weight(step)))
     }
 
     /// In a grid, the distance to the nearest goal as if there were no walls, at the least cost of a
@@ -151,7 +151,7 @@ impl<C: StoredWeight> SearchProblem for FileProblem<'_, C> {
         Some(move |&node: &u32| {
             let [row, column] = grid.cell(node);
             // The bits of floats that are not negative are in the order of their values.
-            let distance = |&[r, c]: &Cell| match (r.abs_diff(row), c.abs_diff(column)) {
+            let distance = |&[r, c]: &MazeCell| match (r.abs_diff(row), c.abs_diff(column)) {
                 (a, b) if grid.has_diagonals() => {
                     (a.abs_diff(b) as f64 + a.min(b) as f64 * diagonal).to_bits()
                 }
@@ -175,7 +175,7 @@ impl<C: StoredWeight> SearchProblem for FileProblem<'_, C> {
         !self.query.model.report.directed
     }
 
-    fn predecessors(&self) -> Option<impl Predecessors<u32, Step>> {
+    fn predecessors(&self) -> Option<impl Predecessors<u32, EdgeStep>> {
         self.query.model.report.directed.then_some(&self.query)
     }
 

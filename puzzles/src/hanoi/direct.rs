@@ -11,12 +11,12 @@
 use itertools::Itertools;
 use statewalk::{Direct, Plan, Solution};
 
-use super::packed::{Packing, Word};
+use super::packed::{DiskPacking, Word};
 use super::rules::{Move, MoveRule};
 
 /// `None` where no method applies.
 pub(super) fn solve<W: Word>(
-    packing: &Packing<W>,
+    packing: &DiskPacking<W>,
     start: W,
     goal: W,
 ) -> Option<Direct<W, Move, u64>> {
@@ -45,7 +45,7 @@ pub(super) fn solve<W: Word>(
 }
 
 /// A shortest solution of an instance that has three posts.
-pub(super) fn route<W: Word>(packing: &Packing<W>, start: W, goal: W) -> Option<Route> {
+pub(super) fn route<W: Word>(packing: &DiskPacking<W>, start: W, goal: W) -> Option<Route> {
     let posts_of = |state| packing.unpack(state).collect_vec();
     (packing.posts() == 3).then(|| Route::new(posts_of(start), posts_of(goal), packing.rule()))
 }
@@ -53,7 +53,7 @@ pub(super) fn route<W: Word>(packing: &Packing<W>, start: W, goal: W) -> Option<
 /// A route whose length fits a `u64`, with its positions packed.
 struct PackedRoute<W> {
     route: Route,
-    packing: Packing<W>,
+    packing: DiskPacking<W>,
 }
 
 impl<W: Word> Plan<W, Move> for PackedRoute<W> {

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use statewalk::pattern::{BuildError, Builder, Combined, Pattern, PatternDatabase, Stages};
 use statewalk::{Predecessors, Ranking, RulesId, SearchProblem};
 
-use super::packed::{Packing, Word};
+use super::packed::{DiskPacking, Word};
 use super::rules::{MAX_POSTS, Move, MoveRule};
 
 /// Never more than the moves from `state` to `goal`. A move moves one disk, so least numbers of
@@ -19,7 +19,7 @@ use super::rules::{MAX_POSTS, Move, MoveRule};
 ///   before that disk leaves, and would then block its arrival.
 /// - A disk on its goal post must go away and come back if a larger disk must leave or reach it.
 #[inline]
-pub(super) fn moves_needed<W: Word>(packing: &Packing<W>, state: W, goal: W) -> u64 {
+pub(super) fn moves_needed<W: Word>(packing: &DiskPacking<W>, state: W, goal: W) -> u64 {
     let (rule, posts) = (packing.rule(), packing.posts());
     let round_trip = if rule == MoveRule::Cyclic { posts } else { 2 };
     // Sets of posts: those that larger disks leave or reach, and where they go from each.
@@ -42,7 +42,7 @@ pub(super) fn moves_needed<W: Word>(packing: &Packing<W>, state: W, goal: W) -> 
 const MOST_POSITIONS: [u64; 4] = [1 << 16, 1 << 20, 1 << 24, 1 << 28];
 
 /// The heuristics for a goal, from small groups to large. Three posts have a direct method instead.
-pub(super) fn stages<W: Word>(packing: &Packing<W>, goal: W) -> Stages<Combined<W>> {
+pub(super) fn stages<W: Word>(packing: &DiskPacking<W>, goal: W) -> Stages<Combined<W>> {
     let (posts, rule, goal) = (packing.posts(), packing.rule(), packing.unpack(goal));
     let (goal, mut stages, mut before): (Vec<u8>, _, _) =
         (goal.collect(), Stages::with_rules(RulesId::version(1)), 0);
@@ -92,8 +92,9 @@ fn table(
     posts: u8,
     rule: MoveRule,
     builder: &mut Builder<'_>,
-) -> Result<(PatternDatabase, Packing<u64>), BuildError> {
-    let packing = Packing::new(goal.len(), posts.into(), rule).expect("a group fits in 64 bits");
+) -> Result<(PatternDatabase, DiskPacking<u64>), BuildError> {
+    let packing =
+        DiskPacking::new(goal.len(), posts.into(), rule).expect("a group fits in 64 bits");
     let name = format!("hanoi {posts} posts, {} disks, {rule:?}", goal.len());
     let group = DiskGroup { goal: packing.pack(goal.iter().copied()), packing: packing.clone() };
     // Other goals are too many to keep a table for each.
@@ -103,7 +104,7 @@ fn table(
 
 /// The puzzle with one group's disks only.
 struct DiskGroup {
-    packing: Packing<u64>,
+    packing: DiskPacking<u64>,
     goal: u64,
 }
 

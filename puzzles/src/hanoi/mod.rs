@@ -14,7 +14,6 @@ mod problem;
 mod read;
 mod rules;
 mod symmetry;
-mod text;
 mod tower;
 
 pub use cli::HanoiArgs;

@@ -103,7 +103,7 @@ impl PostFields for Wide {
 /// How an instance's positions are packed, and the moves between them. Disks are numbered from 0,
 /// the smallest.
 #[derive(Clone, Debug)]
-pub(super) struct Packing<W> {
+pub(super) struct DiskPacking<W> {
     disks: u32,
     posts: u8,
     rule: MoveRule,
@@ -117,7 +117,7 @@ pub(super) struct Packing<W> {
 
 const GROUP: u32 = 3;
 
-impl<W: Word> Packing<W> {
+impl<W: Word> DiskPacking<W> {
     /// `None` if the word is too narrow, or the instance is past the limits.
     pub(super) fn new(disks: usize, posts: usize, rule: MoveRule) -> Option<Self> {
         if disks > MAX_DISKS || !(1..=MAX_POSTS).contains(&posts) {
@@ -157,7 +157,7 @@ impl<W: Word> Packing<W> {
 
     /// The position of the disks from `first` up, as many as `group` packs.
     #[inline]
-    pub(super) fn group(&self, state: W, first: u32, group: &Packing<u64>) -> u64 {
+    pub(super) fn group(&self, state: W, first: u32, group: &DiskPacking<u64>) -> u64 {
         if W::SIZE > 128 {
             return group.pack(self.unpack(state).skip(first as usize));
         }
@@ -260,7 +260,7 @@ fn between<W: Word>(state: W, tops: &[u32], a: u8, b: u8) -> Option<(Move, W)> {
     (top_a != top_b).then(|| (step, state.flipped(top_a.min(top_b), a ^ b)))
 }
 
-impl<W: Word> Predecessors<W, Move> for Packing<W> {
+impl<W: Word> Predecessors<W, Move> for DiskPacking<W> {
     #[inline]
     fn for_each(&self, state: &W, mut emit: impl FnMut(Move, W)) {
         self.moves(*state, true, |step, before| emit(step.reversed(), before));
@@ -268,7 +268,7 @@ impl<W: Word> Predecessors<W, Move> for Packing<W> {
 }
 
 /// A position read as a number whose base is the number of posts.
-impl<W: Word> Ranking<W> for Packing<W> {
+impl<W: Word> Ranking<W> for DiskPacking<W> {
     fn size(&self) -> u64 {
         self.size.unwrap_or(0)
     }
@@ -304,7 +304,7 @@ impl<W: Word> Ranking<W> for Packing<W> {
 }
 
 /// A position's own bits, for instances that have too many positions to rank.
-impl<W: Word> Encoding<W> for Packing<W> {
+impl<W: Word> Encoding<W> for DiskPacking<W> {
     fn bits(&self) -> u32 {
         (self.disks * self.width).max(1)
     }

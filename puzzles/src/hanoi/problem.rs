@@ -6,7 +6,7 @@ use statewalk::{
     StrongerHeuristic, Symmetry,
 };
 
-use super::packed::{Packing, Word};
+use super::packed::{DiskPacking, Word};
 use super::rules::{Move, MoveRule};
 use super::symmetry::{Renamed, Renamings};
 use super::{Error, Position, direct, heuristic};
@@ -24,7 +24,7 @@ use super::{Error, Position, direct, heuristic};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Hanoi<W = u64> {
-    pub(super) packing: Packing<W>,
+    pub(super) packing: DiskPacking<W>,
     pub(super) start: W,
     pub(super) goal: W,
     /// The start again, for the posts' names and the disks' sizes.
@@ -51,7 +51,7 @@ impl<W: Word> Hanoi<W> {
         has_only_disks_of(start, goal, "start")?;
         let disks = start.disks();
         let packing =
-            Packing::new(disks.len(), start.posts.len(), rule).ok_or(Error::WordTooNarrow)?;
+            DiskPacking::new(disks.len(), start.posts.len(), rule).ok_or(Error::WordTooNarrow)?;
         let named = start.clone();
         let start = packing.pack(disks.iter().map(|&(_, post)| post));
         let goal =

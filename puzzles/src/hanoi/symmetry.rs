@@ -2,7 +2,7 @@
 
 use statewalk::Symmetry;
 
-use super::packed::{Packing, Word};
+use super::packed::{DiskPacking, Word};
 use super::rules::{MAX_POSTS, MoveRule};
 
 /// A renaming keeps a position exactly when it moves none of the posts that hold a disk.
@@ -18,7 +18,7 @@ pub(super) enum Renamings {
 
 impl Renamings {
     /// Those that keep each of these positions; `None` if there is only the identity.
-    pub(super) fn keeping<W: Word>(packing: &Packing<W>, positions: &[W]) -> Option<Self> {
+    pub(super) fn keeping<W: Word>(packing: &DiskPacking<W>, positions: &[W]) -> Option<Self> {
         let posts = packing.posts();
         let held = positions.iter().flat_map(|&position| packing.unpack(position));
         let used = held.fold(0_u16, |set, post| set | 1 << post);
@@ -34,7 +34,7 @@ impl Renamings {
     }
 }
 
-pub(super) struct Renamed<'a, W>(pub(super) &'a Packing<W>, pub(super) Renamings);
+pub(super) struct Renamed<'a, W>(pub(super) &'a DiskPacking<W>, pub(super) Renamings);
 
 impl<W: Word> Renamed<'_, W> {
     /// With the fixed post taken to 0, the orders of the other three are the invertible linear maps

@@ -201,12 +201,11 @@ fn cells<'a>(rows: &[GridRow<'a>]) -> CellRows<'a> {
         _ => rows.iter().map(|row| row.texts().collect()).collect(),
     };
     // An empty field is the blank only if nothing else is.
-    if words.iter().any(|&cell| number(cell) == Some(0)) {
-        cells.retain_mut(|row| {
-            row.retain(|cell| !cell.is_empty());
-            !row.is_empty()
-        });
-    }
+    let has_blank = words.iter().any(|&cell| number(cell) == Some(0));
+    cells.retain_mut(|row| {
+        row.retain(|cell| !cell.is_empty() || !has_blank);
+        !row.is_empty()
+    });
     cells
 }
 

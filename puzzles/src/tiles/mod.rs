@@ -32,7 +32,6 @@ mod problem;
 mod quota;
 mod read;
 mod rules;
-mod text;
 mod tile;
 
 pub use bag::{Bag, TooManyTiles};

@@ -49,7 +49,8 @@ impl SearchProblem for Tiles {
         }
         let start = self.empty_chain();
         let (bound, stop) = (bound::most_to_add(self, &start)?, || request.should_stop());
-        let chain = build::chain(self, bound.cast_unsigned() as usize, &stop)?;
+        let chain = build::chain(self, bound.cast_unsigned() as usize, &stop);
+        let chain = chain.or_else(|| request.give_up())?;
         let moves = request.node_limit().unwrap_or(u64::MAX);
         let (chain, bound) = improve::close_gap(self, chain, bound, moves, &stop);
         let length = chain.len() as u32;

@@ -261,3 +261,10 @@ fn improve_begins_from_a_solution_that_is_valid() {
     assert_eq!(json!([kept["status"], kept["cost"]]), json!(["feasible", 5]));
     feed(line, "A->C\nA->C\n").refuses("step 2, `A->C` on line 2: disk 2 cannot lie");
 }
+
+#[test]
+fn a_direct_method_that_builds_no_chain_stops() {
+    let bag = "LeftTop RightTop 'RightBottom*2' TopLeft TopInner 'BottomLeft*2' InnerRight";
+    let done = run(&format!("solve tiles {bag} --board 3x6 --strategy direct --format json"));
+    assert_eq!(done.json(3)["status"], "stopped");
+}

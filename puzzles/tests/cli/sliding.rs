@@ -59,6 +59,7 @@ fn what_is_no_board_is_refused_at_its_place() {
         ("# none", "", "board: there are no numbers"),
         ("1 2\n0 x", "", "line 2, column 3: `x` is not a tile"),
         ("1 2 -3 0", "", "column 5: `-3` is not a tile"),
+        ("1,3,1\n2,1,4\n3", "", "this row has 1 cells"),
         ("1 2 3 5", "", "column 7: there is no tile 5"),
         ("1 2 1 0", "", "column 5: 1 stands twice, and 3 is missing"),
         ("1 2 3 4 5 0", "", "6 numbers do not make a square"),

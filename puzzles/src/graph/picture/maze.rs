@@ -6,8 +6,8 @@ use std::ops::Range;
 use itertools::Itertools;
 use statewalk::cli::{Ink, Picture, Piece};
 
-use crate::graph::grid::{FLOOR, Grid, WALL, WATER};
-use crate::graph::model::Step;
+use crate::graph::grid::{FLOOR, MazeGrid, WALL, WATER};
+use crate::graph::model::EdgeStep;
 
 const CELL: usize = 32;
 /// A larger maze's walls would not fit in a page.
@@ -20,18 +20,18 @@ const MOST_PLAYED: usize = 5000;
 const RIM: f64 = 4.0;
 
 /// The middle of a node's cell.
-pub(in crate::graph) fn locate(maze: &Grid, node: u32) -> [f64; 2] {
+pub(in crate::graph) fn locate(maze: &MazeGrid, node: u32) -> [f64; 2] {
     let [row, column] = maze.cell(node);
     [column, row].map(|cells| (cells * CELL + CELL / 2) as f64 + RIM)
 }
 
 /// The maze, with its starts and goals.
-pub(in crate::graph) fn ends(maze: &Grid, ends: [&[u32]; 2]) -> Picture {
+pub(in crate::graph) fn ends(maze: &MazeGrid, ends: [&[u32]; 2]) -> Picture {
     draw(maze, marks(maze, ends, Ink::Highlight).into_iter())
 }
 
 /// The maze, with its starts and goals, and a ring round one node.
-pub(in crate::graph) fn place(maze: &Grid, ends: [&[u32]; 2], node: u32) -> Picture {
+pub(in crate::graph) fn place(maze: &MazeGrid, ends: [&[u32]; 2], node: u32) -> Picture {
     let radius = mark_radius(maze) * 1.2;
     let dot = Piece::new().circle([0.0; 2], radius, Ink::Accent).at(locate(maze, node));
     draw(maze, std::iter::once(dot).chain(marks(maze, ends, Ink::Highlight)))
@@ -40,10 +40,10 @@ pub(in crate::graph) fn place(maze: &Grid, ends: [&[u32]; 2], node: u32) -> Pict
 /// The maze with the starts and goals, and a path that grows through it, for a page
 /// that plays the `shown` steps.
 pub(in crate::graph) fn path(
-    maze: &Grid,
+    maze: &MazeGrid,
     ends: [&[u32]; 2],
     start: u32,
-    steps: &[Step],
+    steps: &[EdgeStep],
     shown: Range<usize>,
 ) -> Picture {
     let nodes = std::iter::once(start).chain(steps.iter().map(|step| step.target));
@@ -63,7 +63,7 @@ pub(in crate::graph) fn path(
 }
 
 /// A start that is also a goal shows as a start.
-fn marks(maze: &Grid, [starts, goals]: [&[u32]; 2], ink: Ink) -> Vec<Piece> {
+fn marks(maze: &MazeGrid, [starts, goals]: [&[u32]; 2], ink: Ink) -> Vec<Piece> {
     let radius = mark_radius(maze);
     let mut marks = Vec::new();
     for (letter, nodes) in [("G", goals), ("S", starts)] {
@@ -74,11 +74,11 @@ fn marks(maze: &Grid, [starts, goals]: [&[u32]; 2], ink: Ink) -> Vec<Piece> {
     marks
 }
 
-fn mark_radius(maze: &Grid) -> f64 {
+fn mark_radius(maze: &MazeGrid) -> f64 {
     (1.35 * pen(maze)).max(longer_side(maze) / 100.0)
 }
 
-fn draw(maze: &Grid, pieces: impl Iterator<Item = Piece>) -> Picture {
+fn draw(maze: &MazeGrid, pieces: impl Iterator<Item = Piece>) -> Picture {
     let [rows, columns] = maze.size();
     let inside = [columns, rows].map(|cells| (cells * CELL) as f64);
     let size = inside.map(|length| length + 2.0 * RIM);
@@ -98,7 +98,7 @@ fn draw(maze: &Grid, pieces: impl Iterator<Item = Piece>) -> Picture {
 }
 
 /// Path data with a rectangle for each run of walls in a row.
-fn walls(maze: &Grid) -> String {
+fn walls(maze: &MazeGrid) -> String {
     let ([rows, columns], mut path) = (maze.size(), String::new());
     for row in 0..rows {
         let (cells, mut x) = ((0..columns).map(|column| maze.kind([row, column]) == WALL), 0);
@@ -115,7 +115,7 @@ fn walls(maze: &Grid) -> String {
 }
 
 /// Adds the digit, the slope or the water of each cell that has one.
-fn with_symbols(mut ground: Piece, maze: &Grid) -> Piece {
+fn with_symbols(mut ground: Piece, maze: &MazeGrid) -> Piece {
     for node in maze.nodes() {
         let symbol = match maze.kind(maze.cell(node)) {
             FLOOR => continue,
@@ -133,11 +133,11 @@ fn with_symbols(mut ground: Piece, maze: &Grid) -> Piece {
 }
 
 /// The width of the path, which stays in sight when a huge maze is seen whole.
-fn pen(maze: &Grid) -> f64 {
+fn pen(maze: &MazeGrid) -> f64 {
     (longer_side(maze) / 500.0).max(0.34 * CELL as f64)
 }
 
-fn longer_side(maze: &Grid) -> f64 {
+fn longer_side(maze: &MazeGrid) -> f64 {
     let [rows, columns] = maze.size();
     (rows.max(columns) * CELL) as f64
 }

@@ -2,6 +2,4 @@
 
 pub(super) mod maze;
 pub(super) mod network;
-mod region;
 pub(super) mod text;
-mod total;

@@ -2,12 +2,11 @@
 
 use std::ops::Range;
 
+use indexmap::IndexSet;
 use itertools::Itertools;
 use statewalk::cli::{Ink, Picture, Piece, layout, shortened};
 
-use super::region::{Edge, Region};
-use super::total::WeightSum;
-use crate::graph::model::{Model, Step};
+use crate::graph::model::{EdgeStep, LoadedGraph};
 
 /// A path of more steps is drawn alone, in rows.
 const MOST_LAID_OUT: usize = 120;
@@ -33,9 +32,9 @@ const PLAIN: Style = (1.5, Ink::Faint, Ink::Muted);
 const TAKEN: Style = (4.0, Ink::Accent, Ink::Text);
 
 /// The graph round its starts and goals, which are marked.
-pub(in crate::graph) fn ends(model: &Model, ends: [&[u32]; 2]) -> Picture {
+pub(in crate::graph) fn ends(model: &LoadedGraph, ends: [&[u32]; 2]) -> Picture {
     let chosen = ends.iter().flat_map(|nodes| nodes.iter().copied().take(MOST_ENDS));
-    let region = Region::around(model, chosen);
+    let region = ShownPart::around(model, chosen);
     let drawing = RegionDrawing::new(model, &region, laid_out(&region));
     let mut pieces = drawing.edges(&region.edges);
     pieces.extend(drawing.nodes(ends, Ink::Highlight));
@@ -44,10 +43,10 @@ pub(in crate::graph) fn ends(model: &Model, ends: [&[u32]; 2]) -> Picture {
 
 /// The `shown` steps of a path, which grows a step at a time. Each of its nodes has the cost so far.
 pub(in crate::graph) fn path(
-    model: &Model,
+    model: &LoadedGraph,
     ends: [&[u32]; 2],
     start: u32,
-    all_steps: &[Step],
+    all_steps: &[EdgeStep],
     shown: Range<usize>,
 ) -> Picture {
     let (before, wanted) = (&all_steps[..shown.start], &all_steps[shown]);
@@ -55,17 +54,17 @@ pub(in crate::graph) fn path(
     let first = before.last().map_or(start, |step| step.target);
     let route = std::iter::once(first).chain(steps.iter().map(|step| step.target)).collect_vec();
     let (region, places) = if steps.len() <= MOST_LAID_OUT {
-        let region = Region::around(model, route.iter().copied());
+        let region = ShownPart::around(model, route.iter().copied());
         let places = laid_out(&region);
         (region, places)
     } else {
-        (Region::only(route.iter().copied()), in_rows(route.len()))
+        (ShownPart::only(route.iter().copied()), in_rows(route.len()))
     };
     let drawing = RegionDrawing::new(model, &region, places);
 
     let route = route.iter().filter_map(|node| region.nodes.get_index_of(node)).collect_vec();
     let along = route.iter().zip(&route[1..]).map(|(&from, &to)| [from, to]).collect_vec();
-    let is_beside = |&([from, to], _): &Edge| {
+    let is_beside = |&([from, to], _): &ShownEdge| {
         !along.contains(&[from, to]) && (model.report.directed || !along.contains(&[to, from]))
     };
     let beside = region.edges.iter().copied().filter(is_beside).collect_vec();
@@ -99,7 +98,7 @@ pub(in crate::graph) fn path(
     drawing.picture(pieces, beside.len(), notes)
 }
 
-fn laid_out(region: &Region) -> Vec<Point> {
+fn laid_out(region: &ShownPart) -> Vec<Point> {
     layout(region.nodes.len(), &region.edges.iter().map(|&(ends, _)| ends).collect_vec())
 }
 
@@ -114,8 +113,8 @@ fn in_rows(nodes: usize) -> Vec<Point> {
 }
 
 struct RegionDrawing<'a> {
-    model: &'a Model,
-    region: &'a Region,
+    model: &'a LoadedGraph,
+    region: &'a ShownPart,
     /// In the picture's units.
     places: Vec<Point>,
     names: Vec<String>,
@@ -123,7 +122,7 @@ struct RegionDrawing<'a> {
 }
 
 impl<'a> RegionDrawing<'a> {
-    fn new(model: &'a Model, region: &'a Region, places: Vec<Point>) -> Self {
+    fn new(model: &'a LoadedGraph, region: &'a ShownPart, places: Vec<Point>) -> Self {
         let names = region.nodes.iter().map(|&node| model.graph.name(node).to_string());
         let names = shortened(&names.collect_vec(), NAME_COLUMNS);
         // Names run across, so only that axis stretches for them.
@@ -159,7 +158,7 @@ impl<'a> RegionDrawing<'a> {
         )
     }
 
-    fn edges(&self, edges: &[Edge]) -> Vec<Piece> {
+    fn edges(&self, edges: &[ShownEdge]) -> Vec<Piece> {
         let (has_arrow, has_weight) = (self.model.report.directed, edges.len() <= MOST_WEIGHTS);
         edges
             .iter()
@@ -169,7 +168,13 @@ impl<'a> RegionDrawing<'a> {
     }
 
     /// A line between two nodes. The weight lies to its left, so opposite edges keep theirs apart.
-    fn edge(&self, (ends, step): Edge, has_arrow: bool, has_weight: bool, style: Style) -> Piece {
+    fn edge(
+        &self,
+        (ends, step): ShownEdge,
+        has_arrow: bool,
+        has_weight: bool,
+        style: Style,
+    ) -> Piece {
         let ([from, to], (width, ink, weight_ink)) = (ends.map(|node| self.places[node]), style);
         let length = (to[0] - from[0]).hypot(to[1] - from[1]);
         let [dx, dy] = [0, 1].map(|axis| (to[axis] - from[axis]) / length);
@@ -197,5 +202,105 @@ fn lettered(dot: Piece, node: u32, ends: [&[u32]; 2]) -> Piece {
     match ends.iter().position(|nodes| nodes.contains(&node)) {
         Some(end) => dot.text([0.0; 2], 14.0, Ink::Paper, ["S", "G"][end]),
         None => dot,
+    }
+}
+
+/// A graph of up to this many nodes is shown whole.
+const MOST_WHOLE: usize = 120;
+/// Of a larger one, this many nodes are shown beside the chosen ones, or two for each if that is more.
+const BESIDE: usize = 40;
+
+/// An edge, by the places of its ends in [`ShownPart::nodes`].
+type ShownEdge = ([usize; 2], EdgeStep);
+
+struct ShownPart {
+    /// The chosen nodes come first, in their order.
+    nodes: IndexSet<u32, foldhash::fast::RandomState>,
+    /// The lightest edge of each pair that has any. An undirected one has its lesser end first.
+    edges: Vec<ShownEdge>,
+}
+
+impl ShownPart {
+    /// These nodes with no edges.
+    fn only(chosen: impl IntoIterator<Item = u32>) -> Self {
+        Self { nodes: chosen.into_iter().collect(), edges: Vec::new() }
+    }
+
+    /// These nodes and the nearest others.
+    fn around(model: &LoadedGraph, chosen: impl IntoIterator<Item = u32>) -> Self {
+        let (graph, mut region) = (&model.graph, Self::only(chosen));
+        if model.report.nodes <= MOST_WHOLE {
+            region.nodes.extend(graph.nodes());
+        } else {
+            region.grow(model);
+        }
+        let Self { nodes, edges } = &mut region;
+        for (from, &node) in nodes.iter().enumerate() {
+            let mut inside = Vec::new();
+            graph.for_each_step(node, |step| {
+                let to = nodes.get_index_of(&step.target);
+                let to = to.filter(|&to| from < to || model.report.directed && from != to);
+                inside.extend(to.map(|to| ([from, to], step)));
+            });
+            // Weights are not negative, so decimal ones order as their bits do.
+            inside.sort_by_key(|&(ends, step)| (ends, graph.weight(step)));
+            edges.extend(inside.into_iter().dedup_by(|one, other| one.0 == other.0));
+        }
+        region
+    }
+
+    /// Adds nodes layer by layer. Those of a layer take turns to add a neighbour, so that one with
+    /// thousands does not take all the room.
+    fn grow(&mut self, model: &LoadedGraph) {
+        let (most, mut done) = (self.nodes.len() + BESIDE.max(2 * self.nodes.len()), 0);
+        while done < self.nodes.len() && self.nodes.len() < most {
+            let mut offers = Vec::new();
+            for &node in &self.nodes[done..] {
+                let mut turn = 0;
+                model.graph.for_each_step(node, |step| {
+                    if turn < BESIDE && !self.nodes.contains(&step.target) {
+                        offers.push((turn, step.target));
+                        turn += 1;
+                    }
+                });
+            }
+            done = self.nodes.len();
+            offers.sort_by_key(|&(turn, _)| turn);
+            let new = offers.into_iter().map(|(_, node)| node).unique();
+            self.nodes.extend(new.take(most - done));
+        }
+    }
+}
+
+/// A sum of weights. A step without one counts 1.
+#[derive(Clone, Copy)]
+enum WeightSum {
+    Whole(u128),
+    Decimal(f64),
+}
+
+impl WeightSum {
+    fn new(model: &LoadedGraph) -> Self {
+        if model.graph.is_decimal() { Self::Decimal(0.0) } else { Self::Whole(0) }
+    }
+
+    fn plus(self, model: &LoadedGraph, step: EdgeStep) -> Self {
+        let weight = if model.report.weight.is_some() { model.graph.weight(step) } else { 1 };
+        match self {
+            Self::Whole(sum) => Self::Whole(sum + u128::from(weight)),
+            Self::Decimal(sum) => Self::Decimal(sum + f64::from_bits(weight)),
+        }
+    }
+
+    fn text(self) -> String {
+        match self {
+            Self::Whole(sum) => sum.to_string(),
+            Self::Decimal(sum) => {
+                // Seven significant digits hide the rounding of the sum.
+                let rounded = format!("{sum:.6e}").parse().unwrap_or(sum);
+                let is_short = rounded == 0.0 || (1e-4..1e12).contains(&rounded);
+                if is_short { rounded.to_string() } else { format!("{rounded:e}") }
+            }
+        }
     }
 }

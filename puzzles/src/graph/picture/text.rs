@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use itertools::Itertools;
 
-use crate::graph::grid::{FLOOR, Grid, WALL, WATER};
+use crate::graph::grid::{FLOOR, MazeGrid, WALL, WATER};
 
 /// The line through a cell, by the sides that it touches: up 1, down 2, left 4, right 8.
 const LINES: [char; 13] = ['·', '╵', '╷', '│', '╴', '┘', '┐', ' ', '╶', '└', '┌', ' ', '─'];
@@ -14,7 +14,7 @@ const FALLING: u8 = 16;
 const RISING: u8 = 32;
 
 /// Draws the grid two characters to a cell, with a line along `path` from `S` to `G`.
-pub(in crate::graph) fn draw(out: &mut dyn Write, grid: &Grid, path: &[u32]) -> fmt::Result {
+pub(in crate::graph) fn draw(out: &mut dyn Write, grid: &MazeGrid, path: &[u32]) -> fmt::Result {
     let mut sides = vec![0_u8; grid.bound()];
     for (&a, &b) in path.iter().tuple_windows() {
         let ([row, column], [next_row, next_column]) = (grid.cell(a), grid.cell(b));

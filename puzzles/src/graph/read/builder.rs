@@ -9,7 +9,7 @@ use super::options::{FormatLabel, ReadOptions};
 use super::text::{end_of, is_digits, number, whole};
 use crate::counted;
 use crate::graph::adjacency::{EdgeList, ListedEdge};
-use crate::graph::model::{Draft, Graph, MAX_EDGES, MAX_NODES, ReadReport, WeightSource};
+use crate::graph::model::{Draft, MAX_EDGES, MAX_NODES, ReadReport, Topology, WeightSource};
 use crate::graph::names::{self, NodeNames};
 
 /// What an undirected edge means when it is listed again with the same weight.
@@ -230,7 +230,7 @@ impl<'a> GraphBuilder<'a> {
             notes: self.notes,
             encoding: None,
         };
-        let graph = Graph::Listed(self.edges, Box::new(self.names));
+        let graph = Topology::Listed(self.edges, Box::new(self.names));
         Ok(Draft { graph, starts: Vec::new(), goals: Vec::new(), report })
     }
 }

@@ -11,8 +11,8 @@ use statewalk::cli::input::{InputError, Source};
 use super::builder::within_limits;
 use super::options::{FormatLabel, ReadOptions};
 use super::text::{SAMPLE, end_of, is_digits, records, whole};
-use crate::graph::grid::{FLOOR, Grid, SLOPES, WALL, WATER};
-use crate::graph::model::{Draft, Graph, ReadReport, WeightSource};
+use crate::graph::grid::{FLOOR, MazeGrid, SLOPES, WALL, WATER};
+use crate::graph::model::{Draft, ReadReport, Topology, WeightSource};
 
 const MAZE: FormatLabel = FormatLabel("maze", "a text maze");
 const MAP: FormatLabel = FormatLabel("maze", "a Moving AI map");
@@ -103,7 +103,7 @@ pub(super) fn read(source: &Source, options: &ReadOptions) -> Result<Draft, Inpu
         })
     };
     let mut draft = draft(source, options, MAZE, (&rows, width), kind)?;
-    if let Graph::Grid(grid) = &draft.graph {
+    if let Topology::Grid(grid) = &draft.graph {
         let marked = |marks: &[char]| {
             let cells = rows
                 .iter()
@@ -203,8 +203,9 @@ fn draft(
         return Err(source.error(at, format!("too many cells: the limit is {MAX_CELLS}")));
     }
     let has_diagonals = options.directions.as_deref() == Some("8");
-    let grid =
-        Grid::new([rows.len(), width], has_diagonals, |row| rows[row].bytes().filter_map(&kind));
+    let grid = MazeGrid::new([rows.len(), width], has_diagonals, |row| {
+        rows[row].bytes().filter_map(&kind)
+    });
     let (mut nodes, mut moves, mut has_slopes, mut has_costs) = (0, 0, false, false);
     for node in grid.nodes() {
         nodes += 1;
@@ -243,5 +244,5 @@ fn draft(
         notes: remarks,
         encoding: None,
     };
-    Ok(Draft { graph: Graph::Grid(grid), starts: Vec::new(), goals: Vec::new(), report })
+    Ok(Draft { graph: Topology::Grid(grid), starts: Vec::new(), goals: Vec::new(), report })
 }

@@ -21,7 +21,7 @@ use statewalk::cli::input::{InputError, Source};
 
 use self::options::InputFormat;
 pub(super) use self::options::ReadOptions;
-use super::model::{Draft, Graph};
+use super::model::{Draft, Topology};
 
 /// Reads the format that the options name or, without that, the one that the text shows.
 pub(super) fn any(source: &Source, options: &ReadOptions) -> Result<Draft, InputError> {
@@ -29,7 +29,7 @@ pub(super) fn any(source: &Source, options: &ReadOptions) -> Result<Draft, Input
         Some(format) => read_as(format, source, options)?,
         None => undeclared(source, options)?,
     };
-    if options.directions.is_some() && !matches!(draft.graph, Graph::Grid(_)) {
+    if options.directions.is_some() && !matches!(draft.graph, Topology::Grid(_)) {
         return Err(InputError::new(format!(
             "--directions is for a maze, and not {}",
             draft.report.title

@@ -5,8 +5,8 @@
 //! tiles may overlap. Geometry lowers it:
 //!
 //! - [`winding`] and [`diagonal`] rule out headings that take more turning than there are tiles for;
-//! - [`ends`] counts the tiles lost in moving a last cell that lies too near the first;
-//! - [`board`] counts those lost to the board's size, edges and colouring;
+//! - [`ends`] counts the tiles lost in moving a last cell that lies too near the first, and those
+//!   lost to the board's size, edges and colouring;
 //! - [`region`] counts the free cells within reach.
 //!
 //! [`Completions`] takes the least of these, and [`joint_bound`] makes one choice of tiles meet them
@@ -15,7 +15,6 @@
 //! uses some quota less some straights and pairs, so those parts are listed, from the greatest bound
 //! down, until one passes every test with nothing more left out.
 
-mod board;
 mod diagonal;
 mod ends;
 mod region;
@@ -142,11 +141,11 @@ impl<'a> Completions<'a> {
             let mut within = pose.extent.reach(board);
             if !self.tiles.overlap {
                 let first = self.chain.tiles()[0].turn();
-                within = board::clear_of_edges(within, board, first, quota.to);
+                within = ends::clear_of_edges(within, board, first, quota.to);
                 most = after(length - self.most_by_colouring(quota, board))?;
             }
-            let loss = board::loss_for_last_cell(quota, last, within)?;
-            most = most.min(after(loss.max(board::loss_for_runs(quota, board)))?);
+            let loss = ends::loss_for_last_cell(quota, last, within)?;
+            most = most.min(after(loss.max(ends::loss_for_runs(quota, board)))?);
         }
         if let Some(region) = &self.region {
             // Each tile left out moves the last cell by one step.
@@ -169,7 +168,7 @@ impl<'a> Completions<'a> {
         let laid = |tile| self.tiles.bag.stock(tile) - self.chain.left_over().stock(tile);
         let straights = HEADINGS.map(|h| laid(Tile::straight(h)) + quota.straights[slot(h)]);
         let tiles = (self.chain.tiles().len() as u32).cast_signed();
-        board::most_by_colouring(straights.iter().sum(), board) - tiles
+        ends::most_by_colouring(straights.iter().sum(), board) - tiles
     }
 
     #[inline]
