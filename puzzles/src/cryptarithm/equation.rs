@@ -159,7 +159,7 @@ impl Equation {
                 (Some(last @ ('+' | '-' | '*')), Some(RULE)) => {
                     match equation.words.last_mut() {
                         Some(word) if implied.len() == 1 && word.operator == '+' => {
-                            word.operator = last
+                            word.operator = last;
                         }
                         Some(word) if word.operator == last => {}
                         _ => {

@@ -50,7 +50,12 @@ impl Board {
             (sides == [width, height] || sides == [height, width]).then_some(board)
         };
         let after_index = || {
-            let mut row = rows.iter().exactly_one().ok().filter(|row| row.cells.len() > 9)?.clone();
+            let mut row = rows
+                .iter()
+                .exactly_one()
+                .ok()
+                .filter(|row| row.cells.len() > if size.is_some() { 6 } else { 9 })?
+                .clone();
             row.cells.remove(0);
             read(&[row], size).ok()
         };

@@ -125,5 +125,6 @@ fn a_file_may_hold_several_boards_and_number_them() {
         let done = feed(&format!("solve sliding {option} - --format json"), file);
         assert_eq!(done.each("cost"), [1, 2], "{file}");
     }
+    feed("solve sliding --each - --size 3x2", "7 1 2 3 4 0 5").says(0, "1 move");
     feed("solve sliding --file -", "Start\n1 2\n0 3\nGoal\n1 2\n3 0").refuses("with --goal");
 }

@@ -1,7 +1,7 @@
 //! The most tiles that can still be added to a chain.
 //!
 //! The rest of a chain ends on some heading, and then uses at most that heading's
-//! [`Quota`](super::quota::Quota). The greatest quota is the *count bound*, which is exact where
+//! [`Quota`]. The greatest quota is the *count bound*, which is exact where
 //! tiles may overlap. Geometry lowers it:
 //!
 //! - [`winding`] and [`diagonal`] rule out headings that take more turning than there are tiles for;
