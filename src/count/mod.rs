@@ -20,7 +20,7 @@ use crate::graph::space::{Extent, Space, Weighted};
 use crate::plan::Method;
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::{Engines, Objective, SearchProblem, SolutionOf};
-use crate::run::{Budget, Halt, Run, Standing};
+use crate::run::{Halt, Run, Standing};
 use crate::strategy::backtrack::OnCycle;
 use crate::strategy::learning;
 
@@ -50,7 +50,7 @@ pub(crate) fn count<P: SearchProblem>(
         }
         Method::BacktrackFor(_, most) if const { P::ENGINES.contains(Engines::BACKTRACKING) } => {
             let mut work = || lazy::count(problem, best, OnCycle::Skip, run, count).map(drop);
-            match run.within(Budget::expansions(most), &mut work) {
+            match run.within(most, &mut work) {
                 Ok(false) => return Ok(()),
                 ending => ending.map(drop),
             }

@@ -8,7 +8,7 @@ use super::builder::{BuildError, Builder};
 use super::stages::{Stage, StageList};
 use super::tables::{Built, StageHistory, Tables};
 use crate::problem::StrongerHeuristic;
-use crate::run::{Budget, Halt, Lease, Run, StopReason};
+use crate::run::{Halt, Lease, Run, StopReason};
 
 /// How a strategy's expansions compare with those of a table.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -64,7 +64,7 @@ impl<'a> Schedule<'a> {
         let mut next = self.next();
         while let Some(step) = next {
             let before = self.run.stats().expanded;
-            let budget = Budget::expansions(step.wait.div_ceil(weight));
+            let budget = step.wait.div_ceil(weight);
             let ending = if step.wait == 0 { Ok(false) } else { self.run.within(budget, search) };
             let work = (self.run.stats().expanded - before).saturating_mul(weight);
             self.add_work(work);

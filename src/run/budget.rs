@@ -4,20 +4,12 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::{Halt, Run};
 
-pub(crate) struct Budget(u64);
-
-impl Budget {
-    pub(crate) fn expansions(most: u64) -> Self {
-        Self(most)
-    }
-}
-
 impl Run {
     /// Runs `work`, and returns whether it finished within so many expansions. Budgets nest. On one
     /// thread, a budget is exact.
     pub(crate) fn within(
         &self,
-        Budget(expansions): Budget,
+        expansions: u64,
         work: &mut dyn FnMut() -> Result<(), Halt>,
     ) -> Result<bool, Halt> {
         let end = self.expanded().saturating_add(expansions);

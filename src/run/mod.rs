@@ -24,7 +24,6 @@ use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
-pub(crate) use budget::Budget;
 pub(crate) use claims::{Claims, Standing};
 pub use error::Error;
 pub(crate) use error::{Halt, add, unless_memory, valid};

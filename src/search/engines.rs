@@ -9,7 +9,7 @@ use crate::problem::abilities::either_by_type;
 use crate::problem::cost::convert;
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::{Cost, DynProblem, Engines, Objective, SearchProblem, SolutionOf};
-use crate::run::{Budget, Explanation, Halt, Record, RecordOf, Run, valid};
+use crate::run::{Explanation, Halt, Record, RecordOf, Run, valid};
 use crate::strategy::backtrack::Effort;
 use crate::strategy::beam::{self, Widths};
 use crate::strategy::best_first::{self, Order, SpareTree};
@@ -156,7 +156,7 @@ fn begin<'a, P: SearchProblem>(
         }
         Method::BacktrackFor(objective, expansions) => hot!(BACKTRACKING, {
             let mut work = || backtrack::solve(problem, objective, Effort::FULL, run, record);
-            run.within(Budget::expansions(expansions), &mut work).map(|_| None)
+            run.within(expansions, &mut work).map(|_| None)
         }),
         Method::Learning(objective) => learning::begin(problem, objective, run, record),
         Method::Graph(states) => hot!(GRAPH, ran(longest::on_graph(problem, states, run, record))),
