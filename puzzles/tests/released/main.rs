@@ -1,7 +1,14 @@
-//! A program written against release 0.1 that uses every public entry point. Every later release
-//! must pass it unchanged; tests of what a release adds go beside it.
+//! Programs that follow the manual of an earlier release, and the files that it saved. Every later
+//! release must pass them, changed only by an upgrade step in `docs/changelog.md`.
 
+mod abilities;
 mod command_line;
-mod engine;
+mod constraints;
+mod counters;
 mod ladder;
+mod large;
+mod plugin;
 mod puzzles;
+mod saved;
+mod searches;
+mod tree;
