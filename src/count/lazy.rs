@@ -37,11 +37,11 @@ pub(super) fn list<'p, P: SearchProblem>(
 
 /// The solutions of a finite tree in order of cost, storing none. For each cost, one walk lists
 /// those that have it, and another finds the next cost. If all `have_one_cost`, one walk does.
-pub(crate) fn cheapest_first<'p, P: SearchProblem>(
-    problem: &'p P,
+pub(crate) fn cheapest_first<P: SearchProblem>(
+    problem: &P,
     have_one_cost: bool,
     run: Run,
-) -> impl Iterator<Item = Result<SolutionOf<P>, Halt>> + use<'p, P> {
+) -> impl Iterator<Item = Result<SolutionOf<P>, Halt>> + use<'_, P> {
     let walk = move |most: Option<P::Cost>, run: &Run| {
         Walk::new(problem, most.map(|cost| (Objective::Shortest, cost)), OnCycle::Skip, run)
     };

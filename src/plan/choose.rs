@@ -91,7 +91,7 @@ impl Plan {
         plan.steps.reserve(8);
         match question {
             Question::Explore if settings.is_external() => {
-                plan.add(Method::Disk, "it was asked for")
+                plan.add(Method::Disk, "it was asked for");
             }
             Question::Explore => plan.add(Method::Bfs { prunes: false }, "every state is wanted"),
             Question::Count(_) if settings.hosts.is_some() => {

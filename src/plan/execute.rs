@@ -189,6 +189,7 @@ impl Executor<'_, '_> {
         let (own, price) = (&self.contenders[at], price_of(step.method));
         let others = self.contenders.iter().filter(|other| other.method != step.method);
         let work: f64 = others.map(|it| it.expanded as f64 * price_of(it.method)).sum();
+        #[expect(clippy::cast_sign_loss, reason = "shares and prices are positive")]
         let owed = (share * work / price) as u64;
         let turn = (FIRST_TRY / 4).max(own.expanded / 2);
         if owed > own.expanded {

@@ -107,8 +107,17 @@ impl<'r, S, A, C: Cost> Record<'r, S, A, C> {
         let bound = bound.filter(|&key| key <= C::GREATEST.key()).map(C::from_key);
         let Paths { best: solution, nearest } = unlock(self.paths);
         let nearest = if solution.is_none() { nearest } else { None };
-        let (strategy, stats) = (run.strategy(), run.stats());
-        Ok(Outcome { status, strategy, solution, bound, stopped_by, stats, nearest, explanation })
+        let (strategy, spent) = (run.strategy(), run.stats());
+        Ok(Outcome {
+            status,
+            strategy,
+            solution,
+            bound,
+            stopped_by,
+            stats: spent,
+            nearest,
+            explanation,
+        })
     }
 }
 

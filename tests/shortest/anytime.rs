@@ -29,7 +29,12 @@ impl Tour {
         let mut row = |_| (0..places).map(|_| (random.u32(..3), random.u32(..40))).collect();
         let legs = (0..places).map(&mut row).collect();
         let deadlines = (0..places).map(|_| random.u32(latest / 4..=latest)).collect();
-        Self { legs, deadlines, has_bounds: seed % 4 > 0, has_dominance: seed % 3 > 0 }
+        Self {
+            legs,
+            deadlines,
+            has_bounds: !seed.is_multiple_of(4),
+            has_dominance: !seed.is_multiple_of(3),
+        }
     }
 
     fn fares_into(&self, left: u32) -> impl Iterator<Item = (u32, u32)> {

@@ -24,6 +24,7 @@ const ROUND_BYTES: [usize; 2] = [8 << 10, 256 << 10];
 type NodeOf<P> =
     Node<<P as SearchProblem>::State, <P as SearchProblem>::Action, <P as SearchProblem>::Cost>;
 type Link<P> = (u32, Option<<P as SearchProblem>::Action>);
+type Closed<S, C> = (Visited<S>, SegmentedVec<C>);
 
 #[repr(align(128))]
 struct Shard<P: SearchProblem> {
@@ -36,7 +37,7 @@ struct Shard<P: SearchProblem> {
     nodes: Vec<NodeOf<P>>,
     index: Index,
     /// Among cycles: each state that was kept, and the least cost at which it was.
-    closed: Option<(Visited<P::State>, SegmentedVec<P::Cost>)>,
+    closed: Option<Closed<P::State, P::Cost>>,
     /// The best goal that beats the incumbent, and the loss that a solution must be under.
     goal: Option<(P::Cost, Link<P>)>,
     cutoff: Option<u64>,
@@ -215,7 +216,7 @@ impl<P: SearchProblem> Layered for Pass<'_, P> {
             None => adder.conclude::<P>(self.record)?,
             Some(loss) if !self.is_longest() => self.record.prove_key(loss),
             Some(loss @ 1..) if self.problem.optimistic_bound().is_some() => {
-                self.record.prove_key(!loss)
+                self.record.prove_key(!loss);
             }
             Some(_) => {}
         }
