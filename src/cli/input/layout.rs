@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::grid::{Boundary, GridCell, GridRow};
+use super::tokens::whole_number;
 
 /// The most rows and columns that are removed as margins.
 const MOST_MARGINS: usize = 12;
@@ -18,12 +19,12 @@ pub fn usual_width(rows: &[GridRow<'_>]) -> usize {
 /// start again, as they do beside each of several grids.
 fn are_labels(texts: &[&str]) -> bool {
     let place = |text: &&str| match *text.as_bytes() {
-        [letter] if letter.is_ascii_alphabetic() => Some(u32::from(letter & 31)),
-        _ => text.trim_start_matches(char::is_alphabetic).trim_end_matches('.').parse().ok(),
+        [letter] if letter.is_ascii_alphabetic() => Some(u64::from(letter & 31)),
+        _ => whole_number(text.trim_start_matches(char::is_alphabetic).trim_end_matches('.')),
     };
-    let Some(places): Option<Vec<u32>> = texts.iter().map(place).collect() else { return false };
+    let Some(places): Option<Vec<u64>> = texts.iter().map(place).collect() else { return false };
     let (least, most) = places.iter().copied().minmax().into_option().unwrap_or_default();
-    let follows = |order: &mut dyn Iterator<Item = u32>| order.zip(&places).all(|(a, &b)| a == b);
+    let follows = |order: &mut dyn Iterator<Item = u64>| order.zip(&places).all(|(a, &b)| a == b);
     least <= 1
         && most > least + 1
         && (follows(&mut (least..=most).cycle()) || follows(&mut (least..=most).rev().cycle()))
