@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use foldhash::fast::RandomState;
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 
+use super::lists::Lists;
 use super::propagator::{Atom, Domain, Operand, Propagator, View};
 
 #[derive(Clone, Debug, Default)]
@@ -122,34 +123,36 @@ impl Statement {
     }
 
     /// The views that a lesser objective wants small: itself, the terms of the longest equation
-    /// that defines it, and the terms of those that are partial sums.
+    /// that has it, and the terms of the partial sums that such an equation is split into.
     pub(super) fn costly_views(&self, objective: View) -> Vec<View> {
-        let equations = self.propagators.iter().filter_map(|propagator| match propagator {
-            Propagator::Linear(sum) if sum.is_equation() && sum.condition == Atom::TRUE => {
-                Some(&*sum.terms)
-            }
-            _ => None,
-        });
-        let mut costly = IndexSet::<View, RandomState>::from_iter([objective]);
-        let mut spread = |terms: &[(View, i64)], own: View| {
-            if let Some(is_costly) = [own, -own].iter().position(|it| costly.contains(it)) {
-                let others = terms.iter().filter(|term| term.0 != own);
-                costly.extend(others.map(|term| term.0.negated_if(is_costly == 0)));
-            }
+        let is_partial_sum = |view: View| {
+            let is_stated = self.stated.binary_search(&View::of(view.variable())).is_ok();
+            !is_stated && self.bounds.size(view) > 2
         };
-        let defining = equations.clone().filter_map(|terms| {
-            Some((terms, terms.iter().find(|it| it.0.variable() == objective.variable())?.0))
-        });
-        if let Some((terms, own)) = defining.max_by_key(|equation| equation.0.len()) {
-            spread(terms, own);
-        }
-        // A sum's own variable is its last term, and it is defined before it is used.
-        for terms in equations.rev() {
-            let own = terms[terms.len() - 1].0;
-            if own.is_negated() && self.stated.binary_search(&-own).is_err() {
-                spread(terms, own);
+        let (mut equations, mut uses) = (Vec::new(), Vec::new());
+        for propagator in &self.propagators {
+            if let Propagator::Linear(sum) = propagator
+                && sum.is_equation()
+                && sum.condition == Atom::TRUE
+            {
+                let views = sum.terms.iter().map(|term| term.0);
+                let links =
+                    views.filter(|&it| it.variable() == objective.variable() || is_partial_sum(it));
+                uses.extend(links.map(|own| (own.variable() as u32, (equations.len(), own))));
+                equations.push(&*sum.terms);
             }
         }
-        costly.into_iter().collect()
+        let (uses, mut costly, mut next) = (Lists::new(&uses), vec![objective], 0);
+        while let Some(&view) = costly.get(next) {
+            next += 1;
+            // An equation is emptied once it has been followed.
+            let longest = uses.get(view.variable()).iter().max_by_key(|it| equations[it.0].len());
+            if let Some(&(equation, own)) = longest {
+                let others =
+                    std::mem::take(&mut equations[equation]).iter().filter(|it| it.0 != own);
+                costly.extend(others.map(|term| term.0.negated_if(own == view)));
+            }
+        }
+        costly
     }
 }

@@ -36,7 +36,7 @@ pub(crate) struct Abilities {
 #[derive(Clone, Copy)]
 pub(crate) struct Stated {
     pub(crate) size: u64,
-    pub(crate) is_native: bool,
+    pub(crate) moves_per_decision: Option<u64>,
     pub(crate) is_projected: bool,
 }
 
@@ -69,9 +69,9 @@ impl Abilities {
             tree,
             in_place: problem.in_place().is_some(),
             formulation: formulation.map(
-                |Formulation { size, is_native, is_projected, .. }| Stated {
+                |Formulation { size, moves_per_decision, is_projected, .. }| Stated {
                     size,
-                    is_native,
+                    moves_per_decision,
                     is_projected,
                 },
             ),

@@ -31,10 +31,9 @@ const FIRST_ROUND: u64 = 1 << 14;
 const ROUNDS: (u64, u32) = (8, 6);
 /// A model with more terms than this gets fewer expansions in proportion, since each takes longer.
 const LIGHT_MODEL: u64 = 1 << 7;
-/// Branch and bound rates each move, and only learning propagates the best cost so far.
+/// To optimise, the engine with the better bound gets this many times its usual share. For a model
+/// that is learning, which propagates the best cost so far; a cover's own bound is a relaxation.
 const OPTIMISING_PRICE: u64 = 8;
-/// A decision of learning takes about as long as so many expansions of an exact cover.
-const COVER_EXPANSIONS: u64 = 16;
 /// A count with a limit up to this is a proof that there are no more, at which learning is good.
 const FEW_SOLUTIONS: u64 = 1 << 6;
 
@@ -155,13 +154,14 @@ impl Plan {
     /// Constraints may yield to backtracking, whose steps are cheap, or only to learning. So the two
     /// take turns. Backtracking begins again each time, and learning goes on where it was.
     fn learn_in_rounds(&mut self, objective: Objective) {
-        let Some(Stated { size, is_native, .. }) = self.has.formulation else { return };
-        let (expansions, decisions) = if is_native {
-            let price = size.max(LIGHT_MODEL) * if objective == Any { 1 } else { OPTIMISING_PRICE };
-            ((FIRST_ROUND * LIGHT_MODEL / price).max(1), FIRST_ROUND)
-        } else {
+        let Some(Stated { size, moves_per_decision, .. }) = self.has.formulation else { return };
+        let price = if objective == Any { 1 } else { OPTIMISING_PRICE };
+        let (expansions, decisions) = match moves_per_decision {
+            None => {
+                ((FIRST_ROUND * LIGHT_MODEL / size.max(LIGHT_MODEL) / price).max(1), FIRST_ROUND)
+            }
             // Stating a cover takes about as long as an expansion for each of its entries.
-            (FIRST_ROUND.max(size), FIRST_ROUND.max(size) / COVER_EXPANSIONS)
+            Some(moves) => (FIRST_ROUND.max(size), FIRST_ROUND.max(size) / moves / price),
         };
         let (learning, reason) = (Method::Learning(objective), "it does not meet a conflict twice");
         for scale in (0..ROUNDS.1).map(|round| ROUNDS.0.pow(round)) {
@@ -169,7 +169,7 @@ impl Plan {
             self.add(backtracking, "its steps are cheap, and few may be needed");
             self.add_within(Budget::Expansions(decisions * scale), learning, reason);
         }
-        if is_native {
+        if moves_per_decision.is_none() {
             self.add(learning, reason);
         }
     }

@@ -14,8 +14,9 @@ pub struct Formulation {
     pub(crate) source: Arc<dyn Any + Send + Sync>,
     /// About how many terms its constraints have.
     pub(crate) size: u64,
-    /// Whether the problem's moves propagate these same constraints, and do nothing quicker.
-    pub(crate) is_native: bool,
+    /// About how many of the problem's own moves take as long as a decision of learning; `None`
+    /// where they propagate these same constraints.
+    pub(crate) moves_per_decision: Option<u64>,
     /// Whether only some variables tell solutions apart, which the problem's moves ignore.
     pub(crate) is_projected: bool,
 }

@@ -14,6 +14,9 @@ use crate::run::{Halt, Run};
 /// What the statement takes for each entry of the matrix.
 const BYTES_PER_ENTRY: usize = 48;
 
+/// With the sparse kernel, which favours learning, and with a vector kernel.
+const MOVES_PER_DECISION: [u64; 2] = [6, 256];
+
 struct Booleans {
     tables: Arc<CoverTables>,
     given: Vec<usize>,
@@ -22,7 +25,8 @@ struct Booleans {
 pub(super) fn of(tables: &Arc<CoverTables>, given: &[usize]) -> Formulation {
     let source = engine::source(Booleans { tables: Arc::clone(tables), given: given.to_vec() });
     let size = tables.matrix.entries.len() as u64;
-    Formulation { source, size, is_native: false, is_projected: false }
+    let moves_per_decision = Some(MOVES_PER_DECISION[usize::from(tables.dense.is_some())]);
+    Formulation { source, size, moves_per_decision, is_projected: false }
 }
 
 /// The options that a solution adds to those given. Theirs are the first variables after the

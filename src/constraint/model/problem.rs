@@ -365,7 +365,12 @@ impl InPlace<ModelState, Choice> for Model {
     fn formulation(&self) -> Option<Formulation> {
         let (source, statement) = (engine::source(self.clone()), self.statement());
         let (size, projection) = (self.0.size, &statement.projection);
-        Some(Formulation { source, size, is_native: true, is_projected: projection.is_some() })
+        Some(Formulation {
+            source,
+            size,
+            moves_per_decision: None,
+            is_projected: projection.is_some(),
+        })
     }
 
     fn actions_of(&self, values: &[i64], mut emit: impl FnMut(Choice)) {
