@@ -98,6 +98,32 @@ fn knapsacks_have_the_optimum_of_a_table_of_weights() {
     }
 }
 
+#[test]
+fn knapsacks_whose_amounts_have_gaps_have_the_optimum_of_brute_force() {
+    for seed in 0..200 {
+        let (rng, mut model) = (&mut Rng::with_seed(seed), Model::builder());
+        let amounts = (0..4).map(|_| [0, rng.i64(1..4), rng.i64(4..9)]).collect_vec();
+        let taken = model.variables(4, 0..=8);
+        for (&it, amounts) in taken.iter().zip(&amounts) {
+            model.within(it, amounts.map(|amount| amount..=amount));
+        }
+        let [weights, worths] = [(); 2].map(|()| [(); 4].map(|()| rng.i64(1..9)));
+        let total = |each: [i64; 4]| taken.iter().zip(each).map(|(it, one)| it * one).sum::<Sum>();
+        let room = rng.i64(5..80);
+        model.at_most(total(weights), room);
+        model.maximize(total(worths));
+        let dot =
+            |all: &[i64], each: [i64; 4]| all.iter().zip(each).map(|(a, b)| a * b).sum::<i64>();
+        let fitting =
+            amounts.into_iter().multi_cartesian_product().filter(|it| dot(it, weights) <= room);
+        assert_eq!(
+            Some(optimum(&learning(), model)),
+            fitting.map(|it| dot(&it, worths)).max(),
+            "{seed}"
+        );
+    }
+}
+
 /// The other statement has a sum for each time, and none of the scheduling propagators.
 #[test]
 fn schedules_have_the_optimum_of_a_sum_for_each_time() {

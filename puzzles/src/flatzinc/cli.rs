@@ -25,7 +25,15 @@ impl Puzzle for FlatZincArgs {
     const EXAMPLES: &[&str] = &["model.fzn"];
 
     fn build(self, visitor: Visitor<'_>) -> Result<Visited, InputError> {
-        let file = FlatZinc::read(&Source::read(&self.file)?, |_| {})?;
+        let source = Source::read(&self.file)?;
+        let file = FlatZinc::read(&source, |_| {})?;
+        if let Some(name) = file.assumption.as_ref().map(|it| &it.variable) {
+            let remedy = "give it some, or look for solutions with `statewalk flatzinc`";
+            return Err(source.error(
+                "",
+                format!("`{name}` has no bounds, so nothing could be proved; {remedy}"),
+            ));
+        }
         let variables =
             file.names.iter().map(|(variable, name)| (name.as_str(), *variable)).collect();
         Ok(visitor.visit_with(&file.model, &Named { file: &file, variables }))
@@ -43,8 +51,7 @@ struct Named<'a> {
 impl Presenter<Model> for Named<'_> {
     fn describe(&self) -> Option<String> {
         let count = self.file.constraints;
-        let head = format!("FlatZinc: {count} constraint{}", if count == 1 { "" } else { "s" });
-        Some(self.file.assumption().map_or(head.clone(), |it| format!("{head}; {it}")))
+        Some(format!("FlatZinc: {count} constraint{}", if count == 1 { "" } else { "s" }))
     }
 
     fn write_state(&self, out: &mut impl Write, state: &ModelState) -> fmt::Result {
@@ -87,10 +94,6 @@ impl Presenter<Model> for Named<'_> {
             (OBJECTIVE, None) => Ok(Choice::objective(min..=max)),
             (name, None) => Err(format!("nothing is called {name}")),
         }
-    }
-
-    fn instance_fields(&self, fields: &mut Fields) {
-        fields.add("assumed_bound", &self.file.assumed_bound);
     }
 
     fn solution_fields(

@@ -3,6 +3,7 @@
 //! [`FlatZincArgs`] makes a file a puzzle like any other, and [`SolverArgs`] is the command that
 //! `MiniZinc` calls. Both only translate, to a [`Model`](statewalk::constraint::Model).
 
+mod bounds;
 mod builtins;
 mod cli;
 mod parse;

@@ -11,7 +11,7 @@ use statewalk::constraint::{Choice, ModelState};
 use statewalk::{CancelToken, Search, Solution, Stats, Status, Strategy};
 
 use super::register::register;
-use super::translate::FlatZinc;
+use super::translate::{Assumption, FlatZinc};
 
 /// Act as a solver for MiniZinc, or register as one
 #[derive(clap::Args, Clone, Debug)]
@@ -80,12 +80,16 @@ impl Command for SolverArgs {
             search.cancel_token(cancel.clone()).time_limit((self.time_limit > 0).then_some(limit));
 
         let mut printer = Printer { file: &file, out, printed: 0, cost: 0 };
-        let (is_complete, stats) = self.search(search, &cancel, &mut printer)?;
+        let (mut is_complete, stats) = self.search(search, &cancel, &mut printer)?;
         let Printer { out, printed, cost, .. } = printer;
-        if let Some(assumption) = file.assumption().filter(|_| is_complete) {
+        if let Some(Assumption { variable, size, spares_optimum }) = &file.assumption
+            && is_complete
+            && !(*spares_optimum && printed > 0)
+        {
+            is_complete = false;
             writeln!(
                 out,
-                "% Warning: {assumption}, and what follows holds only for those values."
+                "% Nothing is proved: `{variable}` has no bounds, and only values within ±{size} were searched."
             )?;
         }
         match (is_complete, printed) {

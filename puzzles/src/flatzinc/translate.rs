@@ -6,6 +6,7 @@ use itertools::Itertools;
 use statewalk::cli::input::{InputError, Source};
 use statewalk::constraint::{Model, ModelBuilder, ValueOrder, Variable, VariableOrder};
 
+use super::bounds;
 use super::builtins::Target;
 use super::parse::parse;
 use super::program::{Call, Program, Value};
@@ -18,8 +19,15 @@ pub(super) struct FlatZinc {
     pub(super) outputs: Vec<Output>,
     pub(super) constraints: usize,
     pub(super) has_objective: bool,
-    /// The size that was taken for the variables without bounds, if there are any.
-    pub(super) assumed_bound: Option<i64>,
+    pub(super) assumption: Option<Assumption>,
+}
+
+/// A bound that the file neither states nor implies. No proof may rest on it.
+pub(super) struct Assumption {
+    pub(super) variable: String,
+    pub(super) size: i64,
+    /// Whether it only cuts off the objective's worst values, and so no better solution.
+    pub(super) spares_optimum: bool,
 }
 
 /// A variable or an array that each solution prints.
@@ -40,7 +48,7 @@ impl FlatZinc {
     ) -> Result<Self, InputError> {
         let program = parse(source)?;
         let mut target = Target::default();
-        let (classes, widest, mut is_unbounded) = (classes(&program), widest(&program), false);
+        let (classes, widest) = (classes(&program), widest(&program));
         let mut ranges = vec![None::<(i64, i64)>; classes.len()];
         for (declared, &class) in program.variables.iter().zip(&classes) {
             if let Some(domain) = &declared.domain {
@@ -52,10 +60,22 @@ impl FlatZinc {
                     Some(ranges[class].map_or((min, max), |old| (old.0.max(min), old.1.min(max))));
             }
         }
+        let mut ends = ranges.iter().map(|it| [it.map(|it| it.0), it.map(|it| it.1)]).collect_vec();
+        bounds::infer(&program, &classes, &mut ends);
+        let worst = program.objective.as_ref().and_then(|call| {
+            Some((classes[call.arguments[0].as_variable()?], usize::from(call.name == "minimize")))
+        });
+        let sides = classes.iter().copied().cartesian_product(0..2);
+        let mut assumed = sides.filter(|&(class, side)| ends[class][side].is_none()).peekable();
+        let assumption = assumed.peek().map(|it| it.0).map(|first| Assumption {
+            variable: program.variables[first].name.to_owned(),
+            size: widest,
+            spares_optimum: assumed.all(|side| Some(side) == worst),
+        });
         for (declared, &class) in program.variables.iter().zip(&classes) {
             let variable = target.variables.get(class).copied().unwrap_or_else(|| {
-                is_unbounded |= ranges[class].is_none();
-                let (min, max) = ranges[class].unwrap_or((-widest, widest));
+                let (min, max) =
+                    (ends[class][0].unwrap_or(-widest), ends[class][1].unwrap_or(widest));
                 target.variable(Some(declared.name), min..=max)
             });
             if let Some(domain) = declared.domain.as_ref().filter(|ranges| ranges.len() > 1) {
@@ -85,14 +105,8 @@ impl FlatZinc {
             outputs,
             constraints: program.constraints.len(),
             has_objective: program.objective.is_some(),
-            assumed_bound: is_unbounded.then_some(widest),
+            assumption,
         })
-    }
-
-    /// What any proof about this model rests on, beside the file.
-    pub(super) fn assumption(&self) -> Option<String> {
-        self.assumed_bound
-            .map(|size| format!("variables without bounds are taken to lie within ±{size}"))
     }
 
     /// Writes a line for each output, with `_` for a value that is not known.

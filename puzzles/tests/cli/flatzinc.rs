@@ -210,9 +210,18 @@ fn a_limit_or_an_assumed_bound_is_never_passed_off_as_a_proof() {
     let pigeons = format!("{holes}\n{}\nsolve satisfy;", pairs.format("\n"));
     assert_eq!(feed("flatzinc -t 50 -", pigeons).out, "=====UNKNOWN=====\n");
 
-    let wide = "var int: x :: output_var; constraint int_le(500000000000000000, x); solve satisfy;";
-    feed("flatzinc -", wide).says(0, "% Warning: variables without bounds are taken to lie within");
-    assert!(feed("solve flatzinc - --format json", wide).json(1)["assumed_bound"].is_i64());
+    let far = "var int: x; var int: y; constraint int_lin_eq([1000000000, -1], [x, y], 0);
+        constraint int_le(1, x); solve satisfy;";
+    assert!(!feed("flatzinc -", far).out.contains("UNSATISFIABLE"));
+    feed("solve flatzinc -", far).refuses("`x` has no bounds");
+    let is_proved = |rest: &str| {
+        let done = feed("flatzinc -f -", format!("var int: x :: output_var; {rest};"));
+        done.says(0, "----------");
+        done.out.ends_with("==========\n")
+    };
+    assert!(!is_proved("solve maximize x"));
+    assert!(is_proved("constraint int_lin_le([-2], [x], -5); solve minimize x"));
+    assert!(is_proved("var 1..3: y; constraint int_lin_eq([1, -2], [x, y], 1); solve maximize x"));
 }
 
 #[test]

@@ -293,18 +293,18 @@ impl Loader {
     /// `span`, but may by `room`. Says whether that took few enough.
     fn add_boolean_sum(&mut self, linear: &Linear, lits: &[Lit], room: i64, span: i64) -> bool {
         let lightest = linear.terms.iter().map(|it| it.1).k_smallest(2).collect_vec();
-        let excuse = self.literal(!linear.condition);
+        let unless = self.literal(!linear.condition);
         if room < 0 {
-            self.add_clause([excuse]);
+            self.add_clause([unless]);
         } else if room >= span {
         } else if span - lightest[0] <= room {
-            self.add_clause(lits.iter().map(|&lit| !lit).chain([excuse]));
+            self.add_clause(lits.iter().map(|&lit| !lit).chain([unless]));
         } else if lightest[0] > room {
             for &lit in lits {
-                self.add_clause([!lit, excuse]);
+                self.add_clause([!lit, unless]);
             }
         } else if lits.len() <= MOST_PAIRED
-            && excuse == Lit::FALSE
+            && unless == Lit::FALSE
             && lightest.iter().sum::<i64>() > room
             && linear.terms.iter().all(|it| it.1 <= room)
         {

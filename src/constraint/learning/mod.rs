@@ -106,7 +106,7 @@ impl Portfolio {
         };
         let mut ending = search(self.finder, first, &self.inboxes, until)?;
         if ending == Ending::Paused {
-            self.recruit();
+            self.add_threads();
             let (found, inboxes) = (OnceLock::new(), &self.inboxes);
             let mut members: Vec<_> = self.members.iter_mut().enumerate().collect();
             let halt = run.each(&mut members, |(own, member)| {
@@ -123,7 +123,7 @@ impl Portfolio {
     }
 
     /// Copies the first search for each other thread, as far as memory allows, and varies it.
-    fn recruit(&mut self) {
+    fn add_threads(&mut self) {
         if !self.inboxes.is_empty() {
             return;
         }
@@ -153,7 +153,7 @@ impl Portfolio {
     /// Rules out the solutions whose goal is `best` or more. The searches stay near `solution`.
     pub(super) fn improve_on(&mut self, best: i64, solution: Option<&Arc<[i64]>>) {
         for (number, (searcher, _)) in self.members.iter_mut().enumerate() {
-            // Every third search is left free to wander.
+            // Every third search keeps to its own values, and not the best solution's.
             searcher.brancher.guide = solution.filter(|_| number % 3 != 2).cloned();
             searcher.improve_on(best, number == self.finder && solution.is_some());
         }

@@ -110,7 +110,7 @@ impl Searcher {
                     self.learn(outside.inboxes, outside.own);
                     if self.conflicts.is_multiple_of(RESTART_UNIT) {
                         outside.lease.resize(self.heap_bytes())?;
-                        if self.is_cramped(outside) {
+                        if self.is_short_of_memory(outside) {
                             self.next_restart = 0;
                         }
                     }
@@ -123,7 +123,7 @@ impl Searcher {
                 Ok(true) if self.conflicts >= until => return Ok(Ending::Paused),
                 Ok(true) if self.conflicts >= self.next_restart => self.restart(),
                 Ok(true) => {
-                    if self.solver.trail.level() == 0 && self.tend(outside)? {
+                    if self.solver.trail.level() == 0 && self.maintain_at_root(outside)? {
                         continue;
                     }
                     let Some(decision) =
@@ -141,21 +141,21 @@ impl Searcher {
     }
 
     /// Whether clauses must be dropped now, while there is room to copy those that stay.
-    fn is_cramped(&self, outside: &Surroundings<'_>) -> bool {
+    fn is_short_of_memory(&self, outside: &Surroundings<'_>) -> bool {
         let clauses = &self.solver.clauses;
         clauses.learnt > 64 && !outside.meter.run().has_room(4 * clauses.learnt_bytes() as u64)
     }
 
     /// Does what can only be done at the root, and says whether there is more to propagate.
-    fn tend(&mut self, outside: &mut Surroundings<'_>) -> Result<bool, Halt> {
-        let is_cramped = self.is_cramped(outside);
+    fn maintain_at_root(&mut self, outside: &mut Surroundings<'_>) -> Result<bool, Halt> {
+        let is_short_of_memory = self.is_short_of_memory(outside);
         let Solver { trail, clauses, .. } = &mut self.solver;
         if let Some(goal) = self.goal {
             (outside.on_bound)(trail.lower(goal))?;
         }
-        if clauses.learnt >= self.most_learnt || is_cramped {
+        if clauses.learnt >= self.most_learnt || is_short_of_memory {
             clauses.reduce(trail, self.loaded);
-            self.most_learnt += if is_cramped { 0 } else { LIMIT_STEP };
+            self.most_learnt += if is_short_of_memory { 0 } else { LIMIT_STEP };
         }
         outside.lease.resize(self.heap_bytes())?;
         let news = outside.inboxes.get(outside.own).map(|it| std::mem::take(&mut *lock(it)));

@@ -135,7 +135,9 @@ impl Knapsack {
         // Lots of 1, 2, 4 and so on make up any number of an item.
         let mut lots = Vec::new();
         for (place, item) in self.terms[..self.items].iter().enumerate() {
-            let (mut left, mut size) = (store.size(item.view).cast_signed() - 1, 1);
+            // A domain's gaps are filled, which can only weaken the bound.
+            let (min, max) = store.bounds(item.view);
+            let (mut left, mut size) = (max - min, 1);
             while left > 0 {
                 lots.push((place, size.min(left)));
                 (left, size) = (left - size, size * 2);

@@ -15,6 +15,7 @@ pub(crate) trait Domain {
 
     fn has(&self, view: View, value: i64) -> bool;
 
+    /// How many values are left, which with gaps is fewer than the bounds span.
     fn size(&self, view: View) -> u64;
 
     #[inline]
