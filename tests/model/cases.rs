@@ -59,7 +59,7 @@ fn restarts_place_many_queens_with_little_search() {
     for size in [88, 97, 130, 200] {
         let (model, columns) = queens(size);
         let model = model.build().unwrap();
-        let search = Search::new().objective(Objective::Any).threads(1).node_limit(50_000);
+        let search = Search::new().objective(Objective::Any).threads(1).node_limit(10_000);
         let values = model.values(search.solve(&model).unwrap().solution().unwrap());
         for slope in [-1, 0, 1] {
             assert!(columns.iter().zip(0..).map(|(&x, row)| values[x] + slope * row).all_unique());

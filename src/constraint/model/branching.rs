@@ -1,5 +1,7 @@
 //! Which variable backtracking branches on, and how it splits the domain.
 
+use fastrand::Rng;
+
 use super::domains::{Domains, Located, Slot};
 use crate::constraint::propagator::Propagator;
 use crate::constraint::statement::{Phase, Statement, ValueOrder};
@@ -79,8 +81,15 @@ impl Branching {
     }
 
     /// Calls `emit` with ranges that divide an open variable's domain, each with a value in it.
+    /// With a seed that is not 0, single values begin at a random one.
     #[inline]
-    pub(super) fn split(&self, slot: Slot, domains: &Domains, mut emit: impl FnMut(i64, i64)) {
+    pub(super) fn split(
+        &self,
+        slot: Slot,
+        domains: &Domains,
+        seed: u64,
+        mut emit: impl FnMut(i64, i64),
+    ) {
         let Split { descends, bounds_matter, .. } = self.splits[slot.variable as usize];
         let (min, max) = domains.bounds(slot);
         if domains.size(slot) > MOST_TRIED_SINGLY && (bounds_matter || slot.is_interval()) {
@@ -97,10 +106,13 @@ impl Branching {
                 emit(value, value);
             }
         } else {
-            let mut from = min;
-            while let Some(value) = domains.next(slot, from) {
-                emit(value, value);
-                from = value + 1;
+            let mixed = seed << 48 ^ u64::from(slot.variable) << 24 ^ min.cast_unsigned();
+            let first = if seed == 0 { min } else { Rng::with_seed(mixed).i64(min..=max) };
+            for (mut from, end) in [(first, max + 1), (min, first)] {
+                while let Some(value) = domains.next(slot, from).filter(|&value| value < end) {
+                    emit(value, value);
+                    from = value + 1;
+                }
             }
         }
     }

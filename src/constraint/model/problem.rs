@@ -331,7 +331,8 @@ impl InPlace<ModelState, Choice> for Model {
                 node.first_open as usize,
             );
             let variable = Some(source.variables[branching.index(slot)]);
-            branching.split(slot, domains, |min, max| emit(Choice { variable, min, max }));
+            branching
+                .split(slot, domains, state.seed, |min, max| emit(Choice { variable, min, max }));
         } else if let Some(payment) = self.payment(self.remaining_cost(state).0) {
             emit(payment);
         }
@@ -360,6 +361,11 @@ impl InPlace<ModelState, Choice> for Model {
             self.apply(state, choice);
         }
         is_legal
+    }
+
+    fn restart(&self, start: &mut ModelState, attempt: u64) -> bool {
+        start.seed = attempt + 1;
+        true
     }
 
     fn formulation(&self) -> Option<Formulation> {

@@ -17,6 +17,8 @@ pub struct ModelState {
     /// The nodes above this one, each with the length that the trail had there.
     history: Vec<(Node, usize)>,
     workspace: Workspace,
+    /// What orders the values in a restart; 0 keeps their own order.
+    pub(super) seed: u64,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -42,7 +44,7 @@ impl ModelState {
         let node =
             Node { stage: Stage::Consistent, open: network.slots.len() as u32, first_open: 0 };
         let mut start =
-            Self { domains, node, history: Vec::new(), workspace: Workspace::default() };
+            Self { domains, node, history: Vec::new(), workspace: Workspace::default(), seed: 0 };
         if network.prepare(statement, &mut start.domains).is_ok() {
             network.wake_all(statement, &mut start.workspace);
             start.propagate(network, statement, None);
