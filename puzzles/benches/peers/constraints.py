@@ -31,7 +31,9 @@ def job_shop(jobs: Rows, uses_disjunctive: bool) -> list[str]:
     for tasks in machines.values():
         if uses_disjunctive:
             starts = ", ".join(start for start, _ in tasks)
-            lines.append(f"constraint disjunctive([{starts}], {[long for _, long in tasks]});")
+            lines.append(
+                f"constraint disjunctive([{starts}], {[long for _, long in tasks]});"
+            )
             continue
         for (a, a_takes), (b, b_takes) in combinations(tasks, 2):
             lines += [
@@ -63,12 +65,32 @@ def nonogram(clues: Rows) -> list[str]:
 def chuffed(lines: list[str], is_count: bool) -> tuple[int, float]:
     model = "\n".join(['include "globals.mzn";', *lines])
     results = []
-    for search in (["-f"], ["--fzn-flags", "--vsids --restart luby --restart-scale 100"]):
-        command = ["minizinc", "--solver", "chuffed", "-s", "-t", "60000", "--input-from-stdin", *search]
+    for search in (
+        ["-f"],
+        ["--fzn-flags", "--vsids --restart luby --restart-scale 100"],
+    ):
+        command = [
+            "minizinc",
+            "--solver",
+            "chuffed",
+            "-s",
+            "-t",
+            "60000",
+            "--input-from-stdin",
+            *search,
+        ]
         command += ["-n", "2"] if is_count else []
-        text = subprocess.run(command, input=model, capture_output=True, text=True, check=True).stdout
-        answer = text.count("----------") if is_count else int(re.findall(r"objective=(\d+)", text)[-1])
-        results.append((max(float(re.findall(r"stat: time=([\d.]+)", text)[-1]), 0.001), answer))
+        text = subprocess.run(
+            command, input=model, capture_output=True, text=True, check=True
+        ).stdout
+        answer = (
+            text.count("----------")
+            if is_count
+            else int(re.findall(r"objective=(\d+)", text)[-1])
+        )
+        results.append(
+            (max(float(re.findall(r"stat: time=([\d.]+)", text)[-1]), 0.001), answer)
+        )
     return min(results)[::-1]
 
 
@@ -100,7 +122,9 @@ def cp_sat(kind: str, rows: Rows) -> tuple[int, float]:
     began = time.perf_counter()
     if solver.solve(model) != cp_model.OPTIMAL:
         sys.exit("CP-SAT has no answer")
-    return 1 if kind == "loop" else round(solver.objective_value), time.perf_counter() - began
+    return 1 if kind == "loop" else round(
+        solver.objective_value
+    ), time.perf_counter() - began
 
 
 def main() -> None:
