@@ -8,7 +8,7 @@
 use super::abilities::Stated;
 use super::{Abilities, Method};
 use crate::problem::Objective::{self, Any, Longest, Shortest};
-use crate::run::{Run, Settings, Store, Strategy, TimeLimit};
+use crate::run::{Run, Settings, Store, Strategy};
 use crate::strategy::backtrack::{Effort, OnCycle};
 
 /// The expansions of a first try. Most searches that people run end within them.
@@ -234,9 +234,6 @@ impl Plan {
 
     /// Widening beams, for a good solution before the proof.
     fn improve(&mut self, forward: Method, run: &Run) {
-        let settings = run.settings();
-        let is_hurried =
-            matches!(settings.time_limit, TimeLimit::After(_)) || settings.node_limit.is_some();
         if self.has.acyclic && !self.has.tree {
             let budget = Budget::Alongside { share: 1.0 / 32.0, forecasts: true };
             self.add_within(budget, forward, "it meets no state twice, and so may finish first");
@@ -245,7 +242,7 @@ impl Plan {
         }
         let budget = Budget::WhileImproving { needs_solution: true };
         self.add_within(budget, Method::Anytime, "there is a solution to improve on");
-        let share = if is_hurried { 1.0 / 4.0 } else { 1.0 / 16.0 };
+        let share = if run.settings().is_hurried() { 1.0 / 4.0 } else { 1.0 / 16.0 };
         let reason = "a limit may come before the proof, and a good solution prunes the search";
         self.add_within(Budget::Alongside { share, forecasts: false }, Method::Anytime, reason);
     }

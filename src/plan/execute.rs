@@ -184,6 +184,9 @@ impl Executor<'_, '_> {
     /// The expansions that a step alongside `main` is due now, if any.
     fn due(&mut self, step: &PlannedStep, main: &PlannedStep) -> Option<u64> {
         let Budget::Alongside { share, forecasts } = step.budget else { return None };
+        // Under a limit, a first solution is worth as much work as the proof.
+        let is_urgent = self.run.settings().is_hurried() && self.standing.incumbent_key().is_none();
+        let share = if is_urgent && step.method == Method::Anytime { 1.0 } else { share };
         let (at, threads) = (self.contender(step.method), self.run.threads());
         let price_of = |method: Method| method.price(&self.plan.has, threads);
         let (own, price) = (&self.contenders[at], price_of(step.method));

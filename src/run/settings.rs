@@ -102,6 +102,12 @@ impl Settings {
             || matches!(self.time_limit, TimeLimit::After(_))
     }
 
+    /// Whether the user has set a limit that may come before the proof.
+    #[inline]
+    pub(crate) fn is_hurried(&self) -> bool {
+        matches!(self.time_limit, TimeLimit::After(_)) || self.node_limit.is_some()
+    }
+
     /// Whether a sweep keeps its layers on disk, or shares them with other processes.
     #[inline]
     pub(crate) fn is_external(&self) -> bool {
