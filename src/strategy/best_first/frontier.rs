@@ -438,7 +438,10 @@ impl<G: ImplicitGraph> BestFirst<G> {
         let mut search = || {
             while *budget > 0 {
                 let Some(front) = self.front()? else {
-                    claims.prove_complete();
+                    // Greedy search reopens no state, so it may have pruned by too high a cost.
+                    if order != Order::Estimate || self.most == u64::MAX {
+                        claims.prove_complete();
+                    }
                     break;
                 };
                 if front > highest {
