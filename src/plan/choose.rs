@@ -126,8 +126,6 @@ impl Plan {
         let is_free = settings.store == Store::Auto;
         if is_free {
             self.add(Method::Direct, "the problem builds a solution without search");
-        }
-        if is_free {
             self.learn_in_rounds(if has.one_cost { Any } else { settings.objective });
         }
         if settings.objective == Longest {

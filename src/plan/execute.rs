@@ -139,15 +139,13 @@ impl Executor<'_, '_> {
         loop {
             let (before, spent) =
                 (self.standing.incumbent_key(), self.contenders[at].expanded - first);
-            let left = match step.budget {
-                Budget::Expansions(most) => most.saturating_sub(spent),
-                Budget::WhileImproving { .. } => {
-                    (PATIENCE.0 * improved_at).max(PATIENCE.1).saturating_sub(spent)
-                }
+            let within = |most: u64| most.saturating_sub(spent).min(FIRST_TRY.max(spent / 4));
+            let turn = match step.budget {
+                Budget::Expansions(most) => within(most),
+                Budget::WhileImproving { .. } => within((PATIENCE.0 * improved_at).max(PATIENCE.1)),
                 _ if self.alongside.is_empty() => u64::MAX,
-                _ => u64::MAX - 1,
+                _ => within(u64::MAX),
             };
-            let turn = if left == u64::MAX { left } else { left.min(FIRST_TRY.max(spent / 4)) };
             if turn == 0 || !self.take_turn(step, turn)? {
                 return Ok(());
             }
