@@ -224,7 +224,7 @@ pub struct Count {
     explanation: Explanation,
 }
 
-/// Counts are equal if all but their statistics are.
+/// Counts are equal if all but their statistics and explanations are.
 impl PartialEq for Count {
     fn eq(&self, other: &Self) -> bool {
         (&self.number, self.stopped_by) == (&other.number, other.stopped_by)
