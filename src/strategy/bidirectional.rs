@@ -76,7 +76,7 @@ pub(crate) fn by_cost<'a, P: SearchProblem>(
                 proved = sum.unwrap_or(P::Cost::GREATEST);
                 if best.is_some_and(|(cost, _)| cost <= proved) {
                     return Ok(true);
-                } else if record.is_ended_by(proved) || expansions == 0 {
+                } else if record.is_ended_by(proved) || expansions == 0 && best.is_none() {
                     return Ok(false);
                 }
                 let is_forward = ahead.tree.len() <= behind.tree.len();
@@ -105,9 +105,9 @@ pub(crate) fn by_cost<'a, P: SearchProblem>(
         };
         ahead.meter.flush();
         behind.meter.flush();
-        // A meeting that is offered early would start the default time limit.
-        let is_paused = matches!(ending, Ok(false)) && expansions == 0;
-        if let Some((_, [last, first])) = best.filter(|_| !is_paused) {
+        // Once the sides have met, the proof is near, and the search does not pause.
+        let is_paused = matches!(ending, Ok(false)) && expansions == 0 && best.is_none();
+        if let Some((_, [last, first])) = best {
             let path = joined(ahead.tree.path(last), &behind.tree.path(first));
             record.offer(lift_to_goal(views[0], &path)?);
         }
