@@ -32,7 +32,7 @@ pub(crate) struct Abilities {
     pub(crate) engines: Engines,
 }
 
-/// What a plan needs to know of a [`Formulation`](crate::Formulation).
+/// What a plan needs to know of a [`Formulation`].
 #[derive(Clone, Copy)]
 pub(crate) struct Stated {
     pub(crate) size: u64,

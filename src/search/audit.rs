@@ -27,25 +27,26 @@ const GOAL_SEARCH: (u64, u64) = (16, 1 << 18);
 /// A sample also ends once it has listed this many moves for each state that it may have.
 const MOVES_A_STATE: u64 = 256;
 
-/// Tests the claims of a search for one solution.
+/// Tests the claims of a search for one solution, which may have begun from one that was given.
 #[inline]
 pub(super) fn solved<P: SearchProblem>(
     problem: &P,
     run: &Run,
     record: &RecordOf<'_, P>,
-    explanation: &Explanation,
+    (explanation, was_given): (&Explanation, bool),
 ) -> Result<(), Halt> {
     let (objective, strategy) = (run.settings().objective, run.strategy());
     // A* checks its own solution, and these others prove theirs without the heuristic.
     let is_checked = explanation.steps().len() == 1
-        && matches!(strategy, Strategy::AStar | Strategy::Dijkstra | Strategy::Direct);
+        && (matches!(strategy, Strategy::Dijkstra | Strategy::Direct)
+            || strategy == Strategy::AStar && !was_given);
     if !is_checked && objective != Objective::Longest && problem.heuristic().is_some() {
         let is_wanted = objective == Objective::Shortest
             && !matches!(
                 run.settings().strategy,
                 Strategy::Greedy | Strategy::Beam | Strategy::Dfs
             );
-        match record.solution().map(|solution| walk(problem, &solution, run)) {
+        match record.solution().map(|solution| walk(problem, &solution, was_given, run)) {
             // Where no proof was asked for, a solution is as good without one.
             Some(Err(_)) if !is_wanted => record.retract(),
             ending => ending.unwrap_or(Ok(()))?,
@@ -78,12 +79,17 @@ pub(super) fn counted<P: SearchProblem>(
 
 /// No state of a solution may have an estimate above the cost that is left.
 #[inline(never)]
-fn walk<P: SearchProblem>(problem: &P, solution: &SolutionOf<P>, run: &Run) -> Result<(), Halt> {
+fn walk<P: SearchProblem>(
+    problem: &P,
+    solution: &SolutionOf<P>,
+    was_given: bool,
+    run: &Run,
+) -> Result<(), Halt> {
     // A longer solution is a direct method's. And a move of a constraint problem takes as long to
-    // replay as it took to find.
+    // replay as it took to find. Of those, only the start is tested.
     let share = if problem.is_tree() && problem.in_place().is_some() { 64 } else { 1 };
-    let is_cheap = solution.length() * share <= run.expanded() + 1;
-    let Some(heuristic) = problem.heuristic().filter(|_| is_cheap) else { return Ok(()) };
+    let is_cheap = was_given || solution.length() * share <= run.expanded() + 1;
+    let Some(heuristic) = problem.heuristic() else { return Ok(()) };
     let (mut state, mut paid) = (solution.start().clone(), P::Cost::ZERO);
     let mut actions = solution.actions();
     for step in 0.. {
@@ -91,7 +97,8 @@ fn walk<P: SearchProblem>(problem: &P, solution: &SolutionOf<P>, run: &Run) -> R
         if paid.checked_add(estimate).is_none_or(|total| is_clearly_less(solution.cost(), total)) {
             return Err(refuted_heuristic(step, [paid, estimate, solution.cost()]));
         }
-        let cost = actions.next().and_then(|action| moves::play(problem, &mut state, &action));
+        let action = is_cheap.then(|| actions.next()).flatten();
+        let cost = action.and_then(|action| moves::play(problem, &mut state, &action));
         let Some(sum) = cost.and_then(|cost| paid.checked_add(cost)) else { break };
         paid = sum;
     }

@@ -9,7 +9,7 @@ use crate::problem::abilities::either_by_type;
 use crate::problem::cost::convert;
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::{Cost, DynProblem, Engines, Objective, SearchProblem, SolutionOf};
-use crate::run::{Explanation, Halt, Record, RecordOf, Run, valid};
+use crate::run::{Explanation, Halt, Record, RecordOf, Run, Strategy, valid};
 use crate::strategy::backtrack::Effort;
 use crate::strategy::beam::{self, Widths};
 use crate::strategy::best_first::{self, Order, SpareTree};
@@ -112,7 +112,8 @@ fn begin<'a, P: SearchProblem>(
     }
     let (settings, ran) = (run.settings(), |ending: Result<(), Halt>| ending.map(|()| None));
     let is_search = !matches!(method, Method::Invariant | Method::Direct | Method::FirstPath(_));
-    if is_search && record.objective() != Objective::Longest {
+    let is_blind = method == Method::BestFirst(Strategy::Dijkstra);
+    if is_search && !is_blind && record.objective() != Objective::Longest {
         bound_by_starts(problem, record)?;
     }
     let deepen = |measure, policy| {

@@ -132,12 +132,13 @@ pub(super) fn solve<P: SearchProblem>(
     workspace: &mut Workspace<P::State, P::Cost>,
 ) -> (Result<(), Halt>, Explanation) {
     let spares = (Cell::from_mut(&mut workspace.tree), Cell::from_mut(&mut workspace.sweep));
+    let was_given = record.was_offered();
     let schedule =
         problem.stronger_heuristic().map(|offer| Schedule::new(Some(offer), tables, run));
     let (mut ending, steps) =
         super::engines::run_plan(problem, plan, schedule, run, record, spares);
     if !matches!(ending, Err(Halt::Failed(_))) {
-        ending = super::audit::solved(problem, run, record, &steps).and(ending);
+        ending = super::audit::solved(problem, run, record, (&steps, was_given)).and(ending);
     }
     (ending, steps)
 }

@@ -217,3 +217,20 @@ fn a_heuristic_may_mark_dead_ends() {
     }
     assert!(work[1] < work[0], "{work:?}");
 }
+
+#[test]
+fn a_given_solution_is_not_proved_by_greed_or_by_an_overestimate() {
+    let roads: [&[(usize, u64)]; 4] = [&[(1, 5), (2, 1)], &[(3, 5)], &[(1, 1)], &[]];
+    let improve = |strategy, estimates: [u64; 4]| {
+        let problem = statewalk::from_costs(0_usize, |&at| roads[at].to_vec(), |&at| at == 3);
+        let problem = problem.with_heuristic(move |&at| estimates[at]);
+        let rough = Solution::new(0, vec![(1, 5), (3, 5)], 10);
+        let outcome = Search::new().strategy(strategy).improve(&problem, rough);
+        outcome.map(|it| (it.status(), it.cost()))
+    };
+    assert_eq!(improve(Strategy::Greedy, [0, 0, 1, 0]), Ok((Status::Feasible, Some(10))));
+    assert_eq!(improve(Strategy::Dijkstra, [12, 9, 9, 0]), Ok((Status::Optimal, Some(7))));
+    for estimates in [[12, 0, 0, 0], [0, 9, 9, 0]] {
+        assert!(matches!(improve(Strategy::AStar, estimates), Err(Error::InvalidProblem { .. })));
+    }
+}
