@@ -129,6 +129,7 @@ impl<'p, P: SearchProblem> Cursor<'p, P> {
             {
                 break Event::Paused;
             } else if is_plain
+                && self.overflow.is_none()
                 && self.trail.cost().key() < P::Cost::GREATEST.key().saturating_sub(PLAIN_STEPS)
             {
                 self.enter_plainly(rules, local, until.min(self.memo.steps + PLAIN_STEPS))?;
