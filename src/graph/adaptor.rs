@@ -277,6 +277,10 @@ fn far_end<E: EdgeRef<NodeId: Copy + PartialEq>>(edge: &E, node: E::NodeId) -> E
 
 /// Whether a path from a problem's starts can return to a state. It takes a byte for each rank, and
 /// suits [`is_acyclic`](SearchProblem::is_acyclic) in a problem that holds its whole graph.
+///
+/// # Panics
+///
+/// If a state's rank is not below the ranking's size.
 pub fn reaches_cycle<P: SearchProblem>(problem: &P, ranking: &impl Ranking<P::State>) -> bool {
     const OPEN: u8 = 1;
     const CLOSED: u8 = 2;

@@ -62,6 +62,8 @@ impl<T: Send + Sync + 'static> Stages<T> {
     /// Adds a stage that is stronger than those before it.
     ///
     /// `states` is about how many states its patterns have in all, and decides when it is built.
+    /// Under [rules](Self::with_rules), the name must hold whatever else the result depends on, such
+    /// as the goal.
     #[must_use]
     pub fn stage(
         mut self,

@@ -11,8 +11,8 @@ use super::{
 ///
 /// | New | Drops |
 /// |---|---|
-/// | starts | `direct`, `is_unsolvable`, `is_acyclic`, `is_tree`, symmetries that keep the starts |
-/// | goals | `direct`, `is_unsolvable`, both heuristics, `optimistic_bound`, `dominance`, `merge_key`, cuts, symmetries that keep the goals |
+/// | starts | `direct`, `is_unsolvable`, `is_acyclic`, `is_tree`, the formulation, symmetries that keep the starts |
+/// | goals | `direct`, `is_unsolvable`, both heuristics, `optimistic_bound`, `dominance`, `merge_key`, the formulation, symmetries that keep the goals |
 /// | heuristic | `stronger_heuristic` |
 ///
 /// New starts and goals must be among the states that the problem's ranking numbers.

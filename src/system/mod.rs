@@ -1,4 +1,5 @@
-//! What the library asks of the operating system: the clock, memory figures, stacks, files, and which build is running.
+//! What the library asks of the operating system: the clock, memory figures, stacks, files, and
+//! which build is running.
 
 pub(crate) mod files;
 #[cfg(target_os = "linux")]

@@ -1,6 +1,6 @@
 //! The methods that sum over every path of a network without visiting each.
 //!
-//! | SumMethod | For | Work |
+//! | Method | For | Work |
 //! |---|---|---|
 //! | [`sweep`] | an acyclic network, or one of many components | linear, plus the components |
 //! | [`sweep`] by subsets | a small component, however dense | exponential in its nodes |

@@ -1,7 +1,7 @@
 //! Sums the paths through a narrow block by dynamic programming over a branch decomposition.
 //!
-//! Each cluster has a table from [`Fragments`]s to the sum of the sets of fragments that look like that
-//! row from outside. Every set of arcs splits in one way between two clusters, so nothing is
+//! Each cluster has a table from each row, a [`Fragments`], to the sum of the sets of arcs that look
+//! like it from outside. Every set of arcs splits in one way between two clusters, so nothing is
 //! counted twice, and the whole graph's row that links source to sink holds exactly the paths.
 
 use itertools::{EitherOrBoth, Itertools};

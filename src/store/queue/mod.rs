@@ -160,8 +160,8 @@ impl Queue {
         self.heap.peek().map(|&keyed| unpack(keyed).0)
     }
 
-    /// Moves some of the first entries, all of the least priority, to `out`, which is not empty. Gives that
-    /// priority and their number, or `None` if the queue is empty.
+    /// Moves some of the first entries, all of the least priority, to `out`, which is not empty.
+    /// Gives that priority and their number, or `None` if the queue is empty.
     #[inline]
     pub(crate) fn take(&mut self, out: &mut [Entry], lease: &mut Lease) -> Result<Taken, Halt> {
         if let Some((priority, entry)) = self.few.pop().map(unpack) {
