@@ -50,6 +50,7 @@ impl<P: SearchProblem> Sample<'_, P> {
         };
         Some(match test() {
             Ok(Some(fault)) => Finding::Broken(fault),
+            Err(Halt::Failed(error)) => Finding::Broken(error.to_string()),
             Err(_) if found == 0 => Finding::Untested("no solution was found soon".into()),
             _ => Finding::Held,
         })

@@ -60,7 +60,7 @@ impl<'a> Pattern<'a> {
 
     /// Lets [`Tables`](super::Tables) keep the table, in memory and in their folder, for patterns of
     /// the same rules, name and goals. Without rules, here or on its [stages](super::Stages::with_rules),
-    /// a table is built each time that it is asked for.
+    /// a table is built each time that it is asked for. Stages without rules share only the folder.
     pub fn rules(mut self, rules: RulesId) -> Self {
         self.rules = Some(rules);
         self
