@@ -155,6 +155,9 @@ impl<P: SearchProblem> Sample<'_, P> {
             (estimate, _) if !estimate.is_valid() && estimate != Cost::DEAD_END => {
                 Some(format!("the heuristic is {estimate}"))
             }
+            (estimate, Some(cost)) if estimate == Cost::DEAD_END => {
+                Some(format!("the heuristic is `DEAD_END`, but a goal can be reached for {cost}"))
+            }
             (estimate, Some(cost)) if beats(Objective::Shortest, cost, estimate) => {
                 Some(format!("the heuristic is {estimate}, but a goal can be reached for {cost}"))
             }
