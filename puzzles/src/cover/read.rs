@@ -41,7 +41,15 @@ impl CoverFile {
     ///
     /// With the place of the first name that is malformed, unknown or repeated.
     pub fn read(source: &Source) -> Result<Self, InputError> {
-        Self::read_named(source).or_else(|fault| Self::read_matrix(source).unwrap_or(Err(fault)))
+        let file = match Self::read_named(source) {
+            Err(fault) => return Self::read_matrix(source).unwrap_or(Err(fault)),
+            Ok(file) => file,
+        };
+        if file.items.len() == 2 && matches!(Self::read_matrix(source), Some(Ok(_))) {
+            let message = "`0` and `1` may be items or a row of a matrix; begin with other names";
+            return Err(source.error(source.text().trim_start(), message));
+        }
+        Ok(file)
     }
 
     fn read_named(source: &Source) -> Result<Self, InputError> {

@@ -76,8 +76,11 @@ fn terms(line: &str) -> Vec<Term<'_>> {
         return vec![(line, Some(RULE))];
     }
     let label = line.split_once([':', '.', ')']).filter(|(label, rest)| {
+        // Between spaces and words of one case, a colon divides.
+        let divides = label.ends_with(' ')
+            && label.contains(char::is_lowercase) == rest.contains(char::is_lowercase);
         rest.starts_with([' ', '\t'])
-            && (label.parse::<u32>().is_ok() || line[label.len()..].starts_with(':'))
+            && (label.parse::<u32>().is_ok() || line[label.len()..].starts_with(':') && !divides)
     });
     let line = label.map_or(line, |(_, rest)| rest);
     let is_capitals =
@@ -148,7 +151,7 @@ impl Equation {
                     implied.extend(operator.is_none().then_some(equation.words.len()));
                     equation.add_word(source, text, operator.take().unwrap_or('+'))?;
                 }
-                (_, Some('/' | '÷' | '^')) => {
+                (_, Some('/' | '÷' | ':' | '^')) => {
                     return refuse("words can only be added, subtracted and multiplied");
                 }
                 (_, Some(sign)) if !"+-*=".contains(sign) && sign != RULE => {
@@ -212,6 +215,9 @@ impl Equation {
         for (at, written) in word.char_indices().filter(|(_, c)| c.is_alphanumeric()) {
             let refuse =
                 |message: String| Err(source.error(&word[at..at + written.len_utf8()], message));
+            if "⁰¹²³⁴⁵⁶⁷⁸⁹".contains(written) {
+                return refuse("write a power as a product, such as A*A".into());
+            }
             // Letter case does not count, and the first spelling is kept.
             let known =
                 self.letters.iter().find(|known| known.to_lowercase().eq(written.to_lowercase()));

@@ -69,7 +69,7 @@ impl Presenter<ExactCover> for Packing {
         let count: u32 =
             self.kinds.iter().map(|kind| if self.repeats { 1 } else { kind.copies }).sum();
         let noun = ["piece", "pieces", "shape", "shapes"]
-            [usize::from(count > 1) + 2 * usize::from(self.repeats)];
+            [usize::from(count != 1) + 2 * usize::from(self.repeats)];
         let obstacle =
             self.obstacle().map_or(String::new(), |obstacle| format!("\nNote: {obstacle}"));
         Some(format!(

@@ -87,6 +87,8 @@ impl Pieces {
             drawings.iter().flat_map(|it| it.cells.values()).any(|it| "23456789".contains(it));
         for PieceDrawing { title, lines, cells } in drawings {
             let (title, copies) = title_and_copies(title);
+            let too_many = |_| source.error(title, "a piece can have at most 65,535 copies");
+            let copies = u32::from(u16::try_from(copies).map_err(too_many)?);
             let parts = connected_parts(cells);
             let has_one_mark = parts.iter().map(|part| part.0).all_equal();
             for (mark, shape) in parts {
@@ -124,14 +126,14 @@ impl Pieces {
 }
 
 /// A title without its `x2` or `2x`, and that number of copies.
-fn title_and_copies(title: &str) -> (&str, u32) {
+fn title_and_copies(title: &str) -> (&str, u128) {
     let count = |word: &str| {
         let word = word.trim_matches(['(', ')']);
-        word.strip_prefix(['x', '×']).or(word.strip_suffix(['x', '×']))?.parse::<u16>().ok()
+        word.strip_prefix(['x', '×']).or(word.strip_suffix(['x', '×']))?.parse().ok()
     };
     let counted = title.split(' ').find_map(|word| Some((word, count(word)?)));
     counted.map_or((title, 1), |(word, copies)| {
-        (title.trim_start_matches(word).trim_end_matches(word).trim(), copies.into())
+        (title.trim_start_matches(word).trim_end_matches(word).trim(), copies)
     })
 }
 

@@ -154,6 +154,13 @@ fn every_grid_of_a_file_is_found_and_a_faulty_one_is_blamed_alone() {
 }
 
 #[test]
+fn clues_along_two_edges_are_not_labels() {
+    let rows = (1..=8).rev().map(|clue| format!("{clue}........")).join("\n");
+    let grids = feed("solve sudoku --file - --format json", &format!(".12345678\n{rows}"));
+    assert!(grids.each("grid")[0].as_str().unwrap().starts_with("9123456788"));
+}
+
+#[test]
 fn boxes_are_as_drawn_or_as_given() {
     let line = patterned(6, 3, "123456", 7);
     let row = |row: usize, bar: &str| (0..3).map(|at| &line[6 * row + 2 * at..][..2]).join(bar);
@@ -236,6 +243,7 @@ fn a_cover_file_says_where_it_is_wrong() {
             ("a b\na:red", [2, 1], "only a secondary item takes a colour"),
             ("a | x\na x:", [2, 3], "colour is missing"),
             ("a\na |-1", [2, 4], "the option's cost"),
+            ("1 0\n0 1", [1, 1], "may be items or a row of a matrix"),
             ("1 0 0\n0 1", [2, 1], "each row of this matrix needs 3"),
         ],
     );
@@ -297,6 +305,7 @@ fn pieces_read_the_same_in_every_form() {
         assert_eq!(count(form).each("count"), expected, "{form}");
     }
     assert_eq!(count("Bar x3\n###").each("count"), [2]);
+    count("Bar x70000\n###").refuses("at most 65,535 copies");
     count("# #\n# #").refuses("a space here may part two pieces");
 }
 
@@ -334,6 +343,7 @@ fn an_equation_reads_the_same_in_every_form() {
         "AB\nAB\n C +\n----\nCA",
         "  A B\n+ A B\n+   C\n- - - -\n  C A",
         "A sum to solve\n1. A B + A B + C = C A",
+        "Facile : AB + AB + C = CA",
         "Puzzle\nEasy: AB + AB + C = CA",
     ] {
         assert_eq!(
@@ -351,6 +361,8 @@ fn an_equation_reads_the_same_in_every_form() {
             ("A+B", [1, 3], "no `=`"),
             ("A=B=C", [1, 4], "only one `=`"),
             ("A/B=C", [1, 2], "added, subtracted and multiplied"),
+            ("AB : C = D", [1, 4], "added, subtracted and multiplied"),
+            ("A²+B²=C²", [1, 2], "write a power as a product"),
             ("A\nB\nC -\n--\nD", [3, 3], "which word this sign is for"),
             ("A+05=C", [1, 3], "cannot start with 0"),
             ("ABCDE+FGHIJ=AK", [1, 14], "only ten digits"),

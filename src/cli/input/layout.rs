@@ -30,6 +30,12 @@ fn are_labels(texts: &[&str]) -> bool {
         && (follows(&mut (least..=most).cycle()) || follows(&mut (least..=most).rev().cycle()))
 }
 
+/// Whether one run of labels counts up and the other down. A Sudoku's clues can do that.
+fn are_opposed(one: &[&str], other: &[&str]) -> bool {
+    let rises = |run: &[&str]| Some(whole_number(run.first()?)? < whole_number(run.get(1)?)?);
+    rises(one).zip(rises(other)).is_some_and(|(one, other)| one != other)
+}
+
 fn is_empty(row: &GridRow<'_>) -> bool {
     row.texts().all(str::is_empty)
 }
@@ -61,7 +67,8 @@ pub fn remove_margins(rows: &mut Vec<GridRow<'_>>, fit: impl Fn(&[GridRow<'_>]) 
         let Some((top, below)) = inner.split_first() else { return };
         let has_corner = is_heading(top)
             && !are_labels(&top.texts().collect_vec())
-            && are_labels(&edge(below, false));
+            && are_labels(&edge(below, false))
+            && !are_opposed(&top.texts().collect_vec()[1..], &edge(below, false));
         if fit(&inner) && !has_corner {
             *rows = inner;
             return;
