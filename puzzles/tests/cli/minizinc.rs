@@ -32,7 +32,7 @@ const GLOBALS: [(&str, &str); 21] = [
     ("lex_less([a[0] > 1, n = 0], [a[1] > 1, a[2] > 1])", "statewalk_lex_less"),
     ("lex_lesseq([a[0] > 1, n = 0], [a[1] > 1, a[2] > 1])", "statewalk_lex_at_most"),
     ("value_precede(2, 0, a) /\\ value_precede_chain([3, 1, 2], b)", "statewalk_precedence"),
-    ("n = min(a) /\\ (all_different(a) \\/ b[2] = pow(a[0], n))", "array_int_minimum"),
+    ("n = min(a) /\\ (all_different(a) \\/ b[2] = a[0] * n)", "array_int_minimum"),
     ("let { var set of 0..3: s } in card(s) = n /\\ a[0] in s /\\ not (a[1] in s)", "bool"),
 ];
 
