@@ -202,8 +202,9 @@ pub(crate) fn deepens(strategy: Strategy) -> bool {
 
 /// Every strategy for shortest paths, on each store that it has, and on one thread and three.
 pub(crate) fn every_search() -> impl Iterator<Item = (Strategy, Search)> {
-    let searching =
-        Strategy::ALL.iter().filter(|s| !matches!(s, Strategy::Direct | Strategy::LongestPath));
+    let searching = Strategy::ALL
+        .iter()
+        .filter(|s| !matches!(s, Strategy::Direct | Strategy::LongestPath | Strategy::Learning));
     searching.flat_map(|&strategy| {
         let has_store =
             !deepens(strategy) && !matches!(strategy, Strategy::Beam | Strategy::Anytime);
