@@ -79,6 +79,19 @@ testPage(
   },
 );
 
+testPage(
+  "a puzzle with no picture shows its answer as text",
+  {
+    command: "solve flatzinc -",
+    input: `var 1..3: x :: output_var;\nvar 1..3: y :: output_var;
+constraint int_lin_eq([1, 2], [x, y], 8);\nsolve satisfy;\n`,
+  },
+  async (page) => {
+    await says(page, "#answer", /^x = 2;\ny = 3;\n$/);
+    assert.equal(await page.locator("#stage").count(), 0);
+  },
+);
+
 const COVER = "a b c | s\na s:<red>\nb c s:<red>\na b\n";
 
 testPage("cover", { command: "solve cover -", input: COVER }, async (page) => {

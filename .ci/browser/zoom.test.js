@@ -35,7 +35,7 @@ testPage("zoom goes to the current step", { command: CHAIN }, async (page) => {
 
 testPage(
   "zoom follows a piece that is drawn far from its origin",
-  { command: "solve cryptarithm SEND+MORE=MONEY" },
+  { command: "solve sudoku 1... ..2. .3.. ...4" },
   async (page) => {
     for (let times = 0; times < 4; times++) await page.keyboard.press("+");
     await showsLatest(page);
