@@ -6,7 +6,7 @@ use super::animation::{Looks, intern};
 use super::html::{Html, each, html, when};
 use crate::cli::picture::ink;
 use crate::cli::picture::piece::{NAME_SIZE, round};
-use crate::cli::words::{brief, capitalised, clipped};
+use crate::cli::words::{brief, clipped};
 use crate::cli::{Ink, Picture, Piece};
 
 const STYLES: [&str; 3] = [
@@ -61,7 +61,7 @@ impl Page<'_> {
             serde_json::to_string(data).expect("the data has no map whose keys are not text");
         let page = html!(
             include_str!("templates/page.html"),
-            capitalised(title),
+            title,
             Html(ink::style_sheet() + &STYLES.concat()),
             format!("{} {puzzle}", self.command),
             self.verdict,
