@@ -199,7 +199,8 @@ fn the_program_describes_itself() {
             "sudoku",
             "packing",
             "queens",
-            "cryptarithm"
+            "cryptarithm",
+            "flatzinc"
         ]
     );
 }

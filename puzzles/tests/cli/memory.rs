@@ -38,7 +38,9 @@ impl Limited {
         let items = (0..40).map(|item| format!("i{item}")).collect_vec();
         let pairs = items.iter().array_combinations().map(|pair: [_; 2]| pair.iter().join(" "));
         let cover = format!("{}\n{}", items.join(" "), pairs.format("\n"));
-        for (name, text) in [("pairs", &*cover), ("wide.gr", "p sp 5000000 1\na 1 2 1\n")] {
+        let free = items.iter().map(|name| format!("var 1..9: {name} :: output_var;\n")).join("");
+        let (model, graph) = (free + "solve satisfy;", "p sp 5000000 1\na 1 2 1\n");
+        for (name, text) in [("pairs", &*cover), ("free.fzn", &model), ("wide.gr", graph)] {
             fs::write(folder.path().join(name), text).unwrap();
         }
         Self { folder, limit }
@@ -74,6 +76,7 @@ fn every_command_keeps_to_the_limit_on_every_puzzle() {
     let instances = [
         "cover pairs",
         "cryptarithm ABCDE+FGHIJ=JIHGF",
+        "flatzinc free.fzn",
         "graph wide.gr",
         "hanoi --disks 20 --pegs 5",
         "packing --board 10x6 --pieces pentominoes",
