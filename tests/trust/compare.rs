@@ -25,6 +25,7 @@ fn every_strategy_keeps_its_row() {
                     (false, None, None)
                 );
             }
+            Strategy::Learning => assert!(!trial.is_supported()),
             Dijkstra | AStar | IdaStar | Direct => {
                 assert_eq!(result(trial), Some((Status::Optimal, Some(4.0))));
                 assert!(trial.ratio() >= Some(1.0));
