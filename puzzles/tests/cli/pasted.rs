@@ -156,7 +156,7 @@ fn every_grid_of_a_file_is_found_and_a_faulty_one_is_blamed_alone() {
 #[test]
 fn clues_along_two_edges_are_not_labels() {
     let rows = (1..=8).rev().map(|clue| format!("{clue}........")).join("\n");
-    let grids = feed("solve sudoku --file - --format json", &format!(".12345678\n{rows}"));
+    let grids = feed("solve sudoku --file - --format json", format!(".12345678\n{rows}"));
     assert!(grids.each("grid")[0].as_str().unwrap().starts_with("9123456788"));
 }
 
