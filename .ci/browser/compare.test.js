@@ -17,7 +17,7 @@ testPage(
     await page.keyboard.press("Enter");
     assert.deepEqual(await expanded(), ascending.reverse());
     await says(page, "th[aria-sort=descending]", /expandedlog scale/);
-    await says(page, "tbody tr:last-child", /longest-path\s*unsupported/);
+    await says(page, "tbody tr:last-child", /learning\s*unsupported/);
 
     // Beside the graph itself: its moves, its dots, and marks on the start and the goal.
     const marked = async () => (await pieces(page, "#panel0")).length - 4;
