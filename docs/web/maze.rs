@@ -27,7 +27,8 @@ impl SearchProblem for Maze {
     fn successors(&self, &cell: &usize, mut emit: impl FnMut(usize, usize)) {
         let (side, column) = (self.side, cell % self.side);
         let across = [(column > 0).then(|| cell - 1), (column + 1 < side).then_some(cell + 1)];
-        for next in across.into_iter().chain([cell.checked_sub(side), Some(cell + side)]).flatten() {
+        for next in across.into_iter().chain([cell.checked_sub(side), Some(cell + side)]).flatten()
+        {
             if self.walls.get(next) == Some(&0) {
                 emit(next, next);
             }
