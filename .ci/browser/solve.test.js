@@ -124,9 +124,12 @@ testPage(
     assert.notDeepEqual(zoomed, laid);
     await page.hover("#stage");
     await page.mouse.down();
+    // The view may begin at an edge of the picture, so it is dragged both ways.
     await page.mouse.move(100, 100, { steps: 2 });
+    const dragged = await pieces(page, "#stage");
+    await page.mouse.move(700, 600, { steps: 2 });
     await page.mouse.up();
-    assert.notDeepEqual(await pieces(page, "#stage"), zoomed);
+    assert.notDeepEqual(await pieces(page, "#stage"), dragged);
     await page.keyboard.press("0");
     assert.deepEqual(await pieces(page, "#stage"), laid);
   },
