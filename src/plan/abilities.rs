@@ -36,6 +36,7 @@ pub(crate) struct Abilities {
 #[derive(Clone, Copy)]
 pub(crate) struct Stated {
     pub(crate) size: u64,
+    pub(crate) moves_to_load: u64,
     pub(crate) moves_per_decision: Option<u64>,
     pub(crate) is_projected: bool,
 }
@@ -69,10 +70,8 @@ impl Abilities {
             tree,
             in_place: problem.in_place().is_some(),
             formulation: formulation.map(
-                |Formulation { size, moves_per_decision, is_projected, .. }| Stated {
-                    size,
-                    moves_per_decision,
-                    is_projected,
+                |Formulation { size, moves_to_load, moves_per_decision, is_projected, .. }| {
+                    Stated { size, moves_to_load, moves_per_decision, is_projected }
                 },
             ),
             symmetry: problem.symmetry(keep).is_some(),

@@ -152,14 +152,20 @@ impl Plan {
     /// Constraints may yield to backtracking, whose steps are cheap, or only to learning. So the two
     /// take turns. Backtracking begins again each time, and learning goes on where it was.
     fn learn_in_rounds(&mut self, objective: Objective) {
-        let Some(Stated { size, moves_per_decision, .. }) = self.has.formulation else { return };
+        let Some(Stated { size, moves_to_load, moves_per_decision, .. }) = self.has.formulation
+        else {
+            return;
+        };
         let price = if objective == Any { 1 } else { OPTIMISING_PRICE };
         let (expansions, decisions) = match moves_per_decision {
             None => {
-                ((FIRST_ROUND * LIGHT_MODEL / size.max(LIGHT_MODEL) / price).max(1), FIRST_ROUND)
+                let light = FIRST_ROUND * LIGHT_MODEL / size.max(LIGHT_MODEL);
+                ((light.max(moves_to_load) / price).max(1), FIRST_ROUND)
             }
-            // Stating a cover takes about as long as an expansion for each of its entries.
-            Some(moves) => (FIRST_ROUND.max(size), FIRST_ROUND.max(size) / moves / price),
+            Some(moves) => {
+                let expansions = FIRST_ROUND.max(moves_to_load);
+                (expansions, expansions / moves / price)
+            }
         };
         let (learning, reason) = (Method::Learning(objective), "it does not meet a conflict twice");
         for scale in (0..ROUNDS.1).map(|round| ROUNDS.0.pow(round)) {

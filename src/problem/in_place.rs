@@ -14,6 +14,8 @@ pub struct Formulation {
     pub(crate) source: Arc<dyn Any + Send + Sync>,
     /// About how many terms its constraints have.
     pub(crate) size: u64,
+    /// About how many of the problem's own moves take as long as loading it for learning.
+    pub(crate) moves_to_load: u64,
     /// About how many of the problem's own moves take as long as a decision of learning; `None`
     /// where they propagate these same constraints.
     pub(crate) moves_per_decision: Option<u64>,

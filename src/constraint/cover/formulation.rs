@@ -26,7 +26,8 @@ pub(super) fn of(tables: &Arc<CoverTables>, given: &[usize]) -> Formulation {
     let source = engine::source(Booleans { tables: Arc::clone(tables), given: given.to_vec() });
     let size = tables.matrix.entries.len() as u64;
     let moves_per_decision = Some(MOVES_PER_DECISION[usize::from(tables.dense.is_some())]);
-    Formulation { source, size, moves_per_decision, is_projected: false }
+    // Loading takes about as long as a move for each entry.
+    Formulation { source, size, moves_to_load: size, moves_per_decision, is_projected: false }
 }
 
 /// The options that a solution adds to those given. Theirs are the first variables after the

@@ -371,9 +371,13 @@ impl InPlace<ModelState, Choice> for Model {
     fn formulation(&self) -> Option<Formulation> {
         let (source, statement) = (engine::source(self.clone()), self.statement());
         let (size, projection) = (self.0.size, &statement.projection);
+        // An all-different constraint gets a literal for each value of each of its members.
+        let members: usize = self.0.source.statement.groups.iter().map(|group| group.len()).sum();
+        let moves_to_load = 8 * (members as u64).saturating_sub(size);
         Some(Formulation {
             source,
             size,
+            moves_to_load,
             moves_per_decision: None,
             is_projected: projection.is_some(),
         })
