@@ -1,4 +1,6 @@
 //! The grammar of the `FlatZinc` specification.
+//!
+//! On a file of 45 MB, the crate `flatzinc` takes longer to parse than this and translation together.
 
 use std::rc::Rc;
 
