@@ -26,12 +26,9 @@ impl<P: SearchProblem> Sample<'_, P> {
             // A set cannot find equal states whose hashes differ, so they are compared directly.
             let mut earlier = self.states.iter().take(if index < MOST_PAIRED { index } else { 0 });
             let next = successors(self.problem, state);
-            let equal = earlier.find(|&other| other == state && hash(other) != hash(state));
-            if let Some(equal) = equal {
-                return Some(format!(
-                    "the state equals {} but hashes differently",
-                    self.name(equal)
-                ));
+            if let Some(equal) = earlier.find(|&it| it == state && hash(it) != hash(state)) {
+                let equal = self.name(equal);
+                return Some(format!("the state equals {equal} but hashes differently"));
             }
             let again = successors(self.problem, state);
             let mut pairs = next.iter().zip(&again);
@@ -92,10 +89,8 @@ impl<P: SearchProblem> Sample<'_, P> {
             }
             let back = ranking.unrank(rank);
             if back != *state {
-                return Some(format!(
-                    "the rank is {rank}, but `unrank` of that gives {}",
-                    self.name(&back)
-                ));
+                let back = self.name(&back);
+                return Some(format!("the rank is {rank}, but `unrank` of that gives {back}"));
             }
             (!self.act_alike(&back, state))
                 .then(|| "`unrank` gives an equal state that acts differently".to_owned())
@@ -134,10 +129,8 @@ impl<P: SearchProblem> Sample<'_, P> {
         let most = (self.limits.bytes / (size_of::<P::State>() + 128)).clamp(2, 1 << 20);
         let listed = self.problem.goals()?.into_iter().take(most).collect_vec();
         if let Some(stray) = listed.iter().find(|goal| !self.problem.is_goal(goal)) {
-            return Some(Finding::Broken(format!(
-                "{} is listed, but is no goal",
-                self.name(stray)
-            )));
+            let stray = self.name(stray);
+            return Some(Finding::Broken(format!("{stray} is listed, but is no goal")));
         }
         if listed.len() == most {
             return Some(Finding::Untested(format!("there are {most} goals or more")));

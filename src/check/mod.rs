@@ -17,7 +17,6 @@
 //! ```
 
 mod backtracking;
-mod formulation;
 mod local;
 mod paths;
 mod reductions;
@@ -28,15 +27,19 @@ mod verify;
 use std::fmt::Debug;
 use std::time::Duration;
 
+use self::paths::stronger_heuristics;
+use self::sample::{Sample, SampleLimits};
+use crate::problem::SolutionOf;
+use crate::problem::cost::sealed::Sealed;
+use crate::{
+    Cost, DynAction, DynProblem, DynState, Objective, Request, Search, SearchProblem, Strategy,
+};
+
 pub use report::{Finding, Law, Report};
 pub(crate) use sample::Names;
-use sample::{Sample, SampleLimits};
 #[cfg(feature = "cli")]
 pub(crate) use verify::Walk;
 pub use verify::{Misstep, Verification, verify};
-
-use crate::problem::SolutionOf;
-use crate::{Objective, Request, Search, SearchProblem, Strategy};
 
 /// How long a direct method may work on each objective.
 const DIRECT_TIME: Duration = Duration::from_secs(2);
@@ -82,14 +85,24 @@ impl Check {
 
     /// Tests the laws. Counterexamples show states and actions in their `Debug` form.
     pub fn run<P: SearchProblem<State: Debug, Action: Debug>>(&self, problem: &P) -> Report {
-        self.run_within(
-            problem,
-            &Search::new(),
-            &Names {
-                state: &|state| format!("{state:?}"),
-                action: &|action| format!("{action:?}"),
-            },
-        )
+        // Nothing is lost by adding integers in a wider type, but a decimal rounds as its type does.
+        if const { P::Cost::INTEGRAL } {
+            self.run_boxed(problem, RUN_INTEGRAL)
+        } else {
+            self.run_boxed::<_, P::Cost>(problem, |check, problem, names| {
+                check.run_within(problem, &Search::new(), names)
+            })
+        }
+    }
+
+    fn run_boxed<P, C: Cost>(&self, problem: &P, run: RunBoxed<C>) -> Report
+    where
+        P: SearchProblem<State: Debug, Action: Debug>,
+    {
+        let (boxed, codec) = DynProblem::opaque(problem);
+        let state = &|state: &DynState<'_>| format!("{:?}", codec.state(state));
+        let action = &|action: &DynAction<'_>| format!("{:?}", codec.action(action));
+        run(self, &boxed, &Names { state, action })
     }
 
     /// Keeps to the time limit, memory limit and cancel token of `limits`.
@@ -117,45 +130,42 @@ impl Check {
             (Finding::Held | Finding::Untested(_), Some(other)) => other.heuristic(),
             (finding, _) => Some(finding),
         };
-        let tested = |law, finding: Option<Finding>| (law, finding.map(|it| bounds.qualify(it)));
-        let findings = [
-            tested(Law::Hashing, Some(sample.hashing())),
-            tested(Law::Determinism, Some(sample.determinism())),
-            tested(Law::DistinctActions, Some(sample.distinct_actions())),
-            tested(Law::StepCost, sample.step_cost()),
-            tested(Law::Heuristic, heuristic()),
-            tested(
-                Law::StrongerHeuristic,
-                paths::stronger_heuristics(problem.stronger_heuristic(), bounds, &heuristic),
-            ),
-            tested(Law::OptimisticBound, sample.optimistic_bound()),
-            tested(Law::Ranking, sample.ranking()),
-            tested(Law::Encoding, sample.encoding()),
-            tested(Law::Goals, sample.goals()),
-            tested(Law::Reversibility, sample.reversibility()),
-            tested(Law::Predecessors, sample.predecessors()),
-            tested(Law::Acyclicity, sample.acyclicity()),
-            tested(Law::InPlace, sample.in_place().and_then(|it| sample.replay_and_restart(it))),
-            tested(Law::MergeKey, sample.merge_key()),
-            tested(Law::SolutionSymmetry, sample.solution_symmetry()),
-            tested(Law::Formulation, sample.formulation()),
-            tested(Law::Tree, sample.tree()),
-            tested(Law::Symmetry, sample.symmetry()),
-            tested(Law::Dominance, sample.dominance()),
-            tested(Law::Direct, sample.direct(&answers)),
-            tested(Law::Unsolvability, sample.unsolvability()),
-        ];
-        Report {
-            states: sample.states.len() as u64,
-            stopped_by: bounds.stopped_by(),
-            is_complete: sample.is_complete,
-            findings: findings
-                .into_iter()
-                .filter_map(|(law, finding)| Some((law, finding?)))
-                .collect(),
-        }
+        let mut findings = Vec::new();
+        let mut note = |law, finding: Option<Finding>| {
+            findings.extend(finding.map(|finding| (law, bounds.qualify(finding))));
+        };
+        note(Law::Hashing, Some(sample.hashing()));
+        note(Law::Determinism, Some(sample.determinism()));
+        note(Law::DistinctActions, Some(sample.distinct_actions()));
+        note(Law::StepCost, sample.step_cost());
+        note(Law::Heuristic, heuristic());
+        note(Law::StrongerHeuristic, stronger_heuristics(problem, bounds, &heuristic));
+        note(Law::OptimisticBound, sample.optimistic_bound());
+        note(Law::Ranking, sample.ranking());
+        note(Law::Encoding, sample.encoding());
+        note(Law::Goals, sample.goals());
+        note(Law::Reversibility, sample.reversibility());
+        note(Law::Predecessors, sample.predecessors());
+        note(Law::Acyclicity, sample.acyclicity());
+        note(Law::InPlace, sample.in_place().and_then(|it| sample.replay_and_restart(it)));
+        note(Law::MergeKey, sample.merge_key());
+        note(Law::SolutionSymmetry, sample.solution_symmetry());
+        note(Law::Formulation, sample.formulation());
+        note(Law::Tree, sample.tree());
+        note(Law::Symmetry, sample.symmetry());
+        note(Law::Dominance, sample.dominance());
+        note(Law::Direct, sample.direct(&answers));
+        note(Law::Unsolvability, sample.unsolvability());
+        let (states, stopped_by) = (sample.states.len() as u64, bounds.stopped_by());
+        Report { states, is_complete: sample.is_complete, findings, stopped_by }
     }
 }
+
+type RunBoxed<C> = for<'a> fn(&Check, &DynProblem<'a, C>, &Names<'_, DynProblem<'a, C>>) -> Report;
+
+/// A static is compiled here, and not in the crate that uses it.
+static RUN_INTEGRAL: RunBoxed<i128> =
+    |check, problem, names| check.run_within(problem, &Search::new(), names);
 
 /// A short search for a goal, to take the sample near one. It does not use the ranking, which has yet
 /// to be tested.

@@ -8,7 +8,6 @@ use itertools::Itertools;
 use super::Finding;
 use super::sample::{Sample, SampleLimits};
 use crate::pattern::Schedule;
-use crate::problem::StrongerHeuristic;
 use crate::problem::cost::is_clearly_less;
 use crate::problem::cost::sealed::Sealed;
 use crate::run::Halt;
@@ -57,8 +56,12 @@ impl<P: SearchProblem> Sample<'_, P> {
         into
     }
 
+    pub(super) fn best_costs(&self, objective: Objective) -> CostsToGoal<P::Cost> {
+        if objective == Objective::Longest { self.greatest_costs() } else { self.least_costs() }
+    }
+
     /// Dijkstra's algorithm, backwards from the goals. It shares nothing with the engines.
-    pub(super) fn least_costs(&self) -> CostsToGoal<P::Cost> {
+    fn least_costs(&self) -> CostsToGoal<P::Cost> {
         let (into, mut least) = (self.moves_into(), vec![None; self.moves.len()]);
         let goals = (0..least.len()).filter(|&index| self.stay(index).is_some());
         let mut queue: BinaryHeap<_> = goals.map(|goal| Reverse((0, goal))).collect();
@@ -91,7 +94,7 @@ impl<P: SearchProblem> Sample<'_, P> {
     }
 
     /// Exact where no cycle is in reach; elsewhere, the best that a bounded search finds.
-    pub(super) fn greatest_costs(&self) -> CostsToGoal<P::Cost> {
+    fn greatest_costs(&self) -> CostsToGoal<P::Cost> {
         let (mut greatest, order) = (self.least_costs(), self.sinks_first());
         for &at in &order {
             let onward = self.moves[at].iter().map(|&(to, step)| extend(greatest[to], step));
@@ -211,22 +214,12 @@ impl<P: SearchProblem> Sample<'_, P> {
 
     /// Tests the direct method's answer for each objective that it has one for.
     pub(super) fn direct(&self, answers: &[(Objective, DirectOf<P>)]) -> Option<Finding> {
-        let findings =
-            answers.iter().map(|(objective, direct)| self.direct_for(*objective, direct));
-        Finding::worst(findings)
+        Finding::worst(answers.iter().map(|(objective, it)| self.direct_for(*objective, it)))
     }
 
-    fn direct_for(
-        &self,
-        objective: Objective,
-        Direct { solution, bound }: &DirectOf<P>,
-    ) -> Finding {
+    fn direct_for(&self, objective: Objective, direct: &DirectOf<P>) -> Finding {
+        let (Direct { solution, bound }, costs) = (direct, self.best_costs(objective));
         let what = format!("the {objective} solution");
-        let costs = if objective == Objective::Shortest {
-            self.least_costs()
-        } else {
-            self.greatest_costs()
-        };
         let mut others = costs[..self.starts].iter().flatten().copied().chain([solution.cost()]);
         if let Some(bound) = *bound
             && let Some(cost) = others.find(|&cost| beats(objective, cost, bound))
@@ -242,12 +235,9 @@ impl<P: SearchProblem> Sample<'_, P> {
         if length > Direct::REPLAY_LIMIT {
             return Finding::Untested(format!("{what} has {length} moves, too many to replay"));
         }
-        let limit = self.limits.run.settings().memory_limit.map(|limit| limit / 2);
-        let run = limit
-            .into_iter()
-            .fold(Search::new(), Search::memory_limit)
-            .objective(objective)
-            .begin();
+        let mut search = Search::new().objective(objective);
+        search.settings.memory_limit = self.limits.run.settings().memory_limit.map(|it| it / 2);
+        let run = search.begin();
         match run.and_then(|run| Halt::split(replay(self.problem, solution, &run, &what))) {
             Err(error) => return Finding::Broken(error.to_string()),
             Ok(Some(_)) => return Finding::Untested(format!("{what} is too large to replay")),
@@ -281,11 +271,11 @@ const STATES_FOR_A_SAMPLE: u64 = 64;
 
 /// Builds the stages in turn, and calls `admissible` on the problem's heuristic after each.
 pub(super) fn stronger_heuristics(
-    offer: Option<StrongerHeuristic<'_>>,
+    problem: &impl SearchProblem,
     limits: &SampleLimits,
     admissible: &dyn Fn() -> Option<Finding>,
 ) -> Option<Finding> {
-    let mut schedule = Schedule::new(Some(offer?), None, &limits.run);
+    let mut schedule = Schedule::new(Some(problem.stronger_heuristic()?), None, &limits.run);
     let most_states = (limits.states as u64).saturating_mul(STATES_FOR_A_SAMPLE);
     let mut finding = match admissible() {
         None => return Some(Finding::Broken("the problem has no heuristic to strengthen".into())),

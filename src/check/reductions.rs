@@ -92,11 +92,7 @@ impl<P: SearchProblem> Sample<'_, P> {
     }
 
     fn dominance_for(&self, objective: Objective, dominance: &impl Dominance<P::State>) -> Finding {
-        let best = if objective == Objective::Longest {
-            self.greatest_costs()
-        } else {
-            self.least_costs()
-        };
+        let best = self.best_costs(objective);
         let (fewest, is_whole) = (self.fewest_moves(&best), self.wholly_seen());
         let groups = (0..best.len()).into_group_map_by(|&at| dominance.key(&self.states[at]));
         let mut pairs = 0;

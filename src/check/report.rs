@@ -2,85 +2,67 @@
 
 use std::fmt;
 
-/// Something that the engines take on trust.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "snake_case"))]
-#[non_exhaustive]
-pub enum Law {
-    /// Equal states have equal hashes, and a state equals its clone.
-    Hashing,
-    /// The starts, and a state's successors, are the same each time and in the same order.
-    Determinism,
-    /// The actions out of a state differ from one another.
-    DistinctActions,
-    /// No step cost is negative, infinite or NaN.
-    StepCost,
-    /// The heuristic is never more than the least cost to a goal.
-    Heuristic,
-    /// No path to a goal beats the optimistic bound.
-    OptimisticBound,
-    /// Ranks are in range and one to one, and `unrank` undoes `rank`.
-    Ranking,
-    /// `goals` lists exactly the states that `is_goal` accepts.
-    Goals,
-    /// Every move of a reversible problem is undone by one move of the same cost.
-    Reversibility,
-    /// `predecessors` lists exactly the moves of `successors`, backwards.
-    Predecessors,
-    /// No path of an acyclic problem returns to a state.
-    Acyclicity,
-    /// Moves in place are those of `successors`, and `undo` restores the state.
-    InPlace,
-    /// A direct method's solution replays, and no path beats its bound.
-    Direct,
-    /// A problem that calls itself unsolvable reaches no goal.
-    Unsolvability,
-    /// Each stronger heuristic is admissible too. Only those with small tables are built and tested.
-    StrongerHeuristic,
-    /// The formulation has the problem's solutions, at their costs.
-    Formulation,
-    /// Only one path of a tree leads to each state.
-    Tree,
-    /// A state and its representative have alike moves, are alike in what the symmetry keeps, and
-    /// have the stated size of class.
-    Symmetry,
-    /// A state does as well as any that it dominates, in no more moves.
-    Dominance,
-    /// States with the same merge key have the same number of ways to a goal, at the same costs.
-    MergeKey,
-    /// The solutions fill classes of the stated sizes, and the weighted first moves give them all.
-    SolutionSymmetry,
-    /// Keys fit their width, and `decode` undoes `encode`.
-    Encoding,
+macro_rules! laws {
+    ($($(#[$doc:meta])* $name:ident: $text:literal,)*) => {
+        /// Something that the engines take on trust.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "snake_case"))]
+        #[non_exhaustive]
+        pub enum Law {$($(#[$doc])* $name,)*}
+
+        impl fmt::Display for Law {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad([$($text),*][*self as usize])
+            }
+        }
+    };
 }
 
-impl fmt::Display for Law {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Hashing => "Hash agrees with Eq",
-            Self::Determinism => "successors are deterministic",
-            Self::DistinctActions => "a state's actions differ",
-            Self::StepCost => "step costs are valid",
-            Self::Heuristic => "the heuristic is admissible",
-            Self::StrongerHeuristic => "the stronger heuristics are admissible",
-            Self::OptimisticBound => "the optimistic bound is never beaten",
-            Self::Ranking => "the ranking is one to one and in range",
-            Self::Encoding => "the encoding is one to one and fits its width",
-            Self::Goals => "the listed goals are the goals",
-            Self::Reversibility => "every move can be undone",
-            Self::Predecessors => "predecessors agree with successors",
-            Self::Acyclicity => "no path returns to a state",
-            Self::InPlace => "apply and undo agree with successors",
-            Self::Formulation => "the formulation has the same solutions",
-            Self::MergeKey => "states with one key have the same ways on",
-            Self::SolutionSymmetry => "the solutions fall into the stated classes",
-            Self::Direct => "the direct solution holds",
-            Self::Tree => "one path leads to each state",
-            Self::Symmetry => "a state is like its representative",
-            Self::Dominance => "a state does as well as those it dominates",
-            Self::Unsolvability => "the claim of no solution holds",
-        })
-    }
+laws! {
+    /// Equal states have equal hashes, and a state equals its clone.
+    Hashing: "Hash agrees with Eq",
+    /// The starts, and a state's successors, are the same each time and in the same order.
+    Determinism: "successors are deterministic",
+    /// The actions out of a state differ from one another.
+    DistinctActions: "a state's actions differ",
+    /// No step cost is negative, infinite or NaN.
+    StepCost: "step costs are valid",
+    /// The heuristic is never more than the least cost to a goal.
+    Heuristic: "the heuristic is admissible",
+    /// No path to a goal beats the optimistic bound.
+    OptimisticBound: "the optimistic bound is never beaten",
+    /// Ranks are in range and one to one, and `unrank` undoes `rank`.
+    Ranking: "the ranking is one to one and in range",
+    /// `goals` lists exactly the states that `is_goal` accepts.
+    Goals: "the listed goals are the goals",
+    /// Every move of a reversible problem is undone by one move of the same cost.
+    Reversibility: "every move can be undone",
+    /// `predecessors` lists exactly the moves of `successors`, backwards.
+    Predecessors: "predecessors agree with successors",
+    /// No path of an acyclic problem returns to a state.
+    Acyclicity: "no path returns to a state",
+    /// Moves in place are those of `successors`, and `undo` restores the state.
+    InPlace: "apply and undo agree with successors",
+    /// A direct method's solution replays, and no path beats its bound.
+    Direct: "the direct solution holds",
+    /// A problem that calls itself unsolvable reaches no goal.
+    Unsolvability: "the claim of no solution holds",
+    /// Each stronger heuristic is admissible too. Only those with small tables are built and tested.
+    StrongerHeuristic: "the stronger heuristics are admissible",
+    /// The formulation has the problem's solutions, at their costs.
+    Formulation: "the formulation has the same solutions",
+    /// Only one path of a tree leads to each state.
+    Tree: "one path leads to each state",
+    /// have the stated size of class.
+    Symmetry: "a state is like its representative",
+    /// A state does as well as any that it dominates, in no more moves.
+    Dominance: "a state does as well as those it dominates",
+    /// States with the same merge key have the same number of ways to a goal, at the same costs.
+    MergeKey: "states with one key have the same ways on",
+    /// The solutions fill classes of the stated sizes, and the weighted first moves give them all.
+    SolutionSymmetry: "the solutions fall into the stated classes",
+    /// Keys fit their width, and `decode` undoes `encode`.
+    Encoding: "the encoding is one to one and fits its width",
 }
 
 /// What a check found of one law.

@@ -80,19 +80,10 @@ impl<'a, P: SearchProblem> Sample<'a, P> {
         (limits, seed): (&'a SampleLimits, u64),
         solution: impl FnOnce() -> Option<SolutionOf<P>>,
     ) -> Self {
-        let (states, moves, parents) = (IndexSet::default(), Vec::new(), Vec::new());
+        let (states, moves, parents, starts, is_complete, bytes) = Default::default();
+        let mut sample =
+            Self { problem, names, limits, states, starts, moves, is_complete, parents, bytes };
         let size = limits.states;
-        let mut sample = Self {
-            limits,
-            problem,
-            names,
-            states,
-            starts: 0,
-            moves,
-            is_complete: false,
-            parents,
-            bytes: 0,
-        };
         let mut starts = problem.starts().into_iter();
         let has_every_start =
             starts.all(|start| sample.add(start, None, size, limits.bytes).is_some());
