@@ -111,20 +111,16 @@ impl Meeting<'_> {
                 let call = |address| TcpStream::connect_timeout(address, ATTEMPT_TIME).ok();
                 (addresses[missing].iter().find_map(call), self.deadline, missing..missing + 1)
             } else {
-                (
-                    listener.accept().ok().map(|it| it.0),
-                    now + ATTEMPT_TIME,
-                    own + 1..addresses.len(),
-                )
+                let socket = listener.accept().ok().map(|it| it.0);
+                (socket, now + ATTEMPT_TIME, own + 1..addresses.len())
             };
             match socket.map(|mut it| (self.greet(&mut it, missing < own, until), it)) {
                 Some((Ok(Ok(process)), socket)) if expected.contains(&process) => {
                     self.sockets[process] = Some(socket);
                 }
                 Some((Ok(Err(fault)), _)) if missing < own => {
-                    return Err(
-                        Error::Cluster(format!("{} {fault}", self.hosts.name(missing))).into()
-                    );
+                    let name = self.hosts.name(missing);
+                    return Err(Error::Cluster(format!("{name} {fault}")).into());
                 }
                 _ => std::thread::sleep(PAUSE),
             }

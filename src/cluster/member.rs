@@ -6,8 +6,7 @@ use std::sync::{Arc, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use super::dataflow::{self, Command};
-use super::mailbox::{Mail, Mailbox, Message};
+use super::dataflow::{self, Command, Mail, Mailbox, Message};
 use super::peers::{PARCEL_WORDS, Peers, Receive};
 use crate::run::{Error, Halt, Hosts, Lease, Run, StopReason, lock};
 

@@ -8,8 +8,6 @@ mod connect;
 #[cfg(feature = "cluster")]
 mod dataflow;
 #[cfg(feature = "cluster")]
-mod mailbox;
-#[cfg(feature = "cluster")]
 mod member;
 mod peers;
 

@@ -8,7 +8,6 @@
 
 mod folder;
 mod key;
-mod manifest;
 mod segment;
 mod space;
 mod storage;
@@ -102,10 +101,8 @@ fn sweep(
     let ending = take_part(graph, run, problem, Some(&*peers), sample, work);
     let own = [sample.depth].into_iter().chain(sample.keys.drain(..)).collect();
     let (ending, reports) = peers.leave(ending, own);
-    for (_, keys) in
-        reports.iter().filter_map(|it| it.split_first()).filter(|it| *it.0 == sample.depth)
-    {
-        sample.keys.extend(keys);
+    for report in reports.iter().filter(|report| report.first() == Some(&sample.depth)) {
+        sample.keys.extend(&report[1..]);
     }
     sample.keys.truncate(sample.most.saturating_mul(stride));
     ending

@@ -223,11 +223,8 @@ impl<P: SearchProblem, E: Encoding<P::State>, const IS_RANKED: bool> KeyGraph
         let Some(symmetry) = self.view.symmetry() else {
             return (keys.len() / self.stride()) as u64;
         };
-        let mut sum = 0_u64;
-        for key in keys.chunks_exact(self.stride()) {
-            sum = sum.saturating_add(symmetry.class_size(&self.state(key)));
-        }
-        sum
+        let states = keys.chunks_exact(self.stride()).map(|key| self.state(key));
+        states.fold(0, |sum, state| sum.saturating_add(symmetry.class_size(&state)))
     }
 }
 
@@ -235,11 +232,7 @@ impl<P: SearchProblem, E: Encoding<P::State>, const IS_RANKED: bool> Decode<P::S
     for Keyed<'_, P, E, IS_RANKED>
 {
     fn states(&self, keys: &[u64]) -> Vec<P::State> {
-        let mut states = Vec::new();
-        for key in keys.chunks_exact(self.stride()) {
-            states.push(self.state(key));
-        }
-        states
+        keys.chunks_exact(self.stride()).map(|key| self.state(key)).collect()
     }
 }
 

@@ -3,9 +3,8 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::folder::{Folder, Recovery};
+use super::folder::{Checkpoint, Folder, Recovery};
 use super::key::Key;
-use super::manifest::Checkpoint;
 use super::segment::{Layer, Segment};
 use super::space::SweepPurpose;
 use super::stream::{KeyStream, sort};

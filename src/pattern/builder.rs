@@ -93,15 +93,14 @@ impl<'a> Builder<'a> {
             return Ok(given.clone());
         }
         let is_saved = id.is_exact && pattern.is_saved && id.entries >= SMALLEST_SAVED;
-        let folder = tables.folder().filter(|_| is_saved);
+        let folder = tables.folder.as_deref().filter(|_| is_saved);
         let path = folder.map(|folder| folder.join(file_name(&pattern.name, id.fingerprint)));
         let saved = || {
             let path = path.as_ref()?;
             PatternDatabase::read(path, id, run).inspect(|_| drop(touch(path))).ok()
         };
-        let database = if let Some(known) =
-            tables.find(id.fingerprint).or_else(saved).filter(is_wanted)
-        {
+        let known = tables.find(id.fingerprint).or_else(saved).filter(is_wanted);
+        let database = if let Some(known) = known {
             known
         } else {
             run.check()?;
@@ -110,10 +109,10 @@ impl<'a> Builder<'a> {
             }
             let threads = || run.threads() + tables.idle_threads();
             let new = PatternDatabase::new(id, sweep(pattern, id, run, &threads)?);
-            if let Some((folder, path)) = folder.zip(path).filter(|_| id.entries < tables.cap()) {
+            if let Some((folder, path)) = folder.zip(path).filter(|_| id.entries < tables.cap) {
                 // A table that cannot be saved is only built again next time.
                 drop(std::fs::create_dir_all(folder).and_then(|()| new.write(&path, run)));
-                drop(trim(folder, tables.cap()));
+                drop(trim(folder, tables.cap));
             }
             new
         };

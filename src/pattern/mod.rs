@@ -12,12 +12,10 @@
 
 mod abstraction;
 mod builder;
-mod combined;
 mod database;
 pub(crate) mod folder;
 mod frontier;
 mod permutations;
-mod schedule;
 mod stages;
 mod sweep;
 mod tables;
@@ -25,9 +23,8 @@ mod tables;
 pub use abstraction::Pattern;
 pub(crate) use builder::build;
 pub use builder::{BuildError, Builder};
-pub use combined::Combined;
-pub use database::PatternDatabase;
+pub use database::{Combined, PatternDatabase};
 pub use permutations::Permutations;
-pub(crate) use schedule::{Schedule, SearchKind};
 pub use stages::Stages;
+pub(crate) use stages::{Schedule, SearchKind};
 pub use tables::Tables;

@@ -1,4 +1,9 @@
-//! Heuristics that are built only when a search turns out to need them.
+//! Heuristics that are built only when a search turns out to need them: it stops, gets the stronger
+//! one, and begins again.
+//!
+//! A stage is built once the searches without it have done work in proportion to its size. So an
+//! easy instance never pays for a table, and a hard one loses only a part of the time that the
+//! table takes. The work adds up over the searches that share their [`Tables`].
 
 use std::any::{Any, TypeId};
 use std::fmt;
@@ -8,8 +13,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use super::builder::{BuildError, Builder};
-use super::tables::StageKey;
+use super::tables::{Built, StageHistory, StageKey, Tables};
 use crate::problem::StrongerHeuristic;
+use crate::run::{Halt, Lease, Run, StopReason};
 use crate::system::RulesId;
 
 /// The tables of ever stronger heuristics, as values of type `T`, which a search builds when it
@@ -27,22 +33,22 @@ pub struct Stages<T> {
 
 /// [`Stages`] without its type.
 #[derive(Default)]
-pub(super) struct StageList {
-    pub(super) stages: Vec<Stage>,
-    pub(super) rules: Option<RulesId>,
+struct StageList {
+    stages: Vec<Stage>,
+    rules: Option<RulesId>,
     /// One more than the index of the last stage that is built.
     reached: AtomicUsize,
 }
 
 #[derive(Clone)]
-pub(super) struct Stage {
-    pub(super) key: StageKey,
-    pub(super) states: u64,
-    pub(super) build: Arc<Build>,
+struct Stage {
+    key: StageKey,
+    states: u64,
+    build: Arc<Build>,
     value: OnceLock<Value>,
 }
 
-pub(super) type Value = Arc<dyn Any + Send + Sync>;
+type Value = Arc<dyn Any + Send + Sync>;
 type Build = dyn Fn(&mut Builder<'_>) -> Result<Value, BuildError> + Send + Sync;
 
 impl<T: Send + Sync + 'static> Stages<T> {
@@ -52,7 +58,7 @@ impl<T: Send + Sync + 'static> Stages<T> {
         Self { list: StageList::default(), values: PhantomData }
     }
 
-    /// No stages yet. Searches that share their [`Tables`](super::Tables) share the result of stages
+    /// No stages yet. Searches that share their [`Tables`] share the result of stages
     /// with the same rules and name, and the stages' patterns have these rules unless they state theirs.
     #[must_use]
     pub fn with_rules(rules: RulesId) -> Self {
@@ -101,16 +107,12 @@ impl<T: Send + Sync + 'static> Stages<T> {
 }
 
 impl StageList {
-    pub(super) fn of(offer: StrongerHeuristic<'_>) -> Option<&Self> {
-        offer.0.downcast_ref()
-    }
-
     #[inline]
-    pub(super) fn reached(&self) -> usize {
+    fn reached(&self) -> usize {
         self.reached.load(Ordering::Acquire)
     }
 
-    pub(super) fn install(&self, index: usize, value: Value) {
+    fn install(&self, index: usize, value: Value) {
         self.stages[index].value.get_or_init(|| value);
         self.reached.fetch_max(index + 1, Ordering::Release);
     }
@@ -139,3 +141,185 @@ impl<T> fmt::Debug for Stages<T> {
 // A stage that panics installs nothing, so no half-made value can be seen afterwards.
 impl<T> UnwindSafe for Stages<T> {}
 impl<T> RefUnwindSafe for Stages<T> {}
+
+/// How a strategy's expansions compare with those of a table.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum SearchKind {
+    /// About as cheap, on as many threads, and with no memory of their own.
+    DepthFirst,
+    /// Slower, on one thread, and each takes memory.
+    BestFirst,
+}
+
+/// A stage is built after one depth-first expansion for this many of its states.
+const STATES_AN_EXPANSION: u64 = 4;
+/// A best-first expansion counts as this many depth-first ones.
+const BEST_FIRST_WEIGHT: u64 = 4;
+/// Saved tables are looked for after this part of the work that would have them built.
+const LOADING_SHARE: u64 = 16;
+/// No search is interrupted sooner.
+const LEAST_WORK: u64 = 1 << 15;
+
+/// One search's use of a problem's stages.
+pub(crate) struct Schedule<'a> {
+    run: &'a Run,
+    stages: Option<(&'a StageList, Tables)>,
+    /// By stage: whether the limits have ruled it out.
+    refused: Vec<bool>,
+    /// For the tables that this search has added to the problem.
+    lease: Lease,
+}
+
+impl<'a> Schedule<'a> {
+    /// Gives the problem any stage that `tables` holds already.
+    pub(crate) fn new(
+        offer: Option<StrongerHeuristic<'a>>,
+        tables: Option<&Tables>,
+        run: &'a Run,
+    ) -> Self {
+        let list = offer.and_then(|offer| offer.0.downcast_ref::<StageList>());
+        let list = list.filter(|_| !tables.is_some_and(|tables| tables.is_off));
+        let stages = list.map(|list| (list, Tables::for_stages(tables, list.rules)));
+        let refused = vec![false; list.map_or(0, |list| list.stages.len())];
+        let mut schedule = Self { run, stages, refused, lease: run.lease() };
+        schedule.next();
+        schedule
+    }
+
+    /// Calls `search`, and again with each stronger heuristic that it turns out to need.
+    pub(crate) fn run(
+        &mut self,
+        kind: SearchKind,
+        search: &mut dyn FnMut() -> Result<(), Halt>,
+    ) -> Result<(), Halt> {
+        let weight = if kind == SearchKind::BestFirst { BEST_FIRST_WEIGHT } else { 1 };
+        self.refused.fill(false);
+        let mut next = self.next();
+        while let Some(step) = next {
+            let before = self.run.stats().expanded;
+            let budget = step.wait.div_ceil(weight);
+            let ending = if step.wait == 0 { Ok(false) } else { self.run.within(budget, search) };
+            let work = (self.run.stats().expanded - before).saturating_mul(weight);
+            self.add_work(work);
+            match ending {
+                Ok(true) => return Ok(()),
+                Ok(false) => drop(self.obtain(step.index, step.may_sweep, kind)?),
+                Err(halt) if halt.is_memory() && self.obtain(step.index, true, kind)? => {}
+                Err(halt) => return Err(halt),
+            }
+            next = self.next();
+        }
+        search()
+    }
+
+    /// Builds the next stage now, if it has at most this many states, and says whether it did.
+    pub(crate) fn advance(&mut self, most_states: u64) -> Result<bool, Halt> {
+        let Some((list, _)) = self.stages else { return Ok(false) };
+        match list.stages.get(list.reached()) {
+            Some(stage) if stage.states <= most_states => {
+                self.obtain(list.reached(), true, SearchKind::DepthFirst)
+            }
+            _ => Ok(false),
+        }
+    }
+
+    /// The name of the strongest stage that the problem has.
+    pub(crate) fn latest(&self) -> Option<&str> {
+        let (list, _) = self.stages.as_ref()?;
+        Some(&list.stages[list.reached().checked_sub(1)?].key.1)
+    }
+
+    fn add_work(&self, work: u64) {
+        let Some((list, tables)) = &self.stages else { return };
+        for stage in &list.stages[list.reached()..] {
+            tables.update(&stage.key, &|history| history.work = history.work.saturating_add(work));
+        }
+    }
+
+    /// Takes the strongest stage that is ready, and returns what to do next about stronger ones.
+    fn next(&mut self) -> Option<DueStage> {
+        let (list, tables) = self.stages.clone()?;
+        let mut next: Option<DueStage> = None;
+        for (index, stage) in list.stages.iter().enumerate().skip(list.reached()).rev() {
+            if self.refused[index] {
+                continue;
+            }
+            let StageHistory { work, is_unsaved, built } = tables.update(&stage.key, &|_| {});
+            if let Some(built) = built {
+                if self.install(list, index, built) {
+                    break;
+                }
+                continue;
+            }
+            let may_sweep = is_unsaved || !tables.loads_early();
+            let cost = stage.states / STATES_AN_EXPANSION;
+            let due = if may_sweep { cost } else { cost / LOADING_SHARE }.max(LEAST_WORK);
+            let wait = due.saturating_sub(work);
+            if next.is_none_or(|other| wait < other.wait) {
+                next = Some(DueStage { index, wait, may_sweep });
+            }
+        }
+        next
+    }
+
+    /// Loads or builds a stage, and says whether the problem now has it.
+    fn obtain(&mut self, index: usize, may_sweep: bool, kind: SearchKind) -> Result<bool, Halt> {
+        let Some((list, tables)) = self.stages.clone() else { return Ok(false) };
+        let (run, stage) = (self.run, &list.stages[index]);
+        // Building may take two bytes a state, and a best-first search needs room for itself.
+        let bytes_a_state = if kind == SearchKind::BestFirst { 4 } else { 2 };
+        if !run.has_room(stage.states.saturating_mul(bytes_a_state)) {
+            self.refused[index] = true;
+            return Ok(false);
+        }
+        let _turn = tables.take_turn(run)?;
+        let history = tables.update(&stage.key, &|_| {});
+        if let Some(built) = history.built {
+            return Ok(self.install(list, index, built));
+        }
+        if !may_sweep && history.is_unsaved {
+            return Ok(false);
+        }
+        let spare_nodes = |limit: u64| limit.saturating_sub(run.stats().expanded) / 2;
+        let fits = run.settings().node_limit.is_none_or(|limit| stage.states <= spare_nodes(limit));
+        let mut builder = Builder::new(run, &tables, may_sweep && fits);
+        let before = run.stats().elapsed();
+        let (result, bytes) = ((stage.build)(&mut builder), builder.bytes());
+        tables.add_time(run.stats().elapsed().saturating_sub(before));
+        drop(builder);
+        let reason = match result {
+            Ok(value) => {
+                let built = Built { value, bytes };
+                tables.update(&stage.key, &|history| history.built = Some(built.clone()));
+                return Ok(self.install(list, index, built));
+            }
+            Err(BuildError::Invalid(error)) => return Err(error.into()),
+            Err(BuildError::Stopped(reason)) => reason,
+        };
+        if reason == StopReason::Incomplete && !may_sweep {
+            tables.update(&stage.key, &|history| history.is_unsaved = true);
+            return Ok(false);
+        }
+        // The next search to try must first do as much work again.
+        tables.update(&stage.key, &|history| history.work = 0);
+        self.refused[index] = true;
+        run.check().map(|()| false)
+    }
+
+    fn install(&mut self, list: &StageList, index: usize, built: Built) -> bool {
+        let fits = self.lease.grow(built.bytes).is_ok();
+        if fits {
+            list.install(index, built.value);
+        }
+        self.refused[index] = !fits;
+        fits
+    }
+}
+
+/// A stage to get after `wait` more work.
+#[derive(Clone, Copy)]
+struct DueStage {
+    index: usize,
+    wait: u64,
+    may_sweep: bool,
+}

@@ -2,7 +2,7 @@
 
 use std::any::{Any, TypeId};
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, Condvar, Mutex, PoisonError, Weak};
 use std::thread::{self, ThreadId};
 use std::time::Duration;
@@ -15,14 +15,17 @@ use crate::system::RulesId;
 /// searches on any number of threads build each table once. Only a table whose
 /// [rules](super::Pattern::rules) are stated is kept for another problem.
 #[derive(Clone)]
-pub struct Tables(Arc<TableStore>, Option<u64>);
+pub struct Tables {
+    pub(super) is_off: bool,
+    /// See [`Tables::apart`].
+    is_apart: bool,
+    pub(super) folder: Option<PathBuf>,
+    pub(super) cap: u64,
+    store: Arc<TableStore>,
+}
 
 #[derive(Default)]
 struct TableStore {
-    is_off: bool,
-    /// See [`Tables::apart`].
-    is_apart: bool,
-    folder: Option<PathBuf>,
     state: Mutex<Held>,
     is_free: Condvar,
 }
@@ -66,50 +69,44 @@ const WAKE_EVERY: Duration = Duration::from_millis(5);
 
 impl fmt::Debug for Tables {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let TableStore { is_off, folder, .. } = &*self.0;
-        f.debug_struct("Tables")
-            .field("is_off", is_off)
-            .field("folder", folder)
-            .finish_non_exhaustive()
+        let Self { is_off, folder, .. } = self;
+        let mut fields = f.debug_struct("Tables");
+        fields.field("is_off", is_off).field("folder", folder).finish_non_exhaustive()
     }
 }
 
 impl Tables {
-    fn new(is_off: bool, folder: Option<PathBuf>) -> Self {
-        Self(Arc::new(TableStore { is_off, folder, ..TableStore::default() }), None)
-    }
-
     /// Tables stay in memory, and no file is read or written.
     #[must_use]
     pub fn in_memory() -> Self {
-        Self::new(false, None)
+        Self { is_off: false, is_apart: false, folder: None, cap: u64::MAX, store: Arc::default() }
     }
 
     /// Tables are also saved in a folder, which is made when the first is written. A file that is
     /// damaged, or of another problem or version, is built again. A folder that cannot be written
     /// is no error, and processes may share one.
     pub fn in_folder(folder: impl Into<PathBuf>) -> Self {
-        Self::new(false, Some(folder.into()))
+        Self { folder: Some(folder.into()), ..Self::in_memory() }
     }
 
     /// Whenever a table is saved, the least recently used ones are removed until the folder's tables
     /// take no more than this many bytes. By default there is no cap.
     #[must_use]
     pub fn capped_at(self, bytes: u64) -> Self {
-        Self(self.0, Some(bytes))
+        Self { cap: bytes, ..self }
     }
 
     /// The search never asks for a stronger heuristic, and uses the one that the problem has.
     #[must_use]
     pub fn off() -> Self {
-        Self::new(true, None)
+        Self { is_off: true, ..Self::in_memory() }
     }
 
     /// Stages with no rules could be taken for others of their name, so they share nothing.
     pub(super) fn for_stages(given: Option<&Self>, rules: Option<RulesId>) -> Self {
         match given {
-            Some(given) if rules.is_some() || given.0.is_apart => given.clone(),
-            Some(given) => Self(Self::new(false, given.0.folder.clone()).0, given.1),
+            Some(given) if rules.is_some() || given.is_apart => given.clone(),
+            Some(given) => Self { store: Arc::default(), ..given.clone() },
             None => Self::in_memory(),
         }
     }
@@ -117,47 +114,31 @@ impl Tables {
     /// The same folder, for one problem alone. A stage falls due after the same work whatever other
     /// searches have done or saved.
     pub(crate) fn apart(&self) -> Self {
-        let (is_off, folder) = (self.0.is_off, self.0.folder.clone());
-        Self(
-            Arc::new(TableStore { is_off, is_apart: true, folder, ..TableStore::default() }),
-            self.1,
-        )
+        Self { is_apart: true, store: Arc::default(), ..self.clone() }
     }
 
     /// Whether a saved table is looked for before it would be due to be built.
     pub(super) fn loads_early(&self) -> bool {
-        self.0.folder.is_some() && !self.0.is_apart
+        self.folder.is_some() && !self.is_apart
     }
 
     /// The time that building and loading have taken.
     pub(crate) fn time_spent(&self) -> Duration {
-        lock(&self.0.state).spent
+        lock(&self.store.state).spent
     }
 
     pub(super) fn add_time(&self, time: Duration) {
-        lock(&self.0.state).spent += time;
-    }
-
-    pub(super) fn cap(&self) -> u64 {
-        self.1.unwrap_or(u64::MAX)
-    }
-
-    pub(super) fn is_off(&self) -> bool {
-        self.0.is_off
-    }
-
-    pub(super) fn folder(&self) -> Option<&Path> {
-        self.0.folder.as_deref()
+        lock(&self.store.state).spent += time;
     }
 
     pub(super) fn find(&self, fingerprint: u64) -> Option<PatternDatabase> {
-        let state = lock(&self.0.state);
+        let state = lock(&self.store.state);
         let mut held = state.databases.iter().filter_map(Weak::upgrade);
         held.find(|contents| contents.fingerprint == fingerprint).map(PatternDatabase)
     }
 
     pub(super) fn remember(&self, database: &PatternDatabase) {
-        let databases = &mut lock(&self.0.state).databases;
+        let databases = &mut lock(&self.store.state).databases;
         databases.retain(|contents| contents.strong_count() > 0);
         databases.push(Arc::downgrade(&database.0));
     }
@@ -168,7 +149,7 @@ impl Tables {
         key: &StageKey,
         change: &dyn Fn(&mut StageHistory),
     ) -> StageHistory {
-        let stages = &mut lock(&self.0.state).stages;
+        let stages = &mut lock(&self.store.state).stages;
         let mut stage = match stages.iter().position(|(other, _)| other == key) {
             Some(at) => stages.remove(at),
             None => (key.clone(), StageHistory::default()),
@@ -187,19 +168,19 @@ impl Tables {
         let this = thread::current().id();
         loop {
             run.check()?;
-            let mut state = lock(&self.0.state);
+            let mut state = lock(&self.store.state);
             // A search that runs inside a stage has the turn already.
             if state.builder.is_none_or(|builder| builder == this) {
                 return Ok(Turn { tables: self, before: state.builder.replace(this) });
             }
             state.idle_threads += run.threads();
-            let waited = self.0.is_free.wait_timeout(state, WAKE_EVERY);
+            let waited = self.store.is_free.wait_timeout(state, WAKE_EVERY);
             waited.unwrap_or_else(PoisonError::into_inner).0.idle_threads -= run.threads();
         }
     }
 
     pub(super) fn idle_threads(&self) -> usize {
-        lock(&self.0.state).idle_threads
+        lock(&self.store.state).idle_threads
     }
 }
 
@@ -211,7 +192,7 @@ pub(super) struct Turn<'a> {
 
 impl Drop for Turn<'_> {
     fn drop(&mut self) {
-        lock(&self.tables.0.state).builder = self.before;
-        self.tables.0.is_free.notify_all();
+        lock(&self.tables.store.state).builder = self.before;
+        self.tables.store.is_free.notify_all();
     }
 }
