@@ -1,4 +1,4 @@
-//! The state of the puzzle: the tiles laid, and those left.
+//! An instance of the puzzle, and its state: the tiles laid, and those left.
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -6,6 +6,66 @@ use std::hash::{Hash, Hasher};
 use super::bridge::{Bridge, diagonal_direction};
 use super::grid::{CellSet, Heading, Point, Rect, slot, step};
 use super::{Bag, Side, Tile};
+
+/// The problem of laying a chain from a bag. An action is a tile, and a chain's cost is its number
+/// of tiles: solve it for [`Objective::Longest`](statewalk::Objective::Longest).
+///
+/// By default the board is unbounded and no two tiles share a cell.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Tiles {
+    pub(super) bag: Bag,
+    pub(super) overlap: bool,
+    /// The width and the height.
+    pub(super) board: Option<Point>,
+}
+
+impl Tiles {
+    /// The problem for this bag, under the default rules.
+    pub fn new(bag: Bag) -> Self {
+        Self { bag, overlap: false, board: None }
+    }
+
+    /// Says whether tiles may lie on top of one another.
+    pub fn allow_overlap(self, overlap: bool) -> Self {
+        Self { overlap, ..self }
+    }
+
+    /// Requires the chain to fit a board of this many cells, placed anywhere but not rotated.
+    pub fn on_board(self, width: u32, height: u32) -> Self {
+        // No chain can tell a longer side from this one.
+        let [x, y] = [width, height].map(|side| side.min(Bag::MAX_TILES).cast_signed());
+        Self { board: Some(Point::new(x, y)), ..self }
+    }
+
+    /// The tiles to be laid.
+    #[must_use]
+    pub fn bag(&self) -> &Bag {
+        &self.bag
+    }
+
+    pub(super) fn empty_chain(&self) -> Chain {
+        let rule = match (self.overlap, self.board) {
+            (true, None) => Rule::Overlapping,
+            (true, Some(_)) => Rule::OverlappingOnBoard,
+            (false, _) => Rule::Disjoint,
+        };
+        let (tiles, history, diagonals, pose) = Default::default();
+        Chain { tiles, left: self.bag, pose, history, diagonals, cells: CellSet::new(), rule }
+    }
+
+    /// Whether a tile on the chain's head would make it too large for the board.
+    #[inline]
+    pub(super) fn is_off_board(&self, chain: &Chain) -> bool {
+        self.board.is_some_and(|board| !chain.pose.extent.fits(board))
+    }
+
+    /// Whether the cell at the chain's head can take a tile.
+    #[inline]
+    pub(super) fn is_open(&self, chain: &Chain) -> bool {
+        !(chain.is_complete() || chain.cells.contains(chain.pose.head) || self.is_off_board(chain))
+    }
+}
 
 /// The steps whose diagonal bridges are kept. They only sharpen a bound, and no search proves a
 /// longer chain, so such a chain is laid without that cost.
@@ -32,7 +92,7 @@ pub struct Chain {
 
 /// How much the places of the tiles matter.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Rule {
+enum Rule {
     /// Not at all.
     Overlapping,
     /// They may overlap, but must fit a board.
@@ -54,11 +114,6 @@ pub(super) struct Pose {
 }
 
 impl Chain {
-    pub(super) fn new(left: Bag, rule: Rule) -> Self {
-        let (tiles, history, diagonals) = (Vec::new(), Vec::new(), Vec::new());
-        Self { tiles, left, pose: Pose::default(), history, diagonals, cells: CellSet::new(), rule }
-    }
-
     /// The tiles, in the order they were laid.
     #[must_use]
     pub fn tiles(&self) -> &[Tile] {

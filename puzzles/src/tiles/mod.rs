@@ -18,7 +18,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod bag;
 mod bound;
 mod bridge;
 mod build;
@@ -31,11 +30,8 @@ mod present;
 mod problem;
 mod quota;
 mod read;
-mod rules;
 mod tile;
 
-pub use bag::{Bag, TooManyTiles};
-pub use chain::Chain;
+pub use chain::{Chain, Tiles};
 pub use cli::TilesArgs;
-pub use rules::Tiles;
-pub use tile::{Side, Tile};
+pub use tile::{Bag, Side, Tile, TooManyTiles};

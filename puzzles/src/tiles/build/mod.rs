@@ -1,18 +1,21 @@
 //! Chains built without search.
 //!
-//! Where tiles may overlap, any quota can be laid in full as a [`trail`]. Where they may not, a
+//! Where tiles may overlap, any quota can be laid in full as an Euler trail. Where they may not, a
 //! chain is two [`spiral`]s back to back, arranged by a [`layout`], and then filled out with
 //! [`detours`]. The methods work on a chain's steps, from which its tiles follow.
 
 mod detours;
 mod layout;
 mod spiral;
-mod trail;
+
+use std::iter::repeat_n;
+
+use itertools::iproduct;
 
 use self::layout::{DoubleSpiral, SpiralLayout};
 use super::bound::ranked_quotas;
 use super::chain::{extent, steps_of, tiles_of};
-use super::grid::Point;
+use super::grid::{HEADINGS, Heading, Point, slot};
 use super::quota::Quota;
 use super::{Bag, Tile, Tiles};
 
@@ -24,7 +27,7 @@ const MOST_FOR_DETOURS: usize = 20_000;
 pub(super) fn chain(tiles: &Tiles, bound: usize, stop: &dyn Fn() -> bool) -> Option<Vec<Tile>> {
     let fits = |chain: &Vec<Tile>| tiles.board.is_none_or(|board| extent(chain).fits(board));
     if tiles.overlap
-        && let Some(chain) = trail::longest(&tiles.bag).map(|steps| tiles_of(&steps)).filter(fits)
+        && let Some(chain) = euler_trail(&tiles.bag).map(|steps| tiles_of(&steps)).filter(fits)
     {
         return Some(chain);
     }
@@ -33,7 +36,7 @@ pub(super) fn chain(tiles: &Tiles, bound: usize, stop: &dyn Fn() -> bool) -> Opt
         None => lay(&tiles.bag)?,
         Some(board) => {
             let seeds = parts(&tiles.bag, board).filter_map(|bag| lay(&bag));
-            let short_chains = trail::short_chains(&tiles.bag).map(|steps| tiles_of(&steps));
+            let short_chains = short_chains(&tiles.bag).map(|steps| tiles_of(&steps));
             seeds.chain(short_chains).find(fits)?
         }
     };
@@ -103,5 +106,61 @@ impl QuotaChoice {
             }
         }
         self.length() > before
+    }
+}
+
+/// The steps of a chain that uses the whole of the greatest quota: an Euler trail over the four
+/// headings.
+fn euler_trail(bag: &Bag) -> Option<Vec<Heading>> {
+    let quotas = ends(bag).flat_map(|(from, last)| {
+        let reach = Quota::reach(bag, from);
+        let best = Quota::best_ending(bag, from, last, &reach);
+        // Only a chain that turns by less than three can miss a heading, so if the best is not
+        // connected, the true best is within two full turns of it.
+        let near = best.into_iter().flat_map(|best| [0, -4, 4, -8, 8].map(|turn| best + turn));
+        near.filter(move |to| reach.contains(to)).map(move |to| Quota::new(bag, from, to))
+    });
+    let mut quota = quotas.map(Quota::connected).max_by_key(Quota::length)?;
+
+    let mut steps = Vec::with_capacity(quota.length().cast_unsigned() as usize);
+    for heading in turning(quota.from, quota.to) {
+        steps.push(heading);
+        lay_padding(&mut quota, heading, &mut steps);
+    }
+    Some(steps)
+}
+
+/// The steps of the chains of turns alone that are too short to meet themselves.
+fn short_chains(bag: &Bag) -> impl Iterator<Item = Vec<Heading>> {
+    let lasts = ends(bag).flat_map(|(from, last)| [-4, 0, 4].map(|turn| (from, last + turn)));
+    lasts
+        .filter(|&(from, to)| (to - from).abs() < 3 && Quota::reach(bag, from).contains(&to))
+        .map(|(from, to)| turning(from, to).collect())
+}
+
+/// The first and last headings that the bag has tiles for.
+fn ends(bag: &Bag) -> impl Iterator<Item = (Heading, Heading)> {
+    iproduct!(HEADINGS, HEADINGS)
+        .filter(|&(first, last)| bag.has(Tile::start(first)) && bag.has(Tile::end(last)))
+}
+
+/// Every heading from one to another.
+fn turning(from: Heading, to: Heading) -> impl Iterator<Item = Heading> {
+    (0..=(to - from).abs()).map(move |turns| from + turns * (to - from).signum())
+}
+
+/// Lays every straight and pair that can be reached from a heading, and comes back to it. Each call
+/// within it has emptied a corner, so they nest four deep at most.
+fn lay_padding(quota: &mut Quota, heading: Heading, steps: &mut Vec<Heading>) {
+    let take = |count: &mut i32| std::mem::take(count).cast_unsigned() as usize;
+    steps.extend(repeat_n(heading, take(&mut quota.straights[slot(heading)])));
+    for other in [heading + 1, heading - 1] {
+        let pairs = take(&mut quota.pairs[slot(heading.min(other))]);
+        if pairs > 0 {
+            steps.extend(repeat_n([other, heading], pairs - 1).flatten());
+            steps.push(other);
+            lay_padding(quota, other, steps);
+            steps.push(heading);
+        }
     }
 }
