@@ -1,12 +1,16 @@
 //! Counts and lists by backtracking on the problem itself, without holding its space.
 
+use itertools::Itertools;
 use num_bigint::BigUint;
 
+use super::listing::Listing;
+use crate::cluster;
+use crate::graph::space::Space;
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::cost::ties;
-use crate::problem::{Objective, SearchProblem, SolutionOf};
-use crate::run::{Halt, Record, Run};
-use crate::strategy::backtrack::{self, Effort, Found, OnCycle, Walk};
+use crate::problem::{Objective, SearchProblem, SolutionOf, moves};
+use crate::run::{Error, Halt, Record, Run, unless_memory};
+use crate::strategy::backtrack::{self, Counter, Effort, Found, OnCycle, Share, Walk};
 use crate::strategy::direct;
 
 /// Raises `count` to the number of solutions, or of the best. At a halt, or if it gives up at a cycle
@@ -77,9 +81,7 @@ pub(crate) fn cheapest_first<P: SearchProblem>(
 }
 
 /// The next solution of a walk that skips cycles.
-pub(super) fn next<P: SearchProblem>(
-    walk: &mut Walk<'_, P>,
-) -> Option<Result<SolutionOf<P>, Halt>> {
+fn next<P: SearchProblem>(walk: &mut Walk<'_, P>) -> Option<Result<SolutionOf<P>, Halt>> {
     match walk.next() {
         Ok(Found::Solution(solution)) => Some(Ok(solution)),
         Ok(Found::Cycle | Found::End) => None,
@@ -100,4 +102,115 @@ pub(super) fn optimum<P: SearchProblem>(
         backtrack::solve(problem, objective, Effort::FULL, run, &record)?;
     }
     Ok(record.incumbent().map(|cost| (objective, cost)))
+}
+
+/// Sets `count` to the sum over processes that share it by subtree. At a halt there are at least so many.
+pub(super) fn count_shared<P: SearchProblem>(
+    problem: &P,
+    best: Option<Objective>,
+    run: &Run,
+    count: &mut BigUint,
+) -> Result<(), Halt> {
+    sum_shares(best, run, count, &mut |share| {
+        if const { !cfg!(feature = "cluster") } || problem.is_unsolvable() {
+            return Ok(());
+        }
+        let optimum = optimum(problem, best, run)?;
+        if optimum.is_some() == best.is_some() {
+            backtrack::count_share(problem, optimum, run, share)?;
+        }
+        Ok(())
+    })
+}
+
+fn sum_shares(
+    best: Option<Objective>,
+    run: &Run,
+    count: &mut BigUint,
+    count_own: &mut dyn FnMut(&mut Share) -> Result<(), Halt>,
+) -> Result<(), Halt> {
+    let (settings, mut share) = (run.settings(), Share::default());
+    let options = [settings.is_distinct, settings.ignores_symmetry].map(u64::from);
+    let options = cluster::digest(&format!("count {best:?}"), &options);
+    let peers = cluster::join(run, 0, options)?;
+    let ending = count_own(&mut share);
+    *count = share.counter.value();
+    let Some(peers) = peers else { return ending };
+
+    let (own, mut all) = ([vec![share.division], share.counter.to_words()].concat(), None);
+    let ending = ending.and_then(|()| {
+        all = Some(peers.gather(own.clone(), None)?);
+        Ok(())
+    });
+    let (ending, last) = peers.leave(ending, own);
+    // A process that stopped before it had divided the tree has counted nothing.
+    let mut reports = all.unwrap_or(last);
+    reports.retain(|report| ending.is_ok() || report[0] != 0);
+    if !reports.iter().map(|report| report[0]).all_equal() {
+        return Err(Error::Cluster("the processes' problems have different moves".into()).into());
+    }
+    let mut total = Counter::default();
+    for report in &reports {
+        total.add_words(&report[1..]);
+    }
+    *count = total.value();
+    ending
+}
+
+/// Lists the solutions of a problem that may have cycles.
+///
+/// Backtracking gives the first solutions soonest, but among cycles it can spend exponential time
+/// in a region that holds none. So at the first cycle the listing moves to a graph, if one fits.
+pub(super) fn list_until_cycle<'p, P: SearchProblem>(
+    problem: &'p P,
+    most_states: usize,
+    run: &Run,
+) -> impl Iterator<Item = Result<SolutionOf<P>, Halt>> + use<'p, P> {
+    let (mut walk, run) = (Some(Walk::new(problem, None, OnCycle::GiveUp, run)), run.clone());
+    let (mut last, mut graph) = (None::<SolutionOf<P>>, None);
+    let mut advance = move || {
+        while let Some(found) = walk.as_mut().map(Walk::next) {
+            match found? {
+                Found::Solution(solution) => return Ok(Some(last.insert(solution).clone())),
+                Found::End => return Ok(None),
+                Found::Cycle => {}
+            }
+            let (space, explored) = Space::explore(problem, &run, &|it| it.states <= most_states);
+            if unless_memory(explored)? {
+                let listed = last.take().map_or(Vec::new(), |last| arcs(problem, &space, &last));
+                (graph, walk) =
+                    (Some((Listing::all(&space.graph.network, &run)?, space, listed)), None);
+            }
+        }
+        let Some((listing, space, listed)) = &mut graph else { return Ok(None) };
+        while let Some(path) = listing.next(&space.graph.network)? {
+            // The walk went in the order of the arcs, with a path before its extensions.
+            if path[..path.len() - 1] > listed[..] {
+                return space.solution(problem, path).map(Some);
+            }
+        }
+        Ok(None)
+    };
+    std::iter::from_fn(move || advance().transpose())
+}
+
+/// A solution's arcs, from the source to its goal.
+fn arcs<P: SearchProblem>(
+    problem: &P,
+    space: &Space<P::State>,
+    solution: &SolutionOf<P>,
+) -> Vec<u32> {
+    let (network, mut state) = (&space.graph.network, solution.start().clone());
+    let mut arcs = vec![space.starts.iter().take_while(|&start| *start != state).count() as u32];
+    for action in solution.actions() {
+        let (mut arc, mut is_found) =
+            (network.arcs_from(network.head(arcs[arcs.len() - 1])).start, false);
+        moves::actions(problem, &state, |other| {
+            is_found |= other == action;
+            arc += u32::from(!is_found);
+        });
+        arcs.push(arc);
+        moves::play(problem, &mut state, &action);
+    }
+    arcs
 }

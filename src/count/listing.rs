@@ -2,12 +2,11 @@
 
 use std::ops::Range;
 
-use super::semirings::{AllLongest, Alternatives, Forest};
-use crate::graph::network::{NONE, Network, SINK, SOURCE};
-use crate::graph::space::Weighted;
+use super::forest::{AllLongest, Alternatives, Forest};
+use crate::graph::network::{NONE, Network, SINK, SOURCE, Weighted};
 use crate::longest::block_graph::BlockGraph;
 use crate::longest::bound::UpperBound;
-use crate::longest::exact::{Arithmetic, Costs, FULL_EFFORT, PathSum, attempt, orient};
+use crate::longest::exact::{FULL_EFFORT, PathSum, attempt, orient};
 use crate::longest::solver;
 use crate::run::{Error, Halt, Lease, Meter, Run};
 
@@ -31,61 +30,68 @@ impl Listing {
         Ok((self.advance)(network, &mut self.meter, &mut self.path)?.then_some(&self.path))
     }
 
+    /// Adds one to `listed` for each path, until it is `most`.
+    pub(super) fn count(
+        mut self,
+        network: &Network,
+        most: u64,
+        listed: &mut u64,
+    ) -> Result<(), Halt> {
+        while *listed < most && self.next(network)?.is_some() {
+            *listed += 1;
+        }
+        Ok(())
+    }
+
     pub(super) fn all(network: &Network, run: &Run) -> Result<Self, Halt> {
-        Self::filtered(network, run, |_, _, _| Ok(true))
+        Ok(Self::filtered(SimplePaths::new(network, run)?, run, |_, _, _| Ok(true)))
     }
 
     fn filtered(
-        network: &Network,
+        mut paths: SimplePaths,
         run: &Run,
         mut keep: impl FnMut(&[u32], &[bool], &mut Meter) -> Result<bool, Halt> + Send + 'static,
-    ) -> Result<Self, Halt> {
-        let mut paths = SimplePaths::new(network, run)?;
+    ) -> Self {
         let advance = move |network: &Network, meter: &mut Meter, path: &mut Vec<u32>| {
             Ok(paths.next(network, meter, &mut keep)?.map(|next| next.clone_into(path)).is_some())
         };
-        Ok(Self::new(run, Box::new(advance)))
+        Self::new(run, Box::new(advance))
     }
 
     pub(super) fn longest(graph: &Weighted, run: &Run) -> Result<Self, Halt> {
-        let (network, arithmetic) = (&graph.network, Arithmetic::of(graph));
-        let costs = Costs { arithmetic, of: &|arc| graph.keys[arc as usize] };
-        let mut semiring = AllLongest { network, costs, forest: Forest::new(network, run) };
+        let Weighted { ref network, arithmetic, .. } = *graph;
+        let mut semiring = AllLongest { graph, forest: Forest::new(network, run) };
         let (meter, effort) = (&mut run.meter(), FULL_EFFORT / 100.0);
         let mut path_sum = PathSum { semiring: &mut semiring, run, meter, effort };
-        let values = &|arc| Alternatives::arc((costs.of)(arc), arc);
+        let values = &|arc| Alternatives::arc(graph.cost(arc), arc);
         let Some(root) = attempt(path_sum.any(network, values))? else {
             drop(semiring);
-            return Ok(Self::by_bounds(graph, run)?.0);
+            return Ok(Self::by_bounds(graph.copy(run)?, run)?.0);
         };
         // Sums stop at the greatest cost, where paths of different costs would seem to tie.
         if root.as_ref().is_some_and(|root| root.cost == arithmetic.greatest()) {
             return Err(Error::CostOverflow.into());
         }
         let mut sets = root.map(|root| semiring.forest.into_sets(&root)).into_iter().flatten();
-        let mut lease = run.lease();
-        lease.grow(size_of_val(&graph.keys[..]))?;
-        let keys = (graph.keys.clone(), lease);
-        let advance = move |network: &Network, meter: &mut Meter, path: &mut Vec<u32>| {
+        let graph = graph.copy(run)?;
+        let advance = move |_: &Network, meter: &mut Meter, path: &mut Vec<u32>| {
             let Some(arcs) = sets.next() else { return Ok(false) };
-            arcs.iter().try_for_each(|_| meter.tick())?;
-            let (keys, _lease) = &keys;
-            *path = orient(network, &|arc| keys[arc as usize], arcs);
+            meter.ticks(arcs.len())?;
+            *path = orient(&graph, arcs);
             Ok(true)
         };
         Ok(Self::new(run, Box::new(advance)))
     }
 
     /// Finds the greatest cost, and then follows every prefix whose bound allows it.
-    pub(crate) fn by_bounds(graph: &Weighted, run: &Run) -> Result<(Self, u64), Halt> {
-        let arithmetic = Arithmetic::of(graph);
-        let costs = Costs { arithmetic, of: &|arc| graph.keys[arc as usize] };
-        let mut optimum = 0;
-        solver::solve(graph, run, &mut |path, _| {
-            optimum = costs.total(path);
+    pub(crate) fn by_bounds(graph: Weighted, run: &Run) -> Result<(Self, u64), Halt> {
+        let (arithmetic, mut optimum) = (graph.arithmetic, 0);
+        solver::solve(&graph, run, &mut |path, _| {
+            optimum = graph.total(path);
             Ok(true)
         })?;
-        let block = BlockGraph::new(&graph.network, costs, run, &mut run.meter())?;
+        let block = BlockGraph::new(graph, run, &mut run.meter())?;
+        let paths = SimplePaths::new(&block.network, run)?;
         let mut upper_bound = UpperBound::default();
         let keep = move |path: &[u32], visited: &[bool], meter: &mut Meter| {
             meter.ticks(block.network.arc_count())?;
@@ -94,7 +100,7 @@ impl Listing {
             let most = rest.map(|rest| arithmetic.add(block.total(path), rest));
             Ok(most.is_some_and(|most| most > optimum || arithmetic.ties(most, optimum)))
         };
-        Ok((Self::filtered(&graph.network, run, keep)?, optimum))
+        Ok((Self::filtered(paths, run, keep), optimum))
     }
 }
 

@@ -4,19 +4,17 @@
 //! One with cycles becomes a graph if it fits, whose structure often gives the count without
 //! visiting any path. The plan chooses between them.
 
+mod forest;
 pub(crate) mod lazy;
 pub(super) mod listing;
-mod network;
-pub(super) mod semirings;
-mod shared;
+pub(super) mod network;
 pub(crate) mod tight;
-mod unknown_shape;
 
 use num_bigint::BigUint;
 
 use self::listing::Listing;
 use self::tight::Tight;
-use crate::graph::space::{Extent, Space, Weighted};
+use crate::graph::space::{Extent, Space};
 use crate::plan::Method;
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::{Engines, Objective, SearchProblem, SolutionOf};
@@ -26,9 +24,6 @@ use crate::strategy::learning;
 
 /// Solutions as they are found. Nothing may be asked of it after a halt.
 pub(crate) type Stream<'p, P> = Box<dyn Iterator<Item = Result<SolutionOf<P>, Halt>> + Send + 'p>;
-
-/// Under a limit up to this, the paths of a graph are counted one by one.
-const MOST_LISTED: u64 = 1 << 20;
 
 /// Raises `count` to the number of solutions that are `best` by an objective, or of all, by a
 /// method whose engine is hot. At a halt there are at least so many. Unless the method gives way
@@ -56,10 +51,10 @@ pub(crate) fn count<P: SearchProblem>(
             }
         }
         Method::SharedCount if const { P::ENGINES.contains(Engines::BACKTRACKING) } => {
-            shared::count(problem, best, run, count)
+            lazy::count_shared(problem, best, run, count)
         }
         Method::BestGraph if const { P::ENGINES.contains(Engines::GRAPH.and(Engines::BEST_FIRST)) } => {
-            count_paths(&whole(&Tight::new(problem, run)?, run)?.graph, run, count)
+            network::all(&whole(&Tight::new(problem, run)?, run)?.graph, run, count)
         }
         Method::Graph(most) if const { P::ENGINES.contains(Engines::GRAPH) } => {
             let (space, explored) = explore(problem, most, run);
@@ -69,7 +64,7 @@ pub(crate) fn count<P: SearchProblem>(
                 }
                 return explored.map(drop);
             } else if best.is_none() {
-                count_paths(&space.graph, run, count)
+                network::all(&space.graph, run, count)
             } else {
                 network::longest(&space.graph, P::Cost::GREATEST.key(), run).map(|it| *count = it)
             }
@@ -77,25 +72,6 @@ pub(crate) fn count<P: SearchProblem>(
         _ => unreachable!("no plan for a count has this method"),
     };
     standing.prove_complete();
-    ending
-}
-
-/// Raises `count` to the number of paths, or to the limit on it.
-fn count_paths(graph: &Weighted, run: &Run, count: &mut BigUint) -> Result<(), Halt> {
-    let mut paths = BigUint::ZERO;
-    let ending = match run.settings().count_limit {
-        Some(limit @ ..=MOST_LISTED) => {
-            Listing::all(&graph.network, run).and_then(|mut listing| {
-                let limit = BigUint::from(limit);
-                while paths < limit && listing.next(&graph.network)?.is_some() {
-                    paths += 1_u8;
-                }
-                Ok(())
-            })
-        }
-        _ => network::all(graph, run, &mut paths),
-    };
-    *count = paths.max(std::mem::take(count));
     ending
 }
 
@@ -110,7 +86,7 @@ pub(crate) fn list<'p, P: SearchProblem>(
         Method::Invariant => Box::new(std::iter::empty()),
         Method::Backtrack(..) => Box::new(lazy::list(problem, best, run)?),
         Method::Learning(_) => Box::new(learning::list(problem, best, run)?),
-        Method::BacktrackToGraph(most) => Box::new(unknown_shape::list(problem, most, run)),
+        Method::BacktrackToGraph(most) => Box::new(lazy::list_until_cycle(problem, most, run)),
         Method::BestGraph => {
             let tight = Tight::new(problem, run)?;
             let space = whole(&tight, run)?;

@@ -8,7 +8,6 @@ use petgraph::visit::{
     Data, EdgeRef, GraphBase, GraphProp, IntoEdges, IntoNodeIdentifiers, NodeIndexable,
 };
 
-use super::Step;
 use crate::problem::{Cost, Predecessors, Ranking, SearchProblem};
 use crate::run::Error;
 
@@ -23,6 +22,7 @@ type StepOf<G, C> = Step<<G as GraphBase>::NodeId, <G as GraphBase>::EdgeId, C>;
 /// the graph's own order, which for a `Graph` is newest first.
 ///
 /// The [module's page](super) has an example.
+#[derive(Clone)]
 #[must_use]
 pub struct GraphProblem<G: GraphBase, C, W, H = fn(&<G as GraphBase>::NodeId) -> C> {
     graph: G,
@@ -31,10 +31,15 @@ pub struct GraphProblem<G: GraphBase, C, W, H = fn(&<G as GraphBase>::NodeId) ->
     /// The ends, or `None` where any node will do.
     starts: Option<Vec<G::NodeId>>,
     goals: Option<Goals<G::NodeId>>,
-    // Worked out when an engine first asks.
+    shape: GraphShape<G::NodeId, G::EdgeId, C>,
+}
+
+/// What is worked out when an engine first asks.
+#[derive(Clone)]
+struct GraphShape<N, E, C> {
     is_reversible: OnceLock<bool>,
-    incoming: OnceLock<Incoming<G, C>>,
     is_acyclic: OnceLock<bool>,
+    incoming: OnceLock<Incoming<N, E, C>>,
 }
 
 #[derive(Clone)]
@@ -45,25 +50,10 @@ struct Goals<N> {
 
 /// Every edge with the node that it leaves, in order of the node that it enters. `Csr` cannot list
 /// those itself.
-struct Incoming<G: GraphBase, C> {
+#[derive(Clone)]
+struct Incoming<N, E, C> {
     offsets: Vec<usize>,
-    steps: Vec<(StepOf<G, C>, G::NodeId)>,
-}
-
-/// A copy works out its own index of incoming edges, if it needs one.
-impl<G: GraphBase + Clone, C, W: Clone, H: Clone> Clone for GraphProblem<G, C, W, H> {
-    fn clone(&self) -> Self {
-        Self {
-            graph: self.graph.clone(),
-            weight: self.weight.clone(),
-            heuristic: self.heuristic.clone(),
-            starts: self.starts.clone(),
-            goals: self.goals.clone(),
-            is_reversible: self.is_reversible.clone(),
-            incoming: OnceLock::new(),
-            is_acyclic: self.is_acyclic.clone(),
-        }
-    }
+    steps: Vec<(Step<N, E, C>, N)>,
 }
 
 impl<G: GraphBase<NodeId: Debug>, C, W, H> Debug for GraphProblem<G, C, W, H> {
@@ -84,33 +74,15 @@ impl<G: Data> GraphProblem<G, u64, fn(&G::EdgeWeight) -> u64> {
 
 impl<G: GraphBase, C, W> GraphProblem<G, C, W> {
     fn with_weight(graph: G, weight: Option<W>) -> Self {
-        let (incoming, is_acyclic, is_reversible) = Default::default();
-        Self {
-            graph,
-            weight,
-            heuristic: None,
-            starts: None,
-            goals: None,
-            is_reversible,
-            incoming,
-            is_acyclic,
-        }
+        let (is_reversible, is_acyclic, incoming) = Default::default();
+        let shape = GraphShape { is_reversible, is_acyclic, incoming };
+        Self { graph, weight, heuristic: None, starts: None, goals: None, shape }
     }
 
     /// Adds an estimate that is never more than the least cost from a node to a goal.
     pub fn with_heuristic<H: Fn(&G::NodeId) -> C>(self, heuristic: H) -> GraphProblem<G, C, W, H> {
-        let Self { graph, weight, starts, goals, is_reversible, incoming, is_acyclic, .. } = self;
-        let heuristic = Some(heuristic);
-        GraphProblem {
-            graph,
-            weight,
-            heuristic,
-            starts,
-            goals,
-            is_reversible,
-            incoming,
-            is_acyclic,
-        }
+        let Self { graph, weight, starts, goals, shape, .. } = self;
+        GraphProblem { graph, weight, heuristic: Some(heuristic), starts, goals, shape }
     }
 }
 
@@ -151,7 +123,7 @@ where
         nodes: impl IntoIterator<Item = G::NodeId>,
     ) -> Result<Self, Error> {
         self.starts = Some(self.known(nodes)?);
-        self.is_acyclic = OnceLock::new();
+        self.shape.is_acyclic = OnceLock::new();
         Ok(self)
     }
 
@@ -255,7 +227,7 @@ where
             }
             balance == 0
         };
-        !self.graph.is_directed() && *self.is_reversible.get_or_init(has_every_opposite)
+        !self.graph.is_directed() && *self.shape.is_reversible.get_or_init(has_every_opposite)
     }
 
     fn predecessors(&self) -> Option<impl Predecessors<G::NodeId, Self::Action>> {
@@ -264,7 +236,7 @@ where
 
     #[inline]
     fn is_acyclic(&self) -> bool {
-        *self.is_acyclic.get_or_init(|| !reaches_cycle(self, &NodeNumbers(self.graph)))
+        *self.shape.is_acyclic.get_or_init(|| !reaches_cycle(self, &NodeNumbers(self.graph)))
     }
 }
 
@@ -332,8 +304,8 @@ where
 {
     #[inline]
     fn for_each(&self, &node: &G::NodeId, mut emit: impl FnMut(StepOf<G, C>, G::NodeId)) {
-        let GraphProblem { graph, incoming, .. } = self.0;
-        let Incoming { offsets, steps } = incoming.get_or_init(|| {
+        let GraphProblem { graph, shape, .. } = self.0;
+        let Incoming { offsets, steps } = shape.incoming.get_or_init(|| {
             let (mut offsets, mut steps) = (vec![0; graph.node_bound() + 1], Vec::new());
             for from in graph.node_identifiers() {
                 self.0.successors(&from, |step, to| {
@@ -347,5 +319,32 @@ where
         });
         let index = graph.to_index(node);
         steps[offsets[index]..offsets[index + 1]].iter().for_each(|&(step, from)| emit(step, from));
+    }
+}
+
+/// A move along one edge of a [`GraphProblem`]. Parallel edges are different
+/// steps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Step<N, E, C> {
+    target: N,
+    edge: E,
+    cost: C,
+}
+
+impl<N: Copy, E: Copy, C: Copy> Step<N, E, C> {
+    /// The node moved to.
+    pub fn target(&self) -> N {
+        self.target
+    }
+
+    /// The edge taken.
+    pub fn edge(&self) -> E {
+        self.edge
+    }
+
+    /// What the edge costs.
+    pub fn cost(&self) -> C {
+        self.cost
     }
 }

@@ -51,18 +51,18 @@ impl<'p, P: SearchProblem> Interner<'p, P> {
         }
         Ok(Self { view, visited, successors: Vec::new(), meter })
     }
+}
 
-    /// Calls `emit` with the action, the cost, unchecked, and the head of each move from a state.
-    #[inline]
-    pub(crate) fn expand(
-        &mut self,
-        number: usize,
-        mut emit: impl FnMut(P::Action, P::Cost, usize) -> Result<(), Halt>,
-    ) -> Result<(), Halt> {
+impl<P: SearchProblem> NumberedSpace for Interner<'_, P> {
+    fn len(&self) -> usize {
+        self.visited.len()
+    }
+
+    fn arcs(&mut self, state: usize, arcs: &mut Vec<(usize, u64)>) -> Result<(), Halt> {
         let Self { view, visited, successors, meter } = self;
         meter.expand()?;
         let mut unstored = Unstored::default();
-        view.problem.successors(visited.state(number), |action, next| {
+        view.problem.successors(visited.state(state), |action, next| {
             if unstored.admits(view.heap_bytes(&next), meter.run()) {
                 successors.push((action, visited.prepare(&next), next));
             }
@@ -73,24 +73,11 @@ impl<'p, P: SearchProblem> Interner<'p, P> {
             return Err(Halt::MEMORY);
         }
         for (action, hash, next) in successors.drain(..) {
-            let (cost, fresh) =
-                (moves::cost(view.problem, visited.state(number), &action), visited.len());
-            emit(action, cost, visited.insert(view, hash, next)?.unwrap_or(fresh))?;
+            let cost = valid(moves::cost(view.problem, visited.state(state), &action))?;
+            let fresh = visited.len();
+            arcs.push((visited.insert(view, hash, next)?.unwrap_or(fresh), cost.key()));
         }
         Ok(())
-    }
-}
-
-impl<P: SearchProblem> NumberedSpace for Interner<'_, P> {
-    fn len(&self) -> usize {
-        self.visited.len()
-    }
-
-    fn arcs(&mut self, state: usize, arcs: &mut Vec<(usize, u64)>) -> Result<(), Halt> {
-        self.expand(state, |_, cost, head| {
-            arcs.push((head, valid(cost)?.key()));
-            Ok(())
-        })
     }
 
     fn is_goal(&self, state: usize) -> bool {

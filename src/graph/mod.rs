@@ -25,11 +25,9 @@ pub(crate) mod interner;
 pub(crate) mod network;
 pub(crate) mod space;
 mod state_graph;
-mod step;
 
-pub use adaptor::{GraphProblem, reaches_cycle};
+pub use adaptor::{GraphProblem, Step, reaches_cycle};
 pub use petgraph;
 pub use state_graph::StateGraph;
-pub use step::Step;
 
 pub use crate::store::advise_huge_pages;

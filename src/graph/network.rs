@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::run::{Halt, Meter};
+use crate::problem::cost::ties;
+use crate::run::{Halt, Lease, Meter, Run};
 
 /// Every path of interest leaves this node, and no arc enters it.
 pub(crate) const SOURCE: u32 = 0;
@@ -87,11 +88,6 @@ impl Network {
         id(self.offsets.partition_point(|&first| first <= arc) - 1)
     }
 
-    /// The arcs from `tail` to `head`.
-    pub(crate) fn arcs_between(&self, tail: u32, head: u32) -> impl Iterator<Item = u32> + Clone {
-        self.arcs_from(tail).filter(move |&arc| self.head(arc) == head)
-    }
-
     /// Every arc as `(tail, head, arc)`.
     pub(crate) fn arcs(&self) -> impl Iterator<Item = (u32, u32, u32)> + Clone {
         self.nodes()
@@ -109,4 +105,103 @@ impl Network {
 pub(crate) fn id(index: usize) -> u32 {
     debug_assert!(u32::try_from(index).is_ok());
     index as u32
+}
+
+/// A network with a cost on each arc, whatever the problem's type of cost.
+pub(crate) struct Weighted {
+    pub(crate) network: Network,
+    /// Each arc's cost, as its key.
+    pub(crate) keys: Vec<u64>,
+    pub(crate) arithmetic: Arithmetic,
+    pub(super) _lease: Lease,
+}
+
+impl Weighted {
+    /// A copy of a network, with these keys for its arcs.
+    pub(crate) fn new(
+        network: &Network,
+        key: &dyn Fn(u32) -> u64,
+        arithmetic: Arithmetic,
+        run: &Run,
+    ) -> Result<Self, Halt> {
+        let mut lease = run.lease();
+        lease.grow(network.bytes() + size_of::<u64>() * network.arc_count())?;
+        let keys = (0..id(network.arc_count())).map(key).collect();
+        Ok(Self { network: network.clone(), keys, arithmetic, _lease: lease })
+    }
+
+    pub(crate) fn copy(&self, run: &Run) -> Result<Self, Halt> {
+        Self::new(&self.network, &|arc| self.cost(arc), self.arithmetic, run)
+    }
+
+    #[inline]
+    pub(crate) fn cost(&self, arc: u32) -> u64 {
+        self.keys[arc as usize]
+    }
+
+    pub(crate) fn total(&self, arcs: &[u32]) -> u64 {
+        arcs.iter().fold(0, |sum, &arc| self.arithmetic.add(sum, self.cost(arc)))
+    }
+}
+
+/// How the keys of costs add. Keys order as their costs do, and zero is the key of no cost, so the
+/// methods on graphs are compiled once for every type of cost.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Arithmetic {
+    Integer,
+    /// A key is the bits of an `f64`.
+    Decimal,
+}
+
+impl Arithmetic {
+    /// A sum that stops at the greatest cost. A part that overflows may belong to no whole path,
+    /// so overflow is an error only in an answer.
+    #[inline]
+    pub(crate) fn add(self, a: u64, b: u64) -> u64 {
+        match self {
+            Self::Integer => a.saturating_add(b),
+            Self::Decimal => (f64::from_bits(a) + f64::from_bits(b)).to_bits().min(self.greatest()),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn greatest(self) -> u64 {
+        match self {
+            Self::Integer => u64::MAX,
+            Self::Decimal => f64::MAX.to_bits(),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn to_f64(self, key: u64) -> f64 {
+        match self {
+            Self::Integer => key as f64,
+            Self::Decimal => f64::from_bits(key),
+        }
+    }
+
+    /// The greatest cost that is no more than `value`, or else zero.
+    #[inline]
+    pub(crate) fn floor(self, value: f64) -> u64 {
+        match self {
+            #[expect(clippy::cast_sign_loss, reason = "it is meant to saturate")]
+            Self::Integer => value as u64,
+            Self::Decimal if value > 0.0 => value.min(f64::MAX).to_bits(),
+            Self::Decimal => 0,
+        }
+    }
+
+    /// Half of a sum, unless the sum overflowed, when its half is unknown.
+    pub(crate) fn half(self, sum: u64) -> u64 {
+        match self {
+            _ if sum == self.greatest() => sum,
+            Self::Integer => sum / 2,
+            Self::Decimal => (f64::from_bits(sum) / 2.0).to_bits(),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn ties(self, a: u64, b: u64) -> bool {
+        a == b || self == Self::Decimal && ties(f64::from_bits(a), f64::from_bits(b))
+    }
 }

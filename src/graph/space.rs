@@ -4,19 +4,10 @@
 //! but the starts and no action at all, since the n-th arc of a node is its n-th successor.
 
 use super::interner::{Choice, Interner, MOST_IDS, NumberedSpace, follow};
-use super::network::{Network, SINK, SOURCE, id};
+use super::network::{Arithmetic, Network, SINK, SOURCE, Weighted, id};
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::{SearchProblem, SolutionOf};
 use crate::run::{Halt, Lease, Run};
-
-/// A network with a cost on each arc, whatever the problem's type of cost.
-pub(crate) struct Weighted {
-    pub(crate) network: Network,
-    /// Each arc's cost, as its key.
-    pub(crate) keys: Vec<u64>,
-    pub(crate) is_integral: bool,
-    _lease: Lease,
-}
 
 /// The source leads to each start, and each goal to the sink, at no cost. The states follow in
 /// breadth-first order.
@@ -88,11 +79,11 @@ impl Rows {
         Ok(true)
     }
 
-    fn into_graph(mut self, states: usize, is_integral: bool, lease: Lease) -> Weighted {
+    fn into_graph(mut self, states: usize, arithmetic: Arithmetic, lease: Lease) -> Weighted {
         self.offsets.extend(self.offsets.is_empty().then_some(0));
         self.advance_to(FIRST_STATE + states);
         let network = Network::from_rows(self.offsets, self.heads);
-        Weighted { network, keys: self.keys, is_integral, _lease: lease }
+        Weighted { network, keys: self.keys, arithmetic, _lease: lease }
     }
 
     #[inline]
@@ -127,7 +118,8 @@ impl<S: Clone + Eq + std::hash::Hash> Space<S> {
             states = interner.len();
             ending
         });
-        (Self { graph: rows.into_graph(states, P::Cost::INTEGRAL, lease), starts }, ending)
+        let arithmetic = if P::Cost::INTEGRAL { Arithmetic::Integer } else { Arithmetic::Decimal };
+        (Self { graph: rows.into_graph(states, arithmetic, lease), starts }, ending)
     }
 
     /// Replays the arcs of a path from source to sink.
@@ -148,18 +140,6 @@ impl Weighted {
             (pair[1] - network.arcs_from(network.head(pair[0])).start, keys[pair[1] as usize])
         };
         path[..path.len() - 1].windows(2).map(choice).collect()
-    }
-
-    /// A copy of a network, with these keys for its arcs.
-    pub(crate) fn new(
-        network: &Network,
-        keys: impl Iterator<Item = u64>,
-        is_integral: bool,
-        run: &Run,
-    ) -> Result<Self, Halt> {
-        let mut lease = run.lease();
-        lease.grow(network.bytes() + size_of::<u64>() * network.arc_count())?;
-        Ok(Self { network: network.clone(), keys: keys.collect(), is_integral, _lease: lease })
     }
 
     /// The arcs of a path to the last goal seen, in one pass backwards. Every state was discovered

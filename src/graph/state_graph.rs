@@ -2,9 +2,9 @@
 
 use petgraph::graph::{DiGraph, Edge, Node, NodeIndex};
 
-use super::interner::{Interner, MOST_IDS, StateSet, reserve};
+use super::interner::{MOST_IDS, StateSet, reserve};
 use crate::problem::SearchProblem;
-use crate::run::{Error, Halt, Lease, Run, Stats, StopReason, footprint};
+use crate::run::{Error, Halt, Lease, Run, Stats, StopReason, Unstored, footprint};
 
 /// The states that a problem can reach and the actions between them, from
 /// [`Search::state_graph`](crate::Search::state_graph).
@@ -75,14 +75,8 @@ impl<S: Clone + Eq + std::hash::Hash, A> StateGraph<S, A> {
     where
         P: SearchProblem<State = S, Action = A>,
     {
-        let mut space = Self {
-            graph: DiGraph::new(),
-            states: StateSet::default(),
-            starts: Vec::new(),
-            goals: Vec::new(),
-            stopped_by: None,
-            stats: Stats::default(),
-        };
+        let (graph, states, starts, goals, stopped_by) = Default::default();
+        let mut space = Self { graph, states, starts, goals, stopped_by, stats: run.stats() };
         space.stopped_by = Halt::split(space.fill(problem, run))?;
         space.stats = run.stats();
         Ok(space)
@@ -92,48 +86,59 @@ impl<S: Clone + Eq + std::hash::Hash, A> StateGraph<S, A> {
     where
         P: SearchProblem<State = S, Action = A>,
     {
-        let (mut interner, mut lease) = (Interner::new(problem, run)?, run.batched_lease());
-        lease.reserve(&mut self.starts, interner.visited.len())?;
-        let (mut moves, mut from) = (Vec::new(), 0_usize);
-        loop {
-            for number in self.graph.node_count()..interner.visited.len() {
-                let node = self.add(problem, interner.visited.state(number), &mut lease)?;
-                self.starts.extend((from == 0).then_some(node));
+        let (mut meter, mut lease) = (run.meter(), run.batched_lease());
+        for start in problem.starts() {
+            meter.tick()?;
+            if !self.states.contains(&start) {
+                lease.reserve(&mut self.starts, 1)?;
+                let node = self.node_for(problem, start, &mut lease)?;
+                self.starts.push(node);
             }
-            for (action, to) in moves.drain(..) {
-                if self.graph.edge_count() == self.graph.capacity().1 {
-                    let more = double::<Edge<A>>(&mut lease, self.graph.edge_count())?;
-                    self.graph.reserve_exact_edges(more);
+        }
+        let (mut moves, mut from) = (Vec::new(), 0);
+        while let Some(state) = self.states.get_index(from) {
+            meter.expand()?;
+            let mut unstored = Unstored::default();
+            problem.successors(state, |action, next| {
+                if unstored.admits(problem.heap_bytes(&next), run) {
+                    moves.push((action, next));
                 }
-                self.graph.add_edge(NodeIndex::new(from - 1), NodeIndex::new(to), action);
+            });
+            unstored.is_large()?;
+            meter.generate(moves.len());
+            for (action, next) in moves.drain(..) {
+                let (to, edges) =
+                    (self.node_for(problem, next, &mut lease)?, self.graph.edge_count());
+                if edges == self.graph.capacity().1 {
+                    self.graph.reserve_exact_edges(double::<Edge<A>>(&mut lease, edges)?);
+                }
+                self.graph.add_edge(NodeIndex::new(from), to, action);
             }
-            if from == self.graph.node_count() {
-                return Ok(());
-            }
-            interner.expand(from, |action, _, to| {
-                moves.push((action, to));
-                Ok(())
-            })?;
             from += 1;
         }
+        Ok(())
     }
 
-    fn add<P>(&mut self, problem: &P, state: &S, lease: &mut Lease) -> Result<NodeIndex, Halt>
+    /// The node of a state, which is added if it is new.
+    fn node_for<P>(&mut self, problem: &P, state: S, lease: &mut Lease) -> Result<NodeIndex, Halt>
     where
         P: SearchProblem<State = S>,
     {
+        if let Some(node) = self.node_of(&state) {
+            return Ok(node);
+        }
         let node = NodeIndex::new(self.graph.node_count());
         if node.index() == self.graph.capacity().0 {
             self.graph.reserve_exact_nodes(double::<Node<S>>(lease, node.index())?);
         }
-        lease.grow(2 * footprint(problem.heap_bytes(state)))?;
+        lease.grow(2 * footprint(problem.heap_bytes(&state)))?;
         reserve(&mut self.states, lease)?;
-        if problem.is_goal(state) {
+        if problem.is_goal(&state) {
             lease.reserve(&mut self.goals, 1)?;
             self.goals.push(node);
         }
         self.states.insert(state.clone());
-        Ok(self.graph.add_node(state.clone()))
+        Ok(self.graph.add_node(state))
     }
 }
 

@@ -1,9 +1,9 @@
 //! A network prepared for bounds, local search, and branch and bound.
 
 use std::cmp::Reverse;
+use std::ops::Deref;
 
-use crate::graph::network::{NONE, Network, SINK, id};
-use crate::longest::exact::{Arithmetic, Costs};
+use crate::graph::network::{NONE, Network, SINK, Weighted, id};
 use crate::run::{Halt, Lease, Meter, Run};
 
 /// The effort spent on one thread before others are started: a small search is over by then.
@@ -27,9 +27,7 @@ pub(super) struct Link {
 }
 
 pub(crate) struct BlockGraph {
-    pub(crate) network: Network,
-    pub(super) arithmetic: Arithmetic,
-    costs: Vec<u64>,
+    weighted: Weighted,
     /// The network with its directions, loops and repeats removed. Its arcs number `links`, and
     /// each row is in order of neighbour.
     pub(super) edges: Network,
@@ -41,18 +39,21 @@ pub(crate) struct BlockGraph {
     _lease: Lease,
 }
 
+impl Deref for BlockGraph {
+    type Target = Weighted;
+
+    #[inline]
+    fn deref(&self) -> &Weighted {
+        &self.weighted
+    }
+}
+
 impl BlockGraph {
-    pub(crate) fn new(
-        network: &Network,
-        costs: Costs<'_>,
-        run: &Run,
-        meter: &mut Meter,
-    ) -> Result<Self, Halt> {
+    pub(crate) fn new(weighted: Weighted, run: &Run, meter: &mut Meter) -> Result<Self, Halt> {
+        let Weighted { network, keys, .. } = &weighted;
         let (nodes, arcs, mut lease) = (network.node_count(), network.arc_count(), run.lease());
         // The nodes' share covers the scratch space of a bound.
-        lease.grow(32 * arcs + 64 * nodes)?;
-        let Costs { arithmetic, of } = costs;
-        let costs: Vec<u64> = (0..id(arcs)).map(of).collect();
+        lease.grow(20 * arcs + 60 * nodes)?;
         let both = (network.arcs().filter(|(tail, head, _)| tail != head))
             .flat_map(|(tail, head, arc)| [(tail, head, arc), (head, tail, arc)]);
         let (around, labels) = Network::from_arcs(nodes, both, meter)?;
@@ -69,7 +70,7 @@ impl BlockGraph {
                     let (outward, inward, inward_cost, cost) = (NONE, NONE, 0, 0);
                     links.push(Link { neighbour, outward, inward, inward_cost, cost });
                 }
-                links[*link].include(arc, network.head(arc) == node, &costs);
+                links[*link].include(arc, network.head(arc) == node, keys);
             }
             links[first..].sort_unstable_by_key(|link| link.neighbour);
             offsets.push(id(links.len()));
@@ -81,21 +82,7 @@ impl BlockGraph {
             .map(|(.., link)| &links[link as usize])
             .all(|link| link.inward != NONE && link.inward_cost == link.cost);
         let colours = two_colours(&edges, meter)?;
-        Ok(Self {
-            network: network.clone(),
-            arithmetic,
-            costs,
-            edges,
-            links,
-            is_undirected,
-            colours,
-            _lease: lease,
-        })
-    }
-
-    #[inline]
-    pub(crate) fn cost(&self, arc: u32) -> u64 {
-        self.costs[arc as usize]
+        Ok(Self { weighted, edges, links, is_undirected, colours, _lease: lease })
     }
 
     #[inline]
@@ -120,10 +107,6 @@ impl BlockGraph {
         nodes.windows(2).map(|pair| self.arc_between(pair[0], pair[1])).collect()
     }
 
-    pub(crate) fn total(&self, arcs: &[u32]) -> u64 {
-        arcs.iter().fold(0, |sum, &arc| self.arithmetic.add(sum, self.cost(arc)))
-    }
-
     /// The arcs from `node` to unvisited nodes, the most promising first: the sink last, the
     /// heaviest first, and among equals by Warnsdorff's rule, the fewest ways on first.
     pub(super) fn moves(&self, node: u32, visited: &[bool]) -> Vec<u32> {
@@ -135,12 +118,8 @@ impl BlockGraph {
         };
         let mut moves: Vec<_> = open(node, usize::MAX)
             .map(|&Link { neighbour, outward, .. }| {
-                (
-                    neighbour == SINK,
-                    Reverse(self.cost(outward)),
-                    open(neighbour, MOST_COUNTED).count(),
-                    outward,
-                )
+                let ways_on = open(neighbour, MOST_COUNTED).count();
+                (neighbour == SINK, Reverse(self.cost(outward)), ways_on, outward)
             })
             .collect();
         moves.sort_unstable();
@@ -159,9 +138,7 @@ impl Link {
         if is_inward {
             self.inward_cost = cost;
         }
-        if cost > self.cost {
-            self.cost = cost;
-        }
+        self.cost = self.cost.max(cost);
     }
 }
 

@@ -5,8 +5,7 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 use super::block_graph::BlockGraph;
-use crate::graph::network::{NONE, Network, SINK, SOURCE};
-use crate::longest::exact::{Arithmetic, Costs};
+use crate::graph::network::{Arithmetic, NONE, SINK, SOURCE, Weighted};
 use crate::problem::cost::TOLERANCE;
 use crate::run::{Halt, Meter, Run};
 
@@ -20,9 +19,9 @@ pub(super) struct Incumbent {
 
 impl Incumbent {
     /// Without a `bound`, the path is known to be longest.
-    pub(super) fn new(arcs: Vec<u32>, costs: Costs<'_>, bound: Option<u64>) -> Self {
-        let cost = costs.total(&arcs);
-        Self { arcs, cost, bound: bound.unwrap_or(cost), arithmetic: costs.arithmetic }
+    pub(super) fn new(arcs: Vec<u32>, graph: &Weighted, bound: Option<u64>) -> Self {
+        let cost = graph.total(&arcs);
+        Self { arcs, cost, bound: bound.unwrap_or(cost), arithmetic: graph.arithmetic }
     }
 
     /// Keeps a path if it is longer.
@@ -62,23 +61,22 @@ impl Incumbent {
 /// to the sink in a plain depth-first tree, and the sum of each node's heaviest arc out. They are
 /// what is left if a limit is reached while a large graph is still being cut into stages.
 pub(super) fn rough_path(
-    network: &Network,
-    costs: Costs<'_>,
+    graph: &Weighted,
     run: &Run,
     meter: &mut Meter,
 ) -> Result<Option<Incumbent>, Halt> {
-    let mut lease = run.lease();
+    let (network, mut lease) = (&graph.network, run.lease());
     lease.grow(20 * network.node_count())?;
     let mut arrivals = vec![NONE; network.node_count()];
     let (mut stack, mut deepest, mut bound) = (vec![network.arcs_from(SOURCE)], 0, 0);
-    let heaviest = |node| network.arcs_from(node).map(costs.of).max().unwrap_or(0);
+    let heaviest = |node| network.arcs_from(node).map(|arc| graph.cost(arc)).max().unwrap_or(0);
     // A path ends at the only goal, so the tree must not pass through it.
     let mut last_arcs = network.arcs().filter(|&(_, head, _)| head == SINK);
     let mut end = SINK;
     if let (Some((goal, _, arc)), None) = (last_arcs.next(), last_arcs.next())
         && goal != SOURCE
     {
-        (end, arrivals[SINK as usize], bound) = (goal, arc, (costs.of)(arc));
+        (end, arrivals[SINK as usize], bound) = (goal, arc, graph.cost(arc));
     }
     while let Some(arcs) = stack.last_mut() {
         meter.tick()?;
@@ -91,7 +89,7 @@ pub(super) fn rough_path(
             (arrivals[end as usize], deepest) = (arc, stack.len());
         } else if next != end && arrivals[next as usize] == NONE {
             arrivals[next as usize] = arc;
-            bound = costs.arithmetic.add(bound, heaviest(next));
+            bound = graph.arithmetic.add(bound, heaviest(next));
             stack.push(network.arcs_from(next));
         }
     }
@@ -100,7 +98,7 @@ pub(super) fn rough_path(
         std::iter::successors(arrival(SINK), |&arc| arrival(network.tail(arc))).collect_vec();
     path.reverse();
     Ok((deepest > 0)
-        .then(|| Incumbent::new(path, costs, Some(costs.arithmetic.add(bound, heaviest(SOURCE))))))
+        .then(|| Incumbent::new(path, graph, Some(graph.arithmetic.add(bound, heaviest(SOURCE))))))
 }
 
 /// A fairly long path through a stage, from source to sink: the better of two depth-first searches.
@@ -157,11 +155,8 @@ fn depth_first(
         moves.sort_unstable();
         for Reverse((.., arc)) in moves {
             meter.tick()?;
-            stack.push((
-                network.head(arc),
-                (node, arc),
-                length + graph.arithmetic.to_f64(graph.cost(arc)),
-            ));
+            let length = length + graph.arithmetic.to_f64(graph.cost(arc));
+            stack.push((network.head(arc), (node, arc), length));
         }
     }
     let before = |&(tail, _): &(u32, u32)| (tail != SOURCE).then(|| arrivals[tail as usize]);

@@ -8,10 +8,8 @@ pub(crate) mod bound;
 mod covers;
 pub(crate) mod exact;
 mod incumbent;
-pub(crate) mod initial;
 mod rotations;
 pub(crate) mod solver;
-mod stage_search;
 /// The components, blocks, decompositions and matchings of a space that has become a graph.
 pub(crate) mod structure {
     pub(crate) mod components;
@@ -23,10 +21,13 @@ pub(crate) mod structure {
 mod tests;
 mod windows;
 
+use crate::graph::interner::{StateSet, reserve};
 use crate::graph::space::{Extent, Space};
-use crate::problem::SearchProblem;
 use crate::problem::cost::sealed::Sealed;
-use crate::run::{Halt, RecordOf, Run, TimeLimit, unless_memory};
+use crate::problem::{
+    Cost, Direct, Objective, Ranking, Request, SearchProblem, Solution, SolutionOf, moves,
+};
+use crate::run::{Halt, HeapLease, RecordOf, Run, TimeLimit, add, unless_memory};
 
 /// Finds the longest path on the space as a graph, from whatever the record already holds. It
 /// gives up on a space of more than `most_states`, or one that does not fit in memory.
@@ -71,4 +72,73 @@ fn is_half_spent(run: &Run, has_solution: bool) -> bool {
     };
     time_limit.is_some_and(|limit| stats.elapsed() > limit / 2)
         || settings.node_limit.is_some_and(|limit| stats.expanded() > limit / 2)
+}
+
+/// Records what the problem can tell without search: a bound from its ranking and, if there is no
+/// path yet, its direct method's shortest solution.
+pub(crate) fn ask<P: SearchProblem>(
+    problem: &P,
+    run: &Run,
+    record: &RecordOf<P>,
+) -> Result<(), Halt> {
+    // A path repeats no state, so it has fewer moves than there are ranks.
+    if let Some(ranking) = problem.ranking().filter(|_| problem.step_cost().is_none())
+        && let Some(bound) = P::Cost::of_moves(ranking.size().saturating_sub(1))
+    {
+        record.prove_bound(bound);
+    }
+    if record.incumbent().is_some() {
+        return Ok(());
+    }
+    match problem.direct(&Request::new(Objective::Shortest, &|| run.check().is_err())) {
+        Some(Direct { solution, .. }) if solution.length() <= Direct::REPLAY_LIMIT => {
+            unless_memory(without_loops(problem, &solution, run).map(|path| record.offer(path)))?;
+        }
+        // What is too long to replay will do if it can have no loop, as one of the fewest moves cannot.
+        Some(Direct { solution, bound })
+            if problem.is_acyclic()
+                || problem.step_cost().is_none() && bound == Some(solution.cost()) =>
+        {
+            record.offer(solution);
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+/// Replays a direct method's solution, and cuts out each stretch that returns to a state.
+fn without_loops<P: SearchProblem>(
+    problem: &P,
+    solution: &SolutionOf<P>,
+    run: &Run,
+) -> Result<SolutionOf<P>, Halt> {
+    let broken = || Halt::invalid("the direct method's solution does not replay to a goal");
+    let mut state =
+        problem.starts().into_iter().find(|start| start == solution.start()).ok_or_else(broken)?;
+    let (mut meter, mut lease, mut heap) = (run.meter(), run.lease(), HeapLease::new(run));
+    // The states before the present one, and the move from each with its cost.
+    let (mut passed, mut steps) = (StateSet::default(), Vec::new());
+    for action in solution.actions() {
+        let heap_bytes = problem.heap_bytes(&state);
+        meter.ticks(1 + heap_bytes / 64)?;
+        heap.add(heap_bytes);
+        heap.commit()?;
+        reserve(&mut passed, &mut lease)?;
+        lease.reserve(&mut steps, 1)?;
+        passed.insert(state.clone());
+        let cost = moves::play(problem, &mut state, &action).ok_or_else(broken)?;
+        steps.push((action, cost));
+        if let Some(earlier) = passed.get_index_of(&state) {
+            steps.truncate(earlier);
+            for _ in earlier..passed.len() {
+                heap.remove(passed.pop().map_or(0, |cut| problem.heap_bytes(&cut)));
+            }
+        }
+    }
+    if !problem.is_goal(&state) {
+        return Err(broken());
+    }
+    let cost = steps.iter().try_fold(P::Cost::ZERO, |total, &(_, cost)| add(total, cost))?;
+    let actions = steps.into_iter().map(|(action, _)| action).collect();
+    Ok(Solution::new(solution.start().clone(), actions, cost))
 }

@@ -6,9 +6,9 @@
 use std::ops::Range;
 
 use super::block_graph::BlockGraph;
+use super::exact::{self, Scope};
 use super::incumbent::Incumbent;
-use crate::graph::network::{NONE, Network, SINK, SOURCE, id};
-use crate::longest::exact::{self, Costs, Scope, attempt};
+use crate::graph::network::{NONE, Network, SINK, SOURCE, Weighted, id};
 use crate::run::{Halt, Meter, Run};
 
 /// Windows that cover the stage this many times over without a gain have done all they can.
@@ -105,11 +105,10 @@ impl WindowSearch {
         let arcs = pieces.iter().zip(0..).map(|(piece, label)| (piece.tail, piece.head, label));
         let (network, labels) = Network::from_arcs(window.nodes.len(), arcs, meter)?;
         let piece = |arc: u32| &pieces[labels[arc as usize] as usize];
-        let costs = Costs { arithmetic: window.graph.arithmetic, of: &|arc| piece(arc).cost };
+        let graph = Weighted::new(&network, &|arc| piece(arc).cost, window.graph.arithmetic, run)?;
         let chosen = if self.region.is_some() {
-            let inner = BlockGraph::new(&network, costs, run, meter)?;
-
-            let mut best = Incumbent::new(inner.arcs_along(&stops), costs, Some(u64::MAX));
+            let inner = BlockGraph::new(graph, run, meter)?;
+            let mut best = Incumbent::new(inner.arcs_along(&stops), &inner, Some(u64::MAX));
             // What the region has gained is kept, and the caller meets the same limit at once.
             let (effort, random, budget) =
                 (self.effort, self.random.fork(), self.budget.max(1e3 * self.effort));
@@ -118,8 +117,7 @@ impl WindowSearch {
             self.budget -= budget - search.budget;
             Some(best.arcs)
         } else {
-            let scope = Scope::Blocks(self.effort);
-            attempt(exact::longest(&network, costs, scope, run, meter))?.flatten()
+            exact::longest(&graph, Scope::Blocks(self.effort), run, meter)?
         };
         Ok(chosen.map(|arcs| window.expand(arcs.into_iter().map(piece), path)))
     }

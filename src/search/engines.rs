@@ -126,7 +126,7 @@ fn begin<'a, P: SearchProblem>(
             Ok(None)
         }
         Method::Direct => ran(direct::search(problem, run, record)),
-        Method::ShortestDirect => ran(longest::initial::ask(problem, run, record)),
+        Method::ShortestDirect => ran(longest::ask(problem, run, record)),
         Method::Bfs { prunes } => {
             hot!(BREADTH_FIRST, bfs::begin(problem, prunes, run, record, spares.map(|it| it.1)))
         }

@@ -11,9 +11,8 @@
 
 use std::ops::Range;
 
-use crate::graph::network::{NONE, SINK, SOURCE, id};
+use crate::graph::network::{Arithmetic, NONE, SINK, SOURCE, id};
 use crate::longest::block_graph::BlockGraph;
-use crate::longest::exact::Arithmetic;
 use crate::longest::structure::matching::{Matching, Weight};
 use crate::run::{Halt, Lease, Meter, Run};
 

@@ -1,14 +1,13 @@
 //! The semiring that keeps one longest path.
 
-use super::path_sum::{Costs, Semiring};
-use crate::graph::network::{NONE, Network, SINK, SOURCE, id};
+use super::Semiring;
+use crate::graph::network::{NONE, Network, SINK, SOURCE, Weighted, id};
 use crate::run::{Halt, Lease, Run};
 
 /// A path has an id: the number of an arc, or past those, that of a pair of shorter paths. So a
 /// value is small, and joining two copies neither.
 pub(crate) struct Heaviest<'a> {
-    network: &'a Network,
-    costs: Costs<'a>,
+    graph: &'a Weighted,
     pairs: Vec<[u32; 2]>,
     lease: Lease,
 }
@@ -21,8 +20,8 @@ pub(crate) struct HeaviestPath {
 }
 
 impl<'a> Heaviest<'a> {
-    pub(crate) fn new(network: &'a Network, costs: Costs<'a>, run: &Run) -> Self {
-        Self { network, costs, pairs: Vec::new(), lease: run.lease() }
+    pub(crate) fn new(graph: &'a Weighted, run: &Run) -> Self {
+        Self { graph, pairs: Vec::new(), lease: run.lease() }
     }
 
     #[inline]
@@ -34,12 +33,12 @@ impl<'a> Heaviest<'a> {
     pub(crate) fn path(&self, best: &HeaviestPath) -> Vec<u32> {
         let (mut arcs, mut stack) = (Vec::new(), best.ids.to_vec());
         while let Some(path_id) = stack.pop() {
-            match (path_id as usize).checked_sub(self.network.arc_count()) {
+            match (path_id as usize).checked_sub(self.graph.network.arc_count()) {
                 None => arcs.push(path_id),
                 Some(pair) => stack.extend(self.pairs.get(pair).into_iter().flatten()),
             }
         }
-        orient(self.network, self.costs.of, arcs)
+        orient(self.graph, arcs)
     }
 }
 
@@ -52,7 +51,7 @@ impl Semiring for Heaviest<'_> {
 
     #[inline]
     fn times(&self, a: &HeaviestPath, b: &HeaviestPath) -> HeaviestPath {
-        HeaviestPath { cost: self.costs.arithmetic.add(a.cost, b.cost), ids: [a.ids[0], b.ids[0]] }
+        HeaviestPath { cost: self.graph.arithmetic.add(a.cost, b.cost), ids: [a.ids[0], b.ids[0]] }
     }
 
     #[inline]
@@ -71,7 +70,7 @@ impl Semiring for Heaviest<'_> {
         let [a, b] = best.ids;
         let mut path_id = a.min(b);
         if a.max(b) != NONE {
-            path_id = next_path_id(self.network, self.pairs.len())?;
+            path_id = next_path_id(&self.graph.network, self.pairs.len())?;
             self.lease.reserve(&mut self.pairs, 1)?;
             self.pairs.push(best.ids);
         }
@@ -92,9 +91,9 @@ pub(crate) fn next_path_id(network: &Network, made: usize) -> Result<u32, Halt> 
 /// Where a method took two opposite arcs for one undirected edge, an arc may point against the
 /// path. It is replaced by its twin: the n-th of the heaviest arcs one way stands for the n-th of
 /// those the other way, so different sets of arcs stay different paths.
-pub(crate) fn orient(network: &Network, cost: &dyn Fn(u32) -> u64, mut arcs: Vec<u32>) -> Vec<u32> {
+pub(crate) fn orient(graph: &Weighted, mut arcs: Vec<u32>) -> Vec<u32> {
     // Each node holds the exclusive or of its two arcs, so the arc that arrives gives the next.
-    let mut links = foldhash::HashMap::<u32, u32>::default();
+    let (network, mut links) = (&graph.network, foldhash::HashMap::<u32, u32>::default());
     arcs.reverse();
     let mut here = SOURCE;
     if arcs.iter().all(|&arc| {
@@ -109,16 +108,19 @@ pub(crate) fn orient(network: &Network, cost: &dyn Fn(u32) -> u64, mut arcs: Vec
     let (mut here, mut arc) = (SOURCE, 0);
     while here != SINK {
         arc ^= links[&here];
-        let forward = if network.head(arc) == here { twin(network, cost, arc) } else { arc };
+        let forward = if network.head(arc) == here { twin(graph, arc) } else { arc };
         arcs.push(forward);
         here = network.head(forward);
     }
     arcs
 }
 
-fn twin(network: &Network, cost: &dyn Fn(u32) -> u64, arc: u32) -> u32 {
+fn twin(graph: &Weighted, arc: u32) -> u32 {
+    let (network, cost) = (&graph.network, |arc| graph.cost(arc));
     let (tail, head) = (network.tail(arc), network.head(arc));
-    let alike = |from, to| network.arcs_between(from, to).filter(|&other| cost(other) == cost(arc));
+    let alike = |from, to| {
+        network.arcs_from(from).filter(move |&it| network.head(it) == to && cost(it) == cost(arc))
+    };
     let place = alike(tail, head).take_while(|&other| other != arc).count();
     alike(head, tail).nth(place).expect("only edges that are alike both ways lose their direction")
 }

@@ -7,18 +7,94 @@
 //! | [`tables`] | a narrow block, however large | exponential in its width |
 
 mod heaviest;
-mod path_sum;
-mod rows;
 mod sweep;
 mod tables;
 
 pub(crate) use heaviest::{Heaviest, next_path_id, orient};
-pub(crate) use path_sum::{Arithmetic, Costs, PathSum, Refusal, Semiring, Sum, Values, attempt};
 
-use crate::graph::network::Network;
-use crate::longest::structure::components::{components, topological_order};
-use crate::longest::structure::stages::stages;
+use super::structure::components::{components, topological_order};
+use super::structure::stages::stages;
+use crate::graph::network::{Network, Weighted};
 use crate::run::{Halt, Meter, Run};
+
+/// Why a method gave no sum.
+pub(crate) enum Refusal {
+    /// It would take more effort or memory than there is. Another method may still succeed.
+    TooHard,
+    Halted(Halt),
+}
+
+impl From<Halt> for Refusal {
+    fn from(halt: Halt) -> Self {
+        if halt.is_memory() { Self::TooHard } else { Self::Halted(halt) }
+    }
+}
+
+/// An attempt's result, or `None` if it was too hard.
+pub(crate) fn attempt<T>(result: Result<T, Refusal>) -> Result<Option<T>, Halt> {
+    match result {
+        Ok(value) => Ok(Some(value)),
+        Err(Refusal::TooHard) => Ok(None),
+        Err(Refusal::Halted(halt)) => Err(halt),
+    }
+}
+
+/// What each arc of a network adds to a path.
+pub(crate) type Values<'a, R> = &'a dyn Fn(u32) -> <R as Semiring>::Value;
+
+/// The sum over all paths, or `None` if there are no paths.
+pub(crate) type Sum<R> = Result<Option<<R as Semiring>::Value>, Refusal>;
+
+/// Sums paths in a semiring, as long as that is expected to take no more work than `effort`. A unit
+/// of work is one pair of table rows, some tens of nanoseconds.
+pub(crate) struct PathSum<'a, R> {
+    pub(crate) semiring: &'a mut R,
+    pub(crate) run: &'a Run,
+    pub(crate) meter: &'a mut Meter,
+    pub(crate) effort: f64,
+}
+
+/// A way to summarise sets of paths, in which `times` joins two parts of a path and `add` joins
+/// alternatives. Each method is written once against this, and so both maximises and counts.
+pub(crate) trait Semiring {
+    /// The summary of a set of paths that is not empty.
+    type Value: Clone;
+
+    /// The path of no arcs.
+    fn one(&self) -> Self::Value;
+
+    /// Every path of `a` joined to every path of `b`. Both must be interned.
+    fn times(&self, a: &Self::Value, b: &Self::Value) -> Self::Value;
+
+    /// Adds alternatives.
+    fn add(&self, sum: &mut Self::Value, other: Self::Value);
+
+    /// Whether two sums of parallel arcs may stand for each other, as the two directions of an
+    /// undirected edge. Neither is interned.
+    fn are_alike(&self, a: &Self::Value, b: &Self::Value) -> bool;
+
+    /// Stores what a finished sum refers to, so that it can be a factor. The value of a single arc
+    /// is interned already.
+    #[inline]
+    fn intern(&mut self, _value: &mut Self::Value) -> Result<(), Halt> {
+        Ok(())
+    }
+
+    /// The heap memory that a value owns.
+    #[inline]
+    fn heap_bytes(_value: &Self::Value) -> usize {
+        0
+    }
+
+    /// Adds to a sum that may be empty so far.
+    #[inline]
+    fn include(&self, sum: &mut Option<Self::Value>, other: Self::Value) {
+        match sum {
+            Some(sum) => self.add(sum, other),
+            None => *sum = Some(other),
+        }
+    }
+}
 
 /// The most work that is ever attempted: it takes some minutes.
 pub(crate) const FULL_EFFORT: f64 = 2e10;
@@ -147,22 +223,21 @@ pub(crate) enum Scope {
     Blocks(f64),
 }
 
-/// The arcs of a longest path from source to sink, if there is a path.
+/// The arcs of a longest path from source to sink, unless there is none or it is too hard to find.
 pub(crate) fn longest(
-    network: &Network,
-    costs: Costs<'_>,
+    graph: &Weighted,
     scope: Scope,
     run: &Run,
     meter: &mut Meter,
-) -> Result<Option<Vec<u32>>, Refusal> {
-    let semiring = &mut Heaviest::new(network, costs, run);
-    let values = &|arc| Heaviest::arc((costs.of)(arc), arc);
-    let best = match scope {
+) -> Result<Option<Vec<u32>>, Halt> {
+    let (network, semiring) = (&graph.network, &mut Heaviest::new(graph, run));
+    let values = &|arc| Heaviest::arc(graph.cost(arc), arc);
+    let best = attempt(match scope {
         Scope::Acyclic => PathSum { semiring, run, meter, effort: 0.0 }.acyclic(network, values),
         Scope::Stage(effort) => PathSum { semiring, run, meter, effort }.stage(network, values),
         Scope::Blocks(effort) => {
             PathSum { semiring, run, meter, effort }.by_stages(network, values, false)
         }
-    }?;
-    Ok(best.map(|best| semiring.path(&best)))
+    })?;
+    Ok(best.flatten().map(|best| semiring.path(&best)))
 }

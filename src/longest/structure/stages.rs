@@ -6,8 +6,8 @@
 use std::iter::repeat_n;
 
 use super::components::{Blocks, interruptible};
-use crate::graph::network::{NONE, Network, SINK, SOURCE, id};
-use crate::run::{Halt, Lease, Meter};
+use crate::graph::network::{NONE, Network, SINK, SOURCE, Weighted, id};
+use crate::run::{Halt, Lease, Meter, Run};
 
 /// A part of a larger network, with terminals of its own.
 pub(crate) struct Stage {
@@ -46,6 +46,12 @@ pub(crate) fn stages(
 }
 
 impl Stage {
+    /// The stage with the costs that its arcs have in the larger network.
+    pub(crate) fn weighted(&self, whole: &Weighted, run: &Run) -> Result<Weighted, Halt> {
+        let key = &|arc: u32| whole.cost(self.origins[arc as usize]);
+        Weighted::new(&self.network, key, whole.arithmetic, run)
+    }
+
     /// Renumbers the origins from arcs of `outer` to the arcs that those came from.
     fn within(mut self, outer: &Self) -> Self {
         for origin in &mut self.origins {

@@ -1,10 +1,10 @@
 //! Cycle covers: every bound on the way is true, and the end is the optimum.
 
-use super::{Case, cases, whole};
-use crate::graph::network::{Network, SINK, SOURCE};
+use super::{Case, cases};
+use crate::graph::network::{Arithmetic, Network, SINK, SOURCE, Weighted};
 use crate::longest::block_graph::BlockGraph;
 use crate::longest::covers::CoverSearch;
-use crate::longest::exact::{self, Arithmetic, Costs, FULL_EFFORT, Scope, attempt};
+use crate::longest::exact::{self, FULL_EFFORT, Scope};
 use crate::longest::incumbent::Incumbent;
 use crate::longest::structure::stages::stages;
 use crate::run::{Run, Settings};
@@ -57,9 +57,8 @@ fn decimal_costs_are_proved_at_any_scale_and_beside_a_huge_arc_that_no_path_uses
             let cost = case.costs[arc as usize] as f64 * unit;
             if Some(arc) == unused { 1e307 } else { cost }.to_bits()
         };
-        let costs = Costs { arithmetic: Arithmetic::Decimal, of };
-        let graph =
-            BlockGraph::new(&case.network, costs, &case.run, &mut case.run.meter()).unwrap();
+        let graph = Weighted::new(&case.network, of, Arithmetic::Decimal, &case.run).unwrap();
+        let graph = BlockGraph::new(graph, &case.run, &mut case.run.meter()).unwrap();
         let least_bound = case.optimum() as f64 * unit * (1.0 - 1e-14);
         let best = prove(&case, &graph, 1, least_bound.to_bits());
         assert_eq!(case.cost_of(&best.arcs), case.optimum(), "seed {}", case.seed);
@@ -98,9 +97,8 @@ fn narrow_graphs_agree_with_the_tables_on_several_threads() {
             let costs = stage.origins.iter().map(|&arc| costs[arc as usize].into()).collect();
             let case =
                 Case { network: stage.network, costs, paths: Vec::new(), run: run.clone(), seed };
-            let (cost, scope) = (|arc: u32| case.costs[arc as usize], Scope::Stage(FULL_EFFORT));
-            let longest = attempt(exact::longest(&case.network, whole(&cost), scope, &run, meter));
-            let optimum = case.cost_of(&longest.unwrap().unwrap().unwrap());
+            let longest = exact::longest(&case.weighted(), Scope::Stage(FULL_EFFORT), &run, meter);
+            let optimum = case.cost_of(&longest.unwrap().unwrap());
             let best = prove(&case, &case.graph(), 200_000, optimum);
             assert_eq!([case.cost_of(&best.arcs), best.cost], [optimum; 2], "seed {seed}");
         }

@@ -1,10 +1,9 @@
 //! The exact methods, the bounds and the local searches.
 
-use super::{Case, cases, whole};
+use super::{Case, cases};
 use crate::count::listing::Listing;
-use crate::count::semirings::Number;
+use crate::count::network::NumberOfLongest;
 use crate::graph::network::SOURCE;
-use crate::graph::space::Weighted;
 use crate::longest::bound::UpperBound;
 use crate::longest::exact::{FULL_EFFORT, Heaviest, PathSum, SumMethod, attempt};
 use crate::longest::structure::components::components;
@@ -15,20 +14,23 @@ use crate::longest::{incumbent, rotations};
 fn each_exact_method_maximises_and_counts() {
     for case in cases().filter(|case| case.network.arc_count() > 1) {
         let Case { network, costs, run, seed, .. } = &case;
+        let graph = case.weighted();
         let parts = components(network, &mut run.meter()).unwrap();
         for method in [SumMethod::Tables, SumMethod::Subsets, SumMethod::ByExits] {
             let (meter, cost) = (&mut run.meter(), |arc: u32| costs[arc as usize]);
-            let semiring = &mut Heaviest::new(network, whole(&cost), run);
+            let semiring = &mut Heaviest::new(&graph, run);
             let mut path_sum = PathSum { semiring, run, meter, effort: FULL_EFFORT };
             let best =
                 attempt(path_sum.by(method, network, &|arc| Heaviest::arc(cost(arc), arc), &parts));
             let path = semiring.path(&best.unwrap().unwrap().unwrap());
             assert_eq!(case.cost_of(&path), case.optimum(), "seed {seed}, {method:?}");
 
-            let mut path_sum = PathSum { semiring: &mut Number, run, meter, effort: FULL_EFFORT };
-            let number =
-                attempt(path_sum.by(method, network, &|_| 1_u8.into(), &parts)).unwrap().unwrap();
-            assert_eq!(number, Some(case.paths.len().into()), "seed {seed}, {method:?}");
+            let semiring = &mut NumberOfLongest(graph.arithmetic);
+            let mut path_sum = PathSum { semiring, run, meter, effort: FULL_EFFORT };
+            let number = attempt(path_sum.by(method, network, &|_| (0, 1_u8.into()), &parts))
+                .unwrap()
+                .unwrap();
+            assert_eq!(number, Some((0, case.paths.len().into())), "seed {seed}, {method:?}");
         }
     }
 }
@@ -52,11 +54,9 @@ fn the_bound_is_never_beaten_at_any_prefix_and_is_mostly_met() {
 #[test]
 fn the_rough_path_and_bound_enclose_the_optimum() {
     for case in cases() {
-        let cost = |arc: u32| case.costs[arc as usize];
-        let rough =
-            incumbent::rough_path(&case.network, whole(&cost), &case.run, &mut case.run.meter())
-                .unwrap()
-                .unwrap();
+        let rough = incumbent::rough_path(&case.weighted(), &case.run, &mut case.run.meter())
+            .unwrap()
+            .unwrap();
         assert_eq!(case.cost_of(&rough.arcs), rough.cost, "seed {}", case.seed);
         assert!(rough.bound >= case.optimum(), "seed {}", case.seed);
     }
@@ -98,9 +98,7 @@ fn rotations_keep_a_path_and_mostly_reach_the_optimum() {
 #[test]
 fn listing_by_bounds_finds_every_longest_path() {
     for case in cases() {
-        let graph =
-            Weighted::new(&case.network, case.costs.iter().copied(), true, &case.run).unwrap();
-        let (mut listing, optimum) = Listing::by_bounds(&graph, &case.run).unwrap();
+        let (mut listing, optimum) = Listing::by_bounds(case.weighted(), &case.run).unwrap();
         let mut costs = Vec::new();
         while let Some(path) = listing.next(&case.network).unwrap() {
             costs.push(case.cost_of(path));

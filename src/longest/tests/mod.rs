@@ -6,9 +6,8 @@ mod methods;
 
 use super::block_graph::BlockGraph;
 use super::incumbent::{Incumbent, first_path};
-use crate::graph::network::{Network, SINK, SOURCE};
-use crate::longest::exact::{Arithmetic, Costs};
-use crate::longest::structure::stages::stages;
+use super::structure::stages::stages;
+use crate::graph::network::{Arithmetic, Network, SINK, SOURCE, Weighted};
 use crate::run::{Run, Settings};
 
 #[derive(Clone)]
@@ -61,10 +60,6 @@ fn cases() -> impl Iterator<Item = Case> {
     })
 }
 
-fn whole(of: &dyn Fn(u32) -> u64) -> Costs<'_> {
-    Costs { arithmetic: Arithmetic::Integer, of }
-}
-
 impl Case {
     fn unvisited(&self) -> Vec<bool> {
         vec![false; self.network.node_count()]
@@ -106,15 +101,18 @@ impl Case {
         path.iter().map(|&arc| self.costs[arc as usize]).sum()
     }
 
+    fn weighted(&self) -> Weighted {
+        let key = &|arc: u32| self.costs[arc as usize];
+        Weighted::new(&self.network, key, Arithmetic::Integer, &self.run).unwrap()
+    }
+
     fn graph(&self) -> BlockGraph {
-        let cost = |arc: u32| self.costs[arc as usize];
-        BlockGraph::new(&self.network, whole(&cost), &self.run, &mut self.run.meter()).unwrap()
+        BlockGraph::new(self.weighted(), &self.run, &mut self.run.meter()).unwrap()
     }
 
     fn first(&self, graph: &BlockGraph) -> Incumbent {
         let arcs = first_path(graph, &mut self.run.meter()).unwrap();
         self.cost_of(&arcs);
-        let costs = Costs { arithmetic: graph.arithmetic, of: &|arc| graph.cost(arc) };
-        Incumbent::new(arcs, costs, Some(graph.arithmetic.greatest()))
+        Incumbent::new(arcs, graph, Some(graph.arithmetic.greatest()))
     }
 }

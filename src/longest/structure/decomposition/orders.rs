@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use itertools::Itertools;
 
-use super::tree::{Decomposition, MAX_DRAFT_WIDTH};
+use super::{Decomposition, MAX_DRAFT_WIDTH};
 use crate::graph::network::{NONE, Network, SINK, id};
 use crate::run::{Halt, Meter};
 
@@ -39,11 +39,8 @@ impl Incidence {
         for root in [first].into_iter().chain(self.neighbours.nodes()) {
             let mut fresh = &[root][..];
             loop {
-                order.extend(
-                    fresh
-                        .iter()
-                        .filter(|&&node| !std::mem::replace(&mut seen[node as usize], true)),
-                );
+                let is_new = |node: &&u32| !std::mem::replace(&mut seen[**node as usize], true);
+                order.extend(fresh.iter().filter(is_new));
                 let Some(&node) = order.get(done) else { break };
                 (fresh, done) = (self.neighbours.successors(node), done + 1);
             }
@@ -138,11 +135,8 @@ fn minimum_fill(
     let most = MAX_DRAFT_WIDTH + 10 * graph.node_count().isqrt();
     let is_sparse = |node: u32| node > SINK && graph.arcs_from(node).len() <= most;
     let inner = |node: u32| {
-        graph
-            .successors(node)
-            .iter()
-            .copied()
-            .filter(move |&next| is_sparse(node) && is_sparse(next))
+        let neighbours = graph.successors(node).iter().copied();
+        neighbours.filter(move |&next| is_sparse(node) && is_sparse(next))
     };
     let mut around: Vec<Vec<u32>> =
         graph.nodes().map(|node| inner(node).sorted_unstable().collect()).collect();

@@ -1,13 +1,10 @@
-//! The semirings that count all paths or the longest ones, and the one that keeps every longest path
-//! in a shared forest from which they can be listed.
+//! The semiring that keeps every longest path, in a shared forest from which they can be listed.
 //!
 //! A node of the forest is an arc, or a choice among pairs of earlier nodes. The forest takes no
 //! more room than the tables that made it, however many paths it holds.
 
-use num_bigint::BigUint;
-
-use crate::graph::network::{NONE, Network};
-use crate::longest::exact::{Arithmetic, Costs, Semiring, next_path_id};
+use crate::graph::network::{NONE, Network, Weighted};
+use crate::longest::exact::{Semiring, next_path_id};
 use crate::run::{Halt, Lease, Run};
 
 /// The nodes are numbered on from the network's arcs.
@@ -20,8 +17,7 @@ pub(super) struct Forest {
 }
 
 pub(super) struct AllLongest<'a> {
-    pub(super) network: &'a Network,
-    pub(super) costs: Costs<'a>,
+    pub(super) graph: &'a Weighted,
     pub(super) forest: Forest,
 }
 
@@ -52,14 +48,14 @@ impl Semiring for AllLongest<'_> {
 
     fn times(&self, a: &Alternatives, b: &Alternatives) -> Alternatives {
         Alternatives {
-            cost: self.costs.arithmetic.add(a.cost, b.cost),
+            cost: self.graph.arithmetic.add(a.cost, b.cost),
             first: [a.first[0], b.first[0]],
             others: Vec::new(),
         }
     }
 
     fn add(&self, sum: &mut Alternatives, other: Alternatives) {
-        if self.costs.arithmetic.ties(sum.cost, other.cost) {
+        if self.graph.arithmetic.ties(sum.cost, other.cost) {
             sum.others.extend(other.choices());
         } else if other.cost > sum.cost {
             *sum = other;
@@ -68,7 +64,7 @@ impl Semiring for AllLongest<'_> {
 
     fn are_alike(&self, a: &Alternatives, b: &Alternatives) -> bool {
         let cost =
-            |[arc, _]: [u32; 2]| ((arc as usize) < self.forest.arcs).then(|| (self.costs.of)(arc));
+            |[arc, _]: [u32; 2]| ((arc as usize) < self.forest.arcs).then(|| self.graph.cost(arc));
         a.choices().map(cost).eq(b.choices().map(cost))
     }
 
@@ -76,7 +72,7 @@ impl Semiring for AllLongest<'_> {
         let (Forest { ends, pairs, lease, .. }, [a, b]) = (&mut self.forest, value.first);
         let mut node = a.min(b);
         if a.max(b) != NONE || !value.others.is_empty() {
-            node = next_path_id(self.network, ends.len())?;
+            node = next_path_id(&self.graph.network, ends.len())?;
             lease.reserve(ends, 1)?;
             lease.reserve(pairs, 1 + value.others.len())?;
             pairs.extend(value.choices());
@@ -124,67 +120,5 @@ impl Forest {
             }
             Some(arcs)
         })
-    }
-}
-
-fn digit_bytes(number: &BigUint) -> usize {
-    number.bits().div_ceil(8) as usize
-}
-
-/// The number of paths.
-pub(crate) struct Number;
-
-impl Semiring for Number {
-    type Value = BigUint;
-
-    fn one(&self) -> BigUint {
-        1_u8.into()
-    }
-
-    fn times(&self, a: &BigUint, b: &BigUint) -> BigUint {
-        a * b
-    }
-
-    fn add(&self, sum: &mut BigUint, other: BigUint) {
-        *sum += other;
-    }
-
-    fn are_alike(&self, a: &BigUint, b: &BigUint) -> bool {
-        a == b
-    }
-
-    fn heap_bytes(number: &BigUint) -> usize {
-        digit_bytes(number)
-    }
-}
-
-/// The greatest cost, and the number of paths that have it.
-pub(super) struct NumberOfLongest(pub(super) Arithmetic);
-
-impl Semiring for NumberOfLongest {
-    type Value = (u64, BigUint);
-
-    fn one(&self) -> Self::Value {
-        (0, 1_u8.into())
-    }
-
-    fn times(&self, a: &Self::Value, b: &Self::Value) -> Self::Value {
-        (self.0.add(a.0, b.0), &a.1 * &b.1)
-    }
-
-    fn add(&self, sum: &mut Self::Value, other: Self::Value) {
-        if self.0.ties(sum.0, other.0) {
-            sum.1 += other.1;
-        } else if other.0 > sum.0 {
-            *sum = other;
-        }
-    }
-
-    fn are_alike(&self, a: &Self::Value, b: &Self::Value) -> bool {
-        a == b
-    }
-
-    fn heap_bytes((_, number): &Self::Value) -> usize {
-        digit_bytes(number)
     }
 }
