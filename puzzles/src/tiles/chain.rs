@@ -150,18 +150,6 @@ impl Chain {
         Some(self.diagonals.get(length.checked_sub(1)?)?[slot(corner) % 2])
     }
 
-    /// The cells of some of the tiles, each with the heading on which the chain left it: the first
-    /// tile, and a bounded number of the latest.
-    #[inline]
-    pub(super) fn reference_cells(&self) -> impl Iterator<Item = (Point, Heading)> {
-        const LATEST: usize = 64;
-        let latest =
-            self.history[1..].iter().rev().take(LATEST).scan(self.pose.heading, |out, pose| {
-                Some((pose.head, std::mem::replace(out, pose.heading)))
-            });
-        latest.chain([(Point::default(), self.tiles[0].turn())])
-    }
-
     /// Lays a tile, unchecked.
     #[inline]
     pub(super) fn push(&mut self, tile: Tile) {

@@ -6,8 +6,8 @@ use crate::tiles::grid::{
 };
 use crate::tiles::quota::Quota;
 
-/// The fewest tiles to leave out of a quota to put its `last` cell far enough from an earlier
-/// one. That is taken as the origin, and as the start of a chain that leaves on heading `first`.
+/// The fewest tiles to leave out of a quota to put its `last` cell far enough from the origin,
+/// which the chain leaves on heading `first`.
 ///
 /// If a king needs `d` moves to get from the last cell to the first, close the chain with his path.
 /// The chain can cross it only in the `d - 1` cells between, and a closed curve with `c` crossings

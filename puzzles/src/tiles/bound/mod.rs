@@ -135,12 +135,11 @@ impl<'a> Completions<'a> {
         let (pose, length) = (&self.chain.pose, quota.length());
         let to_beat = to_beat.max(quota.turning());
         let after = |lost: i32| Some(length - lost).filter(|&most| most > to_beat);
-        let last = pose.head + quota.shift();
+        let (first, last) = (self.chain.tiles()[0].turn(), pose.head + quota.shift());
         let mut most = after(0)?;
         if let Some(board) = self.tiles.board {
             let mut within = pose.extent.reach(board);
             if !self.tiles.overlap {
-                let first = self.chain.tiles()[0].turn();
                 within = ends::clear_of_edges(within, board, first, quota.to);
                 most = after(length - self.most_by_colouring(quota, board))?;
             }
@@ -155,9 +154,7 @@ impl<'a> Completions<'a> {
             if !diagonal::allows(self.chain, quota) {
                 return None;
             }
-            for (cell, heading) in self.chain.reference_cells() {
-                most = most.min(after(ends::loss_for_distance(quota, heading, last - cell)?)?);
-            }
+            most = most.min(after(ends::loss_for_distance(quota, first, last)?)?);
         }
         Some(most)
     }
