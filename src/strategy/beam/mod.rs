@@ -21,6 +21,9 @@ pub(crate) enum Widths {
     Growing,
 }
 
+/// The width grows by more than usual while the next pass would still expand fewer states than this.
+const CHEAP_PASS: u64 = 1 << 15;
+
 /// A pass, without its problem's type.
 trait Layered: Send {
     /// Makes the next layer, and says whether the pass goes on.
@@ -52,7 +55,7 @@ fn passes<'a>(
     let mut width = if let Widths::One(width) = widths { width } else { 1 };
     // The widest pass that has ended, and the narrowest that has run out of memory.
     let (mut fitting, mut too_wide, mut pass) = (0, usize::MAX, None);
-    let mut incumbent = None;
+    let (mut incumbent, mut expanded) = (None, 0);
     Box::new(move |expansions| {
         let until = run.expanded().saturating_add(expansions);
         while !standing.is_settled() {
@@ -60,7 +63,10 @@ fn passes<'a>(
                 return Ok(Turn::Paused(0.0));
             }
             let current = pass.take().map_or_else(|| new_pass(width), Ok);
-            match current.and_then(|mut it| Ok(it.advance()?.then_some(it))) {
+            let began = run.expanded();
+            let ending = current.and_then(|mut it| Ok(it.advance()?.then_some(it)));
+            expanded += run.expanded() - began;
+            match ending {
                 Ok(Some(current)) => {
                     pass = Some(current);
                     continue;
@@ -72,7 +78,9 @@ fn passes<'a>(
             }
             // A pass that finds nothing better brings only the proof nearer, which a leap does sooner.
             let before = std::mem::replace(&mut incumbent, standing.incumbent_key());
-            let growth = if before.is_some() && before == incumbent { 4 } else { 2 };
+            let usual = if before.is_some() && before == incumbent { 4 } else { 2 };
+            let growth =
+                (CHEAP_PASS / std::mem::take(&mut expanded).max(1)).clamp(usual, 16) as usize;
             width = fitting.saturating_mul(growth).min(fitting.midpoint(too_wide));
             if width - fitting <= fitting / 8 && !standing.is_settled() {
                 return Err(Halt::MEMORY);
