@@ -4,7 +4,7 @@ use super::bitset::Bitset;
 use super::fewest::Propagated;
 use super::instructions::Instructions;
 use super::matrix::Matrix;
-use super::planes::Planes;
+use super::planes::{Failures, Planes};
 use super::simd::{Block, Job, LANES, Simd};
 
 /// A vector kernel's tables.
@@ -26,6 +26,7 @@ pub(super) struct Stack {
     /// Where the top state ends.
     end: usize,
     scratch: Vec<u16>,
+    failures: Failures,
 }
 
 impl Dense {
@@ -60,7 +61,8 @@ impl Dense {
         let size = self.root().len();
         stack.grow(size);
         let (below, state) = stack.blocks[stack.end - 2 * size..stack.end].split_at_mut(size);
-        let work = Work { dense: self, matrix, state, scratch: &mut stack.scratch, queue };
+        let (scratch, failures) = (&mut stack.scratch, &mut stack.failures);
+        let work = Work { dense: self, matrix, state, scratch, failures, queue };
         self.instructions.run(ChooseOne(work, below, option))
     }
 
@@ -80,7 +82,8 @@ impl Dense {
         }
         let state = &mut stack.blocks[stack.end - size..stack.end];
         state.copy_from_slice(self.root());
-        let work = Work { dense: self, matrix, state, scratch: &mut stack.scratch, queue };
+        let (scratch, failures) = (&mut stack.scratch, &mut stack.failures);
+        let work = Work { dense: self, matrix, state, scratch, failures, queue };
         self.instructions.run(Rebuild(work, options)).inspect_err(|_| self.pop(stack))
     }
 
@@ -129,7 +132,7 @@ impl Stack {
     }
 
     pub(super) fn heap_bytes(&self) -> usize {
-        LANES * self.blocks.capacity() + 2 * self.scratch.len()
+        LANES * (self.blocks.capacity() + self.failures.by_item.len()) + 2 * self.scratch.len()
     }
 }
 
@@ -138,6 +141,7 @@ struct Work<'a> {
     matrix: &'a Matrix,
     state: &'a mut [Block],
     scratch: &'a mut [u16],
+    failures: &'a mut Failures,
     queue: &'a mut Vec<u32>,
 }
 
@@ -149,9 +153,11 @@ impl Job for ChooseOne<'_> {
 
     #[inline(always)]
     fn run(self, simd: impl Simd) -> Propagated {
-        let Self(Work { dense, matrix, state, scratch, queue }, below, option) = self;
+        let Self(Work { dense, matrix, state, scratch, failures, queue }, below, option) = self;
         match &dense.layout {
-            Layout::Planes(planes) => planes.propagate(simd, Some((below, option)), state, queue),
+            Layout::Planes(planes) => {
+                planes.propagate(simd, Some((below, option)), (state, failures), queue)
+            }
             Layout::Bitset(bitset) => {
                 state.copy_from_slice(below);
                 bitset.choose(simd, matrix, state, option);
@@ -169,7 +175,7 @@ impl Job for Rebuild<'_> {
 
     #[inline(always)]
     fn run(self, simd: impl Simd) -> Self::Output {
-        let Self(Work { dense, matrix, state, scratch, queue }, options) = self;
+        let Self(Work { dense, matrix, state, scratch, failures, queue }, options) = self;
         for (place, &option) in options.iter().enumerate() {
             match &dense.layout {
                 Layout::Planes(planes) if planes.is_live(state, option) => {
@@ -182,7 +188,7 @@ impl Job for Rebuild<'_> {
             }
         }
         Ok(match &dense.layout {
-            Layout::Planes(planes) => planes.propagate(simd, None, state, queue),
+            Layout::Planes(planes) => planes.propagate(simd, None, (state, failures), queue),
             Layout::Bitset(bitset) => bitset.propagate(simd, matrix, (state, scratch), queue),
         })
     }

@@ -6,7 +6,7 @@
 //! so that a block holds one byte of each of 32 items.
 
 use super::bits::ones;
-use super::fewest::{Fewest, Propagated};
+use super::fewest::{CLOSED, Fewest, Propagated};
 use super::matrix::Matrix;
 use super::simd::{Block, LANES, Simd};
 
@@ -32,6 +32,53 @@ const MOST_BLOCKS: usize = 64;
 
 /// From this size of state, several forced choices are made at a time.
 const MANY_BLOCKS: usize = 12;
+
+/// How often each item has been left without options. Among the items with the fewest, a search
+/// branches on the one that has failed most, which halves the tree of a hard Sudoku.
+#[derive(Clone, Default)]
+pub(super) struct Failures {
+    total: u32,
+    /// Empty before the first failure and after the last that counts.
+    pub(super) by_item: Vec<Block>,
+}
+
+/// A longer search goes back to the items' own order, under which more of its states merge.
+const MOST_FAILURES: u32 = 1 << 12;
+
+impl Failures {
+    #[inline(always)]
+    fn add(&mut self, item: usize, blocks: usize) -> Propagated {
+        if self.total < MOST_FAILURES {
+            self.total += 1;
+            self.by_item.resize(blocks, Block::default());
+            let count = &mut bytes(&mut self.by_item)[item];
+            *count = count.saturating_add(1);
+        } else {
+            self.by_item.clear();
+        }
+        Propagated::Contradiction
+    }
+
+    /// The item that has failed most of those with as few options as `item`, or else that one.
+    #[inline(always)]
+    fn worst<const PLANES: usize>(&self, simd: impl Simd, state: &[Block], item: usize) -> usize {
+        if self.by_item.is_empty() {
+            return item;
+        }
+        let bits = simd.splat(field::<PLANES>(state, item).count_ones() as u8);
+        let mut fewest = Fewest::new(simd);
+        for (planes, &failures) in state.as_chunks::<PLANES>().0.iter().zip(&self.by_item) {
+            let mut count = simd.splat(0);
+            for &plane in planes {
+                count = simd.wrapping_add(count, simd.count_ones(plane));
+            }
+            // Every other item gets `CLOSED`, and so does one that has never failed.
+            let failures = simd.and(failures, simd.equal(count, bits));
+            fewest.add(simd.and_not(simd.splat(CLOSED), failures));
+        }
+        fewest.first().unwrap_or(item)
+    }
+}
 
 impl Planes {
     /// `None` if the kernel does not suit the matrix.
@@ -99,16 +146,16 @@ impl Planes {
         &self,
         simd: impl Simd,
         from: Option<(&[Block], usize)>,
-        state: &mut [Block],
+        work: (&mut [Block], &mut Failures),
         queue: &mut Vec<u32>,
     ) -> Propagated {
         match (self.depth, self.is_narrow) {
-            (1, _) => self.propagate_in::<1, false>(simd, from, state, queue),
-            (2, true) => self.propagate_in::<2, true>(simd, from, state, queue),
-            (2, false) => self.propagate_in::<2, false>(simd, from, state, queue),
-            (3, _) => self.propagate_in::<3, false>(simd, from, state, queue),
-            (4, _) => self.propagate_in::<4, false>(simd, from, state, queue),
-            _ => self.propagate_in::<8, false>(simd, from, state, queue),
+            (1, _) => self.propagate_in::<1, false>(simd, from, work, queue),
+            (2, true) => self.propagate_in::<2, true>(simd, from, work, queue),
+            (2, false) => self.propagate_in::<2, false>(simd, from, work, queue),
+            (3, _) => self.propagate_in::<3, false>(simd, from, work, queue),
+            (4, _) => self.propagate_in::<4, false>(simd, from, work, queue),
+            _ => self.propagate_in::<8, false>(simd, from, work, queue),
         }
     }
 
@@ -117,7 +164,7 @@ impl Planes {
         &self,
         simd: impl Simd,
         from: Option<(&[Block], usize)>,
-        state: &mut [Block],
+        (state, failures): (&mut [Block], &mut Failures),
         queue: &mut Vec<u32>,
     ) -> Propagated {
         let mut fewest = match from {
@@ -127,13 +174,14 @@ impl Planes {
             None => count::<PLANES, IS_NARROW, _>(simd, None, &self.root, state),
         };
         loop {
-            if fewest.lanes_of(0) != 0 {
-                return Propagated::Contradiction;
+            if let empty @ 1.. = fewest.lanes_of(0) {
+                let item = fewest.item(empty.trailing_zeros() as usize);
+                return failures.add(item, state.len() / PLANES);
             }
             let singles = fewest.lanes_of(1);
             if singles == 0 {
                 let Some(item) = fewest.first() else { return Propagated::Cover };
-                let first = queue.len();
+                let (item, first) = (failures.worst::<PLANES>(simd, state, item), queue.len());
                 for bit in ones(field::<PLANES>(state, item) & !1) {
                     queue.push(self.options[item * 8 * PLANES + bit].into());
                 }
@@ -161,7 +209,7 @@ impl Planes {
                     queue.push(option.into());
                     and(simd, state, self.mask(option.into()));
                     if field::<PLANES>(state, item.into()) <= 1 {
-                        return Propagated::Contradiction;
+                        return failures.add(item.into(), state.len() / PLANES);
                     }
                     option = other;
                 }
