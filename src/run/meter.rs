@@ -41,6 +41,7 @@ impl Meter {
         Self { run, credit, granted: credit, generated: 0, ticks: TICKS, stride, polled: None }
     }
 
+    #[inline]
     pub(crate) fn run(&self) -> &Run {
         &self.run
     }
@@ -102,7 +103,8 @@ impl Meter {
         let now = Instant::now();
         let took = self.polled.replace(now).map_or(BATCH_TIME, |before| now - before);
         if took < BATCH_TIME {
-            self.stride = (self.stride * 2).min(LARGEST_BATCH);
+            let growth = if took < BATCH_TIME / 16 { 16 } else { 2 };
+            self.stride = (self.stride * growth).min(LARGEST_BATCH);
         } else if took > 16 * BATCH_TIME {
             self.stride = self.stride.div_ceil(8);
         }

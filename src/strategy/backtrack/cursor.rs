@@ -229,7 +229,7 @@ impl<'p, P: SearchProblem> Cursor<'p, P> {
             loop {
                 self.memo.steps += 1;
                 let cost = (!is_counting).then(|| self.trail.cost().checked_add(P::Cost::ONE));
-                self.trail.push(action, None, cost.flatten().unwrap_or(P::Cost::ZERO));
+                self.trail.push_plainly(&moves, action, cost.flatten().unwrap_or(P::Cost::ZERO));
                 if !may_reach_goal(problem, &self.trail.end) {
                     break;
                 } else if problem.is_goal(&self.trail.end) || self.memo.steps >= until {

@@ -89,6 +89,18 @@ impl<'p, P: SearchProblem> Trail<'p, P> {
         self.arrive(action, cost)
     }
 
+    /// As [`push`](Self::push), for a problem that moves in place and has no cycles.
+    #[inline]
+    pub(super) fn push_plainly(
+        &mut self,
+        moves: &impl InPlace<P::State, P::Action>,
+        action: P::Action,
+        cost: P::Cost,
+    ) {
+        moves.apply(&mut self.end, &action);
+        self.made.push((action, cost));
+    }
+
     /// Makes a move of a solution.
     pub(super) fn replay(&mut self, action: P::Action) -> Result<(), Halt> {
         if may_cycle(self.problem) || self.problem.in_place().is_none() {
