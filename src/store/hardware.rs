@@ -1,6 +1,6 @@
 //! Hints to the processor. Large searches wait on memory and on mispredicted branches.
 //!
-//! The `unsafe` here is for two hints that change no result, and that other platforms
+//! The `unsafe` here is for hints that change no result, and that other platforms
 //! go without.
 
 use std::ops::{Deref, DerefMut};
@@ -27,21 +27,32 @@ pub(crate) fn prefetch<T>(place: &T) {
 /// before a large table is filled. It does nothing except on Linux.
 pub fn advise_huge_pages<T>(block: &mut [T]) {
     #[cfg(target_os = "linux")]
-    {
-        const HUGE_PAGE: usize = 2 << 20;
-        let start = block.as_mut_ptr().cast::<u8>();
-        let skipped = start.align_offset(HUGE_PAGE);
-        let length = size_of_val(block).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
-        if length > 0 {
-            #[expect(unsafe_code, reason = "there is no safe madvise for a heap block")]
-            // SAFETY: the range lies within `block`, and this advice leaves its contents alone.
-            unsafe {
-                libc::madvise(start.add(skipped).cast(), length, libc::MADV_HUGEPAGE);
-            }
-        }
-    }
+    advise(block, 2 << 20, libc::MADV_HUGEPAGE);
     #[cfg(not(target_os = "linux"))]
     let _ = block;
+}
+
+/// Maps the pages of a block that is about to be filled, which is quicker than a fault for each.
+pub(super) fn populate<T>(block: &mut [T]) {
+    #[cfg(target_os = "linux")]
+    advise(block, 4 << 10, libc::MADV_POPULATE_WRITE);
+    #[cfg(not(target_os = "linux"))]
+    let _ = block;
+}
+
+/// Gives advice on the whole pages within a block. A system that does not take it is only slower.
+#[cfg(target_os = "linux")]
+fn advise<T>(block: &mut [T], page: usize, advice: libc::c_int) {
+    let start = block.as_mut_ptr().cast::<u8>();
+    let skipped = start.align_offset(page);
+    let length = size_of_val(block).saturating_sub(skipped) / page * page;
+    if length > 0 {
+        #[expect(unsafe_code, reason = "there is no safe madvise for a heap block")]
+        // SAFETY: the range lies within `block`, and neither advice changes its contents.
+        unsafe {
+            libc::madvise(start.add(skipped).cast(), length, advice);
+        }
+    }
 }
 
 /// Pushes `item` if `keep`, without a branch on `keep`.

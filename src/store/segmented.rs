@@ -2,6 +2,7 @@
 
 use std::ops::{Index, IndexMut, Range};
 
+use super::hardware::populate;
 use crate::run::{Halt, Lease};
 
 /// A list in segments of `1 << SHIFT` items. Its owner pays for it from a lease.
@@ -82,6 +83,9 @@ impl<T, const SHIFT: u32> SegmentedVec<T, SHIFT> {
         let mut next = Vec::new();
         lease.reserve(&mut self.full, 1)?;
         lease.reserve(&mut next, Self::SEGMENT)?;
+        if size_of::<T>() << SHIFT >= 64 << 10 {
+            populate(next.spare_capacity_mut());
+        }
         self.full.push(std::mem::replace(&mut self.last, next));
         self.before += Self::SEGMENT;
         Ok(())

@@ -173,10 +173,10 @@ macro_rules! wrapper {
 wrapper!(HeldState, hash, Hash);
 wrapper!(HeldAction, |_| 0);
 
-/// A state's hash, the same on every run. All of its bits are well mixed.
+/// A state's hash, the same on every run.
 #[inline]
 pub(crate) fn hash<S: Hash>(state: &S) -> u64 {
-    std::hash::BuildHasher::hash_one(&foldhash::quality::FixedState::default(), state)
+    std::hash::BuildHasher::hash_one(&foldhash::fast::FixedState::default(), state)
 }
 
 /// Boxes one problem's states and actions, and gives them back. It panics on any other's.

@@ -33,7 +33,7 @@ pub(crate) struct Queue {
 type Taken = Option<(u64, usize)>;
 
 /// A queue begins as a sorted list of up to this many entries.
-const FEW: usize = 32;
+const FEW: usize = 16;
 
 /// It then becomes a heap, and tries a ring when its number of pushes is a power of two in this range.
 const TRIALS: std::ops::RangeInclusive<u64> = FEW as u64..=1 << 16;
@@ -56,7 +56,12 @@ impl Queue {
     ) -> Result<(), Halt> {
         if self.ring.as_mut().is_some_and(|ring| ring.append(priority, entry)) {
             return Ok(());
-        } else if self.few.len() == self.few.capacity() {
+        }
+        self.insert(priority, entry, lease)
+    }
+
+    fn insert(&mut self, priority: u64, entry: Entry, lease: &mut Lease) -> Result<(), Halt> {
+        if self.few.len() == self.few.capacity() {
             return self.push_slowly(priority, entry, lease);
         }
         // A new entry is most often among the next to leave.

@@ -156,6 +156,13 @@ impl<S: Eq + Hash> Visited<S> {
         }
     }
 
+    /// The number that a state with this hash most likely has, if it has one.
+    #[inline]
+    pub(crate) fn likely(&self, hash: u32) -> Option<usize> {
+        let Index::Hashed(slots) = &self.index else { return None };
+        slots.probe(hash, |_| true).ok()
+    }
+
     #[inline]
     pub(crate) fn find(&self, graph: &impl ImplicitGraph<State = S>, state: &S) -> Option<usize> {
         match &self.index {

@@ -24,6 +24,8 @@ pub(super) struct Slots {
 const FEWEST: usize = 256;
 /// So many slots fit in the cache, where a collision costs more than an empty slot.
 const CACHED: usize = 1 << 16;
+/// So many fit in the nearest cache, and are cleared sooner than fewer are rebuilt.
+const NEAREST: u64 = 1 << 12;
 const MOST: u64 = 1 << 32;
 
 /// Writes the hashes of the states from a number on.
@@ -105,10 +107,11 @@ impl Slots {
         lease: &mut Lease,
         hashes_from: Hashes<'_>,
     ) -> Result<(), Halt> {
-        const BATCH: usize = 64;
+        const BATCH: usize = 512;
+        const AHEAD: usize = 24;
         let (live, old) = ((states - self.horizon) as u64, self.words.len() as u64);
-        let sparse = (live * if self.horizon == 0 { 24 } else { 12 }).next_power_of_two();
-        let sparse = sparse.min(CACHED as u64);
+        let fewest = if self.horizon == 0 { NEAREST } else { 0 };
+        let sparse = (live * 12).next_power_of_two().clamp(fewest, CACHED as u64);
         let is_sparse = sparse >= live * 8 && lease.run().has_room(sparse * 16);
         let wanted = if is_sparse { sparse } else { (live * 3).next_power_of_two() };
         let wanted = wanted.clamp(FEWEST as u64, MOST);
@@ -132,16 +135,17 @@ impl Slots {
             let hashes = &mut hashes[..BATCH.min(states - first)];
             hashes_from(first, hashes);
             if !is_sparse {
-                for &hash in &*hashes {
-                    self.prefetch(hash);
-                }
+                hashes.iter().take(AHEAD).for_each(|&hash| self.prefetch(hash));
             }
-            for (number, &hash) in (first..).zip(&*hashes) {
+            for (place, &hash) in hashes.iter().enumerate() {
+                if let Some(&later) = hashes.get(place + AHEAD).filter(|_| !is_sparse) {
+                    self.prefetch(later);
+                }
                 let mut at = hash & mask;
                 while self.words[at as usize] != 0 {
                     at = at.wrapping_add(1) & mask;
                 }
-                self.fill(at as usize, hash, number);
+                self.fill(at as usize, hash, first + place);
             }
         }
         Ok(())

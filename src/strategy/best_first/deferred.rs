@@ -4,7 +4,7 @@
 //! generated wastes both time and slots.
 
 use crate::run::{Halt, Lease};
-use crate::store::{SegmentedVec, prefetch};
+use crate::store::SegmentedVec;
 
 #[derive(Clone)]
 pub(super) struct Waiting<S, C> {
@@ -39,13 +39,8 @@ impl<S: Clone, C: Copy> Deferred<S, C> {
     }
 
     #[inline]
-    pub(super) fn prefetch(&self, at: usize) {
-        prefetch(&self.places[at]);
-    }
-
-    #[inline]
-    pub(super) fn state(&self, at: usize) -> &S {
-        &self.places[at].state
+    pub(super) fn get(&self, at: usize) -> &Waiting<S, C> {
+        &self.places[at]
     }
 
     #[inline]

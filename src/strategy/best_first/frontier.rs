@@ -14,7 +14,7 @@ use crate::problem::implicit::ImplicitGraph;
 use crate::run::{Claims, Error, Halt, Meter, Run, Stats, Unstored, valid};
 use crate::store::dominance::Fronts;
 use crate::store::visited::CACHED_STATES;
-use crate::store::{Entry, Promotion, Queue, Visited, hash, push_if};
+use crate::store::{Entry, Promotion, Queue, Visited, hash, prefetch, push_if};
 use crate::strategy::path::refuted_heuristic;
 
 struct Successor<S, C> {
@@ -166,12 +166,20 @@ impl<G: ImplicitGraph> BestFirst<G> {
             let place = |entry: Entry| entry.item().checked_sub(DEFERRED).map(|at| at as usize);
             for &entry in &self.batch[..count] {
                 if let Some(at) = place(entry) {
-                    deferred.prefetch(at);
+                    prefetch(deferred.get(at));
                 }
             }
             for turn in 0..count {
                 if let Some(at) = place(self.batch[turn]) {
-                    self.hashes[turn] = self.tree.visited.prepare(deferred.state(at));
+                    let Waiting { state, parent, .. } = deferred.get(at);
+                    self.hashes[turn] = self.tree.visited.prepare(state);
+                    prefetch(self.tree.state(*parent));
+                }
+            }
+            // A state that has been reached before is compared with its copy in the tree.
+            for &hash in &self.hashes[..count] {
+                if let Some(number) = self.tree.visited.likely(hash) {
+                    self.tree.prefetch(number as u32);
                 }
             }
         }
@@ -246,7 +254,7 @@ impl<G: ImplicitGraph> BestFirst<G> {
             if at >= NO_PARENT as usize {
                 return Err(Halt::MEMORY);
             }
-            (at as u32 | DEFERRED, deferred.state(at))
+            (at as u32 | DEFERRED, &deferred.get(at).state)
         } else {
             if let (Some(dominance), Some(fronts)) = (graph.dominance(), &mut self.fronts)
                 && !fronts.admit(&dominance, &state, cost.key(), graph.heap_bytes(&state))
@@ -324,7 +332,7 @@ impl<G: ImplicitGraph> BestFirst<G> {
         self.tree.reach(&self.graph, (hash, state), (cost, parent), self.order != Order::Estimate)
     }
 
-    /// Lists a closed state's successors, for the end of the batch to look up.
+    /// Expands a closed state. In a large search, the end of the batch looks its successors up.
     #[inline]
     pub(crate) fn expand(&mut self, number: u32) -> Result<(), Halt> {
         self.meter.expand()?;
@@ -332,6 +340,12 @@ impl<G: ImplicitGraph> BestFirst<G> {
         if const { !std::mem::needs_drop::<G::State>() } && is_direct {
             return self.expand_directly(number);
         }
+        self.gather(number, is_direct)
+    }
+
+    /// Lists successors without looking them up. It is out of line, to keep a small search's loop short.
+    #[inline(never)]
+    fn gather(&mut self, number: u32, is_direct: bool) -> Result<(), Halt> {
         let is_deferring = self.is_deferring();
         let Self { graph, tree, successors, unstored, meter, .. } = self;
         let (state, paid, mut count) = (tree.state(number), tree.cost(number), 0);
@@ -425,7 +439,7 @@ impl<G: ImplicitGraph> BestFirst<G> {
 
     /// Expands states in order of priority until one is a goal, and gives that. It records the
     /// bound, and ends with `None` once that leaves nothing to search for, or `budget` is spent.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn find_goal(
         &mut self,
         claims: &Claims<G::Cost>,

@@ -1,7 +1,5 @@
 //! The current path, with a quick test of whether a state is on it.
 
-use std::hash::{BuildHasher, Hash};
-
 /// The state last entered at each depth. Backing up removes nothing: what lies past the current
 /// depth is stale, and is replaced in its turn.
 pub(super) struct CurrentPath<S> {
@@ -19,7 +17,7 @@ impl<S> Default for CurrentPath<S> {
     }
 }
 
-impl<S: Eq + Hash> CurrentPath<S> {
+impl<S: Eq> CurrentPath<S> {
     #[inline]
     pub(super) fn len(&self) -> usize {
         self.steps.len()
@@ -31,11 +29,6 @@ impl<S: Eq + Hash> CurrentPath<S> {
 
     pub(super) fn filter_bytes(&self) -> usize {
         size_of_val(&*self.filter)
-    }
-
-    #[inline]
-    pub(super) fn hash(state: &S) -> u32 {
-        foldhash::fast::FixedState::default().hash_one(state) as u32
     }
 
     /// The state one step before `depth`.

@@ -7,6 +7,7 @@ use super::transpositions::Lookup;
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::{Cost, SearchProblem, moves};
 use crate::run::{Halt, RecordOf, Unstored, footprint};
+use crate::store::hash;
 use crate::strategy::path::connect;
 use crate::strategy::starts::StartsLease;
 
@@ -105,7 +106,7 @@ impl<P: SearchProblem> Passes for Worker<'_, P> {
                     footprint(problem.heap_bytes(&state)) + size_of::<Entry<P::State, P::Cost>>();
                 pass.lease.resize(2 * (stack.len() + at) * each + path.filter_bytes())?;
             }
-            let hash = (!problem.is_tree()).then(|| CurrentPath::hash(&state));
+            let hash = (!problem.is_tree()).then(|| hash(&state) as u32);
             let filtered = hash.filter(|_| !problem.is_acyclic());
             if filtered.is_some_and(|hash| path.contains(at, &state, hash)) {
                 continue;
