@@ -2,7 +2,7 @@
 
 use super::key::{Key, MOST_BITS, Wide, mix};
 use super::stream::sort;
-use crate::problem::abilities::either;
+use crate::problem::absent::either;
 use crate::problem::implicit::{ImplicitGraph, View};
 use crate::problem::{Encoding, Ranking, SearchProblem, Symmetry};
 use crate::run::{Error, Halt};

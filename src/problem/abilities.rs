@@ -3,101 +3,123 @@
 //! Each is generic over the state and the action, not the problem, so that a wrapper can pass on
 //! its inner problem's. A problem may implement one itself and return `Some(self)`.
 
-use std::marker::PhantomData;
+use std::any::Any;
 
-/// A one-to-one numbering of states, which lets the engines keep a bit or two for each.
-pub trait Ranking<S>: Sync {
-    /// One more than the greatest rank. Some ranks may go unused.
-    fn size(&self) -> u64;
-    /// The state's number, below [`size`](Self::size).
-    fn rank(&self, state: &S) -> u64;
-    /// The state that has this rank.
-    fn unrank(&self, rank: u64) -> S;
-}
+use super::absent::ability;
 
-/// The moves of a problem, read backwards.
-pub trait Predecessors<S, A>: Sync {
-    /// Calls `emit` with each action that leads to `state`, and the state that it is taken from.
-    fn for_each(&self, state: &S, emit: impl FnMut(A, S));
-}
-
-impl<S, T: Ranking<S>> Ranking<S> for &T {
-    #[inline]
-    fn size(&self) -> u64 {
-        T::size(self)
-    }
-    #[inline]
-    fn rank(&self, state: &S) -> u64 {
-        T::rank(self, state)
-    }
-    #[inline]
-    fn unrank(&self, rank: u64) -> S {
-        T::unrank(self, rank)
+ability! {
+    /// A one-to-one numbering of states, which lets the engines keep a bit or two for each.
+    pub trait Ranking<S>: Sync {
+        /// One more than the greatest rank. Some ranks may go unused.
+        fn size(&self) -> u64;
+        /// The state's number, below [`size`](Self::size).
+        fn rank(&self, state: &S) -> u64;
+        /// The state that has this rank.
+        fn unrank(&self, rank: u64) -> S;
     }
 }
 
-impl<S, A, T: Predecessors<S, A>> Predecessors<S, A> for &T {
-    #[inline]
-    fn for_each(&self, state: &S, emit: impl FnMut(A, S)) {
-        T::for_each(self, state, emit);
+ability! {
+    /// The moves of a problem, read backwards.
+    pub trait Predecessors<S, A>: Sync {
+        /// Calls `emit` with each action that leads to `state`, and the state that it is taken from.
+        fn for_each(&self, state: &S, emit: impl FnMut(A, S));
     }
 }
 
-/// The type of an ability that a problem lacks. It has no values, so code for it compiles away.
-#[derive(Clone, Copy)]
-pub(crate) enum Absent {}
+ability! {
+    /// Turns each state into a number of a fixed width, and back, so that a sweep can keep it on disk or
+    /// send it to another host. Unlike a [`Ranking`], it may leave most numbers unused.
+    ///
+    /// A key is `bits().div_ceil(64)` words, the least significant first. A sweep is quickest if what most
+    /// moves change is in the low bits.
+    pub trait Encoding<S>: Sync {
+        /// The width of a key, from 1 to 256.
+        fn bits(&self) -> u32;
 
-impl<S> Ranking<S> for Absent {
-    fn size(&self) -> u64 {
-        match *self {}
-    }
-    fn rank(&self, _: &S) -> u64 {
-        match *self {}
-    }
-    fn unrank(&self, _: u64) -> S {
-        match *self {}
-    }
-}
+        /// Writes the state's key over zeros. Two states have the same key exactly when they are equal.
+        fn encode(&self, state: &S, key: &mut [u64]);
 
-impl<S, A> Predecessors<S, A> for Absent {
-    fn for_each(&self, _: &S, _: impl FnMut(A, S)) {
-        match *self {}
+        /// The state that has this key.
+        fn decode(&self, key: &[u64]) -> S;
     }
 }
 
-/// Calls `with` on an ability, or else `without`. Where the ability's type is [`Absent`], nothing
-/// that only `with` calls is compiled at all, which a `match` leaves to the optimiser.
-#[inline]
-pub(crate) fn either<T, U>(
-    ability: Option<T>,
-    with: impl FnOnce(T) -> U,
-    without: impl FnOnce() -> U,
-) -> U {
-    if const { size_of::<Option<T>>() > 0 }
-        && let Some(ability) = ability
-    {
-        return with(ability);
-    }
-    without()
+/// The states that a search needs its symmetries to map onto themselves, as a set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Keep {
+    /// The starts, for a sweep.
+    Starts,
+    /// The goals, for a shortest path.
+    Goals,
+    /// Each of the two, for classes of solutions.
+    Both,
 }
 
-/// As [`either`], for an ability that is costly to ask for, and so is judged by its type alone.
-#[inline]
-pub(crate) fn either_by_type<T, U>(
-    _: impl FnOnce() -> Option<T>,
-    with: impl FnOnce() -> U,
-    without: impl FnOnce() -> U,
-) -> U {
-    if const { size_of::<Option<T>>() > 0 } { with() } else { without() }
-}
+ability! {
+    /// A group of symmetries: renamings of states that turn every move into a move of the same cost.
+    /// The states that they map onto one another form a *class*, of which a search visits only one.
+    pub trait Symmetry<S>: Sync {
+        /// One state of this state's class, the same for all of them.
+        fn representative(&self, state: &S) -> S;
 
-/// [`Absent`], for an ability that is a list.
-pub(crate) struct AbsentList<T>(Absent, PhantomData<T>);
-
-impl<T> Iterator for AbsentList<T> {
-    type Item = T;
-
-    fn next(&mut self) -> Option<T> {
-        match self.0 {}
+        /// The number of different states in this state's class.
+        fn class_size(&self, state: &S) -> u64;
     }
 }
+
+ability! {
+    /// A group that maps the solutions of a tree onto one another, at equal costs. It serves counting
+    /// alone, and so unlike a [`Symmetry`] it need not map moves to moves: a
+    /// constraint problem that always fills the first row first still has its board's symmetries.
+    pub trait SolutionSymmetry<S, A>: Sync {
+        /// The number of different solutions in the class of the one that ends in this state.
+        fn class_size(&self, goal: &S) -> u64;
+
+        /// Calls `emit` with moves from a start, each with a weight, or returns `false`, as by default.
+        /// A move may be any that [`InPlace::replay`](super::InPlace::replay) accepts.
+        ///
+        /// Only the solutions after these moves are then visited, and each counts as many times as its
+        /// move's weight. That must give every class its size. For example, a first queen in the left
+        /// half of its row has weight 2, and one in the middle has weight 1.
+        fn first_moves(&self, start: &S, emit: impl FnMut(A, u64)) -> bool {
+            let _ = (start, emit);
+            false
+        }
+    }
+}
+
+ability! {
+    /// Encodes what remains to be decided in a state, exactly and in a fixed number of words.
+    ///
+    /// Backtracking searches on from only one of the states that share a key. So their ways to a goal
+    /// must match one to one, at equal costs. The problem must be acyclic.
+    pub trait MergeKey<S>: Sync {
+        /// The length of every key.
+        fn words(&self) -> usize;
+
+        /// Overwrites `key` with the state's, or returns `false` for a state that is not worth looking
+        /// up, such as one with a forced move.
+        fn write(&self, state: &S, key: &mut [u64]) -> bool;
+    }
+}
+
+ability! {
+    /// Tells when one state is at least as good as another, so that a search may drop the other unless
+    /// it was reached by a better path.
+    pub trait Dominance<S>: Sync {
+        /// Only states with the same key are compared. The fewer share one, the faster the search.
+        fn key(&self, state: &S) -> u64;
+
+        /// Whether for every way from `other` to a goal there is one from `state` that is at least as
+        /// good, and has no more moves. `false` claims nothing.
+        fn dominates(&self, state: &S, other: &S) -> bool;
+    }
+}
+
+/// A problem's offer of stronger heuristics. [`Stages::offer`](crate::pattern::Stages::offer)
+/// makes one.
+// It holds the list of stages as `Any`, because building a stage takes modules above this one.
+#[derive(Clone, Copy, Debug)]
+pub struct StrongerHeuristic<'a>(pub(crate) &'a (dyn Any + Send + Sync));

@@ -8,6 +8,12 @@ use super::{
 };
 
 macro_rules! forward {
+    ($(fn $method:ident(&self $(, $argument:ident: $type:ty)*) $(-> $output:ty)?;)*) => {$(
+        #[inline]
+        fn $method(&self $(, $argument: $type)*) $(-> $output)? {
+            P::$method(self $(, $argument)*)
+        }
+    )*};
     ($pointer:ty, $engines:expr $(, $bound:ident)?) => {
         #[deny(clippy::missing_trait_methods)]
         impl<P: SearchProblem $(+ $bound)?> SearchProblem for $pointer {
@@ -16,93 +22,29 @@ macro_rules! forward {
             type Cost = P::Cost;
             const ENGINES: Engines = $engines;
 
-            fn starts(&self) -> impl IntoIterator<Item = P::State> {
-                P::starts(self)
-            }
-            #[inline]
-            fn successors(&self, state: &P::State, emit: impl FnMut(P::Action, P::State)) {
-                P::successors(self, state, emit);
-            }
-            #[inline]
-            fn is_goal(&self, state: &P::State) -> bool {
-                P::is_goal(self, state)
-            }
-            #[inline]
-            fn step_cost(&self) -> Option<impl Fn(&P::State, &P::Action) -> P::Cost + Sync> {
-                P::step_cost(self)
-            }
-            #[inline]
-            fn heuristic(&self) -> Option<impl Fn(&P::State) -> P::Cost + Sync> {
-                P::heuristic(self)
-            }
-            #[inline]
-            fn optimistic_bound(&self) -> Option<impl Fn(&P::State) -> Option<P::Cost> + Sync> {
-                P::optimistic_bound(self)
-            }
-            #[inline]
-            fn ranking(&self) -> Option<impl Ranking<P::State>> {
-                P::ranking(self)
-            }
-            #[inline]
-            fn encoding(&self) -> Option<impl Encoding<P::State>> {
-                P::encoding(self)
-            }
-            fn stronger_heuristic(&self) -> Option<StrongerHeuristic<'_>> {
-                P::stronger_heuristic(self)
-            }
-            fn goals(&self) -> Option<impl IntoIterator<Item = P::State>> {
-                P::goals(self)
-            }
-            #[inline]
-            fn is_reversible(&self) -> bool {
-                P::is_reversible(self)
-            }
-            #[inline]
-            fn predecessors(&self) -> Option<impl Predecessors<P::State, P::Action>> {
-                P::predecessors(self)
-            }
-            #[inline]
-            fn is_acyclic(&self) -> bool {
-                P::is_acyclic(self)
-            }
-            #[inline]
-            fn in_place(&self) -> Option<impl InPlace<P::State, P::Action>> {
-                P::in_place(self)
-            }
-            #[inline]
-            fn is_tree(&self) -> bool {
-                P::is_tree(self)
-            }
-
-            #[inline]
-            fn symmetry(&self, keep: Keep) -> Option<impl Symmetry<P::State>> {
-                P::symmetry(self, keep)
-            }
-
-            #[inline]
-            fn solution_symmetry(&self) -> Option<impl SolutionSymmetry<P::State, P::Action>> {
-                P::solution_symmetry(self)
-            }
-
-            #[inline]
-            fn merge_key(&self) -> Option<impl MergeKey<P::State>> {
-                P::merge_key(self)
-            }
-
-            #[inline]
-            fn dominance(&self, objective: Objective) -> Option<impl Dominance<P::State>> {
-                P::dominance(self, objective)
-            }
-
-            fn direct(&self, request: &Request<'_>) -> Option<Direct<P::State, P::Action, P::Cost>> {
-                P::direct(self, request)
-            }
-            fn is_unsolvable(&self) -> bool {
-                P::is_unsolvable(self)
-            }
-            #[inline]
-            fn heap_bytes(&self, state: &P::State) -> usize {
-                P::heap_bytes(self, state)
+            forward! {
+                fn starts(&self) -> impl IntoIterator<Item = P::State>;
+                fn successors(&self, state: &P::State, emit: impl FnMut(P::Action, P::State));
+                fn is_goal(&self, state: &P::State) -> bool;
+                fn step_cost(&self) -> Option<impl Fn(&P::State, &P::Action) -> P::Cost + Sync>;
+                fn heuristic(&self) -> Option<impl Fn(&P::State) -> P::Cost + Sync>;
+                fn optimistic_bound(&self) -> Option<impl Fn(&P::State) -> Option<P::Cost> + Sync>;
+                fn ranking(&self) -> Option<impl Ranking<P::State>>;
+                fn encoding(&self) -> Option<impl Encoding<P::State>>;
+                fn stronger_heuristic(&self) -> Option<StrongerHeuristic<'_>>;
+                fn goals(&self) -> Option<impl IntoIterator<Item = P::State>>;
+                fn is_reversible(&self) -> bool;
+                fn predecessors(&self) -> Option<impl Predecessors<P::State, P::Action>>;
+                fn is_acyclic(&self) -> bool;
+                fn in_place(&self) -> Option<impl InPlace<P::State, P::Action>>;
+                fn is_tree(&self) -> bool;
+                fn symmetry(&self, keep: Keep) -> Option<impl Symmetry<P::State>>;
+                fn solution_symmetry(&self) -> Option<impl SolutionSymmetry<P::State, P::Action>>;
+                fn merge_key(&self) -> Option<impl MergeKey<P::State>>;
+                fn dominance(&self, objective: Objective) -> Option<impl Dominance<P::State>>;
+                fn direct(&self, request: &Request<'_>) -> Option<Direct<P::State, P::Action, P::Cost>>;
+                fn is_unsolvable(&self) -> bool;
+                fn heap_bytes(&self, state: &P::State) -> usize;
             }
         }
     };

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use super::abilities::Absent;
+use super::absent::ability;
 
 /// A problem stated as constraints, for [`Strategy::Learning`](crate::Strategy::Learning). A
 /// [`Model`](crate::constraint::Model) and an [`ExactCover`](crate::constraint::ExactCover) give
@@ -23,108 +23,58 @@ pub struct Formulation {
     pub(crate) is_projected: bool,
 }
 
-/// Moves made on a state itself, for states that are costly to copy.
-pub trait InPlace<S, A>: Sync {
-    /// Calls `emit` with each legal action: the same ones as `successors`, in the same order.
-    fn actions(&self, state: &S, emit: impl FnMut(A));
+ability! {
+    /// Moves made on a state itself, for states that are costly to copy.
+    pub trait InPlace<S, A>: Sync {
+        /// Calls `emit` with each legal action: the same ones as `successors`, in the same order.
+        fn actions(&self, state: &S, emit: impl FnMut(A));
 
-    /// Makes a legal move.
-    fn apply(&self, state: &mut S, action: &A);
+        /// Makes a legal move.
+        fn apply(&self, state: &mut S, action: &A);
 
-    /// Takes back the last move made, which was `action`.
-    fn undo(&self, state: &mut S, action: &A);
+        /// Takes back the last move made, which was `action`.
+        fn undo(&self, state: &mut S, action: &A);
 
-    /// Makes a move of a solution that is being replayed, and says whether it was legal. If it was
-    /// not, the state stays as it is.
-    ///
-    /// By default the legal moves are those of [`actions`](Self::actions). A problem whose
-    /// `actions` offers only one order of independent choices accepts the other orders here.
-    #[inline]
-    fn replay(&self, state: &mut S, action: &A) -> bool
-    where
-        A: PartialEq,
-    {
-        let mut is_legal = false;
-        self.actions(state, |other| is_legal |= other == *action);
-        if is_legal {
-            self.apply(state, action);
+        /// Makes a move of a solution that is being replayed, and says whether it was legal. If it was
+        /// not, the state stays as it is.
+        ///
+        /// By default the legal moves are those of [`actions`](Self::actions). A problem whose
+        /// `actions` offers only one order of independent choices accepts the other orders here.
+        #[inline]
+        fn replay(&self, state: &mut S, action: &A) -> bool
+        where
+            A: PartialEq,
+        {
+            let mut is_legal = false;
+            self.actions(state, |other| is_legal |= other == *action);
+            if is_legal {
+                self.apply(state, action);
+            }
+            is_legal
         }
-        is_legal
-    }
 
-    /// Prepares the engine's own copy of a start for attempt number `attempt`, from 0, and says
-    /// whether attempts differ. By default they do not.
-    ///
-    /// From then on that copy may learn from failures, and order its choices by what it has learnt
-    /// and by a seed made from `attempt`. It must still reach every solution once, and
-    /// [`replay`](Self::replay) must accept the moves that it makes.
-    fn restart(&self, start: &mut S, attempt: u64) -> bool {
-        let _ = (start, attempt);
-        false
-    }
+        /// Prepares the engine's own copy of a start for attempt number `attempt`, from 0, and says
+        /// whether attempts differ. By default they do not.
+        ///
+        /// From then on that copy may learn from failures, and order its choices by what it has learnt
+        /// and by a seed made from `attempt`. It must still reach every solution once, and
+        /// [`replay`](Self::replay) must accept the moves that it makes.
+        fn restart(&self, start: &mut S, attempt: u64) -> bool {
+            let _ = (start, attempt);
+            false
+        }
 
-    /// The problem, from its only start, as constraints; by default it has none. Its costs must be
-    /// integers.
-    #[inline]
-    fn formulation(&self) -> Option<Formulation> {
-        None
-    }
+        /// The problem, from its only start, as constraints; by default it has none. Its costs must be
+        /// integers.
+        #[inline]
+        fn formulation(&self) -> Option<Formulation> {
+            None
+        }
 
-    /// Calls `emit` with the moves from the start to the goal that a solution of the
-    /// [`formulation`](Self::formulation) stands for. [`replay`](Self::replay) must accept them.
-    fn actions_of(&self, values: &[i64], emit: impl FnMut(A)) {
-        let _ = (values, emit);
-    }
-}
-
-impl<S, A, T: InPlace<S, A>> InPlace<S, A> for &T {
-    #[inline]
-    fn actions(&self, state: &S, emit: impl FnMut(A)) {
-        T::actions(self, state, emit);
-    }
-
-    #[inline]
-    fn apply(&self, state: &mut S, action: &A) {
-        T::apply(self, state, action);
-    }
-
-    #[inline]
-    fn undo(&self, state: &mut S, action: &A) {
-        T::undo(self, state, action);
-    }
-
-    #[inline]
-    fn replay(&self, state: &mut S, action: &A) -> bool
-    where
-        A: PartialEq,
-    {
-        T::replay(self, state, action)
-    }
-
-    fn restart(&self, start: &mut S, attempt: u64) -> bool {
-        T::restart(self, start, attempt)
-    }
-
-    #[inline]
-    fn formulation(&self) -> Option<Formulation> {
-        T::formulation(self)
-    }
-
-    fn actions_of(&self, values: &[i64], emit: impl FnMut(A)) {
-        T::actions_of(self, values, emit);
-    }
-}
-
-impl<S, A> InPlace<S, A> for Absent {
-    fn actions(&self, _: &S, _: impl FnMut(A)) {
-        match *self {}
-    }
-
-    fn apply(&self, _: &mut S, _: &A) {
-        match *self {}
-    }
-
-    fn undo(&self, _: &mut S, _: &A) {
-        match *self {}
+        /// Calls `emit` with the moves from the start to the goal that a solution of the
+        /// [`formulation`](Self::formulation) stands for. [`replay`](Self::replay) must accept them.
+        fn actions_of(&self, values: &[i64], emit: impl FnMut(A)) {
+            let _ = (values, emit);
+        }
     }
 }

@@ -1,46 +1,37 @@
 //! What a problem tells the engines: three required methods, and its optional abilities.
 
-pub(crate) mod abilities;
+mod abilities;
+pub(crate) mod absent;
 mod adapted;
 mod closures;
 pub(crate) mod cost;
 mod direct;
-mod dominance;
-mod encoding;
 mod engines;
 pub(crate) mod erased;
 mod forward;
 pub(crate) mod implicit;
 mod in_place;
-mod merge_key;
 pub(crate) mod moves;
-mod replay;
 mod solution;
-mod solution_symmetry;
-mod stronger;
-mod symmetry;
 
 use std::hash::Hash;
 
-use abilities::Absent;
-pub use abilities::{Predecessors, Ranking};
+pub use abilities::{
+    Dominance, Encoding, Keep, MergeKey, Predecessors, Ranking, SolutionSymmetry,
+    StrongerHeuristic, Symmetry,
+};
+use absent::Absent;
 pub use adapted::Adapted;
 pub use closures::{FnProblem, from_costs, from_fn};
 pub use cost::Cost;
 pub use direct::{Direct, Objective, Request};
-pub use dominance::Dominance;
-pub use encoding::Encoding;
 pub use engines::Engines;
 pub use erased::{DynAction, DynProblem, DynState};
 #[cfg(feature = "cli")]
 pub(crate) use forward::Cold;
 pub use in_place::{Formulation, InPlace};
-pub use merge_key::MergeKey;
-pub(crate) use replay::SolutionOf;
+pub(crate) use moves::SolutionOf;
 pub use solution::{Plan, Solution};
-pub use solution_symmetry::SolutionSymmetry;
-pub use stronger::StrongerHeuristic;
-pub use symmetry::{Keep, Symmetry};
 
 /// A space of states to search.
 ///
@@ -133,7 +124,7 @@ pub trait SearchProblem: Sync {
 
     /// Every goal state, for searching backwards.
     fn goals(&self) -> Option<impl IntoIterator<Item = Self::State>> {
-        None::<abilities::AbsentList<Self::State>>
+        None::<absent::AbsentList<Self::State>>
     }
 
     /// Whether every move can be undone by one move of the same cost.

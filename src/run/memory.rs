@@ -1,6 +1,7 @@
 //! The memory limit. Whatever grows with a search asks a lease before it allocates.
 
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::{Halt, Run};
 
@@ -19,6 +20,14 @@ pub(crate) fn default_limit() -> u64 {
     let [machine, container] = crate::system::memory::free();
     let free = machine.unwrap_or(ASSUMED_FREE).min(container.unwrap_or(u64::MAX));
     (free / 4 * 3).max(SURELY_FITS)
+}
+
+/// The bytes that a run holds.
+#[derive(Default)]
+pub(super) struct Ledger {
+    held: AtomicU64,
+    pub(super) peak: AtomicU64,
+    default_limit: OnceLock<u64>,
 }
 
 impl Run {

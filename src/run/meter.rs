@@ -1,5 +1,6 @@
 //! A thread's counters, and its only contact with the limits.
 
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use super::{Halt, Run, Stats};
@@ -27,20 +28,39 @@ const FIRST_BATCH: u64 = 256;
 const TICKS: usize = 1024;
 
 impl Run {
+    /// Runs `work`, and returns whether it finished within so many expansions. Budgets nest. On one
+    /// thread, a budget is exact.
+    pub(crate) fn within(
+        &self,
+        expansions: u64,
+        work: &mut dyn FnMut() -> Result<(), Halt>,
+    ) -> Result<bool, Halt> {
+        let end = self.expanded().saturating_add(expansions);
+        let outer = self.0.budget_end.fetch_min(end, Relaxed);
+        let ending = work();
+        self.0.budget_end.store(outer, Relaxed);
+        match ending {
+            Err(Halt::BudgetSpent) if self.expanded() >= end => Ok(false),
+            ending => ending.map(|()| true),
+        }
+    }
+
+    /// The expansions that the budgets still allow.
+    #[inline]
+    fn expansions_left(&self) -> u64 {
+        self.0.budget_end.load(Relaxed).saturating_sub(self.expanded())
+    }
+
     /// A counter for one thread. Keep it for as long as the work lasts: a new one starts slowly.
     pub(crate) fn meter(&self) -> Meter {
-        Meter::new(self.clone())
+        // With no limit or observer, a small search is over before it reads the clock.
+        let credit = if self.needs_polling() { 0 } else { FIRST_BATCH.min(self.expansions_left()) };
+        let (run, stride) = (self.clone(), credit.max(1));
+        Meter { run, credit, granted: credit, generated: 0, ticks: TICKS, stride, polled: None }
     }
 }
 
 impl Meter {
-    fn new(run: Run) -> Self {
-        // With no limit or observer, a small search is over before it reads the clock.
-        let credit = if run.needs_polling() { 0 } else { FIRST_BATCH.min(run.expansions_left()) };
-        let stride = credit.max(1);
-        Self { run, credit, granted: credit, generated: 0, ticks: TICKS, stride, polled: None }
-    }
-
     #[inline]
     pub(crate) fn run(&self) -> &Run {
         &self.run

@@ -3,15 +3,12 @@
 //! No engine reads a clock, counts or starts threads in a way of its own. It counts through a
 //! [`Meter`], allocates through a [`Lease`], writes to a [`Record`], and passes a [`Halt`] up.
 
-mod budget;
 mod claims;
-mod disk;
 mod error;
 mod explanation;
 mod memory;
 mod meter;
 mod outcome;
-mod parts;
 mod places;
 #[cfg_attr(any(not(feature = "threads"), target_family = "wasm"), path = "no_pool.rs")]
 mod pool;
@@ -43,9 +40,9 @@ use crate::system::Instant;
 
 /// A handle on a running search; clones share it.
 #[derive(Clone)]
-pub(crate) struct Run(Arc<Shared>);
+pub(crate) struct Run(Arc<RunState>);
 
-struct Shared {
+struct RunState {
     settings: Settings,
     /// Set at once if anything watches the run, and otherwise when the clock is first needed.
     began: OnceLock<Instant>,
@@ -64,9 +61,9 @@ struct Shared {
     scores: Mutex<Progress>,
     /// The count of expansions at which the tightest budget in force ends.
     budget_end: AtomicU64,
-    ledger: parts::Ledger,
+    ledger: memory::Ledger,
     workers: pool::Workers,
-    disk: parts::DiskUsage,
+    disk: places::DiskUsage,
 }
 
 /// How often the observer is called for a search whose scores have not changed.
@@ -74,7 +71,7 @@ pub(crate) const REPORT_EVERY: Duration = Duration::from_millis(50);
 
 impl Run {
     pub(crate) fn new(settings: &Settings) -> Self {
-        Self(Arc::new(Shared {
+        Self(Arc::new(RunState {
             settings: settings.clone(),
             began: if settings.is_watched() { Instant::now().into() } else { OnceLock::new() },
             claimed: AtomicU64::new(0),
@@ -95,9 +92,9 @@ impl Run {
                 disk_bytes: None,
             }),
             budget_end: AtomicU64::new(u64::MAX),
-            ledger: parts::Ledger::default(),
+            ledger: memory::Ledger::default(),
             workers: pool::Workers::default(),
-            disk: parts::DiskUsage::default(),
+            disk: places::DiskUsage::default(),
         }))
     }
 
@@ -187,7 +184,7 @@ impl Run {
             expanded: self.0.expanded.load(Relaxed),
             generated: self.0.generated.load(Relaxed),
             seconds: self.0.began.get().map_or(0.0, |began| began.elapsed().as_secs_f64()),
-            peak_bytes: self.0.ledger.peak(),
+            peak_bytes: self.0.ledger.peak.load(Relaxed),
             peak_disk_bytes: self.peak_disk_bytes(),
             resumed_at: self.0.disk.resumed_at.get().copied(),
         }

@@ -6,33 +6,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use super::places::{Hosts, WorkDir};
-use super::{Error, Progress, StopReason, Strategy};
+use super::{Progress, StopReason, Strategy};
 use crate::problem::cost::TOLERANCE;
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::{Cost, Objective};
-
-impl std::str::FromStr for Strategy {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self, Error> {
-        let known = Self::ALL.iter().copied().find(|strategy| strategy.name() == name);
-        known.ok_or_else(|| Error::InvalidOption(format!("there is no strategy `{name}`")))
-    }
-}
-
-#[cfg(feature = "serde")]
-impl serde::Serialize for Strategy {
-    fn serialize<W: serde::Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
-        serializer.serialize_str(self.name())
-    }
-}
-
-#[cfg(feature = "serde")]
-impl<'de> serde::Deserialize<'de> for Strategy {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
-    }
-}
 
 /// How a search remembers the states that it has seen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

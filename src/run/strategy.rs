@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::Error;
 use crate::problem::Objective;
 
 /// A way to search. Each variant states its guarantee, needs, time and memory, where *n* is the
@@ -124,5 +125,28 @@ impl Strategy {
 impl fmt::Display for Strategy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())
+    }
+}
+
+impl std::str::FromStr for Strategy {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let known = Self::ALL.iter().copied().find(|strategy| strategy.name() == name);
+        known.ok_or_else(|| Error::InvalidOption(format!("there is no strategy `{name}`")))
+    }
+}
+
+#[cfg(feature = "serde")]
+impl serde::Serialize for Strategy {
+    fn serialize<W: serde::Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for Strategy {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
     }
 }

@@ -184,10 +184,6 @@ impl Search {
         problem: &'p P,
         best: Option<Objective>,
     ) -> Result<Solutions<'p, P>, Error> {
-        if self.settings.is_distinct {
-            let fault = "distinct solutions can be counted, but not listed";
-            return Err(Error::InvalidOption(fault.into()));
-        }
         let has = Abilities::of(problem, best.unwrap_or(Objective::Any), Keep::Both, true);
         let run = self.begin_for(&LISTING)?;
         options::require_for_all(&self.settings, &has)?;

@@ -5,7 +5,7 @@ use std::cell::Cell;
 
 use crate::pattern::Schedule;
 use crate::plan::{Method, Plan};
-use crate::problem::abilities::either_by_type;
+use crate::problem::absent::either_by_type;
 use crate::problem::cost::convert;
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::{Cost, DynProblem, Engines, Objective, SearchProblem, SolutionOf};

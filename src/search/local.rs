@@ -7,7 +7,7 @@ use std::marker::PhantomData;
 
 use super::Search;
 use super::options::Task;
-use crate::problem::abilities::Absent;
+use crate::problem::absent::Absent;
 use crate::problem::implicit::ImplicitGraph;
 use crate::problem::{Cost, Dominance, Ranking, Solution};
 use crate::run::{Error, Explanation, Halt, Outcome, Record, Run, Strategy};

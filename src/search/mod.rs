@@ -12,7 +12,6 @@ mod observe;
 mod options;
 mod solve;
 mod stepper;
-mod tables;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -23,7 +22,7 @@ pub use explore::Exploration;
 pub use solve::Workspace;
 pub use stepper::Stepper;
 
-use crate::pattern::Tables;
+use crate::pattern::{self, BuildError, Pattern, PatternDatabase, Tables};
 use crate::problem::{Cost, Objective};
 use crate::run::{
     CancelToken, CostLimit, Observer, Progress, Settings, Store, Strategy, TimeLimit,
@@ -166,5 +165,25 @@ impl Search {
     pub fn on_progress(mut self, observer: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
         self.settings.observer = Some(Observer(Arc::new(observer)));
         self
+    }
+
+    /// Where the tables of a [stronger heuristic](crate::SearchProblem::stronger_heuristic) are
+    /// kept. By default they stay in memory with the problem that they were built for.
+    pub fn tables(mut self, tables: Tables) -> Self {
+        self.tables = Some(tables);
+        self
+    }
+
+    /// The table of a pattern, from this search's [`tables`](Self::tables) or else built now, on
+    /// its threads and within its limits.
+    ///
+    /// Time O(moves of the pattern's problem), and a byte for each rank and each merged entry.
+    ///
+    /// # Errors
+    ///
+    /// If a limit is reached, an option does not apply, or the pattern's problem lacks an ability.
+    pub fn pattern_database(&self, pattern: &Pattern<'_>) -> Result<PatternDatabase, BuildError> {
+        let run = self.begin_for(&options::TABULATING)?;
+        pattern::build(pattern, &self.tables.clone().unwrap_or_else(Tables::in_memory), &run)
     }
 }

@@ -12,7 +12,7 @@ use crate::problem::{Dominance, Keep, SearchProblem, SolutionSymmetry, Symmetry}
 use crate::run::{Meter, Run, lock};
 use crate::store::dominance::Fronts;
 
-pub(super) struct Context<'p, P: SearchProblem> {
+pub(super) struct Backtracking<'p, P: SearchProblem> {
     pub(super) problem: &'p P,
     pub(super) run: Run,
     pub(super) rules: Rules,
@@ -40,7 +40,7 @@ impl Local {
     }
 }
 
-impl<'p, P: SearchProblem> Context<'p, P> {
+impl<'p, P: SearchProblem> Backtracking<'p, P> {
     pub(super) fn new(problem: &'p P, rules: Rules, run: &Run) -> Self {
         let (mut fronts, mut table) = (Vec::new(), None);
         let may_prune = rules.prunes && rules.optimises() && !may_cycle(problem);

@@ -1,8 +1,56 @@
-//! The count that the threads add to.
+//! Counts of solutions: a cursor's own, and the one that the threads add to.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use num_bigint::BigUint;
+
+/// A running count that is a machine word for as long as it can be. A clone is cheap, so the count
+/// below a state is the difference between the running count after it and a clone from before.
+#[derive(Clone, Default)]
+pub(super) struct Total {
+    pub(super) small: u64,
+    big: Option<Arc<BigUint>>,
+}
+
+pub(super) enum Difference {
+    Small(u64),
+    Big(BigUint),
+}
+
+impl Total {
+    #[inline]
+    pub(super) fn add(&mut self, amount: u64) {
+        match self.small.checked_add(amount) {
+            Some(sum) => self.small = sum,
+            None => self.add_big(&amount.into()),
+        }
+    }
+
+    #[cold]
+    pub(super) fn add_big(&mut self, amount: &BigUint) {
+        *self = Self { small: 0, big: Some(Arc::new(self.to_big() + amount)) };
+    }
+
+    /// What has been added since `earlier` was cloned from this.
+    #[inline]
+    pub(super) fn since(&self, earlier: &Self) -> Difference {
+        if self.big.as_ref().map(Arc::as_ptr) == earlier.big.as_ref().map(Arc::as_ptr) {
+            Difference::Small(self.small - earlier.small)
+        } else {
+            Difference::Big(self.big_since(earlier))
+        }
+    }
+
+    #[cold]
+    pub(super) fn big_since(&self, earlier: &Self) -> BigUint {
+        self.to_big() - earlier.to_big()
+    }
+
+    fn to_big(&self) -> BigUint {
+        self.big.as_deref().map_or_else(|| self.small.into(), |big| big + self.small)
+    }
+}
 
 #[derive(Default)]
 pub(crate) struct Counter {

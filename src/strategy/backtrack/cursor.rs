@@ -3,12 +3,12 @@
 use fastrand::Rng;
 
 use super::branches::{Branch, Branches};
-use super::context::{Context, Local};
+use super::context::{Backtracking, Local};
 use super::levels::Treatment;
 use super::memo::Memo;
 use super::rules::{OnCycle, Purpose, Rules, Score};
 use super::small::{SmallCounter, may_reach_goal};
-use super::table::Table;
+use super::table::SubtreeTable;
 use super::trail::{Trail, may_cycle};
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::{Cost, InPlace, Objective, SearchProblem, SolutionOf, moves};
@@ -58,7 +58,7 @@ pub(super) struct Cursor<'p, P: SearchProblem> {
 }
 
 impl<'p, P: SearchProblem> Cursor<'p, P> {
-    pub(super) fn new(trail: Trail<'p, P>, bound: Score, context: &Context<'p, P>) -> Self {
+    pub(super) fn new(trail: Trail<'p, P>, bound: Score, context: &Backtracking<'p, P>) -> Self {
         Self {
             trail,
             branches: Branches::new(),
@@ -82,7 +82,7 @@ impl<'p, P: SearchProblem> Cursor<'p, P> {
     #[inline(never)]
     pub(super) fn search(
         &mut self,
-        context: &Context<'p, P>,
+        context: &Backtracking<'p, P>,
         local: &mut Local,
         until: u64,
     ) -> Result<Event, Halt> {
@@ -144,7 +144,7 @@ impl<'p, P: SearchProblem> Cursor<'p, P> {
 
     /// Takes note of a goal at the trail's end, and says whether to hand it over at once.
     #[inline]
-    fn reach_goal(&mut self, context: &Context<'p, P>) -> Result<bool, Halt> {
+    fn reach_goal(&mut self, context: &Backtracking<'p, P>) -> Result<bool, Halt> {
         let (rules, score) = (context.rules, context.rules.score(self.trail.cost()));
         if score < self.least {
             return Ok(false);
@@ -168,7 +168,7 @@ impl<'p, P: SearchProblem> Cursor<'p, P> {
         &mut self,
         bound: Score,
         rules: Rules,
-        table: Option<&Table<P::State>>,
+        table: Option<&SubtreeTable<P::State>>,
         local: &mut Local,
     ) -> Result<(), Halt> {
         local.meter.expand()?;
@@ -265,8 +265,8 @@ impl<'p, P: SearchProblem> Cursor<'p, P> {
     #[inline]
     fn enter(
         &mut self,
-        context: &Context<'p, P>,
-        table: Option<&Table<P::State>>,
+        context: &Backtracking<'p, P>,
+        table: Option<&SubtreeTable<P::State>>,
         local: &mut Local,
     ) -> Result<bool, Halt> {
         let (problem, rules) = (context.problem, context.rules);
@@ -370,7 +370,7 @@ impl<'p, P: SearchProblem> Cursor<'p, P> {
     }
 
     /// Hands a part of what is left to a new cursor.
-    pub(super) fn split(&mut self, context: &Context<'p, P>) -> Option<Self> {
+    pub(super) fn split(&mut self, context: &Backtracking<'p, P>) -> Option<Self> {
         let branches = self.branches.split(context.problem, self.least)?;
         let depth = branches.list[0].depth;
         self.memo.abandon(depth);

@@ -1,9 +1,9 @@
 //! A cursor's use of the table: it looks a state up on entering it, and stores it on leaving.
 
 use super::context::Local;
-use super::number::{Amount, Total};
+use super::counter::{Difference, Total};
 use super::rules::{Purpose, Rules, Score, UNBOUNDED};
-use super::table::{LARGE, Table};
+use super::table::{LARGE, SubtreeTable};
 use super::trail::Trail;
 use crate::problem::SearchProblem;
 use crate::problem::cost::sealed::Sealed;
@@ -49,7 +49,7 @@ impl Memo {
         &mut self,
         trail: &Trail<'_, P>,
         (rules, least): (Rules, &mut Score),
-        table: &Table<P::State>,
+        table: &SubtreeTable<P::State>,
         local: &mut Local,
     ) -> bool {
         let first = self.keys.len();
@@ -99,7 +99,7 @@ impl Memo {
         &mut self,
         trail: &Trail<'_, P>,
         (rules, least): (Rules, Score),
-        table: Option<&Table<P::State>>,
+        table: Option<&SubtreeTable<P::State>>,
         local: &mut Local,
     ) {
         let Some(frame) = self.frames.pop() else { return };
@@ -112,11 +112,11 @@ impl Memo {
         } else {
             // Where each solution has to be seen, only a subtree without any may be skipped.
             match self.total.since(&frame.total) {
-                Amount::Small(0) => Some(0),
+                Difference::Small(0) => Some(0),
                 _ if rules.purpose != Purpose::Count => None,
-                Amount::Small(count @ ..LARGE) => Some(count),
-                Amount::Small(count) => table.store_large(count.into()),
-                Amount::Big(count) => table.store_large(count),
+                Difference::Small(count @ ..LARGE) => Some(count),
+                Difference::Small(count) => table.store_large(count.into()),
+                Difference::Big(count) => table.store_large(count),
             }
         };
         let first = self.keys.len() - table.words.unwrap_or(0);

@@ -14,29 +14,27 @@ mod counter;
 mod cursor;
 mod levels;
 mod memo;
-mod number;
 mod pool;
 mod probe;
 mod restarts;
 mod roots;
 mod rules;
 mod small;
-mod subtrees;
 mod table;
 mod team;
 mod trail;
 mod walk;
 mod worker;
 
-use context::Context;
+use context::Backtracking;
 pub(crate) use counter::Counter;
 use num_bigint::BigUint;
 pub(crate) use pool::Pool;
 pub(crate) use rules::OnCycle;
-use rules::{Purpose, Rules, Score};
+use rules::{Purpose, Rules};
 use team::Team;
 pub(crate) use walk::{Found, Walk};
-use worker::{Task, Worker};
+use worker::Backtracker;
 
 use crate::problem::{Objective, SearchProblem};
 use crate::run::{Error, Halt, Record, RecordOf, Run, lock};
@@ -74,7 +72,7 @@ pub(crate) fn solve<P: SearchProblem>(
     if rules.objective == Objective::Shortest {
         record.prove_bound(crate::Cost::ZERO);
     }
-    let team = Team::new(Context::new(problem, rules, run), record);
+    let team = Team::new(Backtracking::new(problem, rules, run), record);
     let ending = search(&team, effort, &mut |_| Ok(()));
     match ending {
         Ok(()) if record.incumbent().is_none() && team.has_overflowed.into_inner() => {
@@ -99,7 +97,7 @@ pub(crate) fn count<P: SearchProblem>(
 ) -> Result<bool, Halt> {
     let (rules, record) =
         (Rules::for_all(count_purpose(run), optimum, on_cycle), Record::detached(Objective::Any));
-    let team = Team::new(Context::new(problem, rules, run), &record);
+    let team = Team::new(Backtracking::new(problem, rules, run), &record);
     let ending = search(&team, Effort::FULL, &mut |_| Ok(()));
     *count = lock(&team.counter).value().max(std::mem::take(count));
     match ending {
@@ -125,9 +123,9 @@ pub(crate) fn count_share<P: SearchProblem>(
 ) -> Result<(), Halt> {
     let rules = Rules::for_all(count_purpose(run), optimum, OnCycle::Skip);
     let (record, mut lease) = (Record::detached(Objective::Any), run.lease());
-    let team = Team::new(Context::new(problem, rules, run), &record);
+    let team = Team::new(Backtracking::new(problem, rules, run), &record);
     let ending = search(&team, Effort::FULL, &mut |tasks| {
-        share.division = subtrees::keep_own(&team.context, tasks, &mut lease)?;
+        share.division = roots::keep_own(&team.context, tasks, &mut lease)?;
         Ok(())
     });
     share.counter = std::mem::take(&mut lock(&team.counter));
@@ -139,7 +137,7 @@ fn count_purpose(run: &Run) -> Purpose {
 }
 
 /// Chooses what to search, given a task for each root.
-type Choose<'c, 'a, P> = &'c mut dyn FnMut(&mut Vec<(Score, Task<'a, P>)>) -> Result<(), Halt>;
+type Choose<'c, 'a, P> = &'c mut dyn FnMut(&mut roots::Tasks<'a, P>) -> Result<(), Halt>;
 
 /// Returns `Ok` only if everything has been searched.
 fn search<'a, P: SearchProblem>(
@@ -154,8 +152,12 @@ fn search<'a, P: SearchProblem>(
     let pool = Pool::new(tasks, run.threads());
     team.prove_bound(pool.bound());
     let worker = |id| {
-        let mut worker =
-            Worker::new(team, &pool, id, starts.first().filter(|_| starts.len() == 1).cloned());
+        let mut worker = Backtracker::new(
+            team,
+            &pool,
+            id,
+            starts.first().filter(|_| starts.len() == 1).cloned(),
+        );
         worker.deepest = effort.depth;
         worker
     };

@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::context::{Context, Local};
+use super::context::{Backtracking, Local};
 use super::counter::Counter;
 use super::cursor::{Cursor, Event};
 use super::rules::{Score, UNBOUNDED};
@@ -11,7 +11,7 @@ use crate::problem::SearchProblem;
 use crate::run::{Halt, RecordOf};
 
 pub(super) struct Team<'a, P: SearchProblem> {
-    pub(super) context: Context<'a, P>,
+    pub(super) context: Backtracking<'a, P>,
     /// Unused in a count.
     pub(super) record: &'a RecordOf<'a, P>,
     pub(super) counter: Mutex<Counter>,
@@ -20,7 +20,7 @@ pub(super) struct Team<'a, P: SearchProblem> {
 }
 
 impl<'a, P: SearchProblem> Team<'a, P> {
-    pub(super) fn new(context: Context<'a, P>, record: &'a RecordOf<'a, P>) -> Self {
+    pub(super) fn new(context: Backtracking<'a, P>, record: &'a RecordOf<'a, P>) -> Self {
         Self { context, record, counter: Mutex::default(), has_overflowed: AtomicBool::new(false) }
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::context::{Context, Local};
+use super::context::{Backtracking, Local};
 use super::cursor::{Cursor, Event};
 use super::roots::distinct_starts;
 use super::rules::{OnCycle, Purpose, Rules};
@@ -13,7 +13,7 @@ use crate::strategy::starts::StartsLease;
 
 /// Follows every path that repeats no state, depth first and in the problem's own order.
 pub(crate) struct Walk<'p, P: SearchProblem> {
-    context: Context<'p, P>,
+    context: Backtracking<'p, P>,
     local: Local,
     /// Listed at the first call of [`next`](Self::next).
     starts: Option<std::vec::IntoIter<Arc<P::State>>>,
@@ -40,7 +40,8 @@ impl<'p, P: SearchProblem> Walk<'p, P> {
         on_cycle: OnCycle,
         run: &Run,
     ) -> Self {
-        let context = Context::new(problem, Rules::for_all(Purpose::List, optimum, on_cycle), run);
+        let context =
+            Backtracking::new(problem, Rules::for_all(Purpose::List, optimum, on_cycle), run);
         Self {
             context,
             local: Local::new(run, 0),

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::context::Local;
+use super::counter::Total;
 use super::cursor::Cursor;
-use super::number::Total;
 use super::pool::Pool;
 use super::probe::Prober;
 use super::restarts::Restarts;
@@ -21,7 +21,7 @@ pub(super) enum Task<'a, P: SearchProblem> {
 }
 
 /// Searches tasks from the pool. It can be paused, and resumed on another thread.
-pub(super) struct Worker<'a, P: SearchProblem> {
+pub(super) struct Backtracker<'a, P: SearchProblem> {
     team: &'a Team<'a, P>,
     pool: &'a Pool<Task<'a, P>>,
     id: usize,
@@ -42,7 +42,7 @@ const BATCH: u64 = 1 << 10;
 /// Restarts get as many steps as the systematic search at first, and a quarter after this many.
 const STEPS_WITH_EQUAL_RESTARTS: u64 = 1 << 17;
 
-impl<'a, P: SearchProblem> Worker<'a, P> {
+impl<'a, P: SearchProblem> Backtracker<'a, P> {
     pub(super) fn new(
         team: &'a Team<'a, P>,
         pool: &'a Pool<Task<'a, P>>,

@@ -18,7 +18,7 @@ pub(super) struct Node<S, A, C> {
 
 /// A node's place in the order and in its chain, apart from the node so that this is not generic.
 #[derive(Clone, Copy)]
-struct Place {
+struct Ranked {
     rank: Rank,
     hash: u32,
     /// The next place in the chain, plus one; `REMOVED` for one that is in no chain.
@@ -30,7 +30,7 @@ const REMOVED: u32 = u32::MAX;
 const LONGEST_CHAIN: usize = 256;
 
 /// How a new node compares with one that has its hash.
-pub(super) enum Verdict {
+pub(super) enum Versus {
     Worse,
     Better,
     Neither,
@@ -39,7 +39,7 @@ pub(super) enum Verdict {
 /// The ranks and chains of a list of nodes.
 pub(super) struct Index {
     width: usize,
-    places: Vec<Place>,
+    places: Vec<Ranked>,
     heads: Vec<u32>,
     /// The nodes that were kept at the last trimming, as their ranks and numbers.
     pub(super) order: Vec<(Rank, u32)>,
@@ -72,16 +72,16 @@ impl Index {
 
     /// Removes the nodes that a new one beats, and says whether none beats it.
     #[inline]
-    pub(super) fn admits(&mut self, hash: u32, compare: impl Fn(usize) -> Verdict) -> bool {
+    pub(super) fn admits(&mut self, hash: u32, compare: impl Fn(usize) -> Versus) -> bool {
         let head = hash as usize & self.heads.len().wrapping_sub(1);
         let (mut before, mut link) = (None::<usize>, self.heads.get(head).copied().unwrap_or(0));
         for _ in 0..LONGEST_CHAIN {
             let Some(at) = (link as usize).checked_sub(1) else { break };
             link = self.places[at].next;
-            match if self.places[at].hash == hash { compare(at) } else { Verdict::Neither } {
-                Verdict::Worse => return false,
-                Verdict::Neither => before = Some(at),
-                Verdict::Better => {
+            match if self.places[at].hash == hash { compare(at) } else { Versus::Neither } {
+                Versus::Worse => return false,
+                Versus::Neither => before = Some(at),
+                Versus::Better => {
                     self.places[at].next = REMOVED;
                     *before.map_or(&mut self.heads[head], |at| &mut self.places[at].next) = link;
                 }
@@ -98,7 +98,7 @@ impl Index {
         }
         let head = hash as usize & (self.heads.len() - 1);
         let next = std::mem::replace(&mut self.heads[head], self.places.len() as u32 + 1);
-        self.places.push(Place { rank, hash, next });
+        self.places.push(Ranked { rank, hash, next });
         Ok(self.places.len() / 2 >= self.width.max(4))
     }
 

@@ -5,7 +5,7 @@
 //! as a link each. Among cycles every state is kept too, and is entered again only more cheaply.
 
 use super::Layered;
-use super::layer::{Index, Node, Rank, Verdict};
+use super::layer::{Index, Node, Rank, Versus};
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::implicit::View;
 use crate::problem::{Cost, Dominance, Objective, SearchProblem, Solution, moves};
@@ -367,9 +367,9 @@ impl<P: SearchProblem> Shard<P> {
                     || one.state == other.state)
         };
         let compare = |at: usize| match &self.nodes[at] {
-            old if beats(old, &node) => Verdict::Worse,
-            old if beats(&node, old) => Verdict::Better,
-            _ => Verdict::Neither,
+            old if beats(old, &node) => Versus::Worse,
+            old if beats(&node, old) => Versus::Better,
+            _ => Versus::Neither,
         };
         if !self.index.admits(hash, compare) {
             return Ok(());

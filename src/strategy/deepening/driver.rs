@@ -2,9 +2,8 @@
 
 use std::sync::atomic::AtomicU64;
 
-use super::pass::{Exit, Passes, Policy};
+use super::pass::{Exit, Passes, Policy, Sketch};
 use super::share::Share;
-use super::sketch::Sketch;
 use crate::run::{Halt, Run};
 use crate::strategy::path::Adder;
 

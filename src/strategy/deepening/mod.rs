@@ -7,7 +7,6 @@ mod current_path;
 mod driver;
 mod pass;
 mod share;
-mod sketch;
 #[cfg(test)]
 mod tests;
 mod transpositions;

@@ -15,7 +15,7 @@ pub(crate) use serial::{Serial, SpareSweep};
 use sharded::Sharded;
 
 use crate::problem::SearchProblem;
-use crate::problem::abilities::either;
+use crate::problem::absent::either;
 use crate::problem::implicit::View;
 use crate::run::{Halt, Run};
 use crate::store::Promotion;

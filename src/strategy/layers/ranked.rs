@@ -32,7 +32,7 @@ struct Chunk<S> {
 }
 
 #[repr(align(128))]
-struct Worker<S> {
+struct Expander<S> {
     /// Successors that had no mark when they were listed.
     unseen: Vec<S>,
     open: Vec<S>,
@@ -42,7 +42,7 @@ struct Worker<S> {
 }
 
 /// What the workers share while they make a layer.
-struct Context<'p, P, R> {
+struct Marking<'p, P, R> {
     view: View<'p, P>,
     ranking: R,
     marks: Marks,
@@ -62,8 +62,8 @@ struct Archive<S> {
 }
 
 pub(super) struct Ranked<'p, P: SearchProblem, R> {
-    context: Context<'p, P, R>,
-    workers: Vec<Worker<P::State>>,
+    context: Marking<'p, P, R>,
+    workers: Vec<Expander<P::State>>,
     newest: Vec<Chunk<P::State>>,
     archive: Option<Archive<P::State>>,
 }
@@ -84,14 +84,14 @@ impl<'p, P: SearchProblem, R: Ranking<P::State>> Ranked<'p, P, R> {
         let mut workers = Vec::new();
         for _ in 0..threads {
             let (unseen, open, closed) = (Vec::new(), Vec::new(), Vec::new());
-            workers.push(Worker { unseen, open, closed, found: None, meter: run.meter() });
+            workers.push(Expander { unseen, open, closed, found: None, meter: run.meter() });
         }
         let mut archive = (old.paths && period == 1).then(|| Archive {
             chunks: SegmentedVec::default(),
             begins: SegmentedVec::default(),
             lease: run.lease(),
         });
-        let context = Context { view, ranking, marks, period, layers, parallel: false, run };
+        let context = Marking { view, ranking, marks, period, layers, parallel: false, run };
 
         // A layer ends where a state's parent lies in it.
         let (worker, mut depth, mut begin) = (&mut workers[0], 0, 0);
@@ -123,7 +123,7 @@ impl<'p, P: SearchProblem, R: Ranking<P::State>> Ranked<'p, P, R> {
 
     /// A state in the layer at `depth` that has a move to `state`, which is in the next.
     fn parent(&self, state: &P::State, depth: u64, meter: &mut Meter) -> Result<P::State, Halt> {
-        let Context { view, ranking, marks, .. } = &self.context;
+        let Marking { view, ranking, marks, .. } = &self.context;
         let parents = view.opposite().map(|back| {
             let mut parents = Vec::new();
             back.neighbours(state, |_, before| parents.push(before));
@@ -156,7 +156,7 @@ impl<'p, P: SearchProblem, R: Ranking<P::State>> Ranked<'p, P, R> {
     }
 }
 
-impl<P: SearchProblem, R: Ranking<P::State>> Context<'_, P, R> {
+impl<P: SearchProblem, R: Ranking<P::State>> Marking<'_, P, R> {
     fn mark(&self, depth: u64) -> u32 {
         (depth % self.period) as u32 + 1
     }
@@ -164,7 +164,7 @@ impl<P: SearchProblem, R: Ranking<P::State>> Context<'_, P, R> {
     fn expand(
         &self,
         states: &[P::State],
-        worker: &mut Worker<P::State>,
+        worker: &mut Expander<P::State>,
         wanted: Wanted<'_, P::State>,
     ) -> Result<(), Halt> {
         let (marks, mut states) = (self.marks.view(), states.iter());
@@ -194,7 +194,7 @@ impl<P: SearchProblem, R: Ranking<P::State>> Context<'_, P, R> {
     /// Moves the states that this worker is first to mark into its open chunk.
     fn claim(
         &self,
-        worker: &mut Worker<P::State>,
+        worker: &mut Expander<P::State>,
         wanted: Wanted<'_, P::State>,
     ) -> Result<(), Halt> {
         let (marks, mark, old) = (self.marks.view(), self.mark(self.layers - 1), worker.open.len());
@@ -210,7 +210,7 @@ impl<P: SearchProblem, R: Ranking<P::State>> Context<'_, P, R> {
         if worker.open.len() >= CHUNK { self.close(worker) } else { Ok(()) }
     }
 
-    fn close(&self, worker: &mut Worker<P::State>) -> Result<(), Halt> {
+    fn close(&self, worker: &mut Expander<P::State>) -> Result<(), Halt> {
         if !worker.open.is_empty() {
             let owned = |state| footprint(self.view.problem.heap_bytes(state));
             let mut lease = self.run.lease();
@@ -270,7 +270,7 @@ impl<P: SearchProblem, R: Ranking<P::State>> Layers<P::State> for Ranked<'_, P, 
     }
 
     fn first_known(&self, states: &[P::State]) -> Option<usize> {
-        let Context { marks, ranking, .. } = &self.context;
+        let Marking { marks, ranking, .. } = &self.context;
         states.iter().position(|state| marks.view().get(ranking.rank(state)) != 0)
     }
 

@@ -25,12 +25,12 @@ use crate::run::{Halt, Run, footprint, lock, unless_memory};
 
 /// A thread holds a read lock for a batch of steps, and the table grows between batches.
 pub(super) struct SharedTable<S> {
-    table: RwLock<Table<S>>,
+    table: RwLock<SubtreeTable<S>>,
     growth: Mutex<Growth>,
 }
 
 /// It has one of its two forms, or neither before it first grows.
-pub(super) struct Table<S> {
+pub(super) struct SubtreeTable<S> {
     by_words: Option<WordTable>,
     by_state: Option<StateTable<S>>,
     heap: Mutex<Heap>,
@@ -63,8 +63,14 @@ impl<S: Clone + Eq + std::hash::Hash> SharedTable<S> {
         }
         let entry_bytes = words.map_or(StateTable::<S>::ENTRY_BYTES, WordTable::entry_bytes);
         let heap = Mutex::new(Heap::new(run));
-        let table =
-            Table { by_words: None, by_state: None, heap, words, uses_symmetry, lookup_cost: 1 };
+        let table = SubtreeTable {
+            by_words: None,
+            by_state: None,
+            heap,
+            words,
+            uses_symmetry,
+            lookup_cost: 1,
+        };
         let growth = Growth::new(entry_bytes, problem.is_tree());
         Some(Self { table: RwLock::new(table), growth: Mutex::new(growth) })
     }
@@ -75,7 +81,7 @@ impl<S: Clone + Eq + std::hash::Hash> SharedTable<S> {
         problem: &P,
         usage: Usage,
         run: &Run,
-    ) -> Result<RwLockReadGuard<'_, Table<S>>, Halt> {
+    ) -> Result<RwLockReadGuard<'_, SubtreeTable<S>>, Halt> {
         let mut growth = lock(&self.growth);
         if let Some(entries) = growth.report(usage, problem.is_tree(), run) {
             let mut table = self.table.write().unwrap_or_else(PoisonError::into_inner);
@@ -86,7 +92,7 @@ impl<S: Clone + Eq + std::hash::Hash> SharedTable<S> {
     }
 }
 
-impl<S: Clone + Eq + std::hash::Hash> Table<S> {
+impl<S: Clone + Eq + std::hash::Hash> SubtreeTable<S> {
     fn grow<P: SearchProblem<State = S>>(
         &mut self,
         problem: &P,
