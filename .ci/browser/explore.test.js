@@ -57,7 +57,8 @@ const ROADS = "a b 4\nb b 7\nb c 2.5\nd a 1\n";
 
 testPage("a graph with no start", { command: "explore graph -", input: ROADS }, async (page) => {
   await says(page, ".verdict", /^There are 4 states, and each is a start\.$/);
-  assert.equal(await page.locator(".histogram, .key.start, .key.goal").count(), 0);
+  assert.equal(await page.locator(".histogram").count(), 0);
+  assert.equal(await page.locator(".legend li", { hasText: /^(start|goal)$/ }).count(), 0);
   await says(page, ".name text", /^4\n7\n2\.5\n1\na\nb\nc\nd$/);
 });
 

@@ -1,20 +1,26 @@
-//! From the process's arguments to its exit code.
+//! A program: its tree of commands, puzzles and options, and the way from its arguments to its exit
+//! code.
 
+use std::error::Error;
 use std::ffi::OsString;
-use std::fmt::Write as _;
-use std::io::{self, Write as _};
+use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::ArgMatches;
+use clap::builder::StyledStr;
+use clap::error::{ContextKind, ErrorKind};
+use clap::{Arg, ArgMatches, value_parser};
 use clap_complete::Shell;
+use itertools::Itertools;
 
-use super::command::{Task, list, tables};
-use super::exit::{Ending, Exit};
-use super::extra::{Command, ExtraCommand};
-use super::grammar::{self, Program};
-use super::options::Format;
-use super::output::{self, Output};
-use super::puzzle::{Plugin, Puzzle};
+use super::Puzzle;
+use super::command::{TASKS, Task, catalogue};
+use super::exit::{self, Ending, Exit};
+use super::input::Reading;
+use super::options::{Format, argument};
+use super::output::{self, HEADING, Output};
+use super::puzzle::Plugin;
+use crate::run::lock;
+use crate::{CancelToken, RulesId};
 
 /// A program that offers every command for each of its puzzles. If it has only one, a command line
 /// may leave out that puzzle's name.
@@ -23,44 +29,50 @@ use super::puzzle::{Plugin, Puzzle};
 #[derive(Debug)]
 #[must_use]
 pub struct Cli {
-    program: Program,
+    name: &'static str,
+    version: Option<&'static str>,
+    plugins: Vec<Plugin>,
+    extras: Vec<ExtraCommand>,
 }
 
 impl Cli {
     /// A program of this name, with no puzzles yet.
     pub fn new(name: &'static str) -> Self {
-        Self { program: Program { name, version: None, plugins: Vec::new(), extras: Vec::new() } }
+        Self { name, version: None, plugins: Vec::new(), extras: Vec::new() }
     }
 
     /// Adds `--version`. Pass `env!("CARGO_PKG_VERSION")`.
     pub fn version(mut self, version: &'static str) -> Self {
-        self.program.version = Some(version);
+        self.version = Some(version);
         self
     }
 
     /// Adds a puzzle, in place of any earlier one of the same name. Its work folders and its peers
     /// are those of this very build of the program.
     pub fn puzzle<P: Puzzle>(self) -> Self {
-        self.plugin(Plugin::of::<P>())
+        self.plugin(Plugin::of::<P>(RulesId::of(&())))
     }
 
     /// As [`puzzle`](Self::puzzle), with work folders and peers that are shared among all builds that
-    /// give the same [version of its rules](crate::RulesId::version).
+    /// give the same [version of its rules](RulesId::version).
     pub fn puzzle_with_version<P: Puzzle>(self, version: u32) -> Self {
-        let mut plugin = Plugin::of::<P>();
-        plugin.rules = crate::RulesId::version(version);
-        self.plugin(plugin)
+        self.plugin(Plugin::of::<P>(RulesId::version(version)))
     }
 
     /// Adds a command of the program's own. Its name must not be that of another command.
     pub fn command<C: Command>(mut self) -> Self {
-        self.program.extras.push(ExtraCommand::of::<C>());
+        self.extras.push(ExtraCommand {
+            name: C::NAME,
+            examples: C::EXAMPLES,
+            arguments: || C::augment_args(clap::Command::new(C::NAME)),
+            run: |matches, cancel, out| C::from_arg_matches(matches)?.run(cancel, out),
+        });
         self
     }
 
     fn plugin(mut self, plugin: Plugin) -> Self {
-        self.program.plugins.retain(|other| other.name != plugin.name);
-        self.program.plugins.push(plugin);
+        self.plugins.retain(|other| other.name != plugin.name);
+        self.plugins.push(plugin);
         self
     }
 
@@ -73,12 +85,12 @@ impl Cli {
     /// Runs the command that these arguments name. The first is the program's name.
     #[must_use = "return it from `main`"]
     pub fn run_from(self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
-        run(&self.program, &arguments.into_iter().map(Into::into).collect::<Vec<_>>())
+        run(&self, &arguments.into_iter().map(Into::into).collect::<Vec<_>>())
     }
 }
 
-fn run(program: &Program, arguments: &[OsString]) -> ExitCode {
-    let ending = match grammar::parse(program, arguments) {
+fn run(program: &Cli, arguments: &[OsString]) -> ExitCode {
+    let ending = match parse(program, arguments) {
         Ok(matches) => dispatch(program, &matches),
         Err(error) if error.use_stderr() => {
             let _ = error.print();
@@ -89,21 +101,27 @@ fn run(program: &Program, arguments: &[OsString]) -> ExitCode {
             .map(|()| Exit::Done),
     };
     let exit = ending.unwrap_or_else(|failure| {
-        output::complain("error", &failure.to_string());
+        output::complain("error", &failure.0);
         Exit::Refused
     });
     ExitCode::from(exit as u8)
 }
 
-fn dispatch(program: &Program, matches: &ArgMatches) -> Ending {
+fn dispatch(program: &Cli, matches: &ArgMatches) -> Ending {
     let (command, given) = matches.subcommand().expect("clap requires a command");
     if let Some(extra) = program.extras.iter().find(|extra| extra.name == command) {
-        return (extra.run)(given);
+        return extra.run(given);
     }
+    let is_json = || given.get_one(".format") == Some(&Format::Json);
     match command {
-        "list" => list::run(&program.plugins, given.get_one(".format") == Some(&Format::Json)),
-        "tables" => tables::run(given),
-        "completions" => complete(program, *given.get_one("SHELL").expect("clap requires a shell")),
+        "list" => catalogue::puzzles(&program.plugins, is_json()),
+        "tables" => catalogue::tables(given, is_json()),
+        "completions" => {
+            let shell: Shell = *given.get_one("SHELL").expect("clap requires a shell");
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut build(program), program.name, &mut script);
+            Output::stdout().print(|out| out.write_bytes(&script)).map(|()| Exit::Done)
+        }
         _ => {
             let (puzzle, instance) = given.subcommand().expect("clap requires a puzzle");
             let plugin = program.plugins.iter().find(|plugin| plugin.name == puzzle);
@@ -113,9 +131,197 @@ fn dispatch(program: &Program, matches: &ArgMatches) -> Ending {
     }
 }
 
-fn complete(program: &Program, shell: Shell) -> Ending {
-    let mut script = Vec::new();
-    clap_complete::generate(shell, &mut grammar::build(program), program.name, &mut script);
-    Output::stdout().print(|out| out.write_str(&String::from_utf8_lossy(&script)))?;
-    Ok(Exit::Done)
+/// A command that is not about any puzzle, such as one that another tool calls. Add it with
+/// [`Cli::command`].
+///
+/// Derive [`clap::Args`] for it. The first line of the type's doc comment describes it in `--help`.
+pub trait Command: clap::Args {
+    /// The word after the program's name.
+    const NAME: &'static str;
+
+    /// Uses for `--help`, each as typed after the command's name.
+    const EXAMPLES: &'static [&'static str];
+
+    /// Does the work, and writes the result to `out`. Ctrl-C cancels the token.
+    ///
+    /// # Errors
+    ///
+    /// Any error is printed, and the exit code is 2.
+    fn run(self, cancel: CancelToken, out: &mut dyn Write) -> Result<(), Box<dyn Error>>;
+}
+
+/// A [`Command`], with its type erased.
+#[derive(Debug)]
+struct ExtraCommand {
+    name: &'static str,
+    examples: &'static [&'static str],
+    arguments: fn() -> clap::Command,
+    run: fn(&ArgMatches, CancelToken, &mut dyn Write) -> ExtraResult,
+}
+
+type ExtraResult = Result<(), Box<dyn Error>>;
+
+impl ExtraCommand {
+    fn run(&self, matches: &ArgMatches) -> Ending {
+        exit::handle_signals();
+        let cancel = lock(&exit::RUNNING).insert(CancelToken::new()).clone();
+        let mut out = io::BufWriter::new(io::stdout());
+        let has_left = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
+        match (self.run)(matches, cancel, &mut out) {
+            Ok(()) => output::check_written(out.flush()).map(|()| Exit::Done),
+            Err(error) if error.downcast_ref().is_some_and(has_left) => Ok(Exit::Done),
+            Err(error) => Err(error.into()),
+        }
+    }
+}
+
+/// Where the program has one puzzle, its name may be left out.
+fn parse(program: &Cli, arguments: &[OsString]) -> clap::error::Result<ArgMatches> {
+    let is_task = |word: &OsString| word.to_str().and_then(Task::named).is_some();
+    let ([only], true) = (program.plugins.as_slice(), arguments.get(1).is_some_and(is_task)) else {
+        return parse_named(program, arguments);
+    };
+    let mut named = arguments.to_vec();
+    named.insert(2, only.name.into());
+    if !arguments[2..].iter().any(|word| word == only.name) {
+        return parse_named(program, &named);
+    }
+    // The word may instead be a value, as in `--file water`.
+    parse_named(program, arguments).or_else(|error| {
+        let was_name =
+            arguments[2] == only.name || error.kind() == ErrorKind::MissingRequiredArgument;
+        if was_name { Err(error) } else { parse_named(program, &named).map_err(|_| error) }
+    })
+}
+
+/// Under `--each`, what a puzzle requires may be left to the lines.
+fn parse_named(program: &Cli, arguments: &[OsString]) -> clap::error::Result<ArgMatches> {
+    build(program).try_get_matches_from(arguments).or_else(|error| {
+        if error.kind() != ErrorKind::MissingRequiredArgument {
+            return Err(misplaced(arguments, &error).unwrap_or(error));
+        }
+        // Clap looks for missing arguments last, so this is the only error that is ignored.
+        let matches = build(program).ignore_errors(true).try_get_matches_from(arguments)?;
+        let has_each = |(_, task): (_, &ArgMatches)| task.try_contains_id(".each").unwrap_or(false);
+        if matches.subcommand().is_some_and(has_each) { Ok(matches) } else { Err(error) }
+    })
+}
+
+/// The error for an option that only other commands take.
+fn misplaced(arguments: &[OsString], error: &clap::Error) -> Option<clap::Error> {
+    let task = Task::named(arguments.get(1)?.to_str()?)?;
+    let option = error.get(ContextKind::InvalidArg)?.to_string();
+    let takes = |task: &&Task| task.options().any(|name| Some(name) == option.strip_prefix("--"));
+    let others = TASKS.iter().filter(takes).map(|other| other.name).join(", ");
+    let reason = if option == "--html" { " has no page, so it" } else { "" };
+    let message = format!("{}{reason} takes no {option}; that is for {others}\n", task.name);
+    let is_misplaced =
+        error.kind() == ErrorKind::UnknownArgument && !others.is_empty() && !takes(&task);
+    is_misplaced.then(|| clap::Error::raw(ErrorKind::UnknownArgument, message))
+}
+
+fn build(program: &Cli) -> clap::Command {
+    let name = program.name;
+    let root = clap::Command::new(name)
+        .subcommands(TASKS.iter().map(|task| with_puzzles(task, program)))
+        .about("Solve, compare, count and explore puzzles by state-space search")
+        .version(program.version)
+        .subcommand_required(true)
+        .arg_required_else_help(true)
+        .max_term_width(100);
+
+    let simple = |command: &'static str, about: &'static str, uses: &[&str]| {
+        let lines = uses.iter().map(|rest| command_line(program, command, None, [rest, ""]));
+        clap::Command::new(command).about(about).help_template(examples(lines))
+    };
+    let option = |name| argument(name, &[Format::Text, Format::Json]);
+    let list = simple("list", "List the puzzles and the strategies", &["", "--format json"]);
+    let folder = "Their folder [default: statewalk in the user's cache folder]";
+    let tables =
+        simple("tables", "List the saved pattern databases, or remove them", &["", "--clear"])
+            .args([option("clear"), option("tables").help(folder), option("format")]);
+    let script = format!("bash > {name}.bash");
+    let completions = simple("completions", "Print a shell's completion script", &[&script])
+        .arg(Arg::new("SHELL").required(true).value_parser(value_parser!(Shell)).help("The shell"));
+
+    let solving = program.plugins.iter().map(|plugin| example(program, "solve", plugin, ""));
+    let comparing = program.plugins.first().map(|plugin| example(program, "compare", plugin, ""));
+    let help = examples(solving.chain(comparing).chain([format!("{name} list")]));
+    let extras = program.extras.iter().map(|extra| {
+        let lines = extra.examples.iter().map(|rest| format!("{name} {} {rest}", extra.name));
+        (extra.arguments)().help_template(examples(lines))
+    });
+    root.subcommands(extras)
+        .subcommands([list.arg(option("format")), tables, completions])
+        .help_template(help)
+}
+
+/// Gives a command a subcommand for each puzzle. Its options may come before the puzzle or after.
+fn with_puzzles(task: &Task, program: &Cli) -> clap::Command {
+    let options = task.options().map(|name| argument(name, task.formats));
+    let options = options.chain([Reading::option()]);
+    let heading = format!("Options of {}", task.name);
+    let options = options.map(|option| option.global(true).help_heading(&heading)).collect_vec();
+    let lines = program.plugins.iter().enumerate().map(|(index, plugin)| {
+        let flags = task.example_flags(plugin.objective);
+        example(program, task.name, plugin, flags[index % flags.len()])
+    });
+    clap::Command::new(task.name)
+        .about(task.about)
+        .subcommands(program.plugins.iter().map(|plugin| leaf(task, &options, program, plugin)))
+        .args(options)
+        .subcommand_required(true)
+        .arg_required_else_help(true)
+        .disable_help_subcommand(true)
+        .subcommand_value_name("PUZZLE")
+        .subcommand_help_heading("Puzzles")
+        .help_template(examples(lines))
+}
+
+fn leaf(task: &Task, options: &[Arg], program: &Cli, plugin: &Plugin) -> clap::Command {
+    let own = (plugin.arguments)().mut_args(|argument| match argument.get_help_heading() {
+        Some(_) => argument,
+        None => argument.help_heading("Instance"),
+    });
+    // A puzzle keeps its names, so that an option added to a command never breaks one.
+    let is_taken = |long: &&str| own.get_arguments().any(|it| it.get_long() == Some(long));
+    let rename =
+        |it: &Arg| Some(it.clone().long(format!("search-{}", it.get_long().filter(is_taken)?)));
+    let renamed = options.iter().filter_map(rename).collect_vec();
+
+    let (name, flags) = (task.name, task.example_flags(plugin.objective));
+    let mut lines = flags.iter().map(|flags| example(program, name, plugin, flags)).collect_vec();
+    let others = plugin.examples.iter().skip(1).filter(|_| name == "solve");
+    lines.splice(1..1, others.map(|other| command_line(program, name, Some(plugin), [other, ""])));
+    let own = match program.plugins.len() {
+        1 => without_name(own, &format!("{} {name}", program.name)),
+        _ => own,
+    };
+    own.args(renamed).help_template(examples(lines))
+}
+
+/// Leaves the puzzle's name out of its usage.
+fn without_name(own: clap::Command, command: &str) -> clap::Command {
+    let usage = own.clone().bin_name(command).render_usage().to_string();
+    let usage = usage.trim_start_matches("Usage: ").replace(" [OPTIONS]", "");
+    own.override_usage(usage + " [OPTIONS]")
+}
+
+fn example(program: &Cli, command: &str, plugin: &Plugin, flags: &str) -> String {
+    let instance = plugin.examples.first().copied().unwrap_or_default();
+    command_line(program, command, Some(plugin), [instance, flags])
+}
+
+fn command_line(program: &Cli, command: &str, plugin: Option<&Plugin>, rest: [&str; 2]) -> String {
+    let puzzle = plugin.filter(|_| program.plugins.len() > 1).map_or("", |it| it.name);
+    [program.name, command, puzzle, rest[0], rest[1]].iter().filter(|it| !it.is_empty()).join(" ")
+}
+
+/// A help template that ends in these examples. As `after_help` they would be wrapped, and so
+/// could not be pasted.
+fn examples(lines: impl IntoIterator<Item = String>) -> StyledStr {
+    let usual =
+        "{before-help}{about-with-newline}\n{usage-heading} {usage}\n\n{all-args}{after-help}";
+    let head = format!("{usual}\n\n{HEADING}Examples:{HEADING:#}");
+    lines.into_iter().fold(head, |text, line| text + "\n  " + &line).into()
 }

@@ -7,8 +7,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use tempfile::NamedTempFile;
 
-use super::abort;
-use super::exit::Failure;
+use super::exit::{self, Failure};
 use crate::run::lock;
 
 /// Finds out now, and not after a long search, whether the outputs can be written without the loss
@@ -22,7 +21,7 @@ pub(super) fn check(
         let destination = Destination::of(path).map_err(|error| failure(path, &error))?;
         let Destination::File(target) = destination else { continue };
         if targets.iter().any(|(_, other)| *other == target) {
-            return Err(Failure::new(format!("two outputs cannot share {}", path.display())));
+            return Err(format!("two outputs cannot share {}", path.display()).into());
         }
         draft_of(&target).map_err(|error| failure(path, &error))?;
         targets.push((path, target));
@@ -72,10 +71,6 @@ fn is_open_as<T>(_: &T, _: &Path) -> bool {
     false
 }
 
-pub(super) fn write_text(path: &Path, text: &str) -> Result<(), Failure> {
-    write(path, &|out| out.write_all(text.as_bytes()))
-}
-
 pub(super) fn write(
     path: &Path,
     contents: &dyn Fn(&mut dyn Write) -> io::Result<()>,
@@ -87,7 +82,7 @@ pub(super) fn write(
     let written = Destination::of(path).and_then(|destination| match destination {
         // A reader who leaves early, as `head` does, is no failure.
         Destination::Stdout => {
-            abort::set_fallback(Vec::new());
+            exit::set_fallback(Vec::new());
             fill(&mut io::stdout()).or_else(|error| {
                 if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) }
             })
@@ -95,13 +90,13 @@ pub(super) fn write(
         Destination::Stream => fill(&mut OpenOptions::new().append(true).open(path)?),
         Destination::File(target) => {
             let mut open = {
-                let mut unfinished = lock(&abort::DRAFT);
+                let mut unfinished = lock(&exit::DRAFT);
                 let (open, draft) = draft_of(&target)?.into_parts();
                 *unfinished = Some(draft);
                 open
             };
             let synced = fill(&mut open).and_then(|()| open.sync_all());
-            let draft = lock(&abort::DRAFT).take().ok_or(ErrorKind::Interrupted)?;
+            let draft = lock(&exit::DRAFT).take().ok_or(ErrorKind::Interrupted)?;
             synced?;
             // A file that is a mount point cannot be replaced, only written to.
             draft.persist(&target).map_err(io::Error::from).or_else(|error| match error.kind() {
@@ -119,7 +114,7 @@ fn failure(path: &Path, error: &io::Error) -> Failure {
     // The cause may go on to name the temporary file, which means nothing to the user.
     let cause = error.to_string();
     let cause = cause.split(" at path ").next().unwrap_or_default();
-    Failure::new(format!("cannot write {}: {cause}", path.display()))
+    format!("cannot write {}: {cause}", path.display()).into()
 }
 
 enum Destination {

@@ -5,9 +5,10 @@ use std::time::Duration;
 use anstyle::Style;
 use itertools::Itertools;
 
+use super::format::Align::{Bar, Left, Right};
+use super::format::{Table, TableCell, TableRow};
 use super::output::{FAINT, GOOD};
-use super::table::Align::{Bar, Left, Right};
-use super::table::{Table, TableCell};
+use super::puzzle::Place;
 use super::words;
 use crate::compare::{Aggregate, Amount, Comparison, SetComparison, Trial};
 use crate::{Objective, Status, StopReason, Strategy};
@@ -15,7 +16,9 @@ use crate::{Objective, Status, StopReason, Strategy};
 /// The note on a strategy whose engine is not among the problem's hot ones.
 const BOXED: &str = "slowed by boxed states";
 
-pub(super) type AnyTrial = Trial<String, Amount>;
+type AnyTrial = Trial<String, Amount>;
+pub(super) type AnyComparison = Comparison<String, Amount>;
+pub(super) type AnySet = SetComparison<String, Amount>;
 
 pub(super) struct Findings {
     /// A row for each strategy.
@@ -32,15 +35,11 @@ pub(super) struct Findings {
 }
 
 impl Findings {
-    pub(super) fn of(comparison: &Comparison<String, Amount>, objective: Objective) -> Self {
-        let names = [
-            "strategy", "status", "length", "cost", "expanded", "memory", "time", "spread",
-            "ratio", "note",
-        ];
-        let aligns = [Left, Left, Right, Right, Bar, Bar, Bar, Right, Right, Left];
-        let (mut strategies, trials) =
-            (Table::new(names.into_iter().zip(aligns)), comparison.trials());
-        for trial in trials {
+    pub(super) fn of(comparison: &AnyComparison, objective: Objective) -> Self {
+        let names = "strategy status length cost expanded memory time spread ratio note".split(' ');
+        let columns = names.zip([Left, Left, Right, Right, Bar, Bar, Bar, Right, Right, Left]);
+        let trials = comparison.trials();
+        let rows = trials.iter().map(|trial| {
             let (found, median) = (trial.summary(), trial.median_time());
             // Where any solution will do, the number of choices tells nothing.
             let sized = found.filter(|it| objective != Objective::Any || it.is_weighted());
@@ -57,19 +56,13 @@ impl Findings {
                 trial.ratio().map(ratio),
                 Some(trial.note(objective).into()),
             ];
-            strategies.push(
-                cells.map(Option::unwrap_or_default),
-                style(trial.is_leader(), found.is_some()),
-            );
-        }
+            row(cells, trial.is_leader(), found.is_some())
+        });
 
         let is_solved = objective == Objective::Any
             && trials.iter().any(|it| it.summary().is_some_and(|it| it.length.is_some()));
-        let (opening, deed) = if is_solved {
-            ("Any solution will do. ", "find one")
-        } else {
-            ("", "prove an answer")
-        };
+        let opening = if is_solved { "Any solution will do. " } else { "" };
+        let deed = if is_solved { "find one" } else { "prove an answer" };
         let leaders = trials.iter().filter(|it| it.is_leader()).map(Trial::strategy).collect_vec();
         let conclusion = match (&leaders[..], trials.iter().filter(|it| it.is_proved()).count()) {
             ([], _) => "No strategy proved an answer.".to_owned(),
@@ -80,15 +73,13 @@ impl Findings {
                 listed(tied)
             ),
         };
-        let cancelled = |it: &&AnyTrial| {
-            it.summary().and_then(|it| it.stopped_by) == Some(StopReason::Cancelled)
-        };
+        let cancelled = |it: &&AnyTrial| it.stopped_by() == Some(StopReason::Cancelled);
         let cancelled = trials.iter().filter(cancelled).map(Trial::strategy).collect_vec();
         let omission = (!cancelled.is_empty())
             .then(|| format!("Interrupted: {} did not finish.", listed(&cancelled)));
         let timing = "Times are medians; short runs are repeated. Limits hold for each run apart.";
         Self {
-            strategies,
+            strategies: Table { columns: columns.collect(), rows: rows.collect() },
             instances: None,
             faults: comparison.faults().to_vec(),
             conclusion,
@@ -97,19 +88,17 @@ impl Findings {
         }
     }
 
-    /// Each comparison's instance has a place, such as "line 3", and a title.
+    /// Each comparison's instance has a place and a title.
     pub(super) fn of_set(
-        set: &SetComparison<String, Amount>,
-        instances: &[(String, String)],
+        set: &AnySet,
+        instances: &[(Place, String)],
         objective: Objective,
         omissions: Vec<String>,
     ) -> Self {
-        let names =
-            ["strategy", "solved", "proved", "gap", "expanded", "memory", "score", "ratio", "note"];
-        let aligns = [Left, Right, Right, Right, Bar, Bar, Bar, Right, Left];
-        let mut strategies = Table::new(names.into_iter().zip(aligns));
+        let names = "strategy solved proved gap expanded memory score ratio note".split(' ');
+        let columns = names.zip([Left, Right, Right, Right, Bar, Bar, Bar, Right, Left]);
         let least = set.aggregates().iter().filter_map(Aggregate::score).min();
-        for (at, own) in set.aggregates().iter().enumerate() {
+        let rows = set.aggregates().iter().enumerate().map(|(at, own)| {
             let cells = [
                 Some(own.strategy().to_string().into()),
                 Some(number(own.solved() as f64)),
@@ -121,29 +110,21 @@ impl Findings {
                 own.score().zip(least).map(|(own, least)| ratio(own.div_duration_f64(least))),
                 Some(failures(set, at).into()),
             ];
-            strategies.push(
-                cells.map(Option::unwrap_or_default),
-                style(own.is_leader(), own.solved() > 0),
-            );
-        }
+            row(cells, own.is_leader(), own.solved() > 0)
+        });
+        let strategies = Table { columns: columns.collect(), rows: rows.collect() };
 
-        let columns = [("instance", Left), ("best", Right), ("tables", Right)].into_iter();
-        let mut each = Table::new(
-            columns.chain(set.aggregates().iter().map(|it| (it.strategy().name(), Right))),
-        );
+        let mut columns = vec![("instance", Left), ("best", Right), ("tables", Right)];
+        columns.extend(set.aggregates().iter().map(|it| (it.strategy().name(), Right)));
+        let mut each = Table { columns, rows: Vec::new() };
         let mut faults = Vec::new();
         for ((place, title), comparison) in instances.iter().zip(set.comparisons()) {
             faults.extend(comparison.faults().iter().map(|fault| format!("{place}: {fault}")));
             let tables = Some(comparison.table_time()).filter(|it| !it.is_zero()).map(time);
-            let first = [
-                format!("{place}: {title}").into(),
-                best(comparison, objective),
-                tables.unwrap_or_default(),
-            ];
-            each.push(
-                first.into_iter().chain(comparison.trials().iter().map(answer)),
-                Style::new(),
-            );
+            let mut cells = vec![format!("{place}: {title}").into(), best(comparison, objective)];
+            cells.push(tables.unwrap_or_default());
+            cells.extend(comparison.trials().iter().map(answer));
+            each.rows.push((cells, Style::new()));
         }
 
         let leaders = set.aggregates().iter().filter(|it| it.is_leader()).collect_vec();
@@ -177,6 +158,10 @@ impl AnyTrial {
         }
     }
 
+    fn stopped_by(&self) -> Option<StopReason> {
+        self.summary()?.stopped_by
+    }
+
     /// What stopped it, or why it did not run.
     fn note(&self, objective: Objective) -> String {
         let Some(verdict) = self.summary() else { return self.reason().unwrap_or_default().into() };
@@ -192,15 +177,14 @@ impl AnyTrial {
 }
 
 /// The best that any strategy found of an instance.
-fn best(comparison: &Comparison<String, Amount>, objective: Objective) -> TableCell {
+fn best(comparison: &AnyComparison, objective: Objective) -> TableCell {
     let found = comparison.trials().iter().filter_map(Trial::summary);
-    let costs = found.clone().filter_map(|it| it.cost);
+    let is_unsolvable = found.clone().any(|it| it.status == Status::Unsolvable);
+    let costs = found.filter_map(|it| it.cost);
     match costs.reduce(|best, next| if objective.prefers(next, best) { next } else { best }) {
         Some(_) if objective == Objective::Any => "solved".to_owned().into(),
         Some(best) => cost(best),
-        None if found.map(|it| it.status).contains(&Status::Unsolvable) => {
-            "unsolvable".to_owned().into()
-        }
+        None if is_unsolvable => "unsolvable".to_owned().into(),
         None => "unknown".to_owned().into(),
     }
 }
@@ -220,12 +204,11 @@ fn answer(trial: &AnyTrial) -> TableCell {
 }
 
 /// What held a strategy back, with how often if that is not always.
-fn failures(set: &SetComparison<String, Amount>, at: usize) -> String {
+fn failures(set: &AnySet, at: usize) -> String {
     let trials = set.comparisons().iter().map(|comparison| &comparison.trials()[at]);
     let reasons = trials.flat_map(|trial| {
-        let (limit, is_boxed) =
-            trial.summary().map_or((None, false), |it| (it.stopped_by, it.is_boxed));
-        [trial.reason(), limit.map(words::limit), is_boxed.then_some(BOXED)].into_iter().flatten()
+        let boxed = trial.summary().filter(|it| it.is_boxed).map(|_| BOXED);
+        [trial.reason(), trial.stopped_by().map(words::limit), boxed].into_iter().flatten()
     });
     let mut notes = reasons.sorted().dedup_with_count().take(3).map(|(count, reason)| {
         let often = format!(" on {}", words::counted(count, ["instance", "instances"]));
@@ -235,11 +218,8 @@ fn failures(set: &SetComparison<String, Amount>, at: usize) -> String {
 }
 
 fn table_note(time: Duration) -> Option<String> {
-    let note = format!(
-        "Pattern databases took {} before the runs, and are in no strategy's figures.",
-        words::time(time)
-    );
-    (!time.is_zero()).then_some(note)
+    let rest = "before the runs, and are in no strategy's figures";
+    (!time.is_zero()).then(|| format!("Pattern databases took {} {rest}.", words::time(time)))
 }
 
 fn listed(strategies: &[Strategy]) -> String {
@@ -251,12 +231,9 @@ fn listed(strategies: &[Strategy]) -> String {
     }
 }
 
-fn style(is_leader: bool, has_result: bool) -> Style {
-    match (is_leader, has_result) {
-        (true, _) => GOOD,
-        (false, true) => Style::new(),
-        (false, false) => FAINT,
-    }
+fn row<const N: usize>(cells: [Option<TableCell>; N], leads: bool, has_result: bool) -> TableRow {
+    let lesser = if has_result { Style::new() } else { FAINT };
+    (cells.map(Option::unwrap_or_default).into(), if leads { GOOD } else { lesser })
 }
 
 /// A share above zero is never shown as 0%.

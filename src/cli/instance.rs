@@ -1,16 +1,20 @@
-//! A problem and its presenter as the commands see them. These traits name none of their types, so
-//! each command is compiled once.
+//! A problem and its presenter as the commands see them. The traits name none of their types, so each
+//! command is compiled once.
 
-use std::fmt;
+use std::fmt::{self, Write};
 use std::ops::Range;
 
+use super::format::Escaped;
 use super::output::Output;
-use super::verdict::Verdict;
 use super::words::collect;
-use super::{Fields, Picture, View};
-use crate::compare::Amount;
+use super::{Fields, Picture, Presenter, View};
+use crate::compare::{self, Amount, Summary};
+use crate::problem::cost::sealed::Sealed;
+use crate::problem::erased::Codec;
+use crate::problem::{SolutionOf, moves};
 use crate::{
-    Count, DynAction, DynProblem, DynState, Error, Explanation, Exploration, Search, Solution,
+    Count, DynAction, DynProblem, DynState, Error, Explanation, Exploration, Outcome, Search,
+    SearchProblem, Solution,
 };
 
 pub(super) trait Instance {
@@ -23,14 +27,27 @@ pub(super) trait Instance {
     /// What the puzzle adds to the JSON of `solve` when there is no solution.
     fn unsolved_fields(&self) -> Fields;
     fn picture(&self) -> Option<Picture>;
-    /// The problem over boxed states, for work whose speed matters less.
-    fn erased(&self) -> Erased<'_>;
 
     fn solve(&self, search: &Search) -> Result<Solved<'_>, Error>;
     fn count(&self, search: &Search, is_best: bool) -> Result<Count, Error>;
     /// With the text of up to `count` of the farthest states.
     fn explore(&self, search: &Search, count: usize) -> Result<(Exploration, Vec<String>), Error>;
+
+    /// The problem over boxes, for work whose speed matters less. The methods below take those.
+    fn erased(&self) -> Erased<'_>;
+    fn state_text(&self, state: &DynState<'_>) -> String;
+    fn write_action(&self, out: &mut String, action: &DynAction<'_>) -> fmt::Result;
+    fn read_action(&self, state: &DynState<'_>, text: &str) -> Result<DynAction<'_>, String>;
+    /// The puzzle's picture of a state, or else its diagram.
+    fn draw(&self, state: &DynState<'_>) -> Picture;
+    fn locate(&self, state: &DynState<'_>) -> Option<[f64; 2]>;
+    fn unbox(&self, solution: &BoxedSolution<'_>) -> Result<Box<dyn AnySolution + '_>, Error>;
+    /// Searches on the problem's own types, from a solution that is known.
+    fn improve(&self, search: &Search, known: &BoxedSolution<'_>) -> Result<Solved<'_>, Error>;
 }
+
+/// The fields of `solve --summary`.
+pub(super) type Verdict = Summary<String, Amount>;
 
 pub(super) struct Solved<'a> {
     pub(super) verdict: Verdict,
@@ -60,14 +77,9 @@ pub(super) trait AnySolution {
     fn picture(&self, steps: Range<u64>) -> Option<Picture>;
 }
 
-/// A problem over boxed states and actions, and their presenter. Whatever takes one is compiled
-/// twice, for whole and for decimal costs, however many puzzles there are.
-pub(super) struct Erased<'a> {
-    pub(super) problem: AnyCost<'a>,
-    pub(super) presenter: Box<dyn DynPresenter<'a> + 'a>,
-}
-
-pub(super) enum AnyCost<'a> {
+/// A problem over boxed states and actions. Whatever takes one is compiled twice, however many
+/// puzzles there are.
+pub(super) enum Erased<'a> {
     /// `i128` holds any integer cost, a negative one included.
     Whole(DynProblem<'a, i128>),
     Decimal(DynProblem<'a, f64>),
@@ -76,9 +88,9 @@ pub(super) enum AnyCost<'a> {
 /// Evaluates `$body` with `$name` as the [`DynProblem`] of an [`Erased`].
 macro_rules! with_problem {
     ($erased:expr, $name:ident => $body:expr) => {
-        match &$erased.problem {
-            $crate::cli::instance::AnyCost::Whole($name) => $body,
-            $crate::cli::instance::AnyCost::Decimal($name) => $body,
+        match &$erased {
+            $crate::cli::instance::Erased::Whole($name) => $body,
+            $crate::cli::instance::Erased::Decimal($name) => $body,
         }
     };
 }
@@ -87,30 +99,212 @@ pub(super) use with_problem;
 /// A solution over boxes, with the key of its cost.
 pub(super) type BoxedSolution<'a> = Solution<DynState<'a>, DynAction<'a>, u64>;
 
-/// The methods of a [`Presenter`](super::Presenter) that take a state, an action or a solution.
-pub(super) trait DynPresenter<'a> {
-    fn state_text(&self, state: &DynState<'a>) -> String;
-    fn write_action(&self, out: &mut String, action: &DynAction<'a>) -> fmt::Result;
-    fn read_action(&self, state: &DynState<'a>, text: &str) -> Result<DynAction<'a>, String>;
-    /// The puzzle's picture of a state, or else its diagram.
-    fn draw(&self, state: &DynState<'a>) -> Picture;
-    fn locate(&self, state: &DynState<'a>) -> Option<[f64; 2]>;
-    fn unbox(&self, solution: &BoxedSolution<'a>) -> Result<Box<dyn AnySolution + '_>, Error>;
-    /// Searches on the problem's own types, from a solution that is known.
-    fn improve(&self, search: &Search, known: &BoxedSolution<'a>) -> Result<Solved<'_>, Error>;
-}
-
-impl<'a> Erased<'a> {
-    pub(super) fn state_text(&self, state: &DynState<'a>) -> String {
-        self.presenter.state_text(state)
-    }
-
-    pub(super) fn action_text(&self, action: &DynAction<'a>) -> String {
-        collect(|text| self.presenter.write_action(text, action))
+impl dyn Instance + '_ {
+    pub(super) fn action_text(&self, action: &DynAction<'_>) -> String {
+        collect(|text| self.write_action(text, action))
     }
 
     /// The start of this number, counted from 0.
-    pub(super) fn start(&self, number: usize) -> Option<DynState<'a>> {
-        with_problem!(self, it => crate::SearchProblem::starts(it).into_iter().nth(number))
+    pub(super) fn start(&self, number: usize) -> Option<DynState<'_>> {
+        with_problem!(self.erased(), it => it.starts().into_iter().nth(number))
+    }
+}
+
+/// A problem and its presenter as an [`Instance`]. The engines see the problem alone, so puzzles
+/// that have one type of problem share one copy of them.
+///
+/// This is all of the command line that is compiled for each type of problem. Keep it to forwarding,
+/// and to the loops over actions, which may run billions of times.
+pub(super) struct Shim<'p, P: SearchProblem, R> {
+    problem: &'p P,
+    presenter: &'p R,
+    codec: Codec<P::State, P::Action>,
+}
+
+impl<'p, P: SearchProblem, R: Presenter<P>> Shim<'p, P, R> {
+    pub(super) fn new(problem: &'p P, presenter: &'p R) -> Self {
+        Self { problem, presenter, codec: Codec::new() }
+    }
+
+    fn text_of(&self, state: &P::State) -> String {
+        collect(|text| self.presenter.write_state(text, state))
+    }
+
+    fn picture_of(&self, state: &P::State) -> Picture {
+        let diagram = || collect(|text| self.presenter.write_diagram(text, state));
+        self.presenter.picture(state).unwrap_or_else(|| Picture::of_text(&diagram()))
+    }
+
+    fn typed(&self, solution: &BoxedSolution<'_>) -> Result<SolutionOf<P>, Error> {
+        let key = Some(solution.cost()).filter(|&key| key <= P::Cost::GREATEST.key());
+        Ok(self.codec.solution(solution, Sealed::from_key(key.ok_or(Error::CostOverflow)?)))
+    }
+
+    fn present(&self, solution: SolutionOf<P>) -> Box<dyn AnySolution + '_> {
+        Box::new(Presented { shim: self, solution })
+    }
+
+    fn solved(&self, outcome: Outcome<P::State, P::Action, P::Cost>) -> Solved<'_> {
+        let verdict = Summary::of(&outcome, |start| self.text_of(start), Amount::of);
+        let plan = outcome.explanation().clone();
+        Solved { verdict, plan, solution: outcome.into_solution().map(|it| self.present(it)) }
+    }
+}
+
+impl<P: SearchProblem, R: Presenter<P>> Instance for Shim<'_, P, R> {
+    fn nouns(&self) -> [&'static str; 2] {
+        R::ACTION_NOUNS
+    }
+
+    fn action_caption(&self) -> &'static str {
+        R::ACTION_CAPTION
+    }
+
+    fn describe(&self) -> Option<String> {
+        self.presenter.describe()
+    }
+
+    fn describe_goal(&self) -> Option<String> {
+        self.presenter.describe_goal()
+    }
+
+    fn fields(&self) -> Fields {
+        Fields::collect(|fields| self.presenter.instance_fields(fields))
+    }
+
+    fn unsolved_fields(&self) -> Fields {
+        Fields::collect(|fields| self.presenter.solution_fields(self.problem, fields, None))
+    }
+
+    fn picture(&self) -> Option<Picture> {
+        self.presenter.instance_picture()
+    }
+
+    fn solve(&self, search: &Search) -> Result<Solved<'_>, Error> {
+        Ok(self.solved(search.solve(self.problem)?))
+    }
+
+    fn count(&self, search: &Search, is_best: bool) -> Result<Count, Error> {
+        if is_best { search.count_best(self.problem) } else { search.count(self.problem) }
+    }
+
+    fn explore(&self, search: &Search, count: usize) -> Result<(Exploration, Vec<String>), Error> {
+        let (exploration, farthest) = search.explore_farthest(self.problem, count)?;
+        Ok((exploration, farthest.iter().map(|state| self.text_of(state)).collect()))
+    }
+
+    fn erased(&self) -> Erased<'_> {
+        if const { P::Cost::INTEGRAL } {
+            Erased::Whole(DynProblem::with_codec(self.problem, self.codec))
+        } else {
+            Erased::Decimal(DynProblem::with_codec(self.problem, self.codec))
+        }
+    }
+
+    fn state_text(&self, state: &DynState<'_>) -> String {
+        self.text_of(self.codec.state(state))
+    }
+
+    fn write_action(&self, out: &mut String, action: &DynAction<'_>) -> fmt::Result {
+        self.presenter.write_action(out, self.codec.action(action))
+    }
+
+    fn read_action(&self, state: &DynState<'_>, text: &str) -> Result<DynAction<'_>, String> {
+        let action = self.presenter.read_action(self.problem, self.codec.state(state), text)?;
+        Ok(self.codec.box_action(action))
+    }
+
+    fn draw(&self, state: &DynState<'_>) -> Picture {
+        self.picture_of(self.codec.state(state))
+    }
+
+    fn locate(&self, state: &DynState<'_>) -> Option<[f64; 2]> {
+        self.presenter.locate(self.codec.state(state))
+    }
+
+    fn unbox(&self, solution: &BoxedSolution<'_>) -> Result<Box<dyn AnySolution + '_>, Error> {
+        Ok(self.present(self.typed(solution)?))
+    }
+
+    fn improve(&self, search: &Search, known: &BoxedSolution<'_>) -> Result<Solved<'_>, Error> {
+        Ok(self.solved(search.improve(self.problem, self.typed(known)?)?))
+    }
+}
+
+struct Presented<'p, P: SearchProblem, R> {
+    shim: &'p Shim<'p, P, R>,
+    solution: SolutionOf<P>,
+}
+
+impl<P: SearchProblem, R: Presenter<P>> AnySolution for Presented<'_, P, R> {
+    fn length(&self) -> u64 {
+        self.solution.length()
+    }
+
+    fn cost(&self) -> Amount {
+        Amount::of(self.solution.cost())
+    }
+
+    fn start(&self) -> String {
+        self.shim.text_of(self.solution.start())
+    }
+
+    fn end(&self) -> String {
+        collect(|text| self.shim.presenter.write_goal(self.shim.problem, text, &self.solution))
+    }
+
+    fn fields(&self) -> Fields {
+        let Shim { problem, presenter, .. } = self.shim;
+        Fields::collect(|fields| presenter.solution_fields(problem, fields, Some(&self.solution)))
+    }
+
+    fn summary(&self) -> String {
+        collect(|text| self.shim.presenter.write_summary(text, &self.solution))
+    }
+
+    fn replay(&self, search: &Search) -> Result<(), Error> {
+        compare::replay(search, self.shim.problem, &self.solution)
+    }
+
+    fn write_text(&self, out: &mut Output, view: &View) -> fmt::Result {
+        let Shim { problem, presenter, .. } = self.shim;
+        presenter.write_solution(problem, &mut out.printable(), &self.solution, view)
+    }
+
+    fn write_json(&self, out: &mut Output, steps: Range<u64>) -> fmt::Result {
+        let mut is_empty = true;
+        for (_, action) in steps.clone().zip(self.solution.actions_from(steps.start)) {
+            if std::mem::take(&mut is_empty) {
+                out.write_str("[\"")
+            } else {
+                out.write_str("\",\"")
+            }?;
+            self.shim.presenter.write_action(&mut Escaped(out), &action)?;
+        }
+        out.write_str(if is_empty { "[]" } else { "\"]" })
+    }
+
+    fn actions_from(&self, steps: u64) -> Box<dyn Iterator<Item = String> + '_> {
+        let mut actions = self.solution.actions_from(steps);
+        Box::new(std::iter::from_fn(move || {
+            let action = actions.next()?;
+            Some(collect(|text| self.shim.presenter.write_action(text, &action)))
+        }))
+    }
+
+    fn frames_from(&self, steps: u64) -> Box<dyn Iterator<Item = Picture> + '_> {
+        let Self { shim, solution } = self;
+        let (mut state, mut actions) = (None, solution.actions_from(steps));
+        Box::new(std::iter::from_fn(move || {
+            match &mut state {
+                None => state = solution.state_after(shim.problem, steps),
+                Some(state) => drop(moves::play(shim.problem, state, &actions.next()?)),
+            }
+            Some(shim.picture_of(state.as_ref()?))
+        }))
+    }
+
+    fn picture(&self, steps: Range<u64>) -> Option<Picture> {
+        self.shim.presenter.stretch_picture(&self.solution, steps)
     }
 }

@@ -56,21 +56,17 @@
 //! }
 //! ```
 
-mod abort;
 mod app;
 mod batch;
 mod command;
 mod context;
 mod exit;
-mod extra;
 mod file;
 mod findings;
-mod grammar;
+mod format;
 pub mod input;
 mod instance;
-mod json;
-mod large;
-mod monitor;
+mod layout;
 mod options;
 mod output;
 mod page;
@@ -78,19 +74,14 @@ mod picture;
 mod present;
 mod presenter;
 mod puzzle;
-mod queue;
-mod shim;
-mod table;
-mod values;
 mod verdict;
-mod watchdog;
 mod words;
 
-pub use app::Cli;
-pub use extra::Command;
+pub use app::{Cli, Command};
 #[doc(no_inline)]
 pub use input::InputError;
-pub use picture::{Ink, Picture, Piece, layout, shortened};
+pub use layout::layout;
+pub use picture::{Ink, Picture, Piece, shortened};
 pub use present::{Fields, Present, View};
 pub use presenter::Presenter;
 pub use puzzle::{Puzzle, Visited, Visitor};

@@ -2,14 +2,12 @@
 
 use std::fmt::{self, Write as _};
 use std::io::{self, ErrorKind, Write};
-use std::sync::Arc;
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 
-use super::exit::{Exit, Failure};
-use super::queue::Queue;
-use super::{abort, words};
+use super::exit::{self, Failure};
+use super::words;
 use crate::StopReason;
 
 pub(super) const GOOD: Style = AnsiColor::Green.on_default().bold();
@@ -24,80 +22,66 @@ const BLOCK: usize = 64 << 10;
 
 pub(super) struct Output {
     buffer: Vec<u8>,
-    /// The bytes that have left the buffer.
-    sent: u64,
-    sink: Sink,
+    sink: Box<Sink>,
+    /// Whether this is one instance's part of a batch, which is not sent until it is long or whole.
+    is_part: bool,
+    /// How many times the buffer has been sent.
+    sends: u64,
     has_colour: bool,
     /// Whether a JSON object takes one line.
     pub(super) has_json_lines: bool,
     error: Option<io::Error>,
 }
 
-enum Sink {
-    Stream(Box<dyn Write + Send + Sync>),
-    /// Text that is kept for later.
-    Memory(Vec<u8>),
-    /// The place of one instance in the output of a batch.
-    Queue {
-        queue: Arc<Queue>,
-        index: usize,
-    },
-}
+type Sink = dyn FnMut(&[u8]) -> io::Result<()> + Send + Sync;
 
 impl Output {
+    pub(super) fn new(sink: Box<Sink>) -> Self {
+        Self {
+            buffer: Vec::with_capacity(BLOCK),
+            sink,
+            is_part: false,
+            sends: 0,
+            has_colour: false,
+            has_json_lines: false,
+            error: None,
+        }
+    }
+
     pub(super) fn stdout() -> Self {
         let has_colour = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
         // Without colour no styles are written, so nothing need scan the text to strip them.
-        let stream: Box<dyn Write + Send + Sync> =
+        let mut stream: Box<dyn Write + Send + Sync> =
             if has_colour { Box::new(anstream::stdout()) } else { Box::new(io::stdout()) };
-        Self::new(Sink::Stream(stream), has_colour)
-    }
-
-    /// An output that discards everything.
-    pub(super) fn nowhere() -> Self {
-        Self::new(Sink::Stream(Box::new(io::sink())), false)
-    }
-
-    /// An output for one thread of a batch, with the same styles as this one.
-    pub(super) fn queued(&self, queue: Arc<Queue>) -> Self {
-        Self::new(Sink::Queue { queue, index: 0 }, self.has_colour)
+        let sink = move |bytes: &[u8]| {
+            exit::set_fallback(Vec::new());
+            stream.write_all(bytes).and_then(|()| stream.flush())
+        };
+        Self { has_colour, ..Self::new(Box::new(sink)) }
     }
 
     /// Keeps what `write` writes, to be printed if the process has to end for lack of memory before
     /// anything else is.
     pub(super) fn set_fallback(write: impl FnOnce(&mut Self) -> fmt::Result) {
-        let mut out = Self::new(Sink::Memory(Vec::new()), false);
-        if let (Ok(()), Sink::Memory(text)) = (out.print(write), out.sink) {
-            abort::set_fallback(text);
+        let (sender, blocks) = std::sync::mpsc::channel();
+        let keep = move |bytes: &[u8]| sender.send(bytes.to_vec()).map_err(io::Error::other);
+        if Self::new(Box::new(keep)).print(write).is_ok() {
+            exit::set_fallback(blocks.try_iter().flatten().collect());
         }
     }
 
-    fn new(sink: Sink, has_colour: bool) -> Self {
-        let (buffer, has_json_lines) =
-            (Vec::with_capacity(BLOCK), matches!(sink, Sink::Queue { .. }));
-        Self { buffer, sent: 0, sink, has_colour, has_json_lines, error: None }
+    /// Begins one instance's part of a batch. All but its [end](Self::unsent) goes to `sink`.
+    pub(super) fn begin_part(&mut self, sink: Box<Sink>) {
+        self.buffer.clear();
+        (self.sink, self.is_part, self.sends, self.has_json_lines) = (sink, true, 0, true);
     }
 
-    fn is_queued(&self) -> bool {
-        matches!(self.sink, Sink::Queue { .. })
+    pub(super) fn unsent(&self) -> &[u8] {
+        &self.buffer
     }
 
-    /// A number that grows with each byte written for an instance.
-    pub(super) fn position(&self) -> u64 {
-        self.sent + self.buffer.len() as u64
-    }
-
-    /// Collects what `write` writes as the whole result of one instance of a batch.
-    pub(super) fn enqueue(&mut self, instance: usize, write: impl FnOnce(&mut Self) -> Exit) {
-        if let Sink::Queue { index, .. } = &mut self.sink {
-            *index = instance;
-        }
-        let exit = write(self);
-        if let Sink::Queue { queue, .. } = &self.sink {
-            // If the reader has left, the batch learns so from the queue.
-            let _ = queue.push(instance, &self.buffer, Some(exit));
-            self.buffer.clear();
-        }
+    pub(super) fn is_empty(&self) -> bool {
+        self.buffer.is_empty() && self.sends == 0
     }
 
     /// Prints what `write` writes. A reader who leaves early, as `head` does, is no failure.
@@ -105,16 +89,10 @@ impl Output {
         &mut self,
         write: impl FnOnce(&mut Self) -> fmt::Result,
     ) -> Result<(), Failure> {
-        let written = write(self);
-        self.finish(written)
-    }
-
-    fn finish(&mut self, written: fmt::Result) -> Result<(), Failure> {
-        let written = written.and_then(|()| if self.is_queued() { Ok(()) } else { self.flush() });
-        match (written, self.error.take()) {
-            (_, Some(error)) => check_written(Err(error)),
-            (Err(fmt::Error), None) => Err(Failure::new("the puzzle could not write its text")),
-            (Ok(()), None) => Ok(()),
+        let written = write(self).and_then(|()| if self.is_part { Ok(()) } else { self.flush() });
+        match self.error.take() {
+            Some(error) => check_written(Err(error)),
+            None => written.map_err(|_| "the puzzle could not write its text".into()),
         }
     }
 
@@ -170,21 +148,9 @@ impl Output {
     #[cold]
     fn send(&mut self, bytes: &[u8]) -> fmt::Result {
         let (sent, kept) = bytes.split_at(if bytes.len() < BLOCK / 4 { 0 } else { bytes.len() });
-        self.sent += (self.buffer.len() + sent.len()) as u64;
         let parts = [&self.buffer[..], sent];
-        let result = match &mut self.sink {
-            Sink::Stream(stream) => {
-                abort::set_fallback(Vec::new());
-                parts
-                    .iter()
-                    .try_for_each(|part| stream.write_all(part))
-                    .and_then(|()| stream.flush())
-            }
-            Sink::Memory(text) => parts.iter().try_for_each(|part| text.write_all(part)),
-            Sink::Queue { queue, index } => {
-                parts.iter().try_for_each(|part| queue.push(*index, part, None))
-            }
-        };
+        let result = parts.into_iter().filter(|it| !it.is_empty()).try_for_each(&mut self.sink);
+        self.sends += 1;
         self.buffer.clear();
         self.buffer.extend_from_slice(kept);
         result.map_err(|error| {
@@ -205,7 +171,7 @@ impl fmt::Write for Output {
 pub(super) fn check_written(result: io::Result<()>) -> Result<(), Failure> {
     match result {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(Failure::new(format!("cannot write the output: {error}")))
+            Err(format!("cannot write the output: {error}").into())
         }
         _ => Ok(()),
     }

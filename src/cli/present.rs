@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 use serde::Serialize;
+use serde_json::value::RawValue;
 
 use super::Picture;
 use super::words::collect;
@@ -46,7 +47,7 @@ pub trait Present: SearchProblem + Sized {
     }
 
     /// What holds once the puzzle is solved, such as "no queen attacks another". It follows
-    /// "Solved:" where any solution will do.
+    /// "Solved:" where any solution will do, and stands for the number of a constraint puzzle's choices.
     fn describe_goal(&self) -> Option<String> {
         None
     }
@@ -203,8 +204,8 @@ impl View {
 /// [`Present::solution_fields`].
 #[derive(Debug)]
 pub struct Fields(
-    /// Each name and value as JSON. A value is `None` if it has no such form.
-    pub(super) Vec<(String, Option<String>)>,
+    /// A value is `None` if it has no form in JSON.
+    pub(super) Vec<(String, Option<Box<RawValue>>)>,
 );
 
 impl Fields {
@@ -212,10 +213,13 @@ impl Fields {
     /// A name that `solve` uses itself, such as `cost`, is written as `puzzle_cost`.
     pub fn add(&mut self, name: &str, value: &(impl Serialize + ?Sized)) {
         const TAKEN: &str = " format_version puzzle line instance objective status strategy length \
-                             cost bound stopped_by start stats resumed_at steps actions ";
+                             cost bound stopped_by start stats resumed_at steps actions plan ";
         let prefix = if TAKEN.contains(&[" ", name, " "].concat()) { "puzzle_" } else { "" };
-        let name = serde_json::to_string(&[prefix, name].concat()).unwrap_or_default();
-        self.0.push((name, serde_json::to_string(value).ok()));
+        self.put(&[prefix, name].concat(), value);
+    }
+
+    pub(super) fn put(&mut self, name: &str, value: &(impl Serialize + ?Sized)) {
+        self.0.push((name.to_owned(), serde_json::value::to_raw_value(value).ok()));
     }
 
     /// The fields that `add` adds.
@@ -223,6 +227,12 @@ impl Fields {
         let mut fields = Self(Vec::new());
         add(&mut fields);
         fields
+    }
+}
+
+impl Serialize for Fields {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(name, json)| (name, json)))
     }
 }
 
@@ -243,23 +253,20 @@ pub(super) fn read_listed<P: SearchProblem>(
 
 /// The one name that is `text` but for letter case and spacing, or else a list of the names.
 fn find_loosely(names: &[String], text: &str) -> Result<usize, String> {
+    const MOST_SHOWN: usize = 12;
     let loose = |text: &str| text.split_whitespace().collect::<String>().to_lowercase();
     let wanted = loose(text);
-    let found = names.iter().positions(|name| loose(name) == wanted).exactly_one();
-    found.map_err(|_| list_legal(names.iter().map(String::as_str).unique().collect()))
-}
-
-fn list_legal(mut legal: Vec<&str>) -> String {
-    const MOST_SHOWN: usize = 12;
-    if legal.len() > MOST_SHOWN {
-        legal.truncate(MOST_SHOWN);
-        legal.push("...");
-    }
-    match legal.as_slice() {
-        [] => "no move is legal here".to_owned(),
-        [only] => format!("the only legal move here is {only}"),
-        _ => format!("the legal moves here are {}", legal.join(", ")),
-    }
+    names.iter().positions(|name| loose(name) == wanted).exactly_one().map_err(|_| {
+        let mut legal = names.iter().map(String::as_str).unique().collect_vec();
+        if legal.len() > MOST_SHOWN {
+            legal.splice(MOST_SHOWN.., ["..."]);
+        }
+        match legal[..] {
+            [] => "no move is legal here".to_owned(),
+            [only] => format!("the only legal move here is {only}"),
+            _ => format!("the legal moves here are {}", legal.join(", ")),
+        }
+    })
 }
 
 /// The default text of a solution.

@@ -6,11 +6,11 @@ use std::path::Path;
 
 use clap::ArgMatches;
 
-use super::exit::{Ending, Failure};
+use super::exit::{Ending, cause_of};
 use super::input::{InputError, Source};
-use super::instance::Instance;
+use super::instance::{Instance, Shim};
+use super::options::Options;
 use super::presenter::OwnPresenter;
-use super::shim::Shim;
 use super::{Present, Presenter};
 use crate::problem::Cold;
 use crate::{Objective, RulesId, SearchProblem};
@@ -63,16 +63,8 @@ pub trait Puzzle: clap::Args {
 
 /// A command that waits for its problem. See [`Puzzle::build`].
 pub struct Visitor<'a> {
-    purpose: Purpose,
+    options: AssertUnwindSafe<&'a Options<'a>>,
     receiver: AssertUnwindSafe<&'a mut (dyn Receiver + 'a)>,
-}
-
-/// What a puzzle may know of the command.
-#[derive(Clone, Copy)]
-pub(super) struct Purpose {
-    pub(super) objective: Objective,
-    pub(super) counts: bool,
-    pub(super) is_distinct: bool,
 }
 
 /// A command that has run. Return it from [`Puzzle::build`].
@@ -80,27 +72,27 @@ pub(super) struct Purpose {
 pub struct Visited(pub(super) Ending);
 
 impl<'a> Visitor<'a> {
-    pub(super) fn new(purpose: Purpose, receiver: &'a mut dyn Receiver) -> Self {
-        Self { purpose, receiver: AssertUnwindSafe(receiver) }
+    pub(super) fn new(options: &'a Options<'a>, receiver: &'a mut dyn Receiver) -> Self {
+        Self { options: AssertUnwindSafe(options), receiver: AssertUnwindSafe(receiver) }
     }
 
     /// The objective that the command works to.
     #[must_use]
     pub fn objective(&self) -> Objective {
-        self.purpose.objective
+        self.options.objective
     }
 
     /// Whether the command counts or checks solutions. No other uses their symmetries, so a puzzle
     /// need not spend time on declaring them.
     #[must_use]
     pub fn counts(&self) -> bool {
-        self.purpose.counts
+        matches!(self.options.command, "count" | "check")
     }
 
     /// Whether `--distinct` was given, which needs the puzzle's symmetries.
     #[must_use]
     pub fn counts_distinct(&self) -> bool {
-        self.purpose.is_distinct
+        self.options.has("distinct")
     }
 
     /// Runs the command on a problem. The engines are compiled for its type.
@@ -115,7 +107,7 @@ impl<'a> Visitor<'a> {
         problem: &P,
         presenter: &impl Presenter<P>,
     ) -> Visited {
-        Visited(self.receiver.0.one(&Shim { problem, presenter }))
+        Visited(self.receiver.0.one(&Shim::new(problem, presenter)))
     }
 
     /// As [`visit`](Self::visit), but it searches through [`DynProblem`](crate::DynProblem). That is
@@ -137,7 +129,7 @@ impl<'a> Visitor<'a> {
     ) -> Visited {
         Visited(self.receiver.0.many(&Instances {
             count: instances.len(),
-            place: &|index| Place::Instance(index + 1),
+            place: &|index| Place("instance", index + 1),
             text: None,
             build: &|index, visitor| build(&instances[index], visitor)?.0,
         }))
@@ -149,7 +141,7 @@ pub(super) trait Receiver: Send + Sync {
     fn one(&mut self, instance: &dyn Instance) -> Ending;
 
     fn many(&mut self, instances: &Instances<'_>) -> Ending {
-        Err(Failure::new(format!("this is {} instances, where one is expected", instances.count)))
+        Err(format!("this is {} instances, where one is expected", instances.count).into())
     }
 }
 
@@ -168,28 +160,13 @@ pub(super) struct Instances<'a> {
     pub(super) build: &'a (dyn Fn(usize, Visitor<'_>) -> Ending + Sync),
 }
 
-/// Which of many instances one is, counted from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum Place {
-    Line(usize),
-    Instance(usize),
-}
-
-impl Place {
-    /// The name and the value of its JSON field.
-    pub(super) fn field(self) -> (&'static str, usize) {
-        match self {
-            Self::Line(line) => ("line", line),
-            Self::Instance(number) => ("instance", number),
-        }
-    }
-}
+/// Which of many instances one is: a `line` or an `instance`, and its number from 1.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Place(pub(super) &'static str, pub(super) usize);
 
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (noun, number) = self.field();
-        write!(f, "{noun} {number}")
+        write!(f, "{} {}", self.0, self.1)
     }
 }
 
@@ -208,47 +185,36 @@ pub(super) struct Plugin {
     pub(super) from_file: fn(&ArgMatches, &Source, Visitor<'_>) -> Option<BuildResult>,
 }
 
-/// How the command ended, or why there was no instance to run it on.
-type BuildResult = Result<Ending, InputError>;
+type BuildResult = Result<Visited, InputError>;
 
 impl Plugin {
-    pub(super) fn of<P: Puzzle>() -> Self {
-        fn build<P: Puzzle>(puzzle: P, visitor: Visitor<'_>) -> BuildResult {
-            Ok(puzzle.build(visitor)?.0)
-        }
+    pub(super) fn of<P: Puzzle>(rules: RulesId) -> Self {
         Self {
             name: P::NAME,
             objective: P::OBJECTIVE,
             examples: P::EXAMPLES,
-            rules: RulesId::of(&()),
+            rules,
             arguments: || P::augment_args(clap::Command::new(P::NAME)),
-            from_matches: |matches, visitor| Ok(build(P::from_arg_matches(matches)?, visitor)),
+            from_matches: |matches, visitor| Ok(P::from_arg_matches(matches)?.build(visitor)),
             from_line: |line, visitor| match P::from_line(line) {
-                Some(puzzle) => Ok(build(puzzle, visitor)),
+                Some(puzzle) => Ok(puzzle.build(visitor)),
                 None => Err(visitor),
             },
-            from_file: |matches, file, visitor| {
-                Some(P::from_arg_matches(matches).ok()?.build_many(file, visitor)?.map(|it| it.0))
-            },
+            from_file: |it, file, visitor| P::from_arg_matches(it).ok()?.build_many(file, visitor),
         }
     }
 
     /// Makes the instance that these arguments name, and hands it to the visitor.
     pub(super) fn build(&self, matches: &ArgMatches, visitor: Visitor<'_>) -> Ending {
-        (self.from_matches)(matches, visitor)?.map_err(|error| self.refusal(&error, matches))?
+        let built = (self.from_matches)(matches, visitor).map_err(|error| cause_of(&error))?;
+        built.map_err(|error| error.to_string() + &self.hint(matches).unwrap_or_default())?.0
     }
 
-    /// Why an instance was refused, with a hint if a file's name was given in place of its contents.
-    fn refusal(&self, error: &InputError, matches: &ArgMatches) -> Failure {
-        let has_file_option =
-            || (self.arguments)().get_arguments().any(|it| it.get_long() == Some("file"));
-        let file = own_values::<String>(matches).into_iter().find(|word| Path::new(word).is_file());
-        match file.filter(|_| has_file_option()) {
-            Some(name) => {
-                Failure::new(format!("{error}\nTo read the file of that name, write --file {name}"))
-            }
-            None => Failure::new(error),
-        }
+    /// What to add to a refusal, if a file's name was given in place of its contents.
+    fn hint(&self, matches: &ArgMatches) -> Option<String> {
+        let name = own_values::<String>(matches).into_iter().find(|it| Path::new(it).is_file())?;
+        (self.arguments)().get_arguments().find(|it| it.get_long() == Some("file"))?;
+        Some(format!("\nTo read the file of that name, write --file {name}"))
     }
 }
 

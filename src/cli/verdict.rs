@@ -1,15 +1,13 @@
-//! The result of a search as plain data, so that what prints it is compiled only once.
+//! The result of a search, in JSON and in words.
 
 use std::fmt;
 
-use super::json::Object;
+use super::format::Object;
+use super::instance::{Instance, Verdict, with_problem};
 use super::output::{BAD, GOOD, UNSURE};
 use super::words;
-use crate::compare::{Amount, Summary};
-use crate::{Objective, Status};
-
-/// The fields of `solve --summary`.
-pub(super) type Verdict = Summary<String, Amount>;
+use crate::compare::Amount;
+use crate::{Objective, SearchProblem, Status};
 
 impl Verdict {
     pub(super) fn write_json(&self, object: &mut Object<'_>, objective: Objective) -> fmt::Result {
@@ -36,8 +34,7 @@ impl Verdict {
 
     /// Whether the solution's cost tells more than its length does.
     pub(super) fn is_weighted(&self) -> bool {
-        let plain = [Some(0), self.length].map(|cost| cost.map(Amount::Whole));
-        self.cost.is_some() && !plain.contains(&self.cost)
+        self.cost.is_some_and(|it| it.to_f64() > 0.0 && Some(it) != self.length.map(Amount::Whole))
     }
 
     /// The word that opens the result. Where any solution will do, one solves the puzzle.
@@ -46,46 +43,45 @@ impl Verdict {
         if is_solved { "solved".to_owned() } else { self.status.to_string() }
     }
 
+    /// The word and the claim together.
+    pub(super) fn sentence(&self, objective: Objective, instance: &dyn Instance) -> String {
+        words::capitalised(&self.word(objective)) + ": " + &self.claim(objective, instance)
+    }
+
     /// What was found and what is proved, in words that follow [that word](Self::word) and a colon.
-    pub(super) fn claim(
-        &self,
-        objective: Objective,
-        nouns: [&str; 2],
-        goal: Option<String>,
-    ) -> String {
+    pub(super) fn claim(&self, objective: Objective, instance: &dyn Instance) -> String {
+        // Choices that add up to an answer come in the search's own order, so their number tells nothing.
+        let are_choices =
+            || with_problem!(instance.erased(), it => it.is_tree() && it.step_cost().is_some());
+        let goal =
+            instance.describe_goal().filter(|_| objective == Objective::Any || are_choices());
         let better = match objective {
-            Objective::Shortest if self.cost != self.length.map(Amount::Whole) => Some("cheaper"),
-            Objective::Shortest => Some("shorter"),
-            Objective::Longest => Some("longer"),
-            Objective::Any => None,
+            _ if goal.is_some() => "better",
+            Objective::Longest => "longer",
+            _ if self.cost == self.length.map(Amount::Whole) => "shorter",
+            _ => "cheaper",
         };
-        let bound = better
-            .zip(self.bound)
-            .map(|(better, bound)| format!("is {better} than {}", words::amount(bound)));
+        let bound =
+            self.bound.filter(|_| objective != Objective::Any && self.status != Status::Unsolvable);
+        let bound = bound.map(|bound| format!("is {better} than {}", words::amount(bound)));
         let (Some(length), Some(cost)) = (self.length, self.cost) else {
-            return match (self.status, bound) {
-                (Status::Unsolvable, _) => "no solution exists.".to_owned(),
-                (_, None) => "no solution was found, though one may exist.".to_owned(),
-                (_, Some(bound)) => {
-                    format!("no solution was found, though one may exist. None {bound}.")
-                }
-            };
+            let bound = bound.map(|bound| format!(" None {bound}.")).unwrap_or_default();
+            return words::unsolved(self.status).to_owned() + &bound;
         };
-        let found = words::length_and_cost(length, cost, nouns);
-        match (better, self.status, bound) {
-            (None, ..) => match (goal, self.is_weighted()) {
-                (Some(goal), false) => format!("{goal}."),
-                (Some(goal), true) => format!("{goal}, at a cost of {}.", words::amount(cost)),
-                (None, false) => {
-                    format!("the goal is reached after {}.", words::counted(length, nouns))
-                }
-                (None, true) => format!("the goal is reached after {found}."),
-            },
-            (Some(better), Status::Optimal, _) => format!("{found}. No solution is {better}."),
-            (Some(better), _, None) => format!("{found}. A {better} solution may exist."),
-            (Some(better), _, Some(bound)) => {
-                format!("{found}. A {better} solution may exist, but none {bound}.")
-            }
+        let names_cost =
+            if objective == Objective::Any { self.is_weighted() } else { cost.to_f64() > 0.0 };
+        let found = match goal {
+            Some(goal) if names_cost => format!("{goal}, at a cost of {}.", words::amount(cost)),
+            Some(goal) => goal + ".",
+            None if objective == Objective::Any => words::reached(length, cost, instance.nouns()),
+            None if length == 0 => format!("0 {}, since the start is a goal.", instance.nouns()[1]),
+            None => words::length_and_cost(length, cost, instance.nouns()) + ".",
+        };
+        match bound {
+            _ if objective == Objective::Any => found,
+            _ if self.status == Status::Optimal => format!("{found} No solution is {better}."),
+            Some(bound) => format!("{found} A {better} solution may exist, but none {bound}."),
+            None => format!("{found} A {better} solution may exist."),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::time::Duration;
 
 use crate::compare::Amount;
-use crate::{Stats, StopReason};
+use crate::{Stats, Status, StopReason};
 
 /// Collects what is written. A `String` takes everything, so there is no error to report.
 pub(super) fn collect(write: impl FnOnce(&mut String) -> fmt::Result) -> String {
@@ -52,10 +52,29 @@ pub(super) fn amount(cost: Amount) -> String {
 /// Such as "3 moves" or, where the cost is not the length, "3 moves, at a cost of 8".
 pub(super) fn length_and_cost(length: u64, cost: Amount, nouns: [&str; 2]) -> String {
     let steps = counted(length, nouns);
-    if cost == Amount::Whole(length) {
-        steps
-    } else {
-        format!("{steps}, at a cost of {}", amount(cost))
+    match cost {
+        _ if length == 0 || cost == Amount::Whole(length) => steps,
+        _ if cost.to_f64() == 0.0 => format!("{steps}, at no cost"),
+        _ => format!("{steps}, at a cost of {}", amount(cost)),
+    }
+}
+
+/// What is known of a problem for which no solution is in hand.
+pub(super) fn unsolved(status: Status) -> &'static str {
+    match status {
+        Status::Unsolvable => "no solution exists.",
+        _ => "no solution was found, though one may exist.",
+    }
+}
+
+/// That a solution reaches the goal. It names the cost only if there is one.
+pub(super) fn reached(length: u64, cost: Amount, nouns: [&str; 2]) -> String {
+    match length {
+        0 => "the start is already a goal.".to_owned(),
+        _ if cost.to_f64() == 0.0 => {
+            format!("the goal is reached after {}.", counted(length, nouns))
+        }
+        _ => format!("the goal is reached after {}.", length_and_cost(length, cost, nouns)),
     }
 }
 
@@ -99,6 +118,10 @@ pub(super) fn clipped(text: &str, most: usize) -> String {
     text.char_indices()
         .nth(most)
         .map_or_else(|| text.into(), |(end, _)| format!("{}...", &text[..end]))
+}
+
+pub(super) fn first_line(text: &str) -> &str {
+    text.lines().next().unwrap_or_default()
 }
 
 /// The same words, with the first letter in upper case.

@@ -19,7 +19,6 @@ mod set;
 
 #[cfg(feature = "cli")]
 pub(crate) use harness::run;
-#[cfg(feature = "cli")]
 pub(crate) use results::Amount;
 pub use results::{Comparison, Summary, Trial};
 pub use set::{Aggregate, SetComparison};
@@ -58,8 +57,7 @@ impl Search {
         problem: &P,
         strategies: impl IntoIterator<Item = Strategy>,
     ) -> Result<Comparison<P::State, P::Cost>, Error> {
-        let strategies: Vec<Strategy> = strategies.into_iter().collect();
-        self.compare_typed(problem, &strategies)
+        self.compare_typed(problem, &Vec::from_iter(strategies))
     }
 
     /// Runs [`compare_among`](Self::compare_among) on each problem in turn, and sums up how each
@@ -112,10 +110,8 @@ impl Search {
             if is_first && let Some(solution) = outcome.solution() {
                 replay(search, problem, solution)?;
             }
-            let summary = Summary::of(&outcome);
-            let untyped = summary.erase(|_| String::new());
-            summaries.extend(is_first.then_some(summary));
-            Ok(untyped)
+            summaries.extend(is_first.then(|| Summary::of(&outcome, Clone::clone, |cost| cost)));
+            Ok(Summary::of(&outcome, |_| String::new(), Amount::of))
         })?;
         Ok(untyped.with_summaries(summaries))
     }

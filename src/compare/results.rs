@@ -19,33 +19,19 @@ pub struct Comparison<S, C> {
 impl<S, C> Comparison<S, C> {
     /// The same comparison, with these in place of its summaries, in order.
     pub(super) fn with_summaries<T, D>(self, summaries: Vec<Summary<T, D>>) -> Comparison<T, D> {
-        let (mut summaries, mut trials) = (summaries.into_iter(), Vec::new());
-        for trial in self.trials {
-            let Trial {
-                strategy,
-                summary,
-                is_supported,
-                is_proved,
-                reason,
-                times,
-                ratio,
-                gap,
-                is_leader,
-            } = trial;
-            let summary = summary.and_then(|_| summaries.next());
-            trials.push(Trial {
-                strategy,
-                summary,
-                is_supported,
-                is_proved,
-                reason,
-                times,
-                ratio,
-                gap,
-                is_leader,
-            });
-        }
-        Comparison { trials, faults: self.faults, table_time: self.table_time }
+        let mut summaries = summaries.into_iter();
+        let trials = self.trials.into_iter().map(|it| Trial {
+            strategy: it.strategy,
+            summary: it.summary.and_then(|_| summaries.next()),
+            is_supported: it.is_supported,
+            is_proved: it.is_proved,
+            reason: it.reason,
+            times: it.times,
+            ratio: it.ratio,
+            gap: it.gap,
+            is_leader: it.is_leader,
+        });
+        Comparison { trials: trials.collect(), faults: self.faults, table_time: self.table_time }
     }
 
     /// A trial for each strategy, in the order asked for.
@@ -215,46 +201,30 @@ pub struct Summary<S, C> {
     pub(super) roundings: u64,
 }
 
-impl<S: Clone, C: Cost> Summary<S, C> {
-    pub(crate) fn of<A>(outcome: &Outcome<S, A, C>) -> Self {
+impl<S, C: Copy> Summary<S, C> {
+    /// That of an outcome, whose start and costs these functions convert.
+    pub(crate) fn of<T, A, D: Cost>(
+        outcome: &Outcome<T, A, D>,
+        state: impl FnOnce(&T) -> S,
+        cost: fn(D) -> C,
+    ) -> Self {
         let length = outcome.solution().map(Solution::length);
         #[expect(clippy::cast_sign_loss, reason = "neither is negative")]
-        let coarseness = (C::ROUNDING / f64::EPSILON) as u64;
+        let coarseness = (D::ROUNDING / f64::EPSILON) as u64;
         Self {
             status: outcome.status(),
             strategy: outcome.strategy(),
             length,
-            cost: outcome.cost(),
-            bound: outcome.bound(),
+            cost: outcome.cost().map(cost),
+            bound: outcome.bound().map(cost),
             stopped_by: outcome.stopped_by(),
-            start: outcome.solution().map(|solution| solution.start().clone()),
+            start: outcome.solution().map(|solution| state(solution.start())),
             stats: outcome.stats(),
             is_boxed: outcome.explanation().steps().iter().any(PlanStep::is_boxed),
             roundings: length.unwrap_or(0).saturating_mul(coarseness),
         }
     }
 
-    /// The same summary, in types that are no problem's own.
-    pub(crate) fn erase(&self, name: impl FnOnce(&S) -> String) -> Summary<String, Amount> {
-        let Self { status, strategy, length, stopped_by, stats, is_boxed, roundings, .. } = *self;
-        let (cost, bound) = (self.cost.map(Amount::of), self.bound.map(Amount::of));
-        let start = self.start.as_ref().map(name);
-        Summary {
-            status,
-            strategy,
-            length,
-            cost,
-            bound,
-            stopped_by,
-            start,
-            stats,
-            is_boxed,
-            roundings,
-        }
-    }
-}
-
-impl<S, C: Copy> Summary<S, C> {
     /// That of a search that never began.
     #[cfg(any(test, feature = "cli"))]
     pub(crate) fn out_of_memory() -> Self {

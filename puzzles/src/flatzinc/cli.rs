@@ -54,6 +54,10 @@ impl Presenter<Model> for Named<'_> {
         Some(format!("FlatZinc: {count} constraint{}", if count == 1 { "" } else { "s" }))
     }
 
+    fn describe_goal(&self) -> Option<String> {
+        Some("every constraint holds".into())
+    }
+
     fn write_state(&self, out: &mut impl Write, state: &ModelState) -> fmt::Result {
         let mut lines = String::new();
         self.write_diagram(&mut lines, state)?;

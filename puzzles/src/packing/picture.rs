@@ -54,26 +54,16 @@ impl Packing {
                 if across > inner && down > inner && has(x + 1, y + 1) {
                     piece = piece.rect(corner(cell), [across, down], 4.0, ink);
                 }
-                piece = piece.rect(corner(cell), [across, inner], 4.0, ink).rect(
-                    corner(cell),
-                    [inner, down],
-                    4.0,
-                    ink,
-                );
+                piece = piece.rect(corner(cell), [across, inner], 4.0, ink);
+                piece = piece.rect(corner(cell), [inner, down], 4.0, ink);
             }
             let letter = self.kinds[self.placements[option].kind].letter.to_string();
             // A solid piece may lie in several layers, so each of its cells is labelled.
-            cells.iter().take(if depth == 1 { 1 } else { usize::MAX }).fold(
-                piece.at(origin),
-                |piece, &cell| {
-                    piece.text(
-                        corner(cell).map(|at| at + inner / 2.0),
-                        16.0,
-                        Ink::OnSwatch,
-                        &letter,
-                    )
-                },
-            )
+            for &cell in if depth == 1 { &cells[..1] } else { cells } {
+                let centre = corner(cell).map(|at| at + inner / 2.0);
+                piece = piece.text(centre, 16.0, Ink::OnSwatch, &letter);
+            }
+            piece.at(origin)
         });
         let size = [(depth * (width + 1) - 1) as f64 * CELL, height as f64 * CELL + top];
         let picture = Picture::new(size, std::iter::once(board).chain(pieces));

@@ -72,10 +72,9 @@ impl Presenter<ExactCover> for Packing {
             [usize::from(count != 1) + 2 * usize::from(self.repeats)];
         let obstacle =
             self.obstacle().map_or(String::new(), |obstacle| format!("\nNote: {obstacle}"));
-        Some(format!(
-            "Packing, {size}: {count} {noun} on {} cells{obstacle}",
-            self.board.cells.len()
-        ))
+        let cells = self.board.cells.len();
+        let plural = if cells == 1 { "" } else { "s" };
+        Some(format!("Packing, {size}: {count} {noun} on {cells} cell{plural}{obstacle}"))
     }
 
     fn describe_goal(&self) -> Option<String> {

@@ -269,3 +269,13 @@ fn a_direct_method_that_builds_no_chain_stops() {
     let done = run(&format!("solve tiles {bag} --board 3x6 --strategy direct --format json"));
     assert_eq!(done.json(3)["status"], "stopped");
 }
+
+#[test]
+fn no_moves_no_cost_and_no_solutions_are_said_plainly() {
+    run("solve hanoi --disks 0").says(0, "Optimal: 0 moves, since the start is a goal.");
+    run("solve hanoi --disks 0 --objective any").says(0, "Solved: the start is already a goal.");
+    run("solve queens --size 6 --objective shortest")
+        .says(0, "Optimal: no queen attacks another. No solution is better.");
+    run("solve queens --size 4 --top 1").says(0, ", at no cost: ");
+    run("count hanoi --disks 9 --node-limit 1").says(3, "Incomplete: no solution so far.");
+}

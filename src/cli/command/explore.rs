@@ -3,21 +3,18 @@
 use std::fmt::{self, Write};
 use std::path::Path;
 
-use anstyle::Style;
+use itertools::Itertools;
 use petgraph::dot::{Config, Dot};
 use petgraph::graph::{EdgeReference, NodeIndex};
 use petgraph::visit::{EdgeRef, NodeFiltered};
 
-use crate::cli::context::{Body, Context};
+use crate::cli::context::{Body, Context, Monitor};
 use crate::cli::exit::{Ending, Exit, Failure};
-use crate::cli::instance::{Erased, with_problem};
-use crate::cli::json::Object;
-use crate::cli::monitor::Monitor;
+use crate::cli::format::{Align, Object, Table};
+use crate::cli::instance::{Instance, with_problem};
 use crate::cli::options::Options;
 use crate::cli::output::{self, Output};
-use crate::cli::page::explore::{DRAWN, Explorer, page};
-use crate::cli::table::{Align, Table};
-use crate::cli::{file, large, words};
+use crate::cli::{file, page, words};
 use crate::graph::StateGraph;
 use crate::{DynAction, DynState, Exploration, Search, SearchProblem, Stats, StopReason, Store};
 
@@ -37,7 +34,7 @@ const LONGEST_BAR: u64 = 50;
 pub(super) fn run(context: &Context<'_>, out: &mut Output) -> Ending {
     let Context { options, instance, .. } = *context;
     let (export_stop, (found, mut farthest)) = Monitor::over(context.search, |search| {
-        let exported = options.path("dot").map(|path| export(&instance.erased(), search, &path));
+        let exported = options.path("dot").map(|path| export(instance, search, &path));
         Ok::<_, Failure>(match exported.transpose()?.unwrap_or_default() {
             (stop, Some(cancelled)) => (stop, (cancelled, Vec::new())),
             (stop, None) => (stop, instance.explore(search, FARTHEST)?),
@@ -45,7 +42,8 @@ pub(super) fn run(context: &Context<'_>, out: &mut Output) -> Ending {
     })?;
     farthest.sort();
     // A file that cannot be written does not cost the result.
-    let drawn = draw(context, &found);
+    let is_drawn = options.has_any(&["html", "svg"]) && !options.is_silent();
+    let drawn = if is_drawn { page::explore::write(context, &found) } else { Ok(()) };
     context.print(out, Some(found.explanation()), &mut |body| match body {
         Body::Text(out) => write_text(out, context, &found, &farthest),
         Body::Json(object) => {
@@ -66,19 +64,20 @@ pub(super) fn unanswered(object: &mut Object<'_>, _: &Options<'_>) -> fmt::Resul
 /// Writes the DOT file, and says what cut it short, if anything did. After Ctrl-C it also gives the
 /// layers that it has seen.
 fn export(
-    erased: &Erased<'_>,
+    instance: &dyn Instance,
     search: &Search,
     path: &Path,
 ) -> Result<(Option<StopReason>, Option<Exploration>), Failure> {
     let chosen = search.settings.node_limit;
     let search = search.clone().store(Store::Auto).node_limit(chosen.unwrap_or(MOST_EXPORTED));
+    let erased = instance.erased();
     let space = with_problem!(erased, problem => search.state_graph(problem))?;
     if chosen.is_none() && space.stopped_by() == Some(StopReason::Nodes) {
         let most = words::number(MOST_EXPORTED);
         let remedy = "say how many to export with --node-limit";
-        return Err(Failure::new(format!("there are more than {most} states; {remedy}")));
+        return Err(format!("there are more than {most} states; {remedy}").into());
     }
-    file::write(path, &|out| write_dot(out, erased, &space, &search))?;
+    file::write(path, &|out| write_dot(out, instance, &space, &search))?;
     if search.is_cancelled() {
         return Ok((Some(StopReason::Cancelled), Some(Exploration::cancelled_after(&space))));
     }
@@ -88,7 +87,7 @@ fn export(
 /// A state graph in Graphviz's language. Each label is made as it is written.
 fn write_dot<'a>(
     out: &mut dyn std::io::Write,
-    erased: &Erased<'a>,
+    instance: &'a dyn Instance,
     space: &StateGraph<DynState<'a>, DynAction<'a>>,
     search: &Search,
 ) -> std::io::Result<()> {
@@ -101,18 +100,19 @@ fn write_dot<'a>(
     if !space.is_complete() {
         writeln!(out, "// Incomplete: the search stopped before it had reached every state.")?;
     }
+    let erased = instance.erased();
     let edge = |_, edge: EdgeReference<'_, DynAction<'a>>| {
         let (from, action) = (&space.graph()[edge.source()], edge.weight());
         let cost =
             with_problem!(erased, it => it.step_cost().map(|of| of(from, action).to_string()));
         let weight = cost.map(|cost| format!(", weight = {cost} ")).unwrap_or_default();
-        label(erased.action_text(action)) + &weight
+        label(instance.action_text(action)) + &weight
     };
     let has = |sorted: &[NodeIndex], node| sorted.binary_search(&node).is_ok();
     let node = |_, (node, state): (NodeIndex, &DynState<'a>)| {
         let start = if has(space.starts(), node) { ", style = filled " } else { "" };
         let goal = if has(space.goals(), node) { ", peripheries = 2 " } else { "" };
-        label(erased.state_text(state)) + start + goal
+        label(instance.state_text(state)) + start + goal
     };
     let is_written = |node: NodeIndex| node.index() < EXPORTED_REGARDLESS || !search.is_cancelled();
     let graph = NodeFiltered::from_fn(space.graph(), is_written);
@@ -122,20 +122,6 @@ fn write_dot<'a>(
         writeln!(out, "// Incomplete: the writing was interrupted.")?;
     }
     Ok(())
-}
-
-fn draw(context: &Context<'_>, found: &Exploration) -> Result<(), Failure> {
-    let options = context.options;
-    if options.is_silent() || !options.has_any(&["html", "svg"]) {
-        return Ok(());
-    }
-    let (subject, explorer) = (context.subject(), Explorer::of(context.instance, found));
-    if let Some(path) = options.path("html") {
-        file::write_text(&path, &page(&subject, found, explorer.as_ref()))?;
-    }
-    let Some(path) = options.path("svg") else { return Ok(()) };
-    let explorer = explorer.ok_or_else(|| Failure::new(format!("--svg draws {DRAWN}")))?;
-    file::write_text(&path, &explorer.picture(&subject))
 }
 
 fn write_text(
@@ -153,7 +139,7 @@ fn write_text(
         Some(_) => format!("{states} down to depth {radius}, width {width} so far"),
     };
     out.extent(&extent, found.stopped_by())?;
-    large::write_advice(out, context, found.stopped_by(), "--work-dir DIR")?;
+    out.write_str(&context.advice(found.stopped_by(), "--work-dir DIR"))?;
     out.aside(&words::work(found.stats()))?;
     out.write_char('\n')?;
     histogram(found.layers()).write_text(out)?;
@@ -185,14 +171,11 @@ fn histogram(layers: &[u64]) -> Table {
     let group = if layers.len() > MOST_ROWS { layers.len().div_ceil(GROUPED_ROWS) } else { 1 };
     let rows = || layers.chunks(group).map(|layers| (layers.len(), layers.iter().sum::<u64>()));
     let most = rows().map(|(_, states)| states).max().unwrap_or(0);
-    let mut table =
-        Table::new([("depth", Align::Right), ("states", Align::Right), ("", Align::Left)]);
-    for (first, (count, states)) in (0..).step_by(group).zip(rows()) {
-        let depth =
-            if count == 1 { first.to_string() } else { format!("{first}-{}", first + count - 1) };
-        table.push([depth, words::number(states), bar(states, most)], Style::new());
-    }
-    table
+    let rows = (0..).step_by(group).zip(rows()).map(|(first, (count, states))| {
+        let depths = [first, first + count - 1].iter().dedup().join("-");
+        [depths, words::number(states), bar(states, most)]
+    });
+    Table::of([("depth", Align::Right), ("states", Align::Right), ("", Align::Left)], rows)
 }
 
 /// A bar to the eighth of a character, and never of no length.

@@ -1,36 +1,33 @@
 //! The commands, and what is done around each: files, limits and many instances.
 
+pub(super) mod catalogue;
 mod check;
 mod compare;
 mod count;
 mod distances;
 mod explore;
-pub(super) mod list;
-mod listing;
-mod saved;
 mod solve;
-pub(super) mod tables;
 mod verify;
 
+use std::ffi::OsStr;
 use std::fmt;
 use std::path::PathBuf;
 
 use clap::ArgMatches;
+use clap::parser::ValueSource;
 use itertools::Itertools;
 
-use super::batch::{Batch, Lines};
+use super::batch::{self, each_line};
 use super::context::{Context, begin_json};
-use super::exit::{Ending, Failure};
-use super::input::{Reading, Source};
+use super::exit::{self, Ending, Failure, Watchdog};
+use super::format::Object;
+use super::input::{InputError, Reading, Source};
 use super::instance::Instance;
-use super::json::Object;
-use super::large::{self, Identity};
 use super::options::Format::{self, Csv, Json, Line, Markdown, Text};
 use super::options::Options;
 use super::output::Output;
-use super::puzzle::{Instances, Plugin, Receiver, Visitor, own_values};
-use super::watchdog::Watchdog;
-use super::{abort, file};
+use super::puzzle::{Instances, Plugin, Receiver, own_values};
+use super::{Visitor, file};
 use crate::{Objective, Search};
 
 /// A command that runs on an instance.
@@ -138,48 +135,37 @@ impl Task {
 
     /// Runs it on the instance or instances that the matches name.
     pub(super) fn run(&self, plugin: &Plugin, matches: &ArgMatches) -> Ending {
-        abort::handle_signals();
-        let reading = &Reading::new(matches);
-        reading.during(|| self.run_with(plugin, matches, reading))
-    }
-
-    fn run_with(&self, plugin: &Plugin, matches: &ArgMatches, reading: &Reading) -> Ending {
-        let options = &Options::new(self.name, matches, plugin.objective)?;
+        exit::handle_signals();
+        let options = &Options::new([self.name, plugin.name], matches, plugin.objective)?;
         let paths = |names: &[&str]| names.iter().filter_map(|it| options.path(it)).collect_vec();
-        let outputs = paths(&["html", "svg", "dot"]);
+        let outputs = &paths(&["html", "svg", "dot"]);
         let own = own_values::<PathBuf>(matches).into_iter().cloned();
-        file::check(&outputs, own.chain(paths(&["each", "improve", "hosts", "secret"])))?;
+        file::check(outputs, own.chain(paths(&["each", "improve", "hosts", "secret"])))?;
 
         let _watchdog = options.memory_limit.and_then(|limit| {
-            Output::set_fallback(|out| self.write_unanswered(out, plugin, options));
+            let is_printed = options.format == Json && !options.has("each") && !options.is_silent();
+            Output::set_fallback(|out| {
+                let Some(write) = self.unanswered.filter(|_| is_printed) else { return Ok(()) };
+                let mut object = begin_json(out, plugin.name, None)?;
+                write(&mut object, options).and_then(|()| object.end())
+            });
             Watchdog::start(limit)
         });
-        let is_large = options.has_any(&["work-dir", "hosts"]);
-        let identity = is_large.then(|| Identity::begin(plugin, matches, reading));
-        let mut invocation = Invocation { task: self, plugin, options, reading, outputs, identity };
-        let Some(list) = options.path("each") else {
-            return plugin.build(matches, Visitor::new(options.purpose, &mut invocation));
-        };
-        let source = Source::read(list)?;
-        let visitor = Visitor::new(options.purpose, &mut invocation);
-        if let Some(built) = (plugin.from_file)(matches, &source, visitor) {
-            return built?;
+        let reading = &Reading::new(matches);
+        if options.has_any(&["work-dir", "hosts"]) {
+            reading.begin_digest();
         }
-        let lines = Lines::new(&source, plugin, matches)?;
-        file::check(&invocation.outputs, lines.words())?;
-        lines.visit(|lines| invocation.many(lines))
-    }
-
-    fn write_unanswered(
-        &self,
-        out: &mut Output,
-        plugin: &Plugin,
-        options: &Options<'_>,
-    ) -> fmt::Result {
-        let is_printed = options.format == Json && !options.has("each") && !options.is_silent();
-        let Some(write) = self.unanswered.filter(|_| is_printed) else { return Ok(()) };
-        let mut object = begin_json(out, plugin.name, None)?;
-        write(&mut object, options).and_then(|()| object.end())
+        let invocation = &mut Invocation { task: self, plugin, matches, options, reading, outputs };
+        reading.during(|| {
+            let Some(list) = options.path("each") else {
+                return plugin.build(matches, Visitor::new(options, invocation));
+            };
+            let source = &Source::read(list)?;
+            match (plugin.from_file)(matches, source, Visitor::new(options, invocation)) {
+                Some(built) => built?.0,
+                None => each_line(source, plugin, matches, outputs, invocation),
+            }
+        })
     }
 }
 
@@ -187,56 +173,89 @@ impl Task {
 struct Invocation<'a> {
     task: &'a Task,
     plugin: &'a Plugin,
+    matches: &'a ArgMatches,
     options: &'a Options<'a>,
     reading: &'a Reading,
-    outputs: Vec<PathBuf>,
-    /// `None` without a work folder or hosts.
-    identity: Option<Identity>,
+    outputs: &'a [PathBuf],
 }
 
 impl Invocation<'_> {
     /// Call it once the puzzle has read its files.
     fn search(&self) -> Result<Search, Failure> {
-        file::check(&self.outputs, self.reading.paths())?;
-        let mut search = self.options.search();
+        let options = self.options;
+        file::check(self.outputs, self.reading.paths())?;
+        let mut search = options.search();
         if self.task.options().contains(&"tables") {
-            search = search.tables(self.options.tables());
+            search = search.tables(options.tables());
         }
-        match &self.identity {
-            Some(identity) => large::apply(search, self.options, identity),
-            None => Ok(search),
+        if !options.has_any(&["work-dir", "hosts"]) {
+            return Ok(search);
         }
+        let instance = &self.identity();
+        if let Some(file) = options.path("secret") {
+            search = search.secret(Source::read(file)?.text().trim());
+        }
+        if let Some(folder) = options.path("work-dir") {
+            search = search.work_dir(folder, instance);
+        }
+        if let Some((file, process)) = options.path("hosts").zip(options.size("process")) {
+            search = search.hosts(addresses(&Source::read(file)?)?, process, instance);
+        }
+        Ok(search.rules(self.plugin.rules))
+    }
+
+    /// What tells the instance from any other: its puzzle, its arguments and the files that it has
+    /// read. Work folders keep a hash of this text, so it must not change.
+    fn identity(&self) -> String {
+        let command = (self.plugin.arguments)();
+        let given = command.get_arguments().filter_map(|argument| {
+            let id = argument.get_id().as_str();
+            self.matches.value_source(id).filter(|&it| it != ValueSource::DefaultValue)?;
+            let mut values =
+                self.matches.get_raw(id).into_iter().flatten().map(OsStr::to_string_lossy);
+            Some((argument.get_long().unwrap_or_default(), values.join("\0")))
+        });
+        let mut lines = given.sorted_by_key(|it| it.0).map(|(name, it)| format!("\n{name}={it}"));
+        format!("{}{}\n{:016x}", self.plugin.name, lines.join(""), self.reading.digest())
+    }
+}
+
+fn addresses(source: &Source) -> Result<Vec<&str>, InputError> {
+    let is_address = |line: &str| {
+        let (host, port) = line.rsplit_once(':').unwrap_or_default();
+        !host.is_empty() && !host.contains(' ') && port.parse::<std::num::NonZeroU16>().is_ok()
+    };
+    match (source.lines().find(|line| !is_address(line)), source.lines().duplicates().next()) {
+        (Some(line), _) => Err(source.error(line, "a line is HOST:PORT, as in 10.0.0.1:7000")),
+        (_, Some(line)) => Err(source.error(line, "each process needs an address of its own")),
+        _ => Ok(source.lines().collect()),
     }
 }
 
 impl Receiver for Invocation<'_> {
     fn one(&mut self, instance: &dyn Instance) -> Ending {
-        let Self { task, plugin, options, .. } = *self;
-        let search = &self.search()?;
-        let mut out = if options.is_silent() { Output::nowhere() } else { Output::stdout() };
+        let (Self { task, plugin, options, .. }, search) = (&*self, &self.search()?);
+        let discard = || Output::new(Box::new(|_| Ok(())));
+        let mut out = if options.is_silent() { discard() } else { Output::stdout() };
         // A constraint puzzle's file may hold one instance or many, and a reader takes both alike.
         out.has_json_lines =
             plugin.objective == Objective::Any && matches!(task.name, "solve" | "count");
-        (task.run)(
-            &Context { puzzle: plugin.name, instance, options, search, batch: None },
-            &mut out,
-        )
+        (task.run)(&Context { instance, options, search, batch: None }, &mut out)
     }
 
     fn many(&mut self, instances: &Instances<'_>) -> Ending {
-        let Self { task, plugin, options, .. } = *self;
-        let refuse = |why| Err(Failure::new(format!("there are many instances, and {why}")));
-        let build = &|index, visitor: Visitor<'_>| {
-            self.reading.during(|| (instances.build)(index, visitor))
-        };
+        let Self { task, options, reading, .. } = *self;
+        let refuse = |why| Err(format!("there are many instances, and {why}").into());
+        let build = &|index, to: Visitor<'_>| reading.during(|| (instances.build)(index, to));
         let instances = &Instances { build, ..*instances };
-        let batch = Batch { puzzle: plugin.name, options, instances };
         match task.name {
-            _ if self.identity.is_some() => refuse("--work-dir and --hosts serve one"),
-            "compare" => compare::run_each(&batch, &self.search()?),
+            _ if options.has_any(&["work-dir", "hosts"]) => {
+                refuse("--work-dir and --hosts serve one")
+            }
+            "compare" => compare::run_each(options, instances, &self.search()?),
             "solve" if !self.outputs.is_empty() => refuse("--html and --svg show one"),
             "solve" if options.has("improve") => refuse("--improve serves one"),
-            "solve" | "count" => batch.run(task.run, &self.search()?),
+            "solve" | "count" => batch::run(task.run, options, instances, &self.search()?),
             _ => refuse("only solve, count and compare take more than one"),
         }
     }

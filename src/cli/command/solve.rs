@@ -3,17 +3,18 @@
 use std::fmt::{self, Write};
 use std::io::{self, IsTerminal};
 
-use super::listing::{Listed, SolutionStream};
+use itertools::Itertools;
+
+use super::count::SolutionStream;
 use super::verify;
-use crate::cli::context::{Body, Context};
+use crate::cli::context::{Body, Context, Monitor};
 use crate::cli::exit::{Ending, Exit, Failure};
-use crate::cli::instance::Solved;
-use crate::cli::json::{Object, write_value};
-use crate::cli::monitor::Monitor;
+use crate::cli::format::{Object, fields, write_value};
+use crate::cli::input::Source;
+use crate::cli::instance::{Solved, Verdict};
 use crate::cli::options::{Format, Options};
 use crate::cli::output::{self, BAD, GOOD, Output, UNSURE};
-use crate::cli::verdict::Verdict;
-use crate::cli::{View, file, large, page, words};
+use crate::cli::{View, page, words};
 use crate::{Objective, Status};
 
 /// On a terminal or beside a page, text of more steps than this is cut short, and so is JSON of
@@ -24,14 +25,13 @@ const FIRST_STEPS: u64 = 100;
 
 pub(super) fn run(context: &Context<'_>, out: &mut Output) -> Ending {
     let Context { options, instance, .. } = *context;
-    if let Some(wanted) = options.get("top") {
-        return top(context, wanted, out);
+    if options.has("top") {
+        return top(context, out);
     }
-    let erased = options.path("improve").map(|path| (instance.erased(), path));
-    let solved = match &erased {
-        Some((erased, path)) => {
-            let known = verify::read_solution(context, erased, path)?;
-            Monitor::over(context.search, |search| erased.presenter.improve(search, &known))
+    let solved = match options.path("improve") {
+        Some(path) => {
+            let known = verify::read_solution(context, &Source::read(path)?)?;
+            Monitor::over(context.search, |search| instance.improve(search, &known))
         }
         None => context.run(|search| instance.solve(search), |it| it.verdict.stopped_by),
     }?;
@@ -42,7 +42,7 @@ pub(super) fn run(context: &Context<'_>, out: &mut Output) -> Ending {
         Output::set_fallback(|out| print(context, out, &solved, None).map_err(|_| fmt::Error));
     }
     // A file that cannot be written does not cost the result.
-    let drawn = if is_drawn { draw(context, &solved, &view) } else { Ok(()) };
+    let drawn = if is_drawn { page::solve::write(context, &solved, view.steps()) } else { Ok(()) };
     let is_cut = length > MOST_STEPS[usize::from(options.format == Format::Json)]
         && options.format != Format::Line
         && !options.has_any(&["summary", "steps", "full"])
@@ -62,7 +62,7 @@ pub(super) fn run(context: &Context<'_>, out: &mut Output) -> Ending {
 }
 
 pub(super) fn unanswered(object: &mut Object<'_>, options: &Options<'_>) -> fmt::Result {
-    Verdict::out_of_memory().write_json(object, options.purpose.objective)?;
+    Verdict::out_of_memory().write_json(object, options.objective)?;
     object.key("actions")?.write_str("[]")
 }
 
@@ -70,23 +70,12 @@ fn view(options: &Options<'_>, length: Option<u64>) -> Result<View, Failure> {
     let steps = match (length, options.get::<[u64; 2]>("steps")) {
         (Some(length), Some([from, _])) if from > length.max(1) => {
             let steps = words::counted(length, ["step", "steps"]);
-            let why = format!("--steps begins at {from}, but the solution has {steps}");
-            return Err(Failure::new(why));
+            return Err(format!("--steps begins at {from}, but the solution has {steps}").into());
         }
         (Some(length), Some([from, to])) => from - 1..to.min(length),
         _ => 0..length.unwrap_or(0),
     };
     Ok(View { steps, is_stretch: options.has("steps"), is_full: options.has("full") })
-}
-
-fn draw(context: &Context<'_>, solved: &Solved<'_>, view: &View) -> Result<(), Failure> {
-    let (instance, subject) = (context.instance, &context.subject());
-    if let Some(path) = context.options.path("html") {
-        let result = (solved, context.objective());
-        file::write_text(&path, &page::solve::page(instance, subject, result, view.steps()))?;
-    }
-    let Some(path) = context.options.path("svg") else { return Ok(()) };
-    file::write_text(&path, &page::solve::picture(instance, subject, solved, view.steps()))
 }
 
 /// With no view, it prints a summary.
@@ -113,14 +102,14 @@ fn write_text(
     Solved { verdict, solution, .. }: &Solved<'_>,
     view: Option<&View>,
 ) -> fmt::Result {
-    let (objective, instance) = (context.objective(), context.instance);
-    let claim = verdict.claim(objective, instance.nouns(), instance.describe_goal());
+    let (objective, instance) = (context.options.objective, context.instance);
+    let claim = verdict.claim(objective, instance);
     out.finding(verdict.style(objective), &verdict.word(objective), &claim)?;
     if let Some(reason) = verdict.stopped_by {
         writeln!(out, "{}", words::stop(reason))?;
     }
     if objective != Objective::Longest {
-        large::write_advice(out, context, verdict.stopped_by, "--strategy bfs --work-dir DIR")?;
+        out.write_str(&context.advice(verdict.stopped_by, "--strategy bfs --work-dir DIR"))?;
     }
     out.aside(&format!("{}: {}", verdict.strategy, words::work(verdict.stats)))?;
     let Some(solution) = solution else { return Ok(()) };
@@ -138,25 +127,24 @@ fn write_json(
     Solved { verdict, solution, .. }: &Solved<'_>,
     view: Option<&View>,
 ) -> fmt::Result {
-    verdict.write_json(object, context.objective())?;
+    verdict.write_json(object, context.options.objective)?;
     let Some(solution) = solution else {
         object.extend(&context.instance.unsolved_fields())?;
         return view.map_or(Ok(()), |_| object.key("actions")?.write_str("[]"));
     };
     if let Some(view) = view.filter(|it| it.is_stretch() || it.steps.end < solution.length()) {
-        let (from, to) = (view.steps.start + 1, view.steps.end);
-        write!(object.key("steps")?, r#"{{"from":{from},"to":{to}}}"#)?;
+        object.field("steps", &fields! { from: view.steps.start + 1, to: view.steps.end })?;
     }
     object.extend(&solution.fields())?;
     view.map_or(Ok(()), |view| solution.write_json(object.key("actions")?, view.steps()))
 }
 
 /// `--top`: the cheapest solutions, each printed when it is found.
-fn top(context: &Context<'_>, wanted: u64, out: &mut Output) -> Ending {
+fn top(context: &Context<'_>, out: &mut Output) -> Ending {
     let erased = context.instance.erased();
-    let mut stream = SolutionStream::begin(context, &erased, Listed::Cheapest(wanted))?;
+    let mut stream = SolutionStream::begin(context, &erased)?;
     context.print(out, Some(&stream.plan()), &mut |body| match body {
-        Body::Text(out) => write_top_text(out, context, &mut stream, wanted),
+        Body::Text(out) => write_top_text(out, context, &mut stream),
         Body::Json(object) => write_top_json(object, context, &mut stream),
     })?;
     let exit = Exit::of(top_status(&stream));
@@ -166,18 +154,14 @@ fn top(context: &Context<'_>, wanted: u64, out: &mut Output) -> Ending {
 fn write_top_text(
     out: &mut Output,
     context: &Context<'_>,
-    stream: &mut SolutionStream<'_, '_>,
-    wanted: u64,
+    stream: &mut SolutionStream<'_>,
 ) -> fmt::Result {
     while let Some(solution) = stream.next() {
         let nouns = context.instance.nouns();
         let size = words::length_and_cost(solution.length(), solution.cost(), nouns);
-        write!(out, "{}. {size}", stream.count)?;
-        if !context.options.has("summary") {
-            out.write_str(": ")?;
-            stream.write_actions(out, &*solution)?;
-        }
-        stream.end_line(out)?;
+        let listed = Some(&*solution).filter(|_| !context.options.has("summary"));
+        write!(out, "{}. {size}{}", stream.count, listed.map_or("", |_| ": "))?;
+        stream.write_line(out, listed)?;
     }
     if stream.error.is_some() {
         return Ok(());
@@ -188,9 +172,9 @@ fn write_top_text(
     };
     let (status, reason) = (top_status(stream), stream.stopped_by());
     let (style, claim) = match status {
-        Status::Unsolvable => (BAD, "no solution exists.".to_owned()),
-        Status::Stopped => (UNSURE, "no solution was found, though one may exist.".to_owned()),
-        _ if reason.is_none() && stream.count < wanted => {
+        Status::Unsolvable => (BAD, words::unsolved(status).to_owned()),
+        Status::Stopped => (UNSURE, words::unsolved(status).to_owned()),
+        _ if reason.is_none() && stream.count < stream.most => {
             (GOOD, format!("{found}. There are no more."))
         }
         _ => (GOOD, format!("{found}.")),
@@ -204,23 +188,19 @@ fn write_top_text(
 fn write_top_json(
     object: &mut Object<'_>,
     context: &Context<'_>,
-    stream: &mut SolutionStream<'_, '_>,
+    stream: &mut SolutionStream<'_>,
 ) -> fmt::Result {
     let mut best = None;
-    object.field("objective", &context.objective())?;
+    object.field("objective", &context.options.objective)?;
     object.open("solutions", "[")?;
     while let Some(solution) = stream.next() {
-        best.get_or_insert((solution.length(), solution.cost()));
-        let out = object.item()?;
-        write!(out, r#"{{"length":{},"cost":"#, solution.length())?;
-        write_value(out, &solution.cost())?;
-        out.write_str(r#","start":"#)?;
-        write_value(out, &solution.start())?;
+        let (length, cost) = (solution.length(), solution.cost());
+        best.get_or_insert((length, cost));
+        let mut record = fields! { length, cost, start: solution.start() };
         if !context.options.has("summary") {
-            out.write_str(r#","actions":"#)?;
-            solution.write_json(out, 0..solution.length())?;
+            record.put("actions", &solution.actions_from(0).collect_vec());
         }
-        out.write_char('}')?;
+        write_value(object.item()?, &record)?;
     }
     object.close("]")?;
     object.field("status", &top_status(stream))?;
@@ -231,7 +211,7 @@ fn write_top_json(
 }
 
 /// The first solution that comes is proved to be the cheapest.
-fn top_status(stream: &SolutionStream<'_, '_>) -> Status {
+fn top_status(stream: &SolutionStream<'_>) -> Status {
     match (stream.count, stream.stopped_by()) {
         (0, None) => Status::Unsolvable,
         (0, Some(_)) => Status::Stopped,

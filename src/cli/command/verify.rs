@@ -1,48 +1,45 @@
-//! `verify`.
+//! `verify`, and the reading of a saved solution.
 
+use std::borrow::Cow;
 use std::fmt::{self, Write};
-use std::path::Path;
 
 use itertools::Itertools;
-use serde::Serialize;
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 
-use super::saved::{Saved, SavedAction};
 use crate::check::Walk;
 use crate::cli::context::{Body, Context};
-use crate::cli::exit::{Ending, Exit, Failure};
+use crate::cli::exit::{Ending, Exit};
+use crate::cli::format::FORMAT_VERSION;
 use crate::cli::input::{InputError, Source};
-use crate::cli::instance::{BoxedSolution, Erased, with_problem};
+use crate::cli::instance::{BoxedSolution, Instance, with_problem};
+use crate::cli::options::OBJECTIVES;
 use crate::cli::output::{BAD, GOOD, Output};
 use crate::cli::words;
 use crate::compare::Amount;
-use crate::problem::cost::sealed::Sealed;
 use crate::problem::cost::ties_after;
 use crate::problem::moves;
 use crate::{Cost, DynAction, DynProblem, DynState, Objective, SearchProblem, Solution};
 
 /// The result, as plain data.
 struct Replayed<'p> {
-    start: DynState<'p>,
-    reaches_goal: bool,
-    /// The legal steps, what they cost, and where they lead.
+    /// The legal steps. It has their actions only if they were asked for.
+    solution: BoxedSolution<'p>,
     length: u64,
     cost: Amount,
+    /// Where they lead.
     state: String,
+    reaches_goal: bool,
     fault: Option<Fault>,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Fault {
     step: Option<u64>,
     action: Option<String>,
     line: Option<usize>,
     reason: String,
-}
-
-impl Fault {
-    fn general(reason: String) -> Self {
-        Self { step: None, action: None, line: None, reason }
-    }
 }
 
 impl fmt::Display for Fault {
@@ -55,15 +52,9 @@ impl fmt::Display for Fault {
 }
 
 pub(super) fn run(context: &Context<'_>, out: &mut Output) -> Ending {
-    let Context { options, instance, .. } = context;
-    let path =
-        options.path("solution").ok_or_else(|| Failure::new("verify needs --solution FILE"))?;
-    let source = Source::read(path)?;
-    let saved = Saved::read(&source, context.puzzle)?;
-    let objective = options.get("objective").or(saved.objective).unwrap_or(context.objective());
-    let erased = &instance.erased();
-    let replayed =
-        with_problem!(erased, it => replay(it, erased, objective, &source, &saved, &mut drop))?;
+    let Context { options, instance, .. } = *context;
+    let source = Source::read(options.path("solution").ok_or("verify needs --solution FILE")?)?;
+    let replayed = with_problem!(instance.erased(), it => replay(it, context, &source))?;
     context.print(out, None, &mut |body| match body {
         Body::Text(out) => write_text(out, &replayed, instance.nouns()),
         Body::Json(object) => {
@@ -80,64 +71,53 @@ pub(super) fn run(context: &Context<'_>, out: &mut Output) -> Ending {
 
 /// The solution in a file, which must be valid.
 pub(super) fn read_solution<'p>(
-    context: &Context<'_>,
-    erased: &Erased<'p>,
-    path: &Path,
+    context: &Context<'p>,
+    source: &Source,
 ) -> Result<BoxedSolution<'p>, InputError> {
-    let (source, objective, mut actions) = (Source::read(path)?, context.objective(), Vec::new());
-    let (saved, keep) = (Saved::read(&source, context.puzzle)?, &mut |it| actions.push(it));
-    let Replayed { start, cost, fault, .. } =
-        with_problem!(erased, it => replay(it, erased, objective, &source, &saved, keep))?;
-    let key = match cost {
-        Amount::Whole(cost) => cost,
-        Amount::Decimal(cost) => cost.key(),
-    };
-    fault.map_or(Ok(Solution::new(start, actions, key)), |it| Err(source.error("", it.to_string())))
+    let found = with_problem!(context.instance.erased(), it => replay(it, context, source))?;
+    found.fault.map_or(Ok(found.solution), |fault| Err(source.error("", fault.to_string())))
 }
 
-/// `keep` gets each legal action.
 fn replay<'p, C: Cost>(
     problem: &DynProblem<'p, C>,
-    erased: &Erased<'p>,
-    objective: Objective,
+    &Context { instance, options, .. }: &Context<'p>,
     source: &Source,
-    saved: &Saved<'_>,
-    keep: &mut dyn FnMut(DynAction<'p>),
 ) -> Result<Replayed<'p>, InputError> {
-    let mut entries = saved.entries(source);
-    let (start, mut fault) = find_start(problem, erased, source, saved, &mut entries)?;
+    // A search that improves on the solution needs its actions, and has an objective of its own.
+    let (saved, improves) = (&Saved::read(source, options.puzzle)?, options.has("improve"));
+    let stated = saved.objective().filter(|_| !improves && !options.has("objective"));
+    let (objective, mut actions) = (stated.unwrap_or(options.objective), Vec::new());
+    let (mut entries, is_json) = (saved.entries(source), saved.actions.is_some());
+    let (start, mut fault) = find_start(problem, instance, (source, saved), &mut entries)?;
     let mut walk = Walk::new(problem, objective, start.clone());
     let mut reader =
-        ActionReader { problem, erased, objective, name: String::new(), has_chosen: false };
+        ActionReader { problem, instance, objective, name: String::new(), has_chosen: false };
     // What is left of a line that holds several actions, last first.
     let mut rest_of_line = Vec::new();
     while fault.is_none()
-        && let Some(entry) = rest_of_line.pop().or_else(|| entries.next())
+        && let Some((text, at)) = rest_of_line.pop().or_else(|| entries.next())
     {
         let step = walk.so_far().length() + 1;
-        let reason = match reader.read(walk.so_far().state(), &entry.text, saved.is_json()) {
+        let reason = match reader.read(walk.so_far().state(), &text, is_json) {
             Ok(None) => continue,
             Ok(Some(action)) if walk.step(&action) => {
-                keep(action);
+                actions.extend(improves.then_some(action));
                 continue;
             }
-            Ok(Some(_)) => {
-                walk.so_far().misstep().map(|misstep| misstep.to_string()).unwrap_or_default()
-            }
+            Ok(Some(_)) => walk.so_far().misstep().into_iter().join(""),
             Err(reason) => {
-                let words = uncommented(entry.at)
-                    .split([' ', '\t', ',', ';'])
-                    .filter(|word| !word.is_empty());
-                let words = words.map(|at| SavedAction { text: at.into(), at }).collect_vec();
-                let is_list = !saved.is_json() && words.len() > 1;
-                if is_list && reader.read(walk.so_far().state(), words[0].at, false).is_ok() {
+                let words = uncommented(at).split([' ', '\t', ',', ';']);
+                let words =
+                    words.filter(|it| !it.is_empty()).map(|at| (at.into(), at)).collect_vec();
+                let is_list = !is_json && words.len() > 1;
+                if is_list && reader.read(walk.so_far().state(), words[0].1, false).is_ok() {
                     rest_of_line.extend(words.into_iter().rev());
                     continue;
                 }
                 reason
             }
         };
-        let (line, action) = (source.error(entry.at, "").line(), words::brief(entry.text));
+        let (line, action) = (source.error(at, "").line(), words::brief(text));
         fault = Some(Fault { step: Some(step), action: Some(action), line, reason });
     }
 
@@ -145,56 +125,47 @@ fn replay<'p, C: Cost>(
     let (length, cost) = (end.length(), end.cost());
     let fault = fault.or_else(|| {
         // Where moves share their text, the file does not say which was meant, nor so its cost.
-        let wrong_cost = saved
-            .cost
-            .filter(|&stated| !reader.has_chosen && !ties_after(stated, cost.to_f64(), length));
-        Some(Fault::general(match (saved.length.filter(|&stated| stated != length), wrong_cost) {
-            _ if !end.reaches_goal() => {
-                "every step is legal, but the goal is not reached".to_owned()
-            }
-            (Some(stated), _) => {
-                format!("the file gives the length as {stated}, but it is {length}")
-            }
-            (_, Some(stated)) => format!("the file gives the cost as {stated}, but it is {cost}"),
+        let is_wrong = |&stated: &f64| !ties_after(stated, cost.to_f64(), length);
+        let wrong_cost = saved.cost.filter(is_wrong).filter(|_| !reader.has_chosen);
+        let reason = match (saved.length.filter(|&stated| stated != length), wrong_cost) {
+            _ if !end.reaches_goal() => "every step is legal, but the goal is not reached".into(),
+            (Some(it), _) => format!("the file gives the length as {it}, but it is {length}"),
+            (_, Some(it)) => format!("the file gives the cost as {it}, but it is {cost}"),
             (None, None) => return None,
-        }))
+        };
+        Some(Fault { reason, ..Fault::default() })
     });
-    Ok(Replayed {
-        start,
-        reaches_goal: end.reaches_goal(),
-        length,
-        cost: Amount::of(cost),
-        state: erased.state_text(end.state()),
-        fault,
-    })
+    let (solution, state) =
+        (Solution::new(start, actions, cost.key()), instance.state_text(end.state()));
+    let (cost, reaches_goal) = (Amount::of(cost), end.reaches_goal());
+    Ok(Replayed { solution, length, cost, state, reaches_goal, fault })
 }
 
 /// The start that the file names or, with a fault if it names another, the problem's first.
 fn find_start<'a, 'p, C: Cost>(
     problem: &DynProblem<'p, C>,
-    erased: &Erased<'p>,
-    source: &Source,
-    saved: &Saved<'_>,
+    instance: &'p dyn Instance,
+    (source, saved): (&Source, &Saved<'_>),
     entries: &mut impl Iterator<Item = SavedAction<'a>>,
 ) -> Result<(DynState<'p>, Option<Fault>), InputError> {
     let starts = || problem.starts().into_iter();
     let first = starts().next().ok_or_else(|| InputError::new("the instance has no start"))?;
-    let named = |name: &str| starts().find(|start| erased.state_text(start) == name);
+    let named = |name: &str| starts().find(|start| instance.state_text(start) == name);
     let name = match &saved.start {
         Some(name) => name.clone(),
         None if starts().nth(1).is_none() => return Ok((first, None)),
         None => {
             let is_meant = |text: &str| !uncommented(text).is_empty() || named(text).is_some();
-            let entry = entries.find(|entry| is_meant(&entry.text));
+            let entry = entries.find(|entry| is_meant(&entry.0));
             let missing = || source.error("", "the instance has several starts, so name one first");
-            entry.ok_or_else(missing)?.text.into_owned()
+            entry.ok_or_else(missing)?.0.into_owned()
         }
     };
     if let Some(start) = named(&name).or_else(|| named(uncommented(&name))) {
         return Ok((start, None));
     }
     let reason = format!("`{}` is not a start of this instance", words::brief(name));
-    Ok((first, Some(Fault::general(reason))))
+    Ok((first, Some(Fault { reason, ..Fault::default() })))
 }
 
 fn uncommented(line: &str) -> &str {
@@ -204,7 +175,7 @@ fn uncommented(line: &str) -> &str {
 /// Turns text into actions.
 struct ActionReader<'a, 'p, C> {
     problem: &'a DynProblem<'p, C>,
-    erased: &'a Erased<'p>,
+    instance: &'p dyn Instance,
     objective: Objective,
     name: String,
     /// Whether some text has stood for several moves, as it does for parallel edges.
@@ -232,8 +203,7 @@ impl<'p, C: Cost> ActionReader<'_, 'p, C> {
         };
         let numbered = text.split_once([' ', '\t']).filter(|&(word, _)| is_number(word));
         let mut read = |text: &str| {
-            self.exactly(state, text)
-                .map_or_else(|| self.erased.presenter.read_action(state, text), Ok)
+            self.exactly(state, text).map_or_else(|| self.instance.read_action(state, text), Ok)
         };
         read(text)
             .or_else(|reason| numbered.map_or(Err(reason), |(_, rest)| read(rest.trim())))
@@ -245,9 +215,7 @@ impl<'p, C: Cost> ActionReader<'_, 'p, C> {
         let mut best: Option<(DynAction<'p>, C)> = None;
         moves::actions(self.problem, state, |action| {
             self.name.clear();
-            if self.erased.presenter.write_action(&mut self.name, &action).is_ok()
-                && self.name == text
-            {
+            if self.instance.write_action(&mut self.name, &action).is_ok() && self.name == text {
                 let cost = moves::cost(self.problem, state, &action);
                 self.has_chosen |= best.is_some();
                 if best.as_ref().is_none_or(|&(_, other)| self.objective.prefers(cost, other)) {
@@ -261,11 +229,120 @@ impl<'p, C: Cost> ActionReader<'_, 'p, C> {
 
 fn write_text(out: &mut Output, replayed: &Replayed<'_>, nouns: [&str; 2]) -> fmt::Result {
     let Replayed { length, cost, state, .. } = replayed;
-    let steps = words::length_and_cost(*length, *cost, nouns);
     let Some(fault) = &replayed.fault else {
-        return out.finding(GOOD, "valid", &format!("the goal is reached after {steps}."));
+        return out.finding(GOOD, "valid", &words::reached(*length, *cost, nouns));
     };
     out.finding(BAD, "invalid", &fault.to_string())?;
+    let which = match length {
+        0 => "The start".to_owned(),
+        _ if cost.to_f64() == 0.0 => format!("After {}, the state", words::counted(length, nouns)),
+        _ => format!("After {}, the state", words::length_and_cost(*length, *cost, nouns)),
+    };
     let goal = if replayed.reaches_goal { "a goal" } else { "not a goal" };
-    writeln!(out.printable(), "After {steps}, the state is {goal}: {}", words::brief(state))
+    writeln!(out.printable(), "{which} is {goal}: {}", words::brief(state))
+}
+
+/// A solution in a file: the JSON of `solve`, or one action a line, which gives only the actions.
+#[derive(Default, Deserialize)]
+struct Saved<'a> {
+    puzzle: Option<String>,
+    objective: Option<String>,
+    status: Option<String>,
+    start: Option<String>,
+    length: Option<u64>,
+    cost: Option<f64>,
+    steps: Option<IgnoredAny>,
+    /// Each is a string. Without these, each line is an action.
+    #[serde(borrow)]
+    actions: Option<Vec<&'a RawValue>>,
+}
+
+/// One action's text, and the part of the source that holds it.
+type SavedAction<'a> = (Cow<'a, str>, &'a str);
+
+#[derive(Deserialize)]
+struct Version {
+    format_version: Option<u64>,
+}
+
+impl<'a> Saved<'a> {
+    fn read(source: &'a Source, puzzle: &str) -> Result<Self, InputError> {
+        // An action's own text may open with a bracket, but hardly with a bracket and a quote.
+        let first = source.lines().next().unwrap_or_default();
+        let opens = |bracket: char, close: char| {
+            let rest = first.strip_prefix(bracket).map(str::trim_start);
+            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['"', close]))
+        };
+        let saved = if opens('{', '}') {
+            Self::from_object(source, puzzle)?
+        } else if opens('[', ']') {
+            Self { actions: Some(parse(source)?), ..Self::default() }
+        } else {
+            Self::default()
+        };
+        match saved.actions.iter().flatten().find(|action| unquote(action).is_none()) {
+            Some(stray) => Err(source.error(stray.get(), "an action must be a string")),
+            None => Ok(saved),
+        }
+    }
+
+    fn from_object(source: &'a Source, puzzle: &str) -> Result<Self, InputError> {
+        let refuse = |message: &str| Err(source.error("", message));
+        if let Some(it) = parse::<Version>(source)?.format_version.filter(|&it| it > FORMAT_VERSION)
+        {
+            return refuse(&format!("its format is version {it}, which needs a newer release"));
+        }
+        let fields: Self = parse(source)?;
+        if let Some(other) = fields.puzzle.as_ref().filter(|&other| other != puzzle) {
+            return refuse(&format!("it is a solution of {other}, not of {puzzle}"));
+        }
+        if let Some(status @ ("unsolvable" | "stopped")) = fields.status.as_deref() {
+            return refuse(&format!("it holds no solution: its status is {status}"));
+        }
+        if fields.steps.is_some() {
+            return refuse("it holds only a stretch of a solution; solve without --steps");
+        }
+        if fields.actions.is_none() {
+            return refuse("it has no `actions`; solve without --summary");
+        }
+        if let (Some(other), None) = (&fields.objective, fields.objective()) {
+            return refuse(&format!("there is no objective `{other}`"));
+        }
+        Ok(fields)
+    }
+
+    fn objective(&self) -> Option<Objective> {
+        OBJECTIVES.iter().find(|it| Some(it.0) == self.objective.as_deref()).map(|it| it.1)
+    }
+
+    /// The actions. Lines keep their comments, since only the puzzle knows if a `#` is data.
+    fn entries(&self, source: &'a Source) -> Box<dyn Iterator<Item = SavedAction<'a>> + '_> {
+        if let Some(listed) = &self.actions {
+            return Box::new(listed.iter().filter_map(|&it| Some((unquote(it)?, it.get()))));
+        }
+        let lines = source.text().lines().map(str::trim).filter(|line| !line.is_empty());
+        Box::new(lines.map(|line| (line.into(), line)))
+    }
+}
+
+fn unquote(action: &RawValue) -> Option<Cow<'_, str>> {
+    let plain = serde_json::from_str(action.get()).map(Cow::Borrowed);
+    plain.or_else(|_| serde_json::from_str(action.get()).map(Cow::Owned)).ok()
+}
+
+fn parse<'a, T: Deserialize<'a>>(source: &'a Source) -> Result<T, InputError> {
+    // Comments may stand above the JSON and below it.
+    let text = source.text();
+    let offset = |line: &str| line.as_ptr().addr() - text.as_ptr().addr();
+    let begin = source.lines().next().map_or(0, offset);
+    let last = source.lines().last().map_or(0, offset);
+    let json = &text[begin..text[last..].find('\n').map_or(text.len(), |length| last + length)];
+
+    serde_json::from_str(json).map_err(|error| {
+        let line = json.lines().nth(error.line().saturating_sub(1)).unwrap_or(&json[json.len()..]);
+        let column = (0..error.column()).rfind(|&at| line.is_char_boundary(at)).unwrap_or(0);
+        let message = error.to_string();
+        let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
+        source.error(&line[column..column], format!("this is not the JSON of a solution: {cause}"))
+    })
 }

@@ -60,17 +60,14 @@ impl Animation {
         for piece in picture.pieces.iter().filter(|it| it.during.end > it.during.start.max(first)) {
             let (look, from) = (intern(looks, piece), piece.during.start.saturating_sub(first));
             // A piece that appears just as an identical one vanishes is the same piece, moving.
-            match sprites.last_mut() {
-                Some(last) if last.look == look && last.keyframes.last() == Some(&(from, None)) => {
-                    last.keyframes.pop();
-                }
-                _ => sprites.push(Sprite::new(look, piece, 0)),
-            }
-            if let Some(sprite) = sprites.last_mut() {
-                sprite.keyframes.push((from, Some(piece.at)));
-                let ends = piece.during.end != u64::MAX;
-                sprite.keyframes.extend(ends.then(|| (piece.during.end - first, None)));
-            }
+            let is_same =
+                |it: &mut Sprite| it.look == look && it.keyframes.last() == Some(&(from, None));
+            let mut sprite = sprites.pop_if(is_same).unwrap_or_else(|| Sprite::new(look, piece, 0));
+            sprite.keyframes.pop();
+            sprite.keyframes.push((from, Some(piece.at)));
+            let ends = piece.during.end != u64::MAX;
+            sprite.keyframes.extend(ends.then(|| (piece.during.end - first, None)));
+            sprites.push(sprite);
         }
         Self { size: picture.size, sprites, has_names: picture.has_names(), is_cut: false }
     }
@@ -80,30 +77,20 @@ impl Animation {
         frames: &mut dyn Iterator<Item = Picture>,
         looks: &mut Looks,
     ) -> (Self, u64) {
-        let mut matcher = FrameMatcher {
-            looks,
-            animation: Self::default(),
-            by_look: HashMap::default(),
-            covers: DiGraphMap::new(),
-            keyframes: 0,
-        };
+        let mut matcher = FrameMatcher::default();
         let (mut steps, mut drawn, mut bytes) = (0, 0, 0);
         for mut frame in frames {
-            let (known, keyframes) = (matcher.looks.len(), matcher.keyframes);
+            let (known, keyframes) = (looks.len(), matcher.keyframes);
             // The first frame is cut to fit. A later one is left out if its new looks do not fit.
-            let fitting = fitting(
-                &frame.pieces,
-                matcher.looks,
-                MOST_BYTES - bytes,
-                if steps == 0 { KEYFRAME_BYTES } else { 0 },
-            );
+            let each = if steps == 0 { KEYFRAME_BYTES } else { 0 };
+            let fitting = fitting(&frame.pieces, looks, MOST_BYTES - bytes, each);
             if fitting < frame.pieces.len() && steps > 0 {
                 break;
             }
             matcher.animation.is_cut = frame.pieces.drain(fitting..).len() > 0;
-            matcher.add(&frame, steps);
+            matcher.add(&frame, steps, looks);
             steps += 1;
-            bytes += matcher.looks[known..].iter().map(|it| it.len() + LOOK_BYTES).sum::<usize>();
+            bytes += looks[known..].iter().map(|it| it.len() + LOOK_BYTES).sum::<usize>();
             bytes += (matcher.keyframes - keyframes) * KEYFRAME_BYTES;
             drawn += frame.pieces.iter().map(|piece| piece.look.len()).sum::<usize>();
             if bytes > MOST_BYTES || drawn > MOST_DRAWN || matcher.animation.is_cut {
@@ -142,8 +129,8 @@ pub(super) fn intern(looks: &mut Looks, piece: &Piece) -> usize {
 }
 
 /// Works out which piece of one frame is which of the next.
-struct FrameMatcher<'a> {
-    looks: &'a mut Looks,
+#[derive(Default)]
+struct FrameMatcher {
     animation: Animation,
     /// The sprites of each look.
     by_look: HashMap<usize, Vec<usize>>,
@@ -152,8 +139,8 @@ struct FrameMatcher<'a> {
     keyframes: usize,
 }
 
-impl FrameMatcher<'_> {
-    fn add(&mut self, frame: &Picture, step: u64) {
+impl FrameMatcher {
+    fn add(&mut self, frame: &Picture, step: u64, looks: &mut Looks) {
         let Animation { size, sprites, has_names, .. } = &mut self.animation;
         *has_names |= frame.has_names();
         *size = [0, 1].map(|axis| size[axis].max(frame.size[axis]));
@@ -166,7 +153,7 @@ impl FrameMatcher<'_> {
         let (mut places, mut moved) = (vec![None; sprites.len()], Vec::new());
         let mut below = None;
         for (layer, piece) in frame.pieces.iter().enumerate() {
-            let look = intern(self.looks, piece);
+            let look = intern(looks, piece);
             self.covers.add_edge(look, below.replace(look).unwrap_or(look), ());
             match in_place.remove(&spot(look, piece.at)) {
                 Some(id) => places[id] = Some(piece.at),

@@ -6,10 +6,11 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::html::{Html, each, html, legend, notes};
+use super::frame::{Html, Page, each, html, legend, notes, panel};
+use crate::cli::findings::AnySet;
 use crate::cli::instance::{Instance, Solved};
-use crate::cli::words;
-use crate::compare::{Amount, SetComparison};
+use crate::cli::{Ink, Piece, words};
+use crate::compare::Amount;
 use crate::run::lock;
 use crate::{Error, Objective, Progress, Search, Strategy};
 
@@ -74,10 +75,10 @@ fn observed(search: &Search, samples: Arc<Mutex<Vec<ScoreSample>>>) -> Search {
 }
 
 /// A chart for each history, all on the same axes.
-pub(super) fn improvements(histories: &[RunHistory]) -> Html {
+pub(super) fn add_improvements(page: &mut Page, histories: &[RunHistory]) {
     let samples = || histories.iter().flat_map(|history| &history.samples);
     let scores = samples().flat_map(|sample| sample.scores).flatten();
-    let Some((lowest, highest)) = scores.minmax().into_option() else { return Html::default() };
+    let Some((lowest, highest)) = scores.minmax().into_option() else { return };
     let lowest = if lowest < highest { lowest } else { 0.0 };
     let axis = TimeAxis::spanning(samples().map(|sample| sample.seconds));
     let charts = each(histories, |RunHistory { strategy, samples }| {
@@ -85,74 +86,62 @@ pub(super) fn improvements(histories: &[RunHistory]) -> Html {
             let height = |score: f64| (score - lowest) / (highest - lowest).max(f64::MIN_POSITIVE);
             let points =
                 samples.iter().filter_map(|it| Some((it.seconds, height(it.scores[which]?))));
-            html!(r#"<path class="{}" d="{}"/>"#, class, axis.steps(points))
+            html!(r#"<path class="{}" {} d="{}"/>"#, class, pen(which), axis.steps(points))
         });
         let ScoreSample { seconds, scores } = samples[samples.len() - 1];
         let [best, bound] = scores.map(|score| score.map_or("none".to_owned(), words::decimal));
-        let ending = format!(
-            "after {}: best {best}, bound {bound}",
-            words::time(Duration::from_secs_f64(seconds))
-        );
+        let time = words::time(Duration::from_secs_f64(seconds));
+        let ending = format!("after {time}: best {best}, bound {bound}");
         let chart = axis.plot([highest, lowest], &lines, &format!("{strategy}, {ending}"));
-        html!(
-            r#"<figure class="pane"><figcaption><b>{}</b> <span>{}</span></figcaption>{}</figure>"#,
-            strategy,
-            ending,
-            chart
-        )
+        panel(*strategy, &html!("<span>{}</span>", ending), &chart)
     });
-    html!(
-        r#"<section><h2>Best solution and bound over time</h2>{}<div class="grid wide">{}</div>{}</section>"#,
-        legend([("incumbent", "best so far"), ("bound", "bound: nothing beats it")]),
-        charts,
-        notes(["Each is the strategy's first run. Time is on a log scale."]),
-    )
+    let keys = legend([("best so far", key(0)), ("bound: nothing beats it", key(1))]);
+    let charts = html!(r#"<div class="grid wide">{}</div>"#, charts);
+    let note = notes(["Each is the strategy's first run. Time is on a log scale."]);
+    page.section("scores", "Best solution and bound over time", [keys, charts, note]);
 }
 
 /// How many instances each strategy solved in at most each time.
-pub(super) fn solved_in_time(set: &SetComparison<String, Amount>) -> Html {
+pub(super) fn add_solved_in_time(page: &mut Page, set: &AnySet) {
     let lines = set.aggregates().iter().enumerate().filter(|(_, it)| it.solved() > 0);
-    let lines = lines.enumerate().map(|(number, (at, aggregate))| {
+    let lines = lines.map(|(at, aggregate)| {
         let times = set.comparisons().iter().filter_map(|it| it.trials()[at].time_to_solve());
-        let times = times.sorted_unstable().map(|time| time.as_secs_f64()).collect_vec();
-        (aggregate.strategy(), format!("colour{} dashes{}", number % 3, number % 5), times)
+        (aggregate.strategy(), times.sorted_unstable().map(|it| it.as_secs_f64()).collect_vec())
     });
     let (lines, all) = (lines.collect_vec(), set.comparisons().len() as f64);
-    let axis = TimeAxis::spanning(lines.iter().flat_map(|(.., times)| times).copied());
-    let keys = each(&lines, |(strategy, class, _)| {
-        html!(
-            r#"<li><svg class="sample" viewBox="0 0 44 6" aria-hidden="true"><path class="{}" d="M0 3H44"/></svg>{}</li>"#,
-            class,
-            strategy
-        )
-    });
-    let paths = each(&lines, |(strategy, class, times)| {
-        let points =
-            times.iter().zip(1_u32..).map(|(&time, solved)| (time, f64::from(solved) / all));
-        let points: Vec<(f64, f64)> = points.collect();
+    let axis = TimeAxis::spanning(lines.iter().flat_map(|(_, times)| times).copied());
+    let paths = each(lines.iter().enumerate(), |(number, (strategy, times))| {
+        let points = times.iter().zip(1..).map(|(&time, solved)| (time, f64::from(solved) / all));
+        let points = points.collect_vec();
         let drawn = points.chunks(points.len().div_ceil(MOST_STEPS)).map(|it| it[it.len() - 1]);
         let path = axis.steps(std::iter::once((times[0], 0.0)).chain(drawn));
-        html!(r#"<path class="{}" d="{}"><title>{}</title></path>"#, class, path, strategy)
+        html!(r#"<path {} d="{}"><title>{}</title></path>"#, pen(number), path, strategy)
     });
-    let section = html!(
-        r#"<section id="solved"><h2>Instances solved against time</h2><ul class="legend">{}</ul>{}{}</section>"#,
-        keys,
-        axis.plot([all, 0.0], &paths, "How many instances each strategy solved within each time"),
-        notes([
-            "A line's height is the number of instances that took at most that time each, so higher and further left is better. Time is on a log scale."
-        ]),
-    );
-    if lines.is_empty() { Html::default() } else { section }
+    let keys = legend(lines.iter().zip(0..).map(|((it, _), number)| (it.name(), key(number))));
+    let label = "How many instances each strategy solved within each time";
+    let note = "A line's height is the number of instances that took at most that time each, so higher and further left is better. Time is on a log scale.";
+    if !lines.is_empty() {
+        let parts = [keys, axis.plot([all, 0.0], &paths, label), notes([note])];
+        page.section("solved", "Instances solved against time", parts);
+    }
+}
+
+/// The attributes of a chart's line. Three colours and five patterns tell fifteen lines apart.
+fn pen(number: usize) -> Html {
+    let ink = [Ink::Accent, Ink::Highlight, Ink::Text][number % 3].light();
+    let dashes = ["none", "9 6", "2 5", "12 5 2 5", "18 5"][number % 5];
+    html!(r#"stroke="{}" stroke-width="2.5" stroke-dasharray="{}""#, ink, dashes)
+}
+
+fn key(number: usize) -> Piece {
+    Piece { look: html!(r#"<path {} d="M-16 0h32"/>"#, pen(number)).0, ..Piece::new() }
 }
 
 /// A drawing between its axes. The labels of each are evenly spaced, and the first is at the top.
 pub(super) fn plot(heights: &[String; 2], drawing: &Html, widths: &[String]) -> Html {
     let axis = |name: &str, labels: &[String]| {
-        html!(
-            r#"<div class="{}-axis" aria-hidden="true">{}</div>"#,
-            name,
-            each(labels, |it| html!("<span>{}</span>", it))
-        )
+        let labels = each(labels, |label| html!("<span>{}</span>", label));
+        html!(r#"<div class="{}-axis" aria-hidden="true">{}</div>"#, name, labels)
     };
     html!(r#"<div class="plot">{}{}{}</div>"#, axis("y", heights), drawing, axis("x", widths))
 }

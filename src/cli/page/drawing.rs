@@ -3,11 +3,12 @@
 use foldhash::HashSet;
 use itertools::Itertools;
 
+use super::frame::{Html, legend};
 use super::replica::SmallSpace;
-use crate::cli::picture::layout::{layout, spans, typical_distance};
-use crate::cli::picture::piece::round;
+use crate::cli::instance::Instance;
+use crate::cli::layout::{layout, spans, typical_distance};
+use crate::cli::picture::round;
 use crate::cli::{Ink, Picture, Piece, shortened, words};
-use crate::compare::Amount;
 
 /// The longer side of the drawing.
 const SIDE: f64 = 600.0;
@@ -19,7 +20,7 @@ const MOST_LABELS: usize = 60;
 const NAME_COLUMNS: usize = 24;
 
 pub(super) struct SpaceDrawing<'a> {
-    pub(super) space: &'a SmallSpace,
+    pub(super) space: SmallSpace<'a>,
     pub(super) places: Vec<[f64; 2]>,
     /// Of a state's dot.
     pub(super) radius: f64,
@@ -29,18 +30,14 @@ pub(super) struct SpaceDrawing<'a> {
 }
 
 impl<'a> SpaceDrawing<'a> {
-    /// `suggested` is the puzzle's place for each state, if it has one for all. The states' `names`
-    /// are shown if they are few.
-    pub(super) fn new(
-        space: &'a SmallSpace,
-        suggested: Option<Vec<[f64; 2]>>,
-        names: &[String],
-    ) -> Self {
+    /// The puzzle places the states, if it has a place for all. Their `names` are shown if few.
+    pub(super) fn new(space: SmallSpace<'a>, instance: &dyn Instance, names: &[String]) -> Self {
+        let suggested: Option<Vec<_>> = space.states().map(|it| instance.locate(it)).collect();
         let suggested =
             suggested.filter(|places| places.as_flattened().iter().all(|x| x.is_finite()));
         // The layout's least gap is 1, and dots that are sized by it never touch.
         let gap = suggested.as_ref().map_or(1.0, |places| typical_distance(places, 1));
-        let places = suggested.unwrap_or_else(|| layout(space.states(), &space.moves));
+        let places = suggested.unwrap_or_else(|| layout(space.states().len(), &space.moves));
         let spans = spans(&places);
         let extent = spans.map(|(least, most)| most - least);
         let longer = SIDE.min(140.0 * (places.len() as f64).sqrt());
@@ -64,24 +61,29 @@ impl<'a> SpaceDrawing<'a> {
         Self { space, places: places.iter().map(fitted).collect(), radius, size, labels }
     }
 
-    /// Whether these starts or goals are few enough to mark, and are not simply every state.
-    pub(super) fn is_marked(space: &SmallSpace, states: &[usize]) -> bool {
-        (1..=MOST_MARKS).contains(&states.len()) && states.len() < space.states().max(2)
+    /// The starts and the goals, each with its name and a mark that reaches this far. Those are left
+    /// out that are too many to mark, or are simply every state.
+    fn marks<'k>(&self, reach: f64) -> impl Iterator<Item = (&'k str, Piece, &[usize])> {
+        let (side, corner) = (2.0 * reach, round(reach * 1.35));
+        let square = format!("M-{reach}-{reach}h{side}v{side}h-{side}z");
+        let diamond = format!("M0-{corner}L{corner} 0L0 {corner}L-{corner} 0z");
+        let most = MOST_MARKS.min(self.places.len().max(2) - 1);
+        [("start", square, &self.space.starts[..]), ("goal", diamond, &self.space.goals[..])]
+            .into_iter()
+            .filter(move |(.., states)| (1..=most).contains(&states.len()))
+            .map(|(name, path, states)| (name, Piece::new().line(&path, 2.0, Ink::Text), states))
+    }
+
+    /// A legend of the marks, and then of these keys.
+    pub(super) fn legend<'k>(&self, keys: impl IntoIterator<Item = (&'k str, Piece)>) -> Html {
+        legend(self.marks(5.0).map(|(name, mark, _)| (name, mark)).chain(keys))
     }
 
     /// The moves, under these pieces, under marks on the starts and the goals.
     pub(super) fn picture(&self, pieces: impl IntoIterator<Item = Piece>) -> Picture {
-        let reach = round(self.radius * 1.25 + 3.5);
-        let (side, corner) = (2.0 * reach, round(reach * 1.35));
-        let square = format!("M-{reach}-{reach}h{side}v{side}h-{side}z");
-        let diamond = format!("M0-{corner}L{corner} 0L0 {corner}L-{corner} 0z");
-        let marks = [(&self.space.starts, square), (&self.space.goals, diamond)]
-            .into_iter()
-            .filter(|(states, _)| Self::is_marked(self.space, states))
-            .flat_map(|(states, outline)| {
-                let mark = Piece::new().line(&outline, 2.0, Ink::Text);
-                states.iter().map(move |&state| mark.clone().at(self.places[state]))
-            });
+        let marks = self.marks(round(self.radius * 1.25 + 3.5)).flat_map(|(_, mark, states)| {
+            states.iter().map(move |&state| mark.clone().at(self.places[state]))
+        });
         Picture::new(self.size, std::iter::once(self.moves()).chain(pieces).chain(marks))
     }
 
@@ -106,13 +108,10 @@ impl<'a> SpaceDrawing<'a> {
 
     /// Each state's name below it and each move's cost beside it, where they are few.
     pub(super) fn labels(&self) -> Option<Piece> {
-        let SmallSpace { moves, costs, .. } = self.space;
-        let mut all = Piece::new();
-        let is_priced = |costs: &&Vec<Amount>| {
-            !self.labels.is_empty() && costs.iter().any(|it| it.to_f64() > 0.0)
-        };
-        let priced = moves.iter().zip(costs.as_ref().filter(is_priced).into_iter().flatten());
-        let priced = priced.map(|(&ends, &cost)| (ends, words::amount(cost))).into_group_map();
+        let mut all = (!self.labels.is_empty()).then(Piece::new)?;
+        let costs = self.space.costs().filter(|costs| costs.iter().any(|it| it.to_f64() > 0.0));
+        let costs = costs.into_iter().flatten().map(words::amount);
+        let priced = self.space.moves.iter().copied().zip(costs).into_group_map();
         // A move that is undone at the same cost is labelled once.
         let is_first = |([from, to], cost): &(&[usize; 2], &Vec<String>)| {
             from <= to || priced.get(&[*to, *from]) != Some(cost)
@@ -126,7 +125,7 @@ impl<'a> SpaceDrawing<'a> {
         for ([x, y], name) in self.places.iter().zip(&self.labels) {
             all = all.name([*x, y + 2.0 * self.radius + 11.0], Ink::Text, Ink::Paper, name);
         }
-        (!self.labels.is_empty()).then_some(all)
+        Some(all)
     }
 
     /// A line for each pair of neighbours, with an arrow if it goes only one way, and a ring above

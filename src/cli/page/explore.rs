@@ -1,14 +1,17 @@
 //! The page that shows a state space, and its graph as a picture.
 
 use itertools::Itertools;
-use serde::Serialize;
 
-use super::animation::{Animation, Looks};
+use super::animation::Animation;
 use super::curves::plot;
 use super::drawing::SpaceDrawing;
-use super::frame::{DOM, Page, STAGE, Subject, TRANSPORT, ZOOM, svg_file};
-use super::html::{Html, each, html, legend, main_pane, notes, stage, transport, when};
-use super::replica::{self, Facing, Searchable};
+use super::frame::{
+    Html, PLAYER, Page, ZOOM, each, html, line_key, main_pane, notes, stage, transport, when,
+};
+use super::replica::{Facing, SmallSpace, Trace};
+use crate::cli::context::Context;
+use crate::cli::exit::Failure;
+use crate::cli::format::fields;
 use crate::cli::instance::Instance;
 use crate::cli::{Ink, Picture, words};
 use crate::compare::Amount;
@@ -19,150 +22,118 @@ const MOST_STATES: u64 = 2200;
 const MOST_BARS: usize = 160;
 
 /// What can be drawn, for a message that says why something was not.
-pub(in crate::cli) const DRAWN: &str =
-    "the graph only of a whole space of up to 2,200 states and 20,000 moves";
+const DRAWN: &str = "the graph only of a whole space of up to 2,200 states and 20,000 moves";
 
-/// A small space, drawn. See `scripts/explore.js`.
-#[derive(Serialize)]
-pub(in crate::cli) struct Explorer {
-    graph: Animation,
-    states: Animation,
-    drawn: u64,
-    radius: f64,
-    places: Vec<[f64; 2]>,
-    /// The states that each can reach in one move.
-    successors: Vec<Vec<usize>>,
-    labels: Vec<String>,
-    depths: Vec<usize>,
-    walks: Vec<MarkedPath>,
-    #[serde(skip)]
-    body: Html,
-    #[serde(skip)]
-    picture: Picture,
-    #[serde(skip)]
-    looks: Looks,
+/// Writes the files of `--html` and `--svg`.
+pub(in crate::cli) fn write(context: &Context<'_>, found: &Exploration) -> Result<(), Failure> {
+    let (instance, mut page) = (context.instance, Page::of(context));
+    let states = words::counted(found.states(), ["state", "states"]);
+    let radius = words::counted(found.radius(), ["move", "moves"]);
+    page.verdict = match (found.stopped_by().map(words::stop), found.radius(), found.states()) {
+        (Some(stop), 0, _) => format!("Incomplete: no state beyond the start was counted. {stop}"),
+        (Some(stop), ..) => {
+            format!("Incomplete: {states} within {radius}, and more may lie beyond. {stop}")
+        }
+        (None, 0, 1) => "No other state can be reached from the start.".to_owned(),
+        (None, 0, _) => format!("There are {states}, and each is a start."),
+        (None, ..) => format!("{states} can be reached, none more than {radius} from the start."),
+    };
+    let has_depths = found.radius() > 0;
+    page.facts = vec![
+        ("States", Some(words::number(found.states()))),
+        ("Radius", has_depths.then(|| words::number(found.radius()))),
+        ("Widest layer", has_depths.then(|| words::number(found.width()))),
+        ("Peak memory", Some(words::bytes(found.stats().peak_bytes()))),
+        ("Time", Some(words::time(found.stats().elapsed()))),
+    ];
+    let is_small = found.is_complete() && found.states() <= MOST_STATES;
+    let space = is_small.then(|| SmallSpace::of(instance.erased(), MOST_STATES)).flatten();
+    let picture = space.map(|space| add_graph(&mut page, instance, space));
+    page.body.push(notes(picture.is_none().then(|| format!("This page draws {DRAWN}."))));
+    page.body.push(when(has_depths, histogram(found)));
+    context.options.path("html").map_or(Ok(()), |path| page.write(&path))?;
+    let Some(path) = context.options.path("svg") else { return Ok(()) };
+    page.write_svg(&path, &picture.ok_or(format!("--svg draws {DRAWN}"))?, 0)
+}
+
+/// Adds the graph, which `scripts/explore.js` plays, and gives its picture.
+fn add_graph(page: &mut Page, instance: &dyn Instance, space: SmallSpace<'_>) -> Picture {
+    let labels = space.states().map(|it| words::brief(instance.state_text(it))).collect_vec();
+    let has_pictures = space.states().take(1).all(|it| instance.draw(it).diagram.is_none());
+    // A state that has a picture is better known by that than by a long text.
+    let is_named = !has_pictures || labels.iter().all(|label| label.chars().count() <= 12);
+    let drawing = SpaceDrawing::new(space, instance, if is_named { &labels } else { &[] });
+    let space = &drawing.space;
+
+    let walks = marked_paths(space, instance.nouns());
+    let paths = walks.iter().map(|it| drawing.path(&it.states, it.pen.1, it.pen.2));
+    let arrows = walks.iter().map(|it| drawing.arrows(&it.states, Ink::Text));
+    let pieces = paths.chain(arrows).chain([drawing.dots(0.55, Ink::Text)]);
+    let picture = drawing.picture(pieces.chain(drawing.labels()));
+
+    let frames = &mut space.states().map(|state| instance.draw(state));
+    let (states, drawn) = Animation::of_frames(frames, &mut page.looks);
+    let is_cut = drawn < labels.len() as u64;
+    let cut = format!("There is room to draw only the first {} states.", words::number(drawn));
+    let remarks =
+        [space.goals.is_empty().then_some("No goal can be reached."), is_cut.then_some(&cut)];
+    page.body.push(html!(
+        include_str!("templates/explore.html"),
+        drawing.legend(walks.iter().map(|it| (&*it.name, line_key(5.0 * it.pen.1, it.pen.2)))),
+        main_pane("The states, and the moves between them"),
+        stage("state", "The chosen state"),
+        // A state's text adds nothing to a drawing of that text.
+        when(!has_pictures && !is_cut, html!(" hidden")),
+        transport(),
+        each(&walks, |walk| html!("<option>{}</option>", walk.name)),
+        notes(remarks.iter().flatten()),
+    ));
+    let successors = |state| space.neighbours(state, Facing::Forward).map(|it| it.1).collect_vec();
+    page.scripts = [&PLAYER[..], &[ZOOM, include_str!("scripts/explore.js")]].concat();
+    page.data = Some(fields! {
+        graph: Animation::of_timed(&picture, 0, &mut page.looks),
+        states,
+        drawn,
+        radius: drawing.radius,
+        places: drawing.places,
+        successors: (0..labels.len()).map(successors).collect_vec(),
+        labels,
+        depths: space.depths(),
+        walks: walks.iter().map(|walk| &walk.states).collect_vec(),
+    });
+    picture.note(walks.iter().map(|it| format!("{}: {}.", it.pen.0, it.name)).join(" "))
 }
 
 /// A solution that is marked on the graph.
-#[derive(Serialize)]
 struct MarkedPath {
-    objective: Objective,
     name: String,
     states: Vec<usize>,
-    #[serde(skip)]
-    cost: Amount,
+    /// A word for its line, and that line's width and colour.
+    pen: (&'static str, f64, Ink),
 }
 
-impl Explorer {
-    /// `None` if the space is too large.
-    pub(in crate::cli) fn of(instance: &dyn Instance, found: &Exploration) -> Option<Self> {
-        let is_small = found.is_complete() && found.states() <= MOST_STATES;
-        let erased = is_small.then(|| instance.erased())?;
-        let (replica, states) = replica::copy(&erased, MOST_STATES)?;
-        let places = states.iter().map(|state| erased.presenter.locate(state)).collect();
-        let labels =
-            states.iter().map(|state| words::brief(erased.state_text(state))).collect_vec();
-        let has_pictures = erased.presenter.draw(&states[0]).diagram.is_none();
-        // A state that has a picture is better known by that than by a long text.
-        let is_named = !has_pictures || labels.iter().all(|label| label.chars().count() <= 12);
-        let space = replica.space();
-        let drawing = SpaceDrawing::new(space, places, if is_named { &labels } else { &[] });
-
-        let [shortest, longest] = MarkedPath::extremes(&*replica, instance.nouns());
-        let lines = [(&shortest, 1.7, Ink::Highlight), (&longest, 0.5, Ink::Accent)];
-        let lines = lines
-            .into_iter()
-            .filter_map(|(walk, width, ink)| Some((&walk.as_ref()?.states, width, ink)));
-        let paths = lines.clone().map(|(states, width, ink)| drawing.path(states, width, ink));
-        let arrows = lines.map(|(states, ..)| drawing.arrows(states, Ink::Text));
-        let picture = drawing.picture(
-            paths.chain(arrows).chain([drawing.dots(0.55, Ink::Text)]).chain(drawing.labels()),
-        );
-        let walks = shortest.into_iter().chain(longest).collect_vec();
-
-        let mut looks = Looks::default();
-        let frames = &mut states.iter().map(|state| erased.presenter.draw(state));
-        let (states, drawn) = Animation::of_frames(frames, &mut looks);
-        let is_cut = drawn < labels.len() as u64;
-        let ends = [("start", &space.starts), ("goal", &space.goals)].into_iter();
-        let ends =
-            ends.filter(|it| SpaceDrawing::is_marked(space, it.1)).map(|(end, _)| (end, end));
-        let key = |walk: &MarkedPath| {
-            if walk.objective == Objective::Longest { "longest" } else { "shortest" }
-        };
-        let remarks = [
-            space.goals.is_empty().then(|| "No goal can be reached.".to_owned()),
-            is_cut.then(|| {
-                format!("There is room to draw only the first {} states.", words::number(drawn))
-            }),
-        ];
-        let body = html!(
-            include_str!("templates/explore.html"),
-            legend(ends.chain(walks.iter().map(|walk| (key(walk), &*walk.name)))),
-            main_pane("The states, and the moves between them"),
-            stage("state", "The chosen state"),
-            // A state's text adds nothing to a drawing of that text.
-            when(!has_pictures && !is_cut, html!(" hidden")),
-            transport(),
-            each(&walks, |walk| html!("<option>{}</option>", walk.name)),
-            notes(remarks.iter().flatten()),
-        );
-        let successors =
-            |state| space.neighbours(state, Facing::Forward).map(|(_, next)| next).collect();
-        Some(Self {
-            graph: Animation::of_timed(&picture, 0, &mut looks),
-            states,
-            drawn,
-            radius: drawing.radius,
-            places: drawing.places,
-            successors: (0..space.states()).map(successors).collect(),
-            labels,
-            depths: space.depths(),
-            walks,
-            body,
-            picture,
-            looks,
-        })
-    }
-
-    /// The SVG file of the graph.
-    pub(in crate::cli) fn picture(&self, subject: &Subject) -> String {
-        let key = |walk: &MarkedPath| match walk.objective {
-            Objective::Shortest | Objective::Any => format!("Wide: {}.", walk.name),
-            Objective::Longest => format!("Thin: {}.", walk.name),
-        };
-        let note = self.walks.iter().map(key).join(" ");
-        svg_file(&subject.title, &self.picture.clone().note(note), 0)
-    }
-}
-
-impl MarkedPath {
-    /// A shortest and a longest solution or, where no solution costs anything, just one.
-    fn extremes(replica: &dyn Searchable, nouns: [&str; 2]) -> [Option<Self>; 2] {
-        let best = |objective| Self::best(replica, objective, nouns);
-        match [Objective::Shortest, Objective::Longest].map(best) {
-            [Some(any), Some(Self { cost: Amount::Whole(0), .. })] => {
-                let name = format!("a solution, {}", words::counted(any.states.len() - 1, nouns));
-                [Some(Self { name, ..any }), None]
-            }
-            both => both,
+/// A shortest and a longest solution or, where no solution costs anything, just one. A solution
+/// that has no moves is not marked.
+fn marked_paths(space: &SmallSpace<'_>, nouns: [&str; 2]) -> Vec<MarkedPath> {
+    let pens = [("Wide", 1.7, Ink::Highlight), ("Thin", 0.5, Ink::Accent)];
+    let mut walks: Vec<MarkedPath> = Vec::new();
+    for (objective, pen) in [Objective::Shortest, Objective::Longest].into_iter().zip(pens) {
+        let trace = space.trace(&Search::new().objective(objective), None);
+        let Some(Trace { verdict, path, .. }) = trace else { continue };
+        let (Some(length @ 1..), Some(cost)) = (verdict.length, verdict.cost) else { continue };
+        if let (Some(any), Amount::Whole(0)) = (walks.first_mut(), cost) {
+            any.name = format!("a solution, {}", words::counted(any.states.len() - 1, nouns));
+            break;
         }
+        let proof = if verdict.status == Status::Optimal { "" } else { " found" };
+        let size = words::length_and_cost(length, cost, nouns);
+        walks.push(MarkedPath {
+            name: format!("{objective} solution{proof}, {size}"),
+            states: path,
+            pen,
+        });
     }
-
-    /// `None` if there is no solution, or it has no moves to mark.
-    fn best(replica: &dyn Searchable, objective: Objective, nouns: [&str; 2]) -> Option<Self> {
-        let trace = replica.trace(&Search::new().objective(objective))?;
-        let (length, cost) =
-            trace.verdict.length.filter(|&length| length > 0).zip(trace.verdict.cost)?;
-        let proof = if trace.verdict.status == Status::Optimal { "" } else { " found" };
-        let price = if cost == Amount::Whole(length) {
-            String::new()
-        } else {
-            format!(", cost {}", words::amount(cost))
-        };
-        let name = format!("{objective} solution{proof}, {}{price}", words::counted(length, nouns));
-        Some(Self { objective, name, states: trace.path, cost })
-    }
+    walks
 }
 
 fn histogram(found: &Exploration) -> Html {
@@ -171,24 +142,15 @@ fn histogram(found: &Exploration) -> Html {
         let (first, states) = (number * depths_a_bar, layers.iter().copied().max().unwrap_or(0));
         let depths =
             [first, first + layers.len() - 1].into_iter().dedup().map(words::number).join(" to ");
-        (
-            depths,
-            words::number(states),
-            format!("{:.2}", 100.0 * states as f64 / found.width() as f64),
-        )
+        (depths, words::number(states), 100.0 * states as f64 / found.width() as f64)
     });
     let drawn = each(bars.clone(), |(depths, states, percent)| {
-        html!(
-            r#"<div title="Depth {}: {}"><i style="height:{}%"></i></div>"#,
-            depths,
-            states,
-            percent
-        )
+        let bar = html!(r#"<i style="height:{}%"></i>"#, format!("{percent:.2}"));
+        html!(r#"<div title="Depth {}: {}">{}</div>"#, depths, states, bar)
     });
-    let drawn = html!(
-        r#"<div class="histogram" role="img" aria-label="A histogram of the table below">{}</div>"#,
-        drawn
-    );
+    let label = "A histogram of the table below";
+    let drawn =
+        html!(r#"<div class="histogram" role="img" aria-label="{}">{}</div>"#, label, drawn);
     let depths = ["0".to_owned(), "moves from the start".to_owned(), words::number(found.radius())];
     let grouped = format!("Each bar is the largest of {depths_a_bar} depths in a row.");
     html!(
@@ -198,45 +160,4 @@ fn histogram(found: &Exploration) -> Html {
         notes((depths_a_bar > 1).then_some(grouped)),
         each(bars, |(depths, states, _)| html!("<tr><td>{}</td><td>{}</td></tr>", depths, states)),
     )
-}
-
-pub(in crate::cli) fn page(
-    subject: &Subject,
-    found: &Exploration,
-    explorer: Option<&Explorer>,
-) -> String {
-    let states = words::counted(found.states(), ["state", "states"]);
-    let radius = words::counted(found.radius(), ["move", "moves"]);
-    let verdict = match (found.stopped_by().map(words::stop), found.radius(), found.states()) {
-        (Some(stop), ..) => {
-            format!("Incomplete: {states} within {radius}, and more may lie beyond. {stop}")
-        }
-        (None, 0, 1) => "No other state can be reached from the start.".to_owned(),
-        (None, 0, _) => format!("There are {states}, and each is a start."),
-        (None, ..) => format!("{states} can be reached, none more than {radius} from the start."),
-    };
-    let has_depths = found.radius() > 0;
-    let facts = [
-        ("States", Some(words::number(found.states()))),
-        ("Radius", has_depths.then(|| words::number(found.radius()))),
-        ("Widest layer", has_depths.then(|| words::number(found.width()))),
-        ("Peak memory", Some(words::bytes(found.stats().peak_bytes()))),
-        ("Time", Some(words::time(found.stats().elapsed()))),
-    ];
-    let (absent, none) = (notes([format!("This page draws {DRAWN}.")]), Looks::default());
-    let scripts = [DOM, STAGE, ZOOM, TRANSPORT, include_str!("scripts/explore.js")];
-    let page = Page {
-        command: "explore",
-        subject,
-        verdict,
-        facts: &facts,
-        body: html!(
-            "{}{}",
-            explorer.map_or(&absent, |it| &it.body),
-            when(has_depths, histogram(found))
-        ),
-        looks: explorer.map_or(&none, |explorer| &explorer.looks),
-        scripts: if explorer.is_some() { &scripts } else { &[] },
-    };
-    page.render(&explorer)
 }

@@ -1,79 +1,172 @@
-//! What surrounds the body of a page, or a picture in a file of its own.
+//! What every page is made of: markup that escapes its text, a frame, and common parts. A picture in
+//! a file of its own has a frame too.
 
-use serde::Serialize;
+use std::fmt::Display;
+use std::path::Path;
 
 use super::animation::{Looks, intern};
-use super::html::{Html, each, html, when};
-use crate::cli::picture::ink;
-use crate::cli::picture::piece::{NAME_SIZE, round};
-use crate::cli::words::{brief, clipped};
-use crate::cli::{Ink, Picture, Piece};
+use crate::Strategy;
+use crate::cli::context::Context;
+use crate::cli::exit::Failure;
+use crate::cli::options::Options;
+use crate::cli::picture::{NAME_SIZE, escaped, round, style_sheet};
+use crate::cli::{Fields, Ink, Picture, Piece, file, words};
 
-const STYLES: [&str; 3] = [
-    include_str!("styles/page.css"),
-    include_str!("styles/stage.css"),
-    include_str!("styles/figures.css"),
-];
+/// Text that is safe to put in a page as it is.
+#[derive(Default)]
+pub(super) struct Html(pub(super) String);
 
-pub(super) const DOM: &str = include_str!("scripts/dom.js");
-pub(super) const STAGE: &str = include_str!("scripts/stage.js");
-pub(super) const TABLE: &str = include_str!("scripts/table.js");
-pub(super) const TRANSPORT: &str = include_str!("scripts/transport.js");
-pub(super) const ZOOM: &str = include_str!("scripts/zoom.js");
+/// As `format!`, but it gives [`Html`], and escapes each argument that is not.
+macro_rules! html {
+    ($template:expr $(, $value:expr)* $(,)?) => {
+        // Through `concat!` a template cannot name a variable, which would go unescaped.
+        $crate::cli::page::frame::Html(format!(concat!($template), $({
+            use $crate::cli::page::frame::Markup;
+            $value.markup()
+        }),*))
+    };
+}
+pub(super) use html;
 
-/// What a page is about.
-pub(in crate::cli) struct Subject {
-    pub(super) puzzle: &'static str,
-    pub(super) title: String,
-    /// Such as how a file was read.
-    pub(super) notes: Vec<String>,
+pub(super) trait Markup {
+    fn markup(&self) -> String;
 }
 
-impl Subject {
-    /// The first line of the description is the title, and the others are notes.
-    pub(in crate::cli) fn new(puzzle: &'static str, description: &str) -> Self {
-        let mut lines = description.lines().map(|line| clipped(line, 2000));
-        let title = lines.next().map_or_else(|| puzzle.to_owned(), brief);
-        Self { puzzle, title, notes: lines.take(20).collect() }
+impl<T: Display + ?Sized> Markup for T {
+    fn markup(&self) -> String {
+        escaped(&self.to_string())
     }
 }
 
-pub(super) struct Page<'a> {
-    pub(super) command: &'a str,
-    pub(super) subject: &'a Subject,
+impl Markup for Html {
+    fn markup(&self) -> String {
+        self.0.clone()
+    }
+}
+
+/// The markup of each item in turn: of a list, or of an `Option` for a part that may be left out.
+pub(super) fn each<T>(items: impl IntoIterator<Item = T>, of: impl FnMut(T) -> Html) -> Html {
+    Html(items.into_iter().map(of).map(|part| part.0).collect())
+}
+
+/// The markup, if the condition holds.
+pub(super) fn when(condition: bool, markup: Html) -> Html {
+    if condition { markup } else { Html::default() }
+}
+
+pub(super) fn notes(notes: impl IntoIterator<Item = impl Display>) -> Html {
+    each(notes, |note| html!(r#"<p class="note">{}</p>"#, note))
+}
+
+/// Each item is a meaning and its key, which is shapes round the origin. Keys differ in shape as
+/// well as in colour.
+pub(super) fn legend<'a>(items: impl IntoIterator<Item = (&'a str, Piece)>) -> Html {
+    let items = each(items, |(name, key)| {
+        let svg = r#"<svg viewBox="-16 -8 32 16" aria-hidden="true">"#;
+        html!("<li>{}</svg>{}</li>", Html(svg.to_owned() + &key.look), name)
+    });
+    when(!items.0.is_empty(), html!(r#"<ul class="legend">{}</ul>"#, items))
+}
+
+/// A legend's key to a line.
+pub(super) fn line_key(width: f64, ink: Ink) -> Piece {
+    Piece::new().line("M-16 0h32", width, ink)
+}
+
+/// One strategy's place in a grid of them.
+pub(super) fn panel(strategy: Strategy, caption: &Html, drawing: &Html) -> Html {
+    let caption = html!("<figcaption><b>{}</b> {}</figcaption>", strategy, caption);
+    html!(r#"<figure class="pane">{}{}</figure>"#, caption, drawing)
+}
+
+/// A drawing that a script fills.
+pub(super) fn stage(id: &str, label: &str) -> Html {
+    html!(r#"<svg id="{}" class="stage" role="img" aria-label="{}"></svg>"#, id, label)
+}
+
+/// The pane of a page's main drawing, with its buttons for zooming.
+pub(super) fn main_pane(label: &str) -> Html {
+    html!(include_str!("templates/pane.html"), stage("stage", label))
+}
+
+pub(super) fn transport() -> Html {
+    html!(include_str!("templates/transport.html"))
+}
+
+const STYLES: &str = concat!(
+    include_str!("styles/page.css"),
+    include_str!("styles/stage.css"),
+    include_str!("styles/figures.css"),
+);
+
+/// The scripts of any page that plays something.
+pub(super) const PLAYER: [&str; 3] = [
+    include_str!("scripts/dom.js"),
+    include_str!("scripts/stage.js"),
+    include_str!("scripts/transport.js"),
+];
+pub(super) const ZOOM: &str = include_str!("scripts/zoom.js");
+
+/// A page, to which its parts are added in turn.
+#[derive(Default)]
+pub(in crate::cli) struct Page {
+    command: String,
+    title: String,
+    /// Such as how a file was read.
+    notes: Vec<String>,
     /// The result, in plain words.
     pub(super) verdict: String,
     /// Those with no value are left out.
-    pub(super) facts: &'a [(&'a str, Option<String>)],
-    pub(super) body: Html,
-    pub(super) looks: &'a Looks,
-    pub(super) scripts: &'a [&'a str],
+    pub(super) facts: Vec<(&'static str, Option<String>)>,
+    pub(super) body: Vec<Html>,
+    pub(super) looks: Looks,
+    pub(super) scripts: Vec<&'static str>,
+    /// What the scripts read.
+    pub(super) data: Option<Fields>,
 }
 
-impl Page<'_> {
-    /// The whole file. Its scripts read `data`.
-    pub(super) fn render(self, data: &impl Serialize) -> String {
-        let Subject { puzzle, title, notes } = self.subject;
+impl Page {
+    /// The first line of the description is the title, and the others are notes.
+    pub(in crate::cli) fn new(options: &Options<'_>, description: &str) -> Self {
+        let mut lines = description.lines().map(|line| words::clipped(line, 2000));
+        let title = lines.next().map_or_else(|| options.puzzle.to_owned(), words::brief);
+        let command = format!("{} {}", options.command, options.puzzle);
+        Self { command, title, notes: lines.take(20).collect(), ..Self::default() }
+    }
+
+    pub(super) fn of(context: &Context<'_>) -> Self {
+        Self::new(context.options, &context.instance.describe().unwrap_or_default())
+    }
+
+    pub(super) fn section(&mut self, id: &str, title: &str, parts: impl IntoIterator<Item = Html>) {
+        let parts = each(parts, |part| part);
+        self.body.push(html!(r#"<section id="{}"><h2>{}</h2>{}</section>"#, id, title, parts));
+    }
+
+    pub(in crate::cli) fn write(&self, path: &Path) -> Result<(), Failure> {
         let facts = self.facts.iter().filter_map(|(name, it)| Some((name, it.as_ref()?)));
         let facts = each(facts, |(name, it)| html!("<div><dt>{}</dt><dd>{}</dd></div>", name, it));
-        let footer = html!("<footer>{}</footer>", each(notes, |note| html!("<p>{}</p>", note)));
-        let data =
-            serde_json::to_string(data).expect("the data has no map whose keys are not text");
+        let footer = each(&self.notes, |note| html!("<p>{}</p>", note));
         let page = html!(
             include_str!("templates/page.html"),
-            title,
-            Html(ink::style_sheet() + &STYLES.concat()),
-            format!("{} {puzzle}", self.command),
+            self.title,
+            Html(style_sheet() + STYLES),
+            self.command,
             self.verdict,
             when(!facts.0.is_empty(), html!(r#"<dl class="facts">{}</dl>"#, facts)),
-            self.body,
-            when(!notes.is_empty(), footer),
-            definitions(self.looks),
+            each(&self.body, |part| html!("{}", part)),
+            when(!footer.0.is_empty(), html!("<footer>{}</footer>", footer)),
+            definitions(&self.looks),
             // No text in the data can then end its script element.
-            Html(data.replace('<', "\\u003c")),
-            each(self.scripts, |script| Html(format!("<script>\n{script}</script>\n"))),
+            Html(serde_json::to_string(&self.data)?.replace('<', "\\u003c")),
+            each(&self.scripts, |script| Html(format!("<script>\n{script}</script>\n"))),
         );
-        page.0
+        file::write(path, &|out| out.write_all(page.0.as_bytes()))
+    }
+
+    /// Writes a picture after `step` actions as an SVG file, under the page's title.
+    pub(super) fn write_svg(&self, path: &Path, of: &Picture, step: u64) -> Result<(), Failure> {
+        file::write(path, &|out| out.write_all(svg_file(&self.title, of, step).as_bytes()))
     }
 }
 
@@ -124,21 +217,10 @@ pub(super) fn svg_file(title: &str, picture: &Picture, step: u64) -> String {
     let size = [width, height].map(|length| round(length + 2.0 * MARGIN));
     let least = if picture.has_names() { 10.0 / NAME_SIZE } else { 0.0 };
     let scale = (WIDEST / size[0].max(size[1])).clamp(least, 1.0);
-    let shown = size.map(|length| (length * scale).ceil());
+    let ([across, down], [width, height]) = (size.map(|length| (length * scale).ceil()), size);
     let uses =
         each(uses, |(look, x, y)| html!(r##"<use href="#look{}" x="{}" y="{}"/>"##, look, x, y));
-    let (style, paper) = (Html(ink::style_sheet()), Ink::Paper.light());
-    let file = html!(
-        include_str!("templates/picture.svg"),
-        shown[0],
-        shown[1],
-        size[0],
-        size[1],
-        title,
-        style,
-        definitions(&looks),
-        paper,
-        uses
-    );
-    file.0
+    let frame = Html(format!(r#"width="{across}" height="{down}" viewBox="0 0 {width} {height}""#));
+    let (style, paper, looks) = (Html(style_sheet()), Ink::Paper.light(), definitions(&looks));
+    html!(include_str!("templates/picture.svg"), frame, title, style, looks, paper, uses).0
 }

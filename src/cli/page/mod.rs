@@ -4,15 +4,10 @@
 //! them here, so the scripts know nothing of puzzles or searches.
 
 mod animation;
-mod compare;
-mod curves;
+pub(super) mod compare;
+pub(super) mod curves;
 mod drawing;
 pub(super) mod explore;
-mod frame;
-mod html;
+pub(super) mod frame;
 mod replica;
 pub(super) mod solve;
-
-pub(super) use compare::{Compared, of_set};
-pub(super) use curves::RunHistory;
-pub(super) use frame::Subject;

@@ -1,22 +1,19 @@
-//! A small problem copied into tables, with its states numbered.
+//! A small space with its states numbered.
 //!
-//! The pages run their searches on this copy. It can tell in what order its states were expanded.
+//! The pages run their searches on a replica of it, which can tell in what order its states were expanded.
 
 use std::sync::Mutex;
 use std::time::Duration;
 
-use foldhash::HashMap;
-use petgraph::graph::NodeIndex;
-use petgraph::visit::EdgeRef;
+use itertools::Itertools;
+use petgraph::graph::{Edge, NodeIndex};
 
-use crate::cli::instance::{Erased, with_problem};
-use crate::cli::verdict::Verdict;
+use crate::cli::instance::{Erased, Verdict, with_problem};
 use crate::compare::{Amount, Summary};
 use crate::graph::StateGraph;
 use crate::problem::implicit::can_go_backward;
-use crate::problem::moves;
 use crate::run::{TimeLimit, lock};
-use crate::{Cost, DynProblem, DynState, Predecessors, Search, SearchProblem, Store};
+use crate::{Cost, DynAction, DynProblem, DynState, Predecessors, Search, SearchProblem, Store};
 
 /// The most moves of a space that is copied.
 const MOST_MOVES: usize = 20_000;
@@ -24,13 +21,13 @@ const MOST_MOVES: usize = 20_000;
 const TIME: Duration = Duration::from_secs(2);
 
 /// States are numbered breadth first, and a move is its place in `moves`.
-pub(super) struct SmallSpace {
+pub(super) struct SmallSpace<'a> {
+    original: Erased<'a>,
+    whole: StateGraph<DynState<'a>, DynAction<'a>>,
     pub(super) starts: Vec<usize>,
     pub(super) goals: Vec<usize>,
     /// The state that each move leaves, and the one that it reaches.
     pub(super) moves: Vec<[usize; 2]>,
-    /// The cost of each move, if they have any.
-    pub(super) costs: Option<Vec<Amount>>,
     /// The moves out of each state, and into it.
     links: Vec<[Vec<usize>; 2]>,
 }
@@ -42,23 +39,39 @@ pub(super) enum Facing {
     Backward,
 }
 
-impl SmallSpace {
-    fn new(
-        states: usize,
-        moves: Vec<[usize; 2]>,
-        costs: Option<Vec<Amount>>,
-        [starts, goals]: [Vec<usize>; 2],
-    ) -> Self {
-        let mut links = vec![[Vec::new(), Vec::new()]; states];
+impl<'a> SmallSpace<'a> {
+    /// `None` if the space is too large.
+    pub(super) fn of(original: Erased<'a>, most_states: u64) -> Option<Self> {
+        let search = Search::new().node_limit(most_states).memory_limit(64 << 20).time_limit(TIME);
+        let whole = with_problem!(original, it => search.state_graph(it)).ok()?;
+        let graph = whole.graph();
+        if !whole.is_complete() || graph.node_count() == 0 || graph.edge_count() > MOST_MOVES {
+            return None;
+        }
+        let ends = |edge: &Edge<_>| [edge.source().index(), edge.target().index()];
+        let moves = graph.raw_edges().iter().map(ends).collect_vec();
+        let mut links = vec![[Vec::new(), Vec::new()]; graph.node_count()];
         for (step, &[from, to]) in moves.iter().enumerate() {
             links[from][Facing::Forward as usize].push(step);
             links[to][Facing::Backward as usize].push(step);
         }
-        Self { starts, goals, moves, costs, links }
+        let numbers = |nodes: &[NodeIndex]| nodes.iter().map(|node| node.index()).collect();
+        let [starts, goals] = [whole.starts(), whole.goals()].map(numbers);
+        Some(Self { original, whole, starts, goals, moves, links })
     }
 
-    pub(super) fn states(&self) -> usize {
-        self.links.len()
+    pub(super) fn states(&self) -> impl ExactSizeIterator<Item = &DynState<'a>> {
+        self.whole.graph().raw_nodes().iter().map(|node| &node.weight)
+    }
+
+    /// The cost of each move, if they have any.
+    pub(super) fn costs(&self) -> Option<Vec<Amount>> {
+        with_problem!(self.original, it => Some(self.costs_in(it)?.into_iter().map(Amount::of).collect()))
+    }
+
+    fn costs_in<C: Cost>(&self, problem: &DynProblem<'a, C>) -> Option<Vec<C>> {
+        let (graph, cost) = (self.whole.graph(), problem.step_cost()?);
+        Some(graph.raw_edges().iter().map(|it| cost(&graph[it.source()], &it.weight)).collect())
     }
 
     /// Each move out of a state or into it, and the state at its other end.
@@ -73,12 +86,38 @@ impl SmallSpace {
 
     /// The fewest moves from a start to each state.
     pub(super) fn depths(&self) -> Vec<usize> {
-        let mut depths = vec![usize::MAX; self.states()];
+        let mut depths = vec![usize::MAX; self.links.len()];
         self.starts.iter().for_each(|&start| depths[start] = 0);
         for &[from, to] in &self.moves {
             depths[to] = depths[to].min(depths[from].saturating_add(1));
         }
         depths
+    }
+
+    /// Searches a replica on one thread. `None` if the strategy does not apply.
+    ///
+    /// A replica may break ties in another way than its original, and a strategy that proves nothing
+    /// then ends with another cost. So if it disagrees with a comparison's `row`, the solution is
+    /// taken from a search of the original.
+    pub(super) fn trace(&self, search: &Search, row: Option<&Verdict>) -> Option<Trace> {
+        let is_brief = matches!(search.settings.time_limit, TimeLimit::After(it) if it < TIME);
+        let search = if is_brief { search.clone() } else { search.clone().time_limit(TIME) };
+        let mut trace = with_problem!(self.original, it => Replica::of(self, it).trace(&search))?;
+        let agrees = |it: &Trace| {
+            row.is_none_or(|row| (it.verdict.length, it.verdict.cost) == (row.length, row.cost))
+        };
+        if !agrees(&trace) {
+            let number = |state: &_| Some(self.whole.node_of(state)?.index());
+            match with_problem!(self.original, it => Trace::of(it, &search, &number)).filter(agrees)
+            {
+                Some(Trace { mut verdict, path, .. }) => {
+                    verdict.stats = trace.verdict.stats;
+                    (trace.verdict, trace.path) = (verdict, path);
+                }
+                None => trace.differs = true,
+            }
+        }
+        Some(trace)
     }
 }
 
@@ -97,105 +136,45 @@ impl Trace {
     /// The most expansions that are kept.
     pub(super) const LONGEST: usize = 3000;
 
-    /// Makes the solution that of a comparison's row. A replica may break ties in another way than
-    /// its original, and a strategy that proves nothing then ends with another cost.
-    pub(super) fn follow(&mut self, row: &Verdict, again: impl FnOnce() -> Option<Self>) {
-        let agrees = |it: &Self| (it.verdict.length, it.verdict.cost) == (row.length, row.cost);
-        if agrees(self) {
-            return;
-        }
-        match again().filter(agrees) {
-            Some(Self { mut verdict, path, .. }) => {
-                verdict.stats = self.verdict.stats;
-                (self.verdict, self.path) = (verdict, path);
-            }
-            None => self.differs = true,
-        }
-    }
-}
-
-/// A [`Replica`], whatever its type of cost.
-pub(super) trait Searchable {
-    fn space(&self) -> &SmallSpace;
-    /// Searches on one thread. `None` if the strategy does not apply.
-    fn trace(&self, search: &Search) -> Option<Trace>;
-}
-
-/// The copy and the states that its numbers stand for, unless the space is too large.
-pub(super) fn copy<'a>(
-    erased: &Erased<'a>,
-    most_states: u64,
-) -> Option<(Box<dyn Searchable>, Vec<DynState<'a>>)> {
-    with_problem!(erased, problem => {
-        let (replica, states) = Replica::of(problem, most_states)?;
-        Some((Box::new(replica), states))
-    })
-}
-
-/// Searches the problem that these states were copied from. The trace has no expansions.
-pub(super) fn solve_original<'a>(
-    erased: &Erased<'a>,
-    states: &[DynState<'a>],
-    search: &Search,
-) -> Option<Trace> {
-    let numbers: HashMap<_, _> = states.iter().zip(0..).collect();
-    let (verdict, path) = with_problem!(erased, problem => {
-        let outcome = brief(search).solve(problem).ok()?;
+    fn of<'a, C: Cost>(
+        problem: &DynProblem<'a, C>,
+        search: &Search,
+        number: &dyn Fn(&DynState<'a>) -> Option<usize>,
+    ) -> Option<Self> {
+        let outcome = search.solve(problem).ok()?;
         let states = outcome.solution().into_iter().flat_map(|it| it.states(problem));
-        let path = states.map(|state| numbers.get(&state).copied()).collect::<Option<_>>()?;
-        (Summary::of(&outcome).erase(|_| String::new()), path)
-    });
-    Some(Trace { verdict, expansions: Vec::new(), path, differs: false })
-}
-
-/// The same search, for no longer than a page may take.
-fn brief(search: &Search) -> Search {
-    match search.settings.time_limit {
-        TimeLimit::After(limit) if limit < TIME => search.clone(),
-        _ => search.clone().time_limit(TIME),
+        let path = states.map(|state| number(&state)).collect::<Option<_>>()?;
+        let verdict = Summary::of(&outcome, |_| String::new(), Amount::of);
+        Some(Self { verdict, expansions: Vec::new(), path, differs: false })
     }
 }
 
-struct Replica<C> {
-    space: SmallSpace,
+struct Replica<'s, 'a, C> {
+    space: &'s SmallSpace<'a>,
+    original: &'s DynProblem<'a, C>,
     costs: Option<Vec<C>>,
-    heuristic: Option<Vec<C>>,
-    optimistic_bound: Option<Vec<Option<C>>>,
-    can_go_backward: bool,
-    is_acyclic: bool,
     expansions: Mutex<Vec<(usize, Facing)>>,
 }
 
-impl<C: Cost> Replica<C> {
-    fn of<P: SearchProblem<Cost = C>>(
-        problem: &P,
-        most_states: u64,
-    ) -> Option<(Self, Vec<P::State>)> {
-        let search = Search::new().node_limit(most_states).memory_limit(64 << 20).time_limit(TIME);
-        let whole = search.state_graph(problem).ok().filter(StateGraph::is_complete)?;
-        let numbers = |nodes: &[NodeIndex]| nodes.iter().map(|node| node.index()).collect();
-        let ends = [whole.starts(), whole.goals()].map(numbers);
-        let graph = whole.into_graph();
-        if graph.node_count() == 0 || graph.edge_count() > MOST_MOVES {
-            return None;
-        }
-        let edges = || graph.edge_references();
-        let steps = edges().map(|edge| [edge.source().index(), edge.target().index()]).collect();
-        let costs = edges().map(|edge| moves::cost(problem, &graph[edge.source()], edge.weight()));
-        let costs: Option<Vec<C>> = problem.step_cost().map(|_| costs.collect());
-        let amounts = costs.as_ref().map(|costs| costs.iter().copied().map(Amount::of).collect());
-        let replica = Self {
-            space: SmallSpace::new(graph.node_count(), steps, amounts, ends),
-            costs,
-            heuristic: problem.heuristic().map(|of| graph.node_weights().map(of).collect()),
-            optimistic_bound: problem
-                .optimistic_bound()
-                .map(|of| graph.node_weights().map(of).collect()),
-            can_go_backward: can_go_backward(problem),
-            is_acyclic: problem.is_acyclic(),
-            expansions: Mutex::default(),
-        };
-        Some((replica, graph.into_nodes_edges().0.into_iter().map(|node| node.weight).collect()))
+impl<'s, 'a, C: Cost> Replica<'s, 'a, C> {
+    fn of(space: &'s SmallSpace<'a>, original: &'s DynProblem<'a, C>) -> Self {
+        Self { space, original, costs: space.costs_in(original), expansions: Mutex::default() }
+    }
+
+    fn trace(&self, search: &Search) -> Option<Trace> {
+        // Through boxes, so that the engines are not compiled again for this type.
+        let (boxed, codec) = DynProblem::<C>::opaque(self);
+        let search = search.clone().threads(1).store(Store::Auto);
+        let trace = Trace::of(&boxed, &search, &|state| Some(*codec.state(state)))?;
+        // Some successors are listed once more, to follow the solution.
+        let expanded = trace.verdict.stats.expanded().try_into().unwrap_or(usize::MAX);
+        let expansions = lock(&self.expansions).iter().copied().take(expanded).collect();
+        Some(Trace { expansions, ..trace })
+    }
+
+    /// A function of the original's states, as one of their numbers.
+    fn numbered<T>(&self, of: impl Fn(&DynState<'a>) -> T) -> impl Fn(&usize) -> T {
+        move |&state| of(&self.space.whole.graph()[NodeIndex::new(state)])
     }
 
     fn expand(&self, state: usize, direction: Facing, mut emit: impl FnMut(usize, usize)) {
@@ -208,30 +187,7 @@ impl<C: Cost> Replica<C> {
     }
 }
 
-impl<C: Cost> Searchable for Replica<C> {
-    fn space(&self) -> &SmallSpace {
-        &self.space
-    }
-
-    fn trace(&self, search: &Search) -> Option<Trace> {
-        let search = brief(search).threads(1).store(Store::Auto);
-        // Through boxes, so that the engines are not compiled again for this type.
-        let (boxed, codec) = DynProblem::<C>::opaque(self);
-        let outcome = search.solve(&boxed);
-        let mut expansions = std::mem::take(&mut *lock(&self.expansions));
-        let outcome = outcome.ok()?;
-        // An engine lists some successors once more, to name the moves of its solution.
-        expansions.truncate(outcome.stats().expanded().try_into().unwrap_or(usize::MAX));
-        let path = outcome.solution().map(|solution| {
-            let later = solution.actions().map(|step| self.space.moves[*codec.action(&step)][1]);
-            std::iter::once(*codec.state(solution.start())).chain(later).collect()
-        });
-        let verdict = Summary::of(&outcome).erase(|start| codec.state(start).to_string());
-        Some(Trace { verdict, expansions, path: path.unwrap_or_default(), differs: false })
-    }
-}
-
-impl<C: Cost> SearchProblem for Replica<C> {
+impl<C: Cost> SearchProblem for Replica<'_, '_, C> {
     type State = usize;
     type Action = usize;
     type Cost = C;
@@ -253,28 +209,28 @@ impl<C: Cost> SearchProblem for Replica<C> {
     }
 
     fn heuristic(&self) -> Option<impl Fn(&usize) -> C + Sync> {
-        self.heuristic.as_ref().map(|table| |&state: &usize| table[state])
+        self.original.heuristic().map(|of| self.numbered(of))
     }
 
     fn optimistic_bound(&self) -> Option<impl Fn(&usize) -> Option<C> + Sync> {
-        self.optimistic_bound.as_ref().map(|table| |&state: &usize| table[state])
+        self.original.optimistic_bound().map(|of| self.numbered(of))
     }
 
     fn goals(&self) -> Option<impl IntoIterator<Item = usize>> {
-        self.can_go_backward.then(|| self.space.goals.iter().copied())
+        can_go_backward(self.original).then(|| self.space.goals.iter().copied())
     }
 
     // Not `is_reversible`, under which a backward expansion would look like a forward one.
     fn predecessors(&self) -> Option<impl Predecessors<usize, usize>> {
-        self.can_go_backward.then_some(self)
+        can_go_backward(self.original).then_some(self)
     }
 
     fn is_acyclic(&self) -> bool {
-        self.is_acyclic
+        self.original.is_acyclic()
     }
 }
 
-impl<C: Cost> Predecessors<usize, usize> for Replica<C> {
+impl<C: Cost> Predecessors<usize, usize> for Replica<'_, '_, C> {
     fn for_each(&self, &state: &usize, emit: impl FnMut(usize, usize)) {
         self.expand(state, Facing::Backward, emit);
     }
@@ -289,10 +245,11 @@ mod tests {
     fn trace(strategy: Strategy) -> Trace {
         let children = |&n: &usize| (1..=2).map(move |k| (k, 2 * n + k)).filter(|it| it.1 < 15);
         let tree = from_fn(0, children, |&n| n == 14);
-        assert!(Replica::of(&tree, 14).is_none());
-        let (replica, states) = Replica::of(&tree, 15).unwrap();
-        assert!(states.into_iter().eq(0..15));
-        replica.trace(&Search::new().strategy(strategy)).unwrap()
+        let erased = || Erased::Whole(DynProblem::opaque(&tree).0);
+        assert!(SmallSpace::of(erased(), 14).is_none());
+        let space = SmallSpace::of(erased(), 15).unwrap();
+        assert!(space.moves.iter().map(|[_, to]| *to).eq(1..15));
+        space.trace(&Search::new().strategy(strategy), None).unwrap()
     }
 
     fn order(trace: &Trace) -> Vec<usize> {

@@ -2,13 +2,15 @@
 
 use std::ops::Range;
 
-use serde::Serialize;
-
 use super::animation::{Animation, Looks};
-use super::frame::{DOM, Page, STAGE, Subject, TRANSPORT, ZOOM, svg_file};
-use super::html::{Html, each, html, main_pane, notes, stage, transport, when};
+use super::frame::{
+    Html, PLAYER, Page, ZOOM, each, html, main_pane, notes, stage, svg_file, transport, when,
+};
+use crate::cli::context::Context;
+use crate::cli::exit::Failure;
+use crate::cli::format::fields;
 use crate::cli::instance::{Instance, Solved, with_problem};
-use crate::cli::picture::trail::{MOST_STEPS, stride};
+use crate::cli::picture::{MOST_STEPS, stride};
 use crate::cli::{Picture, words};
 use crate::{Objective, SearchProblem};
 
@@ -16,19 +18,6 @@ use crate::{Objective, SearchProblem};
 const LAST_STEPS: u64 = 10;
 /// The most characters in the list of steps, or in an answer that is text.
 const MOST_TEXT: usize = 200_000;
-
-/// See `scripts/solve.js`.
-#[derive(Serialize)]
-struct Player {
-    animation: Animation,
-    aside: Option<Animation>,
-    first: String,
-    length: String,
-    steps: u64,
-    stride: u64,
-    opens_at_end: bool,
-    action_caption: &'static str,
-}
 
 /// The puzzle's one picture of these steps or, with no solution, of the instance.
 fn whole(instance: &dyn Instance, solved: &Solved<'_>, steps: Range<u64>) -> Option<Picture> {
@@ -42,8 +31,7 @@ fn frames<'a>(
     steps: u64,
 ) -> Box<dyn Iterator<Item = Picture> + 'a> {
     let Some(solution) = &solved.solution else {
-        let erased = instance.erased();
-        return Box::new(erased.start(0).map(|start| erased.presenter.draw(&start)).into_iter());
+        return Box::new(instance.start(0).map(|start| instance.draw(&start)).into_iter());
     };
     solution.frames_from(steps)
 }
@@ -51,16 +39,6 @@ fn frames<'a>(
 fn last_picture(instance: &dyn Instance, solved: &Solved<'_>, steps: Range<u64>) -> Picture {
     let frame = || frames(instance, solved, steps.end).next();
     whole(instance, solved, steps.clone()).or_else(frame).unwrap_or_else(|| Picture::of_text(""))
-}
-
-/// The SVG file of a solution after the last of these steps.
-pub(in crate::cli) fn picture(
-    instance: &dyn Instance,
-    subject: &Subject,
-    solved: &Solved<'_>,
-    steps: Range<u64>,
-) -> String {
-    svg_file(&subject.title, &last_picture(instance, solved, steps.clone()), steps.end)
 }
 
 /// The end of a solution, with nothing to play.
@@ -72,9 +50,8 @@ pub(super) fn still(instance: &dyn Instance, solved: &Solved<'_>) -> Html {
         None if Animation::has_room_for(&picture) => {
             // Its looks get names of their own, since the page has others.
             let drawn = svg_file("The solution", &picture, length);
-            let drawn = drawn
-                .replace(r#"<g id="look"#, r#"<g id="still"#)
-                .replace(r##"<use href="#look"##, r##"<use href="#still"##);
+            let drawn = drawn.replace(r#"<g id="look"#, r#"<g id="still"#);
+            let drawn = drawn.replace(r##"<use href="#look"##, r##"<use href="#still"##);
             html!(r#"<div class="still">{}</div>"#, Html(drawn))
         }
         None => notes(["It is too large to draw here."]),
@@ -89,14 +66,23 @@ fn plain(text: &str) -> Html {
     html!(r#"<pre class="pane" id="answer">{}</pre>{}"#, lines, notes(more))
 }
 
-/// The page for these steps of a solution.
-pub(in crate::cli) fn page(
-    instance: &dyn Instance,
-    subject: &Subject,
-    (solved, objective): (&Solved<'_>, Objective),
+/// Writes the files of `--html` and `--svg`, for these steps of a solution.
+pub(in crate::cli) fn write(
+    context: &Context<'_>,
+    solved: &Solved<'_>,
     steps: Range<u64>,
-) -> String {
-    let (verdict, erased) = (&solved.verdict, instance.erased());
+) -> Result<(), Failure> {
+    let Context { options, instance, .. } = *context;
+    options
+        .path("html")
+        .map_or(Ok(()), |path| page(context, solved, steps.clone()).write(&path))?;
+    let Some(path) = options.path("svg") else { return Ok(()) };
+    Page::of(context).write_svg(&path, &last_picture(instance, solved, steps.clone()), steps.end)
+}
+
+fn page(context: &Context<'_>, solved: &Solved<'_>, steps: Range<u64>) -> Page {
+    let (instance, objective) = (context.instance, context.options.objective);
+    let (verdict, erased, mut page) = (&solved.verdict, instance.erased(), Page::of(context));
     // The steps of a tree add up to the answer, as a constraint problem's choices do.
     let builds_answer = with_problem!(erased, problem => problem.is_tree());
     let goal = with_problem!(erased, problem => {
@@ -104,38 +90,28 @@ pub(in crate::cli) fn page(
         goals.next().filter(|_| goals.next().is_none())
     });
     let goal = goal.filter(|_| !builds_answer);
-    let play = |steps| {
-        animate(
-            instance,
-            solved,
-            steps,
-            builds_answer,
-            goal.as_ref().map(|it| erased.presenter.draw(it)),
-        )
-    };
-    let text =
-        builds_answer.then(|| last_picture(instance, solved, steps.clone()).diagram).flatten();
-    let (body, player, looks) = if let Some(text) = text {
-        (when(solved.solution.is_some(), plain(&text)), None, Looks::default())
+    let text = builds_answer.then(|| last_picture(instance, solved, steps.clone()).diagram);
+    if let Some(text) = text.flatten() {
+        page.body.push(when(solved.solution.is_some(), plain(&text)));
     } else {
         // Where there is no room for every step of an answer, its end matters most.
-        let (mut first, mut played) = (steps.start, play(steps.clone()));
-        for last in [LAST_STEPS, 0] {
-            if builds_answer && steps.start == 0 && first + played.1.steps < steps.end {
-                first = steps.end.saturating_sub(last);
-                played = play(first..steps.end);
+        for first in [steps.start, steps.end.saturating_sub(LAST_STEPS), steps.end] {
+            let goal = goal.as_ref().map(|goal| instance.draw(goal));
+            let played =
+                animate(&mut page, instance, solved, first..steps.end, builds_answer, goal);
+            if !builds_answer || steps.start > 0 || first + played == steps.end {
+                break;
             }
         }
-        (played.0, Some(played.1), played.2)
-    };
+    }
 
     let stats = verdict.stats;
     let searched = |figure: String| Some(figure).filter(|_| stats.expanded() > 0);
     let cost = verdict.cost.filter(|_| objective != Objective::Any || verdict.is_weighted());
     let short = |text: String| Some(text).filter(|it| !builds_answer && it.len() <= 200);
-    let facts = [
+    page.facts = vec![
         ("Start", verdict.start.clone().and_then(short)),
-        ("Goal", goal.as_ref().map(|goal| erased.state_text(goal)).and_then(short)),
+        ("Goal", goal.as_ref().map(|goal| instance.state_text(goal)).and_then(short)),
         ("Strategy", Some(verdict.strategy.to_string())),
         ("Cost", cost.map(words::amount)),
         ("Proven bound", verdict.bound.filter(|_| objective != Objective::Any).map(words::amount)),
@@ -143,29 +119,21 @@ pub(in crate::cli) fn page(
         ("Peak memory", searched(words::bytes(stats.peak_bytes()))),
         ("Time", Some(words::time(stats.elapsed()))),
     ];
-    let claim = verdict.claim(objective, instance.nouns(), instance.describe_goal());
     let stop = verdict.stopped_by.map(words::stop).unwrap_or_default();
-    let scripts = [DOM, STAGE, ZOOM, TRANSPORT, include_str!("scripts/solve.js")];
-    let page = Page {
-        command: "solve",
-        subject,
-        verdict: format!("{}: {claim} {stop}", words::capitalised(&verdict.word(objective))),
-        facts: &facts,
-        body,
-        looks: &looks,
-        scripts: if player.is_some() { &scripts } else { &[] },
-    };
-    page.render(&player)
+    page.verdict = format!("{} {stop}", verdict.sentence(objective, instance));
+    page
 }
 
+/// Makes the page a player, which `scripts/solve.js` runs, and says how many steps it has room for.
 /// A picture of the `goal` stands beside a player that draws state by state.
 fn animate(
+    page: &mut Page,
     instance: &dyn Instance,
     solved: &Solved<'_>,
     Range { start: first, end }: Range<u64>,
     builds_answer: bool,
     goal: Option<Picture>,
-) -> (Html, Player, Looks) {
+) -> u64 {
     let (mut looks, length) = (Looks::default(), solved.verdict.length.unwrap_or(0));
     let whole = whole(instance, solved, first..end).filter(Animation::has_room_for);
     let (animation, steps, note, aside) = if let Some(picture) = &whole {
@@ -183,12 +151,11 @@ fn animate(
     let stride = stride(steps);
     let [from, to, all] = [first + 1, first + steps, length].map(words::number);
     let shown =
-        if steps == 0 { format!("only step {to}") } else { format!("steps {from} to {to}") };
+        if steps <= 1 { format!("only step {to}") } else { format!("steps {from} to {to}") };
+    let too_large = "The picture is too large for a page, and only a part is drawn.";
     let remarks = [
         note,
-        animation
-            .is_cut
-            .then(|| "The picture is too large for a page, and only a part is drawn.".to_owned()),
+        animation.is_cut.then(|| too_large.to_owned()),
         (steps < length).then(|| {
             format!("This page shows {shown} of {all}. --steps FROM..TO shows another stretch.")
         }),
@@ -203,27 +170,21 @@ fn animate(
         Some(action)
     });
     let actions = each(actions, |action| html!("<li>{}</li>", action));
-    let body = html!(
+    let list = html!(r#"<ol class="actions" id="actions" aria-label="The steps" tabindex="0">"#);
+    let beside = each(&aside, |(heading, _)| {
+        let caption = html!("<figcaption>{}</figcaption>", heading);
+        html!(r#"<figure class="pane aside">{}{}</figure>"#, caption, stage("aside", heading))
+    });
+    page.body = vec![html!(
         r#"<section aria-label="Player"><div class="panes">{}{}{}</div>{}{}</section>"#,
         main_pane("The puzzle at the current step"),
         when(steps > 0, transport()),
-        each(&aside, |(heading, _)| {
-            html!(
-                r#"<figure class="pane aside"><figcaption>{}</figcaption>{}</figure>"#,
-                heading,
-                stage("aside", heading)
-            )
-        }),
+        beside,
         notes(remarks.iter().flatten()),
-        when(
-            !actions.0.is_empty(),
-            html!(
-                r#"<ol class="actions" id="actions" aria-label="The steps" tabindex="0">{}</ol>"#,
-                actions
-            )
-        ),
-    );
-    let player = Player {
+        when(!actions.0.is_empty(), html!("{}{}</ol>", list, actions)),
+    )];
+    page.scripts = [&PLAYER[..], &[ZOOM, include_str!("scripts/solve.js")]].concat();
+    page.data = Some(fields! {
         animation,
         aside: aside.map(|(_, picture)| Animation::of_timed(&picture, first, &mut looks)),
         first: first.to_string(),
@@ -232,6 +193,7 @@ fn animate(
         stride,
         opens_at_end: whole.is_some() || builds_answer,
         action_caption: instance.action_caption(),
-    };
-    (body, player, looks)
+    });
+    page.looks = looks;
+    steps
 }

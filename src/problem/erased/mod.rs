@@ -57,7 +57,15 @@ impl<'a, C: Cost> DynProblem<'a, C> {
         problem: P,
     ) -> (Self, Codec<P::State, P::Action, Opaque>) {
         let codec = Codec::new();
-        (Self(Box::new(Erased { problem, codec })), codec)
+        (Self::with_codec(problem, codec), codec)
+    }
+
+    /// As [`opaque`](Self::opaque), with boxes that this codec opens.
+    pub(crate) fn with_codec<P: SearchProblem + 'a>(
+        problem: P,
+        codec: Codec<P::State, P::Action>,
+    ) -> Self {
+        Self(Box::new(Erased { problem, codec }))
     }
 
     fn ability<T>(&self, property: Property, with: T) -> Option<Ability<'_, 'a, C, T>> {

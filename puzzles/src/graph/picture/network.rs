@@ -139,7 +139,7 @@ impl<'a> RegionDrawing<'a> {
             notes.insert(0, format!("{shown} of the graph's {all} nodes."));
         }
         if edges > MOST_EDGES {
-            notes.push(format!("{} more edges between them are not drawn.", edges - MOST_EDGES));
+            notes.push(format!("{MOST_EDGES} of the {edges} edges between them are drawn."));
         }
         let reach = |axis: usize| self.places.iter().map(|it| it[axis]).fold(MARGIN, f64::max);
         let picture = Picture::new([0, 1].map(|axis| reach(axis) + self.margins[axis]), pieces);
@@ -160,11 +160,8 @@ impl<'a> RegionDrawing<'a> {
 
     fn edges(&self, edges: &[ShownEdge]) -> Vec<Piece> {
         let (has_arrow, has_weight) = (self.model.report.directed, edges.len() <= MOST_WEIGHTS);
-        edges
-            .iter()
-            .take(MOST_EDGES)
-            .map(|&it| self.edge(it, has_arrow, has_weight, PLAIN))
-            .collect()
+        let shown = edges.iter().take(MOST_EDGES);
+        shown.map(|&it| self.edge(it, has_arrow, has_weight, PLAIN)).collect()
     }
 
     /// A line between two nodes. The weight lies to its left, so opposite edges keep theirs apart.

@@ -10,7 +10,7 @@
  * @property {number[][]} successors
  * @property {string[]} labels
  * @property {number[]} depths
- * @property {{states: number[]}[]} walks
+ * @property {number[][]} walks The states of each marked solution.
  */
 
 /** @param {Space} space */
@@ -23,7 +23,7 @@ function startExplorer(space) {
   const cursor = addShape(stage.svg, "circle", { class: "cursor", r: radius * 2 + 4 });
   const moves = addShape(stage.svg, "path", { id: "moves", class: "cursor moves" });
   const chooser = byId("walk", HTMLSelectElement);
-  const routes = [...walks.map((walk) => walk.states), [...places.keys()]];
+  const routes = [...walks, [...places.keys()]];
   stage.show(0);
 
   const transport = new Transport((step, duration) => {

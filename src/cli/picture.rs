@@ -1,4 +1,4 @@
-//! What a puzzle draws with.
+//! What a puzzle draws with: pictures, their pieces, and the colours of those in light and in dark.
 
 use std::fmt::{self, Write};
 use std::ops::{Bound, Range, RangeBounds};
@@ -7,10 +7,13 @@ use foldhash::HashSet;
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
-use super::Ink;
+/// The most steps that a page plays one by one.
+pub(super) const MOST_STEPS: u64 = 5000;
+/// The most points on a line with more steps than that.
+const MOST_POINTS: usize = 40_000;
 
 /// The size of a name's font, and what begins its markup.
-pub(in crate::cli) const NAME_SIZE: f64 = 13.0;
+pub(super) const NAME_SIZE: f64 = 13.0;
 const NAME_TAG: &str = r#"<g class="name">"#;
 
 /// A drawing of a state or a solution, for the pages and for SVG files.
@@ -31,12 +34,12 @@ const NAME_TAG: &str = r#"<g class="name">"#;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Picture {
-    pub(in crate::cli) size: [f64; 2],
-    pub(in crate::cli) pieces: Vec<Piece>,
-    pub(in crate::cli) aside: Option<Box<(String, Picture)>>,
-    pub(in crate::cli) note: Option<String>,
+    pub(super) size: [f64; 2],
+    pub(super) pieces: Vec<Piece>,
+    pub(super) aside: Option<Box<(String, Picture)>>,
+    pub(super) note: Option<String>,
     /// The whole text, if the picture is only a text diagram.
-    pub(in crate::cli) diagram: Option<String>,
+    pub(super) diagram: Option<String>,
 }
 
 impl Picture {
@@ -58,12 +61,12 @@ impl Picture {
         self
     }
 
-    pub(in crate::cli) fn has_names(&self) -> bool {
+    pub(super) fn has_names(&self) -> bool {
         self.pieces.iter().any(|piece| piece.look.contains(NAME_TAG))
     }
 
     /// A text diagram in a fixed-width font, cut to a size that can be read.
-    pub(in crate::cli) fn of_text(diagram: &str) -> Self {
+    pub(super) fn of_text(diagram: &str) -> Self {
         const MOST_ROWS: usize = 80;
         const MOST_COLUMNS: usize = 120;
         let mut rows: Vec<String> = diagram
@@ -97,10 +100,10 @@ impl Picture {
 #[must_use]
 pub struct Piece {
     /// SVG elements.
-    pub(in crate::cli) look: String,
-    pub(in crate::cli) at: [f64; 2],
-    pub(in crate::cli) during: Range<u64>,
-    pub(in crate::cli) lift: Option<f64>,
+    pub(super) look: String,
+    pub(super) at: [f64; 2],
+    pub(super) during: Range<u64>,
+    pub(super) lift: Option<f64>,
 }
 
 impl Default for Piece {
@@ -156,13 +159,41 @@ impl Piece {
     /// opens zoomed in far enough to read its names, and hides them while they are too small.
     pub fn name(self, [x, y]: [f64; 2], ink: Ink, ground: Ink, name: &str) -> Self {
         let width = Self::name_width(name);
-        let patch = self.with(format_args!("{NAME_TAG}")).rect(
-            [x - width / 2.0, y - 8.0],
-            [width, 16.0],
-            8.0,
-            ground,
-        );
+        let named = self.with(format_args!("{NAME_TAG}"));
+        let patch = named.rect([x - width / 2.0, y - 8.0], [width, 16.0], 8.0, ground);
         patch.text([x, y], NAME_SIZE, ink, name).with(format_args!("</g>"))
+    }
+
+    /// For a solution's picture, a line that begins at the first point and reaches one more with
+    /// each action. Past 5,000 actions it grows in 200 parts, and past 40,000 it cuts corners.
+    #[must_use]
+    pub fn trail(points: &[[f64; 2]], width: f64, ink: Ink) -> Vec<Self> {
+        Self::trail_of(points.len().saturating_sub(1), &mut points.iter().copied(), width, ink)
+    }
+
+    /// As [`trail`](Self::trail), for a solution of so many `steps` that its points are best not
+    /// stored. It takes one point more than that, and if they run out the line stays at the last.
+    #[must_use]
+    pub fn trail_of(
+        steps: usize,
+        points: &mut dyn Iterator<Item = [f64; 2]>,
+        width: f64,
+        ink: Ink,
+    ) -> Vec<Self> {
+        let (stride, skip) = (stride(steps as u64) as usize, steps.div_ceil(MOST_POINTS));
+        let (mut reached, mut point) = (0, points.next().unwrap_or_default());
+        let part = |first: usize| {
+            let (last, [left, top]) = ((first + stride).min(steps), point);
+            let corners = (first..last).step_by(skip).chain([last]).map(|step| {
+                point = (&mut *points).take(step - reached).last().unwrap_or(point);
+                reached = step;
+                point
+            });
+            let mut path = corners.map(|[x, y]| format!("{} {}", round(x - left), round(y - top)));
+            let line = Self::new().line(&format!("M{}", path.join(" ")), width, ink);
+            line.at([left, top]).during(last as u64..)
+        };
+        (0..steps).step_by(stride).map(part).collect()
     }
 
     /// The width that [`name`](Self::name) gives a name.
@@ -207,12 +238,12 @@ impl Piece {
 }
 
 /// Two decimals are finer than a screen shows, and keep a page small.
-pub(in crate::cli) fn round(length: f64) -> f64 {
+pub(super) fn round(length: f64) -> f64 {
     if length.is_finite() { (length * 100.0).round() / 100.0 + 0.0 } else { 0.0 }
 }
 
 /// Text for markup, less the characters that XML forbids.
-pub(in crate::cli) fn escaped(text: &str) -> String {
+pub(super) fn escaped(text: &str) -> String {
     let text = text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ");
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
@@ -251,4 +282,91 @@ pub fn shortened(names: &[impl AsRef<str>], columns: usize) -> Vec<String> {
         }
     }
     short
+}
+
+/// How many steps the player takes at a time, when it has this many to show.
+pub(super) fn stride(steps: u64) -> u64 {
+    if steps > MOST_STEPS { steps.div_ceil(200) } else { 1 }
+}
+
+/// A colour, named by its role, so that it suits both a light page and a dark one.
+///
+/// No two of them differ only as red does from green.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Ink {
+    /// The background.
+    Paper,
+    /// Something that lies on the background, such as a tile.
+    Surface,
+    /// Outlines and guides.
+    Faint,
+    /// Fixtures such as walls and posts, and lesser text.
+    Muted,
+    /// Text, and the strongest lines.
+    Text,
+    /// A blue, for the main thing shown.
+    Accent,
+    /// An orange, for what must stand out beside the accent.
+    Highlight,
+    /// One of eight light colours that tell pieces apart. Higher numbers repeat them.
+    Swatch(usize),
+    /// Text on a swatch.
+    OnSwatch,
+}
+
+/// The inks that follow the theme: each one's name in the style sheet, and its light and dark colours.
+const THEMED: [(Ink, &str, [&str; 2]); 7] = [
+    (Ink::Paper, "paper", ["#ffffff", "#14181f"]),
+    (Ink::Surface, "surface", ["#eef1f5", "#232a35"]),
+    (Ink::Faint, "faint", ["#c5ccd6", "#434d5c"]),
+    (Ink::Muted, "muted", ["#5d6877", "#9aa6b6"]),
+    (Ink::Text, "text", ["#1a212b", "#e9edf2"]),
+    (Ink::Accent, "accent", ["#1566c0", "#62aefc"]),
+    (Ink::Highlight, "highlight", ["#d96a00", "#ffab45"]),
+];
+const ON_SWATCH: &str = "#1b222c";
+const SWATCHES: [&str; 8] =
+    ["#f7d060", "#f5a962", "#ee8f8f", "#d49be0", "#a3a6f2", "#74b9f0", "#68cfcf", "#a5d98b"];
+
+impl Ink {
+    /// Drawings hold the light colour, which is all that a plain SVG viewer needs.
+    pub(super) fn light(self) -> &'static str {
+        match self {
+            Self::Swatch(number) => SWATCHES[number % SWATCHES.len()],
+            _ => THEMED.iter().find(|it| it.0 == self).map_or(ON_SWATCH, |it| it.2[0]),
+        }
+    }
+}
+
+/// CSS that names each ink, and swaps the colours of drawings where the reader prefers dark.
+pub(super) fn style_sheet() -> String {
+    let variables = |theme: usize| {
+        THEMED.iter().map(|(_, name, colours)| format!("--{name}:{}", colours[theme])).join(";")
+    };
+    let swaps = THEMED.iter().map(|it| it.2).cartesian_product(["fill", "stroke"]);
+    let swaps =
+        swaps.map(|([light, dark], paint)| format!("[{paint}='{light}']{{{paint}:{dark}}}"));
+    let (light, dark, swaps) = (variables(0), variables(1), swaps.format(""));
+    format!(":root{{{light}}}\n@media (prefers-color-scheme:dark){{:root{{{dark}}}{swaps}}}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_trail_of_any_length_is_small_and_unbroken() {
+        for steps in [0_u32, 1, 5000, 5001, 1_000_003] {
+            let points = (0..=steps).map(|step| [f64::from(step), 0.0]).collect_vec();
+            let (mut reached, mut bytes) = (0, 0);
+            for piece in Piece::trail(&points, 1.0, Ink::Text) {
+                let length = piece.during.start - reached;
+                assert_eq!(piece.at[0].to_string(), reached.to_string());
+                assert!(piece.look.contains(&format!(" {length} 0\"")));
+                (reached, bytes) = (piece.during.start, bytes + piece.look.len());
+            }
+            assert!(reached == u64::from(steps) && bytes < 500_000);
+        }
+    }
 }

@@ -148,12 +148,12 @@ fn upright(places: &[Point]) -> Vec<Point> {
 }
 
 /// The least and the greatest coordinate on each axis.
-pub(in crate::cli) fn spans(places: &[Point]) -> [(f64, f64); 2] {
+pub(super) fn spans(places: &[Point]) -> [(f64, f64); 2] {
     [0, 1].map(|axis| places.iter().map(|it| it[axis]).minmax().into_option().unwrap_or_default())
 }
 
 /// The median distance from a place to its `rank`th nearest, counted from 1, of those elsewhere.
-pub(in crate::cli) fn typical_distance(places: &[Point], rank: usize) -> f64 {
+pub(super) fn typical_distance(places: &[Point], rank: usize) -> f64 {
     let nth = |mut lengths: Vec<f64>, index: usize| {
         if index >= lengths.len() {
             return f64::INFINITY;

@@ -1,0 +1,292 @@
+//! JSON that is written a field at a time, so that a list of any length streams; and tables, as text,
+//! as Markdown and as CSV.
+
+use std::fmt::{self, Write};
+use std::io;
+
+use anstyle::Style;
+use foldhash::HashMap;
+use serde::Serialize;
+use serde_json::value::RawValue;
+use unicode_width::UnicodeWidthStr;
+
+use super::Fields;
+use super::output::{Output, STRONG, printable};
+use crate::{Stats, StopReason};
+
+/// The version of the JSON's layout. Fields may be added without a change to it.
+pub(super) const FORMAT_VERSION: u64 = 1;
+
+/// The object that a command prints for an instance.
+pub(super) struct Object<'a> {
+    out: &'a mut Output,
+    /// Whether no comma goes before the next field, or the next item of a list.
+    is_first: bool,
+}
+
+impl<'a> Object<'a> {
+    pub(super) fn begin(out: &'a mut Output) -> Result<Self, fmt::Error> {
+        out.write_bytes(b"{")?;
+        let mut object = Self { out, is_first: true };
+        object.field("format_version", &FORMAT_VERSION)?;
+        Ok(object)
+    }
+
+    /// Opens a field whose value the caller writes. Its name needs no escaping.
+    pub(super) fn key(&mut self, name: &str) -> Result<&mut Output, fmt::Error> {
+        self.separate()?;
+        self.new_line("\n  ")?;
+        self.out.write_bytes(b"\"")?;
+        self.out.write_str(name)?;
+        self.out.write_str(if self.out.has_json_lines { "\":" } else { "\": " })?;
+        Ok(self.out)
+    }
+
+    fn separate(&mut self) -> fmt::Result {
+        if std::mem::take(&mut self.is_first) { Ok(()) } else { self.out.write_bytes(b",") }
+    }
+
+    /// Begins a line, unless the whole object takes one.
+    fn new_line(&mut self, indented: &str) -> fmt::Result {
+        if self.out.has_json_lines { Ok(()) } else { self.out.write_str(indented) }
+    }
+
+    pub(super) fn field(&mut self, name: &str, value: &(impl Serialize + ?Sized)) -> fmt::Result {
+        write_value(self.key(name)?, value)
+    }
+
+    /// Writes how far a count or a sweep got.
+    pub(super) fn extent(&mut self, stopped_by: Option<StopReason>, stats: Stats) -> fmt::Result {
+        self.field("complete", &stopped_by.is_none())?;
+        self.field("stopped_by", &stopped_by)?;
+        self.field("stats", &stats)
+    }
+
+    pub(super) fn extend(&mut self, fields: &Fields) -> fmt::Result {
+        fields.0.iter().try_for_each(|(name, json)| {
+            let name = serde_json::to_string(name).map_err(|_| fmt::Error)?;
+            self.key(&name[1..name.len() - 1])?.write_str(json.as_ref().ok_or(fmt::Error)?.get())
+        })
+    }
+
+    /// Writes a field whose list has a line for each item.
+    pub(super) fn list(
+        &mut self,
+        name: &str,
+        items: impl Iterator<Item: Serialize>,
+    ) -> fmt::Result {
+        self.open(name, "[")?;
+        for item in items {
+            write_value(self.item()?, &item)?;
+        }
+        self.close("]")
+    }
+
+    /// Opens a field with a bracket. Each [`item`](Self::item) follows, and then
+    /// [`close`](Self::close).
+    pub(super) fn open(&mut self, name: &str, bracket: &str) -> fmt::Result {
+        self.key(name)?.write_str(bracket)?;
+        self.is_first = true;
+        Ok(())
+    }
+
+    /// Opens an item whose value the caller writes.
+    pub(super) fn item(&mut self) -> Result<&mut Output, fmt::Error> {
+        self.separate()?;
+        self.new_line("\n    ")?;
+        Ok(self.out)
+    }
+
+    pub(super) fn close(&mut self, bracket: &str) -> fmt::Result {
+        if !std::mem::take(&mut self.is_first) {
+            self.new_line("\n  ")?;
+        }
+        self.out.write_str(bracket)
+    }
+
+    pub(super) fn end(mut self) -> fmt::Result {
+        self.new_line("\n")?;
+        self.out.write_bytes(b"}\n")
+    }
+}
+
+/// [`Fields`] of these names, written as those of a struct are.
+macro_rules! fields {
+    ($($name:ident $(: $value:expr)?),* $(,)?) => {{
+        let mut fields = $crate::cli::Fields(Vec::new());
+        $({ $(let $name = &$value;)? fields.put(stringify!($name), &$name) })*
+        fields
+    }};
+}
+pub(super) use fields;
+
+pub(super) fn write_value(out: &mut Output, value: &(impl Serialize + ?Sized)) -> fmt::Result {
+    serde_json::to_writer(Bytes(out), value).map_err(|_| fmt::Error)
+}
+
+/// The output as an [`io::Write`]. The output itself keeps the cause of an error.
+struct Bytes<'a>(&'a mut Output);
+
+impl io::Write for Bytes<'_> {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.write_all(bytes).map(|()| bytes.len())
+    }
+
+    #[inline]
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.0.write_bytes(bytes).map_err(|_| io::ErrorKind::Other.into())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// The inside of a string.
+pub(super) struct Escaped<'a>(pub(super) &'a mut Output);
+
+impl Escaped<'_> {
+    #[cold]
+    fn write_escaping(&mut self, text: &str) -> fmt::Result {
+        let quoted = serde_json::to_string(text).map_err(|_| fmt::Error)?;
+        self.0.write_str(&quoted[1..quoted.len() - 1])
+    }
+}
+
+impl Write for Escaped<'_> {
+    #[inline]
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        if text.bytes().all(|byte| byte >= b' ' && byte != b'"' && byte != b'\\') {
+            return self.0.write_str(text);
+        }
+        self.write_escaping(text)
+    }
+
+    #[inline]
+    fn write_char(&mut self, letter: char) -> fmt::Result {
+        match u8::try_from(letter) {
+            Ok(byte @ b' '..=b'~') if byte != b'"' && byte != b'\\' => self.0.write_bytes(&[byte]),
+            _ => self.write_escaping(letter.encode_utf8(&mut [0; 4])),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Align {
+    Left,
+    Right,
+    /// To the right, and on a page with a bar.
+    Bar,
+}
+
+pub(super) struct Table {
+    pub(super) columns: Vec<(&'static str, Align)>,
+    pub(super) rows: Vec<TableRow>,
+}
+
+/// A cell for each column, and the style of them all.
+pub(super) type TableRow = (Vec<TableCell>, Style);
+
+#[derive(Default)]
+pub(super) struct TableCell {
+    pub(super) text: String,
+    /// The number that it sorts by on a page.
+    pub(super) key: Option<f64>,
+}
+
+impl From<String> for TableCell {
+    fn from(text: String) -> Self {
+        Self { text, key: None }
+    }
+}
+
+impl Table {
+    /// A table of plain text.
+    pub(super) fn of<const N: usize>(
+        columns: [(&'static str, Align); N],
+        rows: impl Iterator<Item = [String; N]>,
+    ) -> Self {
+        let rows = rows.map(|row| (row.map(TableCell::from).into(), Style::new()));
+        Self { columns: columns.into(), rows: rows.collect() }
+    }
+
+    /// The columns in which some cell holds text.
+    pub(super) fn filled_columns(&self) -> impl Iterator<Item = usize> + Clone {
+        (0..self.columns.len()).filter(|&at| self.rows.iter().any(|row| !row.0[at].text.is_empty()))
+    }
+
+    /// The heading and the rows, padded.
+    fn padded(&self) -> (Vec<Align>, Vec<Vec<String>>) {
+        let (mut aligns, mut lines) = (Vec::new(), vec![Vec::new(); self.rows.len() + 1]);
+        for at in self.filled_columns() {
+            let (heading, align) = self.columns[at];
+            let cells = self.rows.iter().map(|(cells, _)| cells[at].text.as_str());
+            let widest = cells.clone().map(str::width).max().unwrap_or(0);
+            aligns.push(align);
+            for (line, cell) in lines.iter_mut().zip(std::iter::once(heading).chain(cells)) {
+                let gap = " ".repeat(widest.max(heading.width()) - cell.width());
+                line.push(if align == Align::Left { cell.to_owned() + &gap } else { gap + cell });
+            }
+        }
+        (aligns, lines)
+    }
+
+    pub(super) fn write_text(&self, out: &mut Output) -> fmt::Result {
+        let styles = std::iter::once(STRONG).chain(self.rows.iter().map(|&(_, style)| style));
+        self.padded().1.iter().zip(styles).try_for_each(|(cells, style)| {
+            out.styled(style, cells.join("  ").trim_end())?;
+            out.write_char('\n')
+        })
+    }
+
+    pub(super) fn write_markdown(&self, out: &mut Output) -> fmt::Result {
+        let (aligns, mut lines) = self.padded();
+        let rule = aligns.iter().zip(&lines[0]).map(|(&align, heading)| {
+            "-".repeat(heading.width() - 1) + if align == Align::Left { "-" } else { ":" }
+        });
+        lines.insert(1, rule.collect());
+        lines.iter().try_for_each(|cells| {
+            let cells: Vec<String> = cells.iter().map(|cell| markdown(cell)).collect();
+            writeln!(out.printable(), "| {} |", cells.join(" | "))
+        })
+    }
+}
+
+/// Text that stays text in Markdown.
+pub(super) fn markdown(text: &str) -> String {
+    let escape = |c: char| "\\`*_[]<>|&".contains(c).then_some('\\').into_iter().chain([c]);
+    text.replace('\n', " ").chars().flat_map(escape).collect()
+}
+
+/// Writes the `columns`, which have a space between each two, and then the rows.
+pub(super) fn write_csv(
+    out: &mut Output,
+    columns: &str,
+    mut rows: impl Iterator<Item: IntoIterator<Item = String>>,
+) -> fmt::Result {
+    let mut csv = csv::Writer::from_writer(Bytes(out));
+    csv.write_record(columns.split(' ')).map_err(|_| fmt::Error)?;
+    rows.try_for_each(|row| csv.write_record(row)).map_err(|_| fmt::Error)?;
+    csv.flush().map_err(|_| fmt::Error)
+}
+
+/// A cell of text. A spreadsheet would take some for a formula; a quote mark keeps it text.
+pub(super) fn text_cell(text: &str) -> String {
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']);
+    if is_formula { format!("'{}", printable(text)) } else { printable(text) }
+}
+
+/// These fields of a record, or of its `stats`, as cells of CSV.
+pub(super) fn cells_of(record: &Fields, columns: &str) -> Vec<String> {
+    let own = record.0.iter().filter_map(|(name, json)| Some((&name[..], json.as_deref()?)));
+    let own: HashMap<&str, &RawValue> = own.collect();
+    let stats = own.get("stats").and_then(|it| serde_json::from_str(it.get()).ok());
+    let stats: HashMap<&str, &RawValue> = stats.unwrap_or_default();
+    let cell = |name| {
+        let json = own.get(name).or(stats.get(name)).map_or("null", |json| json.get());
+        let text = serde_json::from_str::<Option<String>>(json);
+        text.map_or_else(|_| json.to_owned(), |text| text_cell(&text.unwrap_or_default()))
+    };
+    columns.split(' ').map(cell).collect()
+}
