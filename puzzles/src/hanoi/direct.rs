@@ -25,17 +25,17 @@ pub(super) fn solve<W: Word>(
         let plan = PackedRoute { route, packing: packing.clone() };
         return Some(Direct::optimal(Solution::planned(start, plan, length)));
     }
-    if packing.posts() < 4 || packing.rule() != MoveRule::Any {
+    if packing.posts < 4 || packing.rule != MoveRule::Any {
         return None;
     }
     // The largest disks that are already in place never move.
     let ends = packing.unpack(start).zip(packing.unpack(goal));
     let ends = ends.rev().skip_while(|(from, to)| from == to).collect_vec();
     let &(from, to) = ends.iter().all_equal_value().ok()?;
-    let moves = frame_stewart(ends.len(), packing.posts(), from, to);
+    let moves = frame_stewart(ends.len(), packing.posts, from, to);
     let length = moves.len() as u64;
     let solution = Solution::new(start, moves, length);
-    Some(if packing.posts() == 4 {
+    Some(if packing.posts == 4 {
         // T. Bousch, "La quatrième tour de Hanoï", 2014.
         Direct::optimal(solution)
     } else {
@@ -47,7 +47,7 @@ pub(super) fn solve<W: Word>(
 /// A shortest solution of an instance that has three posts.
 pub(super) fn route<W: Word>(packing: &DiskPacking<W>, start: W, goal: W) -> Option<Route> {
     let posts_of = |state| packing.unpack(state).collect_vec();
-    (packing.posts() == 3).then(|| Route::new(posts_of(start), posts_of(goal), packing.rule()))
+    (packing.posts == 3).then(|| Route::new(posts_of(start), posts_of(goal), packing.rule))
 }
 
 /// A route whose length fits a `u64`, with its positions packed.
@@ -71,9 +71,9 @@ impl<W: Word> Plan<W, Move> for PackedRoute<W> {
 }
 
 /// Where some of the smallest disks are: in a tower on the post of this number, or [`GIVEN`].
-type Arrangement = u8;
+type Shape = u8;
 /// As in the start, at the beginning of a transfer; as in the goal, at its end.
-const GIVEN: Arrangement = 3;
+const GIVEN: Shape = 3;
 
 /// The longest transfer whose moves are listed. Its list stays in the processor's first cache.
 const BLOCK: u128 = 4096;
@@ -145,7 +145,7 @@ impl Route {
         posts
     }
 
-    fn transfer(&self, disks: usize, before: Arrangement, after: Arrangement) -> &Transfer {
+    fn transfer(&self, disks: usize, before: Shape, after: Shape) -> &Transfer {
         &self.transfers[disks][usize::from(before)][usize::from(after)]
     }
 
@@ -154,10 +154,10 @@ impl Route {
     fn descend(
         &self,
         disks: usize,
-        before: Arrangement,
-        after: Arrangement,
+        before: Shape,
+        after: Shape,
         at: &mut u128,
-    ) -> (usize, Arrangement, Arrangement) {
+    ) -> (usize, Shape, Shape) {
         let largest_moves = &self.transfer(disks, before, after).largest_moves;
         let mut shape = before;
         for (made, &largest_move) in largest_moves.iter().enumerate() {
@@ -172,13 +172,7 @@ impl Route {
     }
 
     /// The best transfer whose largest disk is number `disk`, given those of the smaller disks.
-    fn best_transfer(
-        &self,
-        disk: usize,
-        before: Arrangement,
-        after: Arrangement,
-        rule: MoveRule,
-    ) -> Transfer {
+    fn best_transfer(&self, disk: usize, before: Shape, after: Shape, rule: MoveRule) -> Transfer {
         let (from, to) = (post(before, self.start[disk]), post(after, self.goal[disk]));
         if from == to {
             return self.transfer_by(Vec::new(), disk, before, after);
@@ -186,11 +180,7 @@ impl Route {
         let via = aside(Move { from, to });
         [vec![Move { from, to }], vec![Move { from, to: via }, Move { from: via, to }]]
             .into_iter()
-            .filter(|largest_moves| {
-                largest_moves
-                    .iter()
-                    .all(|largest_move| rule.distance(largest_move.from, largest_move.to, 3) == 1)
-            })
+            .filter(|moves| moves.iter().all(|step| rule.distance(step.from, step.to, 3) == 1))
             .map(|largest_moves| self.transfer_by(largest_moves, disk, before, after))
             .min_by_key(|transfer| transfer.length)
             .expect("every rule joins two of three posts, if need be through the third")
@@ -200,11 +190,11 @@ impl Route {
         &self,
         largest_moves: Vec<Move>,
         smaller: usize,
-        before: Arrangement,
-        after: Arrangement,
+        before: Shape,
+        after: Shape,
     ) -> Transfer {
         let towers = largest_moves.iter().map(|&largest_move| aside(largest_move));
-        let shapes: Vec<Arrangement> = [before].into_iter().chain(towers).chain([after]).collect();
+        let shapes: Vec<Shape> = [before].into_iter().chain(towers).chain([after]).collect();
         let parts = shapes.windows(2).map(|ends| self.transfer(smaller, ends[0], ends[1]));
         let length =
             parts.clone().map(|part| part.length).sum::<u128>() + largest_moves.len() as u128;
@@ -220,7 +210,7 @@ impl Route {
 }
 
 /// The post of a disk in a shape.
-fn post(shape: Arrangement, given: u8) -> u8 {
+fn post(shape: Shape, given: u8) -> u8 {
     if shape == GIVEN { given } else { shape }
 }
 
@@ -235,9 +225,9 @@ fn aside(largest_move: Move) -> u8 {
 /// post; bring the parked disks back on top. The number to park is the one that costs least.
 fn frame_stewart(disks: usize, posts: u8, from: u8, to: u8) -> Vec<Move> {
     let spares: Vec<u8> = (0..posts).filter(|&post| post != from && post != to).collect();
-    let mut method = FrameStewart { parked: best_splits(disks, spares.len()), moves: Vec::new() };
-    method.transfer(disks, from, to, &spares);
-    method.moves
+    let mut moves = Vec::new();
+    move_tower(disks, Move { from, to }, &spares, &best_splits(disks, spares.len()), &mut moves);
+    moves
 }
 
 /// How many disks to park, by the number of spare posts and then of disks.
@@ -260,21 +250,20 @@ fn best_splits(disks: usize, spares: usize) -> Vec<Vec<usize>> {
     splits
 }
 
-struct FrameStewart {
-    parked: Vec<Vec<usize>>,
-    moves: Vec<Move>,
-}
-
-impl FrameStewart {
-    /// Each call has fewer disks or fewer posts, so the recursion is at most 80 deep.
-    fn transfer(&mut self, disks: usize, from: u8, to: u8, spares: &[u8]) {
-        let (2.., [spare, others @ ..]) = (disks, spares) else {
-            self.moves.extend((disks == 1).then_some(Move { from, to }));
-            return;
-        };
-        let parked = self.parked[spares.len()][disks];
-        self.transfer(parked, from, *spare, &[others, &[to]].concat());
-        self.transfer(disks - parked, from, to, others);
-        self.transfer(parked, *spare, to, &[others, &[from]].concat());
-    }
+/// Each call has fewer disks or fewer posts, so the recursion is at most 80 deep.
+fn move_tower(
+    disks: usize,
+    way: Move,
+    spares: &[u8],
+    splits: &[Vec<usize>],
+    moves: &mut Vec<Move>,
+) {
+    let (2.., &[spare, ref others @ ..]) = (disks, spares) else {
+        moves.extend((disks == 1).then_some(way));
+        return;
+    };
+    let parked = splits[spares.len()][disks];
+    move_tower(parked, Move { to: spare, ..way }, &[others, &[way.to]].concat(), splits, moves);
+    move_tower(disks - parked, way, others, splits, moves);
+    move_tower(parked, Move { from: spare, ..way }, &[others, &[way.from]].concat(), splits, moves);
 }

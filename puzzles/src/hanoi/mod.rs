@@ -5,7 +5,6 @@
 
 mod cli;
 mod direct;
-mod heuristic;
 mod packed;
 mod picture;
 mod position;

@@ -105,10 +105,12 @@ impl PostFields for Wide {
 #[derive(Clone, Debug)]
 pub(super) struct DiskPacking<W> {
     disks: u32,
-    posts: u8,
-    rule: MoveRule,
-    width: u32,
-    ones: W,
+    pub(super) posts: u8,
+    pub(super) rule: MoveRule,
+    /// The bits in a field.
+    pub(super) width: u32,
+    /// A 1 in each field.
+    pub(super) ones: W,
     /// The number of positions, if they can be ranked.
     size: Option<u64>,
     /// The rank of each group of `GROUP` fields; empty where a position is its own rank.
@@ -162,28 +164,6 @@ impl<W: Word> DiskPacking<W> {
             return group.pack(self.unpack(state).skip(first as usize));
         }
         state.bits_from(first * self.width) & (group.ones * ((1 << self.width) - 1))
-    }
-
-    #[inline]
-    pub(super) fn posts(&self) -> u8 {
-        self.posts
-    }
-
-    /// The bits in a field.
-    #[inline]
-    pub(super) fn width(&self) -> u32 {
-        self.width
-    }
-
-    /// A 1 in each field.
-    #[inline]
-    pub(super) fn ones(&self) -> W {
-        self.ones
-    }
-
-    #[inline]
-    pub(super) fn rule(&self) -> MoveRule {
-        self.rule
     }
 
     #[inline]

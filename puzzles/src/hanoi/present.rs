@@ -10,15 +10,6 @@ use unicode_width::UnicodeWidthStr;
 use super::rules::MAX_POSTS;
 use super::{Error, Hanoi, Move, MoveRule, Position, Word, picture};
 
-impl<W: Word> Hanoi<W> {
-    /// Whether the goal goes without saying: a tower on the last of the posts A, B, C and so on.
-    fn has_plain_goal(&self) -> bool {
-        let last = self.packing.posts() - 1;
-        self.named.posts().zip('A'..).all(|((name, _), letter)| name.chars().eq([letter]))
-            && self.packing.unpack(self.goal).all(|post| usize::from(post) == usize::from(last))
-    }
-}
-
 impl<W: Word> Present for Hanoi<W> {
     fn write_state(&self, out: &mut impl Write, state: &W) -> fmt::Result {
         write!(out, "{}", self.position(state))
@@ -34,12 +25,12 @@ impl<W: Word> Present for Hanoi<W> {
     fn describe(&self) -> Option<String> {
         let disks = self.named.disks().len();
         let plural = if disks == 1 { "" } else { "s" };
-        let rule = match self.packing.rule() {
+        let rule = match self.packing.rule {
             MoveRule::Any => "",
             MoveRule::Adjacent => ", adjacent moves",
             MoveRule::Cyclic => ", cyclic moves",
         };
-        let title = format!("{disks} disk{plural} on {} posts{rule}", self.packing.posts());
+        let title = format!("{disks} disk{plural} on {} posts{rule}", self.packing.posts);
         let goal = format!("\nThe goal is {}; --to or --goal sets it", self.position(&self.goal));
         Some(title + if self.has_plain_goal() { "" } else { &goal })
     }
@@ -72,8 +63,8 @@ impl<W: Word> Present for Hanoi<W> {
         let step = self.read_move(text)?;
         let mut position = self.position(state);
         position.play(step).map_err(|fault| fault.to_string())?;
-        let rule = self.packing.rule();
-        if rule.distance(step.from, step.to, self.packing.posts()) == 1 {
+        let rule = self.packing.rule;
+        if rule.distance(step.from, step.to, self.packing.posts) == 1 {
             return Ok(step);
         }
         let (from, to) = (position.name(step.from), position.name(step.to));
@@ -88,11 +79,18 @@ impl<W: Word> Present for Hanoi<W> {
     }
 
     fn locate(&self, state: &W) -> Option<[f64; 2]> {
-        (self.packing.posts() == 3).then(|| picture::locate(self.packing.unpack(*state).rev()))
+        (self.packing.posts == 3).then(|| picture::locate(self.packing.unpack(*state).rev()))
     }
 }
 
 impl<W: Word> Hanoi<W> {
+    /// Whether the goal goes without saying: a tower on the last of the posts A, B, C and so on.
+    fn has_plain_goal(&self) -> bool {
+        let last = self.packing.posts - 1;
+        self.named.posts().zip('A'..).all(|((name, _), letter)| name.chars().eq([letter]))
+            && self.packing.unpack(self.goal).all(|post| usize::from(post) == usize::from(last))
+    }
+
     /// Reads `A->C`, `a c`, `A to C`, `A, C` or `AC`.
     fn read_move(&self, text: &str) -> Result<Move, String> {
         let joints = ["->", "→", "=>", " to ", ">", ",", "-", " ", "\t"];

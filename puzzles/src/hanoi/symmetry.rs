@@ -19,11 +19,11 @@ pub(super) enum Renamings {
 impl Renamings {
     /// Those that keep each of these positions; `None` if there is only the identity.
     pub(super) fn keeping<W: Word>(packing: &DiskPacking<W>, positions: &[W]) -> Option<Self> {
-        let posts = packing.posts();
+        let posts = packing.posts;
         let held = positions.iter().flat_map(|&position| packing.unpack(position));
         let used = held.fold(0_u16, |set, post| set | 1 << post);
         let spare = !used & u16::MAX >> (16 - posts);
-        match packing.rule() {
+        match packing.rule {
             MoveRule::Any if W::SIZE <= 64 && posts == 4 && used.is_power_of_two() => {
                 Some(Self::AllBut(used.ilog2() as u8))
             }
@@ -41,7 +41,7 @@ impl<W: Word> Renamed<'_, W> {
     /// on a field's two bits. So an image's two bit planes are any two of these three.
     #[inline]
     fn planes(&self, state: W, fixed: u8) -> [u64; 3] {
-        let ones = self.0.ones().bits_from(0);
+        let ones = self.0.ones.bits_from(0);
         let fields = state.bits_from(0) ^ (ones * u64::from(fixed));
         let (low, high) = (fields & ones, fields >> 1 & ones);
         [low, high, low ^ high]
@@ -58,7 +58,7 @@ impl<W: Word> Renamed<'_, W> {
                     *name = unused.trailing_zeros() as u8;
                     unused &= unused - 1;
                 }
-                renamed = renamed.flipped(disk as u32 * self.0.width(), post ^ *name);
+                renamed = renamed.flipped(disk as u32 * self.0.width, post ^ *name);
             }
         }
         (renamed, (spare ^ unused).count_ones())
@@ -67,8 +67,7 @@ impl<W: Word> Renamed<'_, W> {
     /// The same, in a few steps for each post.
     #[inline(never)]
     fn sorted_in_a_word(&self, state: W, spare: u16) -> W {
-        let (ones, width, fields) =
-            (self.0.ones().bits_from(0), self.0.width(), state.bits_from(0));
+        let (ones, width, fields) = (self.0.ones.bits_from(0), self.0.width, state.bits_from(0));
         let disks_on = |post: u32| {
             let other = fields ^ (ones * u64::from(post));
             ones & !(other | other >> 1 | other >> (width - 2) | other >> (width - 1))
@@ -89,7 +88,7 @@ impl<W: Word> Renamed<'_, W> {
     /// The position with its largest disk off the middle post on the left, if it has one.
     #[inline(never)]
     fn mirrored(&self, state: W) -> Option<W> {
-        let (last, posts) = (self.0.posts() - 1, || self.0.unpack(state));
+        let (last, posts) = (self.0.posts - 1, || self.0.unpack(state));
         let is_left = posts().rfind(|&post| 2 * post != last)? < last / 2;
         Some(if is_left { state } else { self.0.pack(posts().map(|post| last - post)) })
     }
@@ -104,7 +103,7 @@ impl<W: Word> Symmetry<W> for Renamed<'_, W> {
                 // The three sum to zero, so the least and the greatest give the median.
                 let (least, greatest) = (a.min(b).min(c), a.max(b).max(c));
                 let fields = least << 1 | (least ^ greatest);
-                W::from_bits(fields ^ (self.0.ones().bits_from(0) * u64::from(fixed)))
+                W::from_bits(fields ^ (self.0.ones.bits_from(0) * u64::from(fixed)))
             }
             Renamings::Spare(spare) if W::SIZE <= 64 => self.sorted_in_a_word(state, spare),
             Renamings::Spare(spare) => self.sorted(state, spare).0,
