@@ -146,7 +146,7 @@ impl Annealing {
         candidates: &mut [&mut dyn Neighbourhood],
         should_stop: &dyn Fn() -> bool,
     ) -> Option<(usize, f64)> {
-        let mut search = Incumbent { best: None, rng: Rng::with_seed(self.seed) };
+        let mut search = Annealer { best: None, rng: Rng::with_seed(self.seed) };
         let mut kept: Vec<usize> = (0..candidates.len()).collect();
         for &index in &kept {
             search.offer(index, candidates[index]);
@@ -184,13 +184,13 @@ impl Annealing {
 }
 
 /// The best that a run has found, and its source of random bits.
-struct Incumbent {
+struct Annealer {
     /// The index and the value of the candidate that was last saved.
     best: Option<(usize, f64)>,
     rng: Rng,
 }
 
-impl Incumbent {
+impl Annealer {
     fn is_beaten_by(&self, value: f64) -> bool {
         self.best.is_none_or(|(_, best)| value > best)
     }

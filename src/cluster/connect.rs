@@ -25,7 +25,7 @@ const MAGIC: u64 = u64::from_le_bytes(*b"stwalk\0\x02");
 const SHORTEST_SECRET: usize = 16;
 
 /// Hashes that must agree, and what each is of.
-pub(super) type Terms = [u64; 5];
+pub(super) type SearchTerms = [u64; 5];
 const TERMS: [&str; 5] = [
     "is another version",
     "has another list of hosts",
@@ -39,7 +39,7 @@ const TERMS: [&str; 5] = [
 pub(super) fn connect(
     run: &Run,
     hosts: &Hosts,
-    terms: Terms,
+    terms: SearchTerms,
 ) -> Result<Vec<Option<TcpStream>>, Halt> {
     let addresses: Vec<_> =
         hosts.addresses.iter().map(|it| resolve(it)).collect::<Result<_, _>>()?;
@@ -86,7 +86,7 @@ fn resolve(address: &str) -> Result<Vec<SocketAddr>, Error> {
 struct Meeting<'a> {
     run: &'a Run,
     hosts: &'a Hosts,
-    terms: Terms,
+    terms: SearchTerms,
     secret: &'a [u8],
     /// The run's age at which it gives up.
     deadline: Duration,

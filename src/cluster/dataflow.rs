@@ -107,7 +107,7 @@ impl Mailbox {
 const HEARTBEAT: Duration = Duration::from_secs(1);
 const LONGEST_PARK: Duration = Duration::from_millis(50);
 
-pub(super) enum Command {
+pub(super) enum Outgoing {
     Send(usize, Message),
     /// This process has sent all that belongs to the round.
     EndRound,
@@ -116,7 +116,7 @@ pub(super) enum Command {
 /// Carries out commands until every process has closed its channel of them, or one is lost.
 pub(super) fn serve(
     sockets: Vec<Option<TcpStream>>,
-    commands: &Receiver<Command>,
+    commands: &Receiver<Outgoing>,
     mailbox: &Arc<Mailbox>,
 ) -> io::Result<()> {
     let sockets: Vec<_> = sockets.into_iter().map(|socket| socket.map(Arc::new)).collect();
@@ -144,7 +144,7 @@ pub(super) fn serve(
     Ok(())
 }
 
-fn work(mut worker: Worker, commands: &Receiver<Command>, mailbox: &Arc<Mailbox>) {
+fn work(mut worker: Worker, commands: &Receiver<Outgoing>, mailbox: &Arc<Mailbox>) {
     let (own, processes) = mailbox.hosts.place();
     let (mut input, probe) = (InputHandleVec::<u64, (usize, Message)>::new(), ProbeHandle::new());
     worker.dataflow(|scope| {
@@ -170,8 +170,8 @@ fn work(mut worker: Worker, commands: &Receiver<Command>, mailbox: &Arc<Mailbox>
                 next_beat = now + HEARTBEAT;
             }
             match commands.try_recv() {
-                Ok(Command::Send(to, message)) => open.send((to, message)),
-                Ok(Command::EndRound) => open.advance_to(open.time() + 1),
+                Ok(Outgoing::Send(to, message)) => open.send((to, message)),
+                Ok(Outgoing::EndRound) => open.advance_to(open.time() + 1),
                 Err(TryRecvError::Empty) => {
                     open.flush();
                     break;

@@ -6,7 +6,7 @@ use std::sync::{Arc, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use super::dataflow::{self, Command, Mail, Mailbox, Message};
+use super::dataflow::{self, Mail, Mailbox, Message, Outgoing};
 use super::peers::{PARCEL_WORDS, Peers, Receive};
 use crate::run::{Error, Halt, Hosts, Lease, Run, StopReason, lock};
 
@@ -21,7 +21,7 @@ const LONGEST_WAIT: Duration = Duration::from_millis(5);
 
 pub(super) struct Member {
     mailbox: Arc<Mailbox>,
-    commands: Sender<Command>,
+    commands: Sender<Outgoing>,
     network: JoinHandle<()>,
     /// The most parcels to one process that it has yet to take.
     credit: usize,
@@ -50,7 +50,7 @@ impl Member {
         Ok(Self { mailbox, commands, network, credit, _lease: lease })
     }
 
-    fn command(&self, command: Command) {
+    fn command(&self, command: Outgoing) {
         // If the thread has ended, the next wait says so.
         drop(self.commands.send(command));
         self.network.thread().unpark();
@@ -58,7 +58,7 @@ impl Member {
 
     fn broadcast(&self, message: &Message) {
         for process in 0..self.mailbox.hosts.addresses.len() {
-            self.command(Command::Send(process, message.clone()));
+            self.command(Outgoing::Send(process, message.clone()));
         }
     }
 
@@ -74,7 +74,7 @@ impl Member {
                 && let Some((sender, parcel)) = mail.parcels.pop_front()
             {
                 drop(mail);
-                self.command(Command::Send(sender, Message::Receipt));
+                self.command(Outgoing::Send(sender, Message::Receipt));
                 receive(&parcel)?;
             } else if let Some(result) = ready(&mut mail) {
                 return Ok(result);
@@ -98,7 +98,7 @@ impl Peers for Member {
         self.wait(Some(receive), |mail| {
             (mail.unreceipted[process] < self.credit).then(|| mail.unreceipted[process] += 1)
         })?;
-        self.command(Command::Send(process, Message::Parcel(parcel)));
+        self.command(Outgoing::Send(process, Message::Parcel(parcel)));
         Ok(())
     }
 
@@ -117,7 +117,7 @@ impl Peers for Member {
             mail.rounds_begun
         };
         self.broadcast(&Message::Report(round, report));
-        self.command(Command::EndRound);
+        self.command(Outgoing::EndRound);
         self.wait(receive, |mail| (mail.rounds_over >= round).then_some(()))?;
         let mut mail = lock(&self.mailbox.mail);
         let reports = mail.reports.remove(&round).unwrap_or_default();

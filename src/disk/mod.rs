@@ -83,14 +83,14 @@ struct Deepest {
     keys: Vec<u64>,
 }
 
-type Work<'a> = &'a mut dyn FnMut(&mut dyn KeyLayers) -> Result<(), Halt>;
+type LayerWork<'a> = &'a mut dyn FnMut(&mut dyn KeyLayers) -> Result<(), Halt>;
 
 /// Joins the other processes if there are any, and lends `work` the sweep.
 fn sweep(
     graph: &dyn KeyGraph,
     run: &Run,
     sample: &mut Deepest,
-    work: Work<'_>,
+    work: LayerWork<'_>,
 ) -> Result<(), Halt> {
     let stride = graph.shape().stride();
     let of_graph = if stride == 1 { graph_fingerprint::<u64> } else { graph_fingerprint::<Wide> };
@@ -115,7 +115,7 @@ fn take_part(
     problem: u64,
     peers: Option<&dyn Peers>,
     sample: &mut Deepest,
-    work: Work<'_>,
+    work: LayerWork<'_>,
 ) -> Result<(), Halt> {
     let (settings, shape) = (run.settings(), graph.shape());
     let (process, processes) = settings.hosts.as_ref().map_or((0, 1), Hosts::place);

@@ -60,8 +60,8 @@ impl Storage {
 
     fn file(&self, number: u64, length: u64, is_listed: bool) -> Arc<DataFile> {
         let body = match self.path(number) {
-            Some(path) => Body::Disk(path, Mutex::default()),
-            None => Body::Memory(Mutex::new((Vec::new(), self.run.lease()))),
+            Some(path) => Medium::Disk(path, Mutex::default()),
+            None => Medium::Memory(Mutex::new((Vec::new(), self.run.lease()))),
         };
         Arc::new(DataFile {
             number,
@@ -80,11 +80,11 @@ pub(super) struct DataFile {
     pub(super) is_listed: AtomicBool,
     length: AtomicU64,
     synced: AtomicU64,
-    body: Body,
+    body: Medium,
     pub(super) run: Run,
 }
 
-enum Body {
+enum Medium {
     /// All the [`Handle`]s of a file share one descriptor, which is closed with the last of them.
     Disk(PathBuf, Mutex<Weak<Mutex<File>>>),
     Memory(Mutex<(Vec<Vec<u8>>, Lease)>),
@@ -97,13 +97,13 @@ impl DataFile {
 
     pub(super) fn path(&self) -> &Path {
         match &self.body {
-            Body::Disk(path, _) => path,
-            Body::Memory(_) => Path::new(""),
+            Medium::Disk(path, _) => path,
+            Medium::Memory(_) => Path::new(""),
         }
     }
 
     pub(super) fn open(self: &Arc<Self>, appends: bool) -> Result<Handle, Halt> {
-        let Body::Disk(path, shared) = &self.body else {
+        let Medium::Disk(path, shared) = &self.body else {
             return Ok(Handle { descriptor: None, file: self.clone() });
         };
         let mut shared = lock(shared);
@@ -132,7 +132,7 @@ impl DataFile {
 impl Drop for DataFile {
     fn drop(&mut self) {
         // A file that cannot be removed now is removed when the folder is next opened.
-        if let Body::Disk(path, _) = &self.body
+        if let Medium::Disk(path, _) = &self.body
             && !self.is_listed.load(Relaxed)
             && fs::remove_file(path).is_ok()
         {
@@ -153,7 +153,7 @@ impl Handle {
             let written = lock(descriptor).write_all(bytes);
             written.map_err(|error| failure("write", self.file.path(), &error))?;
             self.file.run.add_disk_bytes(added);
-        } else if let Body::Memory(pages) = &self.file.body {
+        } else if let Medium::Memory(pages) = &self.file.body {
             let (pages, lease) = &mut *lock(pages);
             while !bytes.is_empty() {
                 if let Some(page) = pages.last_mut().filter(|page| page.len() < PAGE) {
@@ -175,7 +175,7 @@ impl Handle {
             let mut file = lock(descriptor);
             let read = file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_exact(bytes));
             return read.map_err(|error| failure("read", self.file.path(), &error));
-        } else if let Body::Memory(pages) = &self.file.body {
+        } else if let Medium::Memory(pages) = &self.file.body {
             let (pages, mut at) = (&lock(pages).0, offset as usize);
             while !bytes.is_empty() {
                 let (part, rest) = bytes.split_at_mut(bytes.len().min(PAGE - at % PAGE));

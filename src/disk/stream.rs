@@ -13,10 +13,10 @@ pub(super) struct KeyStream<K> {
     /// The keys from `at` on are the next.
     keys: Vec<K>,
     at: usize,
-    source: Source<K>,
+    source: KeySource<K>,
 }
 
-enum Source<K> {
+enum KeySource<K> {
     Exhausted,
     Segment(SegmentReader),
     Union(Box<[KeyStream<K>; 2]>),
@@ -24,17 +24,17 @@ enum Source<K> {
 }
 
 impl<K: Key> KeyStream<K> {
-    fn of(source: Source<K>) -> Self {
+    fn of(source: KeySource<K>) -> Self {
         Self { keys: Vec::new(), at: 0, source }
     }
 
     pub(super) fn sorting(mut keys: Vec<K>) -> Self {
         sort(&mut keys);
-        Self { keys, at: 0, source: Source::Exhausted }
+        Self { keys, at: 0, source: KeySource::Exhausted }
     }
 
     pub(super) fn reading(segment: &Segment) -> Self {
-        Self::of(Source::Segment(SegmentReader::new(segment)))
+        Self::of(KeySource::Segment(SegmentReader::new(segment)))
     }
 
     /// A stream for each of these layers that has keys in the shard.
@@ -47,14 +47,16 @@ impl<K: Key> KeyStream<K> {
         let mut streams = VecDeque::from(streams);
         loop {
             match (streams.pop_front(), streams.pop_front()) {
-                (Some(a), Some(b)) => streams.push_back(Self::of(Source::Union(Box::new([a, b])))),
-                (only, _) => return only.unwrap_or(Self::of(Source::Exhausted)),
+                (Some(a), Some(b)) => {
+                    streams.push_back(Self::of(KeySource::Union(Box::new([a, b]))));
+                }
+                (only, _) => return only.unwrap_or(Self::of(KeySource::Exhausted)),
             }
         }
     }
 
     pub(super) fn without(self, others: Vec<Self>) -> Self {
-        Self::of(Source::Difference(Box::new(self), others))
+        Self::of(KeySource::Difference(Box::new(self), others))
     }
 
     /// Some of the next keys; none only at the end.
@@ -96,15 +98,15 @@ impl<K: Key> KeyStream<K> {
         keys.clear();
         self.at = 0;
         match &mut self.source {
-            Source::Exhausted => {}
-            Source::Segment(reader) => reader.read(least, keys)?,
-            Source::Union(pair) => {
+            KeySource::Exhausted => {}
+            KeySource::Segment(reader) => reader.read(least, keys)?,
+            KeySource::Union(pair) => {
                 let [a, b] = &mut **pair;
                 let (from_a, from_b) = merge(a.peek()?, b.peek()?, keys);
                 a.consume(from_a);
                 b.consume(from_b);
             }
-            Source::Difference(stream, others) => {
+            KeySource::Difference(stream, others) => {
                 while keys.is_empty() && !stream.peek()?.is_empty() {
                     keys.extend_from_slice(stream.next_keys()?);
                     others.iter_mut().try_for_each(|other| other.remove_from(keys))?;

@@ -32,7 +32,7 @@ pub(super) trait KeyLayers {
 }
 
 /// Has a worker do the task of this number.
-type Task<'t, 'a, K> = &'t (dyn Fn(&mut ShardWorker<'a, K>, usize) -> Result<(), Halt> + Sync);
+type ShardTask<'t, 'a, K> = &'t (dyn Fn(&mut ShardWorker<'a, K>, usize) -> Result<(), Halt> + Sync);
 
 pub(super) struct KeySweep<'a, K> {
     context: SweepContext<'a>,
@@ -96,7 +96,12 @@ impl<'a, K: Key> KeySweep<'a, K> {
     }
 
     /// Has the workers do `count` tasks that involve about so many keys, and gives what they made.
-    fn share(&mut self, keys: u64, count: usize, task: Task<'_, 'a, K>) -> Result<Layer, Halt> {
+    fn share(
+        &mut self,
+        keys: u64,
+        count: usize,
+        task: ShardTask<'_, 'a, K>,
+    ) -> Result<Layer, Halt> {
         let (next, run) = (AtomicUsize::new(0), &self.context.storage.run);
         run.each_if(keys >= FEWEST_TO_SHARE, &mut self.workers, |worker| {
             while let Some(at) = Some(next.fetch_add(1, Relaxed)).filter(|&at| at < count) {

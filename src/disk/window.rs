@@ -11,7 +11,7 @@ use crate::run::Halt;
 /// The words that are tested for emptiness together.
 const GROUP: usize = 8;
 
-pub(super) struct Window<K> {
+pub(super) struct KeyWindow<K> {
     partition: Partition,
     /// The least key of the window that is open.
     base: Option<K>,
@@ -19,7 +19,7 @@ pub(super) struct Window<K> {
     keys: Vec<K>,
 }
 
-impl<K: Key> Window<K> {
+impl<K: Key> KeyWindow<K> {
     pub(super) fn new(partition: Partition) -> Self {
         let bitmap = vec![0; GROUP.max(1 << (partition.window_bits - 6))];
         Self { partition, base: None, bitmap, keys: vec![K::default(); BLOCK + 64 * GROUP] }

@@ -7,7 +7,7 @@ use super::segment::{BLOCK, BUFFER, Layer, Segment, Writer};
 use super::space::{KeyGraph, KeyShape, SweepPurpose};
 use super::storage::Storage;
 use super::stream::{KeyStream, sort};
-use super::window::Window;
+use super::window::KeyWindow;
 use crate::cluster::{PARCEL_WORDS, Peers};
 use crate::run::{Halt, Lease, Meter, lock};
 
@@ -36,7 +36,7 @@ pub(super) struct Candidates<K> {
 #[repr(align(128))]
 pub(super) struct ShardWorker<'a, K> {
     context: SweepContext<'a>,
-    window: Window<K>,
+    window: KeyWindow<K>,
     /// For each shard, the successors that no bitmap took. A full bucket is spilled.
     buckets: Vec<Vec<K>>,
     bucket_keys: usize,
@@ -67,7 +67,7 @@ impl<'a, K: Key> ShardWorker<'a, K> {
     /// Half of `room` is for the buckets, and a quarter for the segments being merged.
     pub(super) fn new(context: SweepContext<'a>, room: usize) -> Result<Self, Halt> {
         let SweepContext { partition, storage, .. } = context;
-        let (window, mut buffers) = (Window::new(partition), storage.run.lease());
+        let (window, mut buffers) = (KeyWindow::new(partition), storage.run.lease());
         let parcel_bytes = (partition.processes - 1) * PARCEL_WORDS * 8;
         let fixed = window.bytes() + 4 * Writer::<K>::BYTES + parcel_bytes;
         buffers.grow(fixed)?;

@@ -16,7 +16,7 @@ pub(super) fn threads_for(effort: u64, run: &Run) -> usize {
 
 /// The heaviest arcs between a node and one neighbour. No longest path needs the others.
 #[derive(Clone, Copy)]
-pub(super) struct Link {
+pub(super) struct Adjacency {
     pub(super) neighbour: u32,
     /// The arcs to and from the neighbour; `NONE` where there is none.
     pub(super) outward: u32,
@@ -31,7 +31,7 @@ pub(crate) struct BlockGraph {
     /// The network with its directions, loops and repeats removed. Its arcs number `links`, and
     /// each row is in order of neighbour.
     pub(super) edges: Network,
-    links: Vec<Link>,
+    links: Vec<Adjacency>,
     /// Whether every arc between inner nodes has an opposite of the same cost.
     pub(super) is_undirected: bool,
     /// A colour for each node such that every edge between inner nodes joins both, if one exists.
@@ -68,7 +68,7 @@ impl BlockGraph {
                 if !(first..links.len()).contains(link) {
                     *link = links.len();
                     let (outward, inward, inward_cost, cost) = (NONE, NONE, 0, 0);
-                    links.push(Link { neighbour, outward, inward, inward_cost, cost });
+                    links.push(Adjacency { neighbour, outward, inward, inward_cost, cost });
                 }
                 links[*link].include(arc, network.head(arc) == node, keys);
             }
@@ -86,13 +86,13 @@ impl BlockGraph {
     }
 
     #[inline]
-    pub(super) fn links(&self, node: u32) -> &[Link] {
+    pub(super) fn links(&self, node: u32) -> &[Adjacency] {
         let links = self.edges.arcs_from(node);
         &self.links[links.start as usize..links.end as usize]
     }
 
     #[inline]
-    pub(super) fn link_between(&self, node: u32, neighbour: u32) -> Option<&Link> {
+    pub(super) fn link_between(&self, node: u32, neighbour: u32) -> Option<&Adjacency> {
         let place = self.edges.successors(node).binary_search(&neighbour).ok()?;
         Some(&self.links(node)[place])
     }
@@ -117,7 +117,7 @@ impl BlockGraph {
             links.filter(|link| link.outward != NONE && !visited[link.neighbour as usize])
         };
         let mut moves: Vec<_> = open(node, usize::MAX)
-            .map(|&Link { neighbour, outward, .. }| {
+            .map(|&Adjacency { neighbour, outward, .. }| {
                 let ways_on = open(neighbour, MOST_COUNTED).count();
                 (neighbour == SINK, Reverse(self.cost(outward)), ways_on, outward)
             })
@@ -127,7 +127,7 @@ impl BlockGraph {
     }
 }
 
-impl Link {
+impl Adjacency {
     fn include(&mut self, arc: u32, is_inward: bool, costs: &[u64]) {
         let cost = costs[arc as usize];
         let held = if is_inward { &mut self.inward } else { &mut self.outward };

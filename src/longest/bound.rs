@@ -16,7 +16,7 @@
 
 use std::cmp::{max, min};
 
-use super::block_graph::{BlockGraph, Link};
+use super::block_graph::{Adjacency, BlockGraph};
 use crate::graph::network::{NONE, SINK, SOURCE};
 use crate::longest::structure::components::Blocks;
 
@@ -61,7 +61,7 @@ impl UpperBound {
         } else {
             self.marks.resize(visited.len(), Mark::Unknown);
             let is_open = |node: u32| node != head && !visited[node as usize];
-            let leads_on = |link: &Link| link.outward != NONE && is_open(link.neighbour);
+            let leads_on = |link: &Adjacency| link.outward != NONE && is_open(link.neighbour);
             self.spread(graph, head, [Mark::Unknown, Mark::Reached], leads_on);
             if self.marks[SINK as usize] == Mark::Reached {
                 self.marks[SINK as usize] = Mark::Between;
@@ -86,7 +86,7 @@ impl UpperBound {
         graph: &BlockGraph,
         from: u32,
         [before, after]: [Mark; 2],
-        follows: impl Fn(&Link) -> bool,
+        follows: impl Fn(&Adjacency) -> bool,
     ) {
         self.stack.push(from);
         while let Some(node) = self.stack.pop() {

@@ -16,7 +16,7 @@ use crate::run::{Error, Halt, Meter, Run, unless_memory};
 
 /// What is proved of the path that comes with it.
 #[derive(Clone, Copy)]
-pub(crate) enum Bound {
+pub(crate) enum Proved {
     /// No path is longer.
     Met,
     /// No path costs more than the cost with this key.
@@ -24,7 +24,7 @@ pub(crate) enum Bound {
 }
 
 /// Is given the best path so far, as its arcs, and says whether to go on.
-pub(crate) type PathReport<'a> = &'a mut dyn FnMut(&[u32], Bound) -> Result<bool, Halt>;
+pub(crate) type PathReport<'a> = &'a mut dyn FnMut(&[u32], Proved) -> Result<bool, Halt>;
 
 /// Reports ever better paths and bounds. If it returns `Ok`, it has reported a longest path, or
 /// there is no path, or it was told to stop.
@@ -41,10 +41,10 @@ pub(crate) fn solve(graph: &Weighted, run: &Run, report: PathReport<'_>) -> Resu
         report(path, bound)
     };
     if let Some(path) = exact::longest(graph, Scope::Acyclic, run, meter)? {
-        return report(&path, Bound::Met).map(drop);
+        return report(&path, Proved::Met).map(drop);
     }
     let Some(rough) = rough_path(graph, run, meter)? else { return Ok(()) };
-    if !report(&rough.arcs, Bound::Key(rough.bound))? {
+    if !report(&rough.arcs, Proved::Key(rough.bound))? {
         return Ok(());
     }
     drop(rough);
@@ -90,7 +90,7 @@ fn publish(
         bound = arithmetic.add(bound, best.bound.max(best.cost));
     }
     let is_open = searches.iter().any(StageSearch::is_open);
-    Ok(report(&arcs, if is_open { Bound::Key(bound) } else { Bound::Met })? && is_open)
+    Ok(report(&arcs, if is_open { Proved::Key(bound) } else { Proved::Met })? && is_open)
 }
 
 /// Efforts are in the units of [`exact::PathSum`].

@@ -169,22 +169,22 @@ fn invalid(fault: &str) -> io::Error {
 }
 
 /// A heuristic over states of type `S`, made of pattern databases that are added or maximised.
-pub struct Combined<S>(Term<S>);
+pub struct Combined<S>(Combination<S>);
 
-enum Term<S> {
-    Lookup(PatternDatabase, Entry<S>),
+enum Combination<S> {
+    Lookup(PatternDatabase, EntryOf<S>),
     Sum(Vec<Combined<S>>),
     Max(Vec<Combined<S>>),
 }
 
-type Entry<S> = Box<dyn Fn(&S) -> u64 + Send + Sync>;
+type EntryOf<S> = Box<dyn Fn(&S) -> u64 + Send + Sync>;
 
 impl<S> fmt::Debug for Combined<S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
-            Term::Lookup(database, _) => database.fmt(f),
-            Term::Sum(parts) => f.debug_tuple("Sum").field(parts).finish(),
-            Term::Max(parts) => f.debug_tuple("Max").field(parts).finish(),
+            Combination::Lookup(database, _) => database.fmt(f),
+            Combination::Sum(parts) => f.debug_tuple("Sum").field(parts).finish(),
+            Combination::Max(parts) => f.debug_tuple("Max").field(parts).finish(),
         }
     }
 }
@@ -195,27 +195,27 @@ impl<S> Combined<S> {
         database: PatternDatabase,
         entry: impl Fn(&S) -> u64 + Send + Sync + 'static,
     ) -> Self {
-        Self(Term::Lookup(database, Box::new(entry)))
+        Self(Combination::Lookup(database, Box::new(entry)))
     }
 
     /// The sum. It is admissible if what the parts charge for any one move adds up to no more than
     /// that move's cost: if each part counts the moves of its own pieces only, say.
     pub fn sum(parts: impl IntoIterator<Item = Self>) -> Self {
-        Self(Term::Sum(parts.into_iter().collect()))
+        Self(Combination::Sum(parts.into_iter().collect()))
     }
 
     /// The greatest of the parts, which is admissible if each is.
     pub fn max(parts: impl IntoIterator<Item = Self>) -> Self {
-        Self(Term::Max(parts.into_iter().collect()))
+        Self(Combination::Max(parts.into_iter().collect()))
     }
 
     /// The estimate for a state.
     pub fn estimate(&self, state: &S) -> u32 {
         let of = |part: &Self| part.estimate(state);
         match &self.0 {
-            Term::Lookup(database, entry) => database.distance(entry(state)).into(),
-            Term::Sum(parts) => parts.iter().map(of).sum(),
-            Term::Max(parts) => parts.iter().map(of).fold(0, u32::max),
+            Combination::Lookup(database, entry) => database.distance(entry(state)).into(),
+            Combination::Sum(parts) => parts.iter().map(of).sum(),
+            Combination::Max(parts) => parts.iter().map(of).fold(0, u32::max),
         }
     }
 }

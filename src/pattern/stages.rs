@@ -34,22 +34,22 @@ pub struct Stages<T> {
 /// [`Stages`] without its type.
 #[derive(Default)]
 struct StageList {
-    stages: Vec<Stage>,
+    stages: Vec<TableStage>,
     rules: Option<RulesId>,
     /// One more than the index of the last stage that is built.
     reached: AtomicUsize,
 }
 
 #[derive(Clone)]
-struct Stage {
+struct TableStage {
     key: StageKey,
     states: u64,
     build: Arc<Build>,
-    value: OnceLock<Value>,
+    value: OnceLock<StageValue>,
 }
 
-type Value = Arc<dyn Any + Send + Sync>;
-type Build = dyn Fn(&mut Builder<'_>) -> Result<Value, BuildError> + Send + Sync;
+type StageValue = Arc<dyn Any + Send + Sync>;
+type Build = dyn Fn(&mut Builder<'_>) -> Result<StageValue, BuildError> + Send + Sync;
 
 impl<T: Send + Sync + 'static> Stages<T> {
     /// No stages yet. What they build serves this value and its clones alone.
@@ -78,7 +78,7 @@ impl<T: Send + Sync + 'static> Stages<T> {
         build: impl Fn(&mut Builder<'_>) -> Result<T, BuildError> + Send + Sync + 'static,
     ) -> Self {
         let rules = self.list.rules;
-        self.list.stages.push(Stage {
+        self.list.stages.push(TableStage {
             key: (TypeId::of::<T>(), name.into(), rules),
             states,
             build: Arc::new(move |builder| {
@@ -112,7 +112,7 @@ impl StageList {
         self.reached.load(Ordering::Acquire)
     }
 
-    fn install(&self, index: usize, value: Value) {
+    fn install(&self, index: usize, value: StageValue) {
         self.stages[index].value.get_or_init(|| value);
         self.reached.fetch_max(index + 1, Ordering::Release);
     }

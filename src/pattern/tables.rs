@@ -164,14 +164,14 @@ impl Tables {
     }
 
     /// Waits until no other search is building, and lends the builder this run's threads meanwhile.
-    pub(super) fn take_turn(&self, run: &Run) -> Result<Turn<'_>, Halt> {
+    pub(super) fn take_turn(&self, run: &Run) -> Result<BuildTurn<'_>, Halt> {
         let this = thread::current().id();
         loop {
             run.check()?;
             let mut state = lock(&self.store.state);
             // A search that runs inside a stage has the turn already.
             if state.builder.is_none_or(|builder| builder == this) {
-                return Ok(Turn { tables: self, before: state.builder.replace(this) });
+                return Ok(BuildTurn { tables: self, before: state.builder.replace(this) });
             }
             state.idle_threads += run.threads();
             let waited = self.store.is_free.wait_timeout(state, WAKE_EVERY);
@@ -185,12 +185,12 @@ impl Tables {
 }
 
 /// The right to build, given up on drop.
-pub(super) struct Turn<'a> {
+pub(super) struct BuildTurn<'a> {
     tables: &'a Tables,
     before: Option<ThreadId>,
 }
 
-impl Drop for Turn<'_> {
+impl Drop for BuildTurn<'_> {
     fn drop(&mut self) {
         lock(&self.tables.store.state).builder = self.before;
         self.tables.store.is_free.notify_all();

@@ -11,7 +11,7 @@ mod subproblem;
 use std::sync::Mutex;
 
 use self::relaxation::{Cover, Relaxation, Scale};
-use self::subproblem::{CommonRoot, Tasks, WeighedPath};
+use self::subproblem::{CommonRoot, OpenForks, WeighedPath};
 use super::block_graph::BlockGraph;
 use super::incumbent::Incumbent;
 use super::structure::matching::{Matching, Weight};
@@ -25,7 +25,7 @@ pub(super) struct CoverSearch {
     bound: Weight,
     /// Nor less than this.
     least: Weight,
-    tree: Tasks,
+    tree: OpenForks,
     /// The effort after which it next tries to leave out arcs.
     turn_effort: u64,
     /// The stray cycles of the heaviest cover, once that is known.
@@ -58,7 +58,7 @@ impl CoverSearch {
             root,
             bound,
             least: 0,
-            tree: Tasks::new(),
+            tree: OpenForks::new(),
             turn_effort,
             strays: None,
         })
@@ -156,7 +156,7 @@ impl CoverSearch {
             let scale = self.relaxation.scale;
             (self.relaxation, self.root) =
                 Relaxation::new(graph, (&arcs, graph.is_undirected), scale, run, meter)?;
-            (self.tree, self.turn_effort) = (Tasks::new(), FIRST_TURN * arcs.len() as u64 + 1);
+            (self.tree, self.turn_effort) = (OpenForks::new(), FIRST_TURN * arcs.len() as u64 + 1);
             return Ok(arcs.len() as u64);
         }
         let best = Mutex::new(WeighedPath { incumbent: best, least: self.least });

@@ -186,7 +186,7 @@ impl<'s, 'a> Restricted<'s, 'a> {
 }
 
 /// The tasks that are left. The top frame of each has a child to try.
-pub(super) struct Tasks(Vec<Vec<Fork>>);
+pub(super) struct OpenForks(Vec<Vec<Fork>>);
 
 /// The children of one subproblem, and the one that the frames above lie under.
 struct Fork {
@@ -194,7 +194,7 @@ struct Fork {
     taken: u32,
 }
 
-impl Tasks {
+impl OpenForks {
     /// One task, whose first frame has one child: the root.
     pub(super) fn new() -> Self {
         let children = Children { choices: Vec::new(), untried: vec![0] };

@@ -40,10 +40,10 @@ pub(crate) fn attempt<T>(result: Result<T, Refusal>) -> Result<Option<T>, Halt> 
 }
 
 /// What each arc of a network adds to a path.
-pub(crate) type Values<'a, R> = &'a dyn Fn(u32) -> <R as Semiring>::Value;
+pub(crate) type ArcValues<'a, R> = &'a dyn Fn(u32) -> <R as Semiring>::Value;
 
 /// The sum over all paths, or `None` if there are no paths.
-pub(crate) type Sum<R> = Result<Option<<R as Semiring>::Value>, Refusal>;
+pub(crate) type Summed<R> = Result<Option<<R as Semiring>::Value>, Refusal>;
 
 /// Sums paths in a semiring, as long as that is expected to take no more work than `effort`. A unit
 /// of work is one pair of table rows, some tens of nanoseconds.
@@ -114,7 +114,7 @@ pub(crate) enum SumMethod {
 
 impl<R: Semiring> PathSum<'_, R> {
     /// The sum for any network, if it is acyclic.
-    pub(crate) fn acyclic(&mut self, network: &Network, values: Values<'_, R>) -> Sum<R> {
+    pub(crate) fn acyclic(&mut self, network: &Network, values: ArcValues<'_, R>) -> Summed<R> {
         let mut lease = self.run.lease();
         lease.grow(2 * size_of::<u32>() * network.node_count())?;
         let order = topological_order(network, self.meter)?.ok_or(Refusal::TooHard)?;
@@ -122,13 +122,18 @@ impl<R: Semiring> PathSum<'_, R> {
     }
 
     /// The sum for one of the [`stages`] of a network.
-    pub(crate) fn stage(&mut self, network: &Network, values: Values<'_, R>) -> Sum<R> {
+    pub(crate) fn stage(&mut self, network: &Network, values: ArcValues<'_, R>) -> Summed<R> {
         self.block(network, values, true)
     }
 
     /// Picks the method. Only an outermost block may split into large components, each of which
     /// is a new problem for each of its exits; so the nesting is never deeper than two.
-    fn block(&mut self, network: &Network, values: Values<'_, R>, is_outermost: bool) -> Sum<R> {
+    fn block(
+        &mut self,
+        network: &Network,
+        values: ArcValues<'_, R>,
+        is_outermost: bool,
+    ) -> Summed<R> {
         if let Some(sum) = attempt(self.acyclic(network, values))? {
             return Ok(sum);
         }
@@ -161,9 +166,9 @@ impl<R: Semiring> PathSum<'_, R> {
         &mut self,
         method: SumMethod,
         network: &Network,
-        values: Values<'_, R>,
+        values: ArcValues<'_, R>,
         components: &[Vec<u32>],
-    ) -> Sum<R> {
+    ) -> Summed<R> {
         if method == SumMethod::Tables {
             return self.tables(network, values);
         }
@@ -171,7 +176,7 @@ impl<R: Semiring> PathSum<'_, R> {
     }
 
     /// The interned sum for any network, if all its stages are within the effort.
-    pub(crate) fn any(&mut self, network: &Network, values: Values<'_, R>) -> Sum<R> {
+    pub(crate) fn any(&mut self, network: &Network, values: ArcValues<'_, R>) -> Summed<R> {
         let Some(mut sum) = attempt(self.acyclic(network, values))? else {
             return self.by_stages(network, values, true);
         };
@@ -182,9 +187,9 @@ impl<R: Semiring> PathSum<'_, R> {
     fn by_stages(
         &mut self,
         network: &Network,
-        values: Values<'_, R>,
+        values: ArcValues<'_, R>,
         is_outermost: bool,
-    ) -> Sum<R> {
+    ) -> Summed<R> {
         let (mut lease, mut product) = (self.run.lease(), None);
         for stage in stages(network, self.meter, &mut lease)? {
             let values = |arc: u32| values(stage.origins[arc as usize]);

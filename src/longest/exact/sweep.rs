@@ -3,7 +3,7 @@
 //! A path that leaves a component never returns, so all that matters afterwards is the node where
 //! it enters the next. On an acyclic network every component is one node, and this is linear.
 
-use super::{PathSum, Refusal, Semiring, Sum, SumMethod, TINY, Values};
+use super::{ArcValues, PathSum, Refusal, Semiring, SumMethod, Summed, TINY};
 use crate::graph::network::{NONE, Network, SINK, SOURCE, id};
 use crate::run::HeapLease;
 
@@ -11,10 +11,10 @@ impl<R: Semiring> PathSum<'_, R> {
     pub(super) fn sweep(
         &mut self,
         network: &Network,
-        values: Values<'_, R>,
+        values: ArcValues<'_, R>,
         components: &mut dyn Iterator<Item = &[u32]>,
         method: SumMethod,
-    ) -> Sum<R> {
+    ) -> Summed<R> {
         let (mut lease, mut heap) = (self.run.lease(), HeapLease::new(self.run));
         lease.grow(network.node_count() * (size_of::<Option<R::Value>>() + size_of::<u32>()))?;
         let mut sums = vec![None; network.node_count()];
@@ -59,7 +59,7 @@ impl<R: Semiring> PathSum<'_, R> {
     fn cross(
         &mut self,
         network: &Network,
-        values: Values<'_, R>,
+        values: ArcValues<'_, R>,
         nodes: &[u32],
         places: &[u32],
         sums: &mut [Option<R::Value>],
@@ -98,7 +98,7 @@ impl<R: Semiring> PathSum<'_, R> {
 
     /// Poses the paths that end at one node of a component as a network of their own, in which the
     /// arc from the source to an entry is worth all the paths that lead there.
-    fn leave_by(&mut self, inside: &Inside<R::Value>, exit: u32) -> Sum<R> {
+    fn leave_by(&mut self, inside: &Inside<R::Value>, exit: u32) -> Summed<R> {
         let Inside { arcs, entries } = inside;
         let name = |place: u32| if place == exit { SINK } else { place + 2 };
         let inner = (arcs.iter().zip(0..))

@@ -11,7 +11,7 @@
 
 use itertools::{EitherOrBoth, Itertools};
 
-use super::{PathSum, Refusal, Semiring, Sum, Values};
+use super::{ArcValues, PathSum, Refusal, Semiring, Summed};
 use crate::graph::interner::{StateSet, reserve};
 use crate::graph::network::{Network, SINK};
 use crate::longest::structure::decomposition::{Decomposition, MAX_WIDTH, Port};
@@ -31,7 +31,7 @@ struct ClusterTable<V> {
 type Directions<V> = [Option<V>; 2];
 
 impl<R: Semiring> PathSum<'_, R> {
-    pub(super) fn tables(&mut self, network: &Network, values: Values<'_, R>) -> Sum<R> {
+    pub(super) fn tables(&mut self, network: &Network, values: ArcValues<'_, R>) -> Summed<R> {
         let mut lease = self.run.lease();
         lease.grow(network.arc_count() * (16 + size_of::<Directions<R::Value>>()))?;
         let (edges, mut directions) = self.edges(network, values)?;
@@ -74,7 +74,7 @@ impl<R: Semiring> PathSum<'_, R> {
     fn edges(
         &mut self,
         network: &Network,
-        values: Values<'_, R>,
+        values: ArcValues<'_, R>,
     ) -> Result<(Vec<[u32; 2]>, Vec<Directions<R::Value>>), Halt> {
         let by_lesser =
             network.arcs().map(|(tail, head, arc)| (tail.min(head), tail.max(head), arc));

@@ -7,7 +7,7 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
-use super::parts::Weight;
+use super::blossoms::Weight;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Label {

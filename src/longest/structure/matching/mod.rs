@@ -12,18 +12,18 @@
 
 mod blossoms;
 mod forest;
-mod parts;
 mod search;
 #[cfg(test)]
 mod tests;
 
 use std::sync::Arc;
 
+use self::blossoms::{Blossom, Journaled, Vertex};
 use self::forest::AlternatingTrees;
-pub(crate) use self::parts::Weight;
-use self::parts::{Blossom, Journaled, Vertex};
 use crate::graph::network::{NONE, Network, id};
 use crate::run::{Halt, Lease, Meter, Run};
+
+pub(crate) use self::blossoms::Weight;
 
 /// Edge `e` has the *halves* `2e` and `2e + 1`, one for each direction.
 struct Edges {
