@@ -3,8 +3,9 @@
 //! Data reaches the disk before a manifest lists it, and is deleted only after none does. So the
 //! folder holds a sound checkpoint whenever the process ends.
 //!
-//! After [`MAGIC`], a manifest is little-endian words: the format's version, the search's fingerprint, a list
-//! of checkpoints, and an xxHash64 of all that comes before. A list is its length and then its items.
+//! After [`MAGIC`], a manifest is little-endian words: the format's version, the search's
+//! fingerprint, a list of checkpoints, and an xxHash64 of all that comes before. A list is its length
+//! and then its items.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;

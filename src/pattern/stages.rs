@@ -1,5 +1,5 @@
-//! Heuristics that are built only when a search turns out to need them: it stops, gets the stronger
-//! one, and begins again.
+//! Heuristics that are built only when a search turns out to need them. The search then stops, gets
+//! the stronger heuristic, and begins again.
 //!
 //! A stage is built once the searches without it have done work in proportion to its size. So an
 //! easy instance never pays for a table, and a hard one loses only a part of the time that the
