@@ -1,6 +1,7 @@
 """The peers of the benchmark `learning`. Reads an instance as JSON, and prints a name, an answer and seconds.
 
-Chuffed gets the same statement as statewalk, and the better time of its two ways to search by activity.
+Chuffed gets the same statement as statewalk, for a job shop the usual search order too, and the better
+time of its two ways to search by activity. A run that does not end within a minute counts as a minute.
 CP-SAT gets its own circuit constraint, and one worker. No time includes stating the model.
 """
 
@@ -18,7 +19,7 @@ Rows = list[list[int]]
 
 def job_shop(jobs: Rows, uses_disjunctive: bool) -> list[str]:
     horizon = sum(sum(job[1::2]) for job in jobs)
-    lines = [f"var 0..{horizon}: end;", "solve minimize end;"]
+    lines = [f"var 0..{horizon}: end;"]
     machines: dict[int, list[tuple[str, int]]] = {}
     for number, job in enumerate(jobs):
         ready = "0"
@@ -28,6 +29,9 @@ def job_shop(jobs: Rows, uses_disjunctive: bool) -> list[str]:
             machines.setdefault(machine, []).append((start, duration))
             ready = f"{start} + {duration}"
         lines.append(f"constraint end >= {ready};")
+    every = ", ".join(start for tasks in machines.values() for start, _ in tasks)
+    order = f"int_search([{every}, end], smallest, indomain_min)"
+    lines.append(f"solve :: {order} minimize end;")
     for tasks in machines.values():
         if uses_disjunctive:
             starts = ", ".join(start for start, _ in tasks)
