@@ -2,19 +2,25 @@
 //!
 //! A path with any number of stray cycles beside it is a [`relaxation`] that a matching solves. In
 //! a graph with few short cycles it has few strays, and bounds the longest path very closely.
-//! [`patch`]ing turns covers into paths, and branching on stray cycles ([`subproblem`]) closes the gap.
+//! [`patch`]ing and greedy descents turn covers into paths, and branching on stray cycles
+//! ([`subproblem`]) closes the gap.
+//!
+//! The branching goes in passes, each depth first, for paths that reach a target below the bound.
+//! A pass that finds none lowers the bound to its target, and the next takes a longer step.
 
+mod pass;
 mod patch;
 mod relaxation;
 mod subproblem;
 
 use std::sync::Mutex;
 
+use self::pass::TargetPass;
 use self::relaxation::{Cover, Relaxation, Scale};
-use self::subproblem::{CommonRoot, OpenForks, WeighedPath};
-use super::block_graph::BlockGraph;
+use self::subproblem::{CommonRoot, Restricted, WeighedPath};
+use super::block_graph::{BlockGraph, threads_for};
 use super::incumbent::Incumbent;
-use super::structure::matching::{Matching, Weight};
+use crate::longest::structure::matching::{Matching, Weight};
 use crate::run::{Halt, Meter, Run, lock};
 
 /// A search that can be taken up again. After a halt it is of no more use.
@@ -25,18 +31,25 @@ pub(super) struct CoverSearch {
     bound: Weight,
     /// Nor less than this.
     least: Weight,
-    tree: OpenForks,
-    /// The effort after which it next tries to leave out arcs.
+    /// The pass under way, with its target.
+    pass: Option<(TargetPass, Weight)>,
+    /// How far the last pass lowered the bound.
+    step: Weight,
+    /// The turns of descents and branching so far, and the effort of the next.
+    turns: u64,
     turn_effort: u64,
     /// The stray cycles of the heaviest cover, once that is known.
     strays: Option<usize>,
 }
 
+/// The first step is this part of the gap.
+const FIRST_STEP: Weight = 64;
+
 /// The least effort for each connection that the first matching gets at a time.
 const ROOT_PASSES: u64 = 200;
 
-/// The effort for each connection of the first turn of branching. Each turn doubles it.
-const FIRST_TURN: u64 = 60;
+/// Branching gets this many times the effort of the descents.
+const BRANCHING_SHARE: u64 = 3;
 
 impl CoverSearch {
     pub(super) fn new(
@@ -52,15 +65,17 @@ impl CoverSearch {
         let heaviest = arcs.iter().map(|&arc| graph.cost(arc)).max().unwrap_or(0);
         let scale = Scale::new(graph.arithmetic, heaviest, graph.network.node_count());
         let (relaxation, root) = Relaxation::new(graph, (&arcs, is_undirected), scale, run, meter)?;
-        let (bound, turn_effort) = (Relaxation::bound(&root), FIRST_TURN * arcs.len() as u64);
+        let (bound, turn_effort) = (Relaxation::bound(&root), 20 * arcs.len() as u64);
         Ok(Self {
             relaxation,
             root,
             bound,
             least: 0,
-            tree: OpenForks::new(),
-            turn_effort,
+            pass: None,
+            step: 0,
+            turns: 0,
             strays: None,
+            turn_effort,
         })
     }
 
@@ -102,7 +117,7 @@ impl CoverSearch {
             weighed.reach(weight);
             self.least = weighed.least;
             spent += 1 + if self.root.is_perfect() {
-                self.branch(graph, best, effort - spent, run, meter)?
+                self.take_turn(graph, best, effort - spent, run, meter)?
             } else {
                 self.solve_root(effort - spent, meter)?
             };
@@ -136,9 +151,8 @@ impl CoverSearch {
         Ok(self.root.work() - before)
     }
 
-    /// Branches for one turn, and returns the effort spent. If the incumbent has ruled out most of
-    /// the arcs, it begins again without them instead.
-    fn branch(
+    /// Descends or branches, by turns, and returns the effort spent.
+    fn take_turn(
         &mut self,
         graph: &BlockGraph,
         best: &mut Incumbent,
@@ -149,6 +163,12 @@ impl CoverSearch {
         if self.bound < self.least {
             return Ok(0);
         }
+        self.turns += 1;
+        if self.turns % 2 == 1 {
+            return self.descend(graph, best, self.turn_effort.min(most), run);
+        }
+        let effort = BRANCHING_SHARE.saturating_mul(self.turn_effort).min(most);
+        self.turn_effort = (2 * self.turn_effort).min(1 << 40);
         let mut lease = run.lease();
         lease.grow(8 * self.relaxation.len())?;
         let arcs = self.relaxation.arcs_within(&self.root, self.least);
@@ -156,16 +176,69 @@ impl CoverSearch {
             let scale = self.relaxation.scale;
             (self.relaxation, self.root) =
                 Relaxation::new(graph, (&arcs, graph.is_undirected), scale, run, meter)?;
-            (self.tree, self.turn_effort) = (OpenForks::new(), FIRST_TURN * arcs.len() as u64 + 1);
+            (self.pass, self.turn_effort) = (None, 20 * arcs.len() as u64 + 1);
             return Ok(arcs.len() as u64);
         }
+        let mut spent = 0;
+        while spent < effort && self.bound >= self.least {
+            spent += self.branch(graph, best, effort - spent, run)?;
+        }
+        Ok(spent)
+    }
+
+    fn share<'a>(
+        &'a self,
+        graph: &'a BlockGraph,
+        best: &'a mut Incumbent,
+        target: Weight,
+    ) -> CommonRoot<'a> {
         let best = Mutex::new(WeighedPath { incumbent: best, least: self.least });
-        let shared = CommonRoot { graph, relaxation: &self.relaxation, root: &self.root, best };
-        let spent = self.tree.search(&shared, self.turn_effort.min(most), run)?;
-        (self.least, self.turn_effort) =
-            (lock(&shared.best).least, self.turn_effort.saturating_mul(2));
-        if self.tree.is_over() {
-            self.bound = self.bound.min(self.least - 1);
+        CommonRoot { graph, relaxation: &self.relaxation, root: &self.root, target, best }
+    }
+
+    fn descend(
+        &mut self,
+        graph: &BlockGraph,
+        best: &mut Incumbent,
+        effort: u64,
+        run: &Run,
+    ) -> Result<u64, Halt> {
+        let shared = self.share(graph, best, 0);
+        run.workers(threads_for(effort, run), &|thread| {
+            let mut random = fastrand::Rng::with_seed(self.turns << 32 | thread as u64);
+            let mut subproblem = Restricted::new(&shared, run)?;
+            let until = subproblem.work() + effort;
+            while subproblem.work() < until && self.bound >= { lock(&shared.best).least } {
+                subproblem.descend(&mut random, until)?;
+            }
+            Ok(())
+        })?;
+        let least = lock(&shared.best).least;
+        self.least = least;
+        Ok(effort)
+    }
+
+    /// Goes on with the pass under way, or begins one.
+    fn branch(
+        &mut self,
+        graph: &BlockGraph,
+        best: &mut Incumbent,
+        effort: u64,
+        run: &Run,
+    ) -> Result<u64, Halt> {
+        let (mut pass, target) = self.pass.take().unwrap_or_else(|| {
+            let first = 1 + (self.bound - self.least) / FIRST_STEP;
+            self.step = first.max(self.step + self.step / 2 + 1);
+            (TargetPass::new(), self.bound + 1 - self.step)
+        });
+        let shared = self.share(graph, best, target);
+        let spent = pass.search(&shared, effort, run)?;
+        let least = lock(&shared.best).least;
+        self.least = least;
+        if pass.is_over() {
+            self.bound = self.bound.min(target.max(least) - 1);
+        } else {
+            self.pass = Some((pass, target));
         }
         Ok(spent)
     }

@@ -1,24 +1,18 @@
-//! Branch and bound over the covers in which some connections are forbidden and some required. It
-//! is depth first, runs on every thread, and can pause.
+//! The covers in which some connections are forbidden and some required.
 //!
 //! A path leaves out at least one connection of a stray cycle. So the n-th child forbids the n-th
 //! connection and requires those before it, and is solved by one augmenting path.
-//!
-//! A task is a stack of frames. A thread takes it up by replaying the choices that lead to its top,
-//! and gives an idle thread the untried child that is nearest the root.
 
 use std::cmp::Reverse;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::patch::{self, patch};
 use super::relaxation::{Cover, Relaxation};
 use crate::graph::network::id;
-use crate::longest::block_graph::{BlockGraph, EFFORT_ALONE, threads_for};
+use crate::longest::block_graph::BlockGraph;
 use crate::longest::incumbent::Incumbent;
 use crate::longest::structure::matching::{Matching, MatchingMark, Weight};
 use crate::run::{Halt, Lease, Meter, Run, lock};
-use crate::strategy::backtrack::Pool;
 
 /// The incumbent, with the least weight that improves on it.
 pub(super) struct WeighedPath<'a> {
@@ -39,18 +33,20 @@ pub(super) struct CommonRoot<'a> {
     pub(super) graph: &'a BlockGraph,
     pub(super) relaxation: &'a Relaxation,
     pub(super) root: &'a Matching,
+    /// Covers lighter than this are pruned, however light the incumbent is.
+    pub(super) target: Weight,
     pub(super) best: Mutex<WeighedPath<'a>>,
 }
 
 #[derive(Default)]
-struct Children {
+pub(super) struct Children {
     /// The connections of a stray cycle.
-    choices: Vec<u32>,
+    pub(super) choices: Vec<u32>,
     /// The indices of those that are to be tried, the best last.
-    untried: Vec<u32>,
+    pub(super) untried: Vec<u32>,
 }
 
-struct Restricted<'s, 'a> {
+pub(super) struct Restricted<'s, 'a> {
     shared: &'s CommonRoot<'a>,
     matching: Matching,
     /// The state before each step from the root.
@@ -68,7 +64,7 @@ struct Restricted<'s, 'a> {
 const WORK_PER_PATCH: u64 = 8;
 
 impl<'s, 'a> Restricted<'s, 'a> {
-    fn new(shared: &'s CommonRoot<'a>, run: &Run) -> Result<Self, Halt> {
+    pub(super) fn new(shared: &'s CommonRoot<'a>, run: &Run) -> Result<Self, Halt> {
         let (nodes, mut lease) = (shared.graph.network.node_count(), run.lease());
         lease.grow((24 + patch::BYTES_PER_NODE) * nodes)?;
         let matching = shared.root.fork(run)?;
@@ -79,7 +75,7 @@ impl<'s, 'a> Restricted<'s, 'a> {
     }
 
     fn least(&self) -> Weight {
-        lock(&self.shared.best).least
+        self.shared.target.max(lock(&self.shared.best).least)
     }
 
     fn bound(&self) -> Weight {
@@ -103,8 +99,10 @@ impl<'s, 'a> Restricted<'s, 'a> {
             best.reach(weight);
         };
         if self.cover.path_weight >= { lock(best).least } {
-            let arcs = graph.arcs_along(&self.cover.nodes[self.cover.path.clone()]);
-            offer(arcs, self.cover.path_weight);
+            offer(
+                graph.arcs_along(&self.cover.nodes[self.cover.path.clone()]),
+                self.cover.path_weight,
+            );
         }
         if !self.cover.strays.is_empty() && self.work() >= self.patch_at {
             let (nodes, work) = patch(graph, &self.cover, &mut self.meter)?;
@@ -118,10 +116,14 @@ impl<'s, 'a> Restricted<'s, 'a> {
     }
 
     /// Forbids a connection for a moment, and gives the bound and the number of stray cycles.
-    fn try_without(&mut self, connection: u32) -> Result<Option<(Weight, usize)>, Halt> {
+    fn try_without(
+        &mut self,
+        connection: u32,
+        least: Weight,
+    ) -> Result<Option<(Weight, usize)>, Halt> {
         let (checkpoint, mut result) = (self.matching.checkpoint(), None);
         self.meter.expand()?;
-        if self.fix(connection, false, self.least())? {
+        if self.fix(connection, false, least)? {
             self.meter.generate(1);
             self.evaluate()?;
             result = Some((self.bound(), self.cover.strays.len()));
@@ -139,9 +141,49 @@ impl<'s, 'a> Restricted<'s, 'a> {
         stray.unwrap_or_default().iter().copied().filter(is_free).collect()
     }
 
+    /// Looks for a long path: from the root, it forbids one connection of a stray cycle after
+    /// another, each the best of a sample, and never goes back. It ends by the effort `until`.
+    pub(super) fn descend(&mut self, random: &mut fastrand::Rng, until: u64) -> Result<(), Halt> {
+        self.matching.restore(self.checkpoints[0]);
+        let (sample, share) = (2 << random.u8(..6), random.f64());
+        loop {
+            self.evaluate()?;
+            let (bound, strays) = (self.bound(), self.cover.strays.len());
+            if bound < self.least() || self.work() >= until {
+                return Ok(());
+            }
+            // What each stray cycle takes from a score.
+            let penalty = 1 + ((bound - self.least()) as f64 * share / strays as f64) as Weight;
+            let (mut connections, mut chosen) = (self.shortest_stray(), None);
+            random.shuffle(&mut connections);
+            for (tried, connection) in connections.into_iter().enumerate() {
+                if tried >= sample && chosen.is_some() || self.work() >= until {
+                    break;
+                }
+                let best_score = chosen.map_or(Weight::MIN, |(score, _)| score);
+                let least = self.least().max(best_score.saturating_sub(penalty));
+                let Some((child, left)) = self.try_without(connection, least)? else { continue };
+                let score = child - penalty * (left as Weight - strays as Weight).max(-1);
+                chosen = chosen.max(Some((score, connection)));
+                if child == bound && left < strays {
+                    break;
+                }
+            }
+            match chosen {
+                Some((_, connection)) if self.fix(connection, false, self.least())? => {}
+                _ => return Ok(()),
+            }
+        }
+    }
+
     /// Goes back to its ancestor at `depth`, and from there to the child with this index. Returns
     /// `false` if that is pruned.
-    fn enter(&mut self, depth: usize, connections: &[u32], index: usize) -> Result<bool, Halt> {
+    pub(super) fn enter(
+        &mut self,
+        depth: usize,
+        connections: &[u32],
+        index: usize,
+    ) -> Result<bool, Halt> {
         self.matching.restore(self.checkpoints[depth]);
         self.checkpoints.truncate(depth + 1);
         let least = self.least();
@@ -154,13 +196,13 @@ impl<'s, 'a> Restricted<'s, 'a> {
         Ok(self.bound() >= least)
     }
 
-    fn branch(&mut self) -> Result<Children, Halt> {
+    pub(super) fn branch(&mut self) -> Result<Children, Halt> {
         self.meter.expand()?;
         self.evaluate()?;
         let (bound, strays) = (self.bound(), self.cover.strays.len());
         let (choices, mut rated, mut tried) = (self.shortest_stray(), Vec::new(), 0);
         while tried < choices.len() && bound >= self.least() {
-            let child = self.try_without(choices[tried])?;
+            let child = self.try_without(choices[tried], self.least())?;
             rated.extend(child.map(|(bound, strays)| (bound, Reverse(strays), id(tried))));
             // The cover uses the connection, so to require it changes no bound.
             self.fix(choices[tried], true, 0)?;
@@ -180,101 +222,7 @@ impl<'s, 'a> Restricted<'s, 'a> {
     }
 
     /// The effort spent so far.
-    fn work(&self) -> u64 {
+    pub(super) fn work(&self) -> u64 {
         self.work + self.matching.work()
     }
-}
-
-/// The tasks that are left. The top frame of each has a child to try.
-pub(super) struct OpenForks(Vec<Vec<Fork>>);
-
-/// The children of one subproblem, and the one that the frames above lie under.
-struct Fork {
-    children: Children,
-    taken: u32,
-}
-
-impl OpenForks {
-    /// One task, whose first frame has one child: the root.
-    pub(super) fn new() -> Self {
-        let children = Children { choices: Vec::new(), untried: vec![0] };
-        Self(vec![vec![Fork { children, taken: 0 }]])
-    }
-
-    pub(super) fn is_over(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    /// Searches until no task is left or a thread has spent `effort`, and returns the most that
-    /// any spent. After a halt the tasks are of no more use.
-    pub(super) fn search(
-        &mut self,
-        root: &CommonRoot<'_>,
-        effort: u64,
-        run: &Run,
-    ) -> Result<u64, Halt> {
-        let mut workers: Vec<_> = (0..threads_for(effort, run)).map(|id| (id, None)).collect();
-        let alone = (workers.len() > 1).then_some((1, EFFORT_ALONE));
-        for (threads, effort) in alone.into_iter().chain([(workers.len(), effort)]) {
-            let pool = Pool::new(self.0.drain(..).map(|task| (0, task)).collect(), threads);
-            let (left, is_paused) = (Mutex::new(&mut self.0), AtomicBool::new(false));
-            run.each_if(pool.bound().is_some(), &mut workers[..threads], |(id, subproblem)| {
-                let mut lease = run.lease();
-                while let Some((_, mut task)) = pool.take(*id, run)? {
-                    let mut entered = 0;
-                    while !task.is_empty() && !is_paused.load(Relaxed) {
-                        let subproblem = match &mut *subproblem {
-                            Some(subproblem) => subproblem,
-                            none => none.insert(Restricted::new(root, run)?),
-                        };
-                        expand(&mut task, &mut entered, subproblem)?;
-                        let bytes = task.iter().map(|fork| 128 + 8 * fork.children.choices.len());
-                        lease.resize(bytes.sum())?;
-                        pool.share(|| Some((0, split(&mut task)?)));
-                        is_paused.fetch_or(subproblem.work() >= effort, Relaxed);
-                    }
-                    lock(&left).extend((!task.is_empty()).then_some(task));
-                }
-                Ok(())
-            })?;
-        }
-        Ok(workers.iter().flat_map(|(_, it)| it).map(Restricted::work).max().unwrap_or(0))
-    }
-}
-
-/// Branches on the top frame's next child. The subproblem has `entered` so many of the frames.
-fn expand(
-    task: &mut Vec<Fork>,
-    entered: &mut usize,
-    subproblem: &mut Restricted<'_, '_>,
-) -> Result<(), Halt> {
-    let top = task.len() - 1;
-    task[top].taken = task[top].children.untried.pop().expect("the top frame has a child to try");
-    *entered = top.min(*entered);
-    while let Some(Fork { children, taken }) = task.get(*entered)
-        && subproblem.enter(*entered, &children.choices, *taken as usize)?
-    {
-        *entered += 1;
-    }
-    if *entered > top {
-        task.push(Fork { children: subproblem.branch()?, taken: 0 });
-    }
-    task.truncate(*entered + 1);
-    while task.pop_if(|fork| fork.children.untried.is_empty()).is_some() {}
-    Ok(())
-}
-
-/// Takes out the untried child that is nearest the root, unless it is the only one.
-fn split(task: &mut [Fork]) -> Option<Vec<Fork>> {
-    let depth = task.iter().position(|fork| !fork.children.untried.is_empty())?;
-    if depth + 1 == task.len() && task[depth].children.untried.len() == 1 {
-        return None;
-    }
-    let copy = |Fork { children, taken }: &Fork| {
-        let children = Children { choices: children.choices.clone(), untried: Vec::new() };
-        Fork { children, taken: *taken }
-    };
-    let mut other: Vec<_> = task[..=depth].iter().map(copy).collect();
-    other[depth].children.untried.extend(task[depth].children.untried.pop());
-    Some(other)
 }
