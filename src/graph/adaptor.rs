@@ -296,6 +296,27 @@ impl<G: NodeIndexable + Sync> Ranking<G::NodeId> for NodeNumbers<G> {
 
 struct Backwards<'a, P>(&'a P);
 
+impl<G, C, W, H> Backwards<'_, GraphProblem<G, C, W, H>>
+where
+    G: IntoNodeIdentifiers + NodeIndexable,
+    GraphProblem<G, C, W, H>: SearchProblem<State = G::NodeId, Action = StepOf<G, C>>,
+{
+    /// Apart from `for_each`, which is compiled for each of its callers.
+    fn incoming(&self) -> Incoming<G::NodeId, G::EdgeId, C> {
+        let graph = self.0.graph;
+        let (mut offsets, mut steps) = (vec![0; graph.node_bound() + 1], Vec::new());
+        for from in graph.node_identifiers() {
+            self.0.successors(&from, |step, to| {
+                offsets[graph.to_index(to) + 1] += 1;
+                steps.push((step, from));
+            });
+        }
+        steps.sort_by_key(|(step, _)| graph.to_index(step.target));
+        (1..offsets.len()).for_each(|index| offsets[index] += offsets[index - 1]);
+        Incoming { offsets, steps }
+    }
+}
+
 impl<G, C, W, H> Predecessors<G::NodeId, StepOf<G, C>> for Backwards<'_, GraphProblem<G, C, W, H>>
 where
     G: IntoNodeIdentifiers + NodeIndexable,
@@ -304,20 +325,8 @@ where
 {
     #[inline]
     fn for_each(&self, &node: &G::NodeId, mut emit: impl FnMut(StepOf<G, C>, G::NodeId)) {
-        let GraphProblem { graph, shape, .. } = self.0;
-        let Incoming { offsets, steps } = shape.incoming.get_or_init(|| {
-            let (mut offsets, mut steps) = (vec![0; graph.node_bound() + 1], Vec::new());
-            for from in graph.node_identifiers() {
-                self.0.successors(&from, |step, to| {
-                    offsets[graph.to_index(to) + 1] += 1;
-                    steps.push((step, from));
-                });
-            }
-            steps.sort_by_key(|(step, _)| graph.to_index(step.target));
-            (1..offsets.len()).for_each(|index| offsets[index] += offsets[index - 1]);
-            Incoming { offsets, steps }
-        });
-        let index = graph.to_index(node);
+        let Incoming { offsets, steps } = self.0.shape.incoming.get_or_init(|| self.incoming());
+        let index = self.0.graph.to_index(node);
         steps[offsets[index]..offsets[index + 1]].iter().for_each(|&(step, from)| emit(step, from));
     }
 }

@@ -9,7 +9,9 @@ use statewalk::graph::petgraph::matrix_graph::DiMatrix;
 use statewalk::graph::petgraph::stable_graph::StableGraph;
 use statewalk::graph::petgraph::visit::{EdgeFiltered, EdgeRef, Reversed, UndirectedAdaptor};
 use statewalk::graph::petgraph::{Directed, EdgeType, Undirected, algo};
-use statewalk::{Error, Predecessors, Search, SearchProblem, StopReason, Store, Strategy};
+use statewalk::{
+    DynProblem, Error, Predecessors, Search, SearchProblem, StopReason, Store, Strategy,
+};
 
 use crate::closures::from_fn;
 use crate::graphs::{Instance, longest};
@@ -18,7 +20,8 @@ const EDGES: [(u32, u32, u32); 6] =
     [(0, 1, 4), (0, 2, 1), (1, 2, 2), (1, 3, 1), (2, 3, 7), (3, 3, 5)];
 
 /// The least cost from three strategies that need different abilities, the greatest, and the count.
-fn answers<P: SearchProblem<Cost = u32>>(problem: &P) -> (u32, u32, u128) {
+/// The problem is boxed, so that the engines are not compiled for every type of graph.
+fn answers(problem: &DynProblem<'_, u32>) -> (u32, u32, u128) {
     let searches = [
         Search::new().strategy(Strategy::Dijkstra).store(Store::Hashed),
         Search::new().strategy(Strategy::Dijkstra).store(Store::Ranked),
@@ -33,7 +36,9 @@ fn every_type_gives<Ty: EdgeType + Sync>(expected: (u32, u32, u128)) {
     macro_rules! answers {
         ($graph:expr, $from:expr, $to:expr) => {{
             let problem = GraphProblem::weighted(&$graph, |&cost| cost).unwrap();
-            answers(&problem.starting_at([$from]).unwrap().ending_at([$to]).unwrap())
+            answers(&DynProblem::new(
+                problem.starting_at([$from]).unwrap().ending_at([$to]).unwrap(),
+            ))
         }};
     }
     let graph = Graph::<(), u32, Ty>::from_edges(EDGES);
@@ -66,6 +71,7 @@ fn adaptors_are_searched_as_the_graphs_that_they_stand_for() {
             let problem = GraphProblem::weighted($graph, |&cost| cost).unwrap();
             let problem =
                 problem.starting_at([$from.into()]).unwrap().ending_at([$to.into()]).unwrap();
+            let problem = DynProblem::new(problem);
             let report = statewalk::check::Check::new().run(&problem);
             assert!(report.is_ok(), "{report}");
             let answers = answers(&problem);
