@@ -2,6 +2,13 @@
 //!
 //! Hanoi and Tiles are always built. Each other module has a default feature of its name.
 
+/// Returns an error that points at a slice of a source, with a message as `format!` takes it.
+macro_rules! refuse {
+    ($source:expr, $at:expr, $($message:tt)+) => {
+        return Err($source.error($at, format!($($message)+)))
+    };
+}
+
 #[cfg(feature = "cover")]
 pub mod cover;
 #[cfg(feature = "cryptarithm")]
@@ -22,6 +29,9 @@ pub mod sliding;
 #[cfg(feature = "sudoku")]
 pub mod sudoku;
 pub mod tiles;
+
+/// What a reader gives.
+type Parsed<T = ()> = Result<T, statewalk::cli::InputError>;
 
 /// Such as `1 edge` or `2 edges`.
 #[cfg(any(feature = "cover", feature = "graph"))]

@@ -6,12 +6,13 @@ use std::path::PathBuf;
 
 use itertools::Itertools;
 use statewalk::Objective;
-use statewalk::cli::input::{GridRow, GridRows, Source, remove_margins};
+use statewalk::cli::input::{GridRow, GridRows, Source, remove_margins, whole_number};
 use statewalk::cli::{
     Fields, Ink, InputError, Picture, Piece, Presenter, Puzzle, Visited, Visitor,
 };
 use statewalk::constraint::{Choice, Model, ModelState, Variable};
 
+use crate::Parsed;
 use crate::named::{Fixing, ModelSolution, VariableNames, fixings};
 
 /// The largest board whose symmetries are declared. No larger one could be counted.
@@ -57,11 +58,24 @@ impl Puzzle for QueensArgs {
 /// A row and a column, from 1.
 type RowAndColumn = [i64; 2];
 
+/// The marks of a queen. Only the first kind that a board has is one.
+const QUEENS: [&str; 3] = ["Qq♛♕", "Xx*", "1"];
+
+/// The mark in a cell, in which a spreadsheet may have written `1.0`.
+fn mark(cell: &str) -> &str {
+    whole_number(cell).and_then(|it| ["0", "1"].get(it as usize)).map_or(cell, |it| it)
+}
+
+fn is_empty(cell: &str) -> bool {
+    ".-_·#0□■".contains(mark(cell))
+}
+
 /// The size of a drawn board, and its queens.
-fn read_board(source: &Source) -> Result<(i64, Vec<RowAndColumn>), InputError> {
+fn read_board(source: &Source) -> Parsed<(i64, Vec<RowAndColumn>)> {
     let is_title = |row: &GridRow<'_>| {
         let letters = |word: &str| word.chars().filter(|c| c.is_alphabetic()).unique().count();
-        row.cells.is_empty() || row.texts().any(|word| letters(word) > 2)
+        let squares = row.texts().filter(|it| !it.is_empty() && is_empty(it)).count();
+        row.cells.is_empty() || row.texts().any(|word| letters(word) > 2) && squares < 3
     };
     let rows = GridRows::new(source.text()).filter(|row| !is_title(row));
     let mut rows = rows.take(MAX_SIZE as usize + 3).collect_vec();
@@ -69,40 +83,34 @@ fn read_board(source: &Source) -> Result<(i64, Vec<RowAndColumn>), InputError> {
     if rows.len() > 1 && rows[0].text.trim().parse() == Ok(rows.len() - 1) {
         rows.remove(0);
     }
-    rows.iter_mut().filter(|row| row.cells.len() < 4).for_each(GridRow::split_characters);
+    let is_unspaced =
+        |row: &&mut GridRow<'_>| row.cells.len() < 4 && !row.text.contains([',', ';']);
+    rows.iter_mut().filter(is_unspaced).for_each(GridRow::split_characters);
     remove_margins(&mut rows, |rows| rows.iter().all(|row| row.cells.len() == rows.len()));
     let size = rows.len();
     if size == 0 || size > MAX_SIZE as usize {
-        return Err(source.error("", format!("a board has from 1 to {MAX_SIZE} rows")));
+        refuse!(source, "", "a board has from 1 to {MAX_SIZE} rows");
     }
-    let marks = ["Qq♛♕", "Xx*", "1"];
-    let has = |marks: &&str| {
-        rows.iter()
-            .flat_map(GridRow::texts)
-            .any(|it| it.len() <= 3 && !it.is_empty() && marks.contains(it))
-    };
-    let marks = marks.into_iter().find(has).unwrap_or_default();
+    let filled = || rows.iter().flat_map(GridRow::texts).filter(|it| !is_empty(it)).map(mark);
+    let queens = QUEENS.into_iter().find(|kind| filled().any(|it| kind.contains(it)));
     let mut given = Vec::<RowAndColumn>::new();
     for (y, row) in (1..).zip(&rows) {
         if row.cells.len() != size {
-            let fault = format!(
-                "each of {size} rows needs {size} squares, but this has {}",
-                row.cells.len()
+            let has = row.cells.len();
+            refuse!(
+                source,
+                row.text,
+                "each of {size} rows needs {size} squares, but this has {has}"
             );
-            return Err(source.error(row.text, fault));
         }
-        for (x, cell) in (1_i64..).zip(row.texts()).filter(|(_, cell)| !".-_·#0□■".contains(cell))
-        {
+        for (x, cell) in (1_i64..).zip(row.texts()).filter(|(_, cell)| !is_empty(cell)) {
             let attacks = |&&[row, column]: &&RowAndColumn| {
                 row == y || column == x || y - row == (x - column).abs()
             };
-            if !marks.contains(cell) {
-                return Err(source.error(cell, "draw Q for a queen and . for an empty square"));
+            if !queens.unwrap_or_default().contains(mark(cell)) {
+                refuse!(source, cell, "draw Q for a queen and . for an empty square");
             } else if let Some([row, column]) = given.iter().find(attacks) {
-                return Err(source.error(
-                    cell,
-                    format!("the queen in row {row}, column {column} attacks this one"),
-                ));
+                refuse!(source, cell, "the queen in row {row}, column {column} attacks this one");
             }
             given.push([y, x]);
         }
@@ -190,12 +198,8 @@ impl Queens {
 
 impl Presenter<Model> for Queens {
     fn describe(&self) -> Option<String> {
-        let given = format!(": {} given", self.given.len());
-        Some(format!(
-            "Queens, {0}x{0}{1}",
-            self.rows.len(),
-            if self.given.is_empty() { "" } else { &given }
-        ))
+        let given = (!self.given.is_empty()).then(|| format!(": {} given", self.given.len()));
+        Some(format!("Queens, {0}x{0}{1}", self.rows.len(), given.unwrap_or_default()))
     }
 
     fn describe_goal(&self) -> Option<String> {

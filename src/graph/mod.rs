@@ -30,4 +30,4 @@ pub use adaptor::{GraphProblem, Step, reaches_cycle};
 pub use petgraph;
 pub use state_graph::StateGraph;
 
-pub use crate::store::advise_huge_pages;
+pub use crate::store::{advise_huge_pages, prefetch};

@@ -11,7 +11,7 @@ use crate::run::{Halt, Lease, Run};
 
 /// Starts loading `place` into the cache.
 #[inline]
-pub(crate) fn prefetch<T>(place: &T) {
+pub fn prefetch<T>(place: &T) {
     #[cfg(target_arch = "x86_64")]
     #[expect(unsafe_code, reason = "there is no safe prefetch")]
     // SAFETY: a prefetch cannot fault, and every x86-64 processor has SSE.

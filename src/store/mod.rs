@@ -6,8 +6,8 @@ mod queue;
 mod segmented;
 pub(crate) mod visited;
 
-pub use hardware::advise_huge_pages;
-pub(crate) use hardware::{Zeroed, prefetch, push_if};
+pub(crate) use hardware::{Zeroed, push_if};
+pub use hardware::{advise_huge_pages, prefetch};
 pub(crate) use queue::{Entry, Queue};
 pub(crate) use segmented::SegmentedVec;
 pub(crate) use visited::{Marks, Promotion, Visited, out_of_range};

@@ -58,21 +58,20 @@ impl Presenter<ExactCover> for CoverFile {
     fn describe(&self) -> Option<String> {
         let (items, options) =
             (counted(self.items.len(), "item"), counted(self.options.len(), "option"));
-        let mut text = format!("Exact cover: {items}, {options}");
         let free = self.options.iter().filter(|option| option.cost.is_none()).count();
-        if (1..self.options.len()).contains(&free) {
-            write!(text, "\nNote: the cost is 0 for {} with no `|COST`", counted(free, "option"))
-                .ok()?;
-        }
-        if self.left_out > 0 {
-            write!(
-                text,
-                "\nNote: {} with no primary item can never be chosen",
-                counted(self.left_out, "option")
-            )
-            .ok()?;
-        }
-        Some(text)
+        let notes = [
+            (
+                if free < self.options.len() { free } else { 0 },
+                "option",
+                "with no `|COST` will cost 0",
+            ),
+            (self.left_out, "option", "with no primary item can never be chosen"),
+            (self.unused, "column", "of words will not be used"),
+        ];
+        let notes = notes.into_iter().filter(|it| it.0 > 0);
+        let mut notes =
+            notes.map(|(count, noun, fact)| format!("\nNote: {} {fact}", counted(count, noun)));
+        Some(format!("Exact cover: {items}, {options}{}", notes.join("")))
     }
 
     fn describe_goal(&self) -> Option<String> {
@@ -80,11 +79,8 @@ impl Presenter<ExactCover> for CoverFile {
     }
 
     fn write_state(&self, out: &mut impl Write, chosen: &Selection) -> fmt::Result {
-        write!(
-            out,
-            "{{{}}}",
-            chosen.options().iter().map(|&at| &self.options[at].text).format("; ")
-        )
+        let texts = chosen.options().iter().map(|&at| &self.options[at].text);
+        write!(out, "{{{}}}", texts.format("; "))
     }
 
     /// The chosen options in the file's order, with a column for each item if those fit.
@@ -108,11 +104,8 @@ impl Presenter<ExactCover> for CoverFile {
                 cell.to_owned() + &" ".repeat(width.saturating_sub(cell.width()))
             };
             let cost = option.cost.map(|cost| format!("|{cost}"));
-            writeln!(
-                out,
-                "{}",
-                cells.into_iter().zip(&widths).map(pad).chain(cost).join(" ").trim_end()
-            )
+            let line = cells.into_iter().zip(&widths).map(pad).chain(cost).join(" ");
+            writeln!(out, "{}", line.trim_end())
         })
     }
 
@@ -121,9 +114,8 @@ impl Presenter<ExactCover> for CoverFile {
     }
 
     fn read_action(&self, _: &ExactCover, chosen: &Selection, text: &str) -> Result<usize, String> {
-        let (names, cost) = text
-            .split_once('|')
-            .map_or((text, None), |(names, cost)| (names, cost.trim().parse().ok()));
+        let (names, cost) = text.split_once('|').unwrap_or((text, ""));
+        let cost = cost.trim().parse().ok();
         let words = names.split_whitespace().sorted().collect_vec();
         let mut copies = self.options.iter().positions(|option| {
             option.entries.len() == words.len()

@@ -2,8 +2,9 @@
 
 use std::fmt;
 
+use crate::Parsed;
 use itertools::Itertools;
-use statewalk::cli::input::{InputError, Source, TokenKind, Tokens};
+use statewalk::cli::input::{InputError, Source, TokenKind, Tokens, offset};
 use unicode_normalization::UnicodeNormalization;
 
 /// The most characters in an equation.
@@ -34,11 +35,9 @@ type Term<'a> = (&'a str, Option<char>);
 const RULE: char = '_';
 
 /// A source in which each accent is joined to its letter, unless it is too long for an equation.
-pub(super) fn normalised(source: &Source) -> Result<Source, InputError> {
+pub(super) fn normalised(source: &Source) -> Parsed<Source> {
     if let Some(line) = source.lines().find(|line| line.len() > MOST_CHARACTERS) {
-        return Err(
-            source.error(line, format!("an equation has {MOST_CHARACTERS} characters at most"))
-        );
+        refuse!(source, line, "an equation has {MOST_CHARACTERS} characters at most");
     }
     Ok(Source::new(source.name(), source.text().nfc().collect::<String>()))
 }
@@ -111,10 +110,9 @@ fn terms(line: &str) -> Vec<Term<'_>> {
             terms[at - 1].1 = Some('*');
         }
     }
-    let offset = |term: &str| term.as_ptr().addr() - line.as_ptr().addr();
     let joined = terms.into_iter().coalesce(|left, right| match (left, right) {
         ((left, None), (right, None)) if is_spelt_out => {
-            Ok((&line[offset(left)..offset(right) + right.len()], None))
+            Ok((&line[offset(line, left)..offset(line, right) + right.len()], None))
         }
         apart => Err(apart),
     });
@@ -130,54 +128,47 @@ impl Equation {
     pub fn read(source: &Source) -> Result<Self, InputError> {
         let source = &normalised(source)?;
         match &equations(source)[..] {
-            [] => Self::parse(source, &[]),
-            [only] => Self::parse(source, only),
-            [_, second, ..] => Err(source.error(second[0][0].0, "a second equation begins here")),
+            [_, second, ..] => refuse!(source, second[0][0].0, "a second equation begins here"),
+            only => Self::parse(source, &only.concat()),
         }
     }
 
-    pub(super) fn parse(source: &Source, lines: &[Vec<Term<'_>>]) -> Result<Self, InputError> {
+    pub(super) fn parse(source: &Source, lines: &[Vec<Term<'_>>]) -> Parsed<Self> {
         let mut equation = Self::default();
         // In a column, the sign is often written only beside the last term.
         let (mut operator, mut has_equals, mut implied, mut end) =
             (Some(' '), false, Vec::new(), "");
         for (place, &(text, sign)) in lines.iter().flat_map(|line| line.iter().enumerate()) {
-            let refuse = |message: &str| Err(source.error(text, message));
             match (operator, sign) {
                 (None, None) if place > 0 || has_equals => {
-                    return refuse("a sign is missing before this word");
+                    refuse!(source, text, "a sign is missing before this word");
                 }
                 (_, None) => {
                     implied.extend(operator.is_none().then_some(equation.words.len()));
                     equation.add_word(source, text, operator.take().unwrap_or('+'))?;
                 }
                 (_, Some('/' | '÷' | ':' | '^')) => {
-                    return refuse("words can only be added, subtracted and multiplied");
+                    refuse!(source, text, "words can only be added, subtracted and multiplied");
                 }
                 (_, Some(sign)) if !"+-*=".contains(sign) && sign != RULE => {
-                    return refuse("an equation has only words, `+`, `-`, `*` and `=`");
+                    refuse!(source, text, "an equation has only words, `+`, `-`, `*` and `=`");
                 }
                 // The total's `=` may stand above the rule or below it.
                 (Some('='), Some(RULE | '=')) if place == 0 => {}
                 (Some(last @ ('+' | '-' | '*')), Some(RULE)) => {
-                    match equation.words.last_mut() {
-                        Some(word) if implied.len() == 1 && word.operator == '+' => {
-                            word.operator = last;
-                        }
-                        Some(word) if word.operator == last => {}
-                        _ => {
-                            return Err(source.error(
-                                end,
-                                "it is unclear which word this sign is for; \
-                            write each sign before its word",
-                            ));
-                        }
-                    }
+                    let takes_it = |it: &&mut Numeral| {
+                        it.operator == last || implied.len() == 1 && it.operator == '+'
+                    };
+                    let Some(word) = equation.words.last_mut().filter(takes_it) else {
+                        let remedy = "write each sign before its word";
+                        refuse!(source, end, "it is unclear which word this sign is for; {remedy}");
+                    };
+                    word.operator = last;
                     (operator, has_equals) = (Some('='), true);
                 }
-                (Some(_), _) => return refuse("a word is missing before this"),
+                (Some(_), _) => refuse!(source, text, "a word is missing before this"),
                 (None, Some('=' | RULE)) if has_equals => {
-                    return refuse("an equation has only one `=`");
+                    refuse!(source, text, "an equation has only one `=`");
                 }
                 (None, Some('=' | RULE)) => (operator, has_equals) = (Some('='), true),
                 (None, sign) => operator = sign,
@@ -210,13 +201,12 @@ impl Equation {
             || products.fold(0, usize::saturating_add) > 2 * MOST_PRODUCTS
     }
 
-    fn add_word(&mut self, source: &Source, word: &str, operator: char) -> Result<(), InputError> {
+    fn add_word(&mut self, source: &Source, word: &str, operator: char) -> Parsed {
         let mut symbols = Vec::new();
         for (at, written) in word.char_indices().filter(|(_, c)| c.is_alphanumeric()) {
-            let refuse =
-                |message: String| Err(source.error(&word[at..at + written.len_utf8()], message));
+            let place = &word[at..at + written.len_utf8()];
             if "⁰¹²³⁴⁵⁶⁷⁸⁹".contains(written) {
-                return refuse("write a power as a product, such as A*A".into());
+                refuse!(source, place, "write a power as a product, such as A*A");
             }
             // Letter case does not count, and the first spelling is kept.
             let known =
@@ -225,13 +215,11 @@ impl Equation {
             if known.is_none() && !written.is_ascii_digit() {
                 if self.letters.len() == 10 {
                     let others = self.letters.iter().join(" ");
-                    return refuse(format!(
-                        "there are only ten digits, and {others} need them all"
-                    ));
+                    refuse!(source, place, "there are only ten digits, and {others} need them all");
                 }
                 self.letters.push(written);
             } else if at == 0 && written == '0' && word.len() > 1 {
-                return refuse("a number of several digits cannot start with 0".into());
+                refuse!(source, place, "a number of several digits cannot start with 0");
             }
             symbols.push(symbol);
         }

@@ -93,13 +93,9 @@ impl ColumnModel {
         let mut carry = Sum::from(0);
         for (place, column) in (1..).zip(columns) {
             let total = column.into_iter().sum::<Sum>() + carry;
-            carry = Sum::from(0);
-            if place < width {
-                carry = self
-                    .names
-                    .add(self.model.variable(-most..=most), format!("carry{place}"))
-                    .into();
-            }
+            let variable = (place < width).then(|| self.model.variable(-most..=most));
+            let named = variable.map(|it| self.names.add(it, format!("carry{place}")));
+            carry = named.map_or(Sum::from(0), Sum::from);
             self.model.equal(total, 10 * carry.clone());
         }
     }

@@ -1,8 +1,10 @@
 //! A graph's edges as a file lists them, and in compressed sparse rows for a search.
 
+use std::iter::once;
 use std::ops::Range;
 
-use statewalk::graph::advise_huge_pages;
+use itertools::Itertools;
+use statewalk::graph::{advise_huge_pages, prefetch};
 
 /// In the first end of a listed edge: the edge goes both ways.
 const TWO_WAY: u32 = 1 << 31;
@@ -77,36 +79,77 @@ impl EdgeList {
 }
 
 /// Each node's arcs, side by side and in the file's order. An arc is named by its place in `words`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Adjacency {
-    rows: RowOffsets,
+    /// Where few of the nodes are on an edge, those that are, in order. Only they have rows, so that
+    /// a declared number of nodes costs no memory.
+    sparse: Option<Vec<u32>>,
+    /// The beginning of each row, and the end of the last.
+    offsets: Vec<u32>,
     /// For each arc its head, and then its weight in no word, one or two.
     words: Vec<u32>,
     stride: usize,
     is_decimal: bool,
 }
 
-/// Where each node's entries lie in an array.
-#[derive(Clone, Debug)]
-struct RowOffsets {
-    /// Where few of the nodes have entries, those that do, in order. Only they have offsets, so
-    /// that a declared number of nodes costs no memory.
-    sparse: Option<Vec<u32>>,
-    /// The beginning of each row, and the end of the last.
-    offsets: Vec<u32>,
-}
-
-impl RowOffsets {
-    fn new(nodes: usize, edges: usize, used: &dyn Fn() -> Vec<u32>) -> Self {
-        let sparse = (nodes / 8 > edges + 1024).then(|| {
-            let mut used = used();
-            used.sort_unstable();
-            used.dedup();
-            used
+impl Adjacency {
+    pub(super) fn new(nodes: usize, list: &EdgeList) -> Self {
+        let widest = list.weights.iter().max();
+        let stride = widest.map_or(1, |&weight| if weight >> 32 == 0 { 2 } else { 3 });
+        let used = || list.iter().flat_map(|edge| [edge.from, edge.to]).sorted_unstable().dedup();
+        let sparse = (nodes / 8 > list.len() + 1024).then(|| used().collect_vec());
+        let offsets = vec![0; sparse.as_ref().map_or(nodes, Vec::len) + 2];
+        let arcs = list.iter().flat_map(|ListedEdge { from, to, is_two_way, weight }| {
+            once((from, to, weight)).chain((is_two_way && from != to).then_some((to, from, weight)))
         });
-        let mut offsets = vec![0; sparse.as_ref().map_or(nodes, Vec::len) + 2];
+        Self { sparse, offsets, words: Vec::new(), stride, is_decimal: list.is_decimal }.fill(arcs)
+    }
+
+    /// Every arc turned round. Its weight is the name of the arc that it reverses.
+    pub(super) fn reversed(&self) -> Self {
+        let arcs = (0..self.offsets.len() - 2).flat_map(|row| {
+            let tail = self.sparse.as_ref().map_or(row as u32, |used| used[row]);
+            let reverse = move |arc: usize| (self.words[arc], tail, arc as u64);
+            self.range(row).step_by(self.stride).map(reverse)
+        });
+        let (sparse, offsets) = (self.sparse.clone(), vec![0; self.offsets.len()]);
+        Self { sparse, offsets, stride: 2, ..Self::default() }.fill(arcs)
+    }
+
+    /// A counting sort of tails, heads and weights. Until it ends, the offsets stand one place late,
+    /// where they serve as the rows' cursors.
+    fn fill(mut self, arcs: impl Iterator<Item = (u32, u32, u64)> + Clone) -> Self {
+        /// The places of so many arcs are fetched before any is written, so that in a large graph
+        /// their cache misses overlap.
+        const BATCH: usize = 64;
+        let (mut offsets, stride) = (std::mem::take(&mut self.offsets), self.stride);
+        let row = |node| self.row(node).unwrap_or_default();
         advise_huge_pages(&mut offsets);
-        Self { sparse, offsets }
+        arcs.clone().for_each(|(tail, ..)| offsets[row(tail) + 2] += stride as u32);
+        (1..offsets.len()).for_each(|row| offsets[row] += offsets[row - 1]);
+        let mut words = vec![0; offsets[offsets.len() - 1] as usize];
+        advise_huge_pages(&mut words);
+        let write = |words: &mut [u32], batch: &mut Vec<(usize, u32, u64)>| {
+            for (place, head, weight) in batch.drain(..) {
+                match &mut words[place..][..stride] {
+                    [to] => *to = head,
+                    [to, low] => [*to, *low] = [head, weight as u32],
+                    arc => arc.copy_from_slice(&[head, weight as u32, (weight >> 32) as u32]),
+                }
+            }
+        };
+        let mut batch = Vec::with_capacity(BATCH);
+        arcs.for_each(|(tail, head, weight)| {
+            let cursor = &mut offsets[row(tail) + 1];
+            prefetch(&words[*cursor as usize]);
+            batch.push((*cursor as usize, head, weight));
+            *cursor += stride as u32;
+            if batch.len() == BATCH {
+                write(&mut words, &mut batch);
+            }
+        });
+        write(&mut words, &mut batch);
+        Self { offsets, words, ..self }
     }
 
     #[inline]
@@ -115,63 +158,8 @@ impl RowOffsets {
     }
 
     #[inline]
-    fn range(&self, node: u32) -> Range<usize> {
-        let range = |row: usize| self.offsets[row] as usize..self.offsets[row + 1] as usize;
-        self.row(node).map_or(0..0, range)
-    }
-
-    // A counting sort: `count` every entry, `accumulate`, and then `claim` a place for each. Until
-    // the last claim the offsets stand one place late, where they serve as the rows' cursors.
-
-    #[inline]
-    fn count(&mut self, node: u32, size: usize) {
-        let row = self.row(node).unwrap_or_default();
-        self.offsets[row + 2] += size as u32;
-    }
-
-    fn accumulate(&mut self) -> usize {
-        let mut sum = 0;
-        for offset in &mut self.offsets {
-            sum += *offset;
-            *offset = sum;
-        }
-        sum as usize
-    }
-
-    #[inline]
-    fn claim(&mut self, node: u32, size: usize) -> usize {
-        let row = self.row(node).unwrap_or_default();
-        self.offsets[row + 1] += size as u32;
-        self.offsets[row + 1] as usize - size
-    }
-}
-
-impl Adjacency {
-    pub(super) fn new(nodes: usize, list: &EdgeList) -> Self {
-        let widest = list.weights.iter().max();
-        let stride = widest.map_or(1, |&weight| if weight >> 32 == 0 { 2 } else { 3 });
-        let used = || list.iter().flat_map(|edge| [edge.from, edge.to]).collect();
-        let mut rows = RowOffsets::new(nodes, list.len(), &used);
-        for edge in list.iter() {
-            rows.count(edge.from, stride);
-            if edge.is_two_way && edge.from != edge.to {
-                rows.count(edge.to, stride);
-            }
-        }
-        let mut words = vec![0; rows.accumulate()];
-        advise_huge_pages(&mut words);
-        for ListedEdge { from, to, is_two_way, weight } in list.iter() {
-            let arcs = [(from, to), (to, from)];
-            for &(tail, head) in &arcs[..=usize::from(is_two_way && from != to)] {
-                let arc = &mut words[rows.claim(tail, stride)..][..stride];
-                match arc {
-                    [to] => *to = head,
-                    [to, low] => [*to, *low] = [head, weight as u32],
-                    _ => arc.copy_from_slice(&[head, weight as u32, (weight >> 32) as u32]),
-                }
-            }
-        }
-        Self { rows, words, stride, is_decimal: list.is_decimal }
+    fn range(&self, row: usize) -> Range<usize> {
+        self.offsets[row] as usize..self.offsets[row + 1] as usize
     }
 
     pub(super) fn is_decimal(&self) -> bool {
@@ -181,7 +169,7 @@ impl Adjacency {
     /// Calls `emit` with each arc out of a node, and its head.
     #[inline]
     pub(super) fn for_each_out(&self, node: u32, mut emit: impl FnMut(u32, u32)) {
-        let Range { mut start, end } = self.rows.range(node);
+        let Range { mut start, end } = self.row(node).map_or(0..0, |row| self.range(row));
         while start < end {
             emit(start as u32, self.words[start]);
             start += self.stride;
@@ -196,33 +184,5 @@ impl Adjacency {
             2 => word(1),
             _ => word(1) | word(2) << 32,
         }
-    }
-
-    /// The index of the arcs into each node.
-    pub(super) fn incoming(&self) -> IncomingArcs {
-        let mut rows =
-            RowOffsets { offsets: vec![0; self.rows.offsets.len()], ..self.rows.clone() };
-        self.words.iter().step_by(self.stride).for_each(|&head| rows.count(head, 1));
-        let mut arcs = vec![[0; 2]; rows.accumulate()];
-        advise_huge_pages(&mut arcs);
-        for row in 0..rows.offsets.len() - 2 {
-            let tail = self.rows.sparse.as_ref().map_or(row as u32, |used| used[row]);
-            self.for_each_out(tail, |arc, head| arcs[rows.claim(head, 1)] = [arc, tail]);
-        }
-        IncomingArcs { rows, arcs }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub(super) struct IncomingArcs {
-    rows: RowOffsets,
-    arcs: Vec<[u32; 2]>,
-}
-
-impl IncomingArcs {
-    /// Each arc into a node, and its tail.
-    #[inline]
-    pub(super) fn of(&self, node: u32) -> &[[u32; 2]] {
-        &self.arcs[self.rows.range(node)]
     }
 }

@@ -1,5 +1,6 @@
 //! The `graph` puzzle on the command line.
 
+use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
@@ -7,8 +8,10 @@ use itertools::Itertools;
 use statewalk::cli::input::{InputError, Source};
 use statewalk::cli::{Puzzle, Visited, Visitor};
 
+use super::model::LoadedGraph;
 use super::problem::{FileProblem, Query};
 use super::read::{self, ReadOptions};
+use crate::Parsed;
 
 /// Paths in a graph from a file: an edge list, a matrix, DOT, a text maze and other formats
 #[derive(clap::Args, Debug)]
@@ -40,9 +43,7 @@ impl Puzzle for GraphArgs {
 
     fn build(self, visitor: Visitor<'_>) -> Result<Visited, InputError> {
         let path = self.path.or(self.file).ok_or_else(|| InputError::new("give a graph file"))?;
-        // The text is dropped before the graph is built, so the two are never in memory together.
-        let draft = read::any(&Source::read(path)?, &self.options)?;
-        let model = draft.build();
+        let model = load(&path, &self.options)?;
         let ends = |flag: &str, names: &[String], marked: &[u32]| {
             if names.is_empty() {
                 return Ok(marked.to_vec());
@@ -62,19 +63,22 @@ impl Puzzle for GraphArgs {
     ) -> Option<Result<Visited, InputError>> {
         let mut lines = file.lines();
         let version = lines.next()?.strip_prefix("version")?;
-        version
-            .trim()
-            .parse::<f64>()
-            .ok()
-            .map(|_| self.visit_scenarios(file, &lines.collect_vec(), visitor))
+        version.trim().parse::<f64>().ok()?;
+        Some(self.visit_scenarios(file, &lines.collect_vec(), visitor))
     }
+}
+
+/// The text is dropped before the graph is built, so the two are never in memory together.
+fn load(path: &Path, options: &ReadOptions) -> Parsed<LoadedGraph> {
+    let draft = read::any(&Source::read(path)?, options)?;
+    Ok(draft.build())
 }
 
 fn visit(query: Query<'_>, visitor: Visitor<'_>) -> Visited {
     if query.model.graph.is_decimal() {
-        visitor.visit(&FileProblem::<f64>::new(query))
+        visitor.visit(&FileProblem { query, cost: PhantomData::<f64> })
     } else {
-        visitor.visit(&FileProblem::<u64>::new(query))
+        visitor.visit(&FileProblem { query, cost: PhantomData::<u64> })
     }
 }
 
@@ -86,54 +90,42 @@ impl GraphArgs {
         file: &Source,
         lines: &[&str],
         visitor: Visitor<'_>,
-    ) -> Result<Visited, InputError> {
-        let form = "expected BUCKET MAP WIDTH HEIGHT X Y X Y LENGTH";
+    ) -> Parsed<Visited> {
         if !self.from.is_empty() || !self.to.is_empty() || lines.is_empty() {
-            return Err(file.error(
-                "",
-                "scenarios give their own ends, one pair a line, and take no --from or --to",
-            ));
+            refuse!(file, "", "each scenario's line gives its ends, so give no --from or --to");
         }
+        let given = self.path.as_ref().or(self.file.as_ref());
         let (mut maps, mut scenarios) = (IndexMap::new(), Vec::new());
         for &line in lines {
-            let words = line
-                .split(if line.contains('\t') { '\t' } else { ' ' })
-                .filter(|it| !it.is_empty())
-                .collect_vec();
-            let numbers = words.iter().skip(2).take(6).map_while(|it| it.parse::<u32>().ok());
-            let numbers: [u32; 6] =
-                numbers.collect_array().ok_or_else(|| file.error(line, form))?;
-            if !maps.contains_key(words[1]) {
-                let given = self.path.as_ref().or(self.file.as_ref());
+            let words = line.split(if line.contains('\t') { '\t' } else { ' ' });
+            let mut words = words.filter(|it| !it.is_empty()).skip(1);
+            let map = words.next().unwrap_or_default();
+            let numbers = words.map_while(|it| it.parse::<u32>().ok()).next_array::<6>();
+            let Some(numbers) = numbers else {
+                refuse!(file, line, "expected BUCKET MAP WIDTH HEIGHT X Y X Y LENGTH");
+            };
+            if !maps.contains_key(map) {
                 if given.is_some() && !maps.is_empty() {
-                    return Err(file.error(
-                        words[1],
-                        "this is a second map; give none, and each is looked for beside this file",
-                    ));
+                    refuse!(
+                        file,
+                        map,
+                        "a second map; give none, and each is sought beside this file"
+                    );
                 }
                 let beside = |name: &str| Path::new(file.name()).with_file_name(name);
-                let found = Some(beside(words[1])).filter(|path| path.exists());
-                let found = found
-                    .unwrap_or_else(|| beside(words[1].rsplit('/').next().unwrap_or_default()));
-                maps.insert(
-                    words[1],
-                    read::any(&Source::read(given.unwrap_or(&found))?, &self.options)?.build(),
-                );
+                let name = map.rsplit('/').next().filter(|_| !beside(map).exists()).unwrap_or(map);
+                maps.insert(map, load(given.unwrap_or(&beside(name)), &self.options)?);
             }
-            scenarios.push((line, words[1], numbers.map(|number| number as usize)));
+            scenarios.push((line, map, numbers.map(|number| number as usize)));
         }
-        Ok(visitor.visit_each(
-            &scenarios,
-            |&(line, map, [width, height, x0, y0, x1, y1]), visitor| {
-                let grid = maps[map].graph.grid().filter(|grid| grid.size() == [height, width]);
-                let grid = grid.ok_or_else(|| {
-                    file.error(line, format!("the map is not {width} wide and {height} high"))
-                })?;
-                let node = |x: usize, y: usize| {
-                    grid.node_at(y + 1, x + 1).map_err(|why| file.error(line, why))
-                };
-                Ok(visit(Query::new(&maps[map], vec![node(x0, y0)?], vec![node(x1, y1)?]), visitor))
-            },
-        ))
+        Ok(visitor.visit_each(&scenarios, |&(line, map, numbers), visitor| {
+            let ([width, height, x0, y0, x1, y1], model) = (numbers, &maps[map]);
+            let Some(grid) = model.graph.grid().filter(|it| it.size() == [height, width]) else {
+                refuse!(file, line, "the map is not {width} wide and {height} high");
+            };
+            let node = |x, y| grid.node_at(y, x).map_err(|why| file.error(line, why));
+            let (start, goal) = (node(x0 + 1, y0 + 1)?, node(x1 + 1, y1 + 1)?);
+            Ok(visit(Query::new(model, vec![start], vec![goal]), visitor))
+        }))
     }
 }

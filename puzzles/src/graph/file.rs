@@ -57,8 +57,7 @@ impl GraphFile {
     /// If the text is no graph, can be read in two ways, has a weight that is negative, missing or
     /// not a number, or passes a limit.
     pub fn parse(source: &Source, undirected: bool) -> Result<Self, InputError> {
-        let model =
-            read::any(source, &ReadOptions { undirected, ..ReadOptions::default() })?.build();
+        let model = read::any(source, &ReadOptions::with_undirected(undirected))?.build();
         let cells = model.graph.grid().map(|grid| grid.nodes().collect::<Vec<_>>());
         let indices = |nodes: &[u32]| nodes.iter().map(|&it| index(cells.as_deref(), it)).collect();
         let (starts, goals) = (indices(&model.starts), indices(&model.goals));
@@ -93,10 +92,10 @@ impl GraphFile {
     ///
     /// # Panics
     ///
-    /// When it is displayed, if the node is not of this graph.
+    /// It may, if the node is not of this graph.
     #[must_use]
     pub fn name(&self, node: NodeIndex) -> impl Display + '_ {
-        NameOf(self, node.index())
+        self.model.graph.name(self.model_node(node.index()))
     }
 
     /// The node that has this [name](Self::name).
@@ -130,12 +129,4 @@ impl GraphFile {
 
 fn index(cells: Option<&[u32]>, node: u32) -> NodeIndex {
     NodeIndex::new(cells.map_or(node as usize, |cells| cells.partition_point(|&it| it < node)))
-}
-
-struct NameOf<'a>(&'a GraphFile, usize);
-
-impl Display for NameOf<'_> {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.0.model.graph.name(self.0.model_node(self.1)).fmt(f)
-    }
 }

@@ -81,7 +81,7 @@ impl MazeGrid {
 
     /// What a cell of the grid holds.
     pub(super) fn kind(&self, cell: MazeCell) -> u8 {
-        self.cells[self.place(cell) as usize]
+        self.kind_of(self.place(cell))
     }
 
     #[inline]
@@ -172,10 +172,6 @@ impl MazeGrid {
             return Err(format!("the maze's cells run from 1,1 to {rows},{columns}"));
         }
         let cell = [row - 1, column - 1];
-        if self.kind(cell) == WALL {
-            Err("that cell is a wall".into())
-        } else {
-            Ok(self.place(cell))
-        }
+        (self.kind(cell) != WALL).then(|| self.place(cell)).ok_or("that cell is a wall".into())
     }
 }

@@ -3,12 +3,12 @@
 use std::fmt::{self, Display};
 
 use serde::Serialize;
-use statewalk::cli::input::{InputError, Source};
+use statewalk::cli::input::Source;
 
 use super::adjacency::{Adjacency, EdgeList};
 use super::grid::{DIAGONAL, MazeGrid};
 use super::names::{Name, NodeNames};
-use crate::counted;
+use crate::{Parsed, counted};
 
 pub(super) const MAX_NODES: usize = 50_000_000;
 pub(super) const MAX_EDGES: usize = 200_000_000;
@@ -53,7 +53,7 @@ impl Draft {
 
 impl LoadedGraph {
     /// The node of this name. The error suggests the nearest.
-    pub(super) fn node(&self, name: &Source) -> Result<u32, InputError> {
+    pub(super) fn node(&self, name: &Source) -> Parsed<u32> {
         let text = name.text().trim();
         let unknown = |why: String| name.error(text, format!("unknown node `{text}`{why}"));
         match (&self.graph, text, &self.starts[..], &self.goals[..]) {
@@ -137,10 +137,10 @@ impl Topology {
 }
 
 /// How a file was read, for the heading of a result and for its JSON.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub(super) struct ReadReport {
     /// The value of `--input-format` that reads the file in this way.
-    pub(super) format: &'static str,
+    pub(super) format: String,
     /// The format's name in a sentence.
     #[serde(skip)]
     pub(super) title: &'static str,

@@ -6,6 +6,7 @@ use std::fmt::{self, Display};
 use foldhash::HashMap;
 use indexmap::IndexMap;
 use statewalk::cli::input::Source;
+use statewalk::graph::advise_huge_pages;
 use unicode_normalization::UnicodeNormalization;
 
 /// Only this many names are compared for a typing error. A larger file was not typed.
@@ -54,7 +55,9 @@ impl NodeNames {
     /// No names yet, for a file of this many bytes.
     pub(super) fn for_bytes(bytes: usize) -> Self {
         // Pages of zeros take no memory until they are written.
-        Self { small: vec![0; bytes / 16 + 1024], ..Self::default() }
+        let mut small = vec![0; bytes / 16 + 1024];
+        advise_huge_pages(&mut small);
+        Self { small, ..Self::default() }
     }
 
     pub(super) fn numbered(count: usize) -> Self {

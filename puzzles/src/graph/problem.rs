@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use statewalk::graph::reaches_cycle;
 use statewalk::{Cost, Engines, Predecessors, Ranking, SearchProblem};
 
-use super::adjacency::IncomingArcs;
+use super::adjacency::Adjacency;
 use super::grid::{DIAGONAL, MazeCell};
 use super::model::{EdgeStep, LoadedGraph, Topology};
 
@@ -42,7 +42,7 @@ pub(super) struct Query<'a> {
     /// A grid's goals, if there are few enough for the heuristic, and the least cost of a move.
     targets: Vec<MazeCell>,
     least_cost: u64,
-    incoming: OnceLock<IncomingArcs>,
+    incoming: OnceLock<Adjacency>,
     is_acyclic: OnceLock<bool>,
 }
 
@@ -87,9 +87,8 @@ impl Predecessors<u32, EdgeStep> for Query<'_> {
         let mut emit = |arc, from| emit(EdgeStep { target, arc }, from);
         match &self.model.graph {
             Topology::Listed(arcs, _) => {
-                for &[arc, from] in self.incoming.get_or_init(|| arcs.incoming()).of(target) {
-                    emit(arc, from);
-                }
+                let incoming = self.incoming.get_or_init(|| arcs.reversed());
+                incoming.for_each_out(target, |arc, from| emit(incoming.weight(arc) as u32, from));
             }
             Topology::Grid(grid) => grid.for_each_in(target, emit),
         }
@@ -98,13 +97,7 @@ impl Predecessors<u32, EdgeStep> for Query<'_> {
 
 pub(super) struct FileProblem<'a, C> {
     pub(super) query: Query<'a>,
-    cost: PhantomData<C>,
-}
-
-impl<'a, C> FileProblem<'a, C> {
-    pub(super) fn new(query: Query<'a>) -> Self {
-        Self { query, cost: PhantomData }
-    }
+    pub(super) cost: PhantomData<C>,
 }
 
 impl<C: StoredWeight> SearchProblem for FileProblem<'_, C> {
@@ -135,10 +128,8 @@ impl<C: StoredWeight> SearchProblem for FileProblem<'_, C> {
     #[inline]
     fn step_cost(&self) -> Option<impl Fn(&u32, &EdgeStep) -> C + Sync> {
         let LoadedGraph { graph, report, .. } = self.query.model;
-        report
-            .weight
-            .is_some()
-            .then_some(|_: &u32, &step: &EdgeStep| C::from_stored(graph.weight(step)))
+        let cost = |_: &u32, &step: &EdgeStep| C::from_stored(graph.weight(step));
+        report.weight.is_some().then_some(cost)
     }
 
     /// In a grid, the distance to the nearest goal as if there were no walls, at the least cost of a

@@ -57,11 +57,8 @@ impl Puzzle for PackingArgs {
             (None, Some(path)) => Shape::read(&Source::read(path)?)?,
             (None, None) => return Err(InputError::new("give --board or --board-file")),
         };
-        let packing = Packing::new(
-            board,
-            Pieces::read(&pieces(&self.pieces)?, self.one_sided)?,
-            self.filling,
-        )?;
+        let pieces = Pieces::read(&pieces(&self.pieces)?, self.one_sided)?;
+        let packing = Packing::new(board, pieces, self.filling)?;
         let problem = packing
             .problem(visitor.counts())
             .map_err(|error| InputError::new(error.to_string()))?;
@@ -74,18 +71,12 @@ fn cuboid(text: &str) -> Result<[i32; 3], String> {
     let extent = match text.split(['x', 'X', '×', '*']).map(side).collect_vec()[..] {
         [Some(width), Some(height)] => [width, height, 1],
         [Some(width), Some(height), Some(depth)] => [width, height, depth],
-        _ => {
-            return Err(
-                "a board is two or three whole numbers from 1, such as 10x6 or 3x3x3".into()
-            );
-        }
+        _ => return Err("give two or three whole numbers from 1, such as 10x6 or 3x3x3".into()),
     };
     let cells: u128 = extent.iter().map(|side| u128::from(side.unsigned_abs())).product();
-    if cells > MOST_CELLS as u128 {
-        Err(format!("a board has {MOST_CELLS} cells at most"))
-    } else {
-        Ok(extent)
-    }
+    (cells <= MOST_CELLS as u128)
+        .then_some(extent)
+        .ok_or(format!("a board has {MOST_CELLS} cells at most"))
 }
 
 fn pieces(name: &Path) -> Result<Source, InputError> {

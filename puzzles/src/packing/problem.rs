@@ -65,17 +65,14 @@ impl Packing {
             for form in shape.orientations(are_one_sided).into_iter().filter(fits) {
                 entries += form.cells.len().saturating_mul(board.cells.len()).min(MOST_ENTRIES + 1);
                 if entries > MOST_ENTRIES {
-                    return Err(InputError::new(
-                        "these pieces can lie on this board in too many ways",
-                    ));
+                    return Err(InputError::new("these pieces can lie in too many ways"));
                 }
                 for anchor in &board.cells {
                     let moved =
                         |cell: &[i32; 3]| [0, 1, 2].map(|i| cell[i] - form.cells[0][i] + anchor[i]);
                     let cells = form.cells.iter().map(|cell| board.index_of(moved(cell)));
-                    placements.extend(
-                        cells.collect::<Option<_>>().map(|cells| PiecePlacement { kind, cells }),
-                    );
+                    let cells = cells.collect::<Option<_>>();
+                    placements.extend(cells.map(|cells| PiecePlacement { kind, cells }));
                 }
             }
         }
@@ -96,10 +93,8 @@ impl Packing {
             return None;
         }
         let divides_all = |n: &usize| self.kinds.iter().all(|kind| kind.shape.cells.len() % n == 0);
-        if let Some(divisor) = (2..=self.kinds[0].shape.cells.len())
-            .filter(divides_all)
-            .find(|&n| !cells.is_multiple_of(n))
-        {
+        let mut divisors = (2..=self.kinds[0].shape.cells.len()).filter(divides_all);
+        if let Some(divisor) = divisors.find(|&n| !cells.is_multiple_of(n)) {
             return Some(format!("the pieces cover a multiple of {divisor} cells"));
         }
         (self.board.imbalance() > imbalance && (imbalance == 0 || !self.repeats))

@@ -9,6 +9,7 @@ use itertools::Itertools;
 use statewalk::cli::input::{InputError, Source, whole_number};
 
 use super::shape::{Cube, Shape};
+use crate::Parsed;
 
 /// The most cells in a board's bounding box, or in a file of pieces.
 pub(super) const MOST_CELLS: usize = 1 << 16;
@@ -54,19 +55,27 @@ impl Shape {
     /// If there is not exactly one drawing, or it is too large or has a stray character.
     pub fn read(source: &Source) -> Result<Self, InputError> {
         let drawings = drawings(source, true)?;
-        if let Some(second) = drawings.get(1) {
-            let message = "a board is one drawing; put `.` in an empty row, and `|` between layers";
-            return Err(source.error(second.lines[0], message));
+        // In a spreadsheet an empty row has separators, so an empty line means nothing. But parts of
+        // one height may be meant as layers.
+        let heights = drawings.iter().map(|it| it.lines.len());
+        let are_layers = heights.clone().all_equal_value().is_ok_and(|height| height > 1);
+        let (mut cells, mut top) = (Vec::new(), 0);
+        for (PieceDrawing { title, lines, cells: part }, height) in drawings.iter().zip(heights) {
+            if top > 0 && (are_layers || !title.is_empty() || !lines[0].contains(SEPARATORS)) {
+                let remedy = "put `.` in an empty row, and `|` between layers";
+                refuse!(source, lines[0], "a board is one drawing; {remedy}");
+            }
+            cells.extend(part.keys().map(|&[x, y, z]| [x, y + top, z]));
+            top += (height as u32).cast_signed();
         }
-        let cells = &drawings[0].cells;
-        if let Some((mark, other)) = cells.values().dedup().next_tuple() {
-            return Err(source
-                .error(other, format!("this board marks its cells with {mark}; use . for a gap")));
+        let marks = drawings.iter().flat_map(|it| it.cells.values());
+        if let Some((mark, other)) = marks.dedup().next_tuple() {
+            refuse!(source, other, "this board marks its cells with {mark}; use . for a gap");
         }
-        let board = Self::new(cells.keys().copied().collect());
+        let board = Self::new(cells);
         if board.extent().into_iter().try_fold(1, usize::checked_mul).is_none_or(|n| n > MOST_CELLS)
         {
-            return Err(source.error("", format!("a board spans {MOST_CELLS} cells at most")));
+            refuse!(source, "", "a board spans {MOST_CELLS} cells at most");
         }
         Ok(board)
     }
@@ -98,7 +107,7 @@ impl Pieces {
                     .or(is_name.then_some(mark));
                 let form = forms.iter().position(|it| it.contains(&shape)).unwrap_or(forms.len());
                 if form == MOST_KINDS {
-                    return Err(source.error(lines[0], "there are too many shapes"));
+                    refuse!(source, lines[0], "there are too many shapes");
                 } else if form == forms.len() {
                     forms.push(shape.orientations(are_one_sided));
                 }
@@ -145,17 +154,23 @@ fn is_title(line: &str, below: &str, is_first: bool) -> bool {
     let is_above_symbols = below.contains(SYMBOLS)
         && !line.contains(SYMBOLS)
         && line.contains(|c: char| c.is_alphanumeric() && c != '0' || line == "0");
-    let is_label = line
-        .chars()
-        .exactly_one()
-        .is_ok_and(|c| c.is_alphabetic() && !below.is_empty() && !below.contains(c));
     let is_capitalised =
         line.starts_with(char::is_uppercase) || !below.contains(char::is_lowercase);
-    line.ends_with(':') || is_first && (has_word && is_capitalised || is_above_symbols || is_label)
+    // A row of a spreadsheet with a stray word in it is no title.
+    let has_cells =
+        line.contains(SEPARATORS) && line.split(SEPARATORS).any(|it| it.trim().len() == 1);
+    let is_worded = has_word && is_capitalised && !has_cells;
+    line.ends_with(':') || is_first && (is_worded || is_above_symbols || is_label(line, below))
+}
+
+/// Whether a line is one letter that the line below lacks.
+fn is_label(line: &str, below: &str) -> bool {
+    let letter = line.chars().exactly_one().ok().filter(|c| c.is_alphabetic());
+    letter.is_some_and(|letter| !below.is_empty() && !below.contains(letter))
 }
 
 /// The drawings of a text, of which there is at least one, each with a cell.
-fn drawings(source: &Source, is_board: bool) -> Result<Vec<PieceDrawing<'_>>, InputError> {
+fn drawings(source: &Source, is_board: bool) -> Parsed<Vec<PieceDrawing<'_>>> {
     // A `#` is also a cell, so a comment is known by its words.
     let is_comment = |line: &&str| {
         let line = line.trim_start();
@@ -171,6 +186,12 @@ fn drawings(source: &Source, is_board: bool) -> Result<Vec<PieceDrawing<'_>>, In
         if bare.is_empty() && !(is_board && row > 0 && line.contains(SEPARATORS)) {
             (title, row) = ("", 0);
         } else if is_title(bare, below.trim(), row == 0) {
+            // `X` is a usual mark for any cell, but other letters name their own pieces.
+            let is_lettered = below.contains(|c: char| c.is_alphabetic() && !"Xx".contains(c));
+            if !is_board && is_label(bare, below) && is_lettered {
+                let remedy = "put `:` after a title, or an empty line below a piece";
+                refuse!(source, bare, "this may be a title or a piece of one cell; {remedy}");
+            }
             (title, row) = (bare.trim_end_matches(':'), 0);
         } else {
             if row == 0 {
@@ -182,11 +203,9 @@ fn drawings(source: &Source, is_board: bool) -> Result<Vec<PieceDrawing<'_>>, In
                 total += 1;
                 let is_mark = |c: char| c.is_alphanumeric() || SYMBOLS.contains(&c);
                 if !mark.chars().exactly_one().is_ok_and(is_mark) {
-                    return Err(source.error(mark, "draw # for a cell and . for a gap"));
+                    refuse!(source, mark, "draw # for a cell and . for a gap");
                 } else if total > MOST_CELLS {
-                    return Err(
-                        source.error(mark, format!("a file has {MOST_CELLS} cells at most"))
-                    );
+                    refuse!(source, mark, "a file has {MOST_CELLS} cells at most");
                 }
                 drawing.cells.insert(cell, mark);
             }
@@ -194,9 +213,7 @@ fn drawings(source: &Source, is_board: bool) -> Result<Vec<PieceDrawing<'_>>, In
         }
     }
     match drawings.iter().find(|drawing| drawing.cells.is_empty()) {
-        Some(empty) => {
-            Err(source.error(empty.lines[0], "this drawing has no cell; draw # for one"))
-        }
+        Some(it) => refuse!(source, it.lines[0], "this drawing has no cell; draw # for one"),
         None if drawings.is_empty() => Err(source.error("", "it holds no drawing")),
         None => close_up(source, drawings, is_board),
     }
@@ -221,7 +238,7 @@ fn close_up<'a>(
     source: &Source,
     drawings: Vec<PieceDrawing<'a>>,
     is_board: bool,
-) -> Result<Vec<PieceDrawing<'a>>, InputError> {
+) -> Parsed<Vec<PieceDrawing<'a>>> {
     let is_spaced = |drawing: &PieceDrawing<'a>| {
         let columns = |line: &'a str| line.chars().positions(|c| c != ' ');
         drawing.lines.iter().copied().flat_map(columns).map(|column| column % 2).all_equal()
@@ -239,10 +256,8 @@ fn close_up<'a>(
         drawings.iter().flat_map(|it| connected_parts(it.cells.clone())).collect_vec()
     };
     // As gaps, the spaces leave only upright bars. Those are unlikely if several are single cells.
-    let (apart, has_dots) = (
-        parts(&drawings),
-        drawings.iter().flat_map(|it| &it.lines).any(|line| line.contains(['.', '0', '_', '-'])),
-    );
+    let (apart, mut lines) = (parts(&drawings), drawings.iter().flat_map(|it| &it.lines));
+    let has_dots = lines.any(|line| line.contains(['.', '0', '_', '-']));
     let singles = apart.iter().filter(|part| part.1.cells.len() == 1).count();
     if is_board || has_dots || singles > 2 || apart.len() == parts(&closed).len() {
         return Ok(closed);

@@ -199,10 +199,7 @@ impl SearchProblem for Reach<'_> {
 
     #[inline]
     fn ranking(&self) -> Option<impl Ranking<Placement>> {
-        Some(PlacementRanks {
-            footprints: self.all.footprints.len() as u32,
-            orders: self.all.orders,
-        })
+        Some(self.all)
     }
 
     fn goals(&self) -> Option<impl IntoIterator<Item = Placement>> {
@@ -216,14 +213,9 @@ impl SearchProblem for Reach<'_> {
 }
 
 /// The largest group has under 2^28 placements, so ranks are worked out in 32 bits.
-struct PlacementRanks {
-    footprints: u32,
-    orders: u32,
-}
-
-impl Ranking<Placement> for PlacementRanks {
+impl Ranking<Placement> for Placements {
     fn size(&self) -> u64 {
-        (self.footprints * self.orders).into()
+        (self.footprints.len() as u32 * self.orders).into()
     }
 
     #[inline]

@@ -2,11 +2,12 @@
 
 use itertools::Itertools;
 use statewalk::cli::input::{
-    Boundary, GridRow, GridRows, InputError, Size, Source, place_by_column, remove_margins,
+    Boundary, GridRow, GridRows, InputError, Size, Source, offset, place_by_column, remove_margins,
     usual_width, whole_number,
 };
 
 use super::board::{Board, BoardError, MAX_SIDE};
+use crate::Parsed;
 
 const MAX_CELLS: usize = MAX_SIDE * MAX_SIDE;
 
@@ -27,7 +28,7 @@ impl Board {
     ///
     /// If the text is not one board, or its rows contradict `size`.
     pub fn read(source: &Source, size: Option<Size>) -> Result<Self, InputError> {
-        let rows = GridRows::new(source.text()).filter(|row| !is_title(row));
+        let rows = grid_rows(source.text()).filter(|row| !is_title(row));
         Self::from_rows(source, &rows.take(2 * MAX_CELLS).collect_vec(), size)
     }
 
@@ -36,7 +37,7 @@ impl Board {
         source: &Source,
         rows: &[GridRow<'_>],
         size: Option<Size>,
-    ) -> Result<Self, InputError> {
+    ) -> Parsed<Self> {
         let read = |rows: &[GridRow<'_>], size| Self::from_cells(source, &cells(rows), size);
         let below_size = || {
             let (sides, below) = rows.split_first()?;
@@ -50,13 +51,8 @@ impl Board {
             (sides == [width, height] || sides == [height, width]).then_some(board)
         };
         let after_index = || {
-            let mut row = rows
-                .iter()
-                .exactly_one()
-                .ok()
-                .filter(|row| row.cells.len() > if size.is_some() { 6 } else { 9 })?
-                .clone();
-            row.cells.remove(0);
+            let mut row = rows.iter().exactly_one().ok()?.clone();
+            (row.cells.len() > if size.is_some() { 6 } else { 9 }).then(|| row.cells.remove(0))?;
             read(&[row], size).ok()
         };
         let within_margins = || {
@@ -67,48 +63,37 @@ impl Board {
         let with_a_space = || {
             let is_drawn =
                 |row: &GridRow<'_>| row.text.contains(['|', '│']) || row.text.contains("  ");
-            read(
-                &place_by_column(rows, usual_width(rows)).filter(|_| rows.iter().any(is_drawn))?,
-                size,
-            )
-            .ok()
+            let placed = place_by_column(rows, usual_width(rows))?;
+            read(&placed, size).ok().filter(|_| rows.iter().any(is_drawn))
         };
-        read(rows, size).or_else(|fault| {
-            below_size()
-                .or_else(after_index)
-                .or_else(within_margins)
-                .or_else(with_a_space)
-                .ok_or(fault)
-        })
+        let other =
+            || below_size().or_else(after_index).or_else(within_margins).or_else(with_a_space);
+        read(rows, size).or_else(|fault| other().ok_or(fault))
     }
 
-    fn from_cells(
-        source: &Source,
-        rows: &CellRows<'_>,
-        size: Option<Size>,
-    ) -> Result<Self, InputError> {
+    fn from_cells(source: &Source, rows: &CellRows<'_>, size: Option<Size>) -> Parsed<Self> {
         let cells = rows.concat();
         if cells.is_empty() {
-            return Err(source.error("", "there are no numbers"));
+            refuse!(source, "", "there are no numbers");
         } else if let Some(extra) = cells.get(MAX_CELLS) {
-            let message =
-                format!("a board has at most {MAX_CELLS} numbers, {MAX_SIDE} by {MAX_SIDE}");
-            return Err(source.error(extra, message));
+            refuse!(
+                source,
+                extra,
+                "a board has at most {MAX_CELLS} numbers, {MAX_SIDE} by {MAX_SIDE}"
+            );
         }
         let blank = blank(&cells);
-        let tile = |(at, cell): (usize, &&str)| {
-            let fault = format!(
-                "`{cell}` is not a tile: write 1 to {}, and 0, _ or . for the blank",
-                MAX_CELLS - 1
-            );
-            if blank == Some(at) {
-                Ok(0)
-            } else {
-                number(cell).ok_or_else(|| source.error(cell, fault))
-            }
+        let tile = |(at, &cell): (usize, _)| match number(cell) {
+            _ if blank == Some(at) => Ok(0),
+            Some(tile) => Ok(tile),
+            None => refuse!(
+                source,
+                cell,
+                "`{cell}` is not a tile: write 1 to 24, and 0, _ or . for the blank"
+            ),
         };
         let tiles: Vec<u8> = cells.iter().enumerate().map(tile).try_collect()?;
-        let (width, height) = shape(rows, size).map_err(|(at, fault)| source.error(at, fault))?;
+        let (width, height) = shape(source, rows, size)?;
         Self::new(width, height, tiles.clone()).map_err(|error| {
             let at = match error {
                 BoardError::OutOfRange(tile, _) => tiles.iter().position(|&other| other == tile),
@@ -123,15 +108,12 @@ impl Board {
 
 /// The rows of each board of a file. It holds several if all its rows make none, and the first line
 /// does, or the lines above the first title or empty line.
-pub(super) fn boards(
-    source: &Source,
-    size: Option<Size>,
-) -> Result<Vec<Vec<GridRow<'_>>>, InputError> {
+pub(super) fn boards(source: &Source, size: Option<Size>) -> Parsed<Vec<Vec<GridRow<'_>>>> {
     let (mut blocks, mut is_new) = (Vec::<Vec<_>>::new(), true);
-    for row in GridRows::new(source.text()) {
+    for row in grid_rows(source.text()) {
         let words = if is_title(&row) { row.text } else { row.label };
         if !blocks.is_empty() && words.to_lowercase().contains("goal") {
-            return Err(source.error(words, "a file holds only starts; give the goal with --goal"));
+            refuse!(source, words, "a file holds only starts; give the goal with --goal");
         }
         match blocks.last_mut().filter(|_| !is_new && row.above != Boundary::Space(1)) {
             _ if is_title(&row) => is_new = true,
@@ -151,6 +133,20 @@ pub(super) fn boards(
         }
         _ => vec![whole],
     })
+}
+
+/// A `#` among numbers is the blank where none is written in one of the usual ways.
+fn grid_rows(text: &str) -> GridRows<'_> {
+    let rows = GridRows::new(text);
+    let has_hash = |line: &str| {
+        line.contains('#') && line.contains(char::is_numeric) && !line.contains(char::is_alphabetic)
+    };
+    let has_blank = |row: GridRow<'_>| row.texts().any(|cell| number(cell) == Some(0));
+    if text.lines().any(has_hash) && !rows.clone().any(has_blank) {
+        rows.with_hash_cells()
+    } else {
+        rows
+    }
 }
 
 /// Whether a row begins with a word and has no more numbers than words, which no row of a board does.
@@ -180,10 +176,8 @@ fn cells<'a>(rows: &[GridRow<'a>]) -> CellRows<'a> {
     // `867 254 3_1` is three rows. As numbers these words could not be a board: it would have fewer
     // than ten cells, and yet a tile of two digits.
     let words = rows.iter().flat_map(GridRow::texts).take(MAX_CELLS + 1).collect_vec();
-    let characters = words
-        .iter()
-        .map(|word| word.split_inclusive(|_| true).take(11).collect_vec())
-        .collect_vec();
+    let split = |word: &&'a str| word.split_inclusive(|_| true).take(11).collect_vec();
+    let characters = words.iter().map(split).collect_vec();
     let digits =
         characters.iter().flatten().map(|it| number(it).unwrap_or(0)).sorted().collect_vec();
     if (words.len() + 1..=10).contains(&digits.len())
@@ -194,13 +188,11 @@ fn cells<'a>(rows: &[GridRow<'a>]) -> CellRows<'a> {
     let mut cells: CellRows<'a> = match rows {
         // On one line, the first of these marks that occurs ends each row.
         [row] => {
-            let end = ['/', ';', '|']
-                .into_iter()
-                .find(|&end| row.text.trim_matches([' ', end]).contains(end));
-            let ends =
-                row.text.match_indices(|c| Some(c) == end).map(|it| it.1.as_ptr()).collect_vec();
+            let inner = |end: char| row.text.trim_matches([' ', end]).contains(end);
+            let end = ['/', ';', '|'].into_iter().find(|&end| inner(end));
+            let ends = row.text.match_indices(|c| Some(c) == end).map(|it| it.0).collect_vec();
             let rows =
-                row.texts().chunk_by(|cell| ends.partition_point(|&end| end < cell.as_ptr()));
+                row.texts().chunk_by(|it| ends.partition_point(|&end| end < offset(row.text, it)));
             rows.into_iter().map(|(_, row)| row.collect()).collect()
         }
         _ => rows.iter().map(|row| row.texts().collect()).collect(),
@@ -214,27 +206,30 @@ fn cells<'a>(rows: &[GridRow<'a>]) -> CellRows<'a> {
     cells
 }
 
-fn shape<'a>(rows: &CellRows<'a>, size: Option<Size>) -> Result<(usize, usize), (&'a str, String)> {
+fn shape(source: &Source, rows: &CellRows<'_>, size: Option<Size>) -> Parsed<(usize, usize)> {
     let (across, count) = (rows[0].len(), rows.iter().map(Vec::len).sum::<usize>());
     let ragged = rows.iter().find(|row| row.len() != across);
     // One row, one column, or rows too long for a board, are only a list of numbers.
     let has_rows = rows.len() > 1 && (2..=MAX_SIDE).contains(&across);
     let drawn = (has_rows && ragged.is_none()).then_some((across, rows.len()));
     let given = size.map(|size| (size.width() as usize, size.height() as usize));
+    let (first, remedy) = (rows[0][0], "write the blank as 0, _ or .");
     match (given, drawn, ragged) {
-        (Some(given), Some((width, height)), _) if given != (width, height) => Err((
-            rows[0][0],
-            format!("these rows make a {width}x{height} board, not {}x{}", given.0, given.1),
-        )),
+        (Some((w, h)), Some((width, height)), _) if (w, h) != (width, height) => {
+            refuse!(source, first, "these rows make a {width}x{height} board, not {w}x{h}")
+        }
         (Some(shape), _, _) | (_, Some(shape), _) => Ok(shape),
         (None, None, Some(row)) if has_rows => {
-            let lengths = format!("this row has {} cells, but the first has {across}", row.len());
-            Err((row[0], lengths + "; write the blank as 0, _ or ."))
+            let cells = row.len();
+            refuse!(
+                source,
+                row[0],
+                "this row has {cells} cells, but the first has {across}; {remedy}"
+            )
         }
         _ if count.isqrt().pow(2) == count => Ok((count.isqrt(), count.isqrt())),
-        _ => Err((
-            rows[0][0],
-            format!("{count} numbers do not make a square; give the blank as 0, or --size WxH"),
-        )),
+        _ => {
+            refuse!(source, first, "{count} numbers do not make a square; give --size, or {remedy}")
+        }
     }
 }

@@ -99,11 +99,8 @@ impl<W: Hash> Hash for State<W> {
 /// How far a cell is from the tile's place in the goal; 0 for the blank.
 pub(super) fn distance(goal: &Board, cell: usize, tile: u8) -> i8 {
     let home = goal.tiles.iter().position(|&other| other == tile && tile != 0).unwrap_or(cell);
-    let (rows, columns) = (
-        (cell / goal.width).abs_diff(home / goal.width),
-        (cell % goal.width).abs_diff(home % goal.width),
-    );
-    (rows + columns) as i8
+    let rows = (cell / goal.width).abs_diff(home / goal.width);
+    (rows + (cell % goal.width).abs_diff(home % goal.width)) as i8
 }
 
 const TILE_BITS: u32 = 5;
@@ -172,14 +169,8 @@ impl Numbering {
         let cells = goal.tiles.len();
         let orders = Permutations::new(cells - 1, cells - 1)?;
         let size = orders.size().div_ceil(2).checked_mul(cells as u64)?;
-        Some(Self {
-            orders,
-            cells: cells as u8,
-            size,
-            parity: start.parity(),
-            width: goal.width,
-            packer: Packer::new(goal),
-        })
+        let (parity, packer) = (start.parity(), Packer::new(goal));
+        Some(Self { orders, cells: cells as u8, size, parity, width: goal.width, packer })
     }
 }
 

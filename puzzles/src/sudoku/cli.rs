@@ -43,8 +43,7 @@ impl Puzzle for SudokuArgs {
         let build = |written: &_, visitor: Visitor<'_>| {
             visit(&Grid::parse(&source, written, self.variant)?, visitor)
         };
-        match &find::grids(source.text())[..] {
-            [] => Err(source.error("", "it holds no grid")),
+        match &find::grids(&source)?[..] {
             [only] => build(only, visitor),
             grids => Ok(visitor.visit_each(grids, build)),
         }

@@ -8,10 +8,12 @@
 
 use itertools::Itertools;
 use statewalk::cli::input::{
-    Boundary, GridRow, GridRows, place_by_column, remove_margins, usual_width, whole_number,
+    Boundary, GridRow, GridRows, Source, offset, place_by_column, remove_margins, usual_width,
+    whole_number,
 };
 
 use super::grid::{MAX_SIDE, usual_box_height};
+use crate::Parsed;
 
 /// The form of a file is judged from this many of its rows.
 const SAMPLE: usize = 200;
@@ -23,19 +25,21 @@ const WIDEST: usize = MAX_SIDE + 2;
 pub(super) enum Written<'a> {
     Word(&'a str),
     Rows(Vec<GridRow<'a>>),
+    /// What is left of a grid, and why it cannot be read.
+    Lost(&'a str, &'static str),
 }
 
 impl<'a> Written<'a> {
     pub(super) fn cells(&self) -> Vec<&'a str> {
         match self {
-            Self::Word(word) => word.split_inclusive(|_| true).collect(),
+            Self::Word(word) | Self::Lost(word, _) => word.split_inclusive(|_| true).collect(),
             Self::Rows(rows) => rows.iter().flat_map(GridRow::texts).collect(),
         }
     }
 
     pub(super) fn first_line(&self) -> &'a str {
         match self {
-            Self::Word(word) => word,
+            Self::Word(word) | Self::Lost(word, _) => word,
             Self::Rows(rows) => rows[0].text,
         }
     }
@@ -101,6 +105,40 @@ fn is_label(word: &str) -> bool {
     number.len() < word.len() && number.len() == 1 && number.starts_with(char::is_numeric)
 }
 
+/// The rows of a text. In XML or HTML that has no grid in one word, they are those of each element's
+/// text, and an empty element is an empty cell.
+fn rows<'a>(text: &'a str) -> Box<dyn Iterator<Item = GridRow<'a>> + 'a> {
+    if !text.trim_start().starts_with('<') || whole_words(text, true).next().is_some() {
+        let rows = GridRows::new(text);
+        return Box::new(if has_lists_of_marks(text) { rows.with_list_cells() } else { rows });
+    }
+    let tags = text.split('<').filter_map(|part| part.split_once('>')).tuple_windows();
+    Box::new(tags.flat_map(|((tag, inside), (next, _))| {
+        let is_cell = ["td", "cell"].contains(&tag.split([' ', '/']).next().unwrap_or_default());
+        let is_empty = ["", "&nbsp;"].contains(&inside.trim())
+            && (tag.ends_with('/') || next.starts_with('/'));
+        GridRows::new(if is_cell && is_empty { "." } else { inside })
+    }))
+}
+
+/// Whether every innermost list has digits in rising order, as `{1,2}` has. The rows of a grid
+/// cannot all be so. Words in brackets do not count.
+fn has_lists_of_marks(text: &str) -> bool {
+    let lists = text.split(['(', '[', '{']).skip(1).filter_map(|it| it.split_once([')', ']', '}']));
+    let mut lists = lists
+        .map(|it| it.0)
+        .filter(|it| it.contains(',') || !it.contains(char::is_alphabetic))
+        .peekable();
+    let are_marks = |list: &str| {
+        let is_digits = |part: &str| {
+            !part.is_empty() && part.bytes().all(|it| matches!(it, b'1'..=b'9' | b' '))
+        };
+        list.split(',').map(str::trim).all(is_digits)
+            && list.bytes().filter(u8::is_ascii_digit).is_sorted_by(|a, b| a < b)
+    };
+    lists.peek().is_some() && lists.all(are_marks)
+}
+
 /// Makes a cell of each character, unless the words are cells: digits, numbers or pencil marks. It
 /// says whether they are.
 fn split_cells(row: &mut GridRow<'_>) -> bool {
@@ -120,8 +158,10 @@ fn split_cells(row: &mut GridRow<'_>) -> bool {
         && !words.iter().flat_map(|word| word.bytes()).all_unique()
         && (words.iter().all(|it| it.bytes().is_sorted())
             || !words.iter().map(|it| it.len()).all_equal());
-    let are_cells =
-        words.len() >= 4 && (2 * words.iter().filter(is_cell).count() > words.len() || are_marks);
+    let has_lists = words.iter().any(|word| word.ends_with([')', ']', '}']));
+    let are_cells = words.len() >= 4
+        && !has_lists
+        && (2 * words.iter().filter(is_cell).count() > words.len() || are_marks);
     if !are_cells {
         row.split_characters();
     }
@@ -140,7 +180,7 @@ struct FileForm {
 
 impl FileForm {
     fn of(text: &str) -> Self {
-        let sample = GridRows::new(text).take(SAMPLE);
+        let sample = rows(text).take(SAMPLE);
         let (wholes, mut rows): (Vec<_>, Vec<_>) =
             sample.partition(|row| whole_words(row.text, false).next().is_some());
         rows.retain_mut(|row| {
@@ -161,11 +201,8 @@ impl FileForm {
                 .iter()
                 .all(|row| !row.text.contains([',', ';', '\t']) && row.texts().all(is_clue));
         let word = wholes.first().and_then(|row| whole_words(row.text, are_large).next());
-        Self {
-            width: word.map_or(if is_empty_of_16 { 16 } else { width }, str::len),
-            are_large,
-            is_spaced,
-        }
+        let width = word.map_or(if is_empty_of_16 { 16 } else { width }, str::len);
+        Self { width, are_large, is_spaced }
     }
 
     fn is_title(&self, row: &GridRow<'_>, are_words: bool) -> bool {
@@ -236,12 +273,26 @@ impl FileForm {
     }
 }
 
-/// Every grid of a text, in order, but for those that are given as the solution of another.
-pub(super) fn grids(text: &str) -> Vec<Written<'_>> {
+/// Whether a word is a number such as `5.3007E+80`, too large to be anything but a grid.
+fn is_exponent(word: &str) -> bool {
+    word.rsplit_once('+')
+        .is_some_and(|(left, power)| left.ends_with(['E', 'e']) && number(power) > Some(30))
+}
+
+/// Every grid of a source, in order, but for those that are given as the solution of another. There
+/// is at least one.
+pub(super) fn grids(source: &Source) -> Parsed<Vec<Written<'_>>> {
+    const AS_NUMBER: &str = "a spreadsheet saved this grid as a number; format its column as text";
+    let text = source.text();
     let (form, mut grids, mut block) = (FileForm::of(text), Vec::new(), Vec::new());
-    for mut row in GridRows::new(text) {
+    for mut row in rows(text) {
         let mut found = whole_words(row.text, form.are_large).map(Written::Word).collect_vec();
-        if found.is_empty() {
+        if let Some(lost) = row.texts().find(|it| is_exponent(it)) {
+            found.retain(|it| {
+                !row.texts().any(|cell| is_exponent(cell) && cell.contains(it.first_line()))
+            });
+            found.extend(found.is_empty().then_some(Written::Lost(lost, AS_NUMBER)));
+        } else if found.is_empty() {
             let are_words = split_cells(&mut row);
             let count = row.cells.len();
             let is_square = |count: usize| count >= 16 && count.isqrt().pow(2) == count;
@@ -263,21 +314,39 @@ pub(super) fn grids(text: &str) -> Vec<Written<'_>> {
         grids.append(&mut found);
     }
     form.split_block(block, &mut grids);
-    without_solutions(text, grids)
+    if grids.is_empty() {
+        refuse!(source, "", "it holds no grid");
+    }
+    Ok(without_solutions(text, grids))
 }
 
 /// A full grid is the solution of its neighbour if it completes it, and either shares its line or
-/// is called so.
+/// is called so. In a table of puzzles and solutions, a full grid is never a puzzle.
 fn without_solutions<'a>(text: &'a str, grids: Vec<Written<'a>>) -> Vec<Written<'a>> {
-    let start = |grid: &Written<'_>| grid.first_line().as_ptr().addr() - text.as_ptr().addr();
+    // An empty element's cell is no slice of the text.
+    let start = |grid: &Written<'_>| offset(text, grid.first_line()).min(text.len());
     let is_called_solution = |before: &str| {
         let label = before.lines().rev().take(4).collect::<String>().to_lowercase();
         label.contains("sol") || label.contains("answer")
     };
+    let heading = text[..start(&grids[0])].lines().next().unwrap_or_default().to_lowercase();
+    let is_table = is_called_solution(&heading)
+        && heading.contains([',', ';', '\t'])
+        && ["puzzle", "quiz"].iter().any(|it| heading.contains(it));
+    let alone = |grid| match grid {
+        Written::Word(word) if is_table && word.bytes().all(|it| matches!(it, b'1'..=b'9')) => {
+            Written::Lost(
+                word,
+                "this is a solution, and no puzzle that it completes is on its line",
+            )
+        }
+        grid => grid,
+    };
     let mut from = 0;
     let pair = |first: Written<'a>, second: Written<'a>| {
-        let before = &text[std::mem::replace(&mut from, start(&first))..start(&first)];
-        let between = &text[start(&first)..start(&second)];
+        let before = text.get(std::mem::replace(&mut from, start(&first))..start(&first));
+        let before = before.unwrap_or_default();
+        let between = text.get(start(&first)..start(&second)).unwrap_or_default();
         let shares_line = !between.contains('\n');
         let has_words = between.contains(char::is_alphabetic);
         if (shares_line || has_words && is_called_solution(between)) && second.completes(&first) {
@@ -290,5 +359,5 @@ fn without_solutions<'a>(text: &'a str, grids: Vec<Written<'a>>) -> Vec<Written<
             Err((first, second))
         }
     };
-    grids.into_iter().coalesce(pair).collect()
+    grids.into_iter().coalesce(pair).map(alone).collect()
 }

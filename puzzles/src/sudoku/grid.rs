@@ -76,11 +76,8 @@ impl Grid {
 
     pub(super) fn digit_named(&self, name: &str) -> Option<u8> {
         // A saved solution may call the digit `G` that no clue of a hexadecimal grid shows.
-        let name = if self.symbols.starts_with('0') && self.shape.side == 16 && name == "g" {
-            "0"
-        } else {
-            name
-        };
+        let is_hexadecimal = self.symbols.starts_with('0') && self.shape.side == 16;
+        let name = if is_hexadecimal && name == "g" { "0" } else { name };
         let at = self.symbols.to_lowercase().find(name.chars().exactly_one().ok()?)?;
         Some(at as u8 + 1)
     }

@@ -5,6 +5,7 @@ use statewalk::cli::input::{Boundary, GridRow, InputError, Size, Source, usual_w
 
 use super::find::{self, Written, is_blank, number};
 use super::grid::{Geometry, Grid, MAX_SIDE, usual_box_height};
+use crate::Parsed;
 
 /// The symbols in order, in upper and in lower case. A grid's digits begin at `0`, `1` or `A`.
 const SYMBOLS: [&str; 2] =
@@ -29,14 +30,10 @@ impl Grid {
     ///
     /// If it holds none or several, a cell is no digit of that size of grid, or two clues clash.
     pub fn read(source: &Source) -> Result<Self, InputError> {
-        match &find::grids(source.text())[..] {
-            [] => Err(source.error("", "it holds no grid")),
-            [only, more @ ..] => {
-                let grid = Self::parse(source, only, Variant::default())?;
-                let fault = "the grid is complete, but more follows";
-                more.first().map_or(Ok(grid), |it| Err(source.error(it.first_line(), fault)))
-            }
-        }
+        let grids = find::grids(source)?;
+        let grid = Self::parse(source, &grids[0], Variant::default())?;
+        let fault = "the grid is complete, but more follows";
+        grids.get(1).map_or(Ok(grid), |it| Err(source.error(it.first_line(), fault)))
     }
 
     /// The usual 9 by 9 grid in one word, which comes by the million and needs no look at its form.
@@ -49,27 +46,18 @@ impl Grid {
         grid.clash().is_none().then_some(grid)
     }
 
-    pub(super) fn parse(
-        source: &Source,
-        written: &Written<'_>,
-        variant: Variant,
-    ) -> Result<Self, InputError> {
+    pub(super) fn parse(source: &Source, written: &Written<'_>, variant: Variant) -> Parsed<Self> {
         let (cells, rows) = match written {
             Written::Word(word) => match Self::from_plain_word(word, variant) {
                 Some(grid) => return Ok(grid),
                 None => (marks_by_place(word).unwrap_or_else(|| written.cells()), &[][..]),
             },
             Written::Rows(rows) => (written.cells(), &rows[..]),
+            Written::Lost(text, cause) => refuse!(source, text, "{cause}"),
         };
-        if rows.iter().any(|row| row.text.contains("</")) {
-            return Err(
-                source.error(written.first_line(), "in XML or HTML, a grid must be one word")
-            );
-        }
-        let side = side(rows, cells.len())
-            .map_err(|(at, fault)| source.error(at.unwrap_or(written.first_line()), fault))?;
-        let box_height = box_height(side, rows, variant)
-            .map_err(|fault| source.error(written.first_line(), fault))?;
+        let first = written.first_line();
+        let side = side(source, first, rows, cells.len())?;
+        let box_height = box_height(side, rows, variant).map_err(|it| source.error(first, it))?;
         let shape = Geometry { side, box_height, has_diagonals: variant.diagonals };
         let alphabet = Alphabet::of(&cells, side);
         let symbols = alphabet.symbols;
@@ -97,10 +85,11 @@ impl Grid {
             }
             _ => String::new(),
         };
-        Err(source.error(
+        refuse!(
+            source,
             cells[second],
-            format!("{a} and {b} are both {digit}, and are in the same {unit}{hint}"),
-        ))
+            "{a} and {b} are both {digit}, and are in the same {unit}{hint}"
+        )
     }
 }
 
@@ -113,8 +102,8 @@ fn marks_by_place(word: &str) -> Option<Vec<&str>> {
     is_marks.then(|| (0..81).map(|cell| &word[9 * cell..][..9]).collect())
 }
 
-/// The side that so many cells in these rows make, or the row that is at fault and why.
-fn side<'a>(rows: &[GridRow<'a>], total: usize) -> Result<usize, (Option<&'a str>, String)> {
+/// The side that so many cells in these rows make.
+fn side(source: &Source, first: &str, rows: &[GridRow<'_>], total: usize) -> Parsed<usize> {
     let (side, width, height) = (total.isqrt(), usual_width(rows), rows.len());
     let is_side = |side: usize| usual_box_height(side).is_some();
     let odd =
@@ -126,24 +115,30 @@ fn side<'a>(rows: &[GridRow<'a>], total: usize) -> Result<usize, (Option<&'a str
     match odd.filter(|_| height > 1 && (is_side(width) || is_side(height) && width < 2 * height)) {
         Some(row) => {
             let (wanted, count) = (if is_side(width) { width } else { height }, row.cells.len());
-            Err((Some(row.text), format!("each row needs {wanted} cells, but this has {count}")))
+            refuse!(source, row.text, "each row needs {wanted} cells, but this has {count}")
         }
         None if is_square && (height == side || is_list) => Ok(side),
         None if height > 3 && width > height && width % height == 0 => {
-            Err((None, "several grids stand side by side; put each below the one before".into()))
+            refuse!(
+                source,
+                first,
+                "several grids stand side by side; put each below the one before"
+            )
         }
         None if height > 1 && is_side(width) => {
-            let fault =
-                format!("a grid of {width} columns needs {width} rows, but this has {height}");
-            Err((rows.last().map(|row| row.text), fault))
+            let last = rows[height - 1].text;
+            refuse!(
+                source,
+                last,
+                "a grid of {width} columns needs {width} rows, but this has {height}"
+            )
         }
-        None => Err((
-            None,
-            format!(
-                "a grid has a square number of cells, from 4 by 4 to \
-                    {MAX_SIDE} by {MAX_SIDE}, but this has {total}"
-            ),
-        )),
+        None => {
+            let is_number = first.matches(char::is_numeric).count() > 70;
+            let hint = if is_number { "; a spreadsheet may have saved it as a number" } else { "" };
+            let rule = "a grid has a square number of cells, from 4 by 4 to 36 by 36";
+            refuse!(source, first, "{rule}, but this has {total}{hint}")
+        }
     }
 }
 
@@ -252,7 +247,8 @@ impl<'a> Alphabet<'a> {
         } else if is_blank(cell) || self.blank == Some(cell) {
             return Some(Vec::new());
         }
-        let marks = cell.split_inclusive(|_| true).filter(|mark| cell.len() < 9 || !is_blank(mark));
+        let is_mark = |it: &&str| !"([{, }])".contains(it) && (cell.len() < 9 || !is_blank(it));
+        let marks = cell.split_inclusive(|_| true).filter(is_mark);
         let marks: Vec<u8> = marks.map(digit).sorted().collect::<Option<_>>()?;
         (marks.iter().all_unique() && (self.symbols.len() <= 9 || number(cell).is_none()))
             .then_some(marks)

@@ -4,10 +4,11 @@ use std::str::FromStr;
 
 use itertools::Itertools;
 use statewalk::cli::input::{
-    InputError, Separator, Source, TableRow, TableRows, TokenKind, Tokens, whole_number,
+    InputError, Separator, Source, TableRow, TableRows, TokenKind, Tokens, offset, whole_number,
 };
 
 use super::{Bag, Tile};
+use crate::Parsed;
 
 /// The deepest that brackets may nest.
 const MAX_NESTING: usize = 16;
@@ -68,28 +69,19 @@ impl Bag {
     /// If the text is none of those, names no tile, or holds too many.
     pub fn read(source: &Source) -> Result<Self, InputError> {
         let (text, separator) = (source.text(), Separator::of(source.text()));
-        let mut reader = BagReader {
-            source,
-            bag: None,
-            waiting: None,
-            uncounted: None,
-            is_table: false,
-            brackets: Vec::new(),
-        };
+        let (bag, waiting, uncounted, is_table, brackets) = Default::default();
+        let mut reader = BagReader { source, bag, waiting, uncounted, is_table, brackets };
         // What stands above a header is a title, as long as it names no tile.
         let names_no_tile = |line: &&str| words(line).all(|word| Tile::named(word).is_none());
         let header = text.split_inclusive('\n').take_while(names_no_tile).filter_map(|line| {
             let record = TableRows::new(line, separator).next().filter(|it| !it.is_comment)?;
-            Some((
-                &text[line.as_ptr().addr() - text.as_ptr().addr() + line.len()..],
-                columns(&record)?,
-            ))
+            Some((&text[offset(text, line) + line.len()..], columns(&record)?))
         });
         match header.last() {
             Some((below, (tile, Some(count)))) => {
                 for row in TableRows::new(below, separator).filter(|row| !row.is_comment) {
                     if let Some(quote) = row.open_quote {
-                        return Err(source.error(quote, "this quote is not closed"));
+                        refuse!(source, quote, "this quote is not closed");
                     }
                     reader.name(words(row.get(tile)).exactly_one().unwrap_or(row.get(tile)))?;
                     reader.count(row.get(count))?;
@@ -153,7 +145,7 @@ struct BagReader<'a> {
 }
 
 impl<'a> BagReader<'a> {
-    fn read_list(&mut self, text: &'a str) -> Result<(), InputError> {
+    fn read_list(&mut self, text: &'a str) -> Parsed {
         let is_number =
             |word: &str| word.trim_start_matches(['-', '+', '.']).starts_with(char::is_numeric);
         let mut words = words(text).peekable();
@@ -166,7 +158,7 @@ impl<'a> BagReader<'a> {
                     Some(count) if is_number(count) && self.waiting.is_some() => {
                         self.count(count)?;
                     }
-                    _ => return Err(self.source.error(word, "write repeats as `LeftRight*40`")),
+                    _ => refuse!(self.source, word, "write repeats as `LeftRight*40`"),
                 },
                 _ if is_number(word) => {
                     self.is_table = true;
@@ -180,14 +172,14 @@ impl<'a> BagReader<'a> {
         self.add_uncounted()
     }
 
-    fn name(&mut self, name: &'a str) -> Result<(), InputError> {
+    fn name(&mut self, name: &'a str) -> Parsed {
         self.add_uncounted()?;
         let error = |message| self.source.error(name, message);
         self.waiting = Some((Tile::named(name).ok_or_else(|| unknown(name, error))?, name));
         Ok(())
     }
 
-    fn count(&mut self, text: &'a str) -> Result<(), InputError> {
+    fn count(&mut self, text: &'a str) -> Parsed {
         let error = |message: String| self.source.error(text, message);
         let Some((tile, _)) = self.waiting.take() else {
             let rule = "a count comes after its tile, with nothing between its digits";
@@ -199,41 +191,33 @@ impl<'a> BagReader<'a> {
     }
 
     /// Adds the last name once, now that no count can follow it.
-    fn add_uncounted(&mut self) -> Result<(), InputError> {
+    fn add_uncounted(&mut self) -> Parsed {
         let Some((tile, name)) = self.waiting.take() else { return Ok(()) };
         self.uncounted.get_or_insert(name);
-        self.bag
-            .get_or_insert_default()
-            .add(tile, 1)
-            .map_err(|fault| self.source.error(name, fault.to_string()))
+        let bag = self.bag.get_or_insert_default();
+        bag.add(tile, 1).map_err(|fault| self.source.error(name, fault.to_string()))
     }
 
-    fn bracket(&mut self, bracket: &'a str) -> Result<(), InputError> {
+    fn bracket(&mut self, bracket: &'a str) -> Parsed {
         self.add_uncounted()?;
-        let fault = match (self.brackets.last().copied(), bracket) {
-            (Some("("), ")") | (Some("["), "]") | (Some("{"), "}") => {
-                self.brackets.pop();
-                return Ok(());
+        match (self.brackets.last().copied(), bracket) {
+            (Some("("), ")") | (Some("["), "]") | (Some("{"), "}") => _ = self.brackets.pop(),
+            (Some(open), ")" | "]" | "}") => {
+                refuse!(self.source, bracket, "`{bracket}` does not close `{open}`")
             }
-            (Some(open), ")" | "]" | "}") => format!("`{bracket}` does not close `{open}`"),
-            (None, ")" | "]" | "}") => format!("`{bracket}` closes nothing"),
-            _ if self.brackets.len() < MAX_NESTING => {
-                self.brackets.push(bracket);
-                return Ok(());
-            }
-            _ => format!("brackets nest more than {MAX_NESTING} deep"),
-        };
-        Err(self.source.error(bracket, fault))
+            (None, ")" | "]" | "}") => refuse!(self.source, bracket, "`{bracket}` closes nothing"),
+            _ if self.brackets.len() < MAX_NESTING => self.brackets.push(bracket),
+            _ => refuse!(self.source, bracket, "brackets nest more than {MAX_NESTING} deep"),
+        }
+        Ok(())
     }
 
-    fn finish(self) -> Result<Bag, InputError> {
+    fn finish(self) -> Parsed<Bag> {
         if let Some(open) = self.brackets.last() {
-            Err(self.source.error(open, format!("`{open}` is never closed")))
+            refuse!(self.source, open, "`{open}` is never closed");
         } else if let Some(name) = self.uncounted.filter(|_| self.is_table) {
-            Err(self.source.error(name, format!("`{name}` has no count, in a table of counts")))
-        } else {
-            self.bag
-                .ok_or_else(|| InputError::new(format!("{} names no tiles", self.source.name())))
+            refuse!(self.source, name, "`{name}` has no count, in a table of counts");
         }
+        self.bag.ok_or_else(|| InputError::new(format!("{} names no tiles", self.source.name())))
     }
 }

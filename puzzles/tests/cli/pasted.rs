@@ -114,6 +114,15 @@ fn a_sudoku_reads_the_same_in_every_form() {
             .replace('.', " "),
         rows.join("\n").replace('.', " "),
         parted(" ").join("\n").replace('.', "123456789"),
+        parted(" ").join("\n").replace('.', "{1,2,3,4,5,6,7,8,9}"),
+        format!("Grid (hard)\n{}", rows.join("\n").replace('.', "(123456789)")),
+        format!("[[{}]]", parted(", ").join("],\n[").replace('.', "[1, 2, 3, 4, 5, 6, 7, 8, 9]")),
+        format!("<grid>\n <row>{}</row>\n</grid>", rows.join("</row>\n <row>")),
+        format!("<grid><name>Hard</name><row>{}</row></grid>", parted(" ").join("</row><row>")),
+        format!(
+            "<table><tr><td>{}</td></tr></table>",
+            parted("</td><td>").join("</td></tr>\n<tr><td>").replace('.', "")
+        ),
         line.bytes()
             .map(|cell| {
                 (b'1'..=b'9')
@@ -151,6 +160,25 @@ fn every_grid_of_a_file_is_found_and_a_faulty_one_is_blamed_alone() {
             "{file}"
         );
     }
+}
+
+#[test]
+fn pencil_marks_in_brackets_rule_out_the_other_digits() {
+    let count = |first| {
+        let file = format!("{first} . . .\n. . . .\n. . . .\n. . . .");
+        feed("count sudoku --file - --format json", file).json(0)["count"].take()
+    };
+    assert_eq!(["{1,2}", "[1 2 4]", "(3)"].map(count), [144, 216, 72]);
+}
+
+#[test]
+fn a_grid_that_a_spreadsheet_has_lost_is_not_replaced_by_its_solution() {
+    let full = patterned(9, 3, "123456789", 0);
+    let solve = |row| feed("solve sudoku --file -", format!("id,puzzle,solution\n{row}"));
+    solve(format!("1,n/a,{full}")).refuses("this is a solution");
+    solve("1,5.3007E+80,5.34679E+80".into()).refuses("column 3: a spreadsheet saved this grid");
+    solve(format!("1,{},5.34679E+80", sudoku())).says(0, "Sudoku, 9x9");
+    refuses(Grid::read, &[(&format!("{full}.0"), [1, 1], "may have saved it as a number")]);
 }
 
 #[test]
@@ -244,6 +272,8 @@ fn a_cover_file_says_where_it_is_wrong() {
             ("a | x\na x:", [2, 3], "colour is missing"),
             ("a\na |-1", [2, 4], "the option's cost"),
             ("1 0\n0 1", [1, 1], "may be items or a row of a matrix"),
+            ("a,b,c\ninf,1,0\n1,0,1", [2, 1], "`inf` is no entry"),
+            ("a,b,c,cost\n1,1,0,7\n0,0,1,5", [2, 7], "`7` is no entry"),
             ("1 0 0\n0 1", [2, 1], "each row of this matrix needs 3"),
         ],
     );
@@ -256,6 +286,9 @@ fn a_cover_reads_the_same_in_every_form() {
         "// note\na b c | x\na b // first\n% note\nc\nx\na\nb c",
         "1 1 0\n0 0 1\n1 0 0\n0 1 1",
         "4 3\n110\n001\n100\n011",
+        "Shifts,,,\n,,,\na,b,c,\n1.0,1.0,0.0,\n0,0,1E+00,\n1,0,0,\n0,1,1,",
+        ",a,b,c,note\nann,1,1,0,new\nbob,0,0,1,\ncy,1,0,0,old\ndi,0,1,1,",
+        "0,1,2\n1,1,0\n0,0,1\n1,0,0\n0,1,1",
         "a,b,c\n1,1,\n,,1\n1,,\n,1,1",
         "[[1, 1, 0], [0, 0, 1], [1, 0, 0], [0, 1, 1]]",
     ] {
@@ -272,6 +305,7 @@ fn a_board_reads_the_same_in_every_form() {
         "111\n101",
         "....\n.***\n.*_*",
         "1,1,1\n1,0,1",
+        "1,1,1\n\n1,0,1",
         "Board;;\nx;x;x\nx;;x\n;;",
         "#\t#\t#\n#\t\t#",
     ] {
@@ -279,6 +313,8 @@ fn a_board_reads_the_same_in_every_form() {
     }
     let faults = [
         ("##\n\n##", [3, 1], "one drawing"),
+        ("1,1\n1,1\n\n1,1\n1,0", [4, 1], "one drawing"),
+        ("inf,1\n1,1", [1, 1], "draw # for a cell"),
         ("#%#", [1, 2], "draw # for a cell"),
         ("..", [1, 1], "no cell"),
     ];
@@ -306,6 +342,7 @@ fn pieces_read_the_same_in_every_form() {
     }
     assert_eq!(count("Bar x3\n###").each("count"), [2]);
     count("Bar x70000\n###").refuses("at most 65,535 copies");
+    count("A\nBB\nBB").refuses("may be a title or a piece of one cell");
     count("# #\n# #").refuses("a space here may part two pieces");
 }
 
@@ -314,6 +351,11 @@ fn a_board_of_queens_reads_the_same_in_every_form() {
     for form in [
         ".Q..\n....\n....\n....",
         "4\n0 1 0 0\n0 0 0 0\n0 0 0 0\n0 0 0 0",
+        "_ Q _ _\n_ _ _ _\n_ _ _ _\n_ _ _ _",
+        "-Q--\n----\n----\n----",
+        "Mine\n#Q##\n####\n####\n####",
+        "|_|Q|_|_|\n|_|_|_|_|\n|_|_|_|_|\n|_|_|_|_|",
+        "0.0,1.0,0.0,0.0\n0,0,0,0\n0,0,0,0\n0E+00,0,0,0",
         "My board\n,q,,\n,,,\n,,,\n,,,",
         "4 - ♛ - -\n3 - - - -\n2 - - - -\n1 - - - -\n  a b c d",
         "+-+-+-+-+\n| |Q| | |\n| | | | |\n| | | | |\n| | | | |",

@@ -55,18 +55,26 @@ fn a_labelled_matrix_is_told_from_an_edge_list() {
         "A>B:2 | B>C:3",
         &[
             ",A,B,C\nA,0,2,0\nB,0,0,3\nC,0,0,0",
+            ",a,b,c\nA,0,2,0\nB,0,0,3\nC,0,0,0",
+            "sep=,\nRoads,,,\n,,,\n,A,B,C\nA,0,2,0\nB,0,0,3\nC,0,0,0",
+            "A,B,C,\n0,2,0,A\n0,0,3,B\n0,0,n/a,C",
+            "note,town,A,B,C,seen\nold,A,0,2,0,yes\n,B,0,0,3,no\nnew,C,0,0,0,",
             "town;A;B;C\nB;;;3\nA;;2;\nC;;;",
             "  A B C\nA 0 2 inf\nB inf 0 3\nC inf inf 0",
             "\"A\"\t\"B\"\t\"C\"\n\"A\"\t0\t2\tNA\n\"B\"\t0\t0\t3\n\"C\"\t0\t0\t0",
         ],
     );
     all_read_as("A>B:1 | B>A:1", &[",A,B\nA,0,1\nB,1,0"]);
+    all_read_as("x>y:1 | y>x:2", &["from,to,x\nx,y,1\ny,x,2"]);
     all_read_as("0>1:1", &[",0,1\n0,0,1\n1,0,0"]);
     all_read_as("1>2:3 | 2>5:4 | 3>1:1", &["1 2 3\n2 5 4\n3 1 1"]);
     all_fail(&[
         ("0 1 0\n1 0 1\n0 1 0", 1, 1, "--input-format matrix"),
         (",0,1\n0,3,1\n1,1,4", 1, 1, "--input-format matrix"),
-        (",a,b\nA,0,1\nB,1,0", 2, 1, "the name of another column"),
+        (",A,B\nA,0,1\nB,1,0\nb,1,0", 4, 1, "the name of another column"),
+        (",A,B\nA,0,1\nB,1,0\nTotal,1,1", 4, 1, "has this row's name, `Total`"),
+        (",A,B,Total\nA,0,1,1\nB,1,0,1", 1, 6, "has this column's name, `Total`"),
+        (",A,B\nA,0,far\nB,1,0", 2, 5, "not a number"),
         (",A,B\nA,0,-1\nB,1,0", 2, 5, "negative"),
     ]);
 }
@@ -209,6 +217,7 @@ fn node_link_json_has_several_dialects() {
             r#"{"nodes": [{"key": "a"}, {"key": "b"}], "edges": [{"source": "a", "target": "b", "attributes": {"weight": 2}}]}"#,
             r#"{"directed": true, "elements": [{"data": {"id": "a"}}, {"data": {"id": "e", "source": "a", "target": "b", "weight": 2}}, {"data": {"id": "b"}}]}"#,
             r#"[{"from": "a", "to": "b", "weight": 2}]"#,
+            "// saved 2024-05-01\n[{\"from\": \"a\", \"to\": \"b\", \"weight\": 2}]\n# end",
         ],
     );
     all_read_as(

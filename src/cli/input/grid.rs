@@ -1,9 +1,14 @@
 //! Rows of cells, from a grid that is typed, drawn, saved by a spreadsheet or printed by a program.
 
+use itertools::Itertools;
+
 use super::tokens::{Token, TokenKind, Tokens};
 
 /// No puzzle has a longer row, so the cells past this many are not kept.
 const MOST_CELLS: usize = 1 << 17;
+
+/// The lines that show whether a mark is a cell.
+const SAMPLE: usize = 100;
 
 /// What is drawn before a cell or above a row, from the faintest to the boldest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,11 +55,14 @@ impl<'a> GridRow<'a> {
         self.cells.iter().map(|cell| cell.text)
     }
 
-    /// Makes a cell of each character, for a row such as `53. .7. ...`.
+    /// Makes a cell of each character, for a row such as `53. .7. ...`. A list stays whole.
     pub fn split_characters(&mut self) {
         let characters = |word: GridCell<'a>| {
             let befores = std::iter::once(word.before).chain(std::iter::repeat(Boundary::None));
-            let texts = word.text.split_inclusive(|_| true).zip(befores);
+            let texts = word
+                .text
+                .split_inclusive(move |_| !word.text.ends_with([')', ']', '}']))
+                .zip(befores);
             texts.map(|(text, before)| GridCell { text, before })
         };
         self.cells = self.cells.iter().copied().flat_map(characters).take(MOST_CELLS).collect();
@@ -97,23 +105,43 @@ fn drawn(line: &str) -> Boundary {
 
 impl<'a> GridRows<'a> {
     /// The rows of a [`Source`](super::Source)'s text. A character that usually draws a rule or opens
-    /// a comment is a cell if two of the first lines have it beside other cells.
+    /// a comment is a cell if two of the first lines have it beside other cells, or if at most one
+    /// line is missing from a square of it.
     #[must_use]
     pub fn new(text: &'a str) -> Self {
         let is_cell = |mark: char| {
-            let has_it = |line: &&str| {
+            let marks = |line: &str| {
                 let has_words = line.split(|c: char| !c.is_lowercase()).any(|run| run.len() > 1);
                 let others = line.split([' ', '\t', ',', ';']).filter(|&word| word != "-1");
-                others.map(|word| word.matches(mark).count()).sum::<usize>() > 1
-                    && line.contains(|c| !is_frame(c) && c != mark)
-                    && !has_words
+                let count = others.map(|word| word.matches(mark).count()).sum::<usize>();
+                let is_mixed = line.contains(|c| !is_frame(c) && c != mark);
+                (count > 1 && !has_words).then_some((is_mixed, count))
             };
-            text.lines().take(100).filter(has_it).nth(1).is_some()
+            let lines = text.lines().take(SAMPLE).filter(|line| !line.trim().is_empty());
+            let found =
+                lines.clone().filter(|it| it.contains(mark)).filter_map(marks).collect_vec();
+            let mixed = found.iter().filter(|it| it.0).count();
+            let is_square = found.len() > 2 && found.iter().all(|it| it.1 <= found.len());
+            mixed > 1 || is_square && (mixed == 1 || found.len() == lines.count())
         };
         let mut tokens = Tokens::new(text);
         tokens.hash_is_word = is_cell('#');
         let strokes_as_cells = ['-', '_'].into_iter().filter(|&it| is_cell(it)).collect();
         Self { tokens, strokes_as_cells, depth: 0, is_at_line_start: true, has_tab_fields: false }
+    }
+
+    /// Takes even a lone `#` for a cell, unless words follow it.
+    #[must_use]
+    pub fn with_hash_cells(mut self) -> Self {
+        self.tokens.hash_is_word = true;
+        self
+    }
+
+    /// Takes each innermost list, such as `{1,2}`, for one cell.
+    #[must_use]
+    pub fn with_list_cells(mut self) -> Self {
+        self.tokens.list_is_word = true;
+        self
     }
 
     /// Passes over rules and empty lines, and gives the boldest of them.

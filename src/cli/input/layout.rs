@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::grid::{Boundary, GridCell, GridRow};
-use super::tokens::whole_number;
+use super::tokens::{offset, whole_number};
 
 /// The most rows and columns that are removed as margins.
 const MOST_MARGINS: usize = 12;
@@ -128,8 +128,7 @@ pub fn place_by_column<'a>(rows: &[GridRow<'a>], width: usize) -> Option<Vec<Gri
         let empty = (0..width).map(|at| GridCell { text: &row.text[..0], before: before(at) });
         let mut cells = empty.collect_vec();
         for word in row.texts().filter(|word| !word.is_empty()) {
-            let start = word.as_ptr().addr() - row.text.as_ptr().addr();
-            let column = row.text[..start].chars().count();
+            let column = row.text[..offset(row.text, word)].chars().count();
             let part = ends.iter().position(|&end| column < end)?;
             // Twice the distance of the word's middle from the part's beginning.
             let middle =

@@ -36,4 +36,4 @@ pub(super) use reading::Reading;
 pub use size::Size;
 pub use source::Source;
 pub use table::{Field, Separator, TableRow, TableRows};
-pub use tokens::{Token, TokenKind, Tokens, whole_number};
+pub use tokens::{Token, TokenKind, Tokens, offset, string_length, whole_number};

@@ -3,15 +3,17 @@
 use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8};
+use serde::Deserialize;
 
 use super::decode;
 use super::error::InputError;
 use super::reading::Reading;
+use super::tokens::offset;
 
 /// Text to be read, and the name that errors call it by.
 ///
 /// The text is clean: every line ends in `\n` alone, every kind of space but the tab is a plain
-/// space, and byte-order marks and zero-width spaces are gone.
+/// space, and byte-order marks and zero-width spaces are gone, as is a Markdown fence round it all.
 #[derive(Clone, Debug)]
 pub struct Source {
     name: String,
@@ -26,17 +28,13 @@ impl Source {
 
     /// Text from an argument, with a name such as `--start`.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self {
-            name: name.into(),
-            text: decode::clean(text.into()),
-            encoding: UTF_8,
-            is_guessed: false,
-        }
+        let text = decode::unfence(decode::clean(text.into()));
+        Self { name: name.into(), text, encoding: UTF_8, is_guessed: false }
     }
 
     /// The contents of a file, perhaps compressed with gzip. Its encoding is the one that it is
     /// marked with, or that of a running command's `--encoding`, or UTF-8, or else a
-    /// [guess](Self::guessed_encoding). A Markdown fence around the whole of it is dropped.
+    /// [guess](Self::guessed_encoding).
     ///
     /// # Errors
     ///
@@ -52,32 +50,24 @@ impl Source {
         let (mut text, is_malformed) = decode::decode(bytes, encoding);
         // Old Windows tools end a file with Ctrl-Z.
         text.truncate(text.trim_end_matches('\u{1A}').len());
-        let source = Self {
-            name,
-            text: decode::unfence(decode::clean(text)),
-            encoding,
-            is_guessed: known.is_none(),
-        };
+        let source = Self { encoding, is_guessed: known.is_none(), ..Self::new(name, text) };
 
         let zero = source.text.matches('\0').next();
         let malformed = || source.text.matches(char::REPLACEMENT_CHARACTER).next();
-        match (zero.or_else(|| is_malformed.then(malformed)?), container) {
-            (Some(_), Some(container)) => {
-                let fault = format!("this is {container}; unpack it, or save it as plain text");
-                return Err(source.error(&source.text[..0], fault));
-            }
-            (Some(at @ "\0"), None) => {
-                let fault = "a zero byte, so this is not text; for UTF-16 with no \
-                    byte-order mark, give --encoding utf-16le";
-                return Err(source.error(at, fault));
-            }
-            (Some(at), None) => {
-                let remedy = "give --encoding, or save the file as UTF-8";
-                return Err(
-                    source.error(at, format!("this is not {} text; {remedy}", encoding.name()))
-                );
-            }
-            (None, _) => {}
+        if let Some(at) = zero.or_else(|| is_malformed.then(malformed)?) {
+            let (cause, remedy) = match container {
+                Some(it) => (format!("this is {it}"), "unpack it, or save it as plain text"),
+                None if at == "\0" => (
+                    "a zero byte, so this is not text".into(),
+                    "for UTF-16 with no byte-order mark, give --encoding utf-16le",
+                ),
+                None => (
+                    format!("this is not {} text", encoding.name()),
+                    "give --encoding, or save it as UTF-8",
+                ),
+            };
+            let at = if container.is_some() { &source.text[..0] } else { at };
+            return Err(source.error(at, format!("{cause}; {remedy}")));
         }
         if let Some(reading) = reading {
             reading.note_text(&source.name, &source.text, source.guessed_encoding());
@@ -138,10 +128,36 @@ impl Source {
         uncommented.map(str::trim).filter(|line| !line.is_empty())
     }
 
+    /// The text without the empty lines above and below it, or those that begin with `#` or `//`.
+    #[must_use]
+    pub fn within_comments(&self) -> &str {
+        let is_data = |it: &&str| !it.is_empty() && !it.starts_with('#') && !it.starts_with("//");
+        let mut lines = self.text.lines().map(str::trim).filter(is_data);
+        let first = lines.next().unwrap_or(&self.text[..0]);
+        let last = lines.next_back().unwrap_or(first);
+        &self.text[offset(&self.text, first)..offset(&self.text, last) + last.len()]
+    }
+
+    /// Parses the JSON that stands [within the comments](Self::within_comments).
+    ///
+    /// # Errors
+    ///
+    /// At the fault, saying that the text is not `what`.
+    pub fn json<'a, T: Deserialize<'a>>(&'a self, what: &str) -> Result<T, InputError> {
+        let json = self.within_comments();
+        serde_json::from_str(json).map_err(|error| {
+            let line = json.split('\n').nth(error.line().saturating_sub(1)).unwrap_or(json);
+            let column = (0..error.column()).rfind(|&at| line.is_char_boundary(at)).unwrap_or(0);
+            let message = error.to_string();
+            let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+            self.error(&line[column..column], format!("this is not {what}: {cause}"))
+        })
+    }
+
     /// An error that gives the line and column of `at` and shows it. `at` is a slice of this
     /// source's text, perhaps an empty one; for any other string the error names only the source.
     pub fn error(&self, at: &str, message: impl Into<String>) -> InputError {
-        let start = at.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr());
+        let start = offset(&self.text, at);
         let span = start..start.saturating_add(at.len());
         if self.text.get(span.clone()).is_some() {
             InputError::within(&self.name, &self.text, span, message.into())

@@ -48,6 +48,8 @@ pub struct Token<'a> {
 pub struct Tokens<'a> {
     rest: &'a str,
     pub(super) hash_is_word: bool,
+    /// Whether a list with none inside it is one word, brackets and all.
+    pub(super) list_is_word: bool,
 }
 
 /// The quotation marks that may close the one given, if it is one.
@@ -80,7 +82,7 @@ impl<'a> Tokens<'a> {
     /// The tokens of a [`Source`](super::Source)'s text, or of a slice of it.
     #[must_use]
     pub fn new(text: &'a str) -> Self {
-        Self { rest: text, hash_is_word: false }
+        Self { rest: text, hash_is_word: false, list_is_word: false }
     }
 
     /// The text after the last token.
@@ -92,13 +94,7 @@ impl<'a> Tokens<'a> {
     /// Reads to the end of the string that the last token, `quote`, opens, and gives what is in it,
     /// with JSON's escapes replaced. It gives nothing if the string is not closed.
     pub fn string(&mut self, quote: Token<'a>) -> Option<String> {
-        let mut is_escaped = false;
-        let json_end = self.rest.find(|c| {
-            let was_escaped = std::mem::replace(&mut is_escaped, false);
-            is_escaped = c == '\\' && !was_escaped;
-            c == '"' && !was_escaped
-        });
-        let json = json_end.filter(|_| quote.text == "\"").and_then(|end| {
+        let json = string_length(self.rest).filter(|_| quote.text == "\"").and_then(|end| {
             Some((serde_json::from_str(&format!("\"{}", &self.rest[..=end])).ok()?, end + 1))
         });
         let (string, length) = json.or_else(|| {
@@ -142,9 +138,15 @@ impl<'a> Iterator for Tokens<'a> {
         let gap = &self.rest[..self.rest.len() - rest.len()];
         self.rest = rest;
         let first = rest.chars().next()?;
-        let kind = kind_of(first);
-        let length = match kind {
-            TokenKind::Word => self.word_length(rest),
+        let mut kind = kind_of(first);
+        let next_bracket = || rest.match_indices(['(', '[', '{', ')', ']', '}']).nth(1);
+        let list = (self.list_is_word && kind == TokenKind::Open).then(next_bracket);
+        let length = match (kind, list.flatten()) {
+            (_, Some((end, ")" | "]" | "}"))) => {
+                kind = TokenKind::Word;
+                end + 1
+            }
+            (TokenKind::Word, _) => self.word_length(rest),
             // The slashes of a link open no comment.
             _ if rest.starts_with("://") => 3,
             _ if rest.starts_with("=>") || rest.starts_with("==") => 2,
@@ -153,6 +155,23 @@ impl<'a> Iterator for Tokens<'a> {
         self.rest = &rest[length..];
         Some(Token { kind, text: &rest[..length], gap })
     }
+}
+
+/// The bytes of a text before `part`, which is a slice of it.
+#[must_use]
+pub fn offset(text: &str, part: &str) -> usize {
+    part.as_ptr().addr().wrapping_sub(text.as_ptr().addr())
+}
+
+/// The bytes before the first double quote that no backslash escapes.
+#[must_use]
+pub fn string_length(text: &str) -> Option<usize> {
+    let mut is_escaped = false;
+    text.bytes().position(|byte| {
+        let was_escaped = is_escaped;
+        is_escaped = byte == b'\\' && !was_escaped;
+        byte == b'"' && !was_escaped
+    })
 }
 
 /// The whole number that a word is, also as a spreadsheet or a program writes it: `3`, `3.0` or

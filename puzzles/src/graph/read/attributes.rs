@@ -5,14 +5,12 @@ use std::borrow::Cow;
 
 use foldhash::HashSet;
 use itertools::Itertools;
-use statewalk::cli::input::{InputError, Source};
 
 use super::builder::GraphBuilder;
-use super::options::{FormatLabel, ReadOptions};
-use super::text::{end_of, is_digits, is_numeric};
-use crate::counted;
+use super::text::{is_digits, is_numeric};
 use crate::graph::model::{Draft, WeightSource};
 use crate::graph::names::NodeNames;
+use crate::{Parsed, counted};
 
 /// The names of a weight, in groups. A group counts only if the file has none of those before it.
 const WEIGHTS: [&[&str]; 3] =
@@ -26,7 +24,6 @@ const MOST_LISTED: usize = 8;
 
 pub(super) struct Attributed<'a> {
     pub(super) builder: GraphBuilder<'a>,
-    label: FormatLabel,
     /// Where each edge is written.
     places: Vec<&'a str>,
     /// Each attribute that may be the weight, with its value on each edge. A later value wins.
@@ -37,19 +34,13 @@ pub(super) struct Attributed<'a> {
 }
 
 impl<'a> Attributed<'a> {
-    pub(super) fn new(
-        source: &'a Source,
-        options: &'a ReadOptions,
-        label: FormatLabel,
-    ) -> Result<Self, InputError> {
-        options.refuse_end_columns(label)?;
-        let (builder, places, labels) =
-            (GraphBuilder::new(source, options), Vec::new(), Vec::new());
-        Ok(Self { builder, label, places, candidates: Vec::new(), unused: Vec::new(), labels })
+    pub(super) fn new(builder: GraphBuilder<'a>) -> Self {
+        let (places, candidates, unused, labels) = Default::default();
+        Self { builder, places, candidates, unused, labels }
     }
 
     /// Adds a node that must be new.
-    pub(super) fn declare(&mut self, at: &str, id: &str) -> Result<u32, InputError> {
+    pub(super) fn declare(&mut self, at: &str, id: &str) -> Parsed<u32> {
         let next = self.builder.names.len() as u32;
         if self.builder.names.intern(id) == next {
             return Ok(next);
@@ -58,7 +49,7 @@ impl<'a> Attributed<'a> {
     }
 
     /// A node that must have been declared.
-    pub(super) fn declared(&self, at: &str, id: &str) -> Result<u32, InputError> {
+    pub(super) fn declared(&self, at: &str, id: &str) -> Parsed<u32> {
         let unknown = || self.builder.source.error(at, format!("no node has the id `{id}`"));
         self.builder.names.find(id).ok_or_else(unknown)
     }
@@ -69,12 +60,7 @@ impl<'a> Attributed<'a> {
     }
 
     /// Adds an edge, and gives its number.
-    pub(super) fn edge(
-        &mut self,
-        at: &'a str,
-        ends: [u32; 2],
-        is_two_way: bool,
-    ) -> Result<usize, InputError> {
+    pub(super) fn edge(&mut self, at: &'a str, ends: [u32; 2], is_two_way: bool) -> Parsed<usize> {
         self.builder.edge(at, ends, is_two_way)?;
         self.places.push(at);
         Ok(self.places.len() - 1)
@@ -102,15 +88,16 @@ impl<'a> Attributed<'a> {
         }
     }
 
-    pub(super) fn finish(mut self) -> Result<Draft, InputError> {
+    pub(super) fn finish(mut self) -> Parsed<Draft> {
         let weight = if self.builder.options.ignores_weights() { None } else { self.weigh()? };
         self.apply_labels();
-        self.builder.finish(self.label, weight.map(WeightSource::Name))
+        self.builder.finish(weight.map(WeightSource::Name))
     }
 
     /// Reads the weights, and gives the name of their attribute.
-    fn weigh(&mut self) -> Result<Option<String>, InputError> {
+    fn weigh(&mut self) -> Parsed<Option<String>> {
         let Self { builder, candidates, unused, places, .. } = self;
+        let source = builder.source;
         let rank = |(name, _): &&(String, _)| {
             WEIGHTS.iter().position(|group| group.iter().any(|it| it.eq_ignore_ascii_case(name)))
         };
@@ -119,11 +106,8 @@ impl<'a> Attributed<'a> {
         let Some(best @ (name, values)) = candidates.iter().min_by_key(rank) else {
             let listed = unused.iter().map(|name| format!("`{name}`")).join(", ");
             if let Some(chosen) = builder.options.chosen_weight() {
-                let others =
-                    if listed.is_empty() { listed } else { format!("; there is {listed}") };
-                return Err(InputError::new(format!(
-                    "no edge has the attribute `{chosen}`{others}"
-                )));
+                let and = if listed.is_empty() { "" } else { "; there is " };
+                refuse!(source, "", "no edge has the attribute `{chosen}`{and}{listed}");
             } else if !listed.is_empty() {
                 builder.note(format!("--weight-column could take weights from {listed}"));
             }
@@ -134,26 +118,25 @@ impl<'a> Attributed<'a> {
             other.0 != *name && (rank(other) == rank(&best) || count(&other.1) > count(values))
         };
         if let Some((other, values)) = candidates.iter().find(is_rival) {
-            let fault =
-                format!("`{name}` and `{other}` could both be the weight; give --weight-column");
-            return Err(builder
-                .source
-                .error(values.iter().flatten().next().map_or("", |it| it), fault));
+            let at = values.iter().flatten().next().map_or("", |it| it);
+            refuse!(source, at, "`{name}` and `{other}` may both be weights; give --weight-column");
         }
         // Graphviz, networkx and Gephi all leave out a `weight` of one.
         let default = name.eq_ignore_ascii_case("weight").then_some("1");
         for (edge, &place) in places.iter().enumerate() {
-            let lacks = || {
-                let fault = format!("this edge has no `{name}`; --weight-column none ignores it");
-                builder.source.error(place.lines().next().unwrap_or(end_of(place)), fault)
+            let Some(value) = values.get(edge).and_then(Option::as_deref).or(default) else {
+                refuse!(
+                    source,
+                    place,
+                    "this edge has no `{name}`; --weight-column none ignores it"
+                );
             };
-            let value = values.get(edge).and_then(|value| value.as_deref());
-            builder.weigh(value.or(default).ok_or_else(lacks)?.trim())?;
+            builder.weigh(value.trim())?;
         }
         let missing = places.len() - count(values);
         if missing > 0 {
-            builder
-                .note(format!("the default weight of 1 applies to {}", counted(missing, "edge")));
+            let edges = counted(missing, "edge");
+            builder.note(format!("the default weight of 1 applies to {edges}"));
         }
         Ok(Some(name.clone()))
     }
@@ -173,9 +156,9 @@ impl<'a> Attributed<'a> {
             let differ = pairs().any(|(_, label, id)| label != id);
             *ids = named;
             if differ {
-                self.builder.note(
-                    "the nodes are named by their labels; an id that is no label also finds one",
-                );
+                let note =
+                    "the nodes are named by their labels; an id that is no label also finds one";
+                self.builder.note(note);
             }
             return;
         }

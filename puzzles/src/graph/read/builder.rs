@@ -1,16 +1,17 @@
 //! Collects the nodes and edges that a reader finds, within the limits.
 
 use std::hash::BuildHasher;
+use std::num::IntErrorKind;
 
 use foldhash::HashSet;
 use statewalk::cli::input::{Field, InputError, Source};
 
-use super::options::{FormatLabel, ReadOptions};
-use super::text::{end_of, is_digits, number, whole};
-use crate::counted;
+use super::options::ReadOptions;
+use super::text::{end_of, is_digits, number};
 use crate::graph::adjacency::{EdgeList, ListedEdge};
 use crate::graph::model::{Draft, MAX_EDGES, MAX_NODES, ReadReport, Topology, WeightSource};
 use crate::graph::names::{self, NodeNames};
+use crate::{Parsed, counted};
 
 /// What an undirected edge means when it is listed again with the same weight.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,79 +30,73 @@ pub(super) struct GraphBuilder<'a> {
     pub(super) names: NodeNames,
     pub(super) edges: EdgeList,
     pub(super) weights: WeightReader,
-    pub(super) notes: Vec<String>,
+    pub(super) report: ReadReport,
     pub(super) is_weighted: Option<bool>,
     ignores_weights: bool,
     /// Edges between numbered nodes that are not in `edges` yet, and whether each goes both ways.
     pending: Vec<([u64; 2], bool)>,
 }
 
-/// Refuses a graph past the limits, as soon as its size is known.
-#[inline]
-pub(super) fn within_limits(
-    source: &Source,
-    at: &str,
-    nodes: usize,
-    edges: usize,
-) -> Result<(), InputError> {
-    if nodes <= MAX_NODES && edges <= MAX_EDGES {
-        return Ok(());
-    }
-    let (what, limit) = if nodes > MAX_NODES { ("nodes", MAX_NODES) } else { ("edges", MAX_EDGES) };
-    Err(source.error(at, format!("too many {what}: the limit is {limit}")))
-}
-
 impl<'a> GraphBuilder<'a> {
-    /// For a file that names its nodes.
-    pub(super) fn new(source: &'a Source, options: &'a ReadOptions) -> Self {
+    pub(super) fn new(source: &'a Source, options: &'a ReadOptions, report: ReadReport) -> Self {
         Self {
             source,
             options,
             names: NodeNames::for_bytes(source.text().len()),
             edges: EdgeList::default(),
             weights: WeightReader::default(),
-            notes: Vec::new(),
+            report,
             is_weighted: None,
             pending: Vec::new(),
             ignores_weights: options.ignores_weights(),
         }
     }
 
-    /// For a file that declares `count` nodes at `at`, and numbers them from 1.
-    pub(super) fn numbered(
-        source: &'a Source,
-        options: &'a ReadOptions,
-        count: usize,
-        at: &str,
-    ) -> Result<Self, InputError> {
-        within_limits(source, at, count, 0)?;
-        if count == 0 {
-            return Err(source.error(at, "there are no nodes"));
+    /// A whole number. One too large to hold is still too large for every limit.
+    pub(super) fn whole(&self, text: &str) -> Parsed<usize> {
+        text.parse::<usize>().or_else(|error| match error.kind() {
+            IntErrorKind::PosOverflow => Ok(usize::MAX),
+            _ => Err(self.source.error(text, "expected a whole number")),
+        })
+    }
+
+    /// Refuses a graph past the limits, as soon as its size is known.
+    #[inline]
+    pub(super) fn within_limits(&self, at: &str, nodes: usize, edges: usize) -> Parsed {
+        if nodes > MAX_NODES {
+            refuse!(self.source, at, "too many nodes: the limit is {MAX_NODES}");
+        } else if edges > MAX_EDGES {
+            refuse!(self.source, at, "too many edges: the limit is {MAX_EDGES}");
         }
-        Ok(Self { names: NodeNames::numbered(count), ..Self::new(source, options) })
+        Ok(())
+    }
+
+    /// For a file that declares its size at `at`, and numbers its nodes from 1.
+    pub(super) fn declare_size(&mut self, at: &str, nodes: usize, edges: usize) -> Parsed {
+        if nodes == 0 {
+            refuse!(self.source, at, "there are no nodes");
+        }
+        self.names = NodeNames::numbered(nodes);
+        self.within_limits(at, nodes, edges)
     }
 
     /// The node of this number, in a file that numbers them.
-    pub(super) fn node_numbered(&self, text: &str) -> Result<u32, InputError> {
-        let count = self.names.len();
-        match whole(self.source, text)? {
-            number if (1..=count).contains(&number) => Ok(number as u32 - 1),
-            _ => Err(self.source.error(
+    pub(super) fn node_numbered(&self, text: &str) -> Parsed<u32> {
+        let (number, count) = (self.whole(text)?, self.names.len());
+        if !(1..=count).contains(&number) {
+            refuse!(
+                self.source,
                 text,
-                format!("unknown node `{text}`: the nodes are numbered from 1 to {count}"),
-            )),
+                "unknown node `{text}`: they are numbered from 1 to {count}"
+            );
         }
+        Ok(number as u32 - 1)
     }
 
     /// Adds the edge that is written at `at`. The options override the direction that it declares.
     #[inline]
-    pub(super) fn edge(
-        &mut self,
-        at: &str,
-        [from, to]: [u32; 2],
-        is_two_way: bool,
-    ) -> Result<(), InputError> {
-        within_limits(self.source, at, self.names.len(), self.edges.len() + 1)?;
+    pub(super) fn edge(&mut self, at: &str, [from, to]: [u32; 2], is_two_way: bool) -> Parsed {
+        self.within_limits(at, self.names.len(), self.edges.len() + 1)?;
         self.edges.push(from, to, self.options.undirected || is_two_way && !self.options.directed);
         Ok(())
     }
@@ -114,7 +109,7 @@ impl<'a> GraphBuilder<'a> {
         at: &str,
         [from, to]: [Field<'_>; 2],
         is_two_way: bool,
-    ) -> Result<(), InputError> {
+    ) -> Parsed {
         if let (Some(from), Some(to)) = (names::number(from.text), names::number(to.text)) {
             self.pending.push(([from, to], is_two_way));
             return if self.pending.len() < 256 { Ok(()) } else { self.flush(at) };
@@ -124,7 +119,7 @@ impl<'a> GraphBuilder<'a> {
         self.edge(at, ends, is_two_way)
     }
 
-    pub(super) fn flush(&mut self, at: &str) -> Result<(), InputError> {
+    pub(super) fn flush(&mut self, at: &str) -> Parsed {
         for index in 0..self.pending.len() {
             let ([from, to], is_two_way) = self.pending[index];
             let ends = [self.names.intern_number(from), self.names.intern_number(to)];
@@ -136,7 +131,7 @@ impl<'a> GraphBuilder<'a> {
 
     /// Reads the weight of the first edge that has none yet, unless weights are ignored.
     #[inline]
-    pub(super) fn weigh(&mut self, text: &str) -> Result<(), InputError> {
+    pub(super) fn weigh(&mut self, text: &str) -> Parsed {
         if !self.ignores_weights {
             match text.parse() {
                 Ok(whole) => self.edges.push_whole(whole),
@@ -147,22 +142,21 @@ impl<'a> GraphBuilder<'a> {
     }
 
     /// Reads the weight on a line, in a format where every edge has one if the first has.
-    pub(super) fn weigh_like_first(
-        &mut self,
-        line: &str,
-        weight: Option<&str>,
-    ) -> Result<(), InputError> {
+    pub(super) fn weigh_like_first(&mut self, line: &str, weight: Option<&str>) -> Parsed {
         match (*self.is_weighted.get_or_insert(weight.is_some()), weight) {
             (true, weight) => self.weigh(weight.unwrap_or(end_of(line))),
-            (false, Some(weight)) => {
-                Err(self.source.error(weight, "the edges above have no weights"))
-            }
+            (false, Some(it)) => refuse!(self.source, it, "the edges above have no weights"),
             (false, None) => Ok(()),
         }
     }
 
     pub(super) fn note(&mut self, note: impl Into<String>) {
-        self.notes.push(note.into());
+        self.report.notes.push(note.into());
+    }
+
+    /// Says how the edges are taken to go, unless the options say it.
+    pub(super) fn assume_direction(&mut self, note: &str) {
+        self.report.notes.extend((!self.options.has_direction()).then(|| note.into()));
     }
 
     /// Whether some edges pass the test, and each of those is listed as often from one end as from the
@@ -180,8 +174,18 @@ impl<'a> GraphBuilder<'a> {
         any && balance == 0
     }
 
+    /// Merges repeated edges, and says so.
     pub(super) fn merge(&mut self, repeats: Repeats) {
         let listed = self.edges.len();
+        self.merge_silently(repeats);
+        if self.edges.len() < listed {
+            let merged = counted(listed - self.edges.len(), "edge");
+            self.note(format!("an edge that is listed twice counts once, which merged {merged}"));
+        }
+    }
+
+    /// For a format in which every undirected edge is listed twice.
+    pub(super) fn merge_silently(&mut self, repeats: Repeats) {
         match repeats {
             Repeats::Same => {
                 let mut seen = HashSet::default();
@@ -195,23 +199,15 @@ impl<'a> GraphBuilder<'a> {
             }
             Repeats::Parallel => self.note("each edge is also listed backwards, and both count"),
         }
-        if self.edges.len() < listed {
-            let merged = counted(listed - self.edges.len(), "edge");
-            self.note(format!("an edge that is listed twice counts once, which merged {merged}"));
-        }
     }
 
     /// `weight` is where the weights came from, if any were read.
-    pub(super) fn finish(
-        mut self,
-        label: FormatLabel,
-        weight: Option<WeightSource>,
-    ) -> Result<Draft, InputError> {
+    pub(super) fn finish(mut self, weight: Option<WeightSource>) -> Parsed<Draft> {
         self.weights.ambiguity.take().map_or(Ok(()), Err)?;
         let end = end_of(self.source.text());
-        within_limits(self.source, end, self.names.len(), 0)?;
+        self.within_limits(end, self.names.len(), 0)?;
         if self.names.len() == 0 {
-            return Err(self.source.error(end, "there are no nodes and no edges"));
+            refuse!(self.source, end, "there are no nodes and no edges");
         }
         let one_way = self.edges.iter().filter(|edge| !edge.is_two_way).count();
         if (1..self.edges.len()).contains(&one_way) {
@@ -221,14 +217,11 @@ impl<'a> GraphBuilder<'a> {
             self.note(format!("`{one}` and `{other}` are different nodes"));
         }
         let report = ReadReport {
-            format: label.0,
-            title: label.1,
             nodes: self.names.len(),
             edges: self.edges.len(),
             directed: one_way > 0 || self.options.directed,
             weight: weight.filter(|_| !self.edges.weights.is_empty()),
-            notes: self.notes,
-            encoding: None,
+            ..self.report
         };
         let graph = Topology::Listed(self.edges, Box::new(self.names));
         Ok(Draft { graph, starts: Vec::new(), goals: Vec::new(), report })
@@ -247,7 +240,7 @@ pub(super) struct WeightReader {
 
 impl WeightReader {
     /// Reads a weight that is no whole number. An empty slice is where one is missing.
-    fn decimal(&mut self, source: &Source, text: &str) -> Result<f64, InputError> {
+    fn decimal(&mut self, source: &Source, text: &str) -> Parsed<f64> {
         let fault = match number(text) {
             _ if text.is_empty() => {
                 "the weight is missing; give every edge a weight, or none".into()
@@ -269,7 +262,7 @@ impl WeightReader {
         Err(source.error(text, fault))
     }
 
-    fn check_mark(&mut self, source: &Source, text: &str) -> Result<(), InputError> {
+    fn check_mark(&mut self, source: &Source, text: &str) -> Parsed {
         let Some((before, after)) = text.split_once(['.', ',']) else { return Ok(()) };
         let mark = if text.contains(',') { ',' } else { '.' };
         let may_part_thousands = (mark == ',') != self.has_decimal_commas
@@ -279,11 +272,8 @@ impl WeightReader {
             && is_digits(after);
         match self.mark.replace(mark) {
             Some(other) if other != mark => {
-                return Err(source.error(
-                    text,
-                    "some weights have a point and some a comma; use one \
-                    decimal mark, and no thousands separators",
-                ));
+                let remedy = "use one decimal mark, and no thousands separators";
+                refuse!(source, text, "some weights have a point and some a comma; {remedy}");
             }
             _ if !may_part_thousands => self.ambiguity = None,
             None => {

@@ -7,6 +7,7 @@ use statewalk::cli::input::{InputError, Source, TableRow};
 use super::headings::{ColumnHeading, WEIGHTS, likely_ends, sure_ends};
 use super::options::ReadOptions;
 use super::text::{is_digits, is_like_a_number, is_numeric};
+use crate::Parsed;
 use crate::graph::model::WeightSource;
 
 /// Titles and a header may take up this many lines.
@@ -59,10 +60,7 @@ pub(super) struct TableTop<'t, 'a> {
 
 impl<'a> TableTop<'_, 'a> {
     /// `comment` is the last comment above the rows, in which some programs write their header.
-    pub(super) fn columns(
-        &self,
-        comment: Option<&TableRow<'a>>,
-    ) -> Result<EdgeColumns<'a>, InputError> {
+    pub(super) fn columns(&self, comment: Option<&TableRow<'a>>) -> Parsed<EdgeColumns<'a>> {
         let Self { options, rows, .. } = *self;
         let indent = self.indent();
         // The first line may be a long title, or the `ROWS COLUMNS ENTRIES` of a matrix.
@@ -98,11 +96,8 @@ impl<'a> TableTop<'_, 'a> {
             {
                 headings.insert(0, ColumnHeading::new(&row.text[..0]));
             }
-            return Ok(EdgeColumns {
-                titles,
-                header: Some(row.text),
-                ..below.named(&headings, row.text)?
-            });
+            let columns = below.named(&headings, row.text)?;
+            return Ok(EdgeColumns { titles, header: Some(row.text), ..columns });
         }
         // A comment such as `# FromNodeId ToNodeId`, and not a sentence that has `from` and `to` in it.
         let is_header = |row: &&TableRow<'a>| {
@@ -124,21 +119,12 @@ impl<'a> TableTop<'_, 'a> {
             let widths = rows.iter().map(|row| row.fields.len()).counts().into_iter();
             let usual = widths.max_by_key(|&(width, rows)| (rows, width)).map(|(width, _)| width);
             let titles = titles(&|row| Some(row.fields.len()) == usual);
-            return Ok(EdgeColumns {
-                titles,
-                ..Self { rows: &rows[titles..], ..*self }.named(&[], rows[titles].text)?
-            });
+            let below = Self { rows: &rows[titles..], ..*self };
+            return Ok(EdgeColumns { titles, ..below.named(&[], rows[titles].text)? });
         }
         let (weight, ends) = (is_weighted.then_some(indent + 2), [indent, indent + 1]);
-        let weight_name = Some(WeightSource::Number(count));
-        Ok(EdgeColumns {
-            titles: titles(&is_edge),
-            ends,
-            weight,
-            count,
-            weight_name,
-            ..EdgeColumns::default()
-        })
+        let (titles, weight_name) = (titles(&is_edge), Some(WeightSource::Number(count)));
+        Ok(EdgeColumns { titles, ends, weight, count, weight_name, ..EdgeColumns::default() })
     }
 
     /// The number of empty columns on the left.
@@ -162,13 +148,8 @@ impl<'a> TableTop<'_, 'a> {
     /// Whether a row names both ends of an edge, and is not itself an edge among such names.
     fn has_known_names(&self, row: &TableRow<'a>, below: &[TableRow<'a>]) -> bool {
         let (headings, width) = (ColumnHeading::of(row), row.fields.len());
-        let others = || {
-            self.rows
-                .iter()
-                .filter(|it| it.text != row.text)
-                .flat_map(|it| &it.fields)
-                .map(|it| it.text)
-        };
+        let other_rows = self.rows.iter().filter(|it| it.text != row.text);
+        let others = || other_rows.clone().flat_map(|it| &it.fields).map(|it| it.text);
         // `start end 5` is an edge, and so is `start end` above `start x`.
         let is_edge = |it: &ColumnHeading<'a>| {
             is_numeric(it.text) || width == 2 && others().any(|other| other == it.text)
@@ -180,12 +161,9 @@ impl<'a> TableTop<'_, 'a> {
         // So is `V1 V2` above `V3 V4`, and `u v` above `x y`.
         let name = row.get(from);
         let letters = |text| str::trim_end_matches(text, |c: char| c.is_ascii_digit());
-        let is_alike = |other| {
-            if name == "u" {
-                str::len(other) == 1 && !is_digits(other)
-            } else {
-                letters(other) == letters(name)
-            }
+        let is_alike = |other| match name {
+            "u" => str::len(other) == 1 && !is_digits(other),
+            _ => letters(other) == letters(name),
         };
         let is_usual = (["u", "V1", "X1", "Var1"].contains(&name) || name.contains('_'))
             && !others().any(is_alike);
@@ -220,11 +198,7 @@ impl<'a> TableTop<'_, 'a> {
     }
 
     /// The columns under these headings, of which there may be none. Faults are reported `at`.
-    fn named(
-        &self,
-        headings: &[ColumnHeading<'a>],
-        at: &str,
-    ) -> Result<EdgeColumns<'a>, InputError> {
+    fn named(&self, headings: &[ColumnHeading<'a>], at: &str) -> Parsed<EdgeColumns<'a>> {
         let widest = self.rows.iter().map(|row| row.fields.len()).max().unwrap_or(0);
         let count = if headings.is_empty() { widest } else { headings.len() };
         let chosen = |option: &str, given: Option<&str>| {
@@ -262,28 +236,17 @@ impl<'a> TableTop<'_, 'a> {
         if !headings.is_empty() && (ends != [0, 1] || count > 3) {
             notes.push(format!("edges lead from {} to {}", name(ends[0]), name(ends[1])));
         }
-        let is_time = |&column: &usize| {
-            headings.get(column).is_some_and(|it| it.is("timestamp year date unixtime ts"))
-        };
-        if let Some(time) = weight.filter(is_time).filter(|_| self.options.weight_column.is_none())
-        {
-            notes.push(format!(
-                "{} is the only column of numbers; --weight-column none ignores it",
-                name(time)
-            ));
+        let is_time = |it: &&ColumnHeading<'_>| it.is("timestamp year date unixtime ts");
+        let guessed = weight.filter(|_| self.options.weight_column.is_none());
+        if let Some(time) = guessed.and_then(|column| headings.get(column)).filter(is_time) {
+            let remedy = "--weight-column none ignores it";
+            notes.push(format!("`{}` is the only column of numbers; {remedy}", time.text));
         }
-        Ok(EdgeColumns {
-            ends,
-            weight,
-            direction,
-            count,
-            weight_name: weight.map(name),
-            notes,
-            ..EdgeColumns::default()
-        })
+        let (weight_name, rest) = (weight.map(name), EdgeColumns::default());
+        Ok(EdgeColumns { ends, weight, direction, count, weight_name, notes, ..rest })
     }
 
-    fn ends_by_position(&self, headings: &[ColumnHeading<'_>]) -> Result<[usize; 2], InputError> {
+    fn ends_by_position(&self, headings: &[ColumnHeading<'_>]) -> Parsed<[usize; 2]> {
         // A program that numbers the rows gives that column no name.
         let is_unnamed = |it: &ColumnHeading<'_>| it.text.is_empty() || it.is("unnamed0");
         let first =
@@ -298,28 +261,20 @@ impl<'a> TableTop<'_, 'a> {
             third.end().is_some() || is_free && has_names && !third.is_label() && !third.is(WEIGHTS)
         };
         let misplaced = [(from, 1), (to, 0)].into_iter().find(|&(it, end)| it.end() == Some(end));
-        let objections = [
-            (
-                Some(from).filter(|it| it.is_index() && !others.is_empty()),
-                "the first column may number the rows",
-            ),
-            (
-                [from, to].into_iter().find(|it| it.is(weights)),
-                "the weights stand where a node would, and an edge needs two",
-            ),
-            (
-                misplaced.map(|(it, _)| it),
-                "this column stands where the other end of an edge would",
-            ),
-            (others.get(1).filter(|_| is_free), "no heading says which columns hold the nodes"),
-            (others.first().filter(may_hold_nodes), "this column may hold nodes"),
-        ];
-        match objections.into_iter().find_map(|(heading, why)| Some((heading?, why))) {
-            Some((heading, why)) => {
-                Err(self.source.error(heading.text, format!("{why}; {CHOOSE_ENDS}")))
-            }
-            None => Ok([first, first + 1]),
-        }
+        let (heading, why) = if from.is_index() && !others.is_empty() {
+            (from, "the first column may number the rows")
+        } else if let Some(weights) = [from, to].into_iter().find(|it| it.is(weights)) {
+            (weights, "the weights stand where a node would, and an edge needs two")
+        } else if let Some((end, _)) = misplaced {
+            (end, "this column stands where the other end of an edge would")
+        } else if let Some(fourth) = others.get(1).filter(|_| is_free) {
+            (fourth, "no heading says which columns hold the nodes")
+        } else if let Some(third) = others.first().filter(may_hold_nodes) {
+            (third, "this column may hold nodes")
+        } else {
+            return Ok([first, first + 1]);
+        };
+        refuse!(self.source, heading.text, "{why}; {CHOOSE_ENDS}")
     }
 
     /// The column called `weight`, or else the one with a like name, or else the one of numbers.
@@ -328,7 +283,7 @@ impl<'a> TableTop<'_, 'a> {
         headings: &[ColumnHeading<'_>],
         count: usize,
         ends: [usize; 2],
-    ) -> Result<Option<usize>, InputError> {
+    ) -> Parsed<Option<usize>> {
         // Even `$5` is meant as a weight, and must be refused as one.
         let is_amount =
             |text: &&str| is_like_a_number(text.trim_start_matches(|c: char| !c.is_alphanumeric()));
@@ -342,11 +297,9 @@ impl<'a> TableTop<'_, 'a> {
         let best =
             (0..count).filter_map(|column| Some((rank(column)?, column))).min_set_by_key(|it| it.0);
         let Some(&(_, second)) = best.get(1) else { return Ok(best.first().map(|it| it.1)) };
-        let fault = "more than one column could be the weight; give \
-            --weight-column, or call the right one `weight`";
-        Err(self
-            .source
-            .error(headings.get(second).map_or(self.rows[0].get(second), |it| it.text), fault))
+        let at = headings.get(second).map_or(self.rows[0].get(second), |it| it.text);
+        let remedy = "give --weight-column, or call the right one `weight`";
+        refuse!(self.source, at, "more than one column could be the weight; {remedy}")
     }
 }
 
@@ -356,7 +309,7 @@ fn column_called(
     count: usize,
     given: &str,
     fault: impl Fn(String) -> InputError,
-) -> Result<usize, InputError> {
+) -> Parsed<usize> {
     let texts = headings.iter().map(|heading| heading.text);
     let exact = texts.clone().positions(|text| text == given).collect_vec();
     let loose = texts.clone().positions(|text| text.to_lowercase() == given.to_lowercase());

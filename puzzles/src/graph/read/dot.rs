@@ -8,15 +8,13 @@ use std::borrow::Cow;
 use foldhash::HashMap;
 use html_escape::decode_html_entities;
 use itertools::Itertools;
-use statewalk::cli::input::{InputError, Source};
+use statewalk::cli::input::{InputError, Source, string_length};
 
 use super::attributes::Attributed;
-use super::builder::within_limits;
-use super::options::{FormatLabel, ReadOptions};
-use super::text::{MAX_NESTING, end_of};
+use super::builder::GraphBuilder;
+use super::text::MAX_NESTING;
+use crate::Parsed;
 use crate::graph::model::Draft;
-
-const LABEL: FormatLabel = FormatLabel("dot", "DOT");
 
 /// How `explore --dot` begins its file, and says that the file lacks some states.
 const LEGEND: &str = "// Starts are filled, and goals have a double border.";
@@ -33,7 +31,8 @@ pub(super) fn is_dot(source: &Source) -> bool {
     (first[0].is("graph") || first[0].is("digraph")) && first[1..3].iter().any(|it| it.is("{"))
 }
 
-pub(super) fn read(source: &Source, options: &ReadOptions) -> Result<Draft, InputError> {
+pub(super) fn read(builder: GraphBuilder<'_>) -> Parsed<Draft> {
+    let source = builder.source;
     let mut tokens = DotTokens::new(source)?;
     let (is_strict, is_directed) = (tokens.skip("strict")?, tokens.skip("digraph")?);
     if !is_directed {
@@ -45,7 +44,7 @@ pub(super) fn read(source: &Source, options: &ReadOptions) -> Result<Draft, Inpu
     tokens.expect("{")?;
     let mut reader = DotReader {
         tokens,
-        graph: Attributed::new(source, options, LABEL)?,
+        graph: Attributed::new(builder),
         is_directed,
         is_strict,
         known_edges: HashMap::default(),
@@ -60,9 +59,9 @@ pub(super) fn read(source: &Source, options: &ReadOptions) -> Result<Draft, Inpu
         return Err(source.error(tokens.next.0, fault));
     }
     if has_arrows {
-        graph.builder.note(
-            "edges go the way that `dir` draws them; --directed or --undirected overrides it",
-        );
+        let note =
+            "edges go the way that `dir` draws them; --directed or --undirected overrides it";
+        graph.builder.note(note);
     }
     let explored = source.text().strip_prefix(LEGEND);
     if explored.is_some_and(|rest| rest.trim_start().starts_with(INCOMPLETE)) {
@@ -79,7 +78,7 @@ pub(super) fn read(source: &Source, options: &ReadOptions) -> Result<Draft, Inpu
 type Operand<'a> = (Option<Cow<'a, str>>, Vec<u32>);
 
 /// An edge's ends and its `key`. In a strict graph the ends alone name it.
-type EdgeName = ([u32; 2], Option<String>);
+type EdgeName<'a> = ([u32; 2], Option<Cow<'a, str>>);
 
 /// The graph or a subgraph. One that is opened again keeps its nodes and its defaults.
 #[derive(Default)]
@@ -97,7 +96,7 @@ struct DotReader<'a> {
     is_directed: bool,
     is_strict: bool,
     /// The number and the ends of each edge that may be named again.
-    known_edges: HashMap<EdgeName, (usize, [u32; 2])>,
+    known_edges: HashMap<EdgeName<'a>, (usize, [u32; 2])>,
     /// The graph, and the subgraphs that are being read.
     open: Vec<Subgraph<'a>>,
     /// The nodes that are drawn as `explore` draws starts and goals.
@@ -108,7 +107,7 @@ struct DotReader<'a> {
 
 impl<'a> DotReader<'a> {
     /// Reads to the closing brace.
-    fn statements(&mut self) -> Result<(), InputError> {
+    fn statements(&mut self) -> Parsed {
         let depth = self.open.len() - 1;
         while !self.tokens.skip("}")? {
             if self.tokens.skip("edge")? {
@@ -127,7 +126,7 @@ impl<'a> DotReader<'a> {
     }
 
     /// Reads nodes, a chain of edges, a subgraph or `NAME = VALUE`, and gives the nodes in it.
-    fn statement(&mut self) -> Result<Vec<u32>, InputError> {
+    fn statement(&mut self) -> Parsed<Vec<u32>> {
         let (source, is_nodes) = (self.tokens.source, self.tokens.next.is_id());
         let (mut operands, mut operators) = (vec![self.operand()?], Vec::new());
         while self.tokens.next.is("->") || self.tokens.next.is("--") {
@@ -148,7 +147,8 @@ impl<'a> DotReader<'a> {
         }
         for (at, pair) in operators.into_iter().zip(operands.windows(2)) {
             let added = pair[0].len().saturating_mul(pair[1].len());
-            within_limits(source, at, 0, added.saturating_add(self.graph.builder.edges.len()))?;
+            let builder = &self.graph.builder;
+            builder.within_limits(at, 0, added.saturating_add(builder.edges.len()))?;
             for (&from, &to) in pair[0].iter().cartesian_product(&pair[1]) {
                 self.edge(at, [from, to], &attributes)?;
             }
@@ -157,7 +157,7 @@ impl<'a> DotReader<'a> {
     }
 
     /// A subgraph, or nodes with commas between them.
-    fn operand(&mut self) -> Result<Operand<'a>, InputError> {
+    fn operand(&mut self) -> Parsed<Operand<'a>> {
         if self.tokens.next.is("subgraph") || self.tokens.next.is("{") {
             return self.subgraph();
         }
@@ -178,7 +178,7 @@ impl<'a> DotReader<'a> {
         }
     }
 
-    fn subgraph(&mut self) -> Result<Operand<'a>, InputError> {
+    fn subgraph(&mut self) -> Parsed<Operand<'a>> {
         let parent = self.open.len() - 1;
         if parent == MAX_NESTING {
             let fault = format!("subgraphs nest more than {MAX_NESTING} deep");
@@ -197,7 +197,7 @@ impl<'a> DotReader<'a> {
         Ok((name, nodes))
     }
 
-    fn attributes(&mut self) -> Result<Vec<Attribute<'a>>, InputError> {
+    fn attributes(&mut self) -> Parsed<Vec<Attribute<'a>>> {
         let mut attributes = Vec::new();
         while self.tokens.skip("[")? {
             while !self.tokens.skip("]")? {
@@ -235,19 +235,12 @@ impl<'a> DotReader<'a> {
         }
     }
 
-    fn edge(
-        &mut self,
-        at: &'a str,
-        ends: [u32; 2],
-        own: &[Attribute<'a>],
-    ) -> Result<(), InputError> {
-        let key =
-            own.iter().rfind(|it| it.0 == "key" && !self.is_strict).map(|it| it.2.to_string());
-        let pair =
-            if self.is_directed { ends } else { [ends[0].min(ends[1]), ends[0].max(ends[1])] };
-        let name = (self.is_strict || key.is_some()).then_some((pair, key));
-        let (edge, [from, to], scopes) = match name.as_ref().and_then(|it| self.known_edges.get(it))
-        {
+    fn edge(&mut self, at: &'a str, ends: [u32; 2], own: &[Attribute<'a>]) -> Parsed {
+        let key = own.iter().rfind(|it| it.0 == "key" && !self.is_strict);
+        let pair = if self.is_directed || ends[0] < ends[1] { ends } else { [ends[1], ends[0]] };
+        let name = (self.is_strict || key.is_some()).then(|| (pair, key.map(|it| it.2.clone())));
+        let known = name.as_ref().and_then(|it| self.known_edges.get(it));
+        let (edge, [from, to], scopes) = match known {
             Some(&(edge, ends)) => (edge, ends, &[][..]),
             None => (self.graph.edge(at, ends, !self.is_directed)?, ends, &self.open[..]),
         };
@@ -255,7 +248,7 @@ impl<'a> DotReader<'a> {
         let options = self.graph.builder.options;
         for (name, _, value) in scopes.iter().flat_map(|scope| &scope.defaults).chain(own) {
             self.graph.attribute(edge, name, value.clone());
-            if name == "dir" && !options.directed && !options.undirected {
+            if name == "dir" && !options.has_direction() {
                 let (ends, is_two_way) = match &**value {
                     "both" | "none" => ([from, to], true),
                     "back" => ([to, from], false),
@@ -311,13 +304,13 @@ struct DotTokens<'a> {
 }
 
 impl<'a> DotTokens<'a> {
-    fn new(source: &'a Source) -> Result<Self, InputError> {
+    fn new(source: &'a Source) -> Parsed<Self> {
         let mut tokens = Self { source, next: DotToken(""), rest: source.text() };
         tokens.take()?;
         Ok(tokens)
     }
 
-    fn take(&mut self) -> Result<DotToken<'a>, InputError> {
+    fn take(&mut self) -> Parsed<DotToken<'a>> {
         self.skip_comments()?;
         let rest = self.rest;
         let unclosed = || self.source.error(&rest[..1], "this is not closed");
@@ -327,15 +320,7 @@ impl<'a> DotTokens<'a> {
         let length = match rest.as_bytes() {
             [] => 0,
             [b'-', b'>' | b'-', ..] => 2,
-            [b'"', inside @ ..] => {
-                let mut is_escaped = false;
-                let closes = |&byte: &u8| {
-                    let was_escaped = is_escaped;
-                    is_escaped = !was_escaped && byte == b'\\';
-                    !was_escaped && byte == b'"'
-                };
-                inside.iter().position(closes).ok_or_else(unclosed)? + 2
-            }
+            [b'"', ..] => string_length(&rest[1..]).ok_or_else(unclosed)? + 2,
             [b'<', ..] => {
                 let mut depth = 0;
                 let closes = |byte: u8| {
@@ -353,16 +338,16 @@ impl<'a> DotTokens<'a> {
     }
 
     /// Takes the next token if it is this one.
-    fn skip(&mut self, text: &str) -> Result<bool, InputError> {
+    fn skip(&mut self, text: &str) -> Parsed<bool> {
         Ok(self.next.is(text) && self.take().map(|_| true)?)
     }
 
-    fn expect(&mut self, text: &str) -> Result<(), InputError> {
+    fn expect(&mut self, text: &str) -> Parsed {
         if self.skip(text)? { Ok(()) } else { Err(self.unexpected(&format!("`{text}`"))) }
     }
 
     /// An id's first token, and its text, which `+` may join from several strings.
-    fn id(&mut self) -> Result<(DotToken<'a>, Cow<'a, str>), InputError> {
+    fn id(&mut self) -> Parsed<(DotToken<'a>, Cow<'a, str>)> {
         let part = |tokens: &mut Self| {
             if tokens.next.is_id() { tokens.take() } else { Err(tokens.unexpected("a name")) }
         };
@@ -378,16 +363,16 @@ impl<'a> DotTokens<'a> {
         self.source.error(self.next.0, format!("expected {wanted} in DOT"))
     }
 
-    fn skip_comments(&mut self) -> Result<(), InputError> {
+    fn skip_comments(&mut self) -> Parsed {
         loop {
-            let rest = self.rest.trim_start();
+            self.rest = self.rest.trim_start();
+            let rest = self.rest;
             self.rest = if rest.starts_with("//") || rest.starts_with('#') {
-                rest.split_once('\n').map_or(end_of(rest), |(_, below)| below)
+                rest.trim_start_matches(|c| c != '\n')
             } else if let Some(inside) = rest.strip_prefix("/*") {
                 let unclosed = || self.source.error(&rest[..2], "this comment is not closed");
                 inside.split_once("*/").ok_or_else(unclosed)?.1
             } else {
-                self.rest = rest;
                 return Ok(());
             };
         }

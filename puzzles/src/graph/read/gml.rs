@@ -1,13 +1,12 @@
 //! GML: keys with values, of which lists stand in brackets.
 
-use statewalk::cli::input::{InputError, Source};
+use statewalk::cli::input::Source;
 
 use super::attributes::Attributed;
-use super::options::{FormatLabel, ReadOptions};
-use super::text::{MAX_NESTING, end_of, unquoted};
+use super::builder::GraphBuilder;
+use super::text::{MAX_NESTING, unquoted};
+use crate::Parsed;
 use crate::graph::model::Draft;
-
-const LABEL: FormatLabel = FormatLabel("gml", "GML");
 
 /// A key, and a number, a string with its quotes, or the bracket that opens a list.
 type KeyAndValue<'a> = (&'a str, &'a str);
@@ -19,10 +18,10 @@ struct GmlReader<'a> {
 
 impl<'a> GmlReader<'a> {
     /// The next word, string or bracket, which is empty at the end.
-    fn token(&mut self) -> Result<&'a str, InputError> {
+    fn token(&mut self) -> Parsed<&'a str> {
         let mut rest = self.rest.trim_start();
         while rest.starts_with('#') {
-            rest = rest.split_once('\n').map_or(end_of(rest), |(_, below)| below.trim_start());
+            rest = rest.trim_start_matches(|c| c != '\n').trim_start();
         }
         let length = match rest.as_bytes().first() {
             Some(b'[' | b']') => 1,
@@ -37,32 +36,29 @@ impl<'a> GmlReader<'a> {
     }
 
     /// The next pair of a list, or nothing at `closer`, which is empty for the file itself.
-    fn pair(&mut self, closer: &str) -> Result<Option<KeyAndValue<'a>>, InputError> {
+    fn pair(&mut self, closer: &str) -> Parsed<Option<KeyAndValue<'a>>> {
+        let key = self.token()?;
+        if key == closer {
+            return Ok(None);
+        } else if key.is_empty() {
+            refuse!(self.source, key, "a bracket is not closed");
+        } else if !key.starts_with(|c: char| c.is_alphabetic() || c == '_') {
+            refuse!(self.source, key, "expected a key");
+        }
         match self.token()? {
-            key if key == closer => Ok(None),
-            key @ "" => Err(self.source.error(key, "a bracket is not closed")),
-            key if !key.starts_with(|c: char| c.is_alphabetic() || c == '_') => {
-                Err(self.source.error(key, "expected a key"))
-            }
-            key => match self.token()? {
-                value @ ("" | "]") => {
-                    Err(self.source.error(value, format!("`{key}` has no value")))
-                }
-                value => Ok(Some((key, value))),
-            },
+            value @ ("" | "]") => refuse!(self.source, value, "`{key}` has no value"),
+            value => Ok(Some((key, value))),
         }
     }
 
     /// The rest of a list, without the lists inside it.
-    fn list(&mut self) -> Result<Vec<KeyAndValue<'a>>, InputError> {
+    fn list(&mut self) -> Parsed<Vec<KeyAndValue<'a>>> {
         let (mut pairs, mut depth) = (Vec::new(), 1);
         while depth > 0 {
             match self.pair("]")? {
                 None => depth -= 1,
                 Some((_, bracket @ "[")) if depth == MAX_NESTING => {
-                    return Err(self
-                        .source
-                        .error(bracket, format!("lists nest more than {MAX_NESTING} deep")));
+                    refuse!(self.source, bracket, "lists nest more than {MAX_NESTING} deep");
                 }
                 Some((_, "[")) => depth += 1,
                 Some(pair) if depth == 1 => pairs.push(pair),
@@ -70,6 +66,18 @@ impl<'a> GmlReader<'a> {
             }
         }
         Ok(pairs)
+    }
+
+    /// Reads on to the next `graph [`, and gives its key.
+    fn next_graph(&mut self) -> Parsed<Option<&str>> {
+        loop {
+            match self.pair("")? {
+                Some((key @ "graph", "[")) => return Ok(Some(key)),
+                Some((_, "[")) => drop(self.list()?),
+                Some(_) => {}
+                None => return Ok(None),
+            }
+        }
     }
 }
 
@@ -79,24 +87,12 @@ pub(super) fn is_gml(source: &Source) -> bool {
     std::iter::from_fn(|| reader.pair("").ok()?).take(8).any(|pair| pair == ("graph", "["))
 }
 
-pub(super) fn read(source: &Source, options: &ReadOptions) -> Result<Draft, InputError> {
-    let (mut reader, mut draft) = (GmlReader { source, rest: source.text() }, None);
-    while let Some(pair) = reader.pair("")? {
-        match pair {
-            (key @ "graph", "[") if draft.is_some() => {
-                return Err(source.error(key, "a second graph begins here; keep one in a file"));
-            }
-            ("graph", "[") => draft = Some(graph(&mut reader, options)?),
-            (_, "[") => drop(reader.list()?),
-            _ => {}
-        }
+pub(super) fn read(builder: GraphBuilder<'_>) -> Parsed<Draft> {
+    let (source, mut graph) = (builder.source, Attributed::new(builder));
+    let mut reader = GmlReader { source, rest: source.text() };
+    if reader.next_graph()?.is_none() {
+        refuse!(source, reader.rest, "expected `graph [`");
     }
-    draft.ok_or_else(|| source.error(reader.rest, "expected `graph [`"))
-}
-
-fn graph(reader: &mut GmlReader<'_>, options: &ReadOptions) -> Result<Draft, InputError> {
-    let source = reader.source;
-    let mut graph = Attributed::new(source, options, LABEL)?;
     let (mut edges, mut is_directed) = (Vec::new(), false);
     let missing = |list: &str, key: &str| source.error(list, format!("this {list} has no `{key}`"));
     while let Some(pair) = reader.pair("]")? {
@@ -112,9 +108,12 @@ fn graph(reader: &mut GmlReader<'_>, options: &ReadOptions) -> Result<Draft, Inp
             (at @ "edge", "[") => edges.push((at, reader.list()?)),
             (_, "[") => drop(reader.list()?),
             ("directed", flag @ ("0" | "1")) => is_directed = flag == "1",
-            ("directed", other) => return Err(source.error(other, "`directed` is 0 or 1")),
+            ("directed", other) => refuse!(source, other, "`directed` is 0 or 1"),
             _ => {}
         }
+    }
+    if let Some(second) = reader.next_graph()? {
+        refuse!(source, second, "a second graph begins here; keep one in a file");
     }
     // Nodes and `directed` may follow the edges.
     for (at, pairs) in edges {

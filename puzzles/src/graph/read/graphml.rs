@@ -3,15 +3,14 @@
 use std::borrow::Cow;
 
 use foldhash::HashMap;
-use roxmltree::{Document, Node, ParsingOptions};
-use statewalk::cli::input::{InputError, Source};
+use roxmltree::{Document, Error, Node, ParsingOptions};
+use statewalk::cli::input::Source;
 
 use super::attributes::Attributed;
-use super::options::{FormatLabel, ReadOptions};
-use super::text::{at, end_of};
+use super::builder::GraphBuilder;
+use super::text::end_of;
+use crate::Parsed;
 use crate::graph::model::Draft;
-
-const LABEL: FormatLabel = FormatLabel("graphml", "GraphML");
 
 /// The most elements and texts that a document may have, since each takes memory.
 const MAX_PARTS: u32 = 100_000_000;
@@ -24,21 +23,18 @@ pub(super) fn is_graphml(source: &Source) -> bool {
     text.starts_with('<') && text.split('<').take(100).any(is_root)
 }
 
-fn parse(source: &Source) -> Result<Document<'_>, InputError> {
+fn parse(source: &Source) -> Parsed<Document<'_>> {
     let text = source.text().trim_start();
     // Entities let a small file grow without limit.
     if let Some(entity) = text.matches("<!ENTITY").next() {
-        return Err(source.error(entity, "entities that a file defines itself are not read"));
+        refuse!(source, entity, "entities that a file defines itself are not read");
     }
     let options = ParsingOptions { allow_dtd: true, nodes_limit: MAX_PARTS, ..Default::default() };
     Document::parse_with_options(text, options).map_err(|error| {
-        let place = error.pos();
-        let at = match error {
-            roxmltree::Error::UnclosedRootNode | roxmltree::Error::UnexpectedEndOfStream => {
-                end_of(text)
-            }
-            _ => at(text, place.row as usize, place.col as usize),
-        };
+        let is_cut_off = matches!(error, Error::UnclosedRootNode | Error::UnexpectedEndOfStream);
+        let line = text.split('\n').nth(error.pos().row as usize - 1).filter(|_| !is_cut_off);
+        let at = line.and_then(|it| it.matches(|_| true).nth(error.pos().col as usize - 1));
+        let at = at.unwrap_or(end_of(line.unwrap_or(text)));
         source.error(at, format!("this is not well-formed XML: {error}"))
     })
 }
@@ -59,16 +55,14 @@ fn tag<'a>(node: Node<'_, 'a>) -> &'a str {
     text.split_inclusive('>').next().unwrap_or(text)
 }
 
-pub(super) fn read(source: &Source, options: &ReadOptions) -> Result<Draft, InputError> {
+pub(super) fn read(builder: GraphBuilder<'_>) -> Parsed<Draft> {
+    let source = builder.source;
     let document = parse(source)?;
     let root = document.root_element();
-    let mut graphs = root.children().filter(|&it| is(it, "graph"));
-    let top = match (graphs.next(), graphs.next()) {
-        (Some(top), None) => top,
-        (_, Some(second)) => {
-            return Err(source.error(tag(second), "a second graph begins here; keep one in a file"));
-        }
-        _ => return Err(source.error(tag(root), "expected <graphml> with a <graph> in it")),
+    let top = match root.children().filter(|&it| is(it, "graph")).collect::<Vec<_>>()[..] {
+        [] => refuse!(source, tag(root), "expected <graphml> with a <graph> in it"),
+        [top] => top,
+        [_, it, ..] => refuse!(source, tag(it), "a second graph begins here; keep one in a file"),
     };
     let required = |node: Node<'_, '_>, name: &str| {
         let missing = || source.error(tag(node), format!("this element has no `{name}`"));
@@ -89,40 +83,34 @@ pub(super) fn read(source: &Source, options: &ReadOptions) -> Result<Draft, Inpu
         Some(names.get(key).map_or(key, |name| name).to_owned())
     };
 
-    let mut graph = Attributed::new(source, options, LABEL)?;
+    let mut graph = Attributed::new(builder);
     for element in top.descendants().filter(|&it| is(it, "node") && is_in_graph(it)) {
         let node = graph.declare(tag(element), &required(element, "id")?)?;
-        let labelled = element
-            .children()
-            .find(|&it| name_of(it).is_some_and(|it| it == "name" || it == "label"));
+        let is_label =
+            |it: &Node<'_, '_>| matches!(name_of(*it).as_deref(), Some("name" | "label"));
         // yEd keeps a label three levels down, in its drawing of the node.
-        let drawn = || {
-            let shapes =
-                element.children().filter(|&it| is(it, "data")).flat_map(|it| it.children());
-            shapes.flat_map(|it| it.children()).find(|&it| is(it, "NodeLabel"))
-        };
-        if let Some(label) = labelled.or_else(drawn).map(text) {
+        let data = element.children().filter(|&it| is(it, "data"));
+        let mut drawn = data.flat_map(|it| it.children()).flat_map(|it| it.children());
+        let labelled = element.children().find(is_label);
+        if let Some(label) = labelled.or_else(|| drawn.find(|&it| is(it, "NodeLabel"))).map(text) {
             graph.label(node, label);
         }
     }
     for element in top.descendants().filter(|&it| is_in_graph(it)) {
         if is(element, "hyperedge") {
-            return Err(source
-                .error(tag(element), "a hyperedge joins any number of nodes, and is not read"));
+            refuse!(source, tag(element), "a hyperedge joins any number of nodes, and is not read");
         } else if !is(element, "edge") {
             continue;
         }
         let end = |name| graph.declared(tag(element), &required(element, name)?);
         let ends = [end("source")?, end("target")?];
         let default = element.parent().and_then(|parent| parent.attribute("edgedefault"));
-        let is_two_way =
-            match element.attribute("directed").or(default).or(top.attribute("edgedefault")) {
-                Some("true" | "1" | "directed") => false,
-                Some("false" | "0" | "undirected") | None => true,
-                Some(other) => {
-                    return Err(source.error(tag(element), format!("`{other}` is not a direction")));
-                }
-            };
+        let direction = element.attribute("directed").or(default).or(top.attribute("edgedefault"));
+        let is_two_way = match direction {
+            Some("true" | "1" | "directed") => false,
+            Some("false" | "0" | "undirected") | None => true,
+            Some(other) => refuse!(source, tag(element), "`{other}` is not a direction"),
+        };
         let edge = graph.edge(tag(element), ends, is_two_way)?;
         for (name, value) in &defaults {
             graph.attribute(edge, name, value.clone());
@@ -133,10 +121,9 @@ pub(super) fn read(source: &Source, options: &ReadOptions) -> Result<Draft, Inpu
             }
         }
     }
-    if !top.has_attribute("edgedefault") && !options.directed && !options.undirected {
-        graph
-            .builder
-            .note("there is no `edgedefault`, so edges are undirected; --directed changes that");
+    if !top.has_attribute("edgedefault") {
+        let note = "there is no `edgedefault`, so edges are undirected; --directed changes that";
+        graph.builder.assume_direction(note);
     }
     graph.finish()
 }

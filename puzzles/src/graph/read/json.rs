@@ -5,14 +5,13 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use serde_json::value::RawValue;
-use statewalk::cli::input::{InputError, Source};
+use statewalk::cli::input::Source;
 
 use super::attributes::Attributed;
-use super::options::{FormatLabel, ReadOptions};
-use super::text::{at, is_digits, unquoted};
+use super::builder::GraphBuilder;
+use super::text::{is_digits, unquoted};
+use crate::Parsed;
 use crate::graph::model::Draft;
-
-const LABEL: FormatLabel = FormatLabel("json", "node-link JSON");
 
 /// Values stay slices of the source, which keeps their places and the digits of their numbers.
 type JsonObject<'a> = BTreeMap<String, &'a RawValue>;
@@ -26,7 +25,7 @@ const OF_ELEMENT: [&str; 3] = ["data", "attributes", "metadata"];
 
 /// Whether the text opens an object, or a list of objects.
 pub(super) fn is_json(source: &Source) -> bool {
-    let text = source.text().trim_start();
+    let text = source.within_comments();
     let inside = text.strip_prefix('[').unwrap_or(text).trim_start().strip_prefix('{');
     inside.is_some_and(|inside| inside.trim_start().starts_with(['"', '}']))
 }
@@ -36,7 +35,7 @@ fn get<'a>(object: &JsonObject<'a>, keys: &[&str]) -> Option<&'a str> {
 }
 
 /// An object's fields, with those that it keeps one level down under these keys.
-fn object<'a>(source: &Source, text: &'a str, keys: &[&str]) -> Result<JsonObject<'a>, InputError> {
+fn object<'a>(source: &Source, text: &'a str, keys: &[&str]) -> Parsed<JsonObject<'a>> {
     let fields = |text| serde_json::from_str::<JsonObject<'a>>(text).ok();
     let mut outer = fields(text).ok_or_else(|| source.error(text, "expected an object"))?;
     for &key in keys {
@@ -47,7 +46,7 @@ fn object<'a>(source: &Source, text: &'a str, keys: &[&str]) -> Result<JsonObjec
     Ok(outer)
 }
 
-fn list<'a>(source: &Source, text: &'a str) -> Result<Vec<&'a RawValue>, InputError> {
+fn list<'a>(source: &Source, text: &'a str) -> Parsed<Vec<&'a RawValue>> {
     serde_json::from_str(text).map_err(|_| source.error(text, "expected a list"))
 }
 
@@ -59,14 +58,9 @@ fn name(value: &str) -> Cow<'_, str> {
     value.split_whitespace().collect::<String>().into()
 }
 
-pub(super) fn read<'a>(source: &'a Source, options: &ReadOptions) -> Result<Draft, InputError> {
-    let text = source.text();
-    let whole = serde_json::from_str::<&RawValue>(text).map_err(|error| {
-        let line = text.split('\n').nth(error.line().saturating_sub(1)).unwrap_or_default();
-        let column = line.char_indices().take_while(|&(byte, _)| byte < error.column()).count();
-        source.error(at(text, error.line(), column), format!("this is not JSON: {error}"))
-    })?;
-    let whole = whole.get();
+pub(super) fn read<'a>(builder: GraphBuilder<'a>) -> Parsed<Draft> {
+    let source = builder.source;
+    let whole = source.json::<&RawValue>("JSON")?.get();
     let is_list = whole.starts_with('[');
     let mut top = if is_list { JsonObject::new() } else { object(source, whole, &OF_GRAPH)? };
     let links = |top: &JsonObject<'a>| get(top, &["links", "edges"]);
@@ -87,17 +81,10 @@ pub(super) fn read<'a>(source: &'a Source, options: &ReadOptions) -> Result<Draf
                     .is_ok_and(|it| it.contains_key("data") && !it.contains_key("source"))
             };
             let (nodes, edges): (Vec<_>, _) = list(source, mixed)?.into_iter().partition(is_node);
-            (
-                (!nodes.is_empty()).then(|| nodes.into_iter().map(|node| (None, node)).collect()),
-                edges,
-            )
+            let nodes = nodes.into_iter().map(|node| (None, node)).collect::<Vec<_>>();
+            (Some(nodes).filter(|it| !it.is_empty()), edges)
         }
-        (None, None) => {
-            return Err(source.error(
-                whole,
-                "this JSON is not node-link: it has no list called `links` or `edges`",
-            ));
-        }
+        _ => refuse!(source, whole, "this JSON is not node-link: it has no `links` or `edges`"),
     };
     // graphology calls a node's id its key.
     let has_key = |it: JsonObject<'_>| it.contains_key("key") && !it.contains_key("id");
@@ -107,13 +94,13 @@ pub(super) fn read<'a>(source: &'a Source, options: &ReadOptions) -> Result<Draf
         Some("true" | "1" | "\"directed\"" | "\"mixed\"") => Some(true),
         Some("false" | "0" | "\"undirected\"") => Some(false),
         Some(other) if top.contains_key("directed") => {
-            return Err(source.error(other, "`directed` is true or false"));
+            refuse!(source, other, "`directed` is true or false");
         }
         // graphology, the JSON Graph Format and bare lists of edges are directed by default.
         _ => (is_graphology || inner.is_some() || is_list && nodes.is_none()).then_some(true),
     };
 
-    let (mut graph, has_nodes) = (Attributed::new(source, options, LABEL)?, nodes.is_some());
+    let (mut graph, has_nodes) = (Attributed::new(builder), nodes.is_some());
     let has_numeric_id = nodes.map_or(Ok(true), |nodes| declare(source, &mut graph, nodes))?;
     for edge in edges {
         let (at, fields) = (edge.get(), object(source, edge.get(), &OF_ELEMENT)?);
@@ -121,11 +108,8 @@ pub(super) fn read<'a>(source: &'a Source, options: &ReadOptions) -> Result<Draf
             let missing = || source.error(at, format!("this edge has no `{}`", keys[0]));
             let id = get(&fields, keys).ok_or_else(missing)?;
             // Older files refer to a node by its place in the list.
-            match id
-                .parse::<u32>()
-                .ok()
-                .filter(|&it| !has_numeric_id && (it as usize) < graph.builder.names.len())
-            {
+            let is_place = |&it: &u32| !has_numeric_id && (it as usize) < graph.builder.names.len();
+            match id.parse().ok().filter(is_place) {
                 Some(place) => Ok(place),
                 None if has_nodes => graph.declared(id, &name(id)),
                 None => Ok(graph.builder.names.intern(&name(id))),
@@ -142,16 +126,15 @@ pub(super) fn read<'a>(source: &'a Source, options: &ReadOptions) -> Result<Draf
             graph.attribute(edge, key, unquoted(value.get()).into());
         }
     }
-    if is_directed.is_none() && !options.directed && !options.undirected {
-        graph
-            .builder
-            .note("there is no `directed`, so edges are undirected; --directed changes that");
+    if is_directed.is_none() {
+        let note = "there is no `directed`, so edges are undirected; --directed changes that";
+        graph.builder.assume_direction(note);
     }
     graph.finish()
 }
 
 /// A list of nodes, or an object that has them under their ids.
-fn nodes<'a>(source: &Source, text: &'a str) -> Result<Nodes<'a>, InputError> {
+fn nodes<'a>(source: &Source, text: &'a str) -> Parsed<Nodes<'a>> {
     Ok(match serde_json::from_str::<JsonObject<'a>>(text) {
         Ok(by_id) => by_id.into_iter().map(|(id, node)| (Some(id), node)).collect(),
         Err(_) => list(source, text)?.into_iter().map(|node| (None, node)).collect(),
@@ -159,16 +142,11 @@ fn nodes<'a>(source: &Source, text: &'a str) -> Result<Nodes<'a>, InputError> {
 }
 
 /// Declares the nodes, and says whether any has a number for its id.
-fn declare<'a>(
-    source: &Source,
-    graph: &mut Attributed<'a>,
-    listed: Nodes<'a>,
-) -> Result<bool, InputError> {
+fn declare<'a>(source: &Source, graph: &mut Attributed<'a>, listed: Nodes<'a>) -> Parsed<bool> {
     let (mut has_numeric_id, mut unnamed) = (false, Vec::new());
     for (place, (id, node)) in listed.into_iter().enumerate() {
         let at = node.get();
-        let fields =
-            if at.starts_with('{') { object(source, at, &OF_ELEMENT)? } else { JsonObject::new() };
+        let fields = object(source, at, &OF_ELEMENT).unwrap_or_default();
         let written = get(&fields, &["id", "key"]).or((!at.starts_with('{')).then_some(at));
         let id = id.map(Cow::Owned).or(written.map(name));
         has_numeric_id |= id.as_deref().is_some_and(is_digits);

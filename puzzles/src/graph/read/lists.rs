@@ -5,17 +5,13 @@
 //! - from KONECT, as `FROM TO [WEIGHT [TIME]]` below `% sym|asym|bip WEIGHTS`.
 
 use itertools::Itertools;
-use statewalk::cli::input::{InputError, Source};
+use statewalk::cli::input::Source;
 
 use super::attributes::Attributed;
 use super::builder::{GraphBuilder, Repeats};
-use super::options::{FormatLabel, ReadOptions};
 use super::text::{SAMPLE, end_of, is_like_a_number, is_numeric, records, unquoted};
+use crate::Parsed;
 use crate::graph::model::{Draft, WeightSource};
-
-const ARROW_LIST: FormatLabel = FormatLabel("edges", "an edge list with arrows");
-const NETWORKX: FormatLabel = FormatLabel("edges", "a networkx edge list");
-const KONECT: FormatLabel = FormatLabel("edges", "a KONECT edge list");
 
 /// Each arrow stands before those that it contains. A dash is an arrow only between spaces.
 const ARROWS: [&str; 15] = [
@@ -28,11 +24,8 @@ fn split_at_arrow(line: &str) -> Option<(&str, &str, &str)> {
     let found = ARROWS.iter().filter_map(|arrow| Some((line.find(arrow)?, arrow)));
     let (at, arrow) = found.min_by_key(|&(at, _)| at)?;
     let (before, after) = (line[..at].trim(), line[at + arrow.len()..].trim());
-    (!before.is_empty() && !after.is_empty()).then_some((
-        before,
-        &line[at..at + arrow.len()],
-        after,
-    ))
+    let parts = (before, &line[at..at + arrow.len()], after);
+    (!before.is_empty() && !after.is_empty()).then_some(parts)
 }
 
 fn has_arrow(text: &str) -> bool {
@@ -67,9 +60,8 @@ fn target(after: &str) -> (&str, Option<&str>) {
     }
 }
 
-pub(super) fn read_arrows(source: &Source, options: &ReadOptions) -> Result<Draft, InputError> {
-    options.refuse_columns(ARROW_LIST)?;
-    let mut builder = GraphBuilder::new(source, options);
+pub(super) fn read_arrows(mut builder: GraphBuilder<'_>) -> Parsed<Draft> {
+    let source = builder.source;
     let form = "expected FROM -> TO or FROM -> TO: WEIGHT, one edge a line; quote a name with a \
                 comma or an arrow, and put `#` before a title";
     for line in records(source.text(), &['#', '%']) {
@@ -84,14 +76,10 @@ pub(super) fn read_arrows(source: &Source, options: &ReadOptions) -> Result<Draf
         let ends_in_a_number =
             |name: &str| name.rsplit_once(' ').is_some_and(|(_, last)| is_numeric(last));
         let is_marked = line.contains([':', '=', '(', '[']);
-        if let Some(weight) =
-            weight.filter(|_| !is_marked && [before, after].into_iter().any(ends_in_a_number))
-        {
-            return Err(source.error(
-                weight,
-                "this may be a weight or part of a name; quote \
-                the name, or put `:` before a weight",
-            ));
+        let is_doubtful = !is_marked && [before, after].into_iter().any(ends_in_a_number);
+        if let Some(weight) = weight.filter(|_| is_doubtful) {
+            let remedy = "quote the name, or put `:` before a weight";
+            refuse!(source, weight, "this may be a weight or part of a name; {remedy}");
         }
         let mut ends = [before, after].map(|name| builder.names.intern(unquoted(name)));
         let (points_back, points_on) = (arrow.contains(['<', '←']), arrow.contains(['>', '→']));
@@ -102,7 +90,7 @@ pub(super) fn read_arrows(source: &Source, options: &ReadOptions) -> Result<Draf
         builder.weigh_like_first(line, weight)?;
     }
     builder.merge(Repeats::Parallel);
-    builder.finish(ARROW_LIST, Some(WeightSource::Number(3)))
+    builder.finish(Some(WeightSource::Number(3)))
 }
 
 /// What stands before a line's dictionary, and what stands inside it.
@@ -113,7 +101,7 @@ fn split_at_dictionary(line: &str) -> Option<(&str, &str)> {
     (is_python && names.ends_with([' ', '\t', ',', ';'])).then_some((names, inside))
 }
 
-pub(super) fn has_dictionaries(source: &Source) -> bool {
+pub(super) fn is_networkx(source: &Source) -> bool {
     records(source.text(), &['#']).next().and_then(split_at_dictionary).is_some()
 }
 
@@ -136,11 +124,8 @@ fn parts(text: &str, mark: char) -> impl Iterator<Item = &str> {
     text.split(is_mark).map(str::trim).filter(|part| !part.is_empty())
 }
 
-pub(super) fn read_dictionaries(
-    source: &Source,
-    options: &ReadOptions,
-) -> Result<Draft, InputError> {
-    let mut graph = Attributed::new(source, options, NETWORKX)?;
+pub(super) fn read_networkx(builder: GraphBuilder<'_>) -> Parsed<Draft> {
+    let (source, mut graph) = (builder.source, Attributed::new(builder));
     for line in records(source.text(), &['#']) {
         let fault =
             || source.error(line, "expected FROM TO {ATTRIBUTES}, with no separator in a name");
@@ -152,23 +137,16 @@ pub(super) fn read_dictionaries(
         let edge = graph.edge(line, ends, false)?;
         for entry in parts(inside, ',') {
             let Some((name, value)) = parts(entry, ':').collect_tuple() else {
-                return Err(source.error(entry, "expected 'NAME': VALUE"));
+                refuse!(source, entry, "expected 'NAME': VALUE");
             };
             // numpy writes a number as `np.float64(2.5)`.
-            let wrapped =
-                value.strip_prefix("np.").and_then(|it| it.strip_suffix(')')?.split_once('('));
-            graph.attribute(
-                edge,
-                unquoted(name),
-                unquoted(wrapped.map_or(value, |(_, it)| it)).into(),
-            );
+            let call = value.strip_prefix("np.").and_then(|it| it.strip_suffix(')'));
+            let value = call.and_then(|it| it.split_once('(')).map_or(value, |(_, it)| it);
+            graph.attribute(edge, unquoted(name), unquoted(value).into());
         }
     }
-    if !options.undirected && !options.directed {
-        graph
-            .builder
-            .note("networkx does not record the direction; give --undirected for a `Graph`");
-    }
+    let note = "networkx does not record the direction; give --undirected for a `Graph`";
+    graph.builder.assume_direction(note);
     graph.finish()
 }
 
@@ -183,14 +161,11 @@ pub(super) fn is_konect(source: &Source) -> bool {
     banner(source).is_some()
 }
 
-pub(super) fn read_konect(source: &Source, options: &ReadOptions) -> Result<Draft, InputError> {
-    options.refuse_end_columns(KONECT)?;
+pub(super) fn read_konect(mut builder: GraphBuilder<'_>) -> Parsed<Draft> {
+    let GraphBuilder { source, options, .. } = builder;
     let (structure, kind) = banner(source).unwrap_or_default();
     if kind == "dynamic" {
-        return Err(source.error(
-            kind,
-            "a dynamic KONECT network adds and removes edges, so it is not one graph",
-        ));
+        refuse!(source, kind, "a dynamic network adds and removes edges, so it is not one graph");
     }
     let lines = records(source.text(), &['%']);
     let has_third = lines.clone().next().is_some_and(|it| it.split_whitespace().count() > 2);
@@ -198,16 +173,13 @@ pub(super) fn read_konect(source: &Source, options: &ReadOptions) -> Result<Draf
     let is_weighted = has_third && !matches!(kind, "unweighted" | "positive");
     let weight = match options.chosen_weight() {
         Some(column @ ("3" | "4")) => column.parse::<usize>().ok(),
-        Some(_) => return Err(InputError::new("for KONECT, --weight-column is 3, 4 or `none`")),
+        Some(_) => refuse!(source, "", "for KONECT, --weight-column is 3, 4 or `none`"),
         None => is_weighted.then_some(3),
     };
-    let mut builder = GraphBuilder::new(source, options);
     for line in lines {
         let mut words = line.split_ascii_whitespace();
         let Some((from, to)) = words.next_tuple() else {
-            return Err(
-                source.error(end_of(line), "a node is missing; an edge is FROM TO [WEIGHT]")
-            );
+            refuse!(source, end_of(line), "a node is missing; an edge is FROM TO [WEIGHT]");
         };
         let ends = [("L", from), ("R", to)].map(|(side, name)| match structure {
             "bip" => builder.names.intern(&format!("{side}{name}")),
@@ -220,13 +192,12 @@ pub(super) fn read_konect(source: &Source, options: &ReadOptions) -> Result<Draf
     }
     let second = records(source.text(), &[]).nth(1).and_then(|line| line.strip_prefix('%'));
     let declared = second.and_then(|line| line.split_whitespace().next()?.parse::<usize>().ok());
-    if let Some(declared) = declared.filter(|&declared| declared != builder.edges.len()) {
-        builder
-            .note(format!("the file declares {declared} edges, and lists {}", builder.edges.len()));
+    let listed = builder.edges.len();
+    if let Some(declared) = declared.filter(|&declared| declared != listed) {
+        builder.note(format!("the file declares {declared} edges, and lists {listed}"));
     }
     if structure == "bip" {
-        builder
-            .note("the two sides are numbered apart, so the nodes are L1, L2, ... and R1, R2, ...");
+        builder.note("the two sides are numbered apart, as L1, L2, ... and R1, R2, ...");
     }
     if has_third && options.weight_column.is_none() && !is_weighted {
         builder.note(format!("the file is declared `{kind}`, so column 3 is not used"));
@@ -234,5 +205,5 @@ pub(super) fn read_konect(source: &Source, options: &ReadOptions) -> Result<Draf
     // These kinds allow several edges between two nodes, so `1 2` and `2 1` are two.
     let has_parallel = kind == "positive" || kind.starts_with("multi");
     builder.merge(if has_parallel { Repeats::Parallel } else { Repeats::UnlessMirrored });
-    builder.finish(KONECT, weight.map(WeightSource::Number))
+    builder.finish(weight.map(WeightSource::Number))
 }

@@ -1,80 +1,109 @@
-//! Adjacency matrices, with or without the names of the nodes along the top and down the side.
+//! Adjacency matrices, with or without the names of the nodes along the top and down a side.
 
-use itertools::Itertools;
-use statewalk::cli::input::{Field, InputError, Separator, Source, TableRow, TableRows};
+use foldhash::HashMap;
+use itertools::{Itertools, iproduct};
+use statewalk::cli::input::{Field, Separator, Source, TableRow, TableRows};
 
 use super::builder::{GraphBuilder, Repeats};
-use super::options::{FormatLabel, ReadOptions};
+use super::headings::{ColumnHeading, sure_ends};
 use super::table::separator;
-use super::text::{end_of, is_digits, number};
+use super::text::{end_of, is_digits, is_numeric, number};
 use crate::graph::adjacency::ListedEdge;
 use crate::graph::model::{Draft, WeightSource};
+use crate::{Parsed, counted};
 
-const LABEL: FormatLabel = FormatLabel("matrix", "an adjacency matrix");
-
-/// The rows that tell a matrix from an edge list.
+/// The rows that tell a matrix from an edge list, and the most titles above them.
 const SAMPLE: usize = 6;
 
 const INFINITE: [&str; 5] = ["inf", "+inf", "infinity", "∞", "oo"];
-const ABSENT: [&str; 7] = ["", "-", "na", "nan", "none", "null", "false"];
+const ABSENT: [&str; 8] = ["", "-", "na", "n/a", "nan", "none", "null", "false"];
 
 fn is_among(words: &[&str], text: &str) -> bool {
     words.iter().any(|word| word.eq_ignore_ascii_case(text))
 }
 
-fn is_entry(field: &Field<'_>) -> bool {
-    let text = field.text;
-    number(text).is_some()
-        || is_among(&INFINITE, text)
-        || is_among(&ABSENT, text)
-        || is_among(&["true"], text)
+fn is_entry(text: &str) -> bool {
+    is_numeric(text) || [&INFINITE[..], &ABSENT, &["true"]].iter().any(|it| is_among(it, text))
 }
 
-fn rows(source: &Source, separator: Separator) -> impl Iterator<Item = TableRow<'_>> {
+fn rows(source: &Source, separator: Separator) -> impl Iterator<Item = TableRow<'_>> + Clone {
     TableRows::new(source.text(), separator).filter(|row| !row.is_comment)
 }
 
-/// The names along the top, if the rows below begin with some of them. The corner may be left out.
-fn labels<'r, 'a>(rows: &'r [TableRow<'a>]) -> Option<&'r [Field<'a>]> {
-    let (header, below) = rows.split_first()?;
-    let (width, first) = (below.iter().map(|row| row.fields.len()).max()?, below[0].get(0));
-    let has_corner =
-        width <= header.fields.len() && (header.get(0) != first || header.get(1) == first);
-    let labels = &header.fields[usize::from(has_corner)..];
-    let is_row = |row: &TableRow<'_>| {
-        labels.iter().any(|it| it.text.eq_ignore_ascii_case(row.get(0)))
-            && row.fields[1..].iter().all(is_entry)
-    };
-    let are_distinct = labels.iter().map(|it| it.text).all_unique()
-        && below.iter().map(|row| row.get(0)).all_unique();
-    (labels.len() > 1 && are_distinct && below.iter().all(is_row)).then_some(labels)
+/// Where the names are in a matrix that has them both along the top and down a side.
+#[derive(Clone, Copy)]
+struct NameEdges {
+    /// The rows above the header.
+    titles: usize,
+    column: usize,
+    /// 1 if the header leaves out the corner, so that each name stands a column too far left.
+    shift: usize,
+    /// Whether the names are words. An edge list has no row of words that recur down a column.
+    are_words: bool,
+}
+
+impl NameEdges {
+    fn find(rows: &[TableRow<'_>]) -> Option<Self> {
+        (0..rows.len().min(SAMPLE)).find_map(|titles| Self::below(titles, rows))
+    }
+
+    fn below(titles: usize, rows: &[TableRow<'_>]) -> Option<Self> {
+        let (header, below) = rows[titles..rows.len().min(titles + SAMPLE)].split_first()?;
+        let (width, first) = (below.iter().map(|row| row.fields.len()).max()?, below[0].get(0));
+        let places: HashMap<_, _> =
+            header.fields.iter().map(|it| it.text.to_lowercase()).zip(0..).collect();
+        let lacks_corner =
+            width > header.fields.len() || header.get(0) == first && header.get(1) != first;
+        let has_words = width.max(header.fields.len()) > 2
+            && !header.fields.iter().any(|it| is_numeric(it.text))
+            && sure_ends(&ColumnHeading::of(header)).is_none();
+        (0..width).find_map(|column| {
+            let shift = usize::from(column == 0 && lacks_corner);
+            let own_column = |row: &TableRow<'_>| {
+                let name = Some(row.get(column)).filter(|name| !name.is_empty())?;
+                Some(places.get(&name.to_lowercase())? + shift).filter(|&it| it != column)
+            };
+            let named = below.iter().filter_map(|row| Some((row, own_column(row)?)));
+            let named = named.unique_by(|(row, _)| row.get(column)).collect_vec();
+            let entries = iproduct!(&named, &named).filter(|(row, it)| is_entry(row.0.get(it.1)));
+            // Words show a matrix even if it has a fault. Numbers show one only if all of it fits.
+            let are_words = has_words
+                && named.len() > 1.max(below.len() / 2)
+                && 2 * entries.count() > named.len().pow(2);
+            let labels = &header.fields[1 - usize::from(lacks_corner)..];
+            let fits = || {
+                labels.len() > 1
+                    && labels.iter().map(|it| it.text).all_unique()
+                    && below.iter().all(|row| row.fields[1..].iter().all(|it| is_entry(it.text)))
+            };
+            let is_exact = titles + column == 0 && named.len() == below.len() && fits();
+            (are_words || is_exact).then_some(Self { titles, column, shift, are_words })
+        })
+    }
 }
 
 /// Whether the file is a matrix with names. What is an edge list as well is refused.
-pub(super) fn is_labelled(source: &Source) -> Result<bool, InputError> {
+pub(super) fn is_labelled(source: &Source) -> Parsed<bool> {
     let Ok(separator) = separator(source) else { return Ok(false) };
-    let rows = rows(source, separator).take(SAMPLE).collect_vec();
+    let rows = rows(source, separator).take(2 * SAMPLE).collect_vec();
     let has_no_loop = |(at, row): (usize, &TableRow<'_>)| number(row.get(at)) == Some(0.0);
-    let is_of_three = |row: &TableRow<'_>| row.fields.len() == 3 && row.fields.iter().all(is_entry);
-    let labels = labels(&rows).filter(|it| rows.len() == SAMPLE.min(it.len() + 1));
-    let is_unclear = match labels {
-        _ if rows.len() == 3
-            && rows.iter().all(is_of_three)
-            && rows.iter().enumerate().all(has_no_loop) =>
-        {
-            true
-        }
+    let is_of_three =
+        |row: &TableRow<'_>| row.fields.len() == 3 && (0..3).all(|at| is_entry(row.get(at)));
+    let is_square = rows.len() == 3 && rows.iter().all(is_of_three);
+    let is_unclear = match NameEdges::find(&rows) {
+        _ if is_square && rows.iter().enumerate().all(has_no_loop) => true,
         None => return Ok(false),
-        // `a b c` above `b 1 2` may be a faulty list, but `1 2 3` above `2 5 4` is a sound one.
-        Some(labels @ [_, _])
-            if rows[0].fields.len() > labels.len()
-                && !rows[0].get(0).is_empty()
-                && rows[0].fields.iter().any(|it| number(it.text).is_some()) =>
-        {
-            return Ok(false);
-        }
-        // pandas writes an edge list without names as `,0,1` above its numbered rows.
-        Some(labels) => {
+        Some(names) if names.are_words => false,
+        Some(NameEdges { shift, .. }) => {
+            let (header, labels) = (&rows[0].fields, &rows[0].fields[1 - shift..]);
+            // `1 2 3` above `2 5 4` is a sound list.
+            let is_edge = labels.len() == 2 && shift == 0 && !header[0].text.is_empty();
+            if rows.len().min(SAMPLE) != SAMPLE.min(labels.len() + 1)
+                || is_edge && header.iter().any(|it| is_numeric(it.text))
+            {
+                return Ok(false);
+            }
+            // pandas writes an edge list without names as `,0,1` above its numbered rows.
             labels.len() <= 3
                 && labels[0].text == "0"
                 && labels.iter().all(|it| is_digits(it.text))
@@ -85,53 +114,98 @@ pub(super) fn is_labelled(source: &Source) -> Result<bool, InputError> {
     if is_unclear { Err(source.error(rows[0].text, fault)) } else { Ok(true) }
 }
 
-pub(super) fn read(source: &Source, options: &ReadOptions) -> Result<Draft, InputError> {
-    options.refuse_columns(LABEL)?;
-    let separator = separator(source)?;
-    let sample = rows(source, separator).take(SAMPLE).collect_vec();
-    let top =
-        sample.first().ok_or_else(|| source.error(end_of(source.text()), "there are no rows"))?;
-    let (count, has_infinity) = rows(source, separator).fold((0, false), |(count, has), row| {
+/// The node of each row, and that of each column that has one.
+type NodesOfLines = (Vec<u32>, Vec<Option<u32>>);
+
+/// Pairs each row with the column of its name, in any letter case if none has just that name. The
+/// nodes are spelt as their rows are. A column without a row is passed over if it holds no number.
+fn pair<'a>(
+    builder: &mut GraphBuilder<'_>,
+    header: &TableRow<'a>,
+    body: &(impl Iterator<Item = TableRow<'a>> + Clone),
+    NameEdges { column, shift, .. }: NameEdges,
+) -> Parsed<NodesOfLines> {
+    let headings = (shift..).zip(&header.fields).filter(|&(at, _)| at != column);
+    let exact: HashMap<_, _> = headings.clone().map(|(at, it)| (it.text, at)).collect();
+    let loose: HashMap<_, _> = headings.map(|(at, it)| (it.text.to_lowercase(), at)).collect();
+    let (source, mut names) = (builder.source, vec![None; header.fields.len() + shift]);
+    let mut own_columns = Vec::new();
+    for row in body.clone() {
+        let name = row.get(column);
+        match exact.get(name).or_else(|| loose.get(&name.to_lowercase())) {
+            Some(&at) if name.is_empty() || names[at].replace(row.fields[column]).is_some() => {
+                refuse!(source, name, "each row must have the name of another column");
+            }
+            Some(&at) => own_columns.push(at),
+            None => refuse!(source, name, "no column of the matrix has this row's name, `{name}`"),
+        }
+    }
+    let mut nodes = vec![None; names.len()];
+    for at in (0..names.len()).filter(|&at| at != column) {
+        let heading = header.get(at - shift);
+        if let Some(name) = names[at] {
+            nodes[at] = Some(add_node(builder, name)?);
+        } else if body.clone().any(|row| is_numeric(row.get(at))) {
+            refuse!(source, heading, "no row of the matrix has this column's name, `{heading}`");
+        } else if !heading.is_empty() {
+            builder.note(format!("the column `{heading}` has no row, and is not used"));
+        }
+    }
+    Ok((own_columns.iter().filter_map(|&at| nodes[at]).collect(), nodes))
+}
+
+fn add_node(builder: &mut GraphBuilder<'_>, name: Field<'_>) -> Parsed<u32> {
+    let next = builder.names.len() as u32;
+    if builder.names.intern(&name.unescaped()) != next {
+        refuse!(builder.source, name.text, "this name stands twice");
+    }
+    Ok(next)
+}
+
+pub(super) fn read(mut builder: GraphBuilder<'_>) -> Parsed<Draft> {
+    let (source, separator) = (builder.source, separator(builder.source)?);
+    builder.weights.has_decimal_commas = separator == Separator::Mark(b';');
+    let rows = rows(source, separator);
+    let sample = rows.clone().take(2 * SAMPLE).collect_vec();
+    let Some(top) = sample.first() else {
+        refuse!(source, end_of(source.text()), "there are no rows")
+    };
+    let (count, has_infinity) = rows.clone().fold((0, false), |(count, has), row| {
         (count + 1, has || row.fields.iter().any(|field| is_among(&INFINITE, field.text)))
     });
-    let has_words = !top.fields.iter().all(is_entry);
-    let side_labels = labels(&sample).filter(|labels| labels.len() + 1 == count || has_words);
-    let names =
-        side_labels.or((has_words || top.fields.len() + 1 == count).then_some(&top.fields[..]));
-    let side = names.map_or(count, <[_]>::len);
-    if side + usize::from(names.is_some()) != count {
-        let fault =
-            format!("a matrix is square, and this has {side} columns and {} rows", count - 1);
-        return Err(source.error(top.text, fault));
-    }
-    let mut builder = match names {
-        Some(_) => GraphBuilder::new(source, options),
-        None => GraphBuilder::numbered(source, options, side, top.text)?,
+    let (width, has_words) = (top.fields.len(), !top.fields.iter().all(|it| is_entry(it.text)));
+    let edges = NameEdges::find(&sample)
+        .filter(|it| it.are_words || has_words || width + it.shift == count);
+    let has_header = edges.is_some() || has_words || width + 1 == count;
+    let above = edges.map_or(0, |it| it.titles) + usize::from(has_header);
+    let (body, side) = (rows.skip(above), count - above);
+    let (row_nodes, column_nodes) = if let Some(edges) = edges {
+        pair(&mut builder, &sample[edges.titles], &body, edges)?
+    } else {
+        if !has_header {
+            builder.declare_size(top.text, side, 0)?;
+        } else if width != side {
+            refuse!(
+                source,
+                top.text,
+                "a matrix is square, and this has {width} columns and {side} rows"
+            );
+        }
+        for &name in top.fields.iter().filter(|_| has_header) {
+            add_node(&mut builder, name)?;
+        }
+        ((0..side as u32).collect(), (0..side as u32).map(Some).collect())
     };
-    builder.weights.has_decimal_commas = separator == Separator::Mark(b';');
-    for (node, name) in (0..).zip(names.unwrap_or_default()) {
-        if builder.names.intern(&name.unescaped()) != node {
-            return Err(source.error(name.text, "this name stands twice"));
-        }
-    }
-    let (mut is_read, first) = (vec![false; side], usize::from(side_labels.is_some()));
-    for (place, row) in (0..).zip(rows(source, separator).skip(count - side)) {
-        let from =
-            side_labels.map_or(Some(place), |_| builder.names.find(&row.fields[0].unescaped()));
-        let from = from.filter(|&node| !std::mem::replace(&mut is_read[node as usize], true));
-        let from = from.ok_or_else(|| {
-            source.error(row.get(0), "each row must have the name of another column")
-        })?;
+    let needed = column_nodes.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
+    let most = column_nodes.len().max(edges.map_or(0, |it| it.column + 1));
+    for (from, row) in row_nodes.into_iter().zip(body) {
         // Empty cells at the end of a row are written as separators, which only spaces cannot be.
-        let (entries, written) =
-            (row.fields.len() - first, row.text.matches([',', ';', '\t']).count() + 1 - first);
-        if entries > side || entries.max(written) < side {
-            return Err(source.error(
-                row.text,
-                format!("this row has {entries} entries, and the matrix {side} rows"),
-            ));
+        let (fields, written) = (row.fields.len(), row.text.matches([',', ';', '\t']).count() + 1);
+        if fields > most || fields.max(written) < needed {
+            refuse!(source, row.text, "this row has {fields} fields, where the matrix has {most}");
         }
-        for (to, &Field { text, .. }) in (0..).zip(&row.fields[first..]) {
+        for (to, &Field { text, .. }) in column_nodes.iter().zip(&row.fields) {
+            let Some(to) = *to else { continue };
             let is_zero = number(text) == Some(0.0) && (!has_infinity || from == to);
             if !is_zero && !is_among(&INFINITE, text) && !is_among(&ABSENT, text) {
                 builder.edge(text, [from, to], false)?;
@@ -143,15 +217,17 @@ pub(super) fn read(source: &Source, options: &ReadOptions) -> Result<Draft, Inpu
         builder.edges.weights.clear();
     }
     // The edges of a symmetric matrix come in pairs, each of which is one undirected edge.
-    if !options.directed && !options.undirected && builder.is_mirrored(|_| true) {
+    if !builder.options.has_direction() && builder.is_mirrored(|_| true) {
         for (index, ListedEdge { from, to, .. }) in builder.edges.clone().iter().enumerate() {
             builder.edges.set(index, [from, to], true);
         }
     }
-    builder.merge(Repeats::Same);
-    builder.notes.clear();
+    builder.merge_silently(Repeats::Same);
+    if above > 1 {
+        builder.note(format!("the matrix stands below {}", counted(above - 1, "title line")));
+    }
     if has_infinity {
         builder.note("an infinity stands for no edge, so a zero off the diagonal is an edge");
     }
-    builder.finish(LABEL, Some(WeightSource::Name("entry".into())))
+    builder.finish(Some(WeightSource::Name("entry".into())))
 }

@@ -8,15 +8,11 @@
 use itertools::Itertools;
 use statewalk::cli::input::{InputError, Source};
 
-use super::builder::within_limits;
-use super::options::{FormatLabel, ReadOptions};
-use super::text::{SAMPLE, end_of, is_digits, records, whole};
+use super::builder::GraphBuilder;
+use super::text::{SAMPLE, end_of, is_digits, records};
+use crate::Parsed;
 use crate::graph::grid::{FLOOR, MazeGrid, SLOPES, WALL, WATER};
 use crate::graph::model::{Draft, ReadReport, Topology, WeightSource};
-
-const MAZE: FormatLabel = FormatLabel("maze", "a text maze");
-const MAP: FormatLabel = FormatLabel("maze", "a Moving AI map");
-const DIGITS: FormatLabel = FormatLabel("grid", "a grid of digits");
 
 /// The most cells that a grid may have, walls included.
 const MAX_CELLS: usize = 1 << 30;
@@ -56,16 +52,12 @@ fn stray(source: &Source) -> Option<InputError> {
     Some(source.error(stray?, FORM))
 }
 
-fn uneven_row(source: &Source, row: &str, cells: usize, expected: usize) -> InputError {
-    source.error(row, format!("this row has {cells} cells, but the first has {expected}"))
-}
-
 /// The rows without the margin round them, and the maze's width. Only where spaces are floor may a
 /// row be shorter, since editors drop the spaces at the end of a line.
-fn rows(source: &Source) -> Result<(Vec<&str>, usize), InputError> {
+fn rows(source: &Source) -> Parsed<(Vec<&str>, usize)> {
     let trimmed = records(source.text(), &[]).collect_vec();
     let Some(first) = trimmed.first() else {
-        return Err(source.error(end_of(source.text()), "the maze has no floor"));
+        refuse!(source, end_of(source.text()), "the maze has no floor");
     };
     let uneven = trimmed.iter().find(|row| row.len() != first.len());
     let has_spaces = trimmed.iter().any(|row| row.contains(' '));
@@ -80,43 +72,35 @@ fn rows(source: &Source) -> Result<(Vec<&str>, usize), InputError> {
     let drawn = || rows.iter().filter(|row| !is_blank(row));
     let margin = drawn().map(|row| row.len() - row.trim_ascii_start().len()).min().unwrap_or(0);
     let right = drawn().map(|row| row.trim_ascii_end().len()).max().unwrap_or(0);
-    if let Some(row) =
-        uneven.filter(|_| !has_spaces && !rows.iter().map(|row| row.len()).all_equal())
-    {
-        return Err(uneven_row(source, row, row.len(), first.len()));
+    let is_ragged = !has_spaces && !rows.iter().map(|row| row.len()).all_equal();
+    if let Some(row) = uneven.filter(|_| is_ragged) {
+        refuse!(source, row, "this row has {} cells, but the first has {}", row.len(), first.len());
     }
     let rows = rows.iter().map(|row| &row[margin.min(row.len())..right.min(row.len())]);
     Ok((rows.collect(), right - margin))
 }
 
-pub(super) fn read(source: &Source, options: &ReadOptions) -> Result<Draft, InputError> {
+pub(super) fn read(mut builder: GraphBuilder<'_>) -> Parsed<Draft> {
+    let GraphBuilder { source, options, .. } = builder;
     stray(source).map_or(Ok(()), Err)?;
     let (rows, width) = rows(source)?;
     if let Some(tab) = rows.iter().find_map(|row| row.matches('\t').next()) {
         return Err(source.error(tab, FORM));
     }
-    let kind = |byte| {
-        Some(if byte == WALL || !options.undirected && SLOPES.contains(&byte) {
-            byte
-        } else {
-            FLOOR
-        })
-    };
-    let mut draft = draft(source, options, MAZE, (&rows, width), kind)?;
-    if let Topology::Grid(grid) = &draft.graph {
-        let marked = |marks: &[char]| {
-            let cells = rows
-                .iter()
-                .enumerate()
-                .flat_map(|(row, text)| text.match_indices(marks).map(move |it| [row, it.0]));
-            cells.map(|cell| grid.place(cell)).collect()
-        };
-        (draft.starts, draft.goals) = (marked(&['S']), marked(&['G', 'E']));
+    if let Some(short) = rows.iter().position(|row| row.len() < width) {
+        builder.note(format!("short rows, such as row {}, are filled with floor", short + 1));
     }
-    let short = rows.iter().position(|row| row.len() < width);
-    draft.report.notes.extend(
-        short.map(|it| format!("short rows, such as row {}, are filled with floor", it + 1)),
-    );
+    let is_kept = |byte| byte == WALL || !options.undirected && SLOPES.contains(&byte);
+    let kind = |byte| Some(if is_kept(byte) { byte } else { FLOOR });
+    let mut draft = draft(builder, (&rows, width), "4", kind)?;
+    if let Topology::Grid(grid) = &draft.graph {
+        for (row, text) in rows.iter().enumerate() {
+            for (column, mark) in text.match_indices(['S', 'G', 'E']) {
+                let ends = if mark == "S" { &mut draft.starts } else { &mut draft.goals };
+                ends.push(grid.place([row, column]));
+            }
+        }
+    }
     Ok(draft)
 }
 
@@ -125,26 +109,25 @@ pub(super) fn is_map(source: &Source) -> bool {
     matches!(words.collect_tuple(), Some(("type", "height" | "width")))
 }
 
-pub(super) fn read_map(source: &Source, options: &ReadOptions) -> Result<Draft, InputError> {
+pub(super) fn read_map(mut builder: GraphBuilder<'_>) -> Parsed<Draft> {
+    let source = builder.source;
     let (mut lines, mut size) = (records(source.text(), &[]), [None; 2]);
     let is_octile = lines.next().is_some_and(|line| line.ends_with("octile"));
     let map = loop {
         let line = lines.next().unwrap_or(end_of(source.text()));
         match line.split_whitespace().collect_tuple() {
-            Some(("height", rows)) => size[0] = Some(whole(source, rows)?),
-            Some(("width", columns)) => size[1] = Some(whole(source, columns)?),
+            Some(("height", rows)) => size[0] = Some(builder.whole(rows)?),
+            Some(("width", columns)) => size[1] = Some(builder.whole(columns)?),
             _ => break line,
         }
     };
     let ([Some(height), Some(width)], "map") = (size, map) else {
-        return Err(source.error(map, "expected `height ROWS`, `width COLUMNS` and `map`"));
+        refuse!(source, map, "expected `height ROWS`, `width COLUMNS` and `map`");
     };
     let rows = lines.collect_vec();
     for row in &rows {
         if let Some(stray) = row.matches(|c| !".GS@OTW".contains(c)).next() {
-            return Err(
-                source.error(stray, "a map holds only `.`, `G`, `S`, `W`, `@`, `O` and `T`")
-            );
+            refuse!(source, stray, "a map holds only `.`, `G`, `S`, `W`, `@`, `O` and `T`");
         } else if row.len() != width {
             let fault = format!("this row has {} cells, but the width is {width}", row.len());
             return Err(source.error(row, fault));
@@ -160,15 +143,13 @@ pub(super) fn read_map(source: &Source, options: &ReadOptions) -> Result<Draft, 
         WATER => Some(WATER),
         _ => Some(FLOOR),
     };
-    let directions = options.directions.clone().or(is_octile.then(|| "8".into()));
-    let mut draft =
-        draft(source, &ReadOptions { directions, ..options.clone() }, MAP, (&rows, width), kind)?;
-    draft.report.notes.push("the benchmark's x,y is y+1,x+1 here".into());
-    Ok(draft)
+    builder.note("the benchmark's x,y is y+1,x+1 here");
+    draft(builder, (&rows, width), if is_octile { "8" } else { "4" }, kind)
 }
 
-pub(super) fn read_digits(source: &Source, options: &ReadOptions) -> Result<Draft, InputError> {
+pub(super) fn read_digits(builder: GraphBuilder<'_>) -> Parsed<Draft> {
     const SEPARATORS: [char; 4] = [' ', '\t', ',', ';'];
+    let GraphBuilder { source, options, .. } = builder;
     let rows = records(source.text(), &[]).collect_vec();
     let count = |row: &str| row.matches(|c| !SEPARATORS.contains(&c)).count();
     let width = rows.first().map_or(0, |row| count(row));
@@ -176,9 +157,9 @@ pub(super) fn read_digits(source: &Source, options: &ReadOptions) -> Result<Draf
         let is_stray = |c: char| !c.is_ascii_digit() && c != '#' && !SEPARATORS.contains(&c);
         let long = row.split(SEPARATORS).find(|cell| cell.len() > 1 && cell.len() < row.len());
         if let Some(fault) = row.matches(is_stray).next().or(long) {
-            return Err(source.error(fault, "a cell of a grid is one digit, or `#` for a wall"));
+            refuse!(source, fault, "a cell of a grid is one digit, or `#` for a wall");
         } else if count(row) != width {
-            return Err(uneven_row(source, row, count(row), width));
+            refuse!(source, row, "this row has {} cells, but the first has {width}", count(row));
         }
     }
     let kind = |byte| match byte {
@@ -186,26 +167,24 @@ pub(super) fn read_digits(source: &Source, options: &ReadOptions) -> Result<Draf
         b'0'..=b'9' | WALL => Some(byte),
         _ => None,
     };
-    draft(source, options, DIGITS, (&rows, width), kind)
+    draft(builder, (&rows, width), "4", kind)
 }
 
 /// The grid of these rows and this width. `kind` gives the cell that a byte stands for, if any.
 fn draft(
-    source: &Source,
-    options: &ReadOptions,
-    label: FormatLabel,
+    mut builder: GraphBuilder<'_>,
     (rows, width): (&[&str], usize),
+    usual_directions: &str,
     kind: impl Fn(u8) -> Option<u8>,
-) -> Result<Draft, InputError> {
-    options.refuse_columns(label)?;
+) -> Parsed<Draft> {
+    let GraphBuilder { source, options, .. } = builder;
     let at = rows.first().copied().unwrap_or(end_of(source.text()));
     if rows.len().saturating_mul(width) > MAX_CELLS {
-        return Err(source.error(at, format!("too many cells: the limit is {MAX_CELLS}")));
+        refuse!(source, at, "too many cells: the limit is {MAX_CELLS}");
     }
-    let has_diagonals = options.directions.as_deref() == Some("8");
-    let grid = MazeGrid::new([rows.len(), width], has_diagonals, |row| {
-        rows[row].bytes().filter_map(&kind)
-    });
+    let has_diagonals = options.directions.as_deref().unwrap_or(usual_directions) == "8";
+    let cells = |row: usize| rows[row].bytes().filter_map(&kind);
+    let grid = MazeGrid::new([rows.len(), width], has_diagonals, cells);
     let (mut nodes, mut moves, mut has_slopes, mut has_costs) = (0, 0, false, false);
     for node in grid.nodes() {
         nodes += 1;
@@ -213,36 +192,23 @@ fn draft(
         has_costs |= grid.kind_of(node).is_ascii_digit();
         grid.for_each_out(node, |_, _| moves += 1);
     }
-    within_limits(source, at, nodes, 0)?;
+    builder.within_limits(at, nodes, 0)?;
     let directed = has_slopes || has_costs;
-    let faults = [
-        (nodes == 0, "the maze has no floor"),
-        (options.directed && !directed, "--directed needs slopes: a maze's floor has no direction"),
-        (
-            options.undirected && directed,
-            "a grid of digits cannot be --undirected: a move and its reverse differ in cost",
-        ),
-        (has_diagonals && has_costs, "a grid of digits has four directions"),
-    ];
-    if let Some((_, fault)) = faults.into_iter().find(|&(holds, _)| holds) {
-        return Err(source.error(at, fault));
+    if nodes == 0 {
+        refuse!(source, at, "the maze has no floor");
+    } else if options.directed && !directed {
+        refuse!(source, at, "--directed needs slopes: a maze's floor has no direction");
+    } else if options.undirected && directed {
+        refuse!(source, at, "digits cannot be --undirected: a move and its reverse differ in cost");
+    } else if has_diagonals && has_costs {
+        refuse!(source, at, "a grid of digits has four directions");
+    } else if has_diagonals {
+        builder.note("moves may be diagonal, and cut no corner; --directions 4 leaves those out");
     }
     let is_weighted = has_costs || has_diagonals && !options.ignores_weights();
     let weight =
         is_weighted.then(|| WeightSource::Name(if has_costs { "digit" } else { "length" }.into()));
-    let note =
-        "moves go in eight directions, and cut no corner; --directions 4 leaves out the diagonals";
     let edges = if directed { moves } else { moves / 2 };
-    let remarks = has_diagonals.then(|| note.into()).into_iter().collect();
-    let report = ReadReport {
-        format: label.0,
-        title: label.1,
-        nodes,
-        edges,
-        directed,
-        weight,
-        notes: remarks,
-        encoding: None,
-    };
+    let report = ReadReport { nodes, edges, directed, weight, ..builder.report };
     Ok(Draft { graph: Topology::Grid(grid), starts: Vec::new(), goals: Vec::new(), report })
 }

@@ -6,16 +6,12 @@
 //! - In Matrix Market, the entry in row `i` and column `j` is an edge from `i` to `j`.
 
 use itertools::Itertools;
-use statewalk::cli::input::{InputError, Source};
+use statewalk::cli::input::Source;
 
-use super::builder::{GraphBuilder, Repeats, within_limits};
-use super::options::{FormatLabel, ReadOptions};
-use super::text::{end_of, number, records, whole};
+use super::builder::{GraphBuilder, Repeats};
+use super::text::{end_of, number, records};
+use crate::Parsed;
 use crate::graph::model::{Draft, WeightSource};
-
-const DIMACS: FormatLabel = FormatLabel("dimacs", "DIMACS");
-const METIS: FormatLabel = FormatLabel("metis", "METIS");
-const MATRIX_MARKET: FormatLabel = FormatLabel("mtx", "Matrix Market");
 
 /// The lines that are not comments.
 fn dimacs_lines(source: &Source) -> impl Iterator<Item = &str> {
@@ -28,27 +24,22 @@ pub(super) fn is_dimacs(source: &Source) -> bool {
     words.next() == Some("p") && words.count() >= 3
 }
 
-pub(super) fn read_dimacs(source: &Source, options: &ReadOptions) -> Result<Draft, InputError> {
-    options.refuse_columns(DIMACS)?;
+pub(super) fn read_dimacs(mut builder: GraphBuilder<'_>) -> Parsed<Draft> {
+    let GraphBuilder { source, options, .. } = builder;
     let mut lines = dimacs_lines(source);
     let header = lines.next().unwrap_or(end_of(source.text()));
     let (letter, form) = match header.split_whitespace().nth(1).unwrap_or("sp") {
         "sp" => (Some("a"), "a FROM TO WEIGHT"),
         "edge" | "edges" | "col" | "clq" => (Some("e"), "e NODE NODE"),
         "tw" | "tdp" | "td" | "ds" | "cep" => (None, "NODE NODE"),
-        kind => {
-            let fault =
-                format!("this is DIMACS `{kind}`; the problems that are read are `sp` and `edge`");
-            return Err(source.error(kind, fault));
-        }
+        kind => refuse!(source, kind, "this is DIMACS `{kind}`; only `sp` and `edge` are read"),
     };
     let Some(("p", _, nodes_text, edges_text)) = header.split_whitespace().collect_tuple() else {
-        return Err(source.error(header, "expected `p sp NODES ARCS` or `p edge NODES EDGES`"));
+        refuse!(source, header, "expected `p sp NODES ARCS` or `p edge NODES EDGES`");
     };
-    let mut builder =
-        GraphBuilder::numbered(source, options, whole(source, nodes_text)?, nodes_text)?;
-    let (declared, is_directed) = (whole(source, edges_text)?, letter == Some("a"));
-    within_limits(source, edges_text, 0, declared)?;
+    builder.declare_size(nodes_text, builder.whole(nodes_text)?, 0)?;
+    let (declared, is_directed) = (builder.whole(edges_text)?, letter == Some("a"));
+    builder.within_limits(edges_text, 0, declared)?;
 
     builder.is_weighted = is_directed.then_some(true);
     let (mut has_values, mut first_extra) = (false, None);
@@ -62,7 +53,7 @@ pub(super) fn read_dimacs(source: &Source, options: &ReadOptions) -> Result<Draf
         }
         let (ends, weight, extra) = (words.next_tuple(), words.next(), words.next());
         let Some((from, to)) = ends.filter(|_| first == letter && extra.is_none()) else {
-            return Err(source.error(line, format!("expected `{form}`")));
+            refuse!(source, line, "expected `{form}`");
         };
         builder.weigh_like_first(line, weight)?;
         if builder.edges.len() == declared {
@@ -82,47 +73,43 @@ pub(super) fn read_dimacs(source: &Source, options: &ReadOptions) -> Result<Draf
     if !is_directed && listed > 0 && 2 * listed == declared {
         builder.note("the `p` line declares twice as many edges as are listed");
     } else if listed != declared && (is_directed || !is_counted_once) {
-        let (at, amount) = first_extra
-            .map_or((edges_text, listed.to_string()), |line| (line, "more edges".into()));
-        return Err(source
-            .error(at, format!("the `p` line declares {declared} edges, but there are {amount}")));
+        let at = first_extra.unwrap_or(edges_text);
+        let amount = first_extra.map_or(listed.to_string(), |_| "more edges".into());
+        refuse!(source, at, "the `p` line declares {declared} edges, but there are {amount}");
     }
-    builder.finish(DIMACS, Some(WeightSource::Number(if letter.is_some() { 4 } else { 3 })))
+    builder.finish(Some(WeightSource::Number(if letter.is_some() { 4 } else { 3 })))
 }
 
-pub(super) fn read_metis(source: &Source, options: &ReadOptions) -> Result<Draft, InputError> {
-    options.refuse_columns(METIS)?;
+/// The first few numbers of a line of sizes.
+fn sizes(builder: &GraphBuilder<'_>, line: &str) -> Parsed<Vec<usize>> {
+    line.split_whitespace().take(5).map(|it| builder.whole(it)).collect()
+}
+
+pub(super) fn read_metis(mut builder: GraphBuilder<'_>) -> Parsed<Draft> {
+    let GraphBuilder { source, options, .. } = builder;
     // Below the header, an empty line is a node with no neighbours.
     let lines = source.text().lines().filter(|line| !line.trim_start().starts_with('%'));
     let mut lines = lines.skip_while(|line| line.trim().is_empty());
     let header = lines.next().unwrap_or(end_of(source.text()));
-    let numbers: Vec<_> =
-        header.split_whitespace().take(5).map(|it| whole(source, it)).try_collect()?;
-    // The format's three digits say whether nodes have sizes, nodes weights, and edges weights.
-    let (nodes, declared, format, node_weights) = match numbers[..] {
+    let (nodes, declared, format, node_weights) = match sizes(&builder, header)?[..] {
         [nodes, edges] => (nodes, edges, 0, 0),
-        [nodes, edges, format @ (0 | 1 | 10 | 11 | 100 | 101 | 110 | 111), ref weights @ ..]
-            if weights.len() < 2 =>
-        {
-            (nodes, edges, format, weights.first().map_or(1, |&count| count.max(1)))
-        }
-        _ => {
-            return Err(
-                source.error(header, "expected `NODES EDGES`, and perhaps a format such as `011`")
-            );
-        }
+        [nodes, edges, format] => (nodes, edges, format, 1),
+        [nodes, edges, format, weights] => (nodes, edges, format, weights.max(1)),
+        _ => (0, 0, usize::MAX, 0),
     };
+    // The format's three digits say whether nodes have sizes, nodes weights, and edges weights.
+    if ![0, 1, 10, 11, 100, 101, 110, 111].contains(&format) {
+        refuse!(source, header, "expected `NODES EDGES`, and perhaps a format such as `011`");
+    }
     let skipped = (format / 10 % 10 * node_weights).saturating_add(format / 100);
-    let mut builder = GraphBuilder::numbered(source, options, nodes, header)?;
-    within_limits(source, header, 0, declared)?;
+    builder.declare_size(header, nodes, declared)?;
 
     let mut read = 0;
     for line in lines.by_ref().take(nodes) {
         let mut words = line.split_ascii_whitespace().skip(skipped);
         while let Some(word) = words.next() {
             if builder.edges.len() == 2 * declared {
-                return Err(source
-                    .error(word, format!("there are more edges than the {declared} declared")));
+                refuse!(source, word, "there are more edges than the {declared} declared");
             }
             builder.edge(word, [read, builder.node_numbered(word)?], true)?;
             if format % 10 == 1 {
@@ -132,41 +119,24 @@ pub(super) fn read_metis(source: &Source, options: &ReadOptions) -> Result<Draft
         read += 1;
     }
     if let Some(extra) = lines.find(|line| !line.trim().is_empty()) {
-        return Err(
-            source.error(extra, format!("there are more lines than the {nodes} nodes declared"))
-        );
+        refuse!(source, extra, "there are more lines than the {nodes} nodes declared");
     }
     // Editors drop the empty lines of the last nodes, so only the edges are counted.
     let listed = builder.edges.len();
     if listed < 2 * declared || listed == 0 && (read as usize) < nodes {
-        let fault = format!(
-            "{nodes} nodes and {declared} edges are declared, but \
-                {read} lines list {listed} ends of edges"
-        );
-        return Err(source.error(header, fault));
+        let found = format!("{read} lines list {listed} ends of edges");
+        refuse!(source, header, "{nodes} nodes and {declared} edges are declared, but {found}");
     }
     if !options.directed {
-        builder.merge(Repeats::UnlessMirrored);
-        builder.notes.clear();
+        builder.merge_silently(Repeats::UnlessMirrored);
         if builder.edges.len() != declared {
-            return Err(
-                source.error(header, "each edge must be listed at both its ends, with one weight")
-            );
+            refuse!(source, header, "each edge must be listed at both its ends, with one weight");
         }
     }
     if skipped > 0 {
         builder.note("the sizes and weights of the nodes are not used");
     }
-    builder.finish(METIS, Some(WeightSource::Name("weight".into())))
-}
-
-/// What the first line of Matrix Market declares.
-struct Banner {
-    is_array: bool,
-    /// How many numbers an entry's value takes.
-    parts: usize,
-    is_symmetric: bool,
-    has_diagonal: bool,
+    builder.finish(Some(WeightSource::Name("weight".into())))
 }
 
 fn first_line(source: &Source) -> &str {
@@ -179,10 +149,10 @@ pub(super) fn is_matrix_market(source: &Source) -> bool {
     line.starts_with('%') && word.eq_ignore_ascii_case("MatrixMarket")
 }
 
-fn banner(source: &Source, options: &ReadOptions) -> Result<Banner, InputError> {
+pub(super) fn read_matrix_market(mut builder: GraphBuilder<'_>) -> Parsed<Draft> {
+    let GraphBuilder { source, options, .. } = builder;
     let line = first_line(source);
     let lower = line.to_ascii_lowercase();
-    let form = "expected `%%MatrixMarket matrix coordinate|array FIELD SYMMETRY`";
     let Some((
         "matrixmarket",
         "matrix",
@@ -191,71 +161,53 @@ fn banner(source: &Source, options: &ReadOptions) -> Result<Banner, InputError> 
         symmetry @ ("general" | "symmetric" | "skew-symmetric" | "hermitian"),
     )) = lower.trim_start_matches('%').split_whitespace().collect_tuple()
     else {
-        return Err(source.error(line, form));
+        refuse!(source, line, "expected `%%MatrixMarket matrix coordinate|array FIELD SYMMETRY`");
     };
     let (is_array, is_skew) = (storage == "array", symmetry == "skew-symmetric");
     if (field == "complex" || is_skew && field != "pattern") && !options.ignores_weights() {
-        let fault = "this matrix has complex or negative entries, which are no weights; \
-                     --weight-column none ignores them";
-        return Err(source.error(line, fault));
+        refuse!(
+            source,
+            line,
+            "complex or negative entries are no weights; give --weight-column none"
+        );
     }
+    // How many numbers an entry's value takes.
     let parts = match field {
-        "pattern" if is_array => return Err(source.error(line, "an array cannot be a pattern")),
+        "pattern" if is_array => refuse!(source, line, "an array cannot be a pattern"),
         "pattern" => 0,
         "complex" => 2,
         _ => 1,
     };
-    Ok(Banner { is_array, parts, is_symmetric: symmetry != "general", has_diagonal: !is_skew })
-}
-
-pub(super) fn read_matrix_market(
-    source: &Source,
-    options: &ReadOptions,
-) -> Result<Draft, InputError> {
-    options.refuse_columns(MATRIX_MARKET)?;
-    let Banner { is_array, parts, is_symmetric, has_diagonal } = banner(source, options)?;
-    let mut lines = records(source.text(), &['%']);
-    let sizes = lines.next().unwrap_or(end_of(source.text()));
-    let numbers: Vec<_> =
-        sizes.split_whitespace().take(4).map(|it| whole(source, it)).try_collect()?;
-    let (side, declared) = match (&numbers[..], is_array) {
+    let (is_symmetric, mut lines) = (symmetry != "general", records(source.text(), &['%']));
+    let header = lines.next().unwrap_or(end_of(source.text()));
+    let (side, declared) = match (&sizes(&builder, header)?[..], is_array) {
         (&[rows, columns, ..], _) if rows != columns => {
-            return Err(source.error(
-                sizes,
-                format!("a graph's matrix is square, and this is {rows} by {columns}"),
-            ));
+            refuse!(source, header, "a graph's matrix is square, and this is {rows} by {columns}");
         }
         (&[side, _, entries], false) => (side, entries),
         (&[side, _], true) if is_symmetric => {
-            let other = if has_diagonal { side.saturating_add(1) } else { side.saturating_sub(1) };
+            let other = if is_skew { side.saturating_sub(1) } else { side.saturating_add(1) };
             (side, side.saturating_mul(other) / 2)
         }
         (&[side, _], true) => (side, side.saturating_mul(side)),
-        (_, true) => return Err(source.error(sizes, "expected ROWS COLUMNS")),
-        (_, false) => return Err(source.error(sizes, "expected ROWS COLUMNS ENTRIES")),
+        (_, true) => refuse!(source, header, "expected ROWS COLUMNS"),
+        (_, false) => refuse!(source, header, "expected ROWS COLUMNS ENTRIES"),
     };
-    let mut builder = GraphBuilder::numbered(source, options, side, sizes)?;
-    within_limits(source, sizes, 0, declared)?;
+    builder.declare_size(header, side, declared)?;
 
     // An array goes column by column and, if it is symmetric, lists only the lower triangle.
-    let top = |column| if is_symmetric { column + u32::from(!has_diagonal) } else { 0 };
+    let top = |column| if is_symmetric { column + u32::from(is_skew) } else { 0 };
     let side = side as u32;
     let mut cells = (0..side).flat_map(|column| (top(column)..side).map(move |row| [row, column]));
     let (mut listed, mut words, indices) = (0, Vec::new(), if is_array { 0 } else { 2 });
     for line in lines {
         words.clear();
         words.extend(line.split_ascii_whitespace().take(5));
-        if words.len() != indices + parts {
-            let count = indices + parts;
-            return Err(
-                source.error(line, format!("the banner calls for {count} numbers in an entry"))
-            );
-        }
         listed += 1;
-        if listed > declared {
-            return Err(
-                source.error(line, format!("there are more entries than the {declared} declared"))
-            );
+        if words.len() != indices + parts {
+            refuse!(source, line, "the banner calls for {} numbers in an entry", indices + parts);
+        } else if listed > declared {
+            refuse!(source, line, "there are more entries than the {declared} declared");
         }
         let ends = if is_array {
             let cell = cells.next().unwrap_or_default();
@@ -272,10 +224,8 @@ pub(super) fn read_matrix_market(
         }
     }
     if listed < declared {
-        return Err(
-            source.error(sizes, format!("{declared} entries are declared, but there are {listed}"))
-        );
+        refuse!(source, header, "{declared} entries are declared, but there are {listed}");
     }
     builder.merge(Repeats::UnlessMirrored);
-    builder.finish(MATRIX_MARKET, Some(WeightSource::Number(indices + 1)))
+    builder.finish(Some(WeightSource::Number(indices + 1)))
 }

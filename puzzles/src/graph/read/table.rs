@@ -8,17 +8,15 @@ use statewalk::cli::input::{InputError, Separator, Source, TableRow, TableRows};
 use super::builder::{GraphBuilder, Repeats};
 use super::columns::{EdgeColumns, TableTop, is_serial, is_two_way};
 use super::headings::{ColumnHeading, sure_ends};
-use super::options::{FormatLabel, ReadOptions};
+use super::options::ReadOptions;
 use super::text::{SAMPLE, end_of, is_digits, is_numeric};
-use crate::counted;
-use crate::graph::model::Draft;
+use crate::graph::model::{Draft, ReadReport};
 use crate::graph::names::number;
-
-const LABEL: FormatLabel = FormatLabel("edges", "an edge list");
+use crate::{Parsed, counted};
 
 /// The separator of a table of edges, where a mark may only seem to part two fields, as in `A B 1,5`
 /// or `A B<tab>3`.
-pub(super) fn separator(source: &Source) -> Result<Separator, InputError> {
+pub(super) fn separator(source: &Source) -> Parsed<Separator> {
     let (text, separator) = (source.text(), Separator::of(source.text()));
     let rows = |by| TableRows::new(text, by).take(SAMPLE).filter(|row| !row.is_comment);
     let is_spaced = |(marked, spaced): (TableRow<'_>, TableRow<'_>)| {
@@ -28,19 +26,19 @@ pub(super) fn separator(source: &Source) -> Result<Separator, InputError> {
                 && has_weight
                 && !(0..2).any(|at| spaced.get(at).contains(','))
     };
-    let first = rows(separator).find(|row| row.fields.len() > 1);
-    match (separator, first.filter(|_| rows(separator).zip(rows(Separator::Spaces)).all(is_spaced)))
-    {
+    let are_spaced = || rows(separator).zip(rows(Separator::Spaces)).all(is_spaced);
+    match (separator, rows(separator).find(|row| row.fields.len() > 1).filter(|_| are_spaced())) {
         (Separator::Mark(b','), Some(_)) => Ok(Separator::Spaces),
-        (Separator::Mark(b'\t'), Some(row)) => Err(source.error(
-            row.text,
-            "this may or may not end in a weight; part all fields by tabs, or quote the names",
-        )),
+        (Separator::Mark(b'\t'), Some(row)) => {
+            let remedy = "part all fields by tabs, or quote the names";
+            refuse!(source, row.text, "this may or may not end in a weight; {remedy}");
+        }
         _ => Ok(separator),
     }
 }
 
-pub(super) fn read(source: &Source, options: &ReadOptions) -> Result<Draft, InputError> {
+pub(super) fn read(builder: GraphBuilder<'_>) -> Parsed<Draft> {
+    let GraphBuilder { source, options, report, .. } = builder;
     let separator = separator(source)?;
     let records = || TableRows::new(source.text(), separator);
     let rows = records().filter(|row| !row.is_comment).take(SAMPLE).collect_vec();
@@ -56,7 +54,7 @@ pub(super) fn read(source: &Source, options: &ReadOptions) -> Result<Draft, Inpu
     } else {
         TableTop { source, options, rows: &rows }.columns(comment.as_ref())?
     };
-    let table = EdgeTable { source, options, separator, columns, is_undirected };
+    let table = EdgeTable { source, options, report, separator, columns, is_undirected };
     let (mut titles, has_header) = (table.columns.titles, table.columns.header.is_some());
     let mut graph = table.read_below(titles + usize::from(has_header))?;
 
@@ -66,14 +64,15 @@ pub(super) fn read(source: &Source, options: &ReadOptions) -> Result<Draft, Inpu
         titles == 0 && !has_header && !options.has_end_columns() && options.header.is_none();
     if may_count && rows.len() > 1 && first.last() == Some(&(graph.edges.len() as u64 - 1)) {
         let below = table.read_below(1)?;
-        if are_counts(&rows[..1], &below)
-            && first.len() == 2
-            && below.names.find(rows[0].get(1)).is_some()
-        {
-            let fault = "this may count the nodes and edges, or be an edge; put `#` \
-                before counts, or give --source-column 1 to read an edge";
-            return Err(source.error(rows[0].text, fault));
-        } else if are_counts(&rows[..1], &below) {
+        if are_counts(&rows[..1], &below) {
+            if first.len() == 2 && below.names.find(rows[0].get(1)).is_some() {
+                let remedy = "put `#` before counts, or give --source-column 1 to read an edge";
+                refuse!(
+                    source,
+                    rows[0].text,
+                    "this may count nodes and edges, or be an edge; {remedy}"
+                );
+            }
             (titles, graph) = (1, below);
         }
     }
@@ -85,15 +84,13 @@ pub(super) fn read(source: &Source, options: &ReadOptions) -> Result<Draft, Inpu
         graph.note(format!("the edges stand below {}", counted(headings, "heading line")));
     }
     if graph.edges.len() == 0 {
-        return Err(source.error(
-            end_of(source.text()),
-            "there are no edges; write one a line, as FROM TO [WEIGHT]",
-        ));
+        let end = end_of(source.text());
+        refuse!(source, end, "there are no edges; write one a line, as FROM TO [WEIGHT]");
     }
     table.point_out(&rows[headings..], &mut graph)?;
     let is_declared = is_undirected || table.columns.direction.is_some();
     graph.merge(if is_declared { Repeats::UnlessMirrored } else { Repeats::Parallel });
-    graph.finish(LABEL, table.columns.weight_name)
+    graph.finish(table.columns.weight_name)
 }
 
 /// SNAP's `# Undirected graph: NAME`.
@@ -128,6 +125,7 @@ fn are_counts(rows: &[TableRow<'_>], graph: &GraphBuilder<'_>) -> bool {
 struct EdgeTable<'a> {
     source: &'a Source,
     options: &'a ReadOptions,
+    report: ReadReport,
     separator: Separator,
     columns: EdgeColumns<'a>,
     /// The direction of an edge that has none of its own.
@@ -135,10 +133,14 @@ struct EdgeTable<'a> {
 }
 
 impl<'a> EdgeTable<'a> {
+    fn empty_graph(&self) -> GraphBuilder<'a> {
+        GraphBuilder::new(self.source, self.options, self.report.clone())
+    }
+
     /// Reads every row after the first `skipped`.
-    fn read_below(&self, mut skipped: usize) -> Result<GraphBuilder<'a>, InputError> {
-        let mut graph = GraphBuilder::new(self.source, self.options);
-        graph.notes.clone_from(&self.columns.notes);
+    fn read_below(&self, mut skipped: usize) -> Parsed<GraphBuilder<'a>> {
+        let mut graph = self.empty_graph();
+        graph.report.notes.extend_from_slice(&self.columns.notes);
         graph.weights.has_decimal_commas = self.separator == Separator::Mark(b';');
         let (mut records, mut row) =
             (TableRows::new(self.source.text(), self.separator), TableRow::default());
@@ -177,7 +179,7 @@ impl<'a> EdgeTable<'a> {
     }
 
     #[inline]
-    fn add_edge(&self, row: &TableRow<'a>, graph: &mut GraphBuilder<'a>) -> Result<(), InputError> {
+    fn add_edge(&self, row: &TableRow<'a>, graph: &mut GraphBuilder<'a>) -> Parsed {
         let EdgeColumns { ends, weight, direction, count, .. } = self.columns;
         if row.open_quote.is_some()
             || row.fields.len() > count
@@ -202,16 +204,12 @@ impl<'a> EdgeTable<'a> {
             an adjacency list is not read";
         let extra = row.fields.iter().skip(self.columns.count).find(|field| !field.text.is_empty());
         let missing = self.columns.ends.iter().map(|&it| row.get(it)).find(|it| it.is_empty());
-        match (row.open_quote, extra) {
-            (Some(quote), _) => {
-                self.source.error(quote, "this quote is not closed at the end of its field")
-            }
-            (None, Some(extra)) => self.source.error(extra.text, TOO_MANY),
-            (None, None) => self.source.error(
-                missing.unwrap_or_default(),
-                "a node is missing; an edge is FROM TO [WEIGHT]",
-            ),
-        }
+        let (at, fault) = match (row.open_quote, extra) {
+            (Some(quote), _) => (quote, "this quote is not closed at the end of its field"),
+            (None, Some(extra)) => (extra.text, TOO_MANY),
+            _ => (missing.unwrap_or_default(), "a node is missing; an edge is FROM TO [WEIGHT]"),
+        };
+        self.source.error(at, fault)
     }
 
     /// Whether a comment such as `#oak,birch,3` has the form of an edge.
@@ -225,7 +223,7 @@ impl<'a> EdgeTable<'a> {
     }
 
     /// Refuses a title that may be an edge with a fault, once the true edges have been read.
-    fn check_title(&self, row: &TableRow<'a>, graph: &GraphBuilder<'_>) -> Result<(), InputError> {
+    fn check_title(&self, row: &TableRow<'a>, graph: &GraphBuilder<'_>) -> Parsed {
         let (EdgeColumns { ends, weight, count, header, .. }, names) =
             (&self.columns, &graph.names);
         let texts = || row.fields.iter().map(|field| field.text);
@@ -242,29 +240,23 @@ impl<'a> EdgeTable<'a> {
             && row.fields.len() < *count
             && ends.iter().all(|&it| could_name(row.get(it)));
         let is_sentence = row.fields.len() > count + 2 && !texts().all(is_numeric);
+        let is_edge = names_a_node || ends_in_a_weight || row.open_quote.is_some();
         // It is tried on a graph of its own, so that a title leaves no node behind.
-        match self.add_edge(row, &mut GraphBuilder::new(self.source, self.options)) {
-            Ok(()) if names_a_node => {
-                Err(self.source.error(row.text, "this edge stands above the header"))
-            }
-            _ if header.is_some() || is_sentence => Ok(()),
-            Err(fault) if names_a_node || ends_in_a_weight || row.open_quote.is_some() => {
-                Err(fault)
-            }
-            _ if lacks_weight => Err(self.source.error(
+        let (at, fault) = match self.add_edge(row, &mut self.empty_graph()) {
+            Ok(()) if names_a_node => (row.text, "this edge stands above the header"),
+            _ if header.is_some() || is_sentence => return Ok(()),
+            Err(fault) if is_edge => return Err(fault),
+            _ if !lacks_weight => return Ok(()),
+            _ => (
                 end_of(row.text),
                 "the weight is missing; if this line is a title, put `#` before it",
-            )),
-            _ => Ok(()),
-        }
+            ),
+        };
+        Err(self.source.error(at, fault))
     }
 
     /// Points out what is read as it stands in the first edges, and may have been meant otherwise.
-    fn point_out(
-        &self,
-        rows: &[TableRow<'_>],
-        graph: &mut GraphBuilder<'_>,
-    ) -> Result<(), InputError> {
+    fn point_out(&self, rows: &[TableRow<'_>], graph: &mut GraphBuilder<'_>) -> Parsed {
         let Some(first) = rows.first() else { return Ok(()) };
         let is_arrow = |row: &TableRow<'_>| {
             let is_mark =
@@ -272,41 +264,37 @@ impl<'a> EdgeTable<'a> {
             row.fields.len() > 2 && is_mark && !row.fields[1].is_quoted
         };
         if rows.iter().all(is_arrow) {
-            return Err(self
-                .source
-                .error(first.get(1), "this is no node; write an edge as FROM TO, or FROM -> TO"));
+            refuse!(
+                self.source,
+                first.get(1),
+                "this is no node; write an edge as FROM TO, or FROM -> TO"
+            );
         }
         // Words that come again are nodes, but `person,friend` above names may be anything.
         let is_once =
             |end| graph.edges.iter().skip(1).all(|edge| edge.from != end && edge.to != end);
-        let may_be_header = self.columns.weight.is_none()
-            && !first.fields.iter().any(|it| is_numeric(it.text))
-            && (0..2).all(is_once);
-        match (self.options.header, self.columns.header) {
-            (None, None) if may_be_header => graph.note(format!(
-                "the first row, `{}`, is read as an edge; --header yes skips it",
-                first.text.trim()
-            )),
-            (None, Some(header)) if self.columns.weight.is_none() => graph.note(format!(
-                "`{}` is read as a header; --header no makes it an edge",
-                header.trim()
-            )),
-            _ => {}
+        let may_be_header =
+            !first.fields.iter().any(|it| is_numeric(it.text)) && (0..2).all(is_once);
+        match self.columns.header.map(str::trim) {
+            _ if self.options.header.is_some() || self.columns.weight.is_some() => {}
+            None if may_be_header => {
+                let row = first.text.trim();
+                graph.note(format!(
+                    "the first row, `{row}`, is read as an edge; --header yes skips it"
+                ));
+            }
+            Some(it) => {
+                graph.note(format!("`{it}` is read as a header; --header no makes it an edge"));
+            }
+            None => {}
         }
-        let is_next =
-            |row: &TableRow<'_>| number(row.get(1)) == number(row.get(0)).map(|it| it + 1);
-        let is_by_position = self.columns.ends == [0, 1]
-            && self.columns.header.is_none()
-            && !self.options.has_end_columns();
-        if is_by_position
-            && first.fields.len() > 2
-            && rows.len() > 2
-            && is_serial(rows, 0)
-            && !rows.iter().all(is_next)
-        {
+        let is_next = |it: &TableRow<'_>| number(it.get(1)) == number(it.get(0)).map(|it| it + 1);
+        let EdgeColumns { ends, header, .. } = self.columns;
+        let is_by_position = ends == [0, 1] && header.is_none() && !self.options.has_end_columns();
+        let is_index = rows.len() > 2 && is_serial(rows, 0) && !rows.iter().all(is_next);
+        if is_by_position && first.fields.len() > 2 && is_index {
             graph.note(
-                "column 1 counts up like an index, and is read as \
-                nodes; --source-column 2 skips it",
+                "column 1 counts like an index, but is read as nodes; --source-column 2 skips it",
             );
         }
         Ok(())

@@ -1,9 +1,5 @@
 //! Small pieces of syntax that several formats share.
 
-use std::num::IntErrorKind;
-
-use statewalk::cli::input::{InputError, Source};
-
 /// The form of a file is judged from this many of its lines.
 pub(super) const SAMPLE: usize = 200;
 
@@ -11,13 +7,9 @@ pub(super) const SAMPLE: usize = 200;
 pub(super) const MAX_NESTING: usize = 64;
 
 /// The trimmed lines that are not empty, and do not begin with one of the marks of a comment.
-pub(super) fn records<'a>(
-    text: &'a str,
-    marks: &'a [char],
-) -> impl Iterator<Item = &'a str> + Clone {
-    text.lines()
-        .map(str::trim_ascii)
-        .filter(move |line| !line.is_empty() && !line.starts_with(marks))
+pub(super) fn records<'a>(text: &'a str, marks: &[char]) -> impl Iterator<Item = &'a str> + Clone {
+    let lines = text.lines().map(str::trim_ascii);
+    lines.filter(move |line| !line.is_empty() && !line.starts_with(marks))
 }
 
 /// The empty slice after a text, which is where something is missing.
@@ -29,25 +21,10 @@ pub(super) fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// A whole number. One too large to hold is still too large for every limit.
-pub(super) fn whole(source: &Source, text: &str) -> Result<usize, InputError> {
-    text.parse::<usize>().or_else(|error| match error.kind() {
-        IntErrorKind::PosOverflow => Ok(usize::MAX),
-        _ => Err(source.error(text, "expected a whole number")),
-    })
-}
-
 /// The text without one pair of quotes round it.
 pub(super) fn unquoted(text: &str) -> &str {
     let inside = |quote| text.strip_prefix(quote)?.strip_suffix(quote);
     inside('"').or_else(|| inside('\'')).unwrap_or(text)
-}
-
-/// The slice at a line and a column in characters, both from 1, as a library reports them.
-pub(super) fn at(text: &str, line: usize, column: usize) -> &str {
-    let line = text.split('\n').nth(line.saturating_sub(1)).unwrap_or(end_of(text));
-    let start = line.char_indices().nth(column.saturating_sub(1));
-    start.map_or(end_of(line), |(start, _)| &line[start..start])
 }
 
 /// The number that has a point or a comma for its decimal mark.

@@ -1,9 +1,10 @@
 //! Formats that are known and not read. Some would pass for an edge list of another graph.
 
 use itertools::Itertools;
-use statewalk::cli::input::{InputError, Source};
+use statewalk::cli::input::Source;
 
 use super::text::{SAMPLE, is_numeric, records};
+use crate::Parsed;
 
 /// How a line near the top begins, in lower case and without spaces, and the format that it shows.
 const SIGNATURES: [(&str, &str); 20] = [
@@ -32,7 +33,7 @@ const SIGNATURES: [(&str, &str); 20] = [
 /// The lines in which a signature is looked for.
 const TOP: usize = 12;
 
-pub(super) fn refuse(source: &Source) -> Result<(), InputError> {
+pub(super) fn refuse(source: &Source) -> Parsed {
     let lines = records(source.text(), &[]).take(SAMPLE).collect_vec();
     let Some((at, format)) = signed(&lines).or_else(|| by_shape(source, &lines)) else {
         return Ok(());
