@@ -102,20 +102,20 @@ impl CoverFile {
                 row.split_characters();
             }
         });
-        let is_option = |row: &GridRow<'_>| {
-            let counts_up = row.texts().map(whole_number).tuple_windows().all(|(a, b)| a < b);
-            row.texts().any(|it| !it.is_empty() && bit(it).is_some())
-                && (bits(row) == row.cells.len() || 2 * bits(row) >= row.cells.len() && !counts_up)
-        };
-        let Some(titles) = rows.clone().take(8).position(|row| is_option(&row)) else {
-            return Ok(None);
-        };
         let rows = rows.collect_vec();
+        let width = usual_width(&rows);
+        let is_option = |row: &GridRow<'_>| {
+            let numbers = || row.texts().filter(|it| !it.is_empty()).map(whole_number);
+            let counts_up =
+                numbers().all(|it| it.is_some()) && numbers().is_sorted_by(|a, b| a < b);
+            numbers().any(|it| matches!(it, Some(0 | 1)))
+                && (bits(row) == row.cells.len() || row.cells.len() == width && !counts_up)
+        };
+        let Some(titles) = rows.iter().position(is_option) else { return Ok(None) };
         let (above, rows) = rows.split_at(titles);
         if 2 * rows.iter().map(bits).sum::<usize>() <= rows.iter().map(|it| it.cells.len()).sum() {
             return Ok(None);
         }
-        let width = usual_width(rows);
         let size = [width, rows.len()].map(|it| Some(it as u64)).into_iter().sorted();
         let heading = above.last().filter(|it| !it.texts().map(whole_number).sorted().eq(size));
         if let Some(row) = heading.into_iter().chain(rows).find(|row| row.cells.len() != width) {

@@ -36,14 +36,11 @@ impl EdgeList {
         self.ends.push([if is_two_way { from | TWO_WAY } else { from }, to]);
     }
 
-    #[inline]
-    fn get(&self, index: usize) -> ListedEdge {
-        let ([from, to], weight) = (self.ends[index], self.weights.get(index).map_or(1, |&it| it));
-        ListedEdge { from: from & !TWO_WAY, to, is_two_way: from & TWO_WAY != 0, weight }
-    }
-
     pub(super) fn iter(&self) -> impl Iterator<Item = ListedEdge> + Clone {
-        (0..self.len()).map(|index| self.get(index))
+        self.ends.iter().enumerate().map(|(index, &[from, to])| {
+            let weight = self.weights.get(index).map_or(1, |&it| it);
+            ListedEdge { from: from & !TWO_WAY, to, is_two_way: from & TWO_WAY != 0, weight }
+        })
     }
 
     pub(super) fn set(&mut self, index: usize, [from, to]: [u32; 2], is_two_way: bool) {
@@ -62,27 +59,19 @@ impl EdgeList {
         self.weights.push(weight.to_bits());
     }
 
-    pub(super) fn retain(&mut self, keep: &mut dyn FnMut(ListedEdge) -> bool) {
-        let mut kept = 0;
-        for index in 0..self.len() {
-            if keep(self.get(index)) {
-                self.ends.swap(kept, index);
-                if !self.weights.is_empty() {
-                    self.weights.swap(kept, index);
-                }
-                kept += 1;
-            }
-        }
-        self.ends.truncate(kept);
-        self.weights.truncate(kept);
+    pub(super) fn retain(&mut self, keep: impl FnMut(ListedEdge) -> bool) {
+        let kept = self.iter().map(keep).collect_vec();
+        let (mut for_ends, mut for_weights) = (kept.iter(), kept.iter());
+        self.ends.retain(|_| for_ends.next() == Some(&true));
+        self.weights.retain(|_| for_weights.next() == Some(&true));
     }
 }
 
 /// Each node's arcs, side by side and in the file's order. An arc is named by its place in `words`.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Adjacency {
-    /// Where few of the nodes are on an edge, those that are, in order. Only they have rows, so that
-    /// a declared number of nodes costs no memory.
+    /// Where few of the nodes are on an edge, those that are, in order. Only they have rows, so
+    /// that a declared number of nodes costs no memory.
     sparse: Option<Vec<u32>>,
     /// The beginning of each row, and the end of the last.
     offsets: Vec<u32>,
@@ -116,8 +105,8 @@ impl Adjacency {
         Self { sparse, offsets, stride: 2, ..Self::default() }.fill(arcs)
     }
 
-    /// A counting sort of tails, heads and weights. Until it ends, the offsets stand one place late,
-    /// where they serve as the rows' cursors.
+    /// A counting sort of tails, heads and weights. Until it ends, the offsets stand one place
+    /// late, where they serve as the rows' cursors.
     fn fill(mut self, arcs: impl Iterator<Item = (u32, u32, u64)> + Clone) -> Self {
         /// The places of so many arcs are fetched before any is written, so that in a large graph
         /// their cache misses overlap.

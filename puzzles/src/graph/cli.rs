@@ -1,6 +1,5 @@
 //! The `graph` puzzle on the command line.
 
-use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
@@ -76,9 +75,9 @@ fn load(path: &Path, options: &ReadOptions) -> Parsed<LoadedGraph> {
 
 fn visit(query: Query<'_>, visitor: Visitor<'_>) -> Visited {
     if query.model.graph.is_decimal() {
-        visitor.visit(&FileProblem { query, cost: PhantomData::<f64> })
+        visitor.visit(&FileProblem { query, cost: f64::from_bits })
     } else {
-        visitor.visit(&FileProblem { query, cost: PhantomData::<u64> })
+        visitor.visit(&FileProblem { query, cost: std::convert::identity::<u64> })
     }
 }
 

@@ -4,14 +4,14 @@ use std::fmt::{self, Write};
 use std::ops::Range;
 
 use itertools::Itertools;
-use statewalk::Solution;
 use statewalk::cli::input::Source;
 use statewalk::cli::{Fields, Picture, Present, View};
+use statewalk::{Cost, Solution};
 
 use super::grid::MazeGrid;
 use super::model::{EdgeStep, LoadedGraph, ReadReport};
 use super::picture::{maze, network, text};
-use super::problem::{FileProblem, Query, StoredWeight};
+use super::problem::{FileProblem, Query};
 
 /// A larger maze is drawn only on request.
 const MOST_CELLS_DRAWN: usize = 250 * 250;
@@ -43,7 +43,7 @@ impl Query<'_> {
     }
 }
 
-impl<C: StoredWeight> Present for FileProblem<'_, C> {
+impl<C: Cost, F: Fn(u64) -> C + Sync> Present for FileProblem<'_, F> {
     const ACTION_NOUNS: [&'static str; 2] = ["step", "steps"];
 
     fn write_state(&self, out: &mut impl Write, &node: &u32) -> fmt::Result {
@@ -87,7 +87,7 @@ impl<C: StoredWeight> Present for FileProblem<'_, C> {
         steps().try_for_each(|(before, step)| {
             write!(out, "{:width$}  {}", before + 1, graph.name(step.target))?;
             match report.weight {
-                Some(_) => writeln!(out, "  +{}", C::from_stored(graph.weight(step))),
+                Some(_) => writeln!(out, "  +{}", (self.cost)(graph.weight(step))),
                 None => writeln!(out),
             }
         })

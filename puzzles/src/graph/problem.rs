@@ -1,6 +1,5 @@
 //! The paths between a graph's starts and its goals, as a problem.
 
-use std::marker::PhantomData;
 use std::sync::OnceLock;
 
 use statewalk::graph::reaches_cycle;
@@ -12,25 +11,6 @@ use super::model::{EdgeStep, LoadedGraph, Topology};
 
 /// With more goals than this, finding the nearest costs more than the estimate saves.
 const MOST_TARGETS: usize = 16;
-
-/// The types that a file's weights are read into.
-pub(super) trait StoredWeight: Cost {
-    fn from_stored(bits: u64) -> Self;
-}
-
-impl StoredWeight for u64 {
-    #[inline]
-    fn from_stored(bits: u64) -> Self {
-        bits
-    }
-}
-
-impl StoredWeight for f64 {
-    #[inline]
-    fn from_stored(bits: u64) -> Self {
-        Self::from_bits(bits)
-    }
-}
 
 /// A graph and the ends of its paths: all of a problem that does not depend on the type of cost.
 pub(super) struct Query<'a> {
@@ -95,12 +75,13 @@ impl Predecessors<u32, EdgeStep> for Query<'_> {
     }
 }
 
-pub(super) struct FileProblem<'a, C> {
+pub(super) struct FileProblem<'a, F> {
     pub(super) query: Query<'a>,
-    pub(super) cost: PhantomData<C>,
+    /// The cost that a stored weight stands for.
+    pub(super) cost: F,
 }
 
-impl<C: StoredWeight> SearchProblem for FileProblem<'_, C> {
+impl<C: Cost, F: Fn(u64) -> C + Sync> SearchProblem for FileProblem<'_, F> {
     type State = u32;
     type Action = EdgeStep;
     type Cost = C;
@@ -128,7 +109,7 @@ impl<C: StoredWeight> SearchProblem for FileProblem<'_, C> {
     #[inline]
     fn step_cost(&self) -> Option<impl Fn(&u32, &EdgeStep) -> C + Sync> {
         let LoadedGraph { graph, report, .. } = self.query.model;
-        let cost = |_: &u32, &step: &EdgeStep| C::from_stored(graph.weight(step));
+        let cost = |_: &u32, &step: &EdgeStep| (self.cost)(graph.weight(step));
         report.weight.is_some().then_some(cost)
     }
 
@@ -148,7 +129,7 @@ impl<C: StoredWeight> SearchProblem for FileProblem<'_, C> {
                 }
                 (a, b) => (a + b) as u64 * least_cost,
             };
-            C::from_stored(targets.iter().map(distance).min().unwrap_or(0))
+            (self.cost)(targets.iter().map(distance).min().unwrap_or(0))
         })
     }
 

@@ -83,7 +83,8 @@ impl Packing {
     pub(super) fn obstacle(&self) -> Option<String> {
         let cells = self.board.cells.len();
         let total = |of: fn(&Shape) -> usize| -> usize {
-            self.kinds.iter().map(|kind| of(&kind.shape) * kind.copies as usize).sum()
+            let copies = |kind: &PieceKind| if self.repeats { 1 } else { kind.copies as usize };
+            self.kinds.iter().map(|kind| of(&kind.shape) * copies(kind)).sum()
         };
         let (area, imbalance) = (total(|shape| shape.cells.len()), total(Shape::imbalance));
         if !self.repeats && (area > cells || area < cells && !self.has_gaps) {

@@ -55,8 +55,8 @@ impl Shape {
     /// If there is not exactly one drawing, or it is too large or has a stray character.
     pub fn read(source: &Source) -> Result<Self, InputError> {
         let drawings = drawings(source, true)?;
-        // In a spreadsheet an empty row has separators, so an empty line means nothing. But parts of
-        // one height may be meant as layers.
+        // In a spreadsheet an empty row has separators, so an empty line means nothing. But parts
+        // of one height may be meant as layers.
         let heights = drawings.iter().map(|it| it.lines.len());
         let are_layers = heights.clone().all_equal_value().is_ok_and(|height| height > 1);
         let (mut cells, mut top) = (Vec::new(), 0);
@@ -83,8 +83,8 @@ impl Shape {
 
 impl Pieces {
     /// Reads drawings with empty lines between them. Each connected part with one mark is a piece.
-    /// It is named by its title or its letter, unless another shape has the same. Pieces of one shape
-    /// and one name, or of no name, are not told apart.
+    /// It is named by its title or its letter, unless another shape has the same. Pieces of one
+    /// shape and one name, or of no name, are not told apart.
     ///
     /// # Errors
     ///

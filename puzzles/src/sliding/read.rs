@@ -139,7 +139,12 @@ pub(super) fn boards(source: &Source, size: Option<Size>) -> Parsed<Vec<Vec<Grid
 fn grid_rows(text: &str) -> GridRows<'_> {
     let rows = GridRows::new(text);
     let has_hash = |line: &str| {
-        line.contains('#') && line.contains(char::is_numeric) && !line.contains(char::is_alphabetic)
+        let is_heading =
+            line.strip_prefix("# ").is_some_and(|it| it.len() > 1 && !it.contains(' '));
+        line.contains('#')
+            && line.contains(char::is_numeric)
+            && !line.contains(char::is_alphabetic)
+            && !is_heading
     };
     let has_blank = |row: GridRow<'_>| row.texts().any(|cell| number(cell) == Some(0));
     if text.lines().any(has_hash) && !rows.clone().any(has_blank) {

@@ -74,8 +74,8 @@ fn has_both_cases(text: &str) -> bool {
     text.contains(char::is_uppercase) && text.contains(|c: char| c.is_lowercase() && c != 'x')
 }
 
-/// Whether a word is a whole grid or, by its length and its digits, is meant as one. Where the grids
-/// of a file `are_large`, a word of 16 or 36 cells is a row.
+/// Whether a word is a whole grid or, by its length and its digits, is meant as one. Where the
+/// grids of a file `are_large`, a word of 16 or 36 cells is a row.
 fn is_whole(word: &str, are_large: bool) -> bool {
     let (side, is_square) = (word.len().isqrt(), word.len().isqrt().pow(2) == word.len());
     let is_small =
@@ -105,8 +105,8 @@ fn is_label(word: &str) -> bool {
     number.len() < word.len() && number.len() == 1 && number.starts_with(char::is_numeric)
 }
 
-/// The rows of a text. In XML or HTML that has no grid in one word, they are those of each element's
-/// text, and an empty element is an empty cell.
+/// The rows of a text. In XML or HTML that has no grid in one word, they are those of each
+/// element's text, and an empty element is an empty cell.
 fn rows<'a>(text: &'a str) -> Box<dyn Iterator<Item = GridRow<'a>> + 'a> {
     if !text.trim_start().starts_with('<') || whole_words(text, true).next().is_some() {
         let rows = GridRows::new(text);
@@ -136,7 +136,8 @@ fn has_lists_of_marks(text: &str) -> bool {
         list.split(',').map(str::trim).all(is_digits)
             && list.bytes().filter(u8::is_ascii_digit).is_sorted_by(|a, b| a < b)
     };
-    lists.peek().is_some() && lists.all(are_marks)
+    // Looking for one character at a time is quicker, in a file of a million grids.
+    "([{".chars().any(|it| text.contains(it)) && lists.peek().is_some() && lists.all(are_marks)
 }
 
 /// Makes a cell of each character, unless the words are cells: digits, numbers or pencil marks. It
@@ -288,9 +289,9 @@ pub(super) fn grids(source: &Source) -> Parsed<Vec<Written<'_>>> {
     for mut row in rows(text) {
         let mut found = whole_words(row.text, form.are_large).map(Written::Word).collect_vec();
         if let Some(lost) = row.texts().find(|it| is_exponent(it)) {
-            found.retain(|it| {
-                !row.texts().any(|cell| is_exponent(cell) && cell.contains(it.first_line()))
-            });
+            // Beside it, only a word with empty cells may still be the puzzle.
+            let is_lost = |word| row.texts().any(|it| is_exponent(it) && it.contains(word));
+            found.retain(|it| !is_lost(it.first_line()) && it.cells().into_iter().any(is_blank));
             found.extend(found.is_empty().then_some(Written::Lost(lost, AS_NUMBER)));
         } else if found.is_empty() {
             let are_words = split_cells(&mut row);
@@ -329,16 +330,13 @@ fn without_solutions<'a>(text: &'a str, grids: Vec<Written<'a>>) -> Vec<Written<
         let label = before.lines().rev().take(4).collect::<String>().to_lowercase();
         label.contains("sol") || label.contains("answer")
     };
-    let heading = text[..start(&grids[0])].lines().next().unwrap_or_default().to_lowercase();
-    let is_table = is_called_solution(&heading)
-        && heading.contains([',', ';', '\t'])
-        && ["puzzle", "quiz"].iter().any(|it| heading.contains(it));
+    let is_table = text[..start(&grids[0])].to_lowercase().lines().any(|line| {
+        let has_puzzles = line.contains("puzzle") || line.contains("quiz");
+        has_puzzles && is_called_solution(line) && line.contains([',', ';', '\t'])
+    });
     let alone = |grid| match grid {
         Written::Word(word) if is_table && word.bytes().all(|it| matches!(it, b'1'..=b'9')) => {
-            Written::Lost(
-                word,
-                "this is a solution, and no puzzle that it completes is on its line",
-            )
+            Written::Lost(word, "this is a solution, and its line has no puzzle that it fits")
         }
         grid => grid,
     };

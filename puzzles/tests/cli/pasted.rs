@@ -177,6 +177,7 @@ fn a_grid_that_a_spreadsheet_has_lost_is_not_replaced_by_its_solution() {
     let solve = |row| feed("solve sudoku --file -", format!("id,puzzle,solution\n{row}"));
     solve(format!("1,n/a,{full}")).refuses("this is a solution");
     solve("1,5.3007E+80,5.34679E+80".into()).refuses("column 3: a spreadsheet saved this grid");
+    solve(format!("1,5.3007E+80,{full}")).refuses("a spreadsheet saved this grid");
     solve(format!("1,{},5.34679E+80", sudoku())).says(0, "Sudoku, 9x9");
     refuses(Grid::read, &[(&format!("{full}.0"), [1, 1], "may have saved it as a number")]);
 }
@@ -274,6 +275,7 @@ fn a_cover_file_says_where_it_is_wrong() {
             ("1 0\n0 1", [1, 1], "may be items or a row of a matrix"),
             ("a,b,c\ninf,1,0\n1,0,1", [2, 1], "`inf` is no entry"),
             ("a,b,c,cost\n1,1,0,7\n0,0,1,5", [2, 7], "`7` is no entry"),
+            ("a,b,c\nfor 1,1,0\n1,0,1\n0,1,1", [2, 1], "needs 3 cells"),
             ("1 0 0\n0 1", [2, 1], "each row of this matrix needs 3"),
         ],
     );
@@ -288,6 +290,7 @@ fn a_cover_reads_the_same_in_every_form() {
         "4 3\n110\n001\n100\n011",
         "Shifts,,,\n,,,\na,b,c,\n1.0,1.0,0.0,\n0,0,1E+00,\n1,0,0,\n0,1,1,",
         ",a,b,c,note\nann,1,1,0,new\nbob,0,0,1,\ncy,1,0,0,old\ndi,0,1,1,",
+        ",a,b,note,by,on\nann,1,1,new,cy,May\nbob,1,0,,,\ncy,0,1,,,",
         "0,1,2\n1,1,0\n0,0,1\n1,0,0\n0,1,1",
         "a,b,c\n1,1,\n,,1\n1,,\n,1,1",
         "[[1, 1, 0], [0, 0, 1], [1, 0, 0], [0, 1, 1]]",
@@ -341,6 +344,9 @@ fn pieces_read_the_same_in_every_form() {
         assert_eq!(count(form).each("count"), expected, "{form}");
     }
     assert_eq!(count("Bar x3\n###").each("count"), [2]);
+    let repeated =
+        feed("count packing --board 3x3 --pieces - --repeat --format json", "Bar x0\n###");
+    assert_eq!(repeated.each("count"), [2]);
     count("Bar x70000\n###").refuses("at most 65,535 copies");
     count("A\nBB\nBB").refuses("may be a title or a piece of one cell");
     count("# #\n# #").refuses("a space here may part two pieces");

@@ -31,6 +31,7 @@ fn rows_give_the_shape_however_they_are_written() {
         "# mine\n4 1 3\n2 # 5",
         "4 1 3 / 2 # 5",
         "413\n2#5",
+        "# 2024-05-01\n4,1,3\n2,,5",
         "4 1 3 # 1\n2 0 5 # 2",
         "4 1 3\n2 - 5",
         "4 1 3\n2 6 5",

@@ -7,17 +7,16 @@ use foldhash::HashSet;
 use itertools::Itertools;
 
 use super::builder::GraphBuilder;
-use super::text::{is_digits, is_numeric};
+use super::text::{is_among, is_digits, is_numeric};
 use crate::graph::model::{Draft, WeightSource};
 use crate::graph::names::NodeNames;
 use crate::{Parsed, counted};
 
 /// The names of a weight, in groups. A group counts only if the file has none of those before it.
-const WEIGHTS: [&[&str]; 3] =
-    [&["weight"], &["cost", "length", "len", "distance", "dist", "w"], &["value"]];
+const WEIGHTS: [&str; 3] = ["weight", "cost length len distance dist w", "value"];
 
 /// Attributes that hold numbers and are never meant as weights.
-const IGNORED: [&str; 7] = ["id", "key", "source", "target", "from", "to", "index"];
+const IGNORED: &str = "id key source target from to index";
 
 /// The most names of unused attributes that are remembered for a message.
 const MOST_LISTED: usize = 8;
@@ -39,15 +38,6 @@ impl<'a> Attributed<'a> {
         Self { builder, places, candidates, unused, labels }
     }
 
-    /// Adds a node that must be new.
-    pub(super) fn declare(&mut self, at: &str, id: &str) -> Parsed<u32> {
-        let next = self.builder.names.len() as u32;
-        if self.builder.names.intern(id) == next {
-            return Ok(next);
-        }
-        Err(self.builder.source.error(at, format!("the node `{id}` is declared twice")))
-    }
-
     /// A node that must have been declared.
     pub(super) fn declared(&self, at: &str, id: &str) -> Parsed<u32> {
         let unknown = || self.builder.source.error(at, format!("no node has the id `{id}`"));
@@ -67,20 +57,20 @@ impl<'a> Attributed<'a> {
     }
 
     pub(super) fn attribute(&mut self, edge: usize, name: &str, value: Cow<'a, str>) {
-        let is = |other: &&str| other.eq_ignore_ascii_case(name);
+        let is = |other: &str| other.eq_ignore_ascii_case(name);
         let is_candidate = match self.builder.options.weight_column.as_deref() {
-            Some(chosen) => is(&chosen),
-            None => WEIGHTS.iter().any(|group| group.iter().any(is)),
+            Some(chosen) => is(chosen),
+            None => WEIGHTS.iter().any(|group| is_among(group, name)),
         };
         if is_candidate {
-            let known = self.candidates.iter().position(|(known, _)| is(&known.as_str()));
+            let known = self.candidates.iter().position(|(known, _)| is(known));
             let at = known.unwrap_or(self.candidates.len());
             self.candidates.extend(known.is_none().then(|| (name.to_owned(), Vec::new())));
             let values = &mut self.candidates[at].1;
             values.resize(values.len().max(edge + 1), None);
             values[edge] = Some(value).filter(|value| !value.trim().is_empty());
         } else if self.unused.len() < MOST_LISTED
-            && !IGNORED.iter().any(is)
+            && !is_among(IGNORED, name)
             && !self.unused.iter().any(|known| known == name)
             && is_numeric(value.trim())
         {
@@ -98,9 +88,7 @@ impl<'a> Attributed<'a> {
     fn weigh(&mut self) -> Parsed<Option<String>> {
         let Self { builder, candidates, unused, places, .. } = self;
         let source = builder.source;
-        let rank = |(name, _): &&(String, _)| {
-            WEIGHTS.iter().position(|group| group.iter().any(|it| it.eq_ignore_ascii_case(name)))
-        };
+        let rank = |(name, _): &&(String, _)| WEIGHTS.iter().position(|it| is_among(it, name));
         let count = |values: &[Option<_>]| values.iter().flatten().count();
         candidates.retain(|(_, values)| count(values) > 0);
         let Some(best @ (name, values)) = candidates.iter().min_by_key(rank) else {

@@ -80,6 +80,15 @@ impl<'a> GraphBuilder<'a> {
         self.within_limits(at, nodes, edges)
     }
 
+    /// Adds a node that must be new.
+    pub(super) fn declare(&mut self, at: &str, name: &str) -> Parsed<u32> {
+        let next = self.names.len() as u32;
+        if self.names.intern(name) != next {
+            refuse!(self.source, at, "the node `{name}` is declared twice");
+        }
+        Ok(next)
+    }
+
     /// The node of this number, in a file that numbers them.
     pub(super) fn node_numbered(&self, text: &str) -> Parsed<u32> {
         let (number, count) = (self.whole(text)?, self.names.len());
@@ -189,13 +198,13 @@ impl<'a> GraphBuilder<'a> {
         match repeats {
             Repeats::Same => {
                 let mut seen = HashSet::default();
-                self.edges.retain(&mut |ListedEdge { from, to, is_two_way, weight }| {
+                self.edges.retain(|ListedEdge { from, to, is_two_way, weight }| {
                     !is_two_way || seen.insert((from.min(to), from.max(to), weight))
                 });
             }
             _ if !self.is_mirrored(|edge| edge.is_two_way) => {}
             Repeats::UnlessMirrored => {
-                self.edges.retain(&mut |it| !it.is_two_way || it.from <= it.to);
+                self.edges.retain(|it| !it.is_two_way || it.from <= it.to);
             }
             Repeats::Parallel => self.note("each edge is also listed backwards, and both count"),
         }

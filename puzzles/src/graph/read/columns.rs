@@ -6,7 +6,7 @@ use statewalk::cli::input::{InputError, Source, TableRow};
 
 use super::headings::{ColumnHeading, WEIGHTS, likely_ends, sure_ends};
 use super::options::ReadOptions;
-use super::text::{is_digits, is_like_a_number, is_numeric};
+use super::text::{is_among, is_digits, is_like_a_number, is_numeric};
 use crate::Parsed;
 use crate::graph::model::WeightSource;
 
@@ -33,9 +33,8 @@ pub(super) struct EdgeColumns<'a> {
 
 /// Whether a value in a column of directions means both ways.
 pub(super) fn is_two_way(value: &str) -> Option<bool> {
-    let is = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(value));
-    let is_two_way = is(&["undirected", "mutual", "false"]);
-    (is_two_way || is(&["directed", "true"])).then_some(is_two_way)
+    let is_two_way = is_among("undirected mutual false", value);
+    (is_two_way || is_among("directed true", value)).then_some(is_two_way)
 }
 
 /// The values of a column that are not empty.

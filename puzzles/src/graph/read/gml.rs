@@ -100,7 +100,7 @@ pub(super) fn read(builder: GraphBuilder<'_>) -> Parsed<Draft> {
             (at @ "node", "[") => {
                 let pairs = reader.list()?;
                 let id = value(&pairs, "id").ok_or_else(|| missing(at, "id"))?;
-                let node = graph.declare(id, id)?;
+                let node = graph.builder.declare(id, id)?;
                 if let Some(label) = value(&pairs, "label").or_else(|| value(&pairs, "name")) {
                     graph.label(node, html_escape::decode_html_entities(label));
                 }

@@ -85,7 +85,7 @@ pub(super) fn read(builder: GraphBuilder<'_>) -> Parsed<Draft> {
 
     let mut graph = Attributed::new(builder);
     for element in top.descendants().filter(|&it| is(it, "node") && is_in_graph(it)) {
-        let node = graph.declare(tag(element), &required(element, "id")?)?;
+        let node = graph.builder.declare(tag(element), &required(element, "id")?)?;
         let is_label =
             |it: &Node<'_, '_>| matches!(name_of(*it).as_deref(), Some("name" | "label"));
         // yEd keeps a label three levels down, in its drawing of the node.

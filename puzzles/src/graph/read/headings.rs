@@ -3,6 +3,8 @@
 use itertools::Itertools;
 use statewalk::cli::input::TableRow;
 
+use super::text::is_among;
+
 /// Names for the two ends of an edge, with spaces between them.
 const ENDS: [&str; 2] = [
     "from source src origin start tail parent node1 nodea vertex1 id1 von",
@@ -15,10 +17,6 @@ pub(super) const WEIGHTS: &str = "weight cost length distance dist w";
 const INDICES: &str = "unnamed0 index idx row no nr edge link key fid";
 /// Columns that are never taken for the weight just because no other is left.
 const LABELS: &str = "label name type note notes comment osmid";
-
-fn is_among(names: &str, word: &str) -> bool {
-    names.split(' ').contains(&word)
-}
 
 pub(super) struct ColumnHeading<'a> {
     pub(super) text: &'a str,

@@ -150,7 +150,7 @@ fn declare<'a>(source: &Source, graph: &mut Attributed<'a>, listed: Nodes<'a>) -
         let written = get(&fields, &["id", "key"]).or((!at.starts_with('{')).then_some(at));
         let id = id.map(Cow::Owned).or(written.map(name));
         has_numeric_id |= id.as_deref().is_some_and(is_digits);
-        let node = graph.declare(at, id.as_deref().unwrap_or(&place.to_string()))?;
+        let node = graph.builder.declare(at, id.as_deref().unwrap_or(&place.to_string()))?;
         if let Some(label) = get(&fields, &["label", "name"]).map(name) {
             unnamed.extend(id.is_none().then(|| (label.clone(), node)));
             graph.label(node, label);

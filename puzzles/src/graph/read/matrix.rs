@@ -7,7 +7,7 @@ use statewalk::cli::input::{Field, Separator, Source, TableRow, TableRows};
 use super::builder::{GraphBuilder, Repeats};
 use super::headings::{ColumnHeading, sure_ends};
 use super::table::separator;
-use super::text::{end_of, is_digits, is_numeric, number};
+use super::text::{end_of, is_among, is_digits, is_numeric, number};
 use crate::graph::adjacency::ListedEdge;
 use crate::graph::model::{Draft, WeightSource};
 use crate::{Parsed, counted};
@@ -15,15 +15,15 @@ use crate::{Parsed, counted};
 /// The rows that tell a matrix from an edge list, and the most titles above them.
 const SAMPLE: usize = 6;
 
-const INFINITE: [&str; 5] = ["inf", "+inf", "infinity", "∞", "oo"];
-const ABSENT: [&str; 8] = ["", "-", "na", "n/a", "nan", "none", "null", "false"];
+const INFINITE: &str = "inf +inf infinity ∞ oo";
 
-fn is_among(words: &[&str], text: &str) -> bool {
-    words.iter().any(|word| word.eq_ignore_ascii_case(text))
+/// Whether an entry that is no zero stands for no edge.
+fn is_absent(text: &str) -> bool {
+    text.is_empty() || is_among("- na n/a nan none null false", text) || is_among(INFINITE, text)
 }
 
 fn is_entry(text: &str) -> bool {
-    is_numeric(text) || [&INFINITE[..], &ABSENT, &["true"]].iter().any(|it| is_among(it, text))
+    is_numeric(text) || is_absent(text) || is_among("true", text)
 }
 
 fn rows(source: &Source, separator: Separator) -> impl Iterator<Item = TableRow<'_>> + Clone {
@@ -32,7 +32,7 @@ fn rows(source: &Source, separator: Separator) -> impl Iterator<Item = TableRow<
 
 /// Where the names are in a matrix that has them both along the top and down a side.
 #[derive(Clone, Copy)]
-struct NameEdges {
+struct NamePlaces {
     /// The rows above the header.
     titles: usize,
     column: usize,
@@ -42,7 +42,7 @@ struct NameEdges {
     are_words: bool,
 }
 
-impl NameEdges {
+impl NamePlaces {
     fn find(rows: &[TableRow<'_>]) -> Option<Self> {
         (0..rows.len().min(SAMPLE)).find_map(|titles| Self::below(titles, rows))
     }
@@ -90,11 +90,11 @@ pub(super) fn is_labelled(source: &Source) -> Parsed<bool> {
     let is_of_three =
         |row: &TableRow<'_>| row.fields.len() == 3 && (0..3).all(|at| is_entry(row.get(at)));
     let is_square = rows.len() == 3 && rows.iter().all(is_of_three);
-    let is_unclear = match NameEdges::find(&rows) {
+    let is_unclear = match NamePlaces::find(&rows) {
         _ if is_square && rows.iter().enumerate().all(has_no_loop) => true,
         None => return Ok(false),
         Some(names) if names.are_words => false,
-        Some(NameEdges { shift, .. }) => {
+        Some(NamePlaces { shift, .. }) => {
             let (header, labels) = (&rows[0].fields, &rows[0].fields[1 - shift..]);
             // `1 2 3` above `2 5 4` is a sound list.
             let is_edge = labels.len() == 2 && shift == 0 && !header[0].text.is_empty();
@@ -121,19 +121,19 @@ type NodesOfLines = (Vec<u32>, Vec<Option<u32>>);
 /// nodes are spelt as their rows are. A column without a row is passed over if it holds no number.
 fn pair<'a>(
     builder: &mut GraphBuilder<'_>,
-    header: &TableRow<'a>,
+    (header, row_names): (&TableRow<'a>, &[Field<'a>]),
     body: &(impl Iterator<Item = TableRow<'a>> + Clone),
-    NameEdges { column, shift, .. }: NameEdges,
+    NamePlaces { column, shift, .. }: NamePlaces,
 ) -> Parsed<NodesOfLines> {
     let headings = (shift..).zip(&header.fields).filter(|&(at, _)| at != column);
     let exact: HashMap<_, _> = headings.clone().map(|(at, it)| (it.text, at)).collect();
     let loose: HashMap<_, _> = headings.map(|(at, it)| (it.text.to_lowercase(), at)).collect();
     let (source, mut names) = (builder.source, vec![None; header.fields.len() + shift]);
     let mut own_columns = Vec::new();
-    for row in body.clone() {
-        let name = row.get(column);
+    for &field in row_names {
+        let name = field.text;
         match exact.get(name).or_else(|| loose.get(&name.to_lowercase())) {
-            Some(&at) if name.is_empty() || names[at].replace(row.fields[column]).is_some() => {
+            Some(&at) if name.is_empty() || names[at].replace(field).is_some() => {
                 refuse!(source, name, "each row must have the name of another column");
             }
             Some(&at) => own_columns.push(at),
@@ -144,7 +144,7 @@ fn pair<'a>(
     for at in (0..names.len()).filter(|&at| at != column) {
         let heading = header.get(at - shift);
         if let Some(name) = names[at] {
-            nodes[at] = Some(add_node(builder, name)?);
+            nodes[at] = Some(builder.declare(name.text, &name.unescaped())?);
         } else if body.clone().any(|row| is_numeric(row.get(at))) {
             refuse!(source, heading, "no row of the matrix has this column's name, `{heading}`");
         } else if !heading.is_empty() {
@@ -152,14 +152,6 @@ fn pair<'a>(
         }
     }
     Ok((own_columns.iter().filter_map(|&at| nodes[at]).collect(), nodes))
-}
-
-fn add_node(builder: &mut GraphBuilder<'_>, name: Field<'_>) -> Parsed<u32> {
-    let next = builder.names.len() as u32;
-    if builder.names.intern(&name.unescaped()) != next {
-        refuse!(builder.source, name.text, "this name stands twice");
-    }
-    Ok(next)
 }
 
 pub(super) fn read(mut builder: GraphBuilder<'_>) -> Parsed<Draft> {
@@ -170,34 +162,32 @@ pub(super) fn read(mut builder: GraphBuilder<'_>) -> Parsed<Draft> {
     let Some(top) = sample.first() else {
         refuse!(source, end_of(source.text()), "there are no rows")
     };
-    let (count, has_infinity) = rows.clone().fold((0, false), |(count, has), row| {
-        (count + 1, has || row.fields.iter().any(|field| is_among(&INFINITE, field.text)))
-    });
+    let (places, mut names, mut has_infinity) = (NamePlaces::find(&sample), Vec::new(), false);
+    for TableRow { fields, .. } in rows.clone() {
+        names.push(*fields.get(places.map_or(0, |it| it.column)).unwrap_or(&fields[0]));
+        has_infinity |= fields.iter().any(|field| is_among(INFINITE, field.text));
+    }
+    let count = names.len();
     let (width, has_words) = (top.fields.len(), !top.fields.iter().all(|it| is_entry(it.text)));
-    let edges = NameEdges::find(&sample)
-        .filter(|it| it.are_words || has_words || width + it.shift == count);
-    let has_header = edges.is_some() || has_words || width + 1 == count;
-    let above = edges.map_or(0, |it| it.titles) + usize::from(has_header);
+    let places = places.filter(|it| it.are_words || has_words || width + it.shift == count);
+    let has_header = places.is_some() || has_words || width + 1 == count;
+    let above = places.map_or(0, |it| it.titles) + usize::from(has_header);
     let (body, side) = (rows.skip(above), count - above);
-    let (row_nodes, column_nodes) = if let Some(edges) = edges {
-        pair(&mut builder, &sample[edges.titles], &body, edges)?
+    let (row_nodes, column_nodes) = if let Some(places) = places {
+        pair(&mut builder, (&sample[places.titles], &names[above..]), &body, places)?
     } else {
         if !has_header {
             builder.declare_size(top.text, side, 0)?;
         } else if width != side {
-            refuse!(
-                source,
-                top.text,
-                "a matrix is square, and this has {width} columns and {side} rows"
-            );
+            refuse!(source, top.text, "a matrix is square, and this is {side} by {width}");
         }
         for &name in top.fields.iter().filter(|_| has_header) {
-            add_node(&mut builder, name)?;
+            builder.declare(name.text, &name.unescaped())?;
         }
         ((0..side as u32).collect(), (0..side as u32).map(Some).collect())
     };
     let needed = column_nodes.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
-    let most = column_nodes.len().max(edges.map_or(0, |it| it.column + 1));
+    let most = column_nodes.len().max(places.map_or(0, |it| it.column + 1));
     for (from, row) in row_nodes.into_iter().zip(body) {
         // Empty cells at the end of a row are written as separators, which only spaces cannot be.
         let (fields, written) = (row.fields.len(), row.text.matches([',', ';', '\t']).count() + 1);
@@ -207,9 +197,9 @@ pub(super) fn read(mut builder: GraphBuilder<'_>) -> Parsed<Draft> {
         for (to, &Field { text, .. }) in column_nodes.iter().zip(&row.fields) {
             let Some(to) = *to else { continue };
             let is_zero = number(text) == Some(0.0) && (!has_infinity || from == to);
-            if !is_zero && !is_among(&INFINITE, text) && !is_among(&ABSENT, text) {
+            if !is_zero && !is_absent(text) {
                 builder.edge(text, [from, to], false)?;
-                builder.weigh(if is_among(&["true"], text) { "1" } else { text })?;
+                builder.weigh(if is_among("true", text) { "1" } else { text })?;
             }
         }
     }

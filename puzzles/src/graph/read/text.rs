@@ -21,6 +21,14 @@ pub(super) fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
+/// Whether a word is one of several, which spaces part, in any letter case.
+pub(super) fn is_among(words: &str, word: &str) -> bool {
+    // Each cell of a large matrix comes here, and none of the words begins with a digit.
+    let mut words = words.as_bytes().split(|&byte| byte == b' ');
+    !word.starts_with(|c: char| c.is_ascii_digit())
+        && words.any(|it| it.eq_ignore_ascii_case(word.as_bytes()))
+}
+
 /// The text without one pair of quotes round it.
 pub(super) fn unquoted(text: &str) -> &str {
     let inside = |quote| text.strip_prefix(quote)?.strip_suffix(quote);
