@@ -59,19 +59,18 @@ impl Presenter<ExactCover> for CoverFile {
         let (items, options) =
             (counted(self.items.len(), "item"), counted(self.options.len(), "option"));
         let free = self.options.iter().filter(|option| option.cost.is_none()).count();
-        let notes = [
-            (
-                if free < self.options.len() { free } else { 0 },
-                "option",
-                "with no `|COST` will cost 0",
-            ),
-            (self.left_out, "option", "with no primary item can never be chosen"),
-            (self.unused, "column", "of words will not be used"),
-        ];
-        let notes = notes.into_iter().filter(|it| it.0 > 0);
-        let mut notes =
-            notes.map(|(count, noun, fact)| format!("\nNote: {} {fact}", counted(count, noun)));
-        Some(format!("Exact cover: {items}, {options}{}", notes.join("")))
+        let mut text = format!("Exact cover: {items}, {options}");
+        let mut note = |count, noun, [before, after]: [&str; 2]| {
+            text.extend(
+                (count > 0).then(|| format!("\nNote: {before}{} {after}", counted(count, noun))),
+            );
+        };
+        if free < self.options.len() {
+            note(free, "option", ["the cost is 0 for ", "with no `|COST`"]);
+        }
+        note(self.left_out, "option", ["", "with no primary item can never be chosen"]);
+        note(self.unused, "column", ["", "of words will not be used"]);
+        Some(text)
     }
 
     fn describe_goal(&self) -> Option<String> {
