@@ -84,7 +84,7 @@ fn read_board(source: &Source) -> Parsed<(i64, Vec<RowAndColumn>)> {
         rows.remove(0);
     }
     let is_unspaced =
-        |row: &&mut GridRow<'_>| row.cells.len() < 4 && !row.text.contains([',', ';']);
+        |row: &&mut GridRow<'_>| row.cells.len() < 4 && !row.texts().any(str::is_empty);
     rows.iter_mut().filter(is_unspaced).for_each(GridRow::split_characters);
     remove_margins(&mut rows, |rows| rows.iter().all(|row| row.cells.len() == rows.len()));
     let size = rows.len();

@@ -186,8 +186,8 @@ fn drawings(source: &Source, is_board: bool) -> Parsed<Vec<PieceDrawing<'_>>> {
         if bare.is_empty() && !(is_board && row > 0 && line.contains(SEPARATORS)) {
             (title, row) = ("", 0);
         } else if is_title(bare, below.trim(), row == 0) {
-            // `X` is a usual mark for any cell, but other letters name their own pieces.
-            let is_lettered = below.contains(|c: char| c.is_alphabetic() && !"Xx".contains(c));
+            // `X` and `1` are usual marks for any cell, but others name their own pieces.
+            let is_lettered = below.contains(|c: char| c.is_alphanumeric() && !"Xx01".contains(c));
             if !is_board && is_label(bare, below) && is_lettered {
                 let remedy = "put `:` after a title, or an empty line below a piece";
                 refuse!(source, bare, "this may be a title or a piece of one cell; {remedy}");

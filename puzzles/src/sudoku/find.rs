@@ -108,7 +108,7 @@ fn is_label(word: &str) -> bool {
 /// The rows of a text. In XML or HTML that has no grid in one word, they are those of each
 /// element's text, and an empty element is an empty cell.
 fn rows<'a>(text: &'a str) -> Box<dyn Iterator<Item = GridRow<'a>> + 'a> {
-    if !text.trim_start().starts_with('<') || whole_words(text, true).next().is_some() {
+    if !text.trim_start().starts_with('<') || whole_words(text, false).next().is_some() {
         let rows = GridRows::new(text);
         return Box::new(if has_lists_of_marks(text) { rows.with_list_cells() } else { rows });
     }
@@ -160,9 +160,11 @@ fn split_cells(row: &mut GridRow<'_>) -> bool {
         && (words.iter().all(|it| it.bytes().is_sorted())
             || !words.iter().map(|it| it.len()).all_equal());
     let has_lists = words.iter().any(|word| word.ends_with([')', ']', '}']));
-    let are_cells = words.len() >= 4
-        && !has_lists
-        && (2 * words.iter().filter(is_cell).count() > words.len() || are_marks);
+    let are_cells = if has_lists {
+        words.contains(&"")
+    } else {
+        words.len() >= 4 && (2 * words.iter().filter(is_cell).count() > words.len() || are_marks)
+    };
     if !are_cells {
         row.split_characters();
     }
@@ -316,7 +318,8 @@ pub(super) fn grids(source: &Source) -> Parsed<Vec<Written<'_>>> {
     }
     form.split_block(block, &mut grids);
     if grids.is_empty() {
-        refuse!(source, "", "it holds no grid");
+        let hint = if text.contains("/>") { "; an attribute must hold a whole one" } else { "" };
+        refuse!(source, "", "it holds no grid{hint}");
     }
     Ok(without_solutions(text, grids))
 }

@@ -169,6 +169,10 @@ fn pencil_marks_in_brackets_rule_out_the_other_digits() {
         feed("count sudoku --file - --format json", file).json(0)["count"].take()
     };
     assert_eq!(["{1,2}", "[1 2 4]", "(3)"].map(count), [144, 216, 72]);
+    for form in ["\"{1,2}\",,,\n,,2,\n,3,,\n,,,4", "<games><game data='1.....2..3.....4'/></games>"]
+    {
+        assert!(Grid::read(&source(form)).unwrap().to_string().ends_with(".....2..3.....4"));
+    }
 }
 
 #[test]
@@ -370,6 +374,7 @@ fn a_board_of_queens_reads_the_same_in_every_form() {
         assert_eq!(columns, [serde_json::json!([2, 4, 1, 3])], "{form}");
     }
     feed("solve queens --file -", "Q..\n...\n..Q").refuses("line 3, column 3: the queen in row 1");
+    feed("solve queens --file -", "Q\t\t\n\t\t\n\t\t").says(1, "Queens, 3x3: 1 given");
     feed("solve queens --file -", "Q..\n.x.\n...").refuses("line 2, column 2: draw Q");
 }
 
