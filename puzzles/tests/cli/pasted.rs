@@ -117,12 +117,6 @@ fn a_sudoku_reads_the_same_in_every_form() {
         parted(" ").join("\n").replace('.', "{1,2,3,4,5,6,7,8,9}"),
         format!("Grid (hard)\n{}", rows.join("\n").replace('.', "(123456789)")),
         format!("[[{}]]", parted(", ").join("],\n[").replace('.', "[1, 2, 3, 4, 5, 6, 7, 8, 9]")),
-        format!("<grid>\n <row>{}</row>\n</grid>", rows.join("</row>\n <row>")),
-        format!("<grid><name>Hard</name><row>{}</row></grid>", parted(" ").join("</row><row>")),
-        format!(
-            "<table><tr><td>{}</td></tr></table>",
-            parted("</td><td>").join("</td></tr>\n<tr><td>").replace('.', "")
-        ),
         line.bytes()
             .map(|cell| {
                 (b'1'..=b'9')
@@ -163,16 +157,27 @@ fn every_grid_of_a_file_is_found_and_a_faulty_one_is_blamed_alone() {
 }
 
 #[test]
+fn markup_may_have_an_element_for_each_row_or_cell() {
+    for form in [
+        "<games><game data='1.....2..3.....4'/></games>",
+        "<grid>\n <row>1...</row>\n <row>..2.</row>\n <row>.3..</row>\n <row>...4</row>\n</grid>",
+        "<g><name>Hard</name><r>1 0 0 0</r><r>0 0 2 0</r><r>0 3 0 0</r><r>0 0 0 4</r></g>",
+        &format!("<tr><td>{}</td></tr>", "1.....2..3.....4".chars().join("</td><td>"))
+            .replace('.', ""),
+    ] {
+        assert_eq!(Grid::read(&source(form)).unwrap().to_string(), "1.....2..3.....4", "{form}");
+    }
+}
+
+#[test]
 fn pencil_marks_in_brackets_rule_out_the_other_digits() {
     let count = |first| {
         let file = format!("{first} . . .\n. . . .\n. . . .\n. . . .");
         feed("count sudoku --file - --format json", file).json(0)["count"].take()
     };
     assert_eq!(["{1,2}", "[1 2 4]", "(3)"].map(count), [144, 216, 72]);
-    for form in ["\"{1,2}\",,,\n,,2,\n,3,,\n,,,4", "<games><game data='1.....2..3.....4'/></games>"]
-    {
-        assert!(Grid::read(&source(form)).unwrap().to_string().ends_with(".....2..3.....4"));
-    }
+    let fields = Grid::read(&source("\"{1,2}\",,,\n,,2,\n,3,,\n,,,4"));
+    assert_eq!(fields.unwrap().to_string(), "......2..3.....4");
 }
 
 #[test]
