@@ -112,7 +112,9 @@ fn side(source: &Source, first: &str, rows: &[GridRow<'_>], total: usize) -> Par
     // Each line may hold several rows of the grid, or a part of one.
     let is_list =
         height <= 1 || !is_side(width) || odd.is_none() && width % side == 0 && height < 9;
-    match odd.filter(|_| height > 1 && (is_side(width) || is_side(height) && width < 2 * height)) {
+    match odd.filter(|_| {
+        height > 1 && (is_side(width) || is_side(height) && (2..2 * height).contains(&width))
+    }) {
         Some(row) => {
             let (wanted, count) = (if is_side(width) { width } else { height }, row.cells.len());
             refuse!(source, row.text, "each row needs {wanted} cells, but this has {count}")

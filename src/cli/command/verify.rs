@@ -331,18 +331,5 @@ fn unquote(action: &RawValue) -> Option<Cow<'_, str>> {
 }
 
 fn parse<'a, T: Deserialize<'a>>(source: &'a Source) -> Result<T, InputError> {
-    // Comments may stand above the JSON and below it.
-    let text = source.text();
-    let offset = |line: &str| line.as_ptr().addr() - text.as_ptr().addr();
-    let begin = source.lines().next().map_or(0, offset);
-    let last = source.lines().last().map_or(0, offset);
-    let json = &text[begin..text[last..].find('\n').map_or(text.len(), |length| last + length)];
-
-    serde_json::from_str(json).map_err(|error| {
-        let line = json.lines().nth(error.line().saturating_sub(1)).unwrap_or(&json[json.len()..]);
-        let column = (0..error.column()).rfind(|&at| line.is_char_boundary(at)).unwrap_or(0);
-        let message = error.to_string();
-        let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
-        source.error(&line[column..column], format!("this is not the JSON of a solution: {cause}"))
-    })
+    source.json("the JSON of a solution")
 }
