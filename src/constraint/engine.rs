@@ -45,12 +45,8 @@ pub(crate) struct Learner {
 
 impl Learner {
     /// An engine for the best solution by an objective.
-    pub(crate) fn new(
-        formulation: &Formulation,
-        objective: Objective,
-        run: &Run,
-    ) -> Result<Self, Halt> {
-        Self::load(formulation, objective, None, run)
+    pub(crate) fn new(problem: &Formulation, by: Objective, run: &Run) -> Result<Self, Halt> {
+        Self::load(problem, by, None, run)
     }
 
     /// An engine for [all solutions](Self::next), or for all that are `best` by an objective.
@@ -81,11 +77,11 @@ impl Learner {
         problem.state(objective != Objective::Any, run, &mut |statement, bounds, cost| {
             let goal = cost.filter(|_| objective != Objective::Any && optimum.is_none());
             let goal = goal.map(|cost| if is_longest { -cost } else { cost });
-            let mut portfolio = Portfolio::new(statement, bounds, goal.map(|goal| goal.view), run)?;
-            if let (Some(cost), Some(optimum)) = (cost, optimum.map(u64::cast_signed)) {
-                portfolio.require(cost.at_least(optimum));
-                portfolio.require(cost.at_most(optimum));
+            let mut bounds = bounds.to_vec();
+            if let Some(is_best) = cost.zip(optimum).map(|(cost, it)| cost.is(it.cast_signed())) {
+                bounds[is_best.view.variable()] = (is_best.value, is_best.value);
             }
+            let portfolio = Portfolio::new(statement, &bounds, goal.map(|goal| goal.view), run)?;
             let with_cost =
                 |views: &Vec<View>| views.iter().copied().chain(cost.map(|it| it.view)).collect();
             learner = Some(Self {
@@ -106,10 +102,6 @@ impl Learner {
     pub(crate) fn on_one_thread(mut self) -> Self {
         self.portfolio.is_alone = true;
         self
-    }
-
-    fn values(&self, all: &Arc<[i64]>) -> Values {
-        (Arc::clone(all), self.problem.cost(all))
     }
 
     /// Offers better and better solutions that cost `most` at most, until the standing is settled.
@@ -138,7 +130,7 @@ impl Learner {
                 Err(Halt::Found) => break,
                 next => next?,
             };
-            let values = solution.as_ref().map(|all| self.values(all));
+            let values = solution.as_ref().map(|all| (Arc::clone(all), self.problem.cost(all)));
             cost = values.as_ref().map(|values| values.1);
             match values {
                 Some(values) if values.1 <= most => offer(&values)?,
@@ -158,6 +150,6 @@ impl Learner {
     pub(crate) fn next(&mut self) -> Result<Option<Values>, Halt> {
         let Some(all) = self.portfolio.next(&|_| Ok(()))? else { return Ok(None) };
         self.portfolio.exclude(self.projection.as_deref());
-        Ok(Some(self.values(&all)))
+        Ok(Some((Arc::clone(&all), self.problem.cost(&all))))
     }
 }

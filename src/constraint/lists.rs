@@ -1,6 +1,8 @@
-//! Many short lists in one array.
+//! The containers that both engines use.
 
-/// A list for each key from 0, fixed once built.
+use std::collections::VecDeque;
+
+/// A list for each key from 0, all in one array, and fixed once built.
 #[derive(Clone, Debug)]
 pub(super) struct Lists<T> {
     /// Where each list begins, and where the last ends.
@@ -35,6 +37,44 @@ impl<T: Copy> Lists<T> {
 
     pub(super) fn heap_bytes(&self) -> usize {
         bytes(&self.starts) + bytes(&self.items)
+    }
+}
+
+/// The constraints that are to run, by their numbers. None is in it twice. The lowest priority comes
+/// out first, and within it the earliest to arrive.
+#[derive(Clone, Debug)]
+pub(super) struct RunQueue<const PRIORITIES: usize> {
+    waiting: [VecDeque<u32>; PRIORITIES],
+    is_waiting: Vec<bool>,
+}
+
+impl<const PRIORITIES: usize> RunQueue<PRIORITIES> {
+    /// All of this many constraints.
+    pub(super) fn full(count: usize, priority: impl Fn(usize) -> u8) -> Self {
+        let waiting = std::array::from_fn(|_| VecDeque::with_capacity(count / PRIORITIES));
+        let mut queue = Self { waiting, is_waiting: vec![false; count] };
+        (0..count as u32).for_each(|number| queue.wake(&[number], &priority));
+        queue
+    }
+
+    #[inline]
+    pub(super) fn wake(&mut self, numbers: &[u32], priority: impl Fn(usize) -> u8) {
+        for &number in numbers {
+            if !std::mem::replace(&mut self.is_waiting[number as usize], true) {
+                self.waiting[usize::from(priority(number as usize))].push_back(number);
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn pop(&mut self) -> Option<usize> {
+        let number = self.waiting.iter_mut().find_map(VecDeque::pop_front)? as usize;
+        self.is_waiting[number] = false;
+        Some(number)
+    }
+
+    pub(super) fn heap_bytes(&self) -> usize {
+        5 * self.is_waiting.len()
     }
 }
 

@@ -1,7 +1,7 @@
 //! Models with known answers, hard cases, and what the builder refuses.
 
 use itertools::Itertools;
-use statewalk::constraint::{Model, ModelBuilder, Sum, Variable};
+use statewalk::constraint::{Choice, Model, ModelBuilder, Sum, Variable};
 use statewalk::{Objective, Search, Status};
 
 fn queens(size: usize) -> (ModelBuilder, Vec<Variable>) {
@@ -168,4 +168,21 @@ fn a_model_that_is_reopened_keeps_its_variables_apart_from_its_siblings() {
     assert_eq!(Search::new().count(&first.build().unwrap()).unwrap().to_u128(), Some(1));
     second.all_of([flag]);
     assert!(second.build().is_err());
+}
+
+#[test]
+fn a_choice_is_read_from_its_text() {
+    let columns = queens(4).1;
+    let find = |name: &str| columns.get(name.strip_prefix('x')?.parse::<usize>().ok()?).copied();
+    for (choice, text) in [
+        (Choice::new(columns[1], 3..=3), "x1=3"),
+        (Choice::new(columns[3], -2..=-1), "x3=-2..-1"),
+        (Choice::objective(7..=7), "$objective=7"),
+    ] {
+        assert_eq!((choice.to_string().as_str(), Choice::read(text, find)), (text, Ok(choice)));
+    }
+    assert_eq!(Choice::new(columns[0], 0..=2).named(|_| "row"), "row=0..2");
+    assert_eq!(Choice::read(" x2 = 1 ", find), Ok(Choice::new(columns[2], 1..=1)));
+    assert_eq!(Choice::read("x4=1", find), Err("nothing is called x4".to_owned()));
+    assert!(["x1", "x1=", "x1=1..", "x1=one"].iter().all(|it| Choice::read(it, find).is_err()));
 }

@@ -190,6 +190,34 @@ fn a_plan_turns_to_it_where_backtracking_stalls_even_through_a_box() {
     assert_eq!(search.count_limit(2).count(&model).unwrap().stopped_by(), None);
 }
 
+/// Each variable takes a move, and learning would make a literal for each of its values.
+#[test]
+fn backtracking_first_runs_for_as_long_as_loading_for_learning_would_take() {
+    let mut model = Model::builder();
+    for _ in 0..400 {
+        let row = model.variables(60, 0..100);
+        model.all_different(row);
+    }
+    let search = Search::new().objective(Objective::Any).threads(1);
+    let outcome = search.solve(&model.build().unwrap()).unwrap();
+    let [step] = outcome.explanation().steps() else { panic!("{}", outcome.explanation()) };
+    assert_eq!((step.method(), step.has_answered()), ("backtracking", true));
+    assert!(step.expanded() >= 24_000);
+}
+
+/// The lengths are about those at which a sum is split, and at which its last part has one term.
+#[test]
+fn a_sum_that_is_split_keeps_its_solutions() {
+    for length in [1024, 1025, 1057] {
+        let mut model = Model::builder();
+        let flags = model.booleans(length);
+        let weighted = flags.iter().zip([3, 5].into_iter().cycle()).map(|(flag, by)| flag * by);
+        model.equal(weighted.sum::<Sum>(), 5);
+        let count = Search::new().threads(1).count(&model.build().unwrap()).unwrap();
+        assert_eq!(count.to_u128(), Some(length as u128 / 2));
+    }
+}
+
 #[test]
 fn long_sums_and_chains_take_little_work() {
     let search = Search::new().threads(1).node_limit(50_000);

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::ModelBuilder;
-use super::lower::{Relation, number};
+use super::lower::Relation;
 use super::sum::Sum;
 use crate::constraint::propagator::{Atom, Element, Maximum, Operand, Product, Propagator};
 
@@ -28,7 +28,7 @@ impl ModelBuilder {
         if let Some(rows) = reachable.map(row).collect::<Option<Vec<_>>>() {
             return self.allow(&[index, result], rows);
         }
-        self.restrict(index, 0, number(members.len()) - 1);
+        self.index_into(index, members.len());
         self.post(Propagator::Element(Element { members: members.into(), index, result }));
     }
 
@@ -60,9 +60,8 @@ impl ModelBuilder {
 
     /// `left × right = result`.
     pub fn product(&mut self, left: impl Into<Sum>, right: impl Into<Sum>, result: impl Into<Sum>) {
-        let (factors, result) =
-            ([self.begin().operand(left), self.operand(right)], self.operand(result));
-        self.multiply(factors, result);
+        let all = self.begin().operands([left.into(), right.into(), result.into()]);
+        self.multiply([all[0], all[1]], all[2]);
     }
 
     /// `result` is the quotient, rounded towards zero as by Rust's `/`. The divisor is not 0.
@@ -72,9 +71,8 @@ impl ModelBuilder {
         divisor: impl Into<Sum>,
         result: impl Into<Sum>,
     ) {
-        let (dividend, divisor) = (self.begin().operand(dividend), self.operand(divisor));
-        let result = self.operand(result);
-        self.divide(dividend, divisor, Some(result), None);
+        let all = self.begin().operands([dividend.into(), divisor.into(), result.into()]);
+        self.divide(all[0], all[1], Some(all[2]), None);
     }
 
     /// `result` is the remainder, with the dividend's sign as by Rust's `%`. The divisor is not 0.
@@ -84,9 +82,8 @@ impl ModelBuilder {
         divisor: impl Into<Sum>,
         result: impl Into<Sum>,
     ) {
-        let (dividend, divisor) = (self.begin().operand(dividend), self.operand(divisor));
-        let result = self.operand(result);
-        self.divide(dividend, divisor, None, Some(result));
+        let all = self.begin().operands([dividend.into(), divisor.into(), result.into()]);
+        self.divide(all[0], all[1], None, Some(all[2]));
     }
 
     /// `result` is the base to the power of the exponent, where 0⁰ is 1. A negative exponent gives
@@ -100,8 +97,8 @@ impl ModelBuilder {
         let (mut base, signed) = (self.begin().operand(base), self.operand(exponent));
         let (result, one) = (self.operand(result), Operand::constant(1));
         if self.range(signed).0 < 0 {
-            let (divisor, inverse) =
-                (self.choose(signed.at_most(-1), base, one), self.fresh(-1, 1));
+            let divisor = self.choose(signed.at_most(-1), base, one);
+            let inverse = self.fresh(-1, 1);
             self.divide(one, divisor, Some(inverse), None);
             base = self.choose(signed.at_most(-1), inverse, base);
         }
@@ -122,7 +119,7 @@ impl ModelBuilder {
             partial = self.fresh(-most, most);
             self.multiply(factors, partial);
         }
-        self.compare([partial, -result], Relation::Equal, Atom::TRUE);
+        self.compare(&[partial, -result], Relation::Equal, Atom::TRUE);
     }
 
     /// The greatest absolute value.
@@ -148,31 +145,28 @@ impl ModelBuilder {
             return if condition == Atom::TRUE { first } else { second };
         }
         let result = self.fresh(a.0.min(b.0), a.1.max(b.1));
-        self.compare([first, -result], Relation::Equal, condition);
-        self.compare([second, -result], Relation::Equal, !condition);
+        self.compare(&[first, -result], Relation::Equal, condition);
+        self.compare(&[second, -result], Relation::Equal, !condition);
         result
     }
 
     fn greatest(&mut self, members: Vec<Operand>, result: Operand) {
         for &member in &members {
-            self.compare([member, -result], Relation::AtMost, Atom::TRUE);
+            self.compare(&[member, -result], Relation::AtMost, Atom::TRUE);
         }
         self.post(Propagator::Maximum(Maximum { members: members.into(), result }));
     }
 
-    fn multiply(&mut self, factors: [Operand; 2], result: Operand) {
-        for [own, other] in [factors, [factors[1], factors[0]]] {
+    fn multiply(&mut self, [a, b]: [Operand; 2], result: Operand) {
+        for [own, other] in [[a, b], [b, a]] {
             let (min, max) = self.range(own);
             if min == max
-                && let Some(sum) = self.try_combine([(other, min), (result, -1)], 0)
+                && let Some(sum) = self.try_combine(&[(other, min), (result, -1)], 0)
             {
                 return self.linear(sum, Relation::Equal, Atom::TRUE);
             }
         }
-        if factors[0] == factors[1] {
-            let size = self.magnitude(factors[0]);
-            return self.post(Propagator::Product(Product { factors: [size; 2], result }));
-        }
+        let factors = if a == b { [self.magnitude(a); 2] } else { [a, b] };
         self.post(Propagator::Product(Product { factors, result }));
     }
 
@@ -194,17 +188,17 @@ impl ModelBuilder {
         self.clause([divisor.is_not(0)]);
         for (dividend, remainder) in [(dividend, remainder), (-dividend, -remainder)] {
             self.clause([dividend.at_most(-1), remainder.at_least(0)]);
-            self.compare([remainder + 1, -size], Relation::AtMost, Atom::TRUE);
+            self.compare(&[remainder + 1, -size], Relation::AtMost, Atom::TRUE);
         }
         let (low, high) = self.range(divisor);
         let parts = [(quotient, low), (remainder, 1), (dividend, -1)];
         if low == high
-            && let Some(sum) = self.try_combine(parts, 0)
+            && let Some(sum) = self.try_combine(&parts, 0)
         {
             return self.linear(sum, Relation::Equal, Atom::TRUE);
         }
         let multiple = self.fresh(min.min(0), max.max(0));
         self.multiply([quotient, divisor], multiple);
-        self.compare([multiple, remainder, -dividend], Relation::Equal, Atom::TRUE);
+        self.compare(&[multiple, remainder, -dividend], Relation::Equal, Atom::TRUE);
     }
 }

@@ -55,16 +55,10 @@ impl<'a> Conditional<'a> {
 
     fn compare(self, sum: Sum, relation: Relation) {
         let sum = self.model.terms(sum);
-        if let Some(atom) = sum.as_atom(relation) {
-            return self.some_atom(&[atom]);
+        match sum.as_atom(relation) {
+            Some(atom) => self.some_atom(&[atom]),
+            None => self.model.reify(sum, relation, self.holds, self.fails),
         }
-        if self.fails != Atom::FALSE {
-            match relation {
-                Relation::AtMost => self.model.linear(sum.complement(), relation, self.fails),
-                _ => self.model.linear(sum.clone(), Relation::NotEqual, self.fails),
-            }
-        }
-        self.model.linear(sum, relation, self.holds);
     }
 
     /// At least one of the literals holds.
@@ -111,8 +105,8 @@ impl<'a> Conditional<'a> {
             [(min, min - 1)].into_iter().chain(inside.iter().copied()).chain([(max + 1, max)]);
         let gaps = ends.tuple_windows().map(|(a, b)| (a.1 + 1, b.0 - 1));
         let outside = gaps.filter(|it| it.0 <= it.1).collect_vec();
-        self.model.confine(operand, (&inside, &outside), self.holds);
-        self.model.confine(operand, (&outside, &inside), self.fails);
+        self.model.confine(operand, &inside, &outside, self.holds);
+        self.model.confine(operand, &outside, &inside, self.fails);
     }
 
     /// The variables' values, in order, are one of these rows.
@@ -121,9 +115,8 @@ impl<'a> Conditional<'a> {
         let (rows, arity) = (rows.into_iter().collect_vec(), columns.len());
         if let Some((place, row)) = rows.iter().find_position(|row| row.as_ref().len() != arity) {
             let (number, length) = (place + 1, row.as_ref().len());
-            return self
-                .model
-                .refuse(format!("needs rows of length {arity}, but row {number} has {length}"));
+            let fault = format!("needs rows of length {arity}, but row {number} has {length}");
+            return self.model.refuse(fault);
         }
         if self.holds == Atom::TRUE {
             return self.model.allow(&columns, rows);
@@ -139,22 +132,17 @@ impl<'a> Conditional<'a> {
     }
 }
 
-type Ranges<'a> = &'a [(i64, i64)];
+type Ranges = [(i64, i64)];
 
 impl ModelBuilder {
     /// If the condition holds, an operand is in the first ranges and not in the second, which
     /// together are all its values.
-    fn confine(
-        &mut self,
-        operand: Operand,
-        (inside, outside): (Ranges<'_>, Ranges<'_>),
-        condition: Atom,
-    ) {
-        let count = |ranges: Ranges<'_>| ranges.iter().map(|it| it.1 - it.0 + 1).sum::<i64>();
-        let values = |ranges: Ranges<'_>| ranges.iter().flat_map(|it| it.0..=it.1).collect_vec();
+    fn confine(&mut self, operand: Operand, inside: &Ranges, outside: &Ranges, condition: Atom) {
+        let count: i64 = inside.iter().map(|it| it.1 - it.0 + 1).sum();
+        let values = inside.iter().flat_map(|it| it.0..=it.1);
         let ((min, max), has_gaps) = (self.range(operand), inside.len() > 1);
-        if condition == Atom::TRUE && has_gaps && count(inside) <= MOST_LISTED * MOST_LISTED {
-            return self.allow(&[operand], values(inside).into_iter().map(|value| [value]));
+        if condition == Atom::TRUE && has_gaps && count <= MOST_LISTED * MOST_LISTED {
+            return self.allow(&[operand], values.map(|value| [value]));
         }
         let is_listed = has_gaps && max - min < MOST_LISTED;
         for &(from, to) in outside {
@@ -165,9 +153,7 @@ impl ModelBuilder {
             }
         }
         if is_listed {
-            self.clause(
-                values(inside).into_iter().map(|value| operand.is(value)).chain([!condition]),
-            );
+            self.clause(values.map(|value| operand.is(value)).chain([!condition]));
         }
     }
 }

@@ -5,12 +5,15 @@ use itertools::Itertools;
 use super::ModelBuilder;
 use super::sum::{Literal, Sum};
 use crate::constraint::propagator::{
-    Atom, Domain, LIMIT, Linear, NotEqual, Operand, Propagator, Test, UNBOUNDED, View,
+    Atom, Domain, LIMIT, Linear, NotEqual, Operand, Propagator, Test, UNBOUNDED, View, as_value,
 };
 use crate::constraint::statement::Table;
 
 /// A longer sum is split into partial sums, so that one change does not cost a pass over it all.
 const LONGEST_SUM: usize = 1 << 10;
+/// The terms of a partial sum, which are split again until no more are left. So a change costs this
+/// many steps at each level of a tree.
+const PARTIAL_TERMS: usize = 1 << 5;
 
 /// How a sum compares with zero.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,12 +32,6 @@ pub(super) struct Terms {
 }
 
 impl Terms {
-    /// One more than its negative, which is at most zero exactly if it is not.
-    pub(super) fn complement(&self) -> Self {
-        let terms = self.terms.iter().map(|&(view, coefficient)| (-view, coefficient)).collect();
-        Self { terms, constant: 1 - self.constant }
-    }
-
     /// The atom that says the same as a comparison with zero, if the sum has one variable at most.
     pub(super) fn as_atom(&self, relation: Relation) -> Option<Atom> {
         let ((view, coefficient), most) = match self.terms[..] {
@@ -101,12 +98,16 @@ impl ModelBuilder {
         if (atom.value == max) == (atom.test == Test::Is) { greater } else { !greater }
     }
 
-    pub(super) fn clause(&mut self, atoms: impl IntoIterator<Item = Atom>) {
+    /// Those of the atoms that the ranges leave open; `None` if one surely holds.
+    fn open(&self, atoms: impl IntoIterator<Item = Atom>) -> Option<Box<[Atom]>> {
         let atoms = atoms.into_iter().map(|atom| self.simplify(atom));
-        let atoms: Box<[Atom]> = atoms.filter(|&atom| atom != Atom::FALSE).collect();
-        if !atoms.contains(&Atom::TRUE) {
-            self.statement.clauses.push(atoms);
-        }
+        let open: Box<[Atom]> = atoms.filter(|&atom| atom != Atom::FALSE).collect();
+        (!open.contains(&Atom::TRUE)).then_some(open)
+    }
+
+    pub(super) fn clause(&mut self, atoms: impl IntoIterator<Item = Atom>) {
+        let open = self.open(atoms);
+        self.statement.clauses.extend(open);
     }
 
     /// Makes two atoms hold together or not at all.
@@ -123,24 +124,14 @@ impl ModelBuilder {
 
     /// An atom that holds exactly if one of these does.
     pub(super) fn either(&mut self, atoms: &[Atom]) -> Atom {
-        let open = atoms
-            .iter()
-            .map(|&atom| self.simplify(atom))
-            .filter(|&it| it != Atom::FALSE)
-            .collect_vec();
-        match open[..] {
-            [] => Atom::FALSE,
-            [atom] => atom,
-            _ if open.contains(&Atom::TRUE) => Atom::TRUE,
-            _ => {
-                let some = self.fresh_atom();
-                for &atom in &open {
-                    self.clause([!atom, some]);
-                }
-                self.clause(open.into_iter().chain([!some]));
-                some
-            }
+        let Some(open) = self.open(atoms.iter().copied()) else { return Atom::TRUE };
+        if open.len() < 2 {
+            return open.first().copied().unwrap_or(Atom::FALSE);
         }
+        let some = self.fresh_atom();
+        open.iter().for_each(|&atom| self.clause([!atom, some]));
+        self.clause(open.into_iter().chain([!some]));
+        some
     }
 
     /// 1 if the atom holds, else 0.
@@ -160,12 +151,6 @@ impl ModelBuilder {
         self.statement.indicators[&atom] + 0
     }
 
-    /// A bound that says the same as the atom.
-    fn condition(&mut self, atom: Atom) -> Atom {
-        let atom = self.simplify(atom);
-        if atom.test == Test::AtLeast { atom } else { self.indicator(atom).at_least(1) }
-    }
-
     pub(super) fn terms(&mut self, sum: Sum) -> Terms {
         if sum.has_overflowed {
             return self.too_large();
@@ -176,31 +161,22 @@ impl ModelBuilder {
             let atom = self.atom(literal);
             parts.push((self.indicator(atom), by));
         }
-        self.combine(parts, sum.constant)
+        self.combine(&parts, sum.constant)
     }
 
     fn too_large(&mut self) -> Terms {
-        self.refuse("has a sum that can pass ±10^18");
+        self.refuse("has a sum that can pass ±10^18".to_owned());
         Terms::default()
     }
 
-    /// Collects like terms, and checks that no part of the sum can pass the limit.
-    pub(super) fn combine(
-        &mut self,
-        parts: impl IntoIterator<Item = (Operand, i64)>,
-        constant: i64,
-    ) -> Terms {
+    /// Collects like terms, and refuses a sum of which any part can pass the limit.
+    pub(super) fn combine(&mut self, parts: &[(Operand, i64)], constant: i64) -> Terms {
         self.try_combine(parts, constant).unwrap_or_else(|| self.too_large())
     }
 
-    pub(super) fn try_combine(
-        &self,
-        parts: impl IntoIterator<Item = (Operand, i64)>,
-        mut constant: i64,
-    ) -> Option<Terms> {
-        let parts = parts.into_iter();
-        let mut terms: Vec<(View, i64)> = Vec::with_capacity(parts.size_hint().0);
-        for (Operand { view, offset }, by) in parts {
+    pub(super) fn try_combine(&self, parts: &[(Operand, i64)], mut constant: i64) -> Option<Terms> {
+        let mut terms: Vec<(View, i64)> = Vec::with_capacity(parts.len());
+        for &(Operand { view, offset }, by) in parts {
             constant = constant.checked_add(offset.checked_mul(by)?)?;
             terms.push((View::of(view.variable()), by.checked_mul(view.orient(1))?));
         }
@@ -257,7 +233,10 @@ impl ModelBuilder {
         if let Some(atom) = sum.as_atom(relation) {
             return self.clause([!condition, atom]);
         }
-        let condition = self.condition(condition);
+        let mut condition = self.simplify(condition);
+        if condition.test != Test::AtLeast {
+            condition = self.indicator(condition).at_least(1);
+        }
         // Dividing by the coefficients' common divisor refutes `2x + 2y = 1` at once.
         let Terms { mut terms, constant } = sum;
         let divisor = terms.iter().fold(0, |divisor, term| gcd(divisor, term.1));
@@ -269,53 +248,66 @@ impl ModelBuilder {
             _ if divisor > 1 => terms.iter_mut().for_each(|term| term.1 /= divisor),
             _ => {}
         }
-        if terms.len() > LONGEST_SUM {
-            let partial =
-                |terms: &[_]| (self.define(Terms { terms: terms.into(), constant: 0 }).view, 1);
-            terms = terms.chunks(terms.len().isqrt()).map(partial).collect();
+        let longest = if terms.len() > LONGEST_SUM { PARTIAL_TERMS } else { LONGEST_SUM };
+        while terms.len() > longest {
+            let partial = |terms: &[_]| match *terms {
+                [term] => term,
+                _ => (self.define(Terms { terms: terms.into(), constant: 0 }).view, 1),
+            };
+            terms = terms.chunks(PARTIAL_TERMS).map(partial).collect();
         }
-        let terms = terms.into();
-        self.post(match relation {
-            Relation::Equal => Propagator::Linear(Linear { terms, min: max, max, condition }),
-            Relation::AtMost => {
-                Propagator::Linear(Linear { terms, min: -UNBOUNDED, max, condition })
-            }
-            Relation::NotEqual => {
-                Propagator::NotEqual(NotEqual { terms, excluded: max, condition })
-            }
+        let (terms, min) =
+            (terms.into(), if relation == Relation::Equal { max } else { -UNBOUNDED });
+        self.post(if relation == Relation::NotEqual {
+            Propagator::NotEqual(NotEqual { terms, excluded: max, condition })
+        } else {
+            Propagator::Linear(Linear { terms, min, max, condition })
         });
     }
 
+    /// If `holds` does, the sum compares so with zero, and if `fails` does, it does not.
+    pub(super) fn reify(&mut self, sum: Terms, relation: Relation, holds: Atom, fails: Atom) {
+        match relation {
+            _ if fails == Atom::FALSE => {}
+            Relation::Equal => self.linear(sum.clone(), Relation::NotEqual, fails),
+            Relation::NotEqual => self.linear(sum.clone(), Relation::Equal, fails),
+            Relation::AtMost => {
+                let terms = sum.terms.iter().map(|&(view, by)| (-view, by)).collect();
+                self.linear(Terms { terms, constant: 1 - sum.constant }, relation, fails);
+            }
+        }
+        self.linear(sum, relation, holds);
+    }
+
+    pub(super) fn total(&mut self, parts: &[Operand]) -> Terms {
+        self.combine(&parts.iter().map(|&part| (part, 1)).collect_vec(), 0)
+    }
+
     /// If the condition holds, the operands' total compares so with zero.
-    pub(super) fn compare<const N: usize>(
-        &mut self,
-        parts: [Operand; N],
-        relation: Relation,
-        condition: Atom,
-    ) {
-        let sum = self.combine(parts.map(|part| (part, 1)), 0);
+    pub(super) fn compare(&mut self, parts: &[Operand], relation: Relation, condition: Atom) {
+        let sum = self.total(parts);
         self.linear(sum, relation, condition);
     }
 
-    /// An atom that holds exactly if the operands' total is at most zero.
-    pub(super) fn is_at_most_zero<const N: usize>(&mut self, parts: [Operand; N]) -> Atom {
+    /// An atom that holds exactly if the operands' total compares so with zero.
+    pub(super) fn comparison(&mut self, parts: &[Operand], relation: Relation) -> Atom {
         let (min, max) =
             parts.iter().map(|&it| self.range(it)).fold((0, 0), |a, b| (a.0 + b.0, a.1 + b.1));
-        if min > 0 || max <= 0 {
+        if relation == Relation::AtMost && (min > 0 || max <= 0) {
             return if min > 0 { Atom::FALSE } else { Atom::TRUE };
         }
-        let sum = self.combine(parts.map(|part| (part, 1)), 0);
-        sum.as_atom(Relation::AtMost).unwrap_or_else(|| {
+        let sum = self.total(parts);
+        sum.as_atom(relation).unwrap_or_else(|| {
             let holds = self.fresh_atom();
-            self.linear(sum.complement(), Relation::AtMost, !holds);
-            self.linear(sum, Relation::AtMost, holds);
+            self.reify(sum, relation, holds, !holds);
             holds
         })
     }
 
-    pub(super) fn restrict(&mut self, operand: Operand, min: i64, max: i64) {
-        self.clause([operand.at_least(min)]);
-        self.clause([operand.at_most(max)]);
+    /// Keeps an operand among the places of a list that is this long.
+    pub(super) fn index_into(&mut self, operand: Operand, length: usize) {
+        self.clause([operand.at_least(0)]);
+        self.clause([operand.at_most(as_value(length) - 1)]);
     }
 
     /// The operands' values are one of these rows, which must be as long.
@@ -324,15 +316,11 @@ impl ModelBuilder {
         columns: &[Operand],
         rows: impl IntoIterator<Item = impl AsRef<[i64]>>,
     ) {
-        let mut entries = Vec::new();
-        let mut is_possible = false;
+        let (mut entries, mut is_possible) = (Vec::new(), false);
         for row in rows {
             let cells = columns.iter().zip(row.as_ref());
-            let fits = |(&column, value)| {
-                let (min, max) = self.range(column);
-                (min..=max).contains(value)
-            };
-            if cells.clone().all(fits) {
+            let mut ends = cells.clone().map(|(&column, value)| (self.range(column), value));
+            if ends.all(|((min, max), value)| (min..=max).contains(value)) {
                 entries.extend(cells.map(|(column, &value)| column.is(value).value));
                 is_possible = true;
             }
@@ -340,15 +328,9 @@ impl ModelBuilder {
         if !is_possible {
             self.clause([]);
         } else if !columns.is_empty() {
-            let rows = entries
-                .chunks(columns.len())
-                .sorted_unstable()
-                .dedup()
-                .flatten()
-                .copied()
-                .collect();
+            let rows = entries.chunks(columns.len()).sorted_unstable().dedup().flatten().copied();
             let variables = columns.iter().map(|column| View::of(column.view.variable())).collect();
-            self.statement.tables.push(Table { variables, rows });
+            self.statement.tables.push(Table { variables, rows: rows.collect() });
         }
     }
 }
@@ -363,9 +345,4 @@ fn gcd(mut a: i64, mut b: i64) -> i64 {
         (a, b) = (b, a % b);
     }
     a
-}
-
-/// A length or a place, as a value.
-pub(super) fn number(count: usize) -> i64 {
-    (count as u64).cast_signed()
 }

@@ -12,72 +12,44 @@ mod structure;
 mod sum;
 
 use std::fmt;
-use std::num::NonZeroU32;
 use std::ops::{Bound, RangeBounds, RangeInclusive};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 pub use conditional::Conditional;
 pub use schedule::Task;
-use sum::Owner;
 pub use sum::{Literal, Sum, Variable};
 
 use super::propagator::{LIMIT, Predicate, Propagator, View};
 use super::statement::{Phase, Statement, ValueOrder, VariableOrder};
 use crate::Error;
 
-pub(super) type Image = Arc<dyn Fn(Variable, i64) -> (Variable, i64) + Send + Sync>;
+type Image = Arc<dyn Fn(Variable, i64) -> (Variable, i64) + Send + Sync>;
 
 /// The variables and constraints of a [`Model`](super::Model), from
 /// [`Model::builder`](super::Model::builder).
 ///
 /// Every value, and every sum whatever values its variables take, must lie within ±10¹⁸.
-/// [`build`](Self::build) checks that. Places in a list count from 0.
+/// [`build`](Self::build) checks that. Places in a list count from 0. A clone shares the variables
+/// that have been made so far.
+#[derive(Clone)]
 pub struct ModelBuilder {
     pub(super) statement: Statement,
     pub(super) variables: Vec<Variable>,
     /// 1 if the author's sum is minimised, and -1 if it is maximised.
     pub(super) sign: i64,
     pub(super) symmetries: Vec<Image>,
-    owner: Owner,
     /// How many constraints have been stated, and what is being stated now.
     constraints: usize,
     subject: Option<&'static str>,
-    /// The first mistake.
-    error: Option<String>,
-}
-
-fn new_owner() -> Owner {
-    static BUILDERS: AtomicU32 = AtomicU32::new(0);
-    Owner(NonZeroU32::new(BUILDERS.fetch_add(1, Relaxed)).unwrap_or(NonZeroU32::MAX))
+    /// What the first mistake is in, and what is wrong with it.
+    mistake: Option<(String, String)>,
 }
 
 impl Default for ModelBuilder {
     fn default() -> Self {
-        Self {
-            statement: Statement { bounds: vec![(0, 0)], ..Statement::default() },
-            variables: Vec::new(),
-            sign: 1,
-            symmetries: Vec::new(),
-            owner: new_owner(),
-            constraints: 0,
-            subject: None,
-            error: None,
-        }
-    }
-}
-
-/// A clone shares the variables that have been made so far.
-impl Clone for ModelBuilder {
-    fn clone(&self) -> Self {
-        Self {
-            statement: self.statement.clone(),
-            variables: self.variables.clone(),
-            symmetries: self.symmetries.clone(),
-            owner: new_owner(),
-            error: self.error.clone(),
-            ..*self
-        }
+        let statement = Statement { bounds: vec![(0, 0)], ..Statement::default() };
+        let (variables, symmetries, subject, mistake) = Default::default();
+        Self { statement, variables, sign: 1, symmetries, constraints: 0, subject, mistake }
     }
 }
 
@@ -95,16 +67,16 @@ impl ModelBuilder {
             Bound::Excluded(&above) => above.saturating_sub(1),
             Bound::Unbounded => i64::MAX,
         };
-        let index = self.variables.len() as u32;
+        let index = self.variables.len();
         if min <= max && (min < -LIMIT || max > LIMIT) {
-            self.error
-                .get_or_insert(format!("the variable of index {index} has values beyond ±10^18"));
+            let subject = format!("the variable of index {index}");
+            self.mistake.get_or_insert((subject, "has values beyond ±10^18".to_owned()));
             (min, max) = (0, 0);
         }
         let view = self.fresh(min, max).view;
         self.statement.stated.push(view);
-        self.variables.push(Variable { index, owner: self.owner });
-        self.variables[index as usize]
+        self.variables.push(Variable::new(index));
+        self.variables[index]
     }
 
     /// Adds `count` variables with the same range.
@@ -268,7 +240,15 @@ impl ModelBuilder {
     /// [`Error::InvalidProblem`] if a value or a sum can pass ±10¹⁸, a variable is not one of this
     /// builder's, or a constraint's lists do not fit together.
     pub fn check(&self) -> Result<(), Error> {
-        self.error.clone().map_or(Ok(()), |cause| Err(Error::InvalidProblem(cause)))
+        let Some((subject, fault)) = &self.mistake else { return Ok(()) };
+        Err(Error::InvalidProblem(format!("{subject} {fault}")))
+    }
+
+    /// What [`check`](Self::check) finds, without the words that say where, for a caller that has
+    /// its own names for the constraints: "has a variable of another model".
+    #[must_use]
+    pub fn fault(&self) -> Option<&str> {
+        self.mistake.as_ref().map(|(_, fault)| fault.as_str())
     }
 
     /// Begins the next constraint.
@@ -278,17 +258,17 @@ impl ModelBuilder {
     }
 
     /// Notes a mistake in what is being stated.
-    fn refuse(&mut self, cause: impl fmt::Display) {
+    fn refuse(&mut self, fault: String) {
         let subject =
             self.subject.map_or_else(|| format!("constraint {}", self.constraints), str::to_owned);
-        self.error.get_or_insert(format!("{subject} {cause}"));
+        self.mistake.get_or_insert((subject, fault));
     }
 
     fn view(&mut self, variable: Variable) -> View {
-        if self.variables.get(variable.index()).is_some_and(|own| own.owner.0 == variable.owner.0) {
+        if variable.is_among(&self.variables) {
             return self.statement.stated[variable.index()];
         }
-        self.refuse("has a variable of another model");
+        self.refuse("has a variable of another model".to_owned());
         View::ZERO
     }
 

@@ -33,15 +33,12 @@ impl Task {
     }
 }
 
-/// A start and a duration.
-type Span = (Operand, Operand);
-
 impl ModelBuilder {
     /// No two of the tasks run at the same time.
     pub fn no_overlap(&mut self, tasks: impl IntoIterator<Item = Task>) {
         self.begin();
-        let spans = tasks.into_iter().map(|task| self.span(task)).collect_vec();
-        self.sequence(spans);
+        let tasks = tasks.into_iter().map(|task| self.demand(task)).collect_vec();
+        self.sequence(tasks);
     }
 
     /// Each task takes an amount of a resource while it runs, and at no time do they take more than
@@ -53,26 +50,19 @@ impl ModelBuilder {
     ) {
         let capacity = self.begin().operand(capacity);
         let demands = tasks.into_iter().map(|(task, height)| {
-            let ((start, duration), height) = (self.span(task), self.operand(height));
+            let (task, height) = (self.demand(task), self.operand(height));
             self.clause([height.at_least(0)]);
-            Demand { start, duration, height }
+            Demand { height, ..task }
         });
         let mut tasks = demands.collect_vec();
         self.clause([capacity.at_least(0)]);
         tasks.retain(|task| self.range(task.duration).1 > 0 && self.range(task.height).1 > 0);
-        // The heights must add up within the limit.
-        self.combine(
-            tasks
-                .iter()
-                .map(|task| (Operand::constant(self.range(task.height).1), 1))
-                .collect_vec(),
-            0,
-        );
+        self.check_total(tasks.iter().map(|task| task.height));
 
         // Tasks that each take more than half of the capacity run one after another.
         let (least, most) = self.range(capacity);
         let large = tasks.iter().filter(|task| 2 * self.range(task.height).0 > most);
-        let large = large.map(|task| (task.start, task.duration)).collect_vec();
+        let large = large.map(|&it| Demand { height: Operand::constant(1), ..it }).collect_vec();
         let is_enough =
             large.len() == tasks.len() && tasks.iter().all(|it| self.range(it.height).1 <= least);
         if is_enough || large.len() <= MOST_EDGE_FINDING {
@@ -88,7 +78,7 @@ impl ModelBuilder {
     pub fn no_overlap_2d(&mut self, rectangles: impl IntoIterator<Item = [Task; 2]>) {
         self.begin();
         let boxes =
-            rectangles.into_iter().map(|sides| sides.map(|side| self.span(side))).collect_vec();
+            rectangles.into_iter().map(|sides| sides.map(|it| self.demand(it))).collect_vec();
         for (place, a) in boxes.iter().enumerate() {
             for b in &boxes[..place] {
                 let ways = [self.ways_apart(a[0], b[0]), self.ways_apart(a[1], b[1])];
@@ -97,46 +87,50 @@ impl ModelBuilder {
         }
     }
 
-    fn span(&mut self, task: Task) -> Span {
+    /// The task, with a height of 1.
+    fn demand(&mut self, task: Task) -> Demand {
         let (start, duration) = (self.operand(task.start), self.operand(task.duration));
         self.clause([duration.at_least(0)]);
-        (start, duration)
+        Demand { start, duration, height: Operand::constant(1) }
     }
 
-    fn ways_apart(&mut self, a: Span, b: Span) -> [Atom; 4] {
-        let [first, second] = [(a, b), (b, a)].map(|(a, b)| self.is_at_most_zero([a.0, a.1, -b.0]));
-        [first, second, a.1.at_most(0), b.1.at_most(0)]
+    /// Refuses amounts that can add up to more than the limit.
+    fn check_total(&mut self, amounts: impl Iterator<Item = Operand>) {
+        self.total(&amounts.map(|it| Operand::constant(self.range(it).1)).collect_vec());
     }
 
-    fn sequence(&mut self, spans: Vec<Span>) {
-        // The durations must add up within the limit.
-        self.combine(
-            spans.iter().map(|span| (Operand::constant(self.range(span.1).1), 1)).collect_vec(),
-            0,
-        );
-        if spans.len() > MOST_ORDERED {
-            let one = Operand::constant(1);
-            let tasks =
-                spans.iter().map(|&(start, duration)| Demand { start, duration, height: one });
-            return self.post(Propagator::Cumulative(Cumulative {
-                tasks: tasks.collect(),
-                capacity: one,
-            }));
+    fn ways_apart(&mut self, a: Demand, b: Demand) -> [Atom; 4] {
+        let first = self.comparison(&overrun(a, b), Relation::AtMost);
+        let second = self.comparison(&overrun(b, a), Relation::AtMost);
+        [first, second, a.duration.at_most(0), b.duration.at_most(0)]
+    }
+
+    /// Tasks of height 1 run one after another.
+    fn sequence(&mut self, tasks: Vec<Demand>) {
+        self.check_total(tasks.iter().map(|task| task.duration));
+        if tasks.len() > MOST_ORDERED {
+            let (tasks, capacity) = (tasks.into(), Operand::constant(1));
+            return self.post(Propagator::Cumulative(Cumulative { tasks, capacity }));
         }
-        for (place, &a) in spans.iter().enumerate() {
-            for &b in &spans[..place] {
-                if self.range(a.1).0 > 0 && self.range(b.1).0 > 0 {
+        for (place, &a) in tasks.iter().enumerate() {
+            for &b in &tasks[..place] {
+                if self.range(a.duration).0 > 0 && self.range(b.duration).0 > 0 {
                     let is_first = self.fresh_atom();
-                    self.compare([a.0, a.1, -b.0], Relation::AtMost, is_first);
-                    self.compare([b.0, b.1, -a.0], Relation::AtMost, !is_first);
+                    self.compare(&overrun(a, b), Relation::AtMost, is_first);
+                    self.compare(&overrun(b, a), Relation::AtMost, !is_first);
                 } else {
                     let ways = self.ways_apart(a, b);
                     self.clause(ways);
                 }
             }
         }
-        if (3..=MOST_EDGE_FINDING).contains(&spans.len()) {
-            self.post(Propagator::EdgeFinding(EdgeFinding { tasks: spans.into() }));
+        if (3..=MOST_EDGE_FINDING).contains(&tasks.len()) {
+            self.post(Propagator::EdgeFinding(EdgeFinding { tasks: tasks.into() }));
         }
     }
+}
+
+/// The parts of how long one task goes on after another starts.
+fn overrun(first: Demand, second: Demand) -> [Operand; 3] {
+    [first.start, first.duration, -second.start]
 }

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 
 use super::ModelBuilder;
-use super::lower::{Relation, number};
+use super::lower::Relation;
 use super::sum::{Literal, Sum};
-use crate::constraint::propagator::{Atom, Connected, Operand, Propagator, Subcircuit};
+use crate::constraint::propagator::{Atom, Connected, Operand, Propagator, Subcircuit, as_value};
 
 impl ModelBuilder {
     /// No two of these are equal. Each is a variable, a variable with an offset such as `x + 3`, or
@@ -19,12 +19,12 @@ impl ModelBuilder {
 
     fn differ(&mut self, mut members: Vec<Operand>) {
         for member in members.iter_mut().filter(|member| member.view.is_negated()) {
-            let sum = self.combine([(*member, 1)], 0);
+            let sum = self.total(&[*member]);
             *member = self.define(sum);
         }
         let ends = members.iter().map(|&member| self.range(member));
         let Some((min, max)) = ends.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))) else { return };
-        if max - min + 1 < number(members.len()) {
+        if max - min + 1 < as_value(members.len()) {
             self.clause([]);
         } else if members.len() > 1 {
             self.statement.groups.push(members.into());
@@ -45,18 +45,11 @@ impl ModelBuilder {
 
     fn tally(&mut self, members: &[Operand], value: Operand, total: Operand) {
         let matches = members.iter().map(|&member| {
-            let difference = self.combine([(member, 1), (value, -1)], 0);
-            let is_equal = difference.as_atom(Relation::Equal).unwrap_or_else(|| {
-                let is_equal = self.fresh_atom();
-                self.linear(difference.clone(), Relation::Equal, is_equal);
-                self.linear(difference, Relation::NotEqual, !is_equal);
-                is_equal
-            });
-            (self.indicator(is_equal), 1)
+            let is_equal = self.comparison(&[member, -value], Relation::Equal);
+            self.indicator(is_equal)
         });
-        let parts = matches.chain([(total, -1)]).collect_vec();
-        let sum = self.combine(parts, 0);
-        self.linear(sum, Relation::Equal, Atom::TRUE);
+        let parts = matches.chain([-total]).collect_vec();
+        self.compare(&parts, Relation::Equal, Atom::TRUE);
     }
 
     /// Each of these values occurs among the members as often as the sum beside it says. Other
@@ -78,14 +71,13 @@ impl ModelBuilder {
         let totals = totals.into_iter().unique_by(|it| it.0.offset).collect_vec();
         let is_listed = |&member: &Operand| {
             let (min, max) = self.range(member);
-            number(totals.iter().filter(|it| (min..=max).contains(&it.0.offset)).count())
-                > max - min
+            let listed = totals.iter().filter(|it| (min..=max).contains(&it.0.offset));
+            as_value(listed.count()) > max - min
         };
         let relation =
             if members.iter().all(is_listed) { Relation::Equal } else { Relation::AtMost };
-        if let Some(sum) =
-            self.try_combine(totals.iter().map(|it| (it.1, 1)), -number(members.len()))
-        {
+        let parts = totals.iter().map(|it| (it.1, 1)).collect_vec();
+        if let Some(sum) = self.try_combine(&parts, -as_value(members.len())) {
             self.linear(sum, relation, Atom::TRUE);
         }
     }
@@ -106,10 +98,7 @@ impl ModelBuilder {
                 self.equate(there.is(j), back.is(i));
             }
         }
-        forward
-            .iter()
-            .chain(&backward)
-            .for_each(|&it| self.restrict(it, 0, number(forward.len()) - 1));
+        forward.iter().chain(&backward).for_each(|&it| self.index_into(it, forward.len()));
     }
 
     /// An automaton accepts the word. It begins in the state `start`, each transition is a state, a
@@ -124,31 +113,28 @@ impl ModelBuilder {
     ) {
         let word = self.begin().operands(word);
         let transitions = transitions.into_iter().sorted_unstable().dedup().collect_vec();
-        if let Some([(state, symbol, _), _]) =
-            transitions.windows(2).find(|it| (it[0].0, it[0].1) == (it[1].0, it[1].1))
-        {
-            return self
-                .refuse(format!("has two transitions from state {state} for the symbol {symbol}"));
+        let rivals = transitions.windows(2).find(|it| (it[0].0, it[0].1) == (it[1].0, it[1].1));
+        if let Some([(state, symbol, _), _]) = rivals {
+            let fault = format!("has two transitions from state {state} for the symbol {symbol}");
+            return self.refuse(fault);
         }
         // The transitions at each place that lie on a path from the start to an accepting state.
         let (mut layers, mut states) = (Vec::new(), BTreeSet::from([start]));
         for &symbol in &word {
             let (min, max) = self.range(symbol);
-            let layer = transitions
-                .iter()
-                .filter(|it| states.contains(&it.0) && (min..=max).contains(&it.1));
-            let layer = layer.copied().collect_vec();
+            let layer = transitions.iter().filter(|it| states.contains(&it.0));
+            let layer = layer.filter(|it| (min..=max).contains(&it.1)).copied().collect_vec();
             states = layer.iter().map(|it| it.2).collect();
             layers.push(layer);
         }
         let mut states =
             accepting.into_iter().filter(|it| states.contains(it)).sorted().dedup().collect_vec();
-        let mut after = self.fresh(0, number(states.len()) - 1);
+        let mut after = self.fresh(0, as_value(states.len()) - 1);
         for (mut layer, &symbol) in layers.into_iter().zip(&word).rev() {
             layer.retain(|it| states.binary_search(&it.2).is_ok());
             let earlier = layer.iter().map(|it| it.0).dedup().collect_vec();
-            let before = self.fresh(0, number(earlier.len()) - 1);
-            let place = |states: &[usize], state| number(states.partition_point(|&it| it < state));
+            let before = self.fresh(0, as_value(earlier.len()) - 1);
+            let place = |all: &[usize], state| as_value(all.partition_point(|&it| it < state));
             let rows = layer.iter().map(|it| [place(&earlier, it.0), it.1, place(&states, it.2)]);
             self.allow(&[before, symbol, after], rows);
             (states, after) = (earlier, before);
@@ -171,7 +157,7 @@ impl ModelBuilder {
     fn tour(&mut self, successors: impl IntoIterator<Item = impl Into<Sum>>) -> Vec<Operand> {
         let successors = self.begin().operands(successors);
         for &next in &successors {
-            self.restrict(next, 0, number(successors.len()) - 1);
+            self.index_into(next, successors.len());
         }
         self.differ(successors.clone());
         self.post(Propagator::Subcircuit(Subcircuit { successors: successors.as_slice().into() }));
@@ -196,10 +182,8 @@ impl ModelBuilder {
             neighbours[a].push((b, atom));
             neighbours[b].push((a, atom));
         }
-        self.post(Propagator::Connected(Connected {
-            nodes: nodes.into(),
-            edges: neighbours.into(),
-        }));
+        let (nodes, edges) = (nodes.into(), neighbours.into());
+        self.post(Propagator::Connected(Connected { nodes, edges }));
     }
 
     /// The first list is the second, or comes before it as a word does in a dictionary.
@@ -225,8 +209,8 @@ impl ModelBuilder {
     fn order(&mut self, left: &[Operand], right: &[Operand], may_tie: bool) {
         let mut is_decided = Atom::FALSE;
         for (&a, &b) in left.iter().zip(right) {
-            self.compare([a, -b], Relation::AtMost, !is_decided);
-            let is_less = self.is_at_most_zero([a + 1, -b]);
+            self.compare(&[a, -b], Relation::AtMost, !is_decided);
+            let is_less = self.comparison(&[a + 1, -b], Relation::AtMost);
             is_decided = self.either(&[is_decided, is_less]);
         }
         if !may_tie {

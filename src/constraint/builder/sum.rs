@@ -5,6 +5,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::num::NonZeroU32;
 use std::ops::{Add, Mul, Neg, Not, Sub};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use crate::constraint::propagator::{Atom, LIMIT, Operand, View};
 
@@ -12,44 +13,55 @@ use crate::constraint::propagator::{Atom, LIMIT, Operand, View};
 /// by numbers, to make a [`Sum`]. Compare one with a number to make a [`Literal`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Variable {
-    pub(crate) index: u32,
-    pub(crate) owner: Owner,
+    index: u32,
+    stamp: Stamp,
 }
 
-/// Which builder made a variable. All owners compare equal, so that two models that were stated
-/// alike have equal solutions.
+/// Tells a variable from those of other builders that have its index. All stamps compare equal, so
+/// that two models that were stated alike have equal solutions.
 #[derive(Clone, Copy, Eq)]
-pub(crate) struct Owner(pub(crate) NonZeroU32);
+struct Stamp(NonZeroU32);
 
-impl PartialEq for Owner {
+impl PartialEq for Stamp {
     fn eq(&self, _: &Self) -> bool {
         true
     }
 }
 
-impl Ord for Owner {
+impl Ord for Stamp {
     fn cmp(&self, _: &Self) -> Ordering {
         Ordering::Equal
     }
 }
 
-impl PartialOrd for Owner {
+impl PartialOrd for Stamp {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
-impl Hash for Owner {
+impl Hash for Stamp {
     fn hash<H: Hasher>(&self, _: &mut H) {}
 }
 
-impl fmt::Debug for Owner {
+impl fmt::Debug for Stamp {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("..")
     }
 }
 
 impl Variable {
+    pub(super) fn new(index: usize) -> Self {
+        static MADE: AtomicU32 = AtomicU32::new(0);
+        let stamp = NonZeroU32::new(MADE.fetch_add(1, Relaxed)).unwrap_or(NonZeroU32::MAX);
+        Self { index: index as u32, stamp: Stamp(stamp) }
+    }
+
+    /// Whether it is one of a builder's variables.
+    pub(crate) fn is_among(self, all: &[Self]) -> bool {
+        all.get(self.index()).is_some_and(|own| own.stamp.0 == self.stamp.0)
+    }
+
     /// The number of variables that were made before this one.
     #[must_use]
     pub fn index(self) -> usize {
@@ -144,25 +156,19 @@ impl Sum {
     fn plus(mut self, mut other: Self) -> Self {
         self.terms.append(&mut other.terms);
         self.literals.append(&mut other.literals);
-        self.has_overflowed |= other.has_overflowed;
-        let constant = self.constant.overflowing_add(other.constant);
-        self.constant = noting(constant, &mut self.has_overflowed);
-        self
+        let (constant, overflows) = self.constant.overflowing_add(other.constant);
+        self.has_overflowed |= other.has_overflowed | overflows;
+        Self { constant, ..self }
     }
 
     fn times(mut self, factor: i64) -> Self {
-        let weights = self.literals.iter_mut().map(|term| &mut term.1);
+        let weights = self.literals.iter_mut().map(|term| &mut term.1).chain([&mut self.constant]);
         for number in self.terms.iter_mut().map(|term| &mut term.1).chain(weights) {
-            *number = noting(number.overflowing_mul(factor), &mut self.has_overflowed);
+            self.has_overflowed |= number.checked_mul(factor).is_none();
+            *number = number.wrapping_mul(factor);
         }
-        self.constant = noting(self.constant.overflowing_mul(factor), &mut self.has_overflowed);
         self
     }
-}
-
-fn noting((result, overflows): (i64, bool), has_overflowed: &mut bool) -> i64 {
-    *has_overflowed |= overflows;
-    result
 }
 
 impl From<Literal> for Sum {

@@ -1,6 +1,6 @@
 //! Which variables have been in recent conflicts, and the values that they last had.
 
-use super::trail::NONE;
+use super::trail::{Bound, NONE, Trail};
 use crate::constraint::lists::bytes;
 
 #[derive(Clone, Copy, Debug)]
@@ -64,6 +64,14 @@ impl Activity {
         let place = entry.place;
         if place != NONE {
             self.rise(variable, place as usize);
+        }
+    }
+
+    /// Notes that a bound has taken part in a conflict.
+    #[inline]
+    pub(super) fn bump(&mut self, trail: &Trail, bound: Bound) {
+        if let Some(lit) = trail.find_literal(bound) {
+            self.reward(lit.variable(), 1.0);
         }
     }
 

@@ -4,9 +4,11 @@
 //! level: the first unique implication point (Marques-Silva and Sakallah, 1999). Then each bound
 //! that the others imply is dropped (Sörensson and Biere, 2009).
 
+use std::mem::replace;
+
 use super::activity::Activity;
 use super::solver::Solver;
-use super::trail::{Bound, Reason};
+use super::trail::{Bound, Reason, Trail};
 use crate::constraint::lists::bytes;
 
 const UNSEEN: i64 = i64::MIN;
@@ -19,6 +21,8 @@ const MOST_EFFORT: usize = 16;
 pub(super) struct Analysis {
     /// The result, each bound with its level, from the latest to the earliest.
     pub(super) nogood: Vec<(Bound, u32)>,
+    /// A bit for each of those levels, modulo 64.
+    levels: u64,
     /// For each event, how much of it the conflict needs.
     needed: Vec<i64>,
     /// The events that are needed and have not been replaced.
@@ -62,14 +66,19 @@ impl Analysis {
             if pending == 0 {
                 break;
             }
-            let (event, value) =
-                (solver.trail.events[at], std::mem::replace(&mut self.needed[at], UNSEEN));
-            reward(solver, activity, Bound { view: event.view, value });
-            self.expand(solver, Bound { view: event.view, value }, at, event.reason);
+            let (bound, reason) = (self.take(&solver.trail, at), solver.trail.events[at].reason);
+            activity.bump(&solver.trail, bound);
+            self.expand(solver, bound, at, reason);
         }
         self.events.sort_unstable();
         self.events.push(at);
         self.minimise(solver, activity);
+    }
+
+    /// The bound that the conflict needs of an event, which is then no longer marked.
+    #[inline]
+    fn take(&mut self, trail: &Trail, at: usize) -> Bound {
+        Bound { view: trail.events[at].view, value: replace(&mut self.needed[at], UNSEEN) }
     }
 
     fn expand(&mut self, solver: &mut Solver, bound: Bound, event: usize, reason: Reason) {
@@ -100,18 +109,16 @@ impl Analysis {
     /// Keeps the events that do not follow from earlier ones. Since only earlier ones count, no two
     /// are each dropped on account of the other.
     fn minimise(&mut self, solver: &mut Solver, activity: &mut Activity) {
-        let mut levels = 0_u64;
+        self.levels = 0;
         for place in 0..self.events.len() {
             let at = self.events[place];
-            let (event, value) =
-                (solver.trail.events[at], std::mem::replace(&mut self.needed[at], UNSEEN));
-            let bound = Bound { view: event.view, value };
+            let (bound, level) = (self.take(&solver.trail, at), solver.trail.events[at].level);
             let is_last = place + 1 == self.events.len();
-            if is_last || !self.follows(solver, bound, at, levels, 0) {
-                self.nogood.push((bound, event.level));
-                levels |= 1 << (event.level % 64);
+            if is_last || !self.follows(solver, bound, at, 0) {
+                self.nogood.push((bound, level));
+                self.levels |= 1 << (level % 64);
             } else {
-                reward(solver, activity, bound);
+                activity.bump(&solver.trail, bound);
             }
             self.imply(bound);
         }
@@ -121,8 +128,7 @@ impl Analysis {
 
         // Of several bounds of one view, the latest implies the rest.
         self.nogood.reverse();
-        self.nogood
-            .retain(|it| std::mem::replace(&mut self.implied[it.0.view.index()], 0) == UNSEEN);
+        self.nogood.retain(|it| replace(&mut self.implied[it.0.view.index()], 0) == UNSEEN);
         self.nogood.iter().for_each(|it| self.implied[it.0.view.index()] = UNSEEN);
     }
 
@@ -132,17 +138,10 @@ impl Analysis {
         self.implied_views.push(view.index());
     }
 
-    /// Whether the reasons for a bound lead back to the nogood, whose levels are among these bits.
-    fn follows(
-        &mut self,
-        solver: &mut Solver,
-        bound: Bound,
-        at: usize,
-        levels: u64,
-        depth: usize,
-    ) -> bool {
+    /// Whether the reasons for a bound lead back to the nogood.
+    fn follows(&mut self, solver: &mut Solver, bound: Bound, at: usize, depth: usize) -> bool {
         let event = solver.trail.events[at];
-        if levels >> (event.level % 64) & 1 == 0
+        if self.levels >> (event.level % 64) & 1 == 0
             || matches!(event.reason, Reason::Given)
             || self.is_independent[at]
             || depth > DEEPEST
@@ -156,7 +155,7 @@ impl Analysis {
             let premise = self.premises[place];
             self.implied[premise.view.index()] >= premise.value
                 || solver.trail.is_met_at_root(premise)
-                || self.follows(solver, premise, solver.trail.cause(premise), levels, depth + 1)
+                || self.follows(solver, premise, solver.trail.cause(premise), depth + 1)
         });
         self.premises.truncate(begin);
         if follows {
@@ -170,13 +169,5 @@ impl Analysis {
 
     pub(super) fn heap_bytes(&self) -> usize {
         bytes(&self.needed) + bytes(&self.implied) + bytes(&self.is_independent)
-    }
-}
-
-/// Notes that a bound has taken part in a conflict.
-#[inline]
-pub(super) fn reward(solver: &Solver, activity: &mut Activity, bound: Bound) {
-    if let Some(lit) = solver.trail.find_literal(bound) {
-        activity.reward(lit.variable(), 1.0);
     }
 }

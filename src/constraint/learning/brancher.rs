@@ -5,49 +5,106 @@ use std::sync::Arc;
 use fastrand::Rng;
 
 use super::activity::Activity;
-use super::trail::{Bound, Kind, Trail};
+use super::trail::{Bound, Kind, Lit, Trail};
 use crate::constraint::propagator::{Domain, View};
-use crate::constraint::statement::{Phase, ValueOrder};
+use crate::constraint::statement::{Phase, Statement, ValueOrder, VariableOrder};
 
 /// Once conflicts have involved it, an integer with more values is halved and not tried at one.
 const MOST_TRIED_SINGLY: i64 = 1 << 10;
+/// Among more variables than this, finding the one with the fewest values takes too long.
+const MOST_COMPARED: usize = 5000;
+/// How fast each thread's activities fade.
+const DECAYS: [f64; 4] = [0.95, 0.9, 0.98, 0.85];
+
+type Hints = [(View, i64)];
+
+/// When the phases decide, and when activity does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Policy {
+    Phases,
+    InTurn,
+    /// In turn until there is a solution, with the phases' values at random after the first run.
+    ShuffledInTurn,
+    Activity,
+}
 
 #[derive(Clone, Debug)]
 pub(super) struct Brancher {
     pub(super) activity: Activity,
     phases: Arc<[Phase]>,
+    pub(super) policy: Policy,
     /// Whether the phases come before activity.
-    pub(super) follows_phases: bool,
+    follows_phases: bool,
     /// Whether a phase's values are drawn at random, whatever it says.
-    pub(super) shuffles: bool,
+    shuffles: bool,
     /// For each level, the first phase with an open variable, and the place of that variable.
     positions: Vec<(usize, usize)>,
     /// The values of the best solution, which are tried before those that the variables last had.
     pub(super) guide: Option<Arc<[i64]>>,
-    pub(super) random: Rng,
+    random: Rng,
 }
 
 impl Brancher {
-    pub(super) fn new(activity: Activity, phases: Arc<[Phase]>, seed: u64) -> Self {
-        let (positions, random) = (Vec::new(), Rng::with_seed(seed));
+    /// That of the first search. `goal` is the view to minimise, and `hints` are values to try first.
+    pub(super) fn new(of: &Statement, trail: &Trail, goal: Option<View>, hints: &Hints) -> Self {
+        let (mut phases, mut policy) = (of.phases.clone(), Policy::InTurn);
+        if phases.is_empty() {
+            // Variables with a literal for each value are the choices of a puzzle.
+            let is_choice = |&view: &View| trail.size(view) > 2 && trail.has_values(view);
+            let variables: Box<[View]> = of.stated.iter().copied().filter(is_choice).collect();
+            let is_useful =
+                goal.is_none() && hints.is_empty() && (1..MOST_COMPARED).contains(&variables.len());
+            policy = if is_useful { Policy::ShuffledInTurn } else { Policy::Activity };
+            let (order, values) = (VariableOrder::FewestValues, ValueOrder::Least);
+            phases.push(Phase { variables, order, values });
+        } else if of.is_strict {
+            policy = Policy::Phases;
+        }
         Self {
-            activity,
-            phases,
-            follows_phases: false,
-            shuffles: false,
-            positions,
+            activity: first_activity(of, trail, goal, hints),
+            phases: phases.into(),
+            policy,
+            follows_phases: policy == Policy::Phases
+                || policy != Policy::Activity && of.hints.is_empty(),
+            shuffles: policy == Policy::ShuffledInTurn && of.seed != 0,
+            positions: Vec::new(),
             guide: None,
-            random,
+            random: Rng::with_seed(of.seed),
+        }
+    }
+
+    /// Settles which order the run after this many restarts follows.
+    pub(super) fn choose_order(&mut self, restarts: u64) {
+        self.shuffles = self.policy == Policy::ShuffledInTurn && (restarts > 0 || self.shuffles);
+        self.follows_phases = match self.policy {
+            Policy::Phases => true,
+            Policy::InTurn => restarts.is_multiple_of(2),
+            Policy::ShuffledInTurn => restarts.is_multiple_of(2) && self.guide.is_none(),
+            Policy::Activity => false,
+        };
+    }
+
+    /// Makes the copy for another thread differ, in this many variables and in its policy.
+    pub(super) fn vary(&mut self, thread: usize, variables: usize) {
+        self.random = Rng::with_seed(self.random.u64(..) ^ thread as u64);
+        self.activity.decay = DECAYS[thread % DECAYS.len()];
+        for variable in 0..variables {
+            if self.activity.is_tried(variable) {
+                self.activity.reward(variable, 16.0 * self.random.f64());
+            }
+        }
+        if thread % 2 == 1 {
+            self.policy = Policy::Activity;
+        } else if self.policy == Policy::Phases {
+            self.policy = Policy::InTurn;
         }
     }
 
     /// A bound that is open, unless every variable is fixed.
     #[inline]
     pub(super) fn decide(&mut self, trail: &Trail) -> Option<Bound> {
-        self.follows_phases
-            .then(|| self.by_phase(trail))
-            .flatten()
-            .or_else(|| self.by_activity(trail))
+        let asked = if self.follows_phases { self.by_phase(trail) } else { None };
+        asked.or_else(|| self.by_activity(trail))
     }
 
     fn by_phase(&mut self, trail: &Trail) -> Option<Bound> {
@@ -55,31 +112,26 @@ impl Brancher {
         let (mut number, mut first) = self.positions.last().copied().unwrap_or_default();
         while let Some(phase) = self.phases.get(number) {
             let open = phase.variables[first..].iter().position(|&view| trail.size(view) > 1);
-            let Some(skipped) = open else {
-                (number, first) = (number + 1, 0);
-                continue;
-            };
-            first += skipped;
-            break;
+            if let Some(skipped) = open {
+                first += skipped;
+                break;
+            }
+            (number, first) = (number + 1, 0);
         }
         self.positions.resize(trail.level() + 1, (number, first));
         let phase = self.phases.get(number)?;
         let view = phase.variables[phase.select(first, trail)?];
         let (min, max) = trail.bounds(view);
         let half = Bound { view, value: min + (max - min) / 2 + 1 };
+        let (size, is_left) = (trail.size(view), |&value: &i64| trail.has(view, value));
         let value = match if self.shuffles { ValueOrder::Random } else { phase.values } {
             ValueOrder::Least => min,
             ValueOrder::Greatest => max,
             ValueOrder::LowerHalf => return Some(!half),
             ValueOrder::UpperHalf => return Some(half),
-            ValueOrder::Median if trail.size(view) > max.abs_diff(min) => half.value - 1,
-            ValueOrder::Median => {
-                let mut values = (min..=max).filter(|&value| trail.has(view, value));
-                values.nth((trail.size(view) as usize - 1) / 2)?
-            }
-            ValueOrder::Random => {
-                (self.random.i64(min..=max)..=max).find(|&it| trail.has(view, it))?
-            }
+            ValueOrder::Median if size > max.abs_diff(min) => half.value - 1,
+            ValueOrder::Median => (min..=max).filter(is_left).nth((size as usize - 1) / 2)?,
+            ValueOrder::Random => (self.random.i64(min..=max)..=max).find(is_left)?,
         };
         Some(towards(trail, view, value))
     }
@@ -92,7 +144,7 @@ impl Brancher {
         let (view, kind) = (View::of(variable), trail.kind(variable));
         let (phase, guide) = (self.activity.phase(variable), self.guide.as_deref());
         if kind == Kind::Threshold {
-            let bound = trail.meaning(super::trail::Lit(view.0));
+            let bound = trail.meaning(Lit(view.0));
             let guided =
                 |values: &[i64]| bound.view.orient(values[bound.view.variable()]) >= bound.value;
             return Some(if guide.map_or(phase == 1, guided) { bound } else { !bound });
@@ -105,6 +157,32 @@ impl Brancher {
         }
         Some(towards(trail, view, target.clamp(min, max)))
     }
+}
+
+/// The order and the values of the variables until there are conflicts: hinted variables, then the
+/// others in order, and the goal last.
+fn first_activity(of: &Statement, trail: &Trail, goal: Option<View>, hints: &Hints) -> Activity {
+    let (mut random, count) = (Rng::with_seed(of.seed), trail.variables());
+    let draw = |(min, max)| if of.seed == 0 { min } else { random.i64(min..=max) };
+    let mut values: Vec<i64> = (0..count).map(|it| trail.bounds(View::of(it))).map(draw).collect();
+    for view in goal.into_iter().flat_map(|goal| of.costly_views(goal)) {
+        values[view.variable()] = view.orient(trail.lower(view));
+    }
+    let mut activity = Activity::new(DECAYS[0]);
+    activity.extend(count);
+    for &(view, value) in hints {
+        values[view.variable()] = view.orient(value);
+        activity.reward(view.variable(), Activity::UNTRIED / 4.0);
+    }
+    for (variable, &value) in values.iter().enumerate() {
+        if let Kind::Integer(_) | Kind::Boolean = trail.kind(variable) {
+            let rank =
+                if goal.map(View::variable) == Some(variable) { 2 * count } else { variable };
+            activity.reward(variable, Activity::UNTRIED / (16 + rank) as f64);
+        }
+        activity.release(variable, value);
+    }
+    activity
 }
 
 /// A decision that gives an open view a value within its bounds, or brings it nearer to that.

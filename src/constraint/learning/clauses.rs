@@ -1,5 +1,7 @@
 //! The clauses, and their propagation by two watched literals (Moskewicz and others, 2001).
 
+use itertools::Itertools;
+
 use super::trail::{Lit, NONE, Reason, Trail};
 use crate::constraint::lists::bytes;
 use crate::constraint::propagator::{Conflict, Inference};
@@ -50,7 +52,8 @@ impl Clauses {
         if greatest >= self.watches.len() {
             self.watches.resize_with(greatest + 1, Vec::new);
         }
-        self.watch(lits[0], lits[1], clause);
+        self.watches[lits[0].index()].push(Watch { blocker: lits[1], clause });
+        self.watches[lits[1].index()].push(Watch { blocker: lits[0], clause });
         self.watch_count += 2;
         if clause == NONE {
             return Reason::Literal(!lits[1]);
@@ -59,11 +62,6 @@ impl Clauses {
         self.words.extend_from_slice(lits);
         self.learnt += usize::from(glue > 0);
         Reason::Clause(clause)
-    }
-
-    fn watch(&mut self, first: Lit, second: Lit, clause: u32) {
-        self.watches[first.index()].push(Watch { blocker: second, clause });
-        self.watches[second.index()].push(Watch { blocker: first, clause });
     }
 
     /// Marks the end of the model's own clauses.
@@ -114,12 +112,10 @@ impl Clauses {
                     continue;
                 }
                 lits[0] = implied;
-                let (resume, is_open) =
-                    (header[RESUME].index(), |it: &Lit| trail.truth[it.index()] >= 0);
-                let later = lits[resume..].iter().position(is_open).map(|at| at + resume);
-                if let Some(at) =
-                    later.or_else(|| Some(2 + lits[2..resume].iter().position(is_open)?))
-                {
+                let is_open = |it: &Lit| trail.truth[it.index()] >= 0;
+                let find = |from: usize, to| Some(from + lits[from..to].iter().position(is_open)?);
+                let resume = header[RESUME].index();
+                if let Some(at) = find(resume, lits.len()).or_else(|| find(2, resume)) {
                     (lits[1], lits[at], header[RESUME]) = (lits[at], falsified, Lit(at as u32));
                     self.watches[lits[1].index()].push(Watch { blocker: implied, ..watch });
                     kept -= 1;
@@ -159,9 +155,8 @@ impl Clauses {
     /// The places of the long clauses that are not the model's own.
     fn added(&self) -> Vec<usize> {
         let next = |&at: &usize| Some(at + HEADER + self.words.get(at + LENGTH)?.index());
-        std::iter::successors(Some(self.stated), next)
-            .take_while(|&at| at < self.words.len())
-            .collect()
+        let places = std::iter::successors(Some(self.stated), next);
+        places.take_while(|&at| at < self.words.len()).collect()
     }
 
     /// At the root and after propagation, drops the less useful half of the learnt clauses, and
@@ -170,26 +165,14 @@ impl Clauses {
         let (added, stated) = (self.added(), self.stated);
         let worth =
             |at: usize| (self.words[at + GLUE].0 <= CLOSE_GLUE, self.words[at + ACTIVITY].0);
-        let mut ranked: Vec<_> = added
-            .iter()
-            .filter(|&&at| self.words[at + GLUE].0 > 0)
-            .map(|&at| (worth(at), at))
-            .collect();
-        ranked.sort_unstable();
-        for &(_, at) in &ranked[..ranked.len() / 2] {
-            self.words[at + RESUME] = Lit(NONE);
-        }
+        let learnt = added.iter().filter(|&&at| self.words[at + GLUE].0 > 0);
+        let ranked = learnt.map(|&at| (worth(at), at)).sorted_unstable().collect_vec();
+        ranked[..ranked.len() / 2].iter().for_each(|it| self.words[it.1 + RESUME] = Lit(NONE));
         let mut is_needed = vec![false; trail.variables()];
-        for &at in &added {
-            for lit in [self.words[at + HEADER], self.words[at + HEADER + 1]] {
-                if !std::mem::replace(&mut is_needed[lit.variable()], true) {
-                    for watches in &mut self.watches[lit.index() & !1..][..2] {
-                        watches.retain(|it| it.clause == NONE || (it.clause as usize) < stated);
-                    }
-                }
-            }
+        for lit in added.iter().flat_map(|at| &self.words[at + HEADER..][..2]).sorted().dedup() {
+            let is_kept = |it: &Watch| it.clause == NONE || (it.clause as usize) < stated;
+            self.watches[lit.index()].retain(is_kept);
         }
-        is_needed.fill(false);
         let (old, mut lits) = (self.words.split_off(stated), Vec::<Lit>::new());
         (self.learnt, self.watch_count) = (0, self.watch_count - 2 * added.len());
         for clause in added.iter().map(|at| &old[at - stated..]).filter(|it| it[RESUME].0 != NONE) {

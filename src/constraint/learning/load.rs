@@ -25,6 +25,7 @@ const MOST_MATCHED: u64 = 64;
 /// The most capacities whose bounds on the objective are propagated.
 const MOST_KNAPSACKS: usize = 4;
 
+#[derive(Default)]
 pub(super) struct Loader {
     trail: Trail,
     clauses: Clauses,
@@ -32,8 +33,6 @@ pub(super) struct Loader {
     /// The literals for single values of the integers that do not have one for each.
     single_values: HashMap<Atom, Lit>,
     is_contradictory: bool,
-    /// Values that are likely to make a good solution.
-    pub(super) hints: Vec<(View, i64)>,
     lits: Vec<Lit>,
 }
 
@@ -45,15 +44,7 @@ impl Loader {
         meter: &mut Meter,
         lease: &mut Lease,
     ) -> Result<Self, Halt> {
-        let mut loader = Self {
-            trail: Trail::default(),
-            clauses: Clauses::default(),
-            propagators: Vec::new(),
-            single_values: HashMap::default(),
-            is_contradictory: false,
-            hints: Vec::new(),
-            lits: Vec::new(),
-        };
+        let mut loader = Self::default();
         let mut account = |loader: &Self, work: usize, more: usize| {
             meter.ticks(work)?;
             lease.resize(loader.trail.heap_bytes() + loader.clauses.heap_bytes() + more)
@@ -69,8 +60,7 @@ impl Loader {
             loader.trail.add_values(view, indicator);
         }
         for clause in &statement.clauses {
-            let lits = clause.iter().map(|&atom| loader.literal(atom)).collect_vec();
-            loader.add_clause(lits);
+            loader.require(clause);
             account(&loader, 1, 0)?;
         }
         for group in &statement.groups {
@@ -108,8 +98,8 @@ impl Loader {
             Test::Is => {
                 let known = self.trail.value_literal(view.variable(), value);
                 known.or_else(|| self.single_values.get(&atom).copied()).unwrap_or_else(|| {
-                    let [above, below] = [(view + 0).at_least(value), (view + 0).at_most(value)]
-                        .map(|it| self.literal(it));
+                    let ends = [view.at_least(value), (-view).at_least(-value)];
+                    let [above, below] = ends.map(|end| self.literal(end));
                     let lit = self.conjunction(above, below);
                     self.single_values.insert(atom, lit);
                     lit
@@ -139,12 +129,9 @@ impl Loader {
         lits.extend(clause.into_iter().filter(|lit| truth[lit.index()] >= 0));
         lits.sort_unstable();
         lits.dedup();
-        if lits.iter().any(|lit| truth[lit.index()] > 0)
-            || lits.windows(2).any(|it| it[0] == !it[1])
-        {
-            return;
-        }
+        let is_met = lits.iter().any(|lit| truth[lit.index()] > 0);
         match lits[..] {
+            _ if is_met || lits.windows(2).any(|it| it[0] == !it[1]) => {}
             [] => self.is_contradictory = true,
             [lit] => self.trail.assign(lit, Reason::Given),
             _ => _ = self.clauses.add(lits, 0),
@@ -156,17 +143,13 @@ impl Loader {
         self.add_clause(lits);
     }
 
-    fn has_values(&self, view: View) -> bool {
-        let view = View::of(view.variable());
-        self.trail.value_literal(view.variable(), self.trail.lower(view)).is_some()
-    }
-
     fn add_group(&mut self, members: &std::sync::Arc<[Operand]>) {
         let distinct = |place| Propagator::Distinct(Distinct { members: members.clone(), place });
         self.propagators.extend((0..members.len()).map(distinct));
 
         // If there are no values to spare, each is taken.
-        if members.iter().all(|it| self.has_values(it.view) || self.trail.size(it.view) == 1) {
+        if members.iter().all(|it| self.trail.has_values(it.view) || self.trail.size(it.view) == 1)
+        {
             let values = members.iter().flat_map(|&member| {
                 let ((min, max), trail) = (self.trail.range(member), &self.trail);
                 (min..=max).filter(move |&value| trail.contains(member, value))
@@ -228,7 +211,7 @@ impl Loader {
         let (min, max) = self.trail.range(variable);
         let kept = [min - 1].into_iter().chain(values).chain([max + 1]);
         for (below, above) in kept.tuple_windows().filter(|(below, above)| above - below > 1) {
-            if self.has_values(variable.view) {
+            if self.trail.has_values(variable.view) {
                 (below + 1..above).for_each(|value| self.require(&[variable.is_not(value)]));
             } else {
                 self.require(&[variable.at_most(below), variable.at_least(above)]);
@@ -254,9 +237,8 @@ impl Loader {
         let mut linear = Linear { terms: terms.into(), min, max, condition };
 
         if linear.terms.iter().all(|it| width(it) == it.1) {
-            let greater =
-                linear.terms.iter().map(|it| it.0.at_least(trail.lower(it.0) + 1)).collect_vec();
-            let greater = greater.into_iter().map(|atom| self.literal(atom)).collect_vec();
+            let raised = |it: &(View, _)| self.literal(it.0.at_least(self.trail.lower(it.0) + 1));
+            let greater = linear.terms.iter().map(raised).collect_vec();
             let lesser = greater.iter().map(|&lit| !lit).collect_vec();
             let is_said = |(is_negated, _): (bool, i64)| {
                 let (lits, room) =
@@ -279,12 +261,8 @@ impl Loader {
             let mut terms = linear.terms.into_vec();
             let (view, coefficient) = terms.remove(place);
             let condition = view.at_least(trail.lower(view) + 1);
-            linear = Linear {
-                terms: terms.into(),
-                min,
-                max: max - coefficient * condition.value,
-                condition,
-            };
+            let (terms, max) = (terms.into(), max - coefficient * condition.value);
+            linear = Linear { terms, min, max, condition };
         }
         self.propagators.push(Propagator::Linear(linear));
     }
@@ -321,22 +299,20 @@ impl Loader {
     fn match_values(&mut self, linear: &Linear) {
         let [(x, 1), (y, 1)] = linear.terms[..] else { return };
         let most = if linear.condition == Atom::TRUE { MOST_VALUES } else { MOST_MATCHED };
-        if [x, y].iter().all(|&it| self.has_values(it) && self.trail.size(it) <= most) {
+        if [x, y].iter().all(|&it| self.trail.has_values(it) && self.trail.size(it) <= most) {
             for (own, other) in [(x + 0, y + 0), (y + 0, x + 0)] {
                 let (min, max) = self.trail.range(own);
                 for value in min..=max {
-                    self.require(&[
-                        !linear.condition,
-                        own.is_not(value),
-                        other.is(linear.max - value),
-                    ]);
+                    let partner = other.is(linear.max - value);
+                    self.require(&[!linear.condition, own.is_not(value), partner]);
                 }
             }
         }
     }
 
-    /// Bounds a view that is to be minimised by the capacities that hold it back most.
-    pub(super) fn add_knapsacks(&mut self, goal: View) {
+    /// Bounds a view that is to be minimised by the capacities that hold it back most. Gives the
+    /// values of the best packing within the tightest, if that is quick to find.
+    pub(super) fn add_knapsacks(&mut self, goal: View) -> Option<Vec<(View, i64)>> {
         let sums = self.propagators.iter().filter_map(|propagator| match propagator {
             Propagator::Linear(sum) if sum.condition == Atom::TRUE => Some(sum),
             _ => None,
@@ -346,18 +322,18 @@ impl Loader {
             sum.terms.iter().find(|it| it.0.negated_if(is_negated) == view).map(|it| it.1)
         };
         let costs = sides.clone().filter_map(|side| Some((side, coefficient(side, -goal)?)));
-        let Some((cost, scale)) = costs.max_by_key(|(side, _)| side.0.terms.len()) else { return };
+        let (cost, scale) = costs.max_by_key(|(side, _)| side.0.terms.len())?;
         let weights =
             sides.filter(|side| side.0.terms.iter().all(|it| it.0.variable() != goal.variable()));
         let knapsacks = weights.filter_map(|weight| Knapsack::new(cost, weight));
         let rated = knapsacks.filter_map(|it| Some((it.spare_cost(&self.trail)?, it)));
         let tightest =
             rated.k_smallest_by_key(MOST_KNAPSACKS, |it| it.0).map(|it| it.1).collect_vec();
-        if let Some((values, spare)) = tightest.first().and_then(|it| it.pack(&self.trail)) {
-            self.require(&[goal.at_least(self.trail.max(goal + 0) - spare.div_euclid(scale))]);
-            self.hints.extend(values.into_iter().filter(|it| it.0.variable() != goal.variable()));
-        }
+        let packing = tightest.first().and_then(|it| it.pack(&self.trail));
         self.propagators.extend(tightest.into_iter().map(Propagator::Knapsack));
+        let (values, spare) = packing?;
+        self.require(&[goal.at_least(self.trail.max(goal + 0) - spare.div_euclid(scale))]);
+        Some(values.into_iter().filter(|it| it.0.variable() != goal.variable()).collect())
     }
 }
 

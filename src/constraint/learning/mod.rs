@@ -18,25 +18,17 @@ mod trail;
 
 use std::sync::{Arc, OnceLock};
 
-use activity::Activity;
 use brancher::Brancher;
 use load::Loader;
-use search::{Ending, Inbox, Policy, Searcher, Surroundings};
-use trail::{Bound, Kind};
+use search::{Ending, Inbox, Outside, Searcher};
 
-use super::propagator::{Atom, Domain, View};
-use super::statement::{Phase, Statement, ValueOrder, VariableOrder};
+use super::propagator::View;
+use super::statement::Statement;
 use crate::run::{Halt, Lease, Run};
 
 /// The conflicts that the first search meets before others are started: a small model is over by
 /// then. After a solution, the search that found it goes on alone for a tenth as many.
 const CONFLICTS_ALONE: u64 = 1000;
-
-/// Among more variables than this, finding the one with the fewest values takes too long.
-const MOST_COMPARED: usize = 5000;
-
-/// How fast each thread's activities fade.
-const DECAYS: [f64; 4] = [0.95, 0.9, 0.98, 0.85];
 
 /// Searches of one model that yield its solutions one by one. After each, the caller rules it out
 /// with [`exclude`](Self::exclude) or [`improve_on`](Self::improve_on).
@@ -61,25 +53,17 @@ impl Portfolio {
         goal: Option<View>,
         run: &Run,
     ) -> Result<Self, Halt> {
-        let (mut lease, mut shared) = (run.lease(), run.lease());
+        let (mut lease, mut shared, mut members) = (run.lease(), run.lease(), Vec::new());
         let mut loader = Loader::new(statement, bounds, &mut run.meter(), &mut lease)?;
-        if let Some(goal) = goal {
-            loader.add_knapsacks(goal);
-        }
-        let hints = [std::mem::take(&mut loader.hints), statement.hints.clone()].concat();
-        let mut members = Vec::new();
+        let mut hints = goal.and_then(|goal| loader.add_knapsacks(goal)).unwrap_or_default();
+        hints.extend(&statement.hints);
         if let Some(solver) = loader.finish() {
             shared.grow(solver.rules.heap_bytes())?;
-            members.push((first_searcher(statement, solver, goal, &hints), lease));
+            let brancher = Brancher::new(statement, &solver.trail, goal, &hints);
+            members.push((Searcher::new(solver, brancher, goal), lease));
         }
-        Ok(Self {
-            run: run.clone(),
-            members,
-            inboxes: Vec::new(),
-            finder: 0,
-            is_alone: false,
-            _lease: shared,
-        })
+        let (run, inboxes) = (run.clone(), Vec::new());
+        Ok(Self { run, members, inboxes, finder: 0, is_alone: false, _lease: shared })
     }
 
     /// The value of each variable in a solution that has not been ruled out. `on_bound` is given
@@ -93,10 +77,8 @@ impl Portfolio {
         }
         let run = self.run.clone();
         let search = |own, (searcher, lease): &mut (Searcher, Lease), inboxes: &[Inbox], until| {
-            searcher.search(
-                until,
-                &mut Surroundings { meter: run.meter(), lease, inboxes, own, on_bound },
-            )
+            let meter = run.meter();
+            searcher.search(until, &mut Outside { meter, lease, inboxes, own, on_bound })
         };
         let first = &mut self.members[self.finder];
         let until = if self.is_alone || run.threads() == 1 {
@@ -134,7 +116,7 @@ impl Portfolio {
                 break;
             }
             let mut searcher = first.clone();
-            searcher.vary(number, DECAYS[number % DECAYS.len()]);
+            searcher.vary(number);
             self.members.push((searcher, lease));
         }
         self.inboxes.resize_with(self.members.len(), Inbox::default);
@@ -143,11 +125,8 @@ impl Portfolio {
     /// Rules out the last solution, and all that agree with it on the variables of `projection`.
     pub(super) fn exclude(&mut self, projection: Option<&[View]>) {
         let nogood = self.members[self.finder].0.exclude(projection);
-        for (_, (searcher, _)) in
-            self.members.iter_mut().enumerate().filter(|it| it.0 != self.finder)
-        {
-            searcher.forbid_at_root(&nogood, 0);
-        }
+        let others = self.members.iter_mut().enumerate().filter(|it| it.0 != self.finder);
+        others.for_each(|(_, (searcher, _))| searcher.forbid_at_root(&nogood, 0));
     }
 
     /// Rules out the solutions whose goal is `best` or more. The searches stay near `solution`.
@@ -158,68 +137,4 @@ impl Portfolio {
             searcher.improve_on(best, number == self.finder && solution.is_some());
         }
     }
-
-    /// Rules out the solutions that break a bound.
-    pub(super) fn require(&mut self, Atom { view, value, .. }: Atom) {
-        for (searcher, _) in &mut self.members {
-            searcher.forbid_at_root(&[!Bound { view, value }], 0);
-        }
-    }
-}
-
-fn first_searcher(
-    statement: &Statement,
-    solver: solver::Solver,
-    goal: Option<View>,
-    hints: &[(View, i64)],
-) -> Searcher {
-    let trail = &solver.trail;
-    let (mut random, is_seeded) = (fastrand::Rng::with_seed(statement.seed), statement.seed != 0);
-    let ranges = (0..trail.variables()).map(|variable| trail.bounds(View::of(variable)));
-    let mut values: Vec<i64> =
-        ranges.map(|(min, max)| if is_seeded { random.i64(min..=max) } else { min }).collect();
-    for view in goal.map(|goal| statement.costly_views(goal)).unwrap_or_default() {
-        values[view.variable()] = view.orient(trail.lower(view));
-    }
-    let mut activity = Activity::new(DECAYS[0]);
-    activity.extend(values.len());
-    for &(view, value) in hints {
-        values[view.variable()] = view.orient(value);
-        activity.reward(view.variable(), Activity::UNTRIED / 4.0);
-    }
-    // Until there are conflicts: hinted variables, then the others in order, and the goal last.
-    for (variable, &value) in values.iter().enumerate() {
-        if let Kind::Integer(_) | Kind::Boolean = trail.kind(variable) {
-            let is_goal = goal.is_some_and(|goal| goal.variable() == variable);
-            let rank = if is_goal { 2 * values.len() } else { variable };
-            activity.reward(variable, Activity::UNTRIED / (16 + rank) as f64);
-        }
-        activity.release(variable, value);
-    }
-
-    let (mut phases, mut policy) = (statement.phases.clone(), Policy::InTurn);
-    let is_wide = |view: &View| trail.size(*view) > 2;
-    if statement.is_strict && !phases.is_empty() {
-        policy = Policy::Phases;
-    } else if phases.is_empty() {
-        // Variables with a literal for each value are the choices of a puzzle.
-        let has_values =
-            |view: &View| trail.value_literal(view.variable(), trail.lower(*view)).is_some();
-        let variables: Box<[View]> =
-            statement.stated.iter().copied().filter(is_wide).filter(has_values).collect();
-        let is_useful =
-            goal.is_none() && hints.is_empty() && (1..MOST_COMPARED).contains(&variables.len());
-        policy = if is_useful { Policy::ShuffledInTurn } else { Policy::Activity };
-        phases.push(Phase {
-            variables,
-            order: VariableOrder::FewestValues,
-            values: ValueOrder::Least,
-        });
-    }
-    let mut brancher = Brancher::new(activity, phases.into(), statement.seed);
-    brancher.shuffles = is_seeded;
-    let mut searcher = Searcher::new(solver, brancher, policy, goal);
-    searcher.choose_order();
-    searcher.brancher.follows_phases &= statement.hints.is_empty() || policy == Policy::Phases;
-    searcher
 }

@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use super::analysis::Analysis;
-use super::brancher::Brancher;
+use super::brancher::{Brancher, Policy};
 use super::solver::Solver;
 use super::trail::{Bound, Kind, Lit, Reason};
 use crate::constraint::propagator::{Domain, View};
@@ -24,7 +24,7 @@ const SHARED_LENGTH: usize = 8;
 pub(super) type Inbox = Mutex<Vec<(Box<[Bound]>, u32)>>;
 
 /// What a search needs of the world outside it.
-pub(super) struct Surroundings<'a> {
+pub(super) struct Outside<'a> {
     pub(super) meter: Meter,
     pub(super) lease: &'a mut Lease,
     /// One for each thread, and the number of this one.
@@ -44,22 +44,11 @@ pub(super) enum Ending {
     Paused,
 }
 
-/// When the phases decide, and when activity does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Policy {
-    Phases,
-    InTurn,
-    /// In turn until there is a solution, with the phases' values at random after the first run.
-    ShuffledInTurn,
-    Activity,
-}
-
 #[derive(Clone, Debug)]
 pub(super) struct Searcher {
     pub(super) solver: Solver,
     pub(super) brancher: Brancher,
     pub(super) analysis: Analysis,
-    pub(super) policy: Policy,
     /// The view to minimise.
     goal: Option<View>,
     /// How far below its upper bound the goal is sought first.
@@ -75,18 +64,12 @@ pub(super) struct Searcher {
 }
 
 impl Searcher {
-    pub(super) fn new(
-        solver: Solver,
-        brancher: Brancher,
-        policy: Policy,
-        goal: Option<View>,
-    ) -> Self {
+    pub(super) fn new(solver: Solver, brancher: Brancher, goal: Option<View>) -> Self {
         Self {
             loaded: solver.trail.variables(),
             solver,
             brancher,
             analysis: Analysis::default(),
-            policy,
             goal,
             stride: 0,
             conflicts: 0,
@@ -99,11 +82,7 @@ impl Searcher {
     }
 
     /// Searches until it has met this many conflicts in all. After a halt it can go on.
-    pub(super) fn search(
-        &mut self,
-        until: u64,
-        outside: &mut Surroundings<'_>,
-    ) -> Result<Ending, Halt> {
+    pub(super) fn search(&mut self, until: u64, outside: &mut Outside<'_>) -> Result<Ending, Halt> {
         while !self.is_exhausted {
             match self.solver.propagate() {
                 Err(_) => {
@@ -126,11 +105,8 @@ impl Searcher {
                     if self.solver.trail.level() == 0 && self.maintain_at_root(outside)? {
                         continue;
                     }
-                    let Some(decision) =
-                        self.probe().or_else(|| self.brancher.decide(&self.solver.trail))
-                    else {
-                        return Ok(Ending::Solution);
-                    };
+                    let next = self.probe().or_else(|| self.brancher.decide(&self.solver.trail));
+                    let Some(decision) = next else { return Ok(Ending::Solution) };
                     outside.meter.expand()?;
                     outside.meter.generate(1);
                     self.solver.trail.decide(decision);
@@ -141,13 +117,13 @@ impl Searcher {
     }
 
     /// Whether clauses must be dropped now, while there is room to copy those that stay.
-    fn is_short_of_memory(&self, outside: &Surroundings<'_>) -> bool {
+    fn is_short_of_memory(&self, outside: &Outside<'_>) -> bool {
         let clauses = &self.solver.clauses;
         clauses.learnt > 64 && !outside.meter.run().has_room(4 * clauses.learnt_bytes() as u64)
     }
 
     /// Does what can only be done at the root, and says whether there is more to propagate.
-    fn maintain_at_root(&mut self, outside: &mut Surroundings<'_>) -> Result<bool, Halt> {
+    fn maintain_at_root(&mut self, outside: &mut Outside<'_>) -> Result<bool, Halt> {
         let is_short_of_memory = self.is_short_of_memory(outside);
         let Solver { trail, clauses, .. } = &mut self.solver;
         if let Some(goal) = self.goal {
@@ -178,19 +154,7 @@ impl Searcher {
         self.restarts += 1;
         self.stride /= 4;
         self.next_restart = self.conflicts + RESTART_UNIT * luby(self.restarts.div_ceil(2));
-        self.choose_order();
-    }
-
-    pub(super) fn choose_order(&mut self) {
-        let is_turn = self.restarts.is_multiple_of(2);
-        self.brancher.shuffles =
-            self.policy == Policy::ShuffledInTurn && (self.restarts > 0 || self.brancher.shuffles);
-        self.brancher.follows_phases = match self.policy {
-            Policy::Phases => true,
-            Policy::InTurn => is_turn,
-            Policy::ShuffledInTurn => is_turn && self.brancher.guide.is_none(),
-            Policy::Activity => false,
-        };
+        self.brancher.choose_order(self.restarts);
     }
 
     pub(super) fn backtrack(&mut self, level: usize) {
@@ -226,18 +190,15 @@ impl Searcher {
         }
         activity.extend(trail.variables());
         for &(bound, _) in nogood {
-            super::analysis::reward(&self.solver, activity, bound);
-            if let Kind::Integer(_) = self.solver.trail.kind(bound.view.variable()) {
+            activity.bump(trail, bound);
+            if let Kind::Integer(_) = trail.kind(bound.view.variable()) {
                 activity.reward(bound.view.variable(), INTEGER_SHARE);
             }
         }
         let second = nogood.get(1).map_or(0, |it| it.1);
         self.backtrack(second.min(last - 1) as usize);
-        let reason = if nogood.len() > 1 {
-            self.solver.clauses.add(&self.lits, glue)
-        } else {
-            Reason::Given
-        };
+        let clauses = &mut self.solver.clauses;
+        let reason = if nogood.len() > 1 { clauses.add(&self.lits, glue) } else { Reason::Given };
         if second < last {
             self.solver.trail.raise(!nogood[0].0, reason).expect("its level has been undone");
         }
@@ -250,8 +211,7 @@ impl Searcher {
         if nogood.iter().any(|&bound| trail.is_met(!bound)) {
             return;
         }
-        let open: Vec<Bound> =
-            nogood.iter().copied().filter(|&bound| !trail.is_met(bound)).collect();
+        let open: Vec<Bound> = nogood.iter().copied().filter(|&it| !trail.is_met(it)).collect();
         match open[..] {
             [] => self.is_exhausted = true,
             [bound] => trail.raise(!bound, Reason::Given).expect("it is open"),
@@ -289,29 +249,17 @@ impl Searcher {
     pub(super) fn improve_on(&mut self, best: i64, is_own: bool) {
         let Some(view) = self.goal else { return };
         self.forbid_at_root(&[Bound { view, value: best }], 0);
-        if is_own && self.policy != Policy::Phases {
+        if is_own && self.brancher.policy != Policy::Phases {
             self.stride = (2 * self.stride + 1).min(i64::MAX / 4);
         }
-        self.choose_order();
+        self.brancher.choose_order(self.restarts);
     }
 
-    /// Makes a copy of the first search differ from it.
-    pub(super) fn vary(&mut self, number: usize, decay: f64) {
+    /// Makes the copy of the first search for another thread differ from it.
+    pub(super) fn vary(&mut self, thread: usize) {
         self.backtrack(0);
-        let Brancher { activity, random, .. } = &mut self.brancher;
-        *random = fastrand::Rng::with_seed(random.u64(..) ^ number as u64);
-        activity.decay = decay;
-        for variable in 0..self.loaded {
-            if activity.is_tried(variable) {
-                activity.reward(variable, 16.0 * random.f64());
-            }
-        }
-        if number % 2 == 1 {
-            self.policy = Policy::Activity;
-        } else if self.policy == Policy::Phases {
-            self.policy = Policy::InTurn;
-        }
-        self.choose_order();
+        self.brancher.vary(thread, self.loaded);
+        self.brancher.choose_order(self.restarts);
     }
 
     pub(super) fn heap_bytes(&self) -> usize {

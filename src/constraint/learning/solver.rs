@@ -1,13 +1,12 @@
 //! Propagation: clauses first, then differences, then the other propagators by priority.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::clauses::Clauses;
 use super::trail::{Bound, Kind, Lit, Reason, Trail};
-use crate::constraint::lists::{Lists, bytes};
+use crate::constraint::lists::{Lists, RunQueue, bytes};
 use crate::constraint::propagator::{
-    Conflict, Domain, Inference, Linear, Propagator, Scratch, Trigger, View,
+    Atom, Conflict, Domain, Inference, Linear, Propagator, Scratch, Trigger, View,
 };
 
 /// What no search changes, and so threads share.
@@ -38,7 +37,7 @@ struct Edge {
 }
 
 impl Rules {
-    pub(super) fn new(propagators: Vec<Propagator>, trail: &mut Trail) -> Self {
+    fn new(propagators: Vec<Propagator>, trail: &mut Trail) -> Self {
         let (mut subscribers, mut edges) = (Vec::new(), Vec::new());
         for (number, propagator) in (0..).zip(&propagators) {
             let mut subscribe = |view: View, trigger| {
@@ -49,22 +48,20 @@ impl Rules {
                     Trigger::Changed => &[0, 1, REMOVED],
                     Trigger::Fixed => &[FIXED],
                 };
-                subscribers
-                    .extend(keys.iter().map(|key| ((KEYS * view.variable() + key) as u32, number)));
+                let first = KEYS * view.variable();
+                subscribers.extend(keys.iter().map(|key| ((first + key) as u32, number)));
             };
             if let Propagator::Linear(linear) = propagator
                 && let [(a, 1), (b, 1)] = linear.terms[..]
             {
-                let condition =
-                    Bound { view: linear.condition.view, value: linear.condition.value };
-                subscribe(condition.view, Trigger::Raised);
-                let condition = trail.literal(condition);
+                let Atom { view, value, .. } = linear.condition;
+                subscribe(view, Trigger::Raised);
+                let condition = trail.literal(Bound { view, value });
                 for (is_negated, most) in linear.sides() {
                     for (place, from, to) in [(0, b, a), (1, a, b)] {
-                        let (to, detail) =
-                            (to.negated_if(!is_negated), Linear::detail(place, is_negated));
-                        let edge =
-                            Edge { offset: -most, to, condition, propagator: number, detail };
+                        let (offset, to) = (-most, to.negated_if(!is_negated));
+                        let detail = Linear::detail(place, is_negated);
+                        let edge = Edge { offset, to, condition, propagator: number, detail };
                         edges.push((from.negated_if(is_negated).0, edge));
                     }
                 }
@@ -72,13 +69,46 @@ impl Rules {
                 propagator.subscribe(&mut subscribe);
             }
         }
-        let priorities = propagators.iter().map(|it| it.priority() as u8).collect();
-        Self {
-            propagators,
-            priorities,
-            subscribers: Lists::new(&subscribers),
-            edges: Lists::new(&edges),
+        let priorities = propagators.iter().map(Propagator::priority).collect();
+        let (subscribers, edges) = (Lists::new(&subscribers), Lists::new(&edges));
+        Self { propagators, priorities, subscribers, edges }
+    }
+
+    /// The linear propagator that a reason names.
+    #[inline]
+    fn linear(&self, number: u32) -> &Linear {
+        let Propagator::Linear(it) = &self.propagators[number as usize] else { unreachable!() };
+        it
+    }
+
+    /// Queues the subscribers to a rise of a view's bound.
+    #[inline]
+    fn wake(&self, queue: &mut Queue, trail: &Trail, view: View) {
+        let mut wake = |key| queue.wake(self.subscribers.get(key), |it| self.priorities[it]);
+        wake(KEYS * view.variable() + view.index() % 2);
+        if trail.lower(view) == -trail.lower(-view) {
+            wake(KEYS * view.variable() + FIXED);
         }
+        if let Kind::Value(integer, _) = trail.kind(view.variable()) {
+            wake(KEYS * trail.integer_view(integer).variable() + REMOVED);
+        }
+    }
+
+    /// Raises the bounds that a view's edges lead to.
+    #[inline]
+    fn follow_edges(&self, trail: &mut Trail, view: View) -> Inference {
+        let lower = trail.lower(view);
+        for edge in self.edges.get(view.index()) {
+            let bound = Bound { view: edge.to, value: lower + edge.offset };
+            let truth = trail.truth[edge.condition.index()];
+            if truth > 0 {
+                trail.raise(bound, Reason::Linear(edge.propagator, edge.detail))?;
+            } else if truth == 0 && trail.is_met(!bound) {
+                let detail = Linear::detail(2, edge.detail % 2 == 1);
+                trail.assign(!edge.condition, Reason::Linear(edge.propagator, detail));
+            }
+        }
+        Ok(())
     }
 
     /// Counts a term of a propagator for each of its subscriptions.
@@ -87,29 +117,7 @@ impl Rules {
     }
 }
 
-#[derive(Clone, Debug)]
-struct Queue {
-    waiting: [VecDeque<u32>; Propagator::PRIORITIES],
-    is_waiting: Vec<bool>,
-}
-
-impl Queue {
-    #[inline]
-    fn wake(&mut self, rules: &Rules, key: usize) {
-        for &number in rules.subscribers.get(key) {
-            if !std::mem::replace(&mut self.is_waiting[number as usize], true) {
-                self.waiting[usize::from(rules.priorities[number as usize])].push_back(number);
-            }
-        }
-    }
-
-    #[inline]
-    fn pop(&mut self) -> Option<u32> {
-        let number = self.waiting.iter_mut().find_map(VecDeque::pop_front)?;
-        self.is_waiting[number as usize] = false;
-        Some(number)
-    }
-}
+type Queue = RunQueue<{ Propagator::PRIORITIES }>;
 
 /// The domains and the constraints, stated and learnt, of one search.
 #[derive(Clone, Debug)]
@@ -128,27 +136,12 @@ pub(super) struct Solver {
 const STEPS: usize = 1 << 10;
 
 impl Solver {
-    pub(super) fn new(
-        mut trail: Trail,
-        mut clauses: Clauses,
-        propagators: Vec<Propagator>,
-    ) -> Self {
-        let rules = Arc::new(Rules::new(propagators, &mut trail));
-        let mut queue =
-            Queue { waiting: Default::default(), is_waiting: vec![true; rules.priorities.len()] };
-        for (number, &priority) in (0..).zip(&rules.priorities) {
-            queue.waiting[usize::from(priority)].push_back(number);
-        }
+    pub(super) fn new(mut trail: Trail, mut clauses: Clauses, all: Vec<Propagator>) -> Self {
+        let rules = Arc::new(Rules::new(all, &mut trail));
+        let queue = Queue::full(rules.priorities.len(), |number| rules.priorities[number]);
+        let (scratch, terms) = Default::default();
         clauses.seal();
-        Self {
-            trail,
-            clauses,
-            rules,
-            queue,
-            announced: 0,
-            scratch: Scratch::default(),
-            terms: Vec::new(),
-        }
+        Self { trail, clauses, rules, queue, announced: 0, scratch, terms }
     }
 
     /// Propagates for a while, and says whether nothing is left to infer.
@@ -161,12 +154,17 @@ impl Solver {
             }
             if *announced < trail.events.len() {
                 for event in *announced..trail.events.len() {
-                    announce(rules, queue, trail, event)?;
+                    // A later event of the same view does all that this one would.
+                    if trail.is_latest(event) {
+                        let view = trail.events[event].view;
+                        rules.wake(queue, trail, view);
+                        rules.follow_edges(trail, view)?;
+                    }
                     *announced += 1;
                 }
             } else if let Some(number) = queue.pop() {
-                trail.running = number;
-                rules.propagators[number as usize].propagate(trail, scratch)?;
+                trail.running = number as u32;
+                rules.propagators[number].propagate(trail, scratch)?;
             } else {
                 self.commit();
                 return Ok(true);
@@ -179,15 +177,10 @@ impl Solver {
     /// At the root, where nothing is undone or explained, frees the events.
     fn commit(&mut self) {
         if self.trail.level() == 0 {
-            for event in self.announced..self.trail.events.len() {
-                wake(&self.rules, &mut self.queue, &self.trail, event);
-                for edge in self.rules.edges.get(self.trail.events[event].view.index()) {
-                    if !std::mem::replace(
-                        &mut self.queue.is_waiting[edge.propagator as usize],
-                        true,
-                    ) {
-                        self.queue.waiting[0].push_back(edge.propagator);
-                    }
+            for event in &self.trail.events[self.announced..] {
+                self.rules.wake(&mut self.queue, &self.trail, event.view);
+                for edge in self.rules.edges.get(event.view.index()) {
+                    self.queue.wake(&[edge.propagator], |_| 0);
                 }
             }
             self.trail.commit();
@@ -207,81 +200,28 @@ impl Solver {
     /// Gives bounds that implied this one, by the reason of an event. For a conflict, the event is
     /// the one that would have come next.
     #[inline]
-    pub(super) fn explain(
-        &mut self,
-        bound: Bound,
-        event: usize,
-        reason: Reason,
-        out: &mut Vec<Bound>,
-    ) {
-        let trail = &self.trail;
-        match reason {
+    pub(super) fn explain(&mut self, bound: Bound, at: usize, why: Reason, out: &mut Vec<Bound>) {
+        let Self { trail, clauses, rules, terms, .. } = self;
+        match why {
             Reason::Clause(clause) => {
-                out.extend(
-                    self.clauses.literals(clause)[1..].iter().map(|&lit| trail.meaning(!lit)),
-                );
+                out.extend(clauses.literals(clause)[1..].iter().map(|&lit| trail.meaning(!lit)));
             }
             Reason::Linear(number, detail) => {
-                if let Propagator::Linear(linear) = &self.rules.propagators[number as usize] {
-                    let history = |view| trail.history(view, event);
-                    let premise = |view, value| out.push(Bound { view, value });
-                    linear.explain((detail, bound.value), history, &mut self.terms, premise);
-                }
+                let history = |view| trail.history(view, at);
+                let premise = |view, value| out.push(Bound { view, value });
+                rules.linear(number).explain((detail, bound.value), history, terms, premise);
             }
-            _ => trail.explain(bound, trail.events.get(event).map_or(0, |it| it.old), reason, out),
+            _ => trail.explain(bound, trail.events.get(at).map_or(0, |it| it.old), why, out),
         }
     }
 
     /// About how many steps an explanation takes.
     #[inline]
     pub(super) fn effort(&self, reason: Reason) -> usize {
-        match reason {
-            Reason::Linear(number, _) => match &self.rules.propagators[number as usize] {
-                Propagator::Linear(linear) => linear.terms.len(),
-                _ => 0,
-            },
-            _ => 0,
-        }
+        if let Reason::Linear(it, _) = reason { self.rules.linear(it).terms.len() } else { 0 }
     }
 
     pub(super) fn heap_bytes(&self) -> usize {
-        self.trail.heap_bytes() + self.clauses.heap_bytes() + 5 * self.queue.is_waiting.len()
+        self.trail.heap_bytes() + self.clauses.heap_bytes() + self.queue.heap_bytes()
     }
-}
-
-#[inline]
-fn wake(rules: &Rules, queue: &mut Queue, trail: &Trail, event: usize) {
-    let view = trail.events[event].view;
-    let keys = KEYS * view.variable();
-    queue.wake(rules, keys + view.index() % 2);
-    if trail.lower(view) == -trail.lower(-view) {
-        queue.wake(rules, keys + FIXED);
-    }
-    if let Kind::Value(integer, _) = trail.kind(view.variable()) {
-        queue.wake(rules, KEYS * trail.integer_view(integer).variable() + REMOVED);
-    }
-}
-
-/// Wakes an event's subscribers and follows its edges, unless a later event will.
-#[inline]
-fn announce(rules: &Rules, queue: &mut Queue, trail: &mut Trail, event: usize) -> Inference {
-    if !trail.is_latest(event) {
-        return Ok(());
-    }
-    wake(rules, queue, trail, event);
-    let view = trail.events[event].view;
-    let lower = trail.lower(view);
-    for edge in rules.edges.get(view.index()) {
-        let (bound, truth) = (
-            Bound { view: edge.to, value: lower + edge.offset },
-            trail.truth[edge.condition.index()],
-        );
-        if truth > 0 {
-            trail.raise(bound, Reason::Linear(edge.propagator, edge.detail))?;
-        } else if truth == 0 && trail.is_met(!bound) {
-            let detail = Linear::detail(2, edge.detail % 2 == 1);
-            trail.assign(!edge.condition, Reason::Linear(edge.propagator, detail));
-        }
-    }
-    Ok(())
 }

@@ -12,7 +12,7 @@ use oracle::Instance;
 use super::Portfolio;
 use super::search::Searcher;
 use super::solver::Solver;
-use super::trail::{Bound, Reason};
+use super::trail::{Bound, Kind, Reason};
 use crate::constraint::engine::Formulate;
 use crate::constraint::propagator::{Domain, View};
 use crate::run::{Run, Settings};
@@ -39,7 +39,7 @@ fn settle(solver: &mut Solver) -> bool {
 /// Extends a solution to all variables, by propagation alone.
 fn extend(solver: &mut Solver, stated: &[View], solution: &[i64]) -> Vec<i64> {
     for (&view, &value) in stated.iter().zip(solution) {
-        for bound in [Bound { view, value }, Bound { view: -view, value: -value }] {
+        for bound in Bound::both(view, value) {
             if !solver.trail.is_met(bound) {
                 assert!(!solver.trail.is_met(!bound), "a solution is lost");
                 solver.trail.decide(bound);
@@ -75,8 +75,7 @@ fn check_events(solver: &mut Solver, solutions: &Solutions) -> usize {
 
 fn random_decision(searcher: &Searcher, random: &mut Rng) -> Option<Bound> {
     let trail = &searcher.solver.trail;
-    let is_open =
-        |&it: &usize| trail.kind(it) != super::Kind::Threshold && trail.size(View::of(it)) > 1;
+    let is_open = |&it: &usize| trail.kind(it) != Kind::Threshold && trail.size(View::of(it)) > 1;
     let variable = random.choice((0..searcher.loaded).filter(is_open).collect::<Vec<_>>())?;
     let view = View::of(variable).negated_if(random.bool());
     let (min, max) = trail.bounds(view);
@@ -87,12 +86,8 @@ fn random_decision(searcher: &Searcher, random: &mut Rng) -> Option<Bound> {
 fn audit(instance: &Instance, random: &mut Rng) -> [usize; 2] {
     let (run, mut loaded) = (Run::new(&Settings::default()), None);
     let stated = instance.model().0.state(true, &run, &mut |statement, _, _| {
-        let portfolio = Portfolio::new(
-            statement,
-            &statement.bounds,
-            statement.objective.map(|it| it.view),
-            &run,
-        )?;
+        let goal = statement.objective.map(|it| it.view);
+        let portfolio = Portfolio::new(statement, &statement.bounds, goal, &run)?;
         loaded = Some((portfolio, statement.stated.clone()));
         Ok(())
     });

@@ -2,9 +2,12 @@
 
 use fastrand::Rng;
 
+use super::choice::Choice;
 use super::domains::{Domains, Located, Slot};
+use super::network::Network;
+use super::state::ModelState;
 use crate::constraint::propagator::Propagator;
-use crate::constraint::statement::{Phase, Statement, ValueOrder};
+use crate::constraint::statement::{Statement, ValueOrder};
 
 /// A domain of more values than this is halved, where that lets bounds propagate.
 const MOST_TRIED_SINGLY: u64 = 16;
@@ -13,26 +16,20 @@ const MOST_TRIED_SINGLY: u64 = 16;
 #[derive(Clone, Copy, Debug, Default)]
 struct Split {
     /// Its place among the author's variables.
-    index: u32,
+    index: usize,
     descends: bool,
     /// Whether a constraint reads its bounds.
     bounds_matter: bool,
 }
 
+/// A split for each variable.
 #[derive(Debug)]
-pub(super) struct Branching {
-    /// The author's variables, which are the only ones branched on.
-    pub(super) stated: Vec<Slot>,
-    /// One for each variable.
-    splits: Vec<Split>,
-}
+pub(super) struct Branching(Vec<Split>);
 
 impl Branching {
-    pub(super) fn new(statement: &Statement, slots: &[Slot]) -> Self {
-        let mut splits = vec![Split::default(); slots.len()];
-        (0..)
-            .zip(&statement.stated)
-            .for_each(|(index, view)| splits[view.variable()].index = index);
+    pub(super) fn new(statement: &Statement) -> Self {
+        let mut splits = vec![Split::default(); statement.bounds.len()];
+        statement.stated.iter().enumerate().for_each(|(at, it)| splits[it.variable()].index = at);
         for propagator in &statement.propagators {
             if !matches!(propagator, Propagator::NotEqual(_) | Propagator::Predicate(_)) {
                 propagator.subscribe(&mut |view, _| splits[view.variable()].bounds_matter = true);
@@ -46,65 +43,36 @@ impl Branching {
             let descends = matches!(phase.values, ValueOrder::Greatest | ValueOrder::UpperHalf);
             phase.variables.iter().for_each(|view| splits[view.variable()].descends = descends);
         }
-        Self {
-            stated: statement.stated.iter().map(|view| slots[view.variable()]).collect(),
-            splits,
-        }
+        Self(splits)
     }
 
-    /// The variable that the phases ask for, or else the open one with the fewest values. None
-    /// before `first_open` is open, and that one is.
-    #[inline]
-    pub(super) fn select(
-        &self,
-        phases: &[Phase],
-        store: &Located<'_, &Domains>,
-        first_open: usize,
-    ) -> Slot {
-        if let Some(view) = phases.iter().find_map(|it| Some(it.variables[it.select(0, store)?])) {
-            return store.slots[view.variable()];
-        }
-        let (mut best, mut fewest) = (self.stated[first_open], u64::MAX);
-        for &slot in &self.stated[first_open..] {
-            match store.domains.size(slot) {
-                2 => return slot,
-                size if size > 1 && size < fewest => (best, fewest) = (slot, size),
-                _ => {}
-            }
-        }
-        best
-    }
-
-    #[inline]
-    pub(super) fn index(&self, slot: Slot) -> usize {
-        self.splits[slot.variable as usize].index as usize
-    }
-
-    /// Calls `emit` with ranges that divide an open variable's domain, each with a value in it.
-    /// With a seed that is not 0, single values begin at a random one.
+    /// Divides the domain of the variable that the phases ask for, or else of that with the fewest
+    /// values. Each part has a value. With a seed that is not 0, single values begin at a random one.
     #[inline]
     pub(super) fn split(
         &self,
-        slot: Slot,
-        domains: &Domains,
-        seed: u64,
-        mut emit: impl FnMut(i64, i64),
+        network: &Network,
+        state: &ModelState,
+        mut emit: impl FnMut(Choice),
     ) {
-        let Split { descends, bounds_matter, .. } = self.splits[slot.variable as usize];
+        let (&ModelState { ref domains, node, seed, .. }, slots) = (state, &network.slots);
+        let mut phases = network.source.statement.phases.iter();
+        let asked =
+            phases.find_map(|it| Some(it.variables[it.select(0, &Located { slots, domains })?]));
+        let open = &network.stated[node.first_open as usize..];
+        let slot = asked.map_or_else(|| fewest_values(open, domains), |it| slots[it.variable()]);
+        let Split { index, descends, bounds_matter } = self.0[slot.variable as usize];
+        let mut emit = |min, max| emit(Choice::new(network.source.variables[index], min..=max));
         let (min, max) = domains.bounds(slot);
         if domains.size(slot) > MOST_TRIED_SINGLY && (bounds_matter || slot.is_interval()) {
             let middle = min + (max - min) / 2;
-            let mut halves = [(min, middle), (middle + 1, max)];
-            if descends {
-                halves.reverse();
-            }
-            for (from, to) in halves {
+            let (lower, upper) = ((min, middle), (middle + 1, max));
+            for (from, to) in if descends { [upper, lower] } else { [lower, upper] } {
                 emit(from, to);
             }
         } else if descends {
-            for value in (min..=max).rev().filter(|&value| domains.contains(slot, value)) {
-                emit(value, value);
-            }
+            let values = (min..=max).rev().filter(|&value| domains.contains(slot, value));
+            values.for_each(|value| emit(value, value));
         } else {
             let mixed = seed << 48 ^ u64::from(slot.variable) << 24 ^ min.cast_unsigned();
             let first = if seed == 0 { min } else { Rng::with_seed(mixed).i64(min..=max) };
@@ -116,4 +84,18 @@ impl Branching {
             }
         }
     }
+}
+
+/// The open variable with the fewest values. The first must be open.
+#[inline]
+fn fewest_values(slots: &[Slot], domains: &Domains) -> Slot {
+    let (mut best, mut fewest) = (slots[0], u64::MAX);
+    for &slot in slots {
+        match domains.size(slot) {
+            2 => return slot,
+            size if size > 1 && size < fewest => (best, fewest) = (slot, size),
+            _ => {}
+        }
+    }
+    best
 }

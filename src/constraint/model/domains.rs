@@ -146,10 +146,9 @@ impl Domains {
     /// A bit for each value from the least, if the domain has bits and spans 64 values at most.
     #[inline]
     pub(super) fn window(&self, slot: Slot) -> Option<u64> {
+        let word = self.word(slot.variable);
         match slot.form {
-            Form::Word => {
-                Some(self.word(slot.variable) >> self.word(slot.variable).trailing_zeros())
-            }
+            Form::Word => Some(word >> word.trailing_zeros()),
             Form::Bits(at) if self.word(at + 1) - self.word(at) < 64 => {
                 let (low, high) = (self.word(at), self.word(at + 1));
                 let [first, last] = [low, high].map(|end| u128::from(self.word(bits_at(at, end))));
@@ -166,11 +165,9 @@ impl Domains {
         if from > max {
             return None;
         }
-        let position = from.max(min).abs_diff(slot.base);
+        let (word, position) = (self.word(slot.variable), from.max(min).abs_diff(slot.base));
         let found = match slot.form {
-            Form::Word => {
-                position + u64::from((self.word(slot.variable) >> position).trailing_zeros())
-            }
+            Form::Word => position + u64::from((word >> position).trailing_zeros()),
             Form::Bits(at) => self.first_bit(at, position),
             Form::Interval(_) => position,
         };
@@ -178,20 +175,19 @@ impl Domains {
     }
 
     #[inline]
-    pub(super) fn remove(&mut self, slot: Slot, value: i64) -> Result<(), Conflict> {
+    pub(super) fn remove(&mut self, slot: Slot, value: i64) -> Inference {
         if !self.contains(slot, value) {
             return Ok(());
         }
-        let position = value.abs_diff(slot.base);
         match slot.form {
-            Form::Word => self.keep_bits(slot.variable, !(1 << position)),
+            Form::Word => self.keep_bits(slot.variable, !(1 << value.abs_diff(slot.base))),
             _ => self.remove_range(slot, value, value),
         }
     }
 
     /// Removes the values below `min` and above `max`.
     #[inline]
-    pub(super) fn restrict(&mut self, slot: Slot, min: i64, max: i64) -> Result<(), Conflict> {
+    pub(super) fn restrict(&mut self, slot: Slot, min: i64, max: i64) -> Inference {
         let (least, greatest) = self.bounds(slot);
         let (min, max) = (min.max(least), max.min(greatest));
         if min > max {
@@ -207,7 +203,7 @@ impl Domains {
 
     /// Narrows a variable of the form [`Form::Word`] to these positions.
     #[inline]
-    pub(super) fn keep_bits(&mut self, variable: u32, kept: u64) -> Result<(), Conflict> {
+    pub(super) fn keep_bits(&mut self, variable: u32, kept: u64) -> Inference {
         let old = self.word(variable);
         let new = old & kept;
         if new != old {
@@ -223,7 +219,7 @@ impl Domains {
     }
 
     /// Removes the values from `from` to `to`, both included.
-    pub(super) fn remove_range(&mut self, slot: Slot, from: i64, to: i64) -> Result<(), Conflict> {
+    pub(super) fn remove_range(&mut self, slot: Slot, from: i64, to: i64) -> Inference {
         let (min, max) = self.bounds(slot);
         let (from, to) = (from.max(min), to.min(max));
         if from > to {
@@ -298,7 +294,7 @@ impl Domains {
     }
 }
 
-/// The domains with the slots that locate them, as a propagator sees them.
+/// The slots, and the domains that they locate, as a propagator sees them.
 pub(super) struct Located<'a, D> {
     pub(super) slots: &'a [Slot],
     pub(super) domains: D,

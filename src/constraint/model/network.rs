@@ -1,47 +1,39 @@
 //! The constraints, indexed by variable, and their propagation to a fixed point.
 
-use std::collections::VecDeque;
-
 use itertools::Itertools;
 
 use super::domains::{Domains, Located, Slot};
-use super::pigeonhole::Pigeonhole;
-use super::table::Table;
-use crate::constraint::lists::{Lists, bytes};
+use super::filters::{LiveRows, Pigeonhole, exclude};
+use super::state::{ModelState, Stage};
+use crate::constraint::builder::ModelBuilder;
+use crate::constraint::lists::{Lists, RunQueue};
 use crate::constraint::propagator::{
     Atom, Conflict, Inference, Propagator, Scratch, Store, Trigger, View,
 };
-use crate::constraint::statement::Statement;
 
-/// The rules that only backtracking has.
 #[derive(Debug)]
 enum Filter {
     Pigeonhole(Pigeonhole),
-    Table(Table),
+    Table(LiveRows),
 }
 
 /// It numbers the statement's propagators, then its own filters, then the statement's clauses.
 #[derive(Debug)]
 pub(super) struct Network {
+    pub(super) source: ModelBuilder,
+    /// Those of all variables, and those of the author's, which alone are branched on.
     pub(super) slots: Vec<Slot>,
+    pub(super) stated: Vec<Slot>,
     filters: Vec<Filter>,
+    constraints: usize,
     /// For each variable, what runs after any change, and what runs once it is fixed, which
     /// includes the former.
     on_change: Lists<u32>,
     on_fix: Lists<u32>,
     /// For each variable, the groups that it is in, and its place in each.
-    memberships: Lists<(u32, u32)>,
+    places: Lists<(u32, u32)>,
     /// The members of each all-different constraint, shifted by their offsets.
     groups: Vec<Box<[Slot]>>,
-}
-
-/// The working memory of propagation. Between calls, nothing is queued.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Workspace {
-    queue: VecDeque<u32>,
-    is_queued: Vec<bool>,
-    flags: Vec<bool>,
-    scratch: Scratch,
 }
 
 /// Bounds can converge a unit at a time, as those of `x < y` and `y < x` do, and the limits of a
@@ -55,64 +47,59 @@ const MOST_RUNS: usize = 1 << 22;
 const FEWEST_SORTED: usize = 1 << 6;
 
 impl Network {
-    pub(super) fn new(statement: &Statement) -> (Self, Domains) {
+    /// The network, and the state in which its constraints have been propagated.
+    pub(super) fn new(source: ModelBuilder) -> (Self, ModelState) {
+        let statement = &source.statement;
         let (mut domains, slots) = Domains::new(&statement.bounds);
-        let (mut on_change, mut on_fix, mut memberships) = (Vec::new(), Vec::new(), Vec::new());
+        let slot = |view: &View| slots[view.variable()];
+        let (mut on_change, mut on_fix, mut places) = (Vec::new(), Vec::new(), Vec::new());
         let mut subscribe = |number: usize, view: View, trigger| {
             let pair = (view.variable() as u32, number as u32);
             on_fix.push(pair);
-            if trigger != Trigger::Fixed {
-                on_change.push(pair);
-            }
+            on_change.extend((trigger != Trigger::Fixed).then_some(pair));
         };
         for (number, propagator) in statement.propagators.iter().enumerate() {
             propagator.subscribe(&mut |view, trigger| subscribe(number, view, trigger));
         }
-        let (mut filters, mut groups, first) =
-            (Vec::new(), Vec::new(), statement.propagators.len());
+        let mut constraints = statement.propagators.len();
+        let mut add = |views: &mut dyn Iterator<Item = View>| {
+            views.for_each(|view| subscribe(constraints, view, Trigger::Changed));
+            constraints += 1;
+        };
+        let (mut filters, mut groups) = (Vec::new(), Vec::new());
         for table in &statement.tables {
-            table
-                .variables
-                .iter()
-                .for_each(|&it| subscribe(first + filters.len(), it, Trigger::Changed));
-            let columns = table.variables.iter().map(|view| slots[view.variable()]).collect_vec();
-            filters.push(Filter::Table(Table::new(&columns, &table.rows, &mut domains)));
+            add(&mut table.variables.iter().copied());
+            let columns = table.variables.iter().map(slot).collect_vec();
+            filters.push(Filter::Table(LiveRows::new(&columns, &table.rows, &mut domains)));
         }
         for (number, group) in (0..).zip(&statement.groups) {
-            let members = group.iter().map(|it| slots[it.view.variable()].shifted(it.offset));
-            let members: Box<[Slot]> = members.collect();
+            let members = group.iter().map(|it| slot(&it.view).shifted(it.offset)).collect_vec();
             if let Some(pigeonhole) = Pigeonhole::new(&members, &domains) {
-                group
-                    .iter()
-                    .for_each(|it| subscribe(first + filters.len(), it.view, Trigger::Changed));
+                add(&mut group.iter().map(|member| member.view));
                 filters.push(Filter::Pigeonhole(pigeonhole));
             }
-            memberships
-                .extend((0..).zip(&members).map(|(place, it)| (it.variable, (number, place))));
-            groups.push(members);
+            places.extend((0..).zip(&members).map(|(place, it)| (it.variable, (number, place))));
+            groups.push(members.into());
         }
-        for (number, clause) in (first + filters.len()..).zip(&statement.clauses) {
-            clause.iter().for_each(|atom| subscribe(number, atom.view, Trigger::Changed));
-        }
+        statement.clauses.iter().for_each(|clause| add(&mut clause.iter().map(|atom| atom.view)));
         let [on_change, on_fix] = [on_change, on_fix].map(|pairs| Lists::new(&pairs));
-        (
-            Self {
-                slots,
-                filters,
-                on_change,
-                on_fix,
-                memberships: Lists::new(&memberships),
-                groups,
-            },
-            domains,
-        )
+        let (places, stated) = (Lists::new(&places), statement.stated.iter().map(slot).collect());
+
+        let mut start = ModelState::new(domains, slots.len(), constraints);
+        let network =
+            Self { source, slots, stated, filters, constraints, on_change, on_fix, places, groups };
+        let prepared = network.prepare(&mut start.domains);
+        network.propagate(&mut start, prepared, None);
+        start.forget_history();
+        (network, start)
     }
 
     /// Makes what inferences must come before the others. Those from single atoms keep variables in
     /// the ranges that propagators assume. Those along a chain `x < y < z` take two passes in the
     /// chain's order, but a pass for each link in another.
-    pub(super) fn prepare(&self, statement: &Statement, domains: &mut Domains) -> Inference {
-        let mut store = Located { slots: &self.slots, domains };
+    fn prepare(&self, domains: &mut Domains) -> Inference {
+        let (statement, slots) = (&self.source.statement, &self.slots);
+        let mut store = Located { slots, domains };
         let mut units = statement.clauses.iter().filter(|clause| clause.len() < 2);
         units.try_for_each(|clause| propagate_clause(clause, &mut store))?;
         if statement.propagators.len() < FEWEST_SORTED {
@@ -139,75 +126,79 @@ impl Network {
                 ready.extend((waiting[next] == 0).then_some(next));
             }
         }
-        let (mut passes, scratch) =
-            (order.iter().chain(order.iter().rev()), &mut Scratch::default());
-        passes.try_for_each(|propagator| propagator.propagate(&mut store, scratch))
+        let scratch = &mut Scratch::default();
+        order.iter().chain(order.iter().rev()).try_for_each(|it| it.propagate(&mut store, scratch))
     }
 
-    /// Queues every constraint.
-    pub(super) fn wake_all(&self, statement: &Statement, workspace: &mut Workspace) {
-        let count = statement.propagators.len() + self.filters.len() + statement.clauses.len();
-        (workspace.queue, workspace.is_queued) = ((0..count as u32).collect(), vec![true; count]);
-    }
-
-    /// Draws the consequences of the changes since the trail had the length `seen`, and gives the
-    /// number of variables that have become fixed. Without `seen` the changes cannot be undone.
-    pub(super) fn propagate(
-        &self,
-        statement: &Statement,
-        domains: &mut Domains,
-        workspace: &mut Workspace,
-        seen: Option<usize>,
-    ) -> Result<u32, Conflict> {
-        let result = self.run_queue(statement, domains, workspace, seen);
-        if result.is_err() {
-            domains.newly_fixed.clear();
-            while workspace.dequeue().is_some() {}
+    /// Narrows each variable to a range, and then propagates. The state can undo it.
+    #[inline]
+    pub(super) fn narrow(&self, state: &mut ModelState, ranges: &[(Slot, i64, i64)]) {
+        let mark = state.domains.trail.len();
+        state.history.push((state.node, mark));
+        if state.node.stage != Stage::Failed {
+            let restrict = |&(slot, min, max)| state.domains.restrict(slot, min, max);
+            let narrowed = ranges.iter().try_for_each(restrict);
+            self.propagate(state, narrowed, Some(mark));
         }
-        result
     }
 
-    fn run_queue(
-        &self,
-        statement: &Statement,
-        domains: &mut Domains,
-        workspace: &mut Workspace,
-        seen: Option<usize>,
-    ) -> Result<u32, Conflict> {
-        let (count, is_final, mut seen) =
-            (workspace.is_queued.len(), seen.is_none(), seen.unwrap_or(0));
+    /// Draws the consequences of the changes since the trail had the length `seen`, unless they
+    /// have met a conflict. Without `seen` the changes cannot be undone.
+    fn propagate(&self, state: &mut ModelState, changes: Inference, seen: Option<usize>) {
+        // The other variables follow from the author's, unless propagation was cut short.
+        for _ in 0..2 {
+            let Ok(fixed) = changes.and_then(|()| self.run_queue(state, seen)) else {
+                state.domains.newly_fixed.clear();
+                while state.queue.pop().is_some() {}
+                return state.node.stage = Stage::Failed;
+            };
+            let ModelState { domains, node, .. } = state;
+            let rest = self.stated[node.first_open as usize..].iter();
+            node.first_open += rest.take_while(|&&it| domains.value(it).is_some()).count() as u32;
+            node.open -= fixed;
+            if node.open == 0 || (node.first_open as usize) < self.stated.len() {
+                return;
+            }
+            state.queue = RunQueue::full(self.constraints, |_| 0);
+        }
+        unreachable!("a constraint has left one of its own variables open");
+    }
+
+    /// Gives the number of variables that have become fixed.
+    fn run_queue(&self, state: &mut ModelState, seen: Option<usize>) -> Result<u32, Conflict> {
+        let ModelState { domains, queue, flags, scratch, .. } = state;
+        let (statement, count) = (&self.source.statement, self.constraints);
+        let (is_final, mut seen) = (seen.is_none(), seen.unwrap_or(0));
         let (mut fixed, mut runs_left) = (0, (MOST_RUNS_EACH * count).min(MOST_RUNS + count));
         loop {
             while let Some(variable) = domains.newly_fixed.pop() {
                 fixed += 1;
-                for &(group, place) in self.memberships.get(variable as usize) {
+                for &(group, place) in self.places.get(variable as usize) {
                     exclude(domains, &self.groups[group as usize], place as usize)?;
                 }
-                workspace.enqueue(self.on_fix.get(variable as usize));
+                queue.wake(self.on_fix.get(variable as usize), |_| 0);
             }
             if runs_left > 0 {
                 runs_left -= 1;
                 for &(word, _) in &domains.trail[seen..] {
-                    workspace.enqueue(self.on_change.get(word as usize));
+                    queue.wake(self.on_change.get(word as usize), |_| 0);
                 }
             }
             if is_final {
                 domains.trail.clear();
             }
             seen = domains.trail.len();
-            let Some(number) = workspace.dequeue() else { return Ok(fixed) };
-            let mut store = Located { slots: &self.slots, domains: &mut *domains };
+            let Some(number) = queue.pop() else { return Ok(fixed) };
+            let store = &mut Located { slots: &self.slots, domains: &mut *domains };
             if let Some(propagator) = statement.propagators.get(number) {
-                propagator.propagate(&mut store, &mut workspace.scratch)?;
+                propagator.propagate(store, scratch)?;
                 continue;
             }
             let number = number - statement.propagators.len();
             match self.filters.get(number) {
                 Some(Filter::Pigeonhole(pigeonhole)) => pigeonhole.propagate(domains),
-                Some(Filter::Table(table)) => table.propagate(domains, &mut workspace.flags),
-                None => {
-                    propagate_clause(&statement.clauses[number - self.filters.len()], &mut store)
-                }
+                Some(Filter::Table(table)) => table.propagate(domains, flags),
+                None => propagate_clause(&statement.clauses[number - self.filters.len()], store),
             }?;
         }
     }
@@ -219,49 +210,5 @@ fn propagate_clause(clause: &[Atom], store: &mut impl Store) -> Inference {
         (None, _) => Err(Conflict),
         (Some(&atom), None) => store.infer_from(atom, []),
         _ => Ok(()),
-    }
-}
-
-/// Removes the value of the fixed member at `place` from the others. Those that are fixed are
-/// included, since an interval may have kept a value that was taken.
-#[inline]
-fn exclude(domains: &mut Domains, members: &[Slot], place: usize) -> Inference {
-    let (value, _) = domains.bounds(members[place]);
-    // Which members have the value is hard to predict, so it is first found without branches.
-    for (first, chunk) in (0..).step_by(64).zip(members.chunks(64)) {
-        let mut holders = 0_u64;
-        for &other in chunk.iter().rev() {
-            holders = holders << 1 | u64::from(domains.contains(other, value));
-        }
-        if (first..first + 64).contains(&place) {
-            holders ^= 1 << (place - first);
-        }
-        while holders != 0 {
-            domains.remove(chunk[holders.trailing_zeros() as usize], value)?;
-            holders &= holders - 1;
-        }
-    }
-    Ok(())
-}
-
-impl Workspace {
-    #[inline]
-    fn enqueue(&mut self, numbers: &[u32]) {
-        for &number in numbers {
-            if !std::mem::replace(&mut self.is_queued[number as usize], true) {
-                self.queue.push_back(number);
-            }
-        }
-    }
-
-    #[inline]
-    fn dequeue(&mut self) -> Option<usize> {
-        let number = self.queue.pop_front()? as usize;
-        self.is_queued[number] = false;
-        Some(number)
-    }
-
-    pub(super) fn heap_bytes(&self) -> usize {
-        4 * self.queue.capacity() + bytes(&self.is_queued) + bytes(&self.flags)
     }
 }

@@ -3,10 +3,9 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use super::domains::{Domains, Slot};
-use super::network::{Network, Workspace};
-use crate::constraint::lists::bytes;
-use crate::constraint::statement::Statement;
+use super::domains::Domains;
+use crate::constraint::lists::{RunQueue, bytes};
+use crate::constraint::propagator::Scratch;
 
 /// The values that are still possible for each variable of a [`Model`](super::Model), which can
 /// [read](super::Model::value) them.
@@ -15,8 +14,11 @@ pub struct ModelState {
     pub(super) domains: Domains,
     pub(super) node: Node,
     /// The nodes above this one, each with the length that the trail had there.
-    history: Vec<(Node, usize)>,
-    workspace: Workspace,
+    pub(super) history: Vec<(Node, usize)>,
+    /// The working memory of propagation. Between moves, nothing is queued.
+    pub(super) queue: RunQueue<1>,
+    pub(super) flags: Vec<bool>,
+    pub(super) scratch: Scratch,
     /// What orders the values in a restart; 0 keeps their own order.
     pub(super) seed: u64,
 }
@@ -40,61 +42,15 @@ pub(super) enum Stage {
 }
 
 impl ModelState {
-    pub(super) fn start(network: &Network, statement: &Statement, domains: Domains) -> Self {
-        let node =
-            Node { stage: Stage::Consistent, open: network.slots.len() as u32, first_open: 0 };
-        let mut start =
-            Self { domains, node, history: Vec::new(), workspace: Workspace::default(), seed: 0 };
-        if network.prepare(statement, &mut start.domains).is_ok() {
-            network.wake_all(statement, &mut start.workspace);
-            start.propagate(network, statement, None);
-        } else {
-            start.node.stage = Stage::Failed;
-        }
-        start.forget_history();
-        start
+    /// The state before anything is propagated.
+    pub(super) fn new(domains: Domains, variables: usize, constraints: usize) -> Self {
+        let node = Node { stage: Stage::Consistent, open: variables as u32, first_open: 0 };
+        let (history, flags, scratch) = Default::default();
+        let queue = RunQueue::full(constraints, |_| 0);
+        Self { domains, node, history, queue, flags, scratch, seed: 0 }
     }
 
-    /// Narrows each variable to a range, and then propagates.
-    #[inline]
-    pub(super) fn narrow(
-        &mut self,
-        network: &Network,
-        statement: &Statement,
-        ranges: impl IntoIterator<Item = (Slot, i64, i64)>,
-    ) {
-        let mark = self.domains.trail.len();
-        self.history.push((self.node, mark));
-        let restrict = |(slot, min, max)| self.domains.restrict(slot, min, max);
-        if self.node.stage == Stage::Failed || ranges.into_iter().try_for_each(restrict).is_err() {
-            self.node.stage = Stage::Failed;
-        } else {
-            self.propagate(network, statement, Some(mark));
-        }
-    }
-
-    fn propagate(&mut self, network: &Network, statement: &Statement, seen: Option<usize>) {
-        // The other variables follow from the author's, unless propagation was cut short.
-        for _ in 0..2 {
-            let Ok(fixed) =
-                network.propagate(statement, &mut self.domains, &mut self.workspace, seen)
-            else {
-                return self.node.stage = Stage::Failed;
-            };
-            self.node.open -= fixed;
-            let rest = statement.stated[self.node.first_open as usize..].iter();
-            let closed =
-                rest.take_while(|it| self.domains.value(network.slots[it.variable()]).is_some());
-            self.node.first_open += closed.count() as u32;
-            if self.node.open == 0 || (self.node.first_open as usize) < statement.stated.len() {
-                return;
-            }
-            network.wake_all(statement, &mut self.workspace);
-        }
-        unreachable!("a constraint has left one of its own variables open");
-    }
-
-    /// Takes back the last [`narrow`](Self::narrow).
+    /// Takes back the last move.
     #[inline]
     pub(super) fn undo(&mut self) {
         if let Some((node, mark)) = self.history.pop() {
@@ -111,7 +67,7 @@ impl ModelState {
     pub(super) fn heap_bytes(&self) -> usize {
         let Domains { words, trail, newly_fixed } = &self.domains;
         let domains = bytes(words) + bytes(trail) + bytes(newly_fixed);
-        domains + bytes(&self.history) + self.workspace.heap_bytes()
+        domains + bytes(&self.history) + self.queue.heap_bytes() + bytes(&self.flags)
     }
 }
 
@@ -133,9 +89,6 @@ impl Hash for ModelState {
 
 impl fmt::Debug for ModelState {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("ModelState")
-            .field("stage", &self.node.stage)
-            .field("open", &self.node.open)
-            .finish_non_exhaustive()
+        f.debug_struct("ModelState").field("node", &self.node).finish_non_exhaustive()
     }
 }

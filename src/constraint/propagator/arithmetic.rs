@@ -1,8 +1,6 @@
 //! Functions that are not linear. Each narrows bounds.
 
-use super::Scratch;
-use super::atom::{LIMIT, Operand};
-use super::store::{Inference, Store, Subscribe, Trigger};
+use super::{Inference, LIMIT, Operand, Scratch, Store, Subscribe, Trigger};
 
 /// `result` is the member at `index`, which other constraints keep among the members' places.
 #[derive(Clone, Debug)]
@@ -14,9 +12,8 @@ pub(crate) struct Element {
 
 impl Element {
     pub(super) fn subscribe(&self, subscribe: Subscribe<'_>) {
-        self.members.iter().for_each(|member| subscribe(member.view, Trigger::Changed));
-        subscribe(self.index.view, Trigger::Changed);
-        subscribe(self.result.view, Trigger::Changed);
+        let all = self.members.iter().chain([&self.index, &self.result]);
+        all.for_each(|operand| subscribe(operand.view, Trigger::Changed));
     }
 
     pub(super) fn propagate(&self, store: &mut impl Store, _: &mut Scratch) -> Inference {

@@ -6,6 +6,11 @@ use std::ops::{Add, Neg, Not};
 /// differences that propagation takes.
 pub(crate) const LIMIT: i64 = 1_000_000_000_000_000_000;
 
+/// A length or a place, as a value.
+pub(crate) fn as_value(count: usize) -> i64 {
+    (count as u64).cast_signed()
+}
+
 /// A variable or its negative. An upper bound is a lower bound of the other view, so a rule that
 /// is written for one direction serves both.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -1,8 +1,6 @@
 //! Constraints on the shape of a graph.
 
-use super::Scratch;
-use super::atom::{Atom, Operand};
-use super::store::{Inference, Store, Subscribe, Trigger, on_truth};
+use super::{Atom, Inference, Operand, Scratch, Store, Subscribe, Test, Trigger, as_value};
 
 const NONE: usize = usize::MAX;
 
@@ -11,10 +9,6 @@ const NONE: usize = usize::MAX;
 #[derive(Clone, Debug)]
 pub(crate) struct Subcircuit {
     pub(crate) successors: Box<[Operand]>,
-}
-
-fn number(node: usize) -> i64 {
-    (node as u64).cast_signed()
 }
 
 impl Subcircuit {
@@ -27,7 +21,7 @@ impl Subcircuit {
     pub(super) fn propagate(&self, store: &mut impl Store, scratch: &mut Scratch) -> Inference {
         let Scratch { numbers: next, marks: paths, nodes: path, .. } = scratch;
         let (count, successors) = (self.successors.len(), &self.successors);
-        let stays = |node: usize| successors[node].is(number(node));
+        let link = |from: usize, to: usize| successors[from].is(as_value(to));
         next.clear();
         next.extend(successors.iter().map(|&it| store.value(it).unwrap_or(-1)));
         let follow =
@@ -50,27 +44,19 @@ impl Subcircuit {
                 path.push(node);
                 at = follow(node);
             }
-            let links = |why: &mut Vec<Atom>| {
-                why.extend(path.windows(2).map(|pair| successors[pair[0]].is(number(pair[1]))));
+            let because = |why: &mut Vec<Atom>, also: Atom| {
+                why.extend(path.windows(2).map(|pair| link(pair[0], pair[1])).chain([also]));
             };
-            let closing = successors[path[path.len() - 1]].is(number(first));
-            let mut outside = (0..count).filter(|&node| paths[node] != first);
+            let closing = link(path[path.len() - 1], first);
+            let mut stays = (0..count).filter(|&it| paths[it] != first).map(|it| link(it, it));
             if at == Some(first) {
-                return outside.try_for_each(|node| {
-                    store.infer(stays(node), |_, why| {
-                        links(why);
-                        why.push(closing);
-                    })
-                });
+                return stays.try_for_each(|it| store.infer(it, |_, why| because(why, closing)));
             }
             if path.len() > 1
                 && !store.holds(!closing)
-                && let Some(visited) = outside.find(|&node| store.holds(!stays(node)))
+                && let Some(refuted) = stays.find(|&it| store.holds(!it))
             {
-                store.infer(!closing, |_, why| {
-                    links(why);
-                    why.push(!stays(visited));
-                })?;
+                store.infer(!closing, |_, why| because(why, !refuted))?;
             }
         }
         Ok(())
@@ -90,7 +76,12 @@ impl Connected {
     pub(super) fn subscribe(&self, subscribe: Subscribe<'_>) {
         let edges = self.edges.iter().flatten().map(|edge| !edge.1);
         for atom in self.nodes.iter().flat_map(|&node| [node, !node]).chain(edges) {
-            on_truth(atom, subscribe);
+            let trigger = match atom.test {
+                Test::AtLeast => Trigger::Raised,
+                Test::Is => Trigger::Fixed,
+                Test::IsNot => Trigger::Changed,
+            };
+            subscribe(atom.view, trigger);
         }
     }
 
@@ -115,10 +106,8 @@ impl Connected {
             while let Some(&node) = reached.get(next) {
                 next += 1;
                 for &(other, edge) in &self.edges[node] {
-                    if components[other] == NONE
-                        && !store.holds(!edge)
-                        && !store.holds(!self.nodes[other])
-                    {
+                    let is_open = || !store.holds(!edge) && !store.holds(!self.nodes[other]);
+                    if components[other] == NONE && is_open() {
                         components[other] = first;
                         reached.push(other);
                     }

@@ -2,10 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::Scratch;
-use super::atom::View;
-use super::linear::Linear;
-use super::store::{Domain, Inference, Store, Subscribe, Trigger};
+use super::{Domain, Inference, Linear, Scratch, Store, Subscribe, Trigger, View};
 
 /// Two inequalities taken together: one on cost, which defines the objective, and one on weight.
 ///
@@ -57,13 +54,9 @@ impl Knapsack {
         terms.sort_by(|a, b| cross(a, b).cmp(&cross(b, a)));
         let items = terms.len();
         terms.extend(others);
-        let (most_cost, most_weight) = (cost.1.1, weight.1.1);
-        (items > 2 && 2 * items >= cost.0.terms.len()).then(|| Self {
-            terms: terms.into(),
-            items,
-            most_cost,
-            most_weight,
-        })
+        let (terms, most_cost, most_weight) = (terms.into(), cost.1.1, weight.1.1);
+        let is_held_back = items > 2 && 2 * items >= cost.0.terms.len();
+        is_held_back.then_some(Self { terms, items, most_cost, most_weight })
     }
 
     pub(super) fn subscribe(&self, subscribe: Subscribe<'_>) {
@@ -76,42 +69,33 @@ impl Knapsack {
         self.most_weight - least.sum::<i64>()
     }
 
-    /// The first item that does not fit.
-    fn critical(&self, store: &impl Domain) -> Option<Term> {
+    /// The combination in which the first item that does not fit cancels: its terms, how far their
+    /// sum may rise from its least, and the factor on the cost. `None` if everything fits.
+    fn combine<D: Domain>(
+        &self,
+        store: &D,
+    ) -> Option<(impl Iterator<Item = (View, i128)> + Clone + use<'_, D>, i128, i128)> {
         let mut room = self.room(store);
-        self.terms[..self.items].iter().copied().find(|item| {
+        let critical = *self.terms[..self.items].iter().find(|item| {
             let (min, max) = store.bounds(item.view);
             room -= item.weight * (max - min);
             room < 0
-        })
-    }
-
-    /// The combination in which the critical item cancels: its terms, and the most for their sum.
-    fn combine(&self, critical: Term) -> (impl Iterator<Item = (View, i128)> + Clone, i128) {
-        let mix = move |cost: i64, weight: i64| {
-            i128::from(cost) * i128::from(critical.weight)
-                - i128::from(weight) * i128::from(critical.cost)
-        };
-        let terms = self.terms.iter().map(move |term| {
-            let coefficient = mix(term.cost, term.weight);
-            (term.view.negated_if(coefficient < 0), coefficient.abs())
-        });
-        (terms.filter(|term| term.1 > 0), mix(self.most_cost, self.most_weight))
+        })?;
+        let (on_cost, on_weight) = (i128::from(critical.weight), -i128::from(critical.cost));
+        let mix = move |cost, weight| i128::from(cost) * on_cost + i128::from(weight) * on_weight;
+        let terms = self.terms.iter().map(move |term| (term.view, mix(term.cost, term.weight)));
+        let terms = terms.filter(|it| it.1 != 0).map(|it| (it.0.negated_if(it.1 < 0), it.1.abs()));
+        let least = terms.clone().map(|(view, by)| by * i128::from(store.bounds(view).0));
+        Some((terms, mix(self.most_cost, self.most_weight) - least.sum::<i128>(), on_cost))
     }
 
     /// The cost that the relaxation leaves to spare; `None` if everything fits.
     pub(crate) fn spare_cost(&self, store: &impl Domain) -> Option<i128> {
-        let critical = self.critical(store)?;
-        let (terms, most) = self.combine(critical);
-        let least: i128 = terms.map(|(view, by)| by * i128::from(store.bounds(view).0)).sum();
-        Some((most - least) / i128::from(critical.weight))
+        self.combine(store).map(|(_, slack, on_cost)| slack / on_cost)
     }
 
     pub(super) fn propagate(&self, store: &mut impl Store, _: &mut Scratch) -> Inference {
-        let Some(critical) = self.critical(store) else { return Ok(()) };
-        let (terms, most) = self.combine(critical);
-        let least = terms.clone().map(|(view, by)| by * i128::from(store.bounds(view).0));
-        let slack = most - least.sum::<i128>();
+        let Some((terms, slack, _)) = self.combine(store) else { return Ok(()) };
         for (view, coefficient) in terms.clone() {
             let (min, max) = store.bounds(view);
             if coefficient * i128::from(max - min) > slack {
@@ -132,30 +116,26 @@ impl Knapsack {
     /// and that could still reach the best so far.
     pub(crate) fn pack(&self, store: &impl Domain) -> Option<(Vec<(View, i64)>, i64)> {
         let room = Some(self.room(store)).filter(|&room| room >= 0)?;
-        // Lots of 1, 2, 4 and so on make up any number of an item.
+        // Lots of 1, 2, 4 and so on make up any number of an item. A lot is its item's place, a
+        // count, a weight and a cost.
         let mut lots = Vec::new();
         for (place, item) in self.terms[..self.items].iter().enumerate() {
             // A domain's gaps are filled, which can only weaken the bound.
             let (min, max) = store.bounds(item.view);
             let (mut left, mut size) = (max - min, 1);
             while left > 0 {
-                lots.push((place, size.min(left)));
+                let count = size.min(left);
+                lots.push((place, count, count * item.weight, count * item.cost));
                 (left, size) = (left - size, size * 2);
             }
         }
-        let (_, greedy) = lots.iter().fold((room, 0), |(room, sum), &(place, count)| {
-            let Term { cost, weight, .. } = self.terms[place];
-            if count * weight <= room {
-                (room - count * weight, sum + count * cost)
-            } else {
-                (room, sum)
-            }
+        let (_, greedy) = lots.iter().fold((room, 0), |(room, sum), &(.., weight, cost)| {
+            if weight <= room { (room - weight, sum + cost) } else { (room, sum) }
         });
         // A packing is its weight, its cost, and its last link: a lot, and the link before it.
         let (mut packings, mut links) = (vec![(0, 0, usize::MAX)], Vec::new());
         let mut seen = 0;
-        for (lot, &(place, count)) in lots.iter().enumerate() {
-            let Term { cost, weight, .. } = self.terms[place];
+        for (lot, &(.., weight, cost)) in lots.iter().enumerate() {
             seen += packings.len();
             if seen > MOST_PACKINGS {
                 return None;
@@ -165,9 +145,9 @@ impl Knapsack {
                 let gap = i128::from(it.1 - best) * i128::from(weight);
                 gap + i128::from(room - it.0) * i128::from(cost) <= 0
             });
-            for at in 0..packings.partition_point(|it| it.0 + count * weight <= room) {
+            for at in 0..packings.partition_point(|it| it.0 + weight <= room) {
                 let before = packings[at];
-                packings.push((before.0 + count * weight, before.1 + count * cost, links.len()));
+                packings.push((before.0 + weight, before.1 + cost, links.len()));
                 links.push((lot as u32, before.2));
             }
             packings.sort_by_key(|it| (it.0, it.1));
@@ -180,7 +160,7 @@ impl Knapsack {
         let mut values: Vec<_> = self.terms.iter().map(idle).collect();
         let mut link = packings[packings.len() - 1].2;
         while let Some(&(lot, before)) = links.get(link) {
-            let (place, count) = lots[lot as usize];
+            let (place, count, ..) = lots[lot as usize];
             values[place].1 += count;
             link = before;
         }

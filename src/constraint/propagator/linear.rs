@@ -1,8 +1,6 @@
 //! Constraints on a linear sum. The builder has checked that no partial sum can overflow.
 
-use super::Scratch;
-use super::atom::{Atom, LIMIT, View};
-use super::store::{Inference, Store, Subscribe, Trigger};
+use super::{Atom, Inference, LIMIT, Scratch, Store, Subscribe, Trigger, View};
 
 /// A limit that no sum reaches.
 pub(crate) const UNBOUNDED: i64 = 3 * LIMIT;

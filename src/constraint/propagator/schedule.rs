@@ -1,8 +1,6 @@
 //! Tasks that share a resource. Both rules take each task at its least duration and height.
 
-use super::Scratch;
-use super::atom::{Atom, Operand};
-use super::store::{Domain, Inference, Store, Subscribe, Trigger};
+use super::{Atom, Domain, Inference, Operand, Scratch, Store, Subscribe, Trigger};
 
 /// A task, and how much of the resource it takes while it runs.
 #[derive(Clone, Copy, Debug)]
@@ -158,8 +156,7 @@ impl Cumulative {
 /// (Carlier and Pinson, 1994). It takes quadratic time.
 #[derive(Clone, Debug)]
 pub(crate) struct EdgeFinding {
-    /// Each start and duration.
-    pub(crate) tasks: Box<[(Operand, Operand)]>,
+    pub(crate) tasks: Box<[Demand]>,
 }
 
 /// When a task can run.
@@ -178,7 +175,7 @@ pub(super) struct Window {
 
 impl EdgeFinding {
     pub(super) fn subscribe(&self, subscribe: Subscribe<'_>) {
-        for (start, duration) in &self.tasks {
+        for Demand { start, duration, .. } in &self.tasks {
             subscribe(start.view, Trigger::Bounds);
             subscribe(duration.view, Trigger::Raised);
         }
@@ -188,22 +185,13 @@ impl EdgeFinding {
         let windows = &mut scratch.windows;
         for is_mirrored in [false, true] {
             windows.clear();
-            for &(start, duration) in &self.tasks {
+            for &Demand { start, duration, .. } in &self.tasks {
                 let length = store.min(duration);
                 let start = if is_mirrored { -start + -length } else { start };
                 let (release, deadline) = (store.min(start), store.max(start) + length);
-                if length > 0 {
-                    let (work, finish) = (0, (0, 0));
-                    windows.push(Window {
-                        start,
-                        duration,
-                        length,
-                        release,
-                        deadline,
-                        work,
-                        finish,
-                    });
-                }
+                let (work, finish) = (0, (0, 0));
+                let window = Window { start, duration, length, release, deadline, work, finish };
+                windows.extend((length > 0).then_some(window));
             }
             windows.sort_unstable_by_key(|window| window.release);
             for place in 0..windows.len() {
@@ -231,10 +219,8 @@ impl EdgeFinding {
                 work += window.length;
                 finish = finish.max((window.release + work, window.release));
                 if finish.0 > deadline {
-                    let tasks = &windows[place..];
-                    return store.infer(Atom::FALSE, |_, why| {
-                        explain(why, tasks, finish.1, finish.0 - 1);
-                    });
+                    let (tasks, (end, later)) = (&windows[place..], finish);
+                    return store.infer(Atom::FALSE, |_, why| explain(why, tasks, later, end - 1));
                 }
             }
             (window.work, window.finish) = (work, finish);

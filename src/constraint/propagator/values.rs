@@ -3,9 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::Scratch;
-use super::atom::{Atom, Operand, View};
-use super::store::{Inference, Store, Subscribe, Trigger};
+use super::{Atom, Inference, Operand, Scratch, Store, Subscribe, Trigger, View};
 
 /// One member of a group differs from all the others.
 #[derive(Clone, Debug)]

@@ -41,6 +41,14 @@ pub(crate) struct Bound {
     pub(crate) value: i64,
 }
 
+impl Bound {
+    /// The lower and the upper bound that fix a view at a value.
+    #[inline]
+    pub(crate) fn both(view: View, value: i64) -> [Self; 2] {
+        [Self { view, value }, Self { view: -view, value: -value }]
+    }
+}
+
 impl Not for Bound {
     type Output = Self;
 

@@ -15,6 +15,8 @@
 mod event;
 mod store;
 
+use std::ops::Range;
+
 pub(super) use event::{Bound, Event, Kind, Lit, NONE, Reason};
 
 use crate::constraint::lists::bytes;
@@ -28,7 +30,7 @@ struct Definition {
     value: i64,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 struct Integer {
     view: View,
     /// For each view, its thresholds in rising order, and how many of them are true.
@@ -79,15 +81,7 @@ impl Trail {
         let mut kind = Kind::Boolean;
         if max - min > 1 {
             kind = Kind::Integer(self.integers.len() as u32);
-            let (thresholds, values) = Default::default();
-            self.integers.push(Integer {
-                view,
-                thresholds,
-                reached: [0; 2],
-                values,
-                base: min,
-                size: 0,
-            });
+            self.integers.push(Integer { view, base: min, ..Integer::default() });
         }
         self.definitions.push(Definition { kind, view, value: max });
         self.lower.extend([min, -max]);
@@ -225,6 +219,11 @@ impl Trail {
         }
     }
 
+    /// Whether an open variable has a literal for each value.
+    pub(super) fn has_values(&self, view: View) -> bool {
+        self.value_literal(view.variable(), view.orient(self.lower(view))).is_some()
+    }
+
     /// Begins a level with a bound that is open.
     pub(super) fn decide(&mut self, bound: Bound) {
         self.levels.push((self.events.len(), self.premises.len()));
@@ -315,9 +314,8 @@ impl Trail {
         self.record(bound, reason);
         let Integer { thresholds, reached, .. } = &mut self.integers[integer];
         let side = bound.view.index() % 2;
-        for &(_, lit) in
-            thresholds[side][reached[side]..].iter().take_while(|it| it.0 <= bound.value)
-        {
+        let unmet = thresholds[side][reached[side]..].iter();
+        for &(_, lit) in unmet.take_while(|it| it.0 <= bound.value) {
             (self.truth[lit.index()], self.truth[(!lit).index()]) = (1, -1);
             self.fresh.push(lit);
             reached[side] += 1;
@@ -325,13 +323,7 @@ impl Trail {
     }
 
     #[inline]
-    fn exclude(
-        &mut self,
-        integer: usize,
-        view: View,
-        values: std::ops::Range<i64>,
-        reason: Reason,
-    ) {
+    fn exclude(&mut self, integer: usize, view: View, values: Range<i64>, reason: Reason) {
         for value in values {
             let lit = self.integers[integer].literal(view.orient(value));
             if self.truth[lit.index()] == 0 {
@@ -429,21 +421,17 @@ impl Trail {
             }
             (Reason::Gap, Kind::Integer(integer)) => {
                 let (integer, view) = (&self.integers[integer as usize], bound.view);
+                let is_gone = |value| self.meaning(!integer.literal(view.orient(value)));
                 out.push(Bound { view, value: old });
-                out.extend(
-                    (old..bound.value).map(|it| self.meaning(!integer.literal(view.orient(it)))),
-                );
+                out.extend((old..bound.value).map(is_gone));
             }
-            (_, Kind::Value(integer, place)) => {
+            (Reason::Passed(view), Kind::Value(integer, place)) => {
+                let value = self.integers[integer as usize].base + i64::from(place);
+                out.push(Bound { view, value: view.orient(value) + 1 });
+            }
+            (Reason::Fixed, Kind::Value(integer, place)) => {
                 let Integer { view, base, .. } = self.integers[integer as usize];
-                let value = base + i64::from(place);
-                match reason {
-                    Reason::Passed(view) => out.push(Bound { view, value: view.orient(value) + 1 }),
-                    Reason::Fixed => {
-                        out.extend([Bound { view, value }, Bound { view: -view, value: -value }]);
-                    }
-                    _ => {}
-                }
+                out.extend(Bound::both(view, base + i64::from(place)));
             }
             _ => {}
         }

@@ -17,7 +17,7 @@ impl Trail {
     /// Stores the bounds that make an atom hold.
     #[inline]
     fn store_premise(&mut self, atom @ Atom { view, test, value }: Atom) {
-        let (above, below) = (Bound { view, value }, Bound { view: -view, value: -value });
+        let [above, below] = Bound::both(view, value);
         let bound = match (test, self.as_bound(atom)) {
             (_, Some(bound)) => bound,
             (Test::Is, None) => {
@@ -35,7 +35,7 @@ impl Trail {
 
     #[inline(never)]
     fn infer_explained(&mut self, atom @ Atom { view, test, value }: Atom) -> Inference {
-        let (above, below) = (Bound { view, value }, Bound { view: -view, value: -value });
+        let [above, below] = Bound::both(view, value);
         let begin = self.premises.len();
         let (first, second) = match (test, self.as_bound(atom)) {
             (_, Some(bound)) => (bound, None),

@@ -1,0 +1,143 @@
+//! The rules that only backtracking has. They work on whole words of the domains, and explain nothing.
+
+use itertools::Itertools;
+
+use super::domains::{Domains, Form, Slot};
+use crate::constraint::propagator::{Conflict, Inference};
+
+/// Removes the value of the fixed member at `place` from the others. Those that are fixed are
+/// included, since an interval may have kept a value that was taken.
+#[inline]
+pub(super) fn exclude(domains: &mut Domains, members: &[Slot], place: usize) -> Inference {
+    let (value, _) = domains.bounds(members[place]);
+    // Which members have the value is hard to predict, so it is first found without branches.
+    for (first, chunk) in (0..).step_by(64).zip(members.chunks(64)) {
+        let mut holders = 0_u64;
+        for &other in chunk.iter().rev() {
+            holders = holders << 1 | u64::from(domains.contains(other, value));
+        }
+        if (first..first + 64).contains(&place) {
+            holders ^= 1 << (place - first);
+        }
+        while holders != 0 {
+            domains.remove(chunk[holders.trailing_zeros() as usize], value)?;
+            holders &= holders - 1;
+        }
+    }
+    Ok(())
+}
+
+/// Variables that all differ need as many values as they number. If they have no more, a value that
+/// only one of them can take goes to that one. This only prunes: [`exclude`] enforces the constraint.
+#[derive(Debug)]
+pub(super) struct Pigeonhole {
+    /// Each variable, and where its position 0 lies in the common range of 64 values.
+    members: Box<[(u32, u32)]>,
+}
+
+impl Pigeonhole {
+    /// The rule for these members, if it is likely to pay.
+    pub(super) fn new(members: &[Slot], domains: &Domains) -> Option<Self> {
+        let ends = members.iter().map(|&member| domains.bounds(member));
+        let (min, max) = ends.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
+        let values = max.abs_diff(min) + 1;
+        let is_tight = members.len() > 2 && values <= (members.len() as u64 * 3 / 2).min(64);
+        let member = |slot: &Slot| (slot.variable, slot.base.abs_diff(min) as u32);
+        (is_tight && members.iter().all(|slot| slot.form == Form::Word))
+            .then(|| Self { members: members.iter().map(member).collect() })
+    }
+
+    pub(super) fn propagate(&self, domains: &mut Domains) -> Inference {
+        let (mut once, mut twice, mut open) = (0_u64, 0, 0);
+        for &(variable, shift) in &self.members {
+            let values = domains.word(variable) << shift;
+            twice |= once & values;
+            once |= values;
+            open |= if values.is_power_of_two() { 0 } else { values };
+        }
+        let spare = (once.count_ones() as usize).checked_sub(self.members.len()).ok_or(Conflict)?;
+        let lone = open & !twice;
+        if spare > 0 || lone == 0 {
+            return Ok(());
+        }
+        for &(variable, shift) in &self.members {
+            match (lone >> shift) & domains.word(variable) {
+                0 => {}
+                own if own.is_power_of_two() => domains.keep_bits(variable, own)?,
+                _ => return Err(Conflict),
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A table, by simple tabular reduction: rows that have lost a value are dropped until the search
+/// backtracks, and a value that no live row has is removed.
+#[derive(Debug)]
+pub(super) struct LiveRows {
+    /// Each variable, and where its column's values end in `values`.
+    columns: Box<[(Slot, usize)]>,
+    /// The different values of each column, in order.
+    values: Box<[i64]>,
+    /// The rows, one after another, as indices of `values`.
+    entries: Box<[u32]>,
+    /// Where the domains keep a bit for each live row.
+    live: u32,
+}
+
+impl LiveRows {
+    /// `rows` holds the rows one after another. There must be at least one variable.
+    pub(super) fn new(slots: &[Slot], rows: &[i64], domains: &mut Domains) -> Self {
+        let (mut columns, mut values, mut entries) = (Vec::new(), Vec::new(), vec![0; rows.len()]);
+        for (column, &slot) in slots.iter().enumerate() {
+            let places = (column..rows.len()).step_by(slots.len());
+            let mut own = places.clone().map(|at| rows[at]).sorted_unstable().dedup().collect_vec();
+            for at in places {
+                entries[at] = (values.len() + own.partition_point(|&v| v < rows[at])) as u32;
+            }
+            values.append(&mut own);
+            columns.push((slot, values.len()));
+        }
+        let count = rows.len() / slots.len();
+        let live = domains.add_words(count / 64, u64::MAX);
+        domains.add_words(1, (1 << (count % 64)) - 1);
+        Self { columns: columns.into(), values: values.into(), entries: entries.into(), live }
+    }
+
+    pub(super) fn propagate(&self, domains: &mut Domains, is_used: &mut Vec<bool>) -> Inference {
+        is_used.clear();
+        is_used.resize(self.values.len(), false);
+        let arity = self.columns.len();
+        for (at, rows) in (self.live..).zip(self.entries.chunks(64 * arity)) {
+            let (mut unread, mut live) = (domains.word(at), 0);
+            while unread != 0 {
+                let bit = unread.trailing_zeros() as usize;
+                unread &= unread - 1;
+                let row = &rows[bit * arity..][..arity];
+                let mut pairs = self.columns.iter().zip(row);
+                if pairs.all(|(it, &entry)| domains.contains(it.0, self.values[entry as usize])) {
+                    live |= 1 << bit;
+                    for &entry in row {
+                        is_used[entry as usize] = true;
+                    }
+                }
+            }
+            if live != domains.word(at) {
+                domains.write(at, live);
+            }
+        }
+
+        let mut begin = 0;
+        for &(slot, end) in &self.columns {
+            // A value in use was in the domain, so its neighbours cannot overflow.
+            let mut gap = i64::MIN;
+            for entry in (begin..end).filter(|&entry| is_used[entry]) {
+                domains.remove_range(slot, gap, self.values[entry] - 1)?;
+                gap = self.values[entry] + 1;
+            }
+            domains.remove_range(slot, gap, i64::MAX)?;
+            begin = end;
+        }
+        Ok(())
+    }
+}
