@@ -2,375 +2,285 @@
 
 use std::ops::RangeInclusive;
 
-use itertools::{Itertools, izip};
+use itertools::izip;
 use statewalk::constraint::{Conditional, Literal, ModelBuilder, Sum, Task, Variable};
 
-use super::program::{Call, Value};
+use super::parse::{Call, Value};
 
-/// Why a constraint is refused.
-pub(super) type Fault = String;
+/// A result, or why a constraint is refused.
+type Checked<T> = Result<T, &'static str>;
 
-/// A model under construction.
-#[derive(Default)]
-pub(super) struct Target {
-    pub(super) model: ModelBuilder,
+const WRONG_COUNT: &str = "has the wrong number of arguments";
+const UNKNOWN: &str = "is not a constraint that this solver knows";
+
+/// The arguments that are still to be read. Each method reads the next.
+struct Arguments<'v, 'a> {
+    rest: &'v [Value<'a>],
     /// The model's variable for each declared one.
-    pub(super) variables: Vec<Variable>,
-    /// Each of the model's variables, with its name.
-    pub(super) names: Vec<(Variable, String)>,
+    variables: &'v [Variable],
 }
 
-/// The literal that a reified constraint ends with, and whether it also holds if the constraint does.
-type Condition = (Literal, bool);
+impl<'v, 'a> Arguments<'v, 'a> {
+    fn take(&mut self) -> Checked<&'v Value<'a>> {
+        self.rest.split_off_first().ok_or(WRONG_COUNT)
+    }
 
-fn exactly<'v, 'a, const N: usize>(
-    arguments: &'v [Value<'a>],
-) -> Result<&'v [Value<'a>; N], Fault> {
-    arguments.try_into().map_err(|_| "has the wrong number of arguments".to_owned())
-}
+    /// An array, with each member as `read` takes it.
+    fn each<T>(&mut self, mut read: impl FnMut(&mut Self) -> Checked<T>) -> Checked<Vec<T>> {
+        let Value::Array(members) = self.take()? else { return Err("needs an array") };
+        let mut inner = Self { rest: members, ..*self };
+        members.iter().map(|_| read(&mut inner)).collect()
+    }
 
-fn array<'v, 'a>(value: &'v Value<'a>) -> Result<&'v [Value<'a>], Fault> {
-    if let Value::Array(members) = value { Ok(members) } else { Err("needs an array".to_owned()) }
-}
+    fn number(&mut self) -> Checked<i64> {
+        self.take()?.as_number().ok_or("needs a constant")
+    }
 
-fn number(value: &Value<'_>) -> Result<i64, Fault> {
-    value.as_number().ok_or_else(|| "needs a constant".to_owned())
-}
+    fn place(&mut self) -> Checked<usize> {
+        self.number()?.try_into().map_err(|_| "has a negative index")
+    }
 
-fn numbers(value: &Value<'_>) -> Result<Vec<i64>, Fault> {
-    array(value)?.iter().map(number).collect()
-}
-
-fn places(value: &Value<'_>) -> Result<Vec<usize>, Fault> {
-    numbers(value)?
-        .into_iter()
-        .map(|it| it.try_into().map_err(|_| "has a negative index".to_owned()))
-        .collect()
-}
-
-fn set(value: &Value<'_>) -> Result<Vec<RangeInclusive<i64>>, Fault> {
-    if let Value::Set(ranges) = value {
+    fn set(&mut self) -> Checked<Vec<RangeInclusive<i64>>> {
+        let Value::Set(ranges) = self.take()? else { return Err("needs a constant set") };
         Ok(ranges.to_vec())
-    } else {
-        Err("needs a constant set".to_owned())
+    }
+
+    fn literal(&mut self) -> Checked<Literal> {
+        match *self.take()? {
+            Value::Variable(place) => Ok(self.variables[place].into()),
+            Value::Number(number @ (0 | 1)) => Ok((number == 1).into()),
+            _ => Err("needs a boolean"),
+        }
+    }
+
+    fn sum(&mut self) -> Checked<Sum> {
+        match *self.take()? {
+            Value::Variable(place) => Ok(self.variables[place].into()),
+            Value::Number(number) => Ok(number.into()),
+            _ => Err("needs an integer or a boolean"),
+        }
+    }
+
+    fn sums(&mut self) -> Checked<Vec<Sum>> {
+        self.each(Self::sum)
     }
 }
 
-fn same_length(arrays: &[&Value<'_>]) -> Result<(), Fault> {
-    let is_same = arrays.iter().map(|it| it.members().len()).all_equal();
-    is_same.then_some(()).ok_or_else(|| "has arrays of different lengths".to_owned())
+fn pairs<A, B>(left: Vec<A>, right: Vec<B>) -> Checked<Vec<(A, B)>> {
+    let is_same = left.len() == right.len();
+    is_same.then(|| izip!(left, right).collect()).ok_or("has arrays of different lengths")
+}
+
+fn tasks(starts: Vec<Sum>, durations: Vec<Sum>) -> Checked<Vec<Task>> {
+    Ok(pairs(starts, durations)?.into_iter().map(|(at, long)| Task::new(at, long)).collect())
+}
+
+/// Indices that count from `first`, as places that count from 0.
+fn shifted(indices: Vec<Sum>, first: i64) -> impl Iterator<Item = Sum> {
+    indices.into_iter().map(move |index| index - first)
+}
+
+/// The literal that a reified constraint ends with, and whether it also holds if the constraint
+/// does. A fault in it is kept until the name is known, so that an unknown constraint is called that.
+type Condition = Checked<(Literal, bool)>;
+
+/// A model under construction.
+pub(super) struct Target {
+    pub(super) model: ModelBuilder,
+    /// Each of the model's variables, with its name.
+    pub(super) names: Vec<(Variable, String)>,
 }
 
 impl Target {
     /// Adds a variable to the model. One that the file does not declare is named by its index.
     pub(super) fn variable(&mut self, name: Option<&str>, values: RangeInclusive<i64>) -> Variable {
         let variable = self.model.variable(values);
-        self.names
-            .push((variable, name.map_or_else(|| format!("${}", variable.index()), str::to_owned)));
+        let name = name.map_or_else(|| format!("${}", variable.index()), str::to_owned);
+        self.names.push((variable, name));
         variable
     }
 
-    pub(super) fn sum(&self, value: &Value<'_>) -> Result<Sum, Fault> {
-        match *value {
-            Value::Variable(place) => Ok(self.variables[place].into()),
-            Value::Number(number) => Ok(number.into()),
-            _ => Err("needs an integer or a boolean".to_owned()),
-        }
-    }
-
-    fn sums(&self, value: &Value<'_>) -> Result<Vec<Sum>, Fault> {
-        array(value)?.iter().map(|it| self.sum(it)).collect()
-    }
-
-    /// Each argument, where all are single values.
-    fn scalars<const N: usize>(&self, arguments: &[Value<'_>]) -> Result<[Sum; N], Fault> {
-        let sums: Vec<Sum> =
-            exactly::<N>(arguments)?.iter().map(|it| self.sum(it)).try_collect()?;
-        Ok(sums.try_into().expect("there are that many"))
-    }
-
-    /// Indices that count from `first`, as places that count from 0.
-    fn shifted(&self, indices: &Value<'_>, first: &Value<'_>) -> Result<Vec<Sum>, Fault> {
-        let first = number(first)?;
-        Ok(self.sums(indices)?.into_iter().map(|index| index - first).collect())
-    }
-
-    fn tasks(&self, starts: &Value<'_>, durations: &Value<'_>) -> Result<Vec<Task>, Fault> {
-        same_length(&[starts, durations])?;
-        Ok(izip!(self.sums(starts)?, self.sums(durations)?)
-            .map(|(at, long)| Task::new(at, long))
-            .collect())
-    }
-
-    fn literal(&self, value: &Value<'_>) -> Result<Literal, Fault> {
-        match *value {
-            Value::Variable(place) => Ok(self.variables[place].into()),
-            Value::Number(number @ (0 | 1)) => Ok((number == 1).into()),
-            _ => Err("needs a boolean".to_owned()),
-        }
-    }
-
-    fn literals(&self, values: &[Value<'_>]) -> Result<Vec<Literal>, Fault> {
-        values.iter().map(|it| self.literal(it)).collect()
-    }
-
-    fn under(&mut self, (literal, is_exact): Condition) -> Conditional<'_> {
-        if is_exact { self.model.iff(literal) } else { self.model.only_if(literal) }
-    }
-
-    pub(super) fn add(&mut self, Call { name, arguments }: &Call<'_>) -> Result<(), Fault> {
-        let (base, is_exact) = match (name.strip_suffix("_reif"), name.strip_suffix("_imp")) {
-            (Some(base), _) => (base, Some(true)),
-            (_, Some(base)) => (base, Some(false)),
+    /// Adds a constraint, given the model's variable for each declared one.
+    pub(super) fn add(&mut self, call: &Call<'_>, variables: &[Variable]) -> Checked<()> {
+        let (name, mut next) = (call.name, Arguments { rest: &call.arguments, variables });
+        let reified = match (name, next.rest.len()) {
             // These end with their truth, although their names do not say so.
-            _ => match (*name, arguments.len()) {
-                ("array_bool_and" | "array_bool_or", 2)
-                | ("bool_and" | "bool_or" | "bool_xor", 3) => (*name, Some(true)),
-                _ => (*name, None),
-            },
-        };
-        let is_known = match (is_exact, arguments.split_last()) {
-            (Some(is_exact), Some((truth, rest))) => {
-                // The name is looked at first, so that an unknown constraint is called that.
-                let literal = self.literal(truth);
-                let condition = (literal.clone().unwrap_or(false.into()), is_exact);
-                self.add_conditional(base, rest, condition)? && literal.map(|_| true)?
+            ("array_bool_and" | "array_bool_or", 2) | ("bool_and" | "bool_or" | "bool_xor", 3) => {
+                Some(name)
             }
-            _ => {
-                self.add_conditional(name, arguments, (true.into(), false))?
-                    || self.add_function(name, arguments)?
-                    || self.add_global(name, arguments)?
-            }
+            _ => name.strip_suffix("_reif").or(name.strip_suffix("_imp")),
         };
-        is_known
-            .then_some(())
-            .ok_or_else(|| "is not a constraint that this solver knows".to_owned())
+        if let Some(base) = reified {
+            let truth = next.rest.split_off_last().map_or(&[][..], std::slice::from_ref);
+            let truth = Arguments { rest: truth, variables }.literal();
+            self.add_logic(base, &mut next, truth.map(|it| (it, !name.ends_with("_imp"))))
+        } else {
+            self.add_any(name, &mut next)
+        }?;
+        if next.rest.is_empty() { Ok(()) } else { Err(WRONG_COUNT) }
     }
 
-    /// Adds a constraint that can be reified, and says whether the name is that of one.
-    fn add_conditional(
-        &mut self,
-        name: &str,
-        arguments: &[Value<'_>],
-        condition: Condition,
-    ) -> Result<bool, Fault> {
+    fn under(&mut self, condition: Condition) -> Checked<Conditional<'_>> {
+        let (literal, is_exact) = condition?;
+        Ok(if is_exact { self.model.iff(literal) } else { self.model.only_if(literal) })
+    }
+
+    /// Adds a constraint that can be reified.
+    fn add_logic(&mut self, name: &str, next: &mut Arguments, when: Condition) -> Checked<()> {
+        let literals = |next: &mut Arguments| next.each(Arguments::literal);
         match name {
-            "bool_eq" | "bool_ne" | "bool_not" | "bool_xor" => {
-                let [a, b] = exactly(arguments)?;
-                let (a, b) = (self.literal(a)?, self.literal(b)?);
-                self.same(a, if name == "bool_eq" { b } else { !b }, condition);
+            "bool_eq" => self.same(next.literal()?, next.literal()?, when?),
+            "bool_ne" | "bool_not" | "bool_xor" => {
+                self.same(next.literal()?, !next.literal()?, when?);
             }
-            "bool_and" | "bool_or" | "bool_le" | "bool_lt" => {
-                let [a, b] = exactly(arguments)?;
-                let (a, b) = (self.literal(a)?, self.literal(b)?);
-                match name {
-                    "bool_and" => self.under(condition).all_of([a, b]),
-                    "bool_or" => self.under(condition).any_of([a, b]),
-                    "bool_le" => self.under(condition).any_of([!a, b]),
-                    _ => self.under(condition).all_of([!a, b]),
-                }
-            }
-            "array_bool_and" | "array_bool_or" => {
-                let literals = self.literals(array(&exactly::<1>(arguments)?[0])?)?;
-                let model = self.under(condition);
-                if name == "array_bool_or" {
-                    model.any_of(literals);
-                } else {
-                    model.all_of(literals);
-                }
-            }
+            "bool_and" => self.under(when)?.all_of([next.literal()?, next.literal()?]),
+            "bool_or" => self.under(when)?.any_of([next.literal()?, next.literal()?]),
+            "bool_lt" => self.under(when)?.all_of([!next.literal()?, next.literal()?]),
+            "bool_le" => self.under(when)?.any_of([!next.literal()?, next.literal()?]),
+            "array_bool_and" => self.under(when)?.all_of(literals(next)?),
+            "array_bool_or" => self.under(when)?.any_of(literals(next)?),
             "array_bool_xor" => {
-                let literals = self.literals(array(&exactly::<1>(arguments)?[0])?)?;
-                let is_odd = literals.into_iter().reduce(|is_odd, literal| {
-                    let next = self.variable(None, 0..=1);
-                    self.same(is_odd, !literal, (next.into(), true));
-                    next.into()
+                let is_odd = literals(next)?.into_iter().reduce(|is_odd, literal| {
+                    let further = self.variable(None, 0..=1).into();
+                    self.same(is_odd, !literal, (further, true));
+                    further
                 });
-                self.under(condition).any_of(is_odd);
+                self.under(when)?.any_of(is_odd);
             }
             "bool_clause" => {
-                let [positive, negative] = exactly(arguments)?;
-                let (positive, negative) =
-                    (self.literals(array(positive)?)?, self.literals(array(negative)?)?);
-                self.under(condition)
-                    .any_of(positive.into_iter().chain(negative.into_iter().map(|it| !it)));
+                let (positive, negative) = (literals(next)?, next.each(|it| Ok(!it.literal()?))?);
+                self.under(when)?.any_of(positive.into_iter().chain(negative));
             }
-            "set_in" => {
-                let [member, ranges] = exactly(arguments)?;
-                let member = self.sum(member)?;
-                self.under(condition).within(member, set(ranges)?);
+            "set_in" => self.under(when)?.within(next.sum()?, next.set()?),
+            "bool2int" => self.under(when)?.equal(next.sum()?, next.sum()?),
+            _ => {
+                let (kind, relation) = name.rsplit_once('_').ok_or(UNKNOWN)?;
+                let left = match kind {
+                    _ if !["eq", "ne", "le", "lt", "ge", "gt"].contains(&relation) => Err(UNKNOWN),
+                    "int" => next.sum(),
+                    "int_lin" | "bool_lin" => pairs(next.each(Arguments::number)?, next.sums()?)
+                        .map(|terms| terms.into_iter().map(|(by, term)| term * by).sum()),
+                    _ => Err(UNKNOWN),
+                }?;
+                let (right, model) = (next.sum()?, self.under(when)?);
+                match relation {
+                    "eq" => model.equal(left, right),
+                    "ne" => model.not_equal(left, right),
+                    "le" => model.at_most(left, right),
+                    "lt" => model.at_most(left + 1, right),
+                    "ge" => model.at_least(left, right),
+                    _ => model.at_least(left - 1, right),
+                }
             }
-            _ => return self.add_comparison(name, arguments, condition),
         }
-        Ok(true)
+        Ok(())
     }
 
-    fn same(&mut self, a: Literal, b: Literal, (truth, is_exact): Condition) {
+    fn same(&mut self, a: Literal, b: Literal, (truth, is_exact): (Literal, bool)) {
         for (truth, b) in [(truth, b), (!truth, !b)].into_iter().take(1 + usize::from(is_exact)) {
             self.model.any_of([!truth, !a, b]);
             self.model.any_of([!truth, a, !b]);
         }
     }
 
-    fn add_comparison(
-        &mut self,
-        name: &str,
-        arguments: &[Value<'_>],
-        condition: Condition,
-    ) -> Result<bool, Fault> {
-        let name = if name == "bool2int" { "int_eq" } else { name };
-        let Some((kind, relation @ ("eq" | "ne" | "le" | "lt" | "ge" | "gt"))) =
-            name.rsplit_once('_')
-        else {
-            return Ok(false);
-        };
-        let [left, right] = match kind {
-            "int" => self.scalars(arguments)?,
-            "int_lin" | "bool_lin" => {
-                let [coefficients, terms, total] = exactly(arguments)?;
-                same_length(&[coefficients, terms])?;
-                let terms = izip!(array(coefficients)?, array(terms)?)
-                    .map(|(by, it)| Ok(self.sum(it)? * number(by)?));
-                [terms.process_results::<_, _, Fault, _>(|terms| terms.sum())?, self.sum(total)?]
+    /// Adds a constraint that always holds.
+    fn add_any(&mut self, name: &str, next: &mut Arguments) -> Checked<()> {
+        let model = &mut self.model;
+        match name {
+            "int_plus" => model.equal(next.sum()? + next.sum()?, next.sum()?),
+            "int_times" => model.product(next.sum()?, next.sum()?, next.sum()?),
+            "int_div" => model.quotient(next.sum()?, next.sum()?, next.sum()?),
+            "int_mod" => model.remainder(next.sum()?, next.sum()?, next.sum()?),
+            "int_pow" | "int_pow_fixed" => model.power(next.sum()?, next.sum()?, next.sum()?),
+            "int_max" => model.maximum([next.sum()?, next.sum()?], next.sum()?),
+            "int_min" => model.minimum([next.sum()?, next.sum()?], next.sum()?),
+            "int_abs" => model.absolute(next.sum()?, next.sum()?),
+            "array_int_maximum" => {
+                let result = next.sum()?;
+                model.maximum(next.sums()?, result);
             }
-            _ => return Ok(false),
-        };
-        let model = self.under(condition);
-        match relation {
-            "eq" => model.equal(left, right),
-            "ne" => model.not_equal(left, right),
-            "le" => model.at_most(left, right),
-            "lt" => model.at_most(left + 1, right),
-            "ge" => model.at_least(left, right),
-            _ => model.at_least(left - 1, right),
-        }
-        Ok(true)
-    }
-
-    fn add_function(&mut self, name: &str, arguments: &[Value<'_>]) -> Result<bool, Fault> {
-        let binary: fn(&mut ModelBuilder, Sum, Sum, Sum) = match name {
-            "int_plus" => |model, a, b, result| model.equal(a + b, result),
-            "int_times" => ModelBuilder::product,
-            "int_div" => ModelBuilder::quotient,
-            "int_mod" => ModelBuilder::remainder,
-            "int_pow" | "int_pow_fixed" => ModelBuilder::power,
-            "int_max" => |model, a, b, result| model.maximum([a, b], result),
-            "int_min" => |model, a, b, result| model.minimum([a, b], result),
-            "int_abs" => {
-                let [a, result] = self.scalars(arguments)?;
-                self.model.absolute(a, result);
-                return Ok(true);
-            }
-            "array_int_maximum" | "array_int_minimum" => {
-                let [result, members] = exactly(arguments)?;
-                let (members, result) = (self.sums(members)?, self.sum(result)?);
-                let extreme = if name == "array_int_maximum" {
-                    ModelBuilder::maximum
-                } else {
-                    ModelBuilder::minimum
-                };
-                extreme(&mut self.model, members, result);
-                return Ok(true);
+            "array_int_minimum" => {
+                let result = next.sum()?;
+                model.minimum(next.sums()?, result);
             }
             "array_int_element"
             | "array_bool_element"
             | "array_var_int_element"
             | "array_var_bool_element" => {
-                let [index, members, result] = exactly(arguments)?;
-                self.model.element(self.sums(members)?, self.sum(index)? - 1, self.sum(result)?);
-                return Ok(true);
+                let index = next.sum()? - 1;
+                model.element(next.sums()?, index, next.sum()?);
             }
-            _ => return Ok(false),
-        };
-        let [a, b, result] = self.scalars(arguments)?;
-        binary(&mut self.model, a, b, result);
-        Ok(true)
+            _ => match name.strip_prefix("statewalk_") {
+                Some(name) => self.add_global(name, next),
+                None => self.add_logic(name, next, Ok((true.into(), false))),
+            }?,
+        }
+        Ok(())
     }
 
     /// Adds a constraint of the solver's library.
-    fn add_global(&mut self, name: &str, arguments: &[Value<'_>]) -> Result<bool, Fault> {
-        match (name.strip_prefix("statewalk_").unwrap_or_default(), arguments) {
-            ("all_different", [members]) => self.model.all_different(self.sums(members)?),
-            ("count", [members, value, total]) => {
-                self.model.count(self.sums(members)?, self.sum(value)?, self.sum(total)?);
+    fn add_global(&mut self, name: &str, next: &mut Arguments) -> Checked<()> {
+        let (model, numbers) = (&mut self.model, |it: &mut Arguments| it.each(Arguments::number));
+        match name {
+            "all_different" => model.all_different(next.sums()?),
+            "count" => model.count(next.sums()?, next.sum()?, next.sum()?),
+            "cardinality" => model.cardinality(next.sums()?, pairs(numbers(next)?, next.sums()?)?),
+            "inverse" => {
+                let (forward, first, backward) = (next.sums()?, next.number()?, next.sums()?);
+                model.inverse(shifted(forward, next.number()?), shifted(backward, first));
             }
-            ("cardinality", [members, values, totals]) => {
-                same_length(&[values, totals])?;
-                self.model
-                    .cardinality(self.sums(members)?, izip!(numbers(values)?, self.sums(totals)?));
+            "table" => {
+                let columns = next.each(|it| match *it.take()? {
+                    Value::Variable(place) => Ok(it.variables[place]),
+                    Value::Number(value) => Ok(self.variable(None, value..=value)),
+                    _ => Err("needs an integer or a boolean"),
+                })?;
+                self.model.table(&columns, numbers(next)?.chunks(columns.len().max(1)));
             }
-            ("inverse", [forward, its_first, backward, other_first]) => {
-                self.model.inverse(
-                    self.shifted(forward, other_first)?,
-                    self.shifted(backward, its_first)?,
-                );
+            "regular" => {
+                let (word, symbols) = (next.sums()?, next.number()?.max(1));
+                let (moves, start) = (next.each(Arguments::place)?, next.place()?);
+                let last = next.set()?;
+                let cells = (1..).flat_map(|state| (1..=symbols).map(move |by| (state, by)));
+                let steps = izip!(&moves, cells).map(|(&to, (from, by))| (from, by, to));
+                let accepts =
+                    |&at: &usize| last.iter().any(|it| it.contains(&(at as u64).cast_signed()));
+                let accepting = moves.iter().copied().chain([start]).filter(accepts);
+                model.regular(word, start, steps.filter(|step| step.2 > 0), accepting);
             }
-            ("table", [columns, cells]) => self.add_table(array(columns)?, &numbers(cells)?)?,
-            ("regular", [word, symbols, moves, start, accepting]) => {
-                let (symbols, moves, accepting) =
-                    (number(symbols)?.max(1), places(moves)?, set(accepting)?);
-                let pairs =
-                    (1..).flat_map(|state| (1..=symbols).map(move |symbol| (state, symbol)));
-                let transitions = izip!(&moves, pairs)
-                    .filter(|it| *it.0 > 0)
-                    .map(|(&to, (from, by))| (from, by, to));
-                let start = number(start)?.unsigned_abs() as usize;
-                let accepts = |&state: &usize| {
-                    accepting.iter().any(|it| it.contains(&(state as u64).cast_signed()))
-                };
-                self.model.regular(
-                    self.sums(word)?,
-                    start,
-                    transitions,
-                    moves.iter().copied().chain([start]).filter(accepts),
-                );
+            "circuit" => model.circuit(shifted(next.sums()?, next.number()?)),
+            "subcircuit" => model.subcircuit(shifted(next.sums()?, next.number()?)),
+            "connected" => {
+                let ends = pairs(next.each(Arguments::place)?, next.each(Arguments::place)?)?;
+                let nodes = next.each(Arguments::literal)?;
+                let edges = pairs(ends, next.each(Arguments::literal)?)?;
+                model.connected(nodes, edges.into_iter().map(|((a, b), edge)| (a, b, edge)));
             }
-            ("circuit", [successors, first]) => {
-                self.model.circuit(self.shifted(successors, first)?);
+            "no_overlap" => model.no_overlap(tasks(next.sums()?, next.sums()?)?),
+            "cumulative" => {
+                let demands = pairs(tasks(next.sums()?, next.sums()?)?, next.sums()?)?;
+                model.cumulative(demands, next.sum()?);
             }
-            ("subcircuit", [successors, first]) => {
-                self.model.subcircuit(self.shifted(successors, first)?);
+            "no_overlap_2d" => {
+                let (xs, ys) = (next.sums()?, next.sums()?);
+                let sides = pairs(tasks(xs, next.sums()?)?, tasks(ys, next.sums()?)?)?;
+                model.no_overlap_2d(sides.into_iter().map(<[Task; 2]>::from));
             }
-            ("connected", [from, to, nodes, edges]) => {
-                same_length(&[from, to, edges])?;
-                let edges = izip!(places(from)?, places(to)?, self.literals(array(edges)?)?);
-                self.model.connected(self.literals(array(nodes)?)?, edges);
-            }
-            ("no_overlap", [starts, durations]) => {
-                self.model.no_overlap(self.tasks(starts, durations)?);
-            }
-            ("cumulative", [starts, durations, heights, capacity]) => {
-                same_length(&[starts, heights])?;
-                self.model.cumulative(
-                    izip!(self.tasks(starts, durations)?, self.sums(heights)?),
-                    self.sum(capacity)?,
-                );
-            }
-            ("no_overlap_2d", [xs, ys, widths, heights]) => {
-                same_length(&[xs, ys])?;
-                self.model.no_overlap_2d(
-                    izip!(self.tasks(xs, widths)?, self.tasks(ys, heights)?).map(<[Task; 2]>::from),
-                );
-            }
-            ("lex_less", [left, right]) => self.model.lex_less(self.sums(left)?, self.sums(right)?),
-            ("lex_at_most", [left, right]) => {
-                self.model.lex_at_most(self.sums(left)?, self.sums(right)?);
-            }
-            ("precedence", [members, values]) => {
-                self.model.precedence(self.sums(members)?, numbers(values)?);
-            }
-            _ => return Ok(false),
+            "lex_less" => model.lex_less(next.sums()?, next.sums()?),
+            "lex_at_most" => model.lex_at_most(next.sums()?, next.sums()?),
+            "precedence" => model.precedence(next.sums()?, numbers(next)?),
+            _ => return Err(UNKNOWN),
         }
-        Ok(true)
+        Ok(())
     }
 
-    fn add_table(&mut self, columns: &[Value<'_>], cells: &[i64]) -> Result<(), Fault> {
-        let column = |value: &Value<'_>| match value.as_variable() {
-            Some(place) => Ok(self.variables[place]),
-            None => number(value).map(|it| self.variable(None, it..=it)),
-        };
-        let columns: Vec<Variable> = columns.iter().map(column).try_collect()?;
-        self.model.table(&columns, cells.chunks(columns.len().max(1)));
+    /// Sets the objective, which is the word `minimize` or `maximize` with its one argument.
+    pub(super) fn optimize(&mut self, call: &Call<'_>, variables: &[Variable]) -> Checked<()> {
+        let sum = Arguments { rest: &call.arguments, variables }.sum()?;
+        match call.name {
+            "minimize" => self.model.minimize(sum),
+            _ => self.model.maximize(sum),
+        }
         Ok(())
     }
 }

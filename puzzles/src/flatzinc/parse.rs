@@ -2,16 +2,89 @@
 //!
 //! On a file of 45 MB, the crate `flatzinc` takes longer to parse than this and translation together.
 
+use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use foldhash::HashMap;
 use statewalk::cli::input::{InputError, Source};
 
-use super::program::{Call, Declaration, Program, Set, Shown, Value};
 use super::tokens::Tokens;
 
 /// How deep brackets may nest.
 const DEEPEST: usize = 64;
+
+type Set = Rc<[RangeInclusive<i64>]>;
+
+#[derive(Clone, Debug)]
+pub(super) enum Value<'a> {
+    /// An integer, or a boolean as 0 or 1.
+    Number(i64),
+    /// By its place among the declarations.
+    Variable(usize),
+    Set(Set),
+    Array(Rc<[Value<'a>]>),
+    /// Only in annotations, where it also stands for a bare name, a string or a float.
+    Call(Rc<Call<'a>>),
+}
+
+/// A constraint or an annotation.
+#[derive(Debug)]
+pub(super) struct Call<'a> {
+    pub(super) name: &'a str,
+    pub(super) arguments: Vec<Value<'a>>,
+}
+
+impl<'a> Value<'a> {
+    /// An array's members, or else itself.
+    pub(super) fn members(&self) -> &[Self] {
+        match self {
+            Self::Array(members) => members,
+            single => std::slice::from_ref(single),
+        }
+    }
+
+    pub(super) fn as_variable(&self) -> Option<usize> {
+        if let Self::Variable(place) = *self { Some(place) } else { None }
+    }
+
+    pub(super) fn as_number(&self) -> Option<i64> {
+        if let Self::Number(number) = *self { Some(number) } else { None }
+    }
+
+    pub(super) fn as_call(&self) -> Option<&Call<'a>> {
+        if let Self::Call(call) = self { Some(call) } else { None }
+    }
+}
+
+pub(super) struct Declaration<'a> {
+    pub(super) name: &'a str,
+    /// `None` if it has no bounds.
+    pub(super) domain: Option<Set>,
+    /// Whether a constraint makes it a function of others.
+    pub(super) is_defined: bool,
+}
+
+/// A variable or an array that each solution prints.
+pub(super) struct Output {
+    pub(super) name: String,
+    /// Each variable's place among the declarations, or else a constant.
+    pub(super) members: Vec<Result<usize, i64>>,
+    pub(super) is_boolean: bool,
+    /// An array's index sets, as they are printed.
+    pub(super) dimensions: Option<Vec<String>>,
+}
+
+/// What a file says, with its names resolved.
+#[derive(Default)]
+pub(super) struct Program<'a> {
+    pub(super) variables: Vec<Declaration<'a>>,
+    pub(super) constraints: Vec<Call<'a>>,
+    pub(super) outputs: Vec<Output>,
+    /// The word `minimize` or `maximize` with its one argument.
+    pub(super) objective: Option<Call<'a>>,
+    /// The annotations of the solve item.
+    pub(super) search: Vec<Value<'a>>,
+}
 
 struct Parser<'a> {
     tokens: Tokens<'a>,
@@ -47,9 +120,7 @@ impl<'a> Parser<'a> {
         if self.tokens.peek().is_empty() {
             return Err(self.tokens.unexpected("a solve item"));
         } else if self.tokens.accept("predicate") {
-            while !matches!(self.tokens.peek(), ";" | "") {
-                self.tokens.take();
-            }
+            self.tokens.skip_to(";");
         } else if self.tokens.accept("constraint") {
             let name = self.tokens.name()?;
             self.tokens.expect("(")?;
@@ -71,11 +142,8 @@ impl<'a> Parser<'a> {
             return Err(self.tokens.unexpected("`satisfy`, `minimize` or `maximize`"));
         }
         self.tokens.expect(";")?;
-        if self.tokens.peek().is_empty() {
-            Ok(())
-        } else {
-            Err(self.tokens.unexpected("the end of the file"))
-        }
+        let is_over = self.tokens.peek().is_empty();
+        if is_over { Ok(()) } else { Err(self.tokens.unexpected("the end of the file")) }
     }
 
     fn declaration(&mut self) -> Result<(), InputError> {
@@ -102,7 +170,9 @@ impl<'a> Parser<'a> {
         } else {
             self.tokens.expect("=")?;
             let value = self.value()?;
-            self.check_shape(name, &value, length, is_variable)?;
+            if let Some(fault) = misfit(&value, length, is_variable) {
+                return Err(self.tokens.error(name, format!("`{name}` {fault}")));
+            }
             if let Some(domain) = domain.filter(|_| is_variable && !is_boolean) {
                 let within = |it: &Value<'a>| Call {
                     name: "set_in",
@@ -115,38 +185,19 @@ impl<'a> Parser<'a> {
         let index_sets = annotation("output_array").and_then(|it| it.arguments.first());
         if is_variable && (index_sets.is_some() || annotation("output_var").is_some()) {
             let range = |set: &Value<'_>| match set {
-                Value::Set(ranges) if ranges.len() == 1 => ranges[0].clone(),
-                _ => std::ops::RangeInclusive::new(1, 0),
+                Value::Set(it) if it.len() == 1 => format!("{}..{}", it[0].start(), it[0].end()),
+                _ => "1..0".to_owned(),
             };
-            let dimensions = length
-                .map(|_| index_sets.map_or(&[][..], Value::members).iter().map(range).collect());
-            self.program.shown.push(Shown { name, value: value.clone(), is_boolean, dimensions });
+            let sets = index_sets.into_iter().flat_map(Value::members);
+            let dimensions = length.map(|_| sets.map(range).collect());
+            let member = |it: &Value<'_>| it.as_variable().ok_or(it.as_number().unwrap_or(0));
+            let (name, members) = (name.to_owned(), value.members().iter().map(member).collect());
+            self.program.outputs.push(Output { name, members, is_boolean, dimensions });
         }
         match self.names.insert(name, value) {
             Some(_) => Err(self.tokens.error(name, format!("`{name}` is declared twice"))),
             None => Ok(()),
         }
-    }
-
-    fn check_shape(
-        &self,
-        name: &str,
-        value: &Value<'_>,
-        length: Option<u64>,
-        is_variable: bool,
-    ) -> Result<(), InputError> {
-        let found = matches!(value, Value::Array(_)).then(|| value.members().len() as u64);
-        let is_scalar = |it: &Value<'_>| matches!(it, Value::Number(_) | Value::Variable(_));
-        let fault = match (length, found) {
-            (Some(length), Some(found)) if length != found => {
-                format!("has {found} members, not {length}")
-            }
-            _ if length != found || is_variable && !value.members().iter().all(is_scalar) => {
-                "has a value of another type".to_owned()
-            }
-            _ => return Ok(()),
-        };
-        Err(self.tokens.error(name, format!("`{name}` {fault}")))
     }
 
     fn scalar_type(&mut self) -> Result<Type, InputError> {
@@ -164,9 +215,7 @@ impl<'a> Parser<'a> {
                 "a set variable; flatten with `--solver statewalk`, which turns sets into booleans",
             )
         } else if self.tokens.peek() == "float" || self.tokens.is_at_float() {
-            while !matches!(self.tokens.peek(), ":" | "") {
-                self.tokens.take();
-            }
+            self.tokens.skip_to(":");
             refused("a float variable, and only integers and booleans are supported")
         } else if self.tokens.is_at_number() || self.tokens.peek() == "{" {
             Ok(Type { domain: Some(self.set()?), ..Type::default() })
@@ -259,8 +308,18 @@ impl<'a> Parser<'a> {
         let place = self.tokens.integer()?;
         self.tokens.expect("]")?;
         let member = usize::try_from(place - 1).ok().and_then(|at| array.members().get(at));
-        member
-            .cloned()
-            .ok_or_else(|| self.tokens.error(name, format!("`{name}` has no member {place}")))
+        let fault = || self.tokens.error(name, format!("`{name}` has no member {place}"));
+        member.cloned().ok_or_else(fault)
     }
+}
+
+/// What is wrong with a declared value, which should be an array if it has a length.
+fn misfit(value: &Value<'_>, length: Option<u64>, is_variable: bool) -> Option<String> {
+    let found = matches!(value, Value::Array(_)).then(|| value.members().len() as u64);
+    if let Some((length, found)) = length.zip(found).filter(|it| it.0 != it.1) {
+        return Some(format!("has {found} members, not {length}"));
+    }
+    let is_scalar = |it: &Value<'_>| matches!(it, Value::Number(_) | Value::Variable(_));
+    let is_other = length != found || is_variable && !value.members().iter().all(is_scalar);
+    is_other.then(|| "has a value of another type".to_owned())
 }

@@ -7,11 +7,13 @@ use std::time::{Duration, Instant};
 
 use statewalk::cli::Command;
 use statewalk::cli::input::Source;
-use statewalk::constraint::{Choice, ModelState};
-use statewalk::{CancelToken, Search, Solution, Stats, Status, Strategy};
+use statewalk::constraint::Model;
+use statewalk::{CancelToken, Search, Stats, Status, Strategy};
 
+use super::Found;
+use super::bounds::Assumption;
 use super::register::register;
-use super::translate::{Assumption, FlatZinc};
+use super::translate::FlatZinc;
 
 /// Act as a solver for MiniZinc, or register as one
 #[derive(clap::Args, Clone, Debug)]
@@ -37,13 +39,8 @@ pub struct SolverArgs {
     #[arg(short = 'p', long, value_name = "N", default_value_t = 1)]
     parallel: usize,
     /// Seed the random choices
-    #[arg(
-        short = 'r',
-        long,
-        value_name = "SEED",
-        default_value_t = 0,
-        allow_negative_numbers = true
-    )]
+    #[arg(short = 'r', long, value_name = "SEED", default_value_t = 0)]
+    #[arg(allow_negative_numbers = true)]
     random_seed: i128,
     /// Print statistics
     #[arg(short = 's', long)]
@@ -66,13 +63,12 @@ impl Command for SolverArgs {
             let path = register(self.register.flatten())?;
             return Ok(writeln!(out, "Wrote {}", path.display())?);
         };
-        let began = Instant::now();
-        let file = FlatZinc::read(&Source::read(path)?, |model| {
-            model.seed(self.random_seed.cast_unsigned() as u64);
-            if !self.free_search {
-                model.branch_strictly();
-            }
-        })?;
+        let (began, mut model) = (Instant::now(), Model::builder());
+        model.seed(self.random_seed.cast_unsigned() as u64);
+        if !self.free_search {
+            model.branch_strictly();
+        }
+        let file = FlatZinc::read(&Source::read(path)?, model)?;
         let setup = began.elapsed();
         let limit = Duration::from_millis(self.time_limit).saturating_sub(setup);
         let search = Search::new().strategy(Strategy::Learning).threads(self.parallel);
@@ -127,9 +123,8 @@ impl SolverArgs {
     ) -> Result<(bool, Stats), Box<dyn Error>> {
         let (model, has_objective) = (&printer.file.model, printer.file.has_objective);
         let default = u64::from(!self.all_solutions && !has_objective);
-        let most = Some(self.num_solutions.unwrap_or(default))
-            .filter(|&most| most > 0)
-            .unwrap_or(u64::MAX);
+        let most = Some(self.num_solutions.unwrap_or(default)).filter(|&most| most > 0);
+        let most = most.unwrap_or(u64::MAX);
         if !has_objective && most > 1 {
             let mut solutions = search.count_limit(most).solutions(model)?;
             for solution in &mut solutions {
@@ -169,9 +164,9 @@ struct Printer<'a> {
 }
 
 impl Printer<'_> {
-    fn print(&mut self, solution: &Solution<ModelState, Choice, u64>) -> io::Result<()> {
-        let (values, mut text) = (self.file.model.values(solution), String::new());
-        self.file.write(&mut text, |variable| Some(values[variable])).map_err(io::Error::other)?;
+    fn print(&mut self, solution: &Found) -> io::Result<()> {
+        let values = self.file.model.values(solution);
+        let text = self.file.lines(|variable| Some(values[variable]));
         (self.printed, self.cost) = (self.printed + 1, solution.cost());
         writeln!(self.out, "{text}----------")?;
         self.out.flush()

@@ -1,9 +1,7 @@
 //! The words of a file, each a slice of its text.
 
 use statewalk::cli::input::{InputError, Source};
-
-/// The greatest size of a number, which is that of a model's values.
-pub(super) const LIMIT: i64 = 1_000_000_000_000_000_000;
+use statewalk::constraint::Model;
 
 pub(super) struct Tokens<'a> {
     source: &'a Source,
@@ -31,6 +29,10 @@ impl<'a> Tokens<'a> {
         let taken = self.next;
         (self.next, self.rest) = text.split_at(token_length(text));
         taken
+    }
+
+    pub(super) fn skip_to(&mut self, token: &str) {
+        while self.next != token && !self.take().is_empty() {}
     }
 
     /// Takes the next token if it is this one.
@@ -70,7 +72,7 @@ impl<'a> Tokens<'a> {
             _ => (10, digits),
         };
         match i64::from_str_radix(digits, radix) {
-            Ok(size @ 0..=LIMIT) => {
+            Ok(size @ 0..=Model::LIMIT) => {
                 self.take();
                 Ok(sign * size)
             }
@@ -87,23 +89,18 @@ impl<'a> Tokens<'a> {
     }
 
     pub(super) fn unexpected(&self, wanted: &str) -> InputError {
-        match self.next {
-            "" => {
-                self.error(self.next, format!("the file is cut short: {wanted} should come next"))
-            }
-            found => self.error(found, format!("expected {wanted}")),
-        }
+        let message = match self.next {
+            "" => format!("the file is cut short: {wanted} should come next"),
+            _ => format!("expected {wanted}"),
+        };
+        self.error(self.next, message)
     }
 }
 
 fn token_length(text: &str) -> usize {
     let bytes = text.as_bytes();
-    let word_end = |from: usize| {
-        from + bytes[from..]
-            .iter()
-            .take_while(|it| it.is_ascii_alphanumeric() || **it == b'_')
-            .count()
-    };
+    let is_in_word = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'_';
+    let word_end = |from: usize| from + bytes[from..].iter().take_while(is_in_word).count();
     match bytes {
         [b':', b':', ..] | [b'.', b'.', ..] => 2,
         [b'0'..=b'9', ..] | [b'-', b'0'..=b'9', ..] => {
@@ -120,9 +117,9 @@ fn token_length(text: &str) -> usize {
         [b'"', inside @ ..] => {
             let mut is_escaped = false;
             let closes = |&byte: &u8| {
-                let was_escaped = std::mem::replace(&mut is_escaped, false);
-                is_escaped = byte == b'\\' && !was_escaped;
-                byte == b'"' && !was_escaped
+                let closes = byte == b'"' && !is_escaped;
+                is_escaped = byte == b'\\' && !is_escaped;
+                closes
             };
             inside.iter().position(closes).map_or(text.len(), |at| at + 2)
         }
