@@ -28,7 +28,7 @@ pub(super) fn source(problem: impl Formulate) -> Arc<dyn Any + Send + Sync> {
 }
 
 /// The value of each of the statement's variables, and their cost.
-pub(crate) type Values = (Arc<[i64]>, u64);
+pub(crate) type Valuation = (Arc<[i64]>, u64);
 
 pub(crate) struct Learner {
     problem: Arc<dyn Formulate>,
@@ -110,7 +110,7 @@ impl Learner {
         &mut self,
         standing: &Standing,
         most: u64,
-        offer: &mut dyn FnMut(&Values) -> Result<(), Halt>,
+        offer: &mut dyn FnMut(&Valuation) -> Result<(), Halt>,
     ) -> Result<(), Halt> {
         let (goal, sign) = (self.goal, if self.is_longest { -1 } else { 1 });
         let on_bound = |bound: i64| {
@@ -147,7 +147,7 @@ impl Learner {
     }
 
     /// A solution that it has not given before. After a halt it can go on.
-    pub(crate) fn next(&mut self) -> Result<Option<Values>, Halt> {
+    pub(crate) fn next(&mut self) -> Result<Option<Valuation>, Halt> {
         let Some(all) = self.portfolio.next(&|_| Ok(()))? else { return Ok(None) };
         self.portfolio.exclude(self.projection.as_deref());
         Ok(Some((Arc::clone(&all), self.problem.cost(&all))))

@@ -74,7 +74,7 @@ impl<const PRIORITIES: usize> RunQueue<PRIORITIES> {
     }
 
     pub(super) fn heap_bytes(&self) -> usize {
-        5 * self.is_waiting.len()
+        4 * self.waiting.iter().map(VecDeque::capacity).sum::<usize>() + bytes(&self.is_waiting)
     }
 }
 

@@ -19,7 +19,7 @@ pub(crate) struct Statement {
     pub(super) clauses: Vec<Box<[Atom]>>,
     /// In each, the members all differ. None has a negated view.
     pub(super) groups: Vec<Arc<[Operand]>>,
-    pub(super) tables: Vec<Table>,
+    pub(super) tables: Vec<TableRows>,
     pub(super) propagators: Vec<Propagator>,
     /// Variables that clauses make 1 where an atom holds, and 0 elsewhere.
     pub(super) indicators: IndexMap<Atom, View, RandomState>,
@@ -36,7 +36,7 @@ pub(crate) struct Statement {
 
 /// The variables' values are one of the rows.
 #[derive(Clone, Debug)]
-pub(super) struct Table {
+pub(super) struct TableRows {
     /// At least one, and none negated.
     pub(super) variables: Box<[View]>,
     /// The rows, one after another. Each value is within its variable's range.

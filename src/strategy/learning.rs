@@ -6,7 +6,7 @@ use std::cell::RefCell;
 use num_bigint::BigUint;
 
 use super::{Begun, Resume, Turn};
-use crate::constraint::engine::{Learner, Values};
+use crate::constraint::engine::{Learner, Valuation};
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::{Formulation, InPlace, Objective, SearchProblem, Solution, SolutionOf};
 use crate::run::{Error, Halt, RecordOf, Run, Standing, StopReason};
@@ -21,7 +21,7 @@ pub(crate) fn stated<P: SearchProblem>(problem: &P) -> Formulation {
 
 pub(crate) fn solution<P: SearchProblem>(
     problem: &P,
-    (values, cost): &Values,
+    (values, cost): &Valuation,
 ) -> Result<SolutionOf<P>, Halt> {
     let (Some(moves), Some(start)) = (problem.in_place(), problem.starts().into_iter().next())
     else {
@@ -45,7 +45,7 @@ pub(crate) fn begin<'a, P: SearchProblem>(
     record: &'a RecordOf<'a, P>,
 ) -> Begun<'a> {
     let mut learner = Learner::new(&stated(problem), objective, run)?;
-    let mut offer = move |values: &Values| solution(problem, values).map(|it| record.offer(it));
+    let mut offer = move |values: &Valuation| solution(problem, values).map(|it| record.offer(it));
     Ok(Some(in_turns(
         run,
         Box::new(move || learner.solve(record, P::Cost::GREATEST.key(), &mut offer)),

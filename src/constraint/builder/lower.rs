@@ -7,7 +7,7 @@ use super::sum::{Literal, Sum};
 use crate::constraint::propagator::{
     Atom, Domain, LIMIT, Linear, NotEqual, Operand, Propagator, Test, UNBOUNDED, View, as_value,
 };
-use crate::constraint::statement::Table;
+use crate::constraint::statement::TableRows;
 
 /// A longer sum is split into partial sums, so that one change does not cost a pass over it all.
 const LONGEST_SUM: usize = 1 << 10;
@@ -26,12 +26,12 @@ pub(super) enum Relation {
 /// A sum that cannot pass the limit, in which each variable occurs once and with a positive
 /// coefficient.
 #[derive(Clone, Default)]
-pub(super) struct Terms {
+pub(super) struct FlatSum {
     terms: Vec<(View, i64)>,
     constant: i64,
 }
 
-impl Terms {
+impl FlatSum {
     /// The atom that says the same as a comparison with zero, if the sum has one variable at most.
     pub(super) fn as_atom(&self, relation: Relation) -> Option<Atom> {
         let ((view, coefficient), most) = match self.terms[..] {
@@ -151,7 +151,7 @@ impl ModelBuilder {
         self.statement.indicators[&atom] + 0
     }
 
-    pub(super) fn terms(&mut self, sum: Sum) -> Terms {
+    pub(super) fn terms(&mut self, sum: Sum) -> FlatSum {
         if sum.has_overflowed {
             return self.too_large();
         }
@@ -164,17 +164,21 @@ impl ModelBuilder {
         self.combine(&parts, sum.constant)
     }
 
-    fn too_large(&mut self) -> Terms {
+    fn too_large(&mut self) -> FlatSum {
         self.refuse("has a sum that can pass ±10^18".to_owned());
-        Terms::default()
+        FlatSum::default()
     }
 
     /// Collects like terms, and refuses a sum of which any part can pass the limit.
-    pub(super) fn combine(&mut self, parts: &[(Operand, i64)], constant: i64) -> Terms {
+    pub(super) fn combine(&mut self, parts: &[(Operand, i64)], constant: i64) -> FlatSum {
         self.try_combine(parts, constant).unwrap_or_else(|| self.too_large())
     }
 
-    pub(super) fn try_combine(&self, parts: &[(Operand, i64)], mut constant: i64) -> Option<Terms> {
+    pub(super) fn try_combine(
+        &self,
+        parts: &[(Operand, i64)],
+        mut constant: i64,
+    ) -> Option<FlatSum> {
         let mut terms: Vec<(View, i64)> = Vec::with_capacity(parts.len());
         for &(Operand { view, offset }, by) in parts {
             constant = constant.checked_add(offset.checked_mul(by)?)?;
@@ -197,7 +201,7 @@ impl ModelBuilder {
             }
         }
         terms.truncate(kept);
-        (size <= LIMIT).then_some(Terms { terms, constant })
+        (size <= LIMIT).then_some(FlatSum { terms, constant })
     }
 
     /// The sum as an operand, by a new variable if need be.
@@ -218,7 +222,7 @@ impl ModelBuilder {
     }
 
     /// A new variable that equals the sum.
-    pub(super) fn define(&mut self, mut sum: Terms) -> Operand {
+    pub(super) fn define(&mut self, mut sum: FlatSum) -> Operand {
         let ends = sum.terms.iter().map(|&(view, by)| (self.range(view + 0), by));
         let add = |(min, max), ((low, high), by)| (min + low * by, max + high * by);
         let (min, max) = ends.fold((sum.constant, sum.constant), add);
@@ -229,7 +233,7 @@ impl ModelBuilder {
     }
 
     /// If the condition holds, the sum compares so with zero.
-    pub(super) fn linear(&mut self, sum: Terms, relation: Relation, condition: Atom) {
+    pub(super) fn linear(&mut self, sum: FlatSum, relation: Relation, condition: Atom) {
         if let Some(atom) = sum.as_atom(relation) {
             return self.clause([!condition, atom]);
         }
@@ -238,7 +242,7 @@ impl ModelBuilder {
             condition = self.indicator(condition).at_least(1);
         }
         // Dividing by the coefficients' common divisor refutes `2x + 2y = 1` at once.
-        let Terms { mut terms, constant } = sum;
+        let FlatSum { mut terms, constant } = sum;
         let divisor = terms.iter().fold(0, |divisor, term| gcd(divisor, term.1));
         let max = (-constant).div_euclid(divisor);
         match relation {
@@ -252,7 +256,7 @@ impl ModelBuilder {
         while terms.len() > longest {
             let partial = |terms: &[_]| match *terms {
                 [term] => term,
-                _ => (self.define(Terms { terms: terms.into(), constant: 0 }).view, 1),
+                _ => (self.define(FlatSum { terms: terms.into(), constant: 0 }).view, 1),
             };
             terms = terms.chunks(PARTIAL_TERMS).map(partial).collect();
         }
@@ -266,20 +270,20 @@ impl ModelBuilder {
     }
 
     /// If `holds` does, the sum compares so with zero, and if `fails` does, it does not.
-    pub(super) fn reify(&mut self, sum: Terms, relation: Relation, holds: Atom, fails: Atom) {
+    pub(super) fn reify(&mut self, sum: FlatSum, relation: Relation, holds: Atom, fails: Atom) {
         match relation {
             _ if fails == Atom::FALSE => {}
             Relation::Equal => self.linear(sum.clone(), Relation::NotEqual, fails),
             Relation::NotEqual => self.linear(sum.clone(), Relation::Equal, fails),
             Relation::AtMost => {
                 let terms = sum.terms.iter().map(|&(view, by)| (-view, by)).collect();
-                self.linear(Terms { terms, constant: 1 - sum.constant }, relation, fails);
+                self.linear(FlatSum { terms, constant: 1 - sum.constant }, relation, fails);
             }
         }
         self.linear(sum, relation, holds);
     }
 
-    pub(super) fn total(&mut self, parts: &[Operand]) -> Terms {
+    pub(super) fn total(&mut self, parts: &[Operand]) -> FlatSum {
         self.combine(&parts.iter().map(|&part| (part, 1)).collect_vec(), 0)
     }
 
@@ -330,7 +334,7 @@ impl ModelBuilder {
         } else if !columns.is_empty() {
             let rows = entries.chunks(columns.len()).sorted_unstable().dedup().flatten().copied();
             let variables = columns.iter().map(|column| View::of(column.view.variable())).collect();
-            self.statement.tables.push(Table { variables, rows: rows.collect() });
+            self.statement.tables.push(TableRows { variables, rows: rows.collect() });
         }
     }
 }

@@ -4,7 +4,7 @@ use super::trail::{Bound, NONE, Trail};
 use crate::constraint::lists::bytes;
 
 #[derive(Clone, Copy, Debug)]
-struct Entry {
+struct Scored {
     score: f64,
     /// Its value when it was last fixed, or before that the one to try first.
     phase: i64,
@@ -16,7 +16,7 @@ struct Entry {
 /// is never in it.
 #[derive(Clone, Debug)]
 pub(super) struct Activity {
-    entries: Vec<Entry>,
+    entries: Vec<Scored>,
     heap: Vec<u32>,
     bump: f64,
     pub(super) decay: f64,
@@ -33,7 +33,7 @@ impl Activity {
     /// Makes room for this many variables.
     #[inline]
     pub(super) fn extend(&mut self, variables: usize) {
-        self.entries.resize(variables, Entry { score: 0.0, phase: 0, place: NONE });
+        self.entries.resize(variables, Scored { score: 0.0, phase: 0, place: NONE });
     }
 
     #[inline]

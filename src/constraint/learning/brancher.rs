@@ -20,7 +20,7 @@ type Hints = [(View, i64)];
 
 /// When the phases decide, and when activity does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Policy {
+pub(super) enum OrderPolicy {
     Phases,
     InTurn,
     /// In turn until there is a solution, with the phases' values at random after the first run.
@@ -32,7 +32,7 @@ pub(super) enum Policy {
 pub(super) struct Brancher {
     pub(super) activity: Activity,
     phases: Arc<[Phase]>,
-    pub(super) policy: Policy,
+    pub(super) policy: OrderPolicy,
     /// Whether the phases come before activity.
     follows_phases: bool,
     /// Whether a phase's values are drawn at random, whatever it says.
@@ -47,26 +47,26 @@ pub(super) struct Brancher {
 impl Brancher {
     /// That of the first search. `goal` is the view to minimise, and `hints` are values to try first.
     pub(super) fn new(of: &Statement, trail: &Trail, goal: Option<View>, hints: &Hints) -> Self {
-        let (mut phases, mut policy) = (of.phases.clone(), Policy::InTurn);
+        let (mut phases, mut policy) = (of.phases.clone(), OrderPolicy::InTurn);
         if phases.is_empty() {
             // Variables with a literal for each value are the choices of a puzzle.
             let is_choice = |&view: &View| trail.size(view) > 2 && trail.has_values(view);
             let variables: Box<[View]> = of.stated.iter().copied().filter(is_choice).collect();
             let is_useful =
                 goal.is_none() && hints.is_empty() && (1..MOST_COMPARED).contains(&variables.len());
-            policy = if is_useful { Policy::ShuffledInTurn } else { Policy::Activity };
+            policy = if is_useful { OrderPolicy::ShuffledInTurn } else { OrderPolicy::Activity };
             let (order, values) = (VariableOrder::FewestValues, ValueOrder::Least);
             phases.push(Phase { variables, order, values });
         } else if of.is_strict {
-            policy = Policy::Phases;
+            policy = OrderPolicy::Phases;
         }
         Self {
             activity: first_activity(of, trail, goal, hints),
             phases: phases.into(),
             policy,
-            follows_phases: policy == Policy::Phases
-                || policy != Policy::Activity && of.hints.is_empty(),
-            shuffles: policy == Policy::ShuffledInTurn && of.seed != 0,
+            follows_phases: policy == OrderPolicy::Phases
+                || policy != OrderPolicy::Activity && of.hints.is_empty(),
+            shuffles: policy == OrderPolicy::ShuffledInTurn && of.seed != 0,
             positions: Vec::new(),
             guide: None,
             random: Rng::with_seed(of.seed),
@@ -75,12 +75,13 @@ impl Brancher {
 
     /// Settles which order the run after this many restarts follows.
     pub(super) fn choose_order(&mut self, restarts: u64) {
-        self.shuffles = self.policy == Policy::ShuffledInTurn && (restarts > 0 || self.shuffles);
+        self.shuffles =
+            self.policy == OrderPolicy::ShuffledInTurn && (restarts > 0 || self.shuffles);
         self.follows_phases = match self.policy {
-            Policy::Phases => true,
-            Policy::InTurn => restarts.is_multiple_of(2),
-            Policy::ShuffledInTurn => restarts.is_multiple_of(2) && self.guide.is_none(),
-            Policy::Activity => false,
+            OrderPolicy::Phases => true,
+            OrderPolicy::InTurn => restarts.is_multiple_of(2),
+            OrderPolicy::ShuffledInTurn => restarts.is_multiple_of(2) && self.guide.is_none(),
+            OrderPolicy::Activity => false,
         };
     }
 
@@ -94,9 +95,9 @@ impl Brancher {
             }
         }
         if thread % 2 == 1 {
-            self.policy = Policy::Activity;
-        } else if self.policy == Policy::Phases {
-            self.policy = Policy::InTurn;
+            self.policy = OrderPolicy::Activity;
+        } else if self.policy == OrderPolicy::Phases {
+            self.policy = OrderPolicy::InTurn;
         }
     }
 

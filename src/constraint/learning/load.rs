@@ -9,7 +9,7 @@ use super::trail::{Bound, Lit, Reason, Trail};
 use crate::constraint::propagator::{
     Atom, Distinct, Domain, Knapsack, Linear, Operand, Propagator, Test, UNBOUNDED, View,
 };
-use crate::constraint::statement::{Statement, Table};
+use crate::constraint::statement::{Statement, TableRows};
 use crate::run::{Halt, Lease, Meter};
 
 /// The widest integer that may have a literal for each value.
@@ -164,7 +164,7 @@ impl Loader {
 
     /// Each value implies a row that has it, and each row its values. With two columns, the other
     /// column's value stands for the row.
-    fn add_table(&mut self, Table { variables, rows }: &Table) {
+    fn add_table(&mut self, TableRows { variables, rows }: &TableRows) {
         let is_possible =
             |row: &&[i64]| variables.iter().zip(*row).all(|(&x, &v)| self.trail.has(x, v));
         let rows = rows.chunks(variables.len()).filter(is_possible).collect_vec();
@@ -344,7 +344,7 @@ fn enumerated(statement: &Statement, bounds: &[(i64, i64)]) -> Vec<View> {
     let atoms = statement.clauses.iter().flatten();
     atoms.filter(|atom| atom.test != Test::AtLeast).for_each(|atom| name(atom.view, 1));
     statement.groups.iter().flat_map(|it| it.iter()).for_each(|it| name(it.view, MOST_VALUES));
-    for Table { variables, rows } in &statement.tables {
+    for TableRows { variables, rows } in &statement.tables {
         for (at, &view) in variables.iter().enumerate() {
             name(view, rows.iter().skip(at).step_by(variables.len()).unique().count() as u64);
         }

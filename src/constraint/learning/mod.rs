@@ -20,7 +20,7 @@ use std::sync::{Arc, OnceLock};
 
 use brancher::Brancher;
 use load::Loader;
-use search::{Ending, Inbox, Outside, Searcher};
+use search::{Inbox, Outside, SearchEnd, Searcher};
 
 use super::propagator::View;
 use super::statement::Statement;
@@ -87,7 +87,7 @@ impl Portfolio {
             CONFLICTS_ALONE.max(first.0.conflicts + CONFLICTS_ALONE / 10)
         };
         let mut ending = search(self.finder, first, &self.inboxes, until)?;
-        if ending == Ending::Paused {
+        if ending == SearchEnd::Paused {
             self.add_threads();
             let (found, inboxes) = (OnceLock::new(), &self.inboxes);
             let mut members: Vec<_> = self.members.iter_mut().enumerate().collect();
@@ -101,7 +101,7 @@ impl Portfolio {
         }
         let Searcher { solver, loaded, .. } = &self.members[self.finder].0;
         let values = (0..*loaded).map(|variable| solver.trail.lower(View::of(variable)));
-        Ok((ending == Ending::Solution).then(|| values.collect()))
+        Ok((ending == SearchEnd::Solution).then(|| values.collect()))
     }
 
     /// Copies the first search for each other thread, as far as memory allows, and varies it.

@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use super::analysis::Analysis;
-use super::brancher::{Brancher, Policy};
+use super::brancher::{Brancher, OrderPolicy};
 use super::solver::Solver;
 use super::trail::{Bound, Kind, Lit, Reason};
 use crate::constraint::propagator::{Domain, View};
@@ -35,7 +35,7 @@ pub(super) struct Outside<'a> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Ending {
+pub(super) enum SearchEnd {
     /// Every variable is fixed.
     Solution,
     /// No solution is left.
@@ -82,7 +82,11 @@ impl Searcher {
     }
 
     /// Searches until it has met this many conflicts in all. After a halt it can go on.
-    pub(super) fn search(&mut self, until: u64, outside: &mut Outside<'_>) -> Result<Ending, Halt> {
+    pub(super) fn search(
+        &mut self,
+        until: u64,
+        outside: &mut Outside<'_>,
+    ) -> Result<SearchEnd, Halt> {
         while !self.is_exhausted {
             match self.solver.propagate() {
                 Err(_) => {
@@ -99,21 +103,21 @@ impl Searcher {
                     outside.lease.resize(self.heap_bytes())?;
                     outside.meter.run().check()?;
                 }
-                Ok(true) if self.conflicts >= until => return Ok(Ending::Paused),
+                Ok(true) if self.conflicts >= until => return Ok(SearchEnd::Paused),
                 Ok(true) if self.conflicts >= self.next_restart => self.restart(),
                 Ok(true) => {
                     if self.solver.trail.level() == 0 && self.maintain_at_root(outside)? {
                         continue;
                     }
                     let next = self.probe().or_else(|| self.brancher.decide(&self.solver.trail));
-                    let Some(decision) = next else { return Ok(Ending::Solution) };
+                    let Some(decision) = next else { return Ok(SearchEnd::Solution) };
                     outside.meter.expand()?;
                     outside.meter.generate(1);
                     self.solver.trail.decide(decision);
                 }
             }
         }
-        Ok(Ending::Exhausted)
+        Ok(SearchEnd::Exhausted)
     }
 
     /// Whether clauses must be dropped now, while there is room to copy those that stay.
@@ -249,7 +253,7 @@ impl Searcher {
     pub(super) fn improve_on(&mut self, best: i64, is_own: bool) {
         let Some(view) = self.goal else { return };
         self.forbid_at_root(&[Bound { view, value: best }], 0);
-        if is_own && self.brancher.policy != Policy::Phases {
+        if is_own && self.brancher.policy != OrderPolicy::Phases {
             self.stride = (2 * self.stride + 1).min(i64::MAX / 4);
         }
         self.brancher.choose_order(self.restarts);

@@ -11,7 +11,7 @@ use crate::constraint::propagator::{
 
 /// What no search changes, and so threads share.
 #[derive(Debug)]
-pub(super) struct Rules {
+pub(super) struct FixedRules {
     propagators: Vec<Propagator>,
     priorities: Vec<u8>,
     /// For each variable, [`KEYS`] lists of the propagators to run: when its lower bound rises,
@@ -36,7 +36,7 @@ struct Edge {
     detail: u32,
 }
 
-impl Rules {
+impl FixedRules {
     fn new(propagators: Vec<Propagator>, trail: &mut Trail) -> Self {
         let (mut subscribers, mut edges) = (Vec::new(), Vec::new());
         for (number, propagator) in (0..).zip(&propagators) {
@@ -83,7 +83,7 @@ impl Rules {
 
     /// Queues the subscribers to a rise of a view's bound.
     #[inline]
-    fn wake(&self, queue: &mut Queue, trail: &Trail, view: View) {
+    fn wake(&self, queue: &mut SolverQueue, trail: &Trail, view: View) {
         let mut wake = |key| queue.wake(self.subscribers.get(key), |it| self.priorities[it]);
         wake(KEYS * view.variable() + view.index() % 2);
         if trail.lower(view) == -trail.lower(-view) {
@@ -117,15 +117,15 @@ impl Rules {
     }
 }
 
-type Queue = RunQueue<{ Propagator::PRIORITIES }>;
+type SolverQueue = RunQueue<{ Propagator::PRIORITIES }>;
 
 /// The domains and the constraints, stated and learnt, of one search.
 #[derive(Clone, Debug)]
 pub(super) struct Solver {
     pub(super) trail: Trail,
     pub(super) clauses: Clauses,
-    pub(super) rules: Arc<Rules>,
-    queue: Queue,
+    pub(super) rules: Arc<FixedRules>,
+    queue: SolverQueue,
     /// How many events have woken their subscribers.
     announced: usize,
     scratch: Scratch,
@@ -137,8 +137,8 @@ const STEPS: usize = 1 << 10;
 
 impl Solver {
     pub(super) fn new(mut trail: Trail, mut clauses: Clauses, all: Vec<Propagator>) -> Self {
-        let rules = Arc::new(Rules::new(all, &mut trail));
-        let queue = Queue::full(rules.priorities.len(), |number| rules.priorities[number]);
+        let rules = Arc::new(FixedRules::new(all, &mut trail));
+        let queue = SolverQueue::full(rules.priorities.len(), |number| rules.priorities[number]);
         let (scratch, terms) = Default::default();
         clauses.seal();
         Self { trail, clauses, rules, queue, announced: 0, scratch, terms }

@@ -18,9 +18,9 @@ use crate::constraint::propagator::{Domain, View};
 use crate::run::{Run, Settings};
 
 /// The value of every variable, the engine's own included, in each solution.
-struct Solutions(Vec<Vec<i64>>);
+struct AllValues(Vec<Vec<i64>>);
 
-impl Solutions {
+impl AllValues {
     fn any_meets(&self, bounds: &[Bound]) -> bool {
         let meets =
             |values: &[i64], it: &Bound| it.view.orient(values[it.view.variable()]) >= it.value;
@@ -53,7 +53,7 @@ fn extend(solver: &mut Solver, stated: &[View], solution: &[i64]) -> Vec<i64> {
 }
 
 /// Checks the explanations of the events, and counts them.
-fn check_events(solver: &mut Solver, solutions: &Solutions) -> usize {
+fn check_events(solver: &mut Solver, solutions: &AllValues) -> usize {
     let mut count = 0;
     for at in 0..solver.trail.events.len() {
         let (event, view) = (solver.trail.events[at], solver.trail.events[at].view);
@@ -100,7 +100,7 @@ fn audit(instance: &Instance, random: &mut Rng) -> [usize; 2] {
         return [0; 2];
     };
     let solutions =
-        Solutions(expected.iter().map(|it| extend(&mut searcher.solver, &views, it)).collect());
+        AllValues(expected.iter().map(|it| extend(&mut searcher.solver, &views, it)).collect());
     let mut counts = [0; 2];
     for _ in 0..120 {
         let solver = &mut searcher.solver;

@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::choice::Choice;
 use super::domains::{Domains, Located, Slot};
-use super::network::Network;
+use super::network::ModelNetwork;
 use super::state::ModelState;
 use crate::constraint::propagator::Propagator;
 use crate::constraint::statement::{Statement, ValueOrder};
@@ -14,7 +14,7 @@ const MOST_TRIED_SINGLY: u64 = 16;
 
 /// How to split a variable's domain.
 #[derive(Clone, Copy, Debug, Default)]
-struct Split {
+struct SplitRule {
     /// Its place among the author's variables.
     index: usize,
     descends: bool,
@@ -24,11 +24,11 @@ struct Split {
 
 /// A split for each variable.
 #[derive(Debug)]
-pub(super) struct Branching(Vec<Split>);
+pub(super) struct Branching(Vec<SplitRule>);
 
 impl Branching {
     pub(super) fn new(statement: &Statement) -> Self {
-        let mut splits = vec![Split::default(); statement.bounds.len()];
+        let mut splits = vec![SplitRule::default(); statement.bounds.len()];
         statement.stated.iter().enumerate().for_each(|(at, it)| splits[it.variable()].index = at);
         for propagator in &statement.propagators {
             if !matches!(propagator, Propagator::NotEqual(_) | Propagator::Predicate(_)) {
@@ -51,7 +51,7 @@ impl Branching {
     #[inline]
     pub(super) fn split(
         &self,
-        network: &Network,
+        network: &ModelNetwork,
         state: &ModelState,
         mut emit: impl FnMut(Choice),
     ) {
@@ -61,7 +61,7 @@ impl Branching {
             phases.find_map(|it| Some(it.variables[it.select(0, &Located { slots, domains })?]));
         let open = &network.stated[node.first_open as usize..];
         let slot = asked.map_or_else(|| fewest_values(open, domains), |it| slots[it.variable()]);
-        let Split { index, descends, bounds_matter } = self.0[slot.variable as usize];
+        let SplitRule { index, descends, bounds_matter } = self.0[slot.variable as usize];
         let mut emit = |min, max| emit(Choice::new(network.source.variables[index], min..=max));
         let (min, max) = domains.bounds(slot);
         if domains.size(slot) > MOST_TRIED_SINGLY && (bounds_matter || slot.is_interval()) {

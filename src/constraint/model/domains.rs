@@ -16,11 +16,11 @@ pub(super) struct Slot {
     /// The value that position 0 stands for.
     pub(super) base: i64,
     pub(super) variable: u32,
-    pub(super) form: Form,
+    pub(super) form: SlotForm,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Form {
+pub(super) enum SlotForm {
     /// The variable's word has a bit for each position.
     Word,
     /// The variable's word is the size. From this index on lie the least position, the greatest,
@@ -37,7 +37,7 @@ impl Slot {
     }
 
     pub(super) fn is_interval(self) -> bool {
-        matches!(self.form, Form::Interval(_))
+        matches!(self.form, SlotForm::Interval(_))
     }
 }
 
@@ -58,15 +58,15 @@ impl Domains {
         for (variable, &(min, max)) in (0..).zip(bounds) {
             let (size, at) = (max.abs_diff(min) + 1, domains.words.len() as u32);
             let form = match size {
-                ..=64 => Form::Word,
-                65..=MOST_BITS => Form::Bits(at),
-                _ => Form::Interval(at),
+                ..=64 => SlotForm::Word,
+                65..=MOST_BITS => SlotForm::Bits(at),
+                _ => SlotForm::Interval(at),
             };
             domains.words[variable as usize] = if size <= 64 { mask(0, size - 1) } else { size };
-            if form != Form::Word {
+            if form != SlotForm::Word {
                 domains.words.extend([0, size - 1]);
             }
-            if form == Form::Bits(at) {
+            if form == SlotForm::Bits(at) {
                 domains.add_words(size.div_ceil(64) as usize, u64::MAX);
             }
             if size == 1 {
@@ -107,18 +107,18 @@ impl Domains {
     #[inline]
     pub(super) fn size(&self, slot: Slot) -> u64 {
         let word = self.word(slot.variable);
-        if slot.form == Form::Word { word.count_ones().into() } else { word }
+        if slot.form == SlotForm::Word { word.count_ones().into() } else { word }
     }
 
     /// The least value and the greatest.
     #[inline]
     pub(super) fn bounds(&self, slot: Slot) -> (i64, i64) {
         let (low, high) = match slot.form {
-            Form::Word => {
+            SlotForm::Word => {
                 let word = self.word(slot.variable);
                 (word.trailing_zeros().into(), (word.leading_zeros() ^ 63).into())
             }
-            Form::Bits(at) | Form::Interval(at) => (self.word(at), self.word(at + 1)),
+            SlotForm::Bits(at) | SlotForm::Interval(at) => (self.word(at), self.word(at + 1)),
         };
         (slot.base + low.cast_signed(), slot.base + high.cast_signed())
     }
@@ -137,9 +137,11 @@ impl Domains {
         let has_bit = |at| self.word(at) >> (position % 64) & 1 == 1;
         // The operators that do not short-circuit leave no branch that depends on the value.
         match slot.form {
-            Form::Word => (position < 64) & has_bit(slot.variable),
-            Form::Bits(at) => is_within(at) & has_bit(bits_at(at, position.min(self.word(at + 1)))),
-            Form::Interval(at) => is_within(at),
+            SlotForm::Word => (position < 64) & has_bit(slot.variable),
+            SlotForm::Bits(at) => {
+                is_within(at) & has_bit(bits_at(at, position.min(self.word(at + 1))))
+            }
+            SlotForm::Interval(at) => is_within(at),
         }
     }
 
@@ -148,8 +150,8 @@ impl Domains {
     pub(super) fn window(&self, slot: Slot) -> Option<u64> {
         let word = self.word(slot.variable);
         match slot.form {
-            Form::Word => Some(word >> word.trailing_zeros()),
-            Form::Bits(at) if self.word(at + 1) - self.word(at) < 64 => {
+            SlotForm::Word => Some(word >> word.trailing_zeros()),
+            SlotForm::Bits(at) if self.word(at + 1) - self.word(at) < 64 => {
                 let (low, high) = (self.word(at), self.word(at + 1));
                 let [first, last] = [low, high].map(|end| u128::from(self.word(bits_at(at, end))));
                 Some(((last << 64 | first) >> (low % 64)) as u64 & mask(0, high - low))
@@ -167,9 +169,9 @@ impl Domains {
         }
         let (word, position) = (self.word(slot.variable), from.max(min).abs_diff(slot.base));
         let found = match slot.form {
-            Form::Word => position + u64::from((word >> position).trailing_zeros()),
-            Form::Bits(at) => self.first_bit(at, position),
-            Form::Interval(_) => position,
+            SlotForm::Word => position + u64::from((word >> position).trailing_zeros()),
+            SlotForm::Bits(at) => self.first_bit(at, position),
+            SlotForm::Interval(_) => position,
         };
         Some(slot.base + found.cast_signed())
     }
@@ -180,7 +182,7 @@ impl Domains {
             return Ok(());
         }
         match slot.form {
-            Form::Word => self.keep_bits(slot.variable, !(1 << value.abs_diff(slot.base))),
+            SlotForm::Word => self.keep_bits(slot.variable, !(1 << value.abs_diff(slot.base))),
             _ => self.remove_range(slot, value, value),
         }
     }
@@ -193,7 +195,7 @@ impl Domains {
         if min > max {
             return Err(Conflict);
         }
-        if slot.form == Form::Word {
+        if slot.form == SlotForm::Word {
             let kept = mask(min.abs_diff(slot.base), max.abs_diff(slot.base));
             return self.keep_bits(slot.variable, kept);
         }
@@ -201,7 +203,7 @@ impl Domains {
         self.remove_range(slot, max + 1, greatest)
     }
 
-    /// Narrows a variable of the form [`Form::Word`] to these positions.
+    /// Narrows a variable of the form [`SlotForm::Word`] to these positions.
     #[inline]
     pub(super) fn keep_bits(&mut self, variable: u32, kept: u64) -> Inference {
         let old = self.word(variable);
@@ -230,8 +232,8 @@ impl Domains {
         }
         let (low, high) = (from.abs_diff(slot.base), to.abs_diff(slot.base));
         let removed = match slot.form {
-            Form::Word => return self.keep_bits(slot.variable, !mask(low, high)),
-            Form::Bits(at) => {
+            SlotForm::Word => return self.keep_bits(slot.variable, !mask(low, high)),
+            SlotForm::Bits(at) => {
                 let removed = self.clear_bits(at, low, high, from > min && to < max);
                 if from == min {
                     self.write(at, self.first_bit(at, high + 1));
@@ -240,7 +242,7 @@ impl Domains {
                 }
                 removed
             }
-            Form::Interval(at) => {
+            SlotForm::Interval(at) => {
                 match (from == min, to == max) {
                     (true, _) => self.write(at, high + 1),
                     (_, true) => self.write(at + 1, low - 1),
@@ -341,7 +343,7 @@ impl Store for Located<'_, &mut Domains> {
     }
 }
 
-/// The index of the word that holds a position's bit, in the form [`Form::Bits`].
+/// The index of the word that holds a position's bit, in the form [`SlotForm::Bits`].
 #[inline]
 fn bits_at(at: u32, position: u64) -> u32 {
     at + 2 + (position / 64) as u32

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::domains::{Domains, Form, Slot};
+use super::domains::{Domains, Slot, SlotForm};
 use crate::constraint::propagator::{Conflict, Inference};
 
 /// Removes the value of the fixed member at `place` from the others. Those that are fixed are
@@ -43,7 +43,7 @@ impl Pigeonhole {
         let values = max.abs_diff(min) + 1;
         let is_tight = members.len() > 2 && values <= (members.len() as u64 * 3 / 2).min(64);
         let member = |slot: &Slot| (slot.variable, slot.base.abs_diff(min) as u32);
-        (is_tight && members.iter().all(|slot| slot.form == Form::Word))
+        (is_tight && members.iter().all(|slot| slot.form == SlotForm::Word))
             .then(|| Self { members: members.iter().map(member).collect() })
     }
 

@@ -16,9 +16,9 @@ use std::sync::Arc;
 use branching::Branching;
 pub use choice::{Assignment, Choice};
 use domains::{Located, Slot};
-use network::Network;
+use network::ModelNetwork;
+use state::ModelStage;
 pub use state::ModelState;
-use state::Stage;
 use symmetry::ModelSymmetries;
 
 use super::builder::{ModelBuilder, Variable};
@@ -61,7 +61,7 @@ pub struct Model(Arc<Compiled>);
 
 #[derive(Debug)]
 struct Compiled {
-    network: Network,
+    network: ModelNetwork,
     branching: Branching,
     /// The least value of the statement's objective at the start, which costs nothing.
     ideal: i64,
@@ -81,7 +81,7 @@ impl ModelBuilder {
     /// permutation or makes a group that is too large to list.
     pub fn build(self) -> Result<Model, Error> {
         self.check()?;
-        let (network, start) = Network::new(self);
+        let (network, start) = ModelNetwork::new(self);
         let ModelBuilder { statement, symmetries, .. } = &network.source;
         let symmetries = (!symmetries.is_empty()).then(|| ModelSymmetries::generate(&network));
         let symmetries = symmetries.transpose().map_err(Error::InvalidProblem)?;
@@ -123,7 +123,7 @@ impl Model {
         if end.node.open > 0 {
             end = solution.state_after(self, solution.length()).unwrap_or(end);
         }
-        let is_solved = end.node.open == 0 && end.node.stage != Stage::Failed;
+        let is_solved = end.node.open == 0 && end.node.stage != ModelStage::Failed;
         assert!(is_solved, "the solution is not one of this model's");
         Assignment(self.0.network.stated.iter().map(|&slot| end.domains.bounds(slot).0).collect())
     }
@@ -166,11 +166,14 @@ impl Model {
     /// The least and the greatest cost that is still to be paid.
     #[inline]
     fn remaining_cost(&self, state: &ModelState) -> (u64, u64) {
-        self.objective().filter(|_| state.node.stage != Stage::Paid).map_or((0, 0), |objective| {
-            let known = Located { slots: &self.0.network.slots, domains: &state.domains };
-            let (min, max) = known.range(objective);
-            (min.abs_diff(self.0.ideal), max.abs_diff(self.0.ideal))
-        })
+        self.objective().filter(|_| state.node.stage != ModelStage::Paid).map_or(
+            (0, 0),
+            |objective| {
+                let known = Located { slots: &self.0.network.slots, domains: &state.domains };
+                let (min, max) = known.range(objective);
+                (min.abs_diff(self.0.ideal), max.abs_diff(self.0.ideal))
+            },
+        )
     }
 
     /// The move that pays a solution's cost.
@@ -184,7 +187,7 @@ impl Model {
 /// variable is, and that may come about by propagation, so its cost needs a move of its own.
 #[inline]
 fn pays(state: &ModelState, choice: &Choice) -> bool {
-    choice.variable.is_none() && state.node.open == 0 && state.node.stage == Stage::Consistent
+    choice.variable.is_none() && state.node.open == 0 && state.node.stage == ModelStage::Consistent
 }
 
 impl SearchProblem for Model {
@@ -208,7 +211,8 @@ impl SearchProblem for Model {
 
     #[inline]
     fn is_goal(&self, state: &ModelState) -> bool {
-        let last = if self.objective().is_some() { Stage::Paid } else { Stage::Consistent };
+        let last =
+            if self.objective().is_some() { ModelStage::Paid } else { ModelStage::Consistent };
         state.node.open == 0 && state.node.stage == last
     }
 
@@ -225,7 +229,7 @@ impl SearchProblem for Model {
     #[inline]
     fn optimistic_bound(&self) -> Option<impl Fn(&ModelState) -> Option<u64> + Sync> {
         Some(|state: &ModelState| {
-            (state.node.stage != Stage::Failed).then(|| self.remaining_cost(state).1)
+            (state.node.stage != ModelStage::Failed).then(|| self.remaining_cost(state).1)
         })
     }
 
@@ -243,7 +247,7 @@ impl SearchProblem for Model {
     }
 
     fn is_unsolvable(&self) -> bool {
-        self.0.start.node.stage == Stage::Failed
+        self.0.start.node.stage == ModelStage::Failed
     }
 
     fn heap_bytes(&self, state: &ModelState) -> usize {
@@ -254,7 +258,7 @@ impl SearchProblem for Model {
 impl InPlace<ModelState, Choice> for Model {
     #[inline]
     fn actions(&self, state: &ModelState, mut emit: impl FnMut(Choice)) {
-        if state.node.stage != Stage::Consistent {
+        if state.node.stage != ModelStage::Consistent {
             return;
         }
         if state.node.open > 0 {
@@ -268,8 +272,8 @@ impl InPlace<ModelState, Choice> for Model {
         let range = self.resolve(choice).expect("a legal choice is about this model");
         let pays = pays(state, choice);
         self.0.network.narrow(state, &[range]);
-        if pays && state.node.stage == Stage::Consistent {
-            state.node.stage = Stage::Paid;
+        if pays && state.node.stage == ModelStage::Consistent {
+            state.node.stage = ModelStage::Paid;
         }
     }
 
@@ -282,7 +286,7 @@ impl InPlace<ModelState, Choice> for Model {
     fn replay(&self, state: &mut ModelState, choice: &Choice) -> bool {
         let keeps_one = |(slot, min, max)| state.domains.next(slot, min).is_some_and(|v| v <= max);
         let is_legal =
-            state.node.stage != Stage::Failed && self.resolve(choice).is_some_and(keeps_one);
+            state.node.stage != ModelStage::Failed && self.resolve(choice).is_some_and(keeps_one);
         if is_legal {
             self.apply(state, choice);
         }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::domains::{Domains, Located, Slot};
 use super::filters::{LiveRows, Pigeonhole, exclude};
-use super::state::{ModelState, Stage};
+use super::state::{ModelStage, ModelState};
 use crate::constraint::builder::ModelBuilder;
 use crate::constraint::lists::{Lists, RunQueue};
 use crate::constraint::propagator::{
@@ -19,7 +19,7 @@ enum Filter {
 
 /// It numbers the statement's propagators, then its own filters, then the statement's clauses.
 #[derive(Debug)]
-pub(super) struct Network {
+pub(super) struct ModelNetwork {
     pub(super) source: ModelBuilder,
     /// Those of all variables, and those of the author's, which alone are branched on.
     pub(super) slots: Vec<Slot>,
@@ -46,7 +46,7 @@ const MOST_RUNS: usize = 1 << 22;
 /// Fewer propagators than this are not sorted before the first propagation.
 const FEWEST_SORTED: usize = 1 << 6;
 
-impl Network {
+impl ModelNetwork {
     /// The network, and the state in which its constraints have been propagated.
     pub(super) fn new(source: ModelBuilder) -> (Self, ModelState) {
         let statement = &source.statement;
@@ -135,7 +135,7 @@ impl Network {
     pub(super) fn narrow(&self, state: &mut ModelState, ranges: &[(Slot, i64, i64)]) {
         let mark = state.domains.trail.len();
         state.history.push((state.node, mark));
-        if state.node.stage != Stage::Failed {
+        if state.node.stage != ModelStage::Failed {
             let restrict = |&(slot, min, max)| state.domains.restrict(slot, min, max);
             let narrowed = ranges.iter().try_for_each(restrict);
             self.propagate(state, narrowed, Some(mark));
@@ -150,7 +150,7 @@ impl Network {
             let Ok(fixed) = changes.and_then(|()| self.run_queue(state, seen)) else {
                 state.domains.newly_fixed.clear();
                 while state.queue.pop().is_some() {}
-                return state.node.stage = Stage::Failed;
+                return state.node.stage = ModelStage::Failed;
             };
             let ModelState { domains, node, .. } = state;
             let rest = self.stated[node.first_open as usize..].iter();

@@ -12,9 +12,9 @@ use crate::constraint::propagator::Scratch;
 #[derive(Clone)]
 pub struct ModelState {
     pub(super) domains: Domains,
-    pub(super) node: Node,
+    pub(super) node: NodeStatus,
     /// The nodes above this one, each with the length that the trail had there.
-    pub(super) history: Vec<(Node, usize)>,
+    pub(super) history: Vec<(NodeStatus, usize)>,
     /// The working memory of propagation. Between moves, nothing is queued.
     pub(super) queue: RunQueue<1>,
     pub(super) flags: Vec<bool>,
@@ -24,8 +24,8 @@ pub struct ModelState {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Node {
-    pub(super) stage: Stage,
+pub(super) struct NodeStatus {
+    pub(super) stage: ModelStage,
     /// The variables that have several values left.
     pub(super) open: u32,
     /// None of the author's variables before this one is open.
@@ -33,7 +33,7 @@ pub(super) struct Node {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Stage {
+pub(super) enum ModelStage {
     Consistent,
     /// A constraint cannot hold.
     Failed,
@@ -44,7 +44,8 @@ pub(super) enum Stage {
 impl ModelState {
     /// The state before anything is propagated.
     pub(super) fn new(domains: Domains, variables: usize, constraints: usize) -> Self {
-        let node = Node { stage: Stage::Consistent, open: variables as u32, first_open: 0 };
+        let node =
+            NodeStatus { stage: ModelStage::Consistent, open: variables as u32, first_open: 0 };
         let (history, flags, scratch) = Default::default();
         let queue = RunQueue::full(constraints, |_| 0);
         Self { domains, node, history, queue, flags, scratch, seed: 0 }

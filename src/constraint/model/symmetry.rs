@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::choice::Choice;
 use super::domains::Slot;
-use super::network::Network;
-use super::state::{ModelState, Stage};
+use super::network::ModelNetwork;
+use super::state::{ModelStage, ModelState};
 use crate::SolutionSymmetry;
 use crate::constraint::builder::{ModelBuilder, Variable};
 use crate::constraint::group::{MOST_IMAGES, products};
@@ -24,7 +24,7 @@ pub(super) struct ModelSymmetries {
 
 impl ModelSymmetries {
     /// All products of the declared symmetries.
-    pub(super) fn generate(network: &Network) -> Result<Self, String> {
+    pub(super) fn generate(network: &ModelNetwork) -> Result<Self, String> {
         let ModelBuilder { statement, variables, symmetries, .. } = &network.source;
         let too_large = || "the symmetries have too many products or values to list".to_owned();
         let (mut literals, mut firsts) = (Vec::new(), vec![0]);
@@ -89,7 +89,7 @@ impl SolutionSymmetry<ModelState, Choice> for ModelSymmetries {
     }
 
     fn first_moves(&self, start: &ModelState, mut emit: impl FnMut(Choice, u64)) -> bool {
-        let orbits = self.orbits().filter(|_| start.node.stage == Stage::Consistent);
+        let orbits = self.orbits().filter(|_| start.node.stage == ModelStage::Consistent);
         for &((variable, value), weight) in orbits.iter().flatten() {
             if start.domains.contains(self.slots[variable.index()], value) {
                 emit(Choice::new(variable, value..=value), weight);

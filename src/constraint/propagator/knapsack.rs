@@ -11,14 +11,14 @@ use super::{Domain, Inference, Linear, Scratch, Store, Subscribe, Trigger, View}
 #[derive(Clone, Debug)]
 pub(crate) struct Knapsack {
     /// The items, which save cost and add weight, with the best ratio first. Then the other terms.
-    terms: Box<[Term]>,
+    terms: Box<[KnapsackTerm]>,
     items: usize,
     most_cost: i64,
     most_weight: i64,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Term {
+struct KnapsackTerm {
     view: View,
     cost: i64,
     /// Never negative.
@@ -46,11 +46,11 @@ impl Knapsack {
         }
         let terms = merged.into_iter().map(|(variable, [cost, weight])| {
             let view = View::of(variable).negated_if(weight < 0);
-            Term { view, cost: view.orient(cost), weight: weight.abs() }
+            KnapsackTerm { view, cost: view.orient(cost), weight: weight.abs() }
         });
         let (mut terms, others): (Vec<_>, Vec<_>) =
             terms.partition(|it| it.cost < 0 && it.weight > 0);
-        let cross = |a: &Term, b: &Term| i128::from(a.cost) * i128::from(b.weight);
+        let cross = |a: &KnapsackTerm, b: &KnapsackTerm| i128::from(a.cost) * i128::from(b.weight);
         terms.sort_by(|a, b| cross(a, b).cmp(&cross(b, a)));
         let items = terms.len();
         terms.extend(others);
@@ -153,7 +153,7 @@ impl Knapsack {
             packings.sort_by_key(|it| (it.0, it.1));
             packings.dedup_by(|heavier, kept| heavier.1 >= kept.1);
         }
-        let idle = |term: &Term| {
+        let idle = |term: &KnapsackTerm| {
             let (min, max) = store.bounds(term.view);
             (term.view, if term.cost < 0 && term.weight == 0 { max } else { min })
         };

@@ -137,7 +137,7 @@ pub(crate) struct Scratch {
     nodes: Vec<usize>,
     pairs: Vec<(i64, i64)>,
     spans: Vec<(i64, i64)>,
-    windows: Vec<schedule::Window>,
+    windows: Vec<schedule::TimeWindow>,
 }
 
 macro_rules! propagators {

@@ -161,7 +161,7 @@ pub(crate) struct EdgeFinding {
 
 /// When a task can run.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Window {
+pub(super) struct TimeWindow {
     start: Operand,
     duration: Operand,
     length: i64,
@@ -190,7 +190,8 @@ impl EdgeFinding {
                 let start = if is_mirrored { -start + -length } else { start };
                 let (release, deadline) = (store.min(start), store.max(start) + length);
                 let (work, finish) = (0, (0, 0));
-                let window = Window { start, duration, length, release, deadline, work, finish };
+                let window =
+                    TimeWindow { start, duration, length, release, deadline, work, finish };
                 windows.extend((length > 0).then_some(window));
             }
             windows.sort_unstable_by_key(|window| window.release);
@@ -203,9 +204,9 @@ impl EdgeFinding {
     }
 
     /// Delays each task that must end after those which meet a deadline.
-    fn push_past(store: &mut impl Store, windows: &mut [Window], deadline: i64) -> Inference {
+    fn push_past(store: &mut impl Store, windows: &mut [TimeWindow], deadline: i64) -> Inference {
         // The tasks lie between the first one's release and `end`, and the later ones after `later`.
-        let explain = |why: &mut Vec<Atom>, tasks: &[Window], later: i64, end: i64| {
+        let explain = |why: &mut Vec<Atom>, tasks: &[TimeWindow], later: i64, end: i64| {
             for it in tasks.iter().filter(|it| it.deadline <= deadline) {
                 let from = if it.release >= later { later } else { tasks[0].release };
                 why.extend([it.start.at_least(from), it.start.at_most(end - it.length)]);
