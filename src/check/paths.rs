@@ -260,7 +260,7 @@ impl<P: SearchProblem> Sample<'_, P> {
                     "a jump to step {step} of {what} differs from a walk there"
                 ));
             }
-            crate::problem::moves::play(self.problem, &mut state, &action);
+            crate::problem::moves::advance(self.problem, &mut state, &action);
         }
         Finding::Held
     }

@@ -147,13 +147,13 @@ impl<'a, P: SearchProblem> Walk<'a, P> {
         let total = total.map_err(|_| Misstep::BadCost)?;
         if let Some(seen) = &mut self.seen {
             let mut next = state.clone();
-            moves::play(self.problem, &mut next, action);
+            moves::advance(self.problem, &mut next, action);
             if let Some(earlier) = seen.insert(next.clone(), *length + 1) {
                 return Err(Misstep::Repeats(earlier));
             }
             *state = next;
         } else {
-            moves::play(self.problem, state, action);
+            moves::advance(self.problem, state, action);
         }
         (*length, *cost) = (*length + 1, total);
         Ok(())

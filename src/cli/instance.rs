@@ -298,7 +298,7 @@ impl<P: SearchProblem, R: Presenter<P>> AnySolution for Presented<'_, P, R> {
         Box::new(std::iter::from_fn(move || {
             match &mut state {
                 None => state = solution.state_after(shim.problem, steps),
-                Some(state) => drop(moves::play(shim.problem, state, &actions.next()?)),
+                Some(state) => _ = moves::advance(shim.problem, state, &actions.next()?),
             }
             Some(shim.picture_of(state.as_ref()?))
         }))

@@ -293,7 +293,7 @@ fn write_steps<P: Present>(
     if first.lines().nth(1).is_some() {
         write!(out, "{opening}\n{first}")?;
         for (step, action) in actions() {
-            moves::play(problem, &mut state, &action);
+            moves::advance(problem, &mut state, &action);
             write!(out, "\n{}. {}\n{}", step + 1, name(&action), diagram(&state))?;
         }
         return Ok(());
@@ -306,7 +306,7 @@ fn write_steps<P: Present>(
     let text = |state: &P::State| collect(|text| problem.write_state(text, state));
     writeln!(out, "{:digits$}  {opening:width$}  {}", "", text(&state))?;
     for (step, action) in actions() {
-        moves::play(problem, &mut state, &action);
+        moves::advance(problem, &mut state, &action);
         writeln!(out, "{:digits$}. {:width$}  {}", step + 1, name(&action), text(&state))?;
     }
     Ok(())

@@ -210,7 +210,7 @@ fn arcs<P: SearchProblem>(
             arc += u32::from(!is_found);
         });
         arcs.push(arc);
-        moves::play(problem, &mut state, &action);
+        moves::advance(problem, &mut state, &action);
     }
     arcs
 }

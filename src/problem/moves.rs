@@ -58,6 +58,18 @@ pub(crate) fn play<P: SearchProblem>(
     Some(cost(problem, &std::mem::replace(state, next), action))
 }
 
+/// As [`play`], and says only whether the move was legal. That never copies a state that moves in place.
+pub(crate) fn advance<P: SearchProblem>(
+    problem: &P,
+    state: &mut P::State,
+    action: &P::Action,
+) -> bool {
+    match problem.in_place() {
+        Some(moves) => moves.replay(state, action),
+        None => play(problem, state, action).is_some(),
+    }
+}
+
 pub(crate) type SolutionOf<P> =
     Solution<<P as SearchProblem>::State, <P as SearchProblem>::Action, <P as SearchProblem>::Cost>;
 
@@ -69,7 +81,7 @@ impl<S: Clone, A: Clone + PartialEq, C: Copy> Solution<S, A, C> {
         P: SearchProblem<State = S, Action = A>,
     {
         let later = self.actions().scan(self.start().clone(), |state, action| {
-            play(problem, state, &action).map(|_| state.clone())
+            advance(problem, state, &action).then(|| state.clone())
         });
         std::iter::once(self.start().clone()).chain(later).fuse()
     }
@@ -89,7 +101,7 @@ impl<S: Clone, A: Clone + PartialEq, C: Copy> Solution<S, A, C> {
         }
         let mut state = self.start().clone();
         for (_, action) in (0..steps).zip(self.actions()) {
-            play(problem, &mut state, &action)?;
+            advance(problem, &mut state, &action).then_some(())?;
         }
         Some(state)
     }

@@ -143,3 +143,12 @@ impl Drop for Meter {
         self.flush();
     }
 }
+
+/// The term, from 1, of the sequence 1, 1, 2, 1, 1, 2, 4, 1, ... of Luby, Sinclair and Zuckerman,
+/// which is within a logarithmic factor of the best budgets for any distribution of running times.
+pub(crate) fn luby(mut term: u64) -> u64 {
+    while !(term + 1).is_power_of_two() {
+        term -= (1 << term.ilog2()) - 1;
+    }
+    term.div_ceil(2)
+}

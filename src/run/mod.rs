@@ -28,7 +28,7 @@ pub use explanation::{Explanation, PlanStep, UnusedAbility};
 #[cfg(feature = "cli")]
 pub(crate) use memory::default_limit as default_memory_limit;
 pub(crate) use memory::{HeapLease, Lease, Unstored, footprint};
-pub(crate) use meter::Meter;
+pub(crate) use meter::{Meter, luby};
 pub use outcome::{Outcome, Progress, Stats, Status, StopReason};
 pub(crate) use places::{Hosts, Secret, WorkDir};
 pub(crate) use record::{Record, RecordOf};

@@ -7,7 +7,7 @@ use super::brancher::{Brancher, OrderPolicy};
 use super::solver::Solver;
 use super::trail::{Bound, Kind, Lit, Reason};
 use crate::constraint::propagator::{Domain, View};
-use crate::run::{Halt, Lease, Meter, lock};
+use crate::run::{Halt, Lease, Meter, lock, luby};
 
 /// The conflicts of the shortest run between two restarts.
 const RESTART_UNIT: u64 = 64;
@@ -269,13 +269,4 @@ impl Searcher {
     pub(super) fn heap_bytes(&self) -> usize {
         self.solver.heap_bytes() + self.analysis.heap_bytes() + self.brancher.activity.heap_bytes()
     }
-}
-
-/// The term, from 1, of the sequence 1, 1, 2, 1, 1, 2, 4, 1, ... of Luby, Sinclair and Zuckerman,
-/// which is within a logarithmic factor of the best budgets for any distribution of running times.
-fn luby(mut term: u64) -> u64 {
-    while !(term + 1).is_power_of_two() {
-        term -= (1 << term.ilog2()) - 1;
-    }
-    term.div_ceil(2)
 }

@@ -12,7 +12,7 @@ use super::rules::UNBOUNDED;
 use super::team::Team;
 use super::trail::Trail;
 use crate::problem::{InPlace, SearchProblem};
-use crate::run::Halt;
+use crate::run::{Halt, luby};
 
 /// The steps of the shortest attempt, beyond those that a descent without failures takes.
 const UNIT: u64 = 128;
@@ -66,13 +66,4 @@ impl<'a, P: SearchProblem> Restarts<'a, P> {
         }
         Ok(())
     }
-}
-
-/// The term, from 1, of the sequence 1, 1, 2, 1, 1, 2, 4, 1, ... of Luby, Sinclair and Zuckerman,
-/// which is within a logarithmic factor of the best budgets for any distribution of running times.
-fn luby(mut term: u64) -> u64 {
-    while !(term + 1).is_power_of_two() {
-        term -= (1 << term.ilog2()) - 1;
-    }
-    term.div_ceil(2)
 }
