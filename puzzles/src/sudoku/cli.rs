@@ -31,17 +31,21 @@ impl Puzzle for SudokuArgs {
     const EXAMPLES: &[&str] = &["1... ..2. .3.. ...4", "....3. 1....4 .5.... ....2. 6....1 .2...."];
 
     fn build(self, visitor: Visitor<'_>) -> Result<Visited, InputError> {
+        if let [word] = &self.cells[..]
+            && let Some(grid) = Grid::from_plain_word(word, self.variant)
+            && let Ok(problem) = grid.problem()
+        {
+            return Ok(visitor.visit_with(&problem, &grid));
+        }
         let source = match (&self.file, &self.cells[..]) {
             (Some(path), _) => Source::read(path)?,
             (None, []) => return Err(InputError::new("give the grid's cells, or --file")),
-            (None, [word]) => match Grid::from_plain_word(word, self.variant) {
-                Some(grid) => return visit(&grid, visitor),
-                None => Source::new("the grid", word),
-            },
             (None, words) => Source::new("the grid", words.join(" ")),
         };
         let build = |written: &_, visitor: Visitor<'_>| {
-            visit(&Grid::parse(&source, written, self.variant)?, visitor)
+            let grid = Grid::parse(&source, written, self.variant)?;
+            let problem = grid.problem().map_err(|error| InputError::new(error.to_string()))?;
+            Ok(visitor.visit_with(&problem, &grid))
         };
         match &find::grids(&source)?[..] {
             [only] => build(only, visitor),
@@ -54,11 +58,6 @@ impl Puzzle for SudokuArgs {
         let cells = (!line.contains('-') || !has_option()).then(|| vec![line.to_owned()])?;
         Some(Self { cells, file: None, variant: Variant::default() })
     }
-}
-
-fn visit(grid: &Grid, visitor: Visitor<'_>) -> Result<Visited, InputError> {
-    let problem = grid.problem().map_err(|error| InputError::new(error.to_string()))?;
-    Ok(visitor.visit_with(&problem, grid))
 }
 
 impl Presenter<ExactCover> for Grid {

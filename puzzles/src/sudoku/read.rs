@@ -37,20 +37,20 @@ impl Grid {
     }
 
     /// The usual 9 by 9 grid in one word, which comes by the million and needs no look at its form.
+    /// Its clues may clash.
     pub(super) fn from_plain_word(word: &str, variant: Variant) -> Option<Self> {
         let is_plain = word.len() == 81 && word.bytes().all(|it| it == b'.' || it.is_ascii_digit());
         let shape = Geometry { side: 9, box_height: 3, has_diagonals: variant.diagonals };
         let cells = (is_plain && variant.boxes.is_none())
             .then(|| word.bytes().map(|byte| byte.saturating_sub(b'0')).collect())?;
-        let grid = Self { shape, cells, symbols: "123456789", allowed: Vec::new() };
-        grid.clash().is_none().then_some(grid)
+        Some(Self { shape, cells, symbols: "123456789", allowed: Vec::new() })
     }
 
     pub(super) fn parse(source: &Source, written: &Written<'_>, variant: Variant) -> Parsed<Self> {
         let (cells, rows) = match written {
             Written::Word(word) => match Self::from_plain_word(word, variant) {
-                Some(grid) => return Ok(grid),
-                None => (marks_by_place(word).unwrap_or_else(|| written.cells()), &[][..]),
+                Some(grid) if grid.clash().is_none() => return Ok(grid),
+                _ => (marks_by_place(word).unwrap_or_else(|| written.cells()), &[][..]),
             },
             Written::Rows(rows) => (written.cells(), &rows[..]),
             Written::Lost(text, cause) => refuse!(source, text, "{cause}"),

@@ -91,7 +91,10 @@ impl ExactCover {
     ///
     /// If a number is not that of an option, or the options conflict.
     pub fn given(&self, options: impl IntoIterator<Item = usize>) -> Result<Self, CoverError> {
-        self.with_given(&self.start.options().iter().copied().chain(options).collect::<Vec<_>>())
+        let mut all = Vec::with_capacity(64);
+        all.extend_from_slice(self.start.options());
+        all.extend(options);
+        self.with_given(&all)
     }
 
     fn with_given(&self, options: &[usize]) -> Result<Self, CoverError> {
