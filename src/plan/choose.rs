@@ -87,7 +87,7 @@ impl Plan {
     pub(crate) fn new(question: Question, has: &Abilities, run: &Run) -> Self {
         let (mut plan, settings) =
             (Self { steps: Vec::new(), question, has: *has }, run.settings());
-        plan.steps.reserve(if has.formulation.is_some() { 16 } else { 8 });
+        plan.steps.reserve(if has.formulation.is_some() { 14 } else { 8 });
         match question {
             Question::Explore if settings.is_external() => {
                 plan.add(Method::Disk, "it was asked for");

@@ -1,5 +1,7 @@
 //! What the two vector kernels share: a stack of states of one size, so that undoing costs nothing.
 
+use std::sync::Arc;
+
 use super::bitset::Bitset;
 use super::fewest::Propagated;
 use super::instructions::Instructions;
@@ -22,8 +24,10 @@ pub(super) enum Layout {
 
 #[derive(Clone, Default)]
 pub(super) struct Stack {
+    /// The first state, which the copies of a start share.
+    start: Option<Arc<Vec<Block>>>,
+    /// The later states, and where the top one ends.
     blocks: Vec<Block>,
-    /// Where the top state ends.
     end: usize,
     scratch: Vec<u16>,
     failures: Failures,
@@ -60,7 +64,8 @@ impl Dense {
     ) -> Propagated {
         let size = self.root().len();
         stack.grow(size);
-        let (below, state) = stack.blocks[stack.end - 2 * size..stack.end].split_at_mut(size);
+        let (earlier, state) = stack.blocks[..stack.end].split_at_mut(stack.end - size);
+        let below = top(stack.start.as_deref(), earlier, size);
         let (scratch, failures) = (&mut stack.scratch, &mut stack.failures);
         let work = Work { dense: self, matrix, state, scratch, failures, queue };
         self.instructions.run(ChooseOne(work, below, option))
@@ -98,7 +103,7 @@ impl Dense {
     }
 
     pub(super) fn write_key(&self, matrix: &Matrix, stack: &Stack, key: &mut [u64]) {
-        let state = &stack.blocks[stack.end - self.root().len()..stack.end];
+        let state = top(stack.start.as_deref(), &stack.blocks[..stack.end], self.root().len());
         if !matrix.is_plain() {
             return key.copy_from_slice(bytemuck::cast_slice(state));
         }
@@ -115,7 +120,20 @@ impl Dense {
     }
 }
 
+#[inline]
+fn top<'a>(start: Option<&'a Vec<Block>>, later: &'a [Block], size: usize) -> &'a [Block] {
+    match start {
+        Some(start) if later.is_empty() => start,
+        _ => &later[later.len() - size..],
+    }
+}
+
 impl Stack {
+    /// Makes its only state the start.
+    pub(super) fn share(&mut self) {
+        (self.start, self.end) = (Some(Arc::new(std::mem::take(&mut self.blocks))), 0);
+    }
+
     #[inline]
     fn grow(&mut self, size: usize) {
         self.end += size;
@@ -124,7 +142,7 @@ impl Stack {
         }
     }
 
-    /// A start, which is often copied, holds one state. A search makes room for several at once.
+    /// A search makes room for several states at once, but a copy of a selection for only one more.
     #[cold]
     fn enlarge(&mut self, size: usize) {
         self.blocks.reserve(if self.blocks.is_empty() { size } else { 8 * size });

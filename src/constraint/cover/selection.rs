@@ -74,6 +74,7 @@ impl Selection {
         let covered = |options: &[usize]| options.iter().map(|&option| matrix.widths[option]).sum();
         if let Some(dense) = &tables.dense {
             let verdict = dense.push_all(matrix, &mut start.stack, options, &mut start.queue)?;
+            start.stack.share();
             start.set_dense_node(verdict, 0, covered(options));
         } else {
             let sparse = start.sparse.insert(Box::new(Sparse::new(matrix, tables.costs.as_ref())));
@@ -112,8 +113,9 @@ impl Selection {
     /// Makes one of the [`moves`](Self::moves).
     #[inline(always)]
     pub(super) fn choose(&mut self, tables: &CoverTables, option: usize) {
+        // A whole small search takes only microseconds, so the lists grow in few steps.
         if self.options.len() == self.options.capacity() {
-            self.reserve();
+            self.options.reserve(64);
         }
         self.options.push(option);
         if self.node.next < self.node.branches {
@@ -127,6 +129,10 @@ impl Selection {
     /// Out of line, so that a forced move is short enough to be inlined into the search.
     #[inline(never)]
     fn take_branch(&mut self, tables: &CoverTables, option: usize) {
+        if self.earlier.capacity() == 0 {
+            self.earlier.reserve(32);
+            self.queue.reserve(128);
+        }
         if let Some(dense) = &tables.dense {
             let QueuePlace { end, covered, .. } = self.node;
             self.earlier.push(self.node);
@@ -159,14 +165,6 @@ impl Selection {
             return false;
         }
         true
-    }
-
-    /// Makes room for many moves at once, since a whole small search takes only microseconds.
-    #[cold]
-    fn reserve(&mut self) {
-        self.options.reserve(64);
-        self.earlier.reserve(32);
-        self.queue.reserve(128);
     }
 
     fn choose_sparse(&mut self, tables: &CoverTables, option: usize, is_branch: bool) {

@@ -34,7 +34,7 @@ const FEW: usize = 24;
 
 impl<P: SearchProblem> Branches<P> {
     pub(super) fn new() -> Self {
-        Self { list: Vec::with_capacity(64), targets: Vec::new(), owned: 0 }
+        Self { list: Vec::with_capacity(32), targets: Vec::new(), owned: 0 }
     }
 
     /// Adds the moves from the trail's end, the last on top.

@@ -30,7 +30,7 @@ pub(super) struct Backtracker<'a, P: SearchProblem> {
     prober: Prober<P>,
     /// The problem's only start, until restarts are made from it.
     start: Option<Arc<P::State>>,
-    restarts: Option<Restarts<'a, P>>,
+    restarts: Option<Box<Restarts<'a, P>>>,
     steps: u64,
     /// The depth at which to give up.
     pub(super) deepest: usize,
@@ -166,7 +166,7 @@ impl<'a, P: SearchProblem> Backtracker<'a, P> {
             }
         } else if has_failed && rules.prunes && team.context.problem.in_place().is_some() {
             if let Some(start) = self.start.take() {
-                self.restarts = Restarts::new(team, &start, self.id);
+                self.restarts = Restarts::new(team, &start, self.id).map(Box::new);
             }
             if let Some(restarts) = &mut self.restarts {
                 let share = if self.steps < STEPS_WITH_EQUAL_RESTARTS { 1 } else { 4 };
