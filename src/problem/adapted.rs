@@ -277,6 +277,10 @@ impl<S, A, I: InPlace<S, A>> InPlace<S, A> for Moves<I> {
         self.own.restart(start, attempt)
     }
 
+    fn begin_counting(&self, state: &mut S) {
+        self.own.begin_counting(state);
+    }
+
     #[inline]
     fn formulation(&self) -> Option<super::Formulation> {
         self.is_unchanged.then(|| self.own.formulation())?

@@ -64,6 +64,13 @@ ability! {
             false
         }
 
+        /// Tells the engine's own copy of a state that the solutions below it are only to be counted.
+        /// From then on it may choose what to branch on by the failures that it meets, as long as it
+        /// still reaches every solution once. By default nothing changes.
+        fn begin_counting(&self, state: &mut S) {
+            let _ = state;
+        }
+
         /// The problem, from its only start, as constraints; by default it has none. Its costs must be
         /// integers.
         #[inline]

@@ -1,7 +1,7 @@
 //! Models with known answers, hard cases, and what the builder refuses.
 
 use itertools::Itertools;
-use statewalk::constraint::{Choice, Model, ModelBuilder, Sum, Variable};
+use statewalk::constraint::{Choice, ExactCover, Model, ModelBuilder, Sum, Variable};
 use statewalk::{Objective, Search, Status};
 
 fn queens(size: usize) -> (ModelBuilder, Vec<Variable>) {
@@ -185,4 +185,32 @@ fn a_choice_is_read_from_its_text() {
     assert_eq!(Choice::read(" x2 = 1 ", find), Ok(Choice::new(columns[2], 1..=1)));
     assert_eq!(Choice::read("x4=1", find), Err("nothing is called x4".to_owned()));
     assert!(["x1", "x1=", "x1=1..", "x1=one"].iter().all(|it| Choice::read(it, find).is_err()));
+}
+
+#[test]
+fn a_count_of_covers_that_branches_by_its_failures_agrees_with_the_list_in_less_work() {
+    let mut sudoku = ExactCover::builder();
+    sudoku.primary(0..324).unwrap();
+    for (row, column, digit) in itertools::iproduct!(0..9, 0..9, 0..9) {
+        let units = [row, 9 + column, 18 + row / 3 * 3 + column / 3];
+        let digits = units.map(|unit| 81 + 9 * unit + digit);
+        sudoku.option(digits.into_iter().chain([9 * row + column])).unwrap();
+    }
+    let (sudoku, search) = (sudoku.build().unwrap(), Search::new().threads(1));
+    let (mut counting, mut listing) = (0, 0);
+    for seed in 0..40 {
+        // Clues that do not clash, and that most often have no solution.
+        let (mut random, mut puzzle) = (fastrand::Rng::with_seed(seed), sudoku.clone());
+        for _ in 0..28 {
+            puzzle = std::iter::repeat_with(|| puzzle.given([random.usize(..729)]))
+                .find_map(Result::ok)
+                .unwrap();
+        }
+        let (count, mut list) =
+            (search.count(&puzzle).unwrap(), search.solutions(&puzzle).unwrap());
+        assert_eq!(count.to_u128(), Some(list.by_ref().count() as u128), "seed {seed}");
+        counting += count.stats().expanded();
+        listing += list.stats().expanded();
+    }
+    assert!(counting < listing, "{counting} against {listing}");
 }

@@ -30,7 +30,7 @@ pub(super) struct Stack {
     blocks: Vec<Block>,
     end: usize,
     scratch: Vec<u16>,
-    failures: Failures,
+    pub(super) failures: Failures,
 }
 
 impl Dense {

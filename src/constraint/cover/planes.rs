@@ -33,23 +33,28 @@ const MOST_BLOCKS: usize = 64;
 /// From this size of state, several forced choices are made at a time.
 const MANY_BLOCKS: usize = 12;
 
-/// How often each item has been left without options. Among the items with the fewest, a search
+/// How often each item has been left without options. Among the items with the fewest, a count
 /// branches on the one that has failed most, which halves the tree of a hard Sudoku.
 #[derive(Clone, Default)]
 pub(super) struct Failures {
-    total: u32,
-    /// Empty before the first failure and after the last that counts.
+    /// How many more are to be noted.
+    left: u32,
+    /// Empty before the first failure and after the last that is noted.
     pub(super) by_item: Vec<Block>,
 }
 
-/// A longer search goes back to the items' own order, under which more of its states merge.
+/// A longer count goes back to the items' own order, under which more of its states merge.
 const MOST_FAILURES: u32 = 1 << 12;
 
 impl Failures {
+    pub(super) fn begin(&mut self) {
+        self.left = MOST_FAILURES;
+    }
+
     #[inline(always)]
     fn add(&mut self, item: usize, blocks: usize) -> Propagated {
-        if self.total < MOST_FAILURES {
-            self.total += 1;
+        if self.left > 0 {
+            self.left -= 1;
             self.by_item.resize(blocks, Block::default());
             let count = &mut bytes(&mut self.by_item)[item];
             *count = count.saturating_add(1);

@@ -226,6 +226,10 @@ impl InPlace<Selection, usize> for CoverAbilities<'_> {
         true
     }
 
+    fn begin_counting(&self, selection: &mut Selection) {
+        selection.stack.failures.begin();
+    }
+
     #[inline]
     fn formulation(&self) -> Option<Formulation> {
         Some(formulation::of(&self.0.tables, self.0.start.options()))

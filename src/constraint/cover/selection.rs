@@ -26,7 +26,7 @@ pub(super) struct CoverTables {
 pub struct Selection {
     options: Vec<usize>,
     /// The live options, for whichever kernel is used.
-    stack: Stack,
+    pub(super) stack: Stack,
     pub(super) sparse: Option<Box<Sparse>>,
     /// For each state of the kernel, the options that it has forced, and then its branches.
     queue: Vec<u32>,

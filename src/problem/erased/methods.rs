@@ -51,6 +51,7 @@ pub(super) trait Methods<'a, C>: Sync {
     fn undo(&self, state: &mut DynState<'a>, action: &DynAction<'a>);
     fn replay(&self, state: &mut DynState<'a>, action: &DynAction<'a>) -> bool;
     fn restart(&self, start: &mut DynState<'a>, attempt: u64) -> bool;
+    fn begin_counting(&self, state: &mut DynState<'a>);
     fn formulation(&self) -> Option<Formulation>;
     fn actions_of(&self, values: &[i64], emit: &mut dyn FnMut(DynAction<'a>));
     fn representative(&self, keep: Keep, state: &DynState<'a>) -> Option<DynState<'a>>;
@@ -190,6 +191,11 @@ where
     fn restart(&self, start: &mut DynState<'a>, attempt: u64) -> bool {
         let Some(moves) = self.problem.in_place() else { return false };
         moves.restart(self.codec.state_mut(start), attempt)
+    }
+
+    fn begin_counting(&self, state: &mut DynState<'a>) {
+        let Some(moves) = self.problem.in_place() else { return };
+        moves.begin_counting(self.codec.state_mut(state));
     }
 
     fn formulation(&self) -> Option<Formulation> {

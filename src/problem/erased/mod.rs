@@ -237,6 +237,10 @@ impl<'a, C> InPlace<DynState<'a>, DynAction<'a>> for Ability<'_, 'a, C, ()> {
         self.0.restart(start, attempt)
     }
 
+    fn begin_counting(&self, state: &mut DynState<'a>) {
+        self.0.begin_counting(state);
+    }
+
     fn formulation(&self) -> Option<Formulation> {
         self.0.formulation()
     }

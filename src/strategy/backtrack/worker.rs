@@ -11,7 +11,7 @@ use super::restarts::Restarts;
 use super::rules::{Purpose, Score};
 use super::team::Team;
 use super::trail::Trail;
-use crate::problem::{Objective, SearchProblem};
+use crate::problem::{InPlace, Objective, SearchProblem};
 use crate::run::{Halt, StopReason, lock};
 
 pub(super) enum Task<'a, P: SearchProblem> {
@@ -127,6 +127,11 @@ impl<'a, P: SearchProblem> Backtracker<'a, P> {
         let mut trail = Trail::new(self.team.context.problem, start);
         for action in prefix {
             trail.replay(action)?;
+        }
+        if let Some(moves) =
+            trail.problem.in_place().filter(|_| self.team.context.rules.is_counting())
+        {
+            moves.begin_counting(&mut trail.end);
         }
         let mut cursor = Box::new(Cursor::new(trail, bound, &self.team.context));
         cursor.weight = weight;
