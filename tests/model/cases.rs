@@ -198,13 +198,16 @@ fn a_count_of_covers_that_branches_by_its_failures_agrees_with_the_list_in_less_
     }
     let (sudoku, search) = (sudoku.build().unwrap(), Search::new().threads(1));
     let (mut counting, mut listing) = (0, 0);
-    for seed in 0..40 {
-        // Clues that do not clash, and that most often have no solution.
+    for seed in 0..20 {
         let (mut random, mut puzzle) = (fastrand::Rng::with_seed(seed), sudoku.clone());
-        for _ in 0..28 {
-            puzzle = std::iter::repeat_with(|| puzzle.given([random.usize(..729)]))
-                .find_map(Result::ok)
-                .unwrap();
+        // Clues are added for as long as they leave many solutions.
+        loop {
+            let Ok(harder) = puzzle.given([random.usize(..729)]) else { continue };
+            match search.clone().count_limit(100).count(&harder).unwrap().to_u128() {
+                Some(0) => {}
+                Some(100) => puzzle = harder,
+                _ => break puzzle = harder,
+            }
         }
         let (count, mut list) =
             (search.count(&puzzle).unwrap(), search.solutions(&puzzle).unwrap());
