@@ -56,7 +56,7 @@ fn main() {
         println!(
             "  {time:.1} times the time of 10,000, and {memory:.1} times the memory (target: 15 at most)"
         );
-        let [small, large] = ["63x63", "200x200"].map(seconds_to_begin_packing);
+        let [small, large] = ["50x80", "200x200"].map(seconds_to_begin_packing);
         println!("Pentominoes on 200 by 200 are ready to search in {large:.2} s");
         println!(
             "  {:.1} times the time of a tenth of the cells (target: 15 at most)",

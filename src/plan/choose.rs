@@ -8,7 +8,7 @@
 use super::abilities::Stated;
 use super::{Abilities, Method};
 use crate::problem::Objective::{self, Any, Longest, Shortest};
-use crate::run::{Run, Settings, Store, Strategy};
+use crate::run::{Run, Store, Strategy};
 use crate::strategy::backtrack::{Effort, OnCycle};
 
 /// The expansions of a first try. Most searches that people run end within them.
@@ -97,7 +97,7 @@ impl Plan {
                 plan.add(Method::SharedCount, "it was asked for");
             }
             _ if has.unsolvable => plan.add(Method::Invariant, "the problem says it is unsolvable"),
-            Question::Count(best) | Question::List(best) => plan.all(best, settings),
+            Question::Count(best) | Question::List(best) => plan.all(best, run),
             Question::Cheapest if has.tree && has.in_place => plan.add(
                 Method::Backtrack(Shortest, Effort::FULL),
                 "states are costly to store, so the tree is searched once for each cost",
@@ -126,7 +126,7 @@ impl Plan {
         let is_free = settings.store == Store::Auto;
         if is_free {
             self.add(Method::Direct, "the problem builds a solution without search");
-            self.learn_in_rounds(if has.one_cost { Any } else { settings.objective });
+            self.learn_in_rounds(if has.one_cost { Any } else { settings.objective }, run);
         }
         if settings.objective == Longest {
             return self.longest();
@@ -151,11 +151,14 @@ impl Plan {
 
     /// Constraints may yield to backtracking, whose steps are cheap, or only to learning. So the two
     /// take turns. Backtracking begins again each time, and learning goes on where it was.
-    fn learn_in_rounds(&mut self, objective: Objective) {
+    fn learn_in_rounds(&mut self, objective: Objective, run: &Run) {
         let Some(Stated { size, moves_to_load, moves_per_decision, .. }) = self.has.formulation
         else {
             return;
         };
+        // Each thread makes a descent of its own, and would load a copy of its own.
+        let threads = if moves_to_load > FIRST_ROUND { run.threads() as u64 } else { 1 };
+        let moves_to_load = moves_to_load * threads;
         let price = if objective == Any { 1 } else { OPTIMISING_PRICE };
         let (expansions, decisions) = match moves_per_decision {
             None => {
@@ -171,7 +174,10 @@ impl Plan {
         for scale in (0..ROUNDS.1).map(|round| ROUNDS.0.pow(round)) {
             let backtracking = Method::BacktrackFor(objective, expansions * scale);
             self.add(backtracking, "its steps are cheap, and few may be needed");
-            self.add_within(Budget::Expansions(decisions * scale), learning, reason);
+            // A small model is often optimised by backtracking, so learning's first turn is brief.
+            let is_brief = scale == 1 && price > 1 && moves_per_decision.is_none();
+            let decisions = if is_brief { decisions / 4 } else { decisions * scale };
+            self.add_within(Budget::Expansions(decisions), learning, reason);
         }
         if moves_per_decision.is_none() {
             self.add(learning, reason);
@@ -299,7 +305,8 @@ impl Plan {
     }
 
     /// Counting or listing all solutions, or all that are `best` by an objective.
-    fn all(&mut self, best: Option<Objective>, settings: &Settings) {
+    fn all(&mut self, best: Option<Objective>, run: &Run) {
+        let settings = run.settings();
         let (has, is_list) = (self.has, self.question == Question::List(best));
         let (is_distinct, learning) = (settings.is_distinct, Method::Learning(best.unwrap_or(Any)));
         if settings.strategy == Strategy::Learning {
@@ -311,7 +318,7 @@ impl Plan {
             && !is_distinct
             && best.is_none()
         {
-            self.learn_in_rounds(Any);
+            self.learn_in_rounds(Any, run);
         }
         let backtrack = |effort| Method::Backtrack(best.unwrap_or(Any), effort);
         if is_distinct || backtracks_for_all(&has, best) {

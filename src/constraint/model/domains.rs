@@ -303,7 +303,8 @@ pub(super) struct Located<'a, D> {
 }
 
 impl<D: std::ops::Deref<Target = Domains>> Domain for Located<'_, D> {
-    #[inline]
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "a call costs a tenth of a cryptarithm")]
     fn bounds(&self, view: View) -> (i64, i64) {
         let (min, max) = self.domains.bounds(self.slots[view.variable()]);
         if view.is_negated() { (-max, -min) } else { (min, max) }
