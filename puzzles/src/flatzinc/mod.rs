@@ -1,7 +1,7 @@
 //! `FlatZinc`, the language in which `MiniZinc` hands a model to a solver.
 //!
 //! [`FlatZincArgs`] makes a file a puzzle like any other, and [`SolverArgs`] is the command that
-//! `MiniZinc` calls. Both only translate, to a [`Model`](statewalk::constraint::Model).
+//! `MiniZinc` calls. Both only translate, to a [`Model`].
 
 mod bounds;
 mod builtins;
