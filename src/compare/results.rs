@@ -195,7 +195,7 @@ pub struct Summary<S, C> {
     pub(crate) start: Option<S>,
     pub(crate) stats: Stats,
     /// Whether a step ran on boxed states, which is several times slower.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line shows it"))]
+    #[cfg_attr(not(feature = "serde"), expect(dead_code, reason = "it is only written out"))]
     pub(crate) is_boxed: bool,
     /// The most that adding up the cost can have rounded it, in roundings of an `f64`.
     #[cfg_attr(feature = "serde", serde(skip))]

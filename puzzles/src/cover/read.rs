@@ -117,7 +117,21 @@ impl CoverFile {
             return Ok(None);
         }
         let size = [width, rows.len()].map(|it| Some(it as u64)).into_iter().sorted();
-        let heading = above.last().filter(|it| !it.texts().map(whole_number).sorted().eq(size));
+        let is_size = |row: &GridRow<'_>| row.texts().map(whole_number).sorted().eq(size.clone());
+        let heading = above.last().filter(|row| !is_size(row));
+        let is_numbers = |row: &GridRow<'_>| row.texts().all(|it| whole_number(it).is_some());
+        for row in above.iter().rev().skip(1).filter(|row| is_numbers(row) && !is_size(row)) {
+            match row.cells.len() {
+                1 => {}
+                2 => refuse!(
+                    source,
+                    row.text,
+                    "this is not the size of the matrix below, which has {} rows of {width}",
+                    rows.len()
+                ),
+                _ => return Ok(None),
+            }
+        }
         if let Some(row) = heading.into_iter().chain(rows).find(|row| row.cells.len() != width) {
             refuse!(source, row.text, "each row of this matrix needs {width} cells");
         }

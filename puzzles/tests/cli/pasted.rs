@@ -286,6 +286,7 @@ fn a_cover_file_says_where_it_is_wrong() {
             ("a,b,c,cost\n1,1,0,7\n0,0,1,5", [2, 7], "`7` is no entry"),
             ("a,b,c\nfor 1,1,0\n1,0,1\n0,1,1", [2, 1], "needs 3 cells"),
             ("1 0 0\n0 1", [2, 1], "each row of this matrix needs 3"),
+            ("4 3\nA B C\n1 0 0\n0 1 0", [1, 1], "not the size of the matrix"),
         ],
     );
 }

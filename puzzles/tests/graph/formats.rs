@@ -74,6 +74,7 @@ fn a_labelled_matrix_is_told_from_an_edge_list() {
         (",A,B\nA,0,1\nB,1,0\nb,1,0", 4, 1, "the name of another column"),
         (",A,B\nA,0,1\nB,1,0\nTotal,1,1", 4, 1, "has this row's name, `Total`"),
         (",A,B,Total\nA,0,1,1\nB,1,0,1", 1, 6, "has this column's name, `Total`"),
+        (",A,B,C\nA,false,true,true\nB,true,false,true", 1, 6, "has this column's name, `C`"),
         (",A,B\nA,0,far\nB,1,0", 2, 5, "not a number"),
         (",A,B\nA,0,-1\nB,1,0", 2, 5, "negative"),
     ]);

@@ -145,7 +145,11 @@ fn pair<'a>(
         let heading = header.get(at - shift);
         if let Some(name) = names[at] {
             nodes[at] = Some(builder.declare(name.text, &name.unescaped())?);
-        } else if body.clone().any(|row| is_numeric(row.get(at))) {
+        } else if body
+            .clone()
+            .map(|row| row.get(at))
+            .any(|it| is_numeric(it) || is_among("true", it))
+        {
             refuse!(source, heading, "no row of the matrix has this column's name, `{heading}`");
         } else if !heading.is_empty() {
             builder.note(format!("the column `{heading}` has no row, and is not used"));
