@@ -1,15 +1,18 @@
-//! A priority queue of numbers: buckets while most of its priorities lie close together, and a binary
-//! heap otherwise. It is not generic, so it is compiled once. Its owner pays for it from a lease.
+//! A priority queue of numbers: a window and then a ring of buckets while most of its priorities lie
+//! close together, and a binary heap otherwise. It is not generic, so it is compiled once. Its owner
+//! pays for it from a lease.
 
 mod ring;
 mod row;
 #[cfg(test)]
 mod tests;
+mod window;
 
 use std::collections::BinaryHeap;
 
 use ring::Ring;
 pub(crate) use row::Entry;
+use window::Window;
 
 use crate::run::{Halt, Lease};
 
@@ -20,9 +23,9 @@ pub(crate) struct Queue {
     /// While there is a ring, this holds the outliers: entries that were too far ahead for it.
     heap: BinaryHeap<u128>,
     ring: Option<Ring>,
-    /// Until there have been too many at once: all entries, as in the heap and in order.
-    few: Vec<u128>,
-    /// The number of pushes while there was no ring.
+    /// Holds all the entries until one does not fit, and from then on none.
+    window: Window,
+    /// The number of pushes since then, while there was no ring.
     pushes: u64,
     /// Rises by one for each entry that leaves the ring, and falls by `OUTLIER_COST` for each outlier.
     /// The ring is given up when this runs out.
@@ -32,11 +35,8 @@ pub(crate) struct Queue {
 /// A priority and a number of entries that have it.
 type Taken = Option<(u64, usize)>;
 
-/// A queue begins as a sorted list of up to this many entries.
-const FEW: usize = 16;
-
-/// It then becomes a heap, and tries a ring when its number of pushes is a power of two in this range.
-const TRIALS: std::ops::RangeInclusive<u64> = FEW as u64..=1 << 16;
+/// A heap tries a ring when its number of pushes is a power of two in this range.
+const TRIALS: std::ops::RangeInclusive<u64> = 16..=1 << 16;
 
 /// A ring is worth having while at most one entry in this many is an outlier.
 const OUTLIER_COST: u64 = 16;
@@ -44,48 +44,32 @@ const OUTLIER_COST: u64 = 16;
 impl Queue {
     #[inline]
     pub(crate) fn is_heap(&self) -> bool {
-        self.ring.is_none()
+        self.ring.is_none() && self.pushes > 0
     }
 
-    #[inline]
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "a call costs a tenth of a small search")]
     pub(crate) fn push(
         &mut self,
         priority: u64,
         entry: Entry,
         lease: &mut Lease,
     ) -> Result<(), Halt> {
-        if self.ring.as_mut().is_some_and(|ring| ring.append(priority, entry)) {
-            return Ok(());
-        }
-        self.insert(priority, entry, lease)
+        let fits = match &mut self.ring {
+            Some(ring) => ring.append(priority, entry),
+            None => self.window.append(priority, entry),
+        };
+        if fits { Ok(()) } else { self.insert(priority, entry, lease) }
     }
 
     fn insert(&mut self, priority: u64, entry: Entry, lease: &mut Lease) -> Result<(), Halt> {
-        if self.few.len() == self.few.capacity() {
-            return self.push_slowly(priority, entry, lease);
-        }
-        // A new entry is most often among the next to leave.
-        let (keyed, mut at) = (pack(priority, entry), self.few.len());
-        self.few.push(keyed);
-        while at > 0 && self.few[at - 1] > keyed {
-            self.few[at] = self.few[at - 1];
-            at -= 1;
-        }
-        self.few[at] = keyed;
-        Ok(())
-    }
-
-    fn push_slowly(&mut self, priority: u64, entry: Entry, lease: &mut Lease) -> Result<(), Halt> {
-        if !self.is_heap() {
+        if self.ring.is_some() {
             return self.place(priority, entry, lease);
-        } else if self.pushes == 0 && self.few.is_empty() {
-            lease.grow(FEW * size_of::<u128>())?;
-            self.few = Vec::with_capacity(FEW);
-            self.few.push(pack(priority, entry));
-            return Ok(());
         } else if self.pushes == 0 {
-            self.few.reverse();
-            (self.heap, self.pushes) = (std::mem::take(&mut self.few).into(), FEW as u64 - 1);
+            if self.window.insert(priority, entry, lease)? {
+                return Ok(());
+            }
+            self.leave_window(lease)?;
         }
         self.push_on_heap(priority, entry, lease)?;
         self.pushes += 1;
@@ -125,6 +109,17 @@ impl Queue {
         lease.grow((old + more) * size_of::<u128>())?;
         self.heap.try_reserve_exact(more).map_err(|_| Halt::MEMORY)?;
         lease.shrink(old * size_of::<u128>());
+        Ok(())
+    }
+
+    #[cold]
+    fn leave_window(&mut self, lease: &mut Lease) -> Result<(), Halt> {
+        let (mut window, mut first) = (std::mem::take(&mut self.window), [Entry(0)]);
+        while let Some((priority, _)) = window.take(&mut first) {
+            self.push_on_heap(priority, first[0], lease)?;
+        }
+        lease.shrink(window.bytes());
+        self.pushes = (self.heap.len() as u64 + 1).next_power_of_two() - 1;
         Ok(())
     }
 
@@ -169,17 +164,21 @@ impl Queue {
     /// Gives that priority and their number, or `None` if the queue is empty.
     #[inline]
     pub(crate) fn take(&mut self, out: &mut [Entry], lease: &mut Lease) -> Result<Taken, Halt> {
-        if let Some((priority, entry)) = self.few.pop().map(unpack) {
-            out[0] = entry;
-            return Ok(Some((priority, 1)));
-        }
         let taken = match &mut self.ring {
+            None if self.pushes == 0 => return Ok(self.window.take(out)),
             None => return Ok(self.take_from_heap(out)),
             Some(ring) if self.heap.is_empty() => ring.take(out, lease),
             Some(_) => self.take_beside_outliers(out, lease)?,
         };
         self.credit += taken.map_or(0, |(_, count)| count as u64);
         Ok(taken)
+    }
+
+    /// The next entry of the priority that was last taken, if the queue is small and has one. It is
+    /// quicker than [`take`](Self::take).
+    #[inline]
+    pub(crate) fn take_tied(&mut self) -> Option<Entry> {
+        self.window.pop()
     }
 
     /// Moves the outliers that the ring has reached into it, and then takes from it.

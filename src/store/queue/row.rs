@@ -110,20 +110,14 @@ impl Row {
             return buckets.take(out, lease);
         }
         if !self.is_sorted {
-            self.sort();
+            sort(&mut self.list);
+            self.is_sorted = true;
         }
         let count = out.len().min(self.list.len());
         for place in &mut out[..count] {
             *place = self.list.pop().unwrap_or_default();
         }
         count
-    }
-
-    fn sort(&mut self) {
-        if !self.list.is_sorted_by(|a, b| a.tie() >= b.tie()) {
-            self.list.sort_unstable();
-        }
-        self.is_sorted = true;
     }
 
     /// Gives up the memory of an empty row.
@@ -135,6 +129,13 @@ impl Row {
         } else if list.capacity() > 0 {
             spares.push(list);
         }
+    }
+}
+
+/// Puts entries in order of ties, the least last.
+pub(super) fn sort(entries: &mut [Entry]) {
+    if !entries.is_sorted_by(|a, b| a.tie() >= b.tie()) {
+        entries.sort_unstable();
     }
 }
 

@@ -8,6 +8,7 @@ use crate::run::{Run, Settings};
 #[test]
 fn yields_what_an_ordered_set_does() {
     let (mut as_ring, mut as_heap, mut as_both, mut changes) = (0, 0, 0, 0);
+    let mut as_window = 0;
     for seed in 0..300 {
         let mut random = fastrand::Rng::with_seed(seed);
         let mut pick = |among: &[u64]| among[random.usize(..among.len())];
@@ -19,7 +20,7 @@ fn yields_what_an_ordered_set_does() {
         let memory = &mut Run::new(&Settings::default()).lease();
         let (mut queue, mut set, mut items) = (Queue::default(), BTreeSet::new(), 0);
         while items < 12_000 || !set.is_empty() {
-            let was_heap = queue.is_heap();
+            let had_ring = queue.ring.is_some();
             for _ in 0..if items >= 12_000 { 0 } else { random.u64(..=burst) } {
                 let ahead = if random.u64(..rarity) == 0 { far } else { ahead };
                 let priority =
@@ -29,9 +30,11 @@ fn yields_what_an_ordered_set_does() {
                 set.insert((priority, tie, items));
                 items += 1;
             }
-            *if queue.is_heap() { &mut as_heap } else { &mut as_ring } += 1;
+            as_window += u32::from(queue.pushes == 0);
+            as_heap += u32::from(queue.is_heap());
+            as_ring += u32::from(queue.ring.is_some());
             as_both += u32::from(!queue.is_heap() && !queue.heap.is_empty());
-            changes += u32::from(queue.is_heap() && !was_heap);
+            changes += u32::from(queue.is_heap() && had_ring);
 
             let mut out = vec![Entry::default(); random.usize(1..=burst as usize)];
             let taken = queue.take(&mut out, memory).unwrap();
@@ -46,18 +49,12 @@ fn yields_what_an_ordered_set_does() {
                 );
                 assert!(set.remove(&(least, entry.tie(), entry.item())), "{seed}: no such entry");
             }
-            // While the queue is a short list, it yields one entry at a time.
-            assert!(
-                count == out.len()
-                    || queue.pushes == 0
-                    || set.first().is_none_or(|it| it.0 > least),
-                "{seed}"
-            );
+            assert!(count == out.len() || set.first().is_none_or(|it| it.0 > least), "{seed}");
         }
         assert_eq!(queue.take(&mut [Entry::default()], memory).unwrap(), None, "{seed}");
     }
     assert!(as_ring > 10_000 && as_heap > 10_000 && changes > 10, "{as_ring} {as_heap} {changes}");
-    assert!(as_both > 10_000, "{as_both}");
+    assert!(as_both > 10_000 && as_window > 10_000, "{as_both} {as_window}");
 }
 
 #[test]

@@ -177,8 +177,8 @@ impl<G: ImplicitGraph> BestFirst<G> {
                 }
             }
             // A state that has been reached before is compared with its copy in the tree.
-            for &hash in &self.hashes[..count] {
-                if let Some(number) = self.tree.visited.likely(hash) {
+            for (&entry, &hash) in self.batch[..count].iter().zip(&self.hashes) {
+                if let Some(number) = place(entry).and_then(|_| self.tree.visited.likely(hash)) {
                     self.tree.prefetch(number as u32);
                 }
             }
@@ -224,28 +224,18 @@ impl<G: ImplicitGraph> BestFirst<G> {
         self.deferred.is_some() && !self.queue.is_heap() && self.tree.visited.is_hashed()
     }
 
-    #[inline]
+    /// Queues a successor that is new or cheaper or, if it `defers` the look-up, any.
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "a call costs a tenth of a small search")]
     fn enqueue(
         &mut self,
         successor: Successor<G::State, G::Cost>,
         defers: bool,
     ) -> Result<(), Halt> {
-        let Some((priority, entry)) = self.reach(successor, defers)? else { return Ok(()) };
-        self.queue.push(priority, entry, &mut self.tree.visited.lease)
-    }
-
-    /// What to queue for a successor that is new or cheaper or, if it `defers` the look-up, for any.
-    #[inline(always)]
-    #[expect(clippy::inline_always, reason = "a call costs a tenth of a small search")]
-    fn reach(
-        &mut self,
-        successor: Successor<G::State, G::Cost>,
-        defers: bool,
-    ) -> Result<Option<(u64, Entry)>, Halt> {
         let Self { graph, tree, order, .. } = self;
         let Successor { state, paid, step, parent, hash } = successor;
         let Some(cost) = paid.checked_add(step).filter(|_| step.is_valid()) else {
-            return self.note_too_far(state, step).map(|()| None);
+            return self.note_too_far(state, step);
         };
         let (item, state) = if const { !std::mem::needs_drop::<G::State>() }
             && let Some(deferred) = self.deferred.as_mut().filter(|_| defers)
@@ -259,24 +249,24 @@ impl<G: ImplicitGraph> BestFirst<G> {
             if let (Some(dominance), Some(fronts)) = (graph.dominance(), &mut self.fronts)
                 && !fronts.admit(&dominance, &state, cost.key(), graph.heap_bytes(&state))
             {
-                return Ok(None);
+                return Ok(());
             }
             let reopens = *order != Order::Estimate;
             let Some(number) = tree.reach(graph, (hash, state), (cost, parent), reopens)? else {
-                return Ok(None);
+                return Ok(());
             };
             (number, tree.state(number))
         };
         let estimate = if *order == Order::Cost { Cost::ZERO } else { graph.estimate(state) };
         let Some(total) = cost.checked_add(estimate).filter(|_| estimate.is_valid()) else {
             let state = (estimate != Cost::DEAD_END).then(|| state.clone());
-            return state.map_or(Ok(()), |state| self.note_too_far(state, estimate)).map(|()| None);
+            return state.map_or(Ok(()), |state| self.note_too_far(state, estimate));
         };
         if total.key() > self.most {
-            return Ok(None);
+            return Ok(());
         }
         let (priority, tie) = order.priority(cost, estimate, total);
-        Ok(Some((priority, Entry::new(tie, item))))
+        self.queue.push(priority, Entry::new(tie, item), &mut self.tree.visited.lease)
     }
 
     /// Notes a state whose cost overflows with a last `term`, unless that is no cost.
@@ -304,11 +294,25 @@ impl<G: ImplicitGraph> BestFirst<G> {
     /// closed before at a cost as low.
     #[inline]
     pub(crate) fn close_next(&mut self) -> Result<Option<u32>, Halt> {
-        let Some(turn) = self.pending.next() else { return Ok(None) };
-        let (entry, turn) = (self.batch[turn % LARGEST_BATCH], turn % LARGEST_BATCH);
+        self.next_of_front().map_or(Ok(None), |(entry, hash)| self.close(entry, hash))
+    }
+
+    #[inline]
+    fn next_of_front(&mut self) -> Option<(Entry, u32)> {
+        match self.pending.next() {
+            Some(turn) => {
+                Some((self.batch[turn % LARGEST_BATCH], self.hashes[turn % LARGEST_BATCH]))
+            }
+            None if self.is_direct() => Some((self.queue.take_tied()?, 0)),
+            None => None,
+        }
+    }
+
+    #[inline]
+    fn close(&mut self, entry: Entry, hash: u32) -> Result<Option<u32>, Halt> {
         let mut number = entry.item();
         if const { !std::mem::needs_drop::<G::State>() } && number >= DEFERRED {
-            let Some(reached) = self.look_up(number - DEFERRED, self.hashes[turn])? else {
+            let Some(reached) = self.look_up(number - DEFERRED, hash)? else {
                 return Ok(None);
             };
             number = reached;
@@ -364,26 +368,10 @@ impl<G: ImplicitGraph> BestFirst<G> {
         let is_large = self.unstored.is_large()?;
         if const { std::mem::needs_drop::<G::State>() } && is_direct {
             let mut successors = std::mem::take(&mut self.successors);
-            successors.drain(..).try_for_each(|successor| self.enqueue_directly(successor))?;
+            successors.drain(..).try_for_each(|successor| self.enqueue(successor, false))?;
             (self.successors, self.unstored) = (successors, Unstored::default());
         }
         if is_large { self.relax() } else { Ok(()) }
-    }
-
-    #[inline(always)]
-    #[expect(clippy::inline_always, reason = "a call costs a tenth of a small search")]
-    fn enqueue_directly(&mut self, successor: Successor<G::State, G::Cost>) -> Result<(), Halt> {
-        match self.reach(successor, false)? {
-            // It would be the next to leave the queue, so it need not enter.
-            Some((priority, entry)) if priority == self.priority && self.pending.is_empty() => {
-                (self.batch[0], self.pending) = (entry, 0..1);
-                Ok(())
-            }
-            Some((priority, entry)) => {
-                self.queue.push(priority, entry, &mut self.tree.visited.lease)
-            }
-            None => Ok(()),
-        }
     }
 
     /// Plain data is cheap to copy, so the tree can grow while a state's successors are listed.
@@ -391,22 +379,24 @@ impl<G: ImplicitGraph> BestFirst<G> {
     fn expand_directly(&mut self, parent: u32) -> Result<(), Halt> {
         let (state, paid) = (self.tree.state(parent).clone(), self.tree.cost(parent));
         let before = self.tree.state(self.tree.parent(parent).unwrap_or(parent)).clone();
-        let (graph, mut count, mut ending) = (self.graph, 0, Ok(()));
+        let (graph, mut count, mut fault) = (self.graph, 0, None);
         graph.neighbours(
             &state,
             #[inline(always)]
             |step, state| {
                 count += 1;
-                if state == before || ending.is_err() {
+                if state == before || fault.is_some() {
                     return;
                 }
                 let successor = Successor { hash: hash(&state) as u32, state, paid, step, parent };
-                ending = self.enqueue_directly(successor);
+                if let Err(halt) = self.enqueue(successor, false) {
+                    fault = Some(halt);
+                }
             },
         );
         self.meter.generate(count);
         self.lookups = self.lookups.map(|lookups| lookups + count.saturating_sub(1));
-        ending
+        fault.map_or(Ok(()), Err)
     }
 
     /// A state's number, if it has been reached.
@@ -464,14 +454,17 @@ impl<G: ImplicitGraph> BestFirst<G> {
                         break;
                     }
                 }
-                let Some(number) = self.close_next()? else { continue };
-                if is_goal(self.tree.state(number))? {
-                    return Ok(Some(number));
-                }
-                self.expand(number)?;
-                *budget -= 1;
-                if budget.is_multiple_of(4096) {
-                    prove(highest);
+                while let Some((entry, hash)) = self.next_of_front() {
+                    let Some(number) = self.close(entry, hash)? else { continue };
+                    if is_goal(self.tree.state(number))? {
+                        return Ok(Some(number));
+                    }
+                    self.expand(number)?;
+                    *budget -= 1;
+                    if budget.is_multiple_of(4096) {
+                        prove(highest);
+                        break;
+                    }
                 }
             }
             Ok(None)
