@@ -6,10 +6,8 @@
 
 use foldhash::HashMap;
 
-use super::bits::ones;
-use super::fewest::{CLOSED, Fewest, Propagated};
 use super::matrix::{Entry, Matrix};
-use super::simd::{Block, LANES, Simd};
+use super::simd::{Block, CLOSED, Fewest, LANES, Propagated, Simd, ones};
 
 #[derive(Debug)]
 pub(super) struct Bitset {

@@ -2,24 +2,32 @@
 
 use std::sync::Arc;
 
+#[cfg(target_arch = "x86_64")]
+use super::avx2::Avx2;
 use super::bitset::Bitset;
-use super::fewest::Propagated;
-use super::instructions::Instructions;
 use super::matrix::Matrix;
 use super::planes::{Failures, Planes};
-use super::simd::{Block, Job, LANES, Simd};
+use super::simd::{Block, LANES, Portable, Propagated, Simd};
 
 /// A vector kernel's tables.
 #[derive(Debug)]
 pub(super) struct Dense {
     pub(super) layout: Layout,
-    pub(super) instructions: Instructions,
+    #[cfg(target_arch = "x86_64")]
+    pub(super) avx2: Option<Avx2>,
 }
 
 #[derive(Debug)]
 pub(super) enum Layout {
     Planes(Planes),
     Bitset(Bitset),
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Chosen<'a> {
+    /// One more option than in the top state, where it is live.
+    Next(usize),
+    All(&'a [usize]),
 }
 
 #[derive(Clone, Default)]
@@ -39,10 +47,16 @@ impl Dense {
         if matrix.has_multiplicities {
             return None;
         }
-        let layout = Planes::new(matrix)
-            .map(Layout::Planes)
-            .or_else(|| Bitset::new(matrix).map(Layout::Bitset))?;
-        Some(Self { layout, instructions: Instructions::detect() })
+        let planes = Planes::new(matrix).map(Layout::Planes);
+        planes.or_else(|| Bitset::new(matrix).map(Layout::Bitset)).map(Self::of)
+    }
+
+    pub(super) fn of(layout: Layout) -> Self {
+        Self {
+            layout,
+            #[cfg(target_arch = "x86_64")]
+            avx2: Avx2::detect(),
+        }
     }
 
     #[inline]
@@ -53,43 +67,86 @@ impl Dense {
         }
     }
 
-    /// Pushes the top state with a live option chosen, and then every forced one.
+    /// Pushes the state in which the options are chosen, and then every forced one. If an option
+    /// conflicts with the earlier ones, it pushes nothing and gives that one's place.
     #[inline]
     pub(super) fn push(
         &self,
         matrix: &Matrix,
         stack: &mut Stack,
-        option: usize,
+        chosen: Chosen<'_>,
         queue: &mut Vec<u32>,
-    ) -> Propagated {
-        let size = self.root().len();
-        stack.grow(size);
-        let (earlier, state) = stack.blocks[..stack.end].split_at_mut(stack.end - size);
-        let below = top(stack.start.as_deref(), earlier, size);
-        let (scratch, failures) = (&mut stack.scratch, &mut stack.failures);
-        let work = Work { dense: self, matrix, state, scratch, failures, queue };
-        self.instructions.run(ChooseOne(work, below, option))
+    ) -> Result<Propagated, usize> {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = self.avx2 {
+            return avx2.enable(
+                #[inline(always)]
+                |avx2| self.push_with(avx2, matrix, stack, chosen, queue),
+            );
+        }
+        self.push_portably(matrix, stack, chosen, queue)
     }
 
-    /// Pushes the state in which these options are chosen, and then every forced one. If an option
-    /// conflicts with the earlier ones, it pushes nothing and gives that one's place.
-    pub(super) fn push_all(
+    #[inline(never)]
+    fn push_portably(
         &self,
         matrix: &Matrix,
         stack: &mut Stack,
-        options: &[usize],
+        chosen: Chosen<'_>,
         queue: &mut Vec<u32>,
     ) -> Result<Propagated, usize> {
-        let size = self.root().len();
-        stack.grow(size);
-        if let Layout::Bitset(_) = self.layout {
-            stack.scratch.resize(matrix.options() + 8, 0);
+        self.push_with(Portable, matrix, stack, chosen, queue)
+    }
+
+    #[inline(always)]
+    fn push_with(
+        &self,
+        simd: impl Simd,
+        matrix: &Matrix,
+        stack: &mut Stack,
+        chosen: Chosen<'_>,
+        queue: &mut Vec<u32>,
+    ) -> Result<Propagated, usize> {
+        let (size, end) = (self.root().len(), stack.end + self.root().len());
+        if stack.blocks.len() < end {
+            stack.enlarge(size);
         }
-        let state = &mut stack.blocks[stack.end - size..stack.end];
-        state.copy_from_slice(self.root());
-        let (scratch, failures) = (&mut stack.scratch, &mut stack.failures);
-        let work = Work { dense: self, matrix, state, scratch, failures, queue };
-        self.instructions.run(Rebuild(work, options)).inspect_err(|_| self.pop(stack))
+        let (earlier, state) = stack.blocks[..end].split_at_mut(stack.end);
+        let mut from = None;
+        match chosen {
+            Chosen::Next(option) => {
+                from = Some((top(stack.start.as_deref(), earlier, size), option))
+            }
+            Chosen::All(options) => {
+                state.copy_from_slice(self.root());
+                for (place, &option) in options.iter().enumerate() {
+                    match &self.layout {
+                        Layout::Planes(planes) if planes.is_live(state, option) => {
+                            planes.choose(simd, state, option);
+                        }
+                        Layout::Bitset(bitset) if bitset.is_live(state, option) => {
+                            bitset.choose(simd, matrix, state, option);
+                        }
+                        _ => return Err(place),
+                    }
+                }
+            }
+        }
+        stack.end = end;
+        Ok(match &self.layout {
+            Layout::Planes(planes) => {
+                planes.propagate(simd, from, (state, &mut stack.failures), queue)
+            }
+            Layout::Bitset(bitset) => {
+                if let Some((below, option)) = from {
+                    state.copy_from_slice(below);
+                    bitset.choose(simd, matrix, state, option);
+                } else {
+                    stack.scratch.resize(matrix.options() + 8, 0);
+                }
+                bitset.propagate(simd, matrix, (state, &mut stack.scratch), queue)
+            }
+        })
     }
 
     #[inline]
@@ -134,80 +191,14 @@ impl Stack {
         (self.start, self.end) = (Some(Arc::new(std::mem::take(&mut self.blocks))), 0);
     }
 
-    #[inline]
-    fn grow(&mut self, size: usize) {
-        self.end += size;
-        if self.blocks.len() < self.end {
-            self.enlarge(size);
-        }
-    }
-
     /// A search makes room for several states at once, but a copy of a selection for only one more.
     #[cold]
     fn enlarge(&mut self, size: usize) {
         self.blocks.reserve(if self.blocks.is_empty() { size } else { 8 * size });
-        self.blocks.resize(self.end, Block::default());
+        self.blocks.resize(self.end + size, Block::default());
     }
 
     pub(super) fn heap_bytes(&self) -> usize {
         LANES * (self.blocks.capacity() + self.failures.by_item.len()) + 2 * self.scratch.len()
-    }
-}
-
-struct Work<'a> {
-    dense: &'a Dense,
-    matrix: &'a Matrix,
-    state: &'a mut [Block],
-    scratch: &'a mut [u16],
-    failures: &'a mut Failures,
-    queue: &'a mut Vec<u32>,
-}
-
-/// Chooses an option in a copy of the state below.
-struct ChooseOne<'a>(Work<'a>, &'a [Block], usize);
-
-impl Job for ChooseOne<'_> {
-    type Output = Propagated;
-
-    #[inline(always)]
-    fn run(self, simd: impl Simd) -> Propagated {
-        let Self(Work { dense, matrix, state, scratch, failures, queue }, below, option) = self;
-        match &dense.layout {
-            Layout::Planes(planes) => {
-                planes.propagate(simd, Some((below, option)), (state, failures), queue)
-            }
-            Layout::Bitset(bitset) => {
-                state.copy_from_slice(below);
-                bitset.choose(simd, matrix, state, option);
-                bitset.propagate(simd, matrix, (state, scratch), queue)
-            }
-        }
-    }
-}
-
-/// Chooses options in a copy of the root.
-struct Rebuild<'a>(Work<'a>, &'a [usize]);
-
-impl Job for Rebuild<'_> {
-    type Output = Result<Propagated, usize>;
-
-    #[inline(always)]
-    fn run(self, simd: impl Simd) -> Self::Output {
-        let Self(Work { dense, matrix, state, scratch, failures, queue }, options) = self;
-        for (place, &option) in options.iter().enumerate() {
-            match &dense.layout {
-                Layout::Planes(planes) if planes.is_live(state, option) => {
-                    planes.choose(simd, state, option);
-                }
-                Layout::Bitset(bitset) if bitset.is_live(state, option) => {
-                    bitset.choose(simd, matrix, state, option);
-                }
-                _ => return Err(place),
-            }
-        }
-        Ok(match &dense.layout {
-            Layout::Planes(planes) => planes.propagate(simd, None, (state, failures), queue),
-            Layout::Bitset(bitset) => bitset.propagate(simd, matrix, (state, scratch), queue),
-        })
     }
 }

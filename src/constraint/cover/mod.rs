@@ -5,15 +5,14 @@
 //! instructions pay, and otherwise [`sparse`].
 #![expect(clippy::inline_always, reason = "a kernel is compiled with its caller's instructions")]
 
-mod bits;
+#[cfg(target_arch = "x86_64")]
+mod avx2;
 mod bitset;
 mod builder;
 mod costs;
 mod dense;
 mod error;
-mod fewest;
 mod formulation;
-mod instructions;
 mod matrix;
 mod planes;
 mod problem;

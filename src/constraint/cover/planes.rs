@@ -5,10 +5,8 @@
 //! counting bits gives every item's options at once. The fields are cut into *planes* of eight bits,
 //! so that a block holds one byte of each of 32 items.
 
-use super::bits::ones;
-use super::fewest::{CLOSED, Fewest, Propagated};
 use super::matrix::Matrix;
-use super::simd::{Block, LANES, Simd};
+use super::simd::{Block, CLOSED, Fewest, LANES, Propagated, Simd, ones};
 
 #[derive(Debug)]
 pub(super) struct Planes {

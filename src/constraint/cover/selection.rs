@@ -6,9 +6,9 @@ use std::hash::{Hash, Hasher};
 use fastrand::Rng;
 
 use super::costs::OptionCosts;
-use super::dense::{Dense, Stack};
-use super::fewest::Propagated;
+use super::dense::{Chosen, Dense, Stack};
 use super::matrix::Matrix;
+use super::simd::Propagated;
 use super::sparse::Sparse;
 
 /// What all the states of a problem share.
@@ -73,7 +73,8 @@ impl Selection {
         };
         let covered = |options: &[usize]| options.iter().map(|&option| matrix.widths[option]).sum();
         if let Some(dense) = &tables.dense {
-            let verdict = dense.push_all(matrix, &mut start.stack, options, &mut start.queue)?;
+            let verdict =
+                dense.push(matrix, &mut start.stack, Chosen::All(options), &mut start.queue)?;
             start.stack.share();
             start.set_dense_node(verdict, 0, covered(options));
         } else {
@@ -136,7 +137,9 @@ impl Selection {
         if let Some(dense) = &tables.dense {
             let QueuePlace { end, covered, .. } = self.node;
             self.earlier.push(self.node);
-            let verdict = dense.push(&tables.matrix, &mut self.stack, option, &mut self.queue);
+            let verdict =
+                dense.push(&tables.matrix, &mut self.stack, Chosen::Next(option), &mut self.queue);
+            let verdict = verdict.expect("a branch is live");
             self.set_dense_node(verdict, end, covered + tables.matrix.widths[option]);
         } else {
             self.choose_sparse(tables, option, true);
@@ -154,7 +157,7 @@ impl Selection {
         self.options.push(option);
         if let Some(dense) = &tables.dense
             && let Ok(verdict) =
-                dense.push_all(matrix, &mut self.stack, &self.options, &mut self.queue)
+                dense.push(matrix, &mut self.stack, Chosen::All(&self.options), &mut self.queue)
         {
             self.earlier.push(self.node);
             self.set_dense_node(verdict, end, covered + matrix.widths[option]);

@@ -3,9 +3,9 @@
 //! Removing an option swaps each of its entries to the end of its item's set. Options come back in
 //! the opposite order, so restoring one only has to grow the sets (Knuth's "dancing cells").
 
-use super::bits::{Bits, ones};
 use super::costs::OptionCosts;
 use super::matrix::{Matrix, UNCOLOURED};
+use super::simd::ones;
 
 #[derive(Clone)]
 pub(super) struct Sparse {
@@ -132,7 +132,7 @@ impl Sparse {
             }
             Branch::Extension if is_branch => {
                 for word in 0..=option / 64 {
-                    let earlier = ones(self.live.words()[word]).map(|bit| 64 * word + bit);
+                    let earlier = ones(self.live.words[word]).map(|bit| 64 * word + bit);
                     for other in earlier.take_while(|&other| other < option) {
                         self.remove(matrix, other);
                     }
@@ -304,12 +304,12 @@ impl Sparse {
     /// Writes the open items and, unless those determine them, the live options and how often each
     /// item that still matters has been covered.
     pub(super) fn write_key(&self, matrix: &Matrix, key: &mut [u64]) {
-        let (open, rest) = key.split_at_mut(self.open.words().len());
-        open.copy_from_slice(self.open.words());
-        let Some((live, counters)) = rest.split_at_mut_checked(self.live.words().len()) else {
+        let (open, rest) = key.split_at_mut(self.open.words.len());
+        open.copy_from_slice(&self.open.words);
+        let Some((live, counters)) = rest.split_at_mut_checked(self.live.words.len()) else {
             return;
         };
-        live.copy_from_slice(self.live.words());
+        live.copy_from_slice(&self.live.words);
         for (counter, pair) in counters.iter_mut().zip(self.items[..matrix.primary].chunks(2)) {
             let uses = |item: &Item| if item.size == 0 { 0 } else { u64::from(item.uses) };
             *counter = pair.iter().fold(0, |word, item| word << 32 | uses(item));
@@ -320,6 +320,43 @@ impl Sparse {
         4 * (self.sets.len() + self.places.len() + self.removed.capacity())
             + size_of_val(&self.items[..])
             + size_of::<Level>() * self.levels.capacity()
-            + 16 * (self.live.words().len() + self.scarce.words().len())
+            + 16 * (self.live.words.len() + self.scarce.words.len())
+    }
+}
+
+/// A set of small numbers.
+#[derive(Clone)]
+struct Bits {
+    words: Vec<u64>,
+    /// A bit for each word that is not zero, so that a few members of a large set are found quickly.
+    summary: Vec<u64>,
+}
+
+impl Bits {
+    /// An empty set with room for the numbers below `size`.
+    fn new(size: usize) -> Self {
+        Self { words: vec![0; size.div_ceil(64)], summary: vec![0; size.div_ceil(64 * 64)] }
+    }
+
+    #[inline]
+    fn get(&self, number: usize) -> bool {
+        self.words[number / 64] >> (number % 64) & 1 == 1
+    }
+
+    #[inline]
+    fn set(&mut self, number: usize, is_member: bool) {
+        let set = |words: &mut [u64], at: usize, is_set: bool| {
+            words[at / 64] = words[at / 64] & !(1 << (at % 64)) | u64::from(is_set) << (at % 64);
+        };
+        set(&mut self.words, number, is_member);
+        set(&mut self.summary, number / 64, self.words[number / 64] != 0);
+    }
+
+    /// The members, in order.
+    #[inline]
+    fn iter(&self) -> impl Iterator<Item = usize> {
+        let members = |at: usize, word| ones(word).map(move |bit| 64 * at + bit);
+        let words = self.summary.iter().enumerate().flat_map(move |(at, &word)| members(at, word));
+        words.flat_map(move |at| members(at, self.words[at]))
     }
 }

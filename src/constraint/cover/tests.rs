@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use fastrand::Rng;
+use itertools::Itertools;
 
 use super::bitset::Bitset;
 use super::dense::{Dense, Layout};
-use super::instructions::Instructions;
 use super::planes::Planes;
 use super::selection::CoverTables;
-use super::{CoverBuilder, CoverError, ExactCover};
-use crate::{InPlace, Objective, Search, SearchProblem, Status};
+use super::{CoverBuilder, CoverError, ExactCover, Selection};
+use crate::{InPlace, MergeKey, Objective, Search, SearchProblem, Status};
 
 type Sets = BTreeSet<Vec<usize>>;
 type Row = Vec<(usize, Option<u32>)>;
@@ -43,15 +43,13 @@ impl Case {
             let span = first..(first + part * rng.usize(1..4)).min(primary);
             let mut row: Row = span.map(|item| (item, None)).collect();
             for item in primary..items {
-                row.extend(
-                    (rng.u8(..3) == 0)
-                        .then(|| (item, rng.choice([None, Some(7), Some(9)]).unwrap())),
-                );
+                if rng.u8(..3) == 0 {
+                    row.push((item, rng.choice([None, Some(7), Some(9)]).unwrap()));
+                }
             }
-            options.extend(
-                is_symmetric
-                    .then(|| row.iter().map(|&(item, colour)| (item ^ 1, colour)).collect()),
-            );
+            if is_symmetric {
+                options.push(row.iter().map(|&(item, colour)| (item ^ 1, colour)).collect());
+            }
             options.push(row);
         }
         Self { bounds, items, options, is_symmetric }
@@ -74,12 +72,14 @@ impl Case {
     fn covers(&self) -> Vec<ExactCover> {
         let built = self.builder().build().unwrap();
         let (matrix, mut kernels) = (&built.tables.matrix, vec![None]);
-        for instructions in [Instructions::Portable, Instructions::detect()] {
-            let layouts =
-                [Planes::new(matrix).map(Layout::Planes), Bitset::new(matrix).map(Layout::Bitset)];
-            let layouts = layouts.into_iter().flatten().filter(|_| !matrix.has_multiplicities);
-            kernels.extend(layouts.map(|layout| Some(Dense { layout, instructions })));
-        }
+        let layouts =
+            || [Planes::new(matrix).map(Layout::Planes), Bitset::new(matrix).map(Layout::Bitset)];
+        let dense = || {
+            layouts().into_iter().flatten().filter(|_| !matrix.has_multiplicities).map(Dense::of)
+        };
+        kernels.extend(dense().map(Some));
+        #[cfg(target_arch = "x86_64")]
+        kernels.extend(dense().map(|dense| Some(Dense { avx2: None, ..dense })));
         kernels
             .into_iter()
             .map(|dense| CoverTables { matrix: matrix.clone(), costs: None, dense })
@@ -143,12 +143,8 @@ fn cases() -> impl Iterator<Item = (u64, &'static Case, &'static Sets)> {
     static CASES: LazyLock<Vec<(u64, Case, Sets)>> = LazyLock::new(|| {
         let solve = |seed| {
             let (case, mut found, mut sets) = (Case::random(seed), Sets::new(), 600);
-            case.extend(
-                &mut Vec::new(),
-                &(0..case.options.len()).collect::<Vec<_>>(),
-                &mut found,
-                &mut sets,
-            );
+            let all = (0..case.options.len()).collect_vec();
+            case.extend(&mut Vec::new(), &all, &mut found, &mut sets);
             (sets > 0).then_some((seed, case, found))
         };
         (0..240).filter_map(solve).collect()
@@ -158,6 +154,19 @@ fn cases() -> impl Iterator<Item = (u64, &'static Case, &'static Sets)> {
 
 fn count(search: &Search, cover: &ExactCover) -> usize {
     search.count(cover).unwrap().to_u128().unwrap() as usize
+}
+
+/// The least and the greatest of the solutions' `costs` are found, and their ties are counted.
+fn assert_optima(cover: &ExactCover, costs: &[u32], seed: u64) {
+    let (least, most) = (costs.iter().min(), costs.iter().max());
+    for (objective, best) in [(Objective::Shortest, least), (Objective::Longest, most)] {
+        let search = Search::new().objective(objective);
+        let outcome = search.solve(cover).unwrap();
+        let status = if best.is_some() { Status::Optimal } else { Status::Unsolvable };
+        assert_eq!((outcome.status(), outcome.cost()), (status, best.copied()), "seed {seed}");
+        let ties = costs.iter().filter(|&cost| Some(cost) == best).count() as u128;
+        assert_eq!(search.count_best(cover).unwrap().to_u128(), Some(ties), "seed {seed}");
+    }
 }
 
 #[test]
@@ -172,29 +181,17 @@ fn every_kernel_counts_lists_and_optimises() {
         for cover in case.covers() {
             let listed =
                 Search::new().solutions(&cover).unwrap().map(|it| sorted(it.unwrap().actions()));
-            let mut listed: Vec<_> = listed.collect();
-            listed.sort();
-            assert!(listed.iter().eq(solutions), "seed {seed}");
+            assert!(listed.sorted().eq(solutions.iter().cloned()), "seed {seed}");
             for search in [Search::new(), Search::new().symmetry(false)] {
                 assert_eq!(count(&search, &cover), solutions.len(), "seed {seed}");
                 let classes = solutions.iter().filter(is_least).count();
                 assert_eq!(count(&search.distinct(true), &cover), classes, "seed {seed}");
             }
-            let sizes = || solutions.iter().map(Vec::len);
-            for (objective, best) in
-                [(Objective::Shortest, sizes().min()), (Objective::Longest, sizes().max())]
-            {
-                let search = Search::new().objective(objective);
-                let outcome = search.solve(&cover).unwrap();
-                let status = if best.is_some() { Status::Optimal } else { Status::Unsolvable };
-                assert_eq!(
-                    (outcome.status(), outcome.cost()),
-                    (status, best.map(|n| n as u32)),
-                    "seed {seed}"
-                );
-                let ties = sizes().filter(|&size| Some(size) == best).count() as u128;
-                assert_eq!(search.count_best(&cover).unwrap().to_u128(), Some(ties), "seed {seed}");
-            }
+            assert_optima(
+                &cover,
+                &solutions.iter().map(|set| set.len() as u32).collect_vec(),
+                seed,
+            );
         }
     }
     assert!(solvable > 60 && large > 2, "{solvable} solvable, of which {large} large");
@@ -222,16 +219,7 @@ fn the_cheapest_and_the_dearest_covers_are_found_and_counted() {
             .map(|set| set.iter().filter(|&at| Some(at) != given).map(|&at| costs[at]).sum())
             .collect();
         assert_eq!(count(&Search::new(), &cover), totals.len(), "seed {seed}");
-        for (objective, best) in
-            [(Objective::Shortest, totals.iter().min()), (Objective::Longest, totals.iter().max())]
-        {
-            let search = Search::new().objective(objective);
-            let outcome = search.solve(&cover).unwrap();
-            let status = if best.is_some() { Status::Optimal } else { Status::Unsolvable };
-            assert_eq!((outcome.status(), outcome.cost()), (status, best.copied()), "seed {seed}");
-            let ties = totals.iter().filter(|&total| Some(total) == best).count() as u128;
-            assert_eq!(search.count_best(&cover).unwrap().to_u128(), Some(ties), "seed {seed}");
-        }
+        assert_optima(&cover, &totals, seed);
     }
     assert!(refused > 20, "{refused} symmetries that change a cost were refused");
 }
@@ -265,27 +253,17 @@ fn options_are_given_and_replayed_in_any_order_until_they_conflict() {
                 let tried = [&chosen[..], &[option]].concat();
                 let is_legal = case.fits(&chosen, option);
                 let given = cover.given(tried.clone());
-                assert_eq!(
-                    [moves.replay(&mut state, &option), given.is_ok()],
-                    [is_legal; 2],
-                    "seed {seed}"
-                );
+                let is_replayed = moves.replay(&mut state, &option);
+                assert_eq!([is_replayed, given.is_ok()], [is_legal; 2], "seed {seed}");
                 if let Ok(given) = given {
                     chosen = tried;
-                    let extends =
-                        |set: &&Vec<usize>| chosen.iter().all(|option| set.contains(option));
-                    assert_eq!(
-                        count(&Search::new(), &given),
-                        solutions.iter().filter(extends).count(),
-                        "seed {seed}"
-                    );
+                    let left =
+                        solutions.iter().filter(|set| chosen.iter().all(|it| set.contains(it)));
+                    assert_eq!(count(&Search::new(), &given), left.count(), "seed {seed}");
                 }
                 assert_eq!(state.options(), chosen);
-                assert_eq!(
-                    cover.is_goal(&state),
-                    solutions.contains(&sorted(chosen.clone())),
-                    "seed {seed}"
-                );
+                let is_solution = solutions.contains(&sorted(chosen.clone()));
+                assert_eq!(cover.is_goal(&state), is_solution, "seed {seed}");
             }
         }
     }
@@ -294,20 +272,14 @@ fn options_are_given_and_replayed_in_any_order_until_they_conflict() {
 /// States with one key must have the same solutions left.
 #[test]
 fn equal_keys_mean_equal_remainders() {
-    use crate::MergeKey;
+    type Rests = Vec<Vec<usize>>;
 
-    fn visit(
-        cover: &ExactCover,
-        state: &super::Selection,
-        known: &mut Vec<(Vec<u64>, Vec<Vec<usize>>)>,
-    ) -> Vec<Vec<usize>> {
+    fn visit(cover: &ExactCover, state: &Selection, known: &mut Vec<(Vec<u64>, Rests)>) -> Rests {
         let mut rests = Vec::from_iter(cover.is_goal(state).then(Vec::new));
         cover.successors(state, |option, next| {
-            rests.extend(
-                visit(cover, &next, known)
-                    .into_iter()
-                    .map(|rest| sorted(rest.into_iter().chain([option]))),
-            );
+            for rest in visit(cover, &next, known) {
+                rests.push(sorted(rest.into_iter().chain([option])));
+            }
         });
         rests.sort();
         let merge_key = cover.merge_key().unwrap();
