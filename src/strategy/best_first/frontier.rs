@@ -4,9 +4,8 @@
 //! their slots are prefetched, and are looked up when the batch ends. A search that still fits
 //! in the cache does without batches.
 
-use super::deferred::{Deferred, Waiting};
 use super::order::{Order, narrow};
-use super::tree::{NO_PARENT, SpareTree, Tree};
+use super::tree::{Deferred, NO_PARENT, SpareTree, Tree, Waiting};
 use crate::problem::Cost;
 use crate::problem::cost::is_clearly_less;
 use crate::problem::cost::sealed::Sealed;

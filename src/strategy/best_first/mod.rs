@@ -1,6 +1,5 @@
 //! Best-first search. Dijkstra, A\*, weighted A\* and greedy search differ only in their [`Order`].
 
-mod deferred;
 mod frontier;
 mod order;
 mod tree;
