@@ -334,8 +334,9 @@ impl Store for Located<'_, &mut Domains> {
 
     #[inline]
     fn infer_lazily(&mut self, Atom { view, value, .. }: Atom, _: u32) -> Inference {
-        let (min, max) = if view.is_negated() { (i64::MIN, -value) } else { (value, i64::MAX) };
-        self.domains.restrict(self.slots[view.variable()], min, max)
+        let (from, to) =
+            if view.is_negated() { (1 - value, i64::MAX) } else { (i64::MIN, value - 1) };
+        self.domains.remove_range(self.slots[view.variable()], from, to)
     }
 
     #[inline]

@@ -5,30 +5,48 @@ use itertools::Itertools;
 use super::domains::{Domains, Slot, SlotForm};
 use crate::constraint::propagator::{Conflict, Inference};
 
-/// Removes the value of the fixed member at `place` from the others. Those that are fixed are
-/// included, since an interval may have kept a value that was taken.
-#[inline]
-pub(super) fn exclude(domains: &mut Domains, members: &[Slot], place: usize) -> Inference {
-    let (value, _) = domains.bounds(members[place]);
-    // Which members have the value is hard to predict, so it is first found without branches.
-    for (first, chunk) in (0..).step_by(64).zip(members.chunks(64)) {
-        let mut holders = 0_u64;
-        for &other in chunk.iter().rev() {
-            holders = holders << 1 | u64::from(domains.contains(other, value));
-        }
-        if (first..first + 64).contains(&place) {
-            holders ^= 1 << (place - first);
-        }
-        while holders != 0 {
-            domains.remove(chunk[holders.trailing_zeros() as usize], value)?;
-            holders &= holders - 1;
-        }
+/// The members of an all-different constraint, shifted by their offsets.
+#[derive(Debug)]
+pub(super) struct DistinctSlots {
+    members: Box<[Slot]>,
+    /// Whether all have the form [`SlotForm::Word`].
+    are_words: bool,
+}
+
+impl DistinctSlots {
+    pub(super) fn new(members: Box<[Slot]>) -> Self {
+        Self { are_words: members.iter().all(|slot| slot.form == SlotForm::Word), members }
     }
-    Ok(())
+
+    /// Removes the value of the fixed member at `place` from the others. Those that are fixed are
+    /// included, since an interval may have kept a value that was taken.
+    #[inline]
+    pub(super) fn exclude(&self, domains: &mut Domains, place: usize) -> Inference {
+        let (value, _) = domains.bounds(self.members[place]);
+        // Which members have the value is hard to predict, so it is first found without branches.
+        // A word is not asked whether the value is in its range, since `remove` checks that.
+        for (first, chunk) in (0..).step_by(64).zip(self.members.chunks(64)) {
+            let (others, push) = (chunk.iter().rev(), |bits: u64, bit: u64| bits << 1 | bit);
+            let mut holders = if self.are_words {
+                let position = |slot: &Slot| value.wrapping_sub(slot.base) & 63;
+                others.map(|it| domains.word(it.variable) >> position(it) & 1).fold(0, push)
+            } else {
+                others.map(|&it| u64::from(domains.contains(it, value))).fold(0, push)
+            };
+            if (first..first + 64).contains(&place) {
+                holders ^= 1 << (place - first);
+            }
+            while holders != 0 {
+                domains.remove(chunk[holders.trailing_zeros() as usize], value)?;
+                holders &= holders - 1;
+            }
+        }
+        Ok(())
+    }
 }
 
 /// Variables that all differ need as many values as they number. If they have no more, a value that
-/// only one of them can take goes to that one. This only prunes: [`exclude`] enforces the constraint.
+/// only one of them can take goes to that one. This only prunes: [`DistinctSlots`] enforces it.
 #[derive(Debug)]
 pub(super) struct Pigeonhole {
     /// Each variable, and where its position 0 lies in the common range of 64 values.
@@ -37,14 +55,14 @@ pub(super) struct Pigeonhole {
 
 impl Pigeonhole {
     /// The rule for these members, if it is likely to pay.
-    pub(super) fn new(members: &[Slot], domains: &Domains) -> Option<Self> {
+    pub(super) fn new(group: &DistinctSlots, domains: &Domains) -> Option<Self> {
+        let members = group.are_words.then_some(&group.members)?;
         let ends = members.iter().map(|&member| domains.bounds(member));
         let (min, max) = ends.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
         let values = max.abs_diff(min) + 1;
         let is_tight = members.len() > 2 && values <= (members.len() as u64 * 3 / 2).min(64);
         let member = |slot: &Slot| (slot.variable, slot.base.abs_diff(min) as u32);
-        (is_tight && members.iter().all(|slot| slot.form == SlotForm::Word))
-            .then(|| Self { members: members.iter().map(member).collect() })
+        is_tight.then(|| Self { members: members.iter().map(member).collect() })
     }
 
     pub(super) fn propagate(&self, domains: &mut Domains) -> Inference {

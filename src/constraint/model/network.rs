@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::domains::{Domains, Located, Slot};
-use super::filters::{LiveRows, Pigeonhole, exclude};
+use super::filters::{DistinctSlots, LiveRows, Pigeonhole};
 use super::state::{ModelStage, ModelState};
 use crate::constraint::builder::ModelBuilder;
 use crate::constraint::lists::{Lists, RunQueue};
@@ -32,8 +32,7 @@ pub(super) struct ModelNetwork {
     on_fix: Lists<u32>,
     /// For each variable, the groups that it is in, and its place in each.
     places: Lists<(u32, u32)>,
-    /// The members of each all-different constraint, shifted by their offsets.
-    groups: Vec<Box<[Slot]>>,
+    groups: Vec<DistinctSlots>,
 }
 
 /// Bounds can converge a unit at a time, as those of `x < y` and `y < x` do, and the limits of a
@@ -73,13 +72,15 @@ impl ModelNetwork {
             filters.push(Filter::Table(LiveRows::new(&columns, &table.rows, &mut domains)));
         }
         for (number, group) in (0..).zip(&statement.groups) {
-            let members = group.iter().map(|it| slot(&it.view).shifted(it.offset)).collect_vec();
+            let variables = group.iter().map(|member| member.view.variable() as u32);
+            places.extend(variables.zip(0..).map(|(variable, place)| (variable, (number, place))));
+            let members = group.iter().map(|it| slot(&it.view).shifted(it.offset)).collect();
+            let members = DistinctSlots::new(members);
             if let Some(pigeonhole) = Pigeonhole::new(&members, &domains) {
                 add(&mut group.iter().map(|member| member.view));
                 filters.push(Filter::Pigeonhole(pigeonhole));
             }
-            places.extend((0..).zip(&members).map(|(place, it)| (it.variable, (number, place))));
-            groups.push(members.into());
+            groups.push(members);
         }
         statement.clauses.iter().for_each(|clause| add(&mut clause.iter().map(|atom| atom.view)));
         let [on_change, on_fix] = [on_change, on_fix].map(|pairs| Lists::new(&pairs));
@@ -174,7 +175,7 @@ impl ModelNetwork {
             while let Some(variable) = domains.newly_fixed.pop() {
                 fixed += 1;
                 for &(group, place) in self.places.get(variable as usize) {
-                    exclude(domains, &self.groups[group as usize], place as usize)?;
+                    self.groups[group as usize].exclude(domains, place as usize)?;
                 }
                 queue.wake(self.on_fix.get(variable as usize), |_| 0);
             }

@@ -96,8 +96,14 @@ impl Linear {
     /// whose bounds need no narrowing. If their coefficients are equal, the least value of one
     /// view goes with the greatest of the other, and so on inwards.
     fn match_pair(&self, store: &mut impl Store) -> Inference {
-        let mut open = self.terms.iter().filter(|term| store.value(term.0 + 0).is_none());
-        let (Some(&(x, a)), Some(&(y, b))) = (open.next(), open.next()) else { return Ok(()) };
+        let mut open = self.terms.iter().filter_map(|&(view, coefficient)| {
+            let (min, max) = store.bounds(view);
+            let least = if view.is_negated() { -max } else { min };
+            (min != max).then_some((view, coefficient, least))
+        });
+        let (Some((x, a, x_min)), Some((y, b, y_min))) = (open.next(), open.next()) else {
+            return Ok(());
+        };
         let (true, Some(xs), Some(ys)) =
             (a == b, store.window(x.variable()), store.window(y.variable()))
         else {
@@ -107,9 +113,9 @@ impl Linear {
         let image = |from: u64| {
             if is_reversed { from.reverse_bits() >> from.leading_zeros() } else { from }
         };
-        for (view, mut unmatched) in [(x, xs & !image(ys)), (y, ys & !image(xs))] {
+        for (view, min, mut unmatched) in [(x, x_min, xs & !image(ys)), (y, y_min, ys & !image(xs))]
+        {
             let variable = View::of(view.variable()) + 0;
-            let min = store.min(variable);
             while unmatched != 0 {
                 let gone = variable.is_not(min + i64::from(unmatched.trailing_zeros()));
                 store.infer(gone, |_, _| unreachable!("a store that explains has no windows"))?;
