@@ -8,7 +8,6 @@ mod builder;
 mod cover;
 pub(crate) mod engine;
 mod group;
-mod learning;
 mod lists;
 mod model;
 mod propagator;

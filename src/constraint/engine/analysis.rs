@@ -6,7 +6,7 @@
 
 use std::mem::replace;
 
-use super::activity::Activity;
+use super::brancher::Activity;
 use super::solver::Solver;
 use super::trail::{Bound, Reason, Trail};
 use crate::constraint::lists::bytes;

@@ -3,14 +3,16 @@
 use foldhash::HashMap;
 use itertools::Itertools;
 
+use super::brancher::Brancher;
 use super::clauses::Clauses;
+use super::search::Searcher;
 use super::solver::Solver;
 use super::trail::{Bound, Lit, Reason, Trail};
 use crate::constraint::propagator::{
     Atom, Distinct, Domain, Knapsack, Linear, Operand, Propagator, Test, UNBOUNDED, View,
 };
 use crate::constraint::statement::{Statement, TableRows};
-use crate::run::{Halt, Lease, Meter};
+use crate::run::{Halt, Lease, Run};
 
 /// The widest integer that may have a literal for each value.
 const MOST_VALUES: u64 = 1 << 14;
@@ -26,7 +28,7 @@ const MOST_MATCHED: u64 = 64;
 const MOST_KNAPSACKS: usize = 4;
 
 #[derive(Default)]
-pub(super) struct Loader {
+struct Loader {
     trail: Trail,
     clauses: Clauses,
     propagators: Vec<Propagator>,
@@ -36,57 +38,60 @@ pub(super) struct Loader {
     lits: Vec<Lit>,
 }
 
+/// The first search of a statement whose variables are known to lie within `bounds`, and what pays
+/// for it; `None` if there is plainly no solution. `goal` is the view to minimise.
+pub(super) fn load(
+    statement: &Statement,
+    bounds: &[(i64, i64)],
+    goal: Option<View>,
+    run: &Run,
+) -> Result<Option<(Searcher, Lease)>, Halt> {
+    let (mut loader, mut meter, mut lease) = (Loader::default(), run.meter(), run.lease());
+    let mut account = |loader: &Loader, work: usize, more: usize| {
+        meter.ticks(work)?;
+        lease.resize(loader.trail.heap_bytes() + loader.clauses.heap_bytes() + more)
+    };
+    account(&loader, 0, bounds.len() * BYTES_PER_VALUE)?;
+    for &(min, max) in bounds {
+        _ = loader.trail.add_variable(min, max);
+    }
+    for view in enumerated(statement, bounds) {
+        let size = bounds.size(view) as usize;
+        account(&loader, size, size * BYTES_PER_VALUE)?;
+        let indicator = |value| statement.indicators.get(&(view + 0).is(value)).copied();
+        loader.trail.add_values(view, indicator);
+    }
+    for clause in &statement.clauses {
+        loader.require(clause);
+        account(&loader, 1, 0)?;
+    }
+    for group in &statement.groups {
+        account(&loader, group.len(), 0)?;
+        loader.add_group(group);
+    }
+    for table in &statement.tables {
+        account(&loader, table.rows.len(), 32 * table.rows.len())?;
+        loader.add_table(table);
+    }
+    for propagator in &statement.propagators {
+        match propagator {
+            Propagator::Linear(linear) => loader.add_linear(linear),
+            Propagator::NotEqual(it) if loader.trail.holds(!it.condition) => {}
+            _ => loader.propagators.push(propagator.clone()),
+        }
+        account(&loader, 1, 0)?;
+    }
+    let mut hints = goal.and_then(|goal| loader.add_knapsacks(goal)).unwrap_or_default();
+    hints.extend(&statement.hints);
+    if loader.is_contradictory {
+        return Ok(None);
+    }
+    let solver = Solver::new(loader.trail, loader.clauses, loader.propagators);
+    let brancher = Brancher::new(statement, &solver.trail, goal, &hints);
+    Ok(Some((Searcher::new(solver, brancher, goal), lease)))
+}
+
 impl Loader {
-    /// Loads a statement whose variables are known to lie within these bounds.
-    pub(super) fn new(
-        statement: &Statement,
-        bounds: &[(i64, i64)],
-        meter: &mut Meter,
-        lease: &mut Lease,
-    ) -> Result<Self, Halt> {
-        let mut loader = Self::default();
-        let mut account = |loader: &Self, work: usize, more: usize| {
-            meter.ticks(work)?;
-            lease.resize(loader.trail.heap_bytes() + loader.clauses.heap_bytes() + more)
-        };
-        account(&loader, 0, bounds.len() * BYTES_PER_VALUE)?;
-        for &(min, max) in bounds {
-            _ = loader.trail.add_variable(min, max);
-        }
-        for view in enumerated(statement, bounds) {
-            let size = bounds.size(view) as usize;
-            account(&loader, size, size * BYTES_PER_VALUE)?;
-            let indicator = |value| statement.indicators.get(&(view + 0).is(value)).copied();
-            loader.trail.add_values(view, indicator);
-        }
-        for clause in &statement.clauses {
-            loader.require(clause);
-            account(&loader, 1, 0)?;
-        }
-        for group in &statement.groups {
-            account(&loader, group.len(), 0)?;
-            loader.add_group(group);
-        }
-        for table in &statement.tables {
-            account(&loader, table.rows.len(), 32 * table.rows.len())?;
-            loader.add_table(table);
-        }
-        for propagator in &statement.propagators {
-            match propagator {
-                Propagator::Linear(linear) => loader.add_linear(linear),
-                Propagator::NotEqual(it) if loader.trail.holds(!it.condition) => {}
-                _ => loader.propagators.push(propagator.clone()),
-            }
-            account(&loader, 1, 0)?;
-        }
-        Ok(loader)
-    }
-
-    /// `None` if there is plainly no solution.
-    pub(super) fn finish(self) -> Option<Solver> {
-        (!self.is_contradictory).then(|| Solver::new(self.trail, self.clauses, self.propagators))
-    }
-
     fn literal(&mut self, atom: Atom) -> Lit {
         let Atom { view, test, value } = atom;
         if self.trail.holds(atom) || self.trail.holds(!atom) {
@@ -312,7 +317,7 @@ impl Loader {
 
     /// Bounds a view that is to be minimised by the capacities that hold it back most. Gives the
     /// values of the best packing within the tightest, if that is quick to find.
-    pub(super) fn add_knapsacks(&mut self, goal: View) -> Option<Vec<(View, i64)>> {
+    fn add_knapsacks(&mut self, goal: View) -> Option<Vec<(View, i64)>> {
         let sums = self.propagators.iter().filter_map(|propagator| match propagator {
             Propagator::Linear(sum) if sum.condition == Atom::TRUE => Some(sum),
             _ => None,

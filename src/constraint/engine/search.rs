@@ -1,6 +1,6 @@
 //! One thread's search: decide, propagate, learn from each conflict, and restart now and then.
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use super::analysis::Analysis;
 use super::brancher::{Brancher, OrderPolicy};
@@ -23,6 +23,9 @@ const SHARED_LENGTH: usize = 8;
 /// Nogoods for one thread to take in at its next restart, each with its glue.
 pub(super) type Inbox = Mutex<Vec<(Box<[Bound]>, u32)>>;
 
+/// Takes each proven lower bound of the goal.
+pub(super) type OnBound<'a> = &'a (dyn Fn(i64) -> Result<(), Halt> + Sync);
+
 /// What a search needs of the world outside it.
 pub(super) struct Outside<'a> {
     pub(super) meter: Meter,
@@ -30,18 +33,7 @@ pub(super) struct Outside<'a> {
     /// One for each thread, and the number of this one.
     pub(super) inboxes: &'a [Inbox],
     pub(super) own: usize,
-    /// Takes each proven lower bound of the goal.
-    pub(super) on_bound: &'a (dyn Fn(i64) -> Result<(), Halt> + Sync),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum SearchEnd {
-    /// Every variable is fixed.
-    Solution,
-    /// No solution is left.
-    Exhausted,
-    /// The conflicts that it was given are spent.
-    Paused,
+    pub(super) on_bound: OnBound<'a>,
 }
 
 #[derive(Clone, Debug)]
@@ -81,12 +73,9 @@ impl Searcher {
         }
     }
 
-    /// Searches until it has met this many conflicts in all. After a halt it can go on.
-    pub(super) fn search(
-        &mut self,
-        until: u64,
-        outside: &mut Outside<'_>,
-    ) -> Result<SearchEnd, Halt> {
+    /// Searches until it has met this many conflicts in all, and says whether it has ended sooner,
+    /// with a [solution](Self::solution) or with none left. After a halt it can go on.
+    pub(super) fn search(&mut self, until: u64, outside: &mut Outside<'_>) -> Result<bool, Halt> {
         while !self.is_exhausted {
             match self.solver.propagate() {
                 Err(_) => {
@@ -103,21 +92,27 @@ impl Searcher {
                     outside.lease.resize(self.heap_bytes())?;
                     outside.meter.run().check()?;
                 }
-                Ok(true) if self.conflicts >= until => return Ok(SearchEnd::Paused),
+                Ok(true) if self.conflicts >= until => return Ok(false),
                 Ok(true) if self.conflicts >= self.next_restart => self.restart(),
                 Ok(true) => {
                     if self.solver.trail.level() == 0 && self.maintain_at_root(outside)? {
                         continue;
                     }
                     let next = self.probe().or_else(|| self.brancher.decide(&self.solver.trail));
-                    let Some(decision) = next else { return Ok(SearchEnd::Solution) };
+                    let Some(decision) = next else { break };
                     outside.meter.expand()?;
                     outside.meter.generate(1);
                     self.solver.trail.decide(decision);
                 }
             }
         }
-        Ok(SearchEnd::Exhausted)
+        Ok(true)
+    }
+
+    /// The value of each variable, once the search has ended.
+    pub(super) fn solution(&self) -> Option<Arc<[i64]>> {
+        let values = (0..self.loaded).map(|variable| self.solver.trail.lower(View::of(variable)));
+        (!self.is_exhausted).then(|| values.collect())
     }
 
     /// Whether clauses must be dropped now, while there is room to copy those that stay.

@@ -9,11 +9,11 @@ mod oracle;
 use fastrand::Rng;
 use oracle::Instance;
 
-use super::Portfolio;
+use super::Formulate;
+use super::load::load;
 use super::search::Searcher;
 use super::solver::Solver;
 use super::trail::{Bound, Kind, Reason};
-use crate::constraint::engine::Formulate;
 use crate::constraint::propagator::{Domain, View};
 use crate::run::{Run, Settings};
 
@@ -84,17 +84,15 @@ fn random_decision(searcher: &Searcher, random: &mut Rng) -> Option<Bound> {
 
 /// Counts the explanations and the nogoods that it has checked.
 fn audit(instance: &Instance, random: &mut Rng) -> [usize; 2] {
-    let (run, mut loaded) = (Run::new(&Settings::default()), None);
+    let (run, mut loaded, mut views) = (Run::new(&Settings::default()), None, Vec::new());
     let stated = instance.model().0.state(true, &run, &mut |statement, _, _| {
-        let goal = statement.objective.map(|it| it.view);
-        let portfolio = Portfolio::new(statement, &statement.bounds, goal, &run)?;
-        loaded = Some((portfolio, statement.stated.clone()));
+        loaded = load(statement, &statement.bounds, statement.objective.map(|it| it.view), &run)?;
+        views.clone_from(&statement.stated);
         Ok(())
     });
-    let ((mut portfolio, views), expected) =
-        (loaded.filter(|_| stated.is_ok()).unwrap(), instance.solutions());
-    let Some((searcher, _)) =
-        portfolio.members.first_mut().and_then(|it| settle(&mut it.0.solver).then_some(it))
+    assert!(stated.is_ok());
+    let expected = instance.solutions();
+    let Some(searcher) = loaded.as_mut().and_then(|(it, _)| settle(&mut it.solver).then_some(it))
     else {
         assert!(expected.is_empty(), "the root is refuted");
         return [0; 2];
