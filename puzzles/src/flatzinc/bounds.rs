@@ -46,8 +46,8 @@ pub(super) fn ranges(program: &Program, classes: &[usize]) -> (Vec<[i64; 2]>, Op
             break;
         }
     }
-    let worst = program.objective.as_ref().and_then(|call| {
-        Some((classes[call.arguments[0].as_variable()?], usize::from(call.name == "minimize")))
+    let worst = program.objective.as_ref().and_then(|&(word, ref value)| {
+        Some((classes[value.as_variable()?], usize::from(word == "minimize")))
     });
     let (size, spares_optimum) = (widest(program), assumed.iter().all(|&it| Some(it) == worst));
     let variable = assumed.first().map(|first| program.variables[first.0].name.to_owned());

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use itertools::izip;
 use statewalk::constraint::{Conditional, Literal, ModelBuilder, Sum, Task, Variable};
 
-use super::parse::{Call, Value};
+use super::parse::Value;
 
 /// A result, or why a constraint is refused.
 type Checked<T> = Result<T, &'static str>;
@@ -14,10 +14,10 @@ const WRONG_COUNT: &str = "has the wrong number of arguments";
 const UNKNOWN: &str = "is not a constraint that this solver knows";
 
 /// The arguments that are still to be read. Each method reads the next.
-struct Arguments<'v, 'a> {
-    rest: &'v [Value<'a>],
+pub(super) struct Arguments<'v, 'a> {
+    pub(super) rest: &'v [Value<'a>],
     /// The model's variable for each declared one.
-    variables: &'v [Variable],
+    pub(super) variables: &'v [Variable],
 }
 
 impl<'v, 'a> Arguments<'v, 'a> {
@@ -53,7 +53,7 @@ impl<'v, 'a> Arguments<'v, 'a> {
         }
     }
 
-    fn sum(&mut self) -> Checked<Sum> {
+    pub(super) fn sum(&mut self) -> Checked<Sum> {
         match *self.take()? {
             Value::Variable(place) => Ok(self.variables[place].into()),
             Value::Number(number) => Ok(number.into()),
@@ -100,9 +100,7 @@ impl Target {
         variable
     }
 
-    /// Adds a constraint, given the model's variable for each declared one.
-    pub(super) fn add(&mut self, call: &Call<'_>, variables: &[Variable]) -> Checked<()> {
-        let (name, mut next) = (call.name, Arguments { rest: &call.arguments, variables });
+    pub(super) fn add(&mut self, name: &str, mut next: Arguments) -> Checked<()> {
         let reified = match (name, next.rest.len()) {
             // These end with their truth, although their names do not say so.
             ("array_bool_and" | "array_bool_or", 2) | ("bool_and" | "bool_or" | "bool_xor", 3) => {
@@ -112,7 +110,7 @@ impl Target {
         };
         if let Some(base) = reified {
             let truth = next.rest.split_off_last().map_or(&[][..], std::slice::from_ref);
-            let truth = Arguments { rest: truth, variables }.literal();
+            let truth = Arguments { rest: truth, ..next }.literal();
             self.add_logic(base, &mut next, truth.map(|it| (it, !name.ends_with("_imp"))))
         } else {
             self.add_any(name, &mut next)
@@ -185,7 +183,7 @@ impl Target {
 
     /// Adds a constraint that always holds.
     fn add_any(&mut self, name: &str, next: &mut Arguments) -> Checked<()> {
-        let model = &mut self.model;
+        let (model, numbers) = (&mut self.model, |it: &mut Arguments| it.each(Arguments::number));
         match name {
             "int_plus" => model.equal(next.sum()? + next.sum()?, next.sum()?),
             "int_times" => model.product(next.sum()?, next.sum()?, next.sum()?),
@@ -195,13 +193,10 @@ impl Target {
             "int_max" => model.maximum([next.sum()?, next.sum()?], next.sum()?),
             "int_min" => model.minimum([next.sum()?, next.sum()?], next.sum()?),
             "int_abs" => model.absolute(next.sum()?, next.sum()?),
-            "array_int_maximum" => {
-                let result = next.sum()?;
-                model.maximum(next.sums()?, result);
-            }
-            "array_int_minimum" => {
-                let result = next.sum()?;
-                model.minimum(next.sums()?, result);
+            "array_int_maximum" | "array_int_minimum" => {
+                let sign = if name == "array_int_maximum" { 1 } else { -1 };
+                let result = next.sum()? * sign;
+                model.maximum(next.sums()?.into_iter().map(|member| member * sign), result);
             }
             "array_int_element"
             | "array_bool_element"
@@ -210,26 +205,16 @@ impl Target {
                 let index = next.sum()? - 1;
                 model.element(next.sums()?, index, next.sum()?);
             }
-            _ => match name.strip_prefix("statewalk_") {
-                Some(name) => self.add_global(name, next),
-                None => self.add_logic(name, next, Ok((true.into(), false))),
-            }?,
-        }
-        Ok(())
-    }
-
-    /// Adds a constraint of the solver's library.
-    fn add_global(&mut self, name: &str, next: &mut Arguments) -> Checked<()> {
-        let (model, numbers) = (&mut self.model, |it: &mut Arguments| it.each(Arguments::number));
-        match name {
-            "all_different" => model.all_different(next.sums()?),
-            "count" => model.count(next.sums()?, next.sum()?, next.sum()?),
-            "cardinality" => model.cardinality(next.sums()?, pairs(numbers(next)?, next.sums()?)?),
-            "inverse" => {
+            "statewalk_all_different" => model.all_different(next.sums()?),
+            "statewalk_count" => model.count(next.sums()?, next.sum()?, next.sum()?),
+            "statewalk_cardinality" => {
+                model.cardinality(next.sums()?, pairs(numbers(next)?, next.sums()?)?)
+            }
+            "statewalk_inverse" => {
                 let (forward, first, backward) = (next.sums()?, next.number()?, next.sums()?);
                 model.inverse(shifted(forward, next.number()?), shifted(backward, first));
             }
-            "table" => {
+            "statewalk_table" => {
                 let columns = next.each(|it| match *it.take()? {
                     Value::Variable(place) => Ok(it.variables[place]),
                     Value::Number(value) => Ok(self.variable(None, value..=value)),
@@ -237,7 +222,7 @@ impl Target {
                 })?;
                 self.model.table(&columns, numbers(next)?.chunks(columns.len().max(1)));
             }
-            "regular" => {
+            "statewalk_regular" => {
                 let (word, symbols) = (next.sums()?, next.number()?.max(1));
                 let (moves, start) = (next.each(Arguments::place)?, next.place()?);
                 let last = next.set()?;
@@ -248,38 +233,28 @@ impl Target {
                 let accepting = moves.iter().copied().chain([start]).filter(accepts);
                 model.regular(word, start, steps.filter(|step| step.2 > 0), accepting);
             }
-            "circuit" => model.circuit(shifted(next.sums()?, next.number()?)),
-            "subcircuit" => model.subcircuit(shifted(next.sums()?, next.number()?)),
-            "connected" => {
+            "statewalk_circuit" => model.circuit(shifted(next.sums()?, next.number()?)),
+            "statewalk_subcircuit" => model.subcircuit(shifted(next.sums()?, next.number()?)),
+            "statewalk_connected" => {
                 let ends = pairs(next.each(Arguments::place)?, next.each(Arguments::place)?)?;
                 let nodes = next.each(Arguments::literal)?;
                 let edges = pairs(ends, next.each(Arguments::literal)?)?;
                 model.connected(nodes, edges.into_iter().map(|((a, b), edge)| (a, b, edge)));
             }
-            "no_overlap" => model.no_overlap(tasks(next.sums()?, next.sums()?)?),
-            "cumulative" => {
+            "statewalk_no_overlap" => model.no_overlap(tasks(next.sums()?, next.sums()?)?),
+            "statewalk_cumulative" => {
                 let demands = pairs(tasks(next.sums()?, next.sums()?)?, next.sums()?)?;
                 model.cumulative(demands, next.sum()?);
             }
-            "no_overlap_2d" => {
+            "statewalk_no_overlap_2d" => {
                 let (xs, ys) = (next.sums()?, next.sums()?);
                 let sides = pairs(tasks(xs, next.sums()?)?, tasks(ys, next.sums()?)?)?;
                 model.no_overlap_2d(sides.into_iter().map(<[Task; 2]>::from));
             }
-            "lex_less" => model.lex_less(next.sums()?, next.sums()?),
-            "lex_at_most" => model.lex_at_most(next.sums()?, next.sums()?),
-            "precedence" => model.precedence(next.sums()?, numbers(next)?),
-            _ => return Err(UNKNOWN),
-        }
-        Ok(())
-    }
-
-    /// Sets the objective, which is the word `minimize` or `maximize` with its one argument.
-    pub(super) fn optimize(&mut self, call: &Call<'_>, variables: &[Variable]) -> Checked<()> {
-        let sum = Arguments { rest: &call.arguments, variables }.sum()?;
-        match call.name {
-            "minimize" => self.model.minimize(sum),
-            _ => self.model.maximize(sum),
+            "statewalk_lex_less" => model.lex_less(next.sums()?, next.sums()?),
+            "statewalk_lex_at_most" => model.lex_at_most(next.sums()?, next.sums()?),
+            "statewalk_precedence" => model.precedence(next.sums()?, numbers(next)?),
+            _ => self.add_logic(name, next, Ok((true.into(), false)))?,
         }
         Ok(())
     }

@@ -7,8 +7,9 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 use statewalk::cli::input::{InputError, Source};
+use statewalk::constraint::Model;
 
-use super::tokens::Tokens;
+use crate::Parsed;
 
 /// How deep brackets may nest.
 const DEEPEST: usize = 64;
@@ -80,14 +81,17 @@ pub(super) struct Program<'a> {
     pub(super) variables: Vec<Declaration<'a>>,
     pub(super) constraints: Vec<Call<'a>>,
     pub(super) outputs: Vec<Output>,
-    /// The word `minimize` or `maximize` with its one argument.
-    pub(super) objective: Option<Call<'a>>,
+    /// The word `minimize` or `maximize`, and the value that follows it.
+    pub(super) objective: Option<(&'a str, Value<'a>)>,
     /// The annotations of the solve item.
     pub(super) search: Vec<Value<'a>>,
 }
 
 struct Parser<'a> {
-    tokens: Tokens<'a>,
+    source: &'a Source,
+    /// The next token, which is empty at the end, and the text after it.
+    next: &'a str,
+    rest: &'a str,
     names: HashMap<&'a str, Value<'a>>,
     program: Program<'a>,
     depth: usize,
@@ -95,35 +99,27 @@ struct Parser<'a> {
     is_annotation: bool,
 }
 
-/// What a declaration's type says of each value.
-#[derive(Default)]
-struct Type {
-    domain: Option<Set>,
-    is_boolean: bool,
-    /// Why a variable may not have it.
-    refusal: Option<&'static str>,
-}
-
-pub(super) fn parse(source: &Source) -> Result<Program<'_>, InputError> {
-    let (tokens, names, program) = (Tokens::new(source), HashMap::default(), Program::default());
-    let mut parser = Parser { tokens, names, program, depth: 0, is_annotation: false };
-    while !parser.tokens.accept("solve") {
+pub(super) fn parse(source: &Source) -> Parsed<Program<'_>> {
+    let (rest, (next, names, program)) = (source.text(), Default::default());
+    let mut parser = Parser { source, next, rest, names, program, depth: 0, is_annotation: false };
+    parser.take();
+    while !parser.accept("solve") {
         parser.item()?;
-        parser.tokens.expect(";")?;
+        parser.expect(";")?;
     }
     parser.solve_item()?;
     Ok(parser.program)
 }
 
 impl<'a> Parser<'a> {
-    fn item(&mut self) -> Result<(), InputError> {
-        if self.tokens.peek().is_empty() {
-            return Err(self.tokens.unexpected("a solve item"));
-        } else if self.tokens.accept("predicate") {
-            self.tokens.skip_to(";");
-        } else if self.tokens.accept("constraint") {
-            let name = self.tokens.name()?;
-            self.tokens.expect("(")?;
+    fn item(&mut self) -> Parsed {
+        if self.next.is_empty() {
+            return Err(self.unexpected("a solve item"));
+        } else if self.accept("predicate") {
+            self.skip_to(";");
+        } else if self.accept("constraint") {
+            let name = self.name()?;
+            self.expect("(")?;
             let arguments = self.list(")")?;
             self.program.constraints.push(Call { name, arguments });
             self.annotations()?;
@@ -133,45 +129,44 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn solve_item(&mut self) -> Result<(), InputError> {
+    fn solve_item(&mut self) -> Parsed {
         self.program.search = self.annotations()?;
-        if matches!(self.tokens.peek(), "minimize" | "maximize") {
-            let name = self.tokens.take();
-            self.program.objective = Some(Call { name, arguments: vec![self.value()?] });
-        } else if !self.tokens.accept("satisfy") {
-            return Err(self.tokens.unexpected("`satisfy`, `minimize` or `maximize`"));
+        if matches!(self.next, "minimize" | "maximize") {
+            self.program.objective = Some((self.take(), self.value()?));
+        } else if !self.accept("satisfy") {
+            return Err(self.unexpected("`satisfy`, `minimize` or `maximize`"));
         }
-        self.tokens.expect(";")?;
-        let is_over = self.tokens.peek().is_empty();
-        if is_over { Ok(()) } else { Err(self.tokens.unexpected("the end of the file")) }
+        self.expect(";")?;
+        if self.next.is_empty() { Ok(()) } else { Err(self.unexpected("the end of the file")) }
     }
 
-    fn declaration(&mut self) -> Result<(), InputError> {
+    fn declaration(&mut self) -> Parsed {
         let mut length = None;
-        if self.tokens.accept("array") {
-            ["[", "1", ".."].into_iter().try_for_each(|token| self.tokens.expect(token))?;
-            length = Some(self.tokens.integer()?.max(0).unsigned_abs());
-            ["]", "of"].into_iter().try_for_each(|token| self.tokens.expect(token))?;
+        if self.accept("array") {
+            ["[", "1", ".."].into_iter().try_for_each(|token| self.expect(token))?;
+            length = Some(self.integer()?.max(0).unsigned_abs());
+            ["]", "of"].into_iter().try_for_each(|token| self.expect(token))?;
         }
-        let is_variable = self.tokens.accept("var");
-        let Type { domain, is_boolean, refusal } = self.scalar_type()?;
-        self.tokens.expect(":")?;
-        let name = self.tokens.name()?;
-        if let Some(refusal) = refusal.filter(|_| is_variable) {
-            return Err(self.tokens.error(name, format!("`{name}` is {refusal}")));
-        }
+        let is_variable = self.accept("var");
+        let (is_boolean, domain) = (self.next == "bool", self.scalar_type()?);
+        self.expect(":")?;
+        let name = self.name()?;
+        let domain = match domain {
+            Err(refusal) if is_variable => refuse!(self.source, name, "`{name}` is {refusal}"),
+            _ => domain.unwrap_or_default(),
+        };
         let annotations = self.annotations()?;
         let annotation =
             |name| annotations.iter().filter_map(Value::as_call).find(|it| it.name == name);
-        let value = if is_variable && length.is_none() && self.tokens.peek() != "=" {
+        let value = if is_variable && length.is_none() && self.next != "=" {
             let is_defined = annotation("is_defined_var").is_some();
             self.program.variables.push(Declaration { name, domain, is_defined });
             Value::Variable(self.program.variables.len() - 1)
         } else {
-            self.tokens.expect("=")?;
+            self.expect("=")?;
             let value = self.value()?;
             if let Some(fault) = misfit(&value, length, is_variable) {
-                return Err(self.tokens.error(name, format!("`{name}` {fault}")));
+                refuse!(self.source, name, "`{name}` {fault}");
             }
             if let Some(domain) = domain.filter(|_| is_variable && !is_boolean) {
                 let within = |it: &Value<'a>| Call {
@@ -195,66 +190,61 @@ impl<'a> Parser<'a> {
             self.program.outputs.push(Output { name, members, is_boolean, dimensions });
         }
         match self.names.insert(name, value) {
-            Some(_) => Err(self.tokens.error(name, format!("`{name}` is declared twice"))),
+            Some(_) => Err(self.source.error(name, format!("`{name}` is declared twice"))),
             None => Ok(()),
         }
     }
 
-    fn scalar_type(&mut self) -> Result<Type, InputError> {
-        let refused = |refusal| Ok(Type { refusal: Some(refusal), ..Type::default() });
-        if self.tokens.accept("bool") {
-            Ok(Type { domain: Some([0..=1].into()), is_boolean: true, refusal: None })
-        } else if self.tokens.accept("int") {
-            Ok(Type::default())
-        } else if self.tokens.accept("set") {
-            self.tokens.expect("of")?;
-            if !self.tokens.accept("int") {
+    /// The values that a type allows, if it has bounds, or why a variable may not have it.
+    fn scalar_type(&mut self) -> Parsed<Result<Option<Set>, &'static str>> {
+        Ok(if self.accept("bool") {
+            Ok(Some([0..=1].into()))
+        } else if self.accept("int") {
+            Ok(None)
+        } else if self.accept("set") {
+            self.expect("of")?;
+            if !self.accept("int") {
                 self.set()?;
             }
-            refused(
-                "a set variable; flatten with `--solver statewalk`, which turns sets into booleans",
-            )
-        } else if self.tokens.peek() == "float" || self.tokens.is_at_float() {
-            self.tokens.skip_to(":");
-            refused("a float variable, and only integers and booleans are supported")
-        } else if self.tokens.is_at_number() || self.tokens.peek() == "{" {
-            Ok(Type { domain: Some(self.set()?), ..Type::default() })
+            Err("a set variable; flatten with `--solver statewalk`, which turns sets into booleans")
+        } else if self.next == "float" || self.is_at_float() {
+            self.skip_to(":");
+            Err("a float variable, and only integers and booleans are supported")
+        } else if self.is_at_number() || self.next == "{" {
+            Ok(Some(self.set()?))
         } else {
-            Err(self.tokens.unexpected("a declaration, a constraint or a solve item"))
-        }
+            return Err(self.unexpected("a declaration, a constraint or a solve item"));
+        })
     }
 
-    fn set(&mut self) -> Result<Set, InputError> {
-        if !self.tokens.accept("{") {
-            let min = self.tokens.integer()?;
-            self.tokens.expect("..")?;
-            return Ok([min..=self.tokens.integer()?].into());
+    fn set(&mut self) -> Parsed<Set> {
+        if !self.accept("{") {
+            let min = self.integer()?;
+            self.expect("..")?;
+            return Ok([min..=self.integer()?].into());
         }
         let mut members = Vec::new();
-        while !self.tokens.accept("}") {
-            members.push(self.tokens.integer()?);
+        while !self.accept("}") {
+            members.push(self.integer()?);
             self.separator("}")?;
         }
         members.sort_unstable();
         Ok(members.chunk_by(|a, b| a + 1 >= *b).map(|run| run[0]..=run[run.len() - 1]).collect())
     }
 
-    fn separator(&mut self, close: &str) -> Result<(), InputError> {
-        if self.tokens.accept(",") || self.tokens.peek() == close {
-            return Ok(());
-        }
-        Err(self.tokens.unexpected(&format!("`,` or `{close}`")))
+    fn separator(&mut self, close: &str) -> Parsed {
+        let is_separated = self.accept(",") || self.next == close;
+        if is_separated { Ok(()) } else { Err(self.unexpected(&format!("`,` or `{close}`"))) }
     }
 
     /// The values up to a closing bracket.
-    fn list(&mut self, close: &str) -> Result<Vec<Value<'a>>, InputError> {
+    fn list(&mut self, close: &str) -> Parsed<Vec<Value<'a>>> {
         self.depth += 1;
         if self.depth > DEEPEST {
-            let fault = format!("brackets nest more than {DEEPEST} deep");
-            return Err(self.tokens.error(self.tokens.peek(), fault));
+            refuse!(self.source, self.next, "brackets nest more than {DEEPEST} deep");
         }
         let mut values = Vec::new();
-        while !self.tokens.accept(close) {
+        while !self.accept(close) {
             values.push(self.value()?);
             self.separator(close)?;
         }
@@ -262,53 +252,53 @@ impl<'a> Parser<'a> {
         Ok(values)
     }
 
-    fn annotations(&mut self) -> Result<Vec<Value<'a>>, InputError> {
+    fn annotations(&mut self) -> Parsed<Vec<Value<'a>>> {
         let mut annotations = Vec::new();
         self.is_annotation = true;
-        while self.tokens.accept("::") {
+        while self.accept("::") {
             annotations.push(self.value()?);
         }
         self.is_annotation = false;
         Ok(annotations)
     }
 
-    fn value(&mut self) -> Result<Value<'a>, InputError> {
-        let token = self.tokens.peek();
+    fn value(&mut self) -> Parsed<Value<'a>> {
+        let token = self.next;
         let call = |arguments| Value::Call(Rc::new(Call { name: token, arguments }));
-        if self.is_annotation && (token.starts_with('"') || self.tokens.is_at_float()) {
-            self.tokens.take();
+        if self.is_annotation && (token.starts_with('"') || self.is_at_float()) {
+            self.take();
             Ok(call(Vec::new()))
-        } else if self.tokens.is_at_number() {
-            let min = self.tokens.integer()?;
-            let max = self.tokens.accept("..").then(|| self.tokens.integer()).transpose()?;
+        } else if self.is_at_number() {
+            let min = self.integer()?;
+            let max = self.accept("..").then(|| self.integer()).transpose()?;
             Ok(max.map_or(Value::Number(min), |max| Value::Set([min..=max].into())))
         } else if token == "{" {
             self.set().map(Value::Set)
-        } else if self.tokens.accept("[") {
+        } else if self.accept("[") {
             Ok(Value::Array(self.list("]")?.into()))
-        } else if !self.tokens.is_at_name() {
-            Err(self.tokens.unexpected("a value"))
-        } else if let "true" | "false" = self.tokens.take() {
+        } else if !self.is_at_name() {
+            Err(self.unexpected("a value"))
+        } else if let "true" | "false" = self.take() {
             Ok(Value::Number((token == "true").into()))
-        } else if self.is_annotation && self.tokens.accept("(") {
+        } else if self.is_annotation && self.accept("(") {
             self.list(")").map(call)
         } else if let Some(value) = self.names.get(token).cloned() {
-            if self.tokens.accept("[") { self.member(token, &value) } else { Ok(value) }
+            if self.accept("[") { self.member(token, &value) } else { Ok(value) }
         } else if self.is_annotation {
             Ok(call(Vec::new()))
-        } else if self.tokens.peek().is_empty() {
-            Err(self.tokens.unexpected("the rest of the item"))
+        } else if self.next.is_empty() {
+            Err(self.unexpected("the rest of the item"))
         } else {
-            Err(self.tokens.error(token, format!("`{token}` is not declared")))
+            Err(self.source.error(token, format!("`{token}` is not declared")))
         }
     }
 
     /// The rest of `name[3]`, which older compilers write.
-    fn member(&mut self, name: &str, array: &Value<'a>) -> Result<Value<'a>, InputError> {
-        let place = self.tokens.integer()?;
-        self.tokens.expect("]")?;
+    fn member(&mut self, name: &str, array: &Value<'a>) -> Parsed<Value<'a>> {
+        let place = self.integer()?;
+        self.expect("]")?;
         let member = usize::try_from(place - 1).ok().and_then(|at| array.members().get(at));
-        let fault = || self.tokens.error(name, format!("`{name}` has no member {place}"));
+        let fault = || self.source.error(name, format!("`{name}` has no member {place}"));
         member.cloned().ok_or_else(fault)
     }
 }
@@ -322,4 +312,110 @@ fn misfit(value: &Value<'_>, length: Option<u64>, is_variable: bool) -> Option<S
     let is_scalar = |it: &Value<'_>| matches!(it, Value::Number(_) | Value::Variable(_));
     let is_other = length != found || is_variable && !value.members().iter().all(is_scalar);
     is_other.then(|| "has a value of another type".to_owned())
+}
+
+/// The tokens, each a slice of the text.
+impl<'a> Parser<'a> {
+    fn take(&mut self) -> &'a str {
+        let mut text = self.rest.trim_ascii_start();
+        while text.starts_with('%') {
+            text = text[text.find('\n').unwrap_or(text.len())..].trim_ascii_start();
+        }
+        let taken = self.next;
+        (self.next, self.rest) = text.split_at(token_length(text));
+        taken
+    }
+
+    fn skip_to(&mut self, token: &str) {
+        while self.next != token && !self.take().is_empty() {}
+    }
+
+    /// Takes the next token if it is this one.
+    fn accept(&mut self, token: &str) -> bool {
+        let is_next = self.next == token;
+        if is_next {
+            self.take();
+        }
+        is_next
+    }
+
+    fn expect(&mut self, token: &str) -> Parsed {
+        if self.accept(token) { Ok(()) } else { Err(self.unexpected(&format!("`{token}`"))) }
+    }
+
+    fn is_at_name(&self) -> bool {
+        self.next.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+    }
+
+    fn is_at_number(&self) -> bool {
+        self.next.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit())
+    }
+
+    fn is_at_float(&self) -> bool {
+        self.is_at_number() && !self.next.contains('x') && self.next.contains(['.', 'e', 'E'])
+    }
+
+    fn name(&mut self) -> Parsed<&'a str> {
+        if self.is_at_name() { Ok(self.take()) } else { Err(self.unexpected("a name")) }
+    }
+
+    fn integer(&mut self) -> Parsed<i64> {
+        let (sign, digits) = self.next.strip_prefix('-').map_or((1, self.next), |rest| (-1, rest));
+        let (radix, digits) = match digits.split_at_checked(2) {
+            Some(("0x", rest)) => (16, rest),
+            Some(("0o", rest)) => (8, rest),
+            _ => (10, digits),
+        };
+        match i64::from_str_radix(digits, radix) {
+            Ok(size @ 0..=Model::LIMIT) => {
+                self.take();
+                Ok(sign * size)
+            }
+            _ if self.is_at_float() => {
+                Err(self.source.error(self.next, "floats are not supported"))
+            }
+            _ if !digits.is_empty() && digits.chars().all(|c| c.is_digit(radix)) => {
+                Err(self.source.error(self.next, "this number is too large; the limit is ±10^18"))
+            }
+            _ => Err(self.unexpected("an integer")),
+        }
+    }
+
+    fn unexpected(&self, wanted: &str) -> InputError {
+        let message = match self.next {
+            "" => format!("the file is cut short: {wanted} should come next"),
+            _ => format!("expected {wanted}"),
+        };
+        self.source.error(self.next, message)
+    }
+}
+
+fn token_length(text: &str) -> usize {
+    let bytes = text.as_bytes();
+    let is_in_word = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'_';
+    let word_end = |from: usize| from + bytes[from..].iter().take_while(is_in_word).count();
+    match bytes {
+        [b':', b':', ..] | [b'.', b'.', ..] => 2,
+        [b'0'..=b'9', ..] | [b'-', b'0'..=b'9', ..] => {
+            let mut end = word_end(1);
+            // A float's fraction, and the sign of its exponent.
+            while let [_, b'.', b'0'..=b'9', ..] | [b'e' | b'E', b'+' | b'-', b'0'..=b'9', ..] =
+                bytes[end - 1..]
+            {
+                end = word_end(end + 1);
+            }
+            end
+        }
+        [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => word_end(1),
+        [b'"', inside @ ..] => {
+            let mut is_escaped = false;
+            let closes = |&byte: &u8| {
+                let closes = byte == b'"' && !is_escaped;
+                is_escaped = byte == b'\\' && !is_escaped;
+                closes
+            };
+            inside.iter().position(closes).map_or(text.len(), |at| at + 2)
+        }
+        _ => text.chars().next().map_or(0, char::len_utf8),
+    }
 }
