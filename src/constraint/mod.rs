@@ -13,7 +13,7 @@ mod model;
 mod propagator;
 mod statement;
 
-pub use builder::{Conditional, Literal, ModelBuilder, Sum, Task, Variable};
+pub use builder::{Conditional, Literal, ModelBuilder, Sum, Sums, Task, Variable};
 pub use cover::{CoverBuilder, CoverError, ExactCover, Selection};
 pub use model::{Assignment, Choice, Model, ModelState};
 pub use statement::{ValueOrder, VariableOrder};

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::ModelBuilder;
 use super::lower::Relation;
-use super::sum::Sum;
+use super::sum::{Sum, Sums};
 use crate::constraint::propagator::{Atom, Element, Maximum, Operand, Product, Propagator};
 
 /// Any base but -1, 0 and 1 passes the limit at this power, which is even.
@@ -12,12 +12,7 @@ const HIGHEST_POWER: i64 = 62;
 
 impl ModelBuilder {
     /// `result` is the member at the place `index`.
-    pub fn element(
-        &mut self,
-        members: impl IntoIterator<Item = impl Into<Sum>>,
-        index: impl Into<Sum>,
-        result: impl Into<Sum>,
-    ) {
+    pub fn element(&mut self, members: impl Sums, index: impl Into<Sum>, result: impl Into<Sum>) {
         let members = self.begin().operands(members);
         let (index, result) = (self.operand(index), self.operand(result));
         let (first, last) = self.range(index);
@@ -33,21 +28,13 @@ impl ModelBuilder {
     }
 
     /// `result` is the greatest of the members, of which there must be one.
-    pub fn maximum(
-        &mut self,
-        members: impl IntoIterator<Item = impl Into<Sum>>,
-        result: impl Into<Sum>,
-    ) {
+    pub fn maximum(&mut self, members: impl Sums, result: impl Into<Sum>) {
         let (members, result) = (self.begin().operands(members), self.operand(result));
         self.greatest(members, result);
     }
 
     /// `result` is the least of the members, of which there must be one.
-    pub fn minimum(
-        &mut self,
-        members: impl IntoIterator<Item = impl Into<Sum>>,
-        result: impl Into<Sum>,
-    ) {
+    pub fn minimum(&mut self, members: impl Sums, result: impl Into<Sum>) {
         self.maximum(members.into_iter().map(|member| -member.into()), -result.into());
     }
 
@@ -161,7 +148,7 @@ impl ModelBuilder {
         for [own, other] in [[a, b], [b, a]] {
             let (min, max) = self.range(own);
             if min == max
-                && let Some(sum) = self.try_combine(&[(other, min), (result, -1)], 0)
+                && let Some(sum) = self.combine(&[(other, min), (result, -1)], 0)
             {
                 return self.linear(sum, Relation::Equal, Atom::TRUE);
             }
@@ -192,9 +179,7 @@ impl ModelBuilder {
         }
         let (low, high) = self.range(divisor);
         let parts = [(quotient, low), (remainder, 1), (dividend, -1)];
-        if low == high
-            && let Some(sum) = self.try_combine(&parts, 0)
-        {
+        if let Some(sum) = self.combine(&parts, 0).filter(|_| low == high) {
             return self.linear(sum, Relation::Equal, Atom::TRUE);
         }
         let multiple = self.fresh(min.min(0), max.max(0));

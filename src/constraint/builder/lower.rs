@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::ModelBuilder;
-use super::sum::{Literal, Sum};
+use super::sum::{Literal, Sum, Sums};
 use crate::constraint::propagator::{
     Atom, Domain, LIMIT, Linear, NotEqual, Operand, Propagator, Test, UNBOUNDED, View, as_value,
 };
@@ -14,6 +14,10 @@ const LONGEST_SUM: usize = 1 << 10;
 /// The terms of a partial sum, which are split again until no more are left. So a change costs this
 /// many steps at each level of a tree.
 const PARTIAL_TERMS: usize = 1 << 5;
+/// Where there are no more values than this, membership of a set is said value by value.
+const MOST_LISTED: i64 = 1 << 8;
+
+type Ranges = [(i64, i64)];
 
 /// How a sum compares with zero.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -152,33 +156,24 @@ impl ModelBuilder {
     }
 
     pub(super) fn terms(&mut self, sum: Sum) -> FlatSum {
-        if sum.has_overflowed {
-            return self.too_large();
-        }
         let mut parts = Vec::with_capacity(sum.terms.len() + sum.literals.len());
         parts.extend(sum.terms.iter().map(|&(variable, by)| (self.view(variable) + 0, by)));
         for (literal, by) in sum.literals {
             let atom = self.atom(literal);
             parts.push((self.indicator(atom), by));
         }
-        self.combine(&parts, sum.constant)
+        self.checked(self.combine(&parts, sum.constant).filter(|_| !sum.has_overflowed))
     }
 
-    fn too_large(&mut self) -> FlatSum {
-        self.refuse("has a sum that can pass ±10^18".to_owned());
-        FlatSum::default()
+    fn checked(&mut self, sum: Option<FlatSum>) -> FlatSum {
+        if sum.is_none() {
+            self.refuse("has a sum that can pass ±10^18".to_owned());
+        }
+        sum.unwrap_or_default()
     }
 
-    /// Collects like terms, and refuses a sum of which any part can pass the limit.
-    pub(super) fn combine(&mut self, parts: &[(Operand, i64)], constant: i64) -> FlatSum {
-        self.try_combine(parts, constant).unwrap_or_else(|| self.too_large())
-    }
-
-    pub(super) fn try_combine(
-        &self,
-        parts: &[(Operand, i64)],
-        mut constant: i64,
-    ) -> Option<FlatSum> {
+    /// Collects like terms; `None` if any part of the sum can pass the limit.
+    pub(super) fn combine(&self, parts: &[(Operand, i64)], mut constant: i64) -> Option<FlatSum> {
         let mut terms: Vec<(View, i64)> = Vec::with_capacity(parts.len());
         for &(Operand { view, offset }, by) in parts {
             constant = constant.checked_add(offset.checked_mul(by)?)?;
@@ -214,10 +209,7 @@ impl ModelBuilder {
         }
     }
 
-    pub(super) fn operands(
-        &mut self,
-        sums: impl IntoIterator<Item = impl Into<Sum>>,
-    ) -> Vec<Operand> {
+    pub(super) fn operands(&mut self, sums: impl Sums) -> Vec<Operand> {
         sums.into_iter().map(|sum| self.operand(sum)).collect()
     }
 
@@ -284,7 +276,7 @@ impl ModelBuilder {
     }
 
     pub(super) fn total(&mut self, parts: &[Operand]) -> FlatSum {
-        self.combine(&parts.iter().map(|&part| (part, 1)).collect_vec(), 0)
+        self.checked(self.combine(&parts.iter().map(|&part| (part, 1)).collect_vec(), 0))
     }
 
     /// If the condition holds, the operands' total compares so with zero.
@@ -312,6 +304,34 @@ impl ModelBuilder {
     pub(super) fn index_into(&mut self, operand: Operand, length: usize) {
         self.clause([operand.at_least(0)]);
         self.clause([operand.at_most(as_value(length) - 1)]);
+    }
+
+    /// If the condition holds, an operand is in the first ranges and not in the second, which
+    /// together are all its values.
+    pub(super) fn confine(
+        &mut self,
+        operand: Operand,
+        inside: &Ranges,
+        outside: &Ranges,
+        condition: Atom,
+    ) {
+        let count: i64 = inside.iter().map(|it| it.1 - it.0 + 1).sum();
+        let values = inside.iter().flat_map(|it| it.0..=it.1);
+        let ((min, max), has_gaps) = (self.range(operand), inside.len() > 1);
+        if condition == Atom::TRUE && has_gaps && count <= MOST_LISTED * MOST_LISTED {
+            return self.allow(&[operand], values.map(|value| [value]));
+        }
+        let is_listed = has_gaps && max - min < MOST_LISTED;
+        for &(from, to) in outside {
+            if (is_listed || from == to) && from > min && to < max {
+                (from..=to).for_each(|value| self.clause([!condition, operand.is_not(value)]));
+            } else {
+                self.clause([!condition, operand.at_most(from - 1), operand.at_least(to + 1)]);
+            }
+        }
+        if is_listed {
+            self.clause(values.map(|value| operand.is(value)).chain([!condition]));
+        }
     }
 
     /// The operands' values are one of these rows, which must be as long.

@@ -6,13 +6,13 @@ use itertools::Itertools;
 
 use super::ModelBuilder;
 use super::lower::Relation;
-use super::sum::{Literal, Sum};
+use super::sum::{Literal, Sum, Sums};
 use crate::constraint::propagator::{Atom, Connected, Operand, Propagator, Subcircuit, as_value};
 
 impl ModelBuilder {
     /// No two of these are equal. Each is a variable, a variable with an offset such as `x + 3`, or
     /// any other sum.
-    pub fn all_different(&mut self, members: impl IntoIterator<Item = impl Into<Sum>>) {
+    pub fn all_different(&mut self, members: impl Sums) {
         let members = self.begin().operands(members);
         self.differ(members);
     }
@@ -32,12 +32,7 @@ impl ModelBuilder {
     }
 
     /// `total` of the members are equal to `value`.
-    pub fn count(
-        &mut self,
-        members: impl IntoIterator<Item = impl Into<Sum>>,
-        value: impl Into<Sum>,
-        total: impl Into<Sum>,
-    ) {
+    pub fn count(&mut self, members: impl Sums, value: impl Into<Sum>, total: impl Into<Sum>) {
         let (members, value, total) =
             (self.begin().operands(members), self.operand(value), self.operand(total));
         self.tally(&members, value, total);
@@ -56,7 +51,7 @@ impl ModelBuilder {
     /// values may occur too.
     pub fn cardinality(
         &mut self,
-        members: impl IntoIterator<Item = impl Into<Sum>>,
+        members: impl Sums,
         totals: impl IntoIterator<Item = (i64, impl Into<Sum>)>,
     ) {
         let members = self.begin().operands(members);
@@ -77,18 +72,14 @@ impl ModelBuilder {
         let relation =
             if members.iter().all(is_listed) { Relation::Equal } else { Relation::AtMost };
         let parts = totals.iter().map(|it| (it.1, 1)).collect_vec();
-        if let Some(sum) = self.try_combine(&parts, -as_value(members.len())) {
+        if let Some(sum) = self.combine(&parts, -as_value(members.len())) {
             self.linear(sum, relation, Atom::TRUE);
         }
     }
 
     /// Each list is a permutation of the places, and undoes the other: `forward[i] = j` exactly if
     /// `backward[j] = i`.
-    pub fn inverse(
-        &mut self,
-        forward: impl IntoIterator<Item = impl Into<Sum>>,
-        backward: impl IntoIterator<Item = impl Into<Sum>>,
-    ) {
+    pub fn inverse(&mut self, forward: impl Sums, backward: impl Sums) {
         let (forward, backward) = (self.begin().operands(forward), self.operands(backward));
         if forward.len() != backward.len() {
             return self.clause([]);
@@ -106,7 +97,7 @@ impl ModelBuilder {
     /// have only one transition for a symbol.
     pub fn regular(
         &mut self,
-        word: impl IntoIterator<Item = impl Into<Sum>>,
+        word: impl Sums,
         start: usize,
         transitions: impl IntoIterator<Item = (usize, i64, usize)>,
         accepting: impl IntoIterator<Item = usize>,
@@ -142,7 +133,7 @@ impl ModelBuilder {
     }
 
     /// Each member is the place of the next, on one tour through all the places. None is its own.
-    pub fn circuit(&mut self, successors: impl IntoIterator<Item = impl Into<Sum>>) {
+    pub fn circuit(&mut self, successors: impl Sums) {
         for (place, next) in (0..).zip(self.tour(successors)) {
             self.clause([next.is_not(place)]);
         }
@@ -150,11 +141,11 @@ impl ModelBuilder {
 
     /// As [`circuit`](Self::circuit), but a place that is its own successor is left out of the
     /// tour, which may be empty.
-    pub fn subcircuit(&mut self, successors: impl IntoIterator<Item = impl Into<Sum>>) {
+    pub fn subcircuit(&mut self, successors: impl Sums) {
         self.tour(successors);
     }
 
-    fn tour(&mut self, successors: impl IntoIterator<Item = impl Into<Sum>>) -> Vec<Operand> {
+    fn tour(&mut self, successors: impl Sums) -> Vec<Operand> {
         let successors = self.begin().operands(successors);
         for &next in &successors {
             self.index_into(next, successors.len());
@@ -187,21 +178,13 @@ impl ModelBuilder {
     }
 
     /// The first list is the second, or comes before it as a word does in a dictionary.
-    pub fn lex_at_most(
-        &mut self,
-        left: impl IntoIterator<Item = impl Into<Sum>>,
-        right: impl IntoIterator<Item = impl Into<Sum>>,
-    ) {
+    pub fn lex_at_most(&mut self, left: impl Sums, right: impl Sums) {
         let (left, right) = (self.begin().operands(left), self.operands(right));
         self.order(&left, &right, left.len() <= right.len());
     }
 
     /// The first list comes before the second, as a word does in a dictionary.
-    pub fn lex_less(
-        &mut self,
-        left: impl IntoIterator<Item = impl Into<Sum>>,
-        right: impl IntoIterator<Item = impl Into<Sum>>,
-    ) {
+    pub fn lex_less(&mut self, left: impl Sums, right: impl Sums) {
         let (left, right) = (self.begin().operands(left), self.operands(right));
         self.order(&left, &right, left.len() < right.len());
     }
@@ -220,11 +203,7 @@ impl ModelBuilder {
 
     /// Each of these values occurs among the members only after the one before it has. Where values
     /// can be swapped, such as colours, that keeps one solution of each kind.
-    pub fn precedence(
-        &mut self,
-        members: impl IntoIterator<Item = impl Into<Sum>>,
-        values: impl IntoIterator<Item = i64>,
-    ) {
+    pub fn precedence(&mut self, members: impl Sums, values: impl IntoIterator<Item = i64>) {
         let members = self.begin().operands(members);
         let values = self.operands(values);
         for (earlier, later) in values.iter().tuple_windows() {

@@ -152,6 +152,11 @@ pub struct Sum {
     pub(super) has_overflowed: bool,
 }
 
+/// Anything that lists sums, variables or numbers, such as `&variables` or `[x + 1, 2 * y]`.
+pub trait Sums: IntoIterator<Item: Into<Sum>> {}
+
+impl<T: IntoIterator<Item: Into<Sum>>> Sums for T {}
+
 impl Sum {
     fn plus(mut self, mut other: Self) -> Self {
         self.terms.append(&mut other.terms);

@@ -2,10 +2,9 @@
 
 use fastrand::Rng;
 
-use super::choice::Choice;
+use super::Choice;
 use super::domains::{Domains, Located, Slot};
-use super::network::ModelNetwork;
-use super::state::ModelState;
+use super::network::{ModelNetwork, ModelState};
 use crate::constraint::propagator::Propagator;
 use crate::constraint::statement::{Statement, ValueOrder};
 

@@ -1,12 +1,14 @@
-//! The constraints, indexed by variable, and their propagation to a fixed point.
+//! The constraints, indexed by variable, and the state in which they propagate to a fixed point.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
 
 use itertools::Itertools;
 
 use super::domains::{Domains, Located, Slot};
 use super::filters::{DistinctSlots, LiveRows, Pigeonhole};
-use super::state::{ModelStage, ModelState};
 use crate::constraint::builder::ModelBuilder;
-use crate::constraint::lists::{Lists, RunQueue};
+use crate::constraint::lists::{Lists, RunQueue, bytes};
 use crate::constraint::propagator::{
     Atom, Conflict, Inference, Propagator, Scratch, Store, Trigger, View,
 };
@@ -86,7 +88,10 @@ impl ModelNetwork {
         let [on_change, on_fix] = [on_change, on_fix].map(|pairs| Lists::new(&pairs));
         let (places, stated) = (Lists::new(&places), statement.stated.iter().map(slot).collect());
 
-        let mut start = ModelState::new(domains, slots.len(), constraints);
+        let (stage, queue) = (ModelStage::Consistent, RunQueue::full(constraints, |_| 0));
+        let node = NodeStatus { stage, open: slots.len() as u32, first_open: 0 };
+        let (history, flags, scratch) = Default::default();
+        let mut start = ModelState { domains, node, history, queue, flags, scratch, seed: 0 };
         let network =
             Self { source, slots, stated, filters, constraints, on_change, on_fix, places, groups };
         let prepared = network.prepare(&mut start.domains);
@@ -211,5 +216,83 @@ fn propagate_clause(clause: &[Atom], store: &mut impl Store) -> Inference {
         (None, _) => Err(Conflict),
         (Some(&atom), None) => store.infer_from(atom, []),
         _ => Ok(()),
+    }
+}
+
+/// The values that are still possible for each variable of a [`Model`](super::Model), which can
+/// [read](super::Model::value) them.
+#[derive(Clone)]
+pub struct ModelState {
+    pub(super) domains: Domains,
+    pub(super) node: NodeStatus,
+    /// The nodes above this one, each with the length that the trail had there.
+    history: Vec<(NodeStatus, usize)>,
+    /// The working memory of propagation. Between moves, nothing is queued.
+    queue: RunQueue<1>,
+    flags: Vec<bool>,
+    scratch: Scratch,
+    /// What orders the values in a restart; 0 keeps their own order.
+    pub(super) seed: u64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct NodeStatus {
+    pub(super) stage: ModelStage,
+    /// The variables that have several values left.
+    pub(super) open: u32,
+    /// None of the author's variables before this one is open.
+    pub(super) first_open: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum ModelStage {
+    Consistent,
+    /// A constraint cannot hold.
+    Failed,
+    /// Every variable is fixed, and the objective's cost has been paid.
+    Paid,
+}
+
+impl ModelState {
+    /// Takes back the last move.
+    #[inline]
+    pub(super) fn undo(&mut self) {
+        if let Some((node, mark)) = self.history.pop() {
+            self.node = node;
+            self.domains.restore(mark);
+        }
+    }
+
+    /// Frees what is needed only to go back from here.
+    pub(super) fn forget_history(&mut self) {
+        (self.history, self.domains.trail) = (Vec::new(), Vec::new());
+    }
+
+    pub(super) fn heap_bytes(&self) -> usize {
+        let Domains { words, trail, newly_fixed } = &self.domains;
+        let domains = bytes(words) + bytes(trail) + bytes(newly_fixed);
+        domains + bytes(&self.history) + self.queue.heap_bytes() + bytes(&self.flags)
+    }
+}
+
+/// Two paths part where they give one variable disjoint ranges. Domains only shrink and are never
+/// emptied, so the states below differ for good, failed ones included.
+impl PartialEq for ModelState {
+    fn eq(&self, other: &Self) -> bool {
+        self.node.stage == other.node.stage && self.domains.words == other.domains.words
+    }
+}
+
+impl Eq for ModelState {}
+
+impl Hash for ModelState {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (self.node.stage, &self.domains.words).hash(hasher);
+    }
+}
+
+impl fmt::Debug for ModelState {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ModelState").field("node", &self.node).finish_non_exhaustive()
     }
 }

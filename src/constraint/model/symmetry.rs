@@ -3,10 +3,9 @@
 
 use std::sync::Arc;
 
-use super::choice::Choice;
+use super::Choice;
 use super::domains::Slot;
-use super::network::ModelNetwork;
-use super::state::{ModelStage, ModelState};
+use super::network::{ModelNetwork, ModelStage, ModelState};
 use crate::SolutionSymmetry;
 use crate::constraint::builder::{ModelBuilder, Variable};
 use crate::constraint::group::{MOST_IMAGES, products};
