@@ -57,6 +57,10 @@ impl<const PRIORITIES: usize> RunQueue<PRIORITIES> {
         queue
     }
 
+    pub(super) fn constraints(&self) -> usize {
+        self.is_waiting.len()
+    }
+
     #[inline]
     pub(super) fn wake(&mut self, numbers: &[u32], priority: impl Fn(usize) -> u8) {
         for &number in numbers {

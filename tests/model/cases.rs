@@ -110,6 +110,16 @@ fn counting_and_divisibility_refute_without_search() {
     assert_eq!(count(odd), Some(0));
 }
 
+/// A domain of one word has a bit for each value modulo 64.
+#[test]
+fn values_that_are_a_word_apart_differ() {
+    let apart = |model: &mut ModelBuilder| {
+        let all = model.variables(3, 0..3);
+        model.all_different([all[0] - 64, all[1] + 0, all[2] + 64]);
+    };
+    assert_eq!(count(apart), Some(27));
+}
+
 #[test]
 fn degenerate_models_have_the_plain_answer() {
     assert_eq!(count(|_| {}), Some(1));

@@ -208,7 +208,7 @@ impl Target {
             "statewalk_all_different" => model.all_different(next.sums()?),
             "statewalk_count" => model.count(next.sums()?, next.sum()?, next.sum()?),
             "statewalk_cardinality" => {
-                model.cardinality(next.sums()?, pairs(numbers(next)?, next.sums()?)?)
+                model.cardinality(next.sums()?, pairs(numbers(next)?, next.sums()?)?);
             }
             "statewalk_inverse" => {
                 let (forward, first, backward) = (next.sums()?, next.number()?, next.sums()?);

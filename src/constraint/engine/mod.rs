@@ -119,8 +119,10 @@ impl Learner {
         problem.state(objective != Objective::Any, run, &mut |statement, bounds, cost| {
             let goal = cost.filter(|_| objective != Objective::Any && optimum.is_none());
             learner.goal = goal.map(|cost| if learner.is_longest { -cost } else { cost });
-            learner.projection = statement.projection.clone();
-            learner.projection.iter_mut().for_each(|views| views.extend(cost.map(|it| it.view)));
+            if let Some(views) = &statement.projection {
+                learner.projection =
+                    Some(views.iter().copied().chain(cost.map(|it| it.view)).collect());
+            }
             let mut bounds = bounds.to_vec();
             if let Some(is_best) = cost.zip(optimum).map(|(cost, it)| cost.is(it.cast_signed())) {
                 bounds[is_best.view.variable()] = (is_best.value, is_best.value);

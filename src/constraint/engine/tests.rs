@@ -17,15 +17,10 @@ use super::trail::{Bound, Kind, Reason};
 use crate::constraint::propagator::{Domain, View};
 use crate::run::{Run, Settings};
 
-/// The value of every variable, the engine's own included, in each solution.
-struct AllValues(Vec<Vec<i64>>);
-
-impl AllValues {
-    fn any_meets(&self, bounds: &[Bound]) -> bool {
-        let meets =
-            |values: &[i64], it: &Bound| it.view.orient(values[it.view.variable()]) >= it.value;
-        self.0.iter().any(|values| bounds.iter().all(|bound| meets(values, bound)))
-    }
+/// `solutions` have the value of every variable, the engine's own included.
+fn any_meets(solutions: &[Vec<i64>], bounds: &[Bound]) -> bool {
+    let meets = |values: &[i64], it: &Bound| it.view.orient(values[it.view.variable()]) >= it.value;
+    solutions.iter().any(|values| bounds.iter().all(|bound| meets(values, bound)))
 }
 
 /// Says whether there was no conflict.
@@ -53,7 +48,7 @@ fn extend(solver: &mut Solver, stated: &[View], solution: &[i64]) -> Vec<i64> {
 }
 
 /// Checks the explanations of the events, and counts them.
-fn check_events(solver: &mut Solver, solutions: &AllValues) -> usize {
+fn check_events(solver: &mut Solver, solutions: &[Vec<i64>]) -> usize {
     let mut count = 0;
     for at in 0..solver.trail.events.len() {
         let (event, view) = (solver.trail.events[at], solver.trail.events[at].view);
@@ -66,7 +61,7 @@ fn check_events(solver: &mut Solver, solutions: &AllValues) -> usize {
             let held = |it: &Bound| solver.trail.history(it.view, at).0 >= it.value;
             assert!(bounds.iter().all(held), "{bounds:?} did not hold before {event:?}");
             bounds.push(!bound);
-            assert!(!solutions.any_meets(&bounds), "{bounds:?} for {event:?}");
+            assert!(!any_meets(solutions, &bounds), "{bounds:?} for {event:?}");
             count += 1;
         }
     }
@@ -97,8 +92,8 @@ fn audit(instance: &Instance, random: &mut Rng) -> [usize; 2] {
         assert!(expected.is_empty(), "the root is refuted");
         return [0; 2];
     };
-    let solutions =
-        AllValues(expected.iter().map(|it| extend(&mut searcher.solver, &views, it)).collect());
+    let solutions: Vec<_> =
+        expected.iter().map(|it| extend(&mut searcher.solver, &views, it)).collect();
     let mut counts = [0; 2];
     for _ in 0..120 {
         let solver = &mut searcher.solver;
@@ -118,7 +113,7 @@ fn audit(instance: &Instance, random: &mut Rng) -> [usize; 2] {
         }
         searcher.learn(&[], 0);
         let nogood: Vec<Bound> = searcher.analysis.nogood.iter().map(|it| it.0).collect();
-        assert!(!solutions.any_meets(&nogood), "the nogood {nogood:?}");
+        assert!(!any_meets(&solutions, &nogood), "the nogood {nogood:?}");
         counts[1] += 1;
         if nogood.is_empty() {
             break;

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::Choice;
-use super::domains::{Domains, Located, Slot};
+use super::domains::{Domains, Located, Slot, SlotForm};
 use super::network::{ModelNetwork, ModelState};
 use crate::constraint::propagator::Propagator;
 use crate::constraint::statement::{Statement, ValueOrder};
@@ -13,7 +13,7 @@ const MOST_TRIED_SINGLY: u64 = 16;
 
 /// How to split a variable's domain.
 #[derive(Clone, Copy, Debug, Default)]
-struct SplitRule {
+pub(super) struct SplitRule {
     /// Its place among the author's variables.
     index: usize,
     descends: bool,
@@ -21,13 +21,9 @@ struct SplitRule {
     bounds_matter: bool,
 }
 
-/// A split for each variable.
-#[derive(Debug)]
-pub(super) struct Branching(Vec<SplitRule>);
-
-impl Branching {
-    pub(super) fn new(statement: &Statement) -> Self {
-        let mut splits = vec![SplitRule::default(); statement.bounds.len()];
+impl SplitRule {
+    pub(super) fn for_each_variable(statement: &Statement) -> Vec<Self> {
+        let mut splits = vec![Self::default(); statement.bounds.len()];
         statement.stated.iter().enumerate().for_each(|(at, it)| splits[it.variable()].index = at);
         for propagator in &statement.propagators {
             if !matches!(propagator, Propagator::NotEqual(_) | Propagator::Predicate(_)) {
@@ -42,28 +38,26 @@ impl Branching {
             let descends = matches!(phase.values, ValueOrder::Greatest | ValueOrder::UpperHalf);
             phase.variables.iter().for_each(|view| splits[view.variable()].descends = descends);
         }
-        Self(splits)
+        splits
     }
+}
 
+impl ModelNetwork {
     /// Divides the domain of the variable that the phases ask for, or else of that with the fewest
     /// values. Each part has a value. With a seed that is not 0, single values begin at a random one.
     #[inline]
-    pub(super) fn split(
-        &self,
-        network: &ModelNetwork,
-        state: &ModelState,
-        mut emit: impl FnMut(Choice),
-    ) {
-        let (&ModelState { ref domains, node, seed, .. }, slots) = (state, &network.slots);
-        let mut phases = network.source.statement.phases.iter();
+    pub(super) fn split(&self, state: &ModelState, mut emit: impl FnMut(Choice)) {
+        let (&ModelState { ref domains, node, seed, .. }, slots) = (state, &self.slots);
+        let mut phases = self.source.statement.phases.iter();
         let asked =
             phases.find_map(|it| Some(it.variables[it.select(0, &Located { slots, domains })?]));
-        let open = &network.stated[node.first_open as usize..];
+        let open = &self.stated[node.first_open as usize..];
         let slot = asked.map_or_else(|| fewest_values(open, domains), |it| slots[it.variable()]);
-        let SplitRule { index, descends, bounds_matter } = self.0[slot.variable as usize];
-        let mut emit = |min, max| emit(Choice::new(network.source.variables[index], min..=max));
+        let SplitRule { index, descends, bounds_matter } = self.splits[slot.variable as usize];
+        let mut emit = |min, max| emit(Choice::new(self.source.variables[index], min..=max));
         let (min, max) = domains.bounds(slot);
-        if domains.size(slot) > MOST_TRIED_SINGLY && (bounds_matter || slot.is_interval()) {
+        let is_interval = matches!(slot.form, SlotForm::Interval(_));
+        if domains.size(slot) > MOST_TRIED_SINGLY && (bounds_matter || is_interval) {
             let middle = min + (max - min) / 2;
             let (lower, upper) = ((min, middle), (middle + 1, max));
             for (from, to) in if descends { [upper, lower] } else { [lower, upper] } {

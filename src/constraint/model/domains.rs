@@ -30,17 +30,6 @@ pub(super) enum SlotForm {
     Interval(u32),
 }
 
-impl Slot {
-    /// The same variable, seen with `offset` added to its values.
-    pub(super) fn shifted(self, offset: i64) -> Self {
-        Self { base: self.base + offset, ..self }
-    }
-
-    pub(super) fn is_interval(self) -> bool {
-        matches!(self.form, SlotForm::Interval(_))
-    }
-}
-
 #[derive(Clone, Debug, Default)]
 pub(super) struct Domains {
     pub(super) words: Vec<u64>,

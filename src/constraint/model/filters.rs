@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::domains::{Domains, Slot, SlotForm};
-use crate::constraint::propagator::{Conflict, Inference};
+use crate::constraint::propagator::{Conflict, Inference, Operand};
 
 /// The members of an all-different constraint, shifted by their offsets.
 #[derive(Debug)]
@@ -14,7 +14,9 @@ pub(super) struct DistinctSlots {
 }
 
 impl DistinctSlots {
-    pub(super) fn new(members: Box<[Slot]>) -> Self {
+    pub(super) fn new(group: &[Operand], slots: &[Slot]) -> Self {
+        let own = group.iter().map(|member| (slots[member.view.variable()], member.offset));
+        let members: Box<[_]> = own.map(|(it, by)| Slot { base: it.base + by, ..it }).collect();
         Self { are_words: members.iter().all(|slot| slot.form == SlotForm::Word), members }
     }
 

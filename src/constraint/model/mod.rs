@@ -13,7 +13,6 @@ use std::fmt;
 use std::ops::{Index, RangeInclusive};
 use std::sync::Arc;
 
-use branching::Branching;
 use domains::{Located, Slot};
 pub use network::ModelState;
 use network::{ModelNetwork, ModelStage};
@@ -60,7 +59,6 @@ pub struct Model(Arc<Compiled>);
 #[derive(Debug)]
 struct Compiled {
     network: ModelNetwork,
-    branching: Branching,
     /// The least value of the statement's objective at the start, which costs nothing.
     ideal: i64,
     /// The statement's size.
@@ -85,8 +83,8 @@ impl ModelBuilder {
         let symmetries = symmetries.transpose().map_err(Error::InvalidProblem)?;
         let known = Located { slots: &network.slots, domains: &start.domains };
         let ideal = statement.objective.map_or(0, |objective| known.min(objective));
-        let (branching, size) = (Branching::new(statement), statement.size());
-        Ok(Model(Arc::new(Compiled { network, branching, ideal, size, symmetries, start })))
+        let size = statement.size();
+        Ok(Model(Arc::new(Compiled { network, ideal, size, symmetries, start })))
     }
 }
 
@@ -260,7 +258,7 @@ impl InPlace<ModelState, Choice> for Model {
             return;
         }
         if state.node.open > 0 {
-            self.0.branching.split(&self.0.network, state, emit);
+            self.0.network.split(state, emit);
         } else if let Some(payment) = self.payment(self.remaining_cost(state).0) {
             emit(payment);
         }

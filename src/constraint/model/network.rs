@@ -5,6 +5,7 @@ use std::hash::{Hash, Hasher};
 
 use itertools::Itertools;
 
+use super::branching::SplitRule;
 use super::domains::{Domains, Located, Slot};
 use super::filters::{DistinctSlots, LiveRows, Pigeonhole};
 use crate::constraint::builder::ModelBuilder;
@@ -26,8 +27,8 @@ pub(super) struct ModelNetwork {
     /// Those of all variables, and those of the author's, which alone are branched on.
     pub(super) slots: Vec<Slot>,
     pub(super) stated: Vec<Slot>,
+    pub(super) splits: Vec<SplitRule>,
     filters: Vec<Filter>,
-    constraints: usize,
     /// For each variable, what runs after any change, and what runs once it is fixed, which
     /// includes the former.
     on_change: Lists<u32>,
@@ -76,8 +77,7 @@ impl ModelNetwork {
         for (number, group) in (0..).zip(&statement.groups) {
             let variables = group.iter().map(|member| member.view.variable() as u32);
             places.extend(variables.zip(0..).map(|(variable, place)| (variable, (number, place))));
-            let members = group.iter().map(|it| slot(&it.view).shifted(it.offset)).collect();
-            let members = DistinctSlots::new(members);
+            let members = DistinctSlots::new(group, &slots);
             if let Some(pigeonhole) = Pigeonhole::new(&members, &domains) {
                 add(&mut group.iter().map(|member| member.view));
                 filters.push(Filter::Pigeonhole(pigeonhole));
@@ -92,8 +92,9 @@ impl ModelNetwork {
         let node = NodeStatus { stage, open: slots.len() as u32, first_open: 0 };
         let (history, flags, scratch) = Default::default();
         let mut start = ModelState { domains, node, history, queue, flags, scratch, seed: 0 };
+        let splits = SplitRule::for_each_variable(statement);
         let network =
-            Self { source, slots, stated, filters, constraints, on_change, on_fix, places, groups };
+            Self { source, slots, stated, splits, filters, on_change, on_fix, places, groups };
         let prepared = network.prepare(&mut start.domains);
         network.propagate(&mut start, prepared, None);
         start.forget_history();
@@ -165,7 +166,7 @@ impl ModelNetwork {
             if node.open == 0 || (node.first_open as usize) < self.stated.len() {
                 return;
             }
-            state.queue = RunQueue::full(self.constraints, |_| 0);
+            state.queue = RunQueue::full(state.queue.constraints(), |_| 0);
         }
         unreachable!("a constraint has left one of its own variables open");
     }
@@ -173,7 +174,7 @@ impl ModelNetwork {
     /// Gives the number of variables that have become fixed.
     fn run_queue(&self, state: &mut ModelState, seen: Option<usize>) -> Result<u32, Conflict> {
         let ModelState { domains, queue, flags, scratch, .. } = state;
-        let (statement, count) = (&self.source.statement, self.constraints);
+        let (statement, count) = (&self.source.statement, queue.constraints());
         let (is_final, mut seen) = (seen.is_none(), seen.unwrap_or(0));
         let (mut fixed, mut runs_left) = (0, (MOST_RUNS_EACH * count).min(MOST_RUNS + count));
         loop {
