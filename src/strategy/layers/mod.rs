@@ -3,14 +3,11 @@
 //! Breadth-first search, bidirectional search and exploring are all short loops over a [`Sweep`].
 //! It begins [`serial`], and once it is large moves to [`ranked`] if it can, or else to [`sharded`].
 
-mod layer;
 mod ranked;
 mod serial;
-mod shard;
 mod sharded;
 
-use layer::{Layers, WIDE, Wanted};
-use ranked::Ranked;
+use serial::{AHEAD, Layers, WIDE, Wanted};
 pub(crate) use serial::{Serial, SpareSweep};
 use sharded::Sharded;
 
@@ -83,15 +80,9 @@ impl<'p, 'r, P: SearchProblem> Sweep<'p, 'r, P> {
         let (view, run) = (serial.graph, self.run);
         let threads = if self.may_share { run.threads() } else { 1 };
         if self.promotion.is_due(serial.shard.visited.len(), run) {
-            self.form = Form::Large(either(
-                view.problem.ranking(),
-                |ranking| {
-                    Ok::<Box<dyn Layers<_>>, Halt>(Box::new(Ranked::new(
-                        serial, ranking, run, threads,
-                    )?))
-                },
-                || unreachable!("only a ranking is ever due"),
-            )?);
+            let rank = |ranking| ranked::take_over(serial, ranking, run, threads);
+            let never = || unreachable!("only a ranking is ever due");
+            self.form = Form::Large(either(view.problem.ranking(), rank, never)?);
         } else if threads > 1 && serial.width() >= WIDE && !self.promotion.is_planned(run) {
             // The states are held twice for a moment. If that is too much, one thread goes on.
             match Sharded::new(view, &serial.shard, run) {
@@ -119,7 +110,7 @@ impl<'p, 'r, P: SearchProblem> Sweep<'p, 'r, P> {
             Form::Large(layers) => return layers.first_known(states),
         };
         let visited = &serial.shard.visited;
-        let ahead = if visited.len() >= FEWEST_TO_SHARE { shard::AHEAD } else { states.len() };
+        let ahead = if visited.len() >= FEWEST_TO_SHARE { AHEAD } else { states.len() };
         let mut later = states.iter().skip(ahead);
         states.iter().position(|state| {
             if let Some(state) = later.next() {
@@ -147,19 +138,16 @@ impl<'p, 'r, P: SearchProblem> Sweep<'p, 'r, P> {
 
     /// Hands in the counts of its work, before a pause.
     pub(crate) fn flush(&mut self) {
-        match &mut self.form {
-            Form::Serial(serial) => serial.meter.flush(),
-            Form::Large(layers) => layers.flush(),
+        if let Form::Serial(serial) = &mut self.form {
+            serial.meter.flush();
         }
     }
 
     /// The memory of a sweep that has ended.
     pub(crate) fn take_spare(&mut self) -> SpareSweep<P::State> {
-        match &mut self.form {
-            Form::Serial(Serial { shard, .. }) => {
-                (shard.visited.take_spare(), shard.parents.take_spare())
-            }
-            Form::Large(_) => SpareSweep::default(),
-        }
+        let Form::Serial(Serial { shard, .. }) = &mut self.form else {
+            return SpareSweep::default();
+        };
+        (shard.visited.take_spare(), shard.parents.take_spare())
     }
 }

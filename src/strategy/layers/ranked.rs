@@ -7,9 +7,7 @@
 
 use std::sync::Mutex;
 
-use super::layer::{Layers, WIDE, Wanted};
-use super::serial::Serial;
-use super::shard::AHEAD;
+use super::serial::{AHEAD, Layers, Serial, WIDE, Wanted};
 use crate::problem::implicit::{ImplicitGraph, View};
 use crate::problem::{Ranking, SearchProblem};
 use crate::run::{Halt, Lease, Meter, Run, footprint, lock};
@@ -26,10 +24,8 @@ pub(super) fn bits(problem: &impl SearchProblem, paths: bool) -> u32 {
     if paths && problem.is_reversible() { 2 } else { 1 }
 }
 
-struct Chunk<S> {
-    states: Vec<S>,
-    _lease: Lease,
-}
+type Chunk<S> = Vec<S>;
+type Archive<S> = SegmentedVec<Box<[Chunk<S>]>>;
 
 #[repr(align(128))]
 struct Expander<S> {
@@ -52,87 +48,73 @@ struct Marking<'p, P, R> {
     layers: u64,
     parallel: bool,
     run: Run,
+    /// For the closed chunks.
+    lease: Mutex<Lease>,
 }
 
-/// Every layer but the newest, and the chunk at which each begins.
-struct Archive<S> {
-    chunks: SegmentedVec<Chunk<S>>,
-    begins: SegmentedVec<usize>,
-    lease: Lease,
-}
-
-pub(super) struct Ranked<'p, P: SearchProblem, R> {
+struct Ranked<'p, P: SearchProblem, R> {
     context: Marking<'p, P, R>,
     workers: Vec<Expander<P::State>>,
     newest: Vec<Chunk<P::State>>,
+    /// Every layer but the newest, where paths are wanted and marks cannot give them.
     archive: Option<Archive<P::State>>,
 }
 
-impl<'p, P: SearchProblem, R: Ranking<P::State>> Ranked<'p, P, R> {
-    /// Takes over a sweep that has been hashed so far.
-    #[cold]
-    pub(super) fn new(
-        serial: &Serial<View<'p, P>>,
-        ranking: R,
-        run: &Run,
-        threads: usize,
-    ) -> Result<Self, Halt> {
-        let Serial { graph: view, shard: old, layers, .. } = serial;
-        let bits = bits(view.problem, old.paths);
-        let (marks, period) = (Marks::new(run, ranking.size(), bits)?, (1 << bits) - 1);
-        let (view, layers, run) = (*view, *layers, run.clone());
-        let mut workers = Vec::new();
-        for _ in 0..threads {
-            let (unseen, open, closed) = (Vec::new(), Vec::new(), Vec::new());
-            workers.push(Expander { unseen, open, closed, found: None, meter: run.meter() });
-        }
-        let mut archive = (old.paths && period == 1).then(|| Archive {
-            chunks: SegmentedVec::default(),
-            begins: SegmentedVec::default(),
-            lease: run.lease(),
-        });
-        let context = Marking { view, ranking, marks, period, layers, parallel: false, run };
-
-        // A layer ends where a state's parent lies in it.
-        let (worker, mut depth, mut begin) = (&mut workers[0], 0, 0);
-        for number in old.first_needed(&view)..old.visited.len() {
-            worker.meter.tick()?;
-            if old.parent(number).is_some_and(|parent| parent as usize >= begin) {
-                (depth, begin) = (depth + 1, number);
-                if let Some(archive) = &mut archive {
-                    context.close(worker)?;
-                    archive.begins.push(archive.chunks.len(), &mut archive.lease)?;
-                    for chunk in worker.closed.drain(..) {
-                        archive.chunks.push(chunk, &mut archive.lease)?;
-                    }
-                }
-            }
-            let state = old.visited.state(number);
-            context.marks.view().claim(context.ranking.rank(state), context.mark(depth), false)?;
-            if archive.is_some() || number >= old.newest {
-                worker.open.push(state.clone());
-            }
-            if worker.open.len() >= CHUNK {
-                context.close(worker)?;
-            }
-        }
-        context.close(worker)?;
-        let newest = std::mem::take(&mut worker.closed);
-        Ok(Self { context, workers, newest, archive })
+/// Takes over a sweep that has been hashed so far.
+#[cold]
+pub(super) fn take_over<'p, P: SearchProblem>(
+    serial: &Serial<View<'p, P>>,
+    ranking: impl Ranking<P::State> + 'p,
+    run: &Run,
+    threads: usize,
+) -> Result<Box<dyn Layers<P::State> + 'p>, Halt> {
+    let Serial { graph: view, shard: ref old, layers, .. } = *serial;
+    let bits = bits(view.problem, old.paths);
+    let (marks, period) = (Marks::new(run, ranking.size(), bits)?, (1 << bits) - 1);
+    let mut workers = Vec::new();
+    for _ in 0..threads {
+        let (unseen, open, closed) = (Vec::new(), Vec::new(), Vec::new());
+        workers.push(Expander { unseen, open, closed, found: None, meter: run.meter() });
     }
+    let mut archive = (old.paths && period == 1).then(SegmentedVec::default);
+    let (lease, run) = (Mutex::new(run.lease()), run.clone());
+    let context = Marking { view, ranking, marks, period, layers, parallel: false, run, lease };
 
+    // A layer ends where a state's parent lies in it.
+    let (worker, mut depth, mut begin) = (&mut workers[0], 0, 0);
+    for number in old.first_needed(&view)..old.visited.len() {
+        worker.meter.tick()?;
+        if old.parent(number).is_some_and(|parent| parent as usize >= begin) {
+            (depth, begin) = (depth + 1, number);
+            context.close(worker)?;
+            context.retire(&mut worker.closed, archive.as_mut())?;
+        }
+        let state = old.visited.state(number);
+        context.marks.view().claim(context.ranking.rank(state), context.mark(depth), false)?;
+        if archive.is_some() || number >= old.newest {
+            worker.open.push(state.clone());
+        }
+        if worker.open.len() >= CHUNK {
+            context.close(worker)?;
+        }
+    }
+    context.close(worker)?;
+    let newest = std::mem::take(&mut worker.closed);
+    Ok(Box::new(Ranked { context, workers, newest, archive }))
+}
+
+impl<P: SearchProblem, R: Ranking<P::State>> Ranked<'_, P, R> {
     /// A state in the layer at `depth` that has a move to `state`, which is in the next.
     fn parent(&self, state: &P::State, depth: u64, meter: &mut Meter) -> Result<P::State, Halt> {
         let Marking { view, ranking, marks, .. } = &self.context;
+        let (mark, marks) = (self.context.mark(depth), marks.view());
         let parents = view.opposite().map(|back| {
             let mut parents = Vec::new();
             back.neighbours(state, |_, before| parents.push(before));
-            parents.retain(|before| {
-                marks.view().get(ranking.rank(before)) == self.context.mark(depth)
-            });
+            parents.retain(|before| marks.get(ranking.rank(before)) == mark);
             parents
         });
-        let Some(Archive { chunks, begins, .. }) = &self.archive else {
+        let Some(archive) = &self.archive else {
             return parents.into_iter().flatten().next().ok_or_else(broken_path);
         };
         let leads_there = |candidate: &&P::State| {
@@ -140,9 +122,7 @@ impl<'p, P: SearchProblem, R: Ranking<P::State>> Ranked<'p, P, R> {
             view.neighbours(candidate, |_, next| found |= next == *state);
             found
         };
-        let depth = depth as usize;
-        let end = if depth + 1 < begins.len() { begins[depth + 1] } else { chunks.len() };
-        for Chunk { states, .. } in (begins[depth]..end).map(|at| &chunks[at]) {
+        for states in &archive[depth as usize] {
             meter.ticks(states.len())?;
             let parent = match &parents {
                 Some(parents) => parents.iter().find(|parent| states.contains(parent)),
@@ -212,17 +192,31 @@ impl<P: SearchProblem, R: Ranking<P::State>> Marking<'_, P, R> {
 
     fn close(&self, worker: &mut Expander<P::State>) -> Result<(), Halt> {
         if !worker.open.is_empty() {
-            let owned = |state| footprint(self.view.problem.heap_bytes(state));
-            let mut lease = self.run.lease();
-            lease.grow(
-                footprint(size_of_val(&*worker.open))
-                    + worker.open.iter().map(owned).sum::<usize>(),
-            )?;
+            let bytes = self.bytes(&worker.open);
+            lock(&self.lease).grow(bytes)?;
             // A copy of the exact size, since the open chunk has room to spare.
-            let mut states = Vec::with_capacity(worker.open.len());
-            states.append(&mut worker.open);
-            worker.closed.push(Chunk { states, _lease: lease });
+            worker.closed.push(worker.open.split_off(0));
         }
+        Ok(())
+    }
+
+    fn bytes(&self, chunk: &[P::State]) -> usize {
+        let owned = |state| footprint(self.view.problem.heap_bytes(state));
+        footprint(size_of_val(chunk)) + chunk.iter().map(owned).sum::<usize>()
+    }
+
+    /// Empties the list of a layer's chunks, into the archive if there is one.
+    fn retire(
+        &self,
+        layer: &mut Vec<Chunk<P::State>>,
+        archive: Option<&mut Archive<P::State>>,
+    ) -> Result<(), Halt> {
+        if let Some(archive) = archive {
+            let mut lease = lock(&self.lease);
+            lease.grow(footprint(size_of_val(&**layer)))?;
+            archive.push(layer.split_off(0).into(), &mut lease)?;
+        }
+        layer.clear();
         Ok(())
     }
 }
@@ -231,42 +225,32 @@ impl<P: SearchProblem, R: Ranking<P::State>> Layers<P::State> for Ranked<'_, P, 
     fn advance(&mut self, wanted: Wanted<'_, P::State>) -> Result<Option<P::State>, Halt> {
         self.context.parallel = self.width() >= 4 * WIDE && self.workers.len() > 1;
         self.context.layers += 1;
-        let context = &self.context;
-        if let Some(Archive { chunks, begins, lease }) = &mut self.archive {
-            begins.push(chunks.len(), lease)?;
-        }
+        let (context, is_archived) = (&self.context, self.archive.is_some());
         let count = if context.parallel { self.workers.len() } else { 1 };
-        let workers = &mut self.workers[..count];
-        let (pending, archive) =
-            (Mutex::new(self.newest.drain(..)), self.archive.as_mut().map(Mutex::new));
+        let (workers, pending) = (&mut self.workers[..count], Mutex::new(self.newest.iter_mut()));
         let take = || lock(&pending).next();
         let ending = context.run.each_if(context.parallel, workers, |worker| {
             while let Some(chunk) = take() {
-                let ending = context.expand(&chunk.states, worker, wanted);
-                if let Some(archive) = &archive {
-                    let Archive { chunks, lease, .. } = &mut **lock(archive);
-                    chunks.push(chunk, lease)?;
+                context.expand(chunk, worker, wanted)?;
+                if !is_archived {
+                    let bytes = context.bytes(&std::mem::take(chunk));
+                    lock(&context.lease).shrink(bytes);
                 }
-                ending?;
             }
             context.close(worker)
         });
-        drop(pending);
+        context.retire(&mut self.newest, self.archive.as_mut())?;
+        let mut found = None;
         for worker in workers {
-            if let Some(found) = worker.found.take() {
-                return Ok(Some(found));
-            }
+            worker.meter.flush();
+            found = found.or(worker.found.take());
             self.newest.append(&mut worker.closed);
         }
-        ending.map(|()| None)
-    }
-
-    fn flush(&mut self) {
-        self.workers.iter_mut().for_each(|worker| worker.meter.flush());
+        if found.is_some() { Ok(found) } else { ending.map(|()| None) }
     }
 
     fn width(&self) -> u64 {
-        self.newest.iter().map(|chunk| chunk.states.len() as u64).sum()
+        self.newest.iter().map(|chunk| chunk.len() as u64).sum()
     }
 
     fn first_known(&self, states: &[P::State]) -> Option<usize> {

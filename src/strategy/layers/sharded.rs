@@ -7,8 +7,7 @@
 
 use std::ops::Range;
 
-use super::layer::{Layers, WIDE, Wanted};
-use super::shard::{AHEAD, Candidate, NO_PARENT, Shard};
+use super::serial::{AHEAD, Candidate, Layers, NO_PARENT, Shard, WIDE, Wanted};
 use crate::problem::SearchProblem;
 use crate::problem::implicit::{ImplicitGraph, View};
 use crate::run::{Halt, Lease, Meter, Run, footprint};
@@ -81,17 +80,13 @@ impl<'p, P: SearchProblem> Sharded<'p, P> {
         let count = run.threads().min(MOST_SHARDS);
         let split = Split { shards: count as u64, bits: count.next_power_of_two().ilog2() };
         let (mut receivers, mut senders) = (Vec::new(), Vec::new());
+        let parcels = || std::iter::repeat_with(Vec::new).take(count).collect();
         for number in 0..count {
-            let (mut inbox, mut outbox) = (Vec::new(), Vec::new());
-            for _ in 0..count {
-                inbox.push(Vec::new());
-                outbox.push(Vec::new());
-            }
             let mut shard = Shard::new(run, old.paths, Default::default())?;
             shard.capacity >>= split.bits;
-            receivers.push(Receiver { shard, inbox, found: None });
+            receivers.push(Receiver { shard, inbox: parcels(), found: None });
             let (meter, lease) = (run.meter(), run.lease());
-            senders.push(Sender { shard: number, pending: 0..0, outbox, meter, lease });
+            senders.push(Sender { shard: number, pending: 0..0, outbox: parcels(), meter, lease });
         }
 
         let (mut ids, mut lease, mut parcel) = (Vec::<u32>::new(), run.lease(), Vec::new());
@@ -121,7 +116,12 @@ impl<'p, P: SearchProblem> Sharded<'p, P> {
         let Self { view, run, split, receivers, senders } = self;
         loop {
             run.each_if(is_parallel, senders, |sender| sender.expand(view, receivers, *split))?;
-            exchange(senders, receivers);
+            // The full parcels are swapped for those that were emptied in the last round.
+            for sender in &mut *senders {
+                for (parcel, receiver) in sender.outbox.iter_mut().zip(&mut *receivers) {
+                    std::mem::swap(parcel, &mut receiver.inbox[sender.shard]);
+                }
+            }
             run.each_if(is_parallel, receivers, |Receiver { shard, inbox, found }| {
                 for parcel in inbox {
                     if found.is_none() {
@@ -130,25 +130,11 @@ impl<'p, P: SearchProblem> Sharded<'p, P> {
                 }
                 Ok(())
             })?;
-            let mut is_over = true;
-            for (sender, receiver) in senders.iter().zip(&mut *receivers) {
-                if receiver.found.is_some() {
-                    return Ok(receiver.found.take());
-                }
-                is_over &= sender.pending.is_empty();
+            let found = receivers.iter_mut().find_map(|receiver| receiver.found.take());
+            if found.is_some() || senders.iter().all(|sender| sender.pending.is_empty()) {
+                self.senders.iter_mut().for_each(|sender| sender.meter.flush());
+                return Ok(found);
             }
-            if is_over {
-                return Ok(None);
-            }
-        }
-    }
-}
-
-/// Swaps the full parcels for those that were emptied in the last round.
-fn exchange<S>(senders: &mut [Sender<S>], receivers: &mut [Receiver<S>]) {
-    for sender in senders {
-        for (to, receiver) in receivers.iter_mut().enumerate() {
-            std::mem::swap(&mut sender.outbox[to], &mut receiver.inbox[sender.shard]);
         }
     }
 }
@@ -206,30 +192,19 @@ impl<P: SearchProblem> Layers<P::State> for Sharded<'_, P> {
         ending
     }
 
-    fn flush(&mut self) {
-        self.senders.iter_mut().for_each(|sender| sender.meter.flush());
-    }
-
     fn width(&self) -> u64 {
-        let mut width = 0;
-        for receiver in &self.receivers {
-            width += receiver.shard.newest_layer().len() as u64;
-        }
-        width
+        self.receivers.iter().map(|receiver| receiver.shard.newest_layer().len() as u64).sum()
     }
 
     fn first_known(&self, states: &[P::State]) -> Option<usize> {
         let visited = |shard: usize| &self.receivers[shard].shard.visited;
-        for (at, state) in states.iter().enumerate() {
+        (0..states.len()).find(|&at| {
             if let Some(later) = states.get(at + AHEAD) {
                 let (shard, hash) = self.split.address(later);
                 visited(shard).prefetch(hash);
             }
-            if visited(self.split.address(state).0).find(&self.view, state).is_some() {
-                return Some(at);
-            }
-        }
-        None
+            visited(self.split.address(&states[at]).0).find(&self.view, &states[at]).is_some()
+        })
     }
 
     fn ancestors(&self, state: P::State) -> Result<Vec<P::State>, Halt> {
