@@ -53,6 +53,12 @@ struct Subproblem {
 
 const FIRST_STEPS: u64 = 1 << 10;
 
+impl Subproblem {
+    fn new(bound: u64, arcs: std::sync::Arc<[u32]>, kept: usize, banned: Vec<u32>) -> Self {
+        Self { bound, is_unsearched: true, arcs, kept, banned, steps: FIRST_STEPS }
+    }
+}
+
 pub(crate) struct Cheapest {
     nodes: Vec<Node>,
     arcs: Vec<Arc>,
@@ -60,9 +66,9 @@ pub(crate) struct Cheapest {
     /// The subproblem whose path was given last, which is split when another is asked for.
     given: Option<Subproblem>,
     searches: u32,
-    /// The sum and the difference of two keys.
+    /// The sum of two keys.
     add: fn(u64, u64) -> Option<u64>,
-    subtract: fn(u64, u64) -> u64,
+    is_integral: bool,
     has_overflowed: bool,
     meter: Meter,
     lease: Lease,
@@ -70,23 +76,14 @@ pub(crate) struct Cheapest {
 
 impl Cheapest {
     pub(crate) fn new<C: Cost>(run: &Run) -> Self {
-        let (arcs, banned) = (Vec::new().into(), Vec::new());
-        let all =
-            Subproblem { bound: 0, is_unsearched: true, arcs, kept: 0, banned, steps: FIRST_STEPS };
         Self {
             nodes: Vec::new(),
             arcs: Vec::new(),
-            subproblems: [Reverse(all)].into(),
+            subproblems: [Reverse(Subproblem::new(0, [].into(), 0, Vec::new()))].into(),
             given: None,
             searches: 0,
             add: |a, b| Some(C::from_key(a).checked_add(C::from_key(b))?.key()),
-            subtract: |a, b| {
-                if C::INTEGRAL {
-                    a.saturating_sub(b)
-                } else {
-                    (f64::from_bits(a) - f64::from_bits(b)).max(0.0).to_bits()
-                }
-            },
+            is_integral: C::INTEGRAL,
             has_overflowed: false,
             meter: run.meter(),
             lease: run.batched_lease(),
@@ -142,15 +139,7 @@ impl Cheapest {
                 });
                 if let Some(bound) = bounds.min() {
                     let (bound, arcs) = (bound.max(given.bound), given.arcs.clone());
-                    let rest = Subproblem {
-                        bound,
-                        is_unsearched: true,
-                        arcs,
-                        kept: place,
-                        banned,
-                        steps: FIRST_STEPS,
-                    };
-                    self.subproblems.push(Reverse(rest));
+                    self.subproblems.push(Reverse(Subproblem::new(bound, arcs, place, banned)));
                 }
             }
             paid = (self.add)(paid, cost).ok_or(Error::CostOverflow)?;
@@ -272,8 +261,12 @@ impl Cheapest {
                 continue;
             }
             if node.search == 1 {
-                node.estimate =
-                    node.estimate.max((self.subtract)(optimum, node.cost)).min(NEVER - 1);
+                let left = if self.is_integral {
+                    optimum.saturating_sub(node.cost)
+                } else {
+                    (f64::from_bits(optimum) - f64::from_bits(node.cost)).max(0.0).to_bits()
+                };
+                node.estimate = node.estimate.max(left).min(NEVER - 1);
             }
             queue.push(Reverse((node.estimate, number)));
         }

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use crate::problem::cost::ties_after;
 use crate::problem::{Cost, Direct, Objective, Request, SearchProblem, SolutionOf, moves};
-use crate::run::{Error, Halt, HeapLease, RecordOf, Run, Strategy, add};
+use crate::run::{Error, Halt, RecordOf, Run, Strategy, add, footprint};
 
 const STEPS_A_PAYMENT: u64 = 1024;
 
@@ -53,14 +53,12 @@ pub(crate) fn replay<P: SearchProblem>(
         return Err(fault("does not begin at a start".into()));
     }
     let may_repeat = run.settings().objective == Objective::Longest && !problem.is_acyclic();
-    let (mut seen, mut seen_heap, mut lease) =
-        (HashSet::default(), HeapLease::new(run), run.lease());
+    let (mut seen, mut lease, mut state_lease) = (HashSet::default(), run.lease(), run.lease());
     if may_repeat {
         lease.grow((solution.length() as usize + 1) * 2 * (size_of::<P::State>() + 1))?;
         seen.reserve(solution.length() as usize);
     }
     let (mut state, mut cost, mut steps) = (solution.start().clone(), P::Cost::ZERO, 0);
-    let mut state_lease = run.lease();
     for action in solution.actions() {
         steps += 1;
         // A state may grow with each move.
@@ -68,8 +66,7 @@ pub(crate) fn replay<P: SearchProblem>(
             state_lease.resize(problem.heap_bytes(&state))?;
         }
         if may_repeat {
-            seen_heap.add(problem.heap_bytes(&state));
-            seen_heap.commit()?;
+            lease.grow(footprint(problem.heap_bytes(&state)))?;
             seen.insert(state.clone());
         }
         let Some(step) = moves::play(problem, &mut state, &action) else {

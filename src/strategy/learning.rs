@@ -25,9 +25,7 @@ pub(crate) fn solution<P: SearchProblem>(
 ) -> Result<SolutionOf<P>, Halt> {
     let (Some(moves), Some(start)) = (problem.in_place(), problem.starts().into_iter().next())
     else {
-        return Err(
-            Error::InvalidProblem("a problem with a formulation has no start".into()).into()
-        );
+        return Err(Halt::invalid("a problem with a formulation has no start"));
     };
     if *cost > P::Cost::GREATEST.key() {
         return Err(Error::CostOverflow.into());
@@ -46,10 +44,8 @@ pub(crate) fn begin<'a, P: SearchProblem>(
 ) -> Begun<'a> {
     let mut learner = Learner::new(&stated(problem), objective, run)?;
     let mut offer = move |values: &Valuation| solution(problem, values).map(|it| record.offer(it));
-    Ok(Some(in_turns(
-        run,
-        Box::new(move || learner.solve(record, P::Cost::GREATEST.key(), &mut offer)),
-    )))
+    let work = move || learner.solve(record, P::Cost::GREATEST.key(), &mut offer);
+    Ok(Some(in_turns(run, Box::new(work))))
 }
 
 /// Raises `count` to the number of solutions, or of those that are `best` by an objective.
