@@ -3,12 +3,13 @@
 use super::best_first::{self, Order, SpareTree};
 use super::bfs::Depth;
 use super::layers::{SpareSweep, Sweep};
-use super::path::{broken_path, lift_to_goal, towards_goals};
+use super::path::{Ancestors, broken_path, lift_to_goal, towards_goals};
 use super::{Begun, Turn};
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::implicit::View;
 use crate::problem::{Cost, SearchProblem};
 use crate::run::{Error, Halt, RecordOf, Run};
+use crate::store::hash;
 
 fn views<'p, P: SearchProblem>(problem: &'p P, run: &Run) -> Result<[View<'p, P>; 2], Halt> {
     let forward = towards_goals(problem, run);
@@ -125,28 +126,17 @@ pub(crate) fn by_cost<'a, P: SearchProblem>(
 /// Two paths, each from its root to the meeting, as one. They can share other states too, through
 /// moves that cost nothing, so it crosses over at the first shared one.
 fn joined<'s, S: Eq + std::hash::Hash>(mut ahead: Vec<&'s S>, behind: &[&'s S]) -> Vec<&'s S> {
-    let mut hashes = Vec::with_capacity(behind.len());
+    let mut seen = Ancestors::default();
     for state in behind {
-        hashes.push(crate::store::hash(state));
+        seen.push(hash(state), |_| false);
     }
-    let places = sorted_places(hashes);
     for at in 0..ahead.len() {
-        let hash = crate::store::hash(ahead[at]);
-        let first = places.partition_point(|&(other, _)| other < hash);
-        for &(_, place) in places[first..].iter().take_while(|&&(other, _)| other == hash) {
-            if behind[place] == ahead[at] {
-                ahead.truncate(at);
-                ahead.extend(behind[..=place].iter().rev());
-                return ahead;
-            }
+        let is_same = |place: usize| behind.get(place) == Some(&ahead[at]);
+        if let Some(place) = seen.push(hash(&ahead[at]), is_same) {
+            ahead.truncate(at);
+            ahead.extend(behind[..=place].iter().rev());
+            break;
         }
     }
     ahead
-}
-
-/// Each hash with its place, in order. Unlike a map of states, this is compiled once.
-fn sorted_places(hashes: Vec<u64>) -> Vec<(u64, usize)> {
-    let mut places: Vec<_> = hashes.into_iter().zip(0..).collect();
-    places.sort_unstable();
-    places
 }

@@ -1,11 +1,10 @@
 //! Depth-first search, with an explicit stack and a visited set.
 
 use super::path::{Adder, lift_to_goal, towards_goals};
-use crate::problem::implicit::ImplicitGraph;
+use crate::problem::implicit::{ImplicitGraph, View};
 use crate::problem::{Cost, Ranking, SearchProblem};
 use crate::run::{Halt, RecordOf, Run, Unstored, footprint};
 use crate::store::{Marks, Promotion, SegmentedVec, Visited, hash};
-use crate::strategy::starts::StartsLease;
 
 /// Finds some path, trying each state's successors in their order and no state twice.
 pub(crate) fn search<P: SearchProblem>(
@@ -14,14 +13,18 @@ pub(crate) fn search<P: SearchProblem>(
     record: &RecordOf<P>,
 ) -> Result<(), Halt> {
     let view = towards_goals(problem, run);
-    let mut seen = Seen::Hashed(Visited::hashed(run)?, Promotion::new(&view, run, 1, 0));
+    let promotion = Promotion::new(&view, run, 1, 0);
+    let mut seen = Seen { view, visited: Visited::hashed(run)?, promotion, marks: None };
     let (mut meter, mut lease, mut adder) = (run.meter(), run.batched_lease(), Adder::default());
     let owned = |state: &P::State| footprint(problem.heap_bytes(state));
     // States to try, each with its cost and its depth; and the way to the one being tried.
     let (mut stack, mut path): (SegmentedVec<_>, SegmentedVec<P::State>) = Default::default();
     let mut fresh = Vec::new();
-    let mut roots = StartsLease::default();
-    roots.list_roots(&view, run, &mut fresh, |root| (root, P::Cost::ZERO))?;
+    for start in problem.starts() {
+        meter.tick()?;
+        lease.grow(2 * size_of::<(P::State, P::Cost)>() + owned(&start))?;
+        fresh.push((view.reduce(start), P::Cost::ZERO));
+    }
     loop {
         while let Some((state, cost)) = fresh.pop() {
             lease.grow(owned(&state))?;
@@ -29,9 +32,9 @@ pub(crate) fn search<P: SearchProblem>(
         }
         meter.tick()?;
         let Some((state, cost, depth)) = stack.pop(&mut lease) else {
-            return adder.conclude::<P>(record);
+            return adder.conclude(record);
         };
-        if !seen.insert(&view, &state, run)? {
+        if !seen.insert(&state, run)? {
             lease.shrink(owned(&state));
             continue;
         }
@@ -51,7 +54,7 @@ pub(crate) fn search<P: SearchProblem>(
         let mut unstored = Unstored::default();
         view.neighbours(&path[depth], |step, next| {
             meter.generate(1);
-            if !seen.contains(&view, &next)
+            if !seen.contains(&next)
                 && let Some(cost) = adder.add(cost, step)
                 && unstored.admits(problem.heap_bytes(&next), run)
             {
@@ -64,47 +67,38 @@ pub(crate) fn search<P: SearchProblem>(
 }
 
 /// The store as a plain set, which needs no states once it is ranked.
-enum Seen<S> {
-    Hashed(Visited<S>, Promotion),
-    Ranked(Marks),
+struct Seen<'p, P: SearchProblem> {
+    view: View<'p, P>,
+    visited: Visited<P::State>,
+    promotion: Promotion,
+    marks: Option<Marks>,
 }
 
-impl<S: Clone + Eq + std::hash::Hash> Seen<S> {
+impl<P: SearchProblem> Seen<'_, P> {
     #[inline]
-    fn contains(&self, graph: &impl ImplicitGraph<State = S>, state: &S) -> bool {
-        match self {
-            Self::Hashed(visited, _) => visited.find(graph, state).is_some(),
-            Self::Ranked(marks) => {
-                graph.ranking().is_some_and(|ranking| marks.view().get(ranking.rank(state)) != 0)
-            }
+    fn contains(&self, state: &P::State) -> bool {
+        match (&self.marks, self.view.ranking()) {
+            (Some(marks), Some(ranking)) => marks.view().get(ranking.rank(state)) != 0,
+            _ => self.visited.find(&self.view, state).is_some(),
         }
     }
 
     /// Says whether the state is new.
     #[inline]
-    fn insert(
-        &mut self,
-        graph: &impl ImplicitGraph<State = S>,
-        state: &S,
-        run: &Run,
-    ) -> Result<bool, Halt> {
-        if let (Self::Hashed(visited, promotion), Some(ranking)) = (&mut *self, graph.ranking())
-            && promotion.is_due(visited.len(), run)
-        {
-            let marks = Marks::new(run, ranking.size(), 1)?;
-            for number in 0..visited.len() {
-                marks.view().claim(ranking.rank(visited.state(number)), 1, false)?;
+    fn insert(&mut self, state: &P::State, run: &Run) -> Result<bool, Halt> {
+        let Self { view, visited, promotion, marks } = self;
+        if let Some(ranking) = view.ranking() {
+            if marks.is_none() && promotion.is_due(visited.len(), run) {
+                let marks = marks.insert(Marks::new(run, ranking.size(), 1)?);
+                for number in 0..visited.len() {
+                    marks.view().claim(ranking.rank(visited.state(number)), 1, false)?;
+                }
+                *visited = Visited::hashed(run)?;
             }
-            *self = Self::Ranked(marks);
+            if let Some(marks) = marks {
+                return marks.view().claim(ranking.rank(state), 1, false);
+            }
         }
-        match (self, graph.ranking()) {
-            (Self::Hashed(visited, _), _) => {
-                Ok(visited.insert(graph, hash(state) as u32, state.clone())?.is_none())
-            }
-            (Self::Ranked(marks), Some(ranking)) => {
-                marks.view().claim(ranking.rank(state), 1, false)
-            }
-            (Self::Ranked(_), None) => unreachable!("a problem keeps its abilities"),
-        }
+        Ok(visited.insert(view, hash(state) as u32, state.clone())?.is_none())
     }
 }

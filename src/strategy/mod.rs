@@ -13,7 +13,6 @@ pub(crate) mod direct;
 pub(crate) mod layers;
 pub(crate) mod learning;
 pub(crate) mod path;
-pub(crate) mod starts;
 
 use crate::run::Halt;
 

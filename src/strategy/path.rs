@@ -1,21 +1,14 @@
-//! From states back to actions. The engines store no actions, which keeps their nodes small.
+//! What the engines share in handling paths: going from states back to actions, adding costs, and
+//! finding cycles. The engines store no actions, which keeps their nodes small.
 
 use crate::problem::implicit::View;
 use crate::problem::{Cost, Keep, SearchProblem, Solution, SolutionOf, moves};
-use crate::run::{Error, Halt, RecordOf, Run, add, valid};
+use crate::run::{Error, Halt, Run, Standing, add, valid};
 
 /// The problem as a search for a goal may see it. Symmetries that keep the goals keep every
 /// distance to a goal, wherever they take the starts.
 pub(crate) fn towards_goals<'p, P: SearchProblem>(problem: &'p P, run: &Run) -> View<'p, P> {
     View::new(problem).reduced((!run.settings().ignores_symmetry).then_some(Keep::Goals))
-}
-
-/// The solution that visits these states, by the cheapest action between each two.
-pub(crate) fn connect<'s, P: SearchProblem<State: 's>>(
-    problem: &P,
-    states: impl IntoIterator<Item = &'s P::State>,
-) -> Result<SolutionOf<P>, Halt> {
-    lift_to_goal(View::new(problem), &Vec::from_iter(states))
 }
 
 /// As [`lift`], for a path that must end at a goal.
@@ -126,26 +119,77 @@ impl Adder {
         self.fault.take().map_or(Ok(()), Err)
     }
 
-    /// Halts if there is no solution, and overflow may be why.
-    pub(crate) fn check_overflow<P: SearchProblem>(
-        &mut self,
-        record: &RecordOf<P>,
-    ) -> Result<(), Halt> {
+    /// Ends a search that has run out of states, unless it has no solution and overflow may be why.
+    pub(crate) fn conclude(&mut self, standing: &Standing) -> Result<(), Halt> {
         self.check()?;
-        if self.overflowed && record.incumbent().is_none() {
+        if self.overflowed && standing.incumbent_key().is_none() {
             return Err(Error::CostOverflow.into());
         }
-        Ok(())
-    }
-
-    /// Ends a search that has run out of states.
-    pub(crate) fn conclude<P: SearchProblem>(&mut self, record: &RecordOf<P>) -> Result<(), Halt> {
-        self.check_overflow::<P>(record)?;
-        record.prove_complete();
+        standing.prove_complete();
         Ok(())
     }
 
     pub(crate) fn absorb(&mut self, other: &Self) {
         self.overflowed |= other.overflowed;
+    }
+}
+
+/// Finds a state on a path by its hash. It is a chained table of depths, whose entries leave in the
+/// opposite order to their arrival, so the one that leaves is always first in its chain.
+#[derive(Clone, Default)]
+pub(crate) struct Ancestors {
+    /// The deepest entry of each chain, plus one.
+    heads: Vec<usize>,
+    /// For each depth, the state's hash and the next entry of its chain, plus one.
+    links: Vec<(u64, usize)>,
+}
+
+impl Ancestors {
+    /// Adds the state at the next depth, and gives the depth of one with its hash that `is_same`.
+    #[inline]
+    pub(crate) fn push(&mut self, hash: u64, is_same: impl Fn(usize) -> bool) -> Option<usize> {
+        if 4 * self.links.len() >= self.heads.len() {
+            self.grow();
+        }
+        let chain = self.chain(hash);
+        let mut next = std::mem::replace(&mut self.heads[chain], self.links.len() + 1);
+        self.links.push((hash, next));
+        while let Some(depth) = next.checked_sub(1) {
+            if self.links[depth].0 == hash && is_same(depth) {
+                return Some(depth);
+            }
+            next = self.links[depth].1;
+        }
+        None
+    }
+
+    #[inline]
+    pub(crate) fn pop(&mut self) {
+        if let Some((hash, next)) = self.links.pop() {
+            let chain = self.chain(hash);
+            self.heads[chain] = next;
+        }
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.links.is_empty()
+    }
+
+    #[inline]
+    fn chain(&self, hash: u64) -> usize {
+        hash as usize & (self.heads.len() - 1)
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        self.heads = vec![0; (2 * self.heads.len()).max(512)];
+        for depth in 0..self.links.len() {
+            let chain = self.chain(self.links[depth].0);
+            self.links[depth].1 = std::mem::replace(&mut self.heads[chain], depth + 1);
+        }
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        8 * self.heads.len() + 16 * self.links.capacity()
     }
 }

@@ -13,11 +13,6 @@ pub(super) struct Total {
     big: Option<Arc<BigUint>>,
 }
 
-pub(super) enum Difference {
-    Small(u64),
-    Big(BigUint),
-}
-
 impl Total {
     #[inline]
     pub(super) fn add(&mut self, amount: u64) {
@@ -32,18 +27,15 @@ impl Total {
         *self = Self { small: 0, big: Some(Arc::new(self.to_big() + amount)) };
     }
 
-    /// What has been added since `earlier` was cloned from this.
+    /// What has been added since `earlier` was cloned from this, unless the word has overflowed.
     #[inline]
-    pub(super) fn since(&self, earlier: &Self) -> Difference {
-        if self.big.as_ref().map(Arc::as_ptr) == earlier.big.as_ref().map(Arc::as_ptr) {
-            Difference::Small(self.small - earlier.small)
-        } else {
-            Difference::Big(self.big_since(earlier))
-        }
+    pub(super) fn small_since(&self, earlier: &Self) -> Option<u64> {
+        let is_small = self.big.as_ref().map(Arc::as_ptr) == earlier.big.as_ref().map(Arc::as_ptr);
+        is_small.then(|| self.small - earlier.small)
     }
 
     #[cold]
-    pub(super) fn big_since(&self, earlier: &Self) -> BigUint {
+    pub(super) fn since(&self, earlier: &Self) -> BigUint {
         self.to_big() - earlier.to_big()
     }
 

@@ -1,21 +1,69 @@
 //! The search loop: depth first, over the paths that begin with a given one.
 
+use std::sync::Mutex;
+
 use fastrand::Rng;
 
-use super::branches::{Branch, Branches};
-use super::context::{Backtracking, Local};
-use super::levels::Treatment;
-use super::memo::Memo;
-use super::rules::{OnCycle, Purpose, Rules, Score};
+use super::memo::{Local, Memo, Treatment};
+use super::rules::{OnCycle, Purpose, Rules, Score, may_cycle};
 use super::small::{SmallCounter, may_reach_goal};
-use super::table::SubtreeTable;
-use super::trail::{Trail, may_cycle};
+use super::table::{SharedTable, Table};
+use super::trail::{Branch, Trail};
 use crate::problem::cost::sealed::Sealed;
-use crate::problem::{Cost, InPlace, Objective, SearchProblem, SolutionOf, moves};
-use crate::run::{Error, Halt, Lease, valid};
+use crate::problem::{Cost, Dominance, InPlace, Keep, Objective, SearchProblem, SolutionOf};
+use crate::problem::{SolutionSymmetry, Symmetry, moves};
+use crate::run::{Error, Halt, Lease, RecordOf, Run, lock, valid};
+use crate::store::dominance::Fronts;
 
 /// The most steps of one call of [`Cursor::enter_plainly`].
 const PLAIN_STEPS: u64 = 256;
+const SHARD_BITS: u32 = 4;
+
+/// What the cursors of one search share.
+pub(super) struct Backtracking<'p, P: SearchProblem> {
+    pub(super) problem: &'p P,
+    pub(super) run: Run,
+    pub(super) rules: Rules,
+    /// `None` unless it solves.
+    pub(super) record: Option<&'p RecordOf<'p, P>>,
+    table: Option<SharedTable<P>>,
+    /// The undominated states, in shards by key. Empty if dominance is not used.
+    fronts: Vec<Mutex<Fronts<P::State>>>,
+}
+
+impl<'p, P: SearchProblem> Backtracking<'p, P> {
+    pub(super) fn new(problem: &'p P, rules: Rules, run: &Run) -> Self {
+        let (mut fronts, mut table) = (Vec::new(), None);
+        let may_prune = rules.prunes && rules.optimises() && !may_cycle(problem);
+        // Each of the two relies on a search that the other might prune, so only one is used.
+        if problem.dominance(rules.objective).is_some() && may_prune {
+            fronts.resize_with(1 << SHARD_BITS, || Mutex::new(Fronts::new(run)));
+        } else {
+            table = SharedTable::new(problem, rules, run);
+        }
+        Self { problem, run: run.clone(), rules, record: None, table, fronts }
+    }
+
+    /// Whether a state that has been searched, or is being searched, makes this one needless.
+    #[inline]
+    fn is_dominated(&self, state: &P::State, cost: P::Cost) -> bool {
+        let Some(dominance) = self.problem.dominance(self.rules.objective) else { return false };
+        if self.fronts.is_empty() {
+            return false;
+        }
+        let shard = dominance.key(state).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SHARD_BITS);
+        let (loss, owned) = (!self.rules.score(cost.key()), self.problem.heap_bytes(state));
+        !lock(&self.fronts[shard as usize]).admit(&dominance, state, loss, owned)
+    }
+
+    /// The size of the class of the solution that ends here. In a tree, a goal is a solution.
+    fn class_size(&self, goal: &P::State) -> u64 {
+        match self.problem.solution_symmetry() {
+            Some(symmetry) => symmetry.class_size(goal),
+            None => self.problem.symmetry(Keep::Both).map_or(1, |group| group.class_size(goal)),
+        }
+    }
+}
 
 /// Why [`Cursor::search`] returned.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,7 +79,6 @@ pub(super) enum Event {
 /// A search that can pause, resume on another thread, and be split in two.
 pub(super) struct Cursor<'p, P: SearchProblem> {
     pub(super) trail: Trail<'p, P>,
-    branches: Branches<P>,
     pub(super) memo: Memo,
     small: SmallCounter<P>,
     /// The bound of the trail's end until it is expanded, and whether it has been tested for a goal.
@@ -41,11 +88,6 @@ pub(super) struct Cursor<'p, P: SearchProblem> {
     /// The depth of a solution on the trail. A branch and bound copies it only when the trail is
     /// about to lose it: to copy each goal on a long path would take quadratic time.
     goal: Option<usize>,
-    /// The sizes of the classes of the solutions found, when those are counted.
-    pub(super) class_sizes: Vec<u64>,
-    /// How many times each solution counts, and the total at which to pause.
-    pub(super) weight: u64,
-    pub(super) pause_at: u64,
     /// The depth of the latest move whose cost overflowed.
     pub(super) overflow: Option<usize>,
     /// Breaks ties between branches.
@@ -61,15 +103,11 @@ impl<'p, P: SearchProblem> Cursor<'p, P> {
     pub(super) fn new(trail: Trail<'p, P>, bound: Score, context: &Backtracking<'p, P>) -> Self {
         Self {
             trail,
-            branches: Branches::new(),
             memo: Memo::default(),
             small: SmallCounter::new(),
             unexpanded: Some((bound, false)),
             least: context.rules.least,
             goal: None,
-            class_sizes: Vec::new(),
-            weight: 1,
-            pause_at: u64::MAX,
             overflow: None,
             random: None,
             is_systematic: true,
@@ -86,31 +124,24 @@ impl<'p, P: SearchProblem> Cursor<'p, P> {
         local: &mut Local,
         until: u64,
     ) -> Result<Event, Halt> {
-        let guard = match &context.table {
-            Some(shared) if self.is_systematic => Some(shared.open(
-                context.problem,
-                std::mem::take(&mut local.usage),
-                &context.run,
-            )?),
-            _ => None,
-        };
-        let (table, before) = (guard.as_deref().filter(|table| table.is_made()), self.memo.steps);
         let (problem, rules) = (context.problem, context.rules);
+        let shared = context.table.as_ref().filter(|_| self.is_systematic);
+        let guard =
+            shared.map(|it| it.open(problem, &mut local.usage, &context.run)).transpose()?;
+        let (table, before) = (guard.as_deref().filter(|table| table.is_made()), self.memo.steps);
         let is_plain = problem.in_place().is_some()
             && (table.is_none() && !may_cycle(problem) && !rules.compares_costs())
             && (rules.is_counting() || problem.step_cost().is_none());
         let event = loop {
             if let Some((bound, is_tested)) = self.unexpanded {
                 self.unexpanded = Some((bound, true));
-                if !is_tested
-                    && context.problem.is_goal(&self.trail.end)
-                    && self.reach_goal(context)?
-                {
+                let is_goal = !is_tested && problem.is_goal(&self.trail.end);
+                if is_goal && self.reach_goal(context, local)? {
                     break Event::Solution;
                 }
-                self.expand(bound, context.rules, table, local)?;
+                self.expand(bound, rules, table, local)?;
             }
-            let next = self.branches.next_depth(context.problem, self.least);
+            let next = self.trail.next_depth(self.least);
             if self.goal.is_some_and(|goal| next.is_none_or(|depth| depth < goal)) {
                 break Event::Solution;
             }
@@ -118,14 +149,14 @@ impl<'p, P: SearchProblem> Cursor<'p, P> {
             let depth = next.unwrap_or_else(floor);
             while self.trail.depth() > depth {
                 if self.memo.is_open(self.trail.depth()) {
-                    self.memo.close(&self.trail, (context.rules, self.least), table, local);
+                    self.memo.close(&self.trail, (rules, self.least), table, local);
                 }
                 self.trail.pop();
             }
             if next.is_none() {
                 break Event::Exhausted;
             } else if self.memo.steps >= until
-                || self.memo.total.small >= self.pause_at && self.memo.steps > before
+                || self.memo.total.small >= local.pause_at && self.memo.steps > before
             {
                 break Event::Paused;
             } else if is_plain
@@ -144,15 +175,19 @@ impl<'p, P: SearchProblem> Cursor<'p, P> {
 
     /// Takes note of a goal at the trail's end, and says whether to hand it over at once.
     #[inline]
-    fn reach_goal(&mut self, context: &Backtracking<'p, P>) -> Result<bool, Halt> {
-        let (rules, score) = (context.rules, context.rules.score(self.trail.cost()));
+    fn reach_goal(
+        &mut self,
+        context: &Backtracking<'p, P>,
+        local: &mut Local,
+    ) -> Result<bool, Halt> {
+        let (rules, score) = (context.rules, self.trail.score(context.rules));
         if score < self.least {
             return Ok(false);
         }
         self.memo.total.add(1);
         match rules.purpose {
             Purpose::Count => {}
-            Purpose::CountClasses => self.class_sizes.push(context.class_size(&self.trail.end)),
+            Purpose::CountClasses => local.class_sizes.push(context.class_size(&self.trail.end)),
             Purpose::List if self.overflow.is_some() => return Err(Error::CostOverflow.into()),
             Purpose::List | Purpose::Solve => self.goal = Some(self.trail.depth()),
         }
@@ -168,37 +203,33 @@ impl<'p, P: SearchProblem> Cursor<'p, P> {
         &mut self,
         bound: Score,
         rules: Rules,
-        table: Option<&SubtreeTable<P::State>>,
+        table: Option<&Table<P>>,
         local: &mut Local,
     ) -> Result<(), Halt> {
         local.meter.expand()?;
-        let (problem, first) = (self.trail.problem, self.branches.list.len());
-        self.branches.add(&self.trail, bound, local.meter.run())?;
-        let added = self.branches.list.len() - first;
+        let (problem, first) = (self.trail.problem, self.trail.branches.len());
+        self.trail.branch(bound, local.meter.run())?;
+        let added = self.trail.branches.len() - first;
         local.meter.generate(added);
         if added > 1 {
-            if !rules.is_counting() || self.pause_at < u64::MAX {
-                self.branches.arrange(first, self.random.as_mut());
-            } else if let Some(shuffle) = local.shuffle.as_mut().filter(|_| table.is_some()) {
-                self.branches.arrange(first, Some(shuffle));
+            if !rules.is_counting() || local.pause_at < u64::MAX {
+                self.trail.arrange(first, self.random.as_mut());
+            } else if local.worker > 0 && table.is_some() {
+                // Threads that kept one order would meet, and then search the same states at once.
+                self.trail.arrange(first, Some(&mut local.random));
             }
             // Rating a move in place makes it twice. That pays for the first shortest path only.
             let is_slow_to_rate =
                 problem.in_place().is_some() && rules.objective == Objective::Shortest;
             let is_ordered = rules.has_estimate(problem) || rules.objective == Objective::Shortest;
             if rules.optimises() && is_ordered && !(is_slow_to_rate && self.least > 0) {
-                self.branches.rate(
-                    first,
-                    &mut self.trail,
-                    (rules, self.least),
-                    &mut local.meter,
-                )?;
+                self.trail.rate(first, rules, self.least, &mut local.meter)?;
             }
         }
         if problem.in_place().is_none()
             && let Some(table) = table.filter(|_| local.levels.is_on(self.trail.depth() + 1))
         {
-            table.prefetch(&self.branches.targets[first..]);
+            table.prefetch(&self.trail.targets[first..]);
         }
         self.unexpanded = None;
         self.pay_if_grown()
@@ -206,8 +237,7 @@ impl<'p, P: SearchProblem> Cursor<'p, P> {
 
     #[inline]
     fn pay_if_grown(&mut self) -> Result<(), Halt> {
-        let capacity = self.branches.list.capacity() + self.trail.capacity();
-        if capacity != self.paid.0 || self.branches.owned + self.trail.owned > self.paid.1 {
+        if self.trail.capacity() != self.paid.0 || self.trail.owned > self.paid.1 {
             self.pay()?;
         }
         Ok(())
@@ -220,12 +250,10 @@ impl<'p, P: SearchProblem> Cursor<'p, P> {
         let (problem, is_counting) = (self.trail.problem, rules.is_counting());
         let Some(moves) = problem.in_place() else { return Ok(()) };
         while self.memo.steps < until
-            && let Some(Branch { depth, bound, mut action, .. }) = self.branches.list.pop()
+            && let Some(Branch { depth, bound, mut action, .. }) = self.trail.branches.pop()
         {
-            while self.trail.depth() > depth {
-                self.trail.pop();
-            }
-            let first = self.branches.list.len();
+            self.trail.back_to(depth);
+            let first = self.trail.branches.len();
             loop {
                 self.memo.steps += 1;
                 let cost = (!is_counting).then(|| self.trail.cost().checked_add(P::Cost::ONE));
@@ -237,7 +265,8 @@ impl<'p, P: SearchProblem> Cursor<'p, P> {
                     return Ok(());
                 }
                 local.meter.expand()?;
-                let (mut newest, depth, list) = (None, self.trail.depth(), &mut self.branches.list);
+                let (depth, list) = (self.trail.depth(), &mut self.trail.branches);
+                let mut newest = None;
                 let branch = |action| Branch { depth, bound, is_rated: false, action };
                 moves.actions(&self.trail.end, |next| {
                     if let Some(earlier) = newest.replace(next) {
@@ -251,8 +280,8 @@ impl<'p, P: SearchProblem> Cursor<'p, P> {
                     continue;
                 }
                 list.push(branch(newest));
-                if !is_counting || self.pause_at < u64::MAX {
-                    self.branches.arrange(first, self.random.as_mut());
+                if !is_counting || local.pause_at < u64::MAX {
+                    self.trail.arrange(first, self.random.as_mut());
                 }
                 self.pay_if_grown()?;
                 break;
@@ -266,14 +295,12 @@ impl<'p, P: SearchProblem> Cursor<'p, P> {
     fn enter(
         &mut self,
         context: &Backtracking<'p, P>,
-        table: Option<&SubtreeTable<P::State>>,
+        table: Option<&Table<P>>,
         local: &mut Local,
     ) -> Result<bool, Halt> {
         let (problem, rules) = (context.problem, context.rules);
-        let Some((Branch { mut bound, is_rated, action, .. }, target)) = self.branches.pop(problem)
-        else {
-            return Ok(true);
-        };
+        let Some((branch, target)) = self.trail.pop_branch() else { return Ok(true) };
+        let Branch { mut bound, is_rated, action, .. } = branch;
         self.memo.steps += 1;
         let cost = if rules.is_counting() && !rules.compares_costs() {
             Some(P::Cost::ZERO)
@@ -358,39 +385,35 @@ impl<'p, P: SearchProblem> Cursor<'p, P> {
 
     /// Brings the lease up to date.
     pub(super) fn pay(&mut self) -> Result<(), Halt> {
-        let owned = self.branches.owned + self.trail.owned;
-        self.paid = (self.branches.list.capacity() + self.trail.capacity(), owned + owned / 8);
-        self.lease
-            .resize(self.branches.bytes() + self.trail.bytes() + self.memo.bytes() + owned / 8)
+        let spare = self.trail.owned / 8;
+        self.paid = (self.trail.capacity(), self.trail.owned + spare);
+        self.lease.resize(self.trail.bytes() + self.memo.bytes() + spare)
     }
 
     /// The solution on the trail, if it has not been taken yet.
     pub(super) fn take_solution(&mut self) -> Option<SolutionOf<P>> {
-        Some(self.trail.prefix(self.goal.take()?))
+        self.trail.prefix(self.goal.take()?)
     }
 
     /// Hands a part of what is left to a new cursor.
     pub(super) fn split(&mut self, context: &Backtracking<'p, P>) -> Option<Self> {
-        let branches = self.branches.split(context.problem, self.least)?;
-        let depth = branches.list[0].depth;
-        self.memo.abandon(depth);
-        let other = Self::new(self.trail.fork(depth), 0, context);
-        Some(Self { branches, unexpanded: None, weight: self.weight, ..other })
+        let trail = self.trail.split(self.least)?;
+        self.memo.abandon(trail.depth());
+        Some(Self { unexpanded: None, ..Self::new(trail, 0, context) })
     }
 
-    /// Drops all that is left, and goes back to the start.
+    /// Drops all that is left, and goes back to the start. The problem must move in place.
     pub(super) fn rewind(&mut self, bound: Score) {
-        (self.branches, self.memo) = (Branches::new(), Memo::default());
-        while self.trail.depth() > 0 {
-            self.trail.pop();
-        }
+        self.trail.branches.clear();
+        self.trail.back_to(0);
+        self.memo = Memo::default();
         self.unexpanded = Some((bound, false));
     }
 
     /// The best score of all that is left to search.
     pub(super) fn bound(&self) -> Score {
         let mut best = self.unexpanded.map_or(0, |(bound, _)| bound);
-        for branch in &self.branches.list {
+        for branch in &self.trail.branches {
             best = best.max(branch.bound);
         }
         best

@@ -1,63 +1,38 @@
 //! Backtracking over the paths that repeat no state, in memory linear in their length.
 //!
-//! One loop, the [`cursor`], finds, optimises, counts and lists, as its [`rules`] say. It holds the
-//! current path, a [`trail`], and the [`branches`] yet to be tried. Where states repeat it shares
-//! results through a [`table`], at the [`levels`] where that pays.
-//!
-//! Each thread's [`worker`] takes cursors from a [`pool`], and splits its own when another is idle.
-//! Between batches of steps it runs [`restarts`] for a first solution, or a [`probe`] for a better one.
+//! One loop, the [`cursor`], finds, optimises, counts and lists, as its [`rules`] say. Its [`trail`]
+//! holds the current path and the moves yet to be tried. Where states repeat, its [`memo`] shares
+//! results through a [`table`]. A [`team`] of threads takes cursors as [`tasks`] from a [`pool`].
 
-mod ancestors;
-mod branches;
-mod context;
+mod buckets;
 mod counter;
 mod cursor;
-mod levels;
 mod memo;
 mod pool;
-mod probe;
-mod restarts;
-mod roots;
 mod rules;
 mod small;
 mod table;
+mod tasks;
 mod team;
 mod trail;
-mod walk;
-mod worker;
 
-use context::Backtracking;
+use std::sync::Arc;
+
 pub(crate) use counter::Counter;
+use cursor::{Backtracking, Cursor, Event};
+use memo::Local;
 use num_bigint::BigUint;
 pub(crate) use pool::Pool;
-pub(crate) use rules::OnCycle;
+pub(crate) use rules::{Effort, OnCycle};
 use rules::{Purpose, Rules};
-use team::Team;
-pub(crate) use walk::{Found, Walk};
-use worker::Backtracker;
+use tasks::{distinct_starts, roots};
+use team::{BATCH, Task, Tasks, Team};
+use trail::Trail;
 
-use crate::problem::{Objective, SearchProblem};
-use crate::run::{Error, Halt, Record, RecordOf, Run, lock};
-use crate::strategy::starts::StartsLease;
-
-/// The steps taken on one thread before others are started: a small search is over by then.
-const STEPS_ALONE: u64 = 1 << 12;
-
-/// When a search gives up, so that another method can take over.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Effort {
-    /// A search that has this limit runs on one thread.
-    pub(crate) steps: Option<u64>,
-    pub(crate) depth: usize,
-    pub(crate) on_cycle: OnCycle,
-    /// Whether to use the problem's bounds, dominance and repeated states.
-    pub(crate) prunes: bool,
-}
-
-impl Effort {
-    pub(crate) const FULL: Self =
-        Self { steps: None, depth: usize::MAX, on_cycle: OnCycle::Skip, prunes: true };
-}
+use crate::cluster::digest;
+use crate::problem::cost::sealed::Sealed;
+use crate::problem::{Cost, Objective, SearchProblem, SolutionOf};
+use crate::run::{Error, Halt, Hosts, Lease, RecordOf, Run, lock};
 
 /// Finds any solution, or the best by branch and bound. If it gives up, the record stays unproved.
 pub(crate) fn solve<P: SearchProblem>(
@@ -67,17 +42,16 @@ pub(crate) fn solve<P: SearchProblem>(
     run: &Run,
     record: &RecordOf<P>,
 ) -> Result<(), Halt> {
-    let rules = Rules::new(Purpose::Solve, objective, effort.on_cycle);
-    let rules = Rules { prunes: effort.prunes, ..rules };
-    if rules.objective == Objective::Shortest {
-        record.prove_bound(crate::Cost::ZERO);
+    let Effort { prunes, on_cycle, .. } = effort;
+    let rules = Rules { purpose: Purpose::Solve, objective, least: 0, prunes, on_cycle };
+    if objective == Objective::Shortest {
+        record.prove_bound(Cost::ZERO);
     }
-    let team = Team::new(Backtracking::new(problem, rules, run), record);
-    let ending = search(&team, effort, &mut |_| Ok(()));
-    match ending {
-        Ok(()) if record.incumbent().is_none() && team.has_overflowed.into_inner() => {
-            return Err(Error::CostOverflow.into());
-        }
+    let mut context = Backtracking::new(problem, rules, run);
+    context.record = Some(record);
+    let team = Team::new(rules, run, Some((record, P::Cost::GREATEST.key())));
+    match roots(&context, &mut run.batched_lease()).and_then(|it| team.search(it, effort)) {
+        Ok(()) if team.is_in_doubt() => return Err(Error::CostOverflow.into()),
         Ok(()) => record.prove_complete(),
         Err(Halt::Found) => {}
         Err(Halt::Stopped(_)) if record.is_proved() => {}
@@ -95,10 +69,9 @@ pub(crate) fn count<P: SearchProblem>(
     run: &Run,
     count: &mut BigUint,
 ) -> Result<bool, Halt> {
-    let (rules, record) =
-        (Rules::for_all(count_purpose(run), optimum, on_cycle), Record::detached(Objective::Any));
-    let team = Team::new(Backtracking::new(problem, rules, run), &record);
-    let ending = search(&team, Effort::FULL, &mut |_| Ok(()));
+    let rules = Rules::for_all(count_purpose(run), optimum, on_cycle);
+    let (context, team) = (Backtracking::new(problem, rules, run), Team::new(rules, run, None));
+    let ending = team.search(roots(&context, &mut run.batched_lease())?, Effort::FULL);
     *count = lock(&team.counter).value().max(std::mem::take(count));
     match ending {
         Err(Halt::Found) => Ok(false),
@@ -122,12 +95,11 @@ pub(crate) fn count_share<P: SearchProblem>(
     share: &mut Share,
 ) -> Result<(), Halt> {
     let rules = Rules::for_all(count_purpose(run), optimum, OnCycle::Skip);
-    let (record, mut lease) = (Record::detached(Objective::Any), run.lease());
-    let team = Team::new(Backtracking::new(problem, rules, run), &record);
-    let ending = search(&team, Effort::FULL, &mut |tasks| {
-        share.division = roots::keep_own(&team.context, tasks, &mut lease)?;
-        Ok(())
-    });
+    let (context, team) = (Backtracking::new(problem, rules, run), Team::new(rules, run, None));
+    let (mut starts, mut lease) = (run.batched_lease(), run.lease());
+    let mut tasks = roots(&context, &mut starts)?;
+    share.division = keep_own(&mut tasks, size_of::<P::Action>(), run, &mut lease)?;
+    let ending = team.search(tasks, Effort::FULL);
     share.counter = std::mem::take(&mut lock(&team.counter));
     ending
 }
@@ -136,47 +108,118 @@ fn count_purpose(run: &Run) -> Purpose {
     if run.settings().is_distinct { Purpose::CountClasses } else { Purpose::Count }
 }
 
-/// Chooses what to search, given a task for each root.
-type Choose<'c, 'a, P> = &'c mut dyn FnMut(&mut roots::Tasks<'a, P>) -> Result<(), Halt>;
+/// With so many subtrees for each process, their differences in size mostly cancel.
+const SUBTREES_EACH: usize = 1024;
+const DEEPEST_DIVISION: usize = 64;
 
-/// Returns `Ok` only if everything has been searched.
-fn search<'a, P: SearchProblem>(
-    team: &Team<'a, P>,
-    effort: Effort,
-    choose: Choose<'_, 'a, P>,
-) -> Result<(), Halt> {
-    let (run, mut lease) = (&team.context.run, StartsLease::default());
-    let starts = roots::distinct_starts(team.context.problem, run, &mut lease)?;
-    let mut tasks = roots::tasks(&team.context, &starts)?;
-    choose(&mut tasks)?;
-    let pool = Pool::new(tasks, run.threads());
-    team.prove_bound(pool.bound());
-    let worker = |id| {
-        let mut worker = Backtracker::new(
-            team,
-            &pool,
-            id,
-            starts.first().filter(|_| starts.len() == 1).cloned(),
-        );
-        worker.deepest = effort.depth;
-        worker
-    };
-    let mut workers = vec![worker(0)];
-    let mut ending = workers[0].work(effort.steps.unwrap_or(STEPS_ALONE));
-    // Each new thread makes a whole descent of its own, which a search that seldom fails never repays.
-    while let (Ok(false), None, Some(until)) = (&ending, effort.steps, workers[0].alone_until()) {
-        ending = workers[0].work(until);
-    }
-    let ending = match ending {
-        Ok(false) if effort.steps.is_some() => Err(Halt::Found),
-        Ok(false) => {
-            workers.extend((1..run.threads()).map(worker));
-            run.each(&mut workers, |worker| worker.work(u64::MAX).map(drop))
+/// Replaces the roots with this process's subtrees, and gives a hash of the whole division. Every
+/// process divides the tree in the same way, into many subtrees for each.
+fn keep_own(
+    tasks: &mut Tasks<'_>,
+    action_bytes: usize,
+    run: &Run,
+    lease: &mut Lease,
+) -> Result<u64, Halt> {
+    let (process, processes) = run.settings().hosts.as_ref().map_or((0, 1), Hosts::place);
+    let (mut meter, mut hash) = (run.meter(), 1);
+    for depth in 0..DEEPEST_DIVISION {
+        // Tasks are replaced by their children until there are enough.
+        for _ in 0..tasks.len() {
+            if tasks.len() >= SUBTREES_EACH * processes {
+                break;
+            }
+            meter.ticks(16 * depth)?;
+            let (bound, Task::Root(root, weight)) = tasks.remove(0) else { continue };
+            let before = tasks.len();
+            if root.divide(&mut |child| tasks.push((bound, Task::Root(child, weight))))? {
+                hash = digest("", &[hash, weight, (tasks.len() - before) as u64]);
+            } else {
+                tasks.push((bound, Task::Root(root, weight)));
+            }
         }
-        ending => ending.map(drop),
-    };
-    if let Err(Halt::Stopped(_)) = ending {
-        team.prove_bound(pool.bound());
+        // A task in a list with room to spare, its root, and the root's moves.
+        lease.resize(tasks.len() * (160 + 2 * (depth + 2) * action_bytes))?;
     }
-    ending
+    let mut numbers = 0..;
+    tasks.retain(|_| numbers.next().is_some_and(|number| owner(number, processes) == process));
+    Ok(hash)
+}
+
+/// Neighbours are of similar size, so each process gets one of every few, in an order that varies.
+fn owner(number: usize, processes: usize) -> usize {
+    let turn = digest("", &[(number / processes) as u64]) % processes as u64;
+    (number + turn as usize) % processes
+}
+
+/// Follows every path that repeats no state, depth first and in the problem's own order.
+pub(crate) struct Walk<'p, P: SearchProblem> {
+    context: Backtracking<'p, P>,
+    local: Local,
+    /// Listed at the first call of [`next`](Self::next).
+    starts: Option<std::vec::IntoIter<Arc<P::State>>>,
+    lease: Lease,
+    cursor: Option<Cursor<'p, P>>,
+}
+
+/// What a [`Walk`] comes to next.
+pub(crate) enum Found<S> {
+    Solution(S),
+    /// Only under [`OnCycle::GiveUp`]. The walk can go on, and then skips cycles.
+    Cycle,
+    End,
+}
+
+impl<'p, P: SearchProblem> Walk<'p, P> {
+    /// A walk to every solution, or to those that tie with an objective's optimum.
+    pub(crate) fn new(
+        problem: &'p P,
+        optimum: Option<(Objective, P::Cost)>,
+        on_cycle: OnCycle,
+        run: &Run,
+    ) -> Self {
+        let rules = Rules::for_all(Purpose::List, optimum, on_cycle);
+        let (context, local) = (Backtracking::new(problem, rules, run), Local::new(run, 0));
+        Self { context, local, starts: None, lease: run.batched_lease(), cursor: None }
+    }
+
+    /// From now on, lists only the solutions that cost less than this, of those that it would.
+    pub(crate) fn want_cheaper_than(&mut self, cost: P::Cost) {
+        let least = self.context.rules.score(cost.key()).saturating_add(1);
+        self.context.rules.least = least;
+        self.cursor.iter_mut().for_each(|cursor| cursor.least = least);
+    }
+
+    /// After a halt it must not be called again.
+    pub(crate) fn next(&mut self) -> Result<Found<SolutionOf<P>>, Halt> {
+        let Self { context, local, starts, lease, .. } = self;
+        let (problem, rules) = (context.problem, context.rules);
+        if starts.is_none() {
+            *starts = Some(distinct_starts(problem, lease)?.into_iter());
+        }
+        let found = loop {
+            let Some(cursor) = &mut self.cursor else {
+                let Some(start) = starts.as_mut().and_then(Iterator::next) else {
+                    break Found::End;
+                };
+                if let Some(bound) = rules.bound(problem, &start, P::Cost::ZERO)? {
+                    let trail = Trail::new(problem, rules, start, Vec::new())?;
+                    self.cursor = Some(Cursor::new(trail, bound, context));
+                }
+                continue;
+            };
+            let event = cursor.search(context, local, cursor.memo.steps + BATCH)?;
+            if let Some(solution) = cursor.take_solution() {
+                break Found::Solution(solution);
+            } else if event == Event::Cycle {
+                context.rules.on_cycle = OnCycle::Skip;
+                break Found::Cycle;
+            } else if event == Event::Exhausted {
+                self.cursor = None;
+            } else {
+                cursor.pay()?;
+            }
+        };
+        local.meter.flush();
+        Ok(found)
+    }
 }

@@ -29,6 +29,22 @@ pub(crate) enum OnCycle {
     GiveUp,
 }
 
+/// When a search gives up, so that another method can take over.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Effort {
+    /// A search that has this limit runs on one thread.
+    pub(crate) steps: Option<u64>,
+    pub(crate) depth: usize,
+    pub(crate) on_cycle: OnCycle,
+    /// Whether to use the problem's bounds, dominance and repeated states.
+    pub(crate) prunes: bool,
+}
+
+impl Effort {
+    pub(crate) const FULL: Self =
+        Self { steps: None, depth: usize::MAX, on_cycle: OnCycle::Skip, prunes: true };
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Rules {
     pub(super) purpose: Purpose,
@@ -42,27 +58,22 @@ pub(super) struct Rules {
 }
 
 impl Rules {
-    pub(super) fn new(purpose: Purpose, objective: Objective, on_cycle: OnCycle) -> Self {
-        Self { purpose, objective, least: 0, prunes: true, on_cycle }
-    }
-
     /// The rules for all solutions, or for those that tie with an objective's optimum.
     pub(super) fn for_all<C: Cost>(
         purpose: Purpose,
         optimum: Option<(Objective, C)>,
         on_cycle: OnCycle,
     ) -> Self {
-        let Some((objective, cost)) = optimum else {
-            return Self::new(purpose, Objective::Any, on_cycle);
-        };
+        let (objective, cost) = optimum.unwrap_or((Objective::Any, C::ZERO));
         let share = 1.0 - TOLERANCE.max(8.0 * C::ROUNDING);
         let least = match objective {
+            Objective::Any => 0,
             Objective::Longest if !C::INTEGRAL => (cost.to_f64() * share).key(),
             Objective::Longest => cost.key(),
-            _ if !C::INTEGRAL => !(cost.to_f64() / share).key(),
-            _ => !cost.key(),
+            Objective::Shortest if !C::INTEGRAL => !(cost.to_f64() / share).key(),
+            Objective::Shortest => !cost.key(),
         };
-        Self { least, ..Self::new(purpose, objective, on_cycle) }
+        Self { purpose, objective, least, prunes: true, on_cycle }
     }
 
     #[inline]
@@ -81,19 +92,14 @@ impl Rules {
         self.purpose == Purpose::Solve && self.compares_costs()
     }
 
+    /// The score of a cost's key. Where costs are compared, it is also the key of a score.
     #[inline]
-    pub(super) fn score<C: Cost>(self, cost: C) -> Score {
+    pub(super) fn score(self, key: u64) -> Score {
         match self.objective {
-            Objective::Longest => cost.key(),
-            Objective::Shortest => !cost.key(),
+            Objective::Longest => key,
+            Objective::Shortest => !key,
             Objective::Any => UNBOUNDED,
         }
-    }
-
-    /// The cost that has this score.
-    pub(super) fn cost<C: Cost>(self, score: Score) -> C {
-        let key = if self.objective == Objective::Longest { score } else { !score };
-        C::from_key(key.min(C::GREATEST.key()))
     }
 
     /// Whether [`bound`](Self::bound) depends on the state, and so can order its successors.
@@ -133,4 +139,9 @@ impl Rules {
         }
         Ok(Some(!cost.checked_add(valid(estimate)?).unwrap_or(P::Cost::GREATEST).key()))
     }
+}
+
+#[inline]
+pub(super) fn may_cycle(problem: &impl SearchProblem) -> bool {
+    !problem.is_acyclic() && !problem.is_tree()
 }

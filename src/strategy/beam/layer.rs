@@ -6,16 +6,6 @@ use crate::run::{Halt, Lease};
 /// and a tie. A loss is a cost's key, inverted for the longest objective.
 pub(super) type Rank = (u64, u32);
 
-/// A state that has been reached.
-pub(super) struct Node<S, A, C> {
-    pub(super) state: S,
-    pub(super) cost: C,
-    /// Only nodes with the same key are compared.
-    pub(super) key: u64,
-    /// The number of the link to its parent, and the move from there; for a start, its number.
-    pub(super) from: (u32, Option<A>),
-}
-
 /// A node's place in the order and in its chain, apart from the node so that this is not generic.
 #[derive(Clone, Copy)]
 struct Ranked {
@@ -29,62 +19,88 @@ const REMOVED: u32 = u32::MAX;
 /// A node is compared with no more than this many others.
 const LONGEST_CHAIN: usize = 256;
 
-/// How a new node compares with one that has its hash.
-pub(super) enum Versus {
-    Worse,
-    Better,
-    Neither,
-}
-
-/// The ranks and chains of a list of nodes.
+/// The ranks and chains of the layer that is being made, and the order of the one before.
+#[derive(Default)]
 pub(super) struct Index {
     width: usize,
     places: Vec<Ranked>,
     heads: Vec<u32>,
     /// The nodes that were kept at the last trimming, as their ranks and numbers.
-    pub(super) order: Vec<(Rank, u32)>,
+    order: Vec<(Rank, u32)>,
+    /// The nodes of the last layer that are still to be expanded, the best last. Expanding the best
+    /// first sets a tight threshold early.
+    pub(super) pending: Vec<(Rank, u32)>,
     /// Once the layer has been too wide, the rank that a new node must beat.
     pub(super) threshold: Option<Rank>,
+    /// The loss that a solution must be under.
+    pub(super) cutoff: Option<u64>,
     /// The least loss of all that was left out.
-    pub(super) least_dropped: Option<u64>,
+    least_dropped: Option<u64>,
     /// Whether a node was left out for want of width.
     pub(super) has_overflowed: bool,
 }
 
 impl Index {
     pub(super) fn new(width: usize) -> Self {
-        let (places, heads, order) = Default::default();
-        Self {
-            width,
-            places,
-            heads,
-            order,
-            threshold: None,
-            least_dropped: None,
-            has_overflowed: false,
-        }
+        Self { width, ..Self::default() }
     }
 
     #[inline]
-    pub(super) fn drop_loss(&mut self, loss: u64) {
+    fn drop_loss(&mut self, loss: u64) {
         self.least_dropped = Some(self.least_dropped.map_or(loss, |least| least.min(loss)));
+    }
+
+    /// The least loss of all that is left out or pending.
+    pub(super) fn least_loss(&self) -> Option<u64> {
+        self.pending.last().map(|((loss, _), _)| *loss).into_iter().chain(self.least_dropped).min()
+    }
+
+    /// The number of the next node to expand. Unless a loss `is_bound`, it says nothing of successors.
+    #[inline]
+    pub(super) fn next_parent(&mut self, is_bound: bool) -> Option<u32> {
+        let ((loss, _), number) = self.pending.pop()?;
+        // No successor is likely to beat a threshold that its parent does not.
+        let is_late = self.threshold.is_some_and(|(threshold, _)| loss > threshold);
+        if is_bound && (is_late || self.cutoff.is_some_and(|cutoff| loss >= cutoff)) {
+            self.drop_loss(loss);
+            self.pending.clear();
+            return None;
+        }
+        Some(number)
+    }
+
+    /// The rank, unless it misses the threshold or, if its loss `is_bound`, the cutoff.
+    #[inline]
+    pub(super) fn unless_dropped(&mut self, rank: Rank, is_bound: bool) -> Option<Rank> {
+        let is_late = self.threshold.is_some_and(|threshold| rank >= threshold);
+        if is_late || is_bound && self.cutoff.is_some_and(|cutoff| rank.0 >= cutoff) {
+            self.drop_loss(rank.0);
+            return None;
+        }
+        Some(rank)
     }
 
     /// Removes the nodes that a new one beats, and says whether none beats it.
     #[inline]
-    pub(super) fn admits(&mut self, hash: u32, compare: impl Fn(usize) -> Versus) -> bool {
+    pub(super) fn admits(
+        &mut self,
+        hash: u32,
+        loses_to: impl Fn(usize) -> bool,
+        beats: impl Fn(usize) -> bool,
+    ) -> bool {
         let head = hash as usize & self.heads.len().wrapping_sub(1);
         let (mut before, mut link) = (None::<usize>, self.heads.get(head).copied().unwrap_or(0));
         for _ in 0..LONGEST_CHAIN {
             let Some(at) = (link as usize).checked_sub(1) else { break };
             link = self.places[at].next;
-            match if self.places[at].hash == hash { compare(at) } else { Versus::Neither } {
-                Versus::Worse => return false,
-                Versus::Neither => before = Some(at),
-                Versus::Better => {
-                    self.places[at].next = REMOVED;
-                    *before.map_or(&mut self.heads[head], |at| &mut self.places[at].next) = link;
-                }
+            let is_comparable = self.places[at].hash == hash;
+            if is_comparable && loses_to(at) {
+                return false;
+            } else if is_comparable && beats(at) {
+                self.places[at].next = REMOVED;
+                *before.map_or(&mut self.heads[head], |at| &mut self.places[at].next) = link;
+            } else {
+                before = Some(at);
             }
         }
         true
@@ -157,11 +173,10 @@ impl Index {
         Ok(self.order.len())
     }
 
-    /// After a trimming, moves the order to `parents` with the best last, and begins the next layer.
-    /// Expanding the best first sets a tight threshold early.
-    pub(super) fn close(&mut self, parents: &mut Vec<(Rank, u32)>) {
+    /// After a trimming, makes its nodes pending and begins the next layer.
+    pub(super) fn close(&mut self) {
         self.order.sort_unstable_by(|a, b| b.cmp(a));
-        std::mem::swap(&mut self.order, parents);
+        std::mem::swap(&mut self.order, &mut self.pending);
         self.places.clear();
         self.heads.fill(0);
         self.threshold = None;

@@ -8,11 +8,11 @@
 mod layer;
 mod pass;
 
-use pass::Pass;
+use pass::{Advance, begin_pass};
 
 use super::{Resume, Turn};
 use crate::problem::SearchProblem;
-use crate::run::{Halt, RecordOf, Run};
+use crate::run::{Halt, RecordOf, Run, Standing};
 
 /// The widths of a search's passes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,12 +24,6 @@ pub(crate) enum Widths {
 /// The width grows by more than usual while the next pass would still expand fewer states than this.
 const CHEAP_PASS: u64 = 1 << 15;
 
-/// A pass, without its problem's type.
-trait Layered: Send {
-    /// Makes the next layer, and says whether the pass goes on.
-    fn advance(&mut self) -> Result<bool, Halt>;
-}
-
 /// Begins a search for the run's objective. For the longest, the problem must be acyclic.
 pub(crate) fn begin<'a, P: SearchProblem>(
     problem: &'a P,
@@ -38,19 +32,15 @@ pub(crate) fn begin<'a, P: SearchProblem>(
     record: &'a RecordOf<'a, P>,
 ) -> Resume<'a> {
     let is_growing = widths == Widths::Growing;
-    let new_pass = move |width| -> Result<Box<dyn Layered + 'a>, Halt> {
-        Ok(Box::new(Pass::new(problem, width, is_growing, run, record)?))
-    };
+    let new_pass = move |width| begin_pass(problem, width, is_growing, run, record);
     passes(widths, run, record, Box::new(new_pass))
 }
-
-type NewPass<'a> = Box<dyn Fn(usize) -> Result<Box<dyn Layered + 'a>, Halt> + 'a>;
 
 fn passes<'a>(
     widths: Widths,
     run: &'a Run,
-    standing: &'a crate::run::Standing,
-    new_pass: NewPass<'a>,
+    standing: &'a Standing,
+    new_pass: Box<dyn Fn(usize) -> Result<Advance<'a>, Halt> + 'a>,
 ) -> Resume<'a> {
     let mut width = if let Widths::One(width) = widths { width } else { 1 };
     // The widest pass that has ended, and the narrowest that has run out of memory.
@@ -64,7 +54,7 @@ fn passes<'a>(
             }
             let current = pass.take().map_or_else(|| new_pass(width), Ok);
             let began = run.expanded();
-            let ending = current.and_then(|mut it| Ok(it.advance()?.then_some(it)));
+            let ending = current.and_then(|mut it| Ok(it()?.then_some(it)));
             expanded += run.expanded() - began;
             match ending {
                 Ok(Some(current)) => {

@@ -4,8 +4,7 @@
 //! then each takes in the parcels addressed to it. Only two layers are kept as states, and the rest
 //! as a link each. Among cycles every state is kept too, and is entered again only more cheaply.
 
-use super::Layered;
-use super::layer::{Index, Node, Rank, Versus};
+use super::layer::{Index, Rank};
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::implicit::View;
 use crate::problem::{Cost, Dominance, Objective, SearchProblem, Solution, moves};
@@ -13,7 +12,6 @@ use crate::run::{Halt, Lease, Meter, RecordOf, Run, add, footprint, valid};
 use crate::store::{SegmentedVec, Visited, hash};
 use crate::strategy::best_first::narrow;
 use crate::strategy::path::Adder;
-use crate::strategy::starts::StartsLease;
 
 /// A narrower pass is not worth sharing among threads.
 const NARROWEST_TO_SHARE: usize = 512;
@@ -21,26 +19,35 @@ const NARROWEST_TO_SHARE: usize = 512;
 /// threads, enough to outweigh their meeting.
 const ROUND_BYTES: [usize; 2] = [8 << 10, 256 << 10];
 
-type NodeOf<P> =
-    Node<<P as SearchProblem>::State, <P as SearchProblem>::Action, <P as SearchProblem>::Cost>;
+/// Makes the next layer, and says whether the pass goes on.
+pub(super) type Advance<'a> = Box<dyn FnMut() -> Result<bool, Halt> + 'a>;
+
+/// The number of the link to a node's parent, and the move from there; for a start, its number.
 type Link<P> = (u32, Option<<P as SearchProblem>::Action>);
 type Closed<S, C> = (Visited<S>, SegmentedVec<C>);
 
+struct Node<P: SearchProblem> {
+    state: P::State,
+    cost: P::Cost,
+    /// Only nodes with the same key are compared.
+    key: u64,
+    from: Link<P>,
+}
+
 #[repr(align(128))]
 struct Shard<P: SearchProblem> {
-    /// The last layer, those of its nodes that are still to be expanded, and its first link.
-    parents: Vec<NodeOf<P>>,
-    pending: Vec<(Rank, u32)>,
+    objective: Objective,
+    /// The last layer, and its first link.
+    parents: Vec<Node<P>>,
     first_link: u32,
     /// A parcel for each shard or, after an exchange, from each.
-    parcels: Vec<Vec<NodeOf<P>>>,
-    nodes: Vec<NodeOf<P>>,
+    parcels: Vec<Vec<Node<P>>>,
+    nodes: Vec<Node<P>>,
     index: Index,
     /// Among cycles: each state that was kept, and the least cost at which it was.
     closed: Option<Closed<P::State, P::Cost>>,
-    /// The best goal that beats the incumbent, and the loss that a solution must be under.
+    /// The best goal that beats the incumbent.
     goal: Option<(P::Cost, Link<P>)>,
-    cutoff: Option<u64>,
     adder: Adder,
     meter: Meter,
     lease: Lease,
@@ -49,12 +56,12 @@ struct Shard<P: SearchProblem> {
     owned: [usize; 2],
 }
 
-pub(super) struct Pass<'a, P: SearchProblem> {
+struct Pass<'a, P: SearchProblem> {
     problem: &'a P,
     run: &'a Run,
     record: &'a RecordOf<'a, P>,
     shards: Vec<Shard<P>>,
-    starts: (Vec<P::State>, StartsLease),
+    starts: Vec<P::State>,
     links: SegmentedVec<Link<P>>,
     depth: u64,
     /// The depth at which the last solution was written out.
@@ -66,92 +73,124 @@ pub(super) struct Pass<'a, P: SearchProblem> {
 }
 
 #[inline]
-fn loss<C: Cost>(cost: C, is_longest: bool) -> u64 {
-    if is_longest { !cost.key() } else { cost.key() }
+fn loss<C: Cost>(cost: C, objective: Objective) -> u64 {
+    if objective == Objective::Longest { !cost.key() } else { cost.key() }
 }
 
-impl<'a, P: SearchProblem> Pass<'a, P> {
-    pub(super) fn new(
-        problem: &'a P,
-        width: usize,
-        is_growing: bool,
-        run: &'a Run,
-        record: &'a RecordOf<'a, P>,
-    ) -> Result<Self, Halt> {
-        // A single pass must find the same solution on any number of threads.
-        let count =
-            if is_growing { run.threads().min(width / NARROWEST_TO_SHARE).max(1) } else { 1 };
-        let (may_cycle, mut shards) =
-            (problem.is_reversible() || !problem.is_acyclic(), Vec::new());
-        for _ in 0..count {
-            let closed = may_cycle.then(|| Visited::hashed(run)).transpose()?;
-            shards.push(Shard::<P> {
-                parents: Vec::new(),
-                pending: Vec::new(),
-                first_link: 0,
-                parcels: std::iter::repeat_with(Vec::new).take(count).collect(),
-                nodes: Vec::new(),
-                index: Index::new(width / count),
-                closed: closed.map(|visited| (visited, SegmentedVec::default())),
-                goal: None,
-                cutoff: None,
-                adder: Adder::default(),
-                meter: run.meter(),
-                lease: run.batched_lease(),
-                heap: run.batched_lease(),
-                owned: [0; 2],
-            });
+pub(super) fn begin_pass<'a, P: SearchProblem>(
+    problem: &'a P,
+    width: usize,
+    is_growing: bool,
+    run: &'a Run,
+    record: &'a RecordOf<'a, P>,
+) -> Result<Advance<'a>, Halt> {
+    // A single pass must find the same solution on any number of threads.
+    let count = if is_growing { run.threads().min(width / NARROWEST_TO_SHARE).max(1) } else { 1 };
+    let is_longest = run.settings().objective == Objective::Longest;
+    let (may_cycle, mut shards) = (problem.is_reversible() || !problem.is_acyclic(), Vec::new());
+    for _ in 0..count {
+        let closed = may_cycle.then(|| Visited::hashed(run)).transpose()?;
+        shards.push(Shard::<P> {
+            objective: if is_longest { Objective::Longest } else { Objective::Shortest },
+            parents: Vec::new(),
+            first_link: 0,
+            parcels: std::iter::repeat_with(Vec::new).take(count).collect(),
+            nodes: Vec::new(),
+            index: Index::new(width / count),
+            closed: closed.map(|visited| (visited, SegmentedVec::default())),
+            goal: None,
+            adder: Adder::default(),
+            meter: run.meter(),
+            lease: run.batched_lease(),
+            heap: run.batched_lease(),
+            owned: [0; 2],
+        });
+    }
+    let (mut starts, first) = (Vec::new(), &mut shards[0]);
+    for start in problem.starts() {
+        first.meter.tick()?;
+        first.lease.grow(2 * size_of::<P::State>() + footprint(problem.heap_bytes(&start)))?;
+        let (key, from) = (key(problem, first.objective, &start), (starts.len() as u32, None));
+        send(&mut first.parcels, Node { state: start.clone(), cost: Cost::ZERO, key, from });
+        starts.push(start);
+    }
+    let mut pass = Pass {
+        problem,
+        run,
+        record,
+        shards,
+        starts,
+        links: SegmentedVec::default(),
+        depth: 0,
+        offered_at: 0,
+        patience: is_growing.then_some((u32::MAX, u64::MAX)),
+        width,
+    };
+    Ok(Box::new(move || pass.advance()))
+}
+
+impl<P: SearchProblem> Pass<'_, P> {
+    fn advance(&mut self) -> Result<bool, Halt> {
+        self.run.show_depth(self.depth);
+        let (run, mut ending) = (self.run, Ok(()));
+        let is_longest = run.settings().objective == Objective::Longest;
+        match self.shards.len() {
+            1 => ending = self.rounds(is_longest),
+            _ => run.install(&mut || ending = self.rounds(is_longest)),
         }
-        let (mut starts, mut lease) = (Vec::new(), StartsLease::default());
-        lease.list_roots(&View::new(problem), run, &mut starts, |start| start)?;
-        for (number, start) in (0..).zip(&starts) {
-            let (to, node) =
-                address(problem, run, count, start.clone(), Cost::ZERO, (number, None));
-            shards[0].parcels[to].push(node);
+        self.depth += 1;
+        let is_empty = self.shards.iter().all(|shard| shard.index.pending.is_empty());
+        let is_over = ending.is_err() || is_empty || self.gives_up();
+        // Writing out a longer path at every depth would take quadratic time.
+        if is_over || !is_longest || self.depth >= self.offered_at + self.offered_at / 64 {
+            self.offer();
         }
-        let (starts, links) = ((starts, lease), SegmentedVec::default());
-        let patience = is_growing.then_some((u32::MAX, u64::MAX));
-        Ok(Self {
-            problem,
-            run,
-            record,
-            shards,
-            starts,
-            links,
-            depth: 0,
-            offered_at: 0,
-            patience,
-            width,
-        })
+        let (mut adder, mut least) = (Adder::default(), None);
+        for shard in &mut self.shards {
+            shard.meter.flush();
+            adder.absorb(&shard.adder);
+            let goal = shard.goal.as_ref().and(shard.index.cutoff);
+            least = [least, goal, shard.index.least_loss()].into_iter().flatten().min();
+        }
+        ending?;
+        match least {
+            None => adder.conclude(self.record)?,
+            Some(loss) if !is_longest => self.record.prove_key(loss),
+            Some(loss @ 1..) if self.problem.optimistic_bound().is_some() => {
+                self.record.prove_key(!loss);
+            }
+            Some(_) => {}
+        }
+        for shard in &mut self.shards {
+            shard.first_link = self.links.len().try_into().map_err(|_| Halt::MEMORY)?;
+            for parent in &mut shard.parents {
+                self.links.push((parent.from.0, parent.from.1.take()), &mut shard.lease)?;
+            }
+        }
+        if self.record.is_proved() {
+            self.offer();
+        }
+        Ok(!is_over && !self.record.is_settled())
     }
 
-    fn is_longest(&self) -> bool {
-        self.run.settings().objective == Objective::Longest
-    }
-
-    fn rounds(&mut self) -> Result<(), Halt> {
-        let (problem, run, is_longest) = (self.problem, self.run, self.is_longest());
+    fn rounds(&mut self, is_longest: bool) -> Result<(), Halt> {
+        let Self { problem, run, record, .. } = *self;
         let count = self.shards.len();
-        let held = if is_longest {
-            self.record.incumbent_key().map(|key| !key)
-        } else {
-            self.record.cutoff()
-        };
-        let cutoff = self.shards.iter().filter_map(|shard| shard.cutoff).chain(held).min();
+        let held =
+            if is_longest { record.incumbent_key().map(|key| !key) } else { record.cutoff() };
+        let cutoff = self.shards.iter().filter_map(|shard| shard.index.cutoff).chain(held).min();
+        self.shards.iter_mut().for_each(|shard| shard.index.cutoff = cutoff);
         loop {
-            run.each_if(count > 1, &mut self.shards, |shard| {
-                shard.cutoff = shard.cutoff.into_iter().chain(cutoff).min();
-                shard.expand(problem, run, is_longest)
-            })?;
+            run.each_if(count > 1, &mut self.shards, |shard| shard.expand(problem))?;
             for to in 1..count {
                 let (earlier, later) = self.shards.split_at_mut(to);
                 for (from, shard) in earlier.iter_mut().enumerate() {
                     std::mem::swap(&mut shard.parcels[to], &mut later[0].parcels[from]);
                 }
             }
-            let is_last = self.shards.iter().all(|shard| shard.pending.is_empty());
+            let is_last = self.shards.iter().all(|shard| shard.index.pending.is_empty());
             run.each_if(count > 1, &mut self.shards, |shard| {
-                shard.receive(problem, is_longest)?;
+                shard.receive(problem)?;
                 if is_last { shard.close(problem) } else { Ok(()) }
             })?;
             if is_last {
@@ -170,7 +209,7 @@ impl<'a, P: SearchProblem> Pass<'a, P> {
                 link = &self.links[*parent as usize];
             }
             actions.reverse();
-            self.record.offer(Solution::new(self.starts.0[link.0 as usize].clone(), actions, cost));
+            self.record.offer(Solution::new(self.starts[link.0 as usize].clone(), actions, cost));
             self.offered_at = self.depth;
         }
     }
@@ -178,7 +217,8 @@ impl<'a, P: SearchProblem> Pass<'a, P> {
     /// Whether a pass that has left states out has gone too long without nearing a goal.
     fn gives_up(&mut self) -> bool {
         let Some((nearest, deepest)) = &mut self.patience else { return false };
-        let ties = self.shards.iter().flat_map(|shard| &shard.pending).map(|((_, tie), _)| *tie);
+        let ties =
+            self.shards.iter().flat_map(|shard| &shard.index.pending).map(|((_, tie), _)| *tie);
         if self.shards[0].closed.is_none() {
             *deepest = 1024_u64.saturating_mul(self.width as u64);
         } else if let Some(tie) = ties.min().filter(|tie| tie < nearest) {
@@ -188,89 +228,28 @@ impl<'a, P: SearchProblem> Pass<'a, P> {
     }
 }
 
-impl<P: SearchProblem> Layered for Pass<'_, P> {
-    fn advance(&mut self) -> Result<bool, Halt> {
-        self.run.show_depth(self.depth);
-        let (run, mut ending) = (self.run, Ok(()));
-        match self.shards.len() {
-            1 => ending = self.rounds(),
-            _ => run.install(&mut || ending = self.rounds()),
-        }
-        self.depth += 1;
-        let is_empty = self.shards.iter().all(|shard| shard.pending.is_empty());
-        let is_over = ending.is_err() || is_empty || self.gives_up();
-        // Writing out a longer path at every depth would take quadratic time.
-        if is_over || !self.is_longest() || self.depth >= self.offered_at + self.offered_at / 64 {
-            self.offer();
-        }
-        let (mut adder, mut least) = (Adder::default(), None);
-        for shard in &mut self.shards {
-            shard.meter.flush();
-            adder.absorb(&shard.adder);
-            let next = shard.pending.last().map(|((loss, _), _)| *loss);
-            let goal = shard.goal.as_ref().and(shard.cutoff);
-            least = [least, next, goal, shard.index.least_dropped].into_iter().flatten().min();
-        }
-        ending?;
-        match least {
-            None => adder.conclude::<P>(self.record)?,
-            Some(loss) if !self.is_longest() => self.record.prove_key(loss),
-            Some(loss @ 1..) if self.problem.optimistic_bound().is_some() => {
-                self.record.prove_key(!loss);
-            }
-            Some(_) => {}
-        }
-        for shard in &mut self.shards {
-            shard.first_link = self.links.len().try_into().map_err(|_| Halt::MEMORY)?;
-            for parent in &mut shard.parents {
-                self.links.push((parent.from.0, parent.from.1.take()), &mut shard.lease)?;
-            }
-        }
-        if self.record.is_proved() {
-            self.offer();
-        }
-        Ok(!is_over && !self.record.is_settled())
-    }
+#[inline]
+fn key<P: SearchProblem>(problem: &P, objective: Objective, state: &P::State) -> u64 {
+    problem.dominance(objective).map_or_else(|| hash(state), |dominance| dominance.key(state))
 }
 
-/// A new node, and the shard that owns it.
+/// Puts a new node in the parcel for the shard that owns it.
 #[inline]
-fn address<P: SearchProblem>(
-    problem: &P,
-    run: &Run,
-    shards: usize,
-    state: P::State,
-    cost: P::Cost,
-    from: Link<P>,
-) -> (usize, NodeOf<P>) {
-    let key = match problem.dominance(by_cost(run.settings().objective == Objective::Longest)) {
-        Some(dominance) => dominance.key(&state),
-        None => hash(&state),
-    };
-    let to = if shards == 1 { 0 } else { ((hash(&key) >> 32) * shards as u64) >> 32 };
-    (to as usize, Node { state, cost, key, from })
-}
-
-#[inline]
-fn by_cost(is_longest: bool) -> Objective {
-    if is_longest { Objective::Longest } else { Objective::Shortest }
+fn send<P: SearchProblem>(parcels: &mut [Vec<Node<P>>], node: Node<P>) {
+    let shards = parcels.len() as u64;
+    let to = if shards == 1 { 0 } else { ((hash(&node.key) >> 32) * shards) >> 32 };
+    parcels[to as usize].push(node);
 }
 
 impl<P: SearchProblem> Shard<P> {
     /// Fills the parcels from the next of the pending nodes.
-    fn expand(&mut self, problem: &P, run: &Run, is_longest: bool) -> Result<(), Halt> {
-        let (shards, mut bytes, mut fault) = (self.parcels.len(), 0, Ok(()));
-        let is_bounded = !is_longest || problem.optimistic_bound().is_some();
-        while bytes < ROUND_BYTES[usize::from(shards > 1)]
-            && let Some(((loss, _), number)) = self.pending.pop()
+    fn expand(&mut self, problem: &P) -> Result<(), Halt> {
+        let (objective, mut bytes, mut fault) = (self.objective, 0, Ok(()));
+        let is_longest = objective == Objective::Longest;
+        let is_bound = !is_longest || problem.optimistic_bound().is_some();
+        while bytes < ROUND_BYTES[usize::from(self.parcels.len() > 1)]
+            && let Some(number) = self.index.next_parent(is_bound)
         {
-            // No successor is likely to beat a threshold that its parent does not.
-            let is_late = self.index.threshold.is_some_and(|(threshold, _)| loss > threshold);
-            if is_bounded && (is_late || self.cutoff.is_some_and(|cutoff| loss >= cutoff)) {
-                self.index.drop_loss(loss);
-                self.pending.clear();
-                break;
-            }
             self.meter.expand()?;
             let (parent, mut count) = (&self.parents[number as usize], 0);
             let link = self.first_link.checked_add(number).ok_or(Halt::MEMORY)?;
@@ -283,9 +262,9 @@ impl<P: SearchProblem> Shard<P> {
                     self.adder.add(parent.cost, step)
                 };
                 let Some(cost) = cost else { return };
-                bytes += size_of::<NodeOf<P>>() + footprint(problem.heap_bytes(&state));
-                let (to, node) = address(problem, run, shards, state, cost, (link, Some(action)));
-                self.parcels[to].push(node);
+                bytes += size_of::<Node<P>>() + footprint(problem.heap_bytes(&state));
+                let key = key(problem, objective, &state);
+                send(&mut self.parcels, Node { state, cost, key, from: (link, Some(action)) });
             });
             self.meter.generate(count);
         }
@@ -295,45 +274,29 @@ impl<P: SearchProblem> Shard<P> {
 
     /// A node's rank, or `None` if it is of no use.
     #[inline]
-    fn rank(
-        &mut self,
-        problem: &P,
-        node: &NodeOf<P>,
-        is_longest: bool,
-    ) -> Result<Option<Rank>, Halt> {
-        let (total, estimate) = match (is_longest, problem.optimistic_bound()) {
-            (true, None) => return Ok(self.unless_dropped((loss(node.cost, true), 0), None)),
-            (true, Some(bound)) => {
-                let Some(gain) = bound(&node.state) else { return Ok(None) };
-                (node.cost.checked_add(valid(gain)?).map_or(0, |total| loss(total, true)), gain)
-            }
-            (false, _) => {
-                let estimate = problem.heuristic().map_or(Cost::ZERO, |it| it(&node.state));
-                let Some(total) = self.adder.add_estimate(node.cost, estimate) else {
-                    return self.adder.check().map(|()| None);
-                };
-                (total.key(), estimate)
-            }
+    fn rank(&mut self, problem: &P, node: &Node<P>) -> Result<Option<Rank>, Halt> {
+        let (total, estimate) = if self.objective == Objective::Longest {
+            let Some(bound) = problem.optimistic_bound() else {
+                return Ok(self.index.unless_dropped((!node.cost.key(), 0), false));
+            };
+            let Some(gain) = bound(&node.state) else { return Ok(None) };
+            (node.cost.checked_add(valid(gain)?).map_or(0, |total| !total.key()), gain)
+        } else {
+            let estimate = problem.heuristic().map_or(Cost::ZERO, |it| it(&node.state));
+            let Some(total) = self.adder.add_estimate(node.cost, estimate) else {
+                return self.adder.check().map(|()| None);
+            };
+            (total.key(), estimate)
         };
-        Ok(self.unless_dropped((total, narrow::<P::Cost>(estimate.key())), self.cutoff))
+        Ok(self.index.unless_dropped((total, narrow::<P::Cost>(estimate.key())), true))
     }
 
-    #[inline]
-    fn unless_dropped(&mut self, rank: Rank, cutoff: Option<u64>) -> Option<Rank> {
-        let is_late = self.index.threshold.is_some_and(|threshold| rank >= threshold);
-        if is_late || cutoff.is_some_and(|cutoff| rank.0 >= cutoff) {
-            self.index.drop_loss(rank.0);
-            return None;
-        }
-        Some(rank)
-    }
-
-    fn receive(&mut self, problem: &P, is_longest: bool) -> Result<(), Halt> {
+    fn receive(&mut self, problem: &P) -> Result<(), Halt> {
         for from in 0..self.parcels.len() {
             let mut parcel = std::mem::take(&mut self.parcels[from]);
             self.meter.ticks(parcel.len() / 16)?;
             for node in parcel.drain(..) {
-                self.insert(problem, node, is_longest)?;
+                self.insert(problem, node)?;
             }
             self.parcels[from] = parcel;
         }
@@ -341,40 +304,35 @@ impl<P: SearchProblem> Shard<P> {
     }
 
     #[inline]
-    fn insert(&mut self, problem: &P, node: NodeOf<P>, is_longest: bool) -> Result<(), Halt> {
-        let paid = loss(node.cost, is_longest);
-        if problem.is_goal(&node.state) && self.cutoff.is_none_or(|cutoff| paid < cutoff) {
-            (self.goal, self.cutoff) = (Some((node.cost, node.from.clone())), Some(paid));
+    fn insert(&mut self, problem: &P, node: Node<P>) -> Result<(), Halt> {
+        let (objective, paid) = (self.objective, loss(node.cost, self.objective));
+        if problem.is_goal(&node.state) && self.index.cutoff.is_none_or(|cutoff| paid < cutoff) {
+            (self.goal, self.index.cutoff) = (Some((node.cost, node.from.clone())), Some(paid));
         }
         // Most nodes fail a threshold, and most others are dominated. The likelier test comes first.
         let mut rank = None;
         if self.index.threshold.is_some() {
-            let Some(early) = self.rank(problem, &node, is_longest)? else { return Ok(()) };
+            let Some(early) = self.rank(problem, &node)? else { return Ok(()) };
             rank = Some(early);
         }
         if let Some((visited, costs)) = &self.closed
-            && visited
-                .find(&View::new(problem), &node.state)
-                .is_some_and(|at| costs[at] <= node.cost)
+            && let Some(at) = visited.find(&View::new(problem), &node.state)
+            && costs[at] <= node.cost
         {
             return Ok(());
         }
-        let (hash, dominance) = (hash(&node.key) as u32, problem.dominance(by_cost(is_longest)));
-        let beats = |one: &NodeOf<P>, other: &NodeOf<P>| {
-            loss(one.cost, is_longest) <= loss(other.cost, is_longest)
+        let (hash, dominance) = (hash(&node.key) as u32, problem.dominance(objective));
+        let beats = |one: &Node<P>, other: &Node<P>| {
+            loss(one.cost, objective) <= loss(other.cost, objective)
                 && one.key == other.key
                 && (dominance.as_ref().is_some_and(|it| it.dominates(&one.state, &other.state))
                     || one.state == other.state)
         };
-        let compare = |at: usize| match &self.nodes[at] {
-            old if beats(old, &node) => Versus::Worse,
-            old if beats(&node, old) => Versus::Better,
-            _ => Versus::Neither,
-        };
-        if !self.index.admits(hash, compare) {
+        let nodes = &self.nodes;
+        if !self.index.admits(hash, |at| beats(&nodes[at], &node), |at| beats(&node, &nodes[at])) {
             return Ok(());
         }
-        let late = rank.map_or_else(|| self.rank(problem, &node, is_longest), |it| Ok(Some(it)));
+        let late = rank.map_or_else(|| self.rank(problem, &node), |it| Ok(Some(it)));
         let Some(rank) = late? else { return Ok(()) };
         self.owned[1] += footprint(problem.heap_bytes(&node.state));
         self.lease.reserve(&mut self.nodes, 1)?;
@@ -397,7 +355,7 @@ impl<P: SearchProblem> Shard<P> {
     /// Makes the new layer the last.
     fn close(&mut self, problem: &P) -> Result<(), Halt> {
         self.trim(problem)?;
-        self.index.close(&mut self.pending);
+        self.index.close();
         self.parents.clear();
         std::mem::swap(&mut self.parents, &mut self.nodes);
         self.owned = [self.owned[1], 0];

@@ -1,36 +1,8 @@
 //! The transposition table against Bellman-Ford, at sizes that the public options cannot force.
 
 use super::{Measure, Policy, begin};
-use crate::problem::SearchProblem;
+use crate::problem::from_costs;
 use crate::run::{Record, Run, Settings};
-
-/// A random digraph with free moves and cycles. The start is node 0, and the goal is the last.
-struct Graph {
-    arcs: Vec<Vec<(usize, u32)>>,
-    estimates: Vec<u32>,
-}
-
-impl SearchProblem for Graph {
-    type State = usize;
-    type Action = usize;
-    type Cost = u32;
-
-    fn starts(&self) -> impl IntoIterator<Item = usize> {
-        [0]
-    }
-    fn successors(&self, &node: &usize, mut emit: impl FnMut(usize, usize)) {
-        self.arcs[node].iter().enumerate().for_each(|(arc, &(to, _))| emit(arc, to));
-    }
-    fn is_goal(&self, &node: &usize) -> bool {
-        node + 1 == self.arcs.len()
-    }
-    fn step_cost(&self) -> Option<impl Fn(&usize, &usize) -> u32 + Sync> {
-        Some(|&node: &usize, &arc: &usize| self.arcs[node][arc].1)
-    }
-    fn heuristic(&self) -> Option<impl Fn(&usize) -> u32 + Sync> {
-        Some(|&node: &usize| self.estimates[node])
-    }
-}
 
 /// The least weight from each node to the goal.
 fn distances(arcs: &[Vec<(usize, u32)>], weight: fn(u32) -> u32) -> Vec<Option<u32>> {
@@ -43,7 +15,9 @@ fn distances(arcs: &[Vec<(usize, u32)>], weight: fn(u32) -> u32) -> Vec<Option<u
     least
 }
 
-fn graph(seed: u64, most_nodes: usize) -> Graph {
+/// A random digraph with free moves and cycles, and an estimate for each node. The start is node 0,
+/// and the goal is the last.
+fn graph(seed: u64, most_nodes: usize) -> (Vec<Vec<(usize, u32)>>, Vec<u32>) {
     let mut random = fastrand::Rng::with_seed(seed);
     let nodes = random.usize(2..most_nodes);
     // Arcs are short, so that paths are long and cross often.
@@ -55,13 +29,16 @@ fn graph(seed: u64, most_nodes: usize) -> Graph {
         .collect();
     // Admissible, and far from consistent.
     let estimate = |least: Option<u32>| random.u32(..=least.unwrap_or(9));
-    Graph { estimates: distances(&arcs, |cost| cost).into_iter().map(estimate).collect(), arcs }
+    let estimates = distances(&arcs, |cost| cost).into_iter().map(estimate).collect();
+    (arcs, estimates)
 }
 
 fn agrees_with_the_oracle(policy: Policy, most_nodes: usize, threads: usize) {
     let mut solved = 0;
     for seed in 0..300 {
-        let graph = graph(seed, most_nodes);
+        let (arcs, estimates) = graph(seed, most_nodes);
+        let graph = from_costs(0, |&node| arcs[node].clone(), |&node| node + 1 == arcs.len())
+            .with_heuristic(|&node| estimates[node]);
         for measure in [Measure::Estimate, Measure::Moves] {
             let run = Run::new(&Settings { threads: Some(threads), ..Settings::default() });
             let record = Record::new(&run, None);
@@ -69,12 +46,12 @@ fn agrees_with_the_oracle(policy: Policy, most_nodes: usize, threads: usize) {
             let (is_proved, solution) = (record.is_proved(), record.into_solution());
             if measure == Measure::Estimate {
                 let cost = solution.map(|solution| solution.cost());
-                let least = distances(&graph.arcs, |cost| cost)[0];
+                let least = distances(&arcs, |cost| cost)[0];
                 assert_eq!((cost, is_proved), (least, true), "seed {seed}");
                 solved += usize::from(cost.is_some());
             } else {
                 let length = solution.map(|solution| solution.length() as u32);
-                assert_eq!(length, distances(&graph.arcs, |_| 1)[0], "seed {seed}");
+                assert_eq!(length, distances(&arcs, |_| 1)[0], "seed {seed}");
             }
         }
     }

@@ -6,7 +6,7 @@
 //! inconsistent the heuristic is. The table holds no bounds learnt from subtrees, since those depend
 //! on which cycles the path to them cut off.
 //!
-//! The states themselves are in the worker's list, so that this part is not generic.
+//! The states themselves are in the search's own list, so that this part is not generic.
 
 use crate::run::{Lease, Run};
 
@@ -37,7 +37,6 @@ pub(super) struct Transpositions {
     /// In this pass: the states skipped, and those forgotten to make room.
     pub(super) skipped: u64,
     pub(super) evicted: u64,
-    run: Run,
     lease: Lease,
 }
 
@@ -47,16 +46,8 @@ const FIRST_SLOTS: usize = 16;
 
 impl Transpositions {
     pub(super) fn new(run: &Run, most_bytes: usize) -> Self {
-        Self {
-            slots: Vec::new(),
-            stored: 0,
-            most_bytes,
-            can_grow: true,
-            skipped: 0,
-            evicted: 0,
-            run: run.clone(),
-            lease: run.lease(),
-        }
+        let (slots, lease) = (Vec::new(), run.lease());
+        Self { slots, stored: 0, most_bytes, can_grow: true, skipped: 0, evicted: 0, lease }
     }
 
     /// `cost` is a key. `is_state` compares the state with one in the list, and `state_bytes` is
@@ -104,7 +95,7 @@ impl Transpositions {
         let length = (2 * self.slots.len()).max(FIRST_SLOTS);
         let bytes = length.saturating_mul(size_of::<Slot>() + state_bytes);
         self.can_grow = bytes <= self.most_bytes
-            && self.run.has_room(2 * bytes as u64)
+            && self.lease.run().has_room(2 * bytes as u64)
             && self.lease.resize(bytes + size_of_val(&*self.slots)).is_ok();
         if !self.can_grow {
             return;
