@@ -47,6 +47,10 @@ impl EdgeList {
         self.ends[index] = [if is_two_way { from | TWO_WAY } else { from }, to];
     }
 
+    pub(super) fn make_two_way(&mut self) {
+        self.ends.iter_mut().for_each(|[from, _]| *from |= TWO_WAY);
+    }
+
     #[inline]
     pub(super) fn push_whole(&mut self, weight: u64) {
         self.weights.push(if self.is_decimal { (weight as f64).to_bits() } else { weight });
@@ -78,7 +82,6 @@ pub(super) struct Adjacency {
     /// For each arc its head, and then its weight in no word, one or two.
     words: Vec<u32>,
     stride: usize,
-    is_decimal: bool,
 }
 
 impl Adjacency {
@@ -91,7 +94,7 @@ impl Adjacency {
         let arcs = list.iter().flat_map(|ListedEdge { from, to, is_two_way, weight }| {
             once((from, to, weight)).chain((is_two_way && from != to).then_some((to, from, weight)))
         });
-        Self { sparse, offsets, words: Vec::new(), stride, is_decimal: list.is_decimal }.fill(arcs)
+        Self { sparse, offsets, words: Vec::new(), stride }.fill(arcs)
     }
 
     /// Every arc turned round. Its weight is the name of the arc that it reverses.
@@ -102,7 +105,7 @@ impl Adjacency {
             self.range(row).step_by(self.stride).map(reverse)
         });
         let (sparse, offsets) = (self.sparse.clone(), vec![0; self.offsets.len()]);
-        Self { sparse, offsets, stride: 2, ..Self::default() }.fill(arcs)
+        Self { sparse, offsets, words: Vec::new(), stride: 2 }.fill(arcs)
     }
 
     /// A counting sort of tails, heads and weights. Until it ends, the offsets stand one place
@@ -149,10 +152,6 @@ impl Adjacency {
     #[inline]
     fn range(&self, row: usize) -> Range<usize> {
         self.offsets[row] as usize..self.offsets[row + 1] as usize
-    }
-
-    pub(super) fn is_decimal(&self) -> bool {
-        self.is_decimal
     }
 
     /// Calls `emit` with each arc out of a node, and its head.

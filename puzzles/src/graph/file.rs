@@ -1,5 +1,6 @@
 //! A graph file as a petgraph graph.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 use std::sync::OnceLock;
 
@@ -57,8 +58,8 @@ impl GraphFile {
     /// If the text is no graph, can be read in two ways, has a weight that is negative, missing or
     /// not a number, or passes a limit.
     pub fn parse(source: &Source, undirected: bool) -> Result<Self, InputError> {
-        let model = read::any(source, &ReadOptions::with_undirected(undirected))?.build();
-        let cells = model.graph.grid().map(|grid| grid.nodes().collect::<Vec<_>>());
+        let model = read::load(Cow::Borrowed(source), &ReadOptions::with_undirected(undirected))?;
+        let cells = model.grid.as_ref().map(|grid| grid.nodes().collect::<Vec<_>>());
         let indices = |nodes: &[u32]| nodes.iter().map(|&it| index(cells.as_deref(), it)).collect();
         let (starts, goals) = (indices(&model.starts), indices(&model.goals));
         Ok(Self { model, cells, starts, goals, edges: OnceLock::new() })
@@ -68,7 +69,7 @@ impl GraphFile {
     #[must_use]
     pub fn edges(&self) -> &Edges {
         self.edges.get_or_init(|| {
-            if self.model.graph.is_decimal() {
+            if self.model.is_decimal {
                 Edges::Decimal(self.build(f64::from_bits))
             } else {
                 Edges::Whole(self.build(|weight| weight))
@@ -95,7 +96,7 @@ impl GraphFile {
     /// It may, if the node is not of this graph.
     #[must_use]
     pub fn name(&self, node: NodeIndex) -> impl Display + '_ {
-        self.model.graph.name(self.model_node(node.index()))
+        self.model.name(self.model_node(node.index()))
     }
 
     /// The node that has this [name](Self::name).
@@ -112,7 +113,7 @@ impl GraphFile {
     }
 
     fn build<C>(&self, cost: fn(u64) -> C) -> DiGraph<(), C> {
-        let LoadedGraph { graph, report, .. } = &self.model;
+        let (graph, report) = (&self.model, &self.model.report);
         let arcs = report.edges * if report.directed { 1 } else { 2 };
         let mut built = DiGraph::with_capacity(report.nodes, arcs);
         (0..report.nodes).for_each(|_| _ = built.add_node(()));

@@ -23,13 +23,14 @@ const DIAGONALS: [[usize; 2]; 4] = [[0, 1], [0, 2], [3, 1], [3, 2]];
 /// the cost of entering it.
 #[derive(Clone, Debug)]
 pub(super) struct MazeGrid {
-    size: [usize; 2],
+    /// The numbers of rows and of columns.
+    pub(super) size: [usize; 2],
     /// The rows, each followed by a wall, between two rows of walls. So every node has four cells
     /// round it.
-    cells: Vec<u8>,
+    pub(super) cells: Vec<u8>,
     /// Whether there are slopes or water.
     has_rules: bool,
-    has_diagonals: bool,
+    pub(super) has_diagonals: bool,
 }
 
 impl MazeGrid {
@@ -48,21 +49,6 @@ impl MazeGrid {
         Self { size, cells, has_rules, has_diagonals }
     }
 
-    #[inline]
-    pub(super) fn has_diagonals(&self) -> bool {
-        self.has_diagonals
-    }
-
-    /// The numbers of rows and of columns.
-    pub(super) fn size(&self) -> [usize; 2] {
-        self.size
-    }
-
-    /// One more than the greatest node.
-    pub(super) fn bound(&self) -> usize {
-        self.cells.len()
-    }
-
     /// The nodes, in reading order.
     pub(super) fn nodes(&self) -> impl Iterator<Item = u32> {
         self.cells.iter().positions(|&kind| kind != WALL).map(|place| place as u32)
@@ -77,16 +63,6 @@ impl MazeGrid {
     pub(super) fn cell(&self, node: u32) -> MazeCell {
         let stride = self.size[1] as u32 + 1;
         [(node / stride - 1) as usize, (node % stride) as usize]
-    }
-
-    /// What a cell of the grid holds.
-    pub(super) fn kind(&self, cell: MazeCell) -> u8 {
-        self.kind_of(self.place(cell))
-    }
-
-    #[inline]
-    pub(super) fn kind_of(&self, node: u32) -> u8 {
-        self.cells[node as usize]
     }
 
     /// The cost of entering a node.
@@ -140,12 +116,12 @@ impl MazeGrid {
     /// Calls `emit` with the direction of each move into a node, and the node that it leaves.
     #[inline]
     pub(super) fn for_each_in(&self, node: u32, mut emit: impl FnMut(u32, u32)) {
-        for (side, before) in self.around(node).into_iter().enumerate() {
+        let around = self.around(node);
+        for (side, before) in around.into_iter().enumerate() {
             if self.allows(before, 3 - side, node) {
                 emit(3 - side as u32, before);
             }
         }
-        let around = self.around(node);
         for (direction, [upright, level]) in (4..8).zip(DIAGONALS).filter(|_| self.has_diagonals) {
             let before = (around[3 - upright] + around[3 - level]).wrapping_sub(node);
             let is_node = self.cells.get(before as usize).is_some_and(|&kind| kind != WALL);
@@ -171,7 +147,7 @@ impl MazeGrid {
         if !(1..=rows).contains(&row) || !(1..=columns).contains(&column) {
             return Err(format!("the maze's cells run from 1,1 to {rows},{columns}"));
         }
-        let cell = [row - 1, column - 1];
-        (self.kind(cell) != WALL).then(|| self.place(cell)).ok_or("that cell is a wall".into())
+        let node = self.place([row - 1, column - 1]);
+        (self.cells[node as usize] != WALL).then_some(node).ok_or("that cell is a wall".into())
     }
 }

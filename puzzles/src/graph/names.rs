@@ -1,7 +1,6 @@
 //! What a file calls its nodes, when two spellings are one name, and when they only look it.
 
 use std::borrow::Cow;
-use std::fmt::{self, Display};
 
 use foldhash::HashMap;
 use indexmap::IndexMap;
@@ -23,7 +22,7 @@ const WORD: u64 = 1 << 63;
 #[derive(Clone, Debug, Default)]
 pub(super) struct NodeNames {
     /// If this is not zero, the names are the numbers from one to it, and nothing else is stored.
-    numbered: usize,
+    pub(super) numbered: usize,
     by_node: Vec<u64>,
     /// For each small number, its node plus one, or zero.
     small: Vec<u32>,
@@ -31,24 +30,6 @@ pub(super) struct NodeNames {
     words: IndexMap<Box<str>, u32, foldhash::fast::RandomState>,
     /// Other names that find a node, such as its label.
     aliases: HashMap<Box<str>, u32>,
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Name<'a> {
-    Number(u64),
-    Word(&'a str),
-    /// A row and a column, from zero.
-    Cell([usize; 2]),
-}
-
-impl Display for Name<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Number(number) => write!(f, "{number}"),
-            Self::Word(word) => f.write_str(word),
-            Self::Cell([row, column]) => write!(f, "{},{}", row + 1, column + 1),
-        }
-    }
 }
 
 impl NodeNames {
@@ -60,26 +41,26 @@ impl NodeNames {
         Self { small, ..Self::default() }
     }
 
-    pub(super) fn numbered(count: usize) -> Self {
-        Self { numbered: count, ..Self::default() }
-    }
-
-    pub(super) fn is_numbered(&self) -> bool {
-        self.numbered > 0
-    }
-
     #[inline]
     pub(super) fn len(&self) -> usize {
         self.numbered + self.by_node.len()
     }
 
     /// The node of this name, which is added if it is new.
-    #[inline]
     pub(super) fn intern(&mut self, name: &str) -> u32 {
-        match number(name) {
-            Some(number) => self.intern_number(number),
-            None => self.intern_word(name),
+        if let Some(number) = number(name) {
+            return self.intern_number(number);
         }
+        let word = normal(name);
+        if word.len() != name.len() && number(&word).is_some() {
+            return self.intern(&word);
+        }
+        self.words.get(&*word).copied().unwrap_or_else(|| {
+            let node = self.by_node.len() as u32;
+            self.by_node.push(WORD | self.words.len() as u64);
+            self.words.insert(word.into(), node);
+            node
+        })
     }
 
     #[inline]
@@ -95,26 +76,13 @@ impl NodeNames {
         *node - 1
     }
 
-    fn intern_word(&mut self, name: &str) -> u32 {
-        let word = normal(name);
-        if word.len() != name.len() && number(&word).is_some() {
-            return self.intern(&word);
-        }
-        self.words.get(&*word).copied().unwrap_or_else(|| {
-            let node = self.by_node.len() as u32;
-            self.by_node.push(WORD | self.words.len() as u64);
-            self.words.insert(word.into(), node);
-            node
-        })
-    }
-
     pub(super) fn add_alias(&mut self, alias: &str, node: u32) {
         self.aliases.insert(normal(alias).into(), node);
     }
 
     pub(super) fn find(&self, name: &str) -> Option<u32> {
         let name = normal(name);
-        if self.is_numbered() {
+        if self.numbered > 0 {
             let number = name.parse().ok().filter(|it| (1..=self.numbered).contains(it))?;
             return Some(number as u32 - 1);
         }
@@ -127,15 +95,10 @@ impl NodeNames {
         found.or_else(|| self.aliases.get(&*name).copied())
     }
 
-    pub(super) fn get(&self, node: u32) -> Name<'_> {
-        if self.is_numbered() {
-            return Name::Number(u64::from(node) + 1);
-        }
-        let entry = self.by_node[node as usize];
-        match self.words.get_index((entry ^ WORD) as usize).filter(|_| entry & WORD != 0) {
-            Some((word, _)) => Name::Word(word),
-            None => Name::Number(entry),
-        }
+    pub(super) fn get(&self, node: u32) -> Cow<'_, str> {
+        let entry = self.by_node.get(node as usize).map_or(u64::from(node) + 1, |&it| it);
+        let word = self.words.get_index((entry ^ WORD) as usize).filter(|_| entry & WORD != 0);
+        word.map_or_else(|| entry.to_string().into(), |(word, _)| Cow::Borrowed(&**word))
     }
 
     /// The names that are not plain numbers.
@@ -153,8 +116,8 @@ impl NodeNames {
         self.words.first()?;
         let mut seen = HashMap::default();
         (0..self.by_node.len().min(MOST_COMPARED) as u32).find_map(|node| {
-            let earlier = seen.insert(folded(&self.get(node).to_string())?, node)?;
-            Some([earlier, node].map(|node| self.get(node).to_string()))
+            let earlier = seen.insert(folded(&self.get(node))?, node)?;
+            Some([earlier, node].map(|node| self.get(node).into()))
         })
     }
 }

@@ -7,14 +7,14 @@ use statewalk::{Cost, Engines, Predecessors, Ranking, SearchProblem};
 
 use super::adjacency::Adjacency;
 use super::grid::{DIAGONAL, MazeCell};
-use super::model::{EdgeStep, LoadedGraph, Topology};
+use super::model::{EdgeStep, LoadedGraph};
 
 /// With more goals than this, finding the nearest costs more than the estimate saves.
 const MOST_TARGETS: usize = 16;
 
 /// A graph and the ends of its paths: all of a problem that does not depend on the type of cost.
 pub(super) struct Query<'a> {
-    pub(super) model: &'a LoadedGraph,
+    pub(super) graph: &'a LoadedGraph,
     /// Where either list is empty, any node will do.
     pub(super) starts: Vec<u32>,
     pub(super) goals: Vec<u32>,
@@ -27,29 +27,28 @@ pub(super) struct Query<'a> {
 }
 
 impl<'a> Query<'a> {
-    pub(super) fn new(model: &'a LoadedGraph, starts: Vec<u32>, goals: Vec<u32>) -> Self {
-        let mut goal_bits = vec![0; model.graph.bound().div_ceil(64)];
+    pub(super) fn new(graph: &'a LoadedGraph, starts: Vec<u32>, goals: Vec<u32>) -> Self {
+        let mut goal_bits = vec![0; graph.bound().div_ceil(64)];
         for &goal in &goals {
             goal_bits[goal as usize / 64] |= 1 << (goal % 64);
         }
-        let grid = model.graph.grid().filter(|_| goals.len() <= MOST_TARGETS);
+        let grid = graph.grid.as_ref().filter(|_| goals.len() <= MOST_TARGETS);
         let targets = grid.iter().flat_map(|grid| goals.iter().map(|&it| grid.cell(it))).collect();
-        let costs = grid.filter(|_| model.report.weight.is_some());
+        let costs = grid.filter(|_| graph.report.weight.is_some());
         let least_cost = costs.and_then(|grid| grid.nodes().map(|it| grid.cost(it)).min());
-        let (least_cost, incoming, is_acyclic) =
-            (least_cost.unwrap_or(1), OnceLock::new(), OnceLock::new());
-        Self { model, starts, goals, goal_bits, targets, least_cost, incoming, is_acyclic }
+        let (least_cost, (incoming, is_acyclic)) = (least_cost.unwrap_or(1), Default::default());
+        Self { graph, starts, goals, goal_bits, targets, least_cost, incoming, is_acyclic }
     }
 
     fn listed_or_all<'s>(&'s self, listed: &'s [u32]) -> Box<dyn Iterator<Item = u32> + Send + 's> {
-        if listed.is_empty() { self.model.graph.nodes() } else { Box::new(listed.iter().copied()) }
+        if listed.is_empty() { self.graph.nodes() } else { Box::new(listed.iter().copied()) }
     }
 }
 
 impl Ranking<u32> for Query<'_> {
     #[inline]
     fn size(&self) -> u64 {
-        self.model.graph.bound() as u64
+        self.graph.bound() as u64
     }
     #[inline]
     fn rank(&self, &node: &u32) -> u64 {
@@ -65,13 +64,11 @@ impl Predecessors<u32, EdgeStep> for Query<'_> {
     #[inline]
     fn for_each(&self, &target: &u32, mut emit: impl FnMut(EdgeStep, u32)) {
         let mut emit = |arc, from| emit(EdgeStep { target, arc }, from);
-        match &self.model.graph {
-            Topology::Listed(arcs, _) => {
-                let incoming = self.incoming.get_or_init(|| arcs.reversed());
-                incoming.for_each_out(target, |arc, from| emit(incoming.weight(arc) as u32, from));
-            }
-            Topology::Grid(grid) => grid.for_each_in(target, emit),
+        if let Some(grid) = &self.graph.grid {
+            return grid.for_each_in(target, emit);
         }
+        let incoming = self.incoming.get_or_init(|| self.graph.arcs.reversed());
+        incoming.for_each_out(target, |arc, from| emit(incoming.weight(arc) as u32, from));
     }
 }
 
@@ -97,7 +94,7 @@ impl<C: Cost, F: Fn(u64) -> C + Sync> SearchProblem for FileProblem<'_, F> {
 
     #[inline]
     fn successors(&self, &node: &u32, mut emit: impl FnMut(EdgeStep, u32)) {
-        self.query.model.graph.for_each_step(node, |step| emit(step, step.target));
+        self.query.graph.for_each_step(node, |step| emit(step, step.target));
     }
 
     #[inline]
@@ -108,23 +105,23 @@ impl<C: Cost, F: Fn(u64) -> C + Sync> SearchProblem for FileProblem<'_, F> {
 
     #[inline]
     fn step_cost(&self) -> Option<impl Fn(&u32, &EdgeStep) -> C + Sync> {
-        let LoadedGraph { graph, report, .. } = self.query.model;
+        let graph = self.query.graph;
         let cost = |_: &u32, &step: &EdgeStep| (self.cost)(graph.weight(step));
-        report.weight.is_some().then_some(cost)
+        graph.report.weight.is_some().then_some(cost)
     }
 
     /// In a grid, the distance to the nearest goal as if there were no walls, at the least cost of a
     /// move.
     #[inline]
     fn heuristic(&self) -> Option<impl Fn(&u32) -> C + Sync> {
-        let Query { model, targets, least_cost, .. } = &self.query;
-        let grid = model.graph.grid().filter(|_| !targets.is_empty())?;
-        let diagonal = if model.report.weight.is_some() { DIAGONAL } else { 1.0 };
+        let Query { graph, targets, least_cost, .. } = &self.query;
+        let grid = graph.grid.as_ref().filter(|_| !targets.is_empty())?;
+        let diagonal = if graph.report.weight.is_some() { DIAGONAL } else { 1.0 };
         Some(move |&node: &u32| {
             let [row, column] = grid.cell(node);
             // The bits of floats that are not negative are in the order of their values.
             let distance = |&[r, c]: &MazeCell| match (r.abs_diff(row), c.abs_diff(column)) {
-                (a, b) if grid.has_diagonals() => {
+                (a, b) if grid.has_diagonals => {
                     (a.abs_diff(b) as f64 + a.min(b) as f64 * diagonal).to_bits()
                 }
                 (a, b) => (a + b) as u64 * least_cost,
@@ -144,11 +141,11 @@ impl<C: Cost, F: Fn(u64) -> C + Sync> SearchProblem for FileProblem<'_, F> {
 
     #[inline]
     fn is_reversible(&self) -> bool {
-        !self.query.model.report.directed
+        !self.query.graph.report.directed
     }
 
     fn predecessors(&self) -> Option<impl Predecessors<u32, EdgeStep>> {
-        self.query.model.report.directed.then_some(&self.query)
+        self.query.graph.report.directed.then_some(&self.query)
     }
 
     #[inline]

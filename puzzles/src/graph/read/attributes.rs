@@ -6,9 +6,8 @@ use std::borrow::Cow;
 use foldhash::HashSet;
 use itertools::Itertools;
 
-use super::builder::GraphBuilder;
+use super::builder::{Draft, GraphBuilder};
 use super::text::{is_among, is_digits, is_numeric};
-use crate::graph::model::{Draft, WeightSource};
 use crate::graph::names::NodeNames;
 use crate::{Parsed, counted};
 
@@ -81,7 +80,7 @@ impl<'a> Attributed<'a> {
     pub(super) fn finish(mut self) -> Parsed<Draft> {
         let weight = if self.builder.options.ignores_weights() { None } else { self.weigh()? };
         self.apply_labels();
-        self.builder.finish(weight.map(WeightSource::Name))
+        self.builder.finish(weight.map(Into::into))
     }
 
     /// Reads the weights, and gives the name of their attribute.
@@ -112,14 +111,9 @@ impl<'a> Attributed<'a> {
         // Graphviz, networkx and Gephi all leave out a `weight` of one.
         let default = name.eq_ignore_ascii_case("weight").then_some("1");
         for (edge, &place) in places.iter().enumerate() {
-            let Some(value) = values.get(edge).and_then(Option::as_deref).or(default) else {
-                refuse!(
-                    source,
-                    place,
-                    "this edge has no `{name}`; --weight-column none ignores it"
-                );
-            };
-            builder.weigh(value.trim())?;
+            let fault = || format!("this edge has no `{name}`; --weight-column none ignores it");
+            let value = values.get(edge).and_then(Option::as_deref).or(default);
+            builder.weigh(value.ok_or_else(|| source.error(place, fault()))?.trim())?;
         }
         let missing = places.len() - count(values);
         if missing > 0 {
@@ -139,16 +133,11 @@ impl<'a> Attributed<'a> {
         labelled().for_each(|(_, label)| _ = named.intern(label));
         let are_serial = ids.words().all(|id| id.strip_prefix('n').is_some_and(is_digits));
         if are_serial && named.len() == ids.len() {
-            let pairs = || labelled().map(|(node, label)| (node, label, ids.get(node).to_string()));
-            pairs().for_each(|(node, _, id)| named.add_alias(&id, node));
-            let differ = pairs().any(|(_, label, id)| label != id);
+            labelled().for_each(|(node, _)| named.add_alias(&ids.get(node), node));
+            let differ = labelled().any(|(node, label)| label != ids.get(node));
             *ids = named;
-            if differ {
-                let note =
-                    "the nodes are named by their labels; an id that is no label also finds one";
-                self.builder.note(note);
-            }
-            return;
+            let note = "the nodes are named by their labels; an id that is no label also finds one";
+            return self.builder.report.notes.extend(differ.then(|| note.into()));
         }
         let repeated: HashSet<&str> = labelled().map(|(_, label)| label).duplicates().collect();
         for (node, label) in labelled().filter(|(_, label)| !repeated.contains(label)) {

@@ -1,17 +1,96 @@
-//! Collects the nodes and edges that a reader finds, within the limits.
+//! What every reader works with: the user's options, and a builder that collects nodes and edges
+//! within the limits.
 
 use std::hash::BuildHasher;
 use std::num::IntErrorKind;
 
-use foldhash::HashSet;
+use clap::builder::BoolishValueParser;
+use serde_json::Value;
 use statewalk::cli::input::{Field, InputError, Source};
 
-use super::options::ReadOptions;
 use super::text::{end_of, is_digits, number};
 use crate::graph::adjacency::{EdgeList, ListedEdge};
-use crate::graph::model::{Draft, MAX_EDGES, MAX_NODES, ReadReport, Topology, WeightSource};
+use crate::graph::model::{LoadedGraph, MAX_EDGES, MAX_NODES, ReadReport};
 use crate::graph::names::{self, NodeNames};
 use crate::{Parsed, counted};
+
+#[derive(clap::Args, Clone, Debug, Default)]
+#[group(skip)]
+pub(in crate::graph) struct ReadOptions {
+    /// Let every edge be taken in both directions, whatever the file declares
+    #[arg(long)]
+    pub(super) undirected: bool,
+
+    /// Let every edge be taken only as it is written, whatever the file declares
+    #[arg(long, conflicts_with = "undirected")]
+    pub(super) directed: bool,
+
+    /// The file's format [default: told from its content]
+    #[arg(long = "input-format", id = "input-format", value_name = "NAME")]
+    pub(super) format: Option<InputFormat>,
+
+    /// A table's column of the nodes that edges leave: its name, or its number from 1
+    #[arg(long, value_name = "COLUMN")]
+    pub(super) source_column: Option<String>,
+
+    /// A table's column of the nodes that edges enter
+    #[arg(long, value_name = "COLUMN")]
+    pub(super) target_column: Option<String>,
+
+    /// The column or the attribute that holds the weights, or none
+    #[arg(long, value_name = "COLUMN")]
+    pub(super) weight_column: Option<String>,
+
+    /// Whether a table's first row names its columns [default: told from its words]
+    #[arg(long, value_name = "yes|no", hide_possible_values = true)]
+    #[arg(value_parser = BoolishValueParser::new())]
+    pub(super) header: Option<bool>,
+
+    /// The ways to move in a maze; a diagonal costs √2 [default: 8 in a map of type octile, else 4]
+    #[arg(long, value_name = "N", value_parser = ["4", "8"])]
+    pub(super) directions: Option<String>,
+}
+
+#[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum InputFormat {
+    Edges,
+    Dimacs,
+    Mtx,
+    Graphml,
+    Gml,
+    Dot,
+    Json,
+    Metis,
+    Matrix,
+    Maze,
+    Grid,
+}
+
+impl ReadOptions {
+    pub(in crate::graph) fn with_undirected(undirected: bool) -> Self {
+        Self { undirected, ..Self::default() }
+    }
+
+    pub(super) fn has_direction(&self) -> bool {
+        self.directed || self.undirected
+    }
+
+    pub(super) fn has_end_columns(&self) -> bool {
+        self.source_column.is_some() || self.target_column.is_some()
+    }
+
+    pub(super) fn ignores_weights(&self) -> bool {
+        self.weight_column.as_deref() == Some("none")
+    }
+
+    /// The column or attribute of the weights, if the user named one.
+    pub(super) fn chosen_weight(&self) -> Option<&str> {
+        self.weight_column.as_deref().filter(|_| !self.ignores_weights())
+    }
+}
+
+/// What a reader gives: a graph that has no arcs yet, and the edges that make them.
+pub(super) type Draft = (LoadedGraph, EdgeList);
 
 /// What an undirected edge means when it is listed again with the same weight.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,10 +108,13 @@ pub(super) struct GraphBuilder<'a> {
     pub(super) options: &'a ReadOptions,
     pub(super) names: NodeNames,
     pub(super) edges: EdgeList,
-    pub(super) weights: WeightReader,
     pub(super) report: ReadReport,
     pub(super) is_weighted: Option<bool>,
-    ignores_weights: bool,
+    /// Whether the file's fields are parted by semicolons, which is what a decimal comma calls for.
+    pub(super) has_decimal_commas: bool,
+    /// The weights' decimal mark and, for as long as every mark might part thousands, the fault of
+    /// the first weight that has it.
+    mark: Option<(char, Option<InputError>)>,
     /// Edges between numbered nodes that are not in `edges` yet, and whether each goes both ways.
     pending: Vec<([u64; 2], bool)>,
 }
@@ -44,11 +126,11 @@ impl<'a> GraphBuilder<'a> {
             options,
             names: NodeNames::for_bytes(source.text().len()),
             edges: EdgeList::default(),
-            weights: WeightReader::default(),
             report,
             is_weighted: None,
+            has_decimal_commas: false,
+            mark: None,
             pending: Vec::new(),
-            ignores_weights: options.ignores_weights(),
         }
     }
 
@@ -76,7 +158,7 @@ impl<'a> GraphBuilder<'a> {
         if nodes == 0 {
             refuse!(self.source, at, "there are no nodes");
         }
-        self.names = NodeNames::numbered(nodes);
+        self.names.numbered = nodes;
         self.within_limits(at, nodes, edges)
     }
 
@@ -91,13 +173,9 @@ impl<'a> GraphBuilder<'a> {
 
     /// The node of this number, in a file that numbers them.
     pub(super) fn node_numbered(&self, text: &str) -> Parsed<u32> {
-        let (number, count) = (self.whole(text)?, self.names.len());
-        if !(1..=count).contains(&number) {
-            refuse!(
-                self.source,
-                text,
-                "unknown node `{text}`: they are numbered from 1 to {count}"
-            );
+        let (number, last) = (self.whole(text)?, self.names.len());
+        if !(1..=last).contains(&number) {
+            refuse!(self.source, text, "unknown node `{text}`: they are numbered from 1 to {last}");
         }
         Ok(number as u32 - 1)
     }
@@ -116,15 +194,15 @@ impl<'a> GraphBuilder<'a> {
     pub(super) fn named_edge(
         &mut self,
         at: &str,
-        [from, to]: [Field<'_>; 2],
+        ends: [Field<'_>; 2],
         is_two_way: bool,
     ) -> Parsed {
-        if let (Some(from), Some(to)) = (names::number(from.text), names::number(to.text)) {
+        if let (Some(from), Some(to)) = (names::number(ends[0].text), names::number(ends[1].text)) {
             self.pending.push(([from, to], is_two_way));
             return if self.pending.len() < 256 { Ok(()) } else { self.flush(at) };
         }
         self.flush(at)?;
-        let ends = [from, to].map(|name| self.names.intern(&name.unescaped()));
+        let ends = ends.map(|name| self.names.intern(&name.unescaped()));
         self.edge(at, ends, is_two_way)
     }
 
@@ -141,11 +219,59 @@ impl<'a> GraphBuilder<'a> {
     /// Reads the weight of the first edge that has none yet, unless weights are ignored.
     #[inline]
     pub(super) fn weigh(&mut self, text: &str) -> Parsed {
-        if !self.ignores_weights {
+        if !self.options.ignores_weights() {
             match text.parse() {
                 Ok(whole) => self.edges.push_whole(whole),
-                Err(_) => self.edges.push_decimal(self.weights.decimal(self.source, text)?),
+                Err(_) => self.decimal(text).map(|weight| self.edges.push_decimal(weight))?,
             }
+        }
+        Ok(())
+    }
+
+    /// Reads a weight that is no whole number. An empty slice is where one is missing.
+    fn decimal(&mut self, text: &str) -> Parsed<f64> {
+        let fault = match number(text) {
+            _ if text.is_empty() => {
+                "the weight is missing; give every edge a weight, or none".into()
+            }
+            _ if is_digits(text) => format!("the weight is too large: the limit is {}", u64::MAX),
+            None => format!(
+                "the weight `{text}` is not a number; write it without units \
+                    or thousands separators, or give --weight-column"
+            ),
+            Some(weight) if weight < 0.0 => {
+                format!("the weight {text} is negative; --weight-column none ignores the weights")
+            }
+            Some(weight) if !weight.is_finite() => {
+                format!("the weight `{text}` is not a finite number")
+            }
+            // The sum turns -0 into 0.
+            Some(weight) => return self.check_mark(text).map(|()| weight + 0.0),
+        };
+        Err(self.source.error(text, fault))
+    }
+
+    /// The weights of one file must agree on their decimal mark.
+    fn check_mark(&mut self, text: &str) -> Parsed {
+        let Some((before, after)) = text.split_once(['.', ',']) else { return Ok(()) };
+        let mark = if text.contains(',') { ',' } else { '.' };
+        let may_part_thousands = (mark == ',') != self.has_decimal_commas
+            && (1..=3).contains(&before.len())
+            && !before.starts_with('0')
+            && after.len() == 3
+            && is_digits(after);
+        match self.mark {
+            Some((other, _)) if other != mark => {
+                let remedy = "use one decimal mark, and no thousands separators";
+                refuse!(self.source, text, "some weights have a point and some a comma; {remedy}");
+            }
+            _ if !may_part_thousands => self.mark = Some((mark, None)),
+            None => {
+                let why =
+                    format!("the weight {text} is ambiguous; write {before}{after} or {text}0");
+                self.mark = Some((mark, Some(self.source.error(text, why))));
+            }
+            Some(_) => {}
         }
         Ok(())
     }
@@ -174,11 +300,8 @@ impl<'a> GraphBuilder<'a> {
         let hasher = foldhash::quality::FixedState::default();
         let (mut balance, mut any) = (0_u64, false);
         for ListedEdge { from, to, weight, .. } in self.edges.iter().filter(test) {
-            if from != to {
-                let [forth, back] =
-                    [(from, to, weight), (to, from, weight)].map(|it| hasher.hash_one(it));
-                (balance, any) = (balance.wrapping_add(forth).wrapping_sub(back), true);
-            }
+            let [forth, back] = [(from, to), (to, from)].map(|it| hasher.hash_one((it, weight)));
+            (balance, any) = (balance.wrapping_add(forth).wrapping_sub(back), any || from != to);
         }
         any && balance == 0
     }
@@ -197,22 +320,20 @@ impl<'a> GraphBuilder<'a> {
     pub(super) fn merge_silently(&mut self, repeats: Repeats) {
         match repeats {
             Repeats::Same => {
-                let mut seen = HashSet::default();
+                let mut seen = foldhash::HashSet::default();
                 self.edges.retain(|ListedEdge { from, to, is_two_way, weight }| {
                     !is_two_way || seen.insert((from.min(to), from.max(to), weight))
                 });
             }
             _ if !self.is_mirrored(|edge| edge.is_two_way) => {}
-            Repeats::UnlessMirrored => {
-                self.edges.retain(|it| !it.is_two_way || it.from <= it.to);
-            }
+            Repeats::UnlessMirrored => self.edges.retain(|it| !it.is_two_way || it.from <= it.to),
             Repeats::Parallel => self.note("each edge is also listed backwards, and both count"),
         }
     }
 
     /// `weight` is where the weights came from, if any were read.
-    pub(super) fn finish(mut self, weight: Option<WeightSource>) -> Parsed<Draft> {
-        self.weights.ambiguity.take().map_or(Ok(()), Err)?;
+    pub(super) fn finish(mut self, weight: Option<Value>) -> Parsed<Draft> {
+        self.mark.take().and_then(|(_, ambiguity)| ambiguity).map_or(Ok(()), Err)?;
         let end = end_of(self.source.text());
         self.within_limits(end, self.names.len(), 0)?;
         if self.names.len() == 0 {
@@ -232,66 +353,7 @@ impl<'a> GraphBuilder<'a> {
             weight: weight.filter(|_| !self.edges.weights.is_empty()),
             ..self.report
         };
-        let graph = Topology::Listed(self.edges, Box::new(self.names));
-        Ok(Draft { graph, starts: Vec::new(), goals: Vec::new(), report })
-    }
-}
-
-/// Reads the weights of one file, which must agree on their decimal mark.
-#[derive(Default)]
-pub(super) struct WeightReader {
-    /// Whether the file's fields are parted by semicolons, which is what a decimal comma calls for.
-    pub(super) has_decimal_commas: bool,
-    mark: Option<char>,
-    /// The fault of the first weight with a mark, for as long as every mark might part thousands.
-    ambiguity: Option<InputError>,
-}
-
-impl WeightReader {
-    /// Reads a weight that is no whole number. An empty slice is where one is missing.
-    fn decimal(&mut self, source: &Source, text: &str) -> Parsed<f64> {
-        let fault = match number(text) {
-            _ if text.is_empty() => {
-                "the weight is missing; give every edge a weight, or none".into()
-            }
-            _ if is_digits(text) => format!("the weight is too large: the limit is {}", u64::MAX),
-            None => format!(
-                "the weight `{text}` is not a number; write it without units \
-                    or thousands separators, or give --weight-column"
-            ),
-            Some(weight) if weight < 0.0 => {
-                format!("the weight {text} is negative; --weight-column none ignores the weights")
-            }
-            Some(weight) if !weight.is_finite() => {
-                format!("the weight `{text}` is not a finite number")
-            }
-            // The sum turns -0 into 0.
-            Some(weight) => return self.check_mark(source, text).map(|()| weight + 0.0),
-        };
-        Err(source.error(text, fault))
-    }
-
-    fn check_mark(&mut self, source: &Source, text: &str) -> Parsed {
-        let Some((before, after)) = text.split_once(['.', ',']) else { return Ok(()) };
-        let mark = if text.contains(',') { ',' } else { '.' };
-        let may_part_thousands = (mark == ',') != self.has_decimal_commas
-            && (1..=3).contains(&before.len())
-            && !before.starts_with('0')
-            && after.len() == 3
-            && is_digits(after);
-        match self.mark.replace(mark) {
-            Some(other) if other != mark => {
-                let remedy = "use one decimal mark, and no thousands separators";
-                refuse!(source, text, "some weights have a point and some a comma; {remedy}");
-            }
-            _ if !may_part_thousands => self.ambiguity = None,
-            None => {
-                let fault =
-                    format!("the weight {text} is ambiguous; write {before}{after} or {text}0");
-                self.ambiguity = Some(source.error(text, fault));
-            }
-            Some(_) => {}
-        }
-        Ok(())
+        let (names, is_decimal) = (self.names, self.edges.is_decimal);
+        Ok((LoadedGraph { names, is_decimal, report, ..LoadedGraph::default() }, self.edges))
     }
 }

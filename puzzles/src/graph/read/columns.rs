@@ -2,18 +2,115 @@
 //! The user's options decide, or else known names, or else position where nothing contradicts it.
 
 use itertools::Itertools;
+use serde_json::Value;
 use statewalk::cli::input::{InputError, Source, TableRow};
 
-use super::headings::{ColumnHeading, WEIGHTS, likely_ends, sure_ends};
-use super::options::ReadOptions;
+use super::builder::ReadOptions;
 use super::text::{is_among, is_digits, is_like_a_number, is_numeric};
 use crate::Parsed;
-use crate::graph::model::WeightSource;
+use crate::graph::model::column_in_words;
 
 /// Titles and a header may take up this many lines.
 const MOST_HEADINGS: usize = 8;
 
 const CHOOSE_ENDS: &str = "give --source-column and --target-column";
+
+/// Names for the two ends of an edge, with spaces between them.
+const ENDS: [&str; 2] = [
+    "from source src origin start tail parent node1 nodea vertex1 id1 von",
+    "to target tgt dst dest destination end head child sink node2 nodeb vertex2 id2 nach",
+];
+/// Words that make `start_time` and `end_time` no ends of an edge.
+const NOT_NODES: &str = "time date year lat lon lng x y port";
+const WEIGHTS: &str = "weight cost length distance dist w";
+/// Columns that number the rows.
+const INDICES: &str = "unnamed0 index idx row no nr edge link key fid";
+/// Columns that are never taken for the weight just because no other is left.
+const LABELS: &str = "label name type note notes comment osmid";
+
+/// The columns of the nodes that edges leave and enter.
+type Ends = [usize; 2];
+
+pub(super) struct Heading<'a> {
+    text: &'a str,
+    /// In lower case, split at punctuation and capitals, and without a unit in brackets.
+    words: Vec<String>,
+    /// The words joined, without a `node` or `id` after them.
+    stem: String,
+}
+
+impl<'a> Heading<'a> {
+    fn new(text: &'a str) -> Self {
+        let name = text.split(['(', '[']).next().unwrap_or_default().chars().collect_vec();
+        let is_joined = |a: &char, b: &char| {
+            a.is_alphanumeric() && b.is_alphanumeric() && !(a.is_lowercase() && b.is_uppercase())
+        };
+        let words = name.chunk_by(is_joined).filter(|word| word[0].is_alphanumeric());
+        let words = words.map(|word| String::from_iter(word).to_lowercase()).collect_vec();
+        let joined = words.concat();
+        let stem = ["nodeid", "node", "id"].iter().find_map(|suffix| joined.strip_suffix(suffix));
+        Self { text, stem: stem.unwrap_or(&joined).to_owned(), words }
+    }
+
+    pub(super) fn of(row: &TableRow<'a>) -> Vec<Self> {
+        row.fields.iter().map(|field| Self::new(field.text)).collect()
+    }
+
+    fn is(&self, names: &str) -> bool {
+        is_among(names, &self.stem)
+    }
+
+    fn is_index(&self) -> bool {
+        (self.stem.is_empty() || self.is(INDICES)) && !self.words.iter().any(|word| word == "node")
+    }
+
+    fn is_label(&self) -> bool {
+        self.is_index() || self.is(LABELS) || self.words.last().is_some_and(|word| word == "id")
+    }
+
+    /// Which end of an edge the heading names: 0 or 1.
+    fn end(&self) -> Option<usize> {
+        ENDS.iter().position(|names| self.is(names))
+    }
+
+    /// What is left of a heading such as `from_stop_id` or `V1` without its sign for this end.
+    fn qualifier(&self, end: usize) -> Option<String> {
+        let Some(at) = self.words.iter().position(|word| is_among(ENDS[end], word)) else {
+            let stem = self.stem.strip_suffix(['1', '2'][end]);
+            return stem.filter(|stem| stem.ends_with(char::is_alphabetic)).map(String::from);
+        };
+        let is_node = !self.words.iter().any(|word| is_among(NOT_NODES, word));
+        is_node.then(|| self.words[..at].concat() + &self.words[at + 1..].concat())
+    }
+}
+
+/// The columns that a test picks for the two ends, if it picks exactly one for each.
+fn pair(headings: &[Heading<'_>], picks: impl Fn(&Heading<'_>, usize) -> bool) -> Option<Ends> {
+    let only = |end| headings.iter().positions(|heading| picks(heading, end)).exactly_one().ok();
+    Some([only(0)?, only(1)?]).filter(|[from, to]| from != to)
+}
+
+/// The columns of the two ends, by names that mean nothing else.
+pub(super) fn sure_ends(headings: &[Heading<'_>]) -> Option<Ends> {
+    let by = |names: [&str; 2]| pair(headings, |heading, end| heading.is(names[end]));
+    by(["from source", "to target"]).or_else(|| by(ENDS))
+}
+
+/// The columns of the two ends, also by names such as `u` and `v`, `from_stop` and `to_stop`, or `V1`
+/// and `V2`, which nodes may have too.
+fn likely_ends(headings: &[Heading<'_>]) -> Option<Ends> {
+    let is_pair = |&[from, to]: &Ends| {
+        // In `a,b,cost1,cost2` the numbered columns are no nodes.
+        let is_late =
+            headings[from].stem.ends_with('1') && !headings[..from].iter().all(Heading::is_label);
+        !is_late && headings[from].qualifier(0) == headings[to].qualifier(1)
+    };
+    let qualified =
+        || pair(headings, |heading, end| heading.qualifier(end).is_some()).filter(is_pair);
+    sure_ends(headings)
+        .or_else(|| pair(headings, |heading, end| heading.is(["u", "v"][end])))
+        .or_else(qualified)
+}
 
 #[derive(Default)]
 pub(super) struct EdgeColumns<'a> {
@@ -21,13 +118,13 @@ pub(super) struct EdgeColumns<'a> {
     pub(super) titles: usize,
     /// The header, unless it is a comment.
     pub(super) header: Option<&'a str>,
-    pub(super) ends: [usize; 2],
+    pub(super) ends: Ends,
     pub(super) weight: Option<usize>,
     /// Gephi's `Type`.
     pub(super) direction: Option<usize>,
     /// How many a row may have.
     pub(super) count: usize,
-    pub(super) weight_name: Option<WeightSource>,
+    pub(super) weight_name: Option<Value>,
     pub(super) notes: Vec<String>,
 }
 
@@ -61,6 +158,9 @@ impl<'a> TableTop<'_, 'a> {
     /// `comment` is the last comment above the rows, in which some programs write their header.
     pub(super) fn columns(&self, comment: Option<&TableRow<'a>>) -> Parsed<EdgeColumns<'a>> {
         let Self { options, rows, .. } = *self;
+        if rows.is_empty() {
+            return Ok(EdgeColumns { ends: [0, 1], count: 2, ..EdgeColumns::default() });
+        }
         let indent = self.indent();
         // The first line may be a long title, or the `ROWS COLUMNS ENTRIES` of a matrix.
         let is_title = |row: &TableRow<'_>| {
@@ -76,10 +176,9 @@ impl<'a> TableTop<'_, 'a> {
         // Below an edge, `from to` is an edge too, unless that edge was a title of two words.
         let top = (0..rows.len().min(MOST_HEADINGS))
             .take_while(|&at| at < 2 || !rows[at - 2..at].iter().all(is_edge));
-        let tests = [Self::has_chosen_names, Self::has_known_names, Self::is_above_its_columns];
-        let found = tests
-            .iter()
-            .find_map(|test| top.clone().find(|&at| test(self, &rows[at], &rows[at + 1..])));
+        let found = (top.clone().find(|&at| self.has_chosen_names(&rows[at])))
+            .or_else(|| top.clone().find(|&at| self.has_known_names(&rows[at], &rows[at + 1..])))
+            .or_else(|| top.clone().find(|&at| is_above_its_columns(&rows[at], &rows[at + 1..])));
         let header = match options.header {
             Some(true) => found.or(rows.iter().position(|row| row.fields.len() >= count)),
             Some(false) => None,
@@ -87,29 +186,28 @@ impl<'a> TableTop<'_, 'a> {
         };
         if let Some(titles) = header {
             let (row, below) = (&rows[titles], Self { rows: &rows[titles + 1..], ..*self });
-            let mut headings = ColumnHeading::of(row);
+            let mut headings = Heading::of(row);
             // R writes no heading for the quoted names of its rows.
             let is_named =
                 |it: &TableRow<'_>| it.fields.len() == headings.len() + 1 && it.fields[0].is_quoted;
             if row.fields[0].is_quoted && !below.rows.is_empty() && below.rows.iter().all(is_named)
             {
-                headings.insert(0, ColumnHeading::new(&row.text[..0]));
+                headings.insert(0, Heading::new(&row.text[..0]));
             }
             let columns = below.named(&headings, row.text)?;
             return Ok(EdgeColumns { titles, header: Some(row.text), ..columns });
         }
         // A comment such as `# FromNodeId ToNodeId`, and not a sentence that has `from` and `to` in it.
         let is_header = |row: &&TableRow<'a>| {
-            let headings = ColumnHeading::of(row);
-            let are_first = |[from, to]: [usize; 2]| {
+            let headings = Heading::of(row);
+            let are_first = |[from, to]: Ends| {
                 from.abs_diff(to) == 1 && (from.min(to) == 0 || headings[0].is_index())
             };
             rows[0].fields.len() == headings.len()
-                && (self.has_chosen_names(row, rows)
-                    || likely_ends(&headings).is_some_and(are_first))
+                && (self.has_chosen_names(row) || likely_ends(&headings).is_some_and(are_first))
         };
         if let Some(comment) = comment.filter(is_header).filter(|_| options.header.is_none()) {
-            return self.named(&ColumnHeading::of(comment), comment.text);
+            return self.named(&Heading::of(comment), comment.text);
         }
         let titles = |is_edge: &dyn Fn(&TableRow<'_>) -> bool| {
             rows.iter().take(MOST_HEADINGS).position(is_edge).unwrap_or(0)
@@ -122,7 +220,7 @@ impl<'a> TableTop<'_, 'a> {
             return Ok(EdgeColumns { titles, ..below.named(&[], rows[titles].text)? });
         }
         let (weight, ends) = (is_weighted.then_some(indent + 2), [indent, indent + 1]);
-        let (titles, weight_name) = (titles(&is_edge), Some(WeightSource::Number(count)));
+        let (titles, weight_name) = (titles(&is_edge), Some(count.into()));
         Ok(EdgeColumns { titles, ends, weight, count, weight_name, ..EdgeColumns::default() })
     }
 
@@ -134,7 +232,7 @@ impl<'a> TableTop<'_, 'a> {
     }
 
     /// Whether the options name columns, and the row has them all.
-    fn has_chosen_names(&self, row: &TableRow<'a>, _: &[TableRow<'a>]) -> bool {
+    fn has_chosen_names(&self, row: &TableRow<'a>) -> bool {
         let ReadOptions { source_column, target_column, .. } = self.options;
         let given =
             [source_column.as_deref(), target_column.as_deref(), self.options.chosen_weight()];
@@ -146,11 +244,11 @@ impl<'a> TableTop<'_, 'a> {
 
     /// Whether a row names both ends of an edge, and is not itself an edge among such names.
     fn has_known_names(&self, row: &TableRow<'a>, below: &[TableRow<'a>]) -> bool {
-        let (headings, width) = (ColumnHeading::of(row), row.fields.len());
+        let (headings, width) = (Heading::of(row), row.fields.len());
         let other_rows = self.rows.iter().filter(|it| it.text != row.text);
         let others = || other_rows.clone().flat_map(|it| &it.fields).map(|it| it.text);
         // `start end 5` is an edge, and so is `start end` above `start x`.
-        let is_edge = |it: &ColumnHeading<'a>| {
+        let is_edge = |it: &Heading<'a>| {
             is_numeric(it.text) || width == 2 && others().any(|other| other == it.text)
         };
         let Some([from, _]) = likely_ends(&headings).filter(|_| !headings.iter().any(is_edge))
@@ -170,34 +268,8 @@ impl<'a> TableTop<'_, 'a> {
             || below.last().is_some_and(|it| it.fields.len() >= width) && (width > 2 || is_usual)
     }
 
-    /// Whether a row is a header in any words: they stand above a column of numbers, and name no node.
-    /// Or it is the header of pandas, which is empty above the numbers of the rows.
-    #[expect(clippy::unused_self, reason = "it is one of several tests of a header")]
-    fn is_above_its_columns(&self, row: &TableRow<'a>, below: &[TableRow<'a>]) -> bool {
-        let width = below.iter().map(|it| it.fields.len()).max().unwrap_or(usize::MAX);
-        let has_numbers = |column: usize| {
-            let values = values(below, column);
-            values.len() > usize::from(width == 2) && values.iter().all(|it| is_like_a_number(it))
-        };
-        let is_used = |name: &str| {
-            !name.is_empty() && below.iter().flat_map(|it| &it.fields).any(|it| it.text == name)
-        };
-        let is_in_words = || {
-            // A title has more words than the table has columns. A header's last may be empty.
-            (row.fields.len() == width || ColumnHeading::new(row.get(0)).is_index())
-                && (if width == 2 { (0..2).all(has_numbers) } else { (0..width).any(has_numbers) }
-                    || width == 2
-                        && ColumnHeading::new(row.get(1)).is(WEIGHTS)
-                        && is_numeric(below[0].get(1)))
-                && !(0..2).any(|column| is_used(row.get(column)))
-                && !row.fields.iter().any(|it| is_like_a_number(it.text))
-        };
-        row.fields.len() >= width.max(2)
-            && (row.get(0).is_empty() && is_serial(below, 0) || is_in_words())
-    }
-
     /// The columns under these headings, of which there may be none. Faults are reported `at`.
-    fn named(&self, headings: &[ColumnHeading<'a>], at: &str) -> Parsed<EdgeColumns<'a>> {
+    fn named(&self, headings: &[Heading<'a>], at: &str) -> Parsed<EdgeColumns<'a>> {
         let widest = self.rows.iter().map(|row| row.fields.len()).max().unwrap_or(0);
         let count = if headings.is_empty() { widest } else { headings.len() };
         let chosen = |option: &str, given: Option<&str>| {
@@ -217,9 +289,8 @@ impl<'a> TableTop<'_, 'a> {
             None => self.weight(headings, count, ends)?,
         };
         if ends[0] == ends[1] || ends[1] >= count || weight.is_some_and(|it| ends.contains(&it)) {
-            let fault =
-                format!("an edge needs two columns of nodes, apart from its weight; {CHOOSE_ENDS}");
-            return Err(self.source.error(at, fault));
+            let fault = "an edge needs two columns of nodes, apart from its weight";
+            refuse!(self.source, at, "{fault}; {CHOOSE_ENDS}");
         }
         let direction = (0..headings.len()).find(|&column| {
             let (heading, values) = (&headings[column], values(self.rows, column));
@@ -228,14 +299,15 @@ impl<'a> TableTop<'_, 'a> {
             is_named && !values.is_empty() && values.iter().all(|it| is_two_way(it).is_some())
         });
         let name = |column: usize| match headings.get(column).filter(|it| !it.text.is_empty()) {
-            Some(heading) => WeightSource::Name(heading.text.into()),
-            None => WeightSource::Number(column + 1),
+            Some(heading) => Value::from(heading.text),
+            None => Value::from(column + 1),
         };
         let mut notes = Vec::new();
         if !headings.is_empty() && (ends != [0, 1] || count > 3) {
-            notes.push(format!("edges lead from {} to {}", name(ends[0]), name(ends[1])));
+            let [from, to] = ends.map(|column| column_in_words(&name(column)));
+            notes.push(format!("edges lead from {from} to {to}"));
         }
-        let is_time = |it: &&ColumnHeading<'_>| it.is("timestamp year date unixtime ts");
+        let is_time = |it: &&Heading<'_>| it.is("timestamp year date unixtime ts");
         let guessed = weight.filter(|_| self.options.weight_column.is_none());
         if let Some(time) = guessed.and_then(|column| headings.get(column)).filter(is_time) {
             let remedy = "--weight-column none ignores it";
@@ -245,17 +317,17 @@ impl<'a> TableTop<'_, 'a> {
         Ok(EdgeColumns { ends, weight, direction, count, weight_name, notes, ..rest })
     }
 
-    fn ends_by_position(&self, headings: &[ColumnHeading<'_>]) -> Parsed<[usize; 2]> {
+    fn ends_by_position(&self, headings: &[Heading<'_>]) -> Parsed<Ends> {
         // A program that numbers the rows gives that column no name.
-        let is_unnamed = |it: &ColumnHeading<'_>| it.text.is_empty() || it.is("unnamed0");
-        let first =
-            self.indent() + usize::from(headings.get(self.indent()).is_some_and(is_unnamed));
+        let is_unnamed = |it: &Heading<'_>| it.text.is_empty() || it.is("unnamed0");
+        let indent = self.indent();
+        let first = indent + usize::from(headings.get(indent).is_some_and(is_unnamed));
         let Some([from, to, others @ ..]) = headings.get(first..) else {
             return Ok([first, first + 1]);
         };
         let is_free = self.options.weight_column.is_none();
         let weights = if others.is_empty() { WEIGHTS } else { "weight cost" };
-        let may_hold_nodes = |third: &&ColumnHeading<'_>| {
+        let may_hold_nodes = |third: &&Heading<'_>| {
             let has_names = !values(self.rows, first + 2).iter().all(|it| is_like_a_number(it));
             third.end().is_some() || is_free && has_names && !third.is_label() && !third.is(WEIGHTS)
         };
@@ -277,12 +349,7 @@ impl<'a> TableTop<'_, 'a> {
     }
 
     /// The column called `weight`, or else the one with a like name, or else the one of numbers.
-    fn weight(
-        &self,
-        headings: &[ColumnHeading<'_>],
-        count: usize,
-        ends: [usize; 2],
-    ) -> Parsed<Option<usize>> {
+    fn weight(&self, headings: &[Heading<'_>], count: usize, ends: Ends) -> Parsed<Option<usize>> {
         // Even `$5` is meant as a weight, and must be refused as one.
         let is_amount =
             |text: &&str| is_like_a_number(text.trim_start_matches(|c: char| !c.is_alphanumeric()));
@@ -302,9 +369,34 @@ impl<'a> TableTop<'_, 'a> {
     }
 }
 
+/// Whether a row is a header in any words: they stand above a column of numbers, and name no node.
+/// Or it is the header of pandas, which is empty above the numbers of the rows.
+fn is_above_its_columns(row: &TableRow<'_>, below: &[TableRow<'_>]) -> bool {
+    let width = below.iter().map(|it| it.fields.len()).max().unwrap_or(usize::MAX);
+    let has_numbers = |column: usize| {
+        let values = values(below, column);
+        values.len() > usize::from(width == 2) && values.iter().all(|it| is_like_a_number(it))
+    };
+    let is_used = |name: &str| {
+        !name.is_empty() && below.iter().flat_map(|it| &it.fields).any(|it| it.text == name)
+    };
+    let is_in_words = || {
+        // A title has more words than the table has columns. A header's last may be empty.
+        (row.fields.len() == width || Heading::new(row.get(0)).is_index())
+            && (if width == 2 { (0..2).all(has_numbers) } else { (0..width).any(has_numbers) }
+                || width == 2
+                    && Heading::new(row.get(1)).is(WEIGHTS)
+                    && is_numeric(below[0].get(1)))
+            && !(0..2).any(|column| is_used(row.get(column)))
+            && !row.fields.iter().any(|it| is_like_a_number(it.text))
+    };
+    row.fields.len() >= width.max(2)
+        && (row.get(0).is_empty() && is_serial(below, 0) || is_in_words())
+}
+
 /// The column that an option gives, by its number or its heading.
 fn column_called(
-    headings: &[ColumnHeading<'_>],
+    headings: &[Heading<'_>],
     count: usize,
     given: &str,
     fault: impl Fn(String) -> InputError,

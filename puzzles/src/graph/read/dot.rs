@@ -11,67 +11,53 @@ use itertools::Itertools;
 use statewalk::cli::input::{InputError, Source, string_length};
 
 use super::attributes::Attributed;
-use super::builder::GraphBuilder;
+use super::builder::{Draft, GraphBuilder};
 use super::text::MAX_NESTING;
 use crate::Parsed;
-use crate::graph::model::Draft;
 
 /// How `explore --dot` begins its file, and says that the file lacks some states.
 const LEGEND: &str = "// Starts are filled, and goals have a double border.";
 const INCOMPLETE: &str = "// Incomplete:";
 
-/// An attribute's name, its value as written, and the value's text.
-type Attribute<'a> = (Cow<'a, str>, DotToken<'a>, Cow<'a, str>);
+/// An attribute's name, its value, and whether that is HTML.
+type Attribute<'a> = (Cow<'a, str>, Cow<'a, str>, bool);
 
 pub(super) fn is_dot(source: &Source) -> bool {
-    let Ok(mut tokens) = DotTokens::new(source) else { return false };
+    let mut tokens = DotTokens::new(source);
+    tokens.skip("strict");
     // What follows the brace may be faulty, and the reader will say so.
-    let first: Vec<_> = (0..4).map(|_| (tokens.next, tokens.take()).0).collect();
-    let first = &first[usize::from(first[0].is("strict"))..];
-    (first[0].is("graph") || first[0].is("digraph")) && first[1..3].iter().any(|it| it.is("{"))
+    (tokens.skip("graph") || tokens.skip("digraph")) && (tokens.take() == "{" || tokens.is("{"))
 }
 
 pub(super) fn read(builder: GraphBuilder<'_>) -> Parsed<Draft> {
-    let source = builder.source;
-    let mut tokens = DotTokens::new(source)?;
-    let (is_strict, is_directed) = (tokens.skip("strict")?, tokens.skip("digraph")?);
+    let (source, mut tokens) = (builder.source, DotTokens::new(builder.source));
+    let (is_strict, is_directed) = (tokens.skip("strict"), tokens.skip("digraph"));
     if !is_directed {
         tokens.expect("graph")?;
     }
-    if tokens.next.is_id() {
-        tokens.id()?;
-    }
+    tokens.optional_id()?;
     tokens.expect("{")?;
-    let mut reader = DotReader {
-        tokens,
-        graph: Attributed::new(builder),
-        is_directed,
-        is_strict,
-        known_edges: HashMap::default(),
-        open: vec![Subgraph::default()],
-        ends: [Vec::new(), Vec::new()],
-        has_arrows: false,
-    };
+    let (graph, open) = (Attributed::new(builder), vec![Subgraph::default()]);
+    let (known_edges, ends, has_arrows) = Default::default();
+    let mut reader =
+        DotReader { tokens, graph, is_directed, is_strict, known_edges, open, ends, has_arrows };
     reader.statements()?;
     let DotReader { tokens, mut graph, ends, has_arrows, .. } = reader;
-    if !tokens.next.is("") {
-        let fault = "this follows the end of the graph; keep one in a file";
-        return Err(source.error(tokens.next.0, fault));
-    }
-    if has_arrows {
-        let note =
-            "edges go the way that `dir` draws them; --directed or --undirected overrides it";
-        graph.builder.note(note);
+    if !tokens.is("") {
+        return Err(tokens.fault("this follows the end of the graph; keep one in a file"));
+    } else if has_arrows {
+        let remedy = "--directed or --undirected overrides it";
+        graph.builder.note(format!("edges go the way that `dir` draws them; {remedy}"));
     }
     let explored = source.text().strip_prefix(LEGEND);
     if explored.is_some_and(|rest| rest.trim_start().starts_with(INCOMPLETE)) {
         graph.builder.note("the file says that it holds only some of the states");
     }
-    let mut draft = graph.finish()?;
+    let (mut graph, edges) = graph.finish()?;
     if explored.is_some() {
-        [draft.starts, draft.goals] = ends.map(|nodes| nodes.into_iter().unique().collect());
+        [graph.starts, graph.goals] = ends.map(|nodes| nodes.into_iter().unique().collect());
     }
-    Ok(draft)
+    Ok((graph, edges))
 }
 
 /// One side of an edge: the name of its subgraph if it is one, and its nodes.
@@ -109,15 +95,15 @@ impl<'a> DotReader<'a> {
     /// Reads to the closing brace.
     fn statements(&mut self) -> Parsed {
         let depth = self.open.len() - 1;
-        while !self.tokens.skip("}")? {
-            if self.tokens.skip("edge")? {
+        while !self.tokens.skip("}") {
+            if self.tokens.skip("edge") {
                 for attribute in self.attributes()? {
                     self.open[depth].defaults.retain(|earlier| earlier.0 != attribute.0);
                     self.open[depth].defaults.push(attribute);
                 }
-            } else if self.tokens.skip("node")? || self.tokens.skip("graph")? {
+            } else if self.tokens.skip("node") || self.tokens.skip("graph") {
                 self.attributes()?;
-            } else if !self.tokens.skip(";")? {
+            } else if !self.tokens.skip(";") {
                 let nodes = self.statement()?;
                 self.open[depth].nodes.extend(nodes.into_iter().filter(|_| depth > 0));
             }
@@ -127,14 +113,14 @@ impl<'a> DotReader<'a> {
 
     /// Reads nodes, a chain of edges, a subgraph or `NAME = VALUE`, and gives the nodes in it.
     fn statement(&mut self) -> Parsed<Vec<u32>> {
-        let (source, is_nodes) = (self.tokens.source, self.tokens.next.is_id());
+        let is_nodes = self.tokens.is_id();
         let (mut operands, mut operators) = (vec![self.operand()?], Vec::new());
-        while self.tokens.next.is("->") || self.tokens.next.is("--") {
-            if self.tokens.next.is("->") != self.is_directed {
+        while self.tokens.is("->") || self.tokens.is("--") {
+            if self.tokens.is("->") != self.is_directed {
                 let fault = "a `digraph` has `->` for its edges, and a `graph` has `--`";
-                return Err(source.error(self.tokens.next.0, fault));
+                return Err(self.tokens.fault(fault));
             }
-            operators.push(self.tokens.take()?.0);
+            operators.push(self.tokens.take());
             operands.push(self.operand()?);
         }
         let attributes = self.attributes()?;
@@ -158,21 +144,21 @@ impl<'a> DotReader<'a> {
 
     /// A subgraph, or nodes with commas between them.
     fn operand(&mut self) -> Parsed<Operand<'a>> {
-        if self.tokens.next.is("subgraph") || self.tokens.next.is("{") {
+        if self.tokens.is("subgraph") || self.tokens.is("{") {
             return self.subgraph();
         }
         let mut nodes = Vec::new();
         loop {
-            let (_, name) = self.tokens.id()?;
-            if self.tokens.skip("=")? {
+            let name = self.tokens.id()?;
+            if self.tokens.skip("=") {
                 return self.tokens.id().map(|_| (None, nodes));
             }
             nodes.push(self.graph.builder.names.intern(&name));
             // A port, and a point of the compass.
-            while self.tokens.skip(":")? {
+            while self.tokens.skip(":") {
                 self.tokens.id()?;
             }
-            if !self.tokens.skip(",")? {
+            if !self.tokens.skip(",") {
                 return Ok((None, nodes));
             }
         }
@@ -181,11 +167,9 @@ impl<'a> DotReader<'a> {
     fn subgraph(&mut self) -> Parsed<Operand<'a>> {
         let parent = self.open.len() - 1;
         if parent == MAX_NESTING {
-            let fault = format!("subgraphs nest more than {MAX_NESTING} deep");
-            return Err(self.tokens.source.error(self.tokens.next.0, fault));
+            return Err(self.tokens.fault(&format!("subgraphs nest more than {MAX_NESTING} deep")));
         }
-        let has_name = self.tokens.skip("subgraph")? && self.tokens.next.is_id();
-        let name = if has_name { Some(self.tokens.id()?.1) } else { None };
+        let name = if self.tokens.skip("subgraph") { self.tokens.optional_id()? } else { None };
         self.tokens.expect("{")?;
         let earlier = name.as_ref().and_then(|name| self.open[parent].named.remove(name));
         self.open.push(earlier.unwrap_or_default());
@@ -199,28 +183,26 @@ impl<'a> DotReader<'a> {
 
     fn attributes(&mut self) -> Parsed<Vec<Attribute<'a>>> {
         let mut attributes = Vec::new();
-        while self.tokens.skip("[")? {
-            while !self.tokens.skip("]")? {
-                if self.tokens.skip(",")? || self.tokens.skip(";")? {
-                    continue;
+        while self.tokens.skip("[") {
+            while !self.tokens.skip("]") {
+                if !self.tokens.skip(",") && !self.tokens.skip(";") {
+                    let name = self.tokens.id()?;
+                    self.tokens.expect("=")?;
+                    let is_html = self.tokens.next.starts_with('<');
+                    attributes.push((name, self.tokens.id()?, is_html));
                 }
-                let (_, name) = self.tokens.id()?;
-                self.tokens.expect("=")?;
-                let (token, text) = self.tokens.id()?;
-                attributes.push((name, token, text));
             }
         }
         Ok(attributes)
     }
 
     fn describe(&mut self, node: u32, attributes: &[Attribute<'a>]) {
-        for (name, token, text) in attributes {
+        for (name, text, is_html) in attributes {
             match (&**name, &**text) {
-                ("label", text) if !token.0.starts_with('<') && text != "\\N" => {
+                ("label", text) if !is_html && text != "\\N" => {
                     // In a label, `\n`, `\l` and `\r` end a line.
-                    let line_ends = |part: &str| {
-                        part.replace("\\n", " ").replace("\\l", " ").replace("\\r", " ")
-                    };
+                    let line_ends =
+                        |it: &str| it.replace("\\n", " ").replace("\\l", " ").replace("\\r", " ");
                     let plain = text.split("\\\\").map(line_ends).join("\\");
                     self.graph.label(node, decode_html_entities(&plain).into_owned().into());
                 }
@@ -238,7 +220,7 @@ impl<'a> DotReader<'a> {
     fn edge(&mut self, at: &'a str, ends: [u32; 2], own: &[Attribute<'a>]) -> Parsed {
         let key = own.iter().rfind(|it| it.0 == "key" && !self.is_strict);
         let pair = if self.is_directed || ends[0] < ends[1] { ends } else { [ends[1], ends[0]] };
-        let name = (self.is_strict || key.is_some()).then(|| (pair, key.map(|it| it.2.clone())));
+        let name = (self.is_strict || key.is_some()).then(|| (pair, key.map(|it| it.1.clone())));
         let known = name.as_ref().and_then(|it| self.known_edges.get(it));
         let (edge, [from, to], scopes) = match known {
             Some(&(edge, ends)) => (edge, ends, &[][..]),
@@ -246,7 +228,7 @@ impl<'a> DotReader<'a> {
         };
         self.known_edges.extend(name.map(|name| (name, (edge, [from, to]))));
         let options = self.graph.builder.options;
-        for (name, _, value) in scopes.iter().flat_map(|scope| &scope.defaults).chain(own) {
+        for (name, value, _) in scopes.iter().flat_map(|scope| &scope.defaults).chain(own) {
             self.graph.attribute(edge, name, value.clone());
             if name == "dir" && !options.has_direction() {
                 let (ends, is_two_way) = match &**value {
@@ -262,36 +244,10 @@ impl<'a> DotReader<'a> {
     }
 }
 
-/// A slice of the source: a word, a number, a string with its quotes or its angle brackets, an edge
-/// operator or a mark. It is empty at the end.
-#[derive(Clone, Copy)]
-struct DotToken<'a>(&'a str);
-
 const KEYWORDS: [&str; 6] = ["strict", "graph", "digraph", "subgraph", "node", "edge"];
 
-impl<'a> DotToken<'a> {
-    /// Keywords may be in any letter case.
-    fn is(self, text: &str) -> bool {
-        self.0.eq_ignore_ascii_case(text)
-    }
-
-    fn is_id(self) -> bool {
-        let is_operator = self.is("->") || self.is("--");
-        self.0.starts_with(|c| is_in_word(c) || matches!(c, '"' | '<' | '-' | '.'))
-            && !is_operator
-            && !KEYWORDS.iter().any(|keyword| self.is(keyword))
-    }
-
-    /// An id's text. The only escapes of the language are those of a quote and of a line break.
-    fn text(self) -> Cow<'a, str> {
-        let raw =
-            if self.0.starts_with(['"', '<']) { &self.0[1..self.0.len() - 1] } else { self.0 };
-        if !self.0.starts_with('"') || !self.0.contains('\\') {
-            return raw.into();
-        }
-        raw.replace("\\\"", "\"").replace("\\\n", "").into()
-    }
-}
+/// What opens a string or a comment. It is a token of its own only if nothing closes it.
+const UNCLOSED: [&str; 3] = ["\"", "<", "/*"];
 
 fn is_in_word(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_' || !c.is_ascii()
@@ -299,82 +255,110 @@ fn is_in_word(c: char) -> bool {
 
 struct DotTokens<'a> {
     source: &'a Source,
-    next: DotToken<'a>,
+    /// A word, a number, a string with its quotes or its angle brackets, an edge operator or a mark.
+    /// It is empty at the end.
+    next: &'a str,
     rest: &'a str,
 }
 
 impl<'a> DotTokens<'a> {
-    fn new(source: &'a Source) -> Parsed<Self> {
-        let mut tokens = Self { source, next: DotToken(""), rest: source.text() };
-        tokens.take()?;
-        Ok(tokens)
+    fn new(source: &'a Source) -> Self {
+        let mut tokens = Self { source, next: "", rest: source.text() };
+        tokens.take();
+        tokens
     }
 
-    fn take(&mut self) -> Parsed<DotToken<'a>> {
-        self.skip_comments()?;
-        let rest = self.rest;
-        let unclosed = || self.source.error(&rest[..1], "this is not closed");
+    fn take(&mut self) -> &'a str {
+        let rest = after_comments(self.rest);
         let until = |from: usize, is_inside: fn(char) -> bool| {
             rest[from..].find(|c| !is_inside(c)).map_or(rest.len(), |length| from + length)
         };
         let length = match rest.as_bytes() {
             [] => 0,
-            [b'-', b'>' | b'-', ..] => 2,
-            [b'"', ..] => string_length(&rest[1..]).ok_or_else(unclosed)? + 2,
+            [b'-', b'>' | b'-', ..] | [b'/', b'*', ..] => 2,
+            [b'"', ..] => string_length(&rest[1..]).map_or(1, |inside| inside + 2),
             [b'<', ..] => {
                 let mut depth = 0;
                 let closes = |byte: u8| {
                     depth += i64::from(byte == b'<') - i64::from(byte == b'>');
                     depth == 0
                 };
-                rest.bytes().position(closes).ok_or_else(unclosed)? + 1
+                rest.bytes().position(closes).unwrap_or(0) + 1
             }
             // Graphviz would split `1e5` or `2nd` in two, with a warning. Nobody means that.
             [b'-' | b'.' | b'0'..=b'9', ..] => until(1, |c| is_in_word(c) || c == '.'),
             _ => until(0, is_in_word).max(1),
         };
-        self.rest = &rest[length..];
-        Ok(std::mem::replace(&mut self.next, DotToken(&rest[..length])))
+        self.rest = if UNCLOSED.contains(&&rest[..length]) { "" } else { &rest[length..] };
+        std::mem::replace(&mut self.next, &rest[..length])
+    }
+
+    /// Keywords may be in any letter case.
+    fn is(&self, text: &str) -> bool {
+        self.next.eq_ignore_ascii_case(text)
+    }
+
+    fn is_id(&self) -> bool {
+        self.next.starts_with(|c| is_in_word(c) || matches!(c, '"' | '<' | '-' | '.'))
+            && !KEYWORDS.iter().chain(&UNCLOSED).chain(&["->", "--"]).any(|it| self.is(it))
     }
 
     /// Takes the next token if it is this one.
-    fn skip(&mut self, text: &str) -> Parsed<bool> {
-        Ok(self.next.is(text) && self.take().map(|_| true)?)
+    fn skip(&mut self, text: &str) -> bool {
+        self.is(text).then(|| self.take()).is_some()
     }
 
     fn expect(&mut self, text: &str) -> Parsed {
-        if self.skip(text)? { Ok(()) } else { Err(self.unexpected(&format!("`{text}`"))) }
+        if self.skip(text) { Ok(()) } else { Err(self.fault(&format!("expected `{text}` in DOT"))) }
     }
 
-    /// An id's first token, and its text, which `+` may join from several strings.
-    fn id(&mut self) -> Parsed<(DotToken<'a>, Cow<'a, str>)> {
-        let part = |tokens: &mut Self| {
-            if tokens.next.is_id() { tokens.take() } else { Err(tokens.unexpected("a name")) }
+    /// An id's text, which `+` may join from several strings.
+    fn id(&mut self) -> Parsed<Cow<'a, str>> {
+        let mut text = self.part()?;
+        while self.skip("+") {
+            text += self.part()?;
+        }
+        Ok(text)
+    }
+
+    fn optional_id(&mut self) -> Parsed<Option<Cow<'a, str>>> {
+        self.is_id().then(|| self.id()).transpose()
+    }
+
+    /// The only escapes of the language are those of a quote and of a line break.
+    fn part(&mut self) -> Parsed<Cow<'a, str>> {
+        if !self.is_id() {
+            return Err(self.fault("expected a name in DOT"));
+        }
+        let token = self.take();
+        let text = if token.starts_with(['"', '<']) { &token[1..token.len() - 1] } else { token };
+        let has_escapes = token.starts_with('"') && token.contains('\\');
+        Ok(if has_escapes {
+            text.replace("\\\"", "\"").replace("\\\n", "").into()
+        } else {
+            text.into()
+        })
+    }
+
+    /// An error at the next token, unless that has one of its own.
+    fn fault(&self, message: &str) -> InputError {
+        match self.next {
+            "/*" => self.source.error(self.next, "this comment is not closed"),
+            "\"" | "<" => self.source.error(self.next, "this is not closed"),
+            _ => self.source.error(self.next, message),
+        }
+    }
+}
+
+fn after_comments(mut text: &str) -> &str {
+    loop {
+        text = text.trim_start();
+        text = match text.strip_prefix("/*").and_then(|inside| inside.split_once("*/")) {
+            Some((_, after)) => after,
+            None if text.starts_with("//") || text.starts_with('#') => {
+                text.trim_start_matches(|c| c != '\n')
+            }
+            None => return text,
         };
-        let first = part(self)?;
-        let mut text = first.text();
-        while self.skip("+")? {
-            text.to_mut().push_str(&part(self)?.text());
-        }
-        Ok((first, text))
-    }
-
-    fn unexpected(&self, wanted: &str) -> InputError {
-        self.source.error(self.next.0, format!("expected {wanted} in DOT"))
-    }
-
-    fn skip_comments(&mut self) -> Parsed {
-        loop {
-            self.rest = self.rest.trim_start();
-            let rest = self.rest;
-            self.rest = if rest.starts_with("//") || rest.starts_with('#') {
-                rest.trim_start_matches(|c| c != '\n')
-            } else if let Some(inside) = rest.strip_prefix("/*") {
-                let unclosed = || self.source.error(&rest[..2], "this comment is not closed");
-                inside.split_once("*/").ok_or_else(unclosed)?.1
-            } else {
-                return Ok(());
-            };
-        }
     }
 }

@@ -3,10 +3,9 @@
 use statewalk::cli::input::Source;
 
 use super::attributes::Attributed;
-use super::builder::GraphBuilder;
+use super::builder::{Draft, GraphBuilder};
 use super::text::{MAX_NESTING, unquoted};
 use crate::Parsed;
-use crate::graph::model::Draft;
 
 /// A key, and a number, a string with its quotes, or the bracket that opens a list.
 type KeyAndValue<'a> = (&'a str, &'a str);

@@ -7,10 +7,9 @@ use roxmltree::{Document, Error, Node, ParsingOptions};
 use statewalk::cli::input::Source;
 
 use super::attributes::Attributed;
-use super::builder::GraphBuilder;
+use super::builder::{Draft, GraphBuilder};
 use super::text::end_of;
 use crate::Parsed;
-use crate::graph::model::Draft;
 
 /// The most elements and texts that a document may have, since each takes memory.
 const MAX_PARTS: u32 = 100_000_000;

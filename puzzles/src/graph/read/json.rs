@@ -8,10 +8,9 @@ use serde_json::value::RawValue;
 use statewalk::cli::input::Source;
 
 use super::attributes::Attributed;
-use super::builder::GraphBuilder;
+use super::builder::{Draft, GraphBuilder};
 use super::text::{is_digits, unquoted};
 use crate::Parsed;
-use crate::graph::model::Draft;
 
 /// Values stay slices of the source, which keeps their places and the digits of their numbers.
 type JsonObject<'a> = BTreeMap<String, &'a RawValue>;
@@ -70,19 +69,24 @@ pub(super) fn read<'a>(builder: GraphBuilder<'a>) -> Parsed<Draft> {
     }
     let mixed =
         get(&top, &["elements"]).filter(|it| it.starts_with('[')).or(is_list.then_some(whole));
-    let (nodes, edges) = match (links(&top), mixed) {
-        (Some(edges), _) => {
-            (get(&top, &["nodes"]).map(|it| nodes(source, it)).transpose()?, list(source, edges)?)
+    let unnamed = |nodes: Vec<_>| nodes.into_iter().map(|node| (None, node)).collect::<Nodes<'a>>();
+    let (nodes, edges) = match (links(&top), get(&top, &["nodes"]), mixed) {
+        (Some(edges), None, _) => (None, list(source, edges)?),
+        (Some(edges), Some(nodes), _) => {
+            let nodes = match serde_json::from_str::<JsonObject<'a>>(nodes) {
+                Ok(by_id) => by_id.into_iter().map(|(id, node)| (Some(id), node)).collect(),
+                Err(_) => unnamed(list(source, nodes)?),
+            };
+            (Some(nodes), list(source, edges)?)
         }
         // Cytoscape may list its nodes among its edges.
-        (None, Some(mixed)) => {
+        (None, _, Some(mixed)) => {
             let is_node = |it: &&RawValue| {
                 object(source, it.get(), &OF_ELEMENT)
                     .is_ok_and(|it| it.contains_key("data") && !it.contains_key("source"))
             };
-            let (nodes, edges): (Vec<_>, _) = list(source, mixed)?.into_iter().partition(is_node);
-            let nodes = nodes.into_iter().map(|node| (None, node)).collect::<Vec<_>>();
-            (Some(nodes).filter(|it| !it.is_empty()), edges)
+            let (nodes, edges) = list(source, mixed)?.into_iter().partition(is_node);
+            (Some(unnamed(nodes)).filter(|it| !it.is_empty()), edges)
         }
         _ => refuse!(source, whole, "this JSON is not node-link: it has no `links` or `edges`"),
     };
@@ -131,14 +135,6 @@ pub(super) fn read<'a>(builder: GraphBuilder<'a>) -> Parsed<Draft> {
         graph.builder.assume_direction(note);
     }
     graph.finish()
-}
-
-/// A list of nodes, or an object that has them under their ids.
-fn nodes<'a>(source: &Source, text: &'a str) -> Parsed<Nodes<'a>> {
-    Ok(match serde_json::from_str::<JsonObject<'a>>(text) {
-        Ok(by_id) => by_id.into_iter().map(|(id, node)| (Some(id), node)).collect(),
-        Err(_) => list(source, text)?.into_iter().map(|node| (None, node)).collect(),
-    })
 }
 
 /// Declares the nodes, and says whether any has a number for its id.

@@ -8,10 +8,9 @@ use itertools::Itertools;
 use statewalk::cli::input::Source;
 
 use super::attributes::Attributed;
-use super::builder::{GraphBuilder, Repeats};
+use super::builder::{Draft, GraphBuilder, Repeats};
 use super::text::{SAMPLE, end_of, is_like_a_number, is_numeric, records, unquoted};
 use crate::Parsed;
-use crate::graph::model::{Draft, WeightSource};
 
 /// Each arrow stands before those that it contains. A dash is an arrow only between spaces.
 const ARROWS: [&str; 15] = [
@@ -50,14 +49,11 @@ pub(super) fn has_arrows(source: &Source) -> bool {
 /// The name after the arrow, and any weight: `b 3`, `b: 3`, `b = 3`, `b (3)` or `b [3]`.
 fn target(after: &str) -> (&str, Option<&str>) {
     let bare = after.trim_end_matches([')', ']']);
-    match bare.rsplit_once([' ', '\t', ':', '=', '(', '[']) {
-        Some((name, weight))
-            if is_like_a_number(weight) && !name.is_empty() && !after.ends_with(['"', '\'']) =>
-        {
-            (name.trim_end_matches([' ', '\t', ':', '=']), Some(weight))
-        }
-        _ => (after, None),
+    let (name, weight) = bare.rsplit_once([' ', '\t', ':', '=', '(', '[']).unwrap_or_default();
+    if name.is_empty() || !is_like_a_number(weight) || after.ends_with(['"', '\'']) {
+        return (after, None);
     }
+    (name.trim_end_matches([' ', '\t', ':', '=']), Some(weight))
 }
 
 pub(super) fn read_arrows(mut builder: GraphBuilder<'_>) -> Parsed<Draft> {
@@ -90,7 +86,7 @@ pub(super) fn read_arrows(mut builder: GraphBuilder<'_>) -> Parsed<Draft> {
         builder.weigh_like_first(line, weight)?;
     }
     builder.merge(Repeats::Parallel);
-    builder.finish(Some(WeightSource::Number(3)))
+    builder.finish(Some(3.into()))
 }
 
 /// What stands before a line's dictionary, and what stands inside it.
@@ -205,5 +201,5 @@ pub(super) fn read_konect(mut builder: GraphBuilder<'_>) -> Parsed<Draft> {
     // These kinds allow several edges between two nodes, so `1 2` and `2 1` are two.
     let has_parallel = kind == "positive" || kind.starts_with("multi");
     builder.merge(if has_parallel { Repeats::Parallel } else { Repeats::UnlessMirrored });
-    builder.finish(weight.map(WeightSource::Number))
+    builder.finish(weight.map(Into::into))
 }

@@ -4,12 +4,10 @@ use foldhash::HashMap;
 use itertools::{Itertools, iproduct};
 use statewalk::cli::input::{Field, Separator, Source, TableRow, TableRows};
 
-use super::builder::{GraphBuilder, Repeats};
-use super::headings::{ColumnHeading, sure_ends};
+use super::builder::{Draft, GraphBuilder, Repeats};
+use super::columns::{Heading, sure_ends};
 use super::table::separator;
 use super::text::{end_of, is_among, is_digits, is_numeric, number};
-use crate::graph::adjacency::ListedEdge;
-use crate::graph::model::{Draft, WeightSource};
 use crate::{Parsed, counted};
 
 /// The rows that tell a matrix from an edge list, and the most titles above them.
@@ -56,7 +54,7 @@ impl NamePlaces {
             width > header.fields.len() || header.get(0) == first && header.get(1) != first;
         let has_words = width.max(header.fields.len()) > 2
             && !header.fields.iter().any(|it| is_numeric(it.text))
-            && sure_ends(&ColumnHeading::of(header)).is_none();
+            && sure_ends(&Heading::of(header)).is_none();
         (0..width).find_map(|column| {
             let shift = usize::from(column == 0 && lacks_corner);
             let own_column = |row: &TableRow<'_>| {
@@ -142,14 +140,10 @@ fn pair<'a>(
     }
     let mut nodes = vec![None; names.len()];
     for at in (0..names.len()).filter(|&at| at != column) {
-        let heading = header.get(at - shift);
+        let (heading, mut cells) = (header.get(at - shift), body.clone().map(|row| row.get(at)));
         if let Some(name) = names[at] {
             nodes[at] = Some(builder.declare(name.text, &name.unescaped())?);
-        } else if body
-            .clone()
-            .map(|row| row.get(at))
-            .any(|it| is_numeric(it) || is_among("true", it))
-        {
+        } else if cells.any(|it| is_numeric(it) || is_among("true", it)) {
             refuse!(source, heading, "no row of the matrix has this column's name, `{heading}`");
         } else if !heading.is_empty() {
             builder.note(format!("the column `{heading}` has no row, and is not used"));
@@ -160,7 +154,7 @@ fn pair<'a>(
 
 pub(super) fn read(mut builder: GraphBuilder<'_>) -> Parsed<Draft> {
     let (source, separator) = (builder.source, separator(builder.source)?);
-    builder.weights.has_decimal_commas = separator == Separator::Mark(b';');
+    builder.has_decimal_commas = separator == Separator::Mark(b';');
     let rows = rows(source, separator);
     let sample = rows.clone().take(2 * SAMPLE).collect_vec();
     let Some(top) = sample.first() else {
@@ -212,9 +206,7 @@ pub(super) fn read(mut builder: GraphBuilder<'_>) -> Parsed<Draft> {
     }
     // The edges of a symmetric matrix come in pairs, each of which is one undirected edge.
     if !builder.options.has_direction() && builder.is_mirrored(|_| true) {
-        for (index, ListedEdge { from, to, .. }) in builder.edges.clone().iter().enumerate() {
-            builder.edges.set(index, [from, to], true);
-        }
+        builder.edges.make_two_way();
     }
     builder.merge_silently(Repeats::Same);
     if above > 1 {
@@ -223,5 +215,5 @@ pub(super) fn read(mut builder: GraphBuilder<'_>) -> Parsed<Draft> {
     if has_infinity {
         builder.note("an infinity stands for no edge, so a zero off the diagonal is an edge");
     }
-    builder.finish(Some(WeightSource::Name("entry".into())))
+    builder.finish(Some("entry".into()))
 }

@@ -8,11 +8,12 @@
 use itertools::Itertools;
 use statewalk::cli::input::{InputError, Source};
 
-use super::builder::GraphBuilder;
+use super::builder::{Draft, GraphBuilder};
 use super::text::{SAMPLE, end_of, is_digits, records};
 use crate::Parsed;
+use crate::graph::adjacency::EdgeList;
 use crate::graph::grid::{FLOOR, MazeGrid, SLOPES, WALL, WATER};
-use crate::graph::model::{Draft, ReadReport, Topology, WeightSource};
+use crate::graph::model::{LoadedGraph, ReadReport};
 
 /// The most cells that a grid may have, walls included.
 const MAX_CELLS: usize = 1 << 30;
@@ -92,16 +93,14 @@ pub(super) fn read(mut builder: GraphBuilder<'_>) -> Parsed<Draft> {
     }
     let is_kept = |byte| byte == WALL || !options.undirected && SLOPES.contains(&byte);
     let kind = |byte| Some(if is_kept(byte) { byte } else { FLOOR });
-    let mut draft = draft(builder, (&rows, width), "4", kind)?;
-    if let Topology::Grid(grid) = &draft.graph {
-        for (row, text) in rows.iter().enumerate() {
-            for (column, mark) in text.match_indices(['S', 'G', 'E']) {
-                let ends = if mark == "S" { &mut draft.starts } else { &mut draft.goals };
-                ends.push(grid.place([row, column]));
-            }
+    let (mut maze, edges) = draft(builder, (&rows, width), "4", kind)?;
+    for (grid, (row, text)) in maze.grid.iter().cartesian_product(rows.iter().enumerate()) {
+        for (column, mark) in text.match_indices(['S', 'G', 'E']) {
+            let ends = if mark == "S" { &mut maze.starts } else { &mut maze.goals };
+            ends.push(grid.place([row, column]));
         }
     }
-    Ok(draft)
+    Ok((maze, edges))
 }
 
 pub(super) fn is_map(source: &Source) -> bool {
@@ -129,13 +128,11 @@ pub(super) fn read_map(mut builder: GraphBuilder<'_>) -> Parsed<Draft> {
         if let Some(stray) = row.matches(|c| !".GS@OTW".contains(c)).next() {
             refuse!(source, stray, "a map holds only `.`, `G`, `S`, `W`, `@`, `O` and `T`");
         } else if row.len() != width {
-            let fault = format!("this row has {} cells, but the width is {width}", row.len());
-            return Err(source.error(row, fault));
+            refuse!(source, row, "this row has {} cells, but the width is {width}", row.len());
         }
     }
     if rows.len() != height || rows.is_empty() {
-        let fault = format!("the map has {} rows, but the height is {height}", rows.len());
-        return Err(source.error(map, fault));
+        refuse!(source, map, "the map has {} rows, but the height is {height}", rows.len());
     }
     // `G` is ground and `S` is swamp, and neither marks an end.
     let kind = |byte| match byte {
@@ -188,8 +185,8 @@ fn draft(
     let (mut nodes, mut moves, mut has_slopes, mut has_costs) = (0, 0, false, false);
     for node in grid.nodes() {
         nodes += 1;
-        has_slopes |= SLOPES.contains(&grid.kind_of(node));
-        has_costs |= grid.kind_of(node).is_ascii_digit();
+        has_slopes |= SLOPES.contains(&grid.cells[node as usize]);
+        has_costs |= grid.cells[node as usize].is_ascii_digit();
         grid.for_each_out(node, |_, _| moves += 1);
     }
     builder.within_limits(at, nodes, 0)?;
@@ -206,9 +203,10 @@ fn draft(
         builder.note("moves may be diagonal, and cut no corner; --directions 4 leaves those out");
     }
     let is_weighted = has_costs || has_diagonals && !options.ignores_weights();
-    let weight =
-        is_weighted.then(|| WeightSource::Name(if has_costs { "digit" } else { "length" }.into()));
+    let weight = is_weighted.then(|| if has_costs { "digit" } else { "length" }.into());
     let edges = if directed { moves } else { moves / 2 };
-    let report = ReadReport { nodes, edges, directed, weight, ..builder.report };
-    Ok(Draft { graph: Topology::Grid(grid), starts: Vec::new(), goals: Vec::new(), report })
+    let (grid, report) =
+        (Some(grid), ReadReport { nodes, edges, directed, weight, ..builder.report });
+    let maze = LoadedGraph { grid, is_decimal: has_diagonals, report, ..LoadedGraph::default() };
+    Ok((maze, EdgeList::default()))
 }

@@ -8,10 +8,9 @@
 use itertools::Itertools;
 use statewalk::cli::input::Source;
 
-use super::builder::{GraphBuilder, Repeats};
+use super::builder::{Draft, GraphBuilder, Repeats};
 use super::text::{end_of, number, records};
 use crate::Parsed;
-use crate::graph::model::{Draft, WeightSource};
 
 /// The lines that are not comments.
 fn dimacs_lines(source: &Source) -> impl Iterator<Item = &str> {
@@ -77,7 +76,7 @@ pub(super) fn read_dimacs(mut builder: GraphBuilder<'_>) -> Parsed<Draft> {
         let amount = first_extra.map_or(listed.to_string(), |_| "more edges".into());
         refuse!(source, at, "the `p` line declares {declared} edges, but there are {amount}");
     }
-    builder.finish(Some(WeightSource::Number(if letter.is_some() { 4 } else { 3 })))
+    builder.finish(Some(if letter.is_some() { 4 } else { 3 }.into()))
 }
 
 /// The first few numbers of a line of sizes.
@@ -136,22 +135,18 @@ pub(super) fn read_metis(mut builder: GraphBuilder<'_>) -> Parsed<Draft> {
     if skipped > 0 {
         builder.note("the sizes and weights of the nodes are not used");
     }
-    builder.finish(Some(WeightSource::Name("weight".into())))
-}
-
-fn first_line(source: &Source) -> &str {
-    records(source.text(), &[]).next().unwrap_or(source.text())
+    builder.finish(Some("weight".into()))
 }
 
 pub(super) fn is_matrix_market(source: &Source) -> bool {
-    let line = first_line(source);
+    let line = records(source.text(), &[]).next().unwrap_or_default();
     let word = line.trim_start_matches(['%', ' ']).split_whitespace().next().unwrap_or_default();
     line.starts_with('%') && word.eq_ignore_ascii_case("MatrixMarket")
 }
 
 pub(super) fn read_matrix_market(mut builder: GraphBuilder<'_>) -> Parsed<Draft> {
     let GraphBuilder { source, options, .. } = builder;
-    let line = first_line(source);
+    let line = records(source.text(), &[]).next().unwrap_or(source.text());
     let lower = line.to_ascii_lowercase();
     let Some((
         "matrixmarket",
@@ -165,11 +160,8 @@ pub(super) fn read_matrix_market(mut builder: GraphBuilder<'_>) -> Parsed<Draft>
     };
     let (is_array, is_skew) = (storage == "array", symmetry == "skew-symmetric");
     if (field == "complex" || is_skew && field != "pattern") && !options.ignores_weights() {
-        refuse!(
-            source,
-            line,
-            "complex or negative entries are no weights; give --weight-column none"
-        );
+        let remedy = "give --weight-column none";
+        refuse!(source, line, "complex or negative entries are no weights; {remedy}");
     }
     // How many numbers an entry's value takes.
     let parts = match field {
@@ -227,5 +219,5 @@ pub(super) fn read_matrix_market(mut builder: GraphBuilder<'_>) -> Parsed<Draft>
         refuse!(source, header, "{declared} entries are declared, but there are {listed}");
     }
     builder.merge(Repeats::UnlessMirrored);
-    builder.finish(Some(WeightSource::Number(indices + 1)))
+    builder.finish(Some((indices + 1).into()))
 }

@@ -5,12 +5,9 @@
 use itertools::Itertools;
 use statewalk::cli::input::{InputError, Separator, Source, TableRow, TableRows};
 
-use super::builder::{GraphBuilder, Repeats};
-use super::columns::{EdgeColumns, TableTop, is_serial, is_two_way};
-use super::headings::{ColumnHeading, sure_ends};
-use super::options::ReadOptions;
+use super::builder::{Draft, GraphBuilder, Repeats};
+use super::columns::{EdgeColumns, Heading, TableTop, is_serial, is_two_way, sure_ends};
 use super::text::{SAMPLE, end_of, is_digits, is_numeric};
-use crate::graph::model::{Draft, ReadReport};
 use crate::graph::names::number;
 use crate::{Parsed, counted};
 
@@ -37,8 +34,8 @@ pub(super) fn separator(source: &Source) -> Parsed<Separator> {
     }
 }
 
-pub(super) fn read(builder: GraphBuilder<'_>) -> Parsed<Draft> {
-    let GraphBuilder { source, options, report, .. } = builder;
+pub(super) fn read(mut blank: GraphBuilder<'_>) -> Parsed<Draft> {
+    let GraphBuilder { source, options, .. } = blank;
     let separator = separator(source)?;
     let records = || TableRows::new(source.text(), separator);
     let rows = records().filter(|row| !row.is_comment).take(SAMPLE).collect_vec();
@@ -49,12 +46,9 @@ pub(super) fn read(builder: GraphBuilder<'_>) -> Parsed<Draft> {
         comment.fields.drain(..usize::from(comment.get(0).is_empty()));
         comment
     });
-    let columns = if rows.is_empty() {
-        EdgeColumns { ends: [0, 1], count: 2, ..EdgeColumns::default() }
-    } else {
-        TableTop { source, options, rows: &rows }.columns(comment.as_ref())?
-    };
-    let table = EdgeTable { source, options, report, separator, columns, is_undirected };
+    let columns = TableTop { source, options, rows: &rows }.columns(comment.as_ref())?;
+    blank.report.notes.extend_from_slice(&columns.notes);
+    let table = EdgeTable { blank, separator, columns, is_undirected };
     let (mut titles, has_header) = (table.columns.titles, table.columns.header.is_some());
     let mut graph = table.read_below(titles + usize::from(has_header))?;
 
@@ -67,11 +61,8 @@ pub(super) fn read(builder: GraphBuilder<'_>) -> Parsed<Draft> {
         if are_counts(&rows[..1], &below) {
             if first.len() == 2 && below.names.find(rows[0].get(1)).is_some() {
                 let remedy = "put `#` before counts, or give --source-column 1 to read an edge";
-                refuse!(
-                    source,
-                    rows[0].text,
-                    "this may count nodes and edges, or be an edge; {remedy}"
-                );
+                let fault = "this may count nodes and edges, or be an edge";
+                refuse!(source, rows[0].text, "{fault}; {remedy}");
             }
             (titles, graph) = (1, below);
         }
@@ -108,11 +99,9 @@ fn numbers(rows: &[TableRow<'_>]) -> Option<Vec<u64>> {
 fn are_counts(rows: &[TableRow<'_>], graph: &GraphBuilder<'_>) -> bool {
     // Some nodes may be on no edge, and their numbers may begin at zero or at one.
     let (names, edges) = (&graph.names, graph.edges.len() as u64);
-    let has_nodes = |nodes: u64| match names.words().next() {
-        Some(_) => nodes == names.len() as u64,
-        None => {
-            nodes >= names.len() as u64 && names.greatest_number().is_some_and(|it| it <= nodes)
-        }
+    let has_nodes = |nodes: u64| match (names.words().next(), names.greatest_number()) {
+        (None, Some(greatest)) => nodes >= greatest.max(names.len() as u64),
+        _ => nodes == names.len() as u64 && nodes > 0,
     };
     match numbers(rows).as_deref() {
         Some(&[either]) => either == edges || has_nodes(either),
@@ -123,9 +112,8 @@ fn are_counts(rows: &[TableRow<'_>], graph: &GraphBuilder<'_>) -> bool {
 }
 
 struct EdgeTable<'a> {
-    source: &'a Source,
-    options: &'a ReadOptions,
-    report: ReadReport,
+    /// It gets no edges, since the rows may be read more than once.
+    blank: GraphBuilder<'a>,
     separator: Separator,
     columns: EdgeColumns<'a>,
     /// The direction of an edge that has none of its own.
@@ -134,17 +122,16 @@ struct EdgeTable<'a> {
 
 impl<'a> EdgeTable<'a> {
     fn empty_graph(&self) -> GraphBuilder<'a> {
-        GraphBuilder::new(self.source, self.options, self.report.clone())
+        let GraphBuilder { source, options, ref report, .. } = self.blank;
+        GraphBuilder::new(source, options, report.clone())
     }
 
     /// Reads every row after the first `skipped`.
     fn read_below(&self, mut skipped: usize) -> Parsed<GraphBuilder<'a>> {
         let mut graph = self.empty_graph();
-        graph.report.notes.extend_from_slice(&self.columns.notes);
-        graph.weights.has_decimal_commas = self.separator == Separator::Mark(b';');
-        let (mut records, mut row) =
-            (TableRows::new(self.source.text(), self.separator), TableRow::default());
-        let mut doubtful = Vec::new();
+        graph.has_decimal_commas = self.separator == Separator::Mark(b';');
+        let mut records = TableRows::new(graph.source.text(), self.separator);
+        let (mut row, mut doubtful) = (TableRow::default(), Vec::new());
         while records.read(&mut row) {
             if row.is_comment {
                 doubtful.extend((skipped == 0 && self.may_be_an_edge(&row)).then(|| row.clone()));
@@ -166,10 +153,9 @@ impl<'a> EdgeTable<'a> {
                 self.add_edge(&row, &mut graph).and_then(|()| graph.flush(row.text))?;
             } else if is_digits(&first[1..]) || names.find(&first[1..]).is_some() {
                 commented += 1;
-            } else if !are_numbered && sure_ends(&ColumnHeading::of(&row)).is_none() {
-                let fault = "this may be a comment or an edge; put a space \
-                    after the `#`, or quote the name";
-                return Err(self.source.error(first, fault));
+            } else if !are_numbered && sure_ends(&Heading::of(&row)).is_none() {
+                let remedy = "put a space after the `#`, or quote the name";
+                refuse!(graph.source, first, "this may be a comment or an edge; {remedy}");
             }
         }
         if commented > 0 {
@@ -189,7 +175,7 @@ impl<'a> EdgeTable<'a> {
         }
         let is_two_way = match direction.map(|column| row.get(column)).filter(|it| !it.is_empty()) {
             Some(value) => is_two_way(value)
-                .ok_or_else(|| self.source.error(value, "expected `Directed` or `Undirected`"))?,
+                .ok_or_else(|| graph.source.error(value, "expected `Directed` or `Undirected`"))?,
             None => self.is_undirected,
         };
         graph.named_edge(row.text, [row.fields[ends[0]], row.fields[ends[1]]], is_two_way)?;
@@ -209,7 +195,7 @@ impl<'a> EdgeTable<'a> {
             (None, Some(extra)) => (extra.text, TOO_MANY),
             _ => (missing.unwrap_or_default(), "a node is missing; an edge is FROM TO [WEIGHT]"),
         };
-        self.source.error(at, fault)
+        self.blank.source.error(at, fault)
     }
 
     /// Whether a comment such as `#oak,birch,3` has the form of an edge.
@@ -224,8 +210,9 @@ impl<'a> EdgeTable<'a> {
 
     /// Refuses a title that may be an edge with a fault, once the true edges have been read.
     fn check_title(&self, row: &TableRow<'a>, graph: &GraphBuilder<'_>) -> Parsed {
-        let (EdgeColumns { ends, weight, count, header, .. }, names) =
-            (&self.columns, &graph.names);
+        const NO_WEIGHT: &str = "the weight is missing; if this line is a title, put `#` before it";
+        let EdgeColumns { ends, weight, count, header, .. } = self.columns;
+        let GraphBuilder { source, names, .. } = graph;
         let texts = || row.fields.iter().map(|field| field.text);
         let names_a_node = texts().any(|text| names.find(text).is_some());
         let ends_in_a_weight = weight.is_some() && texts().next_back().is_some_and(is_numeric);
@@ -237,22 +224,20 @@ impl<'a> EdgeTable<'a> {
             !text.is_empty() && names.words().any(|it| it.contains(' ') == text.contains(' '))
         };
         let lacks_weight = weight.is_some()
-            && row.fields.len() < *count
+            && row.fields.len() < count
             && ends.iter().all(|&it| could_name(row.get(it)));
         let is_sentence = row.fields.len() > count + 2 && !texts().all(is_numeric);
         let is_edge = names_a_node || ends_in_a_weight || row.open_quote.is_some();
         // It is tried on a graph of its own, so that a title leaves no node behind.
-        let (at, fault) = match self.add_edge(row, &mut self.empty_graph()) {
-            Ok(()) if names_a_node => (row.text, "this edge stands above the header"),
-            _ if header.is_some() || is_sentence => return Ok(()),
-            Err(fault) if is_edge => return Err(fault),
-            _ if !lacks_weight => return Ok(()),
-            _ => (
-                end_of(row.text),
-                "the weight is missing; if this line is a title, put `#` before it",
-            ),
-        };
-        Err(self.source.error(at, fault))
+        match self.add_edge(row, &mut self.empty_graph()) {
+            Ok(()) if names_a_node => {
+                refuse!(source, row.text, "this edge stands above the header")
+            }
+            _ if header.is_some() || is_sentence => Ok(()),
+            Err(fault) if is_edge => Err(fault),
+            _ if lacks_weight => Err(source.error(end_of(row.text), NO_WEIGHT)),
+            _ => Ok(()),
+        }
     }
 
     /// Points out what is read as it stands in the first edges, and may have been meant otherwise.
@@ -264,38 +249,31 @@ impl<'a> EdgeTable<'a> {
             row.fields.len() > 2 && is_mark && !row.fields[1].is_quoted
         };
         if rows.iter().all(is_arrow) {
-            refuse!(
-                self.source,
-                first.get(1),
-                "this is no node; write an edge as FROM TO, or FROM -> TO"
-            );
+            let remedy = "write an edge as FROM TO, or FROM -> TO";
+            refuse!(graph.source, first.get(1), "this is no node; {remedy}");
         }
         // Words that come again are nodes, but `person,friend` above names may be anything.
         let is_once =
             |end| graph.edges.iter().skip(1).all(|edge| edge.from != end && edge.to != end);
         let may_be_header =
             !first.fields.iter().any(|it| is_numeric(it.text)) && (0..2).all(is_once);
-        match self.columns.header.map(str::trim) {
-            _ if self.options.header.is_some() || self.columns.weight.is_some() => {}
-            None if may_be_header => {
-                let row = first.text.trim();
-                graph.note(format!(
-                    "the first row, `{row}`, is read as an edge; --header yes skips it"
-                ));
+        let EdgeColumns { ends, header, weight, .. } = self.columns;
+        let note = match (header.map(str::trim), first.text.trim()) {
+            (Some(row), _) => format!("`{row}` is read as a header; --header no makes it an edge"),
+            (_, row) => {
+                format!("the first row, `{row}`, is read as an edge; --header yes skips it")
             }
-            Some(it) => {
-                graph.note(format!("`{it}` is read as a header; --header no makes it an edge"));
-            }
-            None => {}
+        };
+        if graph.options.header.is_none() && weight.is_none() && (header.is_some() || may_be_header)
+        {
+            graph.note(note);
         }
         let is_next = |it: &TableRow<'_>| number(it.get(1)) == number(it.get(0)).map(|it| it + 1);
-        let EdgeColumns { ends, header, .. } = self.columns;
-        let is_by_position = ends == [0, 1] && header.is_none() && !self.options.has_end_columns();
+        let is_by_position = ends == [0, 1] && header.is_none() && !graph.options.has_end_columns();
         let is_index = rows.len() > 2 && is_serial(rows, 0) && !rows.iter().all(is_next);
         if is_by_position && first.fields.len() > 2 && is_index {
-            graph.note(
-                "column 1 counts like an index, but is read as nodes; --source-column 2 skips it",
-            );
+            let remedy = "--source-column 2 skips it";
+            graph.note(format!("column 1 counts like an index, but is read as nodes; {remedy}"));
         }
         Ok(())
     }
