@@ -6,10 +6,8 @@ use std::path::PathBuf;
 
 use itertools::Itertools;
 use statewalk::Objective;
-use statewalk::cli::input::{GridRow, GridRows, Source, remove_margins, whole_number};
-use statewalk::cli::{
-    Fields, Ink, InputError, Picture, Piece, Presenter, Puzzle, Visited, Visitor,
-};
+use statewalk::cli::input::{GridRow, GridRows, InputError, Source, remove_margins, whole_number};
+use statewalk::cli::{Fields, Ink, Picture, Piece, Presenter, Puzzle, Visited, Visitor};
 use statewalk::constraint::{Choice, Model, ModelState, Variable};
 
 use crate::Parsed;
@@ -49,8 +47,7 @@ impl Puzzle for QueensArgs {
             let fault = format!("--distinct takes boards of up to {MOST_WITH_SYMMETRY} rows");
             return Err(InputError::new(fault));
         }
-        let queens =
-            Queens::new(size, given).map_err(|error| InputError::new(error.to_string()))?;
+        let queens = Queens::new(size, given).map_err(|it| InputError::new(it.to_string()))?;
         Ok(visitor.visit_with(&queens.model, &queens))
     }
 }
@@ -95,13 +92,9 @@ fn read_board(source: &Source) -> Parsed<(i64, Vec<RowAndColumn>)> {
     let queens = QUEENS.into_iter().find(|kind| filled().any(|it| kind.contains(it)));
     let mut given = Vec::<RowAndColumn>::new();
     for (y, row) in (1..).zip(&rows) {
-        if row.cells.len() != size {
-            let has = row.cells.len();
-            refuse!(
-                source,
-                row.text,
-                "each of {size} rows needs {size} squares, but this has {has}"
-            );
+        let (text, has) = (row.text, row.cells.len());
+        if has != size {
+            refuse!(source, text, "each of {size} rows needs {size} squares, but this has {has}");
         }
         for (x, cell) in (1_i64..).zip(row.texts()).filter(|(_, cell)| !is_empty(cell)) {
             let attacks = |&&[row, column]: &&RowAndColumn| {
@@ -178,18 +171,16 @@ impl Queens {
         let disc = Piece::new().circle([0.0; 2], radius, Ink::Accent);
         let queens = (1..).zip(rows).filter_map(|(row, fixing)| {
             let Fixing { step, value, is_chosen } = fixing?;
-            let (queen, ink) = if self.given.contains(&[row, value]) {
+            let (mut queen, ink) = if self.given.contains(&[row, value]) {
                 (Piece::new().rect([-radius; 2], [2.0 * radius; 2], 0.0, Ink::Text), Ink::Paper)
             } else if is_chosen {
                 (disc.clone(), Ink::Paper)
             } else {
                 (disc.clone().circle([0.0; 2], 0.8 * radius, Ink::Paper), Ink::Accent)
             };
-            let queen = if size <= MOST_DRAWN {
-                queen.text([0.0; 2], 0.5 * square, ink, "Q")
-            } else {
-                queen
-            };
+            if size <= MOST_DRAWN {
+                queen = queen.text([0.0; 2], 0.5 * square, ink, "Q");
+            }
             Some(queen.at([value, row].map(|at| (at as f64 - 0.5) * square)).during(step..))
         });
         Picture::new(extent, std::iter::once(board).chain(queens))

@@ -2,10 +2,11 @@
 
 use std::fmt;
 
-use crate::Parsed;
 use itertools::Itertools;
 use statewalk::cli::input::{InputError, Source, TokenKind, Tokens, offset};
 use unicode_normalization::UnicodeNormalization;
+
+use crate::Parsed;
 
 /// The most characters in an equation.
 const MOST_CHARACTERS: usize = 100_000;
@@ -97,10 +98,9 @@ fn terms(line: &str) -> Vec<Term<'_>> {
                 'x' | '×' | '·' | '⋅' => Some('*'),
                 other => Some(other),
             };
-            let term;
-            (term, rest) =
-                rest.split_at(if rest == "==" { 2 } else { length.max(first.len_utf8()) });
-            terms.push((term, operator));
+            let length = if rest == "==" { 2 } else { length.max(first.len_utf8()) };
+            terms.push((&rest[..length], operator));
+            rest = &rest[length..];
         }
     }
     // An X on its own is a sign where a longer word or a number follows it.
@@ -134,10 +134,9 @@ impl Equation {
     }
 
     pub(super) fn parse(source: &Source, lines: &[Vec<Term<'_>>]) -> Parsed<Self> {
-        let mut equation = Self::default();
+        let (mut equation, mut end) = (Self::default(), "");
         // In a column, the sign is often written only beside the last term.
-        let (mut operator, mut has_equals, mut implied, mut end) =
-            (Some(' '), false, Vec::new(), "");
+        let (mut operator, mut has_equals, mut implied) = (Some(' '), false, Vec::new());
         for (place, &(text, sign)) in lines.iter().flat_map(|line| line.iter().enumerate()) {
             match (operator, sign) {
                 (None, None) if place > 0 || has_equals => {
@@ -230,12 +229,9 @@ impl Equation {
 
 impl fmt::Display for Equation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for Numeral { operator, symbols, .. } in &self.words {
-            if *operator != ' ' {
-                write!(f, " {operator} ")?;
-            }
-            write!(f, "{}", symbols.iter().format(""))?;
-        }
-        Ok(())
+        self.words.iter().try_for_each(|Numeral { operator, symbols }| match operator {
+            ' ' => write!(f, "{}", symbols.iter().format("")),
+            _ => write!(f, " {operator} {}", symbols.iter().format("")),
+        })
     }
 }

@@ -1,11 +1,178 @@
-//! Cryptarithms such as `SEND + MORE = MONEY`, as a [`Model`](statewalk::constraint::Model).
+//! Cryptarithms such as `SEND + MORE = MONEY`, as a [`Model`].
 
-mod cli;
 mod equation;
-mod picture;
 mod problem;
 
-pub use cli::CryptarithmArgs;
+use std::collections::BTreeMap;
+use std::fmt::{self, Write};
+use std::ops::Range;
+use std::path::PathBuf;
+
+use itertools::Itertools;
+use statewalk::cli::input::{InputError, Source};
+use statewalk::cli::{Fields, Ink, Picture, Piece, Presenter, Puzzle, Visited, Visitor};
+use statewalk::constraint::{Choice, Model, ModelState};
+use statewalk::{Objective, SearchProblem};
+
 // Only for the tests and the fuzzer, and no part of the API.
 #[doc(hidden)]
-pub use equation::Equation;
+pub use self::equation::Equation;
+use self::equation::{Numeral, equations, normalised};
+use self::problem::Cryptarithm;
+use crate::named::{Fixing, ModelSolution, fixings};
+
+const TILE: [f64; 2] = [44.0, 56.0];
+/// The most words that are drawn, and the most columns.
+const MOST_DRAWN: usize = 60;
+
+/// Give each letter its own digit so that an equation of words is right
+#[derive(clap::Args, Clone, Debug)]
+pub struct CryptarithmArgs {
+    /// Words joined by +, -, * and one =; no number of several digits starts with 0
+    #[arg(conflicts_with = "file")]
+    equation: Vec<String>,
+    /// Read one equation or many from a file, or from standard input for -
+    #[arg(long)]
+    file: Option<PathBuf>,
+}
+
+impl Puzzle for CryptarithmArgs {
+    const NAME: &str = "cryptarithm";
+    const OBJECTIVE: Objective = Objective::Any;
+    const EXAMPLES: &[&str] = &["SEND+MORE=MONEY", "'FORTY + TEN + TEN = SIXTY'"];
+
+    fn build(self, visitor: Visitor<'_>) -> Result<Visited, InputError> {
+        let source = match &self.file {
+            Some(path) => Source::read(path)?,
+            None => Source::new("the equation", self.equation.join(" ")),
+        };
+        let source = &normalised(&source)?;
+        let build = |lines: &Vec<_>, visitor: Visitor<'_>| {
+            let puzzle = Cryptarithm::new(Equation::parse(source, lines)?);
+            let puzzle = puzzle.map_err(|error| InputError::new(error.to_string()))?;
+            Ok(visitor.visit_with(&puzzle.model, &puzzle))
+        };
+        match &equations(source)[..] {
+            one @ ([] | [_]) => build(&one.concat(), visitor),
+            several => Ok(visitor.visit_each(several, build)),
+        }
+    }
+}
+
+impl Presenter<Model> for Cryptarithm {
+    fn describe(&self) -> Option<String> {
+        Some(format!("Cryptarithm: {}", self.equation))
+    }
+
+    fn describe_goal(&self) -> Option<String> {
+        Some("each letter has its own digit, and the equation holds".into())
+    }
+
+    fn write_state(&self, out: &mut impl Write, state: &ModelState) -> fmt::Result {
+        // A saved solution names its start, so that text must not depend on what propagation finds.
+        let is_start = self.model.starts().into_iter().contains(state);
+        let known = if is_start { Vec::new() } else { self.known(state) };
+        out.write_str(&filled(&self.equation.to_string(), &known))
+    }
+
+    fn write_diagram(&self, out: &mut impl Write, state: &ModelState) -> fmt::Result {
+        let (known, width) = (self.known(state), self.width());
+        for Numeral { operator, symbols } in &self.equation.words {
+            let letters = format!("{operator} {:>width$}", String::from_iter(symbols));
+            writeln!(out, "{letters}    {}", filled(&letters, &known))?;
+        }
+        let key = known.iter().map(|(letter, digit)| format!("{letter}={digit}"));
+        if known.is_empty() { Ok(()) } else { writeln!(out, "\n{}", key.format(" ")) }
+    }
+
+    fn write_action(&self, out: &mut impl Write, choice: &Choice) -> fmt::Result {
+        self.names.write(out, choice)
+    }
+
+    fn read_action(&self, _: &Model, _: &ModelState, text: &str) -> Result<Choice, String> {
+        self.names.read(text)
+    }
+
+    fn picture(&self, state: &ModelState) -> Option<Picture> {
+        let fixed = |value| Fixing { step: 0, value, is_chosen: false };
+        let letters = self.digits.iter().map(|&digit| self.model.value(state, digit).map(fixed));
+        Some(self.tiles(&letters.collect_vec(), &[], ""))
+    }
+
+    /// Each digit comes at the step that fixes it. The steps that name no letter stand below.
+    fn stretch_picture(&self, solution: &ModelSolution, _: Range<u64>) -> Option<Picture> {
+        let is_letter = |it: &Choice| it.variable().is_some_and(|it| self.digits.contains(&it));
+        let others = (1..).zip(solution.actions()).filter(|(_, choice)| !is_letter(choice));
+        let others = others.take(MOST_DRAWN).collect_vec();
+        let mut note = String::from(
+            "A framed digit is chosen by a step, and the others are forced by the equation. ",
+        );
+        if !others.is_empty() {
+            note += "carry1 is what the units carry to the tens, and so on; ";
+            note += "a part is a figure within a product. ";
+        }
+        Some(self.tiles(&fixings(&self.model, solution, &self.digits), &others, &note))
+    }
+
+    fn goal_fields(&self, fields: &mut Fields, goal: Option<&ModelState>) {
+        fields.add("digits", &goal.map(|goal| BTreeMap::from_iter(self.known(goal))));
+    }
+}
+
+/// The text with each known letter replaced by its digit.
+fn filled(text: &str, known: &[(char, i64)]) -> String {
+    let digit = |symbol| known.iter().find(|pair| pair.0 == symbol)?.1.to_string().pop();
+    text.chars().map(|symbol| digit(symbol).unwrap_or(symbol)).collect()
+}
+
+impl Cryptarithm {
+    /// Each letter whose digit is known, with that digit.
+    fn known(&self, state: &ModelState) -> Vec<(char, i64)> {
+        let known = |(&letter, &digit)| Some((letter, self.model.value(state, digit)?));
+        self.equation.letters.iter().zip(&self.digits).filter_map(known).collect()
+    }
+
+    fn width(&self) -> usize {
+        self.equation.words.iter().map(|word| word.symbols.len()).max().unwrap_or(0)
+    }
+
+    /// `letters` says when each letter gets its digit.
+    fn tiles(&self, letters: &[Option<Fixing>], below: &[(u64, Choice)], note: &str) -> Picture {
+        let (width, words) = (self.width().min(MOST_DRAWN), &self.equation.words);
+        let mut pieces = Vec::new();
+        for (row, Numeral { operator, symbols }) in words.iter().take(MOST_DRAWN).enumerate() {
+            let place = |column: usize| [column as f64 * TILE[0], row as f64 * TILE[1]];
+            let large = |tile: Piece, ink, text: &str| tile.text([22.0, 31.0], 26.0, ink, text);
+            pieces.push(large(Piece::new(), Ink::Text, &operator.to_string()).at(place(0)));
+            for (column, symbol) in (1..=width).rev().zip(symbols.iter().rev()) {
+                let letter = self.equation.letters.iter().position(|other| other == symbol);
+                let (ground, ink) =
+                    letter.map_or((Ink::Surface, Ink::Text), |at| (Ink::Swatch(at), Ink::OnSwatch));
+                let (fixing, name) = (letter.and_then(|at| letters[at]), symbol.to_string());
+                let tile = Piece::new().rect([2.0; 2], [40.0, 52.0], 6.0, ground).at(place(column));
+                let until = fixing.map_or(u64::MAX, |it| it.step);
+                pieces.push(large(tile.clone(), ink, &name).during(..until));
+                pieces.extend(fixing.map(|Fixing { step, value, is_chosen }| {
+                    let tile =
+                        if is_chosen { tile.line("M3 3h38v50H3z", 3.0, Ink::Text) } else { tile };
+                    let tile = tile.text([12.0, 13.0], 13.0, ink, &name);
+                    tile.text([25.0, 34.0], 26.0, ink, &value.to_string()).during(step..)
+                }));
+            }
+        }
+        let mut size = [(width + 1) as f64 * TILE[0], words.len().min(MOST_DRAWN) as f64 * TILE[1]];
+        for (step, choice) in below {
+            let (mut text, centre) = (String::new(), [size[0] / 2.0, size[1] + 14.0]);
+            // A `String` takes everything.
+            let _ = self.names.write(&mut text, choice);
+            pieces.push(Piece::new().text(centre, 16.0, Ink::Text, &text).during(*step..));
+            size[1] += 22.0;
+        }
+        let mut note = note.to_owned();
+        if self.width().max(words.len()) > MOST_DRAWN {
+            note += "Only the first 60 words and the last 60 columns are drawn.";
+        }
+        let picture = Picture::new([size[0], size[1] + 4.0], pieces);
+        if note.is_empty() { picture } else { picture.note(note.trim_end()) }
+    }
+}

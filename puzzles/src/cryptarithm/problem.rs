@@ -4,9 +4,9 @@
 
 use foldhash::HashMap;
 use itertools::{Itertools, iproduct};
-use statewalk::constraint::{Model, ModelBuilder, ModelState, Sum, Variable};
+use statewalk::constraint::{Model, ModelBuilder, Sum, Variable};
 
-use super::equation::{Equation, Numeral};
+use super::equation::Equation;
 use crate::named::VariableNames;
 
 pub(super) struct Cryptarithm {
@@ -31,9 +31,6 @@ impl Digit {
         }
     }
 }
-
-/// The terms of each column, from the units up.
-type DigitColumns = Vec<Vec<Sum>>;
 
 #[derive(Default)]
 struct ColumnModel {
@@ -70,7 +67,7 @@ impl ColumnModel {
 
     /// The digits of a product. All numbers here go from the units up.
     fn multiply(&mut self, left: &[Digit], right: &[Digit]) -> Vec<Digit> {
-        let mut columns: DigitColumns = vec![Vec::new(); left.len() + right.len()];
+        let mut columns = vec![Vec::new(); left.len() + right.len()];
         for ((i, &a), (j, &b)) in iproduct!(left.iter().enumerate(), right.iter().enumerate()) {
             columns[i + j].push(self.times(a, b));
         }
@@ -86,8 +83,8 @@ impl ColumnModel {
         digits.collect()
     }
 
-    /// Makes the columns of so many numbers add up to zero.
-    fn balance(&mut self, columns: DigitColumns, numbers: usize) {
+    /// Makes the columns of so many numbers add up to zero. They go from the units up.
+    fn balance(&mut self, columns: Vec<Vec<Sum>>, numbers: usize) {
         // A column's sum is less than ten for each number, so its carry is less than one for each.
         let (most, width) = ((numbers as u64).cast_signed(), columns.len());
         let mut carry = Sum::from(0);
@@ -117,12 +114,11 @@ impl Cryptarithm {
         }
 
         // Everything is moved to the left of the `=`.
-        let (mut columns, mut side) = (DigitColumns::new(), 1);
+        let (mut columns, mut side) = (Vec::new(), 1);
         for factors in equation.products() {
             side = if factors[0].operator == '=' { -1 } else { side };
             let sign = if factors[0].operator == '-' { -side } else { side };
-            let numbers =
-                factors.iter().map(|it: &Numeral| it.symbols.iter().rev().map(digit).collect_vec());
+            let numbers = factors.iter().map(|it| it.symbols.iter().rev().map(digit).collect_vec());
             let number = numbers.reduce(|a, b| arithmetic.multiply(&a, &b)).unwrap_or_default();
             columns.resize_with(columns.len().max(number.len()), Vec::new);
             for (column, digit) in columns.iter_mut().zip(number) {
@@ -131,13 +127,5 @@ impl Cryptarithm {
         }
         arithmetic.balance(columns, words.len());
         Ok(Self { model: arithmetic.model.build()?, equation, names: arithmetic.names, digits })
-    }
-
-    /// Each letter whose digit is known, with that digit.
-    pub(super) fn known(&self, state: &ModelState) -> Vec<(char, i64)> {
-        let pairs = self.equation.letters.iter().zip(&self.digits);
-        pairs
-            .filter_map(|(&letter, &digit)| Some((letter, self.model.value(state, digit)?)))
-            .collect()
     }
 }

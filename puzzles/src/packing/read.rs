@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use statewalk::cli::input::{InputError, Source, whole_number};
 
-use super::shape::{Cube, Shape};
+use super::problem::{Cube, PieceKind, Shape};
 use crate::Parsed;
 
 /// The most cells in a board's bounding box, or in a file of pieces.
@@ -25,19 +25,7 @@ const SEPARATORS: [char; 3] = [',', ';', '\t'];
 
 /// The pieces to pack.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Pieces {
-    pub(super) kinds: Vec<PieceKind>,
-    /// Whether flat pieces stay with one face up.
-    pub(super) are_one_sided: bool,
-}
-
-/// Pieces that are not told apart.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct PieceKind {
-    pub(super) letter: char,
-    pub(super) shape: Shape,
-    pub(super) copies: u32,
-}
+pub struct Pieces(pub(super) Vec<PieceKind>);
 
 struct PieceDrawing<'a> {
     /// The line above it, or an empty string.
@@ -73,8 +61,7 @@ impl Shape {
             refuse!(source, other, "this board marks its cells with {mark}; use . for a gap");
         }
         let board = Self::new(cells);
-        if board.extent().into_iter().try_fold(1, usize::checked_mul).is_none_or(|n| n > MOST_CELLS)
-        {
+        if board.extent().into_iter().fold(1, usize::saturating_mul) > MOST_CELLS {
             refuse!(source, "", "a board spans {MOST_CELLS} cells at most");
         }
         Ok(board)
@@ -102,9 +89,8 @@ impl Pieces {
             let has_one_mark = parts.iter().map(|part| part.0).all_equal();
             for (mark, shape) in parts {
                 let is_name = !mark.starts_with(SYMBOLS) && (mark != "1" || has_digits);
-                let name = Some(title)
-                    .filter(|it| !it.is_empty() && has_one_mark)
-                    .or(is_name.then_some(mark));
+                let is_titled = !title.is_empty() && has_one_mark;
+                let name = if is_titled { Some(title) } else { is_name.then_some(mark) };
                 let form = forms.iter().position(|it| it.contains(&shape)).unwrap_or(forms.len());
                 if form == MOST_KINDS {
                     refuse!(source, lines[0], "there are too many shapes");
@@ -130,7 +116,7 @@ impl Pieces {
             let lack = || source.error("", "there are more pieces than letters to name them");
             kind.letter = letter.filter(|_| number < MOST_KINDS).ok_or_else(lack)?;
         }
-        Ok(Self { kinds: kinds.into_values().collect(), are_one_sided })
+        Ok(Self(kinds.into_values().collect()))
     }
 }
 

@@ -2,10 +2,10 @@
 //! covers the cell, and that digit in each of the cell's units.
 
 use std::cell::RefCell;
-use std::fmt::{self, Write};
+use std::fmt;
 
 use itertools::{Itertools, iproduct};
-use statewalk::constraint::{CoverError, ExactCover, Selection};
+use statewalk::constraint::{CoverError, ExactCover};
 
 pub(super) const MAX_SIDE: usize = 36;
 
@@ -82,20 +82,6 @@ impl Grid {
         Some(at as u8 + 1)
     }
 
-    /// The size, with whatever about the grid was not bound to be so.
-    pub(super) fn variant(&self) -> String {
-        let Geometry { side, box_height, has_diagonals } = self.shape;
-        let (width, symbols) = (self.shape.box_width(), self.symbols);
-        let parts = [
-            Some(format!("{side}x{side}")),
-            (width != box_height).then(|| format!("boxes of {box_height}x{width}")),
-            (side > 9).then(|| format!("digits {} to {}", &symbols[..1], &symbols[side - 1..])),
-            has_diagonals.then(|| "diagonals".into()),
-            (!self.allowed.is_empty()).then(|| "pencil marks".into()),
-        ];
-        parts.into_iter().flatten().join(", ")
-    }
-
     /// The option that puts a digit in a cell, unless the pencil marks rule it out.
     pub(super) fn option(&self, cell: usize, digit: u8) -> Option<usize> {
         if self.allowed.is_empty() {
@@ -151,18 +137,22 @@ impl Grid {
         })
     }
 
-    /// This grid with the chosen digits written in.
-    pub(super) fn filled(&self, chosen: &Selection) -> Self {
-        let mut filled = self.clone();
-        for (cell, digit) in chosen.options().iter().map(|&option| self.placement(option)) {
-            filled.cells[cell] = digit;
-        }
-        filled
+    /// The cells, with these options' digits written in.
+    pub(super) fn filled(&self, options: impl Iterator<Item = usize>) -> Vec<u8> {
+        let mut cells = self.cells.clone();
+        options.map(|option| self.placement(option)).for_each(|(cell, digit)| cells[cell] = digit);
+        cells
+    }
+
+    /// The clues and these options' digits, on one line.
+    pub(super) fn line(&self, options: impl Iterator<Item = usize>) -> String {
+        let symbols = self.filled(options).into_iter().map(|digit| self.symbol(digit) as u8);
+        String::from_utf8(symbols.collect()).expect("the symbols are ASCII")
     }
 }
 
 impl fmt::Display for Grid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.cells.iter().try_for_each(|&digit| f.write_char(self.symbol(digit)))
+        f.write_str(&self.line(std::iter::empty()))
     }
 }

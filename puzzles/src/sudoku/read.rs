@@ -76,20 +76,11 @@ impl Grid {
             grid.allowed = Vec::new();
         }
         let Some((first, second, unit)) = grid.clash() else { return Ok(grid) };
-        let (digit, [a, b]) =
-            (grid.symbol(grid.cells[second]), [first, second].map(|it| shape.name(it)));
-        let width = shape.box_width();
-        let hint = match unit {
-            "box" if width != box_height => {
-                format!(" of {box_height}x{width}; for others, give --box {width}x{box_height}")
-            }
-            _ => String::new(),
-        };
-        refuse!(
-            source,
-            cells[second],
-            "{a} and {b} are both {digit}, and are in the same {unit}{hint}"
-        )
+        let ([a, b], width) = ([first, second].map(|it| shape.name(it)), shape.box_width());
+        let clash = format!("{a} and {b} are both {}", grid.symbol(grid.cells[second]));
+        let hint = format!(" of {box_height}x{width}; for others, give --box {width}x{box_height}");
+        let hint = if unit == "box" && width != box_height { &hint } else { "" };
+        refuse!(source, cells[second], "{clash}, and are in the same {unit}{hint}")
     }
 }
 
@@ -106,42 +97,29 @@ fn marks_by_place(word: &str) -> Option<Vec<&str>> {
 fn side(source: &Source, first: &str, rows: &[GridRow<'_>], total: usize) -> Parsed<usize> {
     let (side, width, height) = (total.isqrt(), usual_width(rows), rows.len());
     let is_side = |side: usize| usual_box_height(side).is_some();
-    let odd =
-        rows.iter().find(|row| row.cells.len() != if is_side(width) { width } else { height });
+    let wanted = if is_side(width) { width } else { height };
+    let odd = rows.iter().find(|row| row.cells.len() != wanted);
+    let is_grid =
+        height > 1 && (is_side(width) || is_side(height) && (2..2 * height).contains(&width));
     let is_square = side * side == total && (4..=MAX_SIDE).contains(&side);
     // Each line may hold several rows of the grid, or a part of one.
     let is_list =
         height <= 1 || !is_side(width) || odd.is_none() && width % side == 0 && height < 9;
-    match odd.filter(|_| {
-        height > 1 && (is_side(width) || is_side(height) && (2..2 * height).contains(&width))
-    }) {
-        Some(row) => {
-            let (wanted, count) = (if is_side(width) { width } else { height }, row.cells.len());
-            refuse!(source, row.text, "each row needs {wanted} cells, but this has {count}")
-        }
-        None if is_square && (height == side || is_list) => Ok(side),
-        None if height > 3 && width > height && width % height == 0 => {
-            refuse!(
-                source,
-                first,
-                "several grids stand side by side; put each below the one before"
-            )
-        }
-        None if height > 1 && is_side(width) => {
-            let last = rows[height - 1].text;
-            refuse!(
-                source,
-                last,
-                "a grid of {width} columns needs {width} rows, but this has {height}"
-            )
-        }
-        None => {
-            let is_number = first.matches(char::is_numeric).count() > 70;
-            let hint = if is_number { "; a spreadsheet may have saved it as a number" } else { "" };
-            let rule = "a grid has a square number of cells, from 4 by 4 to 36 by 36";
-            refuse!(source, first, "{rule}, but this has {total}{hint}")
-        }
+    if let Some(row) = odd.filter(|_| is_grid) {
+        let count = row.cells.len();
+        refuse!(source, row.text, "each row needs {wanted} cells, but this has {count}");
+    } else if is_square && (height == side || is_list) {
+        return Ok(side);
+    } else if height > 3 && width > height && width % height == 0 {
+        refuse!(source, first, "several grids stand side by side; put each below the one before");
+    } else if height > 1 && is_side(width) {
+        let rule = format!("a grid of {width} columns needs {width} rows");
+        refuse!(source, rows[height - 1].text, "{rule}, but this has {height}");
     }
+    let is_number = first.matches(char::is_numeric).count() > 70;
+    let hint = if is_number { "; a spreadsheet may have saved it as a number" } else { "" };
+    let rule = "a grid has a square number of cells, from 4 by 4 to 36 by 36";
+    refuse!(source, first, "{rule}, but this has {total}{hint}")
 }
 
 /// The number of cells between the boldest boundaries, if those are evenly spaced and bolder than
