@@ -78,7 +78,8 @@ impl Presenter<Model> for Cryptarithm {
     fn write_diagram(&self, out: &mut impl Write, state: &ModelState) -> fmt::Result {
         let (known, width) = (self.known(state), self.width());
         for Numeral { operator, symbols } in &self.equation.words {
-            let letters = format!("{operator} {:>width$}", String::from_iter(symbols));
+            let indent = " ".repeat(width - symbols.len());
+            let letters = format!("{operator} {indent}{}", symbols.iter().format(""));
             writeln!(out, "{letters}    {}", filled(&letters, &known))?;
         }
         let key = known.iter().map(|(letter, digit)| format!("{letter}={digit}"));

@@ -61,13 +61,11 @@ impl Puzzle for GraphArgs {
     fn build(self, visitor: Visitor<'_>) -> Parsed<Visited> {
         let graph = self.load(self.path().ok_or_else(|| InputError::new("give a graph file"))?)?;
         let ends = |flag: &str, names: &[String], marked: &[u32]| -> Parsed<_> {
-            let nodes: Vec<u32> =
-                names.iter().map(|name| graph.node(&Source::new(flag, name))).try_collect()?;
-            Ok(if nodes.is_empty() {
-                marked.to_vec()
-            } else {
-                nodes.into_iter().unique().collect()
-            })
+            if names.is_empty() {
+                return Ok(marked.to_vec());
+            }
+            let nodes = names.iter().map(|name| graph.node(&Source::new(flag, name)));
+            nodes.process_results(|nodes| nodes.unique().collect())
         };
         let starts = ends("--from", &self.from, &graph.starts)?;
         Ok(Query::new(&graph, starts, ends("--to", &self.to, &graph.goals)?).visit(visitor))
@@ -151,11 +149,25 @@ impl Query<'_> {
     fn ends(&self) -> [&[u32]; 2] {
         [&self.starts, &self.goals]
     }
+}
+
+type Route<C> = Solution<u32, EdgeStep, C>;
+
+impl<C: Cost, F: Fn(u64) -> C + Sync> Present for FileProblem<'_, F> {
+    const ACTION_NOUNS: [&'static str; 2] = ["step", "steps"];
+
+    fn write_state(&self, out: &mut impl Write, &node: &u32) -> fmt::Result {
+        out.write_str(&self.query.graph.name(node))
+    }
+
+    fn write_action(&self, out: &mut impl Write, step: &EdgeStep) -> fmt::Result {
+        self.write_state(out, &step.target)
+    }
 
     /// A title, the format with the source of the weights, and the notes, a line for each.
-    fn heading(&self) -> String {
-        let ReadReport { title, nodes, edges, directed, weight, notes, .. } = self.report();
-        let (kind, [one, other]) = match self.graph.grid.as_ref().map(|grid| grid.size) {
+    fn describe(&self) -> Option<String> {
+        let ReadReport { title, nodes, edges, directed, weight, notes, .. } = self.query.report();
+        let (kind, [one, other]) = match self.query.graph.grid.as_ref().map(|grid| grid.size) {
             Some([rows, columns]) => (
                 if weight.is_some() { "A grid" } else { "A maze" },
                 [counted(rows, "row"), counted(columns, "column")],
@@ -169,25 +181,7 @@ impl Query<'_> {
         let read = format!("Read as {title}, {}", weights.as_deref().unwrap_or("without weights"));
         let notes = notes.iter().map(|note| format!("Note: {note}"));
         let lines = [format!("{kind} of {one} and {other}"), read].into_iter().chain(notes);
-        lines.map(|line| line.replace(char::is_control, " ")).join("\n")
-    }
-}
-
-type FileSolution<C> = Solution<u32, EdgeStep, C>;
-
-impl<C: Cost, F: Fn(u64) -> C + Sync> Present for FileProblem<'_, F> {
-    const ACTION_NOUNS: [&'static str; 2] = ["step", "steps"];
-
-    fn write_state(&self, out: &mut impl Write, &node: &u32) -> fmt::Result {
-        out.write_str(&self.query.graph.name(node))
-    }
-
-    fn write_action(&self, out: &mut impl Write, step: &EdgeStep) -> fmt::Result {
-        self.write_state(out, &step.target)
-    }
-
-    fn describe(&self) -> Option<String> {
-        Some(self.query.heading())
+        Some(lines.map(|line| line.replace(char::is_control, " ")).join("\n"))
     }
 
     fn instance_fields(&self, fields: &mut Fields) {
@@ -197,7 +191,7 @@ impl<C: Cost, F: Fn(u64) -> C + Sync> Present for FileProblem<'_, F> {
     fn write_solution(
         &self,
         out: &mut impl Write,
-        solution: &FileSolution<C>,
+        solution: &Route<C>,
         view: &View,
     ) -> fmt::Result {
         let (graph, shown) = (self.query.graph, view.steps());
@@ -224,20 +218,17 @@ impl<C: Cost, F: Fn(u64) -> C + Sync> Present for FileProblem<'_, F> {
     }
 
     fn read_action(&self, &here: &u32, text: &str) -> Result<EdgeStep, String> {
-        let graph = self.query.graph;
-        let node =
-            graph.node(&Source::new("the step", text)).map_err(|it| it.message().to_owned())?;
-        let step = graph.steps(here).into_iter().find(|step| step.target == node);
-        step.ok_or_else(|| {
-            format!("no edge leads from {} to {}", graph.name(here), graph.name(node))
-        })
+        let (graph, name) = (self.query.graph, Source::new("the step", text));
+        let node = graph.node(&name).map_err(|error| error.message().to_owned())?;
+        let fault = format!("no edge leads from {} to {}", graph.name(here), graph.name(node));
+        graph.steps(here).into_iter().find(|step| step.target == node).ok_or(fault)
     }
 
     fn picture(&self, &node: &u32) -> Option<Picture> {
         Some(draw_maze::ends(self.query.graph.grid.as_ref()?, self.query.ends(), Some(node)))
     }
 
-    fn stretch_picture(&self, solution: &FileSolution<C>, shown: Range<u64>) -> Option<Picture> {
+    fn stretch_picture(&self, solution: &Route<C>, shown: Range<u64>) -> Option<Picture> {
         let (graph, ends) = (self.query.graph, self.query.ends());
         let (steps, shown) = (solution.actions().collect_vec(), shown.start as _..shown.end as _);
         let path = [*solution.start()].into_iter().chain(steps.iter().map(|step| step.target));

@@ -71,13 +71,13 @@ impl Puzzle for PackingArgs {
 
 fn cuboid(text: &str) -> Result<Shape, String> {
     let side = |side: &str| side.trim().parse().ok().filter(|&cells: &i32| cells > 0);
-    let extent @ [width, height, depth] =
-        match text.split(['x', 'X', '×', '*']).map(side).collect_vec()[..] {
-            [Some(width), Some(height)] => [width, height, 1],
-            [Some(width), Some(height), Some(depth)] => [width, height, depth],
-            _ => return Err("give two or three whole numbers from 1, such as 10x6 or 3x3x3".into()),
-        };
-    if extent.iter().map(|&side| i128::from(side)).product::<i128>() > MOST_CELLS as i128 {
+    let [width, height, depth] = match text.split(['x', 'X', '×', '*']).map(side).collect_vec()[..]
+    {
+        [Some(width), Some(height)] => [width, height, 1],
+        [Some(width), Some(height), Some(depth)] => [width, height, depth],
+        _ => return Err("give two or three whole numbers from 1, such as 10x6 or 3x3x3".into()),
+    };
+    if [width, height, depth].map(i128::from).iter().product::<i128>() > MOST_CELLS as i128 {
         return Err(format!("a board has {MOST_CELLS} cells at most"));
     }
     Ok(Shape::new(iproduct!(0..width, 0..height, 0..depth).map(Into::into).collect()))
@@ -96,13 +96,10 @@ fn pieces(name: &Path) -> Result<Source, InputError> {
     Err(InputError::new(fault).suggest(&text, names))
 }
 
-/// What is at a place of the flat drawing.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Square {
-    Outside,
-    Empty,
-    Placement(usize),
-}
+/// The letter at a place of the flat drawing, and the option that covers it.
+type Square = (char, Option<usize>);
+
+const OUTSIDE: Square = ('.', None);
 
 impl Packing {
     /// The column and the row of a board's cell, with a free column after each layer.
@@ -113,30 +110,23 @@ impl Packing {
 
     fn squares(&self, chosen: &Selection) -> Vec<Vec<Square>> {
         let [width, height, depth] = self.board.extent();
-        let mut rows = vec![vec![Square::Outside; depth * (width + 1) - 1]; height];
-        let mut set = |cell, square| {
+        let mut rows = vec![vec![OUTSIDE; depth * (width + 1) - 1]; height];
+        let covered = chosen.options().iter().flat_map(|&option| {
+            let PiecePlacement { kind, cells } = &self.placements[option];
+            cells.iter().map(move |&cell| (cell, (self.kinds[*kind].letter, Some(option))))
+        });
+        let empty = (0..self.board.cells.len()).map(|cell| (cell, ('#', None)));
+        for (cell, square) in empty.chain(covered) {
             let [x, y] = self.place(cell, width);
             rows[y][x] = square;
-        };
-        (0..self.board.cells.len()).for_each(|cell| set(cell, Square::Empty));
-        for &option in chosen.options() {
-            self.placements[option].cells.iter().for_each(|&it| set(it, Square::Placement(option)));
         }
         rows
-    }
-
-    fn letter(&self, square: Square) -> char {
-        match square {
-            Square::Outside => '.',
-            Square::Empty => '#',
-            Square::Placement(option) => self.kinds[self.placements[option].kind].letter,
-        }
     }
 
     /// The rows of each layer, as letters.
     fn layers(&self, chosen: &Selection) -> Vec<Vec<String>> {
         let ([width, _, depth], rows) = (self.board.extent(), self.squares(chosen));
-        let letters = |part: &[Square]| part.iter().map(|&square| self.letter(square)).collect();
+        let letters = |part: &[Square]| part.iter().map(|&(letter, _)| letter).collect();
         let layer = |z| rows.iter().map(|row| letters(&row[z * (width + 1)..][..width])).collect();
         (0..depth).map(layer).collect()
     }
@@ -172,9 +162,7 @@ impl Presenter<ExactCover> for Packing {
             let mut names = (1..=depth).map(|layer| format!("{:room$}", format!("layer {layer}")));
             writeln!(out, "{}", names.join("").trim_end())?;
         }
-        let at = |x: usize, y: usize| {
-            *rows.get(y).and_then(|row| row.get(x)).unwrap_or(&Square::Outside)
-        };
+        let at = |x: usize, y: usize| *rows.get(y).and_then(|row| row.get(x)).unwrap_or(&OUTSIDE);
         for y in 0..=rows.len() {
             let (mut walls, mut letters) = (String::new(), String::new());
             for x in 0..=rows[0].len() {
@@ -183,7 +171,7 @@ impl Presenter<ExactCover> for Packing {
                 let bits = [a != b, c != here, a != c, b != here].map(usize::from);
                 walls.push(CORNERS[bits[0] | bits[1] << 1 | bits[2] << 2 | bits[3] << 3]);
                 walls.push_str(if b == here { "   " } else { "───" });
-                let letter = if here == Square::Outside { ' ' } else { self.letter(here) };
+                let letter = if here == OUTSIDE { ' ' } else { here.0 };
                 letters.extend([if c == here { ' ' } else { '│' }, ' ', letter, ' ']);
             }
             writeln!(out, "{}", walls.trim_end())?;
@@ -196,9 +184,9 @@ impl Presenter<ExactCover> for Packing {
 
     /// A placement's letter, and then its cells, such as `r1c2` or, in layer 3, `r1c2l3`.
     fn write_action(&self, out: &mut impl Write, &option: &usize) -> fmt::Result {
-        out.write_char(self.letter(Square::Placement(option)))?;
-        let mut cells = self.placements[option].cells.iter().map(|&cell| self.board.cells[cell]);
-        cells.try_for_each(|cell| match cell.map(|at| at + 1) {
+        let PiecePlacement { kind, cells } = &self.placements[option];
+        out.write_char(self.kinds[*kind].letter)?;
+        cells.iter().try_for_each(|&cell| match self.board.cells[cell].map(|at| at + 1) {
             [x, y, 1] => write!(out, " r{y}c{x}"),
             [x, y, z] => write!(out, " r{y}c{x}l{z}"),
         })
@@ -245,11 +233,10 @@ impl Presenter<ExactCover> for Packing {
             board = board.text([middle, 12.0], 16.0, Ink::Text, &format!("Layer {}", layer + 1));
         }
         let pieces = chosen.options().iter().enumerate().map(|(step, &option)| {
-            let (PiecePlacement { kind, cells }, mut piece) =
-                (&self.placements[option], Piece::new());
+            let PiecePlacement { kind, cells } = &self.placements[option];
             let ink = Ink::Swatch(if self.rules.repeat { step } else { *kind });
             // Drawn round its first cell, so that a page stores each shape once.
-            let origin = corner(cells[0]);
+            let (origin, mut piece) = (corner(cells[0]), Piece::new());
             let corner = |cell| [0, 1].map(|axis| corner(cell)[axis] - origin[axis]);
             // Each cell reaches over the gap to the cells of its piece on its right and below it.
             for &cell in cells {
@@ -276,11 +263,8 @@ impl Presenter<ExactCover> for Packing {
         });
         let size = [(depth * (width + 1) - 1) as f64 * CELL, height as f64 * CELL + top];
         let picture = Picture::new(size, std::iter::once(board).chain(pieces));
-        Some(if depth > 1 {
-            picture.note("Each layer lies on the one before it.")
-        } else {
-            picture
-        })
+        let note = "Each layer lies on the one before it.";
+        Some(if depth > 1 { picture.note(note) } else { picture })
     }
 
     fn goal_fields(&self, fields: &mut Fields, goal: Option<&Selection>) {

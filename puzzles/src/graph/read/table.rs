@@ -231,7 +231,7 @@ impl<'a> EdgeTable<'a> {
         // It is tried on a graph of its own, so that a title leaves no node behind.
         match self.add_edge(row, &mut self.empty_graph()) {
             Ok(()) if names_a_node => {
-                refuse!(source, row.text, "this edge stands above the header")
+                Err(source.error(row.text, "this edge stands above the header"))
             }
             _ if header.is_some() || is_sentence => Ok(()),
             Err(fault) if is_edge => Err(fault),
@@ -258,15 +258,12 @@ impl<'a> EdgeTable<'a> {
         let may_be_header =
             !first.fields.iter().any(|it| is_numeric(it.text)) && (0..2).all(is_once);
         let EdgeColumns { ends, header, weight, .. } = self.columns;
-        let note = match (header.map(str::trim), first.text.trim()) {
-            (Some(row), _) => format!("`{row}` is read as a header; --header no makes it an edge"),
-            (_, row) => {
-                format!("the first row, `{row}`, is read as an edge; --header yes skips it")
-            }
-        };
-        if graph.options.header.is_none() && weight.is_none() && (header.is_some() || may_be_header)
-        {
-            graph.note(note);
+        let is_guessed = graph.options.header.is_none() && weight.is_none();
+        if let Some(row) = header.filter(|_| is_guessed).map(str::trim) {
+            graph.note(format!("`{row}` is read as a header; --header no makes it an edge"));
+        } else if is_guessed && may_be_header {
+            let (row, remedy) = (first.text.trim(), "--header yes skips it");
+            graph.note(format!("the first row, `{row}`, is read as an edge; {remedy}"));
         }
         let is_next = |it: &TableRow<'_>| number(it.get(1)) == number(it.get(0)).map(|it| it + 1);
         let is_by_position = ends == [0, 1] && header.is_none() && !graph.options.has_end_columns();
