@@ -158,9 +158,10 @@ impl Presenter<ExactCover> for Packing {
             [' ', '│', '│', '│', '─', '┘', '┐', '┤', '─', '└', '┌', '├', '─', '┴', '┬', '┼'];
         let ([width, _, depth], rows) = (self.board.extent(), self.squares(chosen));
         if depth > 1 {
-            let room = 4 * (width + 1);
-            let mut names = (1..=depth).map(|layer| format!("{:room$}", format!("layer {layer}")));
-            writeln!(out, "{}", names.join("").trim_end())?;
+            // A layer may be wider than a format string can pad.
+            let gap = |name: &str| " ".repeat((4 * (width + 1)).saturating_sub(name.len()));
+            let names = (1..=depth).map(|layer| format!("layer {layer}"));
+            writeln!(out, "{}", names.map(|name| name.clone() + &gap(&name)).join("").trim_end())?;
         }
         let at = |x: usize, y: usize| *rows.get(y).and_then(|row| row.get(x)).unwrap_or(&OUTSIDE);
         for y in 0..=rows.len() {

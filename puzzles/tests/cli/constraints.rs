@@ -289,6 +289,11 @@ fn counting_cells_refutes_a_packing_and_says_why() {
 }
 
 #[test]
+fn a_solid_board_of_any_width_is_drawn() {
+    feed("solve packing --board 16400x1x2 --pieces - --gaps", "#").says(0, "layer 2");
+}
+
+#[test]
 fn equal_pieces_are_not_told_apart_unless_they_are_named() {
     assert_eq!(count("packing --board 3x2 --pieces -", "## ## ##"), 3);
     assert_eq!(count("packing --board 3x2 --pieces - --distinct", "## ## ##"), 2);
