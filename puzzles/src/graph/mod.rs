@@ -1,12 +1,11 @@
 //! Graphs from files: edge lists, the common exchange formats, mazes and grids.
 
 mod adjacency;
-mod draw_maze;
-mod draw_network;
 mod file;
 mod grid;
 mod model;
 mod names;
+mod picture;
 mod problem;
 mod read;
 
@@ -145,10 +144,6 @@ impl Query<'_> {
         report.notes.extend(note.map(String::from));
         report
     }
-
-    fn ends(&self) -> [&[u32]; 2] {
-        [&self.starts, &self.goals]
-    }
 }
 
 type Route<C> = Solution<u32, EdgeStep, C>;
@@ -200,7 +195,7 @@ impl<C: Cost, F: Fn(u64) -> C + Sync> Present for FileProblem<'_, F> {
         let is_drawn = |[rows, columns]: [usize; 2]| rows * columns <= MOST_CELLS_DRAWN;
         if let Some(grid) = graph.grid.as_ref().filter(|it| is_drawn(it.size) || view.is_full()) {
             let path = [first].into_iter().chain(steps().map(|(_, step)| step.target));
-            draw_maze::write_path(out, grid, &path.collect_vec())?;
+            picture::write_path(out, grid, &path.collect_vec())?;
             if !view.is_full() && !view.is_stretch() {
                 return Ok(());
             }
@@ -225,27 +220,19 @@ impl<C: Cost, F: Fn(u64) -> C + Sync> Present for FileProblem<'_, F> {
     }
 
     fn picture(&self, &node: &u32) -> Option<Picture> {
-        Some(draw_maze::ends(self.query.graph.grid.as_ref()?, self.query.ends(), Some(node)))
+        self.query.graph.grid.is_some().then(|| picture::ends(&self.query, Some(node)))
     }
 
-    fn stretch_picture(&self, solution: &Route<C>, shown: Range<u64>) -> Option<Picture> {
-        let (graph, ends) = (self.query.graph, self.query.ends());
-        let (steps, shown) = (solution.actions().collect_vec(), shown.start as _..shown.end as _);
-        let path = [*solution.start()].into_iter().chain(steps.iter().map(|step| step.target));
-        Some(match &graph.grid {
-            Some(grid) => draw_maze::path(grid, ends, &path.collect_vec(), shown),
-            None => draw_network::path(graph, ends, (&path.collect_vec(), &steps), shown),
-        })
+    fn stretch_picture(&self, route: &Route<C>, shown: Range<u64>) -> Option<Picture> {
+        let shown = shown.start as usize..shown.end as usize;
+        Some(picture::path(&self.query, *route.start(), &route.actions().collect_vec(), shown))
     }
 
     fn instance_picture(&self) -> Option<Picture> {
-        Some(match &self.query.graph.grid {
-            Some(grid) => draw_maze::ends(grid, self.query.ends(), None),
-            None => draw_network::ends(self.query.graph, self.query.ends()),
-        })
+        Some(picture::ends(&self.query, None))
     }
 
     fn locate(&self, &node: &u32) -> Option<[f64; 2]> {
-        Some(draw_maze::locate(self.query.graph.grid.as_ref()?, node))
+        Some(picture::locate(self.query.graph.grid.as_ref()?, node))
     }
 }

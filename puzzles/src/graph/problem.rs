@@ -40,6 +40,10 @@ impl<'a> Query<'a> {
         Self { graph, starts, goals, goal_bits, targets, least_cost, incoming, is_acyclic }
     }
 
+    pub(super) fn ends(&self) -> [&[u32]; 2] {
+        [&self.starts, &self.goals]
+    }
+
     fn listed_or_all<'s>(&'s self, listed: &'s [u32]) -> Box<dyn Iterator<Item = u32> + Send + 's> {
         if listed.is_empty() { self.graph.nodes() } else { Box::new(listed.iter().copied()) }
     }

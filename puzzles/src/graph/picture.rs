@@ -1,11 +1,174 @@
-//! Pictures of a graph that is not a grid: all of it, or the part that lies round a path.
+//! Pictures of a graph's ends and of a path between them. A maze is drawn whole, also in text. Of any
+//! other graph, a large one shows only the region round the path.
 
+use std::fmt::{self, Write};
 use std::ops::Range;
 
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 use statewalk::cli::{Ink, Picture, Piece, layout, shortened};
 
+use super::grid::{FLOOR, MazeCell, MazeGrid, WALL, WATER};
 use super::model::{EdgeStep, LoadedGraph};
+use super::problem::Query;
+
+const CELL: usize = 32;
+/// A larger maze's walls would not fit in a page.
+const MOST_CELLS: usize = 300 * 300;
+/// In a larger one, digits and slopes would be too small to read.
+const MOST_SYMBOLS: usize = 150 * 150;
+const MOST_MARKS: usize = 100;
+/// The most steps that a page plays one by one.
+const MOST_PLAYED: usize = 5000;
+const RIM: f64 = 4.0;
+
+/// The middle of a node's cell.
+pub(super) fn locate(maze: &MazeGrid, node: u32) -> [f64; 2] {
+    let [row, column] = maze.cell(node);
+    [column, row].map(|cells| (cells * CELL + CELL / 2) as f64 + RIM)
+}
+
+/// The starts and the goals, and in a maze perhaps a ring round one node.
+pub(super) fn ends(query: &Query<'_>, ringed: Option<u32>) -> Picture {
+    let Some(maze) = &query.graph.grid else {
+        let chosen = query.ends().into_iter().flat_map(|nodes| nodes.iter().take(MOST_ENDS));
+        let region = Region::new(query, &chosen.copied().collect_vec(), true);
+        let pieces = region.plain_edges().chain(region.dots(Ink::Highlight));
+        return region.picture(pieces.collect(), Vec::new());
+    };
+    let ring = Piece::new().circle([0.0; 2], pen_and_radius(maze).1 * 1.2, Ink::Accent);
+    let ring = ringed.map(|node| ring.at(locate(maze, node)));
+    draw_maze(maze, ring.into_iter().chain(marks(maze, query.ends(), Ink::Highlight)).collect())
+}
+
+/// A path that grows a step at a time, for a page that plays the `shown` steps.
+pub(super) fn path(
+    query: &Query<'_>,
+    start: u32,
+    steps: &[EdgeStep],
+    shown: Range<usize>,
+) -> Picture {
+    let path = [start].into_iter().chain(steps.iter().map(|step| step.target)).collect_vec();
+    let Some(maze) = &query.graph.grid else { return region_path(query, &path, steps, shown) };
+    let points = path.iter().map(|&node| locate(maze, node)).collect_vec();
+    let line = |points| Piece::trail(points, pen_and_radius(maze).0, Ink::Accent).into_iter();
+    // However long the path, a short stretch of it grows a step at a time.
+    let trail = if shown.len() <= MOST_PLAYED {
+        let before = line(&points[..=shown.start]).map(|part| part.during(..));
+        let stretch = (shown.start as u64 + 1..).zip(line(&points[shown.start..=shown.end]));
+        before.chain(stretch.map(|(step, part)| part.during(step..))).collect_vec()
+    } else {
+        line(&points).collect_vec()
+    };
+    let used = marks(maze, [&path[..1], &path[path.len() - 1..]], Ink::Highlight);
+    draw_maze(maze, itertools::concat([trail, marks(maze, query.ends(), Ink::Muted), used]))
+}
+
+/// A start that is also a goal shows as a start.
+fn marks(maze: &MazeGrid, [starts, goals]: [&[u32]; 2], ink: Ink) -> Vec<Piece> {
+    let ((_, radius), mut marks) = (pen_and_radius(maze), Vec::new());
+    for (letter, nodes) in [("G", goals), ("S", starts)] {
+        let look = Piece::new().circle([0.0; 2], radius, ink);
+        let look = look.text([0.0; 2], 1.3 * radius, Ink::Paper, letter);
+        marks.extend(nodes.iter().take(MOST_MARKS).map(|&it| look.clone().at(locate(maze, it))));
+    }
+    marks
+}
+
+/// The width of the path and the radius of a mark, which stay in sight in a huge maze that is seen whole.
+fn pen_and_radius(maze: &MazeGrid) -> (f64, f64) {
+    let longer_side = (maze.size[0].max(maze.size[1]) * CELL) as f64;
+    let pen = (longer_side / 500.0).max(0.34 * CELL as f64);
+    (pen, (1.35 * pen).max(longer_side / 100.0))
+}
+
+fn draw_maze(maze: &MazeGrid, pieces: Vec<Piece>) -> Picture {
+    let [rows, columns] = maze.size;
+    let inside = [columns, rows].map(|cells| (cells * CELL) as f64);
+    let size = inside.map(|length| length + 2.0 * RIM);
+    let mut ground = Piece::new()
+        .rect([-RIM; 2], size, RIM, Ink::Faint)
+        .rect([0.0; 2], inside, 0.0, Ink::Paper)
+        .at([RIM; 2]);
+    let picture = |ground| Picture::new(size, std::iter::once(ground).chain(pieces));
+    if rows * columns > MOST_CELLS {
+        return picture(ground).note("An overview: there are too many walls to draw.");
+    }
+    ground = ground.area(&walls(maze), Ink::Faint);
+    for node in maze.nodes().filter(|_| rows * columns <= MOST_SYMBOLS) {
+        let symbol = match maze.cells[node as usize] {
+            FLOOR => continue,
+            WATER => '~',
+            b'^' => '↑',
+            b'<' => '←',
+            b'>' => '→',
+            b'v' => '↓',
+            digit => digit.into(),
+        };
+        let centre = locate(maze, node).map(|length| length - RIM);
+        ground = ground.text(centre, 0.55 * CELL as f64, Ink::Muted, &symbol.to_string());
+    }
+    picture(ground)
+}
+
+/// Path data with a rectangle for each run of walls in a row.
+fn walls(maze: &MazeGrid) -> String {
+    let is_wall = |&cell: &MazeCell| maze.cells[maze.place(cell) as usize] == WALL;
+    let cells = iproduct!(0..maze.size[0], 0..maze.size[1]).map(MazeCell::from);
+    let walls = cells.filter(is_wall).collect_vec();
+    let rectangle = |run: &[MazeCell]| {
+        let [y, x, width] = [run[0][0], run[0][1], run.len()].map(|cells| cells * CELL);
+        format!("M{x} {y}h{width}v{CELL}H{x}z")
+    };
+    walls.chunk_by(|&[row, column], &next| next == [row, column + 1]).map(rectangle).collect()
+}
+
+/// The line through a cell, by the sides that it touches: up 1, down 2, left 4, right 8.
+const LINES: [char; 13] = ['·', '╵', '╷', '│', '╴', '┘', '┐', ' ', '╶', '└', '┌', ' ', '─'];
+
+/// A cell's other marks, for a diagonal move.
+const FALLING: u8 = 16;
+const RISING: u8 = 32;
+
+/// Draws the grid two characters to a cell, with a line along `path` from `S` to `G`.
+pub(super) fn write_path(out: &mut dyn Write, grid: &MazeGrid, path: &[u32]) -> fmt::Result {
+    let mut sides = vec![0_u8; grid.cells.len()];
+    for (&a, &b) in path.iter().tuple_windows() {
+        let ([row, column], [next_row, next_column]) = (grid.cell(a), grid.cell(b));
+        if row != next_row && column != next_column {
+            let stroke = if (row < next_row) == (column < next_column) { FALLING } else { RISING };
+            sides[a as usize] |= stroke;
+            sides[b as usize] |= stroke;
+            continue;
+        }
+        let shift = if row == next_row { 2 } else { 0 };
+        sides[a.min(b) as usize] |= 2 << shift;
+        sides[a.max(b) as usize] |= 1 << shift;
+    }
+    for row in 0..grid.size[0] {
+        let mut line = String::new();
+        for column in 0..grid.size[1] {
+            let node = grid.place([row, column]);
+            let (kind, sides) = (grid.cells[node as usize], sides[node as usize]);
+            if kind == WALL {
+                line.push_str("██");
+                continue;
+            }
+            line.push(match (path, sides) {
+                (&[only], _) if only == node => '@',
+                (&[first, ..], _) if first == node => 'S',
+                (&[.., last], _) if last == node => 'G',
+                (_, 0) if kind == WATER => '~',
+                (_, 0) if kind != FLOOR => kind.into(),
+                (_, FALLING) => '╲',
+                (_, RISING) => '╱',
+                _ => LINES.get(usize::from(sides)).copied().unwrap_or('•'),
+            });
+            line.push(if sides & 8 == 0 { ' ' } else { '─' });
+        }
+        writeln!(out, "{}", line.trim_end())?;
+    }
+    Ok(())
+}
 
 /// A graph of up to this many nodes is shown whole.
 const MOST_WHOLE: usize = 120;
@@ -38,24 +201,16 @@ type Style = (f64, Ink, Ink);
 const PLAIN: Style = (1.5, Ink::Faint, Ink::Muted);
 const TAKEN: Style = (4.0, Ink::Accent, Ink::Text);
 
-/// The graph round its starts and goals, which are marked.
-pub(super) fn ends(graph: &LoadedGraph, ends: [&[u32]; 2]) -> Picture {
-    let chosen = ends.iter().flat_map(|nodes| nodes.iter().copied().take(MOST_ENDS));
-    let region = Region::new(graph, ends, &chosen.collect_vec(), true);
-    let pieces = region.plain_edges().chain(region.dots(Ink::Highlight));
-    region.picture(pieces.collect(), Vec::new())
-}
-
-/// The `shown` steps of a path, which grows a step at a time. Each of its nodes has the cost so far.
-pub(super) fn path(
-    graph: &LoadedGraph,
-    ends: [&[u32]; 2],
-    (path, steps): (&[u32], &[EdgeStep]),
+/// The `shown` steps of a path in a graph that is no maze. Each of its nodes has the cost so far.
+fn region_path(
+    query: &Query<'_>,
+    path: &[u32],
+    steps: &[EdgeStep],
     shown: Range<usize>,
 ) -> Picture {
     let drawn = shown.start..shown.end.min(shown.start + MOST_STEPS);
-    let route = &path[drawn.start..=drawn.end];
-    let mut region = Region::new(graph, ends, route, drawn.len() <= MOST_LAID_OUT);
+    let (graph, route) = (query.graph, &path[drawn.start..=drawn.end]);
+    let mut region = Region::new(query, route, drawn.len() <= MOST_LAID_OUT);
     let route = route.iter().filter_map(|node| region.nodes.get_index_of(node)).collect_vec();
     let along = route.iter().zip(&route[1..]).map(|(&from, &to)| [from, to]).collect_vec();
     region.edges.retain(|&([from, to], _)| {
@@ -109,7 +264,8 @@ struct Region<'a> {
 
 impl<'a> Region<'a> {
     /// The chosen nodes among the nearest others, or else alone and in rows.
-    fn new(graph: &'a LoadedGraph, ends: [&'a [u32]; 2], chosen: &[u32], has_others: bool) -> Self {
+    fn new(query: &'a Query<'_>, chosen: &[u32], has_others: bool) -> Self {
+        let (graph, ends) = (query.graph, query.ends());
         let (mut nodes, mut edges) = (chosen.iter().copied().collect(), Vec::new());
         let places = if has_others {
             add_nearest(graph, &mut nodes);
