@@ -44,22 +44,17 @@ impl VariableNames {
     }
 
     pub(crate) fn write(&self, out: &mut dyn Write, choice: &Choice) -> fmt::Result {
-        let name = choice.variable().map_or("sum", |variable| &self.0[variable.index()].1);
-        match choice.values().into_inner() {
-            (min, max) if min == max => write!(out, "{name}={min}"),
-            (min, max) => write!(out, "{name}={min}..{max}"),
-        }
+        let text = choice.named(|variable| &self.0[variable.index()].1);
+        out.write_str(&text.replace("$objective", "sum"))
     }
 
     pub(crate) fn read(&self, text: &str) -> Result<Choice, String> {
+        let text = text.replace(char::is_whitespace, "").replace(':', "=");
+        let find = |name: &str| {
+            let known = self.0.iter().find(|it| it.1.to_lowercase() == name.to_lowercase());
+            known.map(|&(variable, _)| variable)
+        };
         let example = self.0.first().map_or("A", |(_, name)| name);
-        let form = || format!("a choice is a name and a number, such as {example}=1");
-        let text = text.split_whitespace().collect::<String>();
-        let (name, values) = text.split_once(['=', ':']).ok_or_else(form)?;
-        let (min, max) = values.split_once("..").unwrap_or((values, values));
-        let (Ok(min), Ok(max)) = (min.parse(), max.parse()) else { return Err(form()) };
-        let known = self.0.iter().find(|(_, known)| known.to_lowercase() == name.to_lowercase());
-        let (variable, _) = known.ok_or_else(|| format!("nothing is called {name}"))?;
-        Ok(Choice::new(*variable, min..=max))
+        Choice::read(&text, find).map_err(|fault| fault.replace("x=1", &format!("{example}=1")))
     }
 }
