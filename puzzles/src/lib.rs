@@ -34,7 +34,6 @@ pub mod tiles;
 type Parsed<T = ()> = Result<T, statewalk::cli::InputError>;
 
 /// Such as `1 edge` or `2 edges`.
-#[cfg(any(feature = "cover", feature = "graph"))]
 fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -8,6 +8,8 @@
 //! its moves is the same problem with a disk fewer, from the start or a tower to a tower or the
 //! goal. That is 16 problems for each number of disks, and the best of two ways solves each.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 use statewalk::{Direct, Plan, Solution};
 
@@ -21,7 +23,7 @@ pub(super) fn solve<W: Word>(
     goal: W,
 ) -> Option<Direct<W, Move, u64>> {
     if let Some(route) = route(packing, start, goal) {
-        let length = route.length().try_into().ok()?;
+        let length = route.length.try_into().ok()?;
         let plan = PackedRoute { route, packing: packing.clone() };
         return Some(Direct::optimal(Solution::planned(start, plan, length)));
     }
@@ -32,7 +34,9 @@ pub(super) fn solve<W: Word>(
     let ends = packing.unpack(start).zip(packing.unpack(goal));
     let ends = ends.rev().skip_while(|(from, to)| from == to).collect_vec();
     let &(from, to) = ends.iter().all_equal_value().ok()?;
-    let moves = frame_stewart(ends.len(), packing.posts, from, to);
+    let spares = (0..packing.posts).filter(|&post| post != from && post != to).collect_vec();
+    let (splits, mut moves) = (best_splits(ends.len(), spares.len()), Vec::new());
+    frame_stewart(ends.len(), Move { from, to }, &spares, &splits, &mut moves);
     let length = moves.len() as u64;
     let solution = Solution::new(start, moves, length);
     Some(if packing.posts == 4 {
@@ -45,189 +49,135 @@ pub(super) fn solve<W: Word>(
 }
 
 /// A shortest solution of an instance that has three posts.
-pub(super) fn route<W: Word>(packing: &DiskPacking<W>, start: W, goal: W) -> Option<Route> {
-    let posts_of = |state| packing.unpack(state).collect_vec();
-    (packing.posts == 3).then(|| Route::new(posts_of(start), posts_of(goal), packing.rule))
+pub(super) fn route<W: Word>(packing: &DiskPacking<W>, start: W, goal: W) -> Option<Arc<Route>> {
+    let ends = packing.unpack(start).zip(packing.unpack(goal));
+    (packing.posts == 3).then(|| Route::new(ends, packing.rule))
 }
 
 /// A route whose length fits a `u64`, with its positions packed.
 struct PackedRoute<W> {
-    route: Route,
+    route: Arc<Route>,
     packing: DiskPacking<W>,
 }
 
 impl<W: Word> Plan<W, Move> for PackedRoute<W> {
     fn length(&self) -> u64 {
-        self.route.length() as u64
+        self.route.length as u64
     }
 
     fn fill(&self, from: u64, out: &mut Vec<Move>) {
-        out.extend_from_slice(self.route.moves_from(from));
+        out.extend_from_slice(self.route.moves_from(from.into()));
     }
 
     fn state_after(&self, steps: u64) -> Option<W> {
-        Some(self.packing.pack(self.route.posts_after(steps)))
+        Some(self.packing.pack(self.route.posts_after(steps.into())))
     }
 }
 
 /// Where some of the smallest disks are: in a tower on the post of this number, or [`GIVEN`].
-type Shape = u8;
-/// As in the start, at the beginning of a transfer; as in the goal, at its end.
+type Shape = usize;
+/// As in the start, at the beginning of a route; as in the goal, at its end.
 const GIVEN: Shape = 3;
 
-/// The longest transfer whose moves are listed. Its list stays in the processor's first cache.
+/// The routes of some of the smallest disks, by the shape before and the shape after.
+type Routes = [[Arc<Route>; 4]; 4];
+
+/// The longest route whose moves are listed. Its list stays in the processor's first cache.
 const BLOCK: u128 = 4096;
 
-/// A shortest way to take some of the smallest disks from one shape to another.
+/// A shortest way to take some of the smallest disks from one shape to another. Any stretch of it is
+/// found in time linear in the disks.
 #[derive(Default)]
-struct Transfer {
+pub(super) struct Route {
     /// At most 3^64, which needs 102 bits.
-    length: u128,
-    /// The moves of the transfer's largest disk: none, one or two.
+    pub(super) length: u128,
+    /// Where its largest disk begins, and that disk's moves: none, one or two.
+    from: u8,
     largest_moves: Vec<Move>,
+    /// The routes of the smaller disks before, between and after those moves.
+    parts: Vec<Arc<Self>>,
     /// All the moves, unless there are more than [`BLOCK`].
     block: Vec<Move>,
 }
 
-/// A shortest solution, any stretch of which is found in time linear in the disks.
-pub(super) struct Route {
-    start: Vec<u8>,
-    goal: Vec<u8>,
-    /// By the number of disks, the shape before and the shape after.
-    transfers: Vec<[[Transfer; 4]; 4]>,
-}
-
 impl Route {
-    /// The route between two lists of each disk's post, smallest disk first.
-    pub(super) fn new(start: Vec<u8>, goal: Vec<u8>, rule: MoveRule) -> Self {
-        let mut route = Self { start, goal, transfers: vec![Default::default()] };
-        for disk in 0..route.start.len() {
-            let shapes = [0, 1, 2, GIVEN];
-            let transfers = shapes.map(|a| shapes.map(|b| route.best_transfer(disk, a, b, rule)));
-            route.transfers.push(transfers);
-        }
-        route
+    /// The route of disks that begin and end on these posts, smallest disk first.
+    pub(super) fn new(ends: impl Iterator<Item = (u8, u8)>, rule: MoveRule) -> Arc<Self> {
+        let routes = ends.fold(Routes::default(), |smaller, (start, goal)| {
+            let best = |before: Shape, after: Shape| {
+                let (from, to) = ([0, 1, 2, start][before], [0, 1, 2, goal][after]);
+                ways(from, to)
+                    .into_iter()
+                    .filter(|way| way.iter().all(|it| rule.distance(it.from, it.to, 3) == 1))
+                    .map(|way| Self::around(from, way, [before, after], &smaller))
+                    .min_by_key(|route| route.length)
+                    .expect("every rule joins two of three posts, if need be through the third")
+            };
+            std::array::from_fn(|before| std::array::from_fn(|after| best(before, after).into()))
+        });
+        routes[GIVEN][GIVEN].clone()
     }
 
-    pub(super) fn length(&self) -> u128 {
-        self.transfer(self.start.len(), GIVEN, GIVEN).length
-    }
-
-    /// Some of the moves that follow the first `steps`: at least one, unless the route has ended.
-    pub(super) fn moves_from(&self, steps: u64) -> &[Move] {
-        let (mut at, mut before, mut after) = (u128::from(steps), GIVEN, GIVEN);
-        for disks in (1..=self.start.len()).rev() {
-            let transfer = self.transfer(disks, before, after);
-            if transfer.length <= BLOCK {
-                return transfer.block.get(at as usize..).unwrap_or_default();
-            }
-            let made;
-            (made, before, after) = self.descend(disks, before, after, &mut at);
-            if at == self.transfer(disks - 1, before, after).length {
-                return transfer.largest_moves.get(made..=made).unwrap_or_default();
-            }
-        }
-        &[]
-    }
-
-    /// The post of each disk, smallest first, after this many moves.
-    pub(super) fn posts_after(&self, steps: u64) -> Vec<u8> {
-        let (mut at, mut before, mut after) = (u128::from(steps), GIVEN, GIVEN);
-        let mut posts = self.start.clone();
-        for disk in (0..posts.len()).rev() {
-            let (largest_moves, first) =
-                (&self.transfer(disk + 1, before, after).largest_moves, post(before, posts[disk]));
-            let made;
-            (made, before, after) = self.descend(disk + 1, before, after, &mut at);
-            posts[disk] =
-                largest_moves[..made].last().map_or(first, |largest_move| largest_move.to);
-        }
-        posts
-    }
-
-    fn transfer(&self, disks: usize, before: Shape, after: Shape) -> &Transfer {
-        &self.transfers[disks][usize::from(before)][usize::from(after)]
-    }
-
-    /// Finds the part of a transfer where move number `at` falls, and makes `at` count from there.
-    /// Returns how many moves of its largest disk precede that part, and its shapes.
-    fn descend(
-        &self,
-        disks: usize,
-        before: Shape,
-        after: Shape,
-        at: &mut u128,
-    ) -> (usize, Shape, Shape) {
-        let largest_moves = &self.transfer(disks, before, after).largest_moves;
-        let mut shape = before;
-        for (made, &largest_move) in largest_moves.iter().enumerate() {
-            let length = self.transfer(disks - 1, shape, aside(largest_move)).length;
-            if *at <= length {
-                return (made, shape, aside(largest_move));
-            }
-            *at -= length + 1;
-            shape = aside(largest_move);
-        }
-        (largest_moves.len(), shape, after)
-    }
-
-    /// The best transfer whose largest disk is number `disk`, given those of the smaller disks.
-    fn best_transfer(&self, disk: usize, before: Shape, after: Shape, rule: MoveRule) -> Transfer {
-        let (from, to) = (post(before, self.start[disk]), post(after, self.goal[disk]));
-        if from == to {
-            return self.transfer_by(Vec::new(), disk, before, after);
-        }
-        let via = aside(Move { from, to });
-        [vec![Move { from, to }], vec![Move { from, to: via }, Move { from: via, to }]]
-            .into_iter()
-            .filter(|moves| moves.iter().all(|step| rule.distance(step.from, step.to, 3) == 1))
-            .map(|largest_moves| self.transfer_by(largest_moves, disk, before, after))
-            .min_by_key(|transfer| transfer.length)
-            .expect("every rule joins two of three posts, if need be through the third")
-    }
-
-    fn transfer_by(
-        &self,
-        largest_moves: Vec<Move>,
-        smaller: usize,
-        before: Shape,
-        after: Shape,
-    ) -> Transfer {
-        let towers = largest_moves.iter().map(|&largest_move| aside(largest_move));
-        let shapes: Vec<Shape> = [before].into_iter().chain(towers).chain([after]).collect();
-        let parts = shapes.windows(2).map(|ends| self.transfer(smaller, ends[0], ends[1]));
-        let length =
-            parts.clone().map(|part| part.length).sum::<u128>() + largest_moves.len() as u128;
+    /// The route between two shapes whose largest disk makes these moves.
+    fn around(from: u8, largest_moves: Vec<Move>, ends: [Shape; 2], smaller: &Routes) -> Self {
+        let towers = largest_moves.iter().map(|it| aside(it.from, it.to).into());
+        let shapes = [ends[0]].into_iter().chain(towers).chain([ends[1]]);
+        let parts = shapes.tuple_windows().map(|(a, b)| smaller[a][b].clone()).collect_vec();
+        let length = parts.iter().map(|it| it.length).sum::<u128>() + largest_moves.len() as u128;
         let mut block = Vec::new();
         if length <= BLOCK {
-            for (at, part) in parts.enumerate() {
+            for (at, part) in parts.iter().enumerate() {
                 block.extend_from_slice(&part.block);
                 block.extend(largest_moves.get(at));
             }
         }
-        Transfer { length, largest_moves, block }
+        Self { length, from, largest_moves, parts, block }
+    }
+
+    /// Some of the moves that follow the first `steps`: at least one, unless the route has ended.
+    pub(super) fn moves_from(&self, steps: u128) -> &[Move] {
+        if self.length <= BLOCK {
+            return self.block.get(steps as usize..).unwrap_or_default();
+        }
+        let (made, steps) = self.progress(steps);
+        if steps < self.parts[made].length {
+            return self.parts[made].moves_from(steps);
+        }
+        self.largest_moves.get(made..=made).unwrap_or_default()
+    }
+
+    /// The post of each disk, smallest first, after this many moves.
+    fn posts_after(&self, steps: u128) -> Vec<u8> {
+        let (made, steps) = self.progress(steps);
+        let Some(part) = self.parts.get(made) else { return Vec::new() };
+        let mut posts = part.posts_after(steps);
+        posts.push(self.largest_moves[..made].last().map_or(self.from, |last| last.to));
+        posts
+    }
+
+    /// Of so many moves, how many are the largest disk's, and how many follow the last of those.
+    fn progress(&self, mut steps: u128) -> (usize, u128) {
+        let mut made = 0;
+        while made < self.largest_moves.len() && steps > self.parts[made].length {
+            steps -= self.parts[made].length + 1;
+            made += 1;
+        }
+        (made, steps)
     }
 }
 
-/// The post of a disk in a shape.
-fn post(shape: Shape, given: u8) -> u8 {
-    if shape == GIVEN { given } else { shape }
+/// The ways for a disk to go from one of three posts to another without coming back to any.
+fn ways(from: u8, to: u8) -> Vec<Vec<Move>> {
+    if from == to {
+        return vec![Vec::new()];
+    }
+    let via = aside(from, to);
+    vec![vec![Move { from, to }], vec![Move { from, to: via }, Move { from: via, to }]]
 }
 
-/// The post that a move does not touch.
-fn aside(largest_move: Move) -> u8 {
-    3 - largest_move.from - largest_move.to
-}
-
-/// The moves that take a tower from one post to another: at most 18,433 on four posts or more.
-///
-/// Park some of the smallest disks on a spare post, using every post; move the rest without that
-/// post; bring the parked disks back on top. The number to park is the one that costs least.
-fn frame_stewart(disks: usize, posts: u8, from: u8, to: u8) -> Vec<Move> {
-    let spares: Vec<u8> = (0..posts).filter(|&post| post != from && post != to).collect();
-    let mut moves = Vec::new();
-    move_tower(disks, Move { from, to }, &spares, &best_splits(disks, spares.len()), &mut moves);
-    moves
+/// The third of three posts.
+fn aside(one: u8, other: u8) -> u8 {
+    3 - one - other
 }
 
 /// How many disks to park, by the number of spare posts and then of disks.
@@ -250,8 +200,12 @@ fn best_splits(disks: usize, spares: usize) -> Vec<Vec<usize>> {
     splits
 }
 
-/// Each call has fewer disks or fewer posts, so the recursion is at most 80 deep.
-fn move_tower(
+/// Adds the moves that take a tower from one post to another: at most 18,433 on four posts or more.
+///
+/// Park some of the smallest disks on a spare post, using every post; move the rest without that
+/// post; bring the parked disks back on top. The number to park is the one that costs least. Each
+/// call has fewer disks or fewer posts, so the recursion is at most 80 deep.
+fn frame_stewart(
     disks: usize,
     way: Move,
     spares: &[u8],
@@ -263,7 +217,8 @@ fn move_tower(
         return;
     };
     let parked = splits[spares.len()][disks];
-    move_tower(parked, Move { to: spare, ..way }, &[others, &[way.to]].concat(), splits, moves);
-    move_tower(disks - parked, way, others, splits, moves);
-    move_tower(parked, Move { from: spare, ..way }, &[others, &[way.from]].concat(), splits, moves);
+    let [with_target, with_source] = [way.to, way.from].map(|post| [others, &[post]].concat());
+    frame_stewart(parked, Move { to: spare, ..way }, &with_target, splits, moves);
+    frame_stewart(disks - parked, way, others, splits, moves);
+    frame_stewart(parked, Move { from: spare, ..way }, &with_source, splits, moves);
 }

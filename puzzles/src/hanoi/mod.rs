@@ -6,9 +6,7 @@
 mod cli;
 mod direct;
 mod packed;
-mod picture;
 mod position;
-mod present;
 mod problem;
 mod read;
 mod rules;

@@ -171,14 +171,9 @@ impl<W: Word> DiskPacking<W> {
         self.size.map(|_| self)
     }
 
-    #[inline]
-    pub(super) fn successors(&self, state: W, emit: impl FnMut(Move, W)) {
-        self.moves(state, false, emit);
-    }
-
     /// The moves out of a position, under the rule or, if `mirrored`, under its mirror image.
     #[inline]
-    fn moves(&self, state: W, mirrored: bool, mut emit: impl FnMut(Move, W)) {
+    pub(super) fn moves(&self, state: W, mirrored: bool, mut emit: impl FnMut(Move, W)) {
         let mut visit = |tops: &[u32], a, b| {
             if let Some((step, next)) = between(state, tops, a, b) {
                 emit(step, next);
@@ -243,7 +238,7 @@ fn between<W: Word>(state: W, tops: &[u32], a: u8, b: u8) -> Option<(Move, W)> {
 impl<W: Word> Predecessors<W, Move> for DiskPacking<W> {
     #[inline]
     fn for_each(&self, state: &W, mut emit: impl FnMut(Move, W)) {
-        self.moves(*state, true, |step, before| emit(step.reversed(), before));
+        self.moves(*state, true, |Move { from, to }, it| emit(Move { from: to, to: from }, it));
     }
 }
 

@@ -1,6 +1,7 @@
 //! Named posts and the disks on them.
 
 use std::fmt;
+use std::iter::repeat;
 
 use itertools::Itertools;
 
@@ -35,6 +36,8 @@ pub(super) struct Post {
 }
 
 impl Position {
+    pub(super) const EMPTY: Self = Self { posts: Vec::new() };
+
     /// A position from each post's name and its disks' sizes, bottom first.
     ///
     /// # Errors
@@ -43,7 +46,7 @@ impl Position {
     pub fn new<N: Into<String>, D: IntoIterator<Item = u64>>(
         posts: impl IntoIterator<Item = (N, D)>,
     ) -> Result<Self, Error> {
-        let mut position = Self::without_posts();
+        let mut position = Self::EMPTY;
         for (name, disks) in posts {
             position.add_post(name.into())?;
             disks.into_iter().try_for_each(|disk| position.add_disk(disk))?;
@@ -70,17 +73,13 @@ impl Position {
     ///
     /// If there is no such post.
     pub fn gathered_on(&self, post: &str) -> Result<Self, Error> {
-        Ok(self.rearranged(std::iter::repeat(self.find(post)?)))
+        Ok(self.rearranged(repeat(self.find(post)?)))
     }
 
     /// Each post in its row's order: its name, and its disks from the bottom up.
     #[must_use]
     pub fn posts(&self) -> impl ExactSizeIterator<Item = (&str, &[u64])> {
         self.posts.iter().map(|post| (post.name.as_str(), post.disks.as_slice()))
-    }
-
-    pub(super) fn without_posts() -> Self {
-        Self { posts: Vec::new() }
     }
 
     /// Adds an empty post at the end of the row.
@@ -128,11 +127,8 @@ impl Position {
 
     /// Each disk's size and post, smallest first.
     pub(super) fn disks(&self) -> Vec<(u64, u8)> {
-        let posts = (0..).zip(&self.posts);
-        posts
-            .flat_map(|(at, post)| post.disks.iter().map(move |&disk| (disk, at)))
-            .sorted()
-            .collect()
+        let disks = self.posts.iter().zip(0..).flat_map(|(post, at)| repeat(at).zip(&post.disks));
+        disks.map(|(post, &disk)| (disk, post)).sorted().collect()
     }
 
     /// The same disks on these posts, given smallest disk first.

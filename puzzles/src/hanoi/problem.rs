@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use itertools::Itertools;
-use statewalk::pattern::{BuildError, Builder, Combined, Pattern, PatternDatabase, Stages};
+use statewalk::pattern::{BuildError, Builder, Combined, Pattern, Stages};
 use statewalk::{
     Direct, Encoding, Engines, Keep, Objective, Predecessors, Ranking, Request, RulesId,
     SearchProblem, StrongerHeuristic, Symmetry,
@@ -107,7 +107,7 @@ impl<W: Word> SearchProblem for Hanoi<W> {
 
     #[inline]
     fn successors(&self, state: &W, emit: impl FnMut(Move, W)) {
-        self.packing.successors(*state, emit);
+        self.packing.moves(*state, false, emit);
     }
 
     #[inline]
@@ -143,7 +143,7 @@ impl<W: Word> SearchProblem for Hanoi<W> {
 
     #[inline]
     fn is_reversible(&self) -> bool {
-        self.packing.rule.is_reversible(self.packing.posts)
+        self.packing.rule != MoveRule::Cyclic || self.packing.posts == 2
     }
 
     #[inline]
@@ -200,29 +200,22 @@ const MOST_POSITIONS: [u64; 4] = [1 << 16, 1 << 20, 1 << 24, 1 << 28];
 
 /// The heuristics for a goal, from small groups to large. Three posts have a direct method instead.
 fn stages<W: Word>(packing: &DiskPacking<W>, goal: W) -> Stages<Combined<W>> {
-    let (posts, rule, goal) = (packing.posts, packing.rule, packing.unpack(goal));
-    let (goal, mut stages, mut before): (Vec<u8>, _, _) =
-        (goal.collect(), Stages::with_rules(RulesId::version(1)), 0);
-    for most in MOST_POSITIONS.into_iter().filter(|_| posts >= 4) {
-        let size = (most.ilog(posts.into()) as usize).min(goal.len());
-        if size == std::mem::replace(&mut before, size) {
-            break;
-        }
+    let (posts, rule, goal) = (packing.posts, packing.rule, packing.unpack(goal).collect_vec());
+    let sizes = MOST_POSITIONS.map(|most| (most.ilog(posts.into()) as usize).min(goal.len()));
+    let mut stages = Stages::with_rules(RulesId::version(1));
+    for size in sizes.into_iter().dedup().filter(|&size| posts >= 4 && size > 0) {
         let splits = splits(goal.len(), size);
         let name = format!("hanoi, {posts} posts, {rule:?}, groups of {size}: {goal:?}");
-        let (positions, packing, goal) =
-            (positions(&splits, &goal, posts), packing.clone(), goal.clone());
+        // Groups that have the same goal share a table.
+        let goals = splits.iter().flatten().map(|disks| &goal[disks.clone()]).unique();
+        let positions = goals.map(|group| u64::from(posts).pow(group.len() as u32)).sum();
+        let (packing, goal) = (packing.clone(), goal.clone());
         stages = stages.stage(name, positions, move |builder| {
             let mut sums = Vec::new();
             for split in &splits {
-                let mut lookups = Vec::new();
-                for disks in split {
-                    let (table, group) = table(&goal[disks.clone()], posts, rule, builder)?;
-                    let (packing, first) = (packing.clone(), disks.start as u32);
-                    let entry = move |state: &W| group.rank(&packing.group(*state, first, &group));
-                    lookups.push(Combined::lookup(table, entry));
-                }
-                sums.push(Combined::sum(lookups));
+                let lookups =
+                    split.iter().map(|it| lookup(&packing, it.start, &goal[it.clone()], builder));
+                sums.push(Combined::sum(lookups.collect::<Result<Vec<_>, _>>()?));
             }
             Ok(Combined::max(sums))
         });
@@ -237,27 +230,21 @@ fn splits(disks: usize, size: usize) -> Vec<Vec<Range<usize>>> {
     if disks.is_multiple_of(size) { vec![upward] } else { vec![downward, upward] }
 }
 
-/// The positions of all the tables. Groups that have the same goal share one.
-fn positions(splits: &[Vec<Range<usize>>], goal: &[u8], posts: u8) -> u64 {
-    let goals = splits.iter().flatten().map(|disks| &goal[disks.clone()]).unique();
-    goals.map(|group| u64::from(posts).pow(group.len() as u32)).sum()
-}
-
-/// The table of the group that is to end on these posts, and the packing that ranks its positions.
-fn table(
+/// The moves needed by the group of disks from `first` up that is to end on these posts.
+fn lookup<W: Word>(
+    whole: &DiskPacking<W>,
+    first: usize,
     goal: &[u8],
-    posts: u8,
-    rule: MoveRule,
     builder: &mut Builder<'_>,
-) -> Result<(PatternDatabase, DiskPacking<u64>), BuildError> {
-    let packing =
-        DiskPacking::new(goal.len(), posts.into(), rule).expect("a group fits in 64 bits");
+) -> Result<Combined<W>, BuildError> {
+    let (posts, rule, whole) = (whole.posts, whole.rule, whole.clone());
+    let packing = DiskPacking::new(goal.len(), posts.into(), rule).expect("a group fits 64 bits");
     let name = format!("hanoi {posts} posts, {} disks, {rule:?}", goal.len());
     // The puzzle with this group's disks only. A table uses no start and no names.
-    let (end, named) = (packing.pack(goal.iter().copied()), Position::without_posts());
+    let (end, named) = (packing.pack(goal.iter().copied()), Position::EMPTY);
     let (stages, renamings) = Default::default();
     let group = Hanoi { packing: packing.clone(), start: end, goal: end, named, stages, renamings };
-    // Other goals are too many to keep a table for each.
-    let is_tower = goal.iter().all(|&post| post == goal[0]);
-    Ok((builder.database(&Pattern::new(name, group).saved(is_tower))?, packing))
+    // Goals other than towers are too many to keep a table for each.
+    let table = builder.database(&Pattern::new(name, group).saved(goal.iter().all_equal()))?;
+    Ok(Combined::lookup(table, move |&it| packing.rank(&whole.group(it, first as u32, &packing))))
 }

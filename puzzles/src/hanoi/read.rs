@@ -15,7 +15,7 @@ impl Position {
     ///
     /// If the text is no legal position. The error points at the fault.
     pub fn read(source: &Source) -> Result<Self, InputError> {
-        let (tokens, position) = (Tokens::new(source.text()), Self::without_posts());
+        let (tokens, position) = (Tokens::new(source.text()), Self::EMPTY);
         let mut reader = PositionReader { source, tokens, position };
         reader.bracketed(PositionReader::posts)?;
         if let Some(Token { text, .. }) = reader.peek() {

@@ -27,23 +27,21 @@ impl Move {
     pub fn to(self) -> usize {
         self.to.into()
     }
-
-    #[inline]
-    pub(super) fn reversed(self) -> Self {
-        Self { from: self.to, to: self.from }
-    }
 }
 
 /// Which posts a disk may move between.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, clap::ValueEnum)]
 #[non_exhaustive]
 pub enum MoveRule {
     /// From any post to any other.
     #[default]
+    #[value(help = None)]
     Any,
     /// Only to the next or the previous post in the row.
+    #[value(help = None)]
     Adjacent,
     /// Only to the next post, and from the last to the first.
+    #[value(help = None)]
     Cyclic,
 }
 
@@ -58,12 +56,6 @@ impl MoveRule {
             Self::Cyclic if from <= to => to - from,
             Self::Cyclic => to + posts - from,
         }
-    }
-
-    /// Whether every move can be taken back.
-    #[inline]
-    pub(super) fn is_reversible(self, posts: u8) -> bool {
-        self != Self::Cyclic || posts <= 2
     }
 }
 

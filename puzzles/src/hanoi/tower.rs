@@ -1,7 +1,6 @@
 //! The classic exercise, by hand.
 
 use super::direct::Route;
-use super::position::Post;
 use super::rules::{Move, MoveRule};
 use super::{Error, Position};
 
@@ -77,15 +76,15 @@ impl Tower {
         for (post, &disk) in [target, spare].into_iter().zip(&stack.disks) {
             post.admits(disk)?;
         }
-        let disks = stack.disks.len();
-        let (route, mut steps) = (Route::new(vec![0; disks], vec![1; disks], MoveRule::Any), 0);
+        let route = Route::new(stack.disks.iter().map(|_| (0, 1)), MoveRule::Any);
+        let mut steps = 0;
         while let moves @ [_, ..] = route.moves_from(steps) {
             for step in moves {
                 let made = Move { from: posts[step.from()], to: posts[step.to()] };
                 let disk = position.play(made)?;
                 observer(Step { disk, made, position });
             }
-            steps += moves.len() as u64;
+            steps += moves.len() as u128;
         }
         Ok(())
     }
@@ -106,9 +105,7 @@ impl Tower {
 /// Posts A, B and C, with disks 3, 2 and 1 on A.
 impl Default for Tower {
     fn default() -> Self {
-        let posts = [("A", vec![3, 2, 1]), ("B", Vec::new()), ("C", Vec::new())];
-        let posts = posts.map(|(name, disks)| Post { name: name.into(), disks }).into();
-        Self { position: Position { posts } }
+        Position::tower(3, 3).expect("the tower is within the limits").into()
     }
 }
 
