@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use itertools::Itertools;
 use statewalk::Solution;
 use statewalk::cli::input::{InputError, Size, Source};
-use statewalk::cli::{Picture, Present, Puzzle, View, Visited, Visitor};
+use statewalk::cli::{Fields, Ink, Picture, Piece, Present, Puzzle, View, Visited, Visitor};
 
 use super::{Board, BoardError, Direction, Sliding, State, Word, read};
 
@@ -120,7 +120,7 @@ impl<W: Word> Present for Sliding<W> {
         Some(title + if is_plain { "" } else { &goal })
     }
 
-    fn instance_fields(&self, fields: &mut statewalk::cli::Fields) {
+    fn instance_fields(&self, fields: &mut Fields) {
         fields.add("goal", &self.goal().to_string());
     }
 
@@ -180,7 +180,7 @@ impl<W: Word> Present for Sliding<W> {
     }
 
     fn picture(&self, state: &State<W>) -> Option<Picture> {
-        Some(super::picture::draw(&self.board(state), self.goal()))
+        Some(picture(&self.board(state), self.goal()))
     }
 }
 
@@ -194,4 +194,28 @@ fn drawing(board: &Board) -> Vec<String> {
     let rows = board.tiles().chunks(board.width());
     let rows = rows.map(|row| format!("│ {} │", row.iter().map(cell).join(" ")));
     std::iter::once(format!("┌{rule}┐")).chain(rows).chain([format!("└{rule}┘")]).collect()
+}
+
+const CELL: f64 = 64.0;
+const RIM: f64 = 8.0;
+/// A colour for each row, far enough apart to tell at a glance.
+const ROW_SWATCHES: [usize; 5] = [0, 5, 2, 6, 3];
+
+/// Each tile has the colour of the row where it ends, so a solved board shows stripes.
+fn picture(board: &Board, goal: &Board) -> Picture {
+    let width = board.width();
+    let size = [width, board.height()].map(|cells| cells as f64 * CELL + 2.0 * RIM);
+    let corner = |cell: usize| [cell % width, cell / width].map(|it| RIM + it as f64 * CELL);
+    let tray = Piece::new().rect([0.0; 2], size, 14.0, Ink::Surface);
+    let tiles = board.tiles().iter().enumerate().filter(|&(_, &tile)| tile != 0);
+    let tiles = tiles.map(|(cell, tile)| {
+        let home_row = goal.tiles().iter().position(|other| other == tile).unwrap_or(0) / width;
+        Piece::new()
+            .rect([2.5; 2], [CELL - 5.0; 2], 8.0, Ink::Swatch(ROW_SWATCHES[home_row]))
+            .text([CELL / 2.0; 2], 26.0, Ink::OnSwatch, &tile.to_string())
+            .at(corner(cell))
+    });
+    // The moves are named by where the blank goes, so it is marked.
+    let blank = Piece::new().circle([CELL / 2.0; 2], 6.0, Ink::Faint).at(corner(board.blank()));
+    Picture::new(size, [tray, blank].into_iter().chain(tiles))
 }

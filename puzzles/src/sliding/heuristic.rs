@@ -1,12 +1,46 @@
-//! Additive pattern databases, read for the board and for its reflection.
+//! Additive pattern databases. The tiles are split into groups, each with a table, whose distances are
+//! added. Where the board's symmetry gives a second such partition, the greater sum is taken.
+
+use std::collections::hash_map::{Entry, HashMap};
 
 use itertools::Itertools;
 use statewalk::pattern::{BuildError, Builder, PatternDatabase, Permutations, Stages};
 
 use super::board::{Board, MAX_SIDE};
-use super::partition::{self, MOST_GROUPS, Partitions, members};
-use super::placements::{Placements, weight};
+use super::placements::{GroupGoal, Orientation, Placements, Rectangle, members, weight};
 use super::state::Word;
+
+/// For each shape, its weaker layout and then its stronger. A letter is the group of the tile that
+/// belongs in that cell, where the blank belongs in the corner. Compact groups are the strongest.
+/// The last layout of all is that of Korf and Felner, "Disjoint pattern database heuristics" (2002).
+const LAYOUTS: [&[&str]; 15] = [
+    &[".a", "aa"],
+    &[".aa", "aaa"],
+    &[".abb", "aabb"],
+    &[".aabb", "aabbb"],
+    &[".aa", "abb", "abb"],
+    &[".abb", "aabb", "cccc"],
+    &[".abb", "aabb", "aabb"],
+    &[".abbd", "aabbd", "ccccd"],
+    &[".abbc", "aabbc", "aabbc"],
+    &[".abb", "aabb", "ccdd", "ccdd"],
+    &[".aab", "aabb", "aabb", "cccb"],
+    &[".abbe", "aabbe", "ccdde", "ccdde"],
+    &[".aabb", "aaabb", "cccbb", "cccdd"],
+    &[".aabb", "aacbb", "ddccc", "ddeff", "eeeff"],
+    &[".aabb", "aaabb", "ccabb", "ccddd", "ccddd"],
+];
+
+/// The most tables that one estimate reads.
+const MOST_GROUPS: usize = 8;
+
+struct TileGroup {
+    /// The set of cells where its tiles belong on the board.
+    homes: u32,
+    /// The orientation with the least target, so that groups that are alike share one table.
+    orientation: Orientation,
+    target: GroupGoal,
+}
 
 /// An entry in each group's table.
 #[derive(Clone, Copy, Default)]
@@ -21,48 +55,81 @@ pub(super) struct Heuristic {
     groups_in_each: usize,
 }
 
-/// The heuristics for a goal, from small tables to large.
+/// The heuristics for a goal, from small tables to large. A board of one row or column has none.
 pub(super) fn stages(goal: &Board) -> Stages<Heuristic> {
+    let (shape, orientations) = Rectangle::of(goal.width(), goal.height());
+    let fits = |rows: &&[&str]| (rows[0].len(), rows.len()) == (shape.width, shape.height);
+    let blank = goal.blank();
+    let group = |&homes: &u32| {
+        let target = |way: &Orientation| {
+            let tiles = members(homes).map(|cell| 1 << way[cell]).sum();
+            GroupGoal { tiles, blank: shape.region(way[blank], tiles) }
+        };
+        let way = orientations.iter().min_by_key(|way| target(way)).unwrap_or(&orientations[0]);
+        TileGroup { homes, orientation: way.clone(), target: target(way) }
+    };
     let mut stages = Stages::with_rules(statewalk::RulesId::version(1));
-    for (strength, partitions) in partition::for_goal(goal).into_iter().enumerate() {
-        let ways = |homes: u32| Permutations::new(goal.tiles.len(), homes.count_ones() as usize);
-        let targets = partitions.groups.iter().map(|group| group.target).sorted().dedup();
+    for (strength, rows) in LAYOUTS.into_iter().filter(fits).enumerate() {
+        let partitions = partitions(rows, &orientations, blank);
+        let groups = partitions.iter().flatten().map(group).collect_vec();
+        let ways = |homes: u32| Permutations::new(shape.cells(), homes.count_ones() as usize);
+        let targets = groups.iter().map(|group| group.target).sorted().dedup();
         let placements: u64 = targets.filter_map(|it| Some(ways(it.tiles)?.size())).sum();
-        let name =
-            format!("sliding {strength}, width {}: {}", goal.width, goal.tiles.iter().join(" "));
+        let (name, goal) =
+            (format!("sliding {strength}, width {}: {goal}", goal.width), goal.clone());
         // The tiles part the other cells into about one and a half regions.
-        let (size, goal) = (placements * 3 / 2, goal.clone());
-        stages =
-            stages.stage(name, size, move |builder| Heuristic::build(&partitions, &goal, builder));
+        stages = stages.stage(name, placements * 3 / 2, move |builder| {
+            Heuristic::build(shape, &groups, partitions[0].len(), &goal, builder)
+        });
     }
     stages
 }
 
+/// One partition of a board's cells or two, from the orientations that put the blank's cell nearest
+/// to the layout's corner.
+fn partitions(rows: &[&str], orientations: &[Orientation], blank: usize) -> Vec<Vec<u32>> {
+    let (layout, width) = (rows.concat(), rows[0].len());
+    let nearest = orientations.iter().min_set_by_key(|way| way[blank] % width + way[blank] / width);
+    let partitions = nearest.into_iter().map(|way| {
+        let mut groups = [0_u32; MOST_GROUPS];
+        for cell in (0..layout.len()).filter(|&cell| cell != blank) {
+            // A tile that belongs in the corner takes the blank's place in a group.
+            let place = if way[cell] == 0 { way[blank] } else { way[cell] };
+            groups[usize::from(layout.as_bytes()[place] - b'a')] |= 1 << cell;
+        }
+        groups.into_iter().filter(|&homes| homes != 0).collect_vec()
+    });
+    let groups = layout.bytes().unique().count() - 1;
+    let distinct = partitions.unique_by(|groups| groups.iter().copied().sorted().collect_vec());
+    distinct.take((MOST_GROUPS / groups).min(2)).collect()
+}
+
 impl Heuristic {
     fn build(
-        Partitions { shape, groups, groups_in_each }: &Partitions,
+        shape: Rectangle,
+        groups: &[TileGroup],
+        groups_in_each: usize,
         goal: &Board,
         builder: &mut Builder<'_>,
     ) -> Result<Self, BuildError> {
         let mut terms = vec![[Entries::default(); 32]; MAX_SIDE * MAX_SIDE];
-        let (mut tables, mut by_size) = (Vec::new(), Vec::<Placements>::new());
+        let (mut tables, mut by_size) = (Vec::new(), HashMap::new());
         for (number, group) in groups.iter().enumerate() {
             let tiles = group.homes.count_ones() as usize;
-            let known = by_size.iter().position(|placements| placements.tiles == tiles);
-            let at = known.unwrap_or(by_size.len());
-            if known.is_none() {
-                by_size.push(Placements::new(*shape, tiles, builder)?);
-            }
-            tables.push(builder.database(&by_size[at].pattern(group.target))?);
+            let placements = match by_size.entry(tiles) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => new.insert(Placements::new(shape, tiles, builder)?),
+            };
+            tables.push(builder.database(&placements.pattern(group.target))?);
             for home in members(group.homes) {
                 let earlier = group.target.tiles % (1 << group.orientation[home]);
-                let weight = weight(*shape, earlier.count_ones() as usize);
+                let weight = weight(shape, earlier.count_ones() as usize);
                 for (terms, &image) in terms.iter_mut().zip(&group.orientation) {
                     terms[usize::from(goal.tiles[home])].0[number] = image as u32 * weight;
                 }
             }
         }
-        Ok(Self { terms, tables, groups_in_each: *groups_in_each })
+        Ok(Self { terms, tables, groups_in_each })
     }
 
     /// A move is one tile's, so the groups of a partition need separate moves.
@@ -86,7 +153,7 @@ impl Heuristic {
         for terms in &self.terms[..W::CELLS] {
             let Entries(terms) = terms[usize::from(tiles.get(0))];
             entries = Entries(std::array::from_fn(|group| entries.0[group] + terms[group]));
-            tiles = tiles.shifted();
+            tiles = tiles >> W::WIDTH;
         }
         entries
     }

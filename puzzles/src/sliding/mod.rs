@@ -13,8 +13,6 @@
 mod board;
 mod cli;
 mod heuristic;
-mod partition;
-mod picture;
 mod placements;
 mod problem;
 mod read;

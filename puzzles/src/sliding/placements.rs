@@ -3,26 +3,35 @@
 //!
 //! A state has two parts: a footprint, which is the occupied cells and the blank's region, and the
 //! order in which the tiles fill those cells. What a move does to each part is tabulated, and the
-//! states of one footprint have neighbouring ranks and so do their successors.
+//! states of one footprint have neighbouring ranks and so do their successors. A set of cells has a
+//! bit for each.
 
+use foldhash::HashMap;
+use itertools::Itertools;
 use statewalk::pattern::{BuildError, Builder, Pattern, Permutations};
 use statewalk::{Ranking, SearchProblem};
-
-use super::partition::{GroupGoal, Rectangle, members};
 
 const MOST_TILES: usize = 6;
 /// A move holds the footprint that it leads to, above this many bits for its reordering.
 const REORDERING_BITS: u32 = 6;
 
+/// What a table depends on, in its shape's cells: where the group's tiles belong, and the cells
+/// that the blank may then be in.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct GroupGoal {
+    pub(super) tiles: u32,
+    pub(super) blank: u32,
+}
+
 /// Every way to place some number of tiles on a shape, and the moves between them.
+#[derive(Default)]
 pub(super) struct Placements {
     shape: Rectangle,
-    pub(super) tiles: usize,
+    tiles: usize,
+    /// In the numerical order of their occupied cells.
     footprints: Vec<Footprint>,
-    /// The footprints of each set of cells begin here. The sets are in numerical order.
-    first_footprints: Vec<u32>,
-    /// `choose[n][k]` is the number of sets of `k` among `n` cells.
-    choose: Vec<[u32; MOST_TILES + 1]>,
+    /// Where the footprints of each set of occupied cells begin.
+    first_footprints: HashMap<u32, u32>,
     moves: Vec<u32>,
     orders: u32,
     /// By order, then by `from * tiles + to`: the order after the tile in place `from` goes to `to`.
@@ -51,23 +60,8 @@ impl Placements {
         tiles: usize,
         builder: &Builder<'_>,
     ) -> Result<Self, BuildError> {
-        let mut choose = vec![std::array::from_fn(|k| u32::from(k == 0))];
-        for n in 0..shape.cells() {
-            let above: [u32; MOST_TILES + 1] = choose[n];
-            choose.push(std::array::from_fn(|k| if k == 0 { 1 } else { above[k - 1] + above[k] }));
-        }
         let orders = Permutations::new(tiles, tiles).expect("a group is small");
-        let mut all = Self {
-            shape,
-            tiles,
-            footprints: Vec::new(),
-            first_footprints: Vec::new(),
-            choose,
-            moves: Vec::new(),
-            orders: orders.size() as u32,
-            reordered: Vec::new(),
-            weights: Vec::new(),
-        };
+        let mut all = Self { shape, tiles, orders: orders.size() as u32, ..Self::default() };
         all.list_orders(orders);
         all.list_footprints();
         for footprint in 0..all.footprints.len() {
@@ -97,9 +91,9 @@ impl Placements {
     }
 
     fn list_footprints(&mut self) {
-        let mut occupied = (1_u32 << self.tiles) - 1;
-        while occupied <= self.shape.all() {
-            self.first_footprints.push(self.footprints.len() as u32);
+        let sets = (0..self.shape.cells()).map(|cell| 1_u32 << cell).combinations(self.tiles);
+        for occupied in sets.map(|cells| cells.iter().sum::<u32>()).sorted_unstable() {
+            self.first_footprints.insert(occupied, self.footprints.len() as u32);
             let mut cells = [0; MOST_TILES];
             cells.iter_mut().zip(members(occupied)).for_each(|(place, cell)| *place = cell as u8);
             let mut free = self.shape.all() & !occupied;
@@ -108,9 +102,6 @@ impl Placements {
                 free &= !region;
                 self.footprints.push(Footprint { cells, move_count: 0, first_move: 0, region });
             }
-            // The next greater number with as many bits.
-            let carried = occupied + (1 << occupied.trailing_zeros());
-            occupied = carried | (occupied ^ carried) >> (2 + occupied.trailing_zeros());
         }
     }
 
@@ -133,8 +124,7 @@ impl Placements {
 
     /// The footprint of these cells whose region meets `blank`.
     fn footprint(&self, occupied: u32, blank: u32) -> u32 {
-        let set: u32 = members(occupied).zip(1..).map(|(cell, k)| self.choose[cell][k]).sum();
-        let mut footprint = self.first_footprints[set as usize];
+        let mut footprint = self.first_footprints[&occupied];
         while self.footprints[footprint as usize].region & blank == 0 {
             footprint += 1;
         }
@@ -152,12 +142,8 @@ impl Placements {
             terms.map(|(&cell, weight)| u32::from(cell) * weight).sum::<u32>().into()
         };
         let name = format!("sliding {width}x{height}, {} tiles", self.tiles);
-        Pattern::merged(
-            name,
-            Reach { all: self, goal },
-            weight(self.shape, self.tiles).into(),
-            entry,
-        )
+        let entries = weight(self.shape, self.tiles).into();
+        Pattern::merged(name, Reach { all: self, goal }, entries, entry)
     }
 }
 
@@ -226,5 +212,68 @@ impl Ranking<Placement> for Placements {
     #[inline]
     fn unrank(&self, rank: u64) -> Placement {
         Placement { footprint: rank as u32 / self.orders, order: rank as u32 % self.orders }
+    }
+}
+
+/// The cells of a set, in order.
+pub(super) fn members(mut set: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let cell = (set != 0).then(|| set.trailing_zeros() as usize)?;
+        set &= set - 1;
+        Some(cell)
+    })
+}
+
+/// A rectangle that is at least as wide as it is high. Tables are built for such boards only.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Rectangle {
+    pub(super) width: usize,
+    pub(super) height: usize,
+    first_column: u32,
+}
+
+/// For each cell of a board, the cell of its [`Rectangle`] that a rotation or reflection takes it to.
+pub(super) type Orientation = Vec<usize>;
+
+impl Rectangle {
+    /// The shape of a board, and every way to lay the board on it.
+    pub(super) fn of(columns: usize, rows: usize) -> (Self, Vec<Orientation>) {
+        let (width, height) = (columns.max(rows), columns.min(rows));
+        let fits = |way: &u8| if way & 4 == 0 { columns == width } else { rows == width };
+        let orientation = |way: u8| {
+            let image = |cell: usize| {
+                let (x, y) = (cell % columns, cell / columns);
+                let (x, y) = if way & 4 == 0 { (x, y) } else { (y, x) };
+                let x = if way & 1 == 0 { x } else { width - 1 - x };
+                x + width * if way & 2 == 0 { y } else { height - 1 - y }
+            };
+            (0..width * height).map(image).collect()
+        };
+        let first_column = (0..height).map(|row| 1 << (row * width)).sum();
+        (Self { width, height, first_column }, (0..8).filter(fits).map(orientation).collect())
+    }
+
+    pub(super) fn cells(self) -> usize {
+        self.width * self.height
+    }
+
+    fn all(self) -> u32 {
+        (1 << self.cells()) - 1
+    }
+
+    /// The cells next to those of a set.
+    fn neighbours(self, set: u32) -> u32 {
+        let along = (set << 1) & !self.first_column | (set & !self.first_column) >> 1;
+        (along | set << self.width | set >> self.width) & self.all()
+    }
+
+    /// The cells that the blank can reach from `cell` without entering an `occupied` one.
+    pub(super) fn region(self, cell: usize, occupied: u32) -> u32 {
+        let (mut region, mut before) = (1 << cell, 0);
+        while region != before {
+            before = region;
+            region |= self.neighbours(region) & !occupied;
+        }
+        region
     }
 }

@@ -5,7 +5,7 @@ use statewalk::{Encoding, Engines, Ranking, SearchProblem, StrongerHeuristic};
 
 use super::board::{Board, BoardError, Direction};
 use super::heuristic::{self, Heuristic};
-use super::state::{Numbering, Packer, State, Word, distance};
+use super::state::{Packer, State, Word};
 
 /// Tables have this many entries, a power of two, so that a masked index needs no bounds check.
 const ENTRIES: usize = 32;
@@ -15,7 +15,7 @@ const ENTRIES: usize = 32;
 struct Slide<W> {
     direction: Direction,
     to: u8,
-    /// A 1 in each of the two cells.
+    /// A 1 in each of the two cells, so that its product with the tile changes both.
     cells: W,
     /// How the Manhattan distance changes, by the tile that slides.
     change: [i8; ENTRIES],
@@ -31,7 +31,6 @@ pub struct Sliding<W = u64> {
     goal: Board,
     /// By the blank's cell.
     slides: [Vec<Slide<W>>; ENTRIES],
-    numbering: Option<Numbering>,
     packer: Packer,
     stages: Stages<Heuristic>,
 }
@@ -50,6 +49,9 @@ impl<W: Word> Sliding<W> {
         if cells > W::CELLS {
             return Err(BoardError::NarrowWord);
         }
+        let packer = Packer::new(start, goal);
+        let distance = |cell: usize, tile: usize| packer.distances[cell][tile].cast_signed();
+        let unit = |cell: usize| W::from(1) << (cell as u8 * W::WIDTH);
         let slides = std::array::from_fn(|from| {
             let ways = [
                 (from >= width).then(|| (Direction::Up, from - width)),
@@ -60,21 +62,13 @@ impl<W: Word> Sliding<W> {
             let slide = |(direction, to): (Direction, usize)| Slide {
                 direction,
                 to: to as u8,
-                cells: W::unit(from as u8).toggled(W::unit(to as u8), 1),
-                change: std::array::from_fn(|tile| {
-                    distance(goal, from, tile as u8) - distance(goal, to, tile as u8)
-                }),
+                cells: unit(from) ^ unit(to),
+                change: std::array::from_fn(|tile| distance(from, tile) - distance(to, tile)),
             };
             ways.into_iter().flatten().filter(|_| from < cells).map(slide).collect()
         });
-        Ok(Self {
-            start: start.clone(),
-            goal: goal.clone(),
-            slides,
-            numbering: Numbering::new(start, goal),
-            packer: Packer::new(goal),
-            stages: heuristic::stages(goal),
-        })
+        let stages = heuristic::stages(goal);
+        Ok(Self { start: start.clone(), goal: goal.clone(), slides, packer, stages })
     }
 
     /// The board at the start.
@@ -92,7 +86,7 @@ impl<W: Word> Sliding<W> {
     /// Unpacks a state.
     #[must_use]
     pub fn board(&self, state: &State<W>) -> Board {
-        let tiles = (0..self.goal.tiles.len() as u8).map(|cell| state.tile(cell)).collect();
+        let tiles = (0..self.goal.tiles.len() as u8).map(|cell| state.tiles.get(cell)).collect();
         Board { width: self.goal.width, tiles }
     }
 }
@@ -121,7 +115,7 @@ impl<W: Word> SearchProblem for Sliding<W> {
         for slide in &self.slides[blank as usize % ENTRIES] {
             let tile = tiles.get(slide.to);
             let next = State {
-                tiles: tiles.toggled(slide.cells, tile),
+                tiles: tiles ^ (slide.cells * W::from(tile)),
                 blank: slide.to.into(),
                 distance: distance
                     .wrapping_add_signed(slide.change[usize::from(tile) % ENTRIES].into()),
@@ -149,7 +143,7 @@ impl<W: Word> SearchProblem for Sliding<W> {
 
     #[inline]
     fn ranking(&self) -> Option<impl Ranking<State<W>>> {
-        self.numbering.as_ref()
+        self.packer.ranking()
     }
 
     fn encoding(&self) -> Option<impl Encoding<State<W>>> {
