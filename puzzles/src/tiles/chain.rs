@@ -2,9 +2,10 @@
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
+use std::mem::replace;
 
-use super::bridge::{Bridge, diagonal_direction};
-use super::grid::{CellSet, Heading, Point, Rect, slot, step};
+use super::grid::{CellSet, Heading, Point, Rect, step};
+use super::winding::{Bridge, Diagonals};
 use super::{Bag, Side, Tile};
 
 /// The problem of laying a chain from a bag. An action is a tile, and a chain's cost is its number
@@ -45,31 +46,29 @@ impl Tiles {
     }
 
     pub(super) fn empty_chain(&self) -> Chain {
-        let rule = match (self.overlap, self.board) {
-            (true, None) => Rule::Overlapping,
-            (true, Some(_)) => Rule::OverlappingOnBoard,
-            (false, _) => Rule::Disjoint,
-        };
-        let (tiles, history, diagonals, pose) = Default::default();
-        Chain { tiles, left: self.bag, pose, history, diagonals, cells: CellSet::new(), rule }
+        let (tiles, head, heading, extents, diagonals) = Default::default();
+        let (left, cells, overlap) = (self.bag, CellSet::new(), self.overlap);
+        let is_placed = !overlap || self.board.is_some();
+        Chain { tiles, left, head, heading, extents, diagonals, cells, overlap, is_placed }
+    }
+
+    /// Whether a complete chain fits the board.
+    pub(super) fn fits(&self, chain: &[Tile]) -> bool {
+        self.board.is_none_or(|board| extent(chain).fits(board))
     }
 
     /// Whether a tile on the chain's head would make it too large for the board.
     #[inline]
     pub(super) fn is_off_board(&self, chain: &Chain) -> bool {
-        self.board.is_some_and(|board| !chain.pose.extent.fits(board))
+        self.board.is_some_and(|board| !chain.extent().fits(board))
     }
 
     /// Whether the cell at the chain's head can take a tile.
     #[inline]
     pub(super) fn is_open(&self, chain: &Chain) -> bool {
-        !(chain.is_complete() || chain.cells.contains(chain.pose.head) || self.is_off_board(chain))
+        !(chain.is_complete() || chain.cells.contains(chain.head) || self.is_off_board(chain))
     }
 }
-
-/// The steps whose diagonal bridges are kept. They only sharpen a bound, and no search proves a
-/// longer chain, so such a chain is laid without that cost.
-const MOST_DIAGONALS: usize = 1024;
 
 /// The tiles laid so far, and the bag that is left.
 ///
@@ -79,38 +78,17 @@ const MOST_DIAGONALS: usize = 1024;
 pub struct Chain {
     tiles: Vec<Tile>,
     left: Bag,
-    pub(super) pose: Pose,
-    /// The pose before each tile, unless the chain is [free to overlap](Rule::Overlapping) with no
-    /// board.
-    history: Vec<Pose>,
-    /// The top bridge of each diagonal after each step, up to [`MOST_DIAGONALS`].
-    diagonals: Vec<[Bridge; 2]>,
-    /// The cells under the tiles, if they must be [disjoint](Rule::Disjoint).
-    pub(super) cells: CellSet,
-    rule: Rule,
-}
-
-/// How much the places of the tiles matter.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Rule {
-    /// Not at all.
-    Overlapping,
-    /// They may overlap, but must fit a board.
-    OverlappingOnBoard,
-    /// No two share a cell.
-    Disjoint,
-}
-
-/// Where a chain has got to. Its first tile lies on the origin.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Pose {
-    /// The cell of the next tile, or of the last if the chain has ended.
+    /// The cell of the next tile, or of the last if the chain has ended. The first is on the origin.
     pub(super) head: Point,
     pub(super) heading: Heading,
-    /// The smallest rectangle around the tiles and the head.
-    pub(super) extent: Rect,
-    /// The top bridge of each axis.
-    bridges: [Option<Bridge>; 2],
+    /// The [extent](Self::extent) after each step.
+    extents: Vec<Rect>,
+    pub(super) diagonals: Diagonals,
+    pub(super) cells: CellSet,
+    /// Whether tiles may overlap, in which case the diagonals and the cells stay empty.
+    overlap: bool,
+    /// Whether it matters where the tiles lie. If not, the head stays on the origin.
+    is_placed: bool,
 }
 
 impl Chain {
@@ -122,7 +100,7 @@ impl Chain {
 
     /// Each tile with its column and row. The first lies at `[0, 0]`, and rows count downwards.
     pub fn layout(&self) -> impl Iterator<Item = (Tile, [i32; 2])> + '_ {
-        layout(self.tiles.iter().copied())
+        self.tiles.iter().zip(cells(&self.tiles)).map(|(&tile, cell)| (tile, [cell.x, -cell.y]))
     }
 
     /// The tiles that have not been laid.
@@ -138,99 +116,74 @@ impl Chain {
         self.tiles.last().is_some_and(|tile| tile.exit() == Side::Inner)
     }
 
-    /// The top bridge on the axis of `heading`, at this length or a shorter one.
+    /// The smallest rectangle around the tiles and the head.
     #[inline]
-    pub(super) fn bridge_at(&self, length: usize, heading: Heading) -> Option<Bridge> {
-        self.history.get(length).unwrap_or(&self.pose).bridges[slot(heading) % 2]
-    }
-
-    /// The top bridge on the diagonal of a corner, at this length or a shorter one, if it is kept.
-    #[inline]
-    pub(super) fn diagonal_at(&self, length: usize, corner: Heading) -> Option<Bridge> {
-        Some(self.diagonals.get(length.checked_sub(1)?)?[slot(corner) % 2])
+    pub(super) fn extent(&self) -> Rect {
+        self.extents.last().copied().unwrap_or_default()
     }
 
     /// Lays a tile, unchecked.
     #[inline]
     pub(super) fn push(&mut self, tile: Tile) {
-        let Pose { head, heading, extent, .. } = self.pose;
-        let (heading, length) = (heading + tile.turn(), self.tiles.len());
-        if self.rule != Rule::Overlapping {
-            self.history.push(self.pose);
-        }
-        if self.rule == Rule::Disjoint {
-            self.cells.toggle(head);
-        }
         self.tiles.push(tile);
         self.left.adjust(tile, -1);
-        self.pose.heading = heading;
-        if tile.exit() == Side::Inner || self.rule == Rule::Overlapping {
+        self.heading += tile.turn();
+        if !self.is_placed || tile.exit() == Side::Inner {
             return;
         }
-        self.pose.head = head + step(heading);
-        self.pose.extent = extent.including(self.pose.head);
-        if self.rule == Rule::Disjoint {
-            let top_at = |length| self.bridge_at(length, heading);
-            let top = Bridge::after_step(top_at(length), (head, 2 * heading), length, top_at);
-            self.pose.bridges[slot(heading) % 2] = Some(top);
-            if length < MOST_DIAGONALS {
-                self.push_diagonals(head, heading);
-            }
+        if !self.overlap {
+            self.cells.toggle(self.head);
+            self.diagonals.push(self.head, self.heading);
         }
-    }
-
-    fn push_diagonals(&mut self, cell: Point, heading: Heading) {
-        let length = self.diagonals.len();
-        let tops = [0, 1].map(|corner| {
-            let top_at = |length| self.diagonal_at(length, corner);
-            let direction = diagonal_direction(heading, corner);
-            Bridge::after_step(top_at(length), (cell, direction), length, top_at)
-        });
-        self.diagonals.push(tops);
+        self.head = self.head + step(self.heading);
+        self.extents.push(self.extent().including(self.head));
     }
 
     /// Takes the last tile back.
     #[inline]
     pub(super) fn pop(&mut self) {
         let Some(tile) = self.tiles.pop() else { return };
+        if self.is_placed && tile.exit() != Side::Inner {
+            self.extents.pop();
+            self.head = self.head - step(self.heading);
+            if !self.overlap {
+                self.cells.toggle(self.head);
+                self.diagonals.0.truncate(self.tiles.len());
+            }
+        }
+        self.heading -= tile.turn();
         self.left.adjust(tile, 1);
-        match self.history.pop() {
-            Some(pose) => self.pose = pose,
-            None => self.pose.heading -= tile.turn(),
-        }
-        if self.rule == Rule::Disjoint {
-            self.cells.toggle(self.pose.head);
-            self.diagonals.truncate(self.tiles.len());
-        }
     }
 
     pub(super) fn heap_bytes(&self) -> usize {
         self.tiles.capacity()
-            + self.history.capacity() * size_of::<Pose>()
-            + self.diagonals.capacity() * size_of::<[Bridge; 2]>()
+            + self.extents.capacity() * size_of::<Rect>()
+            + self.diagonals.0.capacity() * size_of::<[Bridge; 2]>()
             + self.cells.heap_bytes()
     }
 
     /// What tells one chain from another. The tiles used fix the heading, so it needs no mention.
     fn identity(&self) -> (&Bag, &[Tile]) {
-        (&self.left, if self.rule == Rule::Overlapping { &[] } else { &self.tiles })
+        (&self.left, if self.is_placed { &self.tiles } else { &[] })
     }
 }
 
-/// Each tile of a chain with its column and row, as [`Chain::layout`] gives them.
-pub(super) fn layout(tiles: impl Iterator<Item = Tile>) -> impl Iterator<Item = (Tile, [i32; 2])> {
-    tiles.scan((Point::default(), 0), |(head, heading), tile| {
-        let cell = [head.x, -head.y];
+/// The heading after each tile.
+fn headings(tiles: &[Tile]) -> impl Iterator<Item = Heading> {
+    tiles.iter().scan(0, |heading, tile| {
         *heading += tile.turn();
-        *head = *head + step(*heading);
-        Some((tile, cell))
+        Some(*heading)
     })
 }
 
-/// The rectangle that a chain covers, with rows counted downwards.
+/// The cell of each tile.
+pub(super) fn cells(tiles: &[Tile]) -> impl Iterator<Item = Point> {
+    headings(tiles).scan(Point::default(), |cell, it| Some(replace(cell, *cell + step(it))))
+}
+
+/// The rectangle that a chain covers.
 pub(super) fn extent(tiles: &[Tile]) -> Rect {
-    let cells = layout(tiles.iter().copied()).map(|(_, [x, y])| Point::new(x, y));
-    cells.fold(Rect::default(), Rect::including)
+    cells(tiles).fold(Rect::default(), Rect::including)
 }
 
 /// The tiles of the chain that takes these steps.
@@ -246,12 +199,7 @@ pub(super) fn tiles_of(steps: &[impl Copy + Into<Heading>]) -> Vec<Tile> {
 
 /// The steps that a complete chain takes.
 pub(super) fn steps_of(tiles: &[Tile]) -> Vec<Heading> {
-    let mut heading = 0;
-    let turn = |tile: &Tile| {
-        heading += tile.turn();
-        heading
-    };
-    tiles[..tiles.len() - 1].iter().map(turn).collect()
+    headings(&tiles[..tiles.len() - 1]).collect()
 }
 
 impl PartialEq for Chain {

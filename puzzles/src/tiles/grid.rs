@@ -133,6 +133,26 @@ impl Rect {
         let slack = board - self.size();
         Self { low: self.low - slack, high: self.high + slack }
     }
+
+    /// The board of this size that has this rectangle in its middle.
+    pub(super) fn centred_on(self, board: Point) -> Self {
+        let slack = board - self.size();
+        let low = self.low - Point::new(slack.x / 2, slack.y / 2);
+        Self { low, high: low + board - Point::new(1, 1) }
+    }
+}
+
+/// The side of a *window*: the largest square whose cells are the bits of a `u128`, row by row.
+pub(super) const SIDE: i32 = 11;
+/// A window's lowest row, all its cells, and its leftmost column.
+pub(super) const ROW: u128 = (1 << SIDE) - 1;
+pub(super) const ALL: u128 = (1 << (SIDE * SIDE)) - 1;
+pub(super) const COLUMN: u128 = ALL / ROW;
+
+/// The bit of a cell, counted from a window's lowest, leftmost one.
+#[inline]
+pub(super) fn bit(cell: Point) -> u128 {
+    1 << (cell.y * SIDE + cell.x)
 }
 
 /// A square of 64 by 64 cells, row by row.
@@ -160,7 +180,7 @@ impl CellSet {
     #[inline]
     pub(super) fn contains(&self, cell: Point) -> bool {
         let (chunk, row, column) = locate(cell);
-        self.row(chunk, row) >> column & 1 == 1
+        self.chunk(chunk)[row] >> column & 1 == 1
     }
 
     /// Adds the cell if it is absent, and removes it if it is present.
@@ -175,28 +195,33 @@ impl CellSet {
         rows[row] ^= 1 << column;
     }
 
-    /// The rows of the square whose lowest, leftmost cell is `corner`, with that column in bit 0.
-    /// Bits past `SIDE` mean nothing.
+    /// The cells of a window that are absent, and lie within a rectangle that meets the window. Its
+    /// lowest, leftmost cell is `corner`.
     #[inline]
-    pub(super) fn square<const SIDE: usize>(&self, corner: Point) -> [u64; SIDE] {
-        let (chunk, row, column) = locate(corner);
-        if chunk == Point::default() && row.max(column as usize) + SIDE <= 64 {
-            return std::array::from_fn(|up| self.central[row + up] >> column);
-        }
-        std::array::from_fn(|up| {
-            let chunk = chunk + Point::new(0, (row + up >= 64).into());
-            let [left, right] =
-                [chunk, chunk + Point::new(1, 0)].map(|chunk| self.row(chunk, (row + up) % 64));
-            ((u128::from(right) << 64 | u128::from(left)) >> column) as u64
-        })
+    pub(super) fn free(&self, corner: Point, within: Rect) -> u128 {
+        let (chunk, first, column) = locate(corner);
+        let rows = (first..first + SIDE as usize).rev();
+        let add = |all: u128, row: u128| all << SIDE | row & ROW;
+        let taken = if first.max(column as usize) + SIDE as usize <= 64 {
+            let chunk = self.chunk(chunk);
+            rows.map(|row| u128::from(chunk[row] >> column)).fold(0, add)
+        } else {
+            let chunks = [0, 1].map(|y| [0, 1].map(|x| self.chunk(chunk + Point::new(x, y))));
+            let halves = rows.map(|row| chunks[row / 64].map(|it| u128::from(it[row % 64])));
+            halves.map(|[left, right]| (right << 64 | left) >> column).fold(0, add)
+        };
+        let (low, high) = (within.low - corner, within.high - corner);
+        let columns = ROW << low.x.max(0) & ROW >> (SIDE - 1 - high.x).max(0);
+        let rows = COLUMN << (SIDE * low.y.max(0)) & COLUMN >> (SIDE * (SIDE - 1 - high.y).max(0));
+        !taken & (columns * rows)
     }
 
     #[inline]
-    fn row(&self, chunk: Point, row: usize) -> u64 {
+    fn chunk(&self, chunk: Point) -> &CellChunk {
         if chunk == Point::default() {
-            return self.central[row];
+            return &self.central;
         }
-        self.others.get(&chunk).map_or(0, |rows| rows[row])
+        self.others.get(&chunk).map_or(&[0; 64], |rows| rows)
     }
 
     pub(super) fn heap_bytes(&self) -> usize {

@@ -19,18 +19,17 @@
 //! ```
 
 mod bound;
-mod bridge;
 mod build;
 mod chain;
 mod cli;
 mod grid;
 mod improve;
 mod picture;
-mod present;
 mod problem;
 mod quota;
 mod read;
 mod tile;
+mod winding;
 
 pub use chain::{Chain, Tiles};
 pub use cli::TilesArgs;

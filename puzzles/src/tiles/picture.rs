@@ -5,7 +5,7 @@ use std::ops::Range;
 use itertools::Itertools;
 use statewalk::cli::{Ink, Picture, Piece};
 
-use super::chain::layout;
+use super::chain::cells;
 use super::{Bag, Chain, Side, Tile};
 
 const CELL: f64 = 56.0;
@@ -40,7 +40,7 @@ pub(super) fn state(state: &Chain) -> Picture {
 fn chain(tiles: &[Tile], drawn: Range<usize>) -> Picture {
     // A long chain's cells are worked out again for each use, and never stored.
     let (laid, skipped) = (&tiles[..drawn.end], drawn.start);
-    let cells = || layout(laid.iter().copied()).skip(skipped).map(|(_, cell)| cell.map(f64::from));
+    let cells = || cells(laid).skip(skipped).map(|cell| [cell.x, -cell.y].map(f64::from));
     let is_line = drawn.len() > MOST_DRAWN + usize::from(drawn.start > 0);
     let (first, tiles) = (drawn.start as u64 + 1, &tiles[drawn]);
     let spans = [0, 1].map(|axis| cells().map(|cell| cell[axis]).minmax().into_option());
@@ -129,8 +129,8 @@ fn left_over(tiles: &[Tile], bag: &Bag, steps: Range<usize>) -> Picture {
         }
         let gone = if left == 0 { since } else { u64::MAX };
         label(left, since..gone);
-        let socket = Piece::new().rect([2.0 - HALF; 2], [CELL - 4.0; 2], 6.0, Ink::Surface);
-        pieces.extend([socket.at(place), track(face(), kind).at(place).during(..gone)]);
+        pieces
+            .extend([socket(Piece::new()).at(place), track(face(), kind).at(place).during(..gone)]);
     }
     let rows = bag.counts().count().div_ceil(COLUMNS).max(1);
     Picture::new([COLUMNS as f64 * PITCH[0], rows as f64 * PITCH[1]], pieces)
@@ -138,12 +138,12 @@ fn left_over(tiles: &[Tile], bag: &Bag, steps: Range<usize>) -> Picture {
 
 /// A blank tile, around the origin.
 fn face() -> Piece {
-    Piece::new().rect([0.75 - HALF; 2], [CELL - 1.5; 2], 7.0, Ink::Faint).rect(
-        [2.0 - HALF; 2],
-        [CELL - 4.0; 2],
-        6.0,
-        Ink::Surface,
-    )
+    socket(Piece::new().rect([0.75 - HALF; 2], [CELL - 1.5; 2], 7.0, Ink::Faint))
+}
+
+/// Adds a tile's surface, without its rim.
+fn socket(piece: Piece) -> Piece {
+    piece.rect([2.0 - HALF; 2], [CELL - 4.0; 2], 6.0, Ink::Surface)
 }
 
 /// Adds a tile's track, and an arrow that says which way it goes.

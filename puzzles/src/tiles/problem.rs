@@ -75,7 +75,7 @@ impl InPlace<Chain, Tile> for TileMoves<'_> {
         if !self.0.is_open(chain) {
             return;
         }
-        let heading = chain.pose.heading;
+        let heading = chain.heading;
         let fitting = if chain.tiles().is_empty() {
             HEADINGS.map(Tile::start)
         } else {

@@ -6,7 +6,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::grid::{HEADINGS, Heading, Point, nearest, passes, slot, step};
+use super::grid::{HEADINGS, Heading, Point, nearest, passes, slot};
 use super::{Bag, Tile};
 
 /// The most tiles of a bag that can take a chain from one heading to another, where they lie being
@@ -90,17 +90,21 @@ impl Quota {
 
     /// The steps on a heading that straights and pairs supply.
     #[inline]
-    pub(super) fn padding(&self, heading: Heading) -> i32 {
+    fn padding(&self, heading: Heading) -> i32 {
         self.straights[slot(heading)] + self.pairs[slot(heading)] + self.pairs[slot(heading - 1)]
+    }
+
+    /// All the steps on a heading.
+    #[inline]
+    pub(super) fn steps(&self, heading: Heading) -> i32 {
+        let onward = i32::from(self.to > self.from);
+        self.padding(heading) + passes(self.from + onward, self.to + onward, heading).abs()
     }
 
     /// The way from the first of these tiles to the last, in whatever order they are laid.
     #[inline]
     pub(super) fn shift(&self) -> Point {
-        let onward = i32::from(self.to > self.from);
-        let turns = |heading| passes(self.from + onward, self.to + onward, heading).abs();
-        let moved = |heading| step(heading) * (self.padding(heading) + turns(heading));
-        moved(0) + moved(1) + moved(2) + moved(3)
+        Point::new(self.steps(0) - self.steps(2), self.steps(1) - self.steps(3))
     }
 
     /// The tiles of the whole chain, with the one that starts it.

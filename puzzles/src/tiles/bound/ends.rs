@@ -1,9 +1,11 @@
 //! Where a chain may end, and what a board's size, edges and colouring force on it. A quota fixes the
 //! last cell, and only leaving tiles out can move it.
 
-use crate::tiles::grid::{
-    HEADINGS, Heading, Octant, Point, Rect, kind, passes, slot, step, stride,
-};
+use std::iter::once_with;
+
+use itertools::Itertools;
+
+use crate::tiles::grid::{HEADINGS, Heading, Octant, Point, Rect, kind, slot, step, stride};
 use crate::tiles::quota::Quota;
 
 /// The fewest tiles to leave out of a quota to put its `last` cell far enough from the origin,
@@ -20,33 +22,26 @@ pub(super) fn loss_for_distance(quota: &Quota, first: Heading, last: Point) -> O
     if turning.abs() + 4 <= 4 * last.x.abs().max(last.y.abs()) {
         return Some(0);
     }
-    loss_when_near(quota, first, last)
-}
-
-fn loss_when_near(quota: &Quota, first: Heading, last: Point) -> Option<i32> {
-    let turning = quota.to - first;
-    let hand = if turning < 0 { -1 } else { 1 };
-    // The king may take a half turn to either side, so it counts with the chain's own hand.
-    let turn = |from: Heading, to: Heading| [0, 1, 2, -1][slot(hand * (to - from))];
+    let turn = |from: Heading, to: Heading| turn(turning, to - from);
     let needed = |back| (turning.abs() + turn(quota.to, back) + turn(back, first)) / 4;
     let loss = |back, distance: i32| quota.loss(back, distance.max(1) + last.dot(step(back)));
 
-    let mut fewest = None;
-    for back in HEADINGS {
-        match loss(back, needed(back)) {
-            Some(0) => return Some(0),
-            Some(loss) => fewest = Some(fewest.map_or(loss, |fewest| loss.min(fewest))),
-            None => {}
-        }
-    }
     // On an exact diagonal the king has no choice of side, which matters if both turns are sharp.
     let (one, other) = (quota.to + 2, first + 2);
-    if turn(one, other) == 1
-        && let Some((a, b)) = loss(one, needed(one) - 1).zip(loss(other, needed(one) - 1))
-    {
-        return Some(fewest.map_or(a.max(b), |fewest| a.max(b).min(fewest)));
-    }
-    fewest
+    let on_diagonal = once_with(|| {
+        let distance = (turn(one, other) == 1).then(|| needed(one) - 1)?;
+        Some(loss(one, distance)?.max(loss(other, distance)?))
+    });
+    let losses = HEADINGS.into_iter().map(|back| loss(back, needed(back))).chain(on_diagonal);
+    losses.flatten().take_while_inclusive(|&loss| loss > 0).min()
+}
+
+/// The quarter turns that a change of heading adds to a chain's net `turning`, where the chain meets a
+/// line that closes it. The line may take a half turn to either side, so that counts with the chain's
+/// own hand.
+#[inline]
+fn turn(turning: i32, change: Heading) -> i32 {
+    [0, 1, 2, -1][slot(if turning < 0 { -change } else { change })]
 }
 
 /// Whether a chain of exactly these tiles, from a first tile on the origin to its `last` cell, has
@@ -97,9 +92,7 @@ pub(super) fn loss_for_last_cell(quota: &Quota, last: Point, within: Rect) -> Op
 /// the board has at least that many such columns.
 #[inline]
 pub(super) fn clear_of_edges(within: Rect, board: Point, first: Heading, last: Heading) -> Rect {
-    let hand = if last < first { -1 } else { 1 };
-    // A line may make a half turn to either side, so that counts with the chain's own hand.
-    let turn = |from: Heading, to: Heading| [0, 1, 2, -1][slot(hand * (to - from))];
+    let turn = |from: Heading, to: Heading| turn(last - first, to - from);
     let farthest = |line: Heading, side: i32| {
         let full_turns = ((last - first).abs() + turn(line, first) + turn(last, line)) / 4;
         (side - 1 - full_turns).max(0)
@@ -115,13 +108,11 @@ pub(super) fn clear_of_edges(within: Rect, board: Point, first: Heading, last: H
 /// turn, and each holds at most the board's side less two straights.
 #[inline]
 pub(super) fn loss_for_runs(quota: &Quota, board: Point) -> i32 {
-    let onward = i32::from(quota.to > quota.from);
     let mut loss = 0;
     for heading in HEADINGS {
         let straights = quota.straights[slot(heading)];
-        let turns = passes(quota.from + onward, quota.to + onward, heading).abs();
         let is_present = slot(heading) == slot(quota.from);
-        let runs = quota.padding(heading) - straights + turns + i32::from(is_present);
+        let runs = quota.steps(heading) - straights + i32::from(is_present);
         let side = if heading % 2 == 0 { board.x } else { board.y };
         loss += (straights - runs.saturating_mul((side - 2).max(0))).max(0);
     }

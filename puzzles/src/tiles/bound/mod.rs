@@ -4,7 +4,7 @@
 //! [`Quota`]. The greatest quota is the *count bound*, which is exact where
 //! tiles may overlap. Geometry lowers it:
 //!
-//! - [`winding`] and [`diagonal`] rule out headings that take more turning than there are tiles for;
+//! - [`winding`] rules out headings that take more turning than there are tiles for;
 //! - [`ends`] counts the tiles lost in moving a last cell that lies too near the first, and those
 //!   lost to the board's size, edges and colouring;
 //! - [`region`] counts the free cells within reach.
@@ -15,10 +15,8 @@
 //! uses some quota less some straights and pairs, so those parts are listed, from the greatest bound
 //! down, until one passes every test with nothing more left out.
 
-mod diagonal;
 mod ends;
 mod region;
-mod winding;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -27,17 +25,14 @@ use std::ops::RangeInclusive;
 use self::region::FreeRegion;
 use super::grid::{HEADINGS, Heading, Point, nearest, slot, step};
 use super::quota::Quota;
-use super::{Chain, Tile, Tiles};
+use super::{Chain, Tile, Tiles, winding};
 
 /// An upper bound on the tiles that can complete a chain, or `None` if nothing can.
 pub(super) fn most_to_add(tiles: &Tiles, chain: &Chain) -> Option<i32> {
     if chain.is_complete() {
         Some(0)
     } else if chain.tiles().is_empty() {
-        first_tiles(tiles, chain)
-            .filter_map(|chain| most_to_add(tiles, &chain))
-            .max()
-            .map(|n| n + 1)
+        first_tiles(tiles, chain).filter_map(|chain| Some(1 + most_to_add(tiles, &chain)?)).max()
     } else {
         Completions::new(tiles, chain)?.most()
     }
@@ -50,7 +45,7 @@ pub(super) fn ranked_quotas(tiles: &Tiles) -> Vec<(i32, Quota)> {
     for chain in first_tiles(tiles, &tiles.empty_chain()) {
         let Some(completions) = Completions::new(tiles, &chain) else { continue };
         for to in completions.endings().filter(|&to| tiles.bag.has(Tile::end(to))) {
-            let quota = Quota::new(&tiles.bag, chain.pose.heading, to).connected();
+            let quota = Quota::new(&tiles.bag, chain.heading, to).connected();
             quotas.extend(completions.most_for(&quota, 0).map(|most| (most, quota)));
         }
     }
@@ -84,7 +79,7 @@ impl<'a> Completions<'a> {
         tiles.is_open(chain).then(|| Self {
             tiles,
             chain,
-            reach: Quota::reach(chain.left_over(), chain.pose.heading),
+            reach: Quota::reach(chain.left_over(), chain.heading),
             region: if tiles.overlap { None } else { FreeRegion::around(chain, tiles.board) },
         })
     }
@@ -96,12 +91,16 @@ impl<'a> Completions<'a> {
 
     #[inline]
     fn farthest(&self, limit: Heading) -> Heading {
-        if self.tiles.overlap { limit } else { winding::farthest(self.tiles, self.chain, limit) }
+        let Self { tiles, chain, .. } = self;
+        if tiles.overlap {
+            return limit;
+        }
+        winding::farthest(chain.left_over(), tiles.board, chain.heading, limit)
     }
 
     /// The greatest of [`most_for`](Self::most_for) over every ending.
     fn most(&self) -> Option<i32> {
-        let (bag, from) = (self.chain.left_over(), self.chain.pose.heading);
+        let (bag, from) = (self.chain.left_over(), self.chain.heading);
         let bests = HEADINGS.map(|last| {
             bag.has(Tile::end(last)).then(|| Quota::best_ending(bag, from, last, &self.reach))?
         });
@@ -110,6 +109,7 @@ impl<'a> Completions<'a> {
             let is_favoured = |best: &Heading| (best - from) * (limit - from).signum() > 1;
             if bests.iter().flatten().any(is_favoured) { self.farthest(limit) } else { limit }
         });
+        let capacity = self.region.as_ref().map_or(i32::MAX, |region| region.capacity);
         let mut most = 0;
         for best in bests.into_iter().flatten() {
             let best = nearest(best, &(low..=high));
@@ -117,7 +117,7 @@ impl<'a> Completions<'a> {
             for (mut to, stride) in [(best, 4), (best - 4, -4)] {
                 while (low..=high).contains(&to) {
                     let quota = Quota::new(bag, from, to);
-                    if quota.length().min(self.capacity()) <= most {
+                    if quota.length().min(capacity) <= most {
                         break;
                     }
                     most = self.most_for(&quota.connected(), most).unwrap_or(most);
@@ -132,13 +132,13 @@ impl<'a> Completions<'a> {
     /// `to_beat`.
     #[inline]
     fn most_for(&self, quota: &Quota, to_beat: i32) -> Option<i32> {
-        let (pose, length) = (&self.chain.pose, quota.length());
+        let (chain, length) = (self.chain, quota.length());
         let to_beat = to_beat.max(quota.turning());
         let after = |lost: i32| Some(length - lost).filter(|&most| most > to_beat);
-        let (first, last) = (self.chain.tiles()[0].turn(), pose.head + quota.shift());
+        let (first, last) = (chain.tiles()[0].turn(), chain.head + quota.shift());
         let mut most = after(0)?;
         if let Some(board) = self.tiles.board {
-            let mut within = pose.extent.reach(board);
+            let mut within = chain.extent().reach(board);
             if !self.tiles.overlap {
                 within = ends::clear_of_edges(within, board, first, quota.to);
                 most = after(length - self.most_by_colouring(quota, board))?;
@@ -151,7 +151,9 @@ impl<'a> Completions<'a> {
             most = most.min(after(region.distance_to(last).max(length - region.capacity))?);
         }
         if !self.tiles.overlap {
-            if !diagonal::allows(self.chain, quota) {
+            let allows =
+                |corner| chain.diagonals.allow(chain.tiles().len(), chain.head, quota, corner);
+            if !(allows(0) && allows(1)) {
                 return None;
             }
             most = most.min(after(ends::loss_for_distance(quota, first, last)?)?);
@@ -167,11 +169,6 @@ impl<'a> Completions<'a> {
         let tiles = (self.chain.tiles().len() as u32).cast_signed();
         ends::most_by_colouring(straights.iter().sum(), board) - tiles
     }
-
-    #[inline]
-    fn capacity(&self) -> i32 {
-        self.region.as_ref().map_or(i32::MAX, |region| region.capacity)
-    }
 }
 
 /// The most parts that are listed. The bound is then the greatest of those still open.
@@ -183,17 +180,24 @@ const MOST_TO_LEAVE_OUT: i32 = 40;
 /// An upper bound on the tiles of a chain that does not meet itself, given that one of `known`
 /// tiles exists.
 pub(super) fn joint_bound(tiles: &Tiles, known: i32) -> i32 {
-    let mut listing = QuotaParts { tiles, known, parts: Vec::new(), open: BinaryHeap::new() };
-    for (most, quota) in ranked_quotas(tiles).into_iter().take_while(|&(most, _)| most >= known) {
-        listing.add(quota, 0, most + 1);
-    }
-    while let Some((most, index)) = listing.open.pop() {
-        let (quota, first_kind) = listing.parts[index];
-        let last = step(quota.from) + quota.shift();
+    let quotas = ranked_quotas(tiles).into_iter().take_while(|&(most, _)| most >= known);
+    // A part comes with the most tiles that it can give, and with the first of the eight kinds of
+    // straight and pair that it may still leave out, so that no part is listed twice.
+    let mut new: Vec<_> = quotas.map(|(most, quota)| (quota, most + 1, 0)).collect();
+    let (mut parts, mut untested) = (Vec::new(), BinaryHeap::new());
+    loop {
+        for (part, at_most, first_kind) in new.drain(..) {
+            if let Some(most) = most_of_part(tiles, &part, known) {
+                untested.push((most.min(at_most), parts.len()));
+                parts.push((part, first_kind));
+            }
+        }
+        let Some((most, index)) = untested.pop() else { return known };
+        let (quota, first_kind) = parts[index];
         let to_leave_out = quota.length() + 1 - most;
-        if to_leave_out == 0 && ends::are_far_enough(&quota, last)
+        if to_leave_out == 0 && ends::are_far_enough(&quota, step(quota.from) + quota.shift())
             || to_leave_out > MOST_TO_LEAVE_OUT
-            || listing.parts.len() >= MOST_PARTS
+            || parts.len() >= MOST_PARTS
         {
             return most;
         }
@@ -202,35 +206,18 @@ pub(super) fn joint_bound(tiles: &Tiles, known: i32) -> i32 {
             let count = &mut if kind < 4 { &mut part.straights } else { &mut part.pairs }[kind % 4];
             if *count > 0 {
                 *count -= 1;
-                listing.add(part, kind, most);
+                new.push((part, most, kind));
             }
         }
     }
-    known
 }
 
-struct QuotaParts<'a> {
-    tiles: &'a Tiles,
-    known: i32,
-    /// Each with the first of the eight kinds of straight and pair that it may still leave out, so
-    /// that no part is listed twice.
-    parts: Vec<(Quota, usize)>,
-    /// The bound and the index of each part that is yet to be tested.
-    open: BinaryHeap<(i32, usize)>,
-}
-
-impl QuotaParts<'_> {
-    /// Lists a part, unless it cannot beat the known chain. It has `at_most` tiles to give.
-    fn add(&mut self, quota: Quota, first_kind: usize, at_most: i32) {
-        let tiles = Tiles { bag: quota.bag(), ..*self.tiles };
-        let mut chain = tiles.empty_chain();
-        chain.push(Tile::start(quota.from));
-        let most = Completions::new(&tiles, &chain)
-            .filter(|completions| completions.endings().contains(&quota.to))
-            .and_then(|completions| completions.most_for(&quota.connected(), self.known - 1));
-        if let Some(most) = most {
-            self.open.push((at_most.min(most + 1), self.parts.len()));
-            self.parts.push((quota, first_kind));
-        }
-    }
+/// The bound of a part that has no other tiles to draw on, unless it cannot beat the known chain.
+fn most_of_part(tiles: &Tiles, part: &Quota, known: i32) -> Option<i32> {
+    let tiles = Tiles { bag: part.bag(), ..*tiles };
+    let mut chain = tiles.empty_chain();
+    chain.push(Tile::start(part.from));
+    let completions =
+        Completions::new(&tiles, &chain).filter(|it| it.endings().contains(&part.to))?;
+    Some(1 + completions.most_for(&part.connected(), known - 1)?)
 }

@@ -1,14 +1,8 @@
 //! The free cells that the head of a chain can reach, seen through a window of one bit a cell.
 
 use crate::tiles::Chain;
-use crate::tiles::grid::{Point, Rect};
+use crate::tiles::grid::{ALL, COLUMN, Point, ROW, Rect, SIDE, bit};
 
-/// The window's side: the largest square that fits in a `u128`.
-const SIDE: i32 = 11;
-
-const ROW: u128 = (1 << SIDE) - 1;
-const ALL: u128 = (1 << (SIDE * SIDE)) - 1;
-const COLUMN: u128 = ALL / ROW;
 /// One colour of a chessboard, since the side is odd.
 const DARK: u128 = ALL & (u128::MAX / 3);
 
@@ -27,7 +21,7 @@ impl FreeRegion {
     /// `None` where there is no board and the head is on the outside of the chain.
     #[inline]
     pub(super) fn around(chain: &Chain, board: Option<Point>) -> Option<Self> {
-        let (head, extent) = (chain.pose.head, chain.pose.extent);
+        let (head, extent) = (chain.head, chain.extent());
         let (below, above) = (head - extent.low, extent.high - head);
         if board.is_none() && [below.x, below.y, above.x, above.y].contains(&0) {
             return None;
@@ -38,12 +32,8 @@ impl FreeRegion {
         // The window is centred on the head, and then slid to waste nothing off the board.
         let place = |at: i32, low: i32, high: i32| (at - SIDE / 2).min(high + 1 - SIDE).max(low);
         let corner = Point::new(place(head.x, low.x, high.x), place(head.y, low.y, high.y));
+        let free = chain.cells.free(corner, Rect { low, high });
         let (low, high) = (low - corner, high - corner);
-
-        let rows = chain.cells.square::<{ SIDE as usize }>(corner);
-        let taken = rows.iter().rev().fold(0, |all, &row| all << SIDE | u128::from(row) & ROW);
-        let columns = COLUMN * (ROW >> (SIDE - 1 - high.x).max(0));
-        let free = !taken & columns & ALL >> (SIDE * (SIDE - 1 - high.y).max(0));
         let edges = [
             (low.x < 0, COLUMN),
             (high.x >= SIDE, COLUMN << (SIDE - 1)),
@@ -80,11 +70,6 @@ impl FreeRegion {
         }
         distance.min(most)
     }
-}
-
-#[inline]
-fn bit(cell: Point) -> u128 {
-    1 << (cell.y * SIDE + cell.x)
 }
 
 /// The cells to the right of these, to the left, above and below.

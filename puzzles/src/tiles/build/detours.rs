@@ -8,12 +8,11 @@ use std::sync::LazyLock;
 
 use itertools::Itertools;
 
-use crate::tiles::chain::{extent, layout};
-use crate::tiles::grid::{CellSet, HEADINGS, Heading, Point, Rect, slot, step};
+use crate::tiles::chain::{cells, extent, steps_of, tiles_of};
+use crate::tiles::grid::{CellSet, HEADINGS, Heading, Point, Rect, SIDE, bit, slot, step};
 use crate::tiles::{Bag, Tile, Tiles};
 
-/// The side of a window that holds every detour from its middle cell.
-const SIDE: i32 = 9;
+/// A window holds every detour from this cell of it.
 const MIDDLE: Point = Point::new(SIDE / 2, SIDE / 2);
 
 /// Another way to go the one or two steps that it replaces.
@@ -38,7 +37,7 @@ fn detours(replaced: &[Heading]) -> impl Iterator<Item = Detour> {
         let is_detour = cells_of(MIDDLE, &steps).last() == end
             && once(MIDDLE).chain(cells_of(MIDDLE, &steps)).all_unique();
         let between = cells_of(MIDDLE, &steps).take(steps.len() - 1);
-        let cells = is_detour.then(|| between.map(|c| 1_u128 << (c.y * SIDE + c.x)).sum())?;
+        let cells = is_detour.then(|| between.map(bit).sum())?;
         Some(Detour { replaced: replaced.to_vec(), steps, cells })
     })
 }
@@ -51,30 +50,21 @@ fn cells_of(from: Point, steps: &[Heading]) -> impl Iterator<Item = Point> {
     })
 }
 
-/// Adds detours to a chain, given as both its tiles and its steps, until no more fit.
-pub(super) fn add(
-    tiles: &Tiles,
-    chain: &[Tile],
-    mut steps: Vec<Heading>,
-    stop: &dyn Fn() -> bool,
-) -> Vec<Heading> {
-    let mut unused = Unused { bag: tiles.bag, taken: CellSet::new(), board: None };
-    for (tile, [x, row]) in layout(chain.iter().copied()) {
+/// Adds detours to a chain until no more fit.
+pub(super) fn add(tiles: &Tiles, chain: &[Tile], stop: &dyn Fn() -> bool) -> Vec<Tile> {
+    let board = tiles.board.map(|board| extent(chain).centred_on(board));
+    let mut unused = Unused { bag: tiles.bag, taken: CellSet::new(), board };
+    for (&tile, cell) in chain.iter().zip(cells(chain)) {
         unused.bag.adjust(tile, -1);
-        unused.taken.toggle(Point::new(x, -row));
+        unused.taken.toggle(cell);
     }
-    unused.board = tiles.board.map(|board| {
-        let extent = extent(chain);
-        let slack = board - extent.size();
-        let low = Point::new(extent.low.x - slack.x / 2, -extent.high.y - slack.y / 2);
-        Rect { low, high: low + board - Point::new(1, 1) }
-    });
+    let mut steps = steps_of(chain);
     loop {
         let length = steps.len();
         steps = unused.pass(steps, stop);
         // Each pass takes linear time, so one that gains next to nothing is the last.
         if steps.len() - length <= length / 2000 {
-            return steps;
+            return tiles_of(&steps);
         }
     }
 }
@@ -118,7 +108,8 @@ impl Unused {
         ahead: &[Heading],
     ) -> Option<(&'static Detour, Bag)> {
         let coming = |steps| ahead.iter().rev().nth(steps).copied();
-        let blocked = self.blocked(cell - MIDDLE);
+        let window = Rect { low: cell - MIDDLE, high: cell + MIDDLE };
+        let blocked = !self.taken.free(window.low, self.board.unwrap_or(window));
         let detours = &DETOURS[slot(coming(0)?)][slot(coming(1).unwrap_or(0))];
         let is_open = |way: &&Detour| way.cells & blocked == 0 && way.replaced.len() <= ahead.len();
         let affordable = detours.iter().filter(is_open).filter_map(|detour| {
@@ -135,19 +126,5 @@ impl Unused {
             (scarcest >= 0).then_some((scarcest, detour, bag))
         });
         affordable.min_by_key(|&(scarcest, ..)| -scarcest).map(|(_, detour, bag)| (detour, bag))
-    }
-
-    /// The cells of a window that are taken or off the board.
-    fn blocked(&self, corner: Point) -> u128 {
-        const ROW: u64 = (1 << SIDE) - 1;
-        let whole = Rect { low: corner, high: corner + MIDDLE * 2 };
-        let Rect { low, high } = self.board.unwrap_or(whole);
-        let (low, high) = (low - corner, high - corner);
-        let columns = ROW << low.x.max(0) & ROW >> (SIDE - 1 - high.x).max(0);
-        let rows = (0..SIDE).zip(self.taken.square::<{ SIDE as usize }>(corner));
-        rows.fold(0, |all, (y, taken)| {
-            let row = if (low.y..=high.y).contains(&y) { taken | !columns } else { ROW };
-            all | u128::from(row & ROW) << (y * SIDE)
-        })
     }
 }

@@ -1,20 +1,17 @@
 //! Chains built without search.
 //!
 //! Where tiles may overlap, any quota can be laid in full as an Euler trail. Where they may not, a
-//! chain is two [`spiral`]s back to back, arranged by a [`layout`], and then filled out with
-//! [`detours`]. The methods work on a chain's steps, from which its tiles follow.
+//! chain is two [`spiral`]s back to back, which are then filled out with [`detours`]. The methods work
+//! on a chain's steps, from which its tiles follow.
 
 mod detours;
-mod layout;
 mod spiral;
 
 use std::iter::repeat_n;
 
 use itertools::iproduct;
 
-use self::layout::{DoubleSpiral, SpiralLayout};
-use super::bound::ranked_quotas;
-use super::chain::{extent, steps_of, tiles_of};
+use super::chain::tiles_of;
 use super::grid::{HEADINGS, Heading, Point, slot};
 use super::quota::Quota;
 use super::{Bag, Tile, Tiles};
@@ -25,25 +22,23 @@ const MOST_FOR_DETOURS: usize = 20_000;
 
 /// A long chain, of the bound's length if the methods can manage it.
 pub(super) fn chain(tiles: &Tiles, bound: usize, stop: &dyn Fn() -> bool) -> Option<Vec<Tile>> {
-    let fits = |chain: &Vec<Tile>| tiles.board.is_none_or(|board| extent(chain).fits(board));
+    let fits = |chain: &Vec<Tile>| tiles.fits(chain);
     if tiles.overlap
-        && let Some(chain) = euler_trail(&tiles.bag).map(|steps| tiles_of(&steps)).filter(fits)
+        && let Some(chain) = euler_trail(&tiles.bag).filter(fits)
     {
         return Some(chain);
     }
-    let lay = |bag: &Bag| spirals(bag, stop).map(|steps| tiles_of(&steps));
     let chain = match tiles.board {
-        None => lay(&tiles.bag)?,
+        None => spiral::chain(&tiles.bag, stop)?,
         Some(board) => {
-            let seeds = parts(&tiles.bag, board).filter_map(|bag| lay(&bag));
-            let short_chains = short_chains(&tiles.bag).map(|steps| tiles_of(&steps));
-            seeds.chain(short_chains).find(fits)?
+            let seeds = parts(&tiles.bag, board).filter_map(|bag| spiral::chain(&bag, stop));
+            seeds.chain(short_chains(&tiles.bag)).find(fits)?
         }
     };
     if chain.len() == bound || tiles.board.is_none() && chain.len() > MOST_FOR_DETOURS {
         return Some(chain);
     }
-    Some(tiles_of(&detours::add(tiles, &chain, steps_of(&chain), stop)))
+    Some(detours::add(tiles, &chain, stop))
 }
 
 /// Ever smaller parts of a bag, of which one may make a chain that fits the board.
@@ -51,67 +46,18 @@ fn parts(bag: &Bag, board: Point) -> impl Iterator<Item = Bag> {
     let middles = &Tile::ALL[8..];
     let most = middles.iter().map(|&tile| bag.stock(tile)).fold(0, i32::max);
     let fewer = |&most: &i32| (most > 0).then_some(most * 2 / 3);
-    std::iter::successors(Some(most.min(board.x.saturating_mul(board.y) / 2)), fewer).map(
-        move |most| {
-            let mut part = *bag;
-            for &tile in middles {
-                part.adjust(tile, (most - bag.stock(tile)).min(0));
-            }
-            part
-        },
-    )
-}
-
-/// The steps of the longest pair of spirals that a bag is found to make.
-fn spirals(bag: &Bag, stop: &dyn Fn() -> bool) -> Option<Vec<u8>> {
-    let mut choice = QuotaChoice { untried: ranked_quotas(&Tiles::new(*bag)), best: None };
-    // The quota with the greatest bound may turn more than the spirals can. So close in, by ever
-    // smaller strides, on the amount of turning that works best.
-    let mut stride = choice.untried.first()?.1.turning().max(8);
-    let mut allowed = if choice.improves(stride) { stride } else { 0 };
-    choice.improves(0);
-    while stride > 0 && (choice.best.is_none() || !stop()) {
-        stride = stride * 2 / 3;
-        let others = [allowed + stride, allowed - stride];
-        allowed = others.into_iter().find(|&other| choice.improves(other)).unwrap_or(allowed);
-    }
-    choice.best.as_ref().map(DoubleSpiral::steps)
-}
-
-struct QuotaChoice {
-    /// Quotas, each after the most of it that can be laid; the best first.
-    untried: Vec<(i32, Quota)>,
-    best: Option<DoubleSpiral>,
-}
-
-impl QuotaChoice {
-    fn length(&self) -> i32 {
-        self.best.as_ref().map_or(0, |laid| laid.length)
-    }
-
-    /// Tries the best few quotas that turn no more than is `allowed`; fewer, the more that is.
-    fn improves(&mut self, allowed: i32) -> bool {
-        let before = self.length();
-        for _ in 0..(2000 / allowed.max(1)).clamp(2, 24) {
-            let mut worthwhile = self.untried.iter().take_while(|&&(most, _)| most > self.length());
-            let Some(next) = worthwhile.position(|(_, quota)| quota.turning() <= allowed) else {
-                break;
-            };
-            let (most, quota) = self.untried.remove(next);
-            for layout in SpiralLayout::all(&quota) {
-                self.best = layout.lay(&quota, self.length()).or(self.best.take());
-                if self.length() >= most {
-                    break;
-                }
-            }
+    let first = most.min(board.x.saturating_mul(board.y) / 2);
+    std::iter::successors(Some(first), fewer).map(move |most| {
+        let mut part = *bag;
+        for &tile in middles {
+            part.adjust(tile, (most - bag.stock(tile)).min(0));
         }
-        self.length() > before
-    }
+        part
+    })
 }
 
-/// The steps of a chain that uses the whole of the greatest quota: an Euler trail over the four
-/// headings.
-fn euler_trail(bag: &Bag) -> Option<Vec<Heading>> {
+/// A chain that uses the whole of the greatest quota: an Euler trail over the four headings.
+fn euler_trail(bag: &Bag) -> Option<Vec<Tile>> {
     let quotas = ends(bag).flat_map(|(from, last)| {
         let reach = Quota::reach(bag, from);
         let best = Quota::best_ending(bag, from, last, &reach);
@@ -127,15 +73,15 @@ fn euler_trail(bag: &Bag) -> Option<Vec<Heading>> {
         steps.push(heading);
         lay_padding(&mut quota, heading, &mut steps);
     }
-    Some(steps)
+    Some(tiles_of(&steps))
 }
 
-/// The steps of the chains of turns alone that are too short to meet themselves.
-fn short_chains(bag: &Bag) -> impl Iterator<Item = Vec<Heading>> {
+/// The chains of turns alone that are too short to meet themselves.
+fn short_chains(bag: &Bag) -> impl Iterator<Item = Vec<Tile>> {
     let lasts = ends(bag).flat_map(|(from, last)| [-4, 0, 4].map(|turn| (from, last + turn)));
     lasts
         .filter(|&(from, to)| (to - from).abs() < 3 && Quota::reach(bag, from).contains(&to))
-        .map(|(from, to)| turning(from, to).collect())
+        .map(|(from, to)| tiles_of(&turning(from, to).collect::<Vec<_>>()))
 }
 
 /// The first and last headings that the bag has tiles for.

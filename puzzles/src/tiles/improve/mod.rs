@@ -1,13 +1,11 @@
 //! Closes the gap between a built chain and its bound: from above by the joint bound, and from below
 //! by local search over [`octagons`] and by [`rewiring`].
 
-mod links;
 mod octagons;
 mod rewiring;
 
 use statewalk::local_search::{Annealing, Neighbourhood};
 
-use links::Links;
 use octagons::Octagons;
 use rewiring::Rewiring;
 
@@ -85,8 +83,8 @@ impl Gap<'_> {
         if spirals.is_empty() {
             return;
         }
-        let mut candidates: Vec<_> =
-            spirals.iter_mut().map(|spirals| spirals as &mut dyn Neighbourhood).collect();
+        let mut candidates: Vec<&mut dyn Neighbourhood> =
+            spirals.iter_mut().map(|it| it as _).collect();
         let annealing = self.annealing((200 * turning * turning).min(MOST_WORK / turning));
         let annealing = annealing.first_round(4 * turning).temperature(0.6, 0.2).penalty(1.5, 2.0);
         if let Some((best, _)) = annealing.run_all(&mut candidates, self.stop) {
@@ -106,10 +104,8 @@ impl Gap<'_> {
         if board.x.saturating_mul(board.y) > MOST_CELLS {
             return;
         }
-        let slack = board - extent.size();
-        let first = Point::new(slack.x / 2 - extent.low.x, slack.y / 2 + extent.high.y);
-        let links = Links::new(&self.tiles.bag, board, first, &steps_of(&self.chain));
-        let mut rewiring = Rewiring::new(links, self.bound);
+        let (board, steps) = (extent.centred_on(board), steps_of(&self.chain));
+        let mut rewiring = Rewiring::new(&self.tiles.bag, board, &steps, self.bound);
 
         let bound = u64::from(self.bound.cast_unsigned());
         let annealing = self.annealing((bound.saturating_pow(4) / 8).min(MOST_MOVES));
@@ -122,8 +118,7 @@ impl Gap<'_> {
 
     /// Takes a chain that is longer, and fits.
     fn offer(&mut self, chain: Vec<Tile>) {
-        let fits = self.tiles.board.is_none_or(|board| extent(&chain).fits(board));
-        if fits && chain.len() > self.chain.len() {
+        if self.tiles.fits(&chain) && chain.len() > self.chain.len() {
             self.chain = chain;
         }
     }

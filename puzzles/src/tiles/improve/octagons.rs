@@ -99,16 +99,11 @@ impl Octagons {
         let turning = quota.turning();
         let facing = usize::try_from(turning - LEAST_TURNING + offset).ok()?;
         let extras = vec![0; 2 * turning.cast_unsigned() as usize + 1];
-        let mut octagons = (facing + 12 < extras.len()).then(|| Self {
-            quota,
-            bound,
-            facing,
-            counts: extras.clone(),
-            extras,
-            score: OctagonScore::default(),
-            before: Default::default(),
-            best: Vec::new(),
-        })?;
+        if facing + 12 >= extras.len() {
+            return None;
+        }
+        let (counts, (score, before, best)) = (extras.clone(), Default::default());
+        let mut octagons = Self { quota, bound, facing, extras, counts, score, before, best };
         octagons.lay();
         Some(octagons)
     }
@@ -118,10 +113,9 @@ impl Octagons {
         let (mut heading, hand) = (self.quota.from, (self.quota.to - self.quota.from).signum());
         let mut steps = Vec::new();
         for sides in self.best.chunks(2) {
+            let pairs = sides.get(1).copied().unwrap_or(0);
             steps.extend((0..=sides[0]).map(|_| heading));
-            steps.extend(
-                (0..sides.get(1).copied().unwrap_or(0)).flat_map(|_| [heading + hand, heading]),
-            );
+            steps.extend((0..pairs).flat_map(|_| [heading + hand, heading]));
             heading += hand;
         }
         steps

@@ -1,10 +1,11 @@
 //! The moves of a chain on a tight board. Each changes a few links and leaves the rest of the
 //! chain where it lies. The chain never meets itself, but may use tiles that the bag lacks.
 
+use itertools::iproduct;
 use statewalk::local_search::Neighbourhood;
 
-use super::links::{CellIndex, HeadingSlot, Links, NONE, Way, opposite};
-use crate::tiles::grid::Heading;
+use crate::tiles::grid::{Heading, Rect, slot};
+use crate::tiles::{Bag, Tile};
 
 /// The most cells that a move splits off as a cycle, and the most that it reverses.
 const LONGEST_CYCLE: usize = 40;
@@ -27,7 +28,7 @@ impl Neighbourhood for Rewiring {
     }
 
     fn violation(&self) -> f64 {
-        self.links.totals.usage.excess.into()
+        self.links.totals.excess.into()
     }
 
     fn bound(&self) -> f64 {
@@ -46,7 +47,7 @@ impl Neighbourhood for Rewiring {
                 self.move_link(self.links.beside(free, step), way, opposite(step), choice)
             })
         } else {
-            let cell = ((u64::from(place) * self.links.cells() as u64) >> 32) as CellIndex;
+            let cell = ((u64::from(place) * self.links.steps.len() as u64) >> 32) as CellIndex;
             let side = (self.links.step(cell, way) + 1 + (step & 2)) % 4;
             self.move_link(cell, way, side, choice)
         }
@@ -57,13 +58,20 @@ impl Neighbourhood for Rewiring {
     }
 
     fn save(&mut self) {
-        self.best = self.links.chain();
+        let (links, [last, mut cell]) = (&self.links, self.links.totals.ends);
+        self.best.clear();
+        while cell != last {
+            self.best.push(links.step(cell, FORWARD).into());
+            cell = links.next(cell, FORWARD);
+        }
     }
 }
 
 impl Rewiring {
-    pub(super) fn new(links: Links, bound: i32) -> Self {
-        let is_in_cycle = vec![false; links.cells()];
+    /// The chain that takes these steps from the origin, on a board that covers it.
+    pub(super) fn new(bag: &Bag, board: Rect, steps: &[Heading], bound: i32) -> Self {
+        let links = Links::new(bag, board, steps);
+        let is_in_cycle = vec![false; links.steps.len()];
         Self { links, bound, cycle: Vec::new(), is_in_cycle, best: Vec::new() }
     }
 
@@ -95,7 +103,7 @@ impl Rewiring {
         links.join(cell, side, way);
         links.join(near, step, way);
         if is_corner {
-            links.clear(next);
+            links.set(next, FREE);
         } else {
             links.join(far, opposite(side), way);
         }
@@ -117,7 +125,7 @@ impl Rewiring {
             if links.totals.length == 2 {
                 return false;
             }
-            links.clear(end);
+            links.set(end, FREE);
             links.set_step(other, way, NONE);
             links.totals.ends[way] = other;
             return true;
@@ -154,7 +162,8 @@ impl Rewiring {
             self.cycle.push(cell);
         }
         for &cell in &self.cycle {
-            links.reverse(cell);
+            let [forward, backward] = links.steps[cell];
+            links.set(cell, [backward, forward]);
         }
         links.set_step(self.cycle[0], way, NONE);
         links.totals.ends[way] = self.cycle[0];
@@ -196,7 +205,7 @@ impl Rewiring {
         let (length, choice) = (self.cycle.len(), usize::from(choice));
         if length <= 4 && choice % 4 == 0 {
             for &cell in &self.cycle {
-                self.links.clear(cell);
+                self.links.set(cell, FREE);
             }
             return true;
         }
@@ -204,21 +213,14 @@ impl Rewiring {
             self.is_in_cycle[cell] = true;
         }
         let (links, first) = (&self.links, (choice >> 3) % length);
-        let mut place = None;
-        'cells: for &cell in self.cycle[first..].iter().chain(&self.cycle[..first]) {
+        let place = self.cycle[first..].iter().chain(&self.cycle[..first]).find_map(|&cell| {
             let step = links.step(cell, way);
-            for turn in [1, 3] {
-                let side = (step + turn + (choice >> 1 & 2) as HeadingSlot) % 4;
-                let near = links.beside(cell, side);
-                if links.step(near, way ^ 1) == step
-                    && !self.is_in_cycle[near]
-                    && (cell, side) != split
-                {
-                    place = Some((cell, side));
-                    break 'cells;
-                }
-            }
-        }
+            let sides = [1, 3].map(|turn| (step + turn + (choice >> 1 & 2) as HeadingSlot) % 4);
+            sides.into_iter().map(|side| (cell, side)).find(|&place| {
+                let near = links.beside(cell, place.1);
+                links.step(near, way ^ 1) == step && !self.is_in_cycle[near] && place != split
+            })
+        });
         for &cell in &self.cycle {
             self.is_in_cycle[cell] = false;
         }
@@ -227,5 +229,166 @@ impl Rewiring {
             None => self.links.undo(),
         }
         place.is_some()
+    }
+}
+
+/// A place in the board's rows, which have a border of one cell all round.
+type CellIndex = usize;
+
+/// Along the chain, which is [`FORWARD`], or back along it.
+type Way = usize;
+const FORWARD: Way = 0;
+
+/// The heading of a step, without full turns, or [`NONE`] beyond an end of the chain.
+type HeadingSlot = u8;
+const NONE: HeadingSlot = 4;
+
+#[inline]
+fn opposite(step: HeadingSlot) -> HeadingSlot {
+    step ^ 2
+}
+
+/// The step from a cell to the next, each way.
+type CellSteps = [HeadingSlot; 2];
+const FREE: CellSteps = [NONE; 2];
+const BORDER: CellSteps = [NONE + 1; 2];
+
+/// A chain held as links between the cells of a board, so that an edit takes time only for the cells
+/// that it changes, and can be undone.
+struct Links {
+    steps: Vec<CellSteps>,
+    offsets: [isize; 4],
+    totals: Totals,
+    /// The totals, and the former steps of each cell changed, since [`Self::begin`].
+    before: Totals,
+    log: Vec<(CellIndex, CellSteps)>,
+    /// Every free cell, and some that have been taken since they were listed.
+    free: Vec<CellIndex>,
+    is_listed: Vec<bool>,
+}
+
+#[derive(Clone, Copy)]
+struct Totals {
+    /// The tiles to spare, by the [`index`] of a cell's steps. Steps that no tile joins have no limit.
+    spare: [i32; 32],
+    /// The tiles used beyond the bag's, of which each is one violation.
+    excess: i32,
+    length: i32,
+    /// The cell where the chain ends, each way.
+    ends: [CellIndex; 2],
+}
+
+#[inline]
+fn index([forward, backward]: CellSteps) -> usize {
+    usize::from(5 * backward + forward) % 32
+}
+
+impl Links {
+    fn new(bag: &Bag, board: Rect, chain: &[Heading]) -> Self {
+        let (Rect { low, high }, row) = (board, board.size().x + 2);
+        let at = |x: i32, y: i32| ((y - low.y + 1) * row + x - low.x + 1).cast_unsigned() as usize;
+        let free: Vec<_> =
+            iproduct!(low.y..=high.y, low.x..=high.x).map(|(y, x)| at(x, y)).collect();
+        let mut steps = vec![BORDER; at(high.x + 1, high.y + 1) + 1];
+        for &cell in &free {
+            steps[cell] = FREE;
+        }
+        let heading = |step: HeadingSlot| (step != NONE).then_some(i32::from(step));
+        let mut spare = [i32::MAX / 2; 32];
+        for (forward, backward) in iproduct!(0..=NONE, 0..=NONE) {
+            if let Some(tile) = Tile::joining(heading(backward).map(|it| it + 2), heading(forward))
+            {
+                spare[index([forward, backward])] = bag.stock(tile);
+            }
+        }
+        let totals = Totals { spare, excess: 0, length: 0, ends: [at(0, 0); 2] };
+        let (offsets, is_listed) =
+            ([1, row, -1, -row].map(|it| it as isize), vec![true; steps.len()]);
+        let mut links =
+            Self { steps, offsets, totals, before: totals, log: Vec::new(), free, is_listed };
+        for &heading in chain {
+            let last = links.totals.ends[FORWARD];
+            links.totals.ends[FORWARD] = links.join(last, slot(heading) as HeadingSlot, FORWARD);
+        }
+        links
+    }
+
+    /// The step from a cell. It is no heading at an end, on a free cell or on the border.
+    #[inline]
+    fn step(&self, cell: CellIndex, way: Way) -> HeadingSlot {
+        self.steps[cell][way & 1]
+    }
+
+    #[inline]
+    fn beside(&self, cell: CellIndex, step: HeadingSlot) -> CellIndex {
+        cell.wrapping_add_signed(self.offsets[usize::from(step % 4)])
+    }
+
+    #[inline]
+    fn next(&self, cell: CellIndex, way: Way) -> CellIndex {
+        self.beside(cell, self.step(cell, way))
+    }
+
+    #[inline]
+    fn is_free(&self, cell: CellIndex) -> bool {
+        self.steps[cell] == FREE
+    }
+
+    /// The free cell that these bits choose, unless it has been taken.
+    #[inline]
+    fn free_cell(&mut self, random: u32) -> Option<CellIndex> {
+        let index = ((u64::from(random) * self.free.len() as u64) >> 32) as usize;
+        let cell = *self.free.get(index)?;
+        if !self.is_free(cell) {
+            self.is_listed[self.free.swap_remove(index)] = false;
+            return None;
+        }
+        Some(cell)
+    }
+
+    /// Links a cell to the one beside it, in place of the links that they had, and gives that one.
+    #[inline]
+    fn join(&mut self, cell: CellIndex, step: HeadingSlot, way: Way) -> CellIndex {
+        let next = self.beside(cell, step);
+        self.set_step(cell, way, step);
+        self.set_step(next, way ^ 1, opposite(step));
+        next
+    }
+
+    #[inline]
+    fn set_step(&mut self, cell: CellIndex, way: Way, step: HeadingSlot) {
+        let mut steps = self.steps[cell];
+        steps[way & 1] = step;
+        self.set(cell, steps);
+    }
+
+    #[inline]
+    fn set(&mut self, cell: CellIndex, new: CellSteps) {
+        let old = std::mem::replace(&mut self.steps[cell], new);
+        self.log.push((cell, old));
+        let Totals { spare, excess, length, .. } = &mut self.totals;
+        *excess -= i32::from(spare[index(old)] < 0);
+        spare[index(old)] += 1;
+        spare[index(new)] -= 1;
+        *excess += i32::from(spare[index(new)] < 0);
+        *length += i32::from(old == FREE) - i32::from(new == FREE);
+        if new == FREE && !std::mem::replace(&mut self.is_listed[cell], true) {
+            self.free.push(cell);
+        }
+    }
+
+    /// Marks the point that [`Self::undo`] goes back to.
+    #[inline]
+    fn begin(&mut self) {
+        self.before = self.totals;
+        self.log.clear();
+    }
+
+    #[inline]
+    fn undo(&mut self) {
+        self.totals = self.before;
+        while let Some((cell, steps)) = self.log.pop() {
+            self.steps[cell] = steps;
+        }
     }
 }
