@@ -87,8 +87,8 @@ const MOST_STEPS: usize = 1024;
 ///
 /// Measure from the middle of one step to the middle of the next. Then a straight moves one line
 /// along each diagonal, but a turn moves one line along its own diagonal and none along the other.
-/// So a bridge of span `s` takes `s - 1` of the straights and turns that go
-/// its way, and a pair, which serves both axes, serves only one diagonal.
+/// So a bridge of span `s` takes `s - 1` of the straights and turns that go its way, and a pair,
+/// which serves both axes, serves only one diagonal.
 ///
 /// Take three bridges in a row that turn to one hand, the third at least as wide as the second. The
 /// last two must cross the ray that leads outwards from the start of the first, or they would make

@@ -6,10 +6,10 @@
 //! shape upside down. The halves meet on one side, the *junction*, and cannot touch if a line
 //! separates their hulls.
 //!
-//! A spiral winds as tightly as its tiles allow. Its rings are octagons, whose sides along the axes
-//! are made of straights and whose diagonal sides are staircases of pairs, so it can do without either.
-//! It never meets itself: each side goes on until the next will lie wholly outside the hull of what
-//! came before, and two sides in a row use three headings at most, which cannot close a loop.
+//! A spiral winds as tightly as its tiles allow. Its rings are octagons, with sides of straights along
+//! the axes and staircases of pairs along the diagonals, so it can do without either. It never meets
+//! itself: each side goes on until the next will lie wholly outside the hull of what came before, and
+//! two sides in a row use three headings at most, which cannot close a loop.
 
 use std::iter::repeat_n;
 
@@ -37,7 +37,7 @@ pub(super) fn chain(bag: &Bag, stop: &dyn Fn() -> bool) -> Option<Vec<Tile>> {
     Some(tiles_of(&best?.steps()))
 }
 
-/// Tries the best few of the ranked quotas that turn no more than is `allowed`; fewer, the more that is.
+/// Tries the best few quotas that turn no more than is `allowed`; fewer, the more that is.
 fn improves(best: &mut Option<DoubleSpiral>, quotas: &mut Vec<(i32, Quota)>, allowed: i32) -> bool {
     let before = best.as_ref().map_or(0, |laid| laid.length);
     let mut length = before;
