@@ -140,6 +140,8 @@ impl<'a, K: Key> ShardWorker<'a, K> {
         }
         self.successors = successors;
         self.unseen.extend(self.unseen_writer.finish(segment.shard)?);
+        // They are nearly a copy of the next layer, so each file must go as its shards are merged.
+        self.unseen_writer.release();
         Ok(())
     }
 
@@ -260,7 +262,6 @@ impl<'a, K: Key> ShardWorker<'a, K> {
 
     /// Gives back the files and the memory of the layer that has been made.
     pub(super) fn end_layer(&mut self) -> Result<(), Halt> {
-        self.unseen_writer.release();
         self.spill_writer.release();
         self.layer_writer.release();
         self.union_writer.release();

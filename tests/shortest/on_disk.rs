@@ -91,6 +91,24 @@ fn a_sweep_larger_than_its_memory_is_spilled_and_merged() {
 }
 
 #[test]
+fn a_layer_is_not_on_disk_twice_while_it_is_merged() {
+    // Two layers of 800 kB each. Every successor lies beside its parent.
+    let web = Web {
+        arcs: (0..800_000).map(|node| vec![node ^ 1]).collect(),
+        starts: (0..800_000).step_by(2).collect(),
+        goal: 1,
+        keys: Keys::SparseRanks(4095),
+        is_reversible: true,
+        knows_predecessors: false,
+        is_mirrored: false,
+    };
+    let folder = tempdir().unwrap();
+    let found = on_disk(folder.path()).threads(1).explore(&web).unwrap();
+    assert_eq!(found.layers(), [400_000; 2]);
+    assert!(found.stats().peak_disk_bytes() < Some(2_100_000), "{:?}", found.stats());
+}
+
+#[test]
 fn each_stop_resumes_where_it_ended() {
     for seed in 0..14 {
         let (web, folder) = (Web::random(seed, 1500), tempdir().unwrap());
