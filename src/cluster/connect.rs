@@ -34,13 +34,11 @@ const TERMS: [&str; 5] = [
     "is another build, or has other rules",
 ];
 
-/// The sockets by process, with none for this one. Each process calls those before it, and then
-/// answers those after it.
-pub(super) fn connect(
-    run: &Run,
-    hosts: &Hosts,
-    terms: SearchTerms,
-) -> Result<Vec<Option<TcpStream>>, Halt> {
+/// The sockets by process, with none for this one.
+pub(super) type Sockets = Vec<Option<TcpStream>>;
+
+/// Each process calls those before it, and then answers those after it.
+pub(super) fn connect(run: &Run, hosts: &Hosts, terms: SearchTerms) -> Result<Sockets, Halt> {
     let addresses: Vec<_> =
         hosts.addresses.iter().map(|it| resolve(it)).collect::<Result<_, _>>()?;
     let is_local = addresses.iter().flatten().all(|address| address.ip().is_loopback());
@@ -67,15 +65,10 @@ pub(super) fn connect(
         .map_err(|error| {
             Error::Cluster(format!("{} cannot listen: {error}", hosts.name(hosts.process)))
         })?;
-    let sockets = addresses.iter().map(|_| None).collect();
-    let deadline = run.stats().elapsed() + START_TIME;
-    let mut meeting = Meeting { run, hosts, terms, secret, deadline, sockets, mismatch: None };
-    let ending = meeting.hold(&addresses, &listener);
+    let mut meeting = Meeting { run, hosts, terms, secret, mismatch: None };
+    let sockets = meeting.hold(&addresses, &listener);
     // A mismatch ends nothing until all have met, so that every process reports it.
-    match meeting.mismatch {
-        Some(mismatch) => Err(Error::Cluster(mismatch).into()),
-        None => ending.map(|()| meeting.sockets),
-    }
+    meeting.mismatch.map_or(sockets, |mismatch| Err(Error::Cluster(mismatch).into()))
 }
 
 fn resolve(address: &str) -> Result<Vec<SocketAddr>, Error> {
@@ -88,35 +81,31 @@ struct Meeting<'a> {
     hosts: &'a Hosts,
     terms: SearchTerms,
     secret: &'a [u8],
-    /// The run's age at which it gives up.
-    deadline: Duration,
-    sockets: Vec<Option<TcpStream>>,
     mismatch: Option<String>,
 }
 
 impl Meeting<'_> {
-    fn hold(&mut self, addresses: &[Vec<SocketAddr>], listener: &TcpListener) -> Result<(), Halt> {
-        let own = self.hosts.process;
-        while let Some(missing) =
-            (0..addresses.len()).find(|&it| it != own && self.sockets[it].is_none())
-        {
+    fn hold(&mut self, all: &[Vec<SocketAddr>], listener: &TcpListener) -> Result<Sockets, Halt> {
+        let (own, deadline) = (self.hosts.process, self.run.stats().elapsed() + START_TIME);
+        let mut sockets: Sockets = all.iter().map(|_| None).collect();
+        while let Some(missing) = (0..all.len()).find(|&it| it != own && sockets[it].is_none()) {
             self.run.check()?;
             let now = self.run.stats().elapsed();
-            if now >= self.deadline {
+            if now >= deadline {
                 let (name, time) = (self.hosts.name(missing), START_TIME.as_secs());
                 let fault = format!("{name} did not join within {time} s, or has another secret");
                 return Err(Error::Cluster(fault).into());
             }
             let (socket, until, expected) = if missing < own {
                 let call = |address| TcpStream::connect_timeout(address, ATTEMPT_TIME).ok();
-                (addresses[missing].iter().find_map(call), self.deadline, missing..missing + 1)
+                (all[missing].iter().find_map(call), deadline, missing..missing + 1)
             } else {
                 let socket = listener.accept().ok().map(|it| it.0);
-                (socket, now + ATTEMPT_TIME, own + 1..addresses.len())
+                (socket, now + ATTEMPT_TIME, own + 1..all.len())
             };
-            match socket.map(|mut it| (self.greet(&mut it, missing < own, until), it)) {
+            match socket.map(|it| (self.greet(&it, missing < own, until), it)) {
                 Some((Ok(Ok(process)), socket)) if expected.contains(&process) => {
-                    self.sockets[process] = Some(socket);
+                    sockets[process] = Some(socket);
                 }
                 Some((Ok(Err(fault)), _)) if missing < own => {
                     let name = self.hosts.name(missing);
@@ -125,13 +114,13 @@ impl Meeting<'_> {
                 _ => std::thread::sleep(PAUSE),
             }
         }
-        Ok(())
+        Ok(sockets)
     }
 
     /// Exchanges greetings and proofs. Gives the other side's number, or why it is no peer.
     fn greet(
         &mut self,
-        socket: &mut TcpStream,
+        mut socket: &TcpStream,
         is_caller: bool,
         until: Duration,
     ) -> io::Result<Result<usize, &'static str>> {
@@ -174,21 +163,16 @@ impl Meeting<'_> {
         Ok(Ok(process))
     }
 
-    /// Fills `bytes`, unless a limit or the run's age `until` comes first.
-    fn read(
-        &self,
-        socket: &mut TcpStream,
-        mut bytes: &mut [u8],
-        until: Duration,
-    ) -> io::Result<()> {
+    /// Fills `out`, unless a limit or the run's age `until` comes first.
+    fn read(&self, mut socket: &TcpStream, mut out: &mut [u8], until: Duration) -> io::Result<()> {
         use ErrorKind::{Interrupted, TimedOut, WouldBlock};
-        while !bytes.is_empty() {
-            match socket.read(bytes) {
+        while !out.is_empty() {
+            match socket.read(out) {
                 _ if self.run.check().is_err() || self.run.stats().elapsed() >= until => {
                     return Err(TimedOut.into());
                 }
                 Ok(0) => return Err(ErrorKind::UnexpectedEof.into()),
-                Ok(count) => bytes = &mut bytes[count..],
+                Ok(count) => out = &mut out[count..],
                 Err(error) if matches!(error.kind(), WouldBlock | TimedOut | Interrupted) => {}
                 Err(error) => return Err(error),
             }

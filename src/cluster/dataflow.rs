@@ -1,12 +1,13 @@
-//! The thread that runs `timely`: one exchange of messages, whose timestamps are the rounds. The
-//! messages wait in a [`Mailbox`] for the search's threads.
+//! This process's side of a shared search. A thread runs `timely`: one exchange of messages, whose
+//! timestamps are the rounds. The messages wait in a [`Mailbox`] for the search's threads.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::io::{self, ErrorKind, Read, Write};
 use std::net::{Shutdown, TcpStream};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::mpsc::{Receiver, TryRecvError};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::sync::{Arc, Condvar, Mutex};
+use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
@@ -20,53 +21,182 @@ use timely::dataflow::operators::{Exchange, Input, Probe};
 use timely::dataflow::{InputHandleVec, ProbeHandle};
 use timely::worker::Worker;
 
-use crate::run::{Error, Halt, Hosts, Run, StopReason, lock};
+use super::connect::Sockets;
+use super::{Ending, PARCEL_WORDS, Peers, Receive, Report};
+use crate::run::{Error, Halt, Hosts, Lease, Run, StopReason, lock};
+
+/// About the most parcels that are on their way to one process, or wait in it.
+const MOST_PARCELS: usize = 32;
+
+/// What `timely` holds for each other process: a few buffers of 1 MiB.
+const BYTES_PER_PEER: usize = 4 << 20;
+
+/// How long a waiting thread goes without looking at the limits.
+const LONGEST_WAIT: Duration = Duration::from_millis(5);
+
+pub(super) struct Member {
+    mailbox: Arc<Mailbox>,
+    commands: Sender<Outgoing>,
+    network: JoinHandle<()>,
+    /// The most parcels to one process that it has yet to take.
+    credit: usize,
+    rounds_begun: AtomicU64,
+    _lease: Lease,
+}
+
+impl Member {
+    pub(super) fn start(run: &Run, hosts: &Hosts, sockets: Sockets) -> Result<Self, Halt> {
+        let (others, mut lease) = (sockets.len() - 1, run.lease());
+        let credit = (MOST_PARCELS / others).max(2);
+        lease.grow(others * (BYTES_PER_PEER + 2 * credit * PARCEL_WORDS * 8))?;
+        let mail = Mutex::new(Mail { unreceipted: vec![0; others + 1], ..Mail::default() });
+        let (run, hosts, (changed, is_broken)) = (run.clone(), hosts.clone(), Default::default());
+        let mailbox = Arc::new(Mailbox { run, hosts, mail, changed, is_broken });
+        let failure =
+            |error| Error::Cluster(format!("cannot start the network's threads: {error}"));
+        let (shared, (commands, queue)) = (mailbox.clone(), mpsc::channel());
+        let network = move || {
+            if let Err(error) = serve(sockets, &queue, &shared) {
+                shared.break_off(failure(error));
+            }
+        };
+        let network = thread::Builder::new().spawn(network).map_err(failure)?;
+        Ok(Self { mailbox, commands, network, credit, rounds_begun: 0.into(), _lease: lease })
+    }
+
+    fn command(&self, command: Outgoing) {
+        // If the thread has ended, the next wait says so.
+        drop(self.commands.send(command));
+        self.network.thread().unpark();
+    }
+
+    fn broadcast(&self, message: &Message) {
+        for process in 0..self.mailbox.hosts.addresses.len() {
+            self.command(Outgoing::Send(process, message.clone()));
+        }
+    }
+
+    /// Waits until `ready` gives something, and before that takes all the parcels, if it may.
+    fn wait<T>(
+        &self,
+        mut receive: Option<Receive<'_>>,
+        ready: impl Fn(&mut Mail) -> Option<T>,
+    ) -> Result<T, Halt> {
+        loop {
+            let mut mail = lock(&self.mailbox.mail);
+            if let Some(receive) = &mut receive
+                && let Some((sender, parcel)) = mail.parcels.pop_front()
+            {
+                drop(mail);
+                self.command(Outgoing::Send(sender, Message::Receipt));
+                receive(&parcel)?;
+            } else if let Some(result) = ready(&mut mail) {
+                return Ok(result);
+            } else if self.network.is_finished() {
+                return Err(mail.early_end());
+            } else {
+                drop(self.mailbox.changed.wait_timeout(mail, LONGEST_WAIT));
+            }
+            self.mailbox.run.check()?;
+        }
+    }
+}
+
+impl Peers for Member {
+    fn send(&self, process: usize, parcel: Vec<u64>, receive: Receive<'_>) -> Result<(), Halt> {
+        self.wait(Some(receive), |mail| {
+            (mail.unreceipted[process] < self.credit).then(|| mail.unreceipted[process] += 1)
+        })?;
+        self.command(Outgoing::Send(process, Message::Parcel(parcel)));
+        Ok(())
+    }
+
+    fn poll(&self, receive: Receive<'_>) -> Result<(), Halt> {
+        self.wait(Some(receive), |_| Some(()))
+    }
+
+    fn gather(&self, report: Report, receive: Option<Receive<'_>>) -> Result<Vec<Report>, Halt> {
+        let round = self.rounds_begun.fetch_add(1, Relaxed) + 1;
+        self.broadcast(&Message::Report(round, report));
+        self.command(Outgoing::EndRound);
+        self.wait(receive, |mail| (mail.rounds_over >= round).then_some(()))?;
+        let mut mail = lock(&self.mailbox.mail);
+        let reports = mail.reports.remove(&round).unwrap_or_default();
+        // A round is also over for a process that has left.
+        if reports.len() < mail.unreceipted.len() {
+            return Err(mail.early_end());
+        }
+        Ok(reports.into_values().collect())
+    }
+
+    fn leave(self: Box<Self>, ending: Ending, report: Report) -> (Ending, Vec<Report>) {
+        let outside = lock(&self.mailbox.mail).halt.clone();
+        let ending = match (ending, &outside) {
+            (Err(Halt::Stopped(StopReason::Cancelled)), Some(halt)) => Err(halt.clone()),
+            (ending, _) => ending,
+        };
+        let cause = match &ending {
+            // Every process comes to these by itself, and must be let finish its last round.
+            Err(Halt::Stopped(StopReason::Depth | StopReason::Incomplete)) => None,
+            Err(Halt::Stopped(reason)) => Some(Ok(*reason)),
+            Err(Halt::Failed(error)) => Some(Err(error.to_string())),
+            _ => None,
+        };
+        self.broadcast(&Message::Last(cause, report.clone()));
+        let Self { mailbox, commands, network, .. } = *self;
+        drop(commands);
+        network.thread().unpark();
+        drop(network.join());
+        let mut reports = std::mem::take(&mut lock(&mailbox.mail).last_reports);
+        reports.insert(mailbox.hosts.process, report);
+        (ending, reports.into_values().collect())
+    }
+}
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) enum Message {
+enum Message {
     Parcel(Vec<u64>),
     /// A parcel has been taken.
     Receipt,
     /// A round's number, and the sender's report in it.
-    Report(u64, Vec<u64>),
+    Report(u64, Report),
     Heartbeat,
     /// The sender's last message: why it ended early, if it did, and a report.
-    Last(Option<Result<StopReason, String>>, Vec<u64>),
+    Last(Option<Result<StopReason, String>>, Report),
 }
 
-pub(super) struct Mailbox {
-    pub(super) run: Run,
-    pub(super) hosts: Hosts,
-    pub(super) mail: Mutex<Mail>,
-    pub(super) changed: Condvar,
+struct Mailbox {
+    run: Run,
+    hosts: Hosts,
+    mail: Mutex<Mail>,
+    changed: Condvar,
     /// Whether a connection has failed.
     is_broken: AtomicBool,
 }
 
 #[derive(Default)]
-pub(super) struct Mail {
+struct Mail {
     /// With their senders.
-    pub(super) parcels: VecDeque<(usize, Vec<u64>)>,
+    parcels: VecDeque<(usize, Vec<u64>)>,
     /// For each process, the parcels sent to it that it has yet to take.
-    pub(super) unreceipted: Vec<usize>,
+    unreceipted: Vec<usize>,
     /// By round, and then by sender.
-    pub(super) reports: BTreeMap<u64, BTreeMap<usize, Vec<u64>>>,
-    /// The rounds that this process has reported in, and those whose messages have all arrived.
-    pub(super) rounds_begun: u64,
-    pub(super) rounds_over: u64,
-    pub(super) last_reports: BTreeMap<usize, Vec<u64>>,
+    reports: BTreeMap<u64, BTreeMap<usize, Report>>,
+    /// The rounds whose messages have all arrived.
+    rounds_over: u64,
+    last_reports: BTreeMap<usize, Report>,
     /// The first thing that ended the search from outside this process.
-    pub(super) halt: Option<Halt>,
+    halt: Option<Halt>,
+}
+
+impl Mail {
+    fn early_end(&self) -> Halt {
+        let fault = Error::Cluster("another process left the search before its end".into());
+        self.halt.clone().unwrap_or(fault.into())
+    }
 }
 
 impl Mailbox {
-    pub(super) fn new(run: &Run, hosts: &Hosts) -> Self {
-        let mail =
-            Mutex::new(Mail { unreceipted: vec![0; hosts.addresses.len()], ..Mail::default() });
-        let (changed, is_broken) = Default::default();
-        Self { run: run.clone(), hosts: hosts.clone(), mail, changed, is_broken }
-    }
-
     fn deliver(&self, sender: usize, message: Message) {
         let mut mail = lock(&self.mail);
         match message {
@@ -90,13 +220,8 @@ impl Mailbox {
         self.changed.notify_all();
     }
 
-    fn end_round(&self) {
-        lock(&self.mail).rounds_over += 1;
-        self.changed.notify_all();
-    }
-
     /// Stops the search, since a connection has failed.
-    pub(super) fn break_off(&self, error: Error) {
+    fn break_off(&self, error: Error) {
         lock(&self.mail).halt.get_or_insert(error.into());
         self.is_broken.store(true, Relaxed);
         self.run.abandon();
@@ -107,27 +232,22 @@ impl Mailbox {
 const HEARTBEAT: Duration = Duration::from_secs(1);
 const LONGEST_PARK: Duration = Duration::from_millis(50);
 
-pub(super) enum Outgoing {
+enum Outgoing {
     Send(usize, Message),
     /// This process has sent all that belongs to the round.
     EndRound,
 }
 
 /// Carries out commands until every process has closed its channel of them, or one is lost.
-pub(super) fn serve(
-    sockets: Vec<Option<TcpStream>>,
+fn serve(
+    sockets: Sockets,
     commands: &Receiver<Outgoing>,
     mailbox: &Arc<Mailbox>,
 ) -> io::Result<()> {
     let sockets: Vec<_> = sockets.into_iter().map(|socket| socket.map(Arc::new)).collect();
-    let link = |(process, socket): (usize, &Option<Arc<TcpStream>>)| {
-        socket
-            .clone()
-            .map(|it| PeerSocket::new(it, mailbox.hosts.name(process), mailbox.clone()))
-            .transpose()
-    };
-    let (links, hooks) =
-        (sockets.iter().enumerate().map(link).collect::<Result<_, _>>()?, Hooks::default());
+    sockets.iter().flatten().try_for_each(|socket| socket.set_read_timeout(Some(SILENCE)))?;
+    let link = |process: usize| Some(PeerSocket::new(sockets[process].as_ref()?, process, mailbox));
+    let (links, hooks) = ((0..sockets.len()).map(link).collect(), Hooks::default());
     let local = ProcessBuilder::new_typed_vector(1, hooks.refill.clone(), None);
     let (builders, threads) =
         initialize_networking_from_sockets(local, links, mailbox.hosts.process, 1, hooks)?;
@@ -161,8 +281,9 @@ fn work(mut worker: Worker, commands: &Receiver<Outgoing>, mailbox: &Arc<Mailbox
     while !mailbox.is_broken.load(Relaxed) && worker.step_or_park(Some(LONGEST_PARK)) {
         while let Some(open) = &mut input {
             if round < *open.time() && !probe.less_equal(&round) {
-                mailbox.end_round();
                 round += 1;
+                lock(&mailbox.mail).rounds_over = round;
+                mailbox.changed.notify_all();
             }
             let now = mailbox.run.stats().elapsed();
             if now >= next_beat {
@@ -195,16 +316,16 @@ const LENGTH_AT: usize = 32;
 struct PeerSocket {
     socket: Arc<TcpStream>,
     /// The process at the other end.
-    name: String,
+    process: usize,
     mailbox: Arc<Mailbox>,
     message: io::Cursor<Vec<u8>>,
     has_ended: bool,
 }
 
 impl PeerSocket {
-    fn new(socket: Arc<TcpStream>, name: String, mailbox: Arc<Mailbox>) -> io::Result<Self> {
-        socket.set_read_timeout(Some(SILENCE))?;
-        Ok(Self { socket, name, mailbox, message: io::Cursor::default(), has_ended: false })
+    fn new(socket: &Arc<TcpStream>, process: usize, mailbox: &Arc<Mailbox>) -> Self {
+        let (socket, mailbox) = (socket.clone(), mailbox.clone());
+        Self { socket, process, mailbox, message: io::Cursor::default(), has_ended: false }
     }
 
     fn receive(&self, message: &mut Vec<u8>) -> io::Result<()> {
@@ -225,7 +346,8 @@ impl PeerSocket {
             ErrorKind::UnexpectedEof => "its connection closed".to_owned(),
             _ => error.to_string(),
         };
-        self.mailbox.break_off(Error::Cluster(format!("{} was lost: {cause}", self.name)));
+        let name = self.mailbox.hosts.name(self.process);
+        self.mailbox.break_off(Error::Cluster(format!("{name} was lost: {cause}")));
         drop(self.socket.shutdown(Shutdown::Both));
     }
 }
@@ -260,7 +382,7 @@ impl Write for PeerSocket {
 
 impl Stream for PeerSocket {
     fn try_clone(&self) -> io::Result<Self> {
-        Self::new(self.socket.clone(), self.name.clone(), self.mailbox.clone())
+        Ok(Self::new(&self.socket, self.process, &self.mailbox))
     }
 
     fn set_nonblocking(&self, is_nonblocking: bool) -> io::Result<()> {

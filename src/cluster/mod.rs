@@ -7,33 +7,63 @@
 mod connect;
 #[cfg(feature = "cluster")]
 mod dataflow;
-#[cfg(feature = "cluster")]
-mod member;
-mod peers;
 
-pub(crate) use peers::{PARCEL_WORDS, Peers, digest};
+use twox_hash::XxHash64;
 
-use crate::run::{Halt, Run};
+use crate::run::{Error, Halt, Run};
+
+/// The words at which a parcel is full.
+pub(crate) const PARCEL_WORDS: usize = 8192;
+
+/// Takes a parcel that another process has sent.
+pub(crate) type Receive<'a> = &'a mut dyn FnMut(&[u64]) -> Result<(), Halt>;
+
+/// What one process tells all the others.
+type Report = Vec<u64>;
+type Ending = Result<(), Halt>;
+
+/// Each method that waits obeys the run's limits, and halts if another process stops or is lost.
+pub(crate) trait Peers: Sync {
+    /// Sends a parcel. While that process has too many that it has not taken, this one waits, and
+    /// takes its own.
+    fn send(&self, process: usize, parcel: Vec<u64>, receive: Receive<'_>) -> Result<(), Halt>;
+
+    /// Takes the parcels that have arrived.
+    fn poll(&self, receive: Receive<'_>) -> Result<(), Halt>;
+
+    /// Waits for every process to make this call, and gives each one's report, in order. With
+    /// `receive`, it takes every parcel that was sent before.
+    fn gather(&self, report: Report, receive: Option<Receive<'_>>) -> Result<Vec<Report>, Halt>;
+
+    /// Tells the others how this process ended, which stops them if that was early. Gives how the
+    /// search ended, and the last report of each process that was not lost.
+    fn leave(self: Box<Self>, ending: Ending, report: Report) -> (Ending, Vec<Report>);
+}
+
+/// A hash that is the same on every machine.
+pub(crate) fn digest(text: &str, words: &[u64]) -> u64 {
+    let hash = XxHash64::oneshot(0, text.as_bytes());
+    words.iter().fold(hash, |hash, word| XxHash64::oneshot(hash, &word.to_le_bytes()))
+}
 
 /// Meets the run's other processes, if it has any. They must give the same two hashes.
 #[cfg(feature = "cluster")]
 pub(crate) fn join(run: &Run, problem: u64, options: u64) -> Result<Option<Box<dyn Peers>>, Halt> {
     let settings = run.settings();
     let Some(hosts) = &settings.hosts else { return Ok(None) };
-    if hosts.process >= hosts.addresses.len() {
-        return Err(crate::Error::InvalidOption(format!(
-            "there is no process {}: they are numbered from 0, and there are {} hosts",
-            hosts.process,
-            hosts.addresses.len()
-        ))
-        .into());
-    } else if hosts.addresses.len() == 1 {
+    let (process, processes) = hosts.place();
+    if process >= processes {
+        let fault = format!(
+            "there is no process {process}: they are numbered from 0, and there are {processes} hosts"
+        );
+        return Err(Error::InvalidOption(fault).into());
+    } else if processes == 1 {
         return Ok(None);
     }
     let Some(rules) = settings.rules else {
         let fault =
             "a search that is shared among hosts needs `Search::rules`, for them to compare";
-        return Err(crate::Error::InvalidOption(fault.into()).into());
+        return Err(Error::InvalidOption(fault.into()).into());
     };
     let limits = [settings.depth_limit, settings.count_limit];
     let limits = limits.iter().flat_map(|limit| [limit.is_some().into(), limit.unwrap_or(0)]);
@@ -46,7 +76,7 @@ pub(crate) fn join(run: &Run, problem: u64, options: u64) -> Result<Option<Box<d
         rules.mix(0),
     ];
     let sockets = connect::connect(run, hosts, terms)?;
-    Ok(Some(Box::new(member::Member::start(run, hosts, sockets)?)))
+    Ok(Some(Box::new(dataflow::Member::start(run, hosts, sockets)?)))
 }
 
 /// Refuses a run that has hosts.
@@ -55,5 +85,5 @@ pub(crate) fn join(run: &Run, _: u64, _: u64) -> Result<Option<Box<dyn Peers>>, 
     let Some(_) = run.settings().hosts else { return Ok(None) };
     let fault =
         "this program cannot share a search among hosts; build it with `--features cluster`";
-    Err(crate::Error::InvalidOption(fault.into()).into())
+    Err(Error::InvalidOption(fault.into()).into())
 }
