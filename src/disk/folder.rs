@@ -7,210 +7,31 @@
 //! fingerprint, a list of checkpoints, and an xxHash64 of all that comes before. A list is its length
 //! and then its items.
 
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
+use std::path::Path;
+use std::sync::{Arc, atomic::Ordering::Relaxed};
 use std::time::Duration;
 
+use itertools::Itertools;
 use twox_hash::XxHash64;
 
-use super::segment::{Layer, Segment, SegmentReader, number};
 use super::storage::{DataFile, Storage, damaged, failure};
-use super::worker::SweepContext;
-use crate::run::{Error, Halt, Run};
+use super::stream::{Layer, Segment, SegmentReader, number};
+use crate::cluster::Peers;
+use crate::run::{Error, Halt};
+use crate::system::files::try_lock;
 
 const LOCK: &str = "statewalk.lock";
 const MANIFEST: &str = "statewalk.manifest";
-
-pub(super) struct Folder {
-    path: PathBuf,
-    fingerprint: u64,
-    /// The files that the manifest lists.
-    listed: BTreeMap<u64, Arc<DataFile>>,
-    /// The system releases the lock when this is closed, however the process ends.
-    _lock: File,
-}
-
-impl Folder {
-    /// Makes the folder if there is none, and locks it.
-    pub(super) fn lock(path: &Path, fingerprint: u64) -> Result<Self, Halt> {
-        fs::create_dir_all(path).map_err(|error| failure("make the work folder", path, &error))?;
-        let name = path.join(LOCK);
-        let file = File::options().create(true).truncate(false).write(true).open(&name);
-        let file = file.map_err(|error| failure("write", &name, &error))?;
-        match crate::system::files::try_lock(&file) {
-            Ok(true) => {
-                Ok(Self { path: path.into(), fingerprint, listed: BTreeMap::new(), _lock: file })
-            }
-            Err(error) => Err(failure("lock", &name, &error)),
-            Ok(false) => Err(Error::WorkDir(format!(
-                "another search is running in the work folder {}",
-                path.display()
-            ))
-            .into()),
-        }
-    }
-
-    /// How the name of each file begins, but for the lock and the manifest.
-    fn prefix(&self) -> String {
-        format!("statewalk-{:016x}-", self.fingerprint)
-    }
-
-    pub(super) fn storage(&self, run: &Run) -> Storage {
-        Storage::new(run, Some((self.path.clone(), self.prefix())))
-    }
-
-    /// Gives the checkpoints, of which a new folder has an empty one, and deletes what an earlier
-    /// run wrote after them.
-    fn load(&mut self, storage: &Storage) -> Result<Vec<Checkpoint>, Halt> {
-        let path = self.path.join(MANIFEST);
-        let checkpoints = match fs::read(&path) {
-            Ok(bytes) => decode(&bytes, &path, self.fingerprint, storage)?,
-            Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                self.save(&[&Checkpoint::default()])?;
-                vec![Checkpoint::default()]
-            }
-            Err(error) => return Err(failure("read", &path, &error)),
-        };
-        if storage.run.settings().rules.is_none()
-            && checkpoints.iter().any(|it| !it.sizes.is_empty())
-        {
-            return Err(Error::WorkDir(format!(
-                "nothing shows that the layers in {} were made under this problem's rules; if they \
-                 were, resume with `Search::rules(RulesId::version(1))`, or else use another folder",
-                self.path.display()
-            ))
-            .into());
-        }
-        self.listed = files(&Vec::from_iter(&checkpoints));
-        let clean = || {
-            fs::read_dir(&self.path)?.try_for_each(|entry| {
-                let entry = entry?;
-                match entry.file_name().to_str().and_then(|name| storage.number(name)) {
-                    Some(number) if !self.listed.contains_key(&number) => {
-                        fs::remove_file(entry.path())
-                    }
-                    _ => Ok(()),
-                }
-            })
-        };
-        clean().map_err(|error| failure("clean", &self.path, &error))?;
-        Ok(checkpoints)
-    }
-
-    fn save(&mut self, checkpoints: &[&Checkpoint]) -> Result<(), Halt> {
-        let listed = files(checkpoints);
-        listed.values().try_for_each(DataFile::sync)?;
-        let draft = self.path.join(self.prefix() + "manifest.draft");
-        let replace = || {
-            let mut file = File::create(&draft)?;
-            file.write_all(&encode(self.fingerprint, checkpoints))?;
-            file.sync_data()?;
-            fs::rename(&draft, self.path.join(MANIFEST))
-        };
-        if let Err(error) = replace() {
-            drop(fs::remove_file(&draft));
-            return Err(failure("write", &draft, &error));
-        }
-        // Not every system can open or sync a folder.
-        drop(File::open(&self.path).and_then(|folder| folder.sync_all()));
-        for (files, is_listed) in [(&self.listed, false), (&listed, true)] {
-            for file in files.values() {
-                file.is_listed.store(is_listed, Relaxed);
-            }
-        }
-        self.listed = listed;
-        Ok(())
-    }
-}
-
-fn files(checkpoints: &[&Checkpoint]) -> BTreeMap<u64, Arc<DataFile>> {
-    let mut files = BTreeMap::new();
-    for segment in checkpoints.iter().flat_map(|checkpoint| checkpoint.segments()) {
-        files.entry(segment.file.number).or_insert_with(|| segment.file.clone());
-    }
-    files
-}
-
-/// Checkpoints are at least this far apart, and take at most this share of the time.
-const LEAST_INTERVAL: Duration = Duration::from_millis(250);
-const TIME_SHARE: u32 = 20;
-
-/// Processes cannot replace their manifests at one instant. So each lists the last checkpoint that
-/// all are known to hold, beside any later one, and they resume from the deepest that all have.
-pub(super) struct Recovery<'a> {
-    context: SweepContext<'a>,
-    folder: &'a mut Folder,
-    /// Where there are other processes, a checkpoint that all hold.
-    common: Option<Checkpoint>,
-    /// The number of layers in the last checkpoint, and the run's age when the next is due.
-    saved: usize,
-    due: Duration,
-}
-
-impl<'a> Recovery<'a> {
-    pub(super) fn resume(
-        context: SweepContext<'a>,
-        folder: &'a mut Folder,
-    ) -> Result<(Self, Checkpoint), Halt> {
-        let (run, mut checkpoints) = (&context.storage.run, folder.load(context.storage)?);
-        if let Some(peers) = context.peers {
-            let depths = checkpoints.iter().map(|it| it.sizes.len() as u64).collect();
-            let held = peers.gather(depths, None)?;
-            checkpoints
-                .retain(|it| held.iter().all(|held| held.contains(&(it.sizes.len() as u64))));
-        }
-        let checkpoint = checkpoints.pop().ok_or_else(|| {
-            let remedy = "give each process the folder that it had, or all of them empty ones";
-            Error::WorkDir(format!("the processes' work folders have no layer in common; {remedy}"))
-        })?;
-        let layers = checkpoint.sizes.iter().filter(|&&size| size > 0).count() as u64;
-        if let Some(depth) = layers.checked_sub(1) {
-            run.note_resumed_at(depth);
-        }
-        for segment in checkpoint.segments() {
-            SegmentReader::new(segment).verify(context.shape.stride())?;
-        }
-        let (common, saved) = (context.peers.map(|_| checkpoint.clone()), checkpoint.sizes.len());
-        let due = run.stats().elapsed() + LEAST_INTERVAL;
-        Ok((Self { context, folder, common, saved, due }, checkpoint))
-    }
-
-    pub(super) fn is_due(&self) -> bool {
-        self.context.storage.run.stats().elapsed() >= self.due
-    }
-
-    /// Saves a checkpoint that every process is saving.
-    pub(super) fn save_together(&mut self, checkpoint: &Checkpoint) -> Result<(), Halt> {
-        let run = &self.context.storage.run;
-        let began = run.stats().elapsed();
-        self.save(checkpoint)?;
-        if let Some(peers) = self.context.peers {
-            peers.gather(Vec::new(), None)?;
-            self.common = Some(checkpoint.clone());
-            self.folder.save(&[checkpoint])?;
-        }
-        let now = run.stats().elapsed();
-        self.due = now + LEAST_INTERVAL.max(now.saturating_sub(began) * TIME_SHARE);
-        Ok(())
-    }
-
-    /// Saves a checkpoint that the other processes may not have reached.
-    pub(super) fn save(&mut self, checkpoint: &Checkpoint) -> Result<(), Halt> {
-        if checkpoint.sizes.len() > self.saved {
-            self.folder.save(&self.common.iter().chain([checkpoint]).collect::<Vec<_>>())?;
-            self.saved = checkpoint.sizes.len();
-        }
-        Ok(())
-    }
-}
-
 const MAGIC: &[u8] = b"statewalk sweep\n";
 const VERSION: u64 = 1;
+
+/// Checkpoints are at least this far apart, and take at most this share of the time. Until the
+/// next, the layers of the last stay on disk beside the newer ones.
+const LEAST_INTERVAL: Duration = Duration::from_millis(250);
+const TIME_SHARE: u32 = 20;
 
 /// A sweep between two layers.
 #[derive(Clone, Default)]
@@ -224,12 +45,195 @@ pub(super) struct Checkpoint {
 }
 
 impl Checkpoint {
-    pub(super) fn segments(&self) -> impl Iterator<Item = &Segment> {
+    /// That of the deepest layer, if there is one.
+    pub(super) fn depth(&self) -> Option<u64> {
+        self.sizes.iter().rposition(|&size| size > 0).map(|depth| depth as u64)
+    }
+
+    fn segments(&self) -> impl Iterator<Item = &Segment> {
         self.layers.iter().chain(&self.seen).flat_map(|layer| &*layer.0)
     }
 }
 
-pub(super) fn encode(fingerprint: u64, checkpoints: &[&Checkpoint]) -> Vec<u8> {
+/// Processes cannot replace their manifests at one instant. So each lists the last checkpoint that
+/// all are known to hold, beside any later one, and they resume from the deepest that all have.
+pub(super) struct Folder<'a> {
+    path: &'a Path,
+    storage: &'a Storage,
+    /// The files that the manifest lists.
+    listed: BTreeMap<u64, Arc<DataFile>>,
+    /// Where there are other processes, a checkpoint that all hold.
+    common: Option<Checkpoint>,
+    /// The number of layers in the last checkpoint, and the run's age when the next is due.
+    saved: usize,
+    due: Duration,
+    /// The system releases the lock when this is closed, however the process ends.
+    _lock: File,
+}
+
+impl<'a> Folder<'a> {
+    /// Makes the folder if there is none, and locks it.
+    pub(super) fn lock(path: &'a Path, storage: &'a Storage) -> Result<Self, Halt> {
+        fs::create_dir_all(path).map_err(|error| failure("make the work folder", path, &error))?;
+        let name = path.join(LOCK);
+        let file = File::options().create(true).truncate(false).write(true).open(&name);
+        let file = file.map_err(|error| failure("write", &name, &error))?;
+        if !try_lock(&file).map_err(|error| failure("lock", &name, &error))? {
+            let fault = format!("another search is running in the work folder {}", path.display());
+            return Err(Error::WorkDir(fault).into());
+        }
+        let (listed, due) = Default::default();
+        Ok(Self { path, storage, listed, common: None, saved: 0, due, _lock: file })
+    }
+
+    /// The checkpoint to go on from, whose keys take `stride` words each.
+    pub(super) fn resume(
+        &mut self,
+        peers: Option<&dyn Peers>,
+        stride: usize,
+    ) -> Result<Checkpoint, Halt> {
+        let (run, mut checkpoints) = (&self.storage.run, self.load()?);
+        if let Some(peers) = peers {
+            let depth = |checkpoint: &Checkpoint| checkpoint.sizes.len() as u64;
+            let held = peers.gather(checkpoints.iter().map(depth).collect(), None)?;
+            checkpoints.retain(|it| held.iter().all(|held| held.contains(&depth(it))));
+        }
+        let checkpoint = checkpoints.pop().ok_or_else(|| {
+            let remedy = "give each process the folder that it had, or all of them empty ones";
+            Error::WorkDir(format!("the processes' work folders have no layer in common; {remedy}"))
+        })?;
+        checkpoint.depth().inspect(|&depth| run.note_resumed_at(depth));
+        checkpoint.segments().try_for_each(|it| SegmentReader::new(it).verify(stride))?;
+        (self.common, self.saved) = (peers.map(|_| checkpoint.clone()), checkpoint.sizes.len());
+        self.due = run.stats().elapsed() + LEAST_INTERVAL;
+        Ok(checkpoint)
+    }
+
+    /// Gives the checkpoints, of which a new folder has an empty one, and deletes what an earlier
+    /// run wrote after them.
+    fn load(&mut self) -> Result<Vec<Checkpoint>, Halt> {
+        let (storage, manifest) = (self.storage, self.path.join(MANIFEST));
+        let checkpoints = match fs::read(&manifest) {
+            Ok(bytes) => self.decode(&bytes)?,
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                self.list(&[&Checkpoint::default()])?;
+                vec![Checkpoint::default()]
+            }
+            Err(error) => return Err(failure("read", &manifest, &error)),
+        };
+        let is_empty = checkpoints.iter().all(|it| it.sizes.is_empty());
+        if storage.run.settings().rules.is_none() && !is_empty {
+            let fault = format!(
+                "nothing shows that the layers in {} were made under this problem's rules; if they \
+                 were, resume with `Search::rules(RulesId::version(1))`, or else use another folder",
+                self.path.display()
+            );
+            return Err(Error::WorkDir(fault).into());
+        }
+        let clean = |entry: fs::DirEntry| {
+            let number = entry.file_name().to_str().and_then(|name| storage.number(name));
+            let is_spare = number.is_some_and(|number| !self.listed.contains_key(&number));
+            if is_spare { fs::remove_file(entry.path()) } else { Ok(()) }
+        };
+        let cleaned = fs::read_dir(self.path).and_then(|mut all| all.try_for_each(|it| clean(it?)));
+        cleaned.map_err(|error| failure("clean", self.path, &error))?;
+        Ok(checkpoints)
+    }
+
+    pub(super) fn is_due(&self) -> bool {
+        self.storage.run.stats().elapsed() >= self.due
+    }
+
+    /// Saves a checkpoint. Without `peers`, the other processes may not have reached it; with them,
+    /// all are saving it.
+    pub(super) fn save(&mut self, new: &Checkpoint, peers: Option<&dyn Peers>) -> Result<(), Halt> {
+        let began = self.storage.run.stats().elapsed();
+        if new.sizes.len() > self.saved {
+            self.list(&self.common.clone().iter().chain([new]).collect_vec())?;
+            self.saved = new.sizes.len();
+        }
+        if let Some(peers) = peers {
+            peers.gather(Vec::new(), None)?;
+            self.common = Some(new.clone());
+            self.list(&[new])?;
+        }
+        let now = self.storage.run.stats().elapsed();
+        self.due = now + LEAST_INTERVAL.max(now.saturating_sub(began) * TIME_SHARE);
+        Ok(())
+    }
+
+    /// Replaces the manifest by one that lists these checkpoints.
+    fn list(&mut self, checkpoints: &[&Checkpoint]) -> Result<(), Halt> {
+        let segments = checkpoints.iter().flat_map(|checkpoint| checkpoint.segments());
+        let files = segments.map(|segment| &segment.file).unique_by(|file| file.number);
+        let listed: BTreeMap<_, _> = files.map(|file| (file.number, file.clone())).collect();
+        listed.values().try_for_each(|file| file.sync())?;
+        let draft = self.path.join(self.storage.prefix() + "manifest.draft");
+        let replace = || {
+            let mut file = File::create(&draft)?;
+            file.write_all(&encode(self.storage.fingerprint, checkpoints))?;
+            file.sync_data()?;
+            fs::rename(&draft, self.path.join(MANIFEST))
+        };
+        if let Err(error) = replace() {
+            drop(fs::remove_file(&draft));
+            return Err(failure("write", &draft, &error));
+        }
+        // Not every system can open or sync a folder.
+        drop(File::open(self.path).and_then(|folder| folder.sync_all()));
+        for (number, file) in self.listed.iter().chain(&listed) {
+            file.is_listed.store(listed.contains_key(number), Relaxed);
+        }
+        self.listed = listed;
+        Ok(())
+    }
+
+    /// Notes the files of a manifest as listed. Refuses one that is damaged, of another format or of
+    /// another search.
+    fn decode(&mut self, bytes: &[u8]) -> Result<Vec<Checkpoint>, Halt> {
+        let damaged = || damaged(&self.path.join(MANIFEST));
+        let (body, checksum) = bytes.split_at(bytes.len().saturating_sub(8));
+        let is_sound = XxHash64::oneshot(0, body) == number(checksum);
+        let words = body.strip_prefix(MAGIC).filter(|_| is_sound).ok_or_else(damaged)?;
+        let mut words = words.chunks_exact(8).map(number);
+        let word = &mut || words.next().ok_or_else(damaged);
+        let (version, fingerprint) = (word()?, word()?);
+        if (version, fingerprint) != (VERSION, self.storage.fingerprint) {
+            let fault = if version == VERSION {
+                "another search; give it the same program, instance and options, or use another folder"
+            } else {
+                "a search in a later format than this version reads"
+            };
+            let folder = self.path.display();
+            return Err(Error::WorkDir(format!("the work folder {folder} holds {fault}")).into());
+        }
+        let mut segment = |word: NextWord<'_>| {
+            let (shard, number) = (word()? as usize, word()?);
+            let file = match self.listed.entry(number) {
+                Entry::Occupied(entry) => entry.get().clone(),
+                Entry::Vacant(entry) => entry.insert(self.storage.listed(number)?).clone(),
+            };
+            let (offset, bytes, keys, seed) = (word()?, word()?, word()?, word()?);
+            Ok(Segment { shard, file, offset, bytes, keys, seed })
+        };
+        let mut layer = |word: NextWord<'_>| read_list(word, &mut segment).map(Layer::new);
+        read_list(word, |word| {
+            let (sizes, layers) = (read_list(word, |word| word())?, read_list(word, &mut layer)?);
+            Ok(Checkpoint { sizes, layers, seen: read_list(word, &mut layer)? })
+        })
+    }
+}
+
+type NextWord<'a> = &'a mut dyn FnMut() -> Result<u64, Halt>;
+
+fn read_list<T>(
+    word: NextWord<'_>,
+    mut item: impl FnMut(NextWord<'_>) -> Result<T, Halt>,
+) -> Result<Vec<T>, Halt> {
+    (0..word()?).map(|_| item(word)).collect()
+}
+
+fn encode(fingerprint: u64, checkpoints: &[&Checkpoint]) -> Vec<u8> {
     let mut bytes = MAGIC.to_vec();
     let mut put = |words: &[u64]| words.iter().for_each(|word| bytes.extend(word.to_le_bytes()));
     put(&[VERSION, fingerprint, checkpoints.len() as u64]);
@@ -248,63 +252,4 @@ pub(super) fn encode(fingerprint: u64, checkpoints: &[&Checkpoint]) -> Vec<u8> {
     }
     bytes.extend(XxHash64::oneshot(0, &bytes).to_le_bytes());
     bytes
-}
-
-/// Refuses a manifest that is damaged, of another format or of another search.
-pub(super) fn decode(
-    bytes: &[u8],
-    path: &Path,
-    fingerprint: u64,
-    storage: &Storage,
-) -> Result<Vec<Checkpoint>, Halt> {
-    let (body, checksum) = bytes.split_at(bytes.len().saturating_sub(8));
-    let is_sound = XxHash64::oneshot(0, body) == number(checksum);
-    let words = body.strip_prefix(MAGIC).filter(|_| is_sound).ok_or_else(|| damaged(path))?;
-    let mut parser = Parser { words: words.chunks_exact(8), path, storage, files: BTreeMap::new() };
-    let fault = match [parser.word()?, parser.word()?] {
-        [VERSION, found] if found == fingerprint => return parser.list(Parser::checkpoint),
-        [VERSION, _] => {
-            "another search; give it the same program, instance and options, or use another folder"
-        }
-        _ => "a search in a later format than this version reads",
-    };
-    let folder = path.parent().unwrap_or(path).display();
-    Err(Error::WorkDir(format!("the work folder {folder} holds {fault}")).into())
-}
-
-struct Parser<'a> {
-    words: std::slice::ChunksExact<'a, u8>,
-    path: &'a Path,
-    storage: &'a Storage,
-    files: BTreeMap<u64, Arc<DataFile>>,
-}
-
-impl Parser<'_> {
-    fn word(&mut self) -> Result<u64, Halt> {
-        self.words.next().map(number).ok_or_else(|| damaged(self.path))
-    }
-
-    fn list<T>(&mut self, item: fn(&mut Self) -> Result<T, Halt>) -> Result<Vec<T>, Halt> {
-        let mut items = Vec::new();
-        for _ in 0..self.word()? {
-            items.push(item(self)?);
-        }
-        Ok(items)
-    }
-
-    fn checkpoint(&mut self) -> Result<Checkpoint, Halt> {
-        let layer = |parser: &mut Self| parser.list(Self::segment).map(Layer::new);
-        let sizes = self.list(Self::word)?;
-        Ok(Checkpoint { sizes, layers: self.list(layer)?, seen: self.list(layer)? })
-    }
-
-    fn segment(&mut self) -> Result<Segment, Halt> {
-        let (shard, number) = (self.word()? as usize, self.word()?);
-        let file = match self.files.entry(number) {
-            Entry::Occupied(entry) => entry.get().clone(),
-            Entry::Vacant(entry) => entry.insert(self.storage.listed(number)?).clone(),
-        };
-        let (offset, bytes) = (self.word()?, self.word()?);
-        Ok(Segment { shard, file, offset, bytes, keys: self.word()?, seed: self.word()? })
-    }
 }

@@ -11,12 +11,13 @@ use crate::store::out_of_range;
 /// The goals that go into a fingerprint, which is part of the stored format.
 const MOST_GOALS: usize = 1 << 12;
 
+/// The numbers are part of the stored format.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum SweepPurpose {
-    /// Counts the states of each layer, or their classes.
-    Explore { is_distinct: bool },
+pub(super) enum SweepPurpose {
+    CountStates = 0,
+    CountClasses = 1,
     /// Looks for a goal, and keeps every layer for the path.
-    Solve,
+    Solve = 2,
 }
 
 #[derive(Clone, Copy)]
@@ -80,35 +81,27 @@ pub(super) fn keyed<'p, P: SearchProblem>(
 ) -> Result<Box<dyn Decode<P::State> + 'p>, Halt> {
     let (is_reversible, is_reduced) = (view.is_reversible(), view.symmetry().is_some());
     let shape = |bits, ranks| KeyShape { purpose, bits, ranks, is_reversible, is_reduced };
-    let graph = either(
-        view.problem.ranking(),
-        |ranking| {
-            let (size, encoding) = (ranking.size(), Ranks(ranking));
-            let shape = shape(encoding.bits(), Some(size));
-            Some(Box::new(Keyed::<_, _, true> { view, encoding, shape }) as Box<dyn Decode<_>>)
-        },
-        || {
-            either(
-                view.problem.encoding(),
-                |encoding| {
-                    let shape = shape(encoding.bits(), None);
-                    Some(Box::new(Keyed::<_, _, false> { view, encoding, shape }) as Box<_>)
-                },
-                || None,
-            )
-        },
-    );
-    require_keys(graph.as_ref().map(|graph| graph.shape().bits))?;
-    Ok(graph.expect("it has keys"))
+    let by_ranks = |ranking| {
+        let (size, encoding) = (Ranking::size(&ranking), Ranks(ranking));
+        let shape = shape(encoding.bits(), Some(size));
+        Ok(Box::new(Keyed::<_, _, true> { view, encoding, shape }) as Box<dyn Decode<_>>)
+    };
+    let encoded = |encoding| match shape(Encoding::bits(&encoding), None) {
+        shape @ KeyShape { bits: 1..=MOST_BITS, .. } => {
+            Ok(Box::new(Keyed::<_, _, false> { view, encoding, shape }) as Box<dyn Decode<_>>)
+        }
+        shape => Err(lack_of_keys(Some(shape.bits))),
+    };
+    let by_encoding = || either(view.problem.encoding(), encoded, || Err(lack_of_keys(None)));
+    either(view.problem.ranking(), by_ranks, by_encoding)
 }
 
-fn require_keys(bits: Option<u32>) -> Result<(), Error> {
+fn lack_of_keys(bits: Option<u32>) -> Halt {
     let lack = match bits {
-        Some(1..=MOST_BITS) => return Ok(()),
         Some(bits) => format!("an encoding of 1 to {MOST_BITS} bits, not {bits}"),
         None => "a ranking or an encoding of the states, and this problem has neither".to_owned(),
     };
-    Err(Error::InvalidOption(format!("a sweep on disk or across hosts needs {lack}")))
+    Error::InvalidOption(format!("a sweep on disk or across hosts needs {lack}")).into()
 }
 
 struct Ranks<R>(R);
@@ -165,13 +158,7 @@ impl<P: SearchProblem, E: Encoding<P::State>, const IS_RANKED: bool> Keyed<'_, P
     }
 
     #[inline(never)]
-    fn neighbours(
-        &self,
-        view: View<'_, P>,
-        keys: &[u64],
-        out: &mut Vec<u64>,
-        goals: &mut Vec<u64>,
-    ) {
+    fn expand(&self, view: View<'_, P>, keys: &[u64], out: &mut Vec<u64>, goals: &mut Vec<u64>) {
         let seeks_goal = self.shape.purpose == SweepPurpose::Solve;
         // A local list stays in registers.
         let mut list = std::mem::take(out);
@@ -212,11 +199,11 @@ impl<P: SearchProblem, E: Encoding<P::State>, const IS_RANKED: bool> KeyGraph
     }
 
     fn successors(&self, keys: &[u64], out: &mut Vec<u64>, goals: &mut Vec<u64>) {
-        self.neighbours(self.view, keys, out, goals);
+        self.expand(self.view, keys, out, goals);
     }
 
     fn predecessors(&self, key: &[u64], out: &mut Vec<u64>) -> bool {
-        self.view.opposite().map(|back| self.neighbours(back, key, out, &mut Vec::new())).is_some()
+        self.view.opposite().map(|back| self.expand(back, key, out, &mut Vec::new())).is_some()
     }
 
     fn class_sizes(&self, keys: &[u64]) -> u64 {
@@ -273,14 +260,4 @@ pub(super) fn graph_fingerprint<K: Key>(graph: &dyn KeyGraph) -> Result<u64, Hal
         graph.successors(&chosen, &mut words, &mut goals);
     }
     Ok(hash)
-}
-
-/// A hash of the options that change what the layers hold.
-pub(super) fn options_fingerprint(graph: &dyn KeyGraph) -> u64 {
-    let shape = graph.shape();
-    let purpose = match shape.purpose {
-        SweepPurpose::Explore { is_distinct } => u64::from(is_distinct),
-        SweepPurpose::Solve => 2,
-    };
-    2 * purpose + u64::from(shape.is_reduced)
 }

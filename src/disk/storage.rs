@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, Mutex};
 
 use crate::run::{Error, Halt, Lease, Run, lock};
 
@@ -15,24 +15,30 @@ const PAGE: usize = 16 << 10;
 /// Makes the data files of one sweep.
 pub(super) struct Storage {
     pub(super) run: Run,
-    /// The folder, and how the name of each of the sweep's files begins.
-    place: Option<(PathBuf, String)>,
+    pub(super) folder: Option<PathBuf>,
+    pub(super) fingerprint: u64,
     next: AtomicU64,
     seeds: RandomState,
 }
 
 impl Storage {
-    pub(super) fn new(run: &Run, place: Option<(PathBuf, String)>) -> Self {
-        Self { run: run.clone(), place, next: AtomicU64::new(0), seeds: RandomState::new() }
+    pub(super) fn new(run: &Run, fingerprint: u64) -> Self {
+        let folder = run.settings().work_dir.as_ref().map(|it| it.path.clone());
+        Self { run: run.clone(), folder, fingerprint, next: 0.into(), seeds: RandomState::new() }
     }
 
-    fn path(&self, number: u64) -> Option<PathBuf> {
-        self.place.as_ref().map(|(folder, prefix)| folder.join(format!("{prefix}{number}.keys")))
+    /// How the name of each of the sweep's files begins, but for the lock and the manifest.
+    pub(super) fn prefix(&self) -> String {
+        format!("statewalk-{:016x}-", self.fingerprint)
+    }
+
+    fn path(&self, number: u64) -> PathBuf {
+        self.folder.clone().unwrap_or_default().join(format!("{}{number}.keys", self.prefix()))
     }
 
     /// The number of the sweep's data file that has this name, if it is one.
     pub(super) fn number(&self, name: &str) -> Option<u64> {
-        let digits = name.strip_prefix(&self.place.as_ref()?.1)?.strip_suffix(".keys")?;
+        let digits = name.strip_prefix(&self.prefix())?.strip_suffix(".keys")?;
         digits.parse().ok().filter(|number: &u64| number.to_string() == digits)
     }
 
@@ -41,34 +47,33 @@ impl Storage {
         self.seeds.hash_one((file.number, file.len()))
     }
 
-    pub(super) fn create(&self) -> Result<Handle, Halt> {
+    pub(super) fn create(&self) -> Result<Arc<DataFile>, Halt> {
         let number = self.next.fetch_add(1, Relaxed);
-        if let Some(path) = self.path(number) {
-            File::create_new(&path).map_err(|error| failure("write", &path, &error))?;
-        }
-        self.file(number, 0, false).open(true)
+        let path = self.path(number);
+        let create = |_| File::options().read(true).append(true).create_new(true).open(&path);
+        let descriptor = self.folder.as_ref().map(create).transpose();
+        Ok(self.file(number, 0, descriptor.map_err(|error| failure("write", &path, &error))?))
     }
 
     /// A file that the manifest lists.
     pub(super) fn listed(&self, number: u64) -> Result<Arc<DataFile>, Halt> {
-        let path = self.path(number).unwrap_or_default();
+        let path = self.path(number);
         let length = fs::metadata(&path).map_err(|error| failure("read", &path, &error))?.len();
         self.next.fetch_max(number.saturating_add(1), Relaxed);
         self.run.add_disk_bytes(length);
-        Ok(self.file(number, length, true))
+        Ok(self.file(number, length, None))
     }
 
-    fn file(&self, number: u64, length: u64, is_listed: bool) -> Arc<DataFile> {
-        let body = match self.path(number) {
-            Some(path) => Medium::Disk(path, Mutex::default()),
-            None => Medium::Memory(Mutex::new((Vec::new(), self.run.lease()))),
-        };
+    /// Only a file that has just been created comes with a descriptor, and it is not yet listed.
+    fn file(&self, number: u64, length: u64, descriptor: Option<File>) -> Arc<DataFile> {
         Arc::new(DataFile {
             number,
-            is_listed: is_listed.into(),
+            path: self.path(number),
+            is_listed: descriptor.is_none().into(),
             length: length.into(),
             synced: length.into(),
-            body,
+            descriptor: descriptor.into(),
+            pages: self.folder.is_none().then(|| (Vec::new(), self.run.lease()).into()),
             run: self.run.clone(),
         })
     }
@@ -77,17 +82,15 @@ impl Storage {
 /// It is deleted with its last reference, unless the manifest lists it.
 pub(super) struct DataFile {
     pub(super) number: u64,
+    pub(super) path: PathBuf,
     pub(super) is_listed: AtomicBool,
     length: AtomicU64,
     synced: AtomicU64,
-    body: Medium,
+    /// A sweep may keep more files than can be open, so only one that is being written stays open.
+    descriptor: Mutex<Option<File>>,
+    /// The contents, if there is no folder.
+    pages: Option<Mutex<(Vec<Vec<u8>>, Lease)>>,
     pub(super) run: Run,
-}
-
-enum Medium {
-    /// All the [`Handle`]s of a file share one descriptor, which is closed with the last of them.
-    Disk(PathBuf, Mutex<Weak<Mutex<File>>>),
-    Memory(Mutex<(Vec<Vec<u8>>, Lease)>),
 }
 
 impl DataFile {
@@ -95,65 +98,23 @@ impl DataFile {
         self.length.load(Relaxed)
     }
 
-    pub(super) fn path(&self) -> &Path {
-        match &self.body {
-            Medium::Disk(path, _) => path,
-            Medium::Memory(_) => Path::new(""),
-        }
+    pub(super) fn close(&self) {
+        *lock(&self.descriptor) = None;
     }
 
-    pub(super) fn open(self: &Arc<Self>, appends: bool) -> Result<Handle, Halt> {
-        let Medium::Disk(path, shared) = &self.body else {
-            return Ok(Handle { descriptor: None, file: self.clone() });
+    /// Reads or writes the file on disk, as `verb` says, and opens it for that if it is closed.
+    fn access(&self, verb: &str, act: impl FnOnce(&File) -> io::Result<()>) -> Result<(), Halt> {
+        let open = || File::options().read(true).append(verb == "write").open(&self.path);
+        let ending = match &*lock(&self.descriptor) {
+            Some(file) => act(file),
+            None => open().and_then(|file| act(&file)),
         };
-        let mut shared = lock(shared);
-        let descriptor = if let Some(descriptor) = shared.upgrade() {
-            descriptor
-        } else {
-            let file = File::options().read(true).append(appends).open(path);
-            Arc::new(Mutex::new(file.map_err(|error| failure("open", path, &error))?))
-        };
-        *shared = Arc::downgrade(&descriptor);
-        Ok(Handle { descriptor: Some(descriptor), file: self.clone() })
+        ending.map_err(|error| failure(verb, &self.path, &error))
     }
 
-    /// Waits until the disk holds all that was written.
-    pub(super) fn sync(self: &Arc<Self>) -> Result<(), Halt> {
-        if self.synced.load(Relaxed) < self.len()
-            && let Some(descriptor) = self.open(true)?.descriptor
-        {
-            lock(&descriptor).sync_data().map_err(|error| failure("write", self.path(), &error))?;
-            self.synced.store(self.len(), Relaxed);
-        }
-        Ok(())
-    }
-}
-
-impl Drop for DataFile {
-    fn drop(&mut self) {
-        // A file that cannot be removed now is removed when the folder is next opened.
-        if let Medium::Disk(path, _) = &self.body
-            && !self.is_listed.load(Relaxed)
-            && fs::remove_file(path).is_ok()
-        {
-            self.run.remove_disk_bytes(self.len());
-        }
-    }
-}
-
-pub(super) struct Handle {
-    descriptor: Option<Arc<Mutex<File>>>,
-    pub(super) file: Arc<DataFile>,
-}
-
-impl Handle {
     pub(super) fn append(&self, mut bytes: &[u8]) -> Result<(), Halt> {
         let added = bytes.len() as u64;
-        if let Some(descriptor) = &self.descriptor {
-            let written = lock(descriptor).write_all(bytes);
-            written.map_err(|error| failure("write", self.file.path(), &error))?;
-            self.file.run.add_disk_bytes(added);
-        } else if let Medium::Memory(pages) = &self.file.body {
+        if let Some(pages) = &self.pages {
             let (pages, lease) = &mut *lock(pages);
             while !bytes.is_empty() {
                 if let Some(page) = pages.last_mut().filter(|page| page.len() < PAGE) {
@@ -165,25 +126,46 @@ impl Handle {
                     pages.push(Vec::with_capacity(PAGE));
                 }
             }
+        } else {
+            self.access("write", |mut file| file.write_all(bytes))?;
+            self.run.add_disk_bytes(added);
         }
-        self.file.length.fetch_add(added, Relaxed);
+        self.length.fetch_add(added, Relaxed);
         Ok(())
     }
 
     pub(super) fn read(&self, offset: u64, mut bytes: &mut [u8]) -> Result<(), Halt> {
-        if let Some(descriptor) = &self.descriptor {
-            let mut file = lock(descriptor);
-            let read = file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_exact(bytes));
-            return read.map_err(|error| failure("read", self.file.path(), &error));
-        } else if let Medium::Memory(pages) = &self.file.body {
-            let (pages, mut at) = (&lock(pages).0, offset as usize);
-            while !bytes.is_empty() {
-                let (part, rest) = bytes.split_at_mut(bytes.len().min(PAGE - at % PAGE));
-                part.copy_from_slice(&pages[at / PAGE][at % PAGE..][..part.len()]);
-                (at, bytes) = (at + part.len(), rest);
-            }
+        let Some(pages) = &self.pages else {
+            let from = SeekFrom::Start(offset);
+            return self.access("read", |mut it| it.seek(from).and_then(|_| it.read_exact(bytes)));
+        };
+        let (pages, mut at) = (&lock(pages).0, offset as usize);
+        while !bytes.is_empty() {
+            let (part, rest) = bytes.split_at_mut(bytes.len().min(PAGE - at % PAGE));
+            part.copy_from_slice(&pages[at / PAGE][at % PAGE..][..part.len()]);
+            (at, bytes) = (at + part.len(), rest);
         }
         Ok(())
+    }
+
+    /// Waits until the disk holds all that was written.
+    pub(super) fn sync(&self) -> Result<(), Halt> {
+        if self.synced.load(Relaxed) < self.len() {
+            self.access("write", File::sync_data)?;
+            self.synced.store(self.len(), Relaxed);
+        }
+        Ok(())
+    }
+}
+
+impl Drop for DataFile {
+    fn drop(&mut self) {
+        self.close();
+        // A file that cannot be removed now is removed when the folder is next opened.
+        let is_spare = self.pages.is_none() && !self.is_listed.load(Relaxed);
+        if is_spare && fs::remove_file(&self.path).is_ok() {
+            self.run.remove_disk_bytes(self.len());
+        }
     }
 }
 

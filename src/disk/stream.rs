@@ -1,10 +1,213 @@
-//! Ascending streams of different keys, and their unions and differences.
+//! Sorted sets of keys: their segments in data files, and ascending streams over those, with unions
+//! and differences.
+//!
+//! A segment is a row of blocks. A block holds, in little-endian order: its length in bytes and its
+//! number of keys, four bytes each; its last key; the gaps between its keys, the first from zero; and
+//! an xxHash64 of all that. Each hash is seeded with the one before, and the first with a number in
+//! the manifest, so a block is accepted only in its own place.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
+
+use twox_hash::XxHash64;
 
 use super::key::Key;
-use super::segment::{BLOCK, Layer, Segment, SegmentReader};
-use crate::run::Halt;
+use super::storage::{DataFile, Storage, damaged};
+use crate::run::{Halt, Lease};
+
+/// The most keys in a block.
+pub(super) const BLOCK: usize = 512;
+
+/// The bytes that are read or written at once. Any block fits.
+pub(super) const BUFFER: usize = 32 << 10;
+
+/// Later layers go on in the same file while it is smaller than this.
+const SMALL_FILE: u64 = 256 << 10;
+
+/// Different keys of one shard, in ascending order.
+#[derive(Clone)]
+pub(super) struct Segment {
+    pub(super) shard: usize,
+    pub(super) file: Arc<DataFile>,
+    pub(super) offset: u64,
+    pub(super) bytes: u64,
+    pub(super) keys: u64,
+    pub(super) seed: u64,
+}
+
+/// A set of keys: a segment for each shard that has any, in the order of the shards.
+#[derive(Clone, Default)]
+pub(super) struct Layer(pub(super) Arc<[Segment]>);
+
+impl Layer {
+    pub(super) fn new(mut segments: Vec<Segment>) -> Self {
+        segments.sort_unstable_by_key(|segment| segment.shard);
+        Self(segments.into())
+    }
+
+    pub(super) fn keys(&self) -> u64 {
+        self.0.iter().map(|segment| segment.keys).sum()
+    }
+}
+
+/// Writes one segment after another.
+pub(super) struct Writer<'s, K> {
+    storage: &'s Storage,
+    file: Option<Arc<DataFile>>,
+    /// The segment that has been begun, and its last checksum.
+    open: Option<(Segment, u64)>,
+    /// Fewer keys than a block.
+    pending: Vec<K>,
+    buffer: Vec<u8>,
+}
+
+impl<'s, K: Key> Writer<'s, K> {
+    /// The most memory that a writer holds.
+    pub(super) const BYTES: usize = 2 * BUFFER + BLOCK * size_of::<K>();
+
+    pub(super) fn new(storage: &'s Storage) -> Self {
+        let (pending, buffer) = (Vec::with_capacity(BLOCK), Vec::with_capacity(2 * BUFFER));
+        Self { storage, file: None, open: None, pending, buffer }
+    }
+
+    /// Lets go of a file that has grown, so that it is deleted when its segments are.
+    pub(super) fn release(&mut self) {
+        self.file.take_if(|file| file.len() >= SMALL_FILE).inspect(|file| file.close());
+    }
+
+    /// Adds keys that are greater than those before.
+    pub(super) fn extend(&mut self, mut keys: &[K]) -> Result<(), Halt> {
+        while let Some((part, rest)) = keys.split_at_checked(BLOCK - self.pending.len()) {
+            self.pending.extend_from_slice(part);
+            self.write_block(BUFFER)?;
+            keys = rest;
+        }
+        self.pending.extend_from_slice(keys);
+        Ok(())
+    }
+
+    /// Ends the segment, and gives it unless it is empty.
+    pub(super) fn finish(&mut self, shard: usize) -> Result<Option<Segment>, Halt> {
+        if self.open.is_some() || !self.pending.is_empty() {
+            self.write_block(0)?;
+        }
+        Ok(self.open.take().map(|(segment, _)| Segment { shard, ..segment }))
+    }
+
+    /// Compresses the pending keys, and empties the buffer if it holds `full` bytes.
+    fn write_block(&mut self, full: usize) -> Result<(), Halt> {
+        let file = match &mut self.file {
+            Some(file) => file,
+            none => none.insert(self.storage.create()?),
+        };
+        let (segment, checksum) = self.open.get_or_insert_with(|| {
+            let (file, seed) = (file.clone(), self.storage.seed(file));
+            (Segment { shard: 0, offset: file.len(), file, bytes: 0, keys: 0, seed }, seed)
+        });
+        if let Some(last) = self.pending.last() {
+            let (begin, mut bytes) = (self.buffer.len(), std::mem::take(&mut self.buffer));
+            bytes.extend([0; 4]);
+            bytes.extend((self.pending.len() as u32).to_le_bytes());
+            last.words().for_each(|word| bytes.extend(word.to_le_bytes()));
+            let mut previous = K::default();
+            for &key in &self.pending {
+                key.write_gap(previous, &mut bytes);
+                previous = key;
+            }
+            let length = (bytes.len() + 8 - begin) as u32;
+            bytes[begin..][..4].copy_from_slice(&length.to_le_bytes());
+            *checksum = XxHash64::oneshot(*checksum, &bytes[begin..]);
+            bytes.extend(checksum.to_le_bytes());
+            segment.bytes += u64::from(length);
+            segment.keys += self.pending.len() as u64;
+            self.buffer = bytes;
+            self.pending.clear();
+        }
+        if self.buffer.len() >= full {
+            file.append(&self.buffer)?;
+            self.buffer.clear();
+        }
+        Ok(())
+    }
+}
+
+/// Reads a segment block by block, and checks each, whether it is wanted or not.
+pub(super) struct SegmentReader {
+    /// The blocks that are still to be read. The buffer holds their first bytes, from `at` on.
+    rest: Segment,
+    buffer: Vec<u8>,
+    at: usize,
+    lease: Lease,
+}
+
+impl SegmentReader {
+    pub(super) fn new(segment: &Segment) -> Self {
+        Self { rest: segment.clone(), buffer: Vec::new(), at: 0, lease: segment.file.run.lease() }
+    }
+
+    /// Fills the empty list with the next block that reaches `least`, if there is one.
+    pub(super) fn read<K: Key>(&mut self, least: K, keys: &mut Vec<K>) -> Result<(), Halt> {
+        while let Some(block) = self.next_block(K::WORDS)? {
+            let (header, gaps) = block.split_at(8 + 8 * K::WORDS);
+            let mut words = [0; 4];
+            words.iter_mut().zip(header[8..].chunks(8)).for_each(|(word, it)| *word = number(it));
+            if K::from_words(&words) >= least {
+                let (mut key, mut gaps) = (K::default(), gaps.iter());
+                keys.extend((0..BLOCK.min(number(&header[4..8]) as usize)).map(move |_| {
+                    key = key.add_gap(&mut gaps);
+                    key
+                }));
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn verify(mut self, key_words: usize) -> Result<(), Halt> {
+        while self.next_block(key_words)?.is_some() {}
+        Ok(())
+    }
+
+    /// The next block, without its checksum.
+    fn next_block(&mut self, key_words: usize) -> Result<Option<&[u8]>, Halt> {
+        if self.rest.bytes == 0 {
+            return Ok(None);
+        }
+        self.fetch(4)?;
+        let length = number(&self.buffer[self.at..][..4]) as usize;
+        self.fetch(length)?;
+        let block = &self.buffer[self.at..][..length];
+        let (block, checksum) = block.split_at(length.saturating_sub(8));
+        let Segment { file, offset, bytes, seed, .. } = &mut self.rest;
+        *seed = XxHash64::oneshot(*seed, block);
+        if block.len() < 8 + 8 * key_words || *seed != number(checksum) {
+            return Err(damaged(&file.path));
+        }
+        (*offset, *bytes) = (*offset + length as u64, *bytes - length as u64);
+        self.at += length;
+        Ok(Some(block))
+    }
+
+    /// Makes sure that the buffer holds this many unread bytes.
+    fn fetch(&mut self, wanted: usize) -> Result<(), Halt> {
+        if self.buffer.len() - self.at >= wanted {
+            return Ok(());
+        }
+        let (file, count) = (&self.rest.file, self.rest.bytes.min(BUFFER as u64) as usize);
+        if count < wanted {
+            return Err(damaged(&file.path));
+        }
+        if self.buffer.is_empty() { self.lease.grow(count) } else { file.run.check() }?;
+        self.buffer.resize(count, 0);
+        self.at = 0;
+        file.read(self.rest.offset, &mut self.buffer)
+    }
+}
+
+/// Up to eight bytes, the least significant first.
+pub(super) fn number(bytes: &[u8]) -> u64 {
+    bytes.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte))
+}
 
 /// A merge passes over this many keys of one side at once, if the other has none among them.
 const STRIDE: usize = 8;
@@ -39,7 +242,8 @@ impl<K: Key> KeyStream<K> {
 
     /// A stream for each of these layers that has keys in the shard.
     pub(super) fn of_shard(layers: &[Layer], shard: usize) -> Vec<Self> {
-        layers.iter().filter_map(|layer| layer.shard(shard)).map(Self::reading).collect()
+        let find = |layer: &Layer| layer.0.binary_search_by_key(&shard, |it| it.shard).ok();
+        layers.iter().filter_map(|layer| Some(Self::reading(&layer.0[find(layer)?]))).collect()
     }
 
     /// A balanced tree of merges.

@@ -3,11 +3,9 @@
 use std::sync::Mutex;
 
 use super::key::{Key, Partition};
-use super::segment::{BLOCK, BUFFER, Layer, Segment, Writer};
 use super::space::{KeyGraph, KeyShape, SweepPurpose};
 use super::storage::Storage;
-use super::stream::{KeyStream, sort};
-use super::window::KeyWindow;
+use super::stream::{BLOCK, BUFFER, KeyStream, Layer, Segment, Writer, sort};
 use crate::cluster::{PARCEL_WORDS, Peers};
 use crate::run::{Halt, Lease, Meter, lock};
 
@@ -15,13 +13,13 @@ use crate::run::{Halt, Lease, Meter, lock};
 const BATCH: usize = 128;
 
 /// What the workers share.
-#[derive(Clone, Copy)]
-pub(super) struct SweepContext<'a> {
+pub(super) struct SweepContext<'a, K> {
     pub(super) graph: &'a dyn KeyGraph,
     pub(super) shape: KeyShape,
     pub(super) partition: Partition,
     pub(super) storage: &'a Storage,
     pub(super) peers: Option<&'a dyn Peers>,
+    pub(super) candidates: Vec<Mutex<Candidates<K>>>,
 }
 
 /// The successors that fall in one shard.
@@ -35,7 +33,7 @@ pub(super) struct Candidates<K> {
 
 #[repr(align(128))]
 pub(super) struct ShardWorker<'a, K> {
-    context: SweepContext<'a>,
+    context: &'a SweepContext<'a, K>,
     window: KeyWindow<K>,
     /// For each shard, the successors that no bitmap took. A full bucket is spilled.
     buckets: Vec<Vec<K>>,
@@ -44,8 +42,6 @@ pub(super) struct ShardWorker<'a, K> {
     fan_in: usize,
     /// For each process, the successors yet to be sent to it.
     parcels: Vec<Vec<u64>>,
-    unseen: Vec<Segment>,
-    spilled: Vec<Segment>,
     // Segments that are dropped at different times are kept in different files.
     unseen_writer: Writer<'a, K>,
     spill_writer: Writer<'a, K>,
@@ -53,11 +49,9 @@ pub(super) struct ShardWorker<'a, K> {
     union_writer: Writer<'a, K>,
     /// The segments that have been merged, and the states that they stand for.
     pub(super) made: Vec<Segment>,
-    pub(super) states: u64,
+    states: u64,
     /// The least of the goals that have been generated, so that threads do not race for one.
     pub(super) goal: Option<K>,
-    words: Vec<u64>,
-    successors: Vec<u64>,
     meter: Meter,
     lease: Lease,
     _buffers: Lease,
@@ -65,11 +59,12 @@ pub(super) struct ShardWorker<'a, K> {
 
 impl<'a, K: Key> ShardWorker<'a, K> {
     /// Half of `room` is for the buckets, and a quarter for the segments being merged.
-    pub(super) fn new(context: SweepContext<'a>, room: usize) -> Result<Self, Halt> {
-        let SweepContext { partition, storage, .. } = context;
+    pub(super) fn new(context: &'a SweepContext<'a, K>, room: usize) -> Result<Self, Halt> {
+        let SweepContext { partition, storage, .. } = *context;
         let (window, mut buffers) = (KeyWindow::new(partition), storage.run.lease());
         let parcel_bytes = (partition.processes - 1) * PARCEL_WORDS * 8;
-        let fixed = window.bytes() + 4 * Writer::<K>::BYTES + parcel_bytes;
+        let window_bytes = size_of_val(&*window.bitmap) + size_of_val(&*window.keys);
+        let fixed = window_bytes + 4 * Writer::<K>::BYTES + parcel_bytes;
         buffers.grow(fixed)?;
         let room = room.saturating_sub(fixed);
         let fan_in = (room / 4 / (BUFFER + 3 * BLOCK * size_of::<K>())).clamp(2, 64);
@@ -81,8 +76,6 @@ impl<'a, K: Key> ShardWorker<'a, K> {
             bucket_keys: (room / 2 / partition.shards / size_of::<K>()).clamp(64, 1 << 20),
             fan_in,
             parcels: vec![Vec::new(); partition.processes],
-            unseen: Vec::new(),
-            spilled: Vec::new(),
             unseen_writer: Writer::new(storage),
             spill_writer: Writer::new(storage),
             layer_writer: Writer::new(storage),
@@ -90,8 +83,6 @@ impl<'a, K: Key> ShardWorker<'a, K> {
             made: Vec::new(),
             states: 0,
             goal: None,
-            words: Vec::new(),
-            successors: Vec::new(),
             meter: storage.run.meter(),
             lease: storage.run.lease(),
             _buffers: buffers,
@@ -100,9 +91,8 @@ impl<'a, K: Key> ShardWorker<'a, K> {
 
     /// Takes the roots that belong to this process as its successors.
     pub(super) fn add_roots(&mut self) -> Result<(), Halt> {
-        let (SweepContext { graph, partition, .. }, mut roots, mut goals) =
-            (self.context, Vec::new(), Vec::new());
-        graph.roots(&mut roots, &mut goals);
+        let (partition, mut roots, mut goals) = (self.context.partition, Vec::new(), Vec::new());
+        self.context.graph.roots(&mut roots, &mut goals);
         self.goal = K::list(&goals).min();
         let is_own = |&root: &K| partition.place(root).0 == partition.process;
         self.route(&K::list(&roots).filter(is_own).flat_map(K::words).collect::<Vec<_>>())
@@ -112,7 +102,7 @@ impl<'a, K: Key> ShardWorker<'a, K> {
     pub(super) fn expand(&mut self, segment: &Segment, seen: &[Layer]) -> Result<(), Halt> {
         let (mut stream, mut goals) = (KeyStream::<K>::reading(segment), Vec::new());
         let mut seen = KeyStream::of_shard(seen, segment.shard);
-        let mut successors = std::mem::take(&mut self.successors);
+        let (mut words, mut successors) = (Vec::new(), Vec::new());
         loop {
             let keys = stream.peek()?;
             let keys = &keys[..keys.len().min(BATCH)];
@@ -125,10 +115,10 @@ impl<'a, K: Key> ShardWorker<'a, K> {
                 break;
             }
             (0..count).try_for_each(|_| self.meter.expand())?;
-            K::flatten(&keys[..count], &mut self.words);
+            K::flatten(&keys[..count], &mut words);
             stream.consume(count);
             successors.clear();
-            self.context.graph.successors(&self.words, &mut successors, &mut goals);
+            self.context.graph.successors(&words, &mut successors, &mut goals);
             self.meter.generate(successors.len() / K::WORDS);
             self.goal = K::list(&goals).chain(self.goal).min();
             goals.clear();
@@ -138,8 +128,8 @@ impl<'a, K: Key> ShardWorker<'a, K> {
                 peers.poll(&mut |parcel| self.route(parcel))?;
             }
         }
-        self.successors = successors;
-        self.unseen.extend(self.unseen_writer.finish(segment.shard)?);
+        let unseen = self.unseen_writer.finish(segment.shard)?;
+        lock(&self.context.candidates[segment.shard]).unseen = unseen;
         // They are nearly a copy of the next layer, so each file must go as its shards are merged.
         self.unseen_writer.release();
         Ok(())
@@ -178,7 +168,8 @@ impl<'a, K: Key> ShardWorker<'a, K> {
         self.spill_writer.extend(bucket)?;
         bucket.clear();
         self.lease.grow(3 * size_of::<Segment>())?;
-        self.spilled.extend(self.spill_writer.finish(shard)?);
+        let spilled = self.spill_writer.finish(shard)?;
+        lock(&self.context.candidates[shard]).spilled.extend(spilled);
         Ok(())
     }
 
@@ -196,30 +187,18 @@ impl<'a, K: Key> ShardWorker<'a, K> {
         (0..self.parcels.len()).try_for_each(|process| self.send(process))
     }
 
-    pub(super) fn hand_over(&mut self, shards: &mut [Candidates<K>]) {
-        for segment in self.unseen.drain(..) {
-            let shard = segment.shard;
-            shards[shard].unseen = Some(segment);
-        }
-        for segment in std::mem::take(&mut self.spilled) {
-            shards[segment.shard].spilled.push(segment);
-        }
-        for (bucket, shard) in self.buckets.iter_mut().zip(shards) {
-            if !bucket.is_empty() {
-                shard.unsorted.push(std::mem::take(bucket));
-            }
+    /// Adds what is left in the buckets to the candidates.
+    pub(super) fn hand_over(&mut self) {
+        for (bucket, shard) in self.buckets.iter_mut().zip(&self.context.candidates) {
+            lock(shard).unsorted.extend(Some(std::mem::take(bucket)).filter(|it| !it.is_empty()));
         }
     }
 
     /// Writes a shard of the new layer: the candidates that have not been seen.
-    pub(super) fn merge(
-        &mut self,
-        shard: usize,
-        candidates: &Mutex<Vec<Candidates<K>>>,
-        seen: &[Layer],
-    ) -> Result<(), Halt> {
+    pub(super) fn merge(&mut self, shard: usize, seen: &[Layer]) -> Result<(), Halt> {
+        let SweepContext { graph, shape, candidates, .. } = self.context;
         let Candidates { unseen, mut spilled, unsorted } =
-            std::mem::take(&mut lock(candidates)[shard]);
+            std::mem::take(&mut *lock(&candidates[shard]));
         while spilled.len() > self.fan_in {
             let count = self.fan_in.min(spilled.len() + 1 - self.fan_in);
             let streams = spilled.drain(..count).map(|it| KeyStream::reading(&it)).collect();
@@ -234,15 +213,14 @@ impl<'a, K: Key> ShardWorker<'a, K> {
         let mut stream =
             KeyStream::union(unseen.iter().map(KeyStream::reading).chain([others]).collect());
 
-        let SweepContext { graph, shape, .. } = self.context;
-        let is_weighted =
-            shape.is_reduced && shape.purpose == SweepPurpose::Explore { is_distinct: false };
+        let is_weighted = shape.is_reduced && shape.purpose == SweepPurpose::CountStates;
+        let mut words = Vec::new();
         while let keys @ &[.., last] = stream.next_keys()? {
             self.meter.ticks(keys.len() / 16)?;
             shape.check(last)?;
             let states = if is_weighted {
-                K::flatten(keys, &mut self.words);
-                graph.class_sizes(&self.words)
+                K::flatten(keys, &mut words);
+                graph.class_sizes(&words)
             } else {
                 keys.len() as u64
             };
@@ -260,13 +238,12 @@ impl<'a, K: Key> ShardWorker<'a, K> {
         Ok(())
     }
 
-    /// Gives back the files and the memory of the layer that has been made.
-    pub(super) fn end_layer(&mut self) -> Result<(), Halt> {
+    /// Gives back the files and the memory of the layer that has been made, and its count of states.
+    pub(super) fn end_layer(&mut self) -> Result<u64, Halt> {
         self.spill_writer.release();
         self.layer_writer.release();
         self.union_writer.release();
-        self.buckets.fill(Vec::new());
-        self.lease.resize(0)
+        self.lease.resize(0).map(|()| std::mem::take(&mut self.states))
     }
 }
 
@@ -282,4 +259,100 @@ fn write_union<K: Key>(
         writer.extend(keys)?;
     }
     writer.finish(shard)
+}
+
+/// The words that are tested for emptiness together.
+const GROUP: usize = 8;
+
+/// A bitmap over one window of keys. Under most rankings, most successors of a state lie in its own
+/// window. Marking them here sorts them and drops their repeats at a fraction of the cost of a sort.
+struct KeyWindow<K> {
+    partition: Partition,
+    /// The least key of the window that is open.
+    base: Option<K>,
+    bitmap: Vec<u64>,
+    keys: Vec<K>,
+}
+
+impl<K: Key> KeyWindow<K> {
+    fn new(partition: Partition) -> Self {
+        let bitmap = vec![0; GROUP.max(1 << (partition.window_bits - 6))];
+        Self { partition, base: None, bitmap, keys: vec![K::default(); BLOCK + 64 * GROUP] }
+    }
+
+    /// How many of these ascending keys are in the open window.
+    fn count_within(&self, keys: &[K]) -> usize {
+        keys.partition_point(|&key| Some(self.partition.window(key)) == self.base)
+    }
+
+    /// Opens the first key's window if it has enough of these keys to pay for a scan of the bitmap.
+    /// Gives the number of keys in it, or else of those before the first such window.
+    fn open_if_dense(&mut self, keys: &[K]) -> usize {
+        let (window, enough) = (|key| self.partition.window(key), 2 + self.bitmap.len() / 256);
+        match keys.windows(enough).position(|keys| window(keys[0]) == window(keys[enough - 1])) {
+            Some(0) => {
+                self.base = Some(window(keys[0]));
+                self.count_within(keys)
+            }
+            sparse => sparse.unwrap_or(keys.len()),
+        }
+    }
+
+    /// Marks the keys that are in the open window, and leaves the others in the list.
+    fn mark(&mut self, words: &mut Vec<u64>) {
+        let Some(base) = self.base else { return };
+        let (partition, bitmap, mut kept) = (self.partition, &mut self.bitmap[..], 0);
+        let list = &mut words[..];
+        for at in (0..list.len() / K::WORDS).map(|index| index * K::WORDS) {
+            let key = K::from_words(&list[at..]);
+            if partition.window(key) == base {
+                let bit = key.word(0) ^ base.word(0);
+                bitmap[bit as usize / 64] |= 1 << (bit % 64);
+            } else {
+                list.copy_within(at..at + K::WORDS, kept);
+                kept += K::WORDS;
+            }
+        }
+        words.truncate(kept);
+    }
+
+    /// Writes the marked keys that none of the streams has, and leaves no window open.
+    fn close(&mut self, seen: &mut [KeyStream<K>], writer: &mut Writer<'_, K>) -> Result<(), Halt> {
+        let Some(base) = self.base else { return Ok(()) };
+        for stream in seen {
+            loop {
+                let keys = stream.seek(base)?;
+                let (count, bitmap) = (self.count_within(keys), &mut self.bitmap[..]);
+                if count == 0 {
+                    break;
+                }
+                for key in &keys[..count] {
+                    let bit = key.word(0) ^ base.word(0);
+                    bitmap[bit as usize / 64] &= !(1 << (bit % 64));
+                }
+                stream.consume(count);
+            }
+        }
+        self.base = None;
+        let (keys, mut count) = (&mut self.keys[..], 0);
+        let firsts = (0_u64..).step_by(64 * GROUP);
+        for (group, first) in self.bitmap.chunks_exact_mut(GROUP).zip(firsts) {
+            let is_used = |(at, &word): (usize, &u64)| u32::from(word != 0) << at;
+            let mut used: u32 = group.iter().enumerate().map(is_used).sum();
+            while used != 0 {
+                let at = used.trailing_zeros();
+                let mut word = std::mem::take(&mut group[at as usize]);
+                let low = base.word(0) + first + 64 * u64::from(at);
+                while word != 0 {
+                    keys[count] = base.with_low(low + u64::from(word.trailing_zeros()));
+                    (count, word) = (count + 1, word & (word - 1));
+                }
+                used &= used - 1;
+            }
+            if count >= BLOCK {
+                writer.extend(&keys[..std::mem::take(&mut count)])?;
+            }
+        }
+        writer.extend(&keys[..count])
+    }
 }
