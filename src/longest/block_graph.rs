@@ -1,8 +1,10 @@
 //! A network prepared for bounds, local search, and branch and bound.
 
 use std::cmp::Reverse;
+use std::mem::replace;
 use std::ops::Deref;
 
+use super::structure::components::breadth_first;
 use crate::graph::network::{NONE, Network, SINK, Weighted, id};
 use crate::run::{Halt, Lease, Meter, Run};
 
@@ -31,7 +33,7 @@ pub(crate) struct BlockGraph {
     /// The network with its directions, loops and repeats removed. Its arcs number `links`, and
     /// each row is in order of neighbour.
     pub(super) edges: Network,
-    links: Vec<Adjacency>,
+    pub(super) links: Vec<Adjacency>,
     /// Whether every arc between inner nodes has an opposite of the same cost.
     pub(super) is_undirected: bool,
     /// A colour for each node such that every edge between inner nodes joins both, if one exists.
@@ -57,22 +59,24 @@ impl BlockGraph {
         let both = (network.arcs().filter(|(tail, head, _)| tail != head))
             .flat_map(|(tail, head, arc)| [(tail, head, arc), (head, tail, arc)]);
         let (around, labels) = Network::from_arcs(nodes, both, meter)?;
-        let (mut offsets, mut links, mut latest) = (vec![0], Vec::new(), vec![usize::MAX; nodes]);
+        let (mut offsets, mut links, mut row) = (vec![0], Vec::new(), Vec::new());
         for node in network.nodes() {
-            let first = links.len();
-            lease.reserve(&mut links, around.arcs_from(node).len())?;
-            for place in around.arcs_from(node) {
-                meter.tick()?;
-                let (neighbour, arc) = (around.head(place), labels[place as usize]);
-                let link = &mut latest[neighbour as usize];
-                if !(first..links.len()).contains(link) {
-                    *link = links.len();
-                    let (outward, inward, inward_cost, cost) = (NONE, NONE, 0, 0);
-                    links.push(Adjacency { neighbour, outward, inward, inward_cost, cost });
-                }
-                links[*link].include(arc, network.head(arc) == node, keys);
+            row.clear();
+            row.extend(around.arcs_from(node).map(|it| (around.head(it), labels[it as usize])));
+            meter.ticks(1 + row.len())?;
+            row.sort_unstable();
+            lease.reserve(&mut links, row.len())?;
+            for parallel in row.chunk_by(|a, b| a.0 == b.0) {
+                let neighbour = parallel[0].0;
+                let [(outward, outward_cost), (inward, inward_cost)] =
+                    [neighbour, node].map(|head| {
+                        let arcs = parallel.iter().map(|&(_, arc)| (arc, keys[arc as usize]));
+                        let arcs = arcs.filter(|&(arc, _)| network.head(arc) == head);
+                        arcs.min_by_key(|&(_, cost)| Reverse(cost)).unwrap_or((NONE, 0))
+                    });
+                let cost = inward_cost.max(outward_cost);
+                links.push(Adjacency { neighbour, outward, inward, inward_cost, cost });
             }
-            links[first..].sort_unstable_by_key(|link| link.neighbour);
             offsets.push(id(links.len()));
         }
         drop((around, labels));
@@ -92,9 +96,20 @@ impl BlockGraph {
     }
 
     #[inline]
-    pub(super) fn link_between(&self, node: u32, neighbour: u32) -> Option<&Adjacency> {
+    fn link_between(&self, node: u32, neighbour: u32) -> Option<&Adjacency> {
         let place = self.edges.successors(node).binary_search(&neighbour).ok()?;
         Some(&self.links(node)[place])
+    }
+
+    /// What a path gains by going from `tail` to `head`; minus infinity if it cannot. In an
+    /// undirected block, either direction will do.
+    #[inline]
+    pub(super) fn gain(&self, tail: u32, head: u32) -> f64 {
+        match self.link_between(tail, head) {
+            Some(link) if self.is_undirected => self.arithmetic.to_f64(link.cost),
+            Some(link) if link.outward != NONE => self.arithmetic.to_f64(self.cost(link.outward)),
+            _ => f64::NEG_INFINITY,
+        }
     }
 
     /// The heaviest arc from `tail` to `head`, of which there must be one.
@@ -106,60 +121,20 @@ impl BlockGraph {
     pub(super) fn arcs_along(&self, nodes: &[u32]) -> Vec<u32> {
         nodes.windows(2).map(|pair| self.arc_between(pair[0], pair[1])).collect()
     }
-
-    /// The arcs from `node` to unvisited nodes, the most promising first: the sink last, the
-    /// heaviest first, and among equals by Warnsdorff's rule, the fewest ways on first.
-    pub(super) fn moves(&self, node: u32, visited: &[bool]) -> Vec<u32> {
-        /// No more ways on than this are counted, or the time would be quadratic.
-        const MOST_COUNTED: usize = 64;
-        let open = |node, most| {
-            let links = self.links(node).iter().take(most);
-            links.filter(|link| link.outward != NONE && !visited[link.neighbour as usize])
-        };
-        let mut moves: Vec<_> = open(node, usize::MAX)
-            .map(|&Adjacency { neighbour, outward, .. }| {
-                let ways_on = open(neighbour, MOST_COUNTED).count();
-                (neighbour == SINK, Reverse(self.cost(outward)), ways_on, outward)
-            })
-            .collect();
-        moves.sort_unstable();
-        moves.into_iter().map(|(.., arc)| arc).collect()
-    }
-}
-
-impl Adjacency {
-    fn include(&mut self, arc: u32, is_inward: bool, costs: &[u64]) {
-        let cost = costs[arc as usize];
-        let held = if is_inward { &mut self.inward } else { &mut self.outward };
-        if costs.get(*held as usize).is_some_and(|&held| held >= cost) {
-            return;
-        }
-        *held = arc;
-        if is_inward {
-            self.inward_cost = cost;
-        }
-        self.cost = self.cost.max(cost);
-    }
 }
 
 fn two_colours(edges: &Network, meter: &mut Meter) -> Result<Option<Vec<bool>>, Halt> {
-    let mut colours = vec![None; edges.node_count()];
-    let mut stack = Vec::new();
-    for root in edges.nodes().filter(|&node| node > SINK) {
-        if colours[root as usize].is_none() {
-            colours[root as usize] = Some(false);
-            stack.push((root, false));
-        }
-        while let Some((node, colour)) = stack.pop() {
-            meter.tick()?;
-            for &next in edges.successors(node).iter().filter(|&&next| next > SINK) {
-                match colours[next as usize].replace(!colour) {
-                    None => stack.push((next, !colour)),
-                    Some(other) if other == colour => return Ok(None),
-                    Some(_) => {}
-                }
-            }
+    let mut colours = vec![false; edges.node_count()];
+    let mut seen: Vec<_> = edges.nodes().map(|node| node <= SINK).collect();
+    for root in edges.nodes() {
+        if !replace(&mut seen[root as usize], true) {
+            breadth_first(edges, vec![root], meter, |node, next, _| {
+                let is_new = !replace(&mut seen[next as usize], true);
+                colours[next as usize] |= is_new && !colours[node as usize];
+                is_new
+            })?;
         }
     }
-    Ok(Some(colours.into_iter().map(Option::unwrap_or_default).collect()))
+    let differs = |(a, b, _): (u32, u32, u32)| colours[a as usize] != colours[b as usize];
+    Ok(edges.arcs().filter(|&(a, b, _)| a.min(b) > SINK).all(differs).then_some(colours))
 }

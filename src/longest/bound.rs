@@ -17,8 +17,8 @@
 use std::cmp::{max, min};
 
 use super::block_graph::{Adjacency, BlockGraph};
-use crate::graph::network::{NONE, SINK, SOURCE};
-use crate::longest::structure::components::Blocks;
+use super::structure::components::Blocks;
+use crate::graph::network::{NONE, SINK};
 
 /// Scratch space for bounds, kept so that a search does not allocate.
 #[derive(Default)]
@@ -38,11 +38,6 @@ enum Mark {
 }
 
 impl UpperBound {
-    /// The bound for a path that has not begun.
-    pub(super) fn of_whole(graph: &BlockGraph) -> Option<u64> {
-        Self::default().bound(graph, SOURCE, &vec![false; graph.network.node_count()])
-    }
-
     /// The most that a path can gain from `head` to the sink without a visited node, or `None` if
     /// it cannot get there.
     pub(crate) fn bound(&mut self, graph: &BlockGraph, head: u32, visited: &[bool]) -> Option<u64> {
@@ -65,9 +60,7 @@ impl UpperBound {
             self.spread(graph, head, [Mark::Unknown, Mark::Reached], leads_on);
             if self.marks[SINK as usize] == Mark::Reached {
                 self.marks[SINK as usize] = Mark::Between;
-                self.spread(graph, SINK, [Mark::Reached, Mark::Between], |link| {
-                    link.inward != NONE
-                });
+                self.spread(graph, SINK, [Mark::Reached, Mark::Between], |it| it.inward != NONE);
             }
         }
         let Self { blocks, marks, .. } = self;

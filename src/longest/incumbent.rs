@@ -1,13 +1,15 @@
 //! The best path known through a stage, when it counts as proved, and first paths in linear time.
 
 use std::cmp::Reverse;
+use std::iter::successors;
 
 use itertools::Itertools;
 
 use super::block_graph::BlockGraph;
-use crate::graph::network::{Arithmetic, NONE, SINK, SOURCE, Weighted};
+use super::structure::components::breadth_first;
+use crate::graph::network::{Arithmetic, NONE, Network, SINK, SOURCE, Weighted};
 use crate::problem::cost::TOLERANCE;
-use crate::run::{Halt, Meter, Run};
+use crate::run::{Halt, Meter};
 
 /// The best path known through a stage, and a cost that no path there beats.
 pub(super) struct Incumbent {
@@ -37,14 +39,10 @@ impl Incumbent {
         self.bound = self.bound.min(bound).max(self.cost);
     }
 
+    /// Whether the cost, with its [`rounding`](Self::rounding), meets the bound.
     pub(super) fn is_proved(&self) -> bool {
-        self.cost_to_beat() >= self.bound
-    }
-
-    /// The cost, with its [`rounding`](Self::rounding).
-    pub(super) fn cost_to_beat(&self) -> u64 {
         let margin = self.arithmetic.to_f64(self.cost) * self.rounding();
-        self.arithmetic.add(self.cost, self.arithmetic.floor(margin))
+        self.arithmetic.add(self.cost, self.arithmetic.floor(margin)) >= self.bound
     }
 
     /// The share by which the order of adding can move this path's cost, up to the tolerance for
@@ -60,12 +58,8 @@ impl Incumbent {
 /// A path and a bound for a whole network, if it has a path, in next to no memory: the deepest way
 /// to the sink in a plain depth-first tree, and the sum of each node's heaviest arc out. They are
 /// what is left if a limit is reached while a large graph is still being cut into stages.
-pub(super) fn rough_path(
-    graph: &Weighted,
-    run: &Run,
-    meter: &mut Meter,
-) -> Result<Option<Incumbent>, Halt> {
-    let (network, mut lease) = (&graph.network, run.lease());
+pub(super) fn rough_path(graph: &Weighted, meter: &mut Meter) -> Result<Option<Incumbent>, Halt> {
+    let (network, mut lease) = (&graph.network, meter.run().lease());
     lease.grow(20 * network.node_count())?;
     let mut arrivals = vec![NONE; network.node_count()];
     let (mut stack, mut deepest, mut bound) = (vec![network.arcs_from(SOURCE)], 0, 0);
@@ -93,12 +87,16 @@ pub(super) fn rough_path(
             stack.push(network.arcs_from(next));
         }
     }
+    let bound = graph.arithmetic.add(bound, heaviest(SOURCE));
+    Ok((deepest > 0).then(|| Incumbent::new(to_sink(network, &arrivals), graph, Some(bound))))
+}
+
+/// The path that ends at the sink, in a tree that has the arc into each node.
+fn to_sink(network: &Network, arrivals: &[u32]) -> Vec<u32> {
     let arrival = |node: u32| Some(arrivals[node as usize]).filter(|&arc| arc != NONE);
-    let mut path =
-        std::iter::successors(arrival(SINK), |&arc| arrival(network.tail(arc))).collect_vec();
+    let mut path = successors(arrival(SINK), |&arc| arrival(network.tail(arc))).collect_vec();
     path.reverse();
-    Ok((deepest > 0)
-        .then(|| Incumbent::new(path, graph, Some(graph.arithmetic.add(bound, heaviest(SOURCE))))))
+    path
 }
 
 /// A fairly long path through a stage, from source to sink: the better of two depth-first searches.
@@ -106,62 +104,53 @@ pub(super) fn rough_path(
 /// One search is greedy. It fills a grid, but in a maze it may reach the sink early, and
 /// nothing that it finds after that is of use. The other keeps as far from the sink as it can.
 pub(super) fn first_path(graph: &BlockGraph, meter: &mut Meter) -> Result<Vec<u32>, Halt> {
-    let distances = distances(graph, meter)?;
-    let greedy = depth_first(graph, &|_| 0, meter)?;
-    let far = depth_first(graph, &|node| distances[node as usize], meter)?;
-    Ok(if far.0 > greedy.0 { far.1 } else { greedy.1 })
-}
-
-/// The fewest arcs from each node to the sink.
-fn distances(graph: &BlockGraph, meter: &mut Meter) -> Result<Vec<u32>, Halt> {
     let mut distances = vec![NONE; graph.network.node_count()];
     distances[SINK as usize] = 0;
-    let mut queue = std::collections::VecDeque::from([SINK]);
-    while let Some(node) = queue.pop_front() {
-        for link in graph.links(node) {
-            meter.tick()?;
-            if link.inward != NONE && distances[link.neighbour as usize] == NONE {
-                distances[link.neighbour as usize] = distances[node as usize] + 1;
-                queue.push_back(link.neighbour);
-            }
+    breadth_first(&graph.edges, vec![SINK], meter, |node, next, link| {
+        let is_new = graph.links[link as usize].inward != NONE && distances[next as usize] == NONE;
+        if is_new {
+            distances[next as usize] = distances[node as usize] + 1;
         }
-    }
-    Ok(distances)
+        is_new
+    })?;
+    let greedy = depth_first(graph, &|_| 0, meter)?;
+    let far = depth_first(graph, &|node| distances[node as usize], meter)?;
+    Ok(if graph.total(&far) > graph.total(&greedy) { far } else { greedy })
 }
 
-/// The cost and arcs of the best path in one depth-first tree, which takes the neighbours with the
-/// highest `priority` first.
+/// No more ways on from a node than this are counted, or the time would be quadratic.
+const MOST_COUNTED: usize = 64;
+
+/// The best path in one depth-first tree. It takes the neighbour of the highest `priority` first,
+/// then the sink last, the heaviest arc first, and by Warnsdorff's rule the fewest ways on first.
 fn depth_first(
     graph: &BlockGraph,
     priority: &dyn Fn(u32) -> u32,
     meter: &mut Meter,
-) -> Result<(f64, Vec<u32>), Halt> {
-    let network = &graph.network;
-    let mut visited = vec![false; network.node_count()];
-    // The node before each, and the arc from there.
-    let mut arrivals = vec![(NONE, NONE); visited.len()];
-    let (mut stack, mut longest) = (vec![(SOURCE, (NONE, NONE), 0.0)], -1.0);
+) -> Result<Vec<u32>, Halt> {
+    let mut arrivals = vec![NONE; graph.network.node_count()];
+    let (mut stack, mut longest) = (vec![(SOURCE, NONE, 0)], None);
     while let Some((node, arrival, length)) = stack.pop() {
-        if node == SINK && length > longest {
-            (arrivals[SINK as usize], longest) = (arrival, length);
+        if node == SINK && Some(length) > longest {
+            (arrivals[SINK as usize], longest) = (arrival, Some(length));
         }
-        if node == SINK || std::mem::replace(&mut visited[node as usize], true) {
+        if node == SINK || arrivals[node as usize] != NONE {
             continue;
         }
         arrivals[node as usize] = arrival;
-        let mut moves: Vec<_> = (graph.moves(node, &visited).into_iter().zip(0_u32..))
-            .map(|(arc, rank)| Reverse((Reverse(priority(network.head(arc))), rank, arc)))
-            .collect();
-        moves.sort_unstable();
-        for Reverse((.., arc)) in moves {
+        let open = |node, most| {
+            let links = graph.links(node).iter().take(most).filter(|link| link.outward != NONE);
+            links.filter(|link| link.neighbour == SINK || arrivals[link.neighbour as usize] == NONE)
+        };
+        let moves = open(node, usize::MAX).map(|link| {
+            let (next, arc) = (link.neighbour, link.outward);
+            let ways_on = open(next, MOST_COUNTED).count();
+            (priority(next), next != SINK, graph.cost(arc), Reverse((ways_on, arc)))
+        });
+        for (.., cost, Reverse((_, arc))) in moves.sorted_unstable() {
             meter.tick()?;
-            let length = length + graph.arithmetic.to_f64(graph.cost(arc));
-            stack.push((network.head(arc), (node, arc), length));
+            stack.push((graph.network.head(arc), arc, graph.arithmetic.add(length, cost)));
         }
     }
-    let before = |&(tail, _): &(u32, u32)| (tail != SOURCE).then(|| arrivals[tail as usize]);
-    let backwards = std::iter::successors(Some(arrivals[SINK as usize]), before);
-    let mut path = backwards.map(|(_, arc)| arc).collect_vec();
-    path.reverse();
-    Ok((longest, path))
+    Ok(to_sink(&graph.network, &arrivals))
 }

@@ -44,9 +44,9 @@ pub(crate) fn on_graph<P: SearchProblem>(
         Ok(true) => solver::solve(&space.graph, run, &mut |path, bound| {
             record.offer(space.solution(problem, path)?);
             match bound {
-                solver::Proved::Met => record.prove_complete(),
-                solver::Proved::Key(key) if key < P::Cost::GREATEST.key() => record.prove_key(key),
-                solver::Proved::Key(_) => {}
+                Some(key) if key < P::Cost::GREATEST.key() => record.prove_key(key),
+                Some(_) => {}
+                None => record.prove_complete(),
             }
             Ok(!record.is_proved())
         })

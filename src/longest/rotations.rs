@@ -42,7 +42,9 @@ pub(super) fn improve(
             gain += search.chain();
             ending = meter.ticks((search.work - before) as usize);
         }
-        lock(&best).offer(graph, graph.arcs_along(&search.path()));
+        let [mut path, back] = search.halves;
+        path.extend(back.iter().rev());
+        lock(&best).offer(graph, graph.arcs_along(&path));
         ending
     })
 }
@@ -56,9 +58,10 @@ enum EndMove {
     Reverse(usize),
     /// Takes over the other half from this place on, beginning at the node there.
     Take(usize),
-    /// The inverse of that: gives the other half all from this place on.
-    Give(usize),
 }
+
+/// A move, its gain, and the neighbour that the new end has just lost.
+type Choice = (EndMove, f64, u32);
 
 struct ChainSearch<'a> {
     graph: &'a BlockGraph,
@@ -83,19 +86,8 @@ impl<'a> ChainSearch<'a> {
         search
     }
 
-    fn path(&self) -> Vec<u32> {
-        self.halves[0].iter().chain(self.halves[1].iter().rev()).copied().collect()
-    }
-
     fn end(&self, side: usize) -> u32 {
         self.halves[side][self.halves[side].len() - 1]
-    }
-
-    /// The cost of an edge, or minus infinity if there is none.
-    #[inline]
-    fn cost(&self, a: u32, b: u32) -> f64 {
-        let link = self.graph.link_between(a, b);
-        link.map_or(f64::NEG_INFINITY, |link| self.graph.arithmetic.to_f64(link.cost))
     }
 
     fn renumber(&mut self, side: usize, from: usize) {
@@ -105,31 +97,27 @@ impl<'a> ChainSearch<'a> {
         self.work += 1 + (self.halves[side].len() - from) as u64 / 16;
     }
 
-    /// Makes a move and returns its inverse.
-    fn play(&mut self, side: usize, step: EndMove) -> EndMove {
+    /// Makes a move, and returns its inverse with the half that makes it.
+    fn play(&mut self, side: usize, step: EndMove) -> (usize, EndMove) {
         let [own, other] = self.halves.get_disjoint_mut([side, 1 - side]).expect("they differ");
-        let (length, other_length) = (own.len(), other.len());
-        let (inverse, side, from) = match step {
+        let length = own.len();
+        let (inverse, from) = match step {
             EndMove::Extend(node) => {
                 own.push(node);
-                (EndMove::Retract, side, length)
+                ((side, EndMove::Retract), length)
             }
             EndMove::Retract => {
                 let node = own.pop().expect("a terminal stays");
                 self.places[node as usize] = NONE;
-                return EndMove::Extend(node);
+                return (side, EndMove::Extend(node));
             }
             EndMove::Reverse(place) => {
                 own[place..].reverse();
-                (step, side, place)
+                ((side, step), place)
             }
             EndMove::Take(place) => {
                 own.extend(other.drain(place..));
-                (EndMove::Give(length), side, length)
-            }
-            EndMove::Give(place) => {
-                other.extend(own.drain(place..));
-                (EndMove::Take(other_length), 1 - side, other_length)
+                ((1 - side, EndMove::Take(length)), length)
             }
         };
         self.renumber(side, from);
@@ -161,13 +149,14 @@ impl<'a> ChainSearch<'a> {
             side = 1 - side;
         }
         let noise = self.mean * self.random.f64().powi(3);
-        let (mut gain, mut joined) = (-self.cost(self.end(0), self.end(1)), self.end(1 - side));
+        let (mut gain, mut joined) =
+            (-self.graph.gain(self.end(0), self.end(1)), self.end(1 - side));
         for _ in 0..2 << self.random.u8(..LONGEST_CHAIN) {
             let Some((step, change, pivot)) = self.choose(side, joined, gain, noise) else { break };
             let inverse = self.play(side, step);
-            self.undo.push((side, inverse));
+            self.undo.push(inverse);
             (gain, joined) = (gain + change, pivot);
-            let closed = gain + self.cost(self.end(0), self.end(1));
+            let closed = gain + self.graph.gain(self.end(0), self.end(1));
             if closed >= 0.0 {
                 self.undo.clear();
                 return closed;
@@ -182,38 +171,36 @@ impl<'a> ChainSearch<'a> {
         0.0
     }
 
-    /// The best move of one loose end by a noisy score, with its gain and the neighbour that the
-    /// new end has just lost. The present end lost `barred`, and does not go back to it.
-    fn choose(
-        &mut self,
-        side: usize,
-        barred: u32,
-        gain: f64,
-        noise: f64,
-    ) -> Option<(EndMove, f64, u32)> {
-        let (end, other_end, length) =
-            (self.end(side), self.end(1 - side), self.halves[side].len());
-        let (links, mut best) = (self.graph.links(end), (f64::NEG_INFINITY, None));
+    /// The best move of one loose end by a noisy score. That end lost `barred`, and does not go back.
+    fn choose(&mut self, side: usize, barred: u32, gain: f64, noise: f64) -> Option<Choice> {
+        let (graph, length) = (self.graph, self.halves[side].len());
+        let (end, other_end) = (self.end(side), self.end(1 - side));
+        let (links, mut best) = (graph.links(end), (f64::NEG_INFINITY, None));
         let first = self.random.usize(..links.len());
         for link in links[first..].iter().chain(links).take(links.len().min(CANDIDATES)) {
-            let (node, cost) = (link.neighbour, self.graph.arithmetic.to_f64(link.cost));
-            let (place, half) =
-                (self.places[node as usize] as usize / 2, self.places[node as usize] as usize % 2);
+            let (node, cost) = (link.neighbour, graph.arithmetic.to_f64(link.cost));
+            let at = self.places[node as usize];
+            let (place, half) = (at as usize / 2, at as usize % 2);
             // The move, its gain, the ends that it leaves, and the neighbour that they lose.
-            let (step, change, ends, pivot) = if self.places[node as usize] == NONE {
+            let (step, change, ends, pivot) = if at == NONE {
                 (EndMove::Extend(node), cost, [node, other_end], end)
             } else if half == side && place + 2 == length {
                 (EndMove::Retract, -cost, [node, other_end], end)
             } else if half == side {
                 let next = self.halves[side][place + 1];
-                (EndMove::Reverse(place + 1), cost - self.cost(node, next), [next, other_end], node)
+                (
+                    EndMove::Reverse(place + 1),
+                    cost - graph.gain(node, next),
+                    [next, other_end],
+                    node,
+                )
             } else if node > SINK {
                 let next = self.halves[half][place - 1];
-                (EndMove::Take(place), cost - self.cost(node, next), [other_end, next], node)
+                (EndMove::Take(place), cost - graph.gain(node, next), [other_end, next], node)
             } else {
                 continue;
             };
-            let closed = gain + change + self.cost(ends[0], ends[1]);
+            let closed = gain + change + graph.gain(ends[0], ends[1]);
             let bonus = if closed > 0.0 { 4.0 * self.mean + closed } else { 0.0 };
             let score = change + bonus + noise * self.random.f64();
             if node != barred && score > best.0 {

@@ -3,6 +3,8 @@
 //! The stages of a network are independent. Each gets a first path and a bound at once. Then all
 //! go through one schedule of methods in order of cost, so that a hard stage delays no easy one.
 
+use std::sync::Arc;
+
 use super::block_graph::BlockGraph;
 use super::bound::UpperBound;
 use super::covers::CoverSearch;
@@ -11,27 +13,19 @@ use super::incumbent::{Incumbent, first_path, rough_path};
 use super::rotations;
 use super::structure::stages::{Stage, stages};
 use super::windows::WindowSearch;
-use crate::graph::network::{Arithmetic, Weighted};
+use crate::graph::network::{SOURCE, Weighted};
 use crate::run::{Error, Halt, Meter, Run, unless_memory};
 
-/// What is proved of the path that comes with it.
-#[derive(Clone, Copy)]
-pub(crate) enum Proved {
-    /// No path is longer.
-    Met,
-    /// No path costs more than the cost with this key.
-    Key(u64),
-}
-
-/// Is given the best path so far, as its arcs, and says whether to go on.
-pub(crate) type PathReport<'a> = &'a mut dyn FnMut(&[u32], Proved) -> Result<bool, Halt>;
+/// Is given the arcs of the best path so far and, unless that is proved longest, the key of a cost
+/// that no path exceeds. It says whether to go on.
+pub(crate) type PathReport<'a> = &'a mut dyn FnMut(&[u32], Option<u64>) -> Result<bool, Halt>;
 
 /// Reports ever better paths and bounds. If it returns `Ok`, it has reported a longest path, or
 /// there is no path, or it was told to stop.
 ///
 /// This is not generic, so everything below it is compiled once, and not for each problem.
 pub(crate) fn solve(graph: &Weighted, run: &Run, report: PathReport<'_>) -> Result<(), Halt> {
-    let Weighted { ref network, arithmetic, .. } = *graph;
+    let (network, arithmetic) = (&graph.network, graph.arithmetic);
     let (meter, mut lease) = (&mut run.meter(), run.lease());
     // Sums stop at the greatest cost, so a path that reaches it may hide one that overflows.
     let report = &mut |path: &[u32], bound| {
@@ -40,11 +34,11 @@ pub(crate) fn solve(graph: &Weighted, run: &Run, report: PathReport<'_>) -> Resu
         }
         report(path, bound)
     };
-    if let Some(path) = exact::longest(graph, Scope::Acyclic, run, meter)? {
-        return report(&path, Proved::Met).map(drop);
+    if let Some(path) = exact::longest(graph, Scope::Acyclic, meter)? {
+        return report(&path, None).map(drop);
     }
-    let Some(rough) = rough_path(graph, run, meter)? else { return Ok(()) };
-    if !report(&rough.arcs, Proved::Key(rough.bound))? {
+    let Some(rough) = rough_path(graph, meter)? else { return Ok(()) };
+    if !report(&rough.arcs, Some(rough.bound))? {
         return Ok(());
     }
     drop(rough);
@@ -54,43 +48,38 @@ pub(crate) fn solve(graph: &Weighted, run: &Run, report: PathReport<'_>) -> Resu
     for stage in &stages {
         searches.push(StageSearch::new(stage, graph, run, meter)?);
     }
-    if !publish(&searches, arithmetic, report)? {
+    // Reports the stages' paths as one, and says whether there is more to do.
+    let mut publish = |searches: &[StageSearch<'_>]| {
+        let (mut arcs, mut bound) = (Vec::new(), 0);
+        for StageSearch { stage, best, .. } in searches {
+            arcs.extend(best.arcs.iter().map(|&arc| stage.origins[arc as usize]));
+            bound = arithmetic.add(bound, best.bound.max(best.cost));
+        }
+        let is_open = searches.iter().any(|search| search.open.is_some());
+        report(&arcs, is_open.then_some(bound)).map(|goes_on| goes_on && is_open)
+    };
+    if !publish(&searches)? {
         return Ok(());
     }
-    let mut open: Vec<usize> = (0..stages.len()).filter(|&i| searches[i].is_open()).collect();
+    let mut open: Vec<usize> = (0..stages.len()).collect();
     open.sort_unstable_by_key(|&index| (stages[index].network.arc_count(), index));
     for (number, step) in (0..).zip(schedule()) {
+        open.retain(|&index| searches[index].open.is_some());
         for (place, &index) in open.iter().enumerate() {
             let before = (searches[index].best.cost, searches[index].best.bound);
-            let ending = searches[index].take(step, number, run, meter);
+            let ending = searches[index].take(step, number, meter);
             let has_changed = before != (searches[index].best.cost, searches[index].best.bound);
             // A report replays the whole path, so only the few largest stages get one each.
             let left = open.len() - place;
             if ending.is_err() || left <= 8 && (has_changed || open.len() > 8) {
-                if !publish(&searches, arithmetic, report)? {
+                if !publish(&searches)? {
                     return Ok(());
                 }
                 ending?;
             }
         }
-        open.retain(|&index| searches[index].is_open());
     }
     Ok(())
-}
-
-/// Reports the stages' paths as one, and says whether there is more to do.
-fn publish(
-    searches: &[StageSearch<'_>],
-    arithmetic: Arithmetic,
-    report: PathReport<'_>,
-) -> Result<bool, Halt> {
-    let (mut arcs, mut bound) = (Vec::new(), 0);
-    for StageSearch { stage, best, .. } in searches {
-        arcs.extend(best.arcs.iter().map(|&arc| stage.origins[arc as usize]));
-        bound = arithmetic.add(bound, best.bound.max(best.cost));
-    }
-    let is_open = searches.iter().any(StageSearch::is_open);
-    Ok(report(&arcs, if is_open { Proved::Key(bound) } else { Proved::Met })? && is_open)
 }
 
 /// Efforts are in the units of [`exact::PathSum`].
@@ -100,12 +89,10 @@ enum StageStep {
     Exact(f64),
     /// Cycle covers, for about this effort or, if they have few stray cycles, many times more.
     /// As the last resort, a lack of memory for them ends the search.
-    Covers {
-        effort: u64,
-        is_last_resort: bool,
-    },
+    Covers { effort: u64, is_last_resort: bool },
     /// Chains of rotations, if the stage is undirected.
     Rotations(u64),
+    /// Windows, for about this effort.
     Windows(u64),
 }
 
@@ -145,7 +132,7 @@ struct StageSearch<'a> {
 
 /// What the methods keep from one step to the next.
 struct OpenStage {
-    graph: BlockGraph,
+    graph: Arc<BlockGraph>,
     covers: Option<CoverSearch>,
     has_undirected_bound: bool,
     windows: WindowSearch,
@@ -156,48 +143,38 @@ impl<'a> StageSearch<'a> {
         let graph = stage.weighted(whole, run)?;
         let is_small = graph.network.arc_count() <= FEW_ARCS;
         let scope = if is_small { Scope::Stage(FULL_EFFORT) } else { Scope::Acyclic };
-        if let Some(arcs) = exact::longest(&graph, scope, run, meter)? {
+        if let Some(arcs) = exact::longest(&graph, scope, meter)? {
             return Ok(Self { stage, best: Incumbent::new(arcs, &graph, None), open: None });
         }
-        let graph = BlockGraph::new(graph, run, meter)?;
-        let best = Incumbent::new(first_path(&graph, meter)?, &graph, UpperBound::of_whole(&graph));
-        let (windows, has_undirected_bound) = (WindowSearch::new(&graph), graph.is_undirected);
-        let open = OpenStage { graph, covers: None, has_undirected_bound, windows };
+        let graph = Arc::new(BlockGraph::new(graph, run, meter)?);
+        let visited = vec![false; graph.network.node_count()];
+        let bound = UpperBound::default().bound(&graph, SOURCE, &visited);
+        let best = Incumbent::new(first_path(&graph, meter)?, &graph, bound);
+        let (windows, is_bounded) = (WindowSearch::new(graph.clone(), run), graph.is_undirected);
+        let open = OpenStage { graph, covers: None, has_undirected_bound: is_bounded, windows };
         Ok(Self { stage, open: (!best.is_proved()).then(|| Box::new(open)), best })
     }
 
-    fn is_open(&self) -> bool {
-        self.open.is_some()
-    }
-
     /// Takes the step with this number in the schedule.
-    fn take(
-        &mut self,
-        step: StageStep,
-        number: u64,
-        run: &Run,
-        meter: &mut Meter,
-    ) -> Result<(), Halt> {
+    fn take(&mut self, step: StageStep, number: u64, meter: &mut Meter) -> Result<(), Halt> {
         let Self { open: Some(open), best, .. } = self else { return Ok(()) };
         let (graph, arcs) = (&open.graph, open.graph.network.arc_count());
         let ending = match step {
             StageStep::Exact(effort) => {
                 let scope = Scope::Stage(effort.max(LEAST_EFFORT * arcs as f64));
-                if let Some(arcs) = exact::longest(graph, scope, run, meter)? {
+                if let Some(arcs) = exact::longest(graph, scope, meter)? {
                     *best = Incumbent::new(arcs, graph, None);
                 }
                 Ok(())
             }
-            StageStep::Covers { effort, .. } => open.search_covers(best, effort, run, meter),
+            StageStep::Covers { effort, .. } => open.cover(best, effort, meter.run()),
             StageStep::Rotations(effort) if graph.is_undirected => {
                 // In a small stage the same chains soon come round again.
                 let effort = effort.min(ROTATIONS_PER_ARC * arcs as u64 * (number + 1));
-                rotations::improve(graph, best, effort, number, run)
+                rotations::improve(graph, best, effort, number, meter.run())
             }
             StageStep::Rotations(_) => Ok(()),
-            StageStep::Windows(effort) => {
-                open.windows.improve(graph, best, effort as f64, run, meter)
-            }
+            StageStep::Windows(effort) => open.windows.improve(best, effort as f64),
         };
         if best.is_proved() {
             self.open = None;
@@ -210,24 +187,20 @@ impl<'a> StageSearch<'a> {
 }
 
 impl OpenStage {
-    fn search_covers(
-        &mut self,
-        best: &mut Incumbent,
-        effort: u64,
-        run: &Run,
-        meter: &mut Meter,
-    ) -> Result<(), Halt> {
-        let graph = &self.graph;
-        let mut covers = match self.covers.take() {
-            Some(covers) => covers,
-            None => CoverSearch::new(graph, graph.is_undirected, best, run, meter)?,
-        };
-        covers.improve(graph, best, effort, run, meter)?;
-        if covers.has_few_strays(graph) {
-            covers.improve(graph, best, (FEW_STRAYS_FACTOR - 1) * effort, run, meter)?;
+    fn cover(&mut self, best: &mut Incumbent, effort: u64, run: &Run) -> Result<(), Halt> {
+        // A small stage's own meters may not look at the limits for a long time.
+        run.check()?;
+        let begin = || CoverSearch::new(&self.graph, self.graph.is_undirected, best, run);
+        let mut covers = self.covers.take().map_or_else(begin, Ok)?;
+        covers.improve(best, effort)?;
+        if covers.has_few_strays {
+            covers.improve(best, (FEW_STRAYS_FACTOR - 1) * effort)?;
         }
-        if !(self.has_undirected_bound || best.is_proved() || covers.has_few_strays(graph)) {
-            let ending = CoverSearch::bound_without_directions(graph, best, effort, run, meter);
+        if !(self.has_undirected_bound || best.is_proved() || covers.has_few_strays) {
+            // Where most arcs have an opposite, directed covers fill with cycles of two. Every path
+            // is also one of the graph without directions, whose covers have none.
+            let undirected = CoverSearch::new(&self.graph, true, best, run);
+            let ending = undirected.and_then(|it| it.bound_only(best, effort));
             self.has_undirected_bound = unless_memory(ending)?;
         }
         self.covers = Some(covers);

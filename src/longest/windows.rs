@@ -4,9 +4,10 @@
 //! has now, and take them in any order. That is a small network, which the exact methods solve.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::block_graph::BlockGraph;
-use super::exact::{self, Scope};
+use super::exact::{self, MaybePath, Scope};
 use super::incumbent::Incumbent;
 use crate::graph::network::{NONE, Network, SINK, SOURCE, Weighted, id};
 use crate::run::{Halt, Meter, Run};
@@ -24,6 +25,8 @@ const EFFORT: [f64; 2] = [2e4, 2e6];
 
 /// A search that can be taken up again.
 pub(super) struct WindowSearch {
+    graph: Arc<BlockGraph>,
+    meter: Meter,
     /// Windows are as large as this effort can solve.
     pub(super) effort: f64,
     pub(super) region: Option<usize>,
@@ -36,23 +39,16 @@ pub(super) struct WindowSearch {
 }
 
 impl WindowSearch {
-    pub(super) fn new(graph: &BlockGraph) -> Self {
+    pub(super) fn new(graph: Arc<BlockGraph>, run: &Run) -> Self {
         let region = (graph.network.node_count() > 8 * REGION).then_some(REGION);
-        let (size, random) = (2 * SMALLEST, fastrand::Rng::with_seed(0));
-        Self { effort: EFFORT[0], region, size, without_gain: 0, random, budget: 0.0 }
+        let (meter, size, random) = (run.meter(), 2 * SMALLEST, fastrand::Rng::with_seed(0));
+        Self { graph, meter, effort: EFFORT[0], region, size, without_gain: 0, random, budget: 0.0 }
     }
 
     /// Improves the path for about `budget`, by larger windows when the present ones stop helping.
-    pub(super) fn improve(
-        &mut self,
-        graph: &BlockGraph,
-        best: &mut Incumbent,
-        budget: f64,
-        run: &Run,
-        meter: &mut Meter,
-    ) -> Result<(), Halt> {
+    pub(super) fn improve(&mut self, best: &mut Incumbent, budget: f64) -> Result<(), Halt> {
         self.budget += budget;
-        self.converge(graph, best, run, meter)?;
+        self.converge(best)?;
         if self.budget > 0.0 {
             self.effort = (10.0 * self.effort).min(EFFORT[1]);
             (self.without_gain, self.budget) = (0, 0.0);
@@ -61,22 +57,16 @@ impl WindowSearch {
     }
 
     /// Solves windows until they stop helping or the budget is spent.
-    fn converge(
-        &mut self,
-        graph: &BlockGraph,
-        best: &mut Incumbent,
-        run: &Run,
-        meter: &mut Meter,
-    ) -> Result<(), Halt> {
-        let nodes = graph.network.node_count();
+    fn converge(&mut self, best: &mut Incumbent) -> Result<(), Halt> {
+        let (graph, nodes) = (&*self.graph.clone(), self.graph.network.node_count());
         let mut window = PathWindow { graph, names: vec![NONE; nodes], nodes: Vec::new() };
         while self.without_gain < MOST_COVERS * nodes && self.budget > 0.0 && !best.is_proved() {
-            run.check()?;
+            self.meter.run().check()?;
             let size = self.region.unwrap_or(self.size);
             window.open(self.random.u32(SINK..id(nodes)), size, &mut self.random);
             self.without_gain += size;
             self.budget -= self.effort + best.arcs.len() as f64;
-            let Some(arcs) = self.solve(&window, &best.arcs, run, meter)? else {
+            let Some(arcs) = self.solve(&window, &best.arcs)? else {
                 self.size = (size - size / 4).max(SMALLEST);
                 continue;
             };
@@ -94,13 +84,8 @@ impl WindowSearch {
     }
 
     /// A good path that differs from `path` only as the window allows, unless it is too hard.
-    fn solve(
-        &mut self,
-        window: &PathWindow<'_>,
-        path: &[u32],
-        run: &Run,
-        meter: &mut Meter,
-    ) -> Result<Option<Vec<u32>>, Halt> {
+    fn solve(&mut self, window: &PathWindow<'_>, path: &[u32]) -> MaybePath {
+        let (run, meter) = (&self.meter.run().clone(), &mut self.meter);
         let (pieces, stops) = window.pieces(path);
         let arcs = pieces.iter().zip(0..).map(|(piece, label)| (piece.tail, piece.head, label));
         let (network, labels) = Network::from_arcs(window.nodes.len(), arcs, meter)?;
@@ -110,14 +95,14 @@ impl WindowSearch {
             let inner = BlockGraph::new(graph, run, meter)?;
             let mut best = Incumbent::new(inner.arcs_along(&stops), &inner, Some(u64::MAX));
             // What the region has gained is kept, and the caller meets the same limit at once.
-            let (effort, random, budget) =
-                (self.effort, self.random.fork(), self.budget.max(1e3 * self.effort));
-            let mut search = Self { effort, random, budget, ..Self::new(&inner) };
-            Halt::split(search.converge(&inner, &mut best, run, meter))?;
+            let (effort, random) = (self.effort, self.random.fork());
+            let budget = self.budget.max(1e3 * effort);
+            let mut search = Self { effort, random, budget, ..Self::new(Arc::new(inner), run) };
+            Halt::split(search.converge(&mut best))?;
             self.budget -= budget - search.budget;
             Some(best.arcs)
         } else {
-            exact::longest(&graph, Scope::Blocks(self.effort), run, meter)?
+            exact::longest(&graph, Scope::Blocks(self.effort), meter)?
         };
         Ok(chosen.map(|arcs| window.expand(arcs.into_iter().map(piece), path)))
     }

@@ -1,8 +1,35 @@
 //! The semiring that keeps one longest path.
 
-use super::Semiring;
+use super::{PathSum, Semiring, attempt};
 use crate::graph::network::{NONE, Network, SINK, SOURCE, Weighted, id};
-use crate::run::{Halt, Lease, Run};
+use crate::run::{Halt, Lease, Meter, Run};
+
+/// The arcs of a path, if one was found.
+pub(crate) type MaybePath = Result<Option<Vec<u32>>, Halt>;
+
+/// Which networks [`longest`] accepts.
+#[derive(Clone, Copy)]
+pub(crate) enum Scope {
+    /// Any, but it is too hard unless acyclic.
+    Acyclic,
+    /// A stage, within this effort.
+    Stage(f64),
+    /// Any whose blocks are each within this effort.
+    Blocks(f64),
+}
+
+/// A longest path from source to sink, unless there is none or it is too hard to find.
+pub(crate) fn longest(graph: &Weighted, scope: Scope, meter: &mut Meter) -> MaybePath {
+    let (network, run) = (&graph.network, &meter.run().clone());
+    let values = &|arc| Heaviest::arc(graph.cost(arc), arc);
+    let mut sum = PathSum { semiring: &mut Heaviest::new(graph, run), run, meter, effort: 0.0 };
+    let best = attempt(match scope {
+        Scope::Acyclic => sum.acyclic(network, values),
+        Scope::Stage(effort) => sum.within(effort).stage(network, values),
+        Scope::Blocks(effort) => sum.within(effort).by_stages(network, values, false),
+    })?;
+    Ok(best.flatten().map(|best| sum.semiring.path(&best)))
+}
 
 /// A path has an id: the number of an arc, or past those, that of a pair of shorter paths. So a
 /// value is small, and joining two copies neither.
@@ -95,10 +122,8 @@ pub(crate) fn orient(graph: &Weighted, mut arcs: Vec<u32>) -> Vec<u32> {
     // Each node holds the exclusive or of its two arcs, so the arc that arrives gives the next.
     let (network, mut links) = (&graph.network, foldhash::HashMap::<u32, u32>::default());
     arcs.reverse();
-    let mut here = SOURCE;
-    if arcs.iter().all(|&arc| {
-        network.arcs_from(std::mem::replace(&mut here, network.head(arc))).contains(&arc)
-    }) {
+    let tails = [SOURCE].into_iter().chain(arcs.iter().map(|&arc| network.head(arc)));
+    if arcs.iter().zip(tails).all(|(arc, tail)| network.arcs_from(tail).contains(arc)) {
         return arcs;
     }
     for arc in arcs.drain(..) {

@@ -11,7 +11,7 @@
 
 use itertools::{EitherOrBoth, Itertools};
 
-use super::{ArcValues, PathSum, Refusal, Semiring, Summed};
+use super::{PathSum, Semiring, Summed, TOO_HARD, Values};
 use crate::graph::interner::{StateSet, reserve};
 use crate::graph::network::{Network, SINK};
 use crate::longest::structure::decomposition::{Decomposition, MAX_WIDTH, Port};
@@ -30,20 +30,17 @@ struct ClusterTable<V> {
 /// The arcs between two nodes: those that arrive at the lesser, and those at the greater.
 type Directions<V> = [Option<V>; 2];
 
+/// The pairs of nodes that have arcs between them, and the sum of those in each direction.
+type Edges<V> = (Vec<[u32; 2]>, Vec<Directions<V>>);
+
 impl<R: Semiring> PathSum<'_, R> {
-    pub(super) fn tables(&mut self, network: &Network, values: ArcValues<'_, R>) -> Summed<R> {
+    pub(crate) fn tables(&mut self, network: &Network, values: Values<'_, R>) -> Summed<R> {
         let mut lease = self.run.lease();
         lease.grow(network.arc_count() * (16 + size_of::<Directions<R::Value>>()))?;
         let (edges, mut directions) = self.edges(network, values)?;
-
-        let tree = Decomposition::search(
-            network.node_count(),
-            &edges,
-            self.effort,
-            self.meter,
-            &mut lease,
-        )?
-        .ok_or(Refusal::TooHard)?;
+        let nodes = network.node_count();
+        let tree = Decomposition::search(nodes, &edges, self.effort, self.meter, &mut lease)?;
+        let tree = tree.ok_or(TOO_HARD)?;
         // A path can use an edge at a terminal in only one direction anyway.
         let is_directed = !edges.iter().zip(&directions).all(|(ends, sums)| match sums {
             [Some(back), Some(forth)] => self.semiring.are_alike(back, forth),
@@ -53,7 +50,7 @@ impl<R: Semiring> PathSum<'_, R> {
         let (mut stack, mut allowance) = (Vec::new(), self.effort * OVERRUN);
         for number in tree.bottom_up() {
             let cluster = tree.cluster(number);
-            let mut table = if let Some(children) = cluster.children() {
+            let mut table = if let Some(children) = cluster.children {
                 let [left, right] = children.map(|child| &tree.cluster(child).boundary);
                 let merge = Merge::new(left, right, &cluster.boundary, is_directed);
                 let halves = stack.split_off(stack.len() - 2);
@@ -69,13 +66,7 @@ impl<R: Semiring> PathSum<'_, R> {
         Ok(rows.find_map(|(row, sum)| (row == whole).then_some(sum)))
     }
 
-    /// The pairs of nodes that have arcs between them, and the sum of those in each direction.
-    #[expect(clippy::type_complexity, reason = "two parallel lists, of which one is passed on")]
-    fn edges(
-        &mut self,
-        network: &Network,
-        values: ArcValues<'_, R>,
-    ) -> Result<(Vec<[u32; 2]>, Vec<Directions<R::Value>>), Halt> {
+    fn edges(&mut self, network: &Network, values: Values<'_, R>) -> Result<Edges<R::Value>, Halt> {
         let by_lesser =
             network.arcs().map(|(tail, head, arc)| (tail.min(head), tail.max(head), arc));
         let (greater, arcs) = Network::from_arcs(network.node_count(), by_lesser, self.meter)?;
@@ -90,10 +81,8 @@ impl<R: Semiring> PathSum<'_, R> {
                 edges.push([low, high]);
                 directions.push([None, None]);
             }
-            self.semiring.include(
-                &mut directions[*edge][usize::from(network.head(arc) == high)],
-                values(arc),
-            );
+            let direction = usize::from(network.head(arc) == high);
+            self.semiring.include(&mut directions[*edge][direction], values(arc));
         }
         Ok((edges, directions))
     }
@@ -113,30 +102,25 @@ impl<R: Semiring> PathSum<'_, R> {
         left: &ClusterTable<R::Value>,
         right: &ClusterTable<R::Value>,
         allowance: &mut f64,
-    ) -> Result<ClusterTable<R::Value>, Refusal> {
+    ) -> Result<ClusterTable<R::Value>, Halt> {
         let (mut scratch, mut lease) = (self.run.lease(), self.run.lease());
         scratch.grow((left.rows.len() + right.rows.len()) * size_of::<Half>())?;
-        let lefts = merge.halves(Side::Left, &left.rows, self.meter)?;
-        let rights = merge.halves(Side::Right, &right.rows, self.meter)?;
-        let groups = [&lefts, &rights]
-            .map(|halves| halves.chunk_by(|a, b| merge.group(a) == merge.group(b)));
-        let [left_groups, right_groups] = groups;
-        let (mut rows, mut sums) = (StateSet::default(), Vec::<R::Value>::new());
-        let mut heap = 0;
-        for pair in left_groups
-            .merge_join_by(right_groups, |a, b| merge.group(&a[0]).cmp(&merge.group(&b[0])))
-        {
+        let lefts = merge.halves(0, &left.rows, self.meter)?;
+        let rights = merge.halves(1, &right.rows, self.meter)?;
+        let is_alike = |a: &Half, b: &Half| merge.group(a) == merge.group(b);
+        let (mut rows, mut sums, mut heap) = (StateSet::default(), Vec::<R::Value>::new(), 0);
+        let order = |a: &&[Half], b: &&[Half]| merge.group(&a[0]).cmp(&merge.group(&b[0]));
+        for pair in lefts.chunk_by(is_alike).merge_join_by(rights.chunk_by(is_alike), order) {
             let EitherOrBoth::Both(lefts, rights) = pair else { continue };
             *allowance -= lefts.len() as f64 * rights.len() as f64 / 4.0;
             if *allowance < 0.0 {
-                return Err(Refusal::TooHard);
+                return Err(TOO_HARD);
             }
             for (a, b) in lefts.iter().flat_map(|a| rights.iter().map(move |b| (a, b))) {
                 self.meter.tick()?;
                 let Some(row) = merge.combine(a, b) else { continue };
-                let product = self
-                    .semiring
-                    .times(&left.sums[a.index as usize], &right.sums[b.index as usize]);
+                let (a, b) = (&left.sums[a.index as usize], &right.sums[b.index as usize]);
+                let product = self.semiring.times(a, b);
                 reserve(&mut rows, &mut scratch)?;
                 if let Some(sum) = sums.get_mut(rows.insert_full(row).0) {
                     self.semiring.add(sum, product);
@@ -168,7 +152,7 @@ impl Fragments {
     const EMPTY: Self = Self(0);
 
     /// One fragment between the first two places, which arrives at `head` if it has a direction.
-    pub(super) fn edge(head: Option<usize>) -> Self {
+    fn edge(head: Option<usize>) -> Self {
         Self(Self::link(0, 1) | head.map_or(0, |place| 1 << place))
     }
 
@@ -190,12 +174,6 @@ struct Half {
     mates: [u8; 32],
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Side {
-    Left,
-    Right,
-}
-
 /// The nodes of two boundaries, numbered so that those of the merged boundary come first.
 struct Merge {
     places: [Vec<u8>; 2],
@@ -215,9 +193,7 @@ impl Merge {
         let mut places = [Vec::with_capacity(left.len()), Vec::with_capacity(right.len())];
         let (mut kept, mut count) = (0_u8, u8::try_from(merged.len()).expect("at most MAX_WIDTH"));
         for pair in left.iter().merge_join_by(right, |a, b| a.node.cmp(&b.node)) {
-            let (EitherOrBoth::Both(port, _)
-            | EitherOrBoth::Left(port)
-            | EitherOrBoth::Right(port)) = pair;
+            let port = pair.into_left();
             let stays = merged.get(usize::from(kept)).is_some_and(|next| next.node == port.node);
             let counter = if stays { &mut kept } else { &mut count };
             places[0].extend(pair.has_left().then_some(*counter));
@@ -236,8 +212,13 @@ impl Merge {
         }
     }
 
-    /// Unpacks one side's rows, in order of [`Self::group`].
-    fn halves(&self, side: Side, rows: &[Fragments], meter: &mut Meter) -> Result<Vec<Half>, Halt> {
+    /// Unpacks the rows of the left side (0) or the right (1), in order of [`Self::group`].
+    fn halves(
+        &self,
+        side: usize,
+        rows: &[Fragments],
+        meter: &mut Meter,
+    ) -> Result<Vec<Half>, Halt> {
         let mut halves = Vec::with_capacity(rows.len());
         for (&row, index) in rows.iter().zip(0..) {
             meter.tick()?;
@@ -253,8 +234,8 @@ impl Merge {
         half.ends & self.leaving
     }
 
-    fn half(&self, side: Side, Fragments(row): Fragments, index: u32) -> Half {
-        let places = &self.places[side as usize];
+    fn half(&self, side: usize, Fragments(row): Fragments, index: u32) -> Half {
+        let places = &self.places[side];
         let (mut ends, mut marks, mut mates) = (0, 0, [0; 32]);
         for (own, &place) in places.iter().enumerate() {
             marks |= u32::from(row >> own & 1 == 1) << place;
@@ -269,8 +250,8 @@ impl Merge {
             // One arc in and one arc out.
             _ if self.is_directed => (full | heads, used & !heads),
             // Nothing more at a node that the other side has closed.
-            Side::Left => (used, closed),
-            Side::Right => (closed, used),
+            0 => (used, closed),
+            _ => (closed, used),
         };
         Half { index, ends, full, heads, claims: u64::from(high) << 32 | u64::from(low), mates }
     }

@@ -11,6 +11,28 @@ use petgraph::visit::EdgeFiltered;
 use crate::graph::network::{NONE, Network, id};
 use crate::run::{Halt, Meter};
 
+/// Goes on from the nodes in `order`, and appends the head of each arc that it `follows`. That is
+/// given `(tail, head, arc)`, and must not accept a node twice.
+#[inline]
+pub(crate) fn breadth_first(
+    network: &Network,
+    mut order: Vec<u32>,
+    meter: &mut Meter,
+    mut follows: impl FnMut(u32, u32, u32) -> bool,
+) -> Result<Vec<u32>, Halt> {
+    let mut done = 0;
+    while let Some(&node) = order.get(done) {
+        meter.ticks(1 + network.successors(node).len())?;
+        for (&next, arc) in network.successors(node).iter().zip(network.arcs_from(node)) {
+            if follows(node, next, arc) {
+                order.push(next);
+            }
+        }
+        done += 1;
+    }
+    Ok(order)
+}
+
 /// The nodes with every arc leading forwards, unless there is a cycle. Self-loops do not count,
 /// since no path can use one.
 ///
@@ -20,26 +42,18 @@ pub(crate) fn topological_order(
     network: &Network,
     meter: &mut Meter,
 ) -> Result<Option<Vec<u32>>, Halt> {
-    let onward = |node: u32| network.successors(node).iter().filter(move |&&next| next != node);
     let mut waiting = vec![0_u32; network.node_count()];
-    for node in network.nodes() {
-        meter.tick()?;
-        onward(node).for_each(|&next| waiting[next as usize] += 1);
-    }
-    let mut order = Vec::with_capacity(waiting.len());
-    order.extend(network.nodes().filter(|&node| waiting[node as usize] == 0));
-    let mut done = 0;
-    while let Some(&node) = order.get(done) {
-        meter.tick()?;
-        done += 1;
-        for &next in onward(node) {
-            waiting[next as usize] -= 1;
-            if waiting[next as usize] == 0 {
-                order.push(next);
-            }
-        }
-    }
-    Ok((done == waiting.len()).then_some(order))
+    network.arcs().try_for_each(|(tail, head, _)| {
+        waiting[head as usize] += u32::from(tail != head);
+        meter.tick()
+    })?;
+    let mut roots = Vec::with_capacity(waiting.len());
+    roots.extend(network.nodes().filter(|&node| waiting[node as usize] == 0));
+    let order = breadth_first(network, roots, meter, |tail, head, _| {
+        waiting[head as usize] -= u32::from(tail != head);
+        tail != head && waiting[head as usize] == 0
+    })?;
+    Ok((order.len() == waiting.len()).then_some(order))
 }
 
 /// The strongly connected components, with every arc between two of them leading forwards.
@@ -96,12 +110,7 @@ const UNSEEN: Visit = Visit { time: NONE, low: NONE, parent: NONE, block: NONE }
 impl Blocks {
     /// Finds the blocks that `root` reaches through nodes that `is_open`. Each edge of the graph
     /// must be in `edges` in both directions.
-    pub(crate) fn search(
-        &mut self,
-        edges: &Network,
-        root: u32,
-        mut is_open: impl FnMut(u32) -> bool,
-    ) {
+    pub(crate) fn search(&mut self, edges: &Network, root: u32, is_open: impl Fn(u32) -> bool) {
         let Self { nodes, order, stack } = self;
         order.drain(..).for_each(|node| nodes[node as usize] = UNSEEN);
         nodes.resize(edges.node_count(), UNSEEN);

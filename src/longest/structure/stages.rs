@@ -4,8 +4,9 @@
 //! the way from source to sink, and what it does in one block does not restrict the next.
 
 use std::iter::repeat_n;
+use std::mem::replace;
 
-use super::components::{Blocks, interruptible};
+use super::components::{Blocks, breadth_first, interruptible};
 use crate::graph::network::{NONE, Network, SINK, SOURCE, Weighted, id};
 use crate::run::{Halt, Lease, Meter, Run};
 
@@ -31,14 +32,14 @@ pub(crate) fn stages(
     // The trimmed copy, that with each arc both ways, and a depth-first search over it.
     let scratch = 24 * network.arc_count() + 56 * network.node_count();
     lease.grow(scratch)?;
-    let blocks = match trim(network, meter)? {
-        Some(live) => chain(&live, meter, lease)?,
-        None => Vec::new(),
-    };
+    let live = trim(network, meter)?;
+    let blocks = live.map_or(Ok(Vec::new()), |live| chain(&live, meter, lease))?;
     let mut stages = Vec::with_capacity(blocks.len());
     for block in blocks {
         // Arcs that went with the cut may have been the only way into or out of some nodes.
-        stages.extend(trim(&block.network, meter)?.map(|stage| stage.within(&block)));
+        let Some(mut stage) = trim(&block.network, meter)? else { continue };
+        stage.origins.iter_mut().for_each(|arc| *arc = block.origins[*arc as usize]);
+        stages.push(stage);
     }
     let kept: usize = stages.iter().map(|stage| 2 * stage.network.bytes()).sum();
     lease.shrink(scratch.saturating_sub(kept));
@@ -51,14 +52,6 @@ impl Stage {
         let key = &|arc: u32| whole.cost(self.origins[arc as usize]);
         Weighted::new(&self.network, key, whole.arithmetic, run)
     }
-
-    /// Renumbers the origins from arcs of `outer` to the arcs that those came from.
-    fn within(mut self, outer: &Self) -> Self {
-        for origin in &mut self.origins {
-            *origin = outer.origins[*origin as usize];
-        }
-        self
-    }
 }
 
 /// Keeps what lies on some walk from source to sink, if there is one.
@@ -69,13 +62,10 @@ fn trim(network: &Network, meter: &mut Meter) -> Result<Option<Stage>, Halt> {
     }
     let turned = network.arcs().map(|(tail, head, arc)| (head, tail, arc));
     let backward = reach(&Network::from_arcs(network.node_count(), turned, meter)?.0, SINK, meter)?;
-    let mut kept = 0;
-    let names: Vec<u32> = (forward.iter().zip(backward))
-        .map(|(&forward, backward)| {
-            kept += usize::from(forward && backward);
-            if forward && backward { id(kept - 1) } else { NONE }
-        })
-        .collect();
+    let (mut names, mut kept) = (vec![NONE; forward.len()], 0);
+    for node in (0..names.len()).filter(|&node| forward[node] && backward[node]) {
+        (names[node], kept) = (id(kept), kept + 1);
+    }
     let arcs = (network.arcs())
         .map(|(tail, head, arc)| (names[tail as usize], names[head as usize], arc))
         .filter(|&(tail, head, _)| tail != NONE && head != NONE && tail != head);
@@ -86,15 +76,9 @@ fn trim(network: &Network, meter: &mut Meter) -> Result<Option<Stage>, Halt> {
 fn reach(network: &Network, from: u32, meter: &mut Meter) -> Result<Vec<bool>, Halt> {
     let mut seen = vec![false; network.node_count()];
     seen[from as usize] = true;
-    let mut stack = vec![from];
-    while let Some(node) = stack.pop() {
-        meter.tick()?;
-        for &next in network.successors(node) {
-            if !std::mem::replace(&mut seen[next as usize], true) {
-                stack.push(next);
-            }
-        }
-    }
+    breadth_first(network, vec![from], meter, |_, next, _| {
+        !replace(&mut seen[next as usize], true)
+    })?;
     Ok(seen)
 }
 

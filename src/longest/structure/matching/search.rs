@@ -1,24 +1,124 @@
 //! Grows an alternating tree from every unmatched vertex at once, changing the duals as it goes,
 //! much as Dijkstra's algorithm does. Two trees that meet augment the matching and are dissolved.
 //!
+//! As time passes, the duals of the vertices in *even* blossoms fall and those in *odd* blossoms
+//! rise, and the blossoms' own duals make up for it. An *event* is the moment when an edge out of
+//! an even blossom has no slack left, or an odd blossom no dual.
+//!
 //! A dual in a tree is stored as it would have been at time zero, so that the passing of time
 //! costs nothing.
 
-use super::forest::{Label, TreeEvent};
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, VecDeque};
+
 use super::{Matching, Weight};
 use crate::graph::network::{NONE, id};
-use crate::run::{Halt, Meter};
+use crate::run::Halt;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Label {
+    Outside,
+    Even,
+    /// With the half by which the tree enters, or `NONE` at the root.
+    Odd(u32),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum TreeEvent {
+    Tight(u32),
+    /// The odd blossom with this leader has no dual left.
+    Spent(u32),
+}
+
+/// Between searches it is empty.
+#[derive(Default)]
+pub(super) struct AlternatingTrees {
+    /// The label and the tree of each outermost blossom, by leader.
+    labels: Vec<(Label, u32)>,
+    /// The leaders that have been in each tree.
+    trees: Vec<Vec<u32>>,
+    /// The trees whose root is unmatched.
+    roots: u32,
+    is_marked: Vec<bool>,
+    /// The vertices whose edges are still to be looked at.
+    unscanned: Vec<u32>,
+    now: Weight,
+    /// No later event matters.
+    horizon: Weight,
+    /// For a vertex outside the trees, only the earliest edge into it is scheduled.
+    earliest: Vec<Weight>,
+    approached: Vec<u32>,
+    /// Events are checked when they are taken, so none is ever withdrawn.
+    due: VecDeque<TreeEvent>,
+    later: BinaryHeap<Reverse<(Weight, TreeEvent)>>,
+}
+
+impl AlternatingTrees {
+    pub(super) const BYTES_PER_VERTEX: usize = size_of::<(Label, u32)>() + size_of::<Weight>() + 13;
+
+    pub(super) fn new(vertices: usize) -> Self {
+        Self {
+            labels: vec![(Label::Outside, 0); vertices],
+            is_marked: vec![false; vertices],
+            earliest: vec![Weight::MAX; vertices],
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.labels.len() * Self::BYTES_PER_VERTEX
+            + self.trees.capacity() * (size_of::<Vec<u32>>() + 32)
+            + self.approached.capacity() * size_of::<u32>()
+            + self.due.capacity() * size_of::<TreeEvent>()
+            + self.later.capacity() * size_of::<(Weight, TreeEvent)>()
+    }
+
+    #[inline]
+    fn schedule(&mut self, time: Weight, event: TreeEvent) {
+        if time == self.now {
+            self.due.push_back(event);
+        } else if time <= self.horizon {
+            self.later.push(Reverse((time, event)));
+        }
+    }
+
+    /// Schedules a half from an even vertex to one outside the trees.
+    #[inline]
+    fn approach(&mut self, vertex: u32, half: u32, slack: Weight) {
+        let (time, earliest) = (self.now + slack, &mut self.earliest[vertex as usize]);
+        if time < *earliest && time <= self.horizon {
+            if std::mem::replace(earliest, time) == Weight::MAX {
+                self.approached.push(vertex);
+            }
+            self.schedule(time, TreeEvent::Tight(half));
+        }
+    }
+
+    /// Schedules a half between the last two trees. It ends the search, if nothing does sooner.
+    fn schedule_end(&mut self, time: Weight, half: u32) {
+        if time == self.now {
+            self.due.push_front(TreeEvent::Tight(half));
+        } else {
+            self.schedule(time, TreeEvent::Tight(half));
+        }
+        self.horizon = self.horizon.min(time);
+    }
+
+    /// How far the duals of the vertices under this leader have moved.
+    #[inline]
+    fn drift(&self, leader: u32) -> Weight {
+        match self.labels[leader as usize].0 {
+            Label::Outside => 0,
+            Label::Even => -self.now,
+            Label::Odd(_) => self.now,
+        }
+    }
+}
 
 impl Matching {
-    /// Matches these vertices, which are all that are unmatched, until the work reaches `until`.
+    /// Matches these vertices, which are all that are unmatched, until the work reaches `end`.
     /// Returns `false` if the bound would have to fall below `least`.
-    pub(super) fn augment(
-        &mut self,
-        roots: &[u32],
-        least: Weight,
-        until: u64,
-        meter: &mut Meter,
-    ) -> Result<bool, Halt> {
+    pub(super) fn augment(&mut self, roots: &[u32], least: Weight, end: u64) -> Result<bool, Halt> {
         // A tree has one even blossom more than odd ones, so each lowers the bound as time passes.
         (self.forest.horizon, self.forest.roots) = ((self.bound - least) / 2, id(roots.len()));
         self.forest.trees.resize(roots.len(), Vec::new());
@@ -26,8 +126,8 @@ impl Matching {
             self.make_even(self.top(root), tree);
         }
         let mut ending = Ok(self.bound >= least);
-        while matches!(ending, Ok(true)) && self.forest.roots > 0 && self.work < until {
-            ending = self.step(NONE, meter).map(|goes_on| goes_on && self.bound >= least);
+        while matches!(ending, Ok(true)) && self.forest.roots > 0 && self.work < end {
+            ending = self.step(NONE).map(|goes_on| goes_on && self.bound >= least);
         }
         self.is_perfect = self.forest.roots == 0;
         self.clear_forest()?;
@@ -36,7 +136,7 @@ impl Matching {
 
     /// Takes a vertex of a perfect matching out of every blossom (Ball and Derigs). The root of
     /// this tree is odd, which expands the blossoms in turn and leaves the bound as it is.
-    pub(super) fn isolate(&mut self, vertex: u32, meter: &mut Meter) -> Result<(), Halt> {
+    pub(super) fn isolate(&mut self, vertex: u32) -> Result<(), Halt> {
         if self.top(vertex) == vertex {
             return Ok(());
         }
@@ -45,25 +145,27 @@ impl Matching {
         self.attach(self.top(vertex), NONE, 0);
         let mut ending = Ok(true);
         while matches!(ending, Ok(true)) && self.top(vertex) != vertex {
-            ending = self.step(vertex, meter);
+            ending = self.step(vertex);
         }
         self.clear_forest()?;
         ending.map(drop)
     }
 
     /// Handles the next event, and says whether there was one.
-    fn step(&mut self, isolating: u32, meter: &mut Meter) -> Result<bool, Halt> {
+    fn step(&mut self, isolating: u32) -> Result<bool, Halt> {
         while let Some(vertex) = self.forest.unscanned.pop() {
             let work = 4 + self.edges.rows.arcs_from(vertex).len();
             self.work += work as u64;
-            meter.ticks(work)?;
+            self.meter.ticks(work)?;
             self.scan(vertex);
         }
-        let Some((time, event)) = self.forest.next() else { return Ok(false) };
+        let due = self.forest.due.pop_front().map(|event| Reverse((self.forest.now, event)));
+        let next = due.or_else(|| self.forest.later.pop());
+        let Some(Reverse((time, event))) = next else { return Ok(false) };
         self.bound -= Weight::from(self.forest.roots) * (time - self.forest.now);
         self.forest.now = time;
         self.work += 2;
-        meter.tick()?;
+        self.meter.tick()?;
         match event {
             TreeEvent::Tight(half) => self.follow(half)?,
             TreeEvent::Spent(leader) => self.expand_odd(leader, isolating),
@@ -188,8 +290,8 @@ impl Matching {
         let record = self.blossoms[blossom];
         self.relabel(record.leader, Label::Odd(entry), tree);
         if !record.is_vertex() {
-            self.forest
-                .schedule(self.forest.now + record.dual / 2, TreeEvent::Spent(record.leader));
+            let spent = self.forest.now + record.dual / 2;
+            self.forest.schedule(spent, TreeEvent::Spent(record.leader));
         }
     }
 
@@ -278,8 +380,8 @@ impl Matching {
     fn dissolve(&mut self, tree: u32) {
         let mut blossoms = Vec::new();
         for leader in std::mem::take(&mut self.forest.trees[tree as usize]) {
-            if matches!(self.forest.labels[leader as usize], (label, own) if label != Label::Outside && own == tree)
-            {
+            let (label, own) = self.forest.labels[leader as usize];
+            if label != Label::Outside && own == tree {
                 self.relabel(leader, Label::Outside, tree);
                 blossoms.push(self.top(leader));
                 if self.forest.roots > 0 {
@@ -297,7 +399,16 @@ impl Matching {
     fn clear_forest(&mut self) -> Result<(), Halt> {
         self.forest.roots = 0;
         (0..id(self.forest.trees.len())).for_each(|tree| self.dissolve(tree));
-        self.forest.clear();
+        let forest = &mut self.forest;
+        forest
+            .approached
+            .drain(..)
+            .for_each(|vertex| forest.earliest[vertex as usize] = Weight::MAX);
+        forest.trees.clear();
+        forest.unscanned.clear();
+        forest.due.clear();
+        forest.later.clear();
+        forest.now = 0;
         self.pay()
     }
 }

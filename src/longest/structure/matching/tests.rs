@@ -25,7 +25,7 @@ fn heaviest(vertices: u32, tails: &[u32], weights: &[Weight], kept: &[bool]) -> 
 fn a_matching_is_heaviest_and_stays_so_as_edges_are_removed_and_restored() {
     let (run, mut inside_blossoms) = (Run::new(&Settings::default()), 0);
     for seed in 0..3000 {
-        let (mut random, meter) = (fastrand::Rng::with_seed(seed), &mut run.meter());
+        let mut random = fastrand::Rng::with_seed(seed);
         let (vertices, most) = (2 * random.u32(1..8), [1, 4, 1000][random.usize(..3)]);
         let (mut tails, mut weights) = (Vec::new(), Vec::new());
         for _ in 0..random.u32(vertices..4 * vertices) {
@@ -36,22 +36,22 @@ fn a_matching_is_heaviest_and_stays_so_as_edges_are_removed_and_restored() {
         let mut kept = vec![true; weights.len()];
         let optimum = heaviest(vertices, &tails, &weights, &kept);
         let mut root =
-            Matching::new(vertices as usize, tails.clone(), weights.clone(), &run, meter).unwrap();
-        let is_perfect = root.complete(ANY, u64::MAX, meter).unwrap();
-        assert_eq!(is_perfect.then(|| root.bound()), optimum, "seed {seed}");
+            Matching::new(vertices as usize, tails.clone(), weights.clone(), &run).unwrap();
+        let is_perfect = root.complete(ANY, u64::MAX).unwrap();
+        assert_eq!(is_perfect.then(|| root.bound), optimum, "seed {seed}");
         if !is_perfect {
             continue;
         }
         let mut matching = root.fork(&run).unwrap();
         for _ in 0..8 {
             let (checkpoint, vertex) = (matching.checkpoint(), random.u32(..vertices));
-            let (edge, least) = (matching.edge_at(vertex), matching.bound() - random.i128(0..most));
+            let (edge, least) = (matching.edge_at(vertex), matching.bound - random.i128(0..most));
             let least = if random.bool() { least } else { ANY };
             inside_blossoms += u32::from(matching.top(vertex) != vertex);
             kept[edge as usize] = false;
             let expected = heaviest(vertices, &tails, &weights, &kept).filter(|&w| w >= least);
-            let is_perfect = matching.remove(vertex, &|other| other == edge, least, meter).unwrap();
-            assert_eq!(is_perfect.then(|| matching.bound()), expected, "seed {seed}");
+            let is_perfect = matching.remove(vertex, &|other| other == edge, least).unwrap();
+            assert_eq!(is_perfect.then(|| matching.bound), expected, "seed {seed}");
             if !is_perfect || random.bool() {
                 matching.restore(checkpoint);
                 kept[edge as usize] = true;
@@ -60,14 +60,11 @@ fn a_matching_is_heaviest_and_stays_so_as_edges_are_removed_and_restored() {
             for vertex in 0..vertices {
                 let half = matching.vertices[vertex].mate;
                 assert!(kept[half as usize / 2] && matching.tail(half) == vertex, "seed {seed}");
-                assert_eq!(
-                    { matching.vertices[matching.head(half)].mate },
-                    half ^ 1,
-                    "seed {seed}"
-                );
+                let back = matching.vertices[matching.head(half)].mate;
+                assert_eq!(back, half ^ 1, "seed {seed}");
                 twice += weights[half as usize / 2];
             }
-            assert_eq!(twice, 2 * matching.bound(), "seed {seed}");
+            assert_eq!(twice, 2 * matching.bound, "seed {seed}");
         }
     }
     assert!(inside_blossoms > 1000, "{inside_blossoms}");
