@@ -35,13 +35,6 @@ pub(super) struct Fork {
     taken: u32,
 }
 
-impl Fork {
-    /// The fork that a pass begins with. Its one child is the root.
-    pub(super) fn above_root() -> Self {
-        Self { untried: vec![0], ..Self::default() }
-    }
-}
-
 /// Takes out of a task the untried child that is nearest the root, unless it is the only one.
 fn split(task: &mut [Fork]) -> Option<Vec<Fork>> {
     let depth = task.iter().position(|fork| !fork.untried.is_empty())?;
@@ -92,9 +85,11 @@ impl<'a> CommonRoot<'a> {
     }
 
     /// Searches until no task is left or a thread has spent `effort`, and returns the most that any
-    /// spent. After a halt the tasks are of no more use.
+    /// spent. Given no tasks, it begins a pass. After a halt they are of no more use.
     pub(super) fn search(&'a self, tasks: &mut Vec<Vec<Fork>>, effort: u64) -> Result<u64, Halt> {
         let run = &self.relaxation.run;
+        // The first fork has one child, the root.
+        tasks.extend(tasks.is_empty().then(|| vec![Fork { untried: vec![0], ..Fork::default() }]));
         let mut workers: Vec<_> = (0..threads_for(effort, run)).map(|id| (id, None)).collect();
         let alone = (workers.len() > 1).then_some((1, EFFORT_ALONE));
         for (threads, effort) in alone.into_iter().chain([(workers.len(), effort)]) {

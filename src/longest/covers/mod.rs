@@ -14,7 +14,7 @@ mod relaxation;
 use std::sync::{Arc, Mutex};
 
 use self::branching::{CommonRoot, Fork, least_to_beat};
-use self::relaxation::{Cover, FACTOR, Relaxation, Scale};
+use self::relaxation::{Cover, FACTOR, Relaxation};
 use super::block_graph::BlockGraph;
 use super::incumbent::Incumbent;
 use super::structure::matching::Weight;
@@ -57,8 +57,9 @@ impl CoverSearch {
         let mut lease = run.lease();
         lease.grow(8 * graph.network.arc_count())?;
         let arcs = relaxation::usable_arcs(graph, best.bound.max(best.cost), is_undirected);
-        let scale = Scale::new(graph, &arcs);
-        let relaxation = Relaxation::new(graph, &arcs, is_undirected, scale, run)?;
+        let heaviest = arcs.iter().map(|&arc| graph.cost(arc)).fold(1, u64::max);
+        let heaviest = graph.arithmetic.to_f64(heaviest);
+        let relaxation = Relaxation::new(graph, &arcs, is_undirected, heaviest, run)?;
         let (bound, quota) = (Relaxation::bound(&relaxation.root), 20 * arcs.len() as u64);
         let (tasks, has_few_strays) = (Vec::new(), false);
         Ok(Self { relaxation, bound, least: 0, tasks, step: 0, turns: 0, quota, has_few_strays })
@@ -67,7 +68,7 @@ impl CoverSearch {
     /// Lowers the bound towards the weight of the heaviest cover, and says whether it got there.
     pub(super) fn bound_only(mut self, best: &mut Incumbent, effort: u64) -> Result<bool, Halt> {
         self.solve_root(effort)?;
-        best.prove_bound(self.relaxation.scale.bound(self.bound));
+        best.prove_bound(self.relaxation.cost_bound(self.bound));
         Ok(self.relaxation.root.is_perfect)
     }
 
@@ -81,9 +82,9 @@ impl CoverSearch {
             } else {
                 self.solve_root(effort - spent)?
             };
-            let Relaxation { graph, scale, run, .. } = &self.relaxation;
-            best.prove_bound(scale.bound(self.bound.max(self.least - 1)));
-            if self.bound < self.least && scale.is_fine_enough_for(self.least) {
+            let relaxation @ Relaxation { graph, run, .. } = &self.relaxation;
+            best.prove_bound(relaxation.cost_bound(self.bound.max(self.least - 1)));
+            if self.bound < self.least && relaxation.is_fine_enough_for(self.least) {
                 best.prove_bound(0);
             } else if self.bound < self.least && !best.is_proved() {
                 // The bound now rules out the arcs that made the scale so coarse.
@@ -123,12 +124,12 @@ impl CoverSearch {
         }
         let effort = BRANCHING_SHARE.saturating_mul(self.quota).min(most);
         self.quota = (2 * self.quota).min(1 << 40);
-        let Relaxation { graph, scale, run, .. } = &self.relaxation;
+        let Relaxation { graph, heaviest, run, .. } = &self.relaxation;
         let mut lease = run.lease();
         lease.grow(8 * self.relaxation.len())?;
         let arcs = self.relaxation.arcs_within(self.least);
         if 2 * arcs.len() < self.relaxation.len() {
-            self.relaxation = Relaxation::new(graph, &arcs, graph.is_undirected, *scale, run)?;
+            self.relaxation = Relaxation::new(graph, &arcs, graph.is_undirected, *heaviest, run)?;
             (self.tasks, self.quota) = (Vec::new(), 20 * arcs.len() as u64 + 1);
             return Ok(arcs.len() as u64);
         }
@@ -137,7 +138,6 @@ impl CoverSearch {
             if self.tasks.is_empty() {
                 let first = 1 + (self.bound - self.least) / FIRST_STEP;
                 self.step = first.max(self.step + self.step / 2 + 1);
-                self.tasks.push(vec![Fork::above_root()]);
             }
             let target = self.bound + 1 - self.step;
             let best = Mutex::new((&mut *best, &mut self.least));

@@ -35,7 +35,8 @@ pub(super) struct Connection {
 
 pub(super) struct Relaxation {
     pub(super) graph: Arc<BlockGraph>,
-    pub(super) scale: Scale,
+    /// No arc costs more than this, which sets the scale of decimal weights.
+    pub(super) heaviest: f64,
     /// The matching with no connection fixed.
     pub(super) root: Matching,
     pub(super) run: Run,
@@ -79,7 +80,7 @@ impl Relaxation {
         graph: &Arc<BlockGraph>,
         arcs: &[u32],
         is_undirected: bool,
-        scale: Scale,
+        heaviest: f64,
         run: &Run,
     ) -> Result<Self, Halt> {
         let mut meter = run.meter();
@@ -107,8 +108,8 @@ impl Relaxation {
         for (&arc, number) in arcs.iter().zip(0..) {
             meter.tick()?;
             let ends @ [tail, head] = [graph.network.tail(arc), graph.network.head(arc)];
-            let (weight, mut vertex) = (FACTOR * scale.weight(graph.cost(arc)), tail);
-            let mut first = edges;
+            let weight = FACTOR * weigh(graph.cost(arc), graph.arithmetic, heaviest);
+            let (mut vertex, mut first) = (tail, edges);
             if !is_undirected || ends == [SOURCE, SINK] {
                 edges = join([tail, nodes + head], weight, number);
             } else if tail == SOURCE || head == SINK {
@@ -132,7 +133,7 @@ impl Relaxation {
         drop(scratch);
         let root = Matching::new(vertices as usize, tails, weights, run)?;
         let (graph, run) = (graph.clone(), run.clone());
-        Ok(Self { graph, scale, root, run, connections, uses, _lease: lease })
+        Ok(Self { graph, heaviest, root, run, connections, uses, _lease: lease })
     }
 
     pub(super) fn len(&self) -> usize {
@@ -149,7 +150,25 @@ impl Relaxation {
     }
 
     pub(super) fn weight(&self, arcs: &[u32]) -> Weight {
-        arcs.iter().map(|&arc| self.scale.weight(self.graph.cost(arc))).sum()
+        let Self { graph, heaviest, .. } = self;
+        arcs.iter().map(|&arc| weigh(graph.cost(arc), graph.arithmetic, *heaviest)).sum()
+    }
+
+    /// A cost that no path of this weight or less exceeds, in whatever order it is added up.
+    pub(super) fn cost_bound(&self, weight: Weight) -> u64 {
+        match self.graph.arithmetic {
+            Arithmetic::Integer => weight.max(0).try_into().unwrap_or(u64::MAX),
+            Arithmetic::Decimal => {
+                let rounding = 1.0 + (self.graph.network.node_count() + 4) as f64 * f64::EPSILON;
+                self.graph.arithmetic.floor(weight as f64 / HEAVIEST * rounding * self.heaviest)
+            }
+        }
+    }
+
+    /// Whether the heaviest path by weight, if it weighs this much, is also the longest by cost,
+    /// to its last digit. It may not be where the heaviest arc lies on no path.
+    pub(super) fn is_fine_enough_for(&self, weight: Weight) -> bool {
+        self.graph.arithmetic == Arithmetic::Integer || weight as f64 >= HEAVIEST / 1024.0
     }
 
     /// The arcs that a cover of weight `least` or more can use, by their reduced costs.
@@ -203,51 +222,17 @@ impl Relaxation {
 /// The weight of the heaviest decimal cost. It leaves 55 bits for sums and duals.
 const HEAVIEST: f64 = (1_u128 << 70) as f64;
 
-/// Costs as whole weights, so that a matching's bound is exact.
+/// A cost as a whole weight, so that a matching's bound is exact.
 ///
 /// An integer cost is its own weight. A decimal one is rounded up, by less than one unit beyond
 /// its last digit.
-#[derive(Clone, Copy)]
-pub(super) struct Scale {
-    arithmetic: Arithmetic,
-    heaviest: f64,
-    /// The most arcs that a path can have.
-    arcs: usize,
-}
-
-impl Scale {
-    /// For the paths over these arcs.
-    pub(super) fn new(graph: &BlockGraph, arcs: &[u32]) -> Self {
-        let heaviest = arcs.iter().map(|&arc| graph.cost(arc)).fold(1, u64::max);
-        let (arithmetic, arcs) = (graph.arithmetic, graph.network.node_count());
-        Self { arithmetic, heaviest: arithmetic.to_f64(heaviest), arcs }
-    }
-
-    fn weight(self, cost: u64) -> Weight {
-        match self.arithmetic {
-            Arithmetic::Integer => cost.into(),
-            Arithmetic::Decimal => {
-                let weight = (f64::from_bits(cost) / self.heaviest * HEAVIEST).ceil() as Weight;
-                weight.max((cost > 0).into())
-            }
+fn weigh(cost: u64, arithmetic: Arithmetic, heaviest: f64) -> Weight {
+    match arithmetic {
+        Arithmetic::Integer => cost.into(),
+        Arithmetic::Decimal => {
+            let weight = (f64::from_bits(cost) / heaviest * HEAVIEST).ceil() as Weight;
+            weight.max((cost > 0).into())
         }
-    }
-
-    /// A cost that no path of this weight or less exceeds, in whatever order it is added up.
-    pub(super) fn bound(self, weight: Weight) -> u64 {
-        match self.arithmetic {
-            Arithmetic::Integer => weight.max(0).try_into().unwrap_or(u64::MAX),
-            Arithmetic::Decimal => {
-                let rounding = 1.0 + (self.arcs + 4) as f64 * f64::EPSILON;
-                self.arithmetic.floor(weight as f64 / HEAVIEST * rounding * self.heaviest)
-            }
-        }
-    }
-
-    /// Whether the heaviest path by weight, if it weighs this much, is also the longest by cost,
-    /// to its last digit. It may not be where the heaviest arc lies on no path.
-    pub(super) fn is_fine_enough_for(self, weight: Weight) -> bool {
-        self.arithmetic == Arithmetic::Integer || weight as f64 >= HEAVIEST / 1024.0
     }
 }
 
