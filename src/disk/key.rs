@@ -1,7 +1,14 @@
-//! States as numbers of a fixed width, and their division into windows, shards and processes.
+//! States as numbers of a fixed width, their division into windows, shards and processes, and a
+//! problem as a graph over them. [`Keyed`] is all of the engine that is compiled for each problem.
+
+use crate::problem::absent::either;
+use crate::problem::implicit::{ImplicitGraph, View};
+use crate::problem::{Encoding, Ranking, SearchProblem, Symmetry};
+use crate::run::{Error, Halt};
+use crate::store::out_of_range;
 
 /// The most bits in a key.
-pub(crate) const MOST_BITS: u32 = 64 * Wide::WORDS as u32;
+const MOST_BITS: u32 = 64 * Wide::WORDS as u32;
 
 /// An unsigned number. As words, the least significant comes first.
 pub(super) trait Key: Copy + Default + Ord + Send + Sync + 'static {
@@ -167,9 +174,270 @@ impl Partition {
 
 /// A hash of one word that is the same on every machine.
 #[inline]
-pub(super) fn mix(word: u64) -> u64 {
+fn mix(word: u64) -> u64 {
     const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
     let word = (word ^ word >> 32).wrapping_mul(ODD);
     let word = (word ^ word >> 29).wrapping_mul(ODD);
     word ^ word >> 32
+}
+
+/// Sorts keys, and drops the repeats.
+#[inline(never)]
+pub(super) fn sort<K: Key>(keys: &mut Vec<K>) {
+    keys.sort_unstable();
+    keys.dedup();
+}
+
+/// The goals that go into a fingerprint, which is part of the stored format.
+const MOST_GOALS: usize = 1 << 12;
+
+/// The numbers are part of the stored format.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum SweepPurpose {
+    CountStates = 0,
+    CountClasses = 1,
+    /// Looks for a goal, and keeps every layer for the path.
+    Solve = 2,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct KeyShape {
+    pub(super) purpose: SweepPurpose,
+    pub(super) bits: u32,
+    /// The number of ranks, if the keys are ranks.
+    pub(super) ranks: Option<u64>,
+    pub(super) is_reversible: bool,
+    pub(super) is_reduced: bool,
+}
+
+impl KeyShape {
+    /// The words that a key takes in a list.
+    pub(super) fn stride(self) -> usize {
+        if self.bits <= 64 { 1 } else { Wide::WORDS }
+    }
+
+    pub(super) fn check<K: Key>(self, key: K) -> Result<(), Halt> {
+        let spare = |(word, at): (u64, u32)| word.unbounded_shr(self.bits.saturating_sub(64 * at));
+        match self.ranks {
+            Some(size) if key.word(0) >= size => Err(out_of_range(key.word(0), size)),
+            None if key.words().zip(0..).any(|it| spare(it) != 0) => Err(Halt::invalid(format!(
+                "a state's encoding has more than the {} bits that it declares",
+                self.bits
+            ))),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Lists of keys are lists of words, [`KeyShape::stride`] to a key. Each method appends to `out`.
+pub(super) trait KeyGraph: Sync {
+    fn shape(&self) -> KeyShape;
+
+    /// Lists the roots, and in `goals` those that are goals, if the purpose is to find one.
+    fn roots(&self, out: &mut Vec<u64>, goals: &mut Vec<u64>);
+
+    /// Lists the first goals that the problem names.
+    fn goals(&self, out: &mut Vec<u64>);
+
+    /// Lists the successors of all these keys, with `goals` as for the roots.
+    fn successors(&self, keys: &[u64], out: &mut Vec<u64>, goals: &mut Vec<u64>);
+
+    /// Returns `false` if the problem cannot be read backwards.
+    fn predecessors(&self, key: &[u64], out: &mut Vec<u64>) -> bool;
+
+    /// The number of states in the classes of these keys, or `u64::MAX` if that is less.
+    fn class_sizes(&self, keys: &[u64]) -> u64;
+}
+
+/// A [`KeyGraph`] whose keys can be turned back into states.
+pub(super) trait Decode<S>: KeyGraph {
+    fn states(&self, keys: &[u64]) -> Vec<S>;
+}
+
+/// The view over its problem's ranks, which are the more compact, or else over its encoding.
+pub(super) fn keyed<'p, P: SearchProblem>(
+    view: View<'p, P>,
+    purpose: SweepPurpose,
+) -> Result<Box<dyn Decode<P::State> + 'p>, Halt> {
+    let (is_reversible, is_reduced) = (view.is_reversible(), view.symmetry().is_some());
+    let shape = |bits, ranks| KeyShape { purpose, bits, ranks, is_reversible, is_reduced };
+    let by_ranks = |ranking| {
+        let (size, encoding) = (Ranking::size(&ranking), Ranks(ranking));
+        let shape = shape(encoding.bits(), Some(size));
+        Ok(Box::new(Keyed::<_, _, true> { view, encoding, shape }) as Box<dyn Decode<_>>)
+    };
+    let encoded = |encoding| match shape(Encoding::bits(&encoding), None) {
+        shape @ KeyShape { bits: 1..=MOST_BITS, .. } => {
+            Ok(Box::new(Keyed::<_, _, false> { view, encoding, shape }) as Box<dyn Decode<_>>)
+        }
+        shape => Err(lack_of_keys(Some(shape.bits))),
+    };
+    let by_encoding = || either(view.problem.encoding(), encoded, || Err(lack_of_keys(None)));
+    either(view.problem.ranking(), by_ranks, by_encoding)
+}
+
+fn lack_of_keys(bits: Option<u32>) -> Halt {
+    let lack = match bits {
+        Some(bits) => format!("an encoding of 1 to {MOST_BITS} bits, not {bits}"),
+        None => "a ranking or an encoding of the states, and this problem has neither".to_owned(),
+    };
+    Error::InvalidOption(format!("a sweep on disk or across hosts needs {lack}")).into()
+}
+
+struct Ranks<R>(R);
+
+impl<S, R: Ranking<S>> Encoding<S> for Ranks<R> {
+    fn bits(&self) -> u32 {
+        (self.0.size().max(2) - 1).ilog2() + 1
+    }
+
+    #[inline]
+    fn encode(&self, state: &S, key: &mut [u64]) {
+        key[0] = self.0.rank(state);
+    }
+
+    #[inline]
+    fn decode(&self, key: &[u64]) -> S {
+        self.0.unrank(key[0])
+    }
+}
+
+struct Keyed<'p, P, E, const IS_RANKED: bool> {
+    view: View<'p, P>,
+    encoding: E,
+    shape: KeyShape,
+}
+
+impl<P: SearchProblem, E: Encoding<P::State>, const IS_RANKED: bool> Keyed<'_, P, E, IS_RANKED> {
+    #[inline]
+    fn words(&self) -> usize {
+        if IS_RANKED { 1 } else { self.shape.bits.div_ceil(64) as usize }
+    }
+
+    #[inline]
+    fn stride(&self) -> usize {
+        if IS_RANKED { 1 } else { self.shape.stride() }
+    }
+
+    #[inline]
+    fn push(&self, state: &P::State, out: &mut Vec<u64>) {
+        let mut key = [0; Wide::WORDS];
+        self.encoding.encode(state, &mut key[..self.words()]);
+        if self.stride() == 1 { out.push(key[0]) } else { out.extend(key) }
+    }
+
+    #[inline]
+    fn state(&self, key: &[u64]) -> P::State {
+        self.encoding.decode(&key[..self.words()])
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn push_seldom(&self, state: &P::State, out: &mut Vec<u64>) {
+        self.push(state, out);
+    }
+
+    #[inline(never)]
+    fn expand(&self, view: View<'_, P>, keys: &[u64], out: &mut Vec<u64>, goals: &mut Vec<u64>) {
+        let seeks_goal = self.shape.purpose == SweepPurpose::Solve;
+        // A local list stays in registers.
+        let mut list = std::mem::take(out);
+        for key in keys.chunks_exact(self.stride()) {
+            view.neighbours(&self.state(key), |_, next| {
+                self.push(&next, &mut list);
+                if seeks_goal && view.problem.is_goal(&next) {
+                    goals.extend_from_slice(&list[list.len() - self.stride()..]);
+                }
+            });
+        }
+        *out = list;
+    }
+}
+
+impl<P: SearchProblem, E: Encoding<P::State>, const IS_RANKED: bool> KeyGraph
+    for Keyed<'_, P, E, IS_RANKED>
+{
+    fn shape(&self) -> KeyShape {
+        self.shape
+    }
+
+    fn roots(&self, out: &mut Vec<u64>, goals: &mut Vec<u64>) {
+        self.view.roots(&mut |root| {
+            self.push_seldom(&root, out);
+            if self.shape.purpose == SweepPurpose::Solve && self.view.problem.is_goal(&root) {
+                self.push_seldom(&root, goals);
+            }
+            true
+        });
+    }
+
+    fn goals(&self, out: &mut Vec<u64>) {
+        let Some(goals) = self.view.problem.goals() else { return };
+        for goal in goals.into_iter().take(MOST_GOALS) {
+            self.push_seldom(&goal, out);
+        }
+    }
+
+    fn successors(&self, keys: &[u64], out: &mut Vec<u64>, goals: &mut Vec<u64>) {
+        self.expand(self.view, keys, out, goals);
+    }
+
+    fn predecessors(&self, key: &[u64], out: &mut Vec<u64>) -> bool {
+        self.view.opposite().map(|back| self.expand(back, key, out, &mut Vec::new())).is_some()
+    }
+
+    fn class_sizes(&self, keys: &[u64]) -> u64 {
+        let Some(symmetry) = self.view.symmetry() else {
+            return (keys.len() / self.stride()) as u64;
+        };
+        let states = keys.chunks_exact(self.stride()).map(|key| self.state(key));
+        states.fold(0, |sum, state| sum.saturating_add(symmetry.class_size(&state)))
+    }
+}
+
+impl<P: SearchProblem, E: Encoding<P::State>, const IS_RANKED: bool> Decode<P::State>
+    for Keyed<'_, P, E, IS_RANKED>
+{
+    fn states(&self, keys: &[u64]) -> Vec<P::State> {
+        keys.chunks_exact(self.stride()).map(|key| self.state(key)).collect()
+    }
+}
+
+/// The sample of the moves goes this deep, from this many states at each depth.
+const DEPTH: u64 = 256;
+const WIDTH: usize = 4;
+
+/// A hash of the keys' form, the roots, the goals if they matter, and a sample of the moves. It does
+/// not depend on the order in which the problem lists any of those.
+pub(super) fn graph_fingerprint<K: Key>(graph: &dyn KeyGraph) -> Result<u64, Halt> {
+    let shape = graph.shape();
+    let mut hash = 0;
+    let mut add = |word: u64| hash = mix(hash ^ word).wrapping_add(1);
+    let form = [shape.bits.into(), shape.ranks.unwrap_or(0), shape.is_reversible.into()];
+    form.into_iter().for_each(&mut add);
+    let mut add_set = |words: &[u64]| {
+        let mut keys: Vec<K> = K::list(words).collect();
+        sort(&mut keys);
+        keys.iter().flat_map(|key| key.words()).chain([keys.len() as u64]).for_each(&mut add);
+        keys
+    };
+    let (mut words, mut goals) = (Vec::new(), Vec::new());
+    if shape.purpose == SweepPurpose::Solve {
+        graph.goals(&mut goals);
+        add_set(&goals);
+    }
+    graph.roots(&mut words, &mut goals);
+    for depth in 0..DEPTH {
+        let mut keys = add_set(&words);
+        keys.last().map_or(Ok(()), |&last| shape.check(last))?;
+        let mut chosen = Vec::new();
+        for draw in 0..keys.len().min(WIDTH) as u64 {
+            let at = mix(depth * WIDTH as u64 + draw + 1) % keys.len() as u64;
+            chosen.extend(keys.swap_remove(at as usize).words());
+        }
+        words.clear();
+        goals.clear();
+        graph.successors(&chosen, &mut words, &mut goals);
+    }
+    Ok(hash)
 }

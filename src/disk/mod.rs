@@ -8,7 +8,6 @@
 
 mod folder;
 mod key;
-mod space;
 mod storage;
 mod stream;
 mod worker;
@@ -17,10 +16,9 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use folder::{Checkpoint, Folder};
-use key::{Key, Partition, Wide};
-use space::{KeyGraph, SweepPurpose, graph_fingerprint, keyed};
+use key::{Key, KeyGraph, Partition, SweepPurpose, Wide, graph_fingerprint, keyed, sort};
 use storage::Storage;
-use stream::{KeyStream, Layer, Segment, sort};
+use stream::{KeyStream, Layer, Segment};
 use worker::{Candidates, ShardWorker, SweepContext};
 
 use crate::cluster::{self, digest};

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use twox_hash::XxHash64;
 
-use super::key::Key;
+use super::key::{Key, sort};
 use super::storage::{DataFile, Storage, damaged};
 use crate::run::{Halt, Lease};
 
@@ -345,13 +345,6 @@ impl<K: Key> KeyStream<K> {
         keys.drain(kept..at);
         Ok(())
     }
-}
-
-/// Sorts keys, and drops the repeats.
-#[inline(never)]
-pub(super) fn sort<K: Key>(keys: &mut Vec<K>) {
-    keys.sort_unstable();
-    keys.dedup();
 }
 
 /// Fills `out` with the least keys of two lists, each of which goes on unless it is empty, and says

@@ -2,10 +2,9 @@
 
 use std::sync::Mutex;
 
-use super::key::{Key, Partition};
-use super::space::{KeyGraph, KeyShape, SweepPurpose};
+use super::key::{Key, KeyGraph, KeyShape, Partition, SweepPurpose, sort};
 use super::storage::Storage;
-use super::stream::{BLOCK, BUFFER, KeyStream, Layer, Segment, Writer, sort};
+use super::stream::{BLOCK, BUFFER, KeyStream, Layer, Segment, Writer};
 use crate::cluster::{PARCEL_WORDS, Peers};
 use crate::run::{Halt, Lease, Meter, lock};
 
