@@ -11,9 +11,9 @@ use super::{Fields, Picture, Presenter, View};
 use crate::compare::{self, Amount, Summary};
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::erased::Codec;
-use crate::problem::{SolutionOf, moves};
+use crate::problem::moves;
 use crate::{
-    Count, DynAction, DynProblem, DynState, Error, Explanation, Exploration, Outcome, Search,
+    Cost, Count, DynAction, DynProblem, DynState, Error, Explanation, Exploration, Outcome, Search,
     SearchProblem, Solution,
 };
 
@@ -24,11 +24,9 @@ pub(super) trait Instance {
     fn describe(&self) -> Option<String>;
     fn describe_goal(&self) -> Option<String>;
     fn fields(&self) -> Fields;
-    /// What the puzzle adds to the JSON of `solve` when there is no solution.
-    fn unsolved_fields(&self) -> Fields;
-    fn picture(&self) -> Option<Picture>;
 
-    fn solve(&self, search: &Search) -> Result<Solved<'_>, Error>;
+    /// Searches on the problem's own types, from a solution if one is `known`.
+    fn solve(&self, search: &Search, known: Option<&Known<'_>>) -> Result<Solved<'_>, Error>;
     fn count(&self, search: &Search, is_best: bool) -> Result<Count, Error>;
     /// With the text of up to `count` of the farthest states.
     fn explore(&self, search: &Search, count: usize) -> Result<(Exploration, Vec<String>), Error>;
@@ -41,9 +39,8 @@ pub(super) trait Instance {
     /// The puzzle's picture of a state, or else its diagram.
     fn draw(&self, state: &DynState<'_>) -> Picture;
     fn locate(&self, state: &DynState<'_>) -> Option<[f64; 2]>;
-    fn unbox(&self, solution: &BoxedSolution<'_>) -> Result<Box<dyn AnySolution + '_>, Error>;
-    /// Searches on the problem's own types, from a solution that is known.
-    fn improve(&self, search: &Search, known: &BoxedSolution<'_>) -> Result<Solved<'_>, Error>;
+    /// The cost that has this key, which must fit the problem's own type of cost.
+    fn cost(&self, key: u64) -> Result<Amount, Error>;
 }
 
 /// The fields of `solve --summary`.
@@ -51,29 +48,27 @@ pub(super) type Verdict = Summary<String, Amount>;
 
 pub(super) struct Solved<'a> {
     pub(super) verdict: Verdict,
-    pub(super) plan: Explanation,
-    pub(super) solution: Option<Box<dyn AnySolution + 'a>>,
+    pub(super) answer: Box<dyn Answer + 'a>,
 }
 
-/// A solution in the problem's own types, with its presenter.
-pub(super) trait AnySolution {
-    fn length(&self) -> u64;
-    fn cost(&self) -> Amount;
-    fn start(&self) -> String;
-    /// The text of the last state.
-    fn end(&self) -> String;
+/// An outcome in the problem's own types, with its presenter. With no solution it has no actions
+/// and no text.
+pub(super) trait Answer {
+    fn plan(&self) -> &Explanation;
     fn fields(&self) -> Fields;
     fn summary(&self) -> String;
-    /// Fails if it is not a solution of the problem.
+    /// Fails if it holds what is not a solution of the problem.
     fn replay(&self, search: &Search) -> Result<(), Error>;
+    /// Writes the last state.
+    fn write_goal(&self, out: &mut Output) -> fmt::Result;
     fn write_text(&self, out: &mut Output, view: &View) -> fmt::Result;
     /// Writes these actions as a JSON list of strings.
     fn write_json(&self, out: &mut Output, steps: Range<u64>) -> fmt::Result;
     /// The text of each action after the first `steps`.
     fn actions_from(&self, steps: u64) -> Box<dyn Iterator<Item = String> + '_>;
-    /// A picture of the state after `steps` actions, and of each later one.
+    /// A picture of the state after `steps` actions and of each later one, or else of the start.
     fn frames_from(&self, steps: u64) -> Box<dyn Iterator<Item = Picture> + '_>;
-    /// The puzzle's one picture of these steps of the solution, if it has one.
+    /// The puzzle's one picture of these steps, or else of the instance, if it has one.
     fn picture(&self, steps: Range<u64>) -> Option<Picture>;
 }
 
@@ -97,16 +92,11 @@ macro_rules! with_problem {
 pub(super) use with_problem;
 
 /// A solution over boxes, with the key of its cost.
-pub(super) type BoxedSolution<'a> = Solution<DynState<'a>, DynAction<'a>, u64>;
+pub(super) type Known<'a> = Solution<DynState<'a>, DynAction<'a>, u64>;
 
 impl dyn Instance + '_ {
     pub(super) fn action_text(&self, action: &DynAction<'_>) -> String {
         collect(|text| self.write_action(text, action))
-    }
-
-    /// The start of this number, counted from 0.
-    pub(super) fn start(&self, number: usize) -> Option<DynState<'_>> {
-        with_problem!(self.erased(), it => it.starts().into_iter().nth(number))
     }
 }
 
@@ -134,21 +124,10 @@ impl<'p, P: SearchProblem, R: Presenter<P>> Shim<'p, P, R> {
         let diagram = || collect(|text| self.presenter.write_diagram(text, state));
         self.presenter.picture(state).unwrap_or_else(|| Picture::of_text(&diagram()))
     }
+}
 
-    fn typed(&self, solution: &BoxedSolution<'_>) -> Result<SolutionOf<P>, Error> {
-        let key = Some(solution.cost()).filter(|&key| key <= P::Cost::GREATEST.key());
-        Ok(self.codec.solution(solution, Sealed::from_key(key.ok_or(Error::CostOverflow)?)))
-    }
-
-    fn present(&self, solution: SolutionOf<P>) -> Box<dyn AnySolution + '_> {
-        Box::new(Presented { shim: self, solution })
-    }
-
-    fn solved(&self, outcome: Outcome<P::State, P::Action, P::Cost>) -> Solved<'_> {
-        let verdict = Summary::of(&outcome, |start| self.text_of(start), Amount::of);
-        let plan = outcome.explanation().clone();
-        Solved { verdict, plan, solution: outcome.into_solution().map(|it| self.present(it)) }
-    }
+fn cost_of<C: Cost>(key: u64) -> Result<C, Error> {
+    if key <= C::GREATEST.key() { Ok(C::from_key(key)) } else { Err(Error::CostOverflow) }
 }
 
 impl<P: SearchProblem, R: Presenter<P>> Instance for Shim<'_, P, R> {
@@ -172,16 +151,13 @@ impl<P: SearchProblem, R: Presenter<P>> Instance for Shim<'_, P, R> {
         Fields::collect(|fields| self.presenter.instance_fields(fields))
     }
 
-    fn unsolved_fields(&self) -> Fields {
-        Fields::collect(|fields| self.presenter.solution_fields(self.problem, fields, None))
-    }
-
-    fn picture(&self) -> Option<Picture> {
-        self.presenter.instance_picture()
-    }
-
-    fn solve(&self, search: &Search) -> Result<Solved<'_>, Error> {
-        Ok(self.solved(search.solve(self.problem)?))
+    fn solve(&self, search: &Search, known: Option<&Known<'_>>) -> Result<Solved<'_>, Error> {
+        let outcome = match known {
+            Some(it) => search.improve(self.problem, self.codec.solution(it, cost_of(it.cost())?)),
+            None => search.solve(self.problem),
+        }?;
+        let verdict = Summary::of(&outcome, |start| self.text_of(start), Amount::of);
+        Ok(Solved { verdict, answer: Box::new(Presented { shim: self, outcome }) })
     }
 
     fn count(&self, search: &Search, is_best: bool) -> Result<Count, Error> {
@@ -222,58 +198,49 @@ impl<P: SearchProblem, R: Presenter<P>> Instance for Shim<'_, P, R> {
         self.presenter.locate(self.codec.state(state))
     }
 
-    fn unbox(&self, solution: &BoxedSolution<'_>) -> Result<Box<dyn AnySolution + '_>, Error> {
-        Ok(self.present(self.typed(solution)?))
-    }
-
-    fn improve(&self, search: &Search, known: &BoxedSolution<'_>) -> Result<Solved<'_>, Error> {
-        Ok(self.solved(search.improve(self.problem, self.typed(known)?)?))
+    fn cost(&self, key: u64) -> Result<Amount, Error> {
+        cost_of::<P::Cost>(key).map(Amount::of)
     }
 }
 
 struct Presented<'p, P: SearchProblem, R> {
     shim: &'p Shim<'p, P, R>,
-    solution: SolutionOf<P>,
+    outcome: Outcome<P::State, P::Action, P::Cost>,
 }
 
-impl<P: SearchProblem, R: Presenter<P>> AnySolution for Presented<'_, P, R> {
-    fn length(&self) -> u64 {
-        self.solution.length()
-    }
-
-    fn cost(&self) -> Amount {
-        Amount::of(self.solution.cost())
-    }
-
-    fn start(&self) -> String {
-        self.shim.text_of(self.solution.start())
-    }
-
-    fn end(&self) -> String {
-        collect(|text| self.shim.presenter.write_goal(self.shim.problem, text, &self.solution))
+impl<P: SearchProblem, R: Presenter<P>> Answer for Presented<'_, P, R> {
+    fn plan(&self) -> &Explanation {
+        self.outcome.explanation()
     }
 
     fn fields(&self) -> Fields {
-        let Shim { problem, presenter, .. } = self.shim;
-        Fields::collect(|fields| presenter.solution_fields(problem, fields, Some(&self.solution)))
+        let (Shim { problem, presenter, .. }, solution) = (self.shim, self.outcome.solution());
+        Fields::collect(|fields| presenter.solution_fields(problem, fields, solution))
     }
 
     fn summary(&self) -> String {
-        collect(|text| self.shim.presenter.write_summary(text, &self.solution))
+        let Some(solution) = self.outcome.solution() else { return String::new() };
+        collect(|text| self.shim.presenter.write_summary(text, solution))
     }
 
     fn replay(&self, search: &Search) -> Result<(), Error> {
-        compare::replay(search, self.shim.problem, &self.solution)
+        self.outcome.solution().map_or(Ok(()), |it| compare::replay(search, self.shim.problem, it))
+    }
+
+    fn write_goal(&self, out: &mut Output) -> fmt::Result {
+        let Some(solution) = self.outcome.solution() else { return Ok(()) };
+        self.shim.presenter.write_goal(self.shim.problem, &mut out.printable(), solution)
     }
 
     fn write_text(&self, out: &mut Output, view: &View) -> fmt::Result {
-        let Shim { problem, presenter, .. } = self.shim;
-        presenter.write_solution(problem, &mut out.printable(), &self.solution, view)
+        let Some(solution) = self.outcome.solution() else { return Ok(()) };
+        self.shim.presenter.write_solution(self.shim.problem, &mut out.printable(), solution, view)
     }
 
     fn write_json(&self, out: &mut Output, steps: Range<u64>) -> fmt::Result {
+        let Some(solution) = self.outcome.solution() else { return out.write_str("[]") };
         let mut is_empty = true;
-        for (_, action) in steps.clone().zip(self.solution.actions_from(steps.start)) {
+        for (_, action) in steps.clone().zip(solution.actions_from(steps.start)) {
             if std::mem::take(&mut is_empty) {
                 out.write_str("[\"")
             } else {
@@ -285,26 +252,30 @@ impl<P: SearchProblem, R: Presenter<P>> AnySolution for Presented<'_, P, R> {
     }
 
     fn actions_from(&self, steps: u64) -> Box<dyn Iterator<Item = String> + '_> {
-        let mut actions = self.solution.actions_from(steps);
+        let mut actions = self.outcome.solution().map(|it| it.actions_from(steps));
         Box::new(std::iter::from_fn(move || {
-            let action = actions.next()?;
+            let action = actions.as_mut()?.next()?;
             Some(collect(|text| self.shim.presenter.write_action(text, &action)))
         }))
     }
 
     fn frames_from(&self, steps: u64) -> Box<dyn Iterator<Item = Picture> + '_> {
-        let Self { shim, solution } = self;
-        let (mut state, mut actions) = (None, solution.actions_from(steps));
+        let (problem, solution) = (self.shim.problem, self.outcome.solution());
+        let (mut state, mut actions) = (None, solution.map(|it| it.actions_from(steps)));
         Box::new(std::iter::from_fn(move || {
-            match &mut state {
-                None => state = solution.state_after(shim.problem, steps),
-                Some(state) => _ = moves::advance(shim.problem, state, &actions.next()?),
+            match (&mut state, solution) {
+                (None, None) => state = problem.starts().into_iter().next(),
+                (None, Some(solution)) => state = solution.state_after(problem, steps),
+                (Some(state), _) => _ = moves::advance(problem, state, &actions.as_mut()?.next()?),
             }
-            Some(shim.picture_of(state.as_ref()?))
+            Some(self.shim.picture_of(state.as_ref()?))
         }))
     }
 
     fn picture(&self, steps: Range<u64>) -> Option<Picture> {
-        self.shim.presenter.stretch_picture(&self.solution, steps)
+        match self.outcome.solution() {
+            Some(solution) => self.shim.presenter.stretch_picture(solution, steps),
+            None => self.shim.presenter.instance_picture(),
+        }
     }
 }

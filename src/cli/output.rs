@@ -114,10 +114,14 @@ impl Output {
 
     /// Writes what a count or a sweep found, and why it stopped, if it did.
     pub(super) fn extent(&mut self, found: &str, stopped_by: Option<StopReason>) -> fmt::Result {
-        match stopped_by.map(words::stop) {
-            None => self.finding(GOOD, "complete", &format!("{found}.")),
-            Some(stop) => self.finding(UNSURE, "incomplete", &format!("{found}.\n{stop}")),
-        }
+        let (style, word) = stopped_by.map_or((GOOD, "complete"), |_| (UNSURE, "incomplete"));
+        self.finding(style, word, &format!("{found}."))?;
+        self.stop(stopped_by)
+    }
+
+    /// Writes a line on why a search stopped, if it did.
+    pub(super) fn stop(&mut self, reason: Option<StopReason>) -> fmt::Result {
+        reason.map_or(Ok(()), |reason| writeln!(self, "{}", words::stop(reason)))
     }
 
     /// Writes a line of lesser interest.

@@ -62,7 +62,7 @@ fn write_text(out: &mut Output, report: &Report) -> fmt::Result {
             out.finding(BAD, "failed", &format!("{laws} broken in {extent}."))
         }
     }?;
-    report.stopped_by.iter().try_for_each(|&reason| writeln!(out, "{}", words::stop(reason)))?;
+    out.stop(report.stopped_by)?;
     out.write_char('\n')?;
     for (law, finding) in report.findings() {
         let ([_, word], style, detail) = parts(finding);

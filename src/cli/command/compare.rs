@@ -70,9 +70,9 @@ fn measure(
     compare::run(search, strategies, has_tables, &mut |search, is_first| {
         let solved = match histories.as_mut().filter(|_| is_first) {
             Some(histories) => RunHistory::record(instance, search, histories),
-            None => instance.solve(search),
+            None => instance.solve(search, None),
         }?;
-        solved.solution.filter(|_| is_first).map_or(Ok(()), |it| it.replay(search))?;
+        is_first.then(|| solved.answer.replay(search)).transpose()?;
         Ok(solved.verdict)
     })
 }

@@ -1,16 +1,19 @@
-//! `count`, and solutions that are printed as they are found.
+//! `count` and `solve --top`: many solutions, counted or printed as they are found.
 
 use std::fmt::{self, Write};
 use std::io::{self, IsTerminal};
 
 use crate::cli::context::{Body, Context, Monitor};
 use crate::cli::exit::{Ending, Exit};
-use crate::cli::format::{Object, fields};
-use crate::cli::instance::{AnySolution, Erased, Instance, with_problem};
+use crate::cli::format::{Object, fields, write_value};
+use crate::cli::instance::with_problem;
 use crate::cli::options::Options;
-use crate::cli::output::Output;
+use crate::cli::output::{BAD, GOOD, Output, UNSURE};
 use crate::cli::words;
-use crate::{Cost, Count, DynProblem, Error, Explanation, Objective, Solutions, Stats, StopReason};
+use crate::compare::Amount;
+use crate::{
+    Cost, Count, DynProblem, Error, Objective, SearchProblem, Solutions, Stats, Status, StopReason,
+};
 
 /// The digits of a count, why it stopped, and its work.
 type Tally = (String, Option<StopReason>, Stats);
@@ -18,14 +21,7 @@ type Tally = (String, Option<StopReason>, Stats);
 pub(super) fn run(context: &Context<'_>, out: &mut Output) -> Ending {
     let Context { options, instance, .. } = context;
     if options.has("list") {
-        let erased = instance.erased();
-        let mut stream = SolutionStream::begin(context, &erased)?;
-        context.print(out, Some(&stream.plan()), &mut |body| match body {
-            Body::Text(out) => write_lines(out, &mut stream, options),
-            Body::Json(object) => write_list(object, &mut stream, options),
-        })?;
-        let exit = Exit::incomplete_unless(stream.stopped_by().is_none());
-        return stream.end(exit);
+        return list(context, out);
     }
     let count = context.run(|it| instance.count(it, options.has("best")), Count::stopped_by)?;
     let digits = count.to_u128().map_or_else(|| count.to_string(), |small| small.to_string());
@@ -65,142 +61,180 @@ fn write_json(object: &mut Object<'_>, options: &Options<'_>, tally: &Tally) -> 
     object.extent(*stopped_by, *stats)
 }
 
-fn write_lines(
+/// Prints the solutions that the options ask for: all, the best, or those of `--top` in order of
+/// cost. It goes through boxes, since most of its time goes to writing text.
+pub(super) fn list(context: &Context<'_>, out: &mut Output) -> Ending {
+    with_problem!(context.instance.erased(), problem => list_in(problem, context, out))
+}
+
+fn list_in<C: Cost>(
+    problem: &DynProblem<'_, C>,
+    context: &Context<'_>,
     out: &mut Output,
-    stream: &mut SolutionStream<'_>,
-    options: &Options<'_>,
-) -> fmt::Result {
-    while let Some(solution) = stream.next() {
-        stream.write_line(out, Some(&*solution))?;
-    }
-    if stream.error.is_some() {
-        return Ok(());
-    }
-    out.write_char('\n')?;
-    write_text(out, options, &(stream.count.to_string(), stream.stopped_by(), stream.stats()))
-}
-
-fn write_list(
-    object: &mut Object<'_>,
-    stream: &mut SolutionStream<'_>,
-    options: &Options<'_>,
-) -> fmt::Result {
-    // Each start, and how many solutions in a row begin there.
-    let mut starts = Vec::<(String, u64)>::new();
-    object.open("solutions", "[")?;
-    while let Some(solution) = stream.next() {
-        solution.write_json(object.item()?, 0..solution.length())?;
-        match starts.last_mut() {
-            Some(last) if !stream.has_many_starts || last.0 == solution.start() => last.1 += 1,
-            _ => starts.push((solution.start(), 1)),
-        }
-    }
-    object.close("]")?;
-    object.list("starts", starts.iter().map(|(start, solutions)| fields! { start, solutions }))?;
-    write_json(object, options, &(stream.count.to_string(), stream.stopped_by(), stream.stats()))
-}
-
-/// [`Solutions`], whatever their type of cost.
-trait AnySolutions {
-    fn next<'i>(
-        &mut self,
-        of: &'i dyn Instance,
-    ) -> Option<Result<Box<dyn AnySolution + 'i>, Error>>;
-    fn progress(&self) -> (Option<StopReason>, Stats, &Explanation);
-}
-
-impl<C: Cost> AnySolutions for Solutions<'_, DynProblem<'_, C>> {
-    fn next<'i>(
-        &mut self,
-        of: &'i dyn Instance,
-    ) -> Option<Result<Box<dyn AnySolution + 'i>, Error>> {
-        let found = Iterator::next(self)?.map(|found| (found.cost().key(), found));
-        Some(found.and_then(|(key, found)| of.unbox(&found.with_cost(key))))
-    }
-
-    fn progress(&self) -> (Option<StopReason>, Stats, &Explanation) {
-        (self.stopped_by(), self.stats(), self.explanation())
+) -> Ending {
+    let (top, is_alone) = (context.options.get("top"), context.batch.is_none());
+    let is_live = is_alone && io::stdout().is_terminal();
+    let monitored = is_alone.then(|| Monitor::begin(context.search.clone(), !is_live));
+    let search = monitored.as_ref().map_or(context.search, |(search, _)| search);
+    let solutions = match top {
+        Some(_) => search.cheapest_solutions(problem),
+        None if context.options.has("best") => search.best_solutions(problem),
+        None => search.solutions(problem),
+    }?;
+    let (plan, current) = (solutions.explanation().clone(), Listed::default());
+    let has_many_starts = problem.starts().into_iter().nth(1).is_some();
+    let mut listing = Listing { context, solutions, top, current, has_many_starts, is_live };
+    context.print(out, Some(&plan), &mut |body| match (body, top) {
+        (Body::Text(out), None) => listing.write_text(out),
+        (Body::Json(object), None) => listing.write_json(object),
+        (Body::Text(out), Some(_)) => listing.write_top_text(out),
+        (Body::Json(object), Some(_)) => listing.write_top_json(object),
+    })?;
+    match listing.current.error {
+        Some(error) => Err(error.into()),
+        None if top.is_some() => Ok(Exit::of(listing.top_status())),
+        None => Ok(Exit::incomplete_unless(listing.stopped_by().is_none())),
     }
 }
 
-/// A listing that counts what it yields, and ends at an error. It goes through boxes, since most
-/// of its time goes to writing text.
-pub(super) struct SolutionStream<'s> {
-    instance: &'s dyn Instance,
-    listing: Box<dyn AnySolutions + 's>,
-    /// The solutions yielded so far.
-    pub(super) count: u64,
-    pub(super) most: u64,
-    pub(super) error: Option<Error>,
+struct Listing<'a, 'p, C: Cost> {
+    context: &'a Context<'a>,
+    solutions: Solutions<'a, DynProblem<'p, C>>,
+    top: Option<u64>,
+    current: Listed,
     has_many_starts: bool,
     /// On a terminal the solutions are their own progress, and each is shown when it is found.
     is_live: bool,
-    _monitor: Option<Monitor>,
 }
 
-impl<'s> SolutionStream<'s> {
-    /// The solutions that the options ask for: all, the best, or those of `--top` in order of cost.
-    pub(super) fn begin(context: &Context<'s>, erased: &'s Erased<'_>) -> Result<Self, Error> {
-        let (instance, top) = (context.instance, context.options.get("top"));
-        let is_alone = context.batch.is_none();
-        let is_live = is_alone && io::stdout().is_terminal();
-        let (search, monitor) =
-            is_alone.then(|| Monitor::begin(context.search.clone(), !is_live)).unzip();
-        let search = search.as_ref().unwrap_or(context.search);
-        let listing: Box<dyn AnySolutions> = with_problem!(*erased, problem => Box::new(match top {
-            Some(_) => search.cheapest_solutions(problem),
-            None if context.options.has("best") => search.best_solutions(problem),
-            None => search.solutions(problem),
-        }?));
-        Ok(Self {
-            instance,
-            listing,
-            count: 0,
-            most: top.unwrap_or(u64::MAX),
-            error: None,
-            has_many_starts: instance.start(1).is_some(),
-            is_live,
-            _monitor: monitor,
-        })
+/// The text of the latest solution, in buffers that the next one takes over.
+#[derive(Default)]
+struct Listed {
+    /// Counted from 1.
+    number: u64,
+    start: String,
+    actions: Vec<String>,
+    /// What ended the listing after it.
+    error: Option<Error>,
+}
+
+impl<C: Cost> Listing<'_, '_, C> {
+    /// Makes the next solution the current one, and gives its length and cost.
+    fn advance(&mut self) -> Option<(u64, Amount)> {
+        let (instance, current) = (self.context.instance, &mut self.current);
+        let found = (Some(current.number) != self.top).then(|| self.solutions.next())??;
+        let found = found.and_then(|it| Ok((instance.cost(it.cost().key())?, it)));
+        let (cost, solution) = found.map_err(|error| current.error = Some(error)).ok()?;
+        if self.has_many_starts || current.number == 0 {
+            current.start = instance.state_text(solution.start());
+        }
+        current.number += 1;
+        current.actions.resize(solution.length() as usize, String::new());
+        for (text, action) in current.actions.iter_mut().zip(solution.actions()) {
+            text.clear();
+            let _ = instance.write_action(text, &action);
+        }
+        Some((solution.length(), cost))
     }
 
-    pub(super) fn next(&mut self) -> Option<Box<dyn AnySolution + 's>> {
-        let found = (self.count < self.most).then(|| self.listing.next(self.instance))??;
-        let solution = found.map_err(|error| self.error = Some(error)).ok()?;
-        self.count += 1;
-        Some(solution)
+    fn stopped_by(&self) -> Option<StopReason> {
+        self.solutions.stopped_by().or(self.current.error.as_ref().map(|_| StopReason::Incomplete))
     }
 
-    pub(super) fn stopped_by(&self) -> Option<StopReason> {
-        self.listing.progress().0.or(self.error.is_some().then_some(StopReason::Incomplete))
+    fn tally(&self) -> Tally {
+        (self.current.number.to_string(), self.stopped_by(), self.solutions.stats())
     }
 
-    pub(super) fn stats(&self) -> Stats {
-        self.listing.progress().1
+    /// The first solution that comes is proved to be the cheapest.
+    fn top_status(&self) -> Status {
+        match (self.current.number, self.stopped_by()) {
+            (0, None) => Status::Unsolvable,
+            (0, Some(_)) => Status::Stopped,
+            _ => Status::Optimal,
+        }
     }
 
-    pub(super) fn plan(&self) -> Explanation {
-        self.listing.progress().2.clone()
-    }
-
-    /// The exit code, unless an error ended the listing.
-    pub(super) fn end(self, exit: Exit) -> Ending {
-        self.error.map_or(Ok(exit), |error| Err(error.into()))
-    }
-
-    /// Ends a line with the actions of any solution, after its start if there are several.
-    pub(super) fn write_line(&self, out: &mut Output, of: Option<&dyn AnySolution>) -> fmt::Result {
-        if let Some(it) = of {
+    /// Ends a line with the current actions, after their start if there are several.
+    fn write_line(&self, out: &mut Output) -> fmt::Result {
+        let Listed { start, actions, .. } = &self.current;
+        if !self.context.options.has("summary") {
             let (mut out, mut gap) = (out.printable(), "");
-            for word in
-                self.has_many_starts.then(|| it.start()).into_iter().chain(it.actions_from(0))
-            {
+            for word in self.has_many_starts.then_some(start).into_iter().chain(actions) {
                 out.write_str(std::mem::replace(&mut gap, " "))?;
-                if word.contains(' ') { write!(out, "\"{word}\"") } else { out.write_str(&word) }?;
+                if word.contains(' ') { write!(out, "\"{word}\"") } else { out.write_str(word) }?;
             }
             out.write_str(if gap.is_empty() { "(no moves)" } else { "" })?;
         }
         out.write_char('\n')?;
         if self.is_live { out.flush() } else { Ok(()) }
+    }
+
+    fn write_text(&mut self, out: &mut Output) -> fmt::Result {
+        while self.advance().is_some() {
+            self.write_line(out)?;
+        }
+        if self.current.error.is_some() {
+            return Ok(());
+        }
+        out.write_char('\n')?;
+        write_text(out, self.context.options, &self.tally())
+    }
+
+    fn write_json(&mut self, object: &mut Object<'_>) -> fmt::Result {
+        // Each start, and how many solutions in a row begin there.
+        let mut starts = Vec::<(String, u64)>::new();
+        object.open("solutions", "[")?;
+        while self.advance().is_some() {
+            write_value(object.item()?, &self.current.actions)?;
+            match starts.last_mut() {
+                Some((start, solutions)) if *start == self.current.start => *solutions += 1,
+                _ => starts.push((self.current.start.clone(), 1)),
+            }
+        }
+        object.close("]")?;
+        let starts = starts.iter().map(|(start, solutions)| fields! { start, solutions });
+        object.list("starts", starts)?;
+        write_json(object, self.context.options, &self.tally())
+    }
+
+    fn write_top_text(&mut self, out: &mut Output) -> fmt::Result {
+        let colon = if self.context.options.has("summary") { "" } else { ": " };
+        while let Some((length, cost)) = self.advance() {
+            let size = words::length_and_cost(length, cost, self.context.instance.nouns());
+            write!(out, "{}. {size}{colon}", self.current.number)?;
+            self.write_line(out)?;
+        }
+        let Listed { number, error: None, .. } = self.current else { return Ok(()) };
+        let (status, reason) = (self.top_status(), self.stopped_by());
+        let rest =
+            if reason.is_none() && Some(number) < self.top { " There are no more." } else { "" };
+        let (style, claim) = match status {
+            Status::Unsolvable => (BAD, words::unsolved(status).to_owned()),
+            Status::Stopped => (UNSURE, words::unsolved(status).to_owned()),
+            _ if number == 1 => (GOOD, format!("the cheapest solution.{rest}")),
+            _ => (GOOD, format!("the {} cheapest solutions.{rest}", words::number(number))),
+        };
+        out.write_str(if number > 0 { "\n" } else { "" })?;
+        out.finding(style, &status.to_string(), &claim)?;
+        out.stop(reason)?;
+        out.aside(&words::work(self.solutions.stats()))
+    }
+
+    fn write_top_json(&mut self, object: &mut Object<'_>) -> fmt::Result {
+        let mut best = None;
+        object.field("objective", &self.context.options.objective)?;
+        object.open("solutions", "[")?;
+        while let Some((length, cost)) = self.advance() {
+            best.get_or_insert((length, cost));
+            let mut record = fields! { length, cost, start: self.current.start };
+            if !self.context.options.has("summary") {
+                record.put("actions", &self.current.actions);
+            }
+            write_value(object.item()?, &record)?;
+        }
+        object.close("]")?;
+        let ((length, cost), stopped_by) = (best.unzip(), self.stopped_by());
+        let (status, stats) = (self.top_status(), self.solutions.stats());
+        object.extend(&fields! { status, length, cost, stopped_by, stats })
     }
 }

@@ -13,7 +13,7 @@ use crate::cli::context::{Body, Context};
 use crate::cli::exit::{Ending, Exit};
 use crate::cli::format::FORMAT_VERSION;
 use crate::cli::input::{InputError, Source};
-use crate::cli::instance::{BoxedSolution, Instance, with_problem};
+use crate::cli::instance::{Instance, Known, with_problem};
 use crate::cli::options::OBJECTIVES;
 use crate::cli::output::{BAD, GOOD, Output};
 use crate::cli::words;
@@ -25,7 +25,7 @@ use crate::{Cost, DynAction, DynProblem, DynState, Objective, SearchProblem, Sol
 /// The result, as plain data.
 struct Replayed<'p> {
     /// The legal steps. It has their actions only if they were asked for.
-    solution: BoxedSolution<'p>,
+    solution: Known<'p>,
     length: u64,
     cost: Amount,
     /// Where they lead.
@@ -73,7 +73,7 @@ pub(super) fn run(context: &Context<'_>, out: &mut Output) -> Ending {
 pub(super) fn read_solution<'p>(
     context: &Context<'p>,
     source: &Source,
-) -> Result<BoxedSolution<'p>, InputError> {
+) -> Result<Known<'p>, InputError> {
     let found = with_problem!(context.instance.erased(), it => replay(it, context, source))?;
     found.fault.map_or(Ok(found.solution), |fault| Err(source.error("", fault.to_string())))
 }

@@ -39,10 +39,11 @@ pub(in crate::cli) fn of_one(
     add_results(&mut page, findings, claim.unwrap_or_default());
     if let Some((strategy, found)) = fastest.filter(|_| objective == Objective::Any)
         && found.length.is_some()
-        && let Ok(solved) = instance.solve(&search.for_trial(strategy).tables(Tables::off()))
-        && solved.solution.is_some()
+        && let Ok(solved) = instance.solve(&search.for_trial(strategy).tables(Tables::off()), None)
+        && let Some(length) = solved.verdict.length
     {
-        page.section("solution", &format!("A solution, by {strategy}"), [still(instance, &solved)]);
+        let title = format!("A solution, by {strategy}");
+        page.section("solution", &title, [still(&*solved.answer, length)]);
     }
     add_improvements(&mut page, histories);
     if let Some(space) = SmallSpace::of(instance.erased(), MOST_STATES) {

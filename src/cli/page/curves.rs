@@ -38,7 +38,7 @@ impl RunHistory {
         histories: &mut Vec<Self>,
     ) -> Result<Solved<'a>, Error> {
         let samples = Arc::default();
-        let solved = instance.solve(&observed(search, Arc::clone(&samples)))?;
+        let solved = instance.solve(&observed(search, Arc::clone(&samples)), None)?;
         let (mut samples, found) = (std::mem::take(&mut *lock(&samples)), &solved.verdict);
         let scores = [found.cost, found.bound].map(|score| score.map(Amount::to_f64));
         samples.push(ScoreSample { seconds: found.stats.elapsed().as_secs_f64(), scores });

@@ -9,7 +9,7 @@ use super::frame::{
 use crate::cli::context::Context;
 use crate::cli::exit::Failure;
 use crate::cli::format::fields;
-use crate::cli::instance::{Instance, Solved, with_problem};
+use crate::cli::instance::{Answer, Instance, Solved, with_problem};
 use crate::cli::picture::{MOST_STEPS, stride};
 use crate::cli::{Picture, words};
 use crate::{Objective, SearchProblem};
@@ -19,32 +19,14 @@ const LAST_STEPS: u64 = 10;
 /// The most characters in the list of steps, or in an answer that is text.
 const MOST_TEXT: usize = 200_000;
 
-/// The puzzle's one picture of these steps or, with no solution, of the instance.
-fn whole(instance: &dyn Instance, solved: &Solved<'_>, steps: Range<u64>) -> Option<Picture> {
-    solved.solution.as_ref().map_or_else(|| instance.picture(), |it| it.picture(steps))
-}
-
-/// The state after `steps` actions and each later one or, with no solution, the start.
-fn frames<'a>(
-    instance: &dyn Instance,
-    solved: &'a Solved<'_>,
-    steps: u64,
-) -> Box<dyn Iterator<Item = Picture> + 'a> {
-    let Some(solution) = &solved.solution else {
-        return Box::new(instance.start(0).map(|start| instance.draw(&start)).into_iter());
-    };
-    solution.frames_from(steps)
-}
-
-fn last_picture(instance: &dyn Instance, solved: &Solved<'_>, steps: Range<u64>) -> Picture {
-    let frame = || frames(instance, solved, steps.end).next();
-    whole(instance, solved, steps.clone()).or_else(frame).unwrap_or_else(|| Picture::of_text(""))
+fn last_picture(answer: &dyn Answer, steps: Range<u64>) -> Picture {
+    let frame = || answer.frames_from(steps.end).next();
+    answer.picture(steps.clone()).or_else(frame).unwrap_or_else(|| Picture::of_text(""))
 }
 
 /// The end of a solution, with nothing to play.
-pub(super) fn still(instance: &dyn Instance, solved: &Solved<'_>) -> Html {
-    let length = solved.verdict.length.unwrap_or(0);
-    let picture = last_picture(instance, solved, 0..length);
+pub(super) fn still(answer: &dyn Answer, length: u64) -> Html {
+    let picture = last_picture(answer, 0..length);
     match &picture.diagram {
         Some(text) => plain(text),
         None if Animation::has_room_for(&picture) => {
@@ -77,7 +59,7 @@ pub(in crate::cli) fn write(
         .path("html")
         .map_or(Ok(()), |path| page(context, solved, steps.clone()).write(&path))?;
     let Some(path) = options.path("svg") else { return Ok(()) };
-    Page::of(context).write_svg(&path, &last_picture(instance, solved, steps.clone()), steps.end)
+    Page::of(context).write_svg(&path, &last_picture(&*solved.answer, steps.clone()), steps.end)
 }
 
 fn page(context: &Context<'_>, solved: &Solved<'_>, steps: Range<u64>) -> Page {
@@ -90,9 +72,9 @@ fn page(context: &Context<'_>, solved: &Solved<'_>, steps: Range<u64>) -> Page {
         goals.next().filter(|_| goals.next().is_none())
     });
     let goal = goal.filter(|_| !builds_answer);
-    let text = builds_answer.then(|| last_picture(instance, solved, steps.clone()).diagram);
+    let text = builds_answer.then(|| last_picture(&*solved.answer, steps.clone()).diagram);
     if let Some(text) = text.flatten() {
-        page.body.push(when(solved.solution.is_some(), plain(&text)));
+        page.body.push(when(verdict.length.is_some(), plain(&text)));
     } else {
         // Where there is no room for every step of an answer, its end matters most.
         for first in [steps.start, steps.end.saturating_sub(LAST_STEPS), steps.end] {
@@ -135,13 +117,13 @@ fn animate(
     goal: Option<Picture>,
 ) -> u64 {
     let (mut looks, length) = (Looks::default(), solved.verdict.length.unwrap_or(0));
-    let whole = whole(instance, solved, first..end).filter(Animation::has_room_for);
+    let whole = solved.answer.picture(first..end).filter(Animation::has_room_for);
     let (animation, steps, note, aside) = if let Some(picture) = &whole {
         let animation = Animation::of_timed(picture, first, &mut looks);
         (animation, end - first, picture.note.clone(), picture.aside.as_deref().cloned())
     } else {
         let (wanted, mut note) = ((end - first).min(MOST_STEPS) as usize + 1, None);
-        let frames = frames(instance, solved, first).take(wanted);
+        let frames = solved.answer.frames_from(first).take(wanted);
         let frames = &mut frames.inspect(|frame| note.clone_from(&frame.note));
         let (animation, frames) = Animation::of_frames(frames, &mut looks);
         let goal = goal.filter(|goal| goal.diagram.is_none());
@@ -163,9 +145,9 @@ fn animate(
             .then(|| format!("The player takes {} steps at a time.", words::number(stride))),
     ];
     let listed =
-        solved.solution.iter().filter(|_| stride == 1).flat_map(|it| it.actions_from(first));
+        solved.answer.actions_from(first).take(if stride == 1 { steps as usize } else { 0 });
     let mut room = MOST_TEXT;
-    let actions = listed.take(steps as usize).map(words::brief).map_while(|action| {
+    let actions = listed.map(words::brief).map_while(|action| {
         room = room.checked_sub(action.len())?;
         Some(action)
     });
