@@ -1,9 +1,11 @@
-//! A program: its tree of commands, puzzles and options, and the way from its arguments to its exit
-//! code.
+//! A program: its tree of commands, puzzles and options, the way from its arguments to its exit
+//! code, and the commands that take no puzzle.
 
 use std::error::Error;
 use std::ffi::OsString;
+use std::fmt::Write as _;
 use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::builder::StyledStr;
@@ -12,15 +14,16 @@ use clap::{Arg, ArgMatches, value_parser};
 use clap_complete::Shell;
 use itertools::Itertools;
 
-use super::Puzzle;
-use super::command::{TASKS, Task, catalogue};
+use super::command::{TASKS, Task};
 use super::exit::{self, Ending, Exit};
-use super::input::Reading;
-use super::options::{Format, argument};
+use super::format::{Align, Object, Table, fields};
+use super::options::{Format, argument, cache_folder};
 use super::output::{self, HEADING, Output};
-use super::puzzle::Plugin;
+use super::puzzle::{Plugin, Puzzle};
+use super::words;
+use crate::pattern::folder::{saved_tables, trim};
 use crate::run::lock;
-use crate::{CancelToken, RulesId};
+use crate::{CancelToken, RulesId, Strategy};
 
 /// A program that offers every command for each of its puzzles. If it has only one, a command line
 /// may leave out that puzzle's name.
@@ -34,6 +37,9 @@ pub struct Cli {
     plugins: Vec<Plugin>,
     extras: Vec<ExtraCommand>,
 }
+
+/// A [`Command`] with its type erased: its name, [`declare`] and [`run_extra`].
+type ExtraCommand = (&'static str, fn(&str) -> clap::Command, fn(&ArgMatches) -> Ending);
 
 impl Cli {
     /// A program of this name, with no puzzles yet.
@@ -61,12 +67,7 @@ impl Cli {
 
     /// Adds a command of the program's own. Its name must not be that of another command.
     pub fn command<C: Command>(mut self) -> Self {
-        self.extras.push(ExtraCommand {
-            name: C::NAME,
-            examples: C::EXAMPLES,
-            arguments: || C::augment_args(clap::Command::new(C::NAME)),
-            run: |matches, cancel, out| C::from_arg_matches(matches)?.run(cancel, out),
-        });
+        self.extras.push((C::NAME, declare::<C>, run_extra::<C>));
         self
     }
 
@@ -109,13 +110,13 @@ fn run(program: &Cli, arguments: &[OsString]) -> ExitCode {
 
 fn dispatch(program: &Cli, matches: &ArgMatches) -> Ending {
     let (command, given) = matches.subcommand().expect("clap requires a command");
-    if let Some(extra) = program.extras.iter().find(|extra| extra.name == command) {
-        return extra.run(given);
+    if let Some((.., run)) = program.extras.iter().find(|(name, ..)| *name == command) {
+        return run(given);
     }
     let is_json = || given.get_one(".format") == Some(&Format::Json);
     match command {
-        "list" => catalogue::puzzles(&program.plugins, is_json()),
-        "tables" => catalogue::tables(given, is_json()),
+        "list" => list(&program.plugins, is_json()),
+        "tables" => tables(given, is_json()),
         "completions" => {
             let shell: Shell = *given.get_one("SHELL").expect("clap requires a shell");
             let mut script = Vec::new();
@@ -150,28 +151,21 @@ pub trait Command: clap::Args {
     fn run(self, cancel: CancelToken, out: &mut dyn Write) -> Result<(), Box<dyn Error>>;
 }
 
-/// A [`Command`], with its type erased.
-#[derive(Debug)]
-struct ExtraCommand {
-    name: &'static str,
-    examples: &'static [&'static str],
-    arguments: fn() -> clap::Command,
-    run: fn(&ArgMatches, CancelToken, &mut dyn Write) -> ExtraResult,
+/// The command's arguments and help, in the program of this name.
+fn declare<C: Command>(program: &str) -> clap::Command {
+    let lines = C::EXAMPLES.iter().map(|rest| format!("{program} {} {rest}", C::NAME));
+    C::augment_args(clap::Command::new(C::NAME)).help_template(examples(lines))
 }
 
-type ExtraResult = Result<(), Box<dyn Error>>;
-
-impl ExtraCommand {
-    fn run(&self, matches: &ArgMatches) -> Ending {
-        exit::handle_signals();
-        let cancel = lock(&exit::RUNNING).insert(CancelToken::new()).clone();
-        let mut out = io::BufWriter::new(io::stdout());
-        let has_left = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
-        match (self.run)(matches, cancel, &mut out) {
-            Ok(()) => output::check_written(out.flush()).map(|()| Exit::Done),
-            Err(error) if error.downcast_ref().is_some_and(has_left) => Ok(Exit::Done),
-            Err(error) => Err(error.into()),
-        }
+fn run_extra<C: Command>(matches: &ArgMatches) -> Ending {
+    exit::handle_signals();
+    let cancel = lock(&exit::RUNNING).insert(CancelToken::new()).clone();
+    let mut out = io::BufWriter::new(io::stdout());
+    let has_left = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
+    match C::from_arg_matches(matches)?.run(cancel, &mut out) {
+        Ok(()) => output::check_written(out.flush()).map(|()| Exit::Done),
+        Err(error) if error.downcast_ref().is_some_and(has_left) => Ok(Exit::Done),
+        Err(error) => Err(error.into()),
     }
 }
 
@@ -247,19 +241,14 @@ fn build(program: &Cli) -> clap::Command {
     let solving = program.plugins.iter().map(|plugin| example(program, "solve", plugin, ""));
     let comparing = program.plugins.first().map(|plugin| example(program, "compare", plugin, ""));
     let help = examples(solving.chain(comparing).chain([format!("{name} list")]));
-    let extras = program.extras.iter().map(|extra| {
-        let lines = extra.examples.iter().map(|rest| format!("{name} {} {rest}", extra.name));
-        (extra.arguments)().help_template(examples(lines))
-    });
-    root.subcommands(extras)
+    root.subcommands(program.extras.iter().map(|(_, declare, _)| declare(name)))
         .subcommands([list.arg(option("format")), tables, completions])
         .help_template(help)
 }
 
 /// Gives a command a subcommand for each puzzle. Its options may come before the puzzle or after.
 fn with_puzzles(task: &Task, program: &Cli) -> clap::Command {
-    let options = task.options().map(|name| argument(name, task.formats));
-    let options = options.chain([Reading::option()]);
+    let options = task.options().chain(["encoding"]).map(|name| argument(name, task.formats));
     let heading = format!("Options of {}", task.name);
     let options = options.map(|option| option.global(true).help_heading(&heading)).collect_vec();
     let lines = program.plugins.iter().enumerate().map(|(index, plugin)| {
@@ -279,7 +268,7 @@ fn with_puzzles(task: &Task, program: &Cli) -> clap::Command {
 }
 
 fn leaf(task: &Task, options: &[Arg], program: &Cli, plugin: &Plugin) -> clap::Command {
-    let own = (plugin.arguments)().mut_args(|argument| match argument.get_help_heading() {
+    let mut own = (plugin.arguments)().mut_args(|argument| match argument.get_help_heading() {
         Some(_) => argument,
         None => argument.help_heading("Instance"),
     });
@@ -293,18 +282,13 @@ fn leaf(task: &Task, options: &[Arg], program: &Cli, plugin: &Plugin) -> clap::C
     let mut lines = flags.iter().map(|flags| example(program, name, plugin, flags)).collect_vec();
     let others = plugin.examples.iter().skip(1).filter(|_| name == "solve");
     lines.splice(1..1, others.map(|other| command_line(program, name, Some(plugin), [other, ""])));
-    let own = match program.plugins.len() {
-        1 => without_name(own, &format!("{} {name}", program.name)),
-        _ => own,
-    };
+    // The name of an only puzzle is left out of its usage.
+    if program.plugins.len() == 1 {
+        let usage = own.clone().bin_name(format!("{} {name}", program.name)).render_usage();
+        let usage = usage.to_string().trim_start_matches("Usage: ").replace(" [OPTIONS]", "");
+        own = own.override_usage(usage + " [OPTIONS]");
+    }
     own.args(renamed).help_template(examples(lines))
-}
-
-/// Leaves the puzzle's name out of its usage.
-fn without_name(own: clap::Command, command: &str) -> clap::Command {
-    let usage = own.clone().bin_name(command).render_usage().to_string();
-    let usage = usage.trim_start_matches("Usage: ").replace(" [OPTIONS]", "");
-    own.override_usage(usage + " [OPTIONS]")
 }
 
 fn example(program: &Cli, command: &str, plugin: &Plugin, flags: &str) -> String {
@@ -324,4 +308,77 @@ fn examples(lines: impl IntoIterator<Item = String>) -> StyledStr {
         "{before-help}{about-with-newline}\n{usage-heading} {usage}\n\n{all-args}{after-help}";
     let head = format!("{usual}\n\n{HEADING}Examples:{HEADING:#}");
     lines.into_iter().fold(head, |text, line| text + "\n  " + &line).into()
+}
+
+fn list(plugins: &[Plugin], is_json: bool) -> Ending {
+    let about = |it: &Plugin| (it.arguments)().get_about().into_iter().join("");
+    Output::stdout().print(|out| {
+        if is_json {
+            let puzzle = |it @ Plugin { name, objective, examples, .. }: &Plugin| {
+                fields! { name, objective, about: about(it), examples }
+            };
+            let strategy = |&name: &Strategy| fields! { name, about: purpose(name) };
+            let mut object = Object::begin(out)?;
+            object.list("puzzles", plugins.iter().map(puzzle))?;
+            object.list("strategies", Strategy::ALL.iter().map(strategy))?;
+            return object.end();
+        }
+        let rows = plugins.iter().map(|it| [it.name.into(), it.objective.to_string(), about(it)]);
+        Table::of(["puzzle", "objective", ""].map(|it| (it, Align::Left)), rows).write_text(out)?;
+        out.write_char('\n')?;
+        let rows = Strategy::ALL.iter().map(|&it| [it.name(), purpose(it)].map(str::to_owned));
+        Table::of(["strategy", ""].map(|it| (it, Align::Left)), rows).write_text(out)
+    })?;
+    Ok(Exit::Done)
+}
+
+fn purpose(strategy: Strategy) -> &'static str {
+    match strategy {
+        Strategy::Auto => "Picks one of the others to suit the problem",
+        Strategy::Bfs => "Breadth first: the fewest moves",
+        Strategy::Dfs => "Depth first: some solution, or the longest by trying every path",
+        Strategy::Iddfs => "Iterative deepening: the fewest moves, in little memory",
+        Strategy::Bidirectional => "From both ends: optimal",
+        Strategy::Dijkstra => "Cheapest first: optimal",
+        Strategy::AStar => "A*: optimal, guided by a heuristic",
+        Strategy::WeightedAStar => "Weighted A*: within --weight times the optimum",
+        Strategy::Greedy => "Follows the heuristic alone: some solution",
+        Strategy::Beam => "Keeps the best --width states of each layer: it may find nothing",
+        Strategy::IdaStar => "IDA*: optimal, guided by a heuristic, in little memory",
+        Strategy::LongestPath => "The longest path, or at a limit the best so far and a bound",
+        Strategy::Learning => "For constraints: learns a clause from each conflict",
+        Strategy::Anytime => "Beams of growing width: good solutions early, then the proof",
+        Strategy::Direct => "The puzzle's own method, with no search",
+    }
+}
+
+fn tables(matches: &ArgMatches, is_json: bool) -> Ending {
+    let folder = matches.get_one::<PathBuf>(".tables").cloned().or_else(cache_folder);
+    let folder = folder.ok_or("there is no cache folder; give --tables DIR")?;
+    let clears = matches.get_flag(".clear");
+    let found = saved_tables(&folder)
+        .and_then(|tables| if clears { trim(&folder, 0).map(|()| tables) } else { Ok(tables) });
+    let tables = match found {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
+        found => found.map_err(|error| format!("{}: {error}", folder.display()))?,
+    };
+    let name = |path: &Path| path.file_name().unwrap_or_default().display().to_string();
+    Output::stdout().print(|out| {
+        if is_json {
+            let mut object = Object::begin(out)?;
+            object.field("folder", &folder.to_string_lossy())?;
+            let records = tables.iter().map(|(_, bytes, path)| fields! { name: name(path), bytes });
+            object.list(if clears { "removed" } else { "tables" }, records)?;
+            return object.end();
+        }
+        if !clears && !tables.is_empty() {
+            let rows = tables.iter().map(|(_, bytes, path)| [name(path), words::bytes(*bytes)]);
+            Table::of([("table", Align::Left), ("size", Align::Right)], rows).write_text(out)?;
+        }
+        let count = words::counted(tables.len(), ["table", "tables"]);
+        let size = words::bytes(tables.iter().map(|table| table.1).sum());
+        let place = if clears { "removed from" } else { "in" };
+        writeln!(out, "{count}, {size}, {place} {}.", folder.display())
+    })?;
+    Ok(Exit::Done)
 }

@@ -109,11 +109,8 @@ pub(super) fn write_heading(
     description: Option<String>,
 ) -> fmt::Result {
     let place = place.map(|place| words::capitalised(&place.to_string()));
-    let heading = match (place, description) {
-        (Some(place), Some(description)) => format!("{place}: {description}"),
-        (Some(only), None) | (None, Some(only)) => only,
-        (None, None) => return Ok(()),
-    };
+    let parts = place.into_iter().chain(description);
+    let Some(heading) = parts.reduce(|place, rest| place + ": " + &rest) else { return Ok(()) };
     let mut lines = heading.lines();
     out.styled(STRONG, lines.next().unwrap_or_default())?;
     out.write_char('\n')?;

@@ -4,7 +4,6 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use itertools::Itertools;
 use tempfile::NamedTempFile;
 
 use super::exit::{self, Failure};
@@ -29,13 +28,11 @@ pub(super) fn check(
     targets.retain(|(_, target)| target.exists());
     for input in inputs.into_iter().take_while(|_| !targets.is_empty()) {
         if let Some((path, _)) = targets.iter().find(|(_, target)| is_read_from(&input, target)) {
-            return Err(failure(path, &io::Error::other(IS_INPUT)));
+            return Err(failure(path, &io::Error::other("the instance is read from it")));
         }
     }
     Ok(())
 }
-
-const IS_INPUT: &str = "the instance is read from it";
 
 /// An empty file beside the target, with the permissions that the target has or would get.
 fn draft_of(target: &Path) -> io::Result<NamedTempFile> {
@@ -158,9 +155,8 @@ impl Destination {
 fn new_file(path: &Path) -> io::Result<PathBuf> {
     let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
     // The system has found that the links end, but they may have changed since.
-    let chain =
-        std::iter::successors(Some(std::path::absolute(path)?), follow).take(64).collect_vec();
-    let end = chain.last().and_then(|end| end.parent().zip(end.file_name()));
-    let (folder, name) = end.ok_or(ErrorKind::NotFound)?;
+    let end = std::iter::successors(Some(std::path::absolute(path)?), follow).take(64).last();
+    let parts = end.as_ref().and_then(|end| end.parent().zip(end.file_name()));
+    let (folder, name) = parts.ok_or(ErrorKind::NotFound)?;
     Ok(folder.canonicalize()?.join(name))
 }

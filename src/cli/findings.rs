@@ -1,17 +1,19 @@
-//! A comparison in tables and sentences, which are the same in text, in Markdown and on a page.
+//! What a search or a comparison found, in sentences and tables.
 
+use std::fmt;
 use std::time::Duration;
 
 use anstyle::Style;
 use itertools::Itertools;
 
 use super::format::Align::{Bar, Left, Right};
-use super::format::{Table, TableCell, TableRow};
-use super::output::{FAINT, GOOD};
+use super::format::{Object, Table, TableCell, TableRow};
+use super::instance::{Instance, Verdict, with_problem};
+use super::output::{BAD, FAINT, GOOD, UNSURE};
 use super::puzzle::Place;
 use super::words;
 use crate::compare::{Aggregate, Amount, Comparison, SetComparison, Trial};
-use crate::{Objective, Status, StopReason, Strategy};
+use crate::{Objective, SearchProblem, Status, StopReason, Strategy};
 
 /// The note on a strategy whose engine is not among the problem's hot ones.
 const BOXED: &str = "slowed by boxed states";
@@ -20,6 +22,84 @@ type AnyTrial = Trial<String, Amount>;
 pub(super) type AnyComparison = Comparison<String, Amount>;
 pub(super) type AnySet = SetComparison<String, Amount>;
 
+impl Verdict {
+    pub(super) fn write_json(&self, object: &mut Object<'_>, objective: Objective) -> fmt::Result {
+        object.field("objective", &objective)?;
+        object.field("status", &self.status)?;
+        object.field("strategy", &self.strategy)?;
+        object.field("length", &self.length)?;
+        object.field("cost", &self.cost)?;
+        object.field("bound", &self.bound)?;
+        object.field("stopped_by", &self.stopped_by)?;
+        object.field("start", &self.start)?;
+        object.field("stats", &self.stats)?;
+        object.field("resumed_at", &self.stats.resumed_at())
+    }
+
+    pub(super) fn style(&self, objective: Objective) -> Style {
+        match self.status {
+            Status::Optimal => GOOD,
+            Status::Feasible if objective == Objective::Any => GOOD,
+            Status::Feasible | Status::Stopped => UNSURE,
+            Status::Unsolvable => BAD,
+        }
+    }
+
+    /// Whether the solution's cost tells more than its length does.
+    pub(super) fn is_weighted(&self) -> bool {
+        self.cost.is_some_and(|it| it.to_f64() > 0.0 && Some(it) != self.length.map(Amount::Whole))
+    }
+
+    /// The word that opens the result. Where any solution will do, one solves the puzzle.
+    pub(super) fn word(&self, objective: Objective) -> String {
+        let is_solved = objective == Objective::Any && self.length.is_some();
+        if is_solved { "solved".to_owned() } else { self.status.to_string() }
+    }
+
+    /// The word and the claim together.
+    pub(super) fn sentence(&self, objective: Objective, instance: &dyn Instance) -> String {
+        words::capitalised(&self.word(objective)) + ": " + &self.claim(objective, instance)
+    }
+
+    /// What was found and what is proved, in words that follow [that word](Self::word) and a colon.
+    pub(super) fn claim(&self, objective: Objective, instance: &dyn Instance) -> String {
+        // Choices that add up to an answer come in the search's own order, so their number tells nothing.
+        let are_choices =
+            || with_problem!(instance.erased(), it => it.is_tree() && it.step_cost().is_some());
+        let goal =
+            instance.describe_goal().filter(|_| objective == Objective::Any || are_choices());
+        let better = match objective {
+            _ if goal.is_some() => "better",
+            Objective::Longest => "longer",
+            _ if self.cost == self.length.map(Amount::Whole) => "shorter",
+            _ => "cheaper",
+        };
+        let bound =
+            self.bound.filter(|_| objective != Objective::Any && self.status != Status::Unsolvable);
+        let bound = bound.map(|bound| format!("is {better} than {}", words::amount(bound)));
+        let (Some(length), Some(cost)) = (self.length, self.cost) else {
+            let bound = bound.map(|bound| format!(" None {bound}.")).unwrap_or_default();
+            return words::unsolved(self.status).to_owned() + &bound;
+        };
+        let names_cost =
+            if objective == Objective::Any { self.is_weighted() } else { cost.to_f64() > 0.0 };
+        let found = match goal {
+            Some(goal) if names_cost => format!("{goal}, at a cost of {}.", words::amount(cost)),
+            Some(goal) => goal + ".",
+            None if objective == Objective::Any => words::reached(length, cost, instance.nouns()),
+            None if length == 0 => format!("0 {}, since the start is a goal.", instance.nouns()[1]),
+            None => words::length_and_cost(length, cost, instance.nouns()) + ".",
+        };
+        match bound {
+            _ if objective == Objective::Any => found,
+            _ if self.status == Status::Optimal => format!("{found} No solution is {better}."),
+            Some(bound) => format!("{found} A {better} solution may exist, but none {bound}."),
+            None => format!("{found} A {better} solution may exist."),
+        }
+    }
+}
+
+/// A comparison, in a form that is the same in text, in Markdown and on a page.
 pub(super) struct Findings {
     /// A row for each strategy.
     pub(super) strategies: Table,
@@ -64,14 +144,12 @@ impl Findings {
         let opening = if is_solved { "Any solution will do. " } else { "" };
         let deed = if is_solved { "find one" } else { "prove an answer" };
         let leaders = trials.iter().filter(|it| it.is_leader()).map(Trial::strategy).collect_vec();
-        let conclusion = match (&leaders[..], trials.iter().filter(|it| it.is_proved()).count()) {
-            ([], _) => "No strategy proved an answer.".to_owned(),
-            ([only], 1) => format!("{opening}{only} was the only one to {deed}."),
-            ([only], _) => format!("{opening}{only} was the fastest to {deed}."),
-            (tied, _) => format!(
-                "{opening}{} were the fastest to {deed}, and are too close to call.",
-                listed(tied)
-            ),
+        let (names, proofs) = (listed(&leaders), trials.iter().filter(|it| it.is_proved()).count());
+        let conclusion = match leaders.len() {
+            0 => "No strategy proved an answer.".to_owned(),
+            1 if proofs == 1 => format!("{opening}{names} was the only one to {deed}."),
+            1 => format!("{opening}{names} was the fastest to {deed}."),
+            _ => format!("{opening}{names} were the fastest to {deed}, and are too close to call."),
         };
         let cancelled = |it: &&AnyTrial| it.stopped_by() == Some(StopReason::Cancelled);
         let cancelled = trials.iter().filter(cancelled).map(Trial::strategy).collect_vec();
@@ -128,16 +206,14 @@ impl Findings {
         }
 
         let leaders = set.aggregates().iter().filter(|it| it.is_leader()).collect_vec();
+        let names = listed(&leaders.iter().map(|it| it.strategy()).collect_vec());
         let conclusion = match leaders[..] {
             [] => "No strategy proved an answer.".to_owned(),
             [only] => {
                 let [proved, all] = [only.proved(), instances.len()].map(words::number);
-                format!("{} has the best score, and proved {proved} of {all}.", only.strategy())
+                format!("{names} has the best score, and proved {proved} of {all}.")
             }
-            _ => {
-                let tied = listed(&leaders.iter().map(|it| it.strategy()).collect_vec());
-                format!("{tied} have the best scores, and are too close to call.")
-            }
+            _ => format!("{names} have the best scores, and are too close to call."),
         };
         let notes = [
             "A time alone is that of a proof. A gap is the distance from the best cost found.",
@@ -224,9 +300,7 @@ fn table_note(time: Duration) -> Option<String> {
 
 fn listed(strategies: &[Strategy]) -> String {
     match strategies {
-        [first @ .., last] if !first.is_empty() => {
-            format!("{} and {last}", first.iter().join(", "))
-        }
+        [first @ .., last] if !first.is_empty() => first.iter().join(", ") + " and " + last.name(),
         _ => strategies.iter().join(""),
     }
 }

@@ -10,7 +10,6 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 use unicode_width::UnicodeWidthStr;
 
-use super::Fields;
 use super::output::{Output, STRONG, printable};
 use crate::{Stats, StopReason};
 
@@ -32,18 +31,20 @@ impl<'a> Object<'a> {
         Ok(object)
     }
 
-    /// Opens a field whose value the caller writes. Its name needs no escaping.
+    /// Opens a field whose value the caller writes.
     pub(super) fn key(&mut self, name: &str) -> Result<&mut Output, fmt::Error> {
-        self.separate()?;
-        self.new_line("\n  ")?;
-        self.out.write_bytes(b"\"")?;
-        self.out.write_str(name)?;
+        self.begin_entry("\n  ")?.write_bytes(b"\"")?;
+        Escaped(self.out).write_str(name)?;
         self.out.write_str(if self.out.has_json_lines { "\":" } else { "\": " })?;
         Ok(self.out)
     }
 
-    fn separate(&mut self) -> fmt::Result {
-        if std::mem::take(&mut self.is_first) { Ok(()) } else { self.out.write_bytes(b",") }
+    /// Begins a field or an item, with a comma unless it is the first.
+    fn begin_entry(&mut self, indented: &str) -> Result<&mut Output, fmt::Error> {
+        if !std::mem::take(&mut self.is_first) {
+            self.out.write_bytes(b",")?;
+        }
+        self.new_line(indented).map(|()| &mut *self.out)
     }
 
     /// Begins a line, unless the whole object takes one.
@@ -63,20 +64,16 @@ impl<'a> Object<'a> {
     }
 
     pub(super) fn extend(&mut self, fields: &Fields) -> fmt::Result {
-        fields.0.iter().try_for_each(|(name, json)| {
-            let name = serde_json::to_string(name).map_err(|_| fmt::Error)?;
-            self.key(&name[1..name.len() - 1])?.write_str(json.as_ref().ok_or(fmt::Error)?.get())
-        })
+        for (name, json) in &fields.0 {
+            self.key(name)?.write_str(json.as_ref().ok_or(fmt::Error)?.get())?;
+        }
+        Ok(())
     }
 
     /// Writes a field whose list has a line for each item.
-    pub(super) fn list(
-        &mut self,
-        name: &str,
-        items: impl Iterator<Item: Serialize>,
-    ) -> fmt::Result {
-        self.open(name, "[")?;
-        for item in items {
+    pub(super) fn list(&mut self, key: &str, list: impl Iterator<Item: Serialize>) -> fmt::Result {
+        self.open(key, "[")?;
+        for item in list {
             write_value(self.item()?, &item)?;
         }
         self.close("]")
@@ -92,9 +89,7 @@ impl<'a> Object<'a> {
 
     /// Opens an item whose value the caller writes.
     pub(super) fn item(&mut self) -> Result<&mut Output, fmt::Error> {
-        self.separate()?;
-        self.new_line("\n    ")?;
-        Ok(self.out)
+        self.begin_entry("\n    ")
     }
 
     pub(super) fn close(&mut self, bracket: &str) -> fmt::Result {
@@ -107,6 +102,44 @@ impl<'a> Object<'a> {
     pub(super) fn end(mut self) -> fmt::Result {
         self.new_line("\n")?;
         self.out.write_bytes(b"}\n")
+    }
+}
+
+/// The fields that a puzzle adds to a command's JSON. See
+/// [`instance_fields`](super::Present::instance_fields) and
+/// [`solution_fields`](super::Present::solution_fields).
+#[derive(Debug)]
+pub struct Fields(
+    /// A value is `None` if it has no form in JSON.
+    pub(super) Vec<(String, Option<Box<RawValue>>)>,
+);
+
+impl Fields {
+    /// Adds a field: text, a number, a list, a map, or anything else that `serde` can write as JSON.
+    /// A name that `solve` uses itself, such as `cost`, is written as `puzzle_cost`.
+    pub fn add(&mut self, name: &str, value: &(impl Serialize + ?Sized)) {
+        const TAKEN: &str = " format_version puzzle line instance objective status strategy length \
+                             cost bound stopped_by start stats resumed_at steps actions plan ";
+        let is_taken = TAKEN.contains(&[" ", name, " "].concat());
+        let name = if is_taken { &format!("puzzle_{name}") } else { name };
+        self.put(name, value);
+    }
+
+    pub(super) fn put(&mut self, name: &str, value: &(impl Serialize + ?Sized)) {
+        self.0.push((name.to_owned(), serde_json::value::to_raw_value(value).ok()));
+    }
+
+    /// The fields that `add` adds.
+    pub(super) fn collect(add: impl FnOnce(&mut Self)) -> Self {
+        let mut fields = Self(Vec::new());
+        add(&mut fields);
+        fields
+    }
+}
+
+impl Serialize for Fields {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(name, json)| (name, json)))
     }
 }
 

@@ -154,17 +154,11 @@ pub(super) fn spans(places: &[Point]) -> [(f64, f64); 2] {
 
 /// The median distance from a place to its `rank`th nearest, counted from 1, of those elsewhere.
 pub(super) fn typical_distance(places: &[Point], rank: usize) -> f64 {
-    let nth = |mut lengths: Vec<f64>, index: usize| {
-        if index >= lengths.len() {
-            return f64::INFINITY;
-        }
-        *lengths.select_nth_unstable_by(index, f64::total_cmp).1
-    };
     let nearest = places.iter().map(|&place| {
-        let others = places.iter().map(|&other| distance(place, other));
-        nth(others.filter(|&length| length > 0.0).collect(), rank - 1)
+        let others = places.iter().map(|&other| distance(place, other)).filter(|&it| it > 0.0);
+        others.k_smallest_by(rank, f64::total_cmp).nth(rank - 1).unwrap_or(f64::INFINITY)
     });
-    nth(nearest.collect(), places.len() / 2)
+    nearest.sorted_by(f64::total_cmp).nth(places.len() / 2).unwrap_or(f64::INFINITY)
 }
 
 #[inline]
@@ -179,10 +173,6 @@ fn scale(places: &mut [Point], factor: f64) {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    fn size(places: &[Point]) -> Point {
-        spans(places).map(|(_, most)| most)
-    }
 
     #[test]
     fn a_grid_unfolds_and_stands_upright() {
@@ -218,7 +208,7 @@ mod tests {
                 assert!(places[..one].iter().all(|&other| distance(place, other) >= 1.0));
             }
             assert_eq!(spans(&places).map(|(least, _)| least.to_bits()), [0; 2]);
-            let [width, height] = size(&places);
+            let [width, height] = spans(&places).map(|(_, most)| most);
             assert!(height <= width && width <= 5.0 * (nodes as f64).sqrt(), "{nodes}: {width}");
         }
     }

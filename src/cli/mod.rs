@@ -72,16 +72,14 @@ mod output;
 mod page;
 mod picture;
 mod present;
-mod presenter;
 mod puzzle;
-mod verdict;
 mod words;
 
 pub use app::{Cli, Command};
+pub use format::Fields;
 #[doc(no_inline)]
 pub use input::InputError;
 pub use layout::layout;
 pub use picture::{Ink, Picture, Piece, shortened};
-pub use present::{Fields, Present, View};
-pub use presenter::Presenter;
+pub use present::{Present, Presenter, View};
 pub use puzzle::{Puzzle, Visited, Visitor};

@@ -7,6 +7,7 @@ use std::time::Duration;
 use clap::builder::{PossibleValue, TypedValueParser, ValueParser};
 use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint, value_parser};
+use encoding_rs::Encoding;
 use etcetera::BaseStrategy;
 use itertools::Itertools;
 
@@ -64,6 +65,7 @@ const OPTIONS: &[&str] = &[
     "html FILE: Write a page that shows the result",
     "svg FILE: Write a picture: the last step of a solution, or the graph of a small space",
     "dot FILE: Write the state graph for Graphviz; --node-limit keeps it to the part near the start",
+    "encoding LABEL: The encoding of the files, such as windows-1251 [default: Unicode, or a guess]",
 ];
 
 const LINE: &str = "format line";
@@ -114,6 +116,7 @@ pub(super) fn argument(name: &'static str, formats: &[Format]) -> Arg {
         ("memory-limit", _) => bytes.into(),
         ("cost-limit", _) => cost.into(),
         ("steps", _) => step_range.into(),
+        ("encoding", _) => encoding.into(),
         ("limit" | "top" | "samples", _) => positive.into(),
         _ => quantity.into(),
     };
@@ -209,6 +212,11 @@ impl<'a> Options<'a> {
     pub(super) fn strategies(&self) -> Vec<Strategy> {
         let given = self.matches.get_many(".strategies");
         given.map_or_else(|| Strategy::ALL[1..].to_vec(), |given| given.copied().collect())
+    }
+
+    /// Whether the search has a work folder or peers, which must be those of the same instance.
+    pub(super) fn is_shared(&self) -> bool {
+        self.has_any(&["work-dir", "hosts"])
     }
 
     /// Whether another process prints the result, and writes the files.
@@ -344,6 +352,11 @@ fn bytes(text: &str) -> Result<u64, &'static str> {
     let is_bare = text.parse::<f64>().is_ok_and(|number| number < f64::from(1 << 20));
     let size = text.parse::<bytesize::ByteSize>().ok().filter(|_| !is_bare);
     size.map(|size| size.as_u64()).ok_or("a size has a unit, as in 512MB or 2GiB")
+}
+
+fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
+    Encoding::for_label_no_replacement(label.replace("latin-", "latin").as_bytes())
+        .ok_or("give a label such as utf-8, utf-16le, windows-1251, latin2 or shift_jis")
 }
 
 #[cfg(test)]

@@ -10,8 +10,7 @@ use super::exit::{Ending, cause_of};
 use super::input::{InputError, Source};
 use super::instance::{Instance, Shim};
 use super::options::Options;
-use super::presenter::OwnPresenter;
-use super::{Present, Presenter};
+use super::present::{OwnPresenter, Present, Presenter};
 use crate::problem::Cold;
 use crate::{Objective, RulesId, SearchProblem};
 

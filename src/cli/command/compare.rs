@@ -12,7 +12,7 @@ use crate::cli::format::{cells_of, fields, markdown, write_csv};
 use crate::cli::instance::{Instance, with_problem};
 use crate::cli::options::{Format, Options};
 use crate::cli::output::{self, BAD, Output};
-use crate::cli::page::curves::RunHistory;
+use crate::cli::page::compare::RunHistory;
 use crate::cli::page::frame::Page;
 use crate::cli::puzzle::{Instances, Place};
 use crate::cli::{Fields, Visitor, page, words};

@@ -234,7 +234,7 @@ impl<C: Cost> Listing<'_, '_, C> {
         }
         object.close("]")?;
         let ((length, cost), stopped_by) = (best.unzip(), self.stopped_by());
-        let (status, stats) = (self.top_status(), self.solutions.stats());
-        object.extend(&fields! { status, length, cost, stopped_by, stats })
+        object.extend(&fields! { status: self.top_status(), length, cost, stopped_by })?;
+        object.field("stats", &self.solutions.stats())
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 
 use crate::cli::context::{Body, Context, Monitor};
-use crate::cli::exit::{Ending, Exit, Failure};
+use crate::cli::exit::{Ending, Exit};
 use crate::cli::format::{Object, text_cell, write_csv, write_value};
 use crate::cli::instance::with_problem;
 use crate::cli::options::{Format, Options};
@@ -19,8 +19,7 @@ pub(super) fn run(context: &Context<'_>, out: &mut Output) -> Ending {
             if is_best { search.best_states(problem) } else { search.distances(problem) }
         })?;
         let rows = &mut found.iter().map(|(it, cost)| (instance.state_text(it), Amount::of(cost)));
-        print(context, out, (found.len(), found.stopped_by(), found.stats()), rows)?;
-        Ok(Exit::incomplete_unless(found.stopped_by().is_none()))
+        print(context, out, (found.len(), found.stopped_by(), found.stats()), rows)
     })
 }
 
@@ -33,24 +32,20 @@ type Extent = (usize, Option<StopReason>, Stats);
 /// Each state's text and distance, nearest first.
 type Rows<'a> = &'a mut dyn Iterator<Item = (String, Amount)>;
 
-fn print(
-    context: &Context<'_>,
-    out: &mut Output,
-    extent: Extent,
-    rows: Rows<'_>,
-) -> Result<(), Failure> {
-    if context.options.format != Format::Csv {
-        return context.print(out, None, &mut |body| match body {
+fn print(context: &Context<'_>, out: &mut Output, extent: Extent, rows: Rows<'_>) -> Ending {
+    if context.options.format == Format::Csv {
+        let rows = rows.map(|(state, cost)| [text_cell(&state), cost.to_string()]);
+        out.print(|out| write_csv(out, "state distance", rows))?;
+        if let Some(reason) = extent.1 {
+            output::note(&format!("The list is incomplete. {}", words::stop(reason)));
+        }
+    } else {
+        context.print(out, None, &mut |body| match body {
             Body::Text(out) => write_text(out, context.options.has("best"), extent, rows),
             Body::Json(object) => write_json(object, extent, rows),
-        });
+        })?;
     }
-    let rows = rows.map(|(state, cost)| [text_cell(&state), cost.to_string()]);
-    out.print(|out| write_csv(out, "state distance", rows))?;
-    if let Some(reason) = extent.1 {
-        output::note(&format!("The list is incomplete. {}", words::stop(reason)));
-    }
-    Ok(())
+    Ok(Exit::incomplete_unless(extent.1.is_none()))
 }
 
 fn write_text(out: &mut Output, is_best: bool, extent: Extent, rows: Rows<'_>) -> fmt::Result {

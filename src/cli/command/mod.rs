@@ -1,6 +1,5 @@
 //! The commands, and what is done around each: files, limits and many instances.
 
-pub(super) mod catalogue;
 mod check;
 mod compare;
 mod count;
@@ -12,6 +11,7 @@ mod verify;
 use std::ffi::OsStr;
 use std::fmt;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use clap::ArgMatches;
 use clap::parser::ValueSource;
@@ -28,6 +28,7 @@ use super::options::Options;
 use super::output::Output;
 use super::puzzle::{Instances, Plugin, Receiver, own_values};
 use super::{Visitor, file};
+use crate::run::lock;
 use crate::{Objective, Search};
 
 /// A command that runs on an instance.
@@ -142,6 +143,8 @@ impl Task {
         let own = own_values::<PathBuf>(matches).into_iter().cloned();
         file::check(outputs, own.chain(paths(&["each", "improve", "hosts", "secret"])))?;
 
+        let reading = &Reading::new(options.get("encoding"), options.is_shared());
+        let invocation = &mut Invocation { task: self, plugin, matches, options, reading, outputs };
         let _watchdog = options.memory_limit.and_then(|limit| {
             let is_printed = options.format == Json && !options.has("each") && !options.is_silent();
             Output::set_fallback(|out| {
@@ -151,11 +154,6 @@ impl Task {
             });
             Watchdog::start(limit)
         });
-        let reading = &Reading::new(matches);
-        if options.has_any(&["work-dir", "hosts"]) {
-            reading.begin_digest();
-        }
-        let invocation = &mut Invocation { task: self, plugin, matches, options, reading, outputs };
         reading.during(|| {
             let Some(list) = options.path("each") else {
                 return plugin.build(matches, Visitor::new(options, invocation));
@@ -175,7 +173,7 @@ struct Invocation<'a> {
     plugin: &'a Plugin,
     matches: &'a ArgMatches,
     options: &'a Options<'a>,
-    reading: &'a Reading,
+    reading: &'a Arc<Reading>,
     outputs: &'a [PathBuf],
 }
 
@@ -183,12 +181,12 @@ impl Invocation<'_> {
     /// Call it once the puzzle has read its files.
     fn search(&self) -> Result<Search, Failure> {
         let options = self.options;
-        file::check(self.outputs, self.reading.paths())?;
+        file::check(self.outputs, lock(&self.reading.paths).clone())?;
         let mut search = options.search();
         if self.task.options().contains(&"tables") {
             search = search.tables(options.tables());
         }
-        if !options.has_any(&["work-dir", "hosts"]) {
+        if !options.is_shared() {
             return Ok(search);
         }
         let instance = &self.identity();
@@ -216,7 +214,8 @@ impl Invocation<'_> {
             Some((argument.get_long().unwrap_or_default(), values.join("\0")))
         });
         let mut lines = given.sorted_by_key(|it| it.0).map(|(name, it)| format!("\n{name}={it}"));
-        format!("{}{}\n{:016x}", self.plugin.name, lines.join(""), self.reading.digest())
+        let digest = self.reading.digest.as_ref().map_or(0, |digest| *lock(digest));
+        format!("{}{}\n{digest:016x}", self.plugin.name, lines.join(""))
     }
 }
 
@@ -249,9 +248,7 @@ impl Receiver for Invocation<'_> {
         let build = &|index, to: Visitor<'_>| reading.during(|| (instances.build)(index, to));
         let instances = &Instances { build, ..*instances };
         match task.name {
-            _ if options.has_any(&["work-dir", "hosts"]) => {
-                refuse("--work-dir and --hosts serve one")
-            }
+            _ if options.is_shared() => refuse("--work-dir and --hosts serve one"),
             "compare" => compare::run_each(options, instances, &self.search()?),
             "solve" if !self.outputs.is_empty() => refuse("--html and --svg show one"),
             "solve" if options.has("improve") => refuse("--improve serves one"),

@@ -11,7 +11,7 @@ use serde_json::value::RawValue;
 use crate::check::Walk;
 use crate::cli::context::{Body, Context};
 use crate::cli::exit::{Ending, Exit};
-use crate::cli::format::FORMAT_VERSION;
+use crate::cli::format::{FORMAT_VERSION, fields};
 use crate::cli::input::{InputError, Source};
 use crate::cli::instance::{Instance, Known, with_problem};
 use crate::cli::options::OBJECTIVES;
@@ -58,12 +58,9 @@ pub(super) fn run(context: &Context<'_>, out: &mut Output) -> Ending {
     context.print(out, None, &mut |body| match body {
         Body::Text(out) => write_text(out, &replayed, instance.nouns()),
         Body::Json(object) => {
-            object.field("valid", &replayed.fault.is_none())?;
-            object.field("reaches_goal", &replayed.reaches_goal)?;
-            object.field("length", &replayed.length)?;
-            object.field("cost", &replayed.cost)?;
-            object.field("state", &replayed.state)?;
-            object.field("fault", &replayed.fault)
+            let Replayed { reaches_goal, length, cost, state, fault, .. } = &replayed;
+            let valid = fault.is_none();
+            object.extend(&fields! { valid, reaches_goal, length, cost, state, fault })
         }
     })?;
     Ok(Exit::refuted_unless(replayed.fault.is_none()))

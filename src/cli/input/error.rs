@@ -5,6 +5,9 @@ use std::ops::Range;
 
 use unicode_width::UnicodeWidthStr;
 
+use crate::cli::output;
+use crate::cli::words::clipped;
+
 /// Input that cannot be read. The command prints it and exits with code 2.
 ///
 /// [`Source::error`](super::Source::error) makes one that gives the line and column and shows the
@@ -41,7 +44,7 @@ impl InputError {
         let before = before.rsplit('\n').next().unwrap_or_default();
         let rest = rest.split('\n').next().unwrap_or_default();
         let (at, after) = rest.split_at(span.len().min(rest.len()));
-        let excerpt = [tail(before.trim_start()), head(at, CONTEXT), head(after, CONTEXT)];
+        let excerpt = [tail(before.trim_start()), clipped(at, CONTEXT), clipped(after, CONTEXT)];
         let excerpt = excerpt.map(|part| printable(&part));
         let column = before.chars().count() + 1;
         let place = TextPlace { name: name.to_owned(), line, column, excerpt };
@@ -79,13 +82,6 @@ impl InputError {
     }
 }
 
-fn head(text: &str, most: usize) -> String {
-    match text.char_indices().nth(most) {
-        Some((end, _)) => format!("{}...", &text[..end]),
-        None => text.to_owned(),
-    }
-}
-
 fn tail(text: &str) -> String {
     match text.char_indices().nth_back(CONTEXT - 1) {
         Some((start, _)) if start > 0 => format!("...{}", &text[start..]),
@@ -93,20 +89,15 @@ fn tail(text: &str) -> String {
     }
 }
 
-/// Keeps a user's text from sending control sequences to the terminal.
+/// A user's text on one line, with no control sequence for the terminal.
 fn printable(text: &str) -> String {
-    let shown = |c: char| match c {
-        '\t' | '\n' => ' ',
-        c if c.is_control() => char::REPLACEMENT_CHARACTER,
-        c => c,
-    };
-    text.chars().map(shown).collect()
+    output::printable(&text.replace(['\t', '\n'], " "))
 }
 
 impl fmt::Display for InputError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // A message may quote a word, and a word may be the whole of a large file.
-        let message = printable(&head(&self.message, 600));
+        let message = printable(&clipped(&self.message, 600));
         let Some(place) = &self.place else { return f.write_str(&message) };
         let TextPlace { name, line, column, excerpt: [before, at, after] } = &**place;
         writeln!(f, "{name}, line {line}, column {column}: {message}")?;

@@ -22,18 +22,15 @@
 mod decode;
 mod error;
 mod grid;
-mod layout;
-mod reading;
-mod size;
 mod source;
 mod table;
 mod tokens;
 
 pub use error::{InputError, nearest};
-pub use grid::{Boundary, GridCell, GridRow, GridRows};
-pub use layout::{place_by_column, remove_margins, usual_width};
-pub(super) use reading::Reading;
-pub use size::Size;
+pub use grid::{
+    Boundary, GridCell, GridRow, GridRows, place_by_column, remove_margins, usual_width,
+};
+pub(super) use source::Reading;
 pub use source::Source;
 pub use table::{Field, Separator, TableRow, TableRows};
-pub use tokens::{Token, TokenKind, Tokens, offset, string_length, whole_number};
+pub use tokens::{Size, Token, TokenKind, Tokens, offset, string_length, whole_number};

@@ -1,14 +1,20 @@
-//! A file or an argument, as clean text.
+//! A file or an argument as clean text, and what a command learns of the files that are read.
 
-use std::path::Path;
+use std::cell::RefCell;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 
 use encoding_rs::{Encoding, UTF_8};
+use indexmap::IndexSet;
 use serde::Deserialize;
+use twox_hash::XxHash64;
 
 use super::decode;
 use super::error::InputError;
-use super::reading::Reading;
 use super::tokens::offset;
+use crate::cli::output;
+use crate::run::lock;
 
 /// Text to be read, and the name that errors call it by.
 ///
@@ -40,7 +46,7 @@ impl Source {
     ///
     /// If the bytes are not text, or hold a spreadsheet's error, such as `#N/A`.
     pub fn from_bytes(name: impl Into<String>, bytes: Vec<u8>) -> Result<Self, InputError> {
-        let (name, reading) = (name.into(), Reading::current());
+        let (name, reading) = (name.into(), CURRENT.with_borrow(Clone::clone));
         let bytes = decode::decompress(bytes)
             .map_err(|cause| InputError::new(format!("cannot decompress {name}: {cause}")))?;
         let (container, chosen) =
@@ -69,9 +75,7 @@ impl Source {
             let at = if container.is_some() { &source.text[..0] } else { at };
             return Err(source.error(at, format!("{cause}; {remedy}")));
         }
-        if let Some(reading) = reading {
-            reading.note_text(&source.name, &source.text, source.guessed_encoding());
-        }
+        reading.inspect(|reading| reading.note(&source));
         match spreadsheet_error(&source.text) {
             Some(cell) => Err(source.error(cell, "a spreadsheet left an error in this cell")),
             None => Ok(source),
@@ -89,11 +93,13 @@ impl Source {
         let path = path.as_ref();
         let is_stdin = path == Path::new("-");
         let name = if is_stdin { "standard input".into() } else { path.display().to_string() };
-        let noted = Reading::current().map_or(Ok(()), |reading| reading.note_path(path));
-        match noted.and_then(|()| decode::read(path)) {
-            Ok(bytes) => Self::from_bytes(name, bytes),
-            Err(cause) => Err(InputError::new(format!("cannot read {name}: {cause}"))),
+        let failure = |cause| InputError::new(format!("cannot read {name}: {cause}"));
+        let is_repeat = |reading: &Arc<Reading>| !lock(&reading.paths).insert(path.to_owned());
+        // A second reader would find standard input empty, and take that for the user's meaning.
+        if CURRENT.with_borrow(|reading| reading.as_ref().is_some_and(is_repeat)) && is_stdin {
+            return Err(failure(io::Error::other("only one file can be `-`")));
         }
+        Self::from_bytes(&name, decode::read(path).map_err(failure)?)
     }
 
     /// The file's path, or the name that was given.
@@ -183,5 +189,55 @@ fn spreadsheet_error(text: &str) -> Option<&str> {
             return cell;
         }
         unread = below;
+    }
+}
+
+thread_local! {
+    static CURRENT: RefCell<Option<Arc<Reading>>> = const { RefCell::new(None) };
+}
+
+/// What a command knows of the files that its puzzle reads. A puzzle opens its own files, with no
+/// handle on the command, so the command lends this to each thread that builds an instance.
+pub(in crate::cli) struct Reading {
+    encoding: Option<&'static Encoding>,
+    pub(in crate::cli) paths: Mutex<IndexSet<PathBuf>>,
+    /// A sum of the files' hashes, so their order does not count. It is kept only on request.
+    pub(in crate::cli) digest: Option<Mutex<u64>>,
+}
+
+impl Reading {
+    pub(in crate::cli) fn new(encoding: Option<&'static Encoding>, has_digest: bool) -> Arc<Self> {
+        Arc::new(Self {
+            encoding,
+            paths: Mutex::default(),
+            digest: has_digest.then(Mutex::default),
+        })
+    }
+
+    /// Applies to the files that this thread reads during `work`.
+    pub(in crate::cli) fn during<T>(self: &Arc<Self>, work: impl FnOnce() -> T) -> T {
+        struct Restore(Option<Arc<Reading>>);
+        impl Drop for Restore {
+            fn drop(&mut self) {
+                CURRENT.set(self.0.take());
+            }
+        }
+        let _restore = Restore(CURRENT.replace(Some(Arc::clone(self))));
+        work()
+    }
+
+    /// A guess is reported at once, since it may explain an error that follows.
+    fn note(&self, source: &Source) {
+        if let Some(mut digest) = self.digest.as_ref().map(lock) {
+            let seed = XxHash64::oneshot(0, source.name.as_bytes());
+            *digest = digest.wrapping_add(XxHash64::oneshot(seed, source.text.as_bytes()));
+        }
+        if let Some(guess) = source.guessed_encoding() {
+            let name = source.name.replace(char::is_control, " ");
+            output::note(&format!(
+                "note: {name} is not UTF-8, and its encoding was guessed to be {guess}; \
+                 --encoding LABEL sets it"
+            ));
+        }
     }
 }

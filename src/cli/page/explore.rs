@@ -3,12 +3,10 @@
 use itertools::Itertools;
 
 use super::animation::Animation;
-use super::curves::plot;
-use super::drawing::SpaceDrawing;
 use super::frame::{
-    Html, PLAYER, Page, ZOOM, each, html, line_key, main_pane, notes, stage, transport, when,
+    Html, PLAYER, Page, ZOOM, each, html, line_key, main_pane, notes, plot, stage, transport, when,
 };
-use super::replica::{Facing, SmallSpace, Trace};
+use super::space::{SmallSpace, SpaceDrawing, Trace};
 use crate::cli::context::Context;
 use crate::cli::exit::Failure;
 use crate::cli::format::fields;
@@ -88,7 +86,7 @@ fn add_graph(page: &mut Page, instance: &dyn Instance, space: SmallSpace<'_>) ->
         each(&walks, |walk| html!("<option>{}</option>", walk.name)),
         notes(remarks.iter().flatten()),
     ));
-    let successors = |state| space.neighbours(state, Facing::Forward).map(|it| it.1).collect_vec();
+    let successors = space.links.iter().map(|[out, _]| out.iter().map(|it| it.1).collect_vec());
     page.scripts = [&PLAYER[..], &[ZOOM, include_str!("scripts/explore.js")]].concat();
     page.data = Some(fields! {
         graph: Animation::of_timed(&picture, 0, &mut page.looks),
@@ -96,7 +94,7 @@ fn add_graph(page: &mut Page, instance: &dyn Instance, space: SmallSpace<'_>) ->
         drawn,
         radius: drawing.radius,
         places: drawing.places,
-        successors: (0..labels.len()).map(successors).collect_vec(),
+        successors: successors.collect_vec(),
         labels,
         depths: space.depths(),
         walks: walks.iter().map(|walk| &walk.states).collect_vec(),

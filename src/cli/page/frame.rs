@@ -5,7 +5,6 @@ use std::fmt::Display;
 use std::path::Path;
 
 use super::animation::{Looks, intern};
-use crate::Strategy;
 use crate::cli::context::Context;
 use crate::cli::exit::Failure;
 use crate::cli::options::Options;
@@ -73,10 +72,13 @@ pub(super) fn line_key(width: f64, ink: Ink) -> Piece {
     Piece::new().line("M-16 0h32", width, ink)
 }
 
-/// One strategy's place in a grid of them.
-pub(super) fn panel(strategy: Strategy, caption: &Html, drawing: &Html) -> Html {
-    let caption = html!("<figcaption><b>{}</b> {}</figcaption>", strategy, caption);
-    html!(r#"<figure class="pane">{}{}</figure>"#, caption, drawing)
+/// A drawing between its axes. The labels of each are evenly spaced, and the first is at the top.
+pub(super) fn plot(heights: &[String; 2], drawing: &Html, widths: &[String]) -> Html {
+    let axis = |name: &str, labels: &[String]| {
+        let labels = each(labels, |label| html!("<span>{}</span>", label));
+        html!(r#"<div class="{}-axis" aria-hidden="true">{}</div>"#, name, labels)
+    };
+    html!(r#"<div class="plot">{}{}{}</div>"#, axis("y", heights), drawing, axis("x", widths))
 }
 
 /// A drawing that a script fills.

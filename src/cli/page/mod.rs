@@ -5,9 +5,7 @@
 
 mod animation;
 pub(super) mod compare;
-pub(super) mod curves;
-mod drawing;
 pub(super) mod explore;
 pub(super) mod frame;
-mod replica;
 pub(super) mod solve;
+mod space;

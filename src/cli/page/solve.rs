@@ -54,11 +54,9 @@ pub(in crate::cli) fn write(
     solved: &Solved<'_>,
     steps: Range<u64>,
 ) -> Result<(), Failure> {
-    let Context { options, instance, .. } = *context;
-    options
-        .path("html")
-        .map_or(Ok(()), |path| page(context, solved, steps.clone()).write(&path))?;
-    let Some(path) = options.path("svg") else { return Ok(()) };
+    let html = context.options.path("html");
+    html.map_or(Ok(()), |path| page(context, solved, steps.clone()).write(&path))?;
+    let Some(path) = context.options.path("svg") else { return Ok(()) };
     Page::of(context).write_svg(&path, &last_picture(&*solved.answer, steps.clone()), steps.end)
 }
 
