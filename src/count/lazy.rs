@@ -1,16 +1,18 @@
-//! Counts and lists by backtracking on the problem itself, without holding its space.
+//! Counts and lists on the problem itself, without first holding all of its space.
 
 use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::listing::Listing;
 use crate::cluster;
+use crate::graph::interner::{Interner, follow};
 use crate::graph::space::Space;
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::cost::ties;
 use crate::problem::{Objective, SearchProblem, SolutionOf, moves};
 use crate::run::{Error, Halt, Record, Run, unless_memory};
 use crate::strategy::backtrack::{self, Counter, Effort, Found, OnCycle, Share, Walk};
+use crate::strategy::cheapest::Cheapest;
 use crate::strategy::direct;
 
 /// Raises `count` to the number of solutions, or of the best. At a halt, or if it gives up at a cycle
@@ -37,6 +39,24 @@ pub(super) fn list<'p, P: SearchProblem>(
     let is_solvable = optimum.is_some() == best.is_some();
     let mut walk = is_solvable.then(|| Walk::new(problem, optimum, OnCycle::Skip, run));
     Ok(std::iter::from_fn(move || next(walk.as_mut()?)))
+}
+
+/// The solutions in order of cost, by Yen's method.
+pub(crate) fn by_yen<P: SearchProblem>(
+    problem: &P,
+    run: Run,
+) -> impl Iterator<Item = Result<SolutionOf<P>, Halt>> {
+    let (mut paths, mut space) = (Cheapest::new::<P::Cost>(&run), None);
+    let mut next = move || {
+        let space = match &mut space {
+            Some(space) => space,
+            None => space.insert(Interner::new(problem, &run)?),
+        };
+        let Some((start, choices)) = paths.next(space)? else { return Ok(None) };
+        space.meter.flush();
+        follow(problem, space.visited.state(start), &choices).map(Some)
+    };
+    std::iter::from_fn(move || next().transpose())
 }
 
 /// The solutions of a finite tree in order of cost, storing none. For each cost, one walk lists
@@ -90,7 +110,7 @@ fn next<P: SearchProblem>(walk: &mut Walk<'_, P>) -> Option<Result<SolutionOf<P>
 }
 
 /// The objective with its best cost; `None` without an objective, or without a solution.
-pub(super) fn optimum<P: SearchProblem>(
+fn optimum<P: SearchProblem>(
     problem: &P,
     best: Option<Objective>,
     run: &Run,

@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use super::forest::{AllLongest, Alternatives, Forest};
 use crate::graph::network::{NONE, Network, SINK, SOURCE, Weighted};
 use crate::longest::block_graph::BlockGraph;
 use crate::longest::bound::UpperBound;
-use crate::longest::exact::{FULL_EFFORT, PathSum, attempt, orient};
+use crate::longest::exact::{FULL_EFFORT, PathSum, Semiring, attempt, next_path_id, orient};
 use crate::longest::solver;
 use crate::run::{Error, Halt, Lease, Meter, Run};
 
@@ -60,19 +59,19 @@ impl Listing {
 
     pub(super) fn longest(graph: &Weighted, run: &Run) -> Result<Self, Halt> {
         let Weighted { ref network, arithmetic, .. } = *graph;
-        let mut semiring = AllLongest { graph, forest: Forest::new(network, run) };
+        let mut forest = Forest { graph, ends: Vec::new(), pairs: Vec::new(), lease: run.lease() };
         let (meter, effort) = (&mut run.meter(), FULL_EFFORT / 100.0);
-        let mut path_sum = PathSum { semiring: &mut semiring, run, meter, effort };
+        let mut path_sum = PathSum { semiring: &mut forest, run, meter, effort };
         let values = &|arc| Alternatives::arc(graph.cost(arc), arc);
         let Some(root) = attempt(path_sum.any(network, values))? else {
-            drop(semiring);
+            drop(forest);
             return Ok(Self::by_bounds(graph.copy(run)?, run)?.0);
         };
         // Sums stop at the greatest cost, where paths of different costs would seem to tie.
         if root.as_ref().is_some_and(|root| root.cost == arithmetic.greatest()) {
             return Err(Error::CostOverflow.into());
         }
-        let mut sets = root.map(|root| semiring.forest.into_sets(&root)).into_iter().flatten();
+        let mut sets = root.map(|root| forest.into_sets(&root)).into_iter().flatten();
         let graph = graph.copy(run)?;
         let advance = move |_: &Network, meter: &mut Meter, path: &mut Vec<u32>| {
             let Some(arcs) = sets.next() else { return Ok(false) };
@@ -215,5 +214,113 @@ impl SimplePaths {
                 arc = next;
             }
         }
+    }
+}
+
+/// The semiring that keeps every longest path, in a shared forest from which they can be listed.
+///
+/// A node is an arc or, numbered on from the arcs, a choice among pairs of earlier nodes. The
+/// forest takes no more room than the tables that made it, however many paths it holds.
+struct Forest<'a> {
+    graph: &'a Weighted,
+    /// The choices of node `i` are `pairs[ends[i - 1]..ends[i]]`.
+    ends: Vec<usize>,
+    pairs: Vec<[u32; 2]>,
+    lease: Lease,
+}
+
+/// The choices of a node that is not yet in the forest. Once interned it is one choice, of one node and `NONE`.
+#[derive(Clone)]
+struct Alternatives {
+    cost: u64,
+    first: [u32; 2],
+    others: Vec<[u32; 2]>,
+}
+
+impl Alternatives {
+    fn arc(cost: u64, arc: u32) -> Self {
+        Self { cost, first: [arc, NONE], others: Vec::new() }
+    }
+
+    fn choices(&self) -> impl Iterator<Item = [u32; 2]> {
+        [self.first].into_iter().chain(self.others.iter().copied())
+    }
+}
+
+impl Semiring for Forest<'_> {
+    type Value = Alternatives;
+
+    fn one(&self) -> Alternatives {
+        Alternatives::arc(0, NONE)
+    }
+
+    fn times(&self, a: &Alternatives, b: &Alternatives) -> Alternatives {
+        let cost = self.graph.arithmetic.add(a.cost, b.cost);
+        Alternatives { cost, first: [a.first[0], b.first[0]], others: Vec::new() }
+    }
+
+    fn add(&self, sum: &mut Alternatives, other: Alternatives) {
+        if self.graph.arithmetic.ties(sum.cost, other.cost) {
+            sum.others.extend(other.choices());
+        } else if other.cost > sum.cost {
+            *sum = other;
+        }
+    }
+
+    fn are_alike(&self, a: &Alternatives, b: &Alternatives) -> bool {
+        let cost = |[arc, _]: [u32; 2]| self.graph.keys.get(arc as usize);
+        a.choices().map(cost).eq(b.choices().map(cost))
+    }
+
+    fn intern(&mut self, value: &mut Alternatives) -> Result<(), Halt> {
+        let (Self { graph, ends, pairs, lease }, [a, b]) = (self, value.first);
+        let mut node = a.min(b);
+        if a.max(b) != NONE || !value.others.is_empty() {
+            node = next_path_id(&graph.network, ends.len())?;
+            lease.reserve(ends, 1)?;
+            lease.reserve(pairs, 1 + value.others.len())?;
+            pairs.extend(value.choices());
+            ends.push(pairs.len());
+        }
+        *value = Alternatives::arc(value.cost, node);
+        Ok(())
+    }
+
+    fn heap_bytes(value: &Alternatives) -> usize {
+        size_of_val(&value.others[..])
+    }
+}
+
+impl Forest<'_> {
+    /// The sets of arcs that an interned node makes, each once.
+    fn into_sets(self, value: &Alternatives) -> impl Iterator<Item = Vec<u32>> + use<> {
+        let Self { graph, ends, pairs, lease } = self;
+        let (root, first_choice) = (value.first[0], graph.network.arc_count());
+        // For each choice met on the way, which was taken and how many there are.
+        let mut taken = Some(Vec::<(usize, usize)>::new());
+        std::iter::from_fn(move || {
+            // The iterator owns the lease for as long as it owns the forest.
+            let (choices, _lease) = (taken.as_mut()?, &lease);
+            let (mut arcs, mut stack, mut met) = (Vec::new(), vec![root], 0);
+            while let Some(node) = stack.pop() {
+                let Some(number) = (node as usize).checked_sub(first_choice) else {
+                    arcs.push(node);
+                    continue;
+                };
+                let Some(&end) = ends.get(number) else { continue };
+                let first = number.checked_sub(1).map_or(0, |before| ends[before]);
+                choices.extend((met == choices.len()).then_some((0, end - first)));
+                stack.extend(pairs[first + choices[met].0]);
+                met += 1;
+            }
+            match choices.iter().rposition(|&(taken, of)| taken + 1 < of) {
+                Some(last) => {
+                    choices.truncate(last + 1);
+                    choices[last].0 += 1;
+                }
+                None => taken = None,
+            }
+            Some(arcs)
+        })
     }
 }

@@ -4,11 +4,12 @@
 //! One with cycles becomes a graph if it fits, whose structure often gives the count without
 //! visiting any path. The plan chooses between them.
 
-mod forest;
 pub(crate) mod lazy;
 pub(super) mod listing;
 pub(super) mod network;
 pub(crate) mod tight;
+
+use std::borrow::Borrow;
 
 use num_bigint::BigUint;
 
@@ -25,54 +26,61 @@ use crate::strategy::learning;
 /// Solutions as they are found. Nothing may be asked of it after a halt.
 pub(crate) type Stream<'p, P> = Box<dyn Iterator<Item = Result<SolutionOf<P>, Halt>> + Send + 'p>;
 
-/// Raises `count` to the number of solutions that are `best` by an objective, or of all, by a
-/// method whose engine is hot. At a halt there are at least so many. Unless the method gives way
-/// to the next, it marks the standing complete.
+/// A count of the solutions that are `best` by an objective, or of all.
+pub(crate) struct Tally<'a> {
+    pub(crate) best: Option<Objective>,
+    pub(crate) run: &'a Run,
+    pub(crate) standing: &'a Standing,
+    /// At a halt, or where a method gives way to the next, there are at least so many.
+    pub(crate) number: &'a mut BigUint,
+}
+
+/// Counts by a method whose engine is hot. Unless the method gives way to the next, it marks the
+/// standing complete.
 pub(crate) fn count<P: SearchProblem>(
     problem: &P,
     method: Method,
-    best: Option<Objective>,
-    (run, standing): (&Run, &Standing),
-    count: &mut BigUint,
+    Tally { best, run, standing, number }: Tally<'_>,
 ) -> Result<(), Halt> {
-    let ending = match method {
-        Method::Invariant => Ok(()),
+    let has_ended = match method {
+        Method::Invariant => Ok(true),
         Method::Backtrack(_, effort) if const { P::ENGINES.contains(Engines::BACKTRACKING) } => {
-            match lazy::count(problem, best, effort.on_cycle, run, count) {
-                Ok(false) => return Ok(()),
-                ending => ending.map(drop),
-            }
+            lazy::count(problem, best, effort.on_cycle, run, number)
         }
         Method::BacktrackFor(_, most) if const { P::ENGINES.contains(Engines::BACKTRACKING) } => {
-            let mut work = || lazy::count(problem, best, OnCycle::Skip, run, count).map(drop);
-            match run.within(most, &mut work) {
-                Ok(false) => return Ok(()),
-                ending => ending.map(drop),
-            }
+            let mut work = || lazy::count(problem, best, OnCycle::Skip, run, number).map(drop);
+            run.within(most, &mut work)
         }
         Method::SharedCount if const { P::ENGINES.contains(Engines::BACKTRACKING) } => {
-            lazy::count_shared(problem, best, run, count)
+            lazy::count_shared(problem, best, run, number).map(|()| true)
         }
-        Method::BestGraph if const { P::ENGINES.contains(Engines::GRAPH.and(Engines::BEST_FIRST)) } => {
-            network::all(&whole(&Tight::new(problem, run)?, run)?.graph, run, count)
+        Method::BestGraph if const { P::ENGINES.contains(Engines::GRAPH.and(Engines::BEST_FIRST)) } =>
+        {
+            let (space, explored) = explore(&Tight::new(problem, run)?, usize::MAX, run);
+            explored?;
+            network::all(&space.graph, run, number).map(|()| true)
         }
         Method::Graph(most) if const { P::ENGINES.contains(Engines::GRAPH) } => {
             let (space, explored) = explore(problem, most, run);
             if !matches!(explored, Ok(true)) {
                 if best.is_none() && space.graph.some_path().is_some() {
-                    *count = std::mem::take(count).max(1_u8.into());
+                    *number = std::mem::take(number).max(1_u8.into());
                 }
                 return explored.map(drop);
-            } else if best.is_none() {
-                network::all(&space.graph, run, count)
-            } else {
-                network::longest(&space.graph, P::Cost::GREATEST.key(), run).map(|it| *count = it)
             }
+            let greatest = P::Cost::GREATEST.key();
+            let ending = match best {
+                None => network::all(&space.graph, run, number),
+                Some(_) => network::longest(&space.graph, greatest, run).map(|it| *number = it),
+            };
+            ending.map(|()| true)
         }
         _ => unreachable!("no plan for a count has this method"),
     };
-    standing.prove_complete();
-    ending
+    if !matches!(has_ended, Ok(false)) {
+        standing.prove_complete();
+    }
+    has_ended.map(drop)
 }
 
 /// The solutions that [`count`] counts; `None` if the method gives way to the next.
@@ -88,29 +96,32 @@ pub(crate) fn list<'p, P: SearchProblem>(
         Method::Learning(_) => Box::new(learning::list(problem, best, run)?),
         Method::BacktrackToGraph(most) => Box::new(lazy::list_until_cycle(problem, most, run)),
         Method::BestGraph => {
-            let tight = Tight::new(problem, run)?;
-            let space = whole(&tight, run)?;
-            let listing = Listing::all(&space.graph.network, run)?;
-            Box::new(replay(tight, space, listing))
+            return list_graph::<Tight<'p, P>>(Tight::new(problem, run)?, usize::MAX, None, run);
         }
-        Method::Graph(most) => {
-            let (space, explored) = explore(problem, most, run);
-            if !explored? {
-                return Ok(None);
-            }
-            let listing = match best {
-                Some(_) => Listing::longest(&space.graph, run)?,
-                None => Listing::all(&space.graph.network, run)?,
-            };
-            Box::new(replay(problem, space, listing))
-        }
+        Method::Graph(most) => return list_graph::<P>(problem, most, best, run),
         _ => unreachable!("no plan for a listing has this method"),
     }))
 }
 
-fn whole<P: SearchProblem>(problem: &P, run: &Run) -> Result<Space<P::State>, Halt> {
-    let (space, explored) = Space::explore(problem, run, &|_| true);
-    explored.map(|_| space)
+/// Lists on a graph of up to `most` states. The only objective that comes here is the longest.
+fn list_graph<'p, P: SearchProblem + 'p>(
+    problem: impl Borrow<P> + Send + 'p,
+    most: usize,
+    best: Option<Objective>,
+    run: &Run,
+) -> Result<Option<Stream<'p, P>>, Halt> {
+    let (space, explored) = explore(problem.borrow(), most, run);
+    if !explored? {
+        return Ok(None);
+    }
+    let mut listing = match best {
+        Some(_) => Listing::longest(&space.graph, run)?,
+        None => Listing::all(&space.graph.network, run)?,
+    };
+    Ok(Some(Box::new(std::iter::from_fn(move || {
+        let path = listing.next(&space.graph.network).transpose()?;
+        Some(path.and_then(|path| space.solution(problem.borrow(), path)))
+    }))))
 }
 
 /// Explores up to `most` states. A graph saves work where paths meet, so with no such limit it
@@ -123,16 +134,5 @@ fn explore<P: SearchProblem>(
     Space::explore(problem, run, &|Extent { states, arrivals }| {
         let may_not_pay = most == usize::MAX && problem.in_place().is_some() && states >= 1 << 14;
         states <= most && (!may_not_pay || arrivals > states + states / 16)
-    })
-}
-
-fn replay<P: SearchProblem>(
-    problem: P,
-    space: Space<P::State>,
-    mut listing: Listing,
-) -> impl Iterator<Item = Result<SolutionOf<P>, Halt>> {
-    std::iter::from_fn(move || {
-        let path = listing.next(&space.graph.network).transpose()?;
-        Some(path.and_then(|path| space.solution(&problem, path)))
     })
 }

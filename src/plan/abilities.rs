@@ -89,6 +89,10 @@ impl Abilities {
         self.formulation.is_some_and(|it| it.is_projected)
     }
 
+    pub(super) fn ranks_within(&self, most: u64) -> bool {
+        self.ranks.is_some_and(|ranks| ranks <= most)
+    }
+
     /// Whether it can be searched from its goals.
     pub(crate) fn go_backward(&self) -> bool {
         self.goals && (self.reversible || self.predecessors)

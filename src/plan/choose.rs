@@ -27,8 +27,16 @@ const FIRST_STEPS: [u64; 2] = [1 << 14, 1 << 20];
 const STEPS_BEFORE_GRAPH: u64 = 1 << 17;
 /// The expansions of backtracking, and the decisions of learning, in the first of their rounds.
 const FIRST_ROUND: u64 = 1 << 14;
-/// Each round is so many times as long as the last, and there are so many.
-const ROUNDS: (u64, u32) = (8, 6);
+/// Learning's first turn at optimising a model. A whole round would take as long as backtracking
+/// needs to finish a small one, such as a Golomb ruler.
+const FIRST_OPTIMISING_DECISIONS: u64 = FIRST_ROUND / 4;
+/// Each round is `GROWTH` times as long as the last, so the earlier ones waste little.
+const ROUNDS: u32 = 6;
+const GROWTH: u64 = 8;
+/// The steps that a plan has room for, so that it allocates once. A formulation has two in each
+/// round, with the direct method before them and backtracking after.
+const USUAL_STEPS: usize = 8;
+const STEPS_IN_ROUNDS: usize = 2 * ROUNDS as usize + 2;
 /// A model with more terms than this gets fewer expansions in proportion, since each takes longer.
 const LIGHT_MODEL: u64 = 1 << 7;
 /// To optimise, the engine with the better bound gets this many times its usual share. For a model
@@ -79,15 +87,15 @@ pub(super) struct PlannedStep {
 pub(crate) struct Plan {
     pub(super) steps: Vec<PlannedStep>,
     pub(super) question: Question,
-    pub(super) has: Abilities,
+    pub(crate) has: Abilities,
 }
 
 impl Plan {
     /// The plan for a question, under options that have been checked.
     pub(crate) fn new(question: Question, has: &Abilities, run: &Run) -> Self {
-        let (mut plan, settings) =
-            (Self { steps: Vec::new(), question, has: *has }, run.settings());
-        plan.steps.reserve(if has.formulation.is_some() { 14 } else { 8 });
+        let room = if has.formulation.is_some() { STEPS_IN_ROUNDS } else { USUAL_STEPS };
+        let mut plan = Self { steps: Vec::with_capacity(room), question, has: *has };
+        let settings = run.settings();
         match question {
             Question::Explore if settings.is_external() => {
                 plan.add(Method::Disk, "it was asked for");
@@ -170,17 +178,17 @@ impl Plan {
                 (expansions, expansions / moves / price)
             }
         };
-        let (learning, reason) = (Method::Learning(objective), "it does not meet a conflict twice");
-        for scale in (0..ROUNDS.1).map(|round| ROUNDS.0.pow(round)) {
-            let backtracking = Method::BacktrackFor(objective, expansions * scale);
+        let is_model = moves_per_decision.is_none();
+        for round in 0..ROUNDS {
+            let backtracking = Method::BacktrackFor(objective, expansions * GROWTH.pow(round));
             self.add(backtracking, "its steps are cheap, and few may be needed");
-            // A small model is often optimised by backtracking, so learning's first turn is brief.
-            let is_brief = scale == 1 && price > 1 && moves_per_decision.is_none();
-            let decisions = if is_brief { decisions / 4 } else { decisions * scale };
-            self.add_within(Budget::Expansions(decisions), learning, reason);
-        }
-        if moves_per_decision.is_none() {
-            self.add(learning, reason);
+            let budget = match round {
+                0 if is_model && objective != Any => Budget::Expansions(FIRST_OPTIMISING_DECISIONS),
+                _ if is_model && round + 1 == ROUNDS => Budget::Whole,
+                _ => Budget::Expansions(decisions * GROWTH.pow(round)),
+            };
+            let reason = "it does not meet a conflict twice";
+            self.add_within(budget, Method::Learning(objective), reason);
         }
     }
 
@@ -231,7 +239,7 @@ impl Plan {
             self.improve(forward, run);
         }
         // IDA* makes no use of dominance, and paths merge in an acyclic problem that is no tree.
-        let is_small = has.ranks.is_some_and(|ranks| ranks <= RANKS_TO_SWEEP_FORWARD);
+        let is_small = has.ranks_within(RANKS_TO_SWEEP_FORWARD);
         if improves && has.heuristic && !has.dominance && !is_small && has.acyclic == has.tree {
             let reason = "it is the quickest for each state, unless states repeat";
             self.add(Method::IdaStar { is_trial: true }, reason);
@@ -294,8 +302,6 @@ impl Plan {
             let reason = "without a bound, nothing leads backtracking to a goal";
             if has.heuristic {
                 self.add(Method::FirstPath(&Method::GREEDY), reason);
-            } else if has.reversible && has.goals && has.step_cost {
-                self.add(Method::FirstPath(&Method::BidirectionalByCost), reason);
             } else if has.reversible && has.goals {
                 self.add(Method::FirstPath(&Method::Bidirectional), reason);
             }
@@ -340,12 +346,7 @@ impl Plan {
 
     /// Whether every step runs on the problem's own types.
     pub(crate) fn is_hot(&self) -> bool {
-        self.steps.iter().all(|step| step.method.is_hot(self.has.engines))
-    }
-
-    /// Whether hosts can share the count that this plan is for.
-    pub(crate) fn can_share(&self, is_distinct: bool) -> bool {
-        matches!(self.question, Question::Count(best) if is_distinct || backtracks_for_all(&self.has, best))
+        self.steps.iter().all(|step| step.method.is_hot(&self.has))
     }
 }
 
@@ -365,7 +366,6 @@ fn named(has: &Abilities, run: &Run) -> Method {
         (Strategy::Dfs, _) => Method::Dfs,
         (Strategy::Iddfs, _) => Method::Iddfs,
         (Strategy::IdaStar, _) => Method::IdaStar { is_trial: false },
-        (Strategy::Bidirectional, _) if has.step_cost => Method::BidirectionalByCost,
         (Strategy::Bidirectional, _) => Method::Bidirectional,
         (Strategy::Beam, _) => Method::Beam,
         (Strategy::Anytime, _) => Method::Anytime,
@@ -378,11 +378,8 @@ fn named(has: &Abilities, run: &Run) -> Method {
 
 /// The search that gains from neither heuristic nor dominance, and may beat one that does.
 fn sweep(has: &Abilities, run: &Run) -> Option<(Method, &'static str)> {
-    let is_small = has.ranks.is_some_and(|ranks| ranks <= RANKS_TO_SWEEP_FORWARD);
-    if has.go_backward() && (has.reversible || !is_small) {
-        let method =
-            if has.step_cost { Method::BidirectionalByCost } else { Method::Bidirectional };
-        Some((method, "two searches of half the depth meet far fewer states"))
+    if has.go_backward() && (has.reversible || !has.ranks_within(RANKS_TO_SWEEP_FORWARD)) {
+        Some((Method::Bidirectional, "two searches of half the depth meet far fewer states"))
     } else if (has.heuristic || has.dominance) && fits_bit_array(has, run) {
         Some((Method::Bfs { prunes: false }, "a bit array is several times as fast for each state"))
     } else {
@@ -397,7 +394,7 @@ fn fits_bit_array(has: &Abilities, run: &Run) -> bool {
 
 /// Whether the problem may have cycles, and either certainly has or is known to be small.
 fn suits_graph(has: &Abilities) -> bool {
-    !has.acyclic && (has.reversible || has.ranks.is_some_and(|ranks| ranks <= RANKS_TO_HOLD))
+    !has.acyclic && (has.reversible || has.ranks_within(RANKS_TO_HOLD))
 }
 
 /// How many states to explore to find out whether that is all of them, where backtracking would
@@ -411,7 +408,7 @@ fn graph_trial(has: &Abilities) -> usize {
 }
 
 /// Whether a graph would save no work. It still finds the best paths that merge, by their costs.
-fn backtracks_for_all(has: &Abilities, best: Option<Objective>) -> bool {
+pub(crate) fn backtracks_for_all(has: &Abilities, best: Option<Objective>) -> bool {
     match best {
         None => has.acyclic,
         // A tree of states that are cheap to store may be endless, which best-first search allows.

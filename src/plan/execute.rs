@@ -1,6 +1,7 @@
 //! The loop that runs a plan. The incumbent and the bound pass from step to step in the record.
 
 use super::choose::{Budget, FIRST_TRY, PlannedStep};
+use super::method::unused;
 use super::{Method, Plan, Question};
 use crate::pattern::{Schedule, SearchKind};
 use crate::problem::Objective;
@@ -16,6 +17,8 @@ const PATIENCE: (u64, u64) = (16, 1 << 14);
 /// beside beams, which find solutions meanwhile; half of it beside a method that has proved more;
 /// and little beside one that has not.
 const SHARES_OF_FORECAST: [f64; 3] = [1.0, 1.0 / 2.0, 1.0 / 16.0];
+/// In a space of up to this many ranks, a proof is in reach however weak the bound is.
+const RANKS_TO_PROVE: u64 = 1 << 28;
 
 /// Begins a method on the problem, which is all of a plan that is compiled for each problem.
 pub(crate) type Begin<'b, 'a> = &'b mut dyn FnMut(Method) -> Begun<'a>;
@@ -69,7 +72,7 @@ impl Plan {
             Executor { plan: self, run, standing, schedule, begin, contenders, alongside, reports };
         let ending = executor.run_steps();
         let methods = self.steps.iter().map(|step| step.method);
-        let unused = self.has.unused(&methods, self.question == Question::Solve, run.settings());
+        let unused = unused(&self.has, &methods, self.question == Question::Solve, run.settings());
         (ending, Explanation { steps: executor.reports, unused })
     }
 }
@@ -126,7 +129,7 @@ impl Executor<'_, '_> {
     /// the space is small or the user will wait.
     fn is_beyond_proof(&self) -> bool {
         let [Some(cost), Some(bound)] = self.standing.scores() else { return false };
-        let is_small = self.plan.has.ranks.is_some_and(|ranks| ranks <= 1 << 28);
+        let is_small = self.plan.has.ranks_within(RANKS_TO_PROVE);
         let will_wait = self.run.settings().time_limit == TimeLimit::Unlimited;
         2.0 * bound < cost && !(self.plan.has.acyclic || is_small || will_wait)
     }
@@ -270,26 +273,22 @@ impl Executor<'_, '_> {
     }
 
     fn report(&mut self, step: &PlannedStep, spent: (u64, f64), ending: &Result<(), Halt>) {
-        let PlannedStep { method, reason, .. } = *step;
-        let is_direct = matches!(method, Method::Direct | Method::ShortestDirect);
+        let is_direct = matches!(step.method, Method::Direct | Method::ShortestDirect);
         if is_direct && !self.standing.was_offered() {
             return;
         }
-        let (is_boxed, method) = (!method.is_hot(self.plan.has.engines), method.name());
+        let (method, reason) = (step.method.name(), step.reason);
         let [cost, bound] = self.standing.scores();
-        let stopped_by = if let Err(Halt::Stopped(limit)) = ending { Some(*limit) } else { None };
-        let has_answered = self.standing.is_settled() && ending.is_ok();
-        let (expanded, seconds) = spent;
         let mut report = PlanStep {
             method,
             reason,
-            is_boxed,
-            expanded,
-            seconds,
+            is_boxed: !step.method.is_hot(&self.plan.has),
+            expanded: spent.0,
+            seconds: spent.1,
             cost,
             bound,
-            has_answered,
-            stopped_by,
+            has_answered: self.standing.is_settled() && ending.is_ok(),
+            stopped_by: if let Err(Halt::Stopped(limit)) = ending { Some(*limit) } else { None },
         };
         match self.reports.iter_mut().find(|it| (it.method, it.reason) == (method, reason)) {
             Some(earlier) => {

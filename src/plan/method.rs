@@ -1,8 +1,8 @@
-//! What a step of a plan can run.
+//! What a step of a plan can run, and which abilities each method uses.
 
 use super::Abilities;
 use crate::problem::{Engines, Objective};
-use crate::run::Strategy;
+use crate::run::{Settings, Strategy, UnusedAbility};
 use crate::strategy::backtrack::Effort;
 
 /// An engine, with the choices that the plan makes for it.
@@ -17,8 +17,8 @@ pub(crate) enum Method {
     Bfs {
         prunes: bool,
     },
+    /// By layers, or best first where moves have costs.
     Bidirectional,
-    BidirectionalByCost,
     /// Dijkstra, A\*, weighted A\* or greedy search.
     BestFirst(Strategy),
     Dfs,
@@ -59,7 +59,7 @@ impl Method {
         match self {
             Self::Invariant | Self::Direct | Self::ShortestDirect => Strategy::Direct,
             Self::Bfs { .. } | Self::AllLayers | Self::Disk => Strategy::Bfs,
-            Self::Bidirectional | Self::BidirectionalByCost => Strategy::Bidirectional,
+            Self::Bidirectional => Strategy::Bidirectional,
             Self::BestFirst(strategy) => strategy,
             Self::Iddfs => Strategy::Iddfs,
             Self::IdaStar { .. } => Strategy::IdaStar,
@@ -76,36 +76,37 @@ impl Method {
         }
     }
 
+    fn backtracks(self) -> bool {
+        self != Self::Dfs && self.strategy() == Strategy::Dfs
+    }
+
     /// Its name in an explanation.
     pub(super) fn name(self) -> &'static str {
         match self {
             Self::Invariant => "invariant",
             Self::FirstPath(method) => method.name(),
-            Self::Backtrack(..)
-            | Self::BacktrackFor(..)
-            | Self::BacktrackToGraph(_)
-            | Self::SharedCount => "backtracking",
+            _ if self.backtracks() => "backtracking",
             Self::Graph(_) => "graph",
             Self::Yen => "yen",
             _ => self.strategy().name(),
         }
     }
 
-    /// Whether it runs on the problem's own types, given the problem's hot engines.
-    #[inline]
-    pub(crate) fn is_hot(self, engines: Engines) -> bool {
-        engines.contains(match self {
+    /// Whether it runs on the problem's own types.
+    pub(crate) fn is_hot(self, has: &Abilities) -> bool {
+        has.engines.contains(match self {
             Self::Invariant
             | Self::Direct
             | Self::ShortestDirect
             | Self::Yen
             | Self::Learning(_) => Engines::NONE,
+            Self::Bidirectional if has.step_cost => Engines::BEST_FIRST,
             Self::Bfs { .. } | Self::Bidirectional => Engines::BREADTH_FIRST,
-            Self::BestFirst(_) | Self::BidirectionalByCost => Engines::BEST_FIRST,
+            Self::BestFirst(_) => Engines::BEST_FIRST,
             Self::Dfs => Engines::DEPTH_FIRST,
             Self::Iddfs | Self::IdaStar { .. } => Engines::DEEPENING,
             Self::Beam | Self::Anytime | Self::AllLayers => Engines::BEAM,
-            Self::FirstPath(method) => return method.is_hot(engines),
+            Self::FirstPath(method) => return method.is_hot(has),
             Self::Backtrack(..)
             | Self::BacktrackFor(..)
             | Self::BacktrackToGraph(_)
@@ -121,12 +122,80 @@ impl Method {
     pub(super) fn price(self, has: &Abilities, threads: usize) -> f64 {
         let hot = match self {
             Self::IdaStar { .. } | Self::Iddfs | Self::Backtrack(..) => 1.0 / threads as f64,
-            Self::Bfs { prunes: false } | Self::Bidirectional => 2.0 / threads as f64,
+            Self::Bfs { prunes: false } => 2.0 / threads as f64,
+            Self::Bidirectional if !has.step_cost => 2.0 / threads as f64,
             // Among cycles, a beam keeps a table of all its states.
             Self::Anytime if has.acyclic => 2.0 / threads as f64,
             Self::Anytime => 6.0 / threads as f64,
             _ => 6.0,
         };
-        if self.is_hot(has.engines) { hot } else { 4.0 * hot }
+        if self.is_hot(has) { hot } else { 4.0 * hot }
     }
+}
+
+/// The abilities that none of these methods uses, each with what it lacks. A plan that `solves`
+/// wants one solution.
+pub(super) fn unused(
+    has: &Abilities,
+    methods: &(impl Iterator<Item = Method> + Clone),
+    solves: bool,
+    settings: &Settings,
+) -> Vec<UnusedAbility> {
+    use Method::{
+        AllLayers, Anytime, Backtrack, Beam, BestFirst, BestGraph, Bfs, Bidirectional, Dfs, Disk,
+        FirstPath, Graph, IdaStar, Iddfs, Yen,
+    };
+    let (mut unused, is_longest) = (Vec::new(), settings.objective == Objective::Longest);
+    // Notes an ability that the problem has, unless all is there and some method uses it.
+    let mut note = |ability, is_had, lacks: Option<&'static str>, uses: fn(Method) -> bool| {
+        let inner = |method| match method {
+            FirstPath(&inner) => inner,
+            Method::BacktrackFor(objective, _) => Backtrack(objective, Effort::FULL),
+            _ => method,
+        };
+        if is_had && (lacks.is_some() || !methods.clone().map(inner).any(uses)) {
+            let reason = lacks.unwrap_or("is of no use to the methods of this plan");
+            unused.push(UnusedAbility { ability, reason });
+        }
+    };
+    let unless = |holds: bool, reason| (!holds).then_some(reason);
+    let (backtracks, meets) = (Method::backtracks, |it| it == Bidirectional);
+
+    note("heuristic", has.heuristic, None, |it| match it {
+        BestFirst(strategy) => strategy != Strategy::Dijkstra,
+        Backtrack(objective, _) => objective == Objective::Shortest,
+        _ => matches!(it, IdaStar { .. } | Beam | Anytime | BestGraph | Yen),
+    });
+    let lacks = unless(has.heuristic, "needs `heuristic`");
+    note("stronger_heuristic", has.stronger_heuristic, lacks, |it| {
+        matches!(it, IdaStar { .. } | BestFirst(Strategy::AStar | Strategy::WeightedAStar))
+    });
+    note("optimistic_bound", has.optimistic_bound, None, |it| {
+        it.backtracks() || matches!(it, Graph(_) | Anytime)
+    });
+    note("ranking", has.ranks.is_some(), None, |it| {
+        !matches!(it, Iddfs | IdaStar { .. } | Beam | Anytime | Backtrack(..) | Method::Direct)
+    });
+    let lacks = unless(settings.is_external(), "needs a work folder or hosts");
+    note("encoding", has.encoding, lacks, |it| it == Disk);
+    let lacks = unless(has.go_backward(), "needs `is_reversible` or `predecessors`");
+    note("goals", has.goals, lacks.filter(|_| solves), meets);
+    let lacks = unless(has.goals, "needs `goals`");
+    note("predecessors", has.predecessors, lacks.filter(|_| solves), meets);
+    let is_learning = settings.strategy == Strategy::Learning;
+    note("in_place", has.in_place && !is_learning, None, backtracks);
+    let lacks = unless(!settings.ignores_symmetry, "is turned off");
+    note("symmetry", has.symmetry && !settings.is_distinct, lacks, |it| {
+        matches!(it, Bfs { .. } | Bidirectional | BestFirst(_) | Dfs | Disk)
+    });
+    let lacks = unless(has.tree, "needs `is_tree`").or(unless(!solves, "serves only counts"));
+    note("solution_symmetry", has.solution_symmetry, lacks, backtracks);
+    note("merge_key", has.merge_key, unless(has.acyclic, "needs `is_acyclic`"), backtracks);
+    let lacks = unless(solves, "serves only a search for one solution")
+        .or(unless(has.acyclic || !is_longest, "needs `is_acyclic` for the longest path"));
+    note("dominance", has.dominance, lacks, |it| match it {
+        Backtrack(objective, _) => objective != Objective::Any,
+        _ => matches!(it, Bfs { prunes: true } | BestFirst(_) | Beam | Anytime | AllLayers),
+    });
+    unused
 }

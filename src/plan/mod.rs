@@ -7,8 +7,7 @@ mod execute;
 mod method;
 #[cfg(test)]
 mod tests;
-mod unused;
 
 pub(crate) use abilities::Abilities;
-pub(crate) use choose::{Plan, Question};
+pub(crate) use choose::{Plan, Question, backtracks_for_all};
 pub(crate) use method::Method;

@@ -12,7 +12,7 @@ use crate::graph::interner::{StateSet, reserve};
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::cost::{is_clearly_less, ties};
 use crate::problem::{Cost, Keep, Objective, Ranking, SearchProblem, SolutionOf, Symmetry, moves};
-use crate::run::{Explanation, Halt, RecordOf, Run, Store, Strategy, footprint};
+use crate::run::{Explanation, Halt, RecordOf, Run, Settings, Store, Strategy, footprint};
 use crate::strategy::path::refuted_heuristic;
 
 /// A sample has one state for this many expansions, since a state takes as long as fifty of the
@@ -35,32 +35,27 @@ pub(super) fn solved<P: SearchProblem>(
     record: &RecordOf<'_, P>,
     (explanation, was_given): (&Explanation, bool),
 ) -> Result<(), Halt> {
-    let (objective, strategy) = (run.settings().objective, run.strategy());
+    let (&Settings { objective, strategy: asked, .. }, strategy) = (run.settings(), run.strategy());
     // A* checks its own solution, and these others prove theirs without the heuristic.
     let is_checked = explanation.steps().len() == 1
         && (matches!(strategy, Strategy::Dijkstra | Strategy::Direct)
             || strategy == Strategy::AStar && !was_given);
-    if !is_checked && objective != Objective::Longest && problem.heuristic().is_some() {
-        let is_wanted = objective == Objective::Shortest
-            && !matches!(
-                run.settings().strategy,
-                Strategy::Greedy | Strategy::Beam | Strategy::Dfs
-            );
-        match record.solution().map(|solution| walk(problem, &solution, was_given, run)) {
-            // Where no proof was asked for, a solution is as good without one.
-            Some(Err(_)) if !is_wanted => record.retract(),
-            ending => ending.unwrap_or(Ok(()))?,
+    if !is_checked
+        && objective != Objective::Longest
+        && problem.heuristic().is_some()
+        && let Some(Err(fault)) = record.solution().map(|it| walk(problem, &it, was_given, run))
+    {
+        let proves = !matches!(asked, Strategy::Greedy | Strategy::Beam | Strategy::Dfs);
+        if objective == Objective::Shortest && proves {
+            return Err(fault);
         }
+        // Where no proof was asked for, a solution is as good without one.
+        record.retract();
     }
     let is_unsolvable = record.is_proved() && !record.was_offered();
+    let denies_goals = is_unsolvable && run.settings().ceiling::<P::Cost>(true).is_none();
     let keep = (objective != Objective::Longest).then_some(Keep::Goals);
-    sample(
-        problem,
-        run,
-        keep,
-        is_unsolvable,
-        is_unsolvable && run.settings().ceiling::<P::Cost>(true).is_none(),
-    )
+    sample(problem, run, keep, is_unsolvable, denies_goals)
 }
 
 /// Tests the laws that a count or an exploration rests on, unless it has failed.
@@ -157,9 +152,10 @@ impl<P: SearchProblem> Audit<'_, P> {
         // For each state, the one before it, and its place among that one's moves or the starts.
         let (mut states, mut origins) = (StateSet::default(), Vec::<(Option<usize>, usize)>::new());
         let (mut open, mut parent) = (VecDeque::new(), None);
-        let mut found = problem.starts().into_iter().take(tested as usize).collect_vec();
+        let starts = problem.starts().into_iter().take(tested as usize);
+        let mut found = starts.map(|start| (start, P::Cost::ZERO)).collect_vec();
         for turn in 0..visited {
-            for (place, state) in found.drain(..).enumerate() {
+            for (place, (state, _)) in found.drain(..).enumerate() {
                 meter.tick()?;
                 reserve(&mut states, &mut lease)?;
                 let bytes = 64 + footprint(problem.heap_bytes(&state));
@@ -173,12 +169,10 @@ impl<P: SearchProblem> Audit<'_, P> {
             let Some(at) = parent.filter(|_| (states.len() as u64) < 8 * visited + 4096) else {
                 break;
             };
-            let (state, mut costs) = (&states[at], Vec::new());
-            problem.successors(state, |action, next| {
-                costs.push(moves::cost(problem, state, &action));
-                found.push(next);
-            });
-            let mut ending = if turn < tested { self.test(state, &found, &costs) } else { Ok(()) };
+            let state = &states[at];
+            problem
+                .successors(state, |it, next| found.push((next, moves::cost(problem, state, &it))));
+            let mut ending = if turn < tested { self.test(state, &found) } else { Ok(()) };
             if ending.is_ok() && self.denies_goals && problem.is_goal(state) {
                 let laws = "the symmetry, the ranking or an estimate";
                 ending = Err(format!("{laws} breaks its law, since it hides a goal"));
@@ -191,16 +185,13 @@ impl<P: SearchProblem> Audit<'_, P> {
     /// The laws that take no move to test.
     fn test_alone(&self, state: &P::State) -> Result<(), String> {
         let problem = self.problem;
-        if let Some(ranking) = problem.ranking()
-            && let rank = ranking.rank(state)
-            && (rank >= ranking.size() || ranking.unrank(rank) != *state)
-        {
-            let how = if rank >= ranking.size() {
-                "is not below its size"
-            } else {
-                "unranks to another state"
-            };
-            return Err(format!("the ranking is not one to one and in range: rank {rank} {how}"));
+        if let Some(ranking) = problem.ranking() {
+            let (rank, law) = (ranking.rank(state), "the ranking is not one to one and in range");
+            if rank >= ranking.size() {
+                return Err(format!("{law}: rank {rank} is not below its size"));
+            } else if ranking.unrank(rank) != *state {
+                return Err(format!("{law}: rank {rank} unranks to another state"));
+            }
         }
         let Some(symmetry) = self.keep.and_then(|keep| problem.symmetry(keep)) else {
             return Ok(());
@@ -216,12 +207,7 @@ impl<P: SearchProblem> Audit<'_, P> {
         }
     }
 
-    fn test(
-        &mut self,
-        state: &P::State,
-        next: &[P::State],
-        costs: &[P::Cost],
-    ) -> Result<(), String> {
+    fn test(&mut self, state: &P::State, next: &[(P::State, P::Cost)]) -> Result<(), String> {
         let problem = self.problem;
         self.test_alone(state)?;
         if let Some(symmetry) = self.keep.and_then(|keep| problem.symmetry(keep)) {
@@ -231,14 +217,14 @@ impl<P: SearchProblem> Audit<'_, P> {
                 return Err("the symmetry gives a representative that has other moves".into());
             }
         }
-        for ((number, next), &cost) in (1..).zip(next).zip(costs) {
+        for (number, (next, cost)) in (1..).zip(next) {
             if !problem.is_reversible() || self.moves_left == 0 || !cost.is_valid() {
                 break;
             }
             let mut is_undone = false;
             problem.successors(next, |action, back| {
                 self.moves_left = self.moves_left.saturating_sub(1);
-                is_undone |= back == *state && ties(moves::cost(problem, next, &action), cost);
+                is_undone |= back == *state && ties(moves::cost(problem, next, &action), *cost);
             });
             if !is_undone {
                 return Err(format!(

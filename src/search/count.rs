@@ -8,23 +8,16 @@ use num_bigint::BigUint;
 
 use super::Search;
 use super::engines::by_cost_type;
-use super::options::{self, COUNTING, GRAPHING, LISTING};
-use crate::count::{self, Stream};
+use super::options::{self, COUNTING, GRAPHING, LISTING, Task};
+use crate::count::{self, Stream, Tally, lazy};
 use crate::graph::StateGraph;
 use crate::plan::{Abilities, Method, Plan, Question};
+use crate::problem::cost::sealed::Sealed;
 use crate::problem::{DynProblem, Engines, Keep, Objective, SearchProblem, Solution};
-use crate::run::{Claims, Error, Explanation, Halt, Run, Standing, Stats, StopReason};
+use crate::run::{Claims, Error, Explanation, Halt, Run, Stats, StopReason};
 use crate::strategy::learning;
 
 impl Search {
-    /// Stops [`count`](Self::count) or [`solutions`](Self::solutions) at this many solutions, which
-    /// is at least 1. A count that reaches it is not complete. A limit of 2 tests that a puzzle's
-    /// solution is unique.
-    pub fn count_limit(mut self, solutions: u64) -> Self {
-        self.settings.count_limit = Some(solutions);
-        self
-    }
-
     /// Counts the solutions: the paths from a start to a goal that repeat no state. Two actions
     /// between the same states make two solutions.
     ///
@@ -102,6 +95,50 @@ impl Search {
         self.list_by(problem, self.best())
     }
 
+    /// Yields the solutions that repeat no state, cheapest first, each found when it is asked for.
+    /// Two actions between the same states make two solutions. A time limit runs from this call,
+    /// and a [cost limit](Self::cost_limit) ends the list.
+    ///
+    /// ```
+    /// use statewalk::{Search, from_costs};
+    ///
+    /// let roads = [('a', 'b', 1), ('b', 'c', 1), ('a', 'c', 3), ('a', 'c', 7)];
+    /// let onward = |&at: &char| roads.iter().filter(move |road| road.0 == at).map(|r| (r.1, r.2));
+    /// let trip = from_costs('a', onward, |&at| at == 'c');
+    ///
+    /// let best = Search::new().cheapest_solutions(&trip)?.take(2).collect::<Result<Vec<_>, _>>()?;
+    /// assert_eq!((best[0].cost(), best[1].cost()), (2, 3));
+    /// # Ok::<(), statewalk::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If an option is out of range or does not apply. The iterator yields an error, and ends,
+    /// where a solution's cost may overflow or the problem is found to break a law.
+    pub fn cheapest_solutions<'p, P: SearchProblem>(
+        &self,
+        problem: &'p P,
+    ) -> Result<Solutions<'p, P>, Error> {
+        let has = Abilities::of(problem, Objective::Shortest, Keep::Both, false);
+        let run = self.begin_for(&Task::by_cost("listing by cost", !has.step_cost))?;
+        if has.is_projected() {
+            let fault = "a model that distinguishes only some variables cannot be listed by cost";
+            return Err(Error::InvalidOption(fault.into()));
+        }
+        let ceiling = self.settings.ceiling::<P::Cost>(!has.step_cost);
+        Solutions::new(Question::Cheapest, has, run, &|method, run| {
+            let all: Stream<'p, P> = match method {
+                Method::Yen => Box::new(lazy::by_yen(problem, run.clone())),
+                Method::Invariant => Box::new(std::iter::empty()),
+                _ => Box::new(lazy::cheapest_first(problem, has.one_cost, run.clone())),
+            };
+            Ok(Some(Box::new(all.map(move |found| match (found?, ceiling) {
+                (it, Some((most, limit))) if it.cost().key() > most => Err(Halt::Stopped(limit)),
+                (solution, _) => Ok(solution),
+            }))))
+        })
+    }
+
     /// The states that a problem can reach and the actions between them, as a petgraph graph. At a
     /// limit, it is the part nearest the starts.
     ///
@@ -136,47 +173,34 @@ impl Search {
         best: Option<Objective>,
     ) -> Result<Count, Error> {
         let has = Abilities::of(problem, best.unwrap_or(Objective::Any), Keep::Both, true);
-        let (run, plan) = self.begin_counting(best, &has)?;
+        let (run, settings) = (self.begin_for(&COUNTING)?, &self.settings);
+        options::require_for_all(settings, &has, best)?;
+        let plan = Plan::new(Question::Count(best), &has, &run);
         let (claims, number) = (Claims::<u64>::new(Objective::Any, None, None), RefCell::default());
         let (ending, explanation) = plan.run(&run, &claims, None, &mut |method| {
-            let context = (&run, &*claims);
             if let Method::Learning(_) = method {
-                return learning::begin_count(&learning::stated(problem), best, context, &number);
+                let formulation = learning::stated(problem);
+                return learning::begin_count(&formulation, best, (&run, &claims), &number);
             }
             let number = &mut number.borrow_mut();
-            if const { !P::ENGINES.contains(Engines::ALL) } && !method.is_hot(P::ENGINES) {
+            let tally = Tally { best, run: &run, standing: &claims, number };
+            if const { !P::ENGINES.contains(Engines::ALL) } && !method.is_hot(&has) {
                 by_cost_type!(P::Cost, count_boxed = COUNT_BOXED, {
-                    count_boxed(&DynProblem::opaque(problem).0, method, best, context, number)?;
+                    count_boxed(&DynProblem::opaque(problem).0, method, tally)?;
                 });
             } else {
-                count::count(problem, method, best, context, number)?;
+                count::count(problem, method, tally)?;
             }
             Ok(None)
         });
-        let keep = if self.settings.is_distinct { Keep::Both } else { Keep::Goals };
-        let ending = super::audit::counted(problem, &run, keep, ending);
-        Count::new(number.take(), ending, explanation, &run)
-    }
-
-    fn begin_counting(
-        &self,
-        best: Option<Objective>,
-        has: &Abilities,
-    ) -> Result<(Run, Plan), Error> {
-        let (run, is_distinct) = (self.begin_for(&COUNTING)?, self.settings.is_distinct);
-        options::require_for_all(&self.settings, has)?;
-        let plan = Plan::new(Question::Count(best), has, &run);
-        let fault = if is_distinct && !has.solution_symmetry && !has.symmetry {
-            "distinct solutions need a symmetry, and this problem has none"
-        } else if is_distinct && !has.tree {
-            "distinct solutions are counted only where one path leads to each state"
-        } else if self.settings.hosts.is_some() && !plan.can_share(is_distinct) {
-            "hosts share a count by subtree, so the problem must have no cycles, and for the best \
-             solutions must be a tree"
-        } else {
-            return Ok((run, plan));
-        };
-        Err(Error::InvalidOption(fault.into()))
+        let keep = if settings.is_distinct { Keep::Both } else { Keep::Goals };
+        let mut stopped_by = Halt::split(super::audit::counted(problem, &run, keep, ending))?;
+        let mut number = number.take();
+        // A merged state or another thread can take the count past its limit.
+        if let Some(limit) = settings.count_limit.map(BigUint::from).filter(|it| number >= *it) {
+            (number, stopped_by) = (limit, Some(StopReason::Count));
+        }
+        Ok(Count { number, stopped_by, stats: run.stats(), explanation })
     }
 
     fn list_by<'p, P: SearchProblem>(
@@ -186,24 +210,18 @@ impl Search {
     ) -> Result<Solutions<'p, P>, Error> {
         let has = Abilities::of(problem, best.unwrap_or(Objective::Any), Keep::Both, true);
         let run = self.begin_for(&LISTING)?;
-        options::require_for_all(&self.settings, &has)?;
+        options::require_for_all(&self.settings, &has, best)?;
         Solutions::new(Question::List(best), has, run, &|method, run| {
             count::list(problem, method, best, run)
         })
     }
 }
 
-type CountBoxed<C> = fn(
-    &DynProblem<'_, C>,
-    Method,
-    Option<Objective>,
-    (&Run, &Standing),
-    &mut BigUint,
-) -> Result<(), Halt>;
+type CountBoxed<C> = fn(&DynProblem<'_, C>, Method, Tally<'_>) -> Result<(), Halt>;
 
 static COUNT_BOXED: (CountBoxed<i128>, CountBoxed<f64>) = (
-    |problem, method, best, context, count| count::count(problem, method, best, context, count),
-    |problem, method, best, context, count| count::count(problem, method, best, context, count),
+    |problem, method, tally| count::count(problem, method, tally),
+    |problem, method, tally| count::count(problem, method, tally),
 );
 
 /// A number of solutions, of any size. It displays as its decimal digits, and serialises with those
@@ -245,22 +263,6 @@ mod digits {
 }
 
 impl Count {
-    fn new(
-        mut number: BigUint,
-        ending: Result<(), Halt>,
-        explanation: Explanation,
-        run: &Run,
-    ) -> Result<Self, Error> {
-        let mut stopped_by = Halt::split(ending)?;
-        // A merged state or another thread can take the count past its limit.
-        if let Some(limit) = run.settings().count_limit.map(BigUint::from)
-            && number >= limit
-        {
-            (number, stopped_by) = (limit, Some(StopReason::Count));
-        }
-        Ok(Self { number, stopped_by, stats: run.stats(), explanation })
-    }
-
     /// The number, if it fits.
     #[must_use]
     pub fn to_u128(&self) -> Option<u128> {
@@ -321,7 +323,7 @@ type List<'a, 'p, P> = &'a dyn Fn(Method, &Run) -> Result<Option<Stream<'p, P>>,
 
 impl<'p, P: SearchProblem> Solutions<'p, P> {
     /// Runs a plan until one of its methods is ready to list.
-    pub(super) fn new(
+    fn new(
         question: Question,
         has: Abilities,
         run: Run,

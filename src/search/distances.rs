@@ -3,6 +3,8 @@
 use std::fmt;
 use std::iter::FusedIterator;
 
+use itertools::Itertools;
+
 use super::Search;
 use super::options::Task;
 use crate::count::tight::Tight;
@@ -89,11 +91,11 @@ impl Search {
             });
         }
         walk.end(ending)?;
-        let mut keyed = Vec::new();
-        for number in (0..members.len() as u32).filter(|&number| members[number as usize]) {
-            keyed.extend(walk.search.as_ref().map(|it| (it.tree.cost(number).key(), number)));
+        let mut order = (0..members.len() as u32).filter(|&it| members[it as usize]).collect_vec();
+        if let Some(BestFirst { tree, .. }) = &walk.search {
+            order.sort_by_cached_key(|&number| tree.cost(number).key());
         }
-        Ok(Distances { walk, order: by_key(keyed), members: Some(members) })
+        Ok(Distances { walk, order, members: Some(members) })
     }
 
     fn idle_walk<'p, P: SearchProblem>(
@@ -106,11 +108,6 @@ impl Search {
         let ceiling = self.settings.ceiling::<P::Cost>(costs_one);
         Ok(NearestFirst { search: None, unexpanded: None, ceiling, ending: None, run })
     }
-}
-
-fn by_key(mut keyed: Vec<(u64, u32)>) -> Vec<u32> {
-    keyed.sort_unstable();
-    keyed.into_iter().map(|(_, number)| number).collect()
 }
 
 /// The iterator of [`Search::nearest_first`], over states and their distances. It also ends at a

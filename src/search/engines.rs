@@ -46,31 +46,13 @@ type BeginBoxed<C> = for<'a, 'p> fn(
 ) -> Begun<'a>;
 
 /// A static is compiled here, and not in the crate that uses it.
-static BEGIN_BOXED: (BeginBoxed<i128>, BeginBoxed<f64>) = (
+pub(super) static BEGIN_BOXED: (BeginBoxed<i128>, BeginBoxed<f64>) = (
     |problem, method, run, record| begin(problem, method, run, record, None),
     |problem, method, run, record| begin(problem, method, run, record, None),
 );
 
-/// Runs a plan for one solution.
-#[inline]
-pub(super) fn run_plan<P: SearchProblem>(
-    problem: &P,
-    plan: &Plan,
-    schedule: Option<Schedule<'_>>,
-    run: &Run,
-    record: &RecordOf<'_, P>,
-    spares: Spares<'_, P::State, P::Cost>,
-) -> (Result<(), Halt>, Explanation) {
-    if const { !P::ENGINES.contains(Engines::ALL) } && !plan.is_hot() {
-        by_cost_type!(P::Cost, cold = BEGIN_BOXED, {
-            run_partly_boxed(problem, (plan, schedule), run, record, spares, cold)
-        })
-    } else {
-        plan.run(run, record, schedule, &mut |it| begin(problem, it, run, record, Some(spares)))
-    }
-}
-
-fn run_partly_boxed<P: SearchProblem, C: Cost>(
+/// Runs a plan for one solution, of which some steps are not hot.
+pub(super) fn run_partly_boxed<P: SearchProblem, C: Cost>(
     problem: &P,
     (plan, schedule): (&Plan, Option<Schedule<'_>>),
     run: &Run,
@@ -83,7 +65,7 @@ fn run_partly_boxed<P: SearchProblem, C: Cost>(
     let listener = |better: &_| record.adopt(unbox(better), true);
     let sibling = record.sibling().heard_by(&listener);
     let result = plan.run(run, record, schedule, &mut |method| {
-        if method.is_hot(P::ENGINES) {
+        if method.is_hot(&plan.has) {
             return begin(problem, method, run, record, Some(spares));
         }
         if let Some(incumbent) = record.solution() {
@@ -98,7 +80,7 @@ fn run_partly_boxed<P: SearchProblem, C: Cost>(
 }
 
 /// Begins a method whose engine is hot for the problem. No other is compiled.
-fn begin<'a, P: SearchProblem>(
+pub(super) fn begin<'a, P: SearchProblem>(
     problem: &'a P,
     method: Method,
     run: &'a Run,
@@ -132,12 +114,10 @@ fn begin<'a, P: SearchProblem>(
         }
         Method::Bidirectional => either_by_type(
             || problem.goals(),
-            || hot!(BREADTH_FIRST, bidirectional::by_layers(problem, run, record)),
-            || unreachable!(),
-        ),
-        Method::BidirectionalByCost => either_by_type(
-            || problem.goals(),
-            || hot!(BEST_FIRST, bidirectional::by_cost(problem, run, record)),
+            || match problem.step_cost() {
+                Some(_) => hot!(BEST_FIRST, bidirectional::by_cost(problem, run, record)),
+                None => hot!(BREADTH_FIRST, bidirectional::by_layers(problem, run, record)),
+            },
             || unreachable!(),
         ),
         Method::BestFirst(strategy) => {

@@ -152,7 +152,7 @@ impl Search {
         let plan = Plan::new(Question::Explore, &has, &run);
         let (ending, explanation) = plan.run(&run, &claims, None, &mut |method| {
             let count_layers = &mut |next: NextSize<'_>| count_layers(&run, &mut layers, next);
-            if const { !P::ENGINES.contains(Engines::ALL) } && !method.is_hot(P::ENGINES) {
+            if const { !P::ENGINES.contains(Engines::ALL) } && !method.is_hot(&has) {
                 by_cost_type!(P::Cost, sweep_boxed = SWEEP_BOXED, {
                     let ((boxed, codec), mut found) =
                         (DynProblem::opaque(problem), (0, Vec::new()));
@@ -190,7 +190,7 @@ static SWEEP_BOXED: (SweepBoxed<i128>, SweepBoxed<f64>) = (
     |problem, run, count_layers, most, farthest| sweep(problem, run, count_layers, most, farthest),
 );
 
-/// Sweeps in memory or on disk, by an engine that is hot for the problem.
+/// As [`disk::explore`], on disk or in memory, by an engine that is hot for the problem.
 fn sweep<P: SearchProblem>(
     problem: &P,
     run: &Run,
@@ -201,25 +201,13 @@ fn sweep<P: SearchProblem>(
     let settings = run.settings();
     let view = View::new(problem).reduced((!settings.ignores_symmetry).then_some(Keep::Starts));
     if const { P::ENGINES.contains(Engines::DISK) } && settings.is_external() {
-        disk::explore(view, run, count_layers, most, farthest)
-    } else if const { P::ENGINES.contains(Engines::BREADTH_FIRST) } {
-        in_memory(view, run, count_layers, most, farthest)
-    } else {
-        unreachable!("the engine is hot")
+        return disk::explore(view, run, count_layers, most, farthest);
+    } else if const { !P::ENGINES.contains(Engines::BREADTH_FIRST) } {
+        unreachable!("the engine is hot");
     }
-}
 
-/// As [`disk::explore`], in memory.
-fn in_memory<P: SearchProblem>(
-    view: View<'_, P>,
-    run: &Run,
-    count_layers: CountLayers<'_>,
-    most: usize,
-    farthest: &mut (u64, Vec<P::State>),
-) -> Result<(), Halt> {
     // The states that the newest layer stands for, if those are more than it holds.
-    let (weight, symmetry) =
-        (AtomicU64::new(0), view.symmetry().filter(|_| !run.settings().is_distinct));
+    let (weight, symmetry) = (AtomicU64::new(0), view.symmetry().filter(|_| !settings.is_distinct));
     let (sample, wanted) = (Mutex::new(Vec::new()), AtomicUsize::new(most));
     let inspect = |states: &[P::State]| {
         if wanted.load(Relaxed) > 0 {
@@ -228,30 +216,21 @@ fn in_memory<P: SearchProblem>(
             sample.extend_from_slice(&states[..count]);
             wanted.store(most - sample.len(), Relaxed);
         }
-        let (symmetry, mut sum) = (symmetry.as_ref()?, 0_u64);
-        for state in states {
-            sum = sum.saturating_add(symmetry.class_size(state));
-        }
-        add_saturating(&weight, sum);
+        let symmetry = symmetry.as_ref()?;
+        let sum = states.iter().map(|it| symmetry.class_size(it)).fold(0, u64::saturating_add);
+        let _ = weight.fetch_update(Relaxed, Relaxed, |total| Some(total.saturating_add(sum)));
         None
     };
     let (mut sweep, mut depth) = (Sweep::new(view, run, false, SpareSweep::default())?, 0);
     count_layers(&mut || {
         sweep.advance(&inspect)?;
         if sweep.width() > 0 {
-            let mut sample = lock(&sample);
-            farthest.0 = depth;
-            std::mem::swap(&mut farthest.1, &mut sample);
-            sample.clear();
+            *farthest = (depth, std::mem::take(&mut *lock(&sample)));
             wanted.store(most, Relaxed);
             depth += 1;
         }
         Ok(sweep.width().max(weight.swap(0, Relaxed)))
     })
-}
-
-fn add_saturating(total: &AtomicU64, more: u64) {
-    let _ = total.fetch_update(Relaxed, Relaxed, |total| Some(total.saturating_add(more)));
 }
 
 /// Lists the sizes that `advance` gives, up to the first that is zero.

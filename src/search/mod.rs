@@ -1,18 +1,16 @@
 //! The one entry point.
 
 mod audit;
-mod cheapest;
 mod count;
 mod distances;
 mod engines;
 mod explore;
-mod large;
 mod local;
-mod observe;
 mod options;
 mod solve;
 mod stepper;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -25,8 +23,10 @@ pub use stepper::Stepper;
 use crate::pattern::{self, BuildError, Pattern, PatternDatabase, Tables};
 use crate::problem::{Cost, Objective};
 use crate::run::{
-    CancelToken, CostLimit, Observer, Progress, Settings, Store, Strategy, TimeLimit,
+    CancelToken, CostLimit, Hosts, Observer, Progress, Secret, Settings, Store, Strategy,
+    TimeLimit, WorkDir,
 };
+use crate::system::RulesId;
 
 /// The options of a search, and the way to run one. It can be used for any number of problems.
 ///
@@ -154,6 +154,14 @@ impl Search {
         self
     }
 
+    /// Stops [`count`](Self::count) or [`solutions`](Self::solutions) at this many solutions, which
+    /// is at least 1. A count that reaches it is not complete. A limit of 2 tests that a puzzle's
+    /// solution is unique.
+    pub fn count_limit(mut self, solutions: u64) -> Self {
+        self.settings.count_limit = Some(solutions);
+        self
+    }
+
     /// Stops the search when the token is cancelled.
     pub fn cancel_token(mut self, token: CancelToken) -> Self {
         self.settings.cancel = Some(token);
@@ -171,6 +179,64 @@ impl Search {
     /// kept. By default they stay in memory with the problem that they were built for.
     pub fn tables(mut self, tables: Tables) -> Self {
         self.tables = Some(tables);
+        self
+    }
+
+    /// Keeps the layers of [`explore`](Self::explore), or of [`solve`](Self::solve) by
+    /// [`Strategy::Bfs`], in this folder, so that a few megabytes of memory will do. The problem needs
+    /// a [ranking](crate::SearchProblem::ranking) or an [encoding](crate::SearchProblem::encoding).
+    ///
+    /// However a search ends, one with the same [`rules`](Self::rules) and `instance`
+    /// [resumes](crate::Stats::resumed_at) from the last layer that it saved. A folder gives
+    /// [`Error::WorkDir`](crate::Error::WorkDir) if it holds another search, is in use or is damaged, or if it holds layers
+    /// and the search has no rules.
+    ///
+    /// ```
+    /// use statewalk::{Error, RulesId, Search, SearchProblem};
+    ///
+    /// fn radius(problem: &(impl SearchProblem + std::hash::Hash)) -> Result<u64, Error> {
+    ///     let search = Search::new().work_dir("layers", "radius").rules(RulesId::of(problem));
+    ///     Ok(search.memory_limit(64 << 20).explore(problem)?.radius())
+    /// }
+    /// ```
+    pub fn work_dir(mut self, folder: impl Into<PathBuf>, instance: impl Into<String>) -> Self {
+        self.settings.work_dir = Some(WorkDir { path: folder.into(), instance: instance.into() });
+        self
+    }
+
+    /// Identifies the rules of the problem that is about to be searched, so that a
+    /// [work folder](Self::work_dir) can resume and [hosts](Self::hosts) can compare their problems.
+    pub fn rules(mut self, rules: RulesId) -> Self {
+        self.settings.rules = Some(rules);
+        self
+    }
+
+    /// What the processes of a shared search prove to one another that they know: 16 bytes or more.
+    /// It is needed unless all the [hosts](Self::hosts) are loopback addresses. It is never sent.
+    pub fn secret(mut self, secret: impl AsRef<[u8]>) -> Self {
+        self.settings.secret = Some(Secret(secret.as_ref().into()));
+        self
+    }
+
+    /// Shares [`explore`](Self::explore) or [`count`](Self::count) among processes, one at each
+    /// `HOST:PORT`, of which this is number `process`, from 0. It needs the feature `cluster`.
+    ///
+    /// Each process makes the same call, with the same [`rules`](Self::rules) and `instance`, and gets
+    /// the whole result, with its own statistics. A sweep needs a ranking or an encoding, and a count
+    /// an [acyclic](crate::SearchProblem::is_acyclic) problem. Limits hold for each process, and one
+    /// that stops, stops all. One that runs another search, has not come within 60 seconds, or is lost
+    /// or silent for 20, gives [`Error::Cluster`](crate::Error::Cluster).
+    ///
+    /// Beyond loopback they need a [`secret`](Self::secret). What they then exchange is not encrypted
+    /// or signed.
+    pub fn hosts(
+        mut self,
+        addresses: impl IntoIterator<Item = impl Into<String>>,
+        process: usize,
+        instance: impl Into<String>,
+    ) -> Self {
+        let addresses = addresses.into_iter().map(Into::into).collect();
+        self.settings.hosts = Some(Hosts { addresses, process, instance: instance.into() });
         self
     }
 

@@ -2,90 +2,74 @@
 //! refused, never ignored.
 
 use super::Search;
-use crate::plan::Abilities;
+use crate::plan::{Abilities, backtracks_for_all};
 use crate::problem::Objective::{self, Any, Longest, Shortest};
 use crate::run::{Error, Run, Settings, Store, Strategy};
 use crate::system::files;
 
 const MOST_THREADS: usize = 1024;
 
-/// The options that only some questions take, as the bits of a set.
-const STRATEGY: u16 = 1;
-const WEIGHT: u16 = 1 << 1;
-const WIDTH: u16 = 1 << 2;
-const STORE: u16 = 1 << 3;
-const OBJECTIVE: u16 = 1 << 4;
-const DISTINCT: u16 = 1 << 5;
-const COST_LIMIT: u16 = 1 << 6;
-const DEPTH_LIMIT: u16 = 1 << 7;
-const COUNT_LIMIT: u16 = 1 << 8;
-const WORK_DIR: u16 = 1 << 9;
-const HOSTS: u16 = 1 << 10;
-
-/// What follows "takes no" for each of them.
-const NAMES: [&str; 11] = [
-    "strategy",
-    "weight",
-    "width",
-    "store",
-    "objective but the shortest",
-    "`distinct`; only counting and exploring do",
-    "cost limit",
-    "depth limit",
-    "limit on the count; only counting and listing do",
-    "work folder; only exploring, and solving for one shortest path by bfs, take a work folder",
-    "hosts; only exploring, and counting without listing, are shared among hosts",
-];
+// The options that only some questions take, each as the words that follow "takes no".
+const STRATEGY: &str = "strategy";
+const WEIGHT: &str = "weight";
+const WIDTH: &str = "width";
+const STORE: &str = "store";
+const OBJECTIVE: &str = "objective but the shortest";
+const DISTINCT: &str = "`distinct`; only counting and exploring do";
+const COST: &str = "cost limit";
+const DEPTH: &str = "depth limit";
+const COUNT: &str = "limit on the count; only counting and listing do";
+const WORK_DIR: &str =
+    "work folder; only exploring, and solving for one shortest path by bfs, take a work folder";
+const HOSTS: &str = "hosts; only exploring, and counting without listing, are shared among hosts";
 
 /// A question's name in messages, and the options that it takes.
-pub(super) struct Task(pub(super) &'static str, u16);
+pub(super) struct Task(&'static str, &'static [&'static str]);
 
-const OF_STRATEGIES: u16 = STRATEGY | WEIGHT | WIDTH | STORE | OBJECTIVE | COST_LIMIT | DEPTH_LIMIT;
-pub(super) const SOLVING: Task = Task("solving", OF_STRATEGIES | WORK_DIR);
-pub(super) const STEPPING: Task = Task("stepping", OF_STRATEGIES);
-pub(super) const COUNTING: Task =
-    Task("counting", STRATEGY | OBJECTIVE | DISTINCT | COUNT_LIMIT | HOSTS);
-pub(super) const LISTING: Task = Task("listing solutions", STRATEGY | OBJECTIVE | COUNT_LIMIT);
+pub(super) const SOLVING: Task =
+    Task("solving", &[STRATEGY, OBJECTIVE, WEIGHT, WIDTH, STORE, COST, DEPTH, WORK_DIR]);
+pub(super) const STEPPING: Task =
+    Task("stepping", &[STRATEGY, OBJECTIVE, WEIGHT, WIDTH, STORE, COST, DEPTH]);
+pub(super) const COUNTING: Task = Task("counting", &[STRATEGY, OBJECTIVE, DISTINCT, COUNT, HOSTS]);
+pub(super) const LISTING: Task = Task("listing solutions", &[STRATEGY, OBJECTIVE, COUNT]);
 pub(super) const EXPLORING: Task =
-    Task("exploring", STORE | OBJECTIVE | DISTINCT | DEPTH_LIMIT | WORK_DIR | HOSTS);
-pub(super) const GRAPHING: Task = Task("building the state graph", OBJECTIVE | DISTINCT);
-pub(super) const TABULATING: Task = Task("building a pattern database", 0);
+    Task("exploring", &[STORE, OBJECTIVE, DISTINCT, DEPTH, WORK_DIR, HOSTS]);
+pub(super) const GRAPHING: Task = Task("building the state graph", &[OBJECTIVE, DISTINCT]);
+pub(super) const TABULATING: Task = Task("building a pattern database", &[]);
 
 impl Task {
     /// A question about least costs. A depth limits those only where every move `costs_one`.
     #[inline]
     pub(super) fn by_cost(name: &'static str, costs_one: bool) -> Self {
-        Self(name, if costs_one { COST_LIMIT | DEPTH_LIMIT } else { COST_LIMIT })
+        Self(name, if costs_one { &[COST, DEPTH] } else { &[COST] })
     }
 }
 
 impl Search {
     /// Checks that each option is in range, and begins a run that is no one question's.
     pub(crate) fn begin(&self) -> Result<Run, Error> {
-        self.begin_for(&Task("this", OF_STRATEGIES | DISTINCT))
+        let takes = &[STRATEGY, OBJECTIVE, WEIGHT, WIDTH, STORE, COST, DEPTH, DISTINCT];
+        self.begin_for(&Task("this", takes))
     }
 
     /// Checks that the task takes each option and that each is in range, and begins a run.
     pub(super) fn begin_for(&self, &Task(task, takes): &Task) -> Result<Run, Error> {
         let settings = &self.settings;
-        let given = [
-            settings.strategy != Strategy::Auto,
-            settings.weight.is_some(),
-            settings.width.is_some(),
-            settings.store != Store::Auto,
-            settings.objective != Shortest,
-            settings.is_distinct,
-            settings.cost_limit.is_some(),
-            settings.depth_limit.is_some(),
-            settings.count_limit.is_some(),
-            settings.work_dir.is_some(),
-            settings.hosts.is_some(),
-        ];
-        let refused =
-            given.iter().rfold(0, |set, &is_given| set << 1 | u16::from(is_given)) & !takes;
+        let lacks = |option, is_given| (is_given && !takes.contains(&option)).then_some(option);
+        let refused = lacks(STRATEGY, settings.strategy != Strategy::Auto)
+            .or(lacks(WEIGHT, settings.weight.is_some()))
+            .or(lacks(WIDTH, settings.width.is_some()))
+            .or(lacks(STORE, settings.store != Store::Auto))
+            .or(lacks(OBJECTIVE, settings.objective != Shortest))
+            .or(lacks(DISTINCT, settings.is_distinct))
+            .or(lacks(COST, settings.cost_limit.is_some()))
+            .or(lacks(DEPTH, settings.depth_limit.is_some()))
+            .or(lacks(COUNT, settings.count_limit.is_some()))
+            .or(lacks(WORK_DIR, settings.work_dir.is_some()))
+            .or(lacks(HOSTS, settings.hosts.is_some()));
         let Settings { threads, weight, cost_limit, .. } = *settings;
-        let fault = if refused != 0 {
-            format!("{task} takes no {}", NAMES[refused.trailing_zeros() as usize])
+        let fault = if let Some(option) = refused {
+            format!("{task} takes no {option}")
         } else if let Some(threads) = threads.filter(|n| !(1..=MOST_THREADS).contains(n)) {
             format!("the number of threads must be from 1 to {MOST_THREADS}, not {threads}")
         } else if let Some(weight) = weight.filter(|w| !(1.0..=f64::MAX).contains(w)) {
@@ -111,21 +95,31 @@ impl Search {
 
 const NEEDS_CONSTRAINTS: &str = "needs a model or an exact cover";
 
-/// Refuses what counting and listing cannot do.
-pub(super) fn require_for_all(settings: &Settings, has: &Abilities) -> Result<(), Error> {
-    let learns = settings.strategy == Strategy::Learning;
-    let reason = if !learns && settings.strategy != Strategy::Auto {
-        return Err(Error::InvalidOption(
-            "counting and listing take no strategy but learning".into(),
-        ));
+/// Refuses what counting and listing cannot do, for all solutions or those `best` by an objective.
+pub(super) fn require_for_all(
+    settings: &Settings,
+    has: &Abilities,
+    best: Option<Objective>,
+) -> Result<(), Error> {
+    let (learns, is_shared) = (settings.strategy == Strategy::Learning, settings.hosts.is_some());
+    let unsupported = |reason| Err(Error::unsupported(Strategy::Learning, reason));
+    let fault = if !learns && settings.strategy != Strategy::Auto {
+        "counting and listing take no strategy but learning"
     } else if learns && has.formulation.is_none() {
-        NEEDS_CONSTRAINTS
-    } else if (learns || has.is_projected()) && (settings.is_distinct || settings.hosts.is_some()) {
-        "counts neither up to symmetry nor across hosts"
+        return unsupported(NEEDS_CONSTRAINTS);
+    } else if (learns || has.is_projected()) && (settings.is_distinct || is_shared) {
+        return unsupported("counts neither up to symmetry nor across hosts");
+    } else if settings.is_distinct && !has.solution_symmetry && !has.symmetry {
+        "distinct solutions need a symmetry, and this problem has none"
+    } else if settings.is_distinct && !has.tree {
+        "distinct solutions are counted only where one path leads to each state"
+    } else if is_shared && !backtracks_for_all(has, best) && !settings.is_distinct {
+        "hosts share a count by subtree, so the problem must have no cycles, and for the best \
+         solutions must be a tree"
     } else {
         return Ok(());
     };
-    Err(Error::unsupported(Strategy::Learning, reason))
+    Err(Error::InvalidOption(fault.into()))
 }
 
 /// Refuses a strategy that cannot do what the settings ask, and says what it lacks.
@@ -140,7 +134,7 @@ pub(super) fn require(settings: &Settings, has: &Abilities) -> Result<(), Error>
     let is_layered =
         objective != Longest && (strategy == Bfs || strategy == Auto && !has.step_cost);
     if settings.work_dir.is_some() && !is_layered {
-        return Err(Error::InvalidOption(format!("this search takes no {}", NAMES[9])));
+        return Err(Error::InvalidOption(format!("this search takes no {WORK_DIR}")));
     }
     let is_limited = settings.cost_limit.is_some() || settings.depth_limit.is_some();
     let reason = match (objective, strategy) {

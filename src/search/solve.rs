@@ -1,17 +1,25 @@
 //! Solving: from the options to a plan, and from its record to an outcome.
 
 use std::cell::Cell;
-use std::fmt;
+use std::panic::resume_unwind;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+use std::{fmt, thread};
 
-use super::Search;
+use super::engines::{BEGIN_BOXED, begin, by_cost_type, run_partly_boxed};
 use super::options::{self, SOLVING};
-use crate::pattern::{Schedule, Tables};
+use super::{Search, audit};
+use crate::pattern::Schedule;
 use crate::plan::{Abilities, Plan, Question};
-use crate::problem::{Keep, Objective, SearchProblem, Solution};
-use crate::run::{Error, Explanation, Halt, Outcome, Record, RecordOf, Run, Strategy};
+use crate::problem::{Engines, Keep, Objective, SearchProblem, Solution};
+use crate::run::{
+    Error, Explanation, Halt, Observer, Outcome, Progress, REPORT_EVERY, Record, RecordOf, Run,
+    Strategy, lock,
+};
 use crate::strategy::best_first::SpareTree;
 use crate::strategy::direct;
 use crate::strategy::layers::SpareSweep;
+use crate::system::stack_bytes;
 
 /// Memory that one search leaves for the next, for states `S` and costs `C`. It saves very many
 /// small searches their allocations, and never changes a result. See [`Search::solve_in`].
@@ -68,7 +76,7 @@ impl Search {
         workspace: &mut Workspace<P::State, P::Cost>,
     ) -> Result<Outcome<P::State, P::Action, P::Cost>, Error> {
         let (run, plan, record) = self.begin_solving(problem)?;
-        let (ending, steps) = solve(problem, &plan, self.tables.as_ref(), &run, &record, workspace);
+        let (ending, steps) = self.run_plan(problem, &plan, &run, &record, workspace);
         record.into_outcome(&run, ending, steps)
     }
 
@@ -99,15 +107,81 @@ impl Search {
         let (ending, steps) = match replayed {
             Ok(()) => {
                 record.offer(solution);
-                solve(problem, &plan, self.tables.as_ref(), &run, &record, &mut Workspace::new())
+                self.run_plan(problem, &plan, &run, &record, &mut Workspace::new())
             }
             Err(halt) => (Err(halt), Explanation::default()),
         };
         record.into_outcome(&run, ending, steps)
     }
 
+    /// As [`solve`](Self::solve), calling `observer` with each better solution, and with `None` about
+    /// twenty times a second.
+    ///
+    /// The search runs on other threads and the observer on this one, so it may borrow anything. To
+    /// stop the search from it, use a [`CancelToken`](crate::CancelToken).
+    ///
+    /// ```
+    /// use statewalk::{Objective, Search, from_fn};
+    ///
+    /// let ring = from_fn(0, |&n| [('+', (n + 1) % 9), ('-', (n + 8) % 9)], |&n| n == 2);
+    /// let mut costs = Vec::new();
+    /// let outcome = Search::new().objective(Objective::Longest).solve_observed(&ring, |_, better| {
+    ///     costs.extend(better.map(|solution| solution.cost()));
+    /// })?;
+    /// assert_eq!((costs.last(), outcome.cost()), (Some(&7), Some(7)));
+    /// # Ok::<(), statewalk::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`solve`](Self::solve), and if the system will not start a thread.
+    pub fn solve_observed<P: SearchProblem>(
+        &self,
+        problem: &P,
+        mut observer: impl FnMut(&Progress, Option<&Solution<P::State, P::Action, P::Cost>>),
+    ) -> Result<Outcome<P::State, P::Action, P::Cost>, Error> {
+        let caller = thread::current();
+        let found = Mutex::new(Vec::new());
+        let listener = |better: &Solution<_, _, _>| {
+            lock(&found).push(better.clone());
+            caller.unpark();
+        };
+        // A run keeps its progress up to date only for an observer.
+        let mut search = self.clone();
+        search.settings.observer.get_or_insert_with(|| Observer(Arc::new(|_| {})));
+        let (run, plan, record) = search.begin_solving(problem)?;
+        let (record, is_over) = (record.heard_by(&listener), AtomicBool::new(false));
+        let work = || {
+            let _wake = OnDrop(|| {
+                is_over.store(true, Ordering::Release);
+                caller.unpark();
+            });
+            self.run_plan(problem, &plan, &run, &record, &mut Workspace::new())
+        };
+        let (ending, explanation) = thread::scope(|scope| {
+            let worker = thread::Builder::new().stack_size(stack_bytes()).spawn_scoped(scope, work);
+            let worker = worker.map_err(|it| Error::InvalidOption(format!("no thread: {it}")))?;
+            // If the observer panics, the scope must not wait for the whole search.
+            let _stop = OnDrop(|| run.abandon());
+            loop {
+                thread::park_timeout(REPORT_EVERY);
+                let is_last = is_over.load(Ordering::Acquire);
+                let (history, progress) = (std::mem::take(&mut *lock(&found)), run.progress());
+                for better in &history {
+                    observer(&progress, Some(better));
+                }
+                if is_last {
+                    return Ok(worker.join().unwrap_or_else(|panic| resume_unwind(panic)));
+                } else if history.is_empty() {
+                    observer(&progress, None);
+                }
+            }
+        })?;
+        record.into_outcome(&run, ending, explanation)
+    }
+
     #[inline]
-    pub(super) fn begin_solving<'r, P: SearchProblem>(
+    fn begin_solving<'r, P: SearchProblem>(
         &self,
         problem: &P,
     ) -> Result<(Run, Plan, RecordOf<'r, P>), Error> {
@@ -120,25 +194,37 @@ impl Search {
         let plan = Plan::new(Question::Solve, &has, &run);
         Ok((run, plan, record))
     }
+
+    /// Runs a plan, and leaves what it finds in the record.
+    fn run_plan<P: SearchProblem>(
+        &self,
+        problem: &P,
+        plan: &Plan,
+        run: &Run,
+        record: &RecordOf<'_, P>,
+        workspace: &mut Workspace<P::State, P::Cost>,
+    ) -> (Result<(), Halt>, Explanation) {
+        let spares = (Cell::from_mut(&mut workspace.tree), Cell::from_mut(&mut workspace.sweep));
+        let (was_given, tables) = (record.was_offered(), self.tables.as_ref());
+        let schedule = problem.stronger_heuristic().map(|it| Schedule::new(Some(it), tables, run));
+        let (ending, steps) = if const { !P::ENGINES.contains(Engines::ALL) } && !plan.is_hot() {
+            by_cost_type!(P::Cost, begin_boxed = BEGIN_BOXED, {
+                run_partly_boxed(problem, (plan, schedule), run, record, spares, begin_boxed)
+            })
+        } else {
+            plan.run(run, record, schedule, &mut |it| begin(problem, it, run, record, Some(spares)))
+        };
+        match ending {
+            Err(Halt::Failed(_)) => (ending, steps),
+            _ => (audit::solved(problem, run, record, (&steps, was_given)).and(ending), steps),
+        }
+    }
 }
 
-/// Runs a plan, and leaves what it finds in the record.
-pub(super) fn solve<P: SearchProblem>(
-    problem: &P,
-    plan: &Plan,
-    tables: Option<&Tables>,
-    run: &Run,
-    record: &RecordOf<'_, P>,
-    workspace: &mut Workspace<P::State, P::Cost>,
-) -> (Result<(), Halt>, Explanation) {
-    let spares = (Cell::from_mut(&mut workspace.tree), Cell::from_mut(&mut workspace.sweep));
-    let was_given = record.was_offered();
-    let schedule =
-        problem.stronger_heuristic().map(|offer| Schedule::new(Some(offer), tables, run));
-    let (mut ending, steps) =
-        super::engines::run_plan(problem, plan, schedule, run, record, spares);
-    if !matches!(ending, Err(Halt::Failed(_))) {
-        ending = super::audit::solved(problem, run, record, (&steps, was_given)).and(ending);
+struct OnDrop<F: Fn()>(F);
+
+impl<F: Fn()> Drop for OnDrop<F> {
+    fn drop(&mut self) {
+        self.0();
     }
-    (ending, steps)
 }

@@ -50,16 +50,11 @@ impl Search {
         if !can_step || settings.objective != Objective::Shortest {
             return Err(Error::unsupported(strategy, "cannot be stepped here"));
         }
-        let order = Order::of(strategy, settings);
+        let (view, order) = (View::new(problem).pruned(), Order::of(strategy, settings));
         run.show_strategy(strategy);
         let record = Record::new(&run, settings.ceiling::<P::Cost>(!has.step_cost));
         let mut stepper = Stepper { search: None, record, ending: None, run };
-        match best_first::begin(
-            View::new(problem).pruned(),
-            order,
-            &stepper.run,
-            SpareTree::default(),
-        ) {
+        match best_first::begin(view, order, &stepper.run, SpareTree::default()) {
             Ok(_) if has.unsolvable => {
                 stepper.record.prove_complete();
                 stepper.ending = Some(Ok(()));
