@@ -31,15 +31,10 @@ pub struct GraphProblem<G: GraphBase, C, W, H = fn(&<G as GraphBase>::NodeId) ->
     /// The ends, or `None` where any node will do.
     starts: Option<Vec<G::NodeId>>,
     goals: Option<Goals<G::NodeId>>,
-    shape: GraphShape<G::NodeId, G::EdgeId, C>,
-}
-
-/// What is worked out when an engine first asks.
-#[derive(Clone)]
-struct GraphShape<N, E, C> {
-    is_reversible: OnceLock<bool>,
-    is_acyclic: OnceLock<bool>,
-    incoming: OnceLock<Incoming<N, E, C>>,
+    // These are worked out when an engine first asks.
+    reversible: OnceLock<bool>,
+    acyclic: OnceLock<bool>,
+    incoming: OnceLock<Incoming<G::NodeId, G::EdgeId, C>>,
 }
 
 #[derive(Clone)]
@@ -74,15 +69,15 @@ impl<G: Data> GraphProblem<G, u64, fn(&G::EdgeWeight) -> u64> {
 
 impl<G: GraphBase, C, W> GraphProblem<G, C, W> {
     fn with_weight(graph: G, weight: Option<W>) -> Self {
-        let (is_reversible, is_acyclic, incoming) = Default::default();
-        let shape = GraphShape { is_reversible, is_acyclic, incoming };
-        Self { graph, weight, heuristic: None, starts: None, goals: None, shape }
+        let (heuristic, starts, goals, reversible, acyclic, incoming) = Default::default();
+        Self { graph, weight, heuristic, starts, goals, reversible, acyclic, incoming }
     }
 
     /// Adds an estimate that is never more than the least cost from a node to a goal.
     pub fn with_heuristic<H: Fn(&G::NodeId) -> C>(self, heuristic: H) -> GraphProblem<G, C, W, H> {
-        let Self { graph, weight, starts, goals, shape, .. } = self;
-        GraphProblem { graph, weight, heuristic: Some(heuristic), starts, goals, shape }
+        let Self { graph, weight, starts, goals, reversible, acyclic, incoming, .. } = self;
+        let heuristic = Some(heuristic);
+        GraphProblem { graph, weight, heuristic, starts, goals, reversible, acyclic, incoming }
     }
 }
 
@@ -123,7 +118,7 @@ where
         nodes: impl IntoIterator<Item = G::NodeId>,
     ) -> Result<Self, Error> {
         self.starts = Some(self.known(nodes)?);
-        self.shape.is_acyclic = OnceLock::new();
+        self.acyclic = OnceLock::new();
         Ok(self)
     }
 
@@ -148,12 +143,10 @@ where
         let mut found = vec![false; nodes.len()];
         let places = self.graph.node_identifiers().filter_map(|node| nodes.get_index_of(&node));
         places.take(nodes.len()).for_each(|place| found[place] = true);
-        match found.iter().position(|found| !found) {
-            Some(lost) => {
-                Err(Error::InvalidProblem(format!("the graph has no node {:?}", nodes[lost])))
-            }
-            None => Ok(nodes.into_iter().collect()),
+        if let Some(lost) = found.iter().position(|found| !found) {
+            return Err(Error::InvalidProblem(format!("the graph has no node {:?}", nodes[lost])));
         }
+        Ok(nodes.into_iter().collect())
     }
 
     fn listed_or_all(&self, listed: Option<&[G::NodeId]>) -> impl Iterator<Item = G::NodeId> {
@@ -227,7 +220,7 @@ where
             }
             balance == 0
         };
-        !self.graph.is_directed() && *self.shape.is_reversible.get_or_init(has_every_opposite)
+        !self.graph.is_directed() && *self.reversible.get_or_init(has_every_opposite)
     }
 
     fn predecessors(&self) -> Option<impl Predecessors<G::NodeId, Self::Action>> {
@@ -236,7 +229,7 @@ where
 
     #[inline]
     fn is_acyclic(&self) -> bool {
-        *self.shape.is_acyclic.get_or_init(|| !reaches_cycle(self, &NodeNumbers(self.graph)))
+        *self.acyclic.get_or_init(|| !reaches_cycle(self, &NodeNumbers(self.graph)))
     }
 }
 
@@ -325,7 +318,7 @@ where
 {
     #[inline]
     fn for_each(&self, &node: &G::NodeId, mut emit: impl FnMut(StepOf<G, C>, G::NodeId)) {
-        let Incoming { offsets, steps } = self.0.shape.incoming.get_or_init(|| self.incoming());
+        let Incoming { offsets, steps } = self.0.incoming.get_or_init(|| self.incoming());
         let index = self.0.graph.to_index(node);
         steps[offsets[index]..offsets[index + 1]].iter().for_each(|&(step, from)| emit(step, from));
     }

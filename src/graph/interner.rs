@@ -132,13 +132,17 @@ pub(crate) fn reserve<T>(set: &mut StateSet<T>, lease: &mut Lease) -> Result<(),
 #[cold]
 fn enlarge<T>(set: &mut StateSet<T>, lease: &mut Lease) -> Result<(), Halt> {
     // An entry with its hash, and its share of a table of indices that is at most 7/8 full.
-    let item_bytes = size_of::<(usize, T)>() + 11;
-    let (old, new) = (set.len(), (2 * set.len()).max(14));
-    if new > MOST_IDS {
+    let more = double(lease, set.len(), size_of::<(usize, T)>() + 11)?;
+    set.try_reserve_exact(more).map_err(|_| Halt::MEMORY)
+}
+
+/// Pays for doubling a collection that is full at `len`, and says by how many items it may grow.
+pub(super) fn double(lease: &mut Lease, len: usize, item_bytes: usize) -> Result<usize, Halt> {
+    let capacity = (2 * len).clamp(14, MOST_IDS);
+    if capacity <= len {
         return Err(Halt::MEMORY);
     }
-    lease.grow(new * item_bytes)?;
-    set.try_reserve_exact(new - old).map_err(|_| Halt::MEMORY)?;
-    lease.shrink(old * item_bytes);
-    Ok(())
+    lease.grow(capacity * item_bytes)?;
+    lease.shrink(len * item_bytes);
+    Ok(capacity - len)
 }

@@ -19,8 +19,8 @@ pub(crate) const NONE: u32 = u32::MAX;
 /// arc is worth in a slice of their own, which keeps this type free of generics.
 #[derive(Clone, Debug)]
 pub(crate) struct Network {
-    offsets: Vec<u32>,
-    heads: Vec<u32>,
+    pub(super) offsets: Vec<u32>,
+    pub(super) heads: Vec<u32>,
 }
 
 impl Network {
@@ -113,7 +113,7 @@ pub(crate) struct Weighted {
     /// Each arc's cost, as its key.
     pub(crate) keys: Vec<u64>,
     pub(crate) arithmetic: Arithmetic,
-    pub(super) _lease: Lease,
+    pub(super) lease: Lease,
 }
 
 impl Weighted {
@@ -127,7 +127,7 @@ impl Weighted {
         let mut lease = run.lease();
         lease.grow(network.bytes() + size_of::<u64>() * network.arc_count())?;
         let keys = (0..id(network.arc_count())).map(key).collect();
-        Ok(Self { network: network.clone(), keys, arithmetic, _lease: lease })
+        Ok(Self { network: network.clone(), keys, arithmetic, lease })
     }
 
     pub(crate) fn copy(&self, run: &Run) -> Result<Self, Halt> {

@@ -2,7 +2,7 @@
 
 use petgraph::graph::{DiGraph, Edge, Node, NodeIndex};
 
-use super::interner::{MOST_IDS, StateSet, reserve};
+use super::interner::{StateSet, double, reserve};
 use crate::problem::SearchProblem;
 use crate::run::{Error, Halt, Lease, Run, Stats, StopReason, Unstored, footprint};
 
@@ -86,12 +86,12 @@ impl<S: Clone + Eq + std::hash::Hash, A> StateGraph<S, A> {
     where
         P: SearchProblem<State = S, Action = A>,
     {
-        let (mut meter, mut lease) = (run.meter(), run.batched_lease());
+        let (mut meter, lease) = (run.meter(), &mut run.batched_lease());
         for start in problem.starts() {
             meter.tick()?;
             if !self.states.contains(&start) {
                 lease.reserve(&mut self.starts, 1)?;
-                let node = self.node_for(problem, start, &mut lease)?;
+                let node = self.node_for(problem, start, lease)?;
                 self.starts.push(node);
             }
         }
@@ -107,10 +107,9 @@ impl<S: Clone + Eq + std::hash::Hash, A> StateGraph<S, A> {
             unstored.is_large()?;
             meter.generate(moves.len());
             for (action, next) in moves.drain(..) {
-                let (to, edges) =
-                    (self.node_for(problem, next, &mut lease)?, self.graph.edge_count());
+                let (to, edges) = (self.node_for(problem, next, lease)?, self.graph.edge_count());
                 if edges == self.graph.capacity().1 {
-                    self.graph.reserve_exact_edges(double::<Edge<A>>(&mut lease, edges)?);
+                    self.graph.reserve_exact_edges(double(lease, edges, size_of::<Edge<A>>())?);
                 }
                 self.graph.add_edge(NodeIndex::new(from), to, action);
             }
@@ -129,7 +128,7 @@ impl<S: Clone + Eq + std::hash::Hash, A> StateGraph<S, A> {
         }
         let node = NodeIndex::new(self.graph.node_count());
         if node.index() == self.graph.capacity().0 {
-            self.graph.reserve_exact_nodes(double::<Node<S>>(lease, node.index())?);
+            self.graph.reserve_exact_nodes(double(lease, node.index(), size_of::<Node<S>>())?);
         }
         lease.grow(2 * footprint(problem.heap_bytes(&state)))?;
         reserve(&mut self.states, lease)?;
@@ -140,15 +139,4 @@ impl<S: Clone + Eq + std::hash::Hash, A> StateGraph<S, A> {
         self.states.insert(state.clone());
         Ok(self.graph.add_node(state))
     }
-}
-
-/// Pays for doubling one of the graph's lists, which is full at `len`, and says by how many items.
-fn double<T>(lease: &mut Lease, len: usize) -> Result<usize, Halt> {
-    if len >= MOST_IDS {
-        return Err(Halt::MEMORY);
-    }
-    let more = len.max(16);
-    lease.grow((len + more) * size_of::<T>())?;
-    lease.shrink(len * size_of::<T>());
-    Ok(more)
 }
