@@ -169,12 +169,6 @@ pub(super) struct Timing {
     pub(super) high: f64,
 }
 
-impl Timing {
-    pub(super) fn overlaps(self, fastest: Self) -> bool {
-        self.low <= fastest.high
-    }
-}
-
 fn median(mut times: Vec<Duration>) -> Option<Duration> {
     times.sort_unstable();
     let upper = *times.get(times.len() / 2)?;

@@ -60,7 +60,7 @@ impl<S, C> SetComparison<S, C> {
                 solved,
                 proved: trials().filter(|trial| trial.is_proved).count(),
                 score_seconds: score.map(|score| score.median),
-                is_leader: score.zip(best).is_some_and(|(own, &best)| own.overlaps(best)),
+                is_leader: score.zip(best).is_some_and(|(own, best)| own.low <= best.high),
                 mean_gap: (!gaps.is_empty()).then(|| gaps.iter().sum::<f64>() / gaps.len() as f64),
                 mean_seconds: mean(|it| Some(it.median_time()?.as_nanos() as u64))
                     .map(|ns| ns / 1e9),
@@ -184,8 +184,7 @@ impl Aggregate {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::compare::harness;
-    use crate::compare::results::{Amount, Summary};
+    use crate::compare::{self, Amount, Summary};
     use crate::{Search, Stats, Status, StopReason};
 
     /// A comparison in which each strategy's runs take these milliseconds in turn. A strategy with
@@ -203,7 +202,7 @@ mod tests {
                 ..Summary::out_of_memory()
             })
         };
-        harness::run(&Search::new(), &strategies, false, solve).unwrap()
+        compare::run(&Search::new(), &strategies, false, solve).unwrap()
     }
 
     #[test]
@@ -213,11 +212,8 @@ mod tests {
         assert_eq!(leaders([&[9.0, 10.0, 11.0], &[11.7], &[]]), [true, true, false]);
         // One slow first run does not decide a long race.
         let long = timed([&[1900.0, 1000.0, 1000.0], &[1500.0], &[9000.0]]);
-        assert!(long.trials.iter().map(|it| (it.times.len(), it.is_leader)).eq([
-            (3, true),
-            (3, false),
-            (1, false)
-        ]));
+        let runs = long.trials.iter().map(|it| (it.times.len(), it.is_leader)).collect_vec();
+        assert_eq!(runs, [(3, true), (3, false), (1, false)]);
     }
 
     #[test]
