@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 
 use super::Finding;
-use super::sample::Sample;
+use super::sample::{Sample, successors};
 use crate::constraint::engine::Learner;
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::moves;
@@ -43,15 +43,11 @@ impl<P: SearchProblem> Sample<'_, P> {
             let first = *first_with.entry(key).or_insert(index);
             shared |= first != index;
             (first != index).then_some(())?;
-            let own = self.profile(state, P::Cost::ZERO, &|_| 1, &mut budget)?;
-            let other = self.profile(&self.states[first], P::Cost::ZERO, &|_| 1, &mut budget)?;
+            let [own, other] = self.ways_on([state, &self.states[first]], &mut budget)?;
             compared = true;
             (own != other).then(|| {
-                let [own, other] = [own, other].map(|profile| total(&profile));
-                let place = self.place(first);
-                format!(
-                    "the key is that of {place}, but the ways on differ ({own} against {other})"
-                )
+                let (place, counts) = (self.place(first), against(&own, &other));
+                format!("the key is that of {place}, but the ways on differ {counts}")
             })
         });
         Some(if finding == Finding::Held && shared && !compared { too_large() } else { finding })
@@ -61,7 +57,7 @@ impl<P: SearchProblem> Sample<'_, P> {
     pub(super) fn solution_symmetry(&self) -> Option<Finding> {
         let (symmetry, mut budget) = (self.problem.solution_symmetry()?, MOST_IN_ALL);
         let mut profile = |state: &P::State, cost| {
-            self.profile_within(state, cost, &|goal| symmetry.class_size(goal), &mut budget)
+            self.profile(state, cost, &|goal| symmetry.class_size(goal), &mut budget)
         };
         let (mut plain, mut weighted) = (Profile::new(), Profile::new());
         for start in self.states.iter().take(self.starts) {
@@ -81,99 +77,118 @@ impl<P: SearchProblem> Sample<'_, P> {
                 add(&mut weighted, &below, weight);
             }
         }
-        Some(compare(&plain, &weighted))
+        let unfilled = plain.iter().find(|&(&(size, _), count)| !count.is_multiple_of(size));
+        let fault = match unfilled {
+            Some(((size, _), count)) => {
+                format!("{count} solutions of one cost cannot fill classes of {size}")
+            }
+            None if plain == weighted => return Some(Finding::Held),
+            None => format!("the first moves give other solutions {}", against(&weighted, &plain)),
+        };
+        Some(Finding::Broken(fault))
     }
 
-    /// `replay` must accept what `actions` offers, and a restart must keep the solutions. Both
-    /// rest on the other moves in place, of which `so_far` was found.
-    pub(super) fn replay_and_restart(&self, so_far: Finding) -> Option<Finding> {
-        if so_far != Finding::Held {
-            return Some(so_far);
-        }
+    /// Moves in place must be those of `successors`. `replay` and `restart` rest on them, and so
+    /// are tested after.
+    pub(super) fn in_place(&self) -> Option<Finding> {
         let (in_place, mut budget) = (self.problem.in_place()?, MOST_IN_ALL);
+        let actions_of = |state: &P::State| {
+            let mut all = Vec::new();
+            in_place.actions(state, |action| all.push(action));
+            all
+        };
+        let finding = self.first_fault(|_, state| {
+            let (expected, ends): (Vec<_>, Vec<_>) =
+                successors(self.problem, state).into_iter().unzip();
+            let (actions, mut moved) = (actions_of(state), state.clone());
+            if actions != expected {
+                let [own, other] = [&actions, &expected].map(|all| self.actions(all));
+                return Some(format!("`actions` gives [{own}], but `successors` gives [{other}]"));
+            }
+            actions.iter().zip(&ends).find_map(|(action, end)| {
+                let test = |verb: &str, got: &P::State, wanted: &P::State, onward: &[P::Action]| {
+                    (got != wanted || actions_of(got) != onward).then(|| {
+                        let [got, wanted] = [got, wanted].map(|it| self.name(it));
+                        let fault = format!("which is not, or does not act as, {wanted}");
+                        format!("`{verb}` of {} gives {got}, {fault}", self.action(action))
+                    })
+                };
+                in_place.apply(&mut moved, action);
+                test("apply", &moved, end, &actions_of(end)).or_else(|| {
+                    in_place.undo(&mut moved, action);
+                    test("undo", &moved, state, &actions)
+                })
+            })
+        });
+        if finding != Finding::Held {
+            return Some(finding);
+        }
         Some(self.first_fault(|index, state| {
-            let mut actions = Vec::new();
-            in_place.actions(state, |action| actions.push(action));
+            let actions = actions_of(state);
             // One move from each state keeps the test linear.
             if let Some(action) = actions.get(index % actions.len().max(1)) {
                 let (mut replayed, mut applied) = (state.clone(), state.clone());
                 in_place.apply(&mut applied, action);
                 if !in_place.replay(&mut replayed, action) || replayed != applied {
-                    return Some(format!(
-                        "`replay` of {} differs from `apply`",
-                        self.action(action)
-                    ));
+                    let action = self.action(action);
+                    return Some(format!("`replay` of {action} differs from `apply`"));
                 }
             }
             let mut restarted = (index < self.starts).then(|| state.clone())?;
             in_place.restart(&mut restarted, 1).then_some(())?;
-            let before = self.profile(state, P::Cost::ZERO, &|_| 1, &mut budget)?;
-            let after = self.profile(&restarted, P::Cost::ZERO, &|_| 1, &mut budget)?;
-            let [old, new] = [&before, &after].map(total);
-            (before != after)
-                .then(|| format!("`restart` changes the solutions ({old} against {new})"))
+            let [old, new] = self.ways_on([state, &restarted], &mut budget)?;
+            (old != new).then(|| format!("`restart` changes the solutions {}", against(&old, &new)))
         }))
     }
 
     /// The formulation's solutions must be the problem's, and if there are few, no fewer than the sample's goals.
     pub(super) fn formulation(&self) -> Option<Finding> {
-        let formulation = learning::formulation(self.problem)?;
-        let run = Run::new(&Settings {
-            node_limit: Some(MOST_DECISIONS),
-            threads: Some(1),
-            ..Settings::default()
-        });
-        let mut found = 0;
+        let (formulation, mut found) = (learning::formulation(self.problem)?, 0);
+        let (threads, node_limit) = (Some(1), Some(MOST_DECISIONS));
+        let run = Run::new(&Settings { threads, node_limit, ..Settings::default() });
         let mut test = || {
             let mut learner = Learner::for_all(&formulation, None, &run)?;
-            while found < MOST_SOLUTIONS {
-                let Some(values) = learner.next()? else {
-                    let goals =
-                        self.states.iter().filter(|state| self.problem.is_goal(state)).count();
-                    let least = if formulation.is_projected { goals.min(1) } else { goals };
-                    return Ok((found < least).then(|| {
-                        format!("it has {found} solutions, but there are {goals} goals")
-                    }));
-                };
+            while let Some(values) = learner.next()? {
                 let solution = learning::solution(self.problem, &values)?;
                 let mut end = solution.start().clone();
-                let costs = solution
-                    .actions()
-                    .map(|it| Some(moves::play(self.problem, &mut end, &it)?.key()));
-                if costs.sum::<Option<u64>>() != Some(values.1) || !self.problem.is_goal(&end) {
-                    return Ok(Some(
-                        "one of its solutions does not reach a goal at its cost".to_owned(),
-                    ));
+                let play = |action| Some(moves::play(self.problem, &mut end, &action)?.key());
+                let cost: Option<u64> = solution.actions().map(play).sum();
+                if cost != Some(values.1) || !self.problem.is_goal(&end) {
+                    let fault = "one of its solutions does not reach a goal at its cost";
+                    return Err(Halt::invalid(fault));
                 }
                 found += 1;
+                if found == MOST_SOLUTIONS {
+                    return Ok(());
+                }
             }
-            Ok::<_, Halt>(None)
+            let goals = self.states.iter().filter(|state| self.problem.is_goal(state)).count();
+            if found >= if formulation.is_projected { goals.min(1) } else { goals } {
+                return Ok(());
+            }
+            Err(Halt::invalid(format!("it has {found} solutions, but there are {goals} goals")))
         };
         Some(match test() {
-            Ok(Some(fault)) => Finding::Broken(fault),
             Err(Halt::Failed(error)) => Finding::Broken(error.to_string()),
             Err(_) if found == 0 => Finding::Untested("no solution was found soon".into()),
             _ => Finding::Held,
         })
     }
 
-    /// As [`profile_within`](Self::profile_within), for a share of the budget.
-    fn profile(
-        &self,
-        state: &P::State,
-        cost: P::Cost,
-        class_size: &dyn Fn(&P::State) -> u64,
-        budget: &mut usize,
-    ) -> Option<Profile> {
-        let granted = MOST_BELOW.min(*budget);
-        let mut left = granted;
-        let profile = self.profile_within(state, cost, class_size, &mut left);
-        *budget -= granted - left;
-        profile
+    /// The solutions that go on from each of two states, each on a share of the budget.
+    fn ways_on(&self, [one, other]: [&P::State; 2], budget: &mut usize) -> Option<[Profile; 2]> {
+        let mut profile = |state| {
+            let mut left = MOST_BELOW.min(*budget);
+            *budget -= left;
+            let profile = self.profile(state, P::Cost::ZERO, &|_| 1, &mut left);
+            *budget += left;
+            profile
+        };
+        Some([profile(one)?, profile(other)?])
     }
 
     /// The solutions that go on from a state, unless to find them takes more than the budget.
-    fn profile_within(
+    fn profile(
         &self,
         state: &P::State,
         cost: P::Cost,
@@ -205,28 +220,14 @@ fn too_large() -> Finding {
     Finding::Untested("there are too many paths to follow".into())
 }
 
-fn total(profile: &Profile) -> u64 {
-    profile.values().sum()
+fn against(one: &Profile, other: &Profile) -> String {
+    let [one, other] = [one, other].map(|profile| profile.values().sum::<u64>());
+    format!("({one} against {other})")
 }
 
 fn add(sum: &mut Profile, more: &Profile, weight: u64) {
     for (&kind, &count) in more.iter().filter(|_| weight > 0) {
         let entry = sum.entry(kind).or_default();
         *entry = entry.saturating_add(count.saturating_mul(weight));
-    }
-}
-
-fn compare(plain: &Profile, weighted: &Profile) -> Finding {
-    if let Some((&(size, _), count)) =
-        plain.iter().find(|&(&(size, _), count)| !count.is_multiple_of(size))
-    {
-        Finding::Broken(format!("{count} solutions of one cost cannot fill classes of {size}"))
-    } else if plain != weighted {
-        let [plain, weighted] = [plain, weighted].map(total);
-        Finding::Broken(format!(
-            "the first moves give other solutions ({weighted} against {plain})"
-        ))
-    } else {
-        Finding::Held
     }
 }

@@ -3,14 +3,15 @@
 use std::hash::BuildHasher;
 
 use foldhash::HashMap;
+use foldhash::fast::FixedState;
 use itertools::Itertools;
 
 use super::Finding;
-use super::sample::{Sample, successors};
+use super::sample::{Move, Sample, successors};
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::cost::ties;
 use crate::problem::moves;
-use crate::{Encoding, InPlace, Predecessors, Ranking, SearchProblem};
+use crate::{Encoding, Keep, Ranking, SearchProblem, Symmetry};
 
 /// Where a law takes a comparison of all pairs, only this many are looked at.
 const MOST_PAIRED: usize = 2000;
@@ -83,17 +84,11 @@ impl<P: SearchProblem> Sample<'_, P> {
             let (rank, size) = (ranking.rank(state), ranking.size());
             if rank >= size {
                 return Some(format!("the rank is {rank}, which is not below the size, {size}"));
-            }
-            if let Some(owner) = owners.insert(rank, index) {
+            } else if let Some(owner) = owners.insert(rank, index) {
                 return Some(format!("the rank is {rank}, as it is at {}", self.place(owner)));
             }
-            let back = ranking.unrank(rank);
-            if back != *state {
-                let back = self.name(&back);
-                return Some(format!("the rank is {rank}, but `unrank` of that gives {back}"));
-            }
-            (!self.act_alike(&back, state))
-                .then(|| "`unrank` gives an equal state that acts differently".to_owned())
+            let got = self.unless_same(&ranking.unrank(rank), state)?;
+            Some(format!("the rank is {rank}, but `unrank` of that gives {got}"))
         }))
     }
 
@@ -109,20 +104,21 @@ impl<P: SearchProblem> Sample<'_, P> {
             if key[key.len() - 1].unbounded_shr((bits - 1) % 64 + 1) != 0 {
                 return Some(format!("the key has more than {bits} bits"));
             }
-            let back = encoding.decode(&key);
-            if back != *state {
-                return Some(format!("`decode` of the key gives {}", self.name(&back)));
-            }
-            let fault = || "`decode` gives an equal state that acts differently".to_owned();
-            (!self.act_alike(&back, state)).then(fault)
+            let got = self.unless_same(&encoding.decode(&key), state)?;
+            Some(format!("`decode` of the key gives {got}"))
         }))
     }
 
-    /// A state may carry more than `Eq` looks at, such as a running estimate.
-    fn act_alike(&self, one: &P::State, other: &P::State) -> bool {
-        successors(self.problem, one) == successors(self.problem, other)
-            && self.problem.is_goal(one) == self.problem.is_goal(other)
-            && self.problem.heuristic().is_none_or(|h| h(one).key() == h(other).key())
+    /// What `got` is, unless it equals `wanted` and acts as it does. A state may carry more than
+    /// `Eq` looks at, such as a running estimate.
+    fn unless_same(&self, got: &P::State, wanted: &P::State) -> Option<String> {
+        if got != wanted {
+            return Some(self.name(got));
+        }
+        let acts_alike = successors(self.problem, got) == successors(self.problem, wanted)
+            && self.problem.is_goal(got) == self.problem.is_goal(wanted)
+            && self.problem.heuristic().is_none_or(|h| h(got).key() == h(wanted).key());
+        (!acts_alike).then(|| "an equal state that acts differently".to_owned())
     }
 
     pub(super) fn goals(&self) -> Option<Finding> {
@@ -143,92 +139,86 @@ impl<P: SearchProblem> Sample<'_, P> {
     }
 
     pub(super) fn reversibility(&self) -> Option<Finding> {
-        let budget = self.budget();
-        let fault = |state: &P::State, (action, next): &(P::Action, P::State)| {
-            let cost = moves::cost(self.problem, state, action);
-            let undoes = |(back, there): &(P::Action, P::State)| {
-                there == state && ties(moves::cost(self.problem, next, back), cost)
-            };
-            (!budget.spend(|| successors(self.problem, next))?.iter().any(undoes)).then(|| {
-                let (action, next) = (self.action(action), self.name(next));
-                let lack = "no move of that cost leads back";
-                format!("{action} costs {cost} and leads to {next}, from which {lack}")
+        let mut budget = self.problem.is_reversible().then(|| self.budget())?;
+        Some(self.first_fault(|_, state| {
+            successors(self.problem, state).iter().find_map(|(action, next)| {
+                let cost = moves::cost(self.problem, state, action);
+                let undoes = |(back, there): &Move<P>| {
+                    there == state && ties(moves::cost(self.problem, next, back), cost)
+                };
+                (!self.list(next, false, &mut budget)?.iter().any(undoes)).then(|| {
+                    let (action, next) = (self.action(action), self.name(next));
+                    let lack = "no move of that cost leads back";
+                    format!("{action} costs {cost} and leads to {next}, from which {lack}")
+                })
             })
-        };
-        self.problem.is_reversible().then(|| {
-            self.first_fault(|_, state| {
-                successors(self.problem, state).iter().find_map(|step| fault(state, step))
-            })
-        })
+        }))
     }
 
     pub(super) fn predecessors(&self) -> Option<Finding> {
-        let (predecessors, budget) = (self.problem.predecessors()?, self.budget());
-        let out_of = |state: &P::State| budget.spend(|| successors(self.problem, state));
-        let into = |state: &P::State| {
-            budget.spend(|| {
-                let mut all = Vec::new();
-                predecessors.for_each(state, |action, from| all.push((action, from)));
-                all
-            })
+        let mut budget = self.problem.predecessors().map(|_| self.budget())?;
+        // A move out of a state, or into it, that the state at its other end does not list.
+        let mut unmatched = |state: &P::State, into: bool| {
+            let all = self.list(state, into, &mut budget)?;
+            let (action, other) = all.iter().find(|(action, other)| {
+                let matches = |(it, end): &Move<P>| it == action && end == state;
+                self.list(other, !into, &mut budget).is_some_and(|all| !all.iter().any(matches))
+            })?;
+            Some((self.action(action), self.name(other)))
         };
         Some(self.first_fault(|_, state| {
-            let lacks = |all: Option<Vec<(P::Action, P::State)>>, action: &P::Action| {
-                all.is_some_and(|all| {
-                    !all.iter().any(|(other, end)| other == action && end == state)
-                })
-            };
-            if let Some((action, next)) =
-                out_of(state)?.iter().find(|(action, next)| lacks(into(next), action))
-            {
-                let (action, next) = (self.action(action), self.name(next));
-                return Some(format!(
-                    "{action} leads to {next}, whose predecessors leave that out"
-                ));
+            if let Some((action, to)) = unmatched(state, false) {
+                return Some(format!("{action} leads to {to}, whose predecessors leave that out"));
             }
-            let (action, from) =
-                into(state)?.into_iter().find(|(action, from)| lacks(out_of(from), action))?;
-            let step = format!("{} from {}", self.action(&action), self.name(&from));
-            Some(format!("the predecessors have {step}, whose successors leave that out"))
+            let (step, from) = unmatched(state, true)?;
+            let lack = "whose successors leave that out";
+            Some(format!("the predecessors have {step} from {from}, {lack}"))
         }))
     }
 
-    pub(super) fn in_place(&self) -> Option<Finding> {
-        let in_place = self.problem.in_place()?;
-        let actions_of = |state: &P::State| {
-            let mut all = Vec::new();
-            in_place.actions(state, |action| all.push(action));
-            all
+    pub(super) fn symmetry(&self) -> Option<Finding> {
+        let test = |keep| Some(self.symmetry_keeping(keep, &self.problem.symmetry(keep)?));
+        Finding::worst([Keep::Starts, Keep::Goals, Keep::Both].into_iter().filter_map(test))
+    }
+
+    fn symmetry_keeping(&self, keep: Keep, symmetry: &impl Symmetry<P::State>) -> Finding {
+        let (keeps_starts, keeps_goals) = (keep != Keep::Goals, keep != Keep::Starts);
+        // The problem is asked only about a state that the sample cannot place.
+        let has_every_start = self.starts < self.states.len() || self.is_complete;
+        let is_start = |state: &P::State| {
+            self.states.get_index_of(state).is_some_and(|index| index < self.starts)
+                || !has_every_start && self.problem.starts().into_iter().any(|it| it == *state)
         };
-        let list =
-            |actions: &[P::Action]| actions.iter().map(|a| (self.names.action)(a)).join(", ");
-        Some(self.first_fault(|_, state| {
-            let (expected, ends): (Vec<_>, Vec<_>) =
-                successors(self.problem, state).into_iter().unzip();
-            let actions = actions_of(state);
-            if actions != expected {
-                let (actions, expected) = (list(&actions), list(&expected));
-                let other = format!("`successors` gives [{expected}]");
-                return Some(format!("`actions` gives [{actions}], but {other}"));
-            }
-            let mut moved = state.clone();
-            actions.iter().zip(&ends).find_map(|(action, end)| {
-                let tell = |verb: &str, got: &P::State, wanted: &P::State| {
-                    let (action, got, wanted) =
-                        (self.action(action), self.name(got), self.name(wanted));
-                    let fault = format!("which is not, or does not act as, {wanted}");
-                    Some(format!("`{verb}` of {action} gives {got}, {fault}"))
-                };
-                in_place.apply(&mut moved, action);
-                if moved != *end || actions_of(&moved) != actions_of(end) {
-                    return tell("apply", &moved, end);
-                }
-                in_place.undo(&mut moved, action);
-                if moved != *state || actions_of(&moved) != actions {
-                    return tell("undo", &moved, state);
-                }
-                None
-            })
-        }))
+        let classes_next = |state: &P::State| {
+            let class = |(action, next): &Move<P>| {
+                (moves::cost(self.problem, state, action).key(), symmetry.representative(next))
+            };
+            let all = successors(self.problem, state);
+            all.iter().map(class).counts_with_hasher(FixedState::default())
+        };
+        let classes = self.states.iter().map(|state| symmetry.representative(state));
+        let members = classes.counts_with_hasher(FixedState::default());
+        self.first_fault(|index, state| {
+            let (other, size) = (symmetry.representative(state), symmetry.class_size(state));
+            let seen = members.get(&other).map_or(0, |&count| count as u64);
+            let has_other_moves = || classes_next(state) != classes_next(&other);
+            let fault = if symmetry.representative(&other) != other {
+                "has another representative".to_owned()
+            } else if keeps_goals && self.problem.is_goal(state) != self.problem.is_goal(&other) {
+                "differs from it in being a goal".to_owned()
+            } else if keeps_starts && (index < self.starts) != is_start(&other) {
+                "differs from it in being a start".to_owned()
+            } else if other != *state && has_other_moves() {
+                "has moves to other classes, or of other costs".to_owned()
+            } else if symmetry.class_size(&other) != size {
+                format!("has a class of {} states, and not {size}", symmetry.class_size(&other))
+            } else if seen > size || seen < size && keeps_starts && self.is_complete {
+                format!("stands for {seen} states, though the class size is {size}")
+            } else {
+                return None;
+            };
+            let other = self.name(&other);
+            Some(format!("under `Keep::{keep:?}`, its representative {other} {fault}"))
+        })
     }
 }

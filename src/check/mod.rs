@@ -19,7 +19,6 @@
 mod backtracking;
 mod local;
 mod paths;
-mod reductions;
 mod report;
 mod sample;
 mod verify;
@@ -27,13 +26,9 @@ mod verify;
 use std::fmt::Debug;
 use std::time::Duration;
 
-use self::paths::stronger_heuristics;
 use self::sample::{Sample, SampleLimits};
-use crate::problem::SolutionOf;
 use crate::problem::cost::sealed::Sealed;
-use crate::{
-    Cost, DynAction, DynProblem, DynState, Objective, Request, Search, SearchProblem, Strategy,
-};
+use crate::{Cost, DynAction, DynProblem, DynState, Objective, Request, Search, SearchProblem};
 
 pub use report::{Finding, Law, Report};
 pub(crate) use sample::Names;
@@ -120,26 +115,27 @@ impl Check {
         };
         let answers: Vec<_> =
             [Objective::Shortest, Objective::Longest].into_iter().filter_map(ask).collect();
-        let solution = || match answers.first() {
-            Some((_, direct)) => Some(direct.solution.clone()),
-            None => any_solution(problem, bounds),
-        };
-        let sample = Sample::new(problem, names, (bounds, self.seed), solution);
+        let known = answers.first().map(|(_, direct)| &direct.solution);
+        let sample = Sample::new(problem, names, (bounds, self.seed), known);
         let behind_goals = sample.behind_goals();
         let heuristic = || match (sample.heuristic()?, behind_goals.as_ref()) {
             (Finding::Held | Finding::Untested(_), Some(other)) => other.heuristic(),
             (finding, _) => Some(finding),
         };
         let mut findings = Vec::new();
-        let mut note = |law, finding: Option<Finding>| {
-            findings.extend(finding.map(|finding| (law, bounds.qualify(finding))));
+        let mut note = |law, finding| match finding {
+            // A law whose test was cut short has not been seen to hold.
+            Some(Finding::Held | Finding::Untested(_)) if bounds.stopped_by().is_some() => {
+                findings.push((law, Finding::Untested("the check was stopped".into())));
+            }
+            finding => findings.extend(finding.map(|finding| (law, finding))),
         };
         note(Law::Hashing, Some(sample.hashing()));
         note(Law::Determinism, Some(sample.determinism()));
         note(Law::DistinctActions, Some(sample.distinct_actions()));
         note(Law::StepCost, sample.step_cost());
         note(Law::Heuristic, heuristic());
-        note(Law::StrongerHeuristic, stronger_heuristics(problem, bounds, &heuristic));
+        note(Law::StrongerHeuristic, sample.stronger_heuristics(&heuristic));
         note(Law::OptimisticBound, sample.optimistic_bound());
         note(Law::Ranking, sample.ranking());
         note(Law::Encoding, sample.encoding());
@@ -147,7 +143,7 @@ impl Check {
         note(Law::Reversibility, sample.reversibility());
         note(Law::Predecessors, sample.predecessors());
         note(Law::Acyclicity, sample.acyclicity());
-        note(Law::InPlace, sample.in_place().and_then(|it| sample.replay_and_restart(it)));
+        note(Law::InPlace, sample.in_place());
         note(Law::MergeKey, sample.merge_key());
         note(Law::SolutionSymmetry, sample.solution_symmetry());
         note(Law::Formulation, sample.formulation());
@@ -166,12 +162,3 @@ type RunBoxed<C> = for<'a> fn(&Check, &DynProblem<'a, C>, &Names<'_, DynProblem<
 /// A static is compiled here, and not in the crate that uses it.
 static RUN_INTEGRAL: RunBoxed<i128> =
     |check, problem, names| check.run_within(problem, &Search::new(), names);
-
-/// A short search for a goal, to take the sample near one. It does not use the ranking, which has yet
-/// to be tested.
-fn any_solution<P: SearchProblem>(problem: &P, limits: &SampleLimits) -> Option<SolutionOf<P>> {
-    let strategy = if problem.heuristic().is_some() { Strategy::Greedy } else { Strategy::Dfs };
-    let search = limits.search().strategy(strategy).store(crate::Store::Hashed).symmetry(false);
-    let search = search.threads(1).node_limit((limits.states as u64).saturating_mul(20));
-    search.solve(problem).ok()?.into_solution()
-}

@@ -6,24 +6,29 @@ use std::collections::BinaryHeap;
 use itertools::Itertools;
 
 use super::Finding;
-use super::sample::{Sample, SampleLimits};
+use super::sample::{Sample, successors};
 use crate::pattern::Schedule;
-use crate::problem::cost::is_clearly_less;
 use crate::problem::cost::sealed::Sealed;
-use crate::run::Halt;
+use crate::problem::cost::{is_clearly_less, ties};
+use crate::problem::{SolutionOf, moves};
+use crate::run::{Halt, Run, Settings};
 use crate::strategy::direct::replay;
-use crate::{Cost, Direct, Objective, Search, SearchProblem};
+use crate::{Cost, Direct, Dominance, Objective, SearchProblem};
 
 /// The moves spent on looking for long paths in a sample that has cycles.
 const BACKTRACKING_MOVES: usize = 1 << 22;
+/// The most pairs of states whose dominance is tested.
+const MOST_PAIRS: usize = 1 << 23;
+/// A stage is built if it has at most this many states for each state of the sample.
+const STATES_FOR_A_SAMPLE: u64 = 64;
 
 type DirectOf<P> =
     Direct<<P as SearchProblem>::State, <P as SearchProblem>::Action, <P as SearchProblem>::Cost>;
 
 /// For each state of a sample, the best cost of a path to a goal that was found.
-pub(super) type CostsToGoal<C> = Vec<Option<C>>;
+type CostsToGoal<C> = Vec<Option<C>>;
 
-pub(super) fn beats<C: Cost>(objective: Objective, cost: C, claim: C) -> bool {
+fn beats<C: Cost>(objective: Objective, cost: C, claim: C) -> bool {
     if objective == Objective::Longest {
         is_clearly_less(claim, cost)
     } else {
@@ -42,11 +47,11 @@ fn longer<C: Cost>(one: Option<C>, other: Option<C>) -> Option<C> {
 
 impl<P: SearchProblem> Sample<'_, P> {
     /// The cost of stopping at a state, which only a goal allows.
-    pub(super) fn stay(&self, index: usize) -> Option<P::Cost> {
+    fn stay(&self, index: usize) -> Option<P::Cost> {
         self.problem.is_goal(&self.states[index]).then_some(P::Cost::ZERO)
     }
 
-    pub(super) fn moves_into(&self) -> Vec<Vec<(usize, P::Cost)>> {
+    fn moves_into(&self) -> Vec<Vec<(usize, P::Cost)>> {
         let mut into = vec![Vec::new(); self.moves.len()];
         for (from, moves) in self.moves.iter().enumerate() {
             for &(to, cost) in moves {
@@ -56,7 +61,23 @@ impl<P: SearchProblem> Sample<'_, P> {
         into
     }
 
-    pub(super) fn best_costs(&self, objective: Objective) -> CostsToGoal<P::Cost> {
+    /// Extends a list of states breadth first, against the moves. `adds` is given the ends and the
+    /// cost of each move into a listed state, and says whether to list the state that it leaves.
+    fn backwards(
+        &self,
+        mut order: Vec<usize>,
+        mut adds: impl FnMut(usize, usize, P::Cost) -> bool,
+    ) -> Vec<usize> {
+        let (into, mut done) = (self.moves_into(), 0);
+        while let Some(&to) = order.get(done) {
+            done += 1;
+            let added = into[to].iter().filter(|&&(from, cost)| adds(from, to, cost));
+            order.extend(added.map(|&(from, _)| from));
+        }
+        order
+    }
+
+    fn best_costs(&self, objective: Objective) -> CostsToGoal<P::Cost> {
         if objective == Objective::Longest { self.greatest_costs() } else { self.least_costs() }
     }
 
@@ -79,18 +100,37 @@ impl<P: SearchProblem> Sample<'_, P> {
 
     /// The states that reach no cycle, each after all that it leads to.
     fn sinks_first(&self) -> Vec<usize> {
-        let (into, mut waiting) =
-            (self.moves_into(), self.moves.iter().map(Vec::len).collect_vec());
-        let (mut order, mut done) =
-            (waiting.iter().positions(|&moves| moves == 0).collect_vec(), 0);
-        while let Some(&at) = order.get(done) {
-            done += 1;
-            for &(from, _) in &into[at] {
-                waiting[from] -= 1;
-                order.extend((waiting[from] == 0).then_some(from));
+        let mut waiting = self.moves.iter().map(Vec::len).collect_vec();
+        self.backwards(waiting.iter().positions(|&moves| moves == 0).collect(), |from, _, _| {
+            waiting[from] -= 1;
+            waiting[from] == 0
+        })
+    }
+
+    /// For each state, the fewest moves of a way to a goal that costs its `best`.
+    fn fewest_moves(&self, best: &CostsToGoal<P::Cost>) -> Vec<usize> {
+        let ends = |at: usize| self.stay(at).is_some() && best[at] == Some(P::Cost::ZERO);
+        let at_first = |at| if ends(at) { 0 } else { usize::MAX };
+        let mut fewest = (0..best.len()).map(at_first).collect_vec();
+        self.backwards(fewest.iter().positions(|&it| it == 0).collect(), |from, to, step| {
+            let through = best[to].and_then(|rest| rest.checked_add(step));
+            let is_best = through.zip(best[from]).is_some_and(|(a, b)| ties(a, b));
+            let is_new = is_best && fewest[from] == usize::MAX;
+            if is_new {
+                fewest[from] = fewest[to] + 1;
             }
-        }
-        order
+            is_new
+        });
+        fewest
+    }
+
+    /// Whether the sample holds everything that each state reaches.
+    fn wholly_seen(&self) -> Vec<bool> {
+        let counts = self.states.iter().map(|state| successors(self.problem, state).len());
+        let mut is_whole = counts.zip(&self.moves).map(|(all, it)| all == it.len()).collect_vec();
+        let partial = is_whole.iter().positions(|&is| !is).collect();
+        self.backwards(partial, |from, _, _| std::mem::replace(&mut is_whole[from], false));
+        is_whole
     }
 
     /// Exact where no cycle is in reach; elsewhere, the best that a bounded search finds.
@@ -140,48 +180,48 @@ impl<P: SearchProblem> Sample<'_, P> {
         }
     }
 
-    /// A law about costs to a goal has not held merely because the sample has no goal.
-    fn unless_goalless(&self, finding: Finding, costs: &CostsToGoal<P::Cost>) -> Finding {
-        let has_no_goal = !self.is_complete && costs.iter().all(Option::is_none);
-        match finding {
-            Finding::Held if has_no_goal => Finding::Untested(
-                "no goal was reached; give `goals`, with `is_reversible` or `predecessors`"
-                    .to_owned(),
-            ),
-            finding => finding,
+    /// Tests an estimate against each state's best cost to a goal. It has not held merely because
+    /// the sample has no goal.
+    fn estimates(
+        &self,
+        objective: Objective,
+        fault: impl Fn(&P::State, Option<P::Cost>) -> Option<String>,
+    ) -> Finding {
+        let costs = self.best_costs(objective);
+        let finding = self.first_fault(|index, state| fault(state, costs[index]));
+        if finding == Finding::Held && !self.is_complete && costs.iter().all(Option::is_none) {
+            let why = "no goal was reached; give `goals`, with `is_reversible` or `predecessors`";
+            return Finding::Untested(why.into());
         }
+        finding
     }
 
     pub(super) fn heuristic(&self) -> Option<Finding> {
-        let (heuristic, least) = (self.problem.heuristic()?, self.least_costs());
-        let finding = self.first_fault(|index, state| match (heuristic(state), least[index]) {
-            (estimate, _) if !estimate.is_valid() && estimate != Cost::DEAD_END => {
-                Some(format!("the heuristic is {estimate}"))
+        let heuristic = self.problem.heuristic()?;
+        Some(self.estimates(Objective::Shortest, |state, least| {
+            let estimate = heuristic(state);
+            let is_dead_end = estimate == Cost::DEAD_END;
+            if !is_dead_end && !estimate.is_valid() {
+                return Some(format!("the heuristic is {estimate}"));
             }
-            (estimate, Some(cost)) if estimate == Cost::DEAD_END => {
-                Some(format!("the heuristic is `DEAD_END`, but a goal can be reached for {cost}"))
-            }
-            (estimate, Some(cost)) if beats(Objective::Shortest, cost, estimate) => {
-                Some(format!("the heuristic is {estimate}, but a goal can be reached for {cost}"))
-            }
-            _ => None,
-        });
-        Some(self.unless_goalless(finding, &least))
+            let cost = least.filter(|&it| is_dead_end || is_clearly_less(it, estimate))?;
+            let estimate = if is_dead_end { "`DEAD_END`".into() } else { estimate.to_string() };
+            Some(format!("the heuristic is {estimate}, but a goal can be reached for {cost}"))
+        }))
     }
 
     pub(super) fn optimistic_bound(&self) -> Option<Finding> {
-        let (bound, greatest) = (self.problem.optimistic_bound()?, self.greatest_costs());
-        let finding = self.first_fault(|index, state| match (bound(state), greatest[index]) {
+        let bound = self.problem.optimistic_bound()?;
+        Some(self.estimates(Objective::Longest, |state, greatest| match (bound(state), greatest) {
             (Some(bound), _) if !bound.is_valid() => Some(format!("the bound is {bound}")),
-            (Some(bound), Some(cost)) if beats(Objective::Longest, cost, bound) => {
+            (Some(bound), Some(cost)) if is_clearly_less(bound, cost) => {
                 Some(format!("the bound is {bound}, but a path to a goal costs {cost}"))
             }
             (None, Some(cost)) => {
                 Some(format!("the bound rules out any goal, but a path to one costs {cost}"))
             }
             _ => None,
-        });
-        Some(self.unless_goalless(finding, &greatest))
+        }))
     }
 
     pub(super) fn acyclicity(&self) -> Option<Finding> {
@@ -201,10 +241,65 @@ impl<P: SearchProblem> Sample<'_, P> {
         let cycle = walk(onward(&entry)).take_while(|&at| at != entry).chain([entry]).collect_vec();
         let shown = cycle.iter().take(12).map(|&at| self.name(&self.states[at])).join(", ");
         let rest = if cycle.len() > 12 { ", ..." } else { "" };
-        Some(Finding::Broken(format!(
-            "a path from {} returns there: {shown}{rest}",
-            self.place(entry)
-        )))
+        let entry = self.place(entry);
+        Some(Finding::Broken(format!("a path from {entry} returns there: {shown}{rest}")))
+    }
+
+    pub(super) fn tree(&self) -> Option<Finding> {
+        self.problem.is_tree().then(|| {
+            let mut is_reached = (0..self.moves.len()).map(|at| at < self.starts).collect_vec();
+            self.first_fault(|index, _| {
+                let mut heads = self.moves[index].iter().map(|&(to, _)| to);
+                let again = heads.find(|&to| std::mem::replace(&mut is_reached[to], true))?;
+                Some(format!("a move is a second way to {}", self.name(&self.states[again])))
+            })
+        })
+    }
+
+    pub(super) fn dominance(&self) -> Option<Finding> {
+        let longest = self.problem.is_acyclic().then_some(Objective::Longest);
+        let test =
+            |objective| Some(self.dominance_for(objective, &self.problem.dominance(objective)?));
+        Finding::worst([Objective::Shortest].into_iter().chain(longest).filter_map(test))
+    }
+
+    fn dominance_for(&self, objective: Objective, dominance: &impl Dominance<P::State>) -> Finding {
+        let best = self.best_costs(objective);
+        let (fewest, is_whole) = (self.fewest_moves(&best), self.wholly_seen());
+        let groups = (0..best.len()).into_group_map_by(|&at| dominance.key(&self.states[at]));
+        let mut pairs = 0;
+        let finding = self.first_fault(|index, state| {
+            let others = &groups[&dominance.key(state)];
+            if !is_whole[index] || pairs > MOST_PAIRS {
+                return None;
+            }
+            pairs += others.len();
+            others.iter().find_map(|&other| {
+                let cost =
+                    best[other].filter(|_| dominance.dominates(state, &self.states[other]))?;
+                let own = match best[index] {
+                    None => "reaches no goal".to_owned(),
+                    Some(own) if beats(objective, cost, own) => {
+                        format!("does no better than {own}")
+                    }
+                    Some(own) if ties(own, cost) && fewest[index] > fewest[other] => {
+                        format!("needs {} moves for that", fewest[index])
+                    }
+                    Some(_) => return None,
+                };
+                let (other, moves) = (self.name(&self.states[other]), fewest[other]);
+                Some(format!(
+                    "the state is said to dominate {other}, whose {objective} way to a goal costs \
+                     {cost} in {moves} moves, but it {own}"
+                ))
+            })
+        });
+        match finding {
+            Finding::Held if pairs == 0 => {
+                Finding::Untested("the sample holds all the future of no state".to_owned())
+            }
+            finding => finding,
+        }
     }
 
     pub(super) fn unsolvability(&self) -> Option<Finding> {
@@ -219,78 +314,76 @@ impl<P: SearchProblem> Sample<'_, P> {
 
     fn direct_for(&self, objective: Objective, direct: &DirectOf<P>) -> Finding {
         let (Direct { solution, bound }, costs) = (direct, self.best_costs(objective));
-        let what = format!("the {objective} solution");
+        let (what, length) = (format!("the {objective} solution"), solution.length());
         let mut others = costs[..self.starts].iter().flatten().copied().chain([solution.cost()]);
         if let Some(bound) = *bound
             && let Some(cost) = others.find(|&cost| beats(objective, cost, bound))
         {
-            return Finding::Broken(format!(
-                "{what} claims that no path beats {bound}, but one costs {cost}"
-            ));
-        }
-        let length = solution.length();
-        if self.limits.is_reached() {
+            let fault = format!("{what} claims that no path beats {bound}, but one costs {cost}");
+            return Finding::Broken(fault);
+        } else if self.limits.is_reached() {
             return Finding::Held;
-        }
-        if length > Direct::REPLAY_LIMIT {
+        } else if length > Direct::REPLAY_LIMIT {
             return Finding::Untested(format!("{what} has {length} moves, too many to replay"));
         }
-        let mut search = Search::new().objective(objective);
-        search.settings.memory_limit = self.limits.run.settings().memory_limit.map(|it| it / 2);
-        let run = search.begin();
-        match run.and_then(|run| Halt::split(replay(self.problem, solution, &run, &what))) {
-            Err(error) => return Finding::Broken(error.to_string()),
-            Ok(Some(_)) => return Finding::Untested(format!("{what} is too large to replay")),
-            Ok(None) => {}
+        let memory_limit = self.limits.run.settings().memory_limit.map(|it| it / 2);
+        let run = Run::new(&Settings { objective, memory_limit, ..Settings::default() });
+        match Halt::split(replay(self.problem, solution, &run, &what)) {
+            Err(error) => Finding::Broken(error.to_string()),
+            Ok(Some(_)) => Finding::Untested(format!("{what} is too large to replay")),
+            Ok(None) => self.wrong_jump(solution).map_or(Finding::Held, |step| {
+                let fault = format!("a jump to step {step} of {what} differs from a walk there");
+                Finding::Broken(fault)
+            }),
         }
+    }
 
-        if !solution.is_planned() {
-            return Finding::Held;
-        }
-        // A plan can jump to any step, and must land where a walk does.
-        let mut state = solution.start().clone();
+    /// A plan can jump to any step, and must land where a walk does.
+    fn wrong_jump(&self, solution: &SolutionOf<P>) -> Option<u64> {
+        let mut state = solution.is_planned().then(|| solution.start().clone())?;
         for (step, action) in (0_u64..).zip(solution.actions()) {
-            let is_probed = step < 16 || step % (length / 16 + 1) == 0;
+            let is_probed = step < 16 || step % (solution.length() / 16 + 1) == 0;
             let lands = || {
                 solution.actions_from(step).next().as_ref() == Some(&action)
                     && solution.state_after(self.problem, step).as_ref() == Some(&state)
             };
             if is_probed && !lands() {
-                return Finding::Broken(format!(
-                    "a jump to step {step} of {what} differs from a walk there"
-                ));
+                return Some(step);
             }
-            crate::problem::moves::advance(self.problem, &mut state, &action);
+            moves::advance(self.problem, &mut state, &action);
         }
-        Finding::Held
+        None
     }
-}
 
-/// A stage is built if it has at most this many states for each state of the sample.
-const STATES_FOR_A_SAMPLE: u64 = 64;
-
-/// Builds the stages in turn, and calls `admissible` on the problem's heuristic after each.
-pub(super) fn stronger_heuristics(
-    problem: &impl SearchProblem,
-    limits: &SampleLimits,
-    admissible: &dyn Fn() -> Option<Finding>,
-) -> Option<Finding> {
-    let mut schedule = Schedule::new(Some(problem.stronger_heuristic()?), None, &limits.run);
-    let most_states = (limits.states as u64).saturating_mul(STATES_FOR_A_SAMPLE);
-    let mut finding = match admissible() {
-        None => return Some(Finding::Broken("the problem has no heuristic to strengthen".into())),
-        Some(finding) if schedule.latest().is_some() => finding,
-        Some(_) => Finding::Untested("the tables are too large for this number of samples".into()),
-    };
-    while !matches!(finding, Finding::Broken(_)) {
-        finding = match schedule.advance(most_states) {
-            Ok(true) => admissible()?,
-            Err(Halt::Failed(error)) => return Some(Finding::Broken(error.to_string())),
-            Ok(false) | Err(_) => break,
+    /// Builds the stages in turn, and calls `admissible` on the problem's heuristic after each.
+    pub(super) fn stronger_heuristics(
+        &self,
+        admissible: &dyn Fn() -> Option<Finding>,
+    ) -> Option<Finding> {
+        let mut schedule =
+            Schedule::new(Some(self.problem.stronger_heuristic()?), None, &self.limits.run);
+        let most_states = (self.limits.states as u64).saturating_mul(STATES_FOR_A_SAMPLE);
+        let mut finding = match admissible() {
+            None => {
+                return Some(Finding::Broken("the problem has no heuristic to strengthen".into()));
+            }
+            Some(finding) if schedule.latest().is_some() => finding,
+            Some(_) => {
+                Finding::Untested("the tables are too large for this number of samples".into())
+            }
         };
+        while !matches!(finding, Finding::Broken(_)) {
+            finding = match schedule.advance(most_states) {
+                Ok(true) => admissible()?,
+                Err(Halt::Failed(error)) => return Some(Finding::Broken(error.to_string())),
+                Ok(false) | Err(_) => break,
+            };
+        }
+        Some(match (finding, schedule.latest()) {
+            (Finding::Broken(fault), Some(name)) => {
+                Finding::Broken(format!("with `{name}`, {fault}"))
+            }
+            (finding, _) => finding,
+        })
     }
-    Some(match (finding, schedule.latest()) {
-        (Finding::Broken(fault), Some(name)) => Finding::Broken(format!("with `{name}`, {fault}")),
-        (finding, _) => finding,
-    })
 }

@@ -53,7 +53,8 @@ laws! {
     Formulation: "the formulation has the same solutions",
     /// Only one path of a tree leads to each state.
     Tree: "one path leads to each state",
-    /// have the stated size of class.
+    /// A state and its representative have the same moves, are goals or starts alike, and have the
+    /// stated size of class.
     Symmetry: "a state is like its representative",
     /// A state does as well as any that it dominates, in no more moves.
     Dominance: "a state does as well as those it dominates",

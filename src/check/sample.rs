@@ -1,6 +1,5 @@
 //! The part of a problem's space that a check looks at.
 
-use std::cell::Cell;
 use std::sync::OnceLock;
 
 use foldhash::fast::FixedState;
@@ -8,10 +7,9 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 
 use super::report::Finding;
-use crate::problem::implicit::{ImplicitGraph, View};
 use crate::problem::{SolutionOf, moves};
 use crate::run::{Halt, Run, TimeLimit};
-use crate::{Direct, Search, SearchProblem, StopReason};
+use crate::{Direct, Predecessors, Search, SearchProblem, StopReason, Store, Strategy};
 
 /// The most moves kept for each state, on average.
 const MOVES_A_STATE: usize = 100;
@@ -36,49 +34,31 @@ pub(super) struct Sample<'a, P: SearchProblem> {
     /// For each state, the states that it leads to and what each move costs.
     pub(super) moves: Vec<Vec<(usize, P::Cost)>>,
     pub(super) is_complete: bool,
-    /// The move by which each state was first reached, where that is known.
-    parents: Vec<Option<(usize, P::Action)>>,
+    parents: Vec<Parent<P>>,
     bytes: usize,
 }
 
-pub(super) fn successors<P: SearchProblem>(
-    problem: &P,
-    state: &P::State,
-) -> Vec<(P::Action, P::State)> {
+pub(super) type Move<P> = (<P as SearchProblem>::Action, <P as SearchProblem>::State);
+
+pub(super) fn successors<P: SearchProblem>(problem: &P, state: &P::State) -> Vec<Move<P>> {
     let mut all = Vec::new();
     problem.successors(state, |action, next| all.push((action, next)));
     all
 }
 
-/// Bounds work that lists the moves of the same states again and again, which is quadratic where a
-/// state has many.
-pub(super) struct MoveBudget(Cell<usize>);
-
-impl MoveBudget {
-    /// For states of up to this many bytes.
-    fn new(state_bytes: usize) -> Self {
-        Self(Cell::new((u32::MAX as usize / state_bytes.max(1)).min(20_000_000)))
-    }
-
-    /// Makes a list of moves and pays for it, unless nothing is left.
-    pub(super) fn spend<T>(&self, list: impl FnOnce() -> Vec<T>) -> Option<Vec<T>> {
-        let left = self.0.get();
-        (left > 0).then(list).inspect(|moves| self.0.set(left.saturating_sub(moves.len())))
-    }
-}
+/// The move by which a state was first reached, where that is known.
+type Parent<P> = Option<(usize, <P as SearchProblem>::Action)>;
+/// The most states that a sample may grow to, and their bytes.
+type Room = (usize, usize);
 
 impl<'a, P: SearchProblem> Sample<'a, P> {
-    pub(super) fn budget(&self) -> MoveBudget {
-        MoveBudget::new(self.states.iter().map(|state| self.bytes_of(state)).max().unwrap_or(0))
-    }
-
     /// Takes every state if `limits` allow that many. Otherwise it takes about that many: those
-    /// near a start, those near the end of `solution`, and those on random walks.
+    /// near a start, those near the end of a solution, and those on random walks.
     pub(super) fn new(
         problem: &'a P,
         names: &'a Names<'a, P>,
         (limits, seed): (&'a SampleLimits, u64),
-        solution: impl FnOnce() -> Option<SolutionOf<P>>,
+        known: Option<&SolutionOf<P>>,
     ) -> Self {
         let (states, moves, parents, starts, is_complete, bytes) = Default::default();
         let mut sample =
@@ -86,18 +66,19 @@ impl<'a, P: SearchProblem> Sample<'a, P> {
         let size = limits.states;
         let mut starts = problem.starts().into_iter();
         let has_every_start =
-            starts.all(|start| sample.add(start, None, size, limits.bytes).is_some());
+            starts.all(|start| sample.add(start, None, (size, limits.bytes)).is_some());
         sample.starts = sample.states.len();
-        sample.is_complete = has_every_start && sample.spread(0, size, limits.bytes / 2);
+        sample.is_complete =
+            has_every_start && sample.spread(0, false, (size, limits.bytes / 2)).is_some();
 
         if !sample.is_complete && !sample.states.is_empty() {
             let third = size.div_ceil(3);
             sample.truncate(third);
-            if let Some(solution) = solution() {
+            if let Some(solution) = known.cloned().or_else(|| sample.any_solution()) {
                 sample.follow(&solution, third / 2);
-                sample.spread(third, 2 * third, limits.bytes * 3 / 4);
+                sample.spread(third, false, (2 * third, limits.bytes * 3 / 4));
             }
-            sample.add_random_walks(size, &mut fastrand::Rng::with_seed(seed));
+            sample.add_random_walks((size, limits.bytes), &mut fastrand::Rng::with_seed(seed));
         }
         sample.link();
         sample
@@ -106,31 +87,21 @@ impl<'a, P: SearchProblem> Sample<'a, P> {
     /// The states nearest before the goals, if this sample is only a part of the space. They may be
     /// out of the starts' reach, so they serve to test estimates alone.
     pub(super) fn behind_goals(&self) -> Option<Self> {
+        let into = !self.problem.is_reversible();
         let is_of_use = !self.is_complete && self.problem.heuristic().is_some();
-        let back = View::new(self.problem).opposite().filter(|_| is_of_use)?;
+        let can_go_back = !into || self.problem.predecessors().is_some();
+        let goals = (is_of_use && can_go_back).then(|| self.problem.goals())??;
         let (states, moves, parents) = Default::default();
         let mut sample = Self { states, moves, parents, starts: 0, bytes: 0, ..*self };
         let (size, bytes) = (self.limits.states.div_ceil(2), self.limits.bytes / 4);
-        back.roots(&mut |goal| sample.add(goal, None, size / 2, bytes / 2).is_some());
-        let (mut at, mut has_room) = (0, true);
-        while let Some(state) = sample.states.get_index(at).filter(|_| has_room).cloned() {
-            back.neighbours(&state, |_, before| {
-                has_room &= sample.add(before, None, size, bytes).is_some();
-            });
-            at += 1;
-        }
+        goals.into_iter().all(|goal| sample.add(goal, None, (size / 2, bytes / 2)).is_some());
+        sample.spread(0, into, (size, bytes));
         sample.link();
-        (at > 0).then_some(sample)
+        (!sample.states.is_empty()).then_some(sample)
     }
 
     /// The state's index, or `None` if it is new and the sample has reached either limit.
-    fn add(
-        &mut self,
-        state: P::State,
-        parent: Option<(usize, P::Action)>,
-        size: usize,
-        bytes: usize,
-    ) -> Option<usize> {
+    fn add(&mut self, state: P::State, parent: Parent<P>, (size, bytes): Room) -> Option<usize> {
         if let Some(index) = self.states.get_index_of(&state) {
             return Some(index);
         }
@@ -154,17 +125,30 @@ impl<'a, P: SearchProblem> Sample<'a, P> {
         self.bytes = self.states.iter().map(|state| self.bytes_of(state)).sum();
     }
 
-    /// Searches breadth first from the states from index `at` on, and says whether it reached every state.
-    fn spread(&mut self, mut at: usize, size: usize, bytes: usize) -> bool {
+    /// Searches breadth first from the states from index `at` on, along the moves out of each or
+    /// `into` it. `None` if there is no room for all that it reaches.
+    fn spread(&mut self, mut at: usize, into: bool, room: Room) -> Option<()> {
+        let mut unlimited = usize::MAX;
         while let Some(state) = self.states.get_index(at) {
-            for (action, next) in successors(self.problem, state) {
-                if self.add(next, Some((at, action)), size, bytes).is_none() {
-                    return false;
-                }
+            for (action, next) in self.list(state, into, &mut unlimited)? {
+                self.add(next, Some((at, action)), room)?;
             }
             at += 1;
         }
-        true
+        Some(())
+    }
+
+    /// A short search for a goal. It does not use the ranking, which has yet to be tested.
+    fn any_solution(&self) -> Option<SolutionOf<P>> {
+        let SampleLimits { states, bytes, run, .. } = self.limits;
+        let strategy = self.problem.heuristic().map_or(Strategy::Dfs, |_| Strategy::Greedy);
+        let mut search = Search::new().strategy(strategy).store(Store::Hashed).symmetry(false);
+        search.settings.cancel.clone_from(&run.settings().cancel);
+        if let TimeLimit::After(limit) = run.settings().time_limit {
+            search = search.time_limit(limit.saturating_sub(run.stats().elapsed()));
+        }
+        let search = search.threads(1).node_limit((*states as u64).saturating_mul(20));
+        search.memory_limit(*bytes as u64).solve(self.problem).ok()?.into_solution()
     }
 
     /// Adds the last states of a solution, since estimates can be tested only where a goal is in
@@ -180,40 +164,57 @@ impl<'a, P: SearchProblem> Sample<'a, P> {
         let most = most.min(self.limits.bytes / 8 / state_bytes) as u64;
         let skipped = solution.length().saturating_sub(most);
         let Some(mut state) = state_after(skipped) else { return };
-        let mut at = self.add(state.clone(), None, usize::MAX, self.limits.bytes);
+        let room = (usize::MAX, self.limits.bytes);
+        let mut at = self.add(state.clone(), None, room);
         for action in solution.actions_from(skipped) {
             if at.is_none() || moves::play(self.problem, &mut state, &action).is_none() {
                 return;
             }
-            at = self.add(state.clone(), at.map(|at| (at, action)), usize::MAX, self.limits.bytes);
+            at = self.add(state.clone(), at.map(|at| (at, action)), room);
         }
     }
 
-    fn add_random_walks(&mut self, size: usize, random: &mut fastrand::Rng) {
+    fn add_random_walks(&mut self, room: Room, random: &mut fastrand::Rng) -> Option<()> {
         // Drawn as `u64`, so that a seed gives the same sample on every platform.
         let mut below = |end: usize| random.u64(..end as u64) as usize;
-        let (mut at, mut steps_left, budget) = (0, 0, self.budget());
-        for _ in 0..size.saturating_mul(4) {
-            if self.limits.is_reached() {
-                return;
-            }
+        let (mut at, mut steps_left, mut budget, limits) = (0, 0, self.budget(), self.limits);
+        for _ in (0..room.0.saturating_mul(4)).take_while(|_| !limits.is_reached()) {
             if steps_left == 0 {
                 (at, steps_left) = (below(self.states.len()), LONGEST_WALK);
             }
-            let Some(mut choices) = budget.spend(|| successors(self.problem, &self.states[at]))
-            else {
-                return;
-            };
+            let mut choices = self.list(&self.states[at], false, &mut budget)?;
             if choices.is_empty() {
                 steps_left = 0;
                 continue;
             }
             let (action, next) = choices.swap_remove(below(choices.len()));
-            let Some(next) = self.add(next, Some((at, action)), size, self.limits.bytes) else {
-                return;
-            };
-            (at, steps_left) = (next, steps_left - 1);
+            (at, steps_left) = (self.add(next, Some((at, action)), room)?, steps_left - 1);
         }
+        Some(())
+    }
+
+    /// How many moves may be listed by work that lists those of the same states again and again,
+    /// which is quadratic where a state has many.
+    pub(super) fn budget(&self) -> usize {
+        let bytes = self.states.iter().map(|state| self.bytes_of(state)).fold(1, usize::max);
+        (u32::MAX as usize / bytes).min(20_000_000)
+    }
+
+    /// The moves out of a state, or those that lead `into` it, unless the budget is spent.
+    pub(super) fn list(
+        &self,
+        state: &P::State,
+        into: bool,
+        left: &mut usize,
+    ) -> Option<Vec<Move<P>>> {
+        let mut all = (*left > 0).then(Vec::new)?;
+        if into {
+            self.problem.predecessors()?.for_each(state, |action, from| all.push((action, from)));
+        } else {
+            all = successors(self.problem, state);
+        }
+        *left = left.saturating_sub(all.len());
+        Some(all)
     }
 
     fn link(&mut self) {
@@ -221,11 +222,7 @@ impl<'a, P: SearchProblem> Sample<'a, P> {
         if self.limits.run.settings().memory_limit.is_some() {
             room = room.min(self.limits.bytes / size_of::<(usize, P::Cost)>());
         }
-        for state in &self.states {
-            if self.limits.is_reached() {
-                self.moves.resize(self.states.len(), Vec::new());
-                return;
-            }
+        for state in self.states.iter().take_while(|_| !self.limits.is_reached()) {
             let known = successors(self.problem, state).into_iter().filter_map(|(action, next)| {
                 Some((self.states.get_index_of(&next)?, moves::cost(self.problem, state, &action)))
             });
@@ -233,6 +230,7 @@ impl<'a, P: SearchProblem> Sample<'a, P> {
             room -= kept.len();
             self.moves.push(kept);
         }
+        self.moves.resize(self.states.len(), Vec::new());
     }
 
     pub(super) fn name(&self, state: &P::State) -> String {
@@ -241,6 +239,10 @@ impl<'a, P: SearchProblem> Sample<'a, P> {
 
     pub(super) fn action(&self, action: &P::Action) -> String {
         format!("`{}`", (self.names.action)(action))
+    }
+
+    pub(super) fn actions<'b>(&'b self, all: impl IntoIterator<Item = &'b P::Action>) -> String {
+        all.into_iter().map(self.names.action).join(", ")
     }
 
     /// A state of the sample, and how to get there.
@@ -255,11 +257,7 @@ impl<'a, P: SearchProblem> Sample<'a, P> {
         match actions.len() {
             _ if at >= self.starts => name,
             0 => format!("the start {name}"),
-            1..=MOST_SHOWN => {
-                let path =
-                    actions.iter().rev().map(|action| (self.names.action)(action)).join(", ");
-                format!("{name} (after {path})")
-            }
+            1..=MOST_SHOWN => format!("{name} (after {})", self.actions(actions.into_iter().rev())),
             steps => format!("{name} (after {steps} moves)"),
         }
     }
@@ -314,24 +312,5 @@ impl SampleLimits {
 
     pub(super) fn stopped_by(&self) -> Option<StopReason> {
         self.stopped_by.get().copied()
-    }
-
-    /// A law whose test was cut short has not been seen to hold.
-    pub(super) fn qualify(&self, finding: Finding) -> Finding {
-        match finding {
-            Finding::Broken(_) => finding,
-            _ if self.stopped_by().is_none() => finding,
-            _ => Finding::Untested("the check was stopped".to_owned()),
-        }
-    }
-
-    /// A search that has the time that is left, and as much memory as the sample.
-    pub(super) fn search(&self) -> Search {
-        let (settings, mut search) = (self.run.settings(), Search::new());
-        search.settings.cancel.clone_from(&settings.cancel);
-        if let TimeLimit::After(limit) = settings.time_limit {
-            search = search.time_limit(limit.saturating_sub(self.run.stats().elapsed()));
-        }
-        search.memory_limit(self.bytes as u64)
     }
 }
