@@ -1,7 +1,6 @@
 //! `check`, `verify` and `compare` catch problems that lie, and pass those that do not.
 
 mod auto_traits;
-#[cfg(feature = "cli")]
 #[path = "../support/closures.rs"]
 mod closures;
 #[cfg(feature = "cli")]
