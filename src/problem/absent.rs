@@ -19,7 +19,7 @@ macro_rules! ability {
                 $(-> $output)? $(where $bounded: $bound)?] $($default)?);
         )*}
 
-        impl<$($generic,)* T: $name<$($generic),*>> $name<$($generic),*> for &T {$(
+        impl<$($generic,)* T: $name<$($generic),*> + ?Sized> $name<$($generic),*> for &T {$(
             #[inline]
             fn $method(&self $(, $argument: $type)*) $(-> $output)? $(where $bounded: $bound)? {
                 T::$method(self $(, $argument)*)

@@ -37,11 +37,7 @@ impl Objective {
 
 impl fmt::Display for Objective {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Shortest => "shortest",
-            Self::Longest => "longest",
-            Self::Any => "any",
-        })
+        f.pad(&format!("{self:?}").to_lowercase())
     }
 }
 

@@ -34,7 +34,7 @@ enum Steps<S, A> {
     Planned(Arc<dyn Plan<S, A>>),
 }
 
-impl<S, A, C: Copy> Solution<S, A, C> {
+impl<S, A, C> Solution<S, A, C> {
     /// A solution whose actions are listed.
     pub fn new(start: S, actions: Vec<A>, cost: C) -> Self {
         Self { start, steps: Steps::Listed(actions), cost }
@@ -42,7 +42,7 @@ impl<S, A, C: Copy> Solution<S, A, C> {
 
     /// A solution whose actions are worked out on demand.
     pub fn planned(start: S, plan: impl Plan<S, A> + 'static, cost: C) -> Self {
-        Self { start, steps: Steps::Planned(Arc::new(plan)), cost }
+        Self::shared(start, Arc::new(plan), cost)
     }
 
     pub(crate) fn shared(start: S, plan: Arc<dyn Plan<S, A>>, cost: C) -> Self {
@@ -77,14 +77,16 @@ impl<S, A, C: Copy> Solution<S, A, C> {
             Steps::Planned(plan) => plan.length(),
         }
     }
+}
 
+impl<S, A, C: Copy> Solution<S, A, C> {
     /// The sum of the actions' costs.
     pub fn cost(&self) -> C {
         self.cost
     }
 }
 
-impl<S: Clone, A: Clone + PartialEq, C: Copy> Solution<S, A, C> {
+impl<S, A: Clone, C> Solution<S, A, C> {
     /// The actions, in order.
     pub fn actions(&self) -> impl Iterator<Item = A> + '_ {
         self.actions_from(0)
@@ -101,10 +103,7 @@ impl<T: Clone, C> Solution<T, T, C> {
     pub(crate) fn into_states(self) -> (Vec<T>, C) {
         let mut states = match self.steps {
             Steps::Listed(later) => later,
-            Steps::Planned(ref plan) => {
-                let (steps, end) = (&self.steps, plan.length());
-                Actions { steps, next: 0, end, chunk: Vec::new(), at: 0 }.collect()
-            }
+            Steps::Planned(_) => self.actions().collect(),
         };
         states.insert(0, self.start);
         (states, self.cost)
@@ -187,60 +186,53 @@ impl<S, A: Clone> Iterator for Actions<'_, S, A> {
 }
 
 #[cfg(feature = "serde")]
-impl<S, A, C> serde::Serialize for Solution<S, A, C>
-where
-    S: Clone + serde::Serialize,
-    A: Clone + PartialEq + serde::Serialize,
-    C: Copy + serde::Serialize,
-{
-    fn serialize<W: serde::Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
-        use serde::ser::SerializeStruct;
+mod stored {
+    use serde::de::Error;
+    use serde::ser::SerializeSeq;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-        struct Streamed<'a, S, A, C>(&'a Solution<S, A, C>);
-        impl<S: Clone, A: Clone + PartialEq + serde::Serialize, C: Copy> serde::Serialize
-            for Streamed<'_, S, A, C>
-        {
-            fn serialize<W: serde::Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
-                use serde::ser::SerializeSeq;
-                let mut list = serializer.serialize_seq(self.0.length().try_into().ok())?;
-                self.0.actions().try_for_each(|action| list.serialize_element(&action))?;
-                list.end()
-            }
-        }
+    use super::Solution;
 
-        let mut fields = serializer.serialize_struct("Solution", 4)?;
-        fields.serialize_field("length", &self.length())?;
-        fields.serialize_field("cost", &self.cost)?;
-        fields.serialize_field("start", &self.start)?;
-        fields.serialize_field("actions", &Streamed(self))?;
-        fields.end()
+    #[derive(Serialize, Deserialize)]
+    #[serde(rename = "Solution")]
+    struct Fields<S, Actions, C> {
+        length: u64,
+        cost: C,
+        start: S,
+        actions: Actions,
     }
-}
 
-#[cfg(feature = "serde")]
-impl<'de, S, A, C> serde::Deserialize<'de> for Solution<S, A, C>
-where
-    S: serde::Deserialize<'de>,
-    A: serde::Deserialize<'de>,
-    C: serde::Deserialize<'de>,
-{
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        #[derive(serde::Deserialize)]
-        #[serde(rename = "Solution")]
-        struct Fields<S, A, C> {
-            length: u64,
-            cost: C,
-            start: S,
-            actions: Vec<A>,
-        }
+    /// A solution's actions, which are written without being held.
+    struct Streamed<'a, S, A, C>(&'a Solution<S, A, C>);
 
-        let Fields { length, cost, start, actions } = Fields::deserialize(deserializer)?;
-        if length != actions.len() as u64 {
-            return Err(serde::de::Error::invalid_length(
-                actions.len(),
-                &"as many actions as `length`",
-            ));
+    impl<S, A: Clone + Serialize, C> Serialize for Streamed<'_, S, A, C> {
+        fn serialize<W: Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
+            let mut list = serializer.serialize_seq(self.0.length().try_into().ok())?;
+            self.0.actions().try_for_each(|action| list.serialize_element(&action))?;
+            list.end()
         }
-        Ok(Self { start, steps: Steps::Listed(actions), cost })
+    }
+
+    impl<S: Serialize, A: Clone + Serialize, C: Serialize> Serialize for Solution<S, A, C> {
+        fn serialize<W: Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
+            let (length, Self { start, cost, .. }) = (self.length(), self);
+            Fields { length, cost, start, actions: Streamed(self) }.serialize(serializer)
+        }
+    }
+
+    impl<'de, S, A, C> Deserialize<'de> for Solution<S, A, C>
+    where
+        S: Deserialize<'de>,
+        A: Deserialize<'de>,
+        C: Deserialize<'de>,
+    {
+        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            let Fields::<S, Vec<A>, C> { length, cost, start, actions } =
+                Fields::deserialize(deserializer)?;
+            if length != actions.len() as u64 {
+                return Err(Error::invalid_length(actions.len(), &"as many actions as `length`"));
+            }
+            Ok(Self::new(start, actions, cost))
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! States and actions whose type is hidden.
+//! States, actions and solutions whose type is hidden.
 //!
 //! A state need not be `'static`, so `Any` cannot give it back. Instead each box carries the number
 //! of the [`Codec`] that made it, and that number fixes its type.
@@ -7,7 +7,11 @@ use std::any::Any;
 use std::fmt::{self, Debug};
 use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use crate::problem::cost::convert;
+use crate::problem::{Cost, Plan, Solution};
 
 /// A state of a [`DynProblem`](super::DynProblem).
 #[derive(Clone, PartialEq)]
@@ -21,7 +25,7 @@ impl DynState<'_> {
     /// The problem's own state, if it is a `T`.
     #[must_use]
     pub fn downcast_ref<T: Any>(&self) -> Option<&T> {
-        self.0.value.as_any()?.downcast_ref()
+        <dyn Any>::downcast_ref(self.0.value.inspect()?)
     }
 }
 
@@ -29,7 +33,7 @@ impl DynAction<'_> {
     /// The problem's own action, if it is a `T`.
     #[must_use]
     pub fn downcast_ref<T: Any>(&self) -> Option<&T> {
-        self.0.value.as_any()?.downcast_ref()
+        <dyn Any>::downcast_ref(self.0.value.inspect()?)
     }
 }
 
@@ -43,13 +47,13 @@ impl Hash for DynState<'_> {
 
 impl Debug for DynState<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.value.show(f)
+        self.0.show(f)
     }
 }
 
 impl Debug for DynAction<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.value.show(f)
+        self.0.show(f)
     }
 }
 
@@ -71,26 +75,29 @@ impl PartialEq for Boxed<'_> {
     }
 }
 
-#[expect(unsafe_code, reason = "`Any` cannot downcast to a type that borrows")]
 impl Boxed<'_> {
-    /// # Safety
-    ///
-    /// The boxes of this brand hold a `T`, in a transparent wrapper.
+    /// Panics unless the box has this brand.
     #[inline]
-    unsafe fn get<T>(&self, brand: u64) -> &T {
+    fn require(&self, brand: u64) {
         assert!(self.brand == brand, "this state or action belongs to another problem");
-        // SAFETY: the box has the brand.
-        unsafe { &*(&raw const *self.value).cast() }
     }
 
     /// # Safety
     ///
-    /// As for [`get`](Self::get).
+    /// The boxes of this brand hold a `T`, in a transparent wrapper.
     #[inline]
-    unsafe fn get_mut<T>(&mut self, brand: u64) -> &mut T {
-        assert!(self.brand == brand, "this state or action belongs to another problem");
+    #[expect(unsafe_code, reason = "`Any` cannot downcast to a type that borrows")]
+    unsafe fn get<T>(&self, brand: u64) -> &T {
+        self.require(brand);
         // SAFETY: the box has the brand.
-        unsafe { &mut *(&raw mut *self.value).cast() }
+        unsafe { &*(&raw const *self.value).cast() }
+    }
+
+    fn show(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.value.inspect() {
+            Some(value) => value.fmt(f),
+            None => f.write_str("_"),
+        }
     }
 }
 
@@ -99,39 +106,30 @@ trait Value<'a>: Send + Sync {
     /// `brand` is that of this value's own box.
     fn equals(&self, brand: u64, other: &Boxed<'a>) -> bool;
     fn hash(&self) -> u64;
-    fn as_any(&self) -> Option<&dyn Any>;
-    fn show(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result;
+    fn inspect(&self) -> Option<&dyn Inspect>;
 }
 
-/// What else is known of a hidden type.
+pub(crate) trait Inspect: Any + Debug {}
+
+impl<T: Any + Debug> Inspect for T {}
+
+/// Whether a hidden value can be shown and downcast.
 pub(crate) trait Reflect<T>: 'static {
-    fn as_any(value: &T) -> Option<&dyn Any>;
-    fn show(value: &T, f: &mut fmt::Formatter<'_>) -> fmt::Result;
-}
-
-/// Nothing: for the library's own use, where any problem must be accepted.
-pub(crate) enum Opaque {}
-
-/// That it is `Any` and `Debug`.
-pub(super) enum Inspectable {}
-
-impl<T> Reflect<T> for Opaque {
-    fn as_any(_: &T) -> Option<&dyn Any> {
+    fn inspect(_: &T) -> Option<&dyn Inspect> {
         None
     }
-
-    fn show(_: &T, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("_")
-    }
 }
 
-impl<T: Any + Debug> Reflect<T> for Inspectable {
-    fn as_any(value: &T) -> Option<&dyn Any> {
-        Some(value)
-    }
+/// It cannot: for the library's own use, where any problem must be accepted.
+pub(crate) enum Opaque {}
 
-    fn show(value: &T, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        value.fmt(f)
+impl<T> Reflect<T> for Opaque {}
+
+pub(super) enum Inspectable {}
+
+impl<T: Inspect> Reflect<T> for Inspectable {
+    fn inspect(value: &T) -> Option<&dyn Inspect> {
+        Some(value)
     }
 }
 
@@ -159,12 +157,8 @@ macro_rules! wrapper {
                 $hash(&self.0)
             }
 
-            fn as_any(&self) -> Option<&dyn Any> {
-                R::as_any(&self.0)
-            }
-
-            fn show(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                R::show(&self.0, f)
+            fn inspect(&self) -> Option<&dyn Inspect> {
+                R::inspect(&self.0)
             }
         }
     };
@@ -198,10 +192,10 @@ impl<S, A, R> Clone for Codec<S, A, R> {
 impl<S, A, R> Copy for Codec<S, A, R> {}
 
 #[expect(unsafe_code, reason = "see `Boxed`")]
-impl<S, A, R> Codec<S, A, R>
+impl<'a, S, A, R> Codec<S, A, R>
 where
-    S: Clone + Eq + Hash + Send + Sync,
-    A: Clone + PartialEq + Send + Sync,
+    S: Clone + Eq + Hash + Send + Sync + 'a,
+    A: Clone + PartialEq + Send + Sync + 'a,
     R: Reflect<S> + Reflect<A>,
 {
     pub(crate) fn new() -> Self {
@@ -209,18 +203,12 @@ where
         Self { brand: NEXT.fetch_add(2, Relaxed), types: PhantomData }
     }
 
-    pub(crate) fn box_state<'a>(self, state: S) -> DynState<'a>
-    where
-        S: 'a,
-    {
+    pub(crate) fn box_state(self, state: S) -> DynState<'a> {
         let value = Box::new(HeldState::<S, R>(state, PhantomData));
         DynState(Boxed { brand: self.brand, value })
     }
 
-    pub(crate) fn box_action<'a>(self, action: A) -> DynAction<'a>
-    where
-        A: 'a,
-    {
+    pub(crate) fn box_action(self, action: A) -> DynAction<'a> {
         let value = Box::new(HeldAction::<A, R>(action, PhantomData));
         DynAction(Boxed { brand: self.brand + 1, value })
     }
@@ -233,13 +221,69 @@ where
 
     #[inline]
     pub(crate) fn state_mut<'s>(self, state: &'s mut DynState<'_>) -> &'s mut S {
-        // SAFETY: only `box_state` gives this brand.
-        unsafe { state.0.get_mut(self.brand) }
+        state.0.require(self.brand);
+        // SAFETY: only `box_state` gives this brand, and its wrapper is transparent.
+        unsafe { &mut *(&raw mut *state.0.value).cast() }
     }
 
     #[inline]
     pub(crate) fn action<'s>(self, action: &'s DynAction<'_>) -> &'s A {
         // SAFETY: only `box_action` gives this brand.
         unsafe { action.0.get(self.brand + 1) }
+    }
+
+    /// The same solution over boxes, in constant time and memory.
+    pub(crate) fn box_solution<C: Cost, D: Cost>(
+        self,
+        solution: Solution<S, A, C>,
+    ) -> Solution<DynState<'a>, DynAction<'a>, D> {
+        type Shared<'a, 'p> = Arc<dyn Plan<DynState<'a>, DynAction<'a>> + 'p>;
+        let (start, cost) = (self.box_state(solution.start().clone()), convert(solution.cost()));
+        let plan: Shared<'a, 'a> =
+            Arc::new(BoxingPlan { solution: solution.with_cost(()), codec: self });
+        // A solution has no lifetime of its own to give its plan.
+        // SAFETY: the type still names `'a`, invariantly, so it is neither used nor dropped later.
+        let plan = unsafe { std::mem::transmute::<Shared<'a, 'a>, Shared<'a, 'static>>(plan) };
+        Solution::shared(start, plan, cost)
+    }
+
+    /// The same solution in the problem's own types, at this cost.
+    pub(crate) fn solution<C: Copy, D: Copy>(
+        self,
+        solution: &Solution<DynState<'_>, DynAction<'_>, D>,
+        cost: C,
+    ) -> Solution<S, A, C> {
+        let mut actions = Vec::new();
+        for action in solution.actions() {
+            actions.push(self.action(&action).clone());
+        }
+        Solution::new(self.state(solution.start()).clone(), actions, cost)
+    }
+}
+
+/// Boxes a solution's actions only as they are read, since there may be any number.
+struct BoxingPlan<S, A, R> {
+    solution: Solution<S, A, ()>,
+    codec: Codec<S, A, R>,
+}
+
+impl<'a, S, A, R> Plan<DynState<'a>, DynAction<'a>> for BoxingPlan<S, A, R>
+where
+    S: Clone + Eq + Hash + Send + Sync + 'a,
+    A: Clone + PartialEq + Send + Sync + 'a,
+    R: Reflect<S> + Reflect<A>,
+{
+    fn length(&self) -> u64 {
+        self.solution.length()
+    }
+
+    fn fill(&self, from: u64, out: &mut Vec<DynAction<'a>>) {
+        for action in self.solution.actions_from(from).take(1024) {
+            out.push(self.codec.box_action(action));
+        }
+    }
+
+    fn state_after(&self, steps: u64) -> Option<DynState<'a>> {
+        Some(self.codec.box_state(self.solution.planned_state(steps)?))
     }
 }

@@ -1,11 +1,77 @@
-//! A problem with another start, goal or heuristic.
+//! Problems that pass on the methods of another: pointers to it, and [`Adapted`].
 
 use std::fmt;
+use std::sync::Arc;
+
+use indexmap::IndexSet;
 
 use super::{
-    Direct, Dominance, Encoding, Engines, InPlace, Keep, MergeKey, Objective, Predecessors,
-    Ranking, Request, SearchProblem, SolutionSymmetry, StrongerHeuristic, Symmetry,
+    Direct, Dominance, Encoding, Engines, Formulation, InPlace, Keep, MergeKey, Objective,
+    Predecessors, Ranking, Request, SearchProblem, SolutionSymmetry, StrongerHeuristic, Symmetry,
 };
+
+/// Writes methods that each call the method of the same name on the value that the closure gives.
+macro_rules! forward {
+    (|$this:ident| $inner:expr; $(
+        fn $method:ident(&self $(, $argument:ident: $type:ty)*) $(-> $output:ty)?
+        $(where $bounded:ident: $bound:ident)?;
+    )*) => {$(
+        #[inline]
+        fn $method(&self $(, $argument: $type)*) $(-> $output)? $(where $bounded: $bound)? {
+            let $this = self;
+            $inner.$method($($argument),*)
+        }
+    )*};
+}
+pub(super) use forward;
+
+/// Makes a wrapper of a problem `P` that same problem, with all its abilities.
+macro_rules! same_problem {
+    ($wrapper:ty, |$this:ident| $inner:expr, $engines:expr $(, $bound:ident)?) => {
+        #[deny(clippy::missing_trait_methods)]
+        impl<P: SearchProblem $(+ $bound)?> SearchProblem for $wrapper {
+            type State = P::State;
+            type Action = P::Action;
+            type Cost = P::Cost;
+            const ENGINES: Engines = $engines;
+
+            forward! { |$this| $inner;
+                fn starts(&self) -> impl IntoIterator<Item = P::State>;
+                fn successors(&self, state: &P::State, emit: impl FnMut(P::Action, P::State));
+                fn is_goal(&self, state: &P::State) -> bool;
+                fn step_cost(&self) -> Option<impl Fn(&P::State, &P::Action) -> P::Cost + Sync>;
+                fn heuristic(&self) -> Option<impl Fn(&P::State) -> P::Cost + Sync>;
+                fn optimistic_bound(&self) -> Option<impl Fn(&P::State) -> Option<P::Cost> + Sync>;
+                fn ranking(&self) -> Option<impl Ranking<P::State>>;
+                fn encoding(&self) -> Option<impl Encoding<P::State>>;
+                fn stronger_heuristic(&self) -> Option<StrongerHeuristic<'_>>;
+                fn goals(&self) -> Option<impl IntoIterator<Item = P::State>>;
+                fn is_reversible(&self) -> bool;
+                fn predecessors(&self) -> Option<impl Predecessors<P::State, P::Action>>;
+                fn is_acyclic(&self) -> bool;
+                fn in_place(&self) -> Option<impl InPlace<P::State, P::Action>>;
+                fn is_tree(&self) -> bool;
+                fn symmetry(&self, keep: Keep) -> Option<impl Symmetry<P::State>>;
+                fn solution_symmetry(&self) -> Option<impl SolutionSymmetry<P::State, P::Action>>;
+                fn merge_key(&self) -> Option<impl MergeKey<P::State>>;
+                fn dominance(&self, objective: Objective) -> Option<impl Dominance<P::State>>;
+                fn direct(&self, request: &Request<'_>) -> Option<Direct<P::State, P::Action, P::Cost>>;
+                fn is_unsolvable(&self) -> bool;
+                fn heap_bytes(&self, state: &P::State) -> usize;
+            }
+        }
+    };
+}
+
+same_problem!(&P, |this| **this, P::ENGINES);
+same_problem!(Box<P>, |this| **this, P::ENGINES);
+same_problem!(Arc<P>, |this| **this, P::ENGINES, Send);
+#[cfg(feature = "cli")]
+same_problem!(Cold<P>, |this| this.0, Engines::NONE);
+
+/// A problem for which no engine is compiled.
+#[cfg(feature = "cli")]
+pub(crate) struct Cold<P>(pub(crate) P);
 
 /// Changes a problem's starts, goals or heuristic, and keeps each ability that still holds.
 ///
@@ -34,9 +100,7 @@ pub struct Adapted<
 > {
     problem: P,
     starts: Option<Vec<P::State>>,
-    goals: Option<foldhash::HashSet<P::State>>,
-    /// The same goals, in the order given.
-    listed: Vec<P::State>,
+    goals: Option<IndexSet<P::State, foldhash::fast::RandomState>>,
     is_goal: Option<Goal>,
     heuristic: Option<Estimate>,
 }
@@ -44,14 +108,7 @@ pub struct Adapted<
 impl<P: SearchProblem> Adapted<P> {
     /// The problem, or a reference to it, with nothing changed yet.
     pub fn new(problem: P) -> Self {
-        Self {
-            problem,
-            starts: None,
-            goals: None,
-            listed: Vec::new(),
-            is_goal: None,
-            heuristic: None,
-        }
+        Self { problem, starts: None, goals: None, is_goal: None, heuristic: None }
     }
 }
 
@@ -63,27 +120,19 @@ impl<P: SearchProblem, Goal, Estimate> Adapted<P, Goal, Estimate> {
 
     /// Lets paths end only at these states, which bidirectional search can then start from.
     pub fn ending_at(self, goals: impl IntoIterator<Item = P::State>) -> Self {
-        let listed: Vec<_> = goals.into_iter().collect();
-        Self { goals: Some(listed.iter().cloned().collect()), listed, is_goal: None, ..self }
+        Self { goals: Some(goals.into_iter().collect()), is_goal: None, ..self }
     }
 
     /// Lets paths end only at the states that pass a test.
     pub fn ending_where<G: Fn(&P::State) -> bool>(self, is_goal: G) -> Adapted<P, G, Estimate> {
         let Self { problem, starts, heuristic, .. } = self;
-        Adapted {
-            problem,
-            starts,
-            goals: None,
-            listed: Vec::new(),
-            is_goal: Some(is_goal),
-            heuristic,
-        }
+        Adapted { problem, starts, goals: None, is_goal: Some(is_goal), heuristic }
     }
 
     /// Gives an estimate that is never more than the least cost to one of the final goals.
     pub fn with_heuristic<H: Fn(&P::State) -> P::Cost>(self, heuristic: H) -> Adapted<P, Goal, H> {
-        let Self { problem, starts, goals, listed, is_goal, .. } = self;
-        Adapted { problem, starts, goals, listed, is_goal, heuristic: Some(heuristic) }
+        let Self { problem, starts, goals, is_goal, .. } = self;
+        Adapted { problem, starts, goals, is_goal, heuristic: Some(heuristic) }
     }
 
     #[inline]
@@ -94,6 +143,11 @@ impl<P: SearchProblem, Goal, Estimate> Adapted<P, Goal, Estimate> {
     #[inline]
     fn has_own_goals(&self) -> bool {
         self.goals.is_none() && self.is_goal.is_none()
+    }
+
+    #[inline]
+    fn has_own_ends(&self) -> bool {
+        self.has_own_starts() && self.has_own_goals()
     }
 }
 
@@ -115,29 +169,28 @@ where
     type Cost = P::Cost;
     const ENGINES: Engines = P::ENGINES;
 
+    forward! { |this| this.problem;
+        fn successors(&self, state: &P::State, emit: impl FnMut(P::Action, P::State));
+        fn step_cost(&self) -> Option<impl Fn(&P::State, &P::Action) -> P::Cost + Sync>;
+        fn ranking(&self) -> Option<impl Ranking<P::State>>;
+        fn encoding(&self) -> Option<impl Encoding<P::State>>;
+        fn is_reversible(&self) -> bool;
+        fn predecessors(&self) -> Option<impl Predecessors<P::State, P::Action>>;
+        fn heap_bytes(&self, state: &P::State) -> usize;
+    }
+
     fn starts(&self) -> impl IntoIterator<Item = P::State> {
         let own = self.has_own_starts().then(|| self.problem.starts());
         own.into_iter().flatten().chain(self.starts.iter().flatten().cloned())
     }
 
     #[inline]
-    fn successors(&self, state: &P::State, emit: impl FnMut(P::Action, P::State)) {
-        self.problem.successors(state, emit);
-    }
-
-    #[inline]
     fn is_goal(&self, state: &P::State) -> bool {
-        match (&self.is_goal, &self.goals, &self.listed[..]) {
-            (Some(is_goal), ..) => is_goal(state),
-            (_, _, [only]) => only == state,
-            (_, Some(goals), _) => goals.contains(state),
+        match (&self.is_goal, &self.goals) {
+            (Some(is_goal), _) => is_goal(state),
+            (_, Some(goals)) => goals.contains(state),
             _ => self.problem.is_goal(state),
         }
-    }
-
-    #[inline]
-    fn step_cost(&self) -> Option<impl Fn(&P::State, &P::Action) -> P::Cost + Sync> {
-        self.problem.step_cost()
     }
 
     #[inline]
@@ -153,9 +206,8 @@ where
     }
 
     fn stronger_heuristic(&self) -> Option<StrongerHeuristic<'_>> {
-        self.problem
-            .stronger_heuristic()
-            .filter(|_| self.has_own_goals() && self.heuristic.is_none())
+        let holds = self.has_own_goals() && self.heuristic.is_none();
+        self.problem.stronger_heuristic().filter(|_| holds)
     }
 
     #[inline]
@@ -163,30 +215,10 @@ where
         self.problem.optimistic_bound().filter(|_| self.has_own_goals())
     }
 
-    #[inline]
-    fn ranking(&self) -> Option<impl Ranking<P::State>> {
-        self.problem.ranking()
-    }
-
-    #[inline]
-    fn encoding(&self) -> Option<impl Encoding<P::State>> {
-        self.problem.encoding()
-    }
-
     fn goals(&self) -> Option<impl IntoIterator<Item = P::State>> {
         let own = self.problem.goals().filter(|_| self.has_own_goals());
         let are_known = own.is_some() || self.goals.is_some();
-        are_known.then(|| own.into_iter().flatten().chain(self.listed.iter().cloned()))
-    }
-
-    #[inline]
-    fn is_reversible(&self) -> bool {
-        self.problem.is_reversible()
-    }
-
-    #[inline]
-    fn predecessors(&self) -> Option<impl Predecessors<P::State, P::Action>> {
-        self.problem.predecessors()
+        are_known.then(|| own.into_iter().flatten().chain(self.goals.iter().flatten().cloned()))
     }
 
     /// A problem's claims cover only what its own starts reach.
@@ -202,10 +234,7 @@ where
 
     #[inline]
     fn in_place(&self) -> Option<impl InPlace<P::State, P::Action>> {
-        Some(Moves {
-            own: self.problem.in_place()?,
-            is_unchanged: self.has_own_starts() && self.has_own_goals(),
-        })
+        Some(Moves { own: self.problem.in_place()?, has_own_ends: self.has_own_ends() })
     }
 
     #[inline]
@@ -216,7 +245,7 @@ where
     }
 
     fn solution_symmetry(&self) -> Option<impl SolutionSymmetry<P::State, P::Action>> {
-        self.problem.solution_symmetry().filter(|_| self.has_own_starts() && self.has_own_goals())
+        self.problem.solution_symmetry().filter(|_| self.has_own_ends())
     }
 
     #[inline]
@@ -230,63 +259,34 @@ where
     }
 
     fn direct(&self, request: &Request<'_>) -> Option<Direct<P::State, P::Action, P::Cost>> {
-        (self.has_own_starts() && self.has_own_goals()).then(|| self.problem.direct(request))?
+        self.has_own_ends().then(|| self.problem.direct(request))?
     }
 
     fn is_unsolvable(&self) -> bool {
-        self.has_own_starts() && self.has_own_goals() && self.problem.is_unsolvable()
-    }
-
-    #[inline]
-    fn heap_bytes(&self, state: &P::State) -> usize {
-        self.problem.heap_bytes(state)
+        self.has_own_ends() && self.problem.is_unsolvable()
     }
 }
 
 /// A problem's moves in place, with or without its formulation.
 struct Moves<I> {
     own: I,
-    is_unchanged: bool,
+    has_own_ends: bool,
 }
 
 #[deny(clippy::missing_trait_methods)]
 impl<S, A, I: InPlace<S, A>> InPlace<S, A> for Moves<I> {
-    #[inline]
-    fn actions(&self, state: &S, emit: impl FnMut(A)) {
-        self.own.actions(state, emit);
+    forward! { |this| this.own;
+        fn actions(&self, state: &S, emit: impl FnMut(A));
+        fn apply(&self, state: &mut S, action: &A);
+        fn undo(&self, state: &mut S, action: &A);
+        fn replay(&self, state: &mut S, action: &A) -> bool where A: PartialEq;
+        fn restart(&self, start: &mut S, attempt: u64) -> bool;
+        fn begin_counting(&self, state: &mut S);
+        fn actions_of(&self, values: &[i64], emit: impl FnMut(A));
     }
 
     #[inline]
-    fn apply(&self, state: &mut S, action: &A) {
-        self.own.apply(state, action);
-    }
-
-    #[inline]
-    fn undo(&self, state: &mut S, action: &A) {
-        self.own.undo(state, action);
-    }
-
-    fn replay(&self, state: &mut S, action: &A) -> bool
-    where
-        A: PartialEq,
-    {
-        self.own.replay(state, action)
-    }
-
-    fn restart(&self, start: &mut S, attempt: u64) -> bool {
-        self.own.restart(start, attempt)
-    }
-
-    fn begin_counting(&self, state: &mut S) {
-        self.own.begin_counting(state);
-    }
-
-    #[inline]
-    fn formulation(&self) -> Option<super::Formulation> {
-        self.is_unchanged.then(|| self.own.formulation())?
-    }
-
-    fn actions_of(&self, values: &[i64], emit: impl FnMut(A)) {
-        self.own.actions_of(values, emit);
+    fn formulation(&self) -> Option<Formulation> {
+        self.has_own_ends.then(|| self.own.formulation())?
     }
 }
