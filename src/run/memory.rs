@@ -1,14 +1,13 @@
 //! The memory limit. Whatever grows with a search asks a lease before it allocates.
 
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::{Halt, Run};
 
 /// Below this, a search does not spend time asking the system for the default limit.
 const SURELY_FITS: u64 = 8 << 20;
 
-/// What a batched lease may hold before the ledger hears of it.
+/// What a batched lease may hold before the run hears of it.
 const FREE_CREDIT: usize = 64 << 10;
 const LARGEST_STEP: usize = 16 << 10;
 
@@ -20,14 +19,6 @@ pub(crate) fn default_limit() -> u64 {
     let [machine, container] = crate::system::memory::free();
     let free = machine.unwrap_or(ASSUMED_FREE).min(container.unwrap_or(u64::MAX));
     (free / 4 * 3).max(SURELY_FITS)
-}
-
-/// The bytes that a run holds.
-#[derive(Default)]
-pub(super) struct Ledger {
-    held: AtomicU64,
-    pub(super) peak: AtomicU64,
-    default_limit: OnceLock<u64>,
 }
 
 impl Run {
@@ -46,24 +37,22 @@ impl Run {
 
     /// Whether `bytes` more would stay within the limit.
     pub(crate) fn has_room(&self, bytes: u64) -> bool {
-        self.allows(self.0.ledger.held.load(Relaxed).saturating_add(bytes))
+        self.allows(self.0.memory.held.load(Relaxed).saturating_add(bytes))
     }
 
     /// The bytes that are left of the limit.
     pub(crate) fn room(&self) -> u64 {
-        let default = || *self.0.ledger.default_limit.get_or_init(default_limit);
-        let limit = self.settings().memory_limit.unwrap_or_else(default);
-        limit.saturating_sub(self.0.ledger.held.load(Relaxed))
+        self.memory_limit().saturating_sub(self.0.memory.held.load(Relaxed))
     }
 
     fn allows(&self, total: u64) -> bool {
-        match self.settings().memory_limit {
-            Some(limit) => total <= limit,
-            None => {
-                total <= SURELY_FITS
-                    || total <= *self.0.ledger.default_limit.get_or_init(default_limit)
-            }
-        }
+        let surely_fits = self.settings().memory_limit.is_none() && total <= SURELY_FITS;
+        surely_fits || total <= self.memory_limit()
+    }
+
+    fn memory_limit(&self) -> u64 {
+        let default = || *self.0.default_memory_limit.get_or_init(default_limit);
+        self.settings().memory_limit.unwrap_or_else(default)
     }
 }
 
@@ -71,7 +60,7 @@ impl Run {
 pub(crate) struct Lease {
     run: Run,
     bytes: usize,
-    /// What the ledger has been charged, and how far `bytes` may grow before it is charged again.
+    /// What the run has been charged, and how far `bytes` may grow before it is charged again.
     paid: usize,
     credit: usize,
     /// The most that `bytes` has been.
@@ -83,6 +72,10 @@ impl Lease {
     #[inline]
     pub(crate) fn run(&self) -> &Run {
         &self.run
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.bytes
     }
 
     /// Takes `bytes` more, or stops the search.
@@ -101,11 +94,11 @@ impl Lease {
     }
 
     fn pay(&mut self, total: usize) -> Result<(), Halt> {
-        let (ledger, total) = (&self.run.0.ledger, total.saturating_add(self.step(total)));
+        let (memory, total) = (&self.run.0.memory, total.saturating_add(self.step(total)));
         let due = (total - self.paid) as u64;
         let more = |held: u64| held.checked_add(due).filter(|&total| self.run.allows(total));
-        let before = ledger.held.fetch_update(Relaxed, Relaxed, more).map_err(|_| Halt::MEMORY)?;
-        ledger.peak.fetch_max(before + due, Relaxed);
+        let before = memory.held.fetch_update(Relaxed, Relaxed, more).map_err(|_| Halt::MEMORY)?;
+        memory.peak.fetch_max(before + due, Relaxed);
         (self.paid, self.credit) = (total, total);
         Ok(())
     }
@@ -121,15 +114,15 @@ impl Lease {
 
     fn refund(&mut self) {
         let kept = self.bytes + self.step(self.bytes);
-        self.run.0.ledger.held.fetch_sub((self.paid - kept) as u64, Relaxed);
+        self.run.0.memory.held.fetch_sub((self.paid - kept) as u64, Relaxed);
         (self.paid, self.credit) = (kept, kept);
     }
 
     /// Counts towards the run's peak what was held on credit.
     pub(crate) fn note_peak(&self) {
-        let ledger = &self.run.0.ledger;
+        let memory = &self.run.0.memory;
         if self.paid == 0 && self.credit > 0 {
-            ledger.peak.fetch_max(ledger.held.load(Relaxed) + self.most as u64, Relaxed);
+            memory.peak.fetch_max(memory.held.load(Relaxed) + self.most as u64, Relaxed);
         }
     }
 

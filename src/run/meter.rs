@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use super::{Halt, Run, Stats};
+use super::{Halt, Run, Stats, StopReason};
 use crate::system::Instant;
 
 /// Counts one thread's work. It draws expansions from the run in batches, so the inner loop pays
@@ -51,10 +51,28 @@ impl Run {
         self.0.budget_end.load(Relaxed).saturating_sub(self.expanded())
     }
 
+    /// Grants up to `wanted` expansions, and at least one.
+    fn claim(&self, wanted: u64) -> Result<u64, Halt> {
+        let Some(limit) = self.settings().node_limit else { return Ok(wanted) };
+        // Shares shrink near the limit, so that no thread stops while another holds much unspent.
+        let share =
+            |claimed: u64| wanted.min((limit - claimed).div_ceil(8 * self.threads() as u64));
+        self.0
+            .claimed
+            .fetch_update(Relaxed, Relaxed, |claimed| {
+                (claimed < limit).then(|| claimed + share(claimed))
+            })
+            .map(share)
+            .map_err(|_| Halt::Stopped(StopReason::Nodes))
+    }
+
     /// A counter for one thread. Keep it for as long as the work lasts: a new one starts slowly.
     pub(crate) fn meter(&self) -> Meter {
         // With no limit or observer, a small search is over before it reads the clock.
-        let credit = if self.needs_polling() { 0 } else { FIRST_BATCH.min(self.expansions_left()) };
+        let needs_polling = self.settings().is_watched()
+            || self.0.holds_solution.load(Relaxed)
+            || self.0.is_parallel.load(Relaxed);
+        let credit = if needs_polling { 0 } else { FIRST_BATCH.min(self.expansions_left()) };
         let (run, stride) = (self.clone(), credit.max(1));
         Meter { run, credit, granted: credit, generated: 0, ticks: TICKS, stride, polled: None }
     }
@@ -112,7 +130,12 @@ impl Meter {
         if self.granted == 0 && self.generated == 0 {
             return;
         }
-        self.run.count(self.granted - self.credit, self.generated, self.credit);
+        let totals = &self.run.0;
+        totals.expanded.fetch_add(self.granted - self.credit, Relaxed);
+        totals.generated.fetch_add(self.generated, Relaxed);
+        if totals.settings.node_limit.is_some() {
+            totals.claimed.fetch_sub(self.credit, Relaxed);
+        }
         (self.credit, self.granted, self.generated) = (0, 0, 0);
     }
 

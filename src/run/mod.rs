@@ -3,38 +3,32 @@
 //! No engine reads a clock, counts or starts threads in a way of its own. It counts through a
 //! [`Meter`], allocates through a [`Lease`], writes to a [`Record`], and passes a [`Halt`] up.
 
-mod claims;
 mod error;
-mod explanation;
 mod memory;
 mod meter;
 mod outcome;
-mod places;
 #[cfg_attr(any(not(feature = "threads"), target_family = "wasm"), path = "no_pool.rs")]
 mod pool;
 mod record;
 mod settings;
-mod strategy;
-mod threads;
 
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
-pub(crate) use claims::{Claims, Standing};
 pub use error::Error;
 pub(crate) use error::{Halt, add, unless_memory, valid};
-pub use explanation::{Explanation, PlanStep, UnusedAbility};
 #[cfg(feature = "cli")]
 pub(crate) use memory::default_limit as default_memory_limit;
 pub(crate) use memory::{HeapLease, Lease, Unstored, footprint};
 pub(crate) use meter::{Meter, luby};
-pub use outcome::{Outcome, Progress, Stats, Status, StopReason};
-pub(crate) use places::{Hosts, Secret, WorkDir};
-pub(crate) use record::{Record, RecordOf};
-pub use settings::{CancelToken, Store};
-pub(crate) use settings::{CostLimit, Observer, Settings, TimeLimit};
-pub use strategy::Strategy;
+use outcome::Scores;
+pub use outcome::{
+    Explanation, Outcome, PlanStep, Progress, Stats, Status, StopReason, UnusedAbility,
+};
+pub(crate) use record::{Claims, Record, RecordOf, Standing};
+pub use settings::{CancelToken, Store, Strategy};
+pub(crate) use settings::{CostLimit, Hosts, Observer, Secret, Settings, TimeLimit, WorkDir};
 
 use crate::system::Instant;
 
@@ -42,6 +36,7 @@ use crate::system::Instant;
 #[derive(Clone)]
 pub(crate) struct Run(Arc<RunState>);
 
+#[derive(Default)]
 struct RunState {
     settings: Settings,
     /// Set at once if anything watches the run, and otherwise when the clock is first needed.
@@ -54,16 +49,31 @@ struct RunState {
     holds_solution: AtomicBool,
     is_waived: AtomicBool,
     is_abandoned: AtomicBool,
+    /// Whether work has been shared among threads.
+    is_parallel: AtomicBool,
+    /// Set while a worker has halted or panicked, to halt the others.
+    is_halted: AtomicBool,
     /// The place in [`Strategy::ALL`] of the strategy that is running.
     strategy: AtomicUsize,
     /// When the observer was last called, in microseconds from `began`.
     reported: AtomicU64,
-    scores: Mutex<Progress>,
+    scores: Mutex<Scores>,
     /// The count of expansions at which the tightest budget in force ends.
     budget_end: AtomicU64,
-    ledger: memory::Ledger,
-    workers: pool::Workers,
-    disk: places::DiskUsage,
+    memory: Gauge,
+    default_memory_limit: OnceLock<u64>,
+    /// What the layers in the work folder take, and the depth that the run found there.
+    disk: Gauge,
+    resumed_at: OnceLock<u64>,
+    #[cfg(all(feature = "threads", not(target_family = "wasm")))]
+    pool: pool::Pool,
+}
+
+/// The bytes that a run holds, and the most that it has held.
+#[derive(Default)]
+struct Gauge {
+    held: AtomicU64,
+    peak: AtomicU64,
 }
 
 /// How often the observer is called for a search whose scores have not changed.
@@ -74,41 +84,15 @@ impl Run {
         Self(Arc::new(RunState {
             settings: settings.clone(),
             began: if settings.is_watched() { Instant::now().into() } else { OnceLock::new() },
-            claimed: AtomicU64::new(0),
-            expanded: AtomicU64::new(0),
-            generated: AtomicU64::new(0),
-            holds_solution: AtomicBool::new(false),
-            is_waived: AtomicBool::new(false),
-            is_abandoned: AtomicBool::new(false),
             strategy: AtomicUsize::new(settings.strategy as usize),
-            reported: AtomicU64::new(0),
-            scores: Mutex::new(Progress {
-                strategy: settings.strategy,
-                stats: Stats::default(),
-                depth: None,
-                bound: None,
-                incumbent: None,
-                table: None,
-                disk_bytes: None,
-            }),
             budget_end: AtomicU64::new(u64::MAX),
-            ledger: memory::Ledger::default(),
-            workers: pool::Workers::default(),
-            disk: places::DiskUsage::default(),
+            ..RunState::default()
         }))
     }
 
     #[inline]
     pub(crate) fn settings(&self) -> &Settings {
         &self.0.settings
-    }
-
-    /// Whether anything can stop or observe the run before it has done much work.
-    #[inline]
-    fn needs_polling(&self) -> bool {
-        self.settings().is_watched()
-            || self.0.holds_solution.load(Relaxed)
-            || self.0.workers.has_begun()
     }
 
     #[inline]
@@ -146,30 +130,10 @@ impl Run {
         if crate::system::overrun::is_current() {
             return Err(Halt::MEMORY);
         }
-        self.0.workers.check()
-    }
-
-    /// Grants up to `wanted` expansions, and at least one.
-    fn claim(&self, wanted: u64) -> Result<u64, Halt> {
-        let Some(limit) = self.settings().node_limit else { return Ok(wanted) };
-        // Shares shrink near the limit, so that no thread stops while another holds much unspent.
-        let share =
-            |claimed: u64| wanted.min((limit - claimed).div_ceil(8 * self.threads() as u64));
-        self.0
-            .claimed
-            .fetch_update(Relaxed, Relaxed, |claimed| {
-                (claimed < limit).then(|| claimed + share(claimed))
-            })
-            .map(share)
-            .map_err(|_| Halt::Stopped(StopReason::Nodes))
-    }
-
-    fn count(&self, expanded: u64, generated: u64, unspent: u64) {
-        self.0.expanded.fetch_add(expanded, Relaxed);
-        self.0.generated.fetch_add(generated, Relaxed);
-        if self.settings().node_limit.is_some() {
-            self.0.claimed.fetch_sub(unspent, Relaxed);
+        if self.0.is_halted.load(Relaxed) {
+            return Err(Halt::Stopped(StopReason::Cancelled));
         }
+        Ok(())
     }
 
     /// The states expanded, less what live meters have yet to hand in.
@@ -181,23 +145,35 @@ impl Run {
     /// The work done, less what live meters have yet to hand in.
     pub(crate) fn stats(&self) -> Stats {
         Stats {
-            expanded: self.0.expanded.load(Relaxed),
+            expanded: self.expanded(),
             generated: self.0.generated.load(Relaxed),
             seconds: self.0.began.get().map_or(0.0, |began| began.elapsed().as_secs_f64()),
-            peak_bytes: self.0.ledger.peak.load(Relaxed),
-            peak_disk_bytes: self.peak_disk_bytes(),
-            resumed_at: self.0.disk.resumed_at.get().copied(),
+            peak_bytes: self.0.memory.peak.load(Relaxed),
+            peak_disk_bytes: self.disk().map(|disk| disk.peak.load(Relaxed)),
+            resumed_at: self.0.resumed_at.get().copied(),
         }
     }
 
     pub(crate) fn progress(&self) -> Progress {
-        let disk_bytes = self.disk_bytes();
-        Progress {
-            strategy: self.strategy(),
-            stats: self.stats(),
-            disk_bytes,
-            ..*lock(&self.0.scores)
-        }
+        let disk_bytes = self.disk().map(|disk| disk.held.load(Relaxed));
+        let scores = *lock(&self.0.scores);
+        Progress { strategy: self.strategy(), stats: self.stats(), scores, disk_bytes }
+    }
+
+    fn disk(&self) -> Option<&Gauge> {
+        self.settings().work_dir.as_ref().map(|_| &self.0.disk)
+    }
+
+    pub(crate) fn add_disk_bytes(&self, bytes: u64) {
+        self.0.disk.peak.fetch_max(self.0.disk.held.fetch_add(bytes, Relaxed) + bytes, Relaxed);
+    }
+
+    pub(crate) fn remove_disk_bytes(&self, bytes: u64) {
+        self.0.disk.held.fetch_sub(bytes, Relaxed);
+    }
+
+    pub(crate) fn note_resumed_at(&self, depth: u64) {
+        self.0.resumed_at.get_or_init(|| depth);
     }
 
     /// Names the strategy that runs from now on.
@@ -261,13 +237,34 @@ impl Run {
             observer(&self.progress());
         }
     }
+
+    /// Calls `work` on each item, in parallel. The first to halt halts the others' meters, and its
+    /// halt is returned. One call must never wait for another that may not have begun.
+    pub(crate) fn each<T: Send>(
+        &self,
+        items: &mut [T],
+        work: impl Fn(&mut T) -> Result<(), Halt> + Sync,
+    ) -> Result<(), Halt> {
+        self.each_if(true, items, work)
+    }
+
+    /// As [`each`](Self::each) if `parallel`, and otherwise on this thread alone.
+    pub(crate) fn each_if<T: Send>(
+        &self,
+        parallel: bool,
+        items: &mut [T],
+        work: impl Fn(&mut T) -> Result<(), Halt> + Sync,
+    ) -> Result<(), Halt> {
+        let (count, items) = (items.len(), Mutex::new(items.iter_mut()));
+        let work = |_| {
+            let item = lock(&items).next();
+            item.map_or(Ok(()), &work)
+        };
+        if parallel { self.workers(count, &work) } else { (0..count).try_for_each(work) }
+    }
 }
 
 /// Locks a mutex. Poison is ignored, since the panic behind it is on its way to the caller.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-fn unlock<T>(mutex: Mutex<T>) -> T {
-    mutex.into_inner().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,9 +1,9 @@
-//! What a search found, what it proved, why it stopped and what it took.
+//! What a search found, what it proved, why it stopped, what it took and which steps it ran.
 
 use std::fmt;
 use std::time::Duration;
 
-use super::{Explanation, Strategy};
+use super::Strategy;
 use crate::problem::Solution;
 
 /// What a search proved.
@@ -27,12 +27,7 @@ pub enum Status {
 
 impl fmt::Display for Status {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Optimal => "optimal",
-            Self::Feasible => "feasible",
-            Self::Unsolvable => "unsolvable",
-            Self::Stopped => "stopped",
-        })
+        f.pad(&format!("{self:?}").to_lowercase())
     }
 }
 
@@ -65,16 +60,7 @@ pub enum StopReason {
 
 impl fmt::Display for StopReason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Time => "time",
-            Self::Memory => "memory",
-            Self::Nodes => "nodes",
-            Self::Cancelled => "cancelled",
-            Self::Incomplete => "incomplete",
-            Self::Count => "count",
-            Self::Cost => "cost",
-            Self::Depth => "depth",
-        })
+        f.pad(&format!("{self:?}").to_lowercase())
     }
 }
 
@@ -233,13 +219,19 @@ where
 /// A running search, as [`Search::on_progress`](crate::Search::on_progress) sees it.
 #[derive(Clone, Copy, Debug)]
 pub struct Progress {
-    pub(crate) strategy: Strategy,
-    pub(crate) stats: Stats,
-    pub(crate) depth: Option<u64>,
-    pub(crate) bound: Option<f64>,
-    pub(crate) incumbent: Option<f64>,
-    pub(crate) table: Option<f64>,
-    pub(crate) disk_bytes: Option<u64>,
+    pub(super) strategy: Strategy,
+    pub(super) stats: Stats,
+    pub(super) scores: Scores,
+    pub(super) disk_bytes: Option<u64>,
+}
+
+/// The part of a run's progress that its engines report.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Scores {
+    pub(super) depth: Option<u64>,
+    pub(super) bound: Option<f64>,
+    pub(super) incumbent: Option<f64>,
+    pub(super) table: Option<f64>,
 }
 
 impl Progress {
@@ -258,30 +250,177 @@ impl Progress {
     /// The layer reached, for a strategy that works in layers.
     #[must_use]
     pub fn depth(&self) -> Option<u64> {
-        self.depth
+        self.scores.depth
     }
 
     /// A cost that no solution beats.
     #[must_use]
     pub fn bound(&self) -> Option<f64> {
-        self.bound
+        self.scores.bound
     }
 
     /// The cost of the best solution so far.
     #[must_use]
     pub fn incumbent(&self) -> Option<f64> {
-        self.incumbent
+        self.scores.incumbent
     }
 
     /// While a pattern database is being built or loaded, the share of it that is done, from 0 to 1.
     #[must_use]
     pub fn table_built(&self) -> Option<f64> {
-        self.table
+        self.scores.table
     }
 
     /// What the layers in a [work folder](crate::Search::work_dir) take now.
     #[must_use]
     pub fn disk_bytes(&self) -> Option<u64> {
         self.disk_bytes
+    }
+}
+
+/// The steps that a search ran, and the abilities that none of its plan's steps could use. It
+/// displays as a line or two for each.
+///
+/// ```
+/// use statewalk::{Search, from_fn};
+///
+/// let line = from_fn(0_u64, |&n| [("step", n + 1)], |&n| n == 9).with_heuristic(|&n| 9 - n);
+/// let outcome = Search::new().solve(&line)?;
+/// let step = &outcome.explanation().steps()[0];
+/// assert_eq!((step.method(), step.expanded(), step.cost()), ("astar", 9, Some(9.0)));
+/// # Ok::<(), statewalk::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct Explanation {
+    pub(crate) steps: Vec<PlanStep>,
+    pub(crate) unused: Vec<UnusedAbility>,
+}
+
+impl Explanation {
+    /// The steps, in the order in which they began. One that ran in several turns stands once.
+    #[must_use]
+    pub fn steps(&self) -> &[PlanStep] {
+        &self.steps
+    }
+
+    /// The problem's abilities that the plan had no use for.
+    #[must_use]
+    pub fn unused(&self) -> &[UnusedAbility] {
+        &self.unused
+    }
+}
+
+/// One method that a search ran, with what it spent and what was known when it ended.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct PlanStep {
+    pub(crate) method: &'static str,
+    pub(crate) reason: &'static str,
+    #[cfg_attr(feature = "serde", serde(rename = "boxed"))]
+    pub(crate) is_boxed: bool,
+    pub(crate) expanded: u64,
+    pub(crate) seconds: f64,
+    pub(crate) cost: Option<f64>,
+    pub(crate) bound: Option<f64>,
+    #[cfg_attr(feature = "serde", serde(rename = "answered"))]
+    pub(crate) has_answered: bool,
+    pub(crate) stopped_by: Option<StopReason>,
+}
+
+impl PlanStep {
+    /// A strategy's name, or that of a part of one, such as `backtracking`.
+    #[must_use]
+    pub fn method(&self) -> &'static str {
+        self.method
+    }
+
+    /// Why the plan has this step.
+    #[must_use]
+    pub fn reason(&self) -> &'static str {
+        self.reason
+    }
+
+    /// Whether it ran on boxed states, as the problem's [`ENGINES`](crate::SearchProblem::ENGINES)
+    /// leave its engine out.
+    #[must_use]
+    pub fn is_boxed(&self) -> bool {
+        self.is_boxed
+    }
+
+    /// The states that it expanded.
+    #[must_use]
+    pub fn expanded(&self) -> u64 {
+        self.expanded
+    }
+
+    /// The time that it took.
+    #[must_use]
+    pub fn elapsed(&self) -> Duration {
+        Duration::from_secs_f64(self.seconds)
+    }
+
+    /// The cost of the best solution when it last ran.
+    #[must_use]
+    pub fn cost(&self) -> Option<f64> {
+        self.cost
+    }
+
+    /// The best bound when it last ran.
+    #[must_use]
+    pub fn bound(&self) -> Option<f64> {
+        self.bound
+    }
+
+    /// Whether it left nothing for a later step to do.
+    #[must_use]
+    pub fn has_answered(&self) -> bool {
+        self.has_answered
+    }
+
+    /// The limit that ended it, if one did.
+    #[must_use]
+    pub fn stopped_by(&self) -> Option<StopReason> {
+        self.stopped_by
+    }
+}
+
+/// An ability that a problem has, and that a search did not use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct UnusedAbility {
+    pub(crate) ability: &'static str,
+    pub(crate) reason: &'static str,
+}
+
+impl UnusedAbility {
+    /// The name of its method in [`SearchProblem`](crate::SearchProblem).
+    #[must_use]
+    pub fn ability(&self) -> &'static str {
+        self.ability
+    }
+
+    /// What it lacked, in words that follow its name, such as "needs `goals`".
+    #[must_use]
+    pub fn reason(&self) -> &'static str {
+        self.reason
+    }
+}
+
+impl fmt::Display for Explanation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (number, step) in (1..).zip(&self.steps) {
+            let PlanStep { method, reason, expanded, .. } = step;
+            let boxed = if step.is_boxed { " on boxed states" } else { "" };
+            writeln!(f, "{number}. {method}{boxed}: {reason}")?;
+            write!(f, "   {expanded} expanded in {:.1?}", step.elapsed())?;
+            step.cost.map_or(Ok(()), |cost| write!(f, ", cost {cost}"))?;
+            step.bound.map_or(Ok(()), |bound| write!(f, ", bound {bound}"))?;
+            match step.stopped_by {
+                Some(limit) => writeln!(f, ", stopped: {limit}"),
+                None => writeln!(f, "{}", if step.has_answered { ", answered" } else { "" }),
+            }?;
+        }
+        self.unused.iter().try_for_each(|it| writeln!(f, "Unused: `{}` {}", it.ability, it.reason))
     }
 }

@@ -8,76 +8,68 @@ use std::sync::atomic::Ordering::{self, Relaxed};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::{Halt, StopReason};
+use super::{Halt, Run};
 use crate::system::stack_bytes;
 
 #[derive(Default)]
-pub(super) struct Workers {
+pub(super) struct Pool {
     /// `None` if the system would not start the threads; the work then runs on the caller's.
-    pool: OnceLock<Option<ThreadPool>>,
+    threads: OnceLock<Option<ThreadPool>>,
     /// Decided on first use, for a run that was begun on a thread of a rayon pool.
     share: OnceLock<Share>,
-    /// Set while a worker has halted or panicked, to halt the others.
-    is_halted: AtomicBool,
 }
 
-impl Workers {
-    #[inline]
-    pub(super) fn has_begun(&self) -> bool {
-        self.pool.get().is_some()
-    }
-
-    pub(super) fn check(&self) -> Result<(), Halt> {
-        if self.is_halted.load(Relaxed) {
-            return Err(Halt::Stopped(StopReason::Cancelled));
-        }
-        Ok(())
-    }
-
-    /// The most threads to use, given the number that was `chosen`.
-    pub(super) fn count(&self, chosen: Option<usize>) -> usize {
+impl Run {
+    /// The most threads that the run may use.
+    pub(crate) fn threads(&self) -> usize {
         static CORES: OnceLock<usize> = OnceLock::new();
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        chosen.unwrap_or_else(|| match self.pool.get() {
+        let Pool { threads, share } = &self.0.pool;
+        self.settings().threads.unwrap_or_else(|| match threads.get() {
             Some(Some(pool)) => pool.current_num_threads(),
-            _ if self.share.get().is_some() || is_in_rayon() => {
-                self.share.get_or_init(Share::take).0
-            }
+            _ if share.get().is_some() || is_in_rayon() => share.get_or_init(Share::take).0,
             _ => *CORES.get_or_init(cores),
         })
     }
 
-    fn pool(&self, threads: usize) -> Option<&ThreadPool> {
-        let build =
-            || ThreadPoolBuilder::new().num_threads(threads).stack_size(stack_bytes()).build().ok();
-        if threads == 1 { None } else { self.pool.get_or_init(build).as_ref() }
+    fn pool(&self) -> Option<&ThreadPool> {
+        let threads = self.threads();
+        let build = || {
+            self.0.is_parallel.store(true, Relaxed);
+            ThreadPoolBuilder::new().num_threads(threads).stack_size(stack_bytes()).build().ok()
+        };
+        if threads == 1 { None } else { self.0.pool.threads.get_or_init(build).as_ref() }
     }
 
-    pub(super) fn install(&self, threads: usize, work: &mut (dyn FnMut() + Send)) {
-        match self.pool(threads) {
+    /// Runs `work` on one of the run's threads, from where [`each`](Self::each) is cheap to call
+    /// many times over.
+    pub(crate) fn install(&self, work: &mut (dyn FnMut() + Send)) {
+        match self.pool() {
             Some(pool) => enter(pool, work),
             None => work(),
         }
     }
 
-    pub(super) fn each(
+    /// As [`each`](Self::each), over the numbers below `count`. It is not generic, so that rayon's
+    /// machinery is compiled once and not for every problem.
+    pub(crate) fn workers(
         &self,
-        threads: usize,
         count: usize,
         work: &(dyn Fn(usize) -> Result<(), Halt> + Sync),
     ) -> Result<(), Halt> {
-        let Some(pool) = self.pool(threads) else { return (0..count).try_for_each(work) };
-        let first = OnceLock::new();
+        let pool = if count > 1 { self.pool() } else { None };
+        let Some(pool) = pool else { return (0..count).try_for_each(work) };
+        let (first, is_halted) = (OnceLock::new(), &self.0.is_halted);
         enter(pool, &mut || {
             (0..count).into_par_iter().with_max_len(1).for_each(|index| {
-                let _guard = PanicGuard(self);
+                let _guard = PanicGuard(is_halted);
                 if let Err(halt) = work(index) {
                     first.get_or_init(|| halt);
-                    self.is_halted.store(true, Ordering::Release);
+                    is_halted.store(true, Ordering::Release);
                 }
             });
         });
-        self.is_halted.store(false, Relaxed);
+        is_halted.store(false, Relaxed);
         first.into_inner().map_or(Ok(()), Err)
     }
 }
@@ -123,12 +115,12 @@ fn is_in_rayon() -> bool {
 }
 
 /// Halts the other workers if this one unwinds.
-struct PanicGuard<'a>(&'a Workers);
+struct PanicGuard<'a>(&'a AtomicBool);
 
 impl Drop for PanicGuard<'_> {
     fn drop(&mut self) {
         if std::thread::panicking() {
-            self.0.is_halted.store(true, Ordering::Relaxed);
+            self.0.store(true, Relaxed);
         }
     }
 }

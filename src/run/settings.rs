@@ -1,15 +1,153 @@
 //! What a user can choose about a search.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use super::places::{Hosts, WorkDir};
-use super::{Progress, StopReason, Strategy};
+use super::{Error, Progress, StopReason};
 use crate::problem::cost::TOLERANCE;
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::{Cost, Objective};
+
+/// A way to search. Each variant states its guarantee, needs, time and memory, where *n* is the
+/// number of states reached and *d* the solution's length.
+///
+/// ```
+/// use statewalk::{Search, Status, Strategy, from_fn};
+///
+/// let line = from_fn(0_u64, |&n| [("step", n + 1)], |&n| n == 9).with_heuristic(|&n| 9 - n);
+/// let outcome = Search::new().strategy(Strategy::IdaStar).solve(&line)?;
+/// assert_eq!((outcome.status(), outcome.cost()), (Status::Optimal, Some(9)));
+/// # Ok::<(), statewalk::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Strategy {
+    /// Runs a plan of several strategies, made from the objective and the problem's abilities. The
+    /// outcome names the last that ran, and [explains](crate::Outcome::explanation) them all.
+    #[default]
+    Auto,
+    /// Breadth-first search. The fewest moves, which is optimal without step costs. Time and
+    /// memory O(n), on many threads. For the longest objective it sweeps an acyclic problem.
+    Bfs,
+    /// Depth-first search. Some solution, in time and memory O(n). For the longest objective it
+    /// tries every path, which is optimal and exponential.
+    Dfs,
+    /// Iterative deepening. The fewest moves, in memory O(d) and exponential time, on many threads.
+    Iddfs,
+    /// Search from both ends. Optimal. Needs the goals, and reversibility or predecessors. Time
+    /// and memory as for two searches of half the depth.
+    Bidirectional,
+    /// Uniform-cost search. Optimal, in time O(n log n) and memory O(n).
+    Dijkstra,
+    /// A\*. Optimal. Needs a heuristic. As Dijkstra, over the states that it cannot rule out.
+    AStar,
+    /// A\* with its heuristic multiplied by a [weight](crate::Search::weight). Within that factor
+    /// of optimal, and often far quicker. Needs a heuristic.
+    WeightedAStar,
+    /// Follows the heuristic alone. Some solution, in time O(n log n) and memory O(n).
+    Greedy,
+    /// Keeps the best [few](crate::Search::beam_width) states of each layer. It may find nothing,
+    /// and is optimal if it left out nothing better than it found. Needs a heuristic. Time and memory O(d × width).
+    Beam,
+    /// IDA\*. Optimal. Needs a heuristic. Memory O(d) and exponential time, on many threads.
+    IdaStar,
+    /// The engine for the longest objective. Optimal, or at a limit its best path and a bound.
+    /// Linear on an acyclic space, exponential in the width of a narrow one, else in its size.
+    LongestPath,
+    /// The problem's own [direct method](crate::SearchProblem::direct), with no search.
+    Direct,
+    /// Beams of growing width, which find good solutions early and raise the bound. Optimal, given
+    /// the time and memory. Needs a heuristic or an acyclic problem, and for the longest objective
+    /// the latter. Under a memory limit it ends with the widest beam that fits. On many threads.
+    Anytime,
+    /// Backtracking that learns a clause from each conflict. Optimal. Needs a
+    /// [`Model`](crate::constraint::Model) or an [`ExactCover`](crate::constraint::ExactCover), which
+    /// it can also count and list. Exponential time, and a different search on each thread. Each
+    /// decision counts as an expansion.
+    Learning,
+}
+
+impl Strategy {
+    /// Every strategy, [`Auto`](Self::Auto) first.
+    pub const ALL: &'static [Self] = &[
+        Self::Auto,
+        Self::Bfs,
+        Self::Dfs,
+        Self::Iddfs,
+        Self::Bidirectional,
+        Self::Dijkstra,
+        Self::AStar,
+        Self::WeightedAStar,
+        Self::Greedy,
+        Self::Beam,
+        Self::IdaStar,
+        Self::LongestPath,
+        Self::Direct,
+        Self::Anytime,
+        Self::Learning,
+    ];
+
+    /// The name on the command line and in JSON, such as `weighted-astar`.
+    #[must_use]
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Bfs => "bfs",
+            Self::Dfs => "dfs",
+            Self::Iddfs => "iddfs",
+            Self::Bidirectional => "bidirectional",
+            Self::Dijkstra => "dijkstra",
+            Self::AStar => "astar",
+            Self::WeightedAStar => "weighted-astar",
+            Self::Greedy => "greedy",
+            Self::Beam => "beam",
+            Self::IdaStar => "idastar",
+            Self::LongestPath => "longest-path",
+            Self::Direct => "direct",
+            Self::Anytime => "anytime",
+            Self::Learning => "learning",
+        }
+    }
+
+    /// Whether [`Search::store`](crate::Search::store) means anything to this strategy.
+    pub(crate) fn has_store(self, objective: Objective) -> bool {
+        use Strategy::{Anytime, Beam, Direct, IdaStar, Iddfs, Learning, LongestPath};
+        objective != Objective::Longest
+            && !matches!(self, Iddfs | IdaStar | Beam | Anytime | Learning | LongestPath | Direct)
+    }
+}
+
+impl fmt::Display for Strategy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl std::str::FromStr for Strategy {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let known = Self::ALL.iter().copied().find(|strategy| strategy.name() == name);
+        known.ok_or_else(|| Error::InvalidOption(format!("there is no strategy `{name}`")))
+    }
+}
+
+#[cfg(feature = "serde")]
+impl serde::Serialize for Strategy {
+    fn serialize<W: serde::Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for Strategy {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+    }
+}
 
 /// How a search remembers the states that it has seen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -69,6 +207,84 @@ pub(crate) struct CostLimit {
     pub(crate) decimal: f64,
 }
 
+#[derive(Clone)]
+pub(crate) struct Observer(pub(crate) Arc<dyn Fn(&Progress) + Send + Sync>);
+
+impl fmt::Debug for Observer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Observer")
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct WorkDir {
+    pub(crate) path: PathBuf,
+    /// The caller's name for the problem.
+    pub(crate) instance: String,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Hosts {
+    pub(crate) addresses: Vec<String>,
+    pub(crate) process: usize,
+    #[cfg_attr(not(feature = "cluster"), expect(dead_code, reason = "only peers compare it"))]
+    pub(crate) instance: String,
+}
+
+impl Hosts {
+    /// This process's number, and how many there are.
+    pub(crate) fn place(&self) -> (usize, usize) {
+        (self.process, self.addresses.len())
+    }
+
+    /// What messages call a process.
+    #[cfg(feature = "cluster")]
+    pub(crate) fn name(&self, process: usize) -> String {
+        match self.addresses.get(process) {
+            Some(address) => format!("process {process} at {address}"),
+            None => format!("process {process}"),
+        }
+    }
+}
+
+/// It is left out of debugging output.
+#[derive(Clone)]
+pub(crate) struct Secret(
+    #[cfg_attr(not(feature = "cluster"), expect(dead_code, reason = "only peers prove it"))]
+    pub(crate) Arc<[u8]>,
+);
+
+impl fmt::Debug for Secret {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Secret")
+    }
+}
+
+/// The options of a search; `None` leaves one to its default.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Settings {
+    pub(crate) objective: Objective,
+    pub(crate) strategy: Strategy,
+    pub(crate) store: Store,
+    pub(crate) ignores_symmetry: bool,
+    pub(crate) is_distinct: bool,
+    pub(crate) threads: Option<usize>,
+    pub(crate) weight: Option<f64>,
+    pub(crate) width: Option<usize>,
+    pub(crate) time_limit: TimeLimit,
+    pub(crate) memory_limit: Option<u64>,
+    pub(crate) node_limit: Option<u64>,
+    pub(crate) count_limit: Option<u64>,
+    pub(crate) cost_limit: Option<CostLimit>,
+    pub(crate) depth_limit: Option<u64>,
+    pub(crate) work_dir: Option<WorkDir>,
+    pub(crate) hosts: Option<Hosts>,
+    pub(crate) secret: Option<Secret>,
+    pub(crate) rules: Option<crate::system::RulesId>,
+    pub(crate) cancel: Option<CancelToken>,
+    pub(crate) observer: Option<Observer>,
+}
+
 impl Settings {
     /// Whether anything can stop or observe a run from its start.
     #[inline]
@@ -110,38 +326,4 @@ impl Settings {
             _ => cost,
         }
     }
-}
-
-#[derive(Clone)]
-pub(crate) struct Observer(pub(crate) Arc<dyn Fn(&Progress) + Send + Sync>);
-
-impl fmt::Debug for Observer {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Observer")
-    }
-}
-
-/// The options of a search; `None` leaves one to its default.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Settings {
-    pub(crate) objective: Objective,
-    pub(crate) strategy: Strategy,
-    pub(crate) store: Store,
-    pub(crate) ignores_symmetry: bool,
-    pub(crate) is_distinct: bool,
-    pub(crate) threads: Option<usize>,
-    pub(crate) weight: Option<f64>,
-    pub(crate) width: Option<usize>,
-    pub(crate) time_limit: TimeLimit,
-    pub(crate) memory_limit: Option<u64>,
-    pub(crate) node_limit: Option<u64>,
-    pub(crate) count_limit: Option<u64>,
-    pub(crate) cost_limit: Option<CostLimit>,
-    pub(crate) depth_limit: Option<u64>,
-    pub(crate) work_dir: Option<WorkDir>,
-    pub(crate) hosts: Option<Hosts>,
-    pub(crate) secret: Option<super::Secret>,
-    pub(crate) rules: Option<crate::system::RulesId>,
-    pub(crate) cancel: Option<CancelToken>,
-    pub(crate) observer: Option<Observer>,
 }
