@@ -10,21 +10,16 @@
 //!
 //! The manual's page `docs/fewer-states.md` works through an example.
 
-mod abstraction;
-mod builder;
 mod database;
 pub(crate) mod folder;
-mod frontier;
 mod permutations;
 mod stages;
 mod sweep;
 mod tables;
 
-pub use abstraction::Pattern;
-pub(crate) use builder::build;
-pub use builder::{BuildError, Builder};
-pub use database::{Combined, PatternDatabase};
+pub use database::{BuildError, Combined, Pattern, PatternDatabase};
 pub use permutations::Permutations;
 pub use stages::Stages;
 pub(crate) use stages::{Schedule, SearchKind};
-pub use tables::Tables;
+pub(crate) use tables::build;
+pub use tables::{Builder, Tables};

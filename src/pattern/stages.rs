@@ -12,8 +12,8 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use super::builder::{BuildError, Builder};
-use super::tables::{Built, StageHistory, StageKey, Tables};
+use super::database::BuildError;
+use super::tables::{Builder, Built, StageHistory, StageKey, Tables};
 use crate::problem::StrongerHeuristic;
 use crate::run::{Halt, Lease, Run, StopReason};
 use crate::system::RulesId;
@@ -32,7 +32,6 @@ pub struct Stages<T> {
 }
 
 /// [`Stages`] without its type.
-#[derive(Default)]
 struct StageList {
     stages: Vec<TableStage>,
     rules: Option<RulesId>,
@@ -55,14 +54,14 @@ impl<T: Send + Sync + 'static> Stages<T> {
     /// No stages yet. What they build serves this value and its clones alone.
     #[must_use]
     pub fn new() -> Self {
-        Self { list: StageList::default(), values: PhantomData }
+        Self { list: StageList::new(None), values: PhantomData }
     }
 
     /// No stages yet. Searches that share their [`Tables`] share the result of stages
     /// with the same rules and name, and the stages' patterns have these rules unless they state theirs.
     #[must_use]
     pub fn with_rules(rules: RulesId) -> Self {
-        Self { list: StageList { rules: Some(rules), ..StageList::default() }, values: PhantomData }
+        Self { list: StageList::new(Some(rules)), values: PhantomData }
     }
 
     /// Adds a stage that is stronger than those before it.
@@ -107,14 +106,13 @@ impl<T: Send + Sync + 'static> Stages<T> {
 }
 
 impl StageList {
+    const fn new(rules: Option<RulesId>) -> Self {
+        Self { stages: Vec::new(), rules, reached: AtomicUsize::new(0) }
+    }
+
     #[inline]
     fn reached(&self) -> usize {
         self.reached.load(Ordering::Acquire)
-    }
-
-    fn install(&self, index: usize, value: StageValue) {
-        self.stages[index].value.get_or_init(|| value);
-        self.reached.fetch_max(index + 1, Ordering::Release);
     }
 }
 
@@ -163,7 +161,8 @@ const LEAST_WORK: u64 = 1 << 15;
 /// One search's use of a problem's stages.
 pub(crate) struct Schedule<'a> {
     run: &'a Run,
-    stages: Option<(&'a StageList, Tables)>,
+    list: &'a StageList,
+    tables: Tables,
     /// By stage: whether the limits have ruled it out.
     refused: Vec<bool>,
     /// For the tables that this search has added to the problem.
@@ -177,11 +176,12 @@ impl<'a> Schedule<'a> {
         tables: Option<&Tables>,
         run: &'a Run,
     ) -> Self {
-        let list = offer.and_then(|offer| offer.0.downcast_ref::<StageList>());
-        let list = list.filter(|_| !tables.is_some_and(|tables| tables.is_off));
-        let stages = list.map(|list| (list, Tables::for_stages(tables, list.rules)));
-        let refused = vec![false; list.map_or(0, |list| list.stages.len())];
-        let mut schedule = Self { run, stages, refused, lease: run.lease() };
+        static NO_STAGES: StageList = StageList::new(None);
+        let offer = offer.filter(|_| !tables.is_some_and(|tables| tables.is_off));
+        let list = offer.and_then(|offer| offer.0.downcast_ref()).unwrap_or(&NO_STAGES);
+        let (tables, refused) =
+            (Tables::for_stages(tables, list.rules), vec![false; list.stages.len()]);
+        let mut schedule = Self { run, list, tables, refused, lease: run.lease() };
         schedule.next();
         schedule
     }
@@ -194,64 +194,51 @@ impl<'a> Schedule<'a> {
     ) -> Result<(), Halt> {
         let weight = if kind == SearchKind::BestFirst { BEST_FIRST_WEIGHT } else { 1 };
         self.refused.fill(false);
-        let mut next = self.next();
-        while let Some(step) = next {
-            let before = self.run.stats().expanded;
+        while let Some(step) = self.next() {
+            let before = self.run.expanded();
             let budget = step.wait.div_ceil(weight);
             let ending = if step.wait == 0 { Ok(false) } else { self.run.within(budget, search) };
-            let work = (self.run.stats().expanded - before).saturating_mul(weight);
-            self.add_work(work);
+            let work = (self.run.expanded() - before).saturating_mul(weight);
+            for stage in &self.list.stages[self.list.reached()..] {
+                self.tables.update(&stage.key, &|it| it.work = it.work.saturating_add(work));
+            }
             match ending {
                 Ok(true) => return Ok(()),
                 Ok(false) => drop(self.obtain(step.index, step.may_sweep, kind)?),
                 Err(halt) if halt.is_memory() && self.obtain(step.index, true, kind)? => {}
                 Err(halt) => return Err(halt),
             }
-            next = self.next();
         }
         search()
     }
 
     /// Builds the next stage now, if it has at most this many states, and says whether it did.
     pub(crate) fn advance(&mut self, most_states: u64) -> Result<bool, Halt> {
-        let Some((list, _)) = self.stages else { return Ok(false) };
-        match list.stages.get(list.reached()) {
-            Some(stage) if stage.states <= most_states => {
-                self.obtain(list.reached(), true, SearchKind::DepthFirst)
-            }
-            _ => Ok(false),
-        }
+        let index = self.list.reached();
+        let fits = self.list.stages.get(index).is_some_and(|stage| stage.states <= most_states);
+        Ok(fits && self.obtain(index, true, SearchKind::DepthFirst)?)
     }
 
     /// The name of the strongest stage that the problem has.
     pub(crate) fn latest(&self) -> Option<&str> {
-        let (list, _) = self.stages.as_ref()?;
-        Some(&list.stages[list.reached().checked_sub(1)?].key.1)
-    }
-
-    fn add_work(&self, work: u64) {
-        let Some((list, tables)) = &self.stages else { return };
-        for stage in &list.stages[list.reached()..] {
-            tables.update(&stage.key, &|history| history.work = history.work.saturating_add(work));
-        }
+        Some(&self.list.stages[self.list.reached().checked_sub(1)?].key.1)
     }
 
     /// Takes the strongest stage that is ready, and returns what to do next about stronger ones.
     fn next(&mut self) -> Option<DueStage> {
-        let (list, tables) = self.stages.clone()?;
         let mut next: Option<DueStage> = None;
-        for (index, stage) in list.stages.iter().enumerate().skip(list.reached()).rev() {
+        for (index, stage) in self.list.stages.iter().enumerate().skip(self.list.reached()).rev() {
             if self.refused[index] {
                 continue;
             }
-            let StageHistory { work, is_unsaved, built } = tables.update(&stage.key, &|_| {});
+            let StageHistory { work, is_unsaved, built } = self.tables.update(&stage.key, &|_| {});
             if let Some(built) = built {
-                if self.install(list, index, built) {
+                if self.install(index, built) {
                     break;
                 }
                 continue;
             }
-            let may_sweep = is_unsaved || !tables.loads_early();
+            let may_sweep = is_unsaved || !self.tables.loads_early();
             let cost = stage.states / STATES_AN_EXPANSION;
             let due = if may_sweep { cost } else { cost / LOADING_SHARE }.max(LEAST_WORK);
             let wait = due.saturating_sub(work);
@@ -264,8 +251,7 @@ impl<'a> Schedule<'a> {
 
     /// Loads or builds a stage, and says whether the problem now has it.
     fn obtain(&mut self, index: usize, may_sweep: bool, kind: SearchKind) -> Result<bool, Halt> {
-        let Some((list, tables)) = self.stages.clone() else { return Ok(false) };
-        let (run, stage) = (self.run, &list.stages[index]);
+        let (run, tables, stage) = (self.run, self.tables.clone(), &self.list.stages[index]);
         // Building may take two bytes a state, and a best-first search needs room for itself.
         let bytes_a_state = if kind == SearchKind::BestFirst { 4 } else { 2 };
         if !run.has_room(stage.states.saturating_mul(bytes_a_state)) {
@@ -275,12 +261,12 @@ impl<'a> Schedule<'a> {
         let _turn = tables.take_turn(run)?;
         let history = tables.update(&stage.key, &|_| {});
         if let Some(built) = history.built {
-            return Ok(self.install(list, index, built));
+            return Ok(self.install(index, built));
         }
         if !may_sweep && history.is_unsaved {
             return Ok(false);
         }
-        let spare_nodes = |limit: u64| limit.saturating_sub(run.stats().expanded) / 2;
+        let spare_nodes = |limit: u64| limit.saturating_sub(run.expanded()) / 2;
         let fits = run.settings().node_limit.is_none_or(|limit| stage.states <= spare_nodes(limit));
         let mut builder = Builder::new(run, &tables, may_sweep && fits);
         let before = run.stats().elapsed();
@@ -291,7 +277,7 @@ impl<'a> Schedule<'a> {
             Ok(value) => {
                 let built = Built { value, bytes };
                 tables.update(&stage.key, &|history| history.built = Some(built.clone()));
-                return Ok(self.install(list, index, built));
+                return Ok(self.install(index, built));
             }
             Err(BuildError::Invalid(error)) => return Err(error.into()),
             Err(BuildError::Stopped(reason)) => reason,
@@ -306,10 +292,11 @@ impl<'a> Schedule<'a> {
         run.check().map(|()| false)
     }
 
-    fn install(&mut self, list: &StageList, index: usize, built: Built) -> bool {
+    fn install(&mut self, index: usize, built: Built) -> bool {
         let fits = self.lease.grow(built.bytes).is_ok();
         if fits {
-            list.install(index, built.value);
+            self.list.stages[index].value.get_or_init(|| built.value);
+            self.list.reached.fetch_max(index + 1, Ordering::Release);
         }
         self.refused[index] = !fits;
         fits

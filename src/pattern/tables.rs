@@ -1,4 +1,5 @@
-//! Where tables are kept, and how searches take turns to build them.
+//! Where tables are kept, and how a search gets one: from memory, from the folder, or by a sweep in
+//! its turn and within its limits.
 
 use std::any::{Any, TypeId};
 use std::fmt;
@@ -7,8 +8,11 @@ use std::sync::{Arc, Condvar, Mutex, PoisonError, Weak};
 use std::thread::{self, ThreadId};
 use std::time::Duration;
 
-use super::database::{Contents, PatternDatabase};
-use crate::run::{Halt, Run, lock};
+use indexmap::IndexMap;
+
+use super::database::{BuildError, Contents, Pattern, PatternDatabase};
+use super::folder::{file_name, touch, trim};
+use crate::run::{Halt, Lease, Run, StopReason, lock};
 use crate::system::RulesId;
 
 /// Where a [`Search`](crate::Search::tables) keeps pattern databases. Clones share them, so that
@@ -19,8 +23,8 @@ pub struct Tables {
     pub(super) is_off: bool,
     /// See [`Tables::apart`].
     is_apart: bool,
-    pub(super) folder: Option<PathBuf>,
-    pub(super) cap: u64,
+    folder: Option<PathBuf>,
+    cap: u64,
     store: Arc<TableStore>,
 }
 
@@ -35,7 +39,7 @@ struct Held {
     /// The tables that something still holds.
     databases: Vec<Weak<Contents>>,
     /// The most recently used comes last.
-    stages: Vec<(StageKey, StageHistory)>,
+    stages: IndexMap<StageKey, StageHistory>,
     builder: Option<ThreadId>,
     /// The threads of the searches that wait for the builder.
     idle_threads: usize,
@@ -131,18 +135,6 @@ impl Tables {
         lock(&self.store.state).spent += time;
     }
 
-    pub(super) fn find(&self, fingerprint: u64) -> Option<PatternDatabase> {
-        let state = lock(&self.store.state);
-        let mut held = state.databases.iter().filter_map(Weak::upgrade);
-        held.find(|contents| contents.fingerprint == fingerprint).map(PatternDatabase)
-    }
-
-    pub(super) fn remember(&self, database: &PatternDatabase) {
-        let databases = &mut lock(&self.store.state).databases;
-        databases.retain(|contents| contents.strong_count() > 0);
-        databases.push(Arc::downgrade(&database.0));
-    }
-
     /// Changes a stage's history, and returns a copy of the result.
     pub(super) fn update(
         &self,
@@ -150,16 +142,12 @@ impl Tables {
         change: &dyn Fn(&mut StageHistory),
     ) -> StageHistory {
         let stages = &mut lock(&self.store.state).stages;
-        let mut stage = match stages.iter().position(|(other, _)| other == key) {
-            Some(at) => stages.remove(at),
-            None => (key.clone(), StageHistory::default()),
-        };
-        change(&mut stage.1);
-        let history = stage.1.clone();
+        let mut history = stages.shift_remove(key).unwrap_or_default();
+        change(&mut history);
         if stages.len() == MOST_STAGES {
-            stages.remove(0);
+            stages.shift_remove_index(0);
         }
-        stages.push(stage);
+        stages.insert(key.clone(), history.clone());
         history
     }
 
@@ -178,10 +166,6 @@ impl Tables {
             waited.unwrap_or_else(PoisonError::into_inner).0.idle_threads -= run.threads();
         }
     }
-
-    pub(super) fn idle_threads(&self) -> usize {
-        lock(&self.store.state).idle_threads
-    }
 }
 
 /// The right to build, given up on drop.
@@ -195,4 +179,107 @@ impl Drop for BuildTurn<'_> {
         lock(&self.tables.store.state).builder = self.before;
         self.tables.store.is_free.notify_all();
     }
+}
+
+/// What a [stage](super::Stages::stage) gets its tables from.
+pub struct Builder<'a> {
+    run: &'a Run,
+    tables: &'a Tables,
+    /// Whether a table that is neither in memory nor in the folder is built.
+    may_sweep: bool,
+    /// Those of the stage.
+    pub(super) rules: Option<RulesId>,
+    /// The different tables handed out, and the lease for them.
+    given: Vec<PatternDatabase>,
+    lease: Lease,
+}
+
+/// A smaller table is built about as fast as it is read.
+const SMALLEST_SAVED: u64 = 1 << 16;
+
+impl fmt::Debug for Builder<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Builder").field("tables", self.tables).finish_non_exhaustive()
+    }
+}
+
+impl<'a> Builder<'a> {
+    pub(super) fn new(run: &'a Run, tables: &'a Tables, may_sweep: bool) -> Self {
+        Self { run, tables, may_sweep, rules: None, given: Vec::new(), lease: run.lease() }
+    }
+
+    /// The table of a pattern: one that is in memory or saved, or else a new one.
+    ///
+    /// # Errors
+    ///
+    /// If a limit is in the way, or the pattern's problem is not fit for a table. A stage passes the
+    /// error on, and the search then goes on without that stage if it can.
+    pub fn database(&mut self, pattern: &Pattern<'_>) -> Result<PatternDatabase, BuildError> {
+        self.run.show_table(Some(0.0));
+        let database = self.obtain(pattern);
+        self.run.show_table(None);
+        database.map_err(BuildError::of)
+    }
+
+    /// Looks at the clock and the cancel token. A stage calls it during long work of its own.
+    ///
+    /// # Errors
+    ///
+    /// If the search is to stop.
+    pub fn check(&self) -> Result<(), BuildError> {
+        self.run.check().map_err(BuildError::of)
+    }
+
+    /// The size of the tables handed out.
+    pub(super) fn bytes(&self) -> usize {
+        self.lease.bytes()
+    }
+
+    fn obtain(&mut self, pattern: &Pattern<'_>) -> Result<PatternDatabase, Halt> {
+        let (id, Self { run, tables, .. }) = (pattern.identify(self.rules)?, &*self);
+        if let Some(given) = self.given.iter().find(|given| given.is(id)) {
+            return Ok(given.clone());
+        }
+        let held = || lock(&tables.store.state);
+        let is_saved = id.is_exact && pattern.is_saved && id.entries >= SMALLEST_SAVED;
+        let folder = tables.folder.as_deref().filter(|_| is_saved);
+        let path = folder.map(|folder| folder.join(file_name(&pattern.name, id.fingerprint)));
+        let saved = || {
+            let path = path.as_ref()?;
+            PatternDatabase::read(path, id, run).inspect(|_| drop(touch(path))).ok()
+        };
+        let wanted = |it: &Weak<_>| it.upgrade().map(PatternDatabase).filter(|it| it.is(id));
+        let in_memory = held().databases.iter().find_map(wanted);
+        let database = if let Some(known) = in_memory.or_else(saved).filter(|it| it.is(id)) {
+            known
+        } else {
+            run.check()?;
+            if !self.may_sweep {
+                return Err(Halt::Stopped(StopReason::Incomplete));
+            }
+            let threads = || run.threads() + held().idle_threads;
+            let new = PatternDatabase::build(pattern, id, run, &threads)?;
+            if let Some((folder, path)) = folder.zip(path).filter(|_| id.entries < tables.cap) {
+                // A table that cannot be saved is only built again next time.
+                drop(std::fs::create_dir_all(folder).and_then(|()| new.write(&path, run)));
+                drop(trim(folder, tables.cap));
+            }
+            new
+        };
+        held().databases.retain(|contents| contents.strong_count() > 0);
+        held().databases.push(Arc::downgrade(&database.0));
+        self.lease.grow(id.entries as usize)?;
+        self.given.push(database.clone());
+        Ok(database)
+    }
+}
+
+/// Builds one table outside any stage.
+pub(crate) fn build(
+    pattern: &Pattern<'_>,
+    tables: &Tables,
+    run: &Run,
+) -> Result<PatternDatabase, BuildError> {
+    let _turn = tables.take_turn(run).map_err(BuildError::of)?;
+    Builder::new(run, tables, true).database(pattern)
 }

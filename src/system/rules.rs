@@ -12,7 +12,7 @@ use twox_hash::XxHash64;
 ///
 /// Give it to [`Search::rules`](crate::Search::rules), [`Pattern::rules`](crate::pattern::Pattern::rules)
 /// or [`Stages::with_rules`](crate::pattern::Stages::with_rules).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct RulesId {
     number: u64,
     is_of_this_build: bool,
