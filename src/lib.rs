@@ -117,28 +117,25 @@ pub use search::{
 pub use system::RulesId;
 
 #[cfg(doctest)]
-#[doc = include_str!("../README.md")]
-struct Readme;
+mod manual {
+    #[doc = include_str!("../README.md")]
+    struct Readme;
 
-#[cfg(doctest)]
-#[doc = include_str!("../docs/choosing.md")]
-struct Choosing;
+    #[doc = include_str!("../docs/choosing.md")]
+    struct Choosing;
 
-#[cfg(doctest)]
-#[doc = include_str!("../docs/fewer-states.md")]
-struct FewerStates;
+    #[doc = include_str!("../docs/fewer-states.md")]
+    struct FewerStates;
 
-#[cfg(doctest)]
-#[doc = include_str!("../docs/constraints.md")]
-struct Constraints;
+    #[doc = include_str!("../docs/constraints.md")]
+    struct Constraints;
 
-#[cfg(doctest)]
-#[doc = include_str!("../docs/large-searches.md")]
-struct LargeSearches;
+    #[doc = include_str!("../docs/large-searches.md")]
+    struct LargeSearches;
 
-#[cfg(doctest)]
-#[doc = include_str!("../docs/pathfinding.md")]
-struct Pathfinding;
+    #[doc = include_str!("../docs/pathfinding.md")]
+    struct Pathfinding;
+}
 
 // The learning engine's tests share the integration tests' random models.
 #[cfg(test)]

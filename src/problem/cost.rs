@@ -27,33 +27,30 @@ pub trait Cost:
 }
 
 pub(crate) mod sealed {
+    use std::fmt::{Debug, Display};
+    use std::ops::Add;
+
     /// What the engines need of a cost, and users do not.
+    #[doc(hidden)]
     pub trait Sealed: Sized {
-        #[doc(hidden)]
         const INTEGRAL: bool;
-        #[doc(hidden)]
         const GREATEST: Self;
         /// The share by which one addition can round a sum.
-        #[doc(hidden)]
         const ROUNDING: f64;
 
         /// An integer that orders as a valid cost does: the cost itself, or its bits as an `f64`.
-        #[doc(hidden)]
         fn key(self) -> u64;
         /// The cost that has this key, or the nearest that the type holds.
-        #[doc(hidden)]
         fn from_key(key: u64) -> Self;
         /// The cost of `moves` moves of cost one.
-        #[doc(hidden)]
         fn of_moves(moves: u64) -> Option<Self>;
         /// Whether this is from zero to the greatest cost.
-        #[doc(hidden)]
         fn is_valid(&self) -> bool;
     }
 
     /// `f32` or `f64`.
     pub trait Float:
-        Copy + PartialOrd + Into<f64> + super::Debug + super::Display + Send + Sync + 'static
+        Copy + PartialOrd + Into<f64> + Add<Output = Self> + Debug + Display + Send + Sync + 'static
     {
         /// Zero, one, the greatest finite value and infinity.
         const VALUES: [Self; 4];
@@ -61,9 +58,6 @@ pub(crate) mod sealed {
         const GAP: f64;
         /// The nearest value.
         fn nearest(value: f64) -> Self;
-        /// The sum, in this type's precision.
-        #[must_use]
-        fn sum(self, other: Self) -> Self;
     }
 
     /// Holds for any `T`. As a bound on `dyn DefaultsTo<f64>`, it makes the compiler infer `f64`
@@ -141,11 +135,6 @@ macro_rules! float {
             fn nearest(value: f64) -> Self {
                 value as Self
             }
-
-            #[inline]
-            fn sum(self, other: Self) -> Self {
-                self + other
-            }
         }
     )*};
 }
@@ -164,7 +153,7 @@ where
 
     #[inline]
     fn checked_add(self, other: Self) -> Option<Self> {
-        let sum = self.sum(other);
+        let sum = self + other;
         sum.into().is_finite().then_some(sum)
     }
 

@@ -4,6 +4,7 @@
 
 use std::hash::Hash;
 
+use super::wrappers::forward;
 use super::{
     Cost, Dominance, Keep, Objective, Predecessors, Ranking, SearchProblem, Symmetry, moves,
 };
@@ -98,6 +99,12 @@ impl<P: SearchProblem> ImplicitGraph for View<'_, P> {
     type State = P::State;
     type Cost = P::Cost;
 
+    forward! { |this| this.problem;
+        fn is_reversible(&self) -> bool;
+        fn ranking(&self) -> Option<impl Ranking<P::State>>;
+        fn heap_bytes(&self, state: &P::State) -> usize;
+    }
+
     fn roots(&self, emit: &mut dyn FnMut(P::State) -> bool) {
         if !self.is_backward {
             self.problem.starts().into_iter().all(|start| emit(self.reduce(start)));
@@ -138,23 +145,8 @@ impl<P: SearchProblem> ImplicitGraph for View<'_, P> {
     }
 
     #[inline]
-    fn is_reversible(&self) -> bool {
-        self.problem.is_reversible()
-    }
-
-    #[inline]
-    fn ranking(&self) -> Option<impl Ranking<P::State>> {
-        self.problem.ranking()
-    }
-
-    #[inline]
     fn dominance(&self) -> Option<impl Dominance<P::State>> {
         if self.prunes { self.problem.dominance(Objective::Shortest) } else { None }
-    }
-
-    #[inline]
-    fn heap_bytes(&self, state: &P::State) -> usize {
-        self.problem.heap_bytes(state)
     }
 }
 

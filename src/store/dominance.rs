@@ -15,7 +15,6 @@ pub(crate) struct Fronts<S> {
     by_key: HashMap<u64, Vec<(u64, S)>>,
     lease: Lease,
     bytes: usize,
-    run: Run,
 }
 
 /// Each state is compared with its whole front, so a front keeps no more than this many.
@@ -23,7 +22,7 @@ const LARGEST_FRONT: usize = 1024;
 
 impl<S: Clone> Fronts<S> {
     pub(crate) fn new(run: &Run) -> Self {
-        Self { by_key: HashMap::default(), lease: run.lease(), bytes: 0, run: run.clone() }
+        Self { by_key: HashMap::default(), lease: run.lease(), bytes: 0 }
     }
 
     /// Whether to search a state: no earlier one dominates it with a `loss` as small. The loss is
@@ -53,7 +52,7 @@ impl<S: Clone> Fronts<S> {
             self.bytes = self.bytes.saturating_sub((before - front.len()) * each);
             more = each;
         }
-        let fits = self.run.has_room((self.bytes + more) as u64);
+        let fits = self.lease.run().has_room((self.bytes + more) as u64);
         if fits && self.lease.resize(self.bytes + more).is_ok() {
             self.bytes += more;
             self.by_key.entry(key).or_default().push((loss, state.clone()));

@@ -1,4 +1,5 @@
 //! Memory figures on Linux. `sysinfo` reads only the root control group, and panics with no `/proc`.
+//! WebAssembly has none of these files, so there every figure is unknown.
 
 use std::fs;
 use std::path::Path;

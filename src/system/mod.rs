@@ -2,21 +2,9 @@
 //! which build is running.
 
 pub(crate) mod files;
-#[cfg(target_os = "linux")]
+#[cfg(any(target_os = "linux", target_family = "wasm"))]
 #[path = "linux.rs"]
 pub(crate) mod memory;
-#[cfg(target_family = "wasm")]
-pub(crate) mod memory {
-    //! WebAssembly tells nothing of its memory.
-
-    pub(crate) fn free() -> [Option<u64>; 2] {
-        [None; 2]
-    }
-
-    pub(crate) fn resident() -> Option<u64> {
-        None
-    }
-}
 #[cfg(not(any(target_os = "linux", target_family = "wasm")))]
 #[path = "portable.rs"]
 pub(crate) mod memory;
