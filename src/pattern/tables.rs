@@ -232,7 +232,7 @@ impl<'a> Builder<'a> {
 
     /// The size of the tables handed out.
     pub(super) fn bytes(&self) -> usize {
-        self.lease.bytes()
+        self.given.iter().map(|database| database.entries() as usize).sum()
     }
 
     fn obtain(&mut self, pattern: &Pattern<'_>) -> Result<PatternDatabase, Halt> {

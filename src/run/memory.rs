@@ -74,10 +74,6 @@ impl Lease {
         &self.run
     }
 
-    pub(crate) fn bytes(&self) -> usize {
-        self.bytes
-    }
-
     /// Takes `bytes` more, or stops the search.
     #[inline]
     pub(crate) fn grow(&mut self, bytes: usize) -> Result<(), Halt> {
