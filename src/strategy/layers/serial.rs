@@ -112,13 +112,15 @@ impl<G: ImplicitGraph> Serial<G> {
         {
             meter.expand()?;
             let (state, parent) = (shard.visited.state(number).clone(), number as u32);
+            let before = shard.state_before(number).clone();
             graph.neighbours(
                 &state,
                 #[inline(always)]
                 |_, state| {
                     count += 1;
                     let candidate = Candidate { hash: hash(&state) as u32, state, parent };
-                    if fault.is_none()
+                    if candidate.state != before
+                        && fault.is_none()
                         && let Err(halt) = shard.insert(graph, candidate)
                     {
                         fault = Some(halt);
@@ -143,8 +145,7 @@ impl<G: ImplicitGraph> Serial<G> {
         {
             meter.expand()?;
             let (state, parent) = (shard.visited.state(number), number as u32);
-            // The move back needs no look-up.
-            let before = shard.parent(number).map_or(state, |id| shard.visited.state(id as usize));
+            let before = shard.state_before(number);
             graph.neighbours(state, |_, state| {
                 let (hash, is_onward) = (hash(&state) as u32, state != *before);
                 count += 1;
@@ -215,6 +216,12 @@ impl<S: Clone + Eq + Hash> Shard<S> {
     #[inline]
     pub(super) fn parent(&self, number: usize) -> Option<u32> {
         if self.paths { Some(self.parents[number]).filter(|&id| id != NO_PARENT) } else { None }
+    }
+
+    /// A state's parent, or else itself. A move to it needs no look-up.
+    #[inline]
+    fn state_before(&self, number: usize) -> &S {
+        self.visited.state(self.parent(number).map_or(number, |id| id as usize))
     }
 
     /// The first state that the search may still need.
