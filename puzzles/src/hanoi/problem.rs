@@ -98,7 +98,8 @@ impl<W: Word> SearchProblem for Hanoi<W> {
     type State = W;
     type Action = Move;
     type Cost = u64;
-    const ENGINES: Engines = Engines::BREADTH_FIRST.and(Engines::BEST_FIRST).and(Engines::DISK);
+    const ENGINES: Engines =
+        Engines::BREADTH_FIRST.and(Engines::BEST_FIRST).and(Engines::GRAPH).and(Engines::DISK);
 
     fn starts(&self) -> impl IntoIterator<Item = W> {
         [self.start]

@@ -96,10 +96,13 @@ impl<W: Word> SearchProblem for Sliding<W> {
     type Action = Direction;
     type Cost = u32;
     const ENGINES: Engines = {
-        let deep = Engines::DEEPENING.and(Engines::BEAM);
-        let storing = Engines::BEST_FIRST.and(Engines::BREADTH_FIRST).and(Engines::DISK);
-        // No search that stores every state gets far on a board of more than 16 cells.
-        if W::CELLS > 16 { deep } else { deep.and(storing) }
+        let informed = Engines::BEST_FIRST.and(Engines::DEEPENING).and(Engines::BEAM);
+        // No board of more than 16 cells can be swept far.
+        if W::CELLS > 16 {
+            informed
+        } else {
+            informed.and(Engines::BREADTH_FIRST).and(Engines::DISK)
+        }
     };
 
     fn starts(&self) -> impl IntoIterator<Item = State<W>> {
