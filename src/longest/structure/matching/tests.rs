@@ -38,7 +38,7 @@ fn a_matching_is_heaviest_and_stays_so_as_edges_are_removed_and_restored() {
         let mut root =
             Matching::new(vertices as usize, tails.clone(), weights.clone(), &run).unwrap();
         let is_perfect = root.complete(ANY, u64::MAX).unwrap();
-        assert_eq!(is_perfect.then(|| root.bound), optimum, "seed {seed}");
+        assert_eq!(is_perfect.then_some(root.bound), optimum, "seed {seed}");
         if !is_perfect {
             continue;
         }
@@ -51,7 +51,7 @@ fn a_matching_is_heaviest_and_stays_so_as_edges_are_removed_and_restored() {
             kept[edge as usize] = false;
             let expected = heaviest(vertices, &tails, &weights, &kept).filter(|&w| w >= least);
             let is_perfect = matching.remove(vertex, &|other| other == edge, least).unwrap();
-            assert_eq!(is_perfect.then(|| matching.bound), expected, "seed {seed}");
+            assert_eq!(is_perfect.then_some(matching.bound), expected, "seed {seed}");
             if !is_perfect || random.bool() {
                 matching.restore(checkpoint);
                 kept[edge as usize] = true;
