@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use statewalk::cli::input::{InputError, Source};
 use statewalk::graph::petgraph::graph::{DiGraph, NodeIndex};
 
-use super::model::{self, LoadedGraph};
+use super::model::{self, LoadedGraph, NodeName};
 use super::read::{self, ReadOptions};
 
 /// A graph file in any of the formats that the `graph` puzzle reads, as a petgraph graph.
@@ -96,7 +96,7 @@ impl GraphFile {
     /// It may, if the node is not of this graph.
     #[must_use]
     pub fn name(&self, node: NodeIndex) -> impl Display + '_ {
-        self.model.name(self.model_node(node.index()))
+        NodeName(&self.model, self.model_node(node.index()))
     }
 
     /// The node that has this [name](Self::name).

@@ -21,7 +21,7 @@ use statewalk::cli::{Fields, Picture, Present, Puzzle, View, Visited, Visitor};
 use statewalk::{Cost, Solution};
 
 pub use self::file::{Edges, GraphFile};
-use self::model::{EdgeStep, LoadedGraph, ReadReport, column_in_words};
+use self::model::{EdgeStep, LoadedGraph, NodeName, ReadReport, column_in_words};
 use self::problem::{FileProblem, Query};
 use self::read::ReadOptions;
 use crate::{Parsed, counted};
@@ -152,7 +152,7 @@ impl<C: Cost, F: Fn(u64) -> C + Sync> Present for FileProblem<'_, F> {
     const ACTION_NOUNS: [&'static str; 2] = ["step", "steps"];
 
     fn write_state(&self, out: &mut impl Write, &node: &u32) -> fmt::Result {
-        out.write_str(&self.query.graph.name(node))
+        write!(out, "{}", NodeName(self.query.graph, node))
     }
 
     fn write_action(&self, out: &mut impl Write, step: &EdgeStep) -> fmt::Result {
@@ -204,7 +204,7 @@ impl<C: Cost, F: Fn(u64) -> C + Sync> Present for FileProblem<'_, F> {
         let width = shown.end.to_string().len();
         writeln!(out, "{:width$}  {}", "", graph.name(first))?;
         steps().try_for_each(|(before, step)| {
-            write!(out, "{:width$}  {}", before + 1, graph.name(step.target))?;
+            write!(out, "{:width$}  {}", before + 1, NodeName(graph, step.target))?;
             match graph.report.weight {
                 Some(_) => writeln!(out, "  +{}", (self.cost)(graph.weight(step))),
                 None => writeln!(out),
@@ -215,8 +215,8 @@ impl<C: Cost, F: Fn(u64) -> C + Sync> Present for FileProblem<'_, F> {
     fn read_action(&self, &here: &u32, text: &str) -> Result<EdgeStep, String> {
         let (graph, name) = (self.query.graph, Source::new("the step", text));
         let node = graph.node(&name).map_err(|error| error.message().to_owned())?;
-        let fault = format!("no edge leads from {} to {}", graph.name(here), graph.name(node));
-        graph.steps(here).into_iter().find(|step| step.target == node).ok_or(fault)
+        let fault = || format!("no edge leads from {} to {}", graph.name(here), graph.name(node));
+        graph.steps(here).into_iter().find(|step| step.target == node).ok_or_else(fault)
     }
 
     fn picture(&self, &node: &u32) -> Option<Picture> {

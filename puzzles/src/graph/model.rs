@@ -1,6 +1,6 @@
 //! A graph as the search sees it, with the ends that its file marks and how the file was read.
 
-use std::borrow::Cow;
+use std::fmt::{self, Display};
 
 use serde::Serialize;
 use serde_json::Value;
@@ -48,11 +48,8 @@ impl LoadedGraph {
         }
     }
 
-    pub(super) fn name(&self, node: u32) -> Cow<'_, str> {
-        match self.grid.as_ref().map(|grid| grid.cell(node)) {
-            Some([row, column]) => format!("{},{}", row + 1, column + 1).into(),
-            None => self.names.get(node),
-        }
+    pub(super) fn name(&self, node: u32) -> String {
+        NodeName(self, node).to_string()
     }
 
     /// The node of this name. The error suggests the nearest.
@@ -65,12 +62,12 @@ impl LoadedGraph {
                 _ => grid.node_named(text).map_err(|why| unknown(format!(": {why}"))),
             };
         }
-        let why = match (names.numbered, self.report.encoding) {
+        let why = || match (names.numbered, self.report.encoding) {
             (0, None) => String::new(),
             (0, Some(it)) => format!(" in a file that was read as {it}, which --encoding changes"),
             (count, _) => format!(": the nodes are numbered from 1 to {count}"),
         };
-        names.find(text).ok_or_else(|| unknown(why).suggest(text, names.words()))
+        names.find(text).ok_or_else(|| unknown(why()).suggest(text, names.words()))
     }
 
     #[inline]
@@ -94,6 +91,18 @@ impl LoadedGraph {
             Some(grid) if grid.has_diagonals => if step.arc < 4 { 1.0 } else { DIAGONAL }.to_bits(),
             Some(grid) => grid.cost(step.target),
             None => self.arcs.weight(step.arc),
+        }
+    }
+}
+
+/// Writes a node's name without allocating, since a path may have millions of nodes.
+pub(super) struct NodeName<'a>(pub(super) &'a LoadedGraph, pub(super) u32);
+
+impl Display for NodeName<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0.grid.as_ref().map(|grid| grid.cell(self.1)) {
+            Some([row, column]) => write!(f, "{},{}", row + 1, column + 1),
+            None => self.0.names.get(self.1).fmt(f),
         }
     }
 }

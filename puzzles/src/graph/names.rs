@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use foldhash::HashMap;
 use indexmap::IndexMap;
+use itertools::Either;
 use statewalk::cli::input::Source;
 use statewalk::graph::advise_huge_pages;
 use unicode_normalization::UnicodeNormalization;
@@ -95,10 +96,10 @@ impl NodeNames {
         found.or_else(|| self.aliases.get(&*name).copied())
     }
 
-    pub(super) fn get(&self, node: u32) -> Cow<'_, str> {
+    pub(super) fn get(&self, node: u32) -> Either<&str, u64> {
         let entry = self.by_node.get(node as usize).map_or(u64::from(node) + 1, |&it| it);
         let word = self.words.get_index((entry ^ WORD) as usize).filter(|_| entry & WORD != 0);
-        word.map_or_else(|| entry.to_string().into(), |(word, _)| Cow::Borrowed(&**word))
+        word.map_or(Either::Right(entry), |(word, _)| Either::Left(&**word))
     }
 
     /// The names that are not plain numbers.
@@ -116,8 +117,8 @@ impl NodeNames {
         self.words.first()?;
         let mut seen = HashMap::default();
         (0..self.by_node.len().min(MOST_COMPARED) as u32).find_map(|node| {
-            let earlier = seen.insert(folded(&self.get(node))?, node)?;
-            Some([earlier, node].map(|node| self.get(node).into()))
+            let earlier = seen.insert(folded(&self.get(node).to_string())?, node)?;
+            Some([earlier, node].map(|node| self.get(node).to_string()))
         })
     }
 }

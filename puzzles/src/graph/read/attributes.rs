@@ -133,8 +133,8 @@ impl<'a> Attributed<'a> {
         labelled().for_each(|(_, label)| _ = named.intern(label));
         let are_serial = ids.words().all(|id| id.strip_prefix('n').is_some_and(is_digits));
         if are_serial && named.len() == ids.len() {
-            labelled().for_each(|(node, _)| named.add_alias(&ids.get(node), node));
-            let differ = labelled().any(|(node, label)| label != ids.get(node));
+            labelled().for_each(|(node, _)| named.add_alias(&ids.get(node).to_string(), node));
+            let differ = labelled().any(|(node, label)| label != ids.get(node).to_string());
             *ids = named;
             let note = "the nodes are named by their labels; an id that is no label also finds one";
             return self.builder.report.notes.extend(differ.then(|| note.into()));
