@@ -28,34 +28,25 @@ pub struct GraphProblem<G: GraphBase, C, W, H = fn(&<G as GraphBase>::NodeId) ->
     graph: G,
     weight: Option<W>,
     heuristic: Option<H>,
-    /// The ends, or `None` where any node will do.
+    /// `None` where any node will do, here and for the goals.
     starts: Option<Vec<G::NodeId>>,
-    goals: Option<Goals<G::NodeId>>,
+    /// The goals, and whether the node of each index is one.
+    goals: Option<(Vec<G::NodeId>, Vec<bool>)>,
     // These are worked out when an engine first asks.
     reversible: OnceLock<bool>,
     acyclic: OnceLock<bool>,
     incoming: OnceLock<Incoming<G::NodeId, G::EdgeId, C>>,
 }
 
-#[derive(Clone)]
-struct Goals<N> {
-    listed: Vec<N>,
-    by_index: Vec<bool>,
-}
-
-/// Every edge with the node that it leaves, in order of the node that it enters. `Csr` cannot list
-/// those itself.
-#[derive(Clone)]
-struct Incoming<N, E, C> {
-    offsets: Vec<usize>,
-    steps: Vec<(Step<N, E, C>, N)>,
-}
+/// Where each node's incoming edges begin, and every edge with the node that it leaves, in order of
+/// the node that it enters. `Csr` cannot list those itself.
+type Incoming<N, E, C> = (Vec<usize>, Vec<(Step<N, E, C>, N)>);
 
 impl<G: GraphBase<NodeId: Debug>, C, W, H> Debug for GraphProblem<G, C, W, H> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("GraphProblem")
             .field("starts", &self.starts)
-            .field("goals", &self.goals.as_ref().map(|goals| &goals.listed))
+            .field("goals", &self.goals.as_ref().map(|(listed, _)| listed))
             .finish_non_exhaustive()
     }
 }
@@ -113,13 +104,8 @@ where
     /// # Errors
     ///
     /// If one is not in the graph.
-    pub fn starting_at(
-        mut self,
-        nodes: impl IntoIterator<Item = G::NodeId>,
-    ) -> Result<Self, Error> {
-        self.starts = Some(self.known(nodes)?);
-        self.acyclic = OnceLock::new();
-        Ok(self)
+    pub fn starting_at(self, nodes: impl IntoIterator<Item = G::NodeId>) -> Result<Self, Error> {
+        Ok(Self { starts: Some(self.known(nodes)?), acyclic: OnceLock::new(), ..self })
     }
 
     /// Lets paths end only at these nodes.
@@ -127,14 +113,13 @@ where
     /// # Errors
     ///
     /// If one is not in the graph.
-    pub fn ending_at(mut self, nodes: impl IntoIterator<Item = G::NodeId>) -> Result<Self, Error> {
+    pub fn ending_at(self, nodes: impl IntoIterator<Item = G::NodeId>) -> Result<Self, Error> {
         let listed = self.known(nodes)?;
         let mut by_index = vec![false; self.graph.node_bound()];
         for &node in &listed {
             by_index[self.graph.to_index(node)] = true;
         }
-        self.goals = Some(Goals { listed, by_index });
-        Ok(self)
+        Ok(Self { goals: Some((listed, by_index)), ..self })
     }
 
     /// The nodes without repeats, if the graph has them all.
@@ -176,14 +161,16 @@ where
     fn successors(&self, &node: &G::NodeId, mut emit: impl FnMut(Self::Action, G::NodeId)) {
         for edge in self.graph.edges(node) {
             let cost = self.weight.as_ref().map_or(C::ONE, |weight| weight(edge.weight()));
-            let target = far_end(&edge, node);
+            // `MatrixGraph` swaps the ends of an incoming edge, so that under `Reversed` the target
+            // is the node itself.
+            let target = if edge.target() == node { edge.source() } else { edge.target() };
             emit(Step { target, edge: edge.id(), cost }, target);
         }
     }
 
     #[inline]
     fn is_goal(&self, &node: &G::NodeId) -> bool {
-        self.goals.as_ref().is_none_or(|goals| goals.by_index[self.graph.to_index(node)])
+        self.goals.as_ref().is_none_or(|(_, by_index)| by_index[self.graph.to_index(node)])
     }
 
     #[inline]
@@ -202,7 +189,7 @@ where
     }
 
     fn goals(&self) -> Option<impl IntoIterator<Item = G::NodeId>> {
-        Some(self.listed_or_all(self.goals.as_ref().map(|goals| &goals.listed[..])))
+        Some(self.listed_or_all(self.goals.as_ref().map(|(listed, _)| &listed[..])))
     }
 
     #[inline]
@@ -231,13 +218,6 @@ where
     fn is_acyclic(&self) -> bool {
         *self.acyclic.get_or_init(|| !reaches_cycle(self, &NodeNumbers(self.graph)))
     }
-}
-
-/// The node that one of `node`'s edges leads to. `MatrixGraph` swaps the ends of an incoming edge,
-/// so that under `Reversed` the target is the node itself.
-#[inline]
-fn far_end<E: EdgeRef<NodeId: Copy + PartialEq>>(edge: &E, node: E::NodeId) -> E::NodeId {
-    if edge.target() == node { edge.source() } else { edge.target() }
 }
 
 /// Whether a path from a problem's starts can return to a state. It takes a byte for each rank, and
@@ -306,7 +286,7 @@ where
         }
         steps.sort_by_key(|(step, _)| graph.to_index(step.target));
         (1..offsets.len()).for_each(|index| offsets[index] += offsets[index - 1]);
-        Incoming { offsets, steps }
+        (offsets, steps)
     }
 }
 
@@ -318,14 +298,13 @@ where
 {
     #[inline]
     fn for_each(&self, &node: &G::NodeId, mut emit: impl FnMut(StepOf<G, C>, G::NodeId)) {
-        let Incoming { offsets, steps } = self.0.incoming.get_or_init(|| self.incoming());
+        let (offsets, steps) = self.0.incoming.get_or_init(|| self.incoming());
         let index = self.0.graph.to_index(node);
         steps[offsets[index]..offsets[index + 1]].iter().for_each(|&(step, from)| emit(step, from));
     }
 }
 
-/// A move along one edge of a [`GraphProblem`]. Parallel edges are different
-/// steps.
+/// A move along one edge of a [`GraphProblem`]. Parallel edges are different steps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Step<N, E, C> {
