@@ -58,7 +58,8 @@ impl GraphFile {
     /// If the text is no graph, can be read in two ways, has a weight that is negative, missing or
     /// not a number, or passes a limit.
     pub fn parse(source: &Source, undirected: bool) -> Result<Self, InputError> {
-        let model = read::load(Cow::Borrowed(source), &ReadOptions::with_undirected(undirected))?;
+        let options = ReadOptions { undirected, ..ReadOptions::default() };
+        let model = read::load(Cow::Borrowed(source), &options)?;
         let cells = model.grid.as_ref().map(|grid| grid.nodes().collect::<Vec<_>>());
         let indices = |nodes: &[u32]| nodes.iter().map(|&it| index(cells.as_deref(), it)).collect();
         let (starts, goals) = (indices(&model.starts), indices(&model.goals));

@@ -34,19 +34,16 @@ pub(super) struct MazeGrid {
 }
 
 impl MazeGrid {
-    /// A grid with the cells that `row` gives for each row. Short rows are filled with floor.
-    pub(super) fn new<R: Iterator<Item = u8>>(
-        size @ [rows, columns]: [usize; 2],
-        has_diagonals: bool,
-        row: impl Fn(usize) -> R,
-    ) -> Self {
-        let mut cells = vec![WALL; (rows + 2) * (columns + 1)];
-        for (number, cells) in cells.chunks_mut(columns + 1).skip(1).take(rows).enumerate() {
-            cells[..columns].fill(FLOOR);
-            cells[..columns].iter_mut().zip(row(number)).for_each(|(cell, kind)| *cell = kind);
+    /// `kinds` has the cell that each byte stands for, if any. Short rows are filled with floor.
+    pub(super) fn new(rows: &[&str], width: usize, kinds: &[Option<u8>], is_octile: bool) -> Self {
+        let mut cells = vec![WALL; (rows.len() + 2) * (width + 1)];
+        for (row, cells) in rows.iter().zip(cells.chunks_mut(width + 1).skip(1)) {
+            let kinds = row.bytes().filter_map(|byte| kinds[usize::from(byte)]);
+            cells[..width].fill(FLOOR);
+            cells[..width].iter_mut().zip(kinds).for_each(|(cell, kind)| *cell = kind);
         }
         let has_rules = SLOPES.iter().chain(&[WATER]).any(|kind| cells.contains(kind));
-        Self { size, cells, has_rules, has_diagonals }
+        Self { size: [rows.len(), width], cells, has_rules, has_diagonals: is_octile }
     }
 
     /// The nodes, in reading order.
@@ -129,16 +126,6 @@ impl MazeGrid {
                 emit(direction, before);
             }
         }
-    }
-
-    /// The node named `ROW,COLUMN`, or why there is none.
-    pub(super) fn node_named(&self, name: &str) -> Result<u32, String> {
-        let numbers =
-            name.trim_matches(['(', ')']).split([',', ' ']).filter(|part| !part.is_empty());
-        let Some((Ok(row), Ok(column))) = numbers.map(str::parse::<usize>).collect_tuple() else {
-            return Err("a cell of a maze is ROW,COLUMN, counted from 1".into());
-        };
-        self.node_at(row, column)
     }
 
     /// The node in a row and a column, from 1, or why there is none.

@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 
+use itertools::Itertools;
 use serde::Serialize;
 use serde_json::Value;
 use statewalk::cli::input::Source;
@@ -57,10 +58,14 @@ impl LoadedGraph {
         let (text, names) = (name.text().trim(), &self.names);
         let unknown = |why: String| name.error(text, format!("unknown node `{text}`{why}"));
         if let Some(grid) = &self.grid {
-            return match (text, &self.starts[..], &self.goals[..]) {
-                ("S", &[only], _) | ("G" | "E", _, &[only]) => Ok(only),
-                _ => grid.node_named(text).map_err(|why| unknown(format!(": {why}"))),
+            let parts = text.trim_matches(['(', ')']).split([',', ' ']).filter(|it| !it.is_empty());
+            let cell = parts.map(str::parse).collect_tuple();
+            let node = match (text, &self.starts[..], &self.goals[..], cell) {
+                ("S", &[only], ..) | ("G" | "E", _, &[only], _) => Ok(only),
+                (.., Some((Ok(row), Ok(column)))) => grid.node_at(row, column),
+                _ => Err("a cell of a maze is ROW,COLUMN, counted from 1".into()),
             };
+            return node.map_err(|why| unknown(format!(": {why}")));
         }
         let why = || match (names.numbered, self.report.encoding) {
             (0, None) => String::new(),

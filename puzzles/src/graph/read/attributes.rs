@@ -3,7 +3,6 @@
 
 use std::borrow::Cow;
 
-use foldhash::HashSet;
 use itertools::Itertools;
 
 use super::builder::{Draft, GraphBuilder};
@@ -116,10 +115,8 @@ impl<'a> Attributed<'a> {
             builder.weigh(value.ok_or_else(|| source.error(place, fault()))?.trim())?;
         }
         let missing = places.len() - count(values);
-        if missing > 0 {
-            let edges = counted(missing, "edge");
-            builder.note(format!("the default weight of 1 applies to {edges}"));
-        }
+        let note = format!("the default weight of 1 applies to {}", counted(missing, "edge"));
+        builder.note_if(missing > 0, &note);
         Ok(Some(name.clone()))
     }
 
@@ -137,10 +134,10 @@ impl<'a> Attributed<'a> {
             let differ = labelled().any(|(node, label)| label != ids.get(node).to_string());
             *ids = named;
             let note = "the nodes are named by their labels; an id that is no label also finds one";
-            return self.builder.report.notes.extend(differ.then(|| note.into()));
+            return self.builder.note_if(differ, note);
         }
-        let repeated: HashSet<&str> = labelled().map(|(_, label)| label).duplicates().collect();
-        for (node, label) in labelled().filter(|(_, label)| !repeated.contains(label)) {
+        let counts = labelled().map(|(_, label)| label).counts();
+        for (node, label) in labelled().filter(|(_, label)| counts[label] == 1) {
             ids.add_alias(label, node);
         }
     }

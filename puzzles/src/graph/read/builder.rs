@@ -19,40 +19,40 @@ use crate::{Parsed, counted};
 pub(in crate::graph) struct ReadOptions {
     /// Let every edge be taken in both directions, whatever the file declares
     #[arg(long)]
-    pub(super) undirected: bool,
+    pub(in crate::graph) undirected: bool,
 
     /// Let every edge be taken only as it is written, whatever the file declares
     #[arg(long, conflicts_with = "undirected")]
-    pub(super) directed: bool,
+    pub(in crate::graph) directed: bool,
 
     /// The file's format [default: told from its content]
     #[arg(long = "input-format", id = "input-format", value_name = "NAME")]
-    pub(super) format: Option<InputFormat>,
+    pub(in crate::graph) format: Option<InputFormat>,
 
     /// A table's column of the nodes that edges leave: its name, or its number from 1
     #[arg(long, value_name = "COLUMN")]
-    pub(super) source_column: Option<String>,
+    pub(in crate::graph) source_column: Option<String>,
 
     /// A table's column of the nodes that edges enter
     #[arg(long, value_name = "COLUMN")]
-    pub(super) target_column: Option<String>,
+    pub(in crate::graph) target_column: Option<String>,
 
     /// The column or the attribute that holds the weights, or none
     #[arg(long, value_name = "COLUMN")]
-    pub(super) weight_column: Option<String>,
+    pub(in crate::graph) weight_column: Option<String>,
 
     /// Whether a table's first row names its columns [default: told from its words]
     #[arg(long, value_name = "yes|no", hide_possible_values = true)]
     #[arg(value_parser = BoolishValueParser::new())]
-    pub(super) header: Option<bool>,
+    pub(in crate::graph) header: Option<bool>,
 
     /// The ways to move in a maze; a diagonal costs √2 [default: 8 in a map of type octile, else 4]
     #[arg(long, value_name = "N", value_parser = ["4", "8"])]
-    pub(super) directions: Option<String>,
+    pub(in crate::graph) directions: Option<String>,
 }
 
 #[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum InputFormat {
+pub(in crate::graph) enum InputFormat {
     Edges,
     Dimacs,
     Mtx,
@@ -67,10 +67,6 @@ pub(super) enum InputFormat {
 }
 
 impl ReadOptions {
-    pub(in crate::graph) fn with_undirected(undirected: bool) -> Self {
-        Self { undirected, ..Self::default() }
-    }
-
     pub(super) fn has_direction(&self) -> bool {
         self.directed || self.undirected
     }
@@ -111,7 +107,7 @@ pub(super) struct GraphBuilder<'a> {
     pub(super) report: ReadReport,
     pub(super) is_weighted: Option<bool>,
     /// Whether the file's fields are parted by semicolons, which is what a decimal comma calls for.
-    pub(super) has_decimal_commas: bool,
+    pub(super) has_semicolons: bool,
     /// The weights' decimal mark and, for as long as every mark might part thousands, the fault of
     /// the first weight that has it.
     mark: Option<(char, Option<InputError>)>,
@@ -121,17 +117,9 @@ pub(super) struct GraphBuilder<'a> {
 
 impl<'a> GraphBuilder<'a> {
     pub(super) fn new(source: &'a Source, options: &'a ReadOptions, report: ReadReport) -> Self {
-        Self {
-            source,
-            options,
-            names: NodeNames::for_bytes(source.text().len()),
-            edges: EdgeList::default(),
-            report,
-            is_weighted: None,
-            has_decimal_commas: false,
-            mark: None,
-            pending: Vec::new(),
-        }
+        let names = NodeNames::for_bytes(source.text().len());
+        let (edges, is_weighted, has_semicolons, mark, pending) = Default::default();
+        Self { source, options, names, edges, report, is_weighted, has_semicolons, mark, pending }
     }
 
     /// A whole number. One too large to hold is still too large for every limit.
@@ -191,19 +179,14 @@ impl<'a> GraphBuilder<'a> {
     /// Adds an edge by the names of its ends, at the latest on [`flush`](Self::flush). Numbers are
     /// looked up many at a time, so that in a large file their cache misses overlap.
     #[inline]
-    pub(super) fn named_edge(
-        &mut self,
-        at: &str,
-        ends: [Field<'_>; 2],
-        is_two_way: bool,
-    ) -> Parsed {
+    pub(super) fn named_edge(&mut self, at: &str, ends: [Field<'_>; 2], two_way: bool) -> Parsed {
         if let (Some(from), Some(to)) = (names::number(ends[0].text), names::number(ends[1].text)) {
-            self.pending.push(([from, to], is_two_way));
+            self.pending.push(([from, to], two_way));
             return if self.pending.len() < 256 { Ok(()) } else { self.flush(at) };
         }
         self.flush(at)?;
         let ends = ends.map(|name| self.names.intern(&name.unescaped()));
-        self.edge(at, ends, is_two_way)
+        self.edge(at, ends, two_way)
     }
 
     pub(super) fn flush(&mut self, at: &str) -> Parsed {
@@ -230,49 +213,38 @@ impl<'a> GraphBuilder<'a> {
 
     /// Reads a weight that is no whole number. An empty slice is where one is missing.
     fn decimal(&mut self, text: &str) -> Parsed<f64> {
+        let remedy = "write it without units or thousands separators, or give --weight-column";
         let fault = match number(text) {
-            _ if text.is_empty() => {
-                "the weight is missing; give every edge a weight, or none".into()
-            }
-            _ if is_digits(text) => format!("the weight is too large: the limit is {}", u64::MAX),
-            None => format!(
-                "the weight `{text}` is not a number; write it without units \
-                    or thousands separators, or give --weight-column"
-            ),
-            Some(weight) if weight < 0.0 => {
-                format!("the weight {text} is negative; --weight-column none ignores the weights")
-            }
-            Some(weight) if !weight.is_finite() => {
-                format!("the weight `{text}` is not a finite number")
-            }
+            _ if text.is_empty() => "is missing; give every edge a weight, or none".into(),
+            _ if is_digits(text) => format!("is too large: the limit is {}", u64::MAX),
+            None => format!("`{text}` is not a number; {remedy}"),
+            Some(..0.0) => format!("{text} is negative; --weight-column none ignores the weights"),
+            Some(weight) if !weight.is_finite() => format!("`{text}` is not a finite number"),
             // The sum turns -0 into 0.
             Some(weight) => return self.check_mark(text).map(|()| weight + 0.0),
         };
-        Err(self.source.error(text, fault))
+        refuse!(self.source, text, "the weight {fault}")
     }
 
     /// The weights of one file must agree on their decimal mark.
     fn check_mark(&mut self, text: &str) -> Parsed {
         let Some((before, after)) = text.split_once(['.', ',']) else { return Ok(()) };
         let mark = if text.contains(',') { ',' } else { '.' };
-        let may_part_thousands = (mark == ',') != self.has_decimal_commas
+        let may_part_thousands = (mark == ',') != self.has_semicolons
             && (1..=3).contains(&before.len())
             && !before.starts_with('0')
             && after.len() == 3
             && is_digits(after);
-        match self.mark {
-            Some((other, _)) if other != mark => {
-                let remedy = "use one decimal mark, and no thousands separators";
-                refuse!(self.source, text, "some weights have a point and some a comma; {remedy}");
-            }
-            _ if !may_part_thousands => self.mark = Some((mark, None)),
-            None => {
-                let why =
-                    format!("the weight {text} is ambiguous; write {before}{after} or {text}0");
-                self.mark = Some((mark, Some(self.source.error(text, why))));
-            }
-            Some(_) => {}
+        let Some((first, ambiguity)) = &mut self.mark else {
+            let why = format!("the weight {text} is ambiguous; write {before}{after} or {text}0");
+            self.mark = Some((mark, may_part_thousands.then(|| self.source.error(text, why))));
+            return Ok(());
+        };
+        if *first != mark {
+            let remedy = "use one decimal mark, and no thousands separators";
+            refuse!(self.source, text, "some weights have a point and some a comma; {remedy}");
         }
+        ambiguity.take_if(|_| !may_part_thousands);
         Ok(())
     }
 
@@ -289,9 +261,8 @@ impl<'a> GraphBuilder<'a> {
         self.report.notes.push(note.into());
     }
 
-    /// Says how the edges are taken to go, unless the options say it.
-    pub(super) fn assume_direction(&mut self, note: &str) {
-        self.report.notes.extend((!self.options.has_direction()).then(|| note.into()));
+    pub(super) fn note_if(&mut self, applies: bool, note: &str) {
+        self.report.notes.extend(applies.then(|| note.into()));
     }
 
     /// Whether some edges pass the test, and each of those is listed as often from one end as from the
@@ -334,25 +305,20 @@ impl<'a> GraphBuilder<'a> {
     /// `weight` is where the weights came from, if any were read.
     pub(super) fn finish(mut self, weight: Option<Value>) -> Parsed<Draft> {
         self.mark.take().and_then(|(_, ambiguity)| ambiguity).map_or(Ok(()), Err)?;
-        let end = end_of(self.source.text());
-        self.within_limits(end, self.names.len(), 0)?;
-        if self.names.len() == 0 {
+        let (end, nodes, edges) = (end_of(self.source.text()), self.names.len(), self.edges.len());
+        self.within_limits(end, nodes, 0)?;
+        if nodes == 0 {
             refuse!(self.source, end, "there are no nodes and no edges");
         }
-        let one_way = self.edges.iter().filter(|edge| !edge.is_two_way).count();
-        if (1..self.edges.len()).contains(&one_way) {
-            self.note(format!("{} of the edges are undirected", self.edges.len() - one_way));
-        }
+        let two_way = self.edges.iter().filter(|edge| edge.is_two_way).count();
+        let is_mixed = (1..edges).contains(&two_way);
+        self.note_if(is_mixed, &format!("{two_way} of the edges are undirected"));
         if let Some([one, other]) = self.names.lookalikes() {
             self.note(format!("`{one}` and `{other}` are different nodes"));
         }
-        let report = ReadReport {
-            nodes: self.names.len(),
-            edges: self.edges.len(),
-            directed: one_way > 0 || self.options.directed,
-            weight: weight.filter(|_| !self.edges.weights.is_empty()),
-            ..self.report
-        };
+        let directed = two_way < edges || self.options.directed;
+        let weight = weight.filter(|_| !self.edges.weights.is_empty());
+        let report = ReadReport { nodes, edges, directed, weight, ..self.report };
         let (names, is_decimal) = (self.names, self.edges.is_decimal);
         Ok((LoadedGraph { names, is_decimal, report, ..LoadedGraph::default() }, self.edges))
     }

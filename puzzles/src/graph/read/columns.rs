@@ -3,7 +3,7 @@
 
 use itertools::Itertools;
 use serde_json::Value;
-use statewalk::cli::input::{InputError, Source, TableRow};
+use statewalk::cli::input::{Source, TableRow};
 
 use super::builder::ReadOptions;
 use super::text::{is_among, is_digits, is_like_a_number, is_numeric};
@@ -85,14 +85,14 @@ impl<'a> Heading<'a> {
 }
 
 /// The columns that a test picks for the two ends, if it picks exactly one for each.
-fn pair(headings: &[Heading<'_>], picks: impl Fn(&Heading<'_>, usize) -> bool) -> Option<Ends> {
+fn pair(headings: &[Heading<'_>], picks: &dyn Fn(&Heading<'_>, usize) -> bool) -> Option<Ends> {
     let only = |end| headings.iter().positions(|heading| picks(heading, end)).exactly_one().ok();
     Some([only(0)?, only(1)?]).filter(|[from, to]| from != to)
 }
 
 /// The columns of the two ends, by names that mean nothing else.
 pub(super) fn sure_ends(headings: &[Heading<'_>]) -> Option<Ends> {
-    let by = |names: [&str; 2]| pair(headings, |heading, end| heading.is(names[end]));
+    let by = |names: [&str; 2]| pair(headings, &|heading, end| heading.is(names[end]));
     by(["from source", "to target"]).or_else(|| by(ENDS))
 }
 
@@ -105,11 +105,9 @@ fn likely_ends(headings: &[Heading<'_>]) -> Option<Ends> {
             headings[from].stem.ends_with('1') && !headings[..from].iter().all(Heading::is_label);
         !is_late && headings[from].qualifier(0) == headings[to].qualifier(1)
     };
-    let qualified =
-        || pair(headings, |heading, end| heading.qualifier(end).is_some()).filter(is_pair);
     sure_ends(headings)
-        .or_else(|| pair(headings, |heading, end| heading.is(["u", "v"][end])))
-        .or_else(qualified)
+        .or_else(|| pair(headings, &|heading, end| heading.is(["u", "v"][end])))
+        .or_else(|| pair(headings, &|it, end| it.qualifier(end).is_some()).filter(is_pair))
 }
 
 #[derive(Default)]
@@ -142,8 +140,7 @@ fn values<'a>(rows: &[TableRow<'a>], column: usize) -> Vec<&'a str> {
 /// Whether a column counts its rows, from zero or from one.
 pub(super) fn is_serial(rows: &[TableRow<'_>], column: usize) -> bool {
     let values = values(rows, column);
-    let counts_from =
-        |first: usize| values.iter().zip(first..).all(|(text, n)| text.parse() == Ok(n));
+    let counts_from = |first: usize| (first..).zip(&values).all(|(n, it)| it.parse() == Ok(n));
     !values.is_empty() && (counts_from(0) || counts_from(1))
 }
 
@@ -185,16 +182,15 @@ impl<'a> TableTop<'_, 'a> {
             None => found,
         };
         if let Some(titles) = header {
-            let (row, below) = (&rows[titles], Self { rows: &rows[titles + 1..], ..*self });
+            let (row, edges) = (&rows[titles], &rows[titles + 1..]);
             let mut headings = Heading::of(row);
             // R writes no heading for the quoted names of its rows.
             let is_named =
                 |it: &TableRow<'_>| it.fields.len() == headings.len() + 1 && it.fields[0].is_quoted;
-            if row.fields[0].is_quoted && !below.rows.is_empty() && below.rows.iter().all(is_named)
-            {
+            if row.fields[0].is_quoted && !edges.is_empty() && edges.iter().all(is_named) {
                 headings.insert(0, Heading::new(&row.text[..0]));
             }
-            let columns = below.named(&headings, row.text)?;
+            let columns = Self { rows: edges, ..*self }.named(&headings, row.text)?;
             return Ok(EdgeColumns { titles, header: Some(row.text), ..columns });
         }
         // A comment such as `# FromNodeId ToNodeId`, and not a sentence that has `from` and `to` in it.
@@ -233,9 +229,8 @@ impl<'a> TableTop<'_, 'a> {
 
     /// Whether the options name columns, and the row has them all.
     fn has_chosen_names(&self, row: &TableRow<'a>) -> bool {
-        let ReadOptions { source_column, target_column, .. } = self.options;
-        let given =
-            [source_column.as_deref(), target_column.as_deref(), self.options.chosen_weight()];
+        let ReadOptions { source_column: from, target_column: to, .. } = self.options;
+        let given = [from.as_deref(), to.as_deref(), self.options.chosen_weight()];
         let names = given.into_iter().flatten().filter(|name| !is_digits(name)).collect_vec();
         let has =
             |name: &&str| row.fields.iter().any(|it| it.text.to_lowercase() == name.to_lowercase());
@@ -251,10 +246,8 @@ impl<'a> TableTop<'_, 'a> {
         let is_edge = |it: &Heading<'a>| {
             is_numeric(it.text) || width == 2 && others().any(|other| other == it.text)
         };
-        let Some([from, _]) = likely_ends(&headings).filter(|_| !headings.iter().any(is_edge))
-        else {
-            return false;
-        };
+        let ends = likely_ends(&headings).filter(|_| !headings.iter().any(is_edge));
+        let Some([from, _]) = ends else { return false };
         // So is `V1 V2` above `V3 V4`, and `u v` above `x y`.
         let name = row.get(from);
         let letters = |text| str::trim_end_matches(text, |c: char| c.is_ascii_digit());
@@ -272,9 +265,21 @@ impl<'a> TableTop<'_, 'a> {
     fn named(&self, headings: &[Heading<'a>], at: &str) -> Parsed<EdgeColumns<'a>> {
         let widest = self.rows.iter().map(|row| row.fields.len()).max().unwrap_or(0);
         let count = if headings.is_empty() { widest } else { headings.len() };
+        // The column that an option gives, by its number or its heading.
         let chosen = |option: &str, given: Option<&str>| {
+            let Some(given) = given else { return Ok(None) };
             let fault = |why: String| self.source.error(at, format!("{option}: {why}"));
-            given.map(|given| column_called(headings, count, given, fault)).transpose()
+            let (texts, lower) = (headings.iter().map(|it| it.text), given.to_lowercase());
+            let exact = texts.clone().positions(|text| text == given).collect_vec();
+            let loose = texts.clone().positions(|text| text.to_lowercase() == lower).collect_vec();
+            let unknown = format!("no column is called `{given}`");
+            match (given.parse::<usize>(), &exact[..], &loose[..]) {
+                (Ok(number), ..) if (1..=count).contains(&number) => Ok(Some(number - 1)),
+                (Ok(_), ..) => Err(fault(format!("the columns are numbered from 1 to {count}"))),
+                (_, &[only], _) | (_, _, &[only]) => Ok(Some(only)),
+                (.., []) => Err(fault(unknown).suggest(given, texts)),
+                _ => Err(fault(format!("several columns are called `{given}`; give its number"))),
+            }
         };
         let from = chosen("--source-column", self.options.source_column.as_deref())?;
         let to = chosen("--target-column", self.options.target_column.as_deref())?;
@@ -360,8 +365,7 @@ impl<'a> TableTop<'_, 'a> {
             _ if column < ends[0].min(ends[1]) && is_serial(self.rows, column) => None,
             _ => values(self.rows, column).iter().any(is_amount).then_some(2),
         };
-        let best =
-            (0..count).filter_map(|column| Some((rank(column)?, column))).min_set_by_key(|it| it.0);
+        let best = (0..count).filter_map(|at| Some((rank(at)?, at))).min_set_by_key(|it| it.0);
         let Some(&(_, second)) = best.get(1) else { return Ok(best.first().map(|it| it.1)) };
         let at = headings.get(second).map_or(self.rows[0].get(second), |it| it.text);
         let remedy = "give --weight-column, or call the right one `weight`";
@@ -392,23 +396,4 @@ fn is_above_its_columns(row: &TableRow<'_>, below: &[TableRow<'_>]) -> bool {
     };
     row.fields.len() >= width.max(2)
         && (row.get(0).is_empty() && is_serial(below, 0) || is_in_words())
-}
-
-/// The column that an option gives, by its number or its heading.
-fn column_called(
-    headings: &[Heading<'_>],
-    count: usize,
-    given: &str,
-    fault: impl Fn(String) -> InputError,
-) -> Parsed<usize> {
-    let texts = headings.iter().map(|heading| heading.text);
-    let exact = texts.clone().positions(|text| text == given).collect_vec();
-    let loose = texts.clone().positions(|text| text.to_lowercase() == given.to_lowercase());
-    match (given.parse::<usize>(), &exact[..], &loose.collect_vec()[..]) {
-        (Ok(number), ..) if (1..=count).contains(&number) => Ok(number - 1),
-        (Ok(_), ..) => Err(fault(format!("the columns are numbered from 1 to {count}"))),
-        (_, &[only], _) | (_, _, &[only]) => Ok(only),
-        (_, _, []) => Err(fault(format!("no column is called `{given}`")).suggest(given, texts)),
-        _ => Err(fault(format!("several columns are called `{given}`; give its number"))),
-    }
 }

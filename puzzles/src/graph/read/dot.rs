@@ -45,14 +45,12 @@ pub(super) fn read(builder: GraphBuilder<'_>) -> Parsed<Draft> {
     let DotReader { tokens, mut graph, ends, has_arrows, .. } = reader;
     if !tokens.is("") {
         return Err(tokens.fault("this follows the end of the graph; keep one in a file"));
-    } else if has_arrows {
-        let remedy = "--directed or --undirected overrides it";
-        graph.builder.note(format!("edges go the way that `dir` draws them; {remedy}"));
     }
+    let note = "edges go the way that `dir` draws them; --directed or --undirected overrides it";
+    graph.builder.note_if(has_arrows, note);
     let explored = source.text().strip_prefix(LEGEND);
-    if explored.is_some_and(|rest| rest.trim_start().starts_with(INCOMPLETE)) {
-        graph.builder.note("the file says that it holds only some of the states");
-    }
+    let is_incomplete = explored.is_some_and(|rest| rest.trim_start().starts_with(INCOMPLETE));
+    graph.builder.note_if(is_incomplete, "the file says that it holds only some of the states");
     let (mut graph, edges) = graph.finish()?;
     if explored.is_some() {
         [graph.starts, graph.goals] = ends.map(|nodes| nodes.into_iter().unique().collect());
@@ -115,13 +113,13 @@ impl<'a> DotReader<'a> {
     fn statement(&mut self) -> Parsed<Vec<u32>> {
         let is_nodes = self.tokens.is_id();
         let (mut operands, mut operators) = (vec![self.operand()?], Vec::new());
-        while self.tokens.is("->") || self.tokens.is("--") {
-            if self.tokens.is("->") != self.is_directed {
-                let fault = "a `digraph` has `->` for its edges, and a `graph` has `--`";
-                return Err(self.tokens.fault(fault));
-            }
+        while self.tokens.is(if self.is_directed { "->" } else { "--" }) {
             operators.push(self.tokens.take());
             operands.push(self.operand()?);
+        }
+        if matches!(self.tokens.next, "->" | "--") {
+            let fault = "a `digraph` has `->` for its edges, and a `graph` has `--`";
+            return Err(self.tokens.fault(fault));
         }
         let attributes = self.attributes()?;
         // A subgraph that is opened twice in one chain has all its nodes both times.
@@ -148,7 +146,7 @@ impl<'a> DotReader<'a> {
             return self.subgraph();
         }
         let mut nodes = Vec::new();
-        loop {
+        while nodes.is_empty() || self.tokens.skip(",") {
             let name = self.tokens.id()?;
             if self.tokens.skip("=") {
                 return self.tokens.id().map(|_| (None, nodes));
@@ -158,10 +156,8 @@ impl<'a> DotReader<'a> {
             while self.tokens.skip(":") {
                 self.tokens.id()?;
             }
-            if !self.tokens.skip(",") {
-                return Ok((None, nodes));
-            }
         }
+        Ok((None, nodes))
     }
 
     fn subgraph(&mut self) -> Parsed<Operand<'a>> {
@@ -197,6 +193,7 @@ impl<'a> DotReader<'a> {
     }
 
     fn describe(&mut self, node: u32, attributes: &[Attribute<'a>]) {
+        let has_label = attributes.iter().any(|it| it.0 == "label");
         for (name, text, is_html) in attributes {
             match (&**name, &**text) {
                 ("label", text) if !is_html && text != "\\N" => {
@@ -207,9 +204,7 @@ impl<'a> DotReader<'a> {
                     self.graph.label(node, decode_html_entities(&plain).into_owned().into());
                 }
                 // igraph numbers the nodes, and keeps their names in this.
-                ("name", _) if !attributes.iter().any(|it| it.0 == "label") => {
-                    self.graph.label(node, text.clone());
-                }
+                ("name", _) if !has_label => self.graph.label(node, text.clone()),
                 ("style", "filled") => self.ends[0].push(node),
                 ("peripheries", "2") => self.ends[1].push(node),
                 _ => {}
@@ -332,12 +327,10 @@ impl<'a> DotTokens<'a> {
         }
         let token = self.take();
         let text = if token.starts_with(['"', '<']) { &token[1..token.len() - 1] } else { token };
-        let has_escapes = token.starts_with('"') && token.contains('\\');
-        Ok(if has_escapes {
-            text.replace("\\\"", "\"").replace("\\\n", "").into()
-        } else {
-            text.into()
-        })
+        if token.starts_with('"') && token.contains('\\') {
+            return Ok(text.replace("\\\"", "\"").replace("\\\n", "").into());
+        }
+        Ok(text.into())
     }
 
     /// An error at the next token, unless that has one of its own.
@@ -353,11 +346,10 @@ impl<'a> DotTokens<'a> {
 fn after_comments(mut text: &str) -> &str {
     loop {
         text = text.trim_start();
+        let is_comment_line = text.starts_with("//") || text.starts_with('#');
         text = match text.strip_prefix("/*").and_then(|inside| inside.split_once("*/")) {
             Some((_, after)) => after,
-            None if text.starts_with("//") || text.starts_with('#') => {
-                text.trim_start_matches(|c| c != '\n')
-            }
+            None if is_comment_line => text.trim_start_matches(|c| c != '\n'),
             None => return text,
         };
     }

@@ -55,7 +55,7 @@ fn tag<'a>(node: Node<'_, 'a>) -> &'a str {
 }
 
 pub(super) fn read(builder: GraphBuilder<'_>) -> Parsed<Draft> {
-    let source = builder.source;
+    let GraphBuilder { source, options, .. } = builder;
     let document = parse(source)?;
     let root = document.root_element();
     let top = match root.children().filter(|&it| is(it, "graph")).collect::<Vec<_>>()[..] {
@@ -63,9 +63,9 @@ pub(super) fn read(builder: GraphBuilder<'_>) -> Parsed<Draft> {
         [top] => top,
         [_, it, ..] => refuse!(source, tag(it), "a second graph begins here; keep one in a file"),
     };
-    let required = |node: Node<'_, '_>, name: &str| {
+    let required = |node, name: &str| {
         let missing = || source.error(tag(node), format!("this element has no `{name}`"));
-        node.attribute(name).map(str::to_owned).ok_or_else(missing)
+        node.attribute(name).ok_or_else(missing)
     };
     let (mut names, mut defaults) = (HashMap::default(), Vec::new());
     for key in root.children().filter(|&it| is(it, "key")) {
@@ -77,20 +77,18 @@ pub(super) fn read(builder: GraphBuilder<'_>) -> Parsed<Draft> {
         }
         names.insert(id, name);
     }
-    let name_of = |data: Node<'_, '_>| {
-        let key = data.attribute("key").filter(|_| is(data, "data"))?;
-        Some(names.get(key).map_or(key, |name| name).to_owned())
+    let name_of = |data| {
+        let key = is(data, "data").then(|| data.attribute("key"))??;
+        Some(names.get(key).copied().unwrap_or(key))
     };
 
     let mut graph = Attributed::new(builder);
     for element in top.descendants().filter(|&it| is(it, "node") && is_in_graph(it)) {
-        let node = graph.builder.declare(tag(element), &required(element, "id")?)?;
-        let is_label =
-            |it: &Node<'_, '_>| matches!(name_of(*it).as_deref(), Some("name" | "label"));
+        let node = graph.builder.declare(tag(element), required(element, "id")?)?;
         // yEd keeps a label three levels down, in its drawing of the node.
         let data = element.children().filter(|&it| is(it, "data"));
         let mut drawn = data.flat_map(|it| it.children()).flat_map(|it| it.children());
-        let labelled = element.children().find(is_label);
+        let labelled = element.children().find(|&it| matches!(name_of(it), Some("name" | "label")));
         if let Some(label) = labelled.or_else(|| drawn.find(|&it| is(it, "NodeLabel"))).map(text) {
             graph.label(node, label);
         }
@@ -101,7 +99,7 @@ pub(super) fn read(builder: GraphBuilder<'_>) -> Parsed<Draft> {
         } else if !is(element, "edge") {
             continue;
         }
-        let end = |name| graph.declared(tag(element), &required(element, name)?);
+        let end = |name| graph.declared(tag(element), required(element, name)?);
         let ends = [end("source")?, end("target")?];
         let default = element.parent().and_then(|parent| parent.attribute("edgedefault"));
         let direction = element.attribute("directed").or(default).or(top.attribute("edgedefault"));
@@ -111,19 +109,13 @@ pub(super) fn read(builder: GraphBuilder<'_>) -> Parsed<Draft> {
             Some(other) => refuse!(source, tag(element), "`{other}` is not a direction"),
         };
         let edge = graph.edge(tag(element), ends, is_two_way)?;
-        for (name, value) in &defaults {
-            graph.attribute(edge, name, value.clone());
-        }
-        for data in element.children() {
-            if let Some(name) = name_of(data) {
-                graph.attribute(edge, &name, text(data));
-            }
+        let own = element.children().filter_map(|data| Some((name_of(data)?, text(data))));
+        for (name, value) in defaults.iter().cloned().chain(own) {
+            graph.attribute(edge, name, value);
         }
     }
-    if !top.has_attribute("edgedefault") {
-        let note = "there is no `edgedefault`, so edges are undirected; --directed changes that";
-        graph.builder.assume_direction(note);
-    }
+    let note = "there is no `edgedefault`, so edges are undirected; --directed changes that";
+    graph.builder.note_if(!top.has_attribute("edgedefault") && !options.has_direction(), note);
     graph.finish()
 }
 

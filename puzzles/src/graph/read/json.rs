@@ -58,7 +58,7 @@ fn name(value: &str) -> Cow<'_, str> {
 }
 
 pub(super) fn read<'a>(builder: GraphBuilder<'a>) -> Parsed<Draft> {
-    let source = builder.source;
+    let GraphBuilder { source, options, .. } = builder;
     let whole = source.json::<&RawValue>("JSON")?.get();
     let is_list = whole.starts_with('[');
     let mut top = if is_list { JsonObject::new() } else { object(source, whole, &OF_GRAPH)? };
@@ -70,17 +70,14 @@ pub(super) fn read<'a>(builder: GraphBuilder<'a>) -> Parsed<Draft> {
     let mixed =
         get(&top, &["elements"]).filter(|it| it.starts_with('[')).or(is_list.then_some(whole));
     let unnamed = |nodes: Vec<_>| nodes.into_iter().map(|node| (None, node)).collect::<Nodes<'a>>();
-    let (nodes, edges) = match (links(&top), get(&top, &["nodes"]), mixed) {
-        (Some(edges), None, _) => (None, list(source, edges)?),
-        (Some(edges), Some(nodes), _) => {
-            let nodes = match serde_json::from_str::<JsonObject<'a>>(nodes) {
-                Ok(by_id) => by_id.into_iter().map(|(id, node)| (Some(id), node)).collect(),
-                Err(_) => unnamed(list(source, nodes)?),
-            };
-            (Some(nodes), list(source, edges)?)
-        }
+    let nodes_in = |nodes| match serde_json::from_str::<JsonObject<'a>>(nodes) {
+        Ok(by_id) => Ok(by_id.into_iter().map(|(id, node)| (Some(id), node)).collect()),
+        Err(_) => list(source, nodes).map(unnamed),
+    };
+    let (nodes, edges) = match (links(&top), mixed) {
+        (Some(it), _) => (get(&top, &["nodes"]).map(nodes_in).transpose()?, list(source, it)?),
         // Cytoscape may list its nodes among its edges.
-        (None, _, Some(mixed)) => {
+        (None, Some(mixed)) => {
             let is_node = |it: &&RawValue| {
                 object(source, it.get(), &OF_ELEMENT)
                     .is_ok_and(|it| it.contains_key("data") && !it.contains_key("source"))
@@ -130,10 +127,8 @@ pub(super) fn read<'a>(builder: GraphBuilder<'a>) -> Parsed<Draft> {
             graph.attribute(edge, key, unquoted(value.get()).into());
         }
     }
-    if is_directed.is_none() {
-        let note = "there is no `directed`, so edges are undirected; --directed changes that";
-        graph.builder.assume_direction(note);
-    }
+    let note = "there is no `directed`, so edges are undirected; --directed changes that";
+    graph.builder.note_if(is_directed.is_none() && !options.has_direction(), note);
     graph.finish()
 }
 

@@ -142,7 +142,7 @@ pub(super) fn read_networkx(builder: GraphBuilder<'_>) -> Parsed<Draft> {
         }
     }
     let note = "networkx does not record the direction; give --undirected for a `Graph`";
-    graph.builder.assume_direction(note);
+    graph.builder.note_if(!graph.builder.options.has_direction(), note);
     graph.finish()
 }
 
@@ -192,12 +192,10 @@ pub(super) fn read_konect(mut builder: GraphBuilder<'_>) -> Parsed<Draft> {
     if let Some(declared) = declared.filter(|&declared| declared != listed) {
         builder.note(format!("the file declares {declared} edges, and lists {listed}"));
     }
-    if structure == "bip" {
-        builder.note("the two sides are numbered apart, as L1, L2, ... and R1, R2, ...");
-    }
-    if has_third && options.weight_column.is_none() && !is_weighted {
-        builder.note(format!("the file is declared `{kind}`, so column 3 is not used"));
-    }
+    let note = "the two sides are numbered apart, as L1, L2, ... and R1, R2, ...";
+    builder.note_if(structure == "bip", note);
+    let is_unused = has_third && options.weight_column.is_none() && !is_weighted;
+    builder.note_if(is_unused, &format!("the file is declared `{kind}`, so column 3 is not used"));
     // These kinds allow several edges between two nodes, so `1 2` and `2 1` are two.
     let has_parallel = kind == "positive" || kind.starts_with("multi");
     builder.merge(if has_parallel { Repeats::Parallel } else { Repeats::UnlessMirrored });

@@ -154,12 +154,11 @@ fn pair<'a>(
 
 pub(super) fn read(mut builder: GraphBuilder<'_>) -> Parsed<Draft> {
     let (source, separator) = (builder.source, separator(builder.source)?);
-    builder.has_decimal_commas = separator == Separator::Mark(b';');
+    builder.has_semicolons = separator == Separator::Mark(b';');
     let rows = rows(source, separator);
     let sample = rows.clone().take(2 * SAMPLE).collect_vec();
-    let Some(top) = sample.first() else {
-        refuse!(source, end_of(source.text()), "there are no rows")
-    };
+    let end = end_of(source.text());
+    let Some(top) = sample.first() else { refuse!(source, end, "there are no rows") };
     let (places, mut names, mut has_infinity) = (NamePlaces::find(&sample), Vec::new(), false);
     for TableRow { fields, .. } in rows.clone() {
         names.push(*fields.get(places.map_or(0, |it| it.column)).unwrap_or(&fields[0]));
@@ -212,8 +211,7 @@ pub(super) fn read(mut builder: GraphBuilder<'_>) -> Parsed<Draft> {
     if above > 1 {
         builder.note(format!("the matrix stands below {}", counted(above - 1, "title line")));
     }
-    if has_infinity {
-        builder.note("an infinity stands for no edge, so a zero off the diagonal is an edge");
-    }
+    let note = "an infinity stands for no edge, so a zero off the diagonal is an edge";
+    builder.note_if(has_infinity, note);
     builder.finish(Some("entry".into()))
 }

@@ -11,7 +11,6 @@ use statewalk::cli::input::{InputError, Source};
 use super::builder::{Draft, GraphBuilder};
 use super::text::{SAMPLE, end_of, is_digits, records};
 use crate::Parsed;
-use crate::graph::adjacency::EdgeList;
 use crate::graph::grid::{FLOOR, MazeGrid, SLOPES, WALL, WATER};
 use crate::graph::model::{LoadedGraph, ReadReport};
 
@@ -53,9 +52,9 @@ fn stray(source: &Source) -> Option<InputError> {
     Some(source.error(stray?, FORM))
 }
 
-/// The rows without the margin round them, and the maze's width. Only where spaces are floor may a
-/// row be shorter, since editors drop the spaces at the end of a line.
-fn rows(source: &Source) -> Parsed<(Vec<&str>, usize)> {
+/// The rows without the margin round them. Only where spaces are floor may a row be shorter, since
+/// editors drop the spaces at the end of a line.
+fn rows(source: &Source) -> Parsed<Vec<&str>> {
     let trimmed = records(source.text(), &[]).collect_vec();
     let Some(first) = trimmed.first() else {
         refuse!(source, end_of(source.text()), "the maze has no floor");
@@ -63,8 +62,7 @@ fn rows(source: &Source) -> Parsed<(Vec<&str>, usize)> {
     let uneven = trimmed.iter().find(|row| row.len() != first.len());
     let has_spaces = trimmed.iter().any(|row| row.contains(' '));
     if uneven.is_none() && !has_spaces {
-        let width = first.len();
-        return Ok((trimmed, width));
+        return Ok(trimmed);
     }
     let is_blank = |row: &&str| row.trim_ascii().is_empty();
     let lines = source.text().trim_end_matches('\n').lines().skip_while(is_blank);
@@ -77,14 +75,14 @@ fn rows(source: &Source) -> Parsed<(Vec<&str>, usize)> {
     if let Some(row) = uneven.filter(|_| is_ragged) {
         refuse!(source, row, "this row has {} cells, but the first has {}", row.len(), first.len());
     }
-    let rows = rows.iter().map(|row| &row[margin.min(row.len())..right.min(row.len())]);
-    Ok((rows.collect(), right - margin))
+    Ok(rows.iter().map(|row| &row[margin.min(row.len())..right.min(row.len())]).collect())
 }
 
 pub(super) fn read(mut builder: GraphBuilder<'_>) -> Parsed<Draft> {
     let GraphBuilder { source, options, .. } = builder;
     stray(source).map_or(Ok(()), Err)?;
-    let (rows, width) = rows(source)?;
+    let rows = rows(source)?;
+    let width = rows.iter().map(|row| row.len()).max().unwrap_or(0);
     if let Some(tab) = rows.iter().find_map(|row| row.matches('\t').next()) {
         return Err(source.error(tab, FORM));
     }
@@ -93,7 +91,7 @@ pub(super) fn read(mut builder: GraphBuilder<'_>) -> Parsed<Draft> {
     }
     let is_kept = |byte| byte == WALL || !options.undirected && SLOPES.contains(&byte);
     let kind = |byte| Some(if is_kept(byte) { byte } else { FLOOR });
-    let (mut maze, edges) = draft(builder, (&rows, width), "4", kind)?;
+    let (mut maze, edges) = draft(builder, &rows, &kind)?;
     for (grid, (row, text)) in maze.grid.iter().cartesian_product(rows.iter().enumerate()) {
         for (column, mark) in text.match_indices(['S', 'G', 'E']) {
             let ends = if mark == "S" { &mut maze.starts } else { &mut maze.goals };
@@ -110,8 +108,7 @@ pub(super) fn is_map(source: &Source) -> bool {
 
 pub(super) fn read_map(mut builder: GraphBuilder<'_>) -> Parsed<Draft> {
     let source = builder.source;
-    let (mut lines, mut size) = (records(source.text(), &[]), [None; 2]);
-    let is_octile = lines.next().is_some_and(|line| line.ends_with("octile"));
+    let (mut lines, mut size) = (records(source.text(), &[]).skip(1), [None; 2]);
     let map = loop {
         let line = lines.next().unwrap_or(end_of(source.text()));
         match line.split_whitespace().collect_tuple() {
@@ -141,7 +138,7 @@ pub(super) fn read_map(mut builder: GraphBuilder<'_>) -> Parsed<Draft> {
         _ => Some(FLOOR),
     };
     builder.note("the benchmark's x,y is y+1,x+1 here");
-    draft(builder, (&rows, width), if is_octile { "8" } else { "4" }, kind)
+    draft(builder, &rows, &kind)
 }
 
 pub(super) fn read_digits(builder: GraphBuilder<'_>) -> Parsed<Draft> {
@@ -164,24 +161,23 @@ pub(super) fn read_digits(builder: GraphBuilder<'_>) -> Parsed<Draft> {
         b'0'..=b'9' | WALL => Some(byte),
         _ => None,
     };
-    draft(builder, (&rows, width), "4", kind)
+    draft(builder, &rows, &kind)
 }
 
-/// The grid of these rows and this width. `kind` gives the cell that a byte stands for, if any.
-fn draft(
-    mut builder: GraphBuilder<'_>,
-    (rows, width): (&[&str], usize),
-    usual_directions: &str,
-    kind: impl Fn(u8) -> Option<u8>,
-) -> Parsed<Draft> {
+/// Gives the cell that a byte stands for, if any.
+type Legend<'a> = &'a dyn Fn(u8) -> Option<u8>;
+
+fn draft(mut builder: GraphBuilder<'_>, rows: &[&str], kind: Legend<'_>) -> Parsed<Draft> {
     let GraphBuilder { source, options, .. } = builder;
     let at = rows.first().copied().unwrap_or(end_of(source.text()));
+    let longest = rows.iter().max_by_key(|row| row.len()).unwrap_or(&at);
+    let width = longest.bytes().filter_map(kind).count();
     if rows.len().saturating_mul(width) > MAX_CELLS {
         refuse!(source, at, "too many cells: the limit is {MAX_CELLS}");
     }
-    let has_diagonals = options.directions.as_deref().unwrap_or(usual_directions) == "8";
-    let cells = |row: usize| rows[row].bytes().filter_map(&kind);
-    let grid = MazeGrid::new([rows.len(), width], has_diagonals, cells);
+    let is_octile = records(source.text(), &[]).next().is_some_and(|it| it.ends_with("octile"));
+    let has_diagonals = options.directions.as_ref().map_or(is_octile, |it| it == "8");
+    let grid = MazeGrid::new(rows, width, &(0..=u8::MAX).map(kind).collect_vec(), has_diagonals);
     let (mut nodes, mut moves, mut has_slopes, mut has_costs) = (0, 0, false, false);
     for node in grid.nodes() {
         nodes += 1;
@@ -205,8 +201,7 @@ fn draft(
     let is_weighted = has_costs || has_diagonals && !options.ignores_weights();
     let weight = is_weighted.then(|| if has_costs { "digit" } else { "length" }.into());
     let edges = if directed { moves } else { moves / 2 };
-    let (grid, report) =
-        (Some(grid), ReadReport { nodes, edges, directed, weight, ..builder.report });
-    let maze = LoadedGraph { grid, is_decimal: has_diagonals, report, ..LoadedGraph::default() };
-    Ok((maze, EdgeList::default()))
+    let report = ReadReport { nodes, edges, directed, weight, ..builder.report };
+    let (grid, is_decimal) = (Some(grid), has_diagonals);
+    Ok((LoadedGraph { grid, is_decimal, report, ..LoadedGraph::default() }, builder.edges))
 }

@@ -23,6 +23,7 @@ use statewalk::cli::input::Source;
 use self::Choosable::{Columns, Directions, Nothing, Weight};
 pub(super) use self::builder::ReadOptions;
 use self::builder::{Draft, GraphBuilder, InputFormat};
+use self::lists::{has_arrows, is_konect, is_networkx};
 use self::text::{SAMPLE, is_numeric, records};
 use super::adjacency::Adjacency;
 use super::model::{LoadedGraph, ReadReport};
@@ -42,7 +43,7 @@ fn read_any(source: &Source, options: &ReadOptions) -> Parsed<Draft> {
         None if maze::is_maze(source) || maze::is_map(source) => Some(Maze),
         None if numbered::is_dimacs(source) => Some(Dimacs),
         None if numbered::is_matrix_market(source) => Some(Mtx),
-        None if lists::is_konect(source) => Some(Edges),
+        None if is_konect(source) => Some(Edges),
         None if graphml::is_graphml(source) => Some(Graphml),
         None if dot::is_dot(source) => Some(Dot),
         None if gml::is_gml(source) => Some(Gml),
@@ -81,13 +82,9 @@ enum Choosable {
 fn read_as(format: InputFormat, source: &Source, options: &ReadOptions) -> Parsed<Draft> {
     use InputFormat::{Dimacs, Dot, Edges, Gml, Graphml, Grid, Json, Matrix, Maze, Metis, Mtx};
     let (title, choosable, read): (_, _, fn(GraphBuilder<'_>) -> Parsed<Draft>) = match format {
-        Edges if lists::is_konect(source) => ("a KONECT edge list", Weight, lists::read_konect),
-        Edges if lists::is_networkx(source) => {
-            ("a networkx edge list", Weight, lists::read_networkx)
-        }
-        Edges if lists::has_arrows(source) => {
-            ("an edge list with arrows", Nothing, lists::read_arrows)
-        }
+        Edges if is_konect(source) => ("a KONECT edge list", Weight, lists::read_konect),
+        Edges if is_networkx(source) => ("a networkx edge list", Weight, lists::read_networkx),
+        Edges if has_arrows(source) => ("an edge list with arrows", Nothing, lists::read_arrows),
         Edges => ("an edge list", Columns, table::read),
         Dimacs => ("DIMACS", Nothing, numbered::read_dimacs),
         Mtx => ("Matrix Market", Nothing, numbered::read_matrix_market),
@@ -117,28 +114,22 @@ fn read_as(format: InputFormat, source: &Source, options: &ReadOptions) -> Parse
     read(GraphBuilder::new(source, options, report))
 }
 
-/// How a line near the top begins, in lower case and without spaces, and the format that it shows.
-const SIGNATURES: [(&str, &str); 20] = [
-    ("edge_weight_type:", "TSPLIB"),
-    ("edge_data_format:", "TSPLIB"),
-    ("node_coord_section", "TSPLIB"),
-    ("tour_section", "TSPLIB"),
-    ("*vertices", "Pajek"),
-    ("<gexf", "GEXF"),
-    ("<!doctypehtml", "a web page"),
-    ("<html", "a web page"),
-    ("<svg", "SVG"),
-    ("leda.graph", "LEDA"),
-    ("dln=", "UCINET DL"),
-    ("format=edgelist1", "UCINET DL"),
-    ("format=fullmatrix", "UCINET DL"),
-    (">>graph6<<", "graph6"),
-    (">>sparse6<<", "sparse6"),
-    ("33d32945", "SteinLib STP"),
-    ("(tlp\"", "Tulip"),
-    ("nodedef>", "GUESS GDF"),
-    ("@prefix", "RDF"),
-    ("versionhttps://git-lfs", "a Git LFS pointer"),
+/// Formats, each with the ways in which a line near its top begins, in lower case and without spaces.
+const SIGNATURES: [(&str, &[&str]); 14] = [
+    ("TSPLIB", &["edge_weight_type:", "edge_data_format:", "node_coord_section", "tour_section"]),
+    ("Pajek", &["*vertices"]),
+    ("GEXF", &["<gexf"]),
+    ("a web page", &["<!doctypehtml", "<html"]),
+    ("SVG", &["<svg"]),
+    ("LEDA", &["leda.graph"]),
+    ("UCINET DL", &["dln=", "format=edgelist1", "format=fullmatrix"]),
+    ("graph6", &[">>graph6<<"]),
+    ("sparse6", &[">>sparse6<<"]),
+    ("SteinLib STP", &["33d32945"]),
+    ("Tulip", &["(tlp\""]),
+    ("GUESS GDF", &["nodedef>"]),
+    ("RDF", &["@prefix"]),
+    ("a Git LFS pointer", &["versionhttps://git-lfs"]),
 ];
 
 /// Names a format that is known and not read. Some would pass for an edge list of another graph.
@@ -148,8 +139,8 @@ fn refuse_known(source: &Source) -> Parsed {
     let lines = records(source.text(), &[]).take(SAMPLE).collect_vec();
     let signed = lines.iter().take(TOP).find_map(|&line| {
         let start: String = line.chars().filter(|c| !c.is_whitespace()).take(40).collect();
-        let start = start.to_ascii_lowercase();
-        SIGNATURES.iter().find(|(it, _)| start.starts_with(it)).map(|&(_, format)| (line, format))
+        let is_shown = |sign: &&str| start.to_ascii_lowercase().starts_with(sign);
+        SIGNATURES.iter().find(|it| it.1.iter().any(is_shown)).map(|&(format, _)| (line, format))
     });
     let Some((at, format)) = signed.or_else(|| by_shape(source, &lines)) else { return Ok(()) };
     let remedy = "convert it to an edge list or GraphML, or give --input-format";
@@ -169,9 +160,7 @@ fn by_shape<'a>(source: &'a Source, lines: &[&'a str]) -> Option<(&'a str, &'sta
             "a list of scenarios for --each"
         }
         // The comments that networkx's `write_adjlist` puts first.
-        _ if lines.get(1).is_some_and(|line| line.starts_with("# GMT ")) => {
-            "a networkx adjacency list"
-        }
+        _ if lines.get(1).is_some_and(|it| it.starts_with("# GMT ")) => "a networkx adjacency list",
         _ if is_lgl(lines) => return Some((lines[0], "LGL")),
         _ if most(is_adjacency) => "an adjacency list",
         _ if first.starts_with('[') && first.len() == 1 || most(is_tuple) => "a list of tuples",
@@ -202,13 +191,11 @@ fn is_tuple(row: &str) -> bool {
 
 /// Nodes with their labels, a line with only `#`, and then edges among those nodes.
 fn is_trivial_graph_format(lines: &[&str]) -> bool {
-    let Some((nodes, edges)) = lines.split(|&line| line == "#").collect_tuple() else {
-        return false;
-    };
+    let (nodes, edges) = lines.split(|&line| line == "#").collect_tuple().unwrap_or_default();
     let ids = nodes.iter().filter_map(|line| line.split_whitespace().next()).collect_vec();
     let joins_two =
         |edge: &&str| edge.split_whitespace().take(2).filter(|it| ids.contains(it)).count() == 2;
-    !edges.is_empty() && ids.iter().all_unique() && edges.iter().all(joins_two)
+    !edges.is_empty() && ids.iter().copied().all_unique() && edges.iter().all(joins_two)
 }
 
 /// `# NODE` above that node's neighbours, each on a line with its weight or alone.

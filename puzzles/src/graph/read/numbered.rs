@@ -61,9 +61,7 @@ pub(super) fn read_dimacs(mut builder: GraphBuilder<'_>) -> Parsed<Draft> {
         let ends = [builder.node_numbered(from)?, builder.node_numbered(to)?];
         builder.edge(line, ends, !is_directed)?;
     }
-    if has_values {
-        builder.note("the values of the nodes, on the `n` lines, are not used");
-    }
+    builder.note_if(has_values, "the values of the nodes, on the `n` lines, are not used");
     let listed = builder.edges.len();
     builder.merge(if is_directed { Repeats::UnlessMirrored } else { Repeats::Same });
     // An undirected file may count an edge once or twice, however often it lists it.
@@ -132,9 +130,7 @@ pub(super) fn read_metis(mut builder: GraphBuilder<'_>) -> Parsed<Draft> {
             refuse!(source, header, "each edge must be listed at both its ends, with one weight");
         }
     }
-    if skipped > 0 {
-        builder.note("the sizes and weights of the nodes are not used");
-    }
+    builder.note_if(skipped > 0, "the sizes and weights of the nodes are not used");
     builder.finish(Some("weight".into()))
 }
 
@@ -201,14 +197,10 @@ pub(super) fn read_matrix_market(mut builder: GraphBuilder<'_>) -> Parsed<Draft>
         } else if listed > declared {
             refuse!(source, line, "there are more entries than the {declared} declared");
         }
-        let ends = if is_array {
-            let cell = cells.next().unwrap_or_default();
-            if words.iter().all(|word| number(word) == Some(0.0)) {
-                continue;
-            }
-            cell
-        } else {
-            [builder.node_numbered(words[0])?, builder.node_numbered(words[1])?]
+        let ends = match is_array.then(|| cells.next().unwrap_or_default()) {
+            Some(_) if words.iter().all(|word| number(word) == Some(0.0)) => continue,
+            Some(cell) => cell,
+            None => [builder.node_numbered(words[0])?, builder.node_numbered(words[1])?],
         };
         builder.edge(line, ends, is_symmetric)?;
         if let Some(value) = words.get(indices) {

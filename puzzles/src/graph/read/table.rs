@@ -18,10 +18,8 @@ pub(super) fn separator(source: &Source) -> Parsed<Separator> {
     let rows = |by| TableRows::new(text, by).take(SAMPLE).filter(|row| !row.is_comment);
     let is_spaced = |(marked, spaced): (TableRow<'_>, TableRow<'_>)| {
         let has_weight = spaced.fields.len() == 3 && is_numeric(spaced.get(2));
-        marked.fields.len() < 2
-            || marked.fields.len() == 2
-                && has_weight
-                && !(0..2).any(|at| spaced.get(at).contains(','))
+        let is_edge = has_weight && !(0..2).any(|at| spaced.get(at).contains(','));
+        marked.fields.len() < 2 || marked.fields.len() == 2 && is_edge
     };
     let are_spaced = || rows(separator).zip(rows(Separator::Spaces)).all(is_spaced);
     match (separator, rows(separator).find(|row| row.fields.len() > 1).filter(|_| are_spaced())) {
@@ -129,7 +127,7 @@ impl<'a> EdgeTable<'a> {
     /// Reads every row after the first `skipped`.
     fn read_below(&self, mut skipped: usize) -> Parsed<GraphBuilder<'a>> {
         let mut graph = self.empty_graph();
-        graph.has_decimal_commas = self.separator == Separator::Mark(b';');
+        graph.has_semicolons = self.separator == Separator::Mark(b';');
         let mut records = TableRows::new(graph.source.text(), self.separator);
         let (mut row, mut doubtful) = (TableRow::default(), Vec::new());
         while records.read(&mut row) {
@@ -158,9 +156,7 @@ impl<'a> EdgeTable<'a> {
                 refuse!(graph.source, first, "this may be a comment or an edge; {remedy}");
             }
         }
-        if commented > 0 {
-            graph.note(format!("`#` comments out {}", counted(commented, "edge")));
-        }
+        graph.note_if(commented > 0, &format!("`#` comments out {}", counted(commented, "edge")));
         Ok(graph)
     }
 
@@ -213,7 +209,7 @@ impl<'a> EdgeTable<'a> {
         const NO_WEIGHT: &str = "the weight is missing; if this line is a title, put `#` before it";
         let EdgeColumns { ends, weight, count, header, .. } = self.columns;
         let GraphBuilder { source, names, .. } = graph;
-        let texts = || row.fields.iter().map(|field| field.text);
+        let (text, texts) = (row.text, || row.fields.iter().map(|field| field.text));
         let names_a_node = texts().any(|text| names.find(text).is_some());
         let ends_in_a_weight = weight.is_some() && texts().next_back().is_some_and(is_numeric);
         // Whether some node's name is of the same kind: a number, a word, or several words.
@@ -230,12 +226,10 @@ impl<'a> EdgeTable<'a> {
         let is_edge = names_a_node || ends_in_a_weight || row.open_quote.is_some();
         // It is tried on a graph of its own, so that a title leaves no node behind.
         match self.add_edge(row, &mut self.empty_graph()) {
-            Ok(()) if names_a_node => {
-                Err(source.error(row.text, "this edge stands above the header"))
-            }
+            Ok(()) if names_a_node => refuse!(source, text, "this edge stands above the header"),
             _ if header.is_some() || is_sentence => Ok(()),
             Err(fault) if is_edge => Err(fault),
-            _ if lacks_weight => Err(source.error(end_of(row.text), NO_WEIGHT)),
+            _ if lacks_weight => Err(source.error(end_of(text), NO_WEIGHT)),
             _ => Ok(()),
         }
     }
@@ -244,19 +238,16 @@ impl<'a> EdgeTable<'a> {
     fn point_out(&self, rows: &[TableRow<'_>], graph: &mut GraphBuilder<'_>) -> Parsed {
         let Some(first) = rows.first() else { return Ok(()) };
         let is_arrow = |row: &TableRow<'_>| {
-            let is_mark =
-                !row.get(1).is_empty() && row.get(1).chars().all(|c| "-<>=:|→←↔".contains(c));
-            row.fields.len() > 2 && is_mark && !row.fields[1].is_quoted
+            let is_mark = row.get(1).chars().all(|c| "-<>=:|→←↔".contains(c));
+            row.fields.len() > 2 && is_mark && !row.get(1).is_empty() && !row.fields[1].is_quoted
         };
         if rows.iter().all(is_arrow) {
             let remedy = "write an edge as FROM TO, or FROM -> TO";
             refuse!(graph.source, first.get(1), "this is no node; {remedy}");
         }
         // Words that come again are nodes, but `person,friend` above names may be anything.
-        let is_once =
-            |end| graph.edges.iter().skip(1).all(|edge| edge.from != end && edge.to != end);
-        let may_be_header =
-            !first.fields.iter().any(|it| is_numeric(it.text)) && (0..2).all(is_once);
+        let may_be_header = !first.fields.iter().any(|it| is_numeric(it.text))
+            && graph.edges.iter().skip(1).all(|edge| edge.from.min(edge.to) > 1);
         let EdgeColumns { ends, header, weight, .. } = self.columns;
         let is_guessed = graph.options.header.is_none() && weight.is_none();
         if let Some(row) = header.filter(|_| is_guessed).map(str::trim) {
