@@ -83,10 +83,9 @@ impl CoverFile {
     ///
     /// With the place of the first name that is malformed, unknown or repeated.
     pub fn read(source: &Source) -> Parsed<Self> {
+        let is_matrix = || matches!(Self::read_matrix(source), Ok(Some(_)));
         match Self::read_named(source) {
-            Ok(file)
-                if file.items.len() == 2 && matches!(Self::read_matrix(source), Ok(Some(_))) =>
-            {
+            Ok(file) if file.items.len() == 2 && is_matrix() => {
                 let fault = "`0` and `1` may be items or a row of a matrix; begin with other names";
                 Err(source.error(source.text().trim_start(), fault))
             }
@@ -142,10 +141,9 @@ impl CoverFile {
         let rows = rows.collect_vec();
         let width = usual_width(&rows);
         let is_option = |row: &GridRow<'_>| {
-            let numbers = || row.texts().filter(|it| !it.is_empty()).map(whole_number);
-            let counts_up =
-                numbers().all(|it| it.is_some()) && numbers().is_sorted_by(|a, b| a < b);
-            numbers().any(|it| matches!(it, Some(0 | 1)))
+            let written = row.texts().filter(|it| !it.is_empty()).map(whole_number).collect_vec();
+            let counts_up = !written.contains(&None) && written.is_sorted_by(|a, b| a < b);
+            written.iter().any(|it| matches!(it, Some(0 | 1)))
                 && (bits(row) == row.cells.len() || row.cells.len() == width && !counts_up)
         };
         let Some(titles) = rows.iter().position(is_option) else { return Ok(None) };
@@ -153,10 +151,11 @@ impl CoverFile {
         if 2 * rows.iter().map(bits).sum::<usize>() <= rows.iter().map(|it| it.cells.len()).sum() {
             return Ok(None);
         }
-        let size = [width, rows.len()].map(|it| Some(it as u64)).into_iter().sorted();
-        let is_size = |row: &GridRow<'_>| row.texts().map(whole_number).sorted().eq(size.clone());
+        let numbers = |row: &GridRow<'_>| row.texts().map(whole_number).collect_vec();
+        let sizes = [[width, rows.len()], [rows.len(), width]].map(|it| it.map(|n| Some(n as u64)));
+        let is_size = |row: &GridRow<'_>| sizes.iter().any(|it| numbers(row) == it);
         let heading = above.last().filter(|row| !is_size(row));
-        let is_numbers = |row: &GridRow<'_>| row.texts().all(|it| whole_number(it).is_some());
+        let is_numbers = |row: &GridRow<'_>| !numbers(row).contains(&None);
         for row in above.iter().rev().skip(1).filter(|row| is_numbers(row) && !is_size(row)) {
             if row.cells.len() == 2 {
                 let size = format!("which has {} rows of {width}", rows.len());
@@ -258,24 +257,7 @@ impl CoverFile {
         self.add(CoverOption { text: line.to_owned(), entries, cost });
         Ok(())
     }
-}
 
-/// An entry of a matrix. An empty one is a zero.
-fn bit(cell: &str) -> Option<bool> {
-    whole_number(cell).or(cell.is_empty().then_some(0)).filter(|&it| it < 2).map(|it| it == 1)
-}
-
-/// `2:3` or `2`.
-fn read_bounds(text: &str) -> Result<Times, &'static str> {
-    let (least, most) = text.split_once(':').unwrap_or((text, text));
-    match (least.parse(), most.parse()) {
-        (Ok(least), Ok(most)) if least <= most => Ok(least..=most),
-        (Ok(_), Ok(_)) => Err("the lower bound is above the upper one"),
-        _ => Err("write bounds as in `2:3|C`, and spaces round the `|` before secondary items"),
-    }
-}
-
-impl CoverFile {
     fn problem(&self) -> Result<ExactCover, CoverError> {
         let mut cover = ExactCover::builder();
         for (item, times) in self.items.values().enumerate() {
@@ -337,6 +319,21 @@ impl CoverFile {
     }
 }
 
+/// An entry of a matrix. An empty one is a zero.
+fn bit(cell: &str) -> Option<bool> {
+    whole_number(cell).or(cell.is_empty().then_some(0)).filter(|&it| it < 2).map(|it| it == 1)
+}
+
+/// `2:3` or `2`.
+fn read_bounds(text: &str) -> Result<Times, &'static str> {
+    let (least, most) = text.split_once(':').unwrap_or((text, text));
+    match (least.parse(), most.parse()) {
+        (Ok(least), Ok(most)) if least <= most => Ok(least..=most),
+        (Ok(_), Ok(_)) => Err("the lower bound is above the upper one"),
+        _ => Err("write bounds as in `2:3|C`, and spaces round the `|` before secondary items"),
+    }
+}
+
 impl Presenter<ExactCover> for CoverFile {
     fn describe(&self) -> Option<String> {
         let (items, options) = (counted(self.items.len(), "item"), self.options.len());
@@ -362,7 +359,8 @@ impl Presenter<ExactCover> for CoverFile {
 
     /// The chosen options in the file's order, with a column for each item if those fit.
     fn write_diagram(&self, out: &mut impl Write, chosen: &Selection) -> fmt::Result {
-        let options = chosen.options().iter().sorted().map(|&at| &self.options[at]).collect_vec();
+        let in_order = chosen.options().iter().copied().sorted_unstable();
+        let options = in_order.map(|at| &self.options[at]).collect_vec();
         let mut widths = self.items.keys().map(|name| name.width()).collect_vec();
         for (word, item) in options.iter().flat_map(|option| option.words()) {
             widths[item] = widths[item].max(word.width());
@@ -389,7 +387,7 @@ impl Presenter<ExactCover> for CoverFile {
     fn read_action(&self, _: &ExactCover, chosen: &Selection, text: &str) -> Result<usize, String> {
         let (names, cost) = text.split_once('|').unwrap_or((text, ""));
         let cost = cost.trim().parse().ok();
-        let words = names.split_whitespace().sorted().collect_vec();
+        let words = names.split_whitespace().sorted_unstable().collect_vec();
         let mut copies = self.options.iter().positions(|option| {
             option.entries.len() == words.len()
                 && cost.is_none_or(|cost| option.cost == Some(cost))

@@ -1,7 +1,5 @@
 //! A model's choices as text, such as `S=9` or `carry2=0..4`, and what each one fixes.
 
-use std::fmt::{self, Write};
-
 use statewalk::Solution;
 use statewalk::constraint::{Choice, Model, ModelState, Variable};
 
@@ -17,14 +15,10 @@ pub(crate) struct Fixing {
     pub(crate) is_chosen: bool,
 }
 
-pub(crate) fn fixings(
-    model: &Model,
-    solution: &ModelSolution,
-    of: &[Variable],
-) -> Vec<Option<Fixing>> {
-    let chosen = std::iter::once(None).chain(solution.actions().map(|choice| choice.variable()));
+pub(crate) fn fixings(model: &Model, path: &ModelSolution, of: &[Variable]) -> Vec<Option<Fixing>> {
+    let chosen = std::iter::once(None).chain(path.actions().map(|choice| choice.variable()));
     let mut fixings = vec![None; of.len()];
-    for ((step, state), chosen) in (0..).zip(solution.states(model)).zip(chosen) {
+    for ((step, state), chosen) in (0..).zip(path.states(model)).zip(chosen) {
         for (fixing, &variable) in fixings.iter_mut().zip(of).filter(|it| it.0.is_none()) {
             let is_chosen = chosen == Some(variable);
             *fixing = model.value(&state, variable).map(|value| Fixing { step, value, is_chosen });
@@ -43,17 +37,14 @@ impl VariableNames {
         variable
     }
 
-    pub(crate) fn write(&self, out: &mut dyn Write, choice: &Choice) -> fmt::Result {
-        let text = choice.named(|variable| &self.0[variable.index()].1);
-        out.write_str(&text.replace("$objective", "sum"))
+    pub(crate) fn text(&self, choice: &Choice) -> String {
+        choice.named(|variable| &self.0[variable.index()].1).replace("$objective", "sum")
     }
 
     pub(crate) fn read(&self, text: &str) -> Result<Choice, String> {
         let text = text.replace(char::is_whitespace, "").replace(':', "=");
-        let find = |name: &str| {
-            let known = self.0.iter().find(|it| it.1.to_lowercase() == name.to_lowercase());
-            known.map(|&(variable, _)| variable)
-        };
+        let is_same = |one: &str, other: &str| one.to_lowercase() == other.to_lowercase();
+        let find = |name: &str| self.0.iter().find(|it| is_same(&it.1, name)).map(|it| it.0);
         let example = self.0.first().map_or("A", |(_, name)| name);
         Choice::read(&text, find).map_err(|fault| fault.replace("x=1", &format!("{example}=1")))
     }

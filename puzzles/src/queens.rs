@@ -97,9 +97,7 @@ fn read_board(source: &Source) -> Parsed<(i64, Vec<RowAndColumn>)> {
             refuse!(source, text, "each of {size} rows needs {size} squares, but this has {has}");
         }
         for (x, cell) in (1_i64..).zip(row.texts()).filter(|(_, cell)| !is_empty(cell)) {
-            let attacks = |&&[row, column]: &&RowAndColumn| {
-                row == y || column == x || y - row == (x - column).abs()
-            };
+            let attacks = |&&[r, c]: &&RowAndColumn| r == y || c == x || y - r == (x - c).abs();
             if !queens.unwrap_or_default().contains(mark(cell)) {
                 refuse!(source, cell, "draw Q for a queen and . for an empty square");
             } else if let Some([row, column]) = given.iter().find(attacks) {
@@ -134,11 +132,9 @@ impl Queens {
         // The symmetries of the square that keep the given queens. Bits 0 and 1 of a number reflect
         // the rows and the columns, and bit 2 exchanges them.
         for number in (0..8).filter(|_| size <= MOST_WITH_SYMMETRY) {
-            let image = move |square: RowAndColumn| {
-                let [row, column] = [0, 1].map(|axis| match number >> axis & 1 {
-                    0 => square[axis],
-                    _ => size + 1 - square[axis],
-                });
+            let image = move |[row, column]: RowAndColumn| {
+                let row = if number & 1 == 0 { row } else { size + 1 - row };
+                let column = if number & 2 == 0 { column } else { size + 1 - column };
                 if number < 4 { [row, column] } else { [column, row] }
             };
             if given.iter().all(|&queen| given.contains(&image(queen))) {
@@ -158,7 +154,7 @@ impl Queens {
     }
 
     /// The board, with each row's queen from the step that places it.
-    fn draw(&self, rows: impl Iterator<Item = Option<Fixing>>) -> Picture {
+    fn draw(&self, rows: &[Option<Fixing>]) -> Picture {
         let size = self.rows.len();
         let square = (720.0 / size as f64).min(48.0);
         let extent = [square * size as f64; 2];
@@ -169,7 +165,7 @@ impl Queens {
         }
         let radius = (0.4 * square).max(1.5);
         let disc = Piece::new().circle([0.0; 2], radius, Ink::Accent);
-        let queens = (1..).zip(rows).filter_map(|(row, fixing)| {
+        let queens = (1..).zip(rows).filter_map(|(row, &fixing)| {
             let Fixing { step, value, is_chosen } = fixing?;
             let (mut queen, ink) = if self.given.contains(&[row, value]) {
                 (Piece::new().rect([-radius; 2], [2.0 * radius; 2], 0.0, Ink::Text), Ink::Paper)
@@ -209,14 +205,13 @@ impl Presenter<Model> for Queens {
             return out.write_char('\n');
         }
         self.columns(state).into_iter().try_for_each(|queen| {
-            let squares =
-                (1..).take(self.rows.len()).map(|x| if queen == Some(x) { 'Q' } else { '.' });
-            writeln!(out, "{}", squares.format(" "))
+            let squares = (1..).map(|column| if queen == Some(column) { 'Q' } else { '.' });
+            writeln!(out, "{}", squares.take(self.rows.len()).format(" "))
         })
     }
 
     fn write_action(&self, out: &mut impl Write, choice: &Choice) -> fmt::Result {
-        self.names.write(out, choice)
+        out.write_str(&self.names.text(choice))
     }
 
     fn read_action(&self, _: &Model, _: &ModelState, text: &str) -> Result<Choice, String> {
@@ -224,16 +219,15 @@ impl Presenter<Model> for Queens {
     }
 
     fn picture(&self, state: &ModelState) -> Option<Picture> {
-        let fixing =
-            |column: Option<i64>| Some(Fixing { step: 0, value: column?, is_chosen: true });
-        Some(self.draw(self.columns(state).into_iter().map(fixing)))
+        let fixed = |value| Fixing { step: 0, value, is_chosen: true };
+        Some(self.draw(&self.columns(state).into_iter().map(|it| it.map(fixed)).collect_vec()))
     }
 
     fn stretch_picture(&self, solution: &ModelSolution, _: Range<u64>) -> Option<Picture> {
         let given = if self.given.is_empty() { "" } else { "A queen in a dark square is given. " };
         let note =
             format!("{given}A filled queen is chosen by a step, and a hollow one is then forced.");
-        Some(self.draw(fixings(&self.model, solution, &self.rows).into_iter()).note(note))
+        Some(self.draw(&fixings(&self.model, solution, &self.rows)).note(note))
     }
 
     fn goal_fields(&self, fields: &mut Fields, goal: Option<&ModelState>) {

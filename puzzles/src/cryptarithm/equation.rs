@@ -166,11 +166,9 @@ impl Equation {
                     (operator, has_equals) = (Some('='), true);
                 }
                 (Some(_), _) => refuse!(source, text, "a word is missing before this"),
-                (None, Some('=' | RULE)) if has_equals => {
-                    refuse!(source, text, "an equation has only one `=`");
-                }
-                (None, Some('=' | RULE)) => (operator, has_equals) = (Some('='), true),
-                (None, sign) => operator = sign,
+                (None, Some('+' | '-' | '*')) => operator = sign,
+                (None, _) if has_equals => refuse!(source, text, "an equation has only one `=`"),
+                (None, _) => (operator, has_equals) = (Some('='), true),
             }
             end = text;
         }
@@ -208,8 +206,7 @@ impl Equation {
                 refuse!(source, place, "write a power as a product, such as A*A");
             }
             // Letter case does not count, and the first spelling is kept.
-            let known =
-                self.letters.iter().find(|known| known.to_lowercase().eq(written.to_lowercase()));
+            let known = self.letters.iter().find(|it| it.to_lowercase().eq(written.to_lowercase()));
             let symbol = known.copied().unwrap_or(written);
             if known.is_none() && !written.is_ascii_digit() {
                 if self.letters.len() == 10 {

@@ -104,9 +104,7 @@ impl ColumnModel {
 
     fn times(&mut self, left: Digit, right: Digit) -> Sum {
         let (a, b) = match (left, right) {
-            (Digit::Known(factor), other) | (other, Digit::Known(factor)) => {
-                return other.sum() * factor;
-            }
+            (Digit::Known(factor), it) | (it, Digit::Known(factor)) => return it.sum() * factor,
             (Digit::Unknown(a), Digit::Unknown(b)) => (a, b),
         };
         let key = [a.index().min(b.index()), a.index().max(b.index())];
@@ -128,9 +126,8 @@ impl ColumnModel {
         let (most, mut carry) = (9 * (right.len() as u64).cast_signed(), Sum::from(0));
         let digits = columns.into_iter().map(|column| {
             let (digit, next) = (self.part(9), self.part(most));
-            let total =
-                column.into_iter().sum::<Sum>() + std::mem::replace(&mut carry, next.into());
-            self.model.equal(total, 10 * next + digit);
+            let carried = std::mem::replace(&mut carry, next.into());
+            self.model.equal(column.into_iter().sum::<Sum>() + carried, 10 * next + digit);
             Digit::Unknown(digit)
         });
         digits.collect()
@@ -218,9 +215,7 @@ impl Cryptarithm {
         }
         let mut size = [(width + 1) as f64 * TILE[0], words.len().min(MOST_DRAWN) as f64 * TILE[1]];
         for (step, choice) in below {
-            let (mut text, centre) = (String::new(), [size[0] / 2.0, size[1] + 14.0]);
-            // A `String` takes everything.
-            let _ = self.names.write(&mut text, choice);
+            let (text, centre) = (self.names.text(choice), [size[0] / 2.0, size[1] + 14.0]);
             pieces.push(Piece::new().text(centre, 16.0, Ink::Text, &text).during(*step..));
             size[1] += 22.0;
         }
@@ -261,7 +256,7 @@ impl Presenter<Model> for Cryptarithm {
     }
 
     fn write_action(&self, out: &mut impl Write, choice: &Choice) -> fmt::Result {
-        self.names.write(out, choice)
+        out.write_str(&self.names.text(choice))
     }
 
     fn read_action(&self, _: &Model, _: &ModelState, text: &str) -> Result<Choice, String> {
@@ -279,13 +274,10 @@ impl Presenter<Model> for Cryptarithm {
         let is_letter = |it: &Choice| it.variable().is_some_and(|it| self.digits.contains(&it));
         let others = (1..).zip(solution.actions()).filter(|(_, choice)| !is_letter(choice));
         let others = others.take(MOST_DRAWN).collect_vec();
-        let mut note = String::from(
-            "A framed digit is chosen by a step, and the others are forced by the equation. ",
-        );
-        if !others.is_empty() {
-            note += "carry1 is what the units carry to the tens, and so on; ";
-            note += "a part is a figure within a product. ";
-        }
+        let key = "A framed digit is chosen by a step, and the others are forced by the equation. ";
+        let names = "carry1 is what the units carry to the tens, and so on; \
+            a part is a figure within a product. ";
+        let note = [key, if others.is_empty() { "" } else { names }].concat();
         Some(self.tiles(&fixings(&self.model, solution, &self.digits), &others, &note))
     }
 

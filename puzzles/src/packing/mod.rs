@@ -13,11 +13,12 @@ use statewalk::cli::input::{InputError, Source};
 use statewalk::cli::{Fields, Ink, Picture, Piece, Presenter, Puzzle, Visited, Visitor};
 use statewalk::constraint::{ExactCover, Selection};
 
-use self::problem::{Packing, PackingRules, PiecePlacement};
+use self::problem::{Cube, Packing, PackingRules, PiecePlacement};
 use self::read::MOST_CELLS;
 // Only for the tests and the fuzzer, and no part of the API.
 #[doc(hidden)]
 pub use self::{problem::Shape, read::Pieces};
+use crate::counted;
 
 /// The named sets, as files of pieces with `,` between drawings and a space between rows.
 const SETS: [(&str, &str); 4] = [
@@ -136,7 +137,6 @@ impl Presenter<ExactCover> for Packing {
     fn describe(&self) -> Option<String> {
         let extent = self.board.extent();
         let size = extent[..if extent[2] == 1 { 2 } else { 3 }].iter().join("x");
-        let counted = |count, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
         let pieces = counted(self.total(|_| 1), if self.rules.repeat { "shape" } else { "piece" });
         let cells = counted(self.board.cells.len(), "cell");
         let note = self.obstacle().map(|obstacle| format!("\nNote: {obstacle}"));
@@ -203,8 +203,7 @@ impl Presenter<ExactCover> for Packing {
             self.board.index_of([x?, y?, z?])
         };
         let cells: Option<Vec<_>> = cells.to_lowercase().split_whitespace().map(index).collect();
-        let mut cells = cells.ok_or(form)?;
-        cells.sort_unstable();
+        let cells = cells.ok_or(form)?.into_iter().sorted_unstable().collect_vec();
         let found = self.placements.iter().position(|placement| {
             placement.cells == cells && letter.chars().eq([self.kinds[placement.kind].letter])
         });
@@ -223,11 +222,11 @@ impl Presenter<ExactCover> for Packing {
         let inner = CELL - 2.0 * GAP;
         // On a large board, the cells that adjoin in a row are one rectangle.
         let (mut board, is_large) = (Piece::new(), self.board.cells.len() > 2500);
-        let places = (0..self.board.cells.len()).map(|cell| (self.place(cell, width), cell));
-        let places = places.sorted_by_key(|&([x, y], _)| [y, x]).collect_vec();
-        for run in places.chunk_by(|([x, y], _), (next, _)| is_large && [x + 1, *y] == *next) {
+        let (cells, in_rows) = (&self.board.cells, self.board.cells_by([1, 2, 0]));
+        let adjoin = |[x, y, z]: Cube, next: Cube| is_large && [x + 1, y, z] == next;
+        for run in in_rows.chunk_by(|&left, &right| adjoin(cells[left], cells[right])) {
             let length = run.len() as f64 * CELL - 2.0 * GAP;
-            board = board.rect(corner(run[0].1), [length, inner], 4.0, Ink::Surface);
+            board = board.rect(corner(run[0]), [length, inner], 4.0, Ink::Surface);
         }
         for layer in (0..depth).filter(|_| depth > 1) {
             let middle = ((layer * (width + 1)) as f64 + width as f64 / 2.0) * CELL;
@@ -239,13 +238,11 @@ impl Presenter<ExactCover> for Packing {
             // Drawn round its first cell, so that a page stores each shape once.
             let (origin, mut piece) = (corner(cells[0]), Piece::new());
             let corner = |cell| [0, 1].map(|axis| corner(cell)[axis] - origin[axis]);
+            let is_in_piece = |cell| cells.binary_search(&cell).is_ok();
             // Each cell reaches over the gap to the cells of its piece on its right and below it.
             for &cell in cells {
                 let [x, y, z] = self.board.cells[cell];
-                let has = |x, y| {
-                    let next = self.board.index_of([x, y, z]);
-                    next.is_some_and(|at| cells.binary_search(&at).is_ok())
-                };
+                let has = |x, y| self.board.index_of([x, y, z]).is_some_and(is_in_piece);
                 let reach = |has| if has { inner + CELL } else { inner };
                 let [across, down] = [has(x + 1, y), has(x, y + 1)].map(reach);
                 if across > inner && down > inner && has(x + 1, y + 1) {

@@ -70,6 +70,12 @@ impl Shape {
         self.cells.binary_search(&cell).ok()
     }
 
+    /// The indices of the cells, in order along the first axis, then the second, then the third.
+    pub(super) fn cells_by(&self, axes: [usize; 3]) -> Vec<usize> {
+        let keys = self.cells.iter().map(|cell| axes.map(|axis| cell[axis]));
+        keys.zip(0..).sorted_unstable().map(|(_, cell)| cell).collect()
+    }
+
     /// The different shapes that rotations give.
     pub(super) fn orientations(&self, is_one_sided: bool) -> Vec<Self> {
         let turns = CubeSymmetry::all().filter(|turn| turn.is_rotation(is_one_sided));
@@ -133,16 +139,14 @@ impl Packing {
         let Self { board, kinds, placements, .. } = &mut packing;
         let (room, mut entries) = (board.extent(), 0);
         for (kind, PieceKind { shape, .. }) in kinds.iter().enumerate() {
-            let fits =
-                |form: &Shape| form.extent().iter().zip(room).all(|(&need, has)| need <= has);
+            let fits = |it: &Shape| it.extent().iter().zip(room).all(|(&need, has)| need <= has);
             for form in shape.orientations(rules.one_sided).into_iter().filter(fits) {
                 entries += form.cells.len().saturating_mul(board.cells.len()).min(MOST_ENTRIES + 1);
                 if entries > MOST_ENTRIES {
                     return Err(InputError::new("these pieces can lie in too many ways"));
                 }
                 for anchor in &board.cells {
-                    let moved =
-                        |cell: &[i32; 3]| [0, 1, 2].map(|i| cell[i] - form.cells[0][i] + anchor[i]);
+                    let moved = |it: &Cube| [0, 1, 2].map(|i| it[i] - form.cells[0][i] + anchor[i]);
                     let cells = form.cells.iter().map(|cell| board.index_of(moved(cell)));
                     let cells = cells.collect::<Option<_>>();
                     placements.extend(cells.map(|cells| PiecePlacement { kind, cells }));
@@ -183,17 +187,15 @@ impl Packing {
         let (mut cover, area) = (ExactCover::builder(), self.board.cells.len());
         // Ties in branching go to the first item, and filling along the short side fails soonest.
         let extent = self.board.extent();
-        let mut axes = [2, 1, 0];
-        axes.sort_by_key(|&axis| std::cmp::Reverse(extent[axis]));
-        let order = self.board.cells.iter().map(|cell| axes.map(|axis| cell[axis]));
-        let cells = order.zip(0..).sorted().map(|(_, cell)| cell);
+        let (short, long) = extent.iter().position_minmax().into_option().unwrap_or((0, 2));
+        let cells = self.board.cells_by([long, 3 - long - short, short]);
         if self.rules.gaps { cover.secondary(cells) } else { cover.primary(cells) }?;
         for (item, kind) in (area..).zip(&self.kinds).filter(|_| !self.rules.repeat) {
             cover.primary_times([item], kind.copies..=kind.copies)?;
         }
         for PiecePlacement { kind, cells } in &self.placements {
-            cover
-                .option(cells.iter().copied().chain((!self.rules.repeat).then_some(area + kind)))?;
+            let piece = (!self.rules.repeat).then_some(area + kind);
+            cover.option(cells.iter().copied().chain(piece))?;
         }
 
         // A flat board has each of its symmetries twice, since its two faces are alike.
@@ -210,17 +212,15 @@ impl Packing {
     /// The kind that each kind becomes when a whole packing is turned. A reflection gives another
     /// packing only if the set has the mirror image of each piece.
     fn kind_images(&self, turn: CubeSymmetry) -> Option<Vec<usize>> {
-        if turn.is_rotation(self.rules.one_sided) {
+        let PackingRules { one_sided, repeat, .. } = self.rules;
+        if turn.is_rotation(one_sided) {
             return Some((0..self.kinds.len()).collect());
         }
         let mut is_taken = vec![false; self.kinds.len()];
         let image = |kind: &PieceKind| {
-            let forms =
-                Shape::new(turn.apply(&kind.shape.cells)).orientations(self.rules.one_sided);
+            let forms = Shape::new(turn.apply(&kind.shape.cells)).orientations(one_sided);
             let at = self.kinds.iter().zip(&is_taken).position(|(other, is_taken)| {
-                !is_taken
-                    && (self.rules.repeat || other.copies == kind.copies)
-                    && forms.contains(&other.shape)
+                !is_taken && (repeat || other.copies == kind.copies) && forms.contains(&other.shape)
             })?;
             is_taken[at] = true;
             Some(at)

@@ -101,10 +101,10 @@ impl Pieces {
             }
         }
         let names = pieces.iter().filter_map(|&(name, form, ..)| Some((name?, form))).unique();
-        let shared: foldhash::HashSet<_> = names.map(|(name, _)| name).duplicates().collect();
+        let shapes_called = names.map(|(name, _)| name).counts();
         let mut kinds = indexmap::IndexMap::new();
         for (name, form, shape, copies) in pieces {
-            let name = name.filter(|name| !shared.contains(name));
+            let name = name.filter(|name| shapes_called[name] == 1);
             let letter = name.and_then(|name| name.chars().exactly_one().ok()).unwrap_or('#');
             let kind = kinds.entry((name, form)).or_insert(PieceKind { letter, shape, copies: 0 });
             kind.copies = kind.copies.saturating_add(copies);
@@ -127,9 +127,8 @@ fn title_and_copies(title: &str) -> (&str, u128) {
         word.strip_prefix(['x', '×']).or(word.strip_suffix(['x', '×']))?.parse().ok()
     };
     let counted = title.split(' ').find_map(|word| Some((word, count(word)?)));
-    counted.map_or((title, 1), |(word, copies)| {
-        (title.trim_start_matches(word).trim_end_matches(word).trim(), copies)
-    })
+    let Some((word, copies)) = counted else { return (title, 1) };
+    (title.trim_start_matches(word).trim_end_matches(word).trim(), copies)
 }
 
 /// Whether a line is a title, given the line below it and whether it is the first of its drawing.
@@ -201,7 +200,7 @@ fn drawings(source: &Source, is_board: bool) -> Parsed<Vec<PieceDrawing<'_>>> {
     match drawings.iter().find(|drawing| drawing.cells.is_empty()) {
         Some(it) => refuse!(source, it.lines[0], "this drawing has no cell; draw # for one"),
         None if drawings.is_empty() => Err(source.error("", "it holds no drawing")),
-        None => close_up(source, drawings, is_board),
+        None => close_up(source, &mut drawings, is_board).map(|()| drawings),
     }
 }
 
@@ -220,33 +219,29 @@ fn marks(line: &str, y: i32) -> impl Iterator<Item = (Cube, &str)> {
 }
 
 /// To look square, a file may have a space after every cell and gap. This takes those spaces out.
-fn close_up<'a>(
-    source: &Source,
-    drawings: Vec<PieceDrawing<'a>>,
-    is_board: bool,
-) -> Parsed<Vec<PieceDrawing<'a>>> {
+fn close_up<'a>(source: &Source, drawings: &mut [PieceDrawing<'a>], is_board: bool) -> Parsed {
     let is_spaced = |drawing: &PieceDrawing<'a>| {
         let columns = |line: &'a str| line.chars().positions(|c| c != ' ');
         drawing.lines.iter().copied().flat_map(columns).map(|column| column % 2).all_equal()
             && !drawing.lines.iter().any(|line| line.contains(SEPARATORS) || line.contains('|'))
     };
     if !drawings.iter().all(is_spaced) {
-        return Ok(drawings);
+        return Ok(());
     }
-    let close = |drawing: &PieceDrawing<'a>| {
-        let cells = drawing.cells.iter().map(|(&[x, y, z], &mark)| ([x / 2, y, z], mark));
-        PieceDrawing { cells: cells.collect(), lines: drawing.lines.clone(), ..*drawing }
-    };
-    let closed = drawings.iter().map(close).collect_vec();
     let parts = |drawings: &[PieceDrawing<'a>]| {
         drawings.iter().flat_map(|it| connected_parts(it.cells.clone())).collect_vec()
     };
+    let apart = parts(drawings);
+    for PieceDrawing { cells, .. } in &mut *drawings {
+        let spaced = std::mem::take(cells);
+        cells.extend(spaced.into_iter().map(|([x, y, z], mark)| ([x / 2, y, z], mark)));
+    }
     // As gaps, the spaces leave only upright bars. Those are unlikely if several are single cells.
-    let (apart, mut lines) = (parts(&drawings), drawings.iter().flat_map(|it| &it.lines));
+    let mut lines = drawings.iter().flat_map(|it| &it.lines);
     let has_dots = lines.any(|line| line.contains(['.', '0', '_', '-']));
     let singles = apart.iter().filter(|part| part.1.cells.len() == 1).count();
-    if is_board || has_dots || singles > 2 || apart.len() == parts(&closed).len() {
-        return Ok(closed);
+    if is_board || has_dots || singles > 2 || apart.len() == parts(drawings).len() {
+        return Ok(());
     }
     let fault = "a space here may part two pieces or two cells of one; draw . for each gap";
     Err(source.error(drawings[0].lines[0], fault))

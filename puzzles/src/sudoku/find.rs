@@ -66,6 +66,11 @@ pub(super) fn is_blank(cell: &str) -> bool {
         || cell.chars().all(|c| "._-*?·".contains(c))
 }
 
+/// Whether the text has only the digits from 1 to 9.
+fn is_filled(text: &str) -> bool {
+    text.bytes().all(|it| matches!(it, b'1'..=b'9'))
+}
+
 fn distinct_letters(text: &str) -> usize {
     text.chars().filter(|c| c.is_alphabetic()).unique().count()
 }
@@ -125,15 +130,10 @@ fn rows<'a>(text: &'a str) -> Box<dyn Iterator<Item = GridRow<'a>> + 'a> {
 /// cannot all be so. Words in brackets do not count.
 fn has_lists_of_marks(text: &str) -> bool {
     let lists = text.split(['(', '[', '{']).skip(1).filter_map(|it| it.split_once([')', ']', '}']));
-    let mut lists = lists
-        .map(|it| it.0)
-        .filter(|it| it.contains(',') || !it.contains(char::is_alphabetic))
-        .peekable();
+    let is_list = |it: &&str| it.contains(',') || !it.contains(char::is_alphabetic);
+    let mut lists = lists.map(|it| it.0).filter(is_list).peekable();
     let are_marks = |list: &str| {
-        let is_digits = |part: &str| {
-            !part.is_empty() && part.bytes().all(|it| matches!(it, b'1'..=b'9' | b' '))
-        };
-        list.split(',').map(str::trim).all(is_digits)
+        list.split(',').map(str::trim).all(|it| !it.is_empty() && it.split(' ').all(is_filled))
             && list.bytes().filter(u8::is_ascii_digit).is_sorted_by(|a, b| a < b)
     };
     // Looking for one character at a time is quicker, in a file of a million grids.
@@ -153,9 +153,9 @@ fn split_cells(row: &mut GridRow<'_>) -> bool {
             || is_label(word)
             || is_blank(word) && word.contains(char::is_alphanumeric) && !word.starts_with("00")
     };
-    let is_set = |word: &&str| word.bytes().all(|it| matches!(it, b'1'..=b'9')) || is_blank(word);
+    let is_set = |word: &&str| (is_filled(word) || is_blank(word)) && word.bytes().all_unique();
     // A full row in groups has no digit twice, and a full grid in groups has them out of order.
-    let are_marks = words.iter().all(|word| is_set(word) && word.bytes().all_unique())
+    let are_marks = words.iter().all(is_set)
         && !words.iter().flat_map(|word| word.bytes()).all_unique()
         && (words.iter().all(|it| it.bytes().is_sorted())
             || !words.iter().map(|it| it.len()).all_equal());
@@ -196,13 +196,10 @@ impl FileForm {
             && !text.contains(['1', '2', '3', '4']);
         let are_large =
             (10..=WIDEST).contains(&width) && usual >= 4.max(wholes.len() / 2) || is_empty_of_16;
-        let is_clue =
-            |cell: &str| cell.is_empty() || !is_blank(cell) && !cell.contains(char::is_lowercase);
+        let is_clue = |it: &str| it.is_empty() || !is_blank(it) && !it.contains(char::is_lowercase);
         let is_spaced = wholes.is_empty()
             && (usual + 2 <= rows.len() || usual != width)
-            && rows
-                .iter()
-                .all(|row| !row.text.contains([',', ';', '\t']) && row.texts().all(is_clue));
+            && rows.iter().all(|it| !it.text.contains([',', ';', '\t']) && it.texts().all(is_clue));
         let word = wholes.first().and_then(|row| whole_words(row.text, are_large).next());
         let width = word.map_or(if is_empty_of_16 { 16 } else { width }, str::len);
         Self { width, are_large, is_spaced }
@@ -251,11 +248,8 @@ impl FileForm {
         remove_margins(&mut rows, fills_grids);
         // A date or a long number may stand above the grids.
         let width = usual_width(&rows);
-        if rows.len() % width.max(1) == 1
-            && rows.len() > 1
-            && rows[0].cells.len() != width
-            && !rows[0].text.contains('.')
-        {
+        let has_extra_row = rows.len() % width.max(1) == 1 && rows.len() > 1;
+        if has_extra_row && rows[0].cells.len() != width && !rows[0].text.contains('.') {
             rows.remove(0);
         }
         // Empty lines part grids, or the bands of one. Rows too short for a grid are a list.
@@ -338,7 +332,7 @@ fn without_solutions<'a>(text: &'a str, grids: Vec<Written<'a>>) -> Vec<Written<
         has_puzzles && is_called_solution(line) && line.contains([',', ';', '\t'])
     });
     let alone = |grid| match grid {
-        Written::Word(word) if is_table && word.bytes().all(|it| matches!(it, b'1'..=b'9')) => {
+        Written::Word(word) if is_table && is_filled(word) => {
             Written::Lost(word, "this is a solution, and its line has no puzzle that it fits")
         }
         grid => grid,
@@ -348,13 +342,11 @@ fn without_solutions<'a>(text: &'a str, grids: Vec<Written<'a>>) -> Vec<Written<
         let before = text.get(std::mem::replace(&mut from, start(&first))..start(&first));
         let before = before.unwrap_or_default();
         let between = text.get(start(&first)..start(&second)).unwrap_or_default();
-        let shares_line = !between.contains('\n');
         let has_words = between.contains(char::is_alphabetic);
-        if (shares_line || has_words && is_called_solution(between)) && second.completes(&first) {
+        let may_solve = |label| !between.contains('\n') || has_words && is_called_solution(label);
+        if may_solve(between) && second.completes(&first) {
             Ok(first)
-        } else if (shares_line || has_words && is_called_solution(before))
-            && first.completes(&second)
-        {
+        } else if may_solve(before) && first.completes(&second) {
             Ok(second)
         } else {
             Err((first, second))

@@ -126,10 +126,8 @@ fn side(source: &Source, first: &str, rows: &[GridRow<'_>], total: usize) -> Par
 /// `faint`. It is an error if lines are drawn in another way.
 fn period(boundaries: &[Boundary], faint: Boundary) -> Result<Option<usize>, ()> {
     let inner = &boundaries[1..];
-    let Some(&boldest) = inner.iter().max().filter(|&&it| it > faint && !inner.iter().all_equal())
-    else {
-        return Ok(None);
-    };
+    let boldest = inner.iter().max().filter(|&&it| it > faint && !inner.iter().all_equal());
+    let Some(&boldest) = boldest else { return Ok(None) };
     let period = inner.iter().position(|&it| it == boldest).map_or(1, |at| at + 1);
     let is_even = (1..).zip(inner).all(|(at, &it)| (it == boldest) == (at % period == 0));
     match is_even && boundaries.len().is_multiple_of(period) {
@@ -143,9 +141,8 @@ fn box_height(side: usize, rows: &[GridRow<'_>], variant: Variant) -> Result<usi
     if let Some(boxes) = variant.boxes {
         // A size is read as a width and a height, and a box is given as rows and columns.
         let fits = u64::from(boxes.width()) * u64::from(boxes.height()) == side as u64;
-        return fits
-            .then_some(boxes.width() as usize)
-            .ok_or(format!("--box {boxes} does not have the {side} cells of a row"));
+        let fault = format!("--box {boxes} does not have the {side} cells of a row");
+        return if fits { Ok(boxes.width() as usize) } else { Err(fault) };
     }
     let usual = usual_box_height(side).ok_or(format!("a side of {side} has no rectangular boxes"));
     if rows.len() != side {
@@ -188,8 +185,9 @@ impl<'a> Alphabet<'a> {
     fn of(cells: &[&'a str], side: usize) -> Self {
         let values = cells.iter().filter_map(|cell| value(cell)).collect_vec();
         let count = |wanted| values.iter().filter(|&&it| it == wanted).count();
-        let has_letters =
-            cells.iter().any(|cell| cell.starts_with(char::is_alphabetic) && !is_blank(cell));
+        let has =
+            |kind: fn(char) -> bool| cells.iter().any(|it| it.starts_with(kind) && !is_blank(it));
+        let (has_letters, is_lower) = (has(char::is_alphabetic), has(char::is_lowercase));
         let has_marks = cells.iter().any(|cell| is_blank(cell) && number(cell).is_none());
         // A 0 is a digit only where empty cells are marked in another way. With neither a 0 nor a
         // `G`, a side of 16 is taken to be hexadecimal.
@@ -203,25 +201,20 @@ impl<'a> Alphabet<'a> {
             10.. if is_from_zero => 0,
             _ => 1,
         };
-        let is_lower =
-            cells.iter().any(|cell| cell.starts_with(char::is_lowercase) && !is_blank(cell));
         let symbols = &SYMBOLS[usize::from(is_lower)][first..first + side];
         let mut alphabet = Self { symbols, first, blank: None };
         if !cells.iter().any(|cell| alphabet.digits(cell).is_some_and(|it| it.is_empty())) {
-            let unknown =
-                cells.iter().filter(|it| alphabet.digits(it).is_none() && number(it).is_none());
-            alphabet.blank = unknown.duplicates().next().copied();
+            let is_unknown = |it: &&str| alphabet.digits(it).is_none() && number(it).is_none();
+            alphabet.blank = cells.iter().copied().filter(is_unknown).duplicates().next();
         }
         alphabet
     }
 
     /// The digits from 1 that a cell holds: none if it is empty, its clue, or its pencil marks.
     fn digits(&self, cell: &str) -> Option<Vec<u8>> {
-        let digit = |text: &str| {
-            let place =
-                value(text)?.checked_sub(self.first).filter(|&it| it < self.symbols.len())?;
-            Some(place as u8 + 1)
-        };
+        let side = self.symbols.len();
+        let place = |text: &str| value(text)?.checked_sub(self.first).filter(|&it| it < side);
+        let digit = |text: &str| place(text).map(|place| place as u8 + 1);
         if let Some(clue) = digit(cell) {
             return Some(vec![clue]);
         } else if is_blank(cell) || self.blank == Some(cell) {
@@ -229,8 +222,8 @@ impl<'a> Alphabet<'a> {
         }
         let is_mark = |it: &&str| !"([{, }])".contains(it) && (cell.len() < 9 || !is_blank(it));
         let marks = cell.split_inclusive(|_| true).filter(is_mark);
-        let marks: Vec<u8> = marks.map(digit).sorted().collect::<Option<_>>()?;
-        (marks.iter().all_unique() && (self.symbols.len() <= 9 || number(cell).is_none()))
-            .then_some(marks)
+        let marks: Vec<u8> = marks.map(digit).collect::<Option<_>>()?;
+        let distinct = (1..=side as u8).filter(|digit| marks.contains(digit)).collect_vec();
+        (distinct.len() == marks.len() && (side <= 9 || number(cell).is_none())).then_some(distinct)
     }
 }
