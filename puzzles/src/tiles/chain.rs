@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use std::mem::replace;
 
 use super::grid::{CellSet, Heading, Point, Rect, step};
-use super::winding::{Bridge, Diagonals};
+use super::winding::Bridges;
 use super::{Bag, Side, Tile};
 
 /// The problem of laying a chain from a bag. An action is a tile, and a chain's cost is its number
@@ -46,10 +46,10 @@ impl Tiles {
     }
 
     pub(super) fn empty_chain(&self) -> Chain {
-        let (tiles, head, heading, extents, diagonals) = Default::default();
+        let (tiles, head, heading, extents, bridges) = Default::default();
         let (left, cells, overlap) = (self.bag, CellSet::new(), self.overlap);
         let is_placed = !overlap || self.board.is_some();
-        Chain { tiles, left, head, heading, extents, diagonals, cells, overlap, is_placed }
+        Chain { tiles, left, head, heading, extents, bridges, cells, overlap, is_placed }
     }
 
     /// Whether a complete chain fits the board.
@@ -83,9 +83,9 @@ pub struct Chain {
     pub(super) heading: Heading,
     /// The [extent](Self::extent) after each step.
     extents: Vec<Rect>,
-    pub(super) diagonals: Diagonals,
+    pub(super) bridges: Bridges,
     pub(super) cells: CellSet,
-    /// Whether tiles may overlap, in which case the diagonals and the cells stay empty.
+    /// Whether tiles may overlap, in which case the bridges and the cells stay empty.
     overlap: bool,
     /// Whether it matters where the tiles lie. If not, the head stays on the origin.
     is_placed: bool,
@@ -133,7 +133,7 @@ impl Chain {
         }
         if !self.overlap {
             self.cells.toggle(self.head);
-            self.diagonals.push(self.head, self.heading);
+            self.bridges.push(self.head, self.heading);
         }
         self.head = self.head + step(self.heading);
         self.extents.push(self.extent().including(self.head));
@@ -148,7 +148,7 @@ impl Chain {
             self.head = self.head - step(self.heading);
             if !self.overlap {
                 self.cells.toggle(self.head);
-                self.diagonals.0.truncate(self.tiles.len());
+                self.bridges.pop();
             }
         }
         self.heading -= tile.turn();
@@ -158,7 +158,7 @@ impl Chain {
     pub(super) fn heap_bytes(&self) -> usize {
         self.tiles.capacity()
             + self.extents.capacity() * size_of::<Rect>()
-            + self.diagonals.0.capacity() * size_of::<[Bridge; 2]>()
+            + self.bridges.heap_bytes()
             + self.cells.heap_bytes()
     }
 

@@ -90,7 +90,7 @@ impl Quota {
 
     /// The steps on a heading that straights and pairs supply.
     #[inline]
-    fn padding(&self, heading: Heading) -> i32 {
+    pub(super) fn padding(&self, heading: Heading) -> i32 {
         self.straights[slot(heading)] + self.pairs[slot(heading)] + self.pairs[slot(heading - 1)]
     }
 

@@ -16,74 +16,243 @@
 
 use super::grid::{Heading, Octant, Point, kind, passes, slot, step, stride};
 use super::quota::Quota;
-use super::{Bag, Tile};
+use super::{Bag, Chain, Tile, Tiles};
 
-/// The farthest heading towards `limit` that the bag has the steps to reach, seen along the columns
-/// and the rows. A chain from its last tile onwards is a chain too, so earlier tiles are left aside.
+/// The steps whose diagonal bridges are kept. They only sharpen a bound, and no search proves a
+/// longer chain, so such a chain is laid without that cost.
+const MOST_DIAGONALS: usize = 1024;
+
+/// A chain's bridges along the columns and the rows, and along the two diagonals.
+#[derive(Clone, Default)]
+pub(super) struct Bridges {
+    axes: Stacks,
+    diagonals: Stacks,
+}
+
+impl Bridges {
+    /// Records a step from `cell`.
+    #[inline]
+    pub(super) fn push(&mut self, cell: Point, heading: Heading) {
+        let Self { axes, diagonals } = self;
+        let mut tops = axes.0.last().copied().unwrap_or_default();
+        tops[slot(heading) % 2] = Some(axes.after_step(cell, 2 * heading));
+        axes.0.push(tops);
+        if diagonals.0.len() < MOST_DIAGONALS {
+            let directions = [0, 1].map(|corner| diagonal_direction(heading, corner));
+            diagonals.0.push(directions.map(|it| Some(diagonals.after_step(cell, it))));
+        }
+    }
+
+    #[inline]
+    pub(super) fn pop(&mut self) {
+        self.axes.0.pop();
+        self.diagonals.0.truncate(self.axes.0.len());
+    }
+
+    pub(super) fn heap_bytes(&self) -> usize {
+        (self.axes.0.capacity() + self.diagonals.0.capacity()) * size_of::<[Option<Bridge>; 2]>()
+    }
+}
+
+/// Along one axis, the bridges that later steps can still lengthen form a stack, from the widest so
+/// far at the bottom to the one that ends at the chain's head on top. This holds the top of the
+/// stacks of two axes after each step.
+#[derive(Clone, Default)]
+struct Stacks(Vec<[Option<Bridge>; 2]>);
+
+impl Stacks {
+    /// The top bridge after one more step, from `cell` in a direction of one of the axes.
+    #[inline]
+    fn after_step(&self, cell: Point, direction: Octant) -> Bridge {
+        let begun = Bridge::new(cell, direction);
+        let Some(mut top) = self.top(self.0.len(), begun.heading()) else { return begun };
+        if kind(top.direction) != kind(direction) {
+            top = Bridge { below: self.0.len() as u32, ..begun };
+        }
+        let Some(below) = self.below(top) else { return top };
+        let overshoot = 1 - below.progress(cell);
+        match self.below(below) {
+            // The last two bridges have cancelled, and the one before them goes on.
+            Some(outer) if overshoot == 0 => outer,
+            None if overshoot > 0 => Bridge { below: 0, ..top },
+            _ => top,
+        }
+    }
+
+    /// The top bridge on the axis of a heading or a corner after so many steps, if one is kept.
+    #[inline]
+    fn top(&self, steps: usize, along: Heading) -> Option<Bridge> {
+        self.0.get(steps.checked_sub(1)?)?[slot(along) % 2]
+    }
+
+    #[inline]
+    fn below(&self, bridge: Bridge) -> Option<Bridge> {
+        self.top(bridge.below as usize, bridge.heading())
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Bridge {
+    direction: Octant,
+    /// Where it began, measured in its own direction.
+    from: i32,
+    /// The number of steps when the bridge below was last on top, or 0 at the bottom.
+    below: u32,
+}
+
+impl Bridge {
+    /// A bridge that has yet to take a step from `cell`.
+    #[inline]
+    fn new(cell: Point, direction: Octant) -> Self {
+        Self { direction, from: cell.dot(stride(direction)), below: 0 }
+    }
+
+    /// Its heading or, on a diagonal, the lesser of the two headings that advance it.
+    #[inline]
+    fn heading(self) -> Heading {
+        self.direction >> 1
+    }
+
+    /// How far along this bridge a cell lies.
+    #[inline]
+    fn progress(self, cell: Point) -> i32 {
+        cell.dot(stride(self.direction)) - self.from
+    }
+
+    /// The span that this bridge had when the one `above` it began, and whether it is the widest.
+    #[inline]
+    fn span_under(self, above: Self) -> (i32, bool) {
+        (-above.from - self.from, self.below == 0)
+    }
+}
+
+/// The farthest heading towards `limit` that a chain has the steps to end on, seen along the columns
+/// and the rows.
 ///
 /// The spans of the bridges grow and then shrink by at least one at a time. Where a spiral keeps its
 /// hand, a difference of just one puts a bridge's end in the column next to the ring inside it. It
 /// cannot turn while it passes that ring, which is two cells tall (or one, if it is an end of the
 /// chain), so it takes that many straights. With none to spare, the spans differ by two.
 #[inline]
-pub(super) fn farthest(bag: &Bag, board: Option<Point>, from: Heading, limit: Heading) -> Heading {
-    let hand = if limit < from { -1 } else { 1 };
+pub(super) fn farthest(tiles: &Tiles, chain: &Chain, limit: Heading) -> Heading {
+    let Chain { head, heading, .. } = *chain;
+    let hand = if limit < heading { -1 } else { 1 };
     // No quota has more straights or pairs than the one that does not turn.
-    let spare = Quota::new(bag, from, from);
-    let widest = board.map_or([i32::MAX; 2], |board| [board.x - 1, board.y - 1]);
-    // The straights at the far end of a bridge on this heading, and of one that goes the other way.
-    let straights = |heading| [0, 2].map(|turn| bag.stock(Tile::straight(heading + turn + hand)));
-
-    // Whether there are steps enough for so many bridges after the one on heading `first`.
-    let allows = |first: Heading, bridges: i32| {
-        let last = first + 2 * hand * bridges;
-        let mut steps =
-            [first, first + 2].map(|heading| Quota { to: last, ..spare }.steps(heading));
-        // The first bridge has a step, which the last tile has taken if it goes that way.
-        steps[0] -= i32::from(first != from);
-        let (outwards, inwards) = (straights(first + 2), straights(last));
-        let fits = |before: i32| {
-            let after = bridges - 1 - before;
-            // The widest bridge need not go round anything.
-            let as_widest = (least_span(before, outwards) + 1).max(least_span(after - 1, inwards));
-            let span =
-                as_widest.min(least_span(before + 1, outwards)).min(least_span(after, inwards));
-            let steps = &mut steps[slot(before + 1) % 2];
-            *steps -= span;
-            *steps >= 0 && span <= widest[slot(first) % 2]
-        };
-        (0..bridges).all(fits) && steps[0] >= 0
-    };
-    [from, from + hand].into_iter().fold(limit, |limit, first| {
+    let spare = &Quota::new(chain.left_over(), heading, heading);
+    let widest = tiles.board.map_or([i32::MAX; 2], |board| [board.x - 1, board.y - 1]);
+    [heading, heading + hand].into_iter().fold(limit, |limit, along| {
+        let widest = widest[slot(along) % 2];
+        let winding = Winding { chain, bag: &tiles.bag, spare, hand, widest };
+        let top = chain.bridges.axes.top(chain.tiles().len(), along);
+        let top = top.unwrap_or_else(|| Bridge::new(head, 2 * along));
         // Bisect on the number of bridges to come, of which fewer are never harder.
-        let (mut possible, mut most) = (0, hand * (limit - first) / 2);
+        let (mut possible, mut most) = (0, hand * (limit - top.heading()) / 2);
         while possible < most {
             let bridges = i32::midpoint(possible + 1, most).min(2 * possible + 2);
-            if allows(first, bridges) {
+            if winding.allows(top, top.heading() + 2 * hand * bridges) {
                 possible = bridges;
             } else {
                 most = bridges - 1;
             }
         }
-        hand * (hand * limit).min(hand * first + 2 * possible + 1)
+        hand * (hand * limit).min(hand * top.heading() + 2 * possible + 1)
     })
 }
 
-/// The least span of a spiral's bridge that has so many between it and an end of the chain, if they
-/// have these straights to use by turns. The innermost has only that end to pass.
-#[inline]
-fn least_span(inside: i32, straights: [i32; 2]) -> i32 {
-    let (tight, inside) = ([(straights[0] + 1) >> 1, straights[1] >> 1], inside.max(0));
-    1 + 2 * inside - tight[0].min((inside + 1) >> 1) - tight[1].min(inside >> 1)
+/// Turning to one hand, seen along the columns or the rows.
+struct Winding<'a> {
+    chain: &'a Chain,
+    /// The bag before any tile was laid.
+    bag: &'a Bag,
+    spare: &'a Quota,
+    /// 1 for the left and -1 for the right.
+    hand: i32,
+    /// The greatest span that the board allows.
+    widest: i32,
 }
 
-/// The steps whose diagonal bridges are kept. They only sharpen a bound, and no search proves a
-/// longer chain, so such a chain is laid without that cost.
-const MOST_STEPS: usize = 1024;
+impl Winding<'_> {
+    /// Whether there are steps enough for a last bridge on heading `last` or beyond.
+    ///
+    /// The head lies in some bridge of the finished chain. That is one of those on the stack, which
+    /// must first get back to the span that it has had; any above it cancel.
+    fn allows(&self, top: Bridge, last: Heading) -> bool {
+        let (mut bridge, mut span) = (top, top.progress(self.chain.head));
+        while let Some(below) = self.chain.bridges.axes.below(bridge) {
+            // It stays within the bridge below, unless that is the widest and it grows wider still.
+            let (outer, is_widest) = below.span_under(bridge);
+            if self.fits(bridge, span, Some(outer - 1 + i32::from(is_widest)), last)
+                || is_widest && self.fits(bridge, outer + 1, None, last)
+            {
+                return true;
+            }
+            (bridge, span) = (below, outer);
+        }
+        self.fits(bridge, span.max(1), None, last)
+    }
 
-/// A chain's bridges along the two diagonals. Those that later steps can still lengthen form a stack,
-/// from the widest so far at the bottom to the one that ends at the chain's head on top. This holds
-/// the top of both stacks after each step.
+    /// Whether the steps left can take a bridge to at least this span, and make those that follow it
+    /// up to heading `last`. With a `ceiling` on its span, they must all shrink.
+    #[inline]
+    fn fits(&self, bridge: Bridge, mut span: i32, ceiling: Option<i32>, last: Heading) -> bool {
+        let Self { chain, hand, .. } = *self;
+        let (now, onward) = (chain.heading, i32::from(hand > 0));
+        let mut steps = [bridge.heading(), bridge.heading() + 2].map(|heading| {
+            self.spare.padding(heading) + passes(now + onward, last + onward, heading).abs()
+        });
+        // The straights at the far end of a bridge, for each direction of bridge.
+        let straights = |bag: &Bag, from: Heading| {
+            [from, from + 2].map(|heading| bag.stock(Tile::straight(heading + hand)))
+        };
+        let to_come = (hand * (last - bridge.heading()) / 2).max(0);
+        let (left, all) = (straights(chain.left_over(), last), straights(self.bag, last));
+        // The least span of a shrinking bridge that has so many after it. The straights that keep
+        // the first one tight lie at the end of the present bridge, and may have been laid already.
+        let shrinking = |after: i32| match after {
+            ..0 => 0,
+            _ if after + 1 < to_come => 1 + widening(after, left, true),
+            _ => 1 + widening(after, all, true).max(widening(after - 1, left, true) + after.min(1)),
+        };
+        if let Some(ceiling) = ceiling {
+            span = span.max(shrinking(to_come - 1) + 1);
+            if span > ceiling {
+                return false;
+            }
+        }
+        let ahead = straights(chain.left_over(), bridge.heading() + 2);
+        // A bridge that began in the column of the first tile may begin the chain.
+        let growing = |before: i32| span + widening(before, ahead, bridge.from == 0);
+
+        steps[0] -= span - bridge.progress(chain.head);
+        if span > self.widest || steps[0] < 0 {
+            return false;
+        }
+        (0..to_come).all(|before| {
+            let after = to_come - 1 - before;
+            let mut span = shrinking(after);
+            if ceiling.is_none() {
+                // The widest bridge need not go round anything.
+                let widest = (growing(before) + 1).max(shrinking(after - 1));
+                span = span.min(growing(before + 1)).min(widest);
+            }
+            let steps = &mut steps[slot(before + 1) % 2];
+            *steps -= span;
+            *steps >= 0 && span <= self.widest
+        })
+    }
+}
+
+/// The least by which a spiral's span grows over so many bridges, if they have these straights to
+/// use by turns. The first may have only the chain's own end to pass.
+#[inline]
+fn widening(bridges: i32, straights: [i32; 2], from_an_end: bool) -> i32 {
+    let tight = [(straights[0] + i32::from(from_an_end)) >> 1, straights[1] >> 1];
+    let bridges = bridges.max(0);
+    2 * bridges - tight[0].min((bridges + 1) >> 1) - tight[1].min(bridges >> 1)
+}
+
+/// Whether some part of a quota could complete a chain, seen along the diagonal of a corner. It goes
+/// down the stack as [`Winding::allows`] does.
 ///
 /// Measure from the middle of one step to the middle of the next. Then a straight moves one line
 /// along each diagonal, but a turn moves one line along its own diagonal and none along the other.
@@ -95,115 +264,40 @@ const MOST_STEPS: usize = 1024;
 /// a simple curve across a strip with a full turn in it. The nearest cell on that ray is two lines
 /// out, so the second bridge is wider than the first by two. The same holds in reverse where spans
 /// shrink. A turn to the other hand adds two bridges, which widen the spans by no less.
-#[derive(Clone, Default)]
-pub(super) struct Diagonals(pub(super) Vec<[Bridge; 2]>);
-
-impl Diagonals {
-    /// Records a step from `cell`.
-    #[inline]
-    pub(super) fn push(&mut self, cell: Point, heading: Heading) {
-        if self.0.len() < MOST_STEPS {
-            self.0.push([0, 1].map(|corner| self.after_step(cell, heading, corner)));
+#[inline]
+pub(super) fn diagonal_allows(chain: &Chain, quota: &Quota, corner: Heading) -> bool {
+    let (head, heading, stacks) = (chain.head, chain.heading, &chain.bridges.diagonals);
+    // Where no stack is kept, the chain from its last tile onwards is a chain too.
+    let begun = || Bridge::new(head - step(heading), diagonal_direction(heading, corner));
+    let mut bridge = stacks.top(chain.tiles().len(), corner).unwrap_or_else(begun);
+    let mut span = bridge.progress(head);
+    let last = diagonal_direction(quota.to, corner);
+    loop {
+        let to_come = (last - bridge.direction).abs() / 4;
+        let hand = (last - bridge.direction).signum();
+        // Turning to that hand, a bridge is entered on one of its headings and left on the other.
+        let last_span = 1 + i32::from((2 * quota.to - last) == hand);
+        let must_turn = span == 1 && bridge.direction - 2 * heading == hand;
+        let fits = |span, may_grow| {
+            let is_retreating = step(heading).dot(stride(bridge.direction)) < 0;
+            let [same, opposite] = needs(span, to_come, last_span, may_grow);
+            let present = span - bridge.progress(head) - i32::from(is_retreating);
+            same + i64::from(present) <= supply(quota, bridge.heading())
+                && opposite <= supply(quota, bridge.heading() + 2)
+        };
+        let Some(below) = stacks.below(bridge) else {
+            return fits(span + i32::from(must_turn), true);
+        };
+        let (outer, is_widest) = below.span_under(bridge);
+        let keeps_hand = (last > bridge.direction) == (bridge.direction > below.direction);
+        let shrinking = last_span + 2 * to_come - i32::from(!keeps_hand);
+        let narrowest = if to_come == 0 { span } else { span.max(shrinking) };
+        if narrowest < outer + i32::from(is_widest) && fits(narrowest, false)
+            || is_widest && fits(outer + 1, true)
+        {
+            return true;
         }
-    }
-
-    fn after_step(&self, cell: Point, heading: Heading, corner: Heading) -> Bridge {
-        let (length, begun) = (self.0.len(), Bridge::new(cell, heading, corner));
-        let top = self.top(length, corner).filter(|it| kind(it.direction) == kind(begun.direction));
-        let top = top.unwrap_or(Bridge { below: length as u32, ..begun });
-        let Some(below) = self.below(top) else { return top };
-        let overshoot = 1 - below.progress(cell);
-        match self.below(below) {
-            // The last two bridges have cancelled, and the one before them goes on.
-            Some(outer) if overshoot == 0 => outer,
-            None if overshoot > 0 => Bridge { below: 0, ..top },
-            _ => top,
-        }
-    }
-
-    /// The top bridge on the diagonal of a corner after so many steps, if it is kept.
-    #[inline]
-    fn top(&self, steps: usize, corner: Heading) -> Option<Bridge> {
-        Some(self.0.get(steps.checked_sub(1)?)?[slot(corner) % 2])
-    }
-
-    #[inline]
-    fn below(&self, bridge: Bridge) -> Option<Bridge> {
-        self.top(bridge.below as usize, bridge.heading())
-    }
-
-    /// Whether some part of a quota could complete the chain that has taken so many steps to `head`,
-    /// seen along the diagonal of a corner.
-    ///
-    /// The head lies in some bridge of the finished chain. That is one of those on the stack, which
-    /// must first get back to the span that it has had; any above it cancel.
-    #[inline]
-    pub(super) fn allow(&self, steps: usize, head: Point, quota: &Quota, corner: Heading) -> bool {
-        // Where no stack is kept, the chain is taken from its last tile onwards.
-        let heading = quota.from;
-        let begun = || Bridge::new(head - step(heading), heading, corner);
-        let mut bridge = self.top(steps, corner).unwrap_or_else(begun);
-        let mut span = bridge.progress(head);
-        let last = diagonal_direction(quota.to, corner);
-        loop {
-            let to_come = (last - bridge.direction).abs() / 4;
-            let hand = (last - bridge.direction).signum();
-            // Turning to that hand, a bridge is entered on one of its headings and left on the other.
-            let last_span = 1 + i32::from((2 * quota.to - last) == hand);
-            let must_turn = span == 1 && bridge.direction - 2 * heading == hand;
-            let fits = |span, may_grow| {
-                let is_retreating = step(heading).dot(stride(bridge.direction)) < 0;
-                let [same, opposite] = needs(span, to_come, last_span, may_grow);
-                let present = span - bridge.progress(head) - i32::from(is_retreating);
-                same + i64::from(present) <= supply(quota, bridge.heading())
-                    && opposite <= supply(quota, bridge.heading() + 2)
-            };
-            let Some(below) = self.below(bridge) else {
-                return fits(span + i32::from(must_turn), true);
-            };
-            // It stays within the span that the bridge below had when this one began, unless that
-            // is the widest and it grows wider still.
-            let (outer, is_widest) = (-bridge.from - below.from, below.below == 0);
-            let keeps_hand = (last > bridge.direction) == (bridge.direction > below.direction);
-            let shrinking = last_span + 2 * to_come - i32::from(!keeps_hand);
-            let narrowest = if to_come == 0 { span } else { span.max(shrinking) };
-            if narrowest < outer + i32::from(is_widest) && fits(narrowest, false)
-                || is_widest && fits(outer + 1, true)
-            {
-                return true;
-            }
-            (bridge, span) = (below, outer);
-        }
-    }
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Bridge {
-    direction: Octant,
-    /// Where it began, measured in its own direction.
-    from: i32,
-    /// The number of steps when the bridge below was last on top, or 0 at the bottom.
-    below: u32,
-}
-
-impl Bridge {
-    /// The bridge on the diagonal of a corner that begins with a step from `cell`.
-    #[inline]
-    fn new(cell: Point, heading: Heading, corner: Heading) -> Self {
-        let direction = diagonal_direction(heading, corner);
-        Self { direction, from: cell.dot(stride(direction)), below: 0 }
-    }
-
-    /// The lesser of the two headings that advance it.
-    #[inline]
-    fn heading(self) -> Heading {
-        self.direction >> 1
-    }
-
-    /// How far along this bridge a cell lies.
-    #[inline]
-    fn progress(self, cell: Point) -> i32 {
-        cell.dot(stride(self.direction)) - self.from
+        (bridge, span) = (below, outer);
     }
 }
 

@@ -91,11 +91,7 @@ impl<'a> Completions<'a> {
 
     #[inline]
     fn farthest(&self, limit: Heading) -> Heading {
-        let Self { tiles, chain, .. } = self;
-        if tiles.overlap {
-            return limit;
-        }
-        winding::farthest(chain.left_over(), tiles.board, chain.heading, limit)
+        if self.tiles.overlap { limit } else { winding::farthest(self.tiles, self.chain, limit) }
     }
 
     /// The greatest of [`most_for`](Self::most_for) over every ending.
@@ -151,8 +147,7 @@ impl<'a> Completions<'a> {
             most = most.min(after(region.distance_to(last).max(length - region.capacity))?);
         }
         if !self.tiles.overlap {
-            let allows =
-                |corner| chain.diagonals.allow(chain.tiles().len(), chain.head, quota, corner);
+            let allows = |corner| winding::diagonal_allows(chain, quota, corner);
             if !(allows(0) && allows(1)) {
                 return None;
             }
