@@ -66,9 +66,9 @@ pub(crate) fn solve(graph: &Weighted, run: &Run, report: PathReport<'_>) -> Resu
     for (number, step) in (0..).zip(schedule()) {
         open.retain(|&index| searches[index].open.is_some());
         for (place, &index) in open.iter().enumerate() {
-            let before = (searches[index].best.cost, searches[index].best.bound);
+            let before = searches[index].progress();
             let ending = searches[index].take(step, number, meter);
-            let has_changed = before != (searches[index].best.cost, searches[index].best.bound);
+            let has_changed = before != searches[index].progress();
             // A report replays the whole path, so only the few largest stages get one each.
             let left = open.len() - place;
             if ending.is_err() || left <= 8 && (has_changed || open.len() > 8) {
@@ -153,6 +153,11 @@ impl<'a> StageSearch<'a> {
         let (windows, is_bounded) = (WindowSearch::new(graph.clone(), run), graph.is_undirected);
         let open = OpenStage { graph, covers: None, has_undirected_bound: is_bounded, windows };
         Ok(Self { stage, open: (!best.is_proved()).then(|| Box::new(open)), best })
+    }
+
+    /// A path of the same cost in more arcs has more rounding, so that alone may close a stage.
+    fn progress(&self) -> (u64, u64, bool) {
+        (self.best.cost, self.best.bound, self.open.is_none())
     }
 
     /// Takes the step with this number in the schedule.
