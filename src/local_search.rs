@@ -166,7 +166,7 @@ impl Annealing {
                     let part = made as f64 / moves as f64;
                     let now = |[first, last]: [f64; 2]| first * (last / first).powf(part);
                     let batch = BATCH.min(moves - made).min(moves / 8 + 1);
-                    search.walk(index, candidate, batch, now(self.temperature), now(self.penalty));
+                    search.walk(index, candidate, batch, [self.temperature, self.penalty].map(now));
                     made += batch;
                 }
                 left -= made;
@@ -204,14 +204,8 @@ impl Annealer {
     }
 
     /// Makes moves at one temperature and penalty.
-    fn walk(
-        &mut self,
-        index: usize,
-        candidate: &mut dyn Neighbourhood,
-        moves: u64,
-        temperature: f64,
-        penalty: f64,
-    ) {
+    fn walk(&mut self, index: usize, candidate: &mut dyn Neighbourhood, moves: u64, at: [f64; 2]) {
+        let [temperature, penalty] = at;
         let mut score = candidate.value() - penalty * candidate.violation();
         for _ in 0..moves {
             if !candidate.propose(self.rng.u64(..)) {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::mem::replace;
 use std::ops::Deref;
 
-use super::structure::components::breadth_first;
+use super::structure::components::{both_ways, breadth_first};
 use crate::graph::network::{NONE, Network, SINK, Weighted, id};
 use crate::run::{Halt, Lease, Meter, Run};
 
@@ -56,9 +56,7 @@ impl BlockGraph {
         let (nodes, arcs, mut lease) = (network.node_count(), network.arc_count(), run.lease());
         // The nodes' share covers the scratch space of a bound.
         lease.grow(20 * arcs + 60 * nodes)?;
-        let both = (network.arcs().filter(|(tail, head, _)| tail != head))
-            .flat_map(|(tail, head, arc)| [(tail, head, arc), (head, tail, arc)]);
-        let (around, labels) = Network::from_arcs(nodes, both, meter)?;
+        let (around, labels) = both_ways(network, meter)?;
         let (mut offsets, mut links, mut row) = (vec![0], Vec::new(), Vec::new());
         for node in network.nodes() {
             row.clear();
@@ -67,13 +65,13 @@ impl BlockGraph {
             row.sort_unstable();
             lease.reserve(&mut links, row.len())?;
             for parallel in row.chunk_by(|a, b| a.0 == b.0) {
-                let neighbour = parallel[0].0;
-                let [(outward, outward_cost), (inward, inward_cost)] =
-                    [neighbour, node].map(|head| {
-                        let arcs = parallel.iter().map(|&(_, arc)| (arc, keys[arc as usize]));
-                        let arcs = arcs.filter(|&(arc, _)| network.head(arc) == head);
-                        arcs.min_by_key(|&(_, cost)| Reverse(cost)).unwrap_or((NONE, 0))
-                    });
+                let heaviest_to = |head| {
+                    let arcs = parallel.iter().map(|&(_, arc)| (arc, keys[arc as usize]));
+                    let arcs = arcs.filter(|&(arc, _)| network.head(arc) == head);
+                    arcs.min_by_key(|&(_, cost)| Reverse(cost)).unwrap_or((NONE, 0))
+                };
+                let (neighbour, (inward, inward_cost)) = (parallel[0].0, heaviest_to(node));
+                let (outward, outward_cost) = heaviest_to(neighbour);
                 let cost = inward_cost.max(outward_cost);
                 links.push(Adjacency { neighbour, outward, inward, inward_cost, cost });
             }

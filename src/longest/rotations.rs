@@ -187,13 +187,8 @@ impl<'a> ChainSearch<'a> {
             } else if half == side && place + 2 == length {
                 (EndMove::Retract, -cost, [node, other_end], end)
             } else if half == side {
-                let next = self.halves[side][place + 1];
-                (
-                    EndMove::Reverse(place + 1),
-                    cost - graph.gain(node, next),
-                    [next, other_end],
-                    node,
-                )
+                let (step, next) = (EndMove::Reverse(place + 1), self.halves[side][place + 1]);
+                (step, cost - graph.gain(node, next), [next, other_end], node)
             } else if node > SINK {
                 let next = self.halves[half][place - 1];
                 (EndMove::Take(place), cost - graph.gain(node, next), [other_end, next], node)

@@ -5,6 +5,8 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::block_graph::BlockGraph;
 use super::bound::UpperBound;
 use super::covers::CoverSearch;
@@ -13,7 +15,7 @@ use super::incumbent::{Incumbent, first_path, rough_path};
 use super::rotations;
 use super::structure::stages::{Stage, stages};
 use super::windows::WindowSearch;
-use crate::graph::network::{SOURCE, Weighted};
+use crate::graph::network::{SOURCE, Weighted, id};
 use crate::run::{Error, Halt, Meter, Run, unless_memory};
 
 /// Is given the arcs of the best path so far and, unless that is proved longest, the key of a cost
@@ -61,8 +63,8 @@ pub(crate) fn solve(graph: &Weighted, run: &Run, report: PathReport<'_>) -> Resu
     if !publish(&searches)? {
         return Ok(());
     }
-    let mut open: Vec<usize> = (0..stages.len()).collect();
-    open.sort_unstable_by_key(|&index| (stages[index].network.arc_count(), index));
+    let sizes = stages.iter().map(|stage| id(stage.network.arc_count())).zip(0_u32..);
+    let mut open = sizes.sorted_unstable().map(|(_, index)| index as usize).collect_vec();
     for (number, step) in (0..).zip(schedule()) {
         open.retain(|&index| searches[index].open.is_some());
         for (place, &index) in open.iter().enumerate() {

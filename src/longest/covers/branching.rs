@@ -8,6 +8,7 @@
 //! there, and gives an idle thread the untried child that is nearest the root.
 
 use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -272,7 +273,7 @@ impl<'a> Restricted<'a> {
     fn branch(&mut self) -> Result<Fork, Halt> {
         self.meter.expand()?;
         let (bound, strays) = self.evaluate()?;
-        let (choices, mut rated, mut tried) = (self.shortest_stray(), Vec::new(), 0);
+        let (choices, mut rated, mut tried) = (self.shortest_stray(), BinaryHeap::new(), 0);
         while tried < choices.len() && bound >= self.least() {
             let child = self.try_without(choices[tried], self.least())?;
             rated.extend(child.map(|(bound, strays)| (bound, Reverse(strays), id(tried))));
@@ -287,10 +288,9 @@ impl<'a> Restricted<'a> {
         if bound < self.least() {
             return Ok(Fork::default());
         }
-        rated.sort_unstable();
+        let rated = rated.into_sorted_vec().into_iter().map(|(.., index)| index);
         let unrated = (id(tried)..id(choices.len())).rev();
-        let untried = unrated.chain(rated.into_iter().map(|(.., index)| index)).collect();
-        Ok(Fork { choices, untried, taken: 0 })
+        Ok(Fork { choices, untried: unrated.chain(rated).collect(), taken: 0 })
     }
 
     /// The effort spent so far.

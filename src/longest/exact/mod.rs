@@ -13,7 +13,7 @@ pub(crate) use heaviest::{MaybePath, Scope, longest, next_path_id, orient};
 
 use super::structure::components::{components, topological_order};
 use super::structure::stages::stages;
-use crate::graph::network::{NONE, Network, SINK, SOURCE, id};
+use crate::graph::network::{NONE, Network, SINK, SOURCE};
 use crate::run::{Halt, HeapLease, Meter, Run, unless_memory};
 
 /// How a method gives up. Too much effort is like too much memory: another method may still succeed.
@@ -100,13 +100,13 @@ struct Inside<V> {
 
 type ByNode<R> = Vec<Option<<R as Semiring>::Value>>;
 
-/// An estimate of the work for one component: an arc applies to a quarter of the sets.
-fn work_by_subsets(network: &Network, nodes: &[u32]) -> f64 {
-    if nodes.len() > MOST_NODES {
-        return f64::INFINITY;
-    }
-    let arcs: usize = nodes.iter().map(|&node| network.arcs_from(node).len()).sum();
-    (arcs << nodes.len()) as f64 / 4.0
+/// An estimate of the work for these components: an arc applies to a quarter of the sets.
+fn work_by_subsets(network: &Network, components: &[Vec<u32>]) -> f64 {
+    let work = |nodes: &Vec<u32>| {
+        let arcs: usize = nodes.iter().map(|&node| network.arcs_from(node).len()).sum();
+        if nodes.len() > MOST_NODES { f64::INFINITY } else { (arcs << nodes.len()) as f64 / 4.0 }
+    };
+    components.iter().map(work).sum()
 }
 
 impl<R: Semiring> PathSum<'_, R> {
@@ -134,7 +134,7 @@ impl<R: Semiring> PathSum<'_, R> {
         let components = components(network, self.meter)?;
         let mut by_exits = false;
         if components.iter().any(|nodes| nodes.len() > TINY) {
-            let by_subsets = components.iter().map(|nodes| work_by_subsets(network, nodes)).sum();
+            let by_subsets = work_by_subsets(network, &components);
             let effort = self.effort.min(by_subsets);
             if let Some(sum) = attempt(self.within(effort).tables(network, values))? {
                 return Ok(sum);
@@ -270,19 +270,18 @@ impl<R: Semiring> PathSum<'_, R> {
     fn leave_by(&mut self, inside: &Inside<R::Value>, exit: u32) -> Summed<R> {
         let Inside { arcs, entries, .. } = inside;
         let name = |place: u32| if place == exit { SINK } else { place + 2 };
-        let inner = (arcs.iter().zip(0..))
-            .filter(|((tail, ..), _)| *tail != exit)
-            .map(|(&(tail, head, _), label)| (name(tail), name(head), label));
-        let entering = (0..id(entries.len()))
-            .filter(|&place| entries[place as usize].is_some())
-            .map(|place| (SOURCE, name(place), id(arcs.len()) + place));
-        let (network, labels) =
-            Network::from_arcs(entries.len() + 2, inner.chain(entering), self.meter)?;
-        let value = |label: usize| match arcs.get(label) {
-            Some((.., value)) => value.clone(),
-            None => entries[label - arcs.len()].clone().expect("only entries have arcs"),
-        };
-        self.by_stages(&network, &|arc| value(labels[arc as usize] as usize), false)
+        let inner = arcs.iter().filter(|(tail, ..)| *tail != exit);
+        let inner = inner.map(|(tail, head, value)| (name(*tail), name(*head), value));
+        let entering = entries.iter().zip(0..);
+        let entering = entering.filter_map(|(sum, at)| Some((SOURCE, name(at), sum.as_ref()?)));
+        let (mut ends, mut values) = (Vec::new(), Vec::new());
+        for ((tail, head, value), label) in inner.chain(entering).zip(0..) {
+            ends.push((tail, head, label));
+            values.push(value);
+        }
+        let nodes = entries.len() + 2;
+        let (network, labels) = Network::from_arcs(nodes, ends.iter().copied(), self.meter)?;
+        self.by_stages(&network, &|arc| values[labels[arc as usize] as usize].clone(), false)
     }
 
     /// For each node, the paths that enter a small component anywhere and end at that node (Held and
@@ -314,10 +313,8 @@ impl<R: Semiring> PathSum<'_, R> {
                 }
                 for (tail, head, value) in &inside.arcs {
                     self.meter.tick()?;
-                    let Some(sum) = ends[*tail as usize].as_ref().filter(|_| set >> head & 1 == 0)
-                    else {
-                        continue;
-                    };
+                    let sum = ends[*tail as usize].as_ref().filter(|_| set >> head & 1 == 0);
+                    let Some(sum) = sum else { continue };
                     let place = &mut places[(set | 1 << head) as usize];
                     if *place == 0 {
                         lease.reserve(&mut next_sets, 1)?;

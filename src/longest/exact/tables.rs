@@ -13,7 +13,7 @@ use itertools::{EitherOrBoth, Itertools};
 
 use super::{PathSum, Semiring, Summed, TOO_HARD, Values};
 use crate::graph::interner::{StateSet, reserve};
-use crate::graph::network::{Network, SINK};
+use crate::graph::network::{NONE, Network, SINK, id};
 use crate::longest::structure::decomposition::{Decomposition, MAX_WIDTH, Port};
 use crate::run::{Halt, Lease, Meter, footprint};
 
@@ -30,17 +30,37 @@ struct ClusterTable<V> {
 /// The arcs between two nodes: those that arrive at the lesser, and those at the greater.
 type Directions<V> = [Option<V>; 2];
 
-/// The pairs of nodes that have arcs between them, and the sum of those in each direction.
-type Edges<V> = (Vec<[u32; 2]>, Vec<Directions<V>>);
+/// The pairs of nodes that have arcs between them, each with the lesser first, and each arc's pair.
+fn edges(network: &Network, meter: &mut Meter) -> Result<(Vec<[u32; 2]>, Vec<u32>), Halt> {
+    let by_lesser = network.arcs().map(|(tail, head, arc)| (tail.min(head), tail.max(head), arc));
+    let (greater, arcs) = Network::from_arcs(network.node_count(), by_lesser, meter)?;
+    let (mut edges, mut edge_of) = (Vec::new(), vec![NONE; arcs.len()]);
+    // The latest edge at each greater node.
+    let mut latest = vec![NONE; network.node_count()];
+    for (low, high, place) in greater.arcs() {
+        meter.tick()?;
+        let edge = &mut latest[high as usize];
+        if edges.get(*edge as usize) != Some(&[low, high]) {
+            *edge = id(edges.len());
+            edges.push([low, high]);
+        }
+        edge_of[arcs[place as usize] as usize] = *edge;
+    }
+    Ok((edges, edge_of))
+}
 
 impl<R: Semiring> PathSum<'_, R> {
     pub(crate) fn tables(&mut self, network: &Network, values: Values<'_, R>) -> Summed<R> {
         let mut lease = self.run.lease();
         lease.grow(network.arc_count() * (16 + size_of::<Directions<R::Value>>()))?;
-        let (edges, mut directions) = self.edges(network, values)?;
-        let nodes = network.node_count();
+        let (nodes, (edges, edge_of)) = (network.node_count(), edges(network, self.meter)?);
         let tree = Decomposition::search(nodes, &edges, self.effort, self.meter, &mut lease)?;
-        let tree = tree.ok_or(TOO_HARD)?;
+        let (tree, mut directions) = (tree.ok_or(TOO_HARD)?, vec![[None, None]; edges.len()]);
+        for (edge, arc) in edge_of.into_iter().zip(0..) {
+            self.meter.tick()?;
+            let direction = usize::from(network.head(arc) == edges[edge as usize][1]);
+            self.semiring.include(&mut directions[edge as usize][direction], values(arc));
+        }
         // A path can use an edge at a terminal in only one direction anyway.
         let is_directed = !edges.iter().zip(&directions).all(|(ends, sums)| match sums {
             [Some(back), Some(forth)] => self.semiring.are_alike(back, forth),
@@ -64,27 +84,6 @@ impl<R: Semiring> PathSum<'_, R> {
         let whole = Fragments::edge(is_directed.then_some(SINK as usize));
         let mut rows = stack.into_iter().flat_map(|table| table.rows.into_iter().zip(table.sums));
         Ok(rows.find_map(|(row, sum)| (row == whole).then_some(sum)))
-    }
-
-    fn edges(&mut self, network: &Network, values: Values<'_, R>) -> Result<Edges<R::Value>, Halt> {
-        let by_lesser =
-            network.arcs().map(|(tail, head, arc)| (tail.min(head), tail.max(head), arc));
-        let (greater, arcs) = Network::from_arcs(network.node_count(), by_lesser, self.meter)?;
-        let (mut edges, mut directions) = (Vec::new(), Vec::<Directions<R::Value>>::new());
-        // The latest edge at each greater node.
-        let mut latest = vec![usize::MAX; network.node_count()];
-        for (low, high, place) in greater.arcs() {
-            self.meter.tick()?;
-            let (edge, arc) = (&mut latest[high as usize], arcs[place as usize]);
-            if edges.get(*edge) != Some(&[low, high]) {
-                *edge = edges.len();
-                edges.push([low, high]);
-                directions.push([None, None]);
-            }
-            let direction = usize::from(network.head(arc) == high);
-            self.semiring.include(&mut directions[*edge][direction], values(arc));
-        }
-        Ok((edges, directions))
     }
 
     /// The table of one edge: it is unused, or it is a fragment.

@@ -11,9 +11,15 @@ use petgraph::visit::EdgeFiltered;
 use crate::graph::network::{NONE, Network, id};
 use crate::run::{Halt, Meter};
 
+/// The network with each arc both ways and no self-loops, and the arc that each of those stands for.
+pub(crate) fn both_ways(network: &Network, meter: &mut Meter) -> Result<(Network, Vec<u32>), Halt> {
+    let arcs = network.arcs().filter(|(tail, head, _)| tail != head);
+    let both = arcs.flat_map(|(tail, head, arc)| [(tail, head, arc), (head, tail, arc)]);
+    Network::from_arcs(network.node_count(), both, meter)
+}
+
 /// Goes on from the nodes in `order`, and appends the head of each arc that it `follows`. That is
 /// given `(tail, head, arc)`, and must not accept a node twice.
-#[inline]
 pub(crate) fn breadth_first(
     network: &Network,
     mut order: Vec<u32>,

@@ -49,8 +49,8 @@ impl Decomposition {
     /// The tree in which the inner nodes leave the boundary in this order, unless it is far too
     /// wide. A node leaves when every cluster that touches it is merged.
     fn new(edges: &[[u32; 2]], order: &[u32], meter: &mut Meter) -> Result<Option<Self>, Halt> {
-        let (mut degrees, mut turns) =
-            (vec![0; order.len() + 2], vec![order.len(); order.len() + 2]);
+        let nodes = order.len() + 2;
+        let (mut degrees, mut turns) = (vec![0; nodes], vec![order.len(); nodes]);
         order.iter().enumerate().for_each(|(turn, &node)| turns[node as usize] = turn);
         // An edge that no cluster holds joins the terminals, which keeps them on every boundary.
         edges.iter().flatten().chain(&[SOURCE, SINK]).for_each(|&node| degrees[node as usize] += 1);
@@ -68,10 +68,11 @@ impl Decomposition {
         }
         for turn in 0..buckets.len() {
             meter.tick()?;
-            let mut bucket = take(&mut buckets[turn]);
-            bucket.sort_by_key(|&cluster| Reverse(clusters[cluster].boundary.len()));
-            let Some(mut merged) = bucket.pop() else { continue };
-            while let Some(next) = bucket.pop() {
+            let width = |cluster: usize| (NONE - id(clusters[cluster].boundary.len()), id(cluster));
+            let widest_first = take(&mut buckets[turn]).into_iter().map(width).sorted_unstable();
+            let mut bucket = widest_first.rev().map(|(_, cluster)| cluster as usize);
+            let Some(mut merged) = bucket.next() else { continue };
+            for next in bucket {
                 let (children, mut boundary) = (Some([id(next), id(merged)]), Vec::new());
                 let [left, right] = [next, merged].map(|child| &clusters[child].boundary);
                 let work = unite(left, right, |port| boundary.push(port));
@@ -177,16 +178,13 @@ impl Decomposition {
         lease.grow(edges.len() * (TREE_BYTES + FILL_BYTES))?;
         let arcs = edges.iter().flat_map(|&[a, b]| [(a, b, 0), (b, a, 0)]);
         let (graph, _) = Network::from_arcs(nodes, arcs, meter)?;
-        let mut random = Rng::with_seed(0);
-        let mut best: Option<Self> = None;
+        let (mut random, mut best) = (Rng::with_seed(0), None::<Self>);
         let work_of = |best: &Option<Self>| best.as_ref().map_or(f64::INFINITY, Self::work);
         for round in 0..ROUNDS {
             let sweeps = 16 << round;
             let annealing_work = f64::from(sweeps) * edges.len() as f64 * WORK_OF_A_SWEEP;
-            let is_out_of_reach = work_of(&best) > effort * MOST_SAVED;
-            if round > 0 && annealing_work > work_of(&best).min(effort)
-                || round > 1 && is_out_of_reach
-            {
+            let is_wasteful = round > 0 && annealing_work > work_of(&best).min(effort);
+            if is_wasteful || round > 1 && work_of(&best) > effort * MOST_SAVED {
                 break;
             }
             if round == 1 {
@@ -200,9 +198,8 @@ impl Decomposition {
                     None => None,
                 },
             };
-            let Some(mut draft) = draft.filter(|draft| draft.work() < effort * MOST_SAVED) else {
-                continue;
-            };
+            let is_in_reach = |draft: &Self| draft.work() < effort * MOST_SAVED;
+            let Some(mut draft) = draft.filter(is_in_reach) else { continue };
             if (annealing_work..work_of(&best) * MOST_SAVED).contains(&draft.work()) {
                 draft.anneal(sweeps, &mut random, meter)?;
             }
@@ -254,6 +251,9 @@ impl Decomposition {
     }
 }
 
+/// The inner nodes in the order that they leave the boundary, unless that is far too wide.
+type Order = Option<Vec<u32>>;
+
 /// The inner nodes, breadth first from one end of the graph. It suits grids.
 fn end_to_end(graph: &Network, meter: &mut Meter) -> Result<Vec<u32>, Halt> {
     let mut order = Vec::new();
@@ -276,11 +276,7 @@ fn end_to_end(graph: &Network, meter: &mut Meter) -> Result<Vec<u32>, Halt> {
 ///
 /// As in approximate minimum degree, nodes of very many neighbours are left out and come last. To
 /// keep their lists in order would take quadratic time.
-fn minimum_fill(
-    graph: &Network,
-    rng: &mut Rng,
-    meter: &mut Meter,
-) -> Result<Option<Vec<u32>>, Halt> {
+fn minimum_fill(graph: &Network, rng: &mut Rng, meter: &mut Meter) -> Result<Order, Halt> {
     let most = MAX_DRAFT_WIDTH + 10 * graph.node_count().isqrt();
     let is_sparse = |node: u32| node > SINK && graph.arcs_from(node).len() <= most;
     let inner = |node: u32| {

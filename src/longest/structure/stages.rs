@@ -6,7 +6,7 @@
 use std::iter::repeat_n;
 use std::mem::replace;
 
-use super::components::{Blocks, breadth_first, interruptible};
+use super::components::{Blocks, both_ways, breadth_first, interruptible};
 use crate::graph::network::{NONE, Network, SINK, SOURCE, Weighted, id};
 use crate::run::{Halt, Lease, Meter, Run};
 
@@ -76,18 +76,14 @@ fn trim(network: &Network, meter: &mut Meter) -> Result<Option<Stage>, Halt> {
 fn reach(network: &Network, from: u32, meter: &mut Meter) -> Result<Vec<bool>, Halt> {
     let mut seen = vec![false; network.node_count()];
     seen[from as usize] = true;
-    breadth_first(network, vec![from], meter, |_, next, _| {
-        !replace(&mut seen[next as usize], true)
-    })?;
-    Ok(seen)
+    let is_new = |_, next: u32, _| !replace(&mut seen[next as usize], true);
+    breadth_first(network, vec![from], meter, is_new).map(|_| seen)
 }
 
 /// The blocks between the terminals, with consecutive bridges joined into one stage.
 fn chain(live: &Stage, meter: &mut Meter, lease: &mut Lease) -> Result<Vec<Stage>, Halt> {
     let Stage { network, origins } = live;
-    let mut blocks = Blocks::default();
-    let both = network.arcs().flat_map(|(tail, head, arc)| [(tail, head, arc), (head, tail, arc)]);
-    let edges = Network::from_arcs(network.node_count(), both, meter)?.0;
+    let (mut blocks, edges) = (Blocks::default(), both_ways(network, meter)?.0);
     interruptible(meter, |is_running| blocks.search(&edges, SOURCE, |_| is_running()))?;
     drop(edges);
     let mut sizes = vec![0_u32; network.node_count()];

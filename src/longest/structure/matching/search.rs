@@ -400,10 +400,7 @@ impl Matching {
         self.forest.roots = 0;
         (0..id(self.forest.trees.len())).for_each(|tree| self.dissolve(tree));
         let forest = &mut self.forest;
-        forest
-            .approached
-            .drain(..)
-            .for_each(|vertex| forest.earliest[vertex as usize] = Weight::MAX);
+        forest.approached.drain(..).for_each(|it| forest.earliest[it as usize] = Weight::MAX);
         forest.trees.clear();
         forest.unscanned.clear();
         forest.due.clear();
