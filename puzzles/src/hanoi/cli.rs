@@ -67,8 +67,13 @@ impl Puzzle for HanoiArgs {
             (None, None) => start.rearranged(std::iter::repeat(start.posts.len() as u8 - 1)),
         };
         let widest = Hanoi::<Wide>::new(&start, &goal, self.moves)?;
-        if visitor.objective() == Objective::Shortest {
-            refuse_endless(&widest)?;
+        // A search for a solution that no `u64` can measure would only run until it met a limit.
+        if visitor.objective() == Objective::Shortest
+            && let Some(length) = direct::route(&widest).map(|route| route.length)
+            && length > u64::MAX.into()
+        {
+            let fault = format!("has {length} moves, which overflows the limit of {}", u64::MAX);
+            return Err(InputError::new(format!("the shortest solution {fault}")));
         }
         // Each word is a copy of the hot engines in the binary, and no space that needs more than 64
         // bits is searched far.
@@ -84,17 +89,6 @@ fn gathered(position: &Position, flag: &str, post: &str) -> Result<Position, Inp
         let names = position.posts().map(|(name, _)| name);
         InputError::new(format!("{flag}: {fault}")).suggest(post, names)
     })
-}
-
-/// A search for a solution that no `u64` can measure would only run until it met a limit.
-fn refuse_endless(hanoi: &Hanoi<Wide>) -> Result<(), InputError> {
-    match direct::route(&hanoi.packing, hanoi.start, hanoi.goal).map(|route| route.length) {
-        Some(length) if length > u64::MAX.into() => Err(InputError::new(format!(
-            "the shortest solution has {length} moves, which overflows the limit of {}",
-            u64::MAX
-        ))),
-        _ => Ok(()),
-    }
 }
 
 impl From<Error> for InputError {
@@ -146,9 +140,9 @@ impl<W: Word> Present for Hanoi<W> {
         view: &View,
     ) -> fmt::Result {
         let steps = view.steps();
-        let moves = steps.clone().zip(solution.actions_from(steps.start));
+        let mut moves = steps.clone().zip(solution.actions_from(steps.start));
         match view.is_detailed().then(|| solution.state_after(self, steps.start)).flatten() {
-            Some(state) => narrate(out, self.position(&state), steps.start, moves),
+            Some(state) => narrate(out, self.position(&state), steps.start, &mut moves),
             None => list(out, &self.named, moves.map(|(_, step)| step)),
         }
     }
@@ -213,10 +207,10 @@ const COLUMNS: usize = 100;
 
 /// Names each step, and draws the towers after it. The moves come numbered from 0.
 fn narrate(
-    out: &mut impl Write,
+    out: &mut dyn Write,
     mut position: Position,
     skipped: u64,
-    moves: impl Iterator<Item = (u64, Move)>,
+    moves: &mut dyn Iterator<Item = (u64, Move)>,
 ) -> fmt::Result {
     let opening = if skipped == 0 { "Start".to_owned() } else { format!("After step {skipped}") };
     writeln!(out, "{opening}")?;
@@ -256,7 +250,7 @@ fn list(out: &mut impl Write, names: &Position, moves: impl Iterator<Item = Move
 }
 
 /// Draws the posts side by side. Each disk is to scale, and has its size in the middle.
-fn draw(out: &mut impl Write, position: &Position) -> fmt::Result {
+fn draw(out: &mut dyn Write, position: &Position) -> fmt::Result {
     let disks = position.disks();
     let largest = disks.last().map_or(1, |&(size, _)| size);
     let reach = largest.min((COLUMNS / position.posts().len() / 2 - 1) as u64);
@@ -314,9 +308,8 @@ fn picture(position: &Position) -> Picture {
         let disk = Piece::new()
             .rect([-width / 2.0, -height / 2.0], [width, height], height * 0.4, Ink::Swatch(rank))
             .text([0.0; 2], font, Ink::OnSwatch, &label);
-        pieces.push(
-            disk.at([middle(post), floor - thickness * (below as f64 + 0.5)]).lifted_to(LIFT),
-        );
+        let centre = [middle(post), floor - thickness * (below as f64 + 0.5)];
+        pieces.push(disk.at(centre).lifted_to(LIFT));
     }
     Picture::new([pitch * posts + 2.0 * MARGIN, floor + 44.0], pieces)
 }

@@ -13,16 +13,14 @@ use std::sync::Arc;
 use itertools::Itertools;
 use statewalk::{Direct, Plan, Solution};
 
+use super::Hanoi;
 use super::packed::{DiskPacking, Word};
 use super::rules::{Move, MoveRule};
 
 /// `None` where no method applies.
-pub(super) fn solve<W: Word>(
-    packing: &DiskPacking<W>,
-    start: W,
-    goal: W,
-) -> Option<Direct<W, Move, u64>> {
-    if let Some(route) = route(packing, start, goal) {
+pub(super) fn solve<W: Word>(hanoi: &Hanoi<W>) -> Option<Direct<W, Move, u64>> {
+    let Hanoi { ref packing, start, .. } = *hanoi;
+    if let Some(route) = route(hanoi) {
         let length = route.length.try_into().ok()?;
         let plan = PackedRoute { route, packing: packing.clone() };
         return Some(Direct::optimal(Solution::planned(start, plan, length)));
@@ -31,8 +29,8 @@ pub(super) fn solve<W: Word>(
         return None;
     }
     // The largest disks that are already in place never move.
-    let ends = packing.unpack(start).zip(packing.unpack(goal));
-    let ends = ends.rev().skip_while(|(from, to)| from == to).collect_vec();
+    let mut ends = ends(hanoi);
+    while ends.pop_if(|(from, to)| from == to).is_some() {}
     let &(from, to) = ends.iter().all_equal_value().ok()?;
     let spares = (0..packing.posts).filter(|&post| post != from && post != to).collect_vec();
     let (splits, mut moves) = (best_splits(ends.len(), spares.len()), Vec::new());
@@ -49,9 +47,13 @@ pub(super) fn solve<W: Word>(
 }
 
 /// A shortest solution of an instance that has three posts.
-pub(super) fn route<W: Word>(packing: &DiskPacking<W>, start: W, goal: W) -> Option<Arc<Route>> {
-    let ends = packing.unpack(start).zip(packing.unpack(goal));
-    (packing.posts == 3).then(|| Route::new(ends, packing.rule))
+pub(super) fn route<W: Word>(hanoi: &Hanoi<W>) -> Option<Arc<Route>> {
+    (hanoi.packing.posts == 3).then(|| Route::new(&ends(hanoi), hanoi.packing.rule))
+}
+
+/// The post where each disk begins and the one where it ends, smallest disk first.
+fn ends<W: Word>(Hanoi { packing, start, goal, .. }: &Hanoi<W>) -> Vec<(u8, u8)> {
+    packing.unpack(*start).zip(packing.unpack(*goal)).collect()
 }
 
 /// A route whose length fits a `u64`, with its positions packed.
@@ -102,14 +104,18 @@ pub(super) struct Route {
 
 impl Route {
     /// The route of disks that begin and end on these posts, smallest disk first.
-    pub(super) fn new(ends: impl Iterator<Item = (u8, u8)>, rule: MoveRule) -> Arc<Self> {
-        let routes = ends.fold(Routes::default(), |smaller, (start, goal)| {
+    pub(super) fn new(ends: &[(u8, u8)], rule: MoveRule) -> Arc<Self> {
+        let routes = ends.iter().fold(Routes::default(), |smaller, &(start, goal)| {
             let best = |before: Shape, after: Shape| {
                 let (from, to) = ([0, 1, 2, start][before], [0, 1, 2, goal][after]);
-                ways(from, to)
-                    .into_iter()
-                    .filter(|way| way.iter().all(|it| rule.distance(it.from, it.to, 3) == 1))
-                    .map(|way| Self::around(from, way, [before, after], &smaller))
+                let by = |moves| Self::around(from, moves, [before, after], &smaller);
+                if from == to {
+                    return by(Vec::new());
+                }
+                let (via, step) = (aside(from, to), |from, to| Move { from, to });
+                let is_allowed = |it: &Move| rule.distance(it.from, it.to, 3) == 1;
+                let ways = [vec![step(from, to)], vec![step(from, via), step(via, to)]];
+                (ways.into_iter().filter(|way| way.iter().all(is_allowed)).map(by))
                     .min_by_key(|route| route.length)
                     .expect("every rule joins two of three posts, if need be through the third")
             };
@@ -164,15 +170,6 @@ impl Route {
         }
         (made, steps)
     }
-}
-
-/// The ways for a disk to go from one of three posts to another without coming back to any.
-fn ways(from: u8, to: u8) -> Vec<Vec<Move>> {
-    if from == to {
-        return vec![Vec::new()];
-    }
-    let via = aside(from, to);
-    vec![vec![Move { from, to }], vec![Move { from, to: via }, Move { from: via, to }]]
 }
 
 /// The third of three posts.

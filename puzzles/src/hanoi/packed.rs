@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use statewalk::{Encoding, Predecessors, Ranking};
 
-use super::rules::{MAX_DISKS, MAX_POSTS, Move, MoveRule};
+use super::rules::{MAX_POSTS, Move, MoveRule};
 
 /// A word that a position is packed into: `u32`, `u64`, `u128` or [`Wide`].
 ///
@@ -120,11 +120,8 @@ pub(super) struct DiskPacking<W> {
 const GROUP: u32 = 3;
 
 impl<W: Word> DiskPacking<W> {
-    /// `None` if the word is too narrow, or the instance is past the limits.
+    /// `None` if the word is too narrow. The numbers are those of a position, or fewer.
     pub(super) fn new(disks: usize, posts: usize, rule: MoveRule) -> Option<Self> {
-        if disks > MAX_DISKS || !(1..=MAX_POSTS).contains(&posts) {
-            return None;
-        }
         let (disks, posts) = (disks as u32, posts as u8);
         let width = posts.next_power_of_two().ilog2().max(W::NARROWEST_FIELD);
         if disks * width > W::SIZE {

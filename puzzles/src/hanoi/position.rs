@@ -128,7 +128,7 @@ impl Position {
     /// Each disk's size and post, smallest first.
     pub(super) fn disks(&self) -> Vec<(u64, u8)> {
         let disks = self.posts.iter().zip(0..).flat_map(|(post, at)| repeat(at).zip(&post.disks));
-        disks.map(|(post, &disk)| (disk, post)).sorted().collect()
+        disks.map(|(post, &disk)| (disk, post)).sorted_unstable().collect()
     }
 
     /// The same disks on these posts, given smallest disk first.

@@ -52,8 +52,7 @@ impl<W: Word> Hanoi<W> {
         if start.posts.len() < 2 {
             return Err(Error::TooFewPosts);
         }
-        let renumbered: Vec<u8> =
-            goal.posts().map(|(name, _)| start.find(name)).collect::<Result<_, _>>()?;
+        let numbers: Vec<u8> = goal.posts().map(|(name, _)| start.find(name)).try_collect()?;
         has_only_disks_of(goal, start, "goal")?;
         has_only_disks_of(start, goal, "start")?;
         let disks = start.disks();
@@ -61,8 +60,7 @@ impl<W: Word> Hanoi<W> {
             DiskPacking::new(disks.len(), start.posts.len(), rule).ok_or(Error::WordTooNarrow)?;
         let named = start.clone();
         let start = packing.pack(disks.iter().map(|&(_, post)| post));
-        let goal =
-            packing.pack(goal.disks().iter().map(|&(_, post)| renumbered[usize::from(post)]));
+        let goal = packing.pack(goal.disks().iter().map(|&(_, post)| numbers[usize::from(post)]));
         let renamings =
             [&[start][..], &[goal], &[start, goal]].map(|it| Renamings::keeping(&packing, it));
         let stages = stages(&packing, goal);
@@ -163,8 +161,7 @@ impl<W: Word> SearchProblem for Hanoi<W> {
     }
 
     fn direct(&self, request: &Request<'_>) -> Option<Direct<W, Move, u64>> {
-        (request.objective() == Objective::Shortest)
-            .then(|| direct::solve(&self.packing, self.start, self.goal))?
+        (request.objective() == Objective::Shortest).then(|| direct::solve(self))?
     }
 }
 

@@ -76,8 +76,7 @@ impl Tower {
         for (post, &disk) in [target, spare].into_iter().zip(&stack.disks) {
             post.admits(disk)?;
         }
-        let route = Route::new(stack.disks.iter().map(|_| (0, 1)), MoveRule::Any);
-        let mut steps = 0;
+        let (route, mut steps) = (Route::new(&vec![(0, 1); stack.disks.len()], MoveRule::Any), 0);
         while let moves @ [_, ..] = route.moves_from(steps) {
             for step in moves {
                 let made = Move { from: posts[step.from()], to: posts[step.to()] };
