@@ -21,12 +21,7 @@ pub enum Direction {
 
 impl fmt::Display for Direction {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Up => "U",
-            Self::Down => "D",
-            Self::Left => "L",
-            Self::Right => "R",
-        })
+        f.pad(["U", "D", "L", "R"][*self as usize])
     }
 }
 
@@ -75,8 +70,9 @@ impl Board {
         if let Some(&tile) = tiles.iter().find(|&&tile| tile >= cells) {
             return Err(BoardError::OutOfRange(tile, cells - 1));
         }
-        match tiles.iter().duplicates().zip((0..cells).find(|tile| !tiles.contains(tile))).next() {
-            Some((&twice, missing)) => Err(BoardError::Repeated(twice, missing)),
+        let repeated = (0..tiles.len()).find(|&at| tiles[..at].contains(&tiles[at]));
+        match repeated.zip((0..cells).find(|tile| !tiles.contains(tile))) {
+            Some((at, missing)) => Err(BoardError::Repeated(tiles[at], missing)),
             None => Ok(Self { width, tiles }),
         }
     }
@@ -132,7 +128,7 @@ impl Board {
         self.tiles.iter().take_while(|&&tile| tile != 0).count()
     }
 
-    fn numbered(&self) -> impl Iterator<Item = &u8> + Clone {
+    fn numbered(&self) -> impl Iterator<Item = &u8> {
         self.tiles.iter().filter(|&&tile| tile != 0)
     }
 
@@ -143,7 +139,8 @@ impl Board {
     /// What no move changes. A move along a row keeps the tiles' order. One along a column changes
     /// the blank's row and takes a tile past `width - 1` others.
     pub(super) fn parity(&self) -> usize {
-        let inversions = self.numbered().array_combinations().filter(|[a, b]| a > b).count();
+        let greater_before = |(at, tile)| self.numbered().take(at).filter(|&it| it > tile).count();
+        let inversions: usize = self.numbered().enumerate().map(greater_before).sum();
         (inversions + self.blank() / self.width * (self.width - 1)) % 2
     }
 
@@ -166,11 +163,8 @@ impl Board {
 
 fn cells(width: usize, height: usize) -> Result<u8, BoardError> {
     let fits = |side| (1..=MAX_SIDE).contains(&side);
-    if fits(width) && fits(height) {
-        Ok((width * height) as u8)
-    } else {
-        Err(BoardError::Size(width, height))
-    }
+    let cells = (fits(width) && fits(height)).then(|| (width * height) as u8);
+    cells.ok_or(BoardError::Size(width, height))
 }
 
 impl fmt::Display for Board {

@@ -1,13 +1,13 @@
 //! Additive pattern databases. The tiles are split into groups, each with a table, whose distances are
 //! added. Where the board's symmetry gives a second such partition, the greater sum is taken.
 
-use std::collections::hash_map::{Entry, HashMap};
-
 use itertools::Itertools;
 use statewalk::pattern::{BuildError, Builder, PatternDatabase, Permutations, Stages};
 
 use super::board::{Board, MAX_SIDE};
-use super::placements::{GroupGoal, Orientation, Placements, Rectangle, members, weight};
+use super::placements::{
+    GroupGoal, MOST_TILES, Orientation, Placements, Rectangle, members, weight,
+};
 use super::state::Word;
 
 /// For each shape, its weaker layout and then its stronger. A letter is the group of the tile that
@@ -73,8 +73,9 @@ pub(super) fn stages(goal: &Board) -> Stages<Heuristic> {
         let partitions = partitions(rows, &orientations, blank);
         let groups = partitions.iter().flatten().map(group).collect_vec();
         let ways = |homes: u32| Permutations::new(shape.cells(), homes.count_ones() as usize);
-        let targets = groups.iter().map(|group| group.target).sorted().dedup();
-        let placements: u64 = targets.filter_map(|it| Some(ways(it.tiles)?.size())).sum();
+        let is_new = |&at: &usize| groups[..at].iter().all(|it| it.target != groups[at].target);
+        let tables = (0..groups.len()).filter(is_new).filter_map(|at| ways(groups[at].homes));
+        let placements: u64 = tables.map(|ways| ways.size()).sum();
         let (name, goal) =
             (format!("sliding {strength}, width {}: {goal}", goal.width), goal.clone());
         // The tiles part the other cells into about one and a half regions.
@@ -90,7 +91,7 @@ pub(super) fn stages(goal: &Board) -> Stages<Heuristic> {
 fn partitions(rows: &[&str], orientations: &[Orientation], blank: usize) -> Vec<Vec<u32>> {
     let (layout, width) = (rows.concat(), rows[0].len());
     let nearest = orientations.iter().min_set_by_key(|way| way[blank] % width + way[blank] / width);
-    let partitions = nearest.into_iter().map(|way| {
+    let mut partitions = nearest.into_iter().map(|way| {
         let mut groups = [0_u32; MOST_GROUPS];
         for cell in (0..layout.len()).filter(|&cell| cell != blank) {
             // A tile that belongs in the corner takes the blank's place in a group.
@@ -99,9 +100,9 @@ fn partitions(rows: &[&str], orientations: &[Orientation], blank: usize) -> Vec<
         }
         groups.into_iter().filter(|&homes| homes != 0).collect_vec()
     });
-    let groups = layout.bytes().unique().count() - 1;
-    let distinct = partitions.unique_by(|groups| groups.iter().copied().sorted().collect_vec());
-    distinct.take((MOST_GROUPS / groups).min(2)).collect()
+    let first = partitions.next().unwrap_or_default();
+    let second = partitions.find(|groups| groups.iter().any(|homes| !first.contains(homes)));
+    [first].into_iter().chain(second.filter(|groups| 2 * groups.len() <= MOST_GROUPS)).collect()
 }
 
 impl Heuristic {
@@ -113,12 +114,12 @@ impl Heuristic {
         builder: &mut Builder<'_>,
     ) -> Result<Self, BuildError> {
         let mut terms = vec![[Entries::default(); 32]; MAX_SIDE * MAX_SIDE];
-        let (mut tables, mut by_size) = (Vec::new(), HashMap::new());
+        let (mut tables, mut by_size) = (Vec::new(), [const { None }; MOST_TILES + 1]);
         for (number, group) in groups.iter().enumerate() {
             let tiles = group.homes.count_ones() as usize;
-            let placements = match by_size.entry(tiles) {
-                Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(new) => new.insert(Placements::new(shape, tiles, builder)?),
+            let placements = match &mut by_size[tiles] {
+                Some(known) => known,
+                none => none.insert(Placements::new(shape, tiles, builder)?),
             };
             tables.push(builder.database(&placements.pattern(group.target))?);
             for home in members(group.homes) {

@@ -7,11 +7,10 @@
 //! bit for each.
 
 use foldhash::HashMap;
-use itertools::Itertools;
 use statewalk::pattern::{BuildError, Builder, Pattern, Permutations};
 use statewalk::{Ranking, SearchProblem};
 
-const MOST_TILES: usize = 6;
+pub(super) const MOST_TILES: usize = 6;
 /// A move holds the footprint that it leads to, above this many bits for its reordering.
 const REORDERING_BITS: u32 = 6;
 
@@ -91,8 +90,8 @@ impl Placements {
     }
 
     fn list_footprints(&mut self) {
-        let sets = (0..self.shape.cells()).map(|cell| 1_u32 << cell).combinations(self.tiles);
-        for occupied in sets.map(|cells| cells.iter().sum::<u32>()).sorted_unstable() {
+        let mut occupied = (1_u32 << self.tiles) - 1;
+        while occupied <= self.shape.all() {
             self.first_footprints.insert(occupied, self.footprints.len() as u32);
             let mut cells = [0; MOST_TILES];
             cells.iter_mut().zip(members(occupied)).for_each(|(place, cell)| *place = cell as u8);
@@ -102,6 +101,9 @@ impl Placements {
                 free &= !region;
                 self.footprints.push(Footprint { cells, move_count: 0, first_move: 0, region });
             }
+            // The next greater number with as many bits.
+            let carried = occupied + (1 << occupied.trailing_zeros());
+            occupied = carried | (occupied ^ carried) >> (2 + occupied.trailing_zeros());
         }
     }
 

@@ -76,21 +76,14 @@ impl Board {
         if cells.is_empty() {
             refuse!(source, "", "there are no numbers");
         } else if let Some(extra) = cells.get(MAX_CELLS) {
-            refuse!(
-                source,
-                extra,
-                "a board has at most {MAX_CELLS} numbers, {MAX_SIDE} by {MAX_SIDE}"
-            );
+            let most = format!("{MAX_CELLS} numbers, {MAX_SIDE} by {MAX_SIDE}");
+            refuse!(source, extra, "a board has at most {most}");
         }
-        let blank = blank(&cells);
+        let (blank, remedy) = (blank(&cells), "write 1 to 24, and 0, _ or . for the blank");
         let tile = |(at, &cell): (usize, _)| match number(cell) {
             _ if blank == Some(at) => Ok(0),
             Some(tile) => Ok(tile),
-            None => refuse!(
-                source,
-                cell,
-                "`{cell}` is not a tile: write 1 to 24, and 0, _ or . for the blank"
-            ),
+            None => refuse!(source, cell, "`{cell}` is not a tile: {remedy}"),
         };
         let tiles: Vec<u8> = cells.iter().enumerate().map(tile).try_collect()?;
         let (width, height) = shape(source, rows, size)?;
@@ -183,11 +176,9 @@ fn cells<'a>(rows: &[GridRow<'a>]) -> CellRows<'a> {
     let words = rows.iter().flat_map(GridRow::texts).take(MAX_CELLS + 1).collect_vec();
     let split = |word: &&'a str| word.split_inclusive(|_| true).take(11).collect_vec();
     let characters = words.iter().map(split).collect_vec();
-    let digits =
-        characters.iter().flatten().map(|it| number(it).unwrap_or(0)).sorted().collect_vec();
-    if (words.len() + 1..=10).contains(&digits.len())
-        && digits.iter().zip(0..).all(|(&a, b)| a == b)
-    {
+    let digits = characters.iter().flatten().map(|it| number(it).unwrap_or(0)).collect_vec();
+    let is_complete = || (0..digits.len() as u8).all(|tile| digits.contains(&tile));
+    if (words.len() + 1..=10).contains(&digits.len()) && is_complete() {
         return characters.into_iter().filter(|row| !row.is_empty()).collect();
     }
     let mut cells: CellRows<'a> = match rows {
@@ -225,12 +216,8 @@ fn shape(source: &Source, rows: &CellRows<'_>, size: Option<Size>) -> Parsed<(us
         }
         (Some(shape), _, _) | (_, Some(shape), _) => Ok(shape),
         (None, None, Some(row)) if has_rows => {
-            let cells = row.len();
-            refuse!(
-                source,
-                row[0],
-                "this row has {cells} cells, but the first has {across}; {remedy}"
-            )
+            let fault = format!("this row has {} cells, but the first has {across}", row.len());
+            refuse!(source, row[0], "{fault}; {remedy}")
         }
         _ if count.isqrt().pow(2) == count => Ok((count.isqrt(), count.isqrt())),
         _ => {
