@@ -111,18 +111,18 @@ impl Present for Tiles {
         let steps = view.steps();
         let laid = solution.actions().take(steps.end as usize).collect_vec();
         let shown = &laid[steps.start as usize..];
-        let names = |tiles: &[Tile]| tiles.iter().map(|tile| tile.name()).collect_vec();
+        let names = |places: Range<usize>| shown[places].iter().map(|tile| tile.name());
         if view.is_stretch() {
             writeln!(out, "Tiles {} to {}:", steps.start + 1, steps.end)?;
-            write_wrapped(out, shown.iter().map(|tile| tile.name()))?;
+            write_wrapped(out, names(0..shown.len()))?;
         } else if view.is_full() || shown.len() <= MOST_NAMED {
             writeln!(out, "Chain:")?;
-            write_wrapped(out, shown.iter().map(|tile| tile.name()))?;
+            write_wrapped(out, names(0..shown.len()))?;
         } else {
             writeln!(out, "Chain (--full names every tile, and --steps a stretch):")?;
-            write_wrapped(out, names(&shown[..NAMED_AT_ENDS]))?;
+            write_wrapped(out, names(0..NAMED_AT_ENDS))?;
             writeln!(out, "  ... {} more ...", shown.len() - 2 * NAMED_AT_ENDS)?;
-            write_wrapped(out, names(&shown[shown.len() - NAMED_AT_ENDS..]))?;
+            write_wrapped(out, names(shown.len() - NAMED_AT_ENDS..shown.len()))?;
         }
         writeln!(out)?;
         write_board(out, &laid, if view.is_full() { FULL_SIZE } else { DEFAULT_SIZE })?;
@@ -140,7 +140,7 @@ impl Present for Tiles {
 
     fn read_action(&self, chain: &Chain, text: &str) -> Result<Tile, String> {
         let tile: Tile = text.parse().map_err(|fault: InputError| fault.message().to_owned())?;
-        let entry = chain.tiles().last().map(|_| Side::ahead(chain.heading + 2));
+        let entry = chain.tiles().last().map(|_| Tile::end(chain.heading).entry());
         Err(match entry {
             _ if chain.is_complete() => "the chain has already ended".to_owned(),
             None if tile.entry() != Side::Inner => {
@@ -177,10 +177,7 @@ impl Present for Tiles {
 const LINE: usize = 78;
 
 /// Writes words in indented lines.
-fn write_wrapped<'a>(
-    out: &mut impl Write,
-    words: impl IntoIterator<Item = &'a str>,
-) -> fmt::Result {
+fn write_wrapped<'a>(out: &mut impl Write, words: impl Iterator<Item = &'a str>) -> fmt::Result {
     let mut column = 0;
     for word in words {
         if column + 1 + word.len() > LINE {
@@ -204,7 +201,7 @@ const TRACKS: [char; 16] =
 
 /// Draws a chain if it fits in `largest`, and otherwise gives its size. A cell takes two characters,
 /// and tiles that overlap show all their tracks.
-fn write_board(out: &mut impl Write, tiles: &[Tile], largest: Point) -> fmt::Result {
+fn write_board(out: &mut dyn Write, tiles: &[Tile], largest: Point) -> fmt::Result {
     let extent = extent(tiles);
     let Point { x: width, y: height } = extent.size();
     if !extent.fits(largest) {

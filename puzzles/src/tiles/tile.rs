@@ -22,13 +22,6 @@ pub enum Side {
     Inner,
 }
 
-impl Side {
-    /// The edge that a track leaves by on this heading.
-    pub(super) fn ahead(heading: Heading) -> Self {
-        [Self::Right, Self::Top, Self::Left, Self::Bottom][slot(heading)]
-    }
-}
-
 macro_rules! tiles {
     ($($name:ident: $entry:ident $exit:ident,)*) => {
         /// A square tile, named by where its track comes in and where it leaves.

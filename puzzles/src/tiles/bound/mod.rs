@@ -23,7 +23,7 @@ use std::collections::BinaryHeap;
 use std::ops::RangeInclusive;
 
 use self::region::FreeRegion;
-use super::grid::{HEADINGS, Heading, Point, nearest, slot, step};
+use super::grid::{HEADINGS, Heading, nearest, step};
 use super::quota::Quota;
 use super::{Chain, Tile, Tiles, winding};
 
@@ -137,7 +137,11 @@ impl<'a> Completions<'a> {
             let mut within = chain.extent().reach(board);
             if !self.tiles.overlap {
                 within = ends::clear_of_edges(within, board, first, quota.to);
-                most = after(length - self.most_by_colouring(quota, board))?;
+                // The colouring bounds the whole chain: the tiles laid, and those of the quota.
+                let laid = |tile| self.tiles.bag.stock(tile) - chain.left_over().stock(tile);
+                let straights = HEADINGS.map(Tile::straight).map(laid).into_iter();
+                let whole = ends::most_by_colouring(straights.chain(quota.straights).sum(), board);
+                most = after(length + (chain.tiles().len() as u32).cast_signed() - whole)?;
             }
             let loss = ends::loss_for_last_cell(quota, last, within)?;
             most = most.min(after(loss.max(ends::loss_for_runs(quota, board)))?);
@@ -154,15 +158,6 @@ impl<'a> Completions<'a> {
             most = most.min(after(ends::loss_for_distance(quota, first, last)?)?);
         }
         Some(most)
-    }
-
-    /// The colouring bounds the whole chain, whose straights are those laid and those of the quota.
-    #[inline]
-    fn most_by_colouring(&self, quota: &Quota, board: Point) -> i32 {
-        let laid = |tile| self.tiles.bag.stock(tile) - self.chain.left_over().stock(tile);
-        let straights = HEADINGS.map(|h| laid(Tile::straight(h)) + quota.straights[slot(h)]);
-        let tiles = (self.chain.tiles().len() as u32).cast_signed();
-        ends::most_by_colouring(straights.iter().sum(), board) - tiles
     }
 }
 

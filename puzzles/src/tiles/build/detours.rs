@@ -32,13 +32,13 @@ static DETOURS: LazyLock<[[Vec<Detour>; 4]; 4]> = LazyLock::new(|| {
 
 fn detours(replaced: &[Heading]) -> impl Iterator<Item = Detour> {
     let walks = |extra| repeat_n(HEADINGS, replaced.len() + extra).multi_cartesian_product();
-    let end = cells_of(MIDDLE, replaced).last();
-    walks(2).chain(walks(4)).filter_map(move |steps| {
-        let is_detour = cells_of(MIDDLE, &steps).last() == end
-            && once(MIDDLE).chain(cells_of(MIDDLE, &steps)).all_unique();
-        let between = cells_of(MIDDLE, &steps).take(steps.len() - 1);
-        let cells = is_detour.then(|| between.map(bit).sum())?;
-        Some(Detour { replaced: replaced.to_vec(), steps, cells })
+    let end = cells_of(MIDDLE, replaced).last().unwrap_or(MIDDLE);
+    let arrives = move |steps: &Vec<Heading>| cells_of(MIDDLE, steps).last() == Some(end);
+    walks(2).chain(walks(4)).filter(arrives).filter_map(move |steps| {
+        let visited = cells_of(MIDDLE, &steps).fold(bit(MIDDLE), |all, cell| all | bit(cell));
+        let is_simple = visited.count_ones() as usize == steps.len() + 1;
+        let cells = visited ^ bit(MIDDLE) ^ bit(end);
+        is_simple.then(|| Detour { replaced: replaced.to_vec(), steps, cells })
     })
 }
 

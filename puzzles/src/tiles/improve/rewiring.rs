@@ -4,7 +4,7 @@
 use itertools::iproduct;
 use statewalk::local_search::Neighbourhood;
 
-use crate::tiles::grid::{Heading, Rect, slot};
+use crate::tiles::grid::{HEADINGS, Heading, Rect, slot};
 use crate::tiles::{Bag, Tile};
 
 /// The most cells that a move splits off as a cycle, and the most that it reverses.
@@ -293,19 +293,14 @@ impl Links {
         for &cell in &free {
             steps[cell] = FREE;
         }
-        let heading = |step: HeadingSlot| (step != NONE).then_some(i32::from(step));
-        let mut spare = [i32::MAX / 2; 32];
-        for (forward, backward) in iproduct!(0..=NONE, 0..=NONE) {
-            if let Some(tile) = Tile::joining(heading(backward).map(|it| it + 2), heading(forward))
-            {
-                spare[index([forward, backward])] = bag.stock(tile);
-            }
-        }
+        let spare = std::array::from_fn(|index| {
+            let [out, back] = [index % 5, index / 5].map(|step| HEADINGS.get(step).copied());
+            Tile::joining(back.map(|it| it + 2), out).map_or(i32::MAX / 2, |tile| bag.stock(tile))
+        });
         let totals = Totals { spare, excess: 0, length: 0, ends: [at(0, 0); 2] };
-        let (offsets, is_listed) =
-            ([1, row, -1, -row].map(|it| it as isize), vec![true; steps.len()]);
-        let mut links =
-            Self { steps, offsets, totals, before: totals, log: Vec::new(), free, is_listed };
+        let offsets = [1, row, -1, -row].map(|it| it as isize);
+        let (log, is_listed) = (Vec::new(), vec![true; steps.len()]);
+        let mut links = Self { steps, offsets, totals, before: totals, log, free, is_listed };
         for &heading in chain {
             let last = links.totals.ends[FORWARD];
             links.totals.ends[FORWARD] = links.join(last, slot(heading) as HeadingSlot, FORWARD);
