@@ -281,6 +281,7 @@ impl<R: Semiring> PathSum<'_, R> {
         }
         let nodes = entries.len() + 2;
         let (network, labels) = Network::from_arcs(nodes, ends.iter().copied(), self.meter)?;
+        drop(ends);
         self.by_stages(&network, &|arc| values[labels[arc as usize] as usize].clone(), false)
     }
 
