@@ -133,7 +133,6 @@ impl Bridge {
 /// hand, a difference of just one puts a bridge's end in the column next to the ring inside it. It
 /// cannot turn while it passes that ring, which is two cells tall (or one, if it is an end of the
 /// chain), so it takes that many straights. With none to spare, the spans differ by two.
-#[inline]
 pub(super) fn farthest(tiles: &Tiles, chain: &Chain, limit: Heading) -> Heading {
     let Chain { head, heading, .. } = *chain;
     let hand = if limit < heading { -1 } else { 1 };
@@ -308,7 +307,6 @@ fn diagonal_direction(heading: Heading, corner: Heading) -> Octant {
 }
 
 /// The tiles of a quota that move along the diagonal of a corner.
-#[inline]
 fn supply(quota: &Quota, corner: Heading) -> i64 {
     let straights = quota.straights[slot(corner)] + quota.straights[slot(corner + 1)];
     let turns = 2 * quota.pairs[slot(corner)] + passes(quota.from, quota.to, corner).abs();
@@ -321,7 +319,6 @@ fn supply(quota: &Quota, corner: Heading) -> i64 {
 /// Bridge `j` of them spans at least `span + 2 j` if it is among those that grow, and at least
 /// `last_span + 2 (to_come - j)` if it is among those that shrink. The widest need only exceed the
 /// two beside it, which saves one where those two amounts are equal.
-#[inline]
 fn needs(span: i32, to_come: i32, last_span: i32, may_grow: bool) -> [i64; 2] {
     let [span, to_come, last_span] = [span, to_come, last_span].map(i64::from);
     let slack = 2 * to_come + last_span - span;

@@ -16,7 +16,6 @@ use crate::tiles::quota::Quota;
 /// makes at most `c + 1` full turns: smooth each crossing, and it falls into that many simple loops
 /// at most. So the chain's net turning, and the turns into and out of the king's path, add up to at
 /// most `4 d` quarter turns.
-#[inline]
 pub(super) fn loss_for_distance(quota: &Quota, first: Heading, last: Point) -> Option<i32> {
     let turning = quota.to - first;
     if turning.abs() + 4 <= 4 * last.x.abs().max(last.y.abs()) {
@@ -39,7 +38,6 @@ pub(super) fn loss_for_distance(quota: &Quota, first: Heading, last: Point) -> O
 /// The quarter turns that a change of heading adds to a chain's net `turning`, where the chain meets a
 /// line that closes it. The line may take a half turn to either side, so that counts with the chain's
 /// own hand.
-#[inline]
 fn turn(turning: i32, change: Heading) -> i32 {
     [0, 1, 2, -1][slot(if turning < 0 { -change } else { change })]
 }
@@ -72,7 +70,6 @@ pub(super) fn are_far_enough(quota: &Quota, last: Point) -> bool {
 }
 
 /// The fewest tiles to leave out of a quota to bring its `last` cell into a rectangle.
-#[inline]
 pub(super) fn loss_for_last_cell(quota: &Quota, last: Point, within: Rect) -> Option<i32> {
     let (over, under) = (last - within.high, within.low - last);
     let across = if over.x > 0 { (0, over.x) } else { (2, under.x.max(0)) };
@@ -90,7 +87,6 @@ pub(super) fn loss_for_last_cell(quota: &Quota, last: Point, within: Rect) -> Op
 /// cell, and one out to the right from the last. The whole curve makes no more full turns than it
 /// has crossings, and the chain can cross those lines only in the columns beyond its two ends. So
 /// the board has at least that many such columns.
-#[inline]
 pub(super) fn clear_of_edges(within: Rect, board: Point, first: Heading, last: Heading) -> Rect {
     let turn = |from: Heading, to: Heading| turn(last - first, to - from);
     let farthest = |line: Heading, side: i32| {
@@ -106,7 +102,6 @@ pub(super) fn clear_of_edges(within: Rect, board: Point, first: Heading, last: H
 
 /// The straights of a quota that no run has room for. Each run but the present one begins with a
 /// turn, and each holds at most the board's side less two straights.
-#[inline]
 pub(super) fn loss_for_runs(quota: &Quota, board: Point) -> i32 {
     let mut loss = 0;
     for heading in HEADINGS {
@@ -124,7 +119,6 @@ pub(super) fn loss_for_runs(quota: &Quota, board: Point) -> i32 {
 /// Colour each cell by the parities of its column and row. Turns take a chain round the four colours
 /// in order, and a straight reverses that order. So at most three tiles lie before, between or
 /// after those of the scarcest colour, and two more for each straight.
-#[inline]
 pub(super) fn most_by_colouring(straights: i32, board: Point) -> i32 {
     let scarcest = (board.x / 2).saturating_mul(board.y / 2);
     scarcest.saturating_mul(4).saturating_add(3 + 2 * straights)

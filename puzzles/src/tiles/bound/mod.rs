@@ -89,7 +89,6 @@ impl<'a> Completions<'a> {
         self.farthest(*self.reach.start())..=self.farthest(*self.reach.end())
     }
 
-    #[inline]
     fn farthest(&self, limit: Heading) -> Heading {
         if self.tiles.overlap { limit } else { winding::farthest(self.tiles, self.chain, limit) }
     }
@@ -126,7 +125,6 @@ impl<'a> Completions<'a> {
 
     /// An upper bound on the tiles of a quota that can be laid, or `None` if that is no more than
     /// `to_beat`.
-    #[inline]
     fn most_for(&self, quota: &Quota, to_beat: i32) -> Option<i32> {
         let (chain, length) = (self.chain, quota.length());
         let to_beat = to_beat.max(quota.turning());

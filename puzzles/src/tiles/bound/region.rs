@@ -19,7 +19,6 @@ pub(super) struct FreeRegion {
 
 impl FreeRegion {
     /// `None` where there is no board and the head is on the outside of the chain.
-    #[inline]
     pub(super) fn around(chain: &Chain, board: Option<Point>) -> Option<Self> {
         let (head, extent) = (chain.head, chain.extent());
         let (below, above) = (head - extent.low, extent.high - head);
@@ -57,7 +56,6 @@ impl FreeRegion {
     }
 
     /// A lower bound on the steps from a cell to the nearest that is in the region.
-    #[inline]
     pub(super) fn distance_to(&self, cell: Point) -> i32 {
         let Point { x, y } = cell - self.corner;
         let inside = Point::new(x.clamp(0, SIDE - 1), y.clamp(0, SIDE - 1));
@@ -98,7 +96,6 @@ fn flood(mut cells: u128, free: u128) -> u128 {
 
 /// An upper bound on the cells of a path from `first`. A path alternates colours, and a cell with
 /// only one neighbour can only be its last.
-#[inline]
 fn longest_within(cells: u128, first: u128) -> i32 {
     let [a, b, c, d] = shifts(cells);
     let passable = cells & ((a | b) & (c | d) | a & b | c & d) | first;

@@ -227,20 +227,17 @@ impl SpiralHead {
     }
 
     /// The steps of one straight or one pair.
-    #[inline]
     fn period(&self) -> impl Iterator<Item = Heading> + Clone + use<> {
         (self.side % 2 != 0).then_some(self.side - self.heading).into_iter().chain([self.heading])
     }
 
     /// The steps of the turns that lead to another side.
-    #[inline]
     fn turns(&self, next: Octant) -> impl Iterator<Item = Heading> + use<> {
         let (heading, hand) = (self.heading, (next - self.side).signum());
         (0..hand * (next - 2 * heading) / 2).map(move |turn| heading + hand * (turn + 1))
     }
 
     /// The sides that can follow this one, each with the least that this one must then take.
-    #[inline]
     fn exits(&self) -> impl Iterator<Item = (Octant, i32)> {
         let way = self.reversal.unwrap_or(self.junction) - self.side;
         (0..way.abs().min(3)).map(move |skipped| {

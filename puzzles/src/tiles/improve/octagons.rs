@@ -177,21 +177,18 @@ impl OctagonHead {
     }
 
     /// The outward direction across this side.
-    #[inline]
     fn normal(&self) -> Point {
         stride(self.side - 2 * self.hand)
     }
 
     /// The fewest straights or pairs on this side that put the next outside the ring before it: by
     /// one line if it is level or upright, and by two if it is a staircase.
-    #[inline]
     fn need(&self) -> i32 {
         let reach = self.cell.dot(stride(self.side - self.hand));
         // A level or upright side makes up the second line by the step that turns into it.
         (self.reach[kind(self.side + self.hand)] + 1 - reach).max(0)
     }
 
-    #[inline]
     fn advance(&mut self, count: i32) {
         self.reach[kind(self.side)] = self.cell.dot(self.normal());
         self.cell = self.cell + stride(self.side) * (count + 1 - (self.side & 1));

@@ -243,7 +243,6 @@ const FORWARD: Way = 0;
 type HeadingSlot = u8;
 const NONE: HeadingSlot = 4;
 
-#[inline]
 fn opposite(step: HeadingSlot) -> HeadingSlot {
     step ^ 2
 }
@@ -278,7 +277,6 @@ struct Totals {
     ends: [CellIndex; 2],
 }
 
-#[inline]
 fn index([forward, backward]: CellSteps) -> usize {
     usize::from(5 * backward + forward) % 32
 }
@@ -309,28 +307,23 @@ impl Links {
     }
 
     /// The step from a cell. It is no heading at an end, on a free cell or on the border.
-    #[inline]
     fn step(&self, cell: CellIndex, way: Way) -> HeadingSlot {
         self.steps[cell][way & 1]
     }
 
-    #[inline]
     fn beside(&self, cell: CellIndex, step: HeadingSlot) -> CellIndex {
         cell.wrapping_add_signed(self.offsets[usize::from(step % 4)])
     }
 
-    #[inline]
     fn next(&self, cell: CellIndex, way: Way) -> CellIndex {
         self.beside(cell, self.step(cell, way))
     }
 
-    #[inline]
     fn is_free(&self, cell: CellIndex) -> bool {
         self.steps[cell] == FREE
     }
 
     /// The free cell that these bits choose, unless it has been taken.
-    #[inline]
     fn free_cell(&mut self, random: u32) -> Option<CellIndex> {
         let index = ((u64::from(random) * self.free.len() as u64) >> 32) as usize;
         let cell = *self.free.get(index)?;
@@ -373,7 +366,6 @@ impl Links {
     }
 
     /// Marks the point that [`Self::undo`] goes back to.
-    #[inline]
     fn begin(&mut self) {
         self.before = self.totals;
         self.log.clear();

@@ -248,23 +248,19 @@ impl Matching {
         self.lease.resize(stored + self.forest.bytes())
     }
 
-    #[inline]
     fn tail(&self, half: u32) -> u32 {
         self.edges.tails[half as usize]
     }
 
-    #[inline]
     fn head(&self, half: u32) -> u32 {
         self.tail(half ^ 1)
     }
 
-    #[inline]
     fn leader(&self, vertex: u32) -> u32 {
         self.vertices[vertex].leader
     }
 
     /// The outermost blossom that holds a vertex.
-    #[inline]
     fn top(&self, vertex: u32) -> u32 {
         self.vertices[self.leader(vertex)].top
     }

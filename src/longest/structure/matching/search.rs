@@ -173,12 +173,10 @@ impl Matching {
         Ok(true)
     }
 
-    #[inline]
     fn tree(&self, vertex: u32) -> u32 {
         self.forest.labels[self.leader(vertex) as usize].1
     }
 
-    #[inline]
     fn label(&self, vertex: u32) -> Label {
         self.forest.labels[self.leader(vertex) as usize].0
     }
