@@ -158,7 +158,7 @@ pub(super) fn typical_distance(places: &[Point], rank: usize) -> f64 {
         let others = places.iter().map(|&other| distance(place, other)).filter(|&it| it > 0.0);
         others.k_smallest_by(rank, f64::total_cmp).nth(rank - 1).unwrap_or(f64::INFINITY)
     });
-    nearest.sorted_by(f64::total_cmp).nth(places.len() / 2).unwrap_or(f64::INFINITY)
+    nearest.k_smallest_by(places.len() / 2 + 1, f64::total_cmp).next_back().unwrap_or(f64::INFINITY)
 }
 
 #[inline]

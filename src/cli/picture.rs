@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 use std::ops::{Bound, Range, RangeBounds};
 
-use foldhash::HashSet;
+use foldhash::HashMap;
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
@@ -15,6 +15,8 @@ const MOST_POINTS: usize = 40_000;
 /// The size of a name's font, and what begins its markup.
 pub(super) const NAME_SIZE: f64 = 13.0;
 const NAME_TAG: &str = r#"<g class="name">"#;
+
+type Points<'a> = &'a mut dyn Iterator<Item = [f64; 2]>;
 
 /// A drawing of a state or a solution, for the pages and for SVG files.
 ///
@@ -61,6 +63,12 @@ impl Picture {
         self
     }
 
+    /// How many steps the player takes at a time, when it has this many to show.
+    #[must_use]
+    pub fn stride(steps: u64) -> u64 {
+        if steps > MOST_STEPS { steps.div_ceil(200) } else { 1 }
+    }
+
     pub(super) fn has_names(&self) -> bool {
         self.pieces.iter().any(|piece| piece.look.contains(NAME_TAG))
     }
@@ -69,15 +77,12 @@ impl Picture {
     pub(super) fn of_text(diagram: &str) -> Self {
         const MOST_ROWS: usize = 80;
         const MOST_COLUMNS: usize = 120;
-        let mut rows: Vec<String> = diagram
-            .lines()
-            .flat_map(|line| {
-                let chars: Vec<char> = line.chars().take(MOST_ROWS * MOST_COLUMNS + 1).collect();
-                let rows = chars.chunks(MOST_COLUMNS).map(String::from_iter);
-                rows.chain(line.is_empty().then(String::new)).collect::<Vec<_>>()
-            })
-            .take(MOST_ROWS + 1)
-            .collect();
+        let wrapped = |line: &str| {
+            let chars = line.chars().take(MOST_ROWS * MOST_COLUMNS + 1).collect_vec();
+            let rows = chars.chunks(MOST_COLUMNS).map(String::from_iter);
+            rows.chain(line.is_empty().then(String::new)).collect_vec()
+        };
+        let mut rows = diagram.lines().flat_map(wrapped).take(MOST_ROWS + 1).collect_vec();
         if let Some(last) = rows.get_mut(MOST_ROWS) {
             *last = "...".into();
         }
@@ -168,22 +173,18 @@ impl Piece {
     /// each action. Past 5,000 actions it grows in 200 parts, and past 40,000 it cuts corners.
     #[must_use]
     pub fn trail(points: &[[f64; 2]], width: f64, ink: Ink) -> Vec<Self> {
-        Self::trail_of(points.len().saturating_sub(1), &mut points.iter().copied(), width, ink)
+        Self::trail_of(0..points.len().saturating_sub(1), &mut points.iter().copied(), width, ink)
     }
 
-    /// As [`trail`](Self::trail), for a solution of so many `steps` that its points are best not
-    /// stored. It takes one point more than that, and if they run out the line stays at the last.
+    /// As [`trail`](Self::trail), for these `steps` of a solution, whose points need not be stored.
+    /// It takes one point more than there are steps, and if they run out the line stays at the last.
     #[must_use]
-    pub fn trail_of(
-        steps: usize,
-        points: &mut dyn Iterator<Item = [f64; 2]>,
-        width: f64,
-        ink: Ink,
-    ) -> Vec<Self> {
-        let (stride, skip) = (stride(steps as u64) as usize, steps.div_ceil(MOST_POINTS));
-        let (mut reached, mut point) = (0, points.next().unwrap_or_default());
+    pub fn trail_of(steps: Range<usize>, points: Points<'_>, width: f64, ink: Ink) -> Vec<Self> {
+        let stride = Picture::stride(steps.len() as u64) as usize;
+        let skip = steps.len().div_ceil(MOST_POINTS);
+        let (mut reached, mut point) = (steps.start, points.next().unwrap_or_default());
         let part = |first: usize| {
-            let (last, [left, top]) = ((first + stride).min(steps), point);
+            let (last, [left, top]) = ((first + stride).min(steps.end), point);
             let corners = (first..last).step_by(skip).chain([last]).map(|step| {
                 point = (&mut *points).take(step - reached).last().unwrap_or(point);
                 reached = step;
@@ -193,7 +194,7 @@ impl Piece {
             let line = Self::new().line(&format!("M{}", path.join(" ")), width, ink);
             line.at([left, top]).during(last as u64..)
         };
-        (0..steps).step_by(stride).map(part).collect()
+        steps.clone().step_by(stride).map(part).collect()
     }
 
     /// The width that [`name`](Self::name) gives a name.
@@ -258,35 +259,31 @@ pub(super) fn escaped(text: &str) -> String {
 /// ```
 #[must_use]
 pub fn shortened(names: &[impl AsRef<str>], columns: usize) -> Vec<String> {
-    let cut = |name: &str, columns: usize| {
-        if name.width() <= columns {
-            return name.to_owned();
-        }
-        let cuts = || name.char_indices().map(|(at, _)| name.split_at(at));
-        let tail = cuts()
-            .map(|cut| cut.1)
-            .find(|it| it.width() <= (columns.saturating_sub(1) / 2).min(4))
-            .unwrap_or("");
-        let head = cuts().map(|cut| cut.0).take_while(|it| it.width() + tail.width() < columns);
-        format!("{}…{tail}", head.last().unwrap_or_default())
-    };
     let mut short = names.iter().map(|name| cut(name.as_ref(), columns)).collect_vec();
     for room in std::iter::successors(Some(columns.max(1)), |room| room.checked_mul(2)).skip(1) {
-        let pairs = short.iter().zip(names).map(|(short, name)| (short.clone(), name.as_ref()));
-        let alike: HashSet<String> = pairs.unique().map(|(short, _)| short).duplicates().collect();
+        let pairs = || short.iter().cloned().zip(names.iter().map(AsRef::as_ref));
+        let last: HashMap<String, &str> = pairs().collect();
+        let alike: HashMap<String, &str> = pairs().filter(|it| last[&it.0] != it.1).collect();
         if alike.is_empty() {
             break;
         }
-        for (short, name) in short.iter_mut().zip(names).filter(|it| alike.contains(it.0)) {
+        for (short, name) in short.iter_mut().zip(names).filter(|it| alike.contains_key(it.0)) {
             *short = cut(name.as_ref(), room);
         }
     }
     short
 }
 
-/// How many steps the player takes at a time, when it has this many to show.
-pub(super) fn stride(steps: u64) -> u64 {
-    if steps > MOST_STEPS { steps.div_ceil(200) } else { 1 }
+/// The name, without its middle if it is wider than `columns`.
+fn cut(name: &str, columns: usize) -> String {
+    if name.width() <= columns {
+        return name.to_owned();
+    }
+    let cuts = || name.char_indices().map(|(at, _)| name.split_at(at));
+    let tail_columns = (columns.saturating_sub(1) / 2).min(4);
+    let tail = cuts().map(|cut| cut.1).find(|it| it.width() <= tail_columns).unwrap_or("");
+    let head = cuts().map(|cut| cut.0).take_while(|it| it.width() + tail.width() < columns);
+    format!("{}…{tail}", head.last().unwrap_or_default())
 }
 
 /// A colour, named by its role, so that it suits both a light page and a dark one.

@@ -17,8 +17,6 @@ const MOST_CELLS: usize = 300 * 300;
 /// In a larger one, digits and slopes would be too small to read.
 const MOST_SYMBOLS: usize = 150 * 150;
 const MOST_MARKS: usize = 100;
-/// The most steps that a page plays one by one.
-const MOST_PLAYED: usize = 5000;
 const RIM: f64 = 4.0;
 
 /// The middle of a node's cell.
@@ -48,17 +46,14 @@ pub(super) fn path(
     shown: Range<usize>,
 ) -> Picture {
     let path = [start].into_iter().chain(steps.iter().map(|step| step.target)).collect_vec();
-    let Some(maze) = &query.graph.grid else { return region_path(query, &path, steps, shown) };
-    let points = path.iter().map(|&node| locate(maze, node)).collect_vec();
-    let line = |points| Piece::trail(points, pen_and_radius(maze).0, Ink::Accent).into_iter();
-    // However long the path, a short stretch of it grows a step at a time.
-    let trail = if shown.len() <= MOST_PLAYED {
-        let before = line(&points[..=shown.start]).map(|part| part.during(..));
-        let stretch = (shown.start as u64 + 1..).zip(line(&points[shown.start..=shown.end]));
-        before.chain(stretch.map(|(step, part)| part.during(step..))).collect_vec()
-    } else {
-        line(&points).collect_vec()
+    let Some(maze) = &query.graph.grid else { return in_region(query, &path, steps, shown) };
+    let line = |steps: Range<usize>| {
+        let points = &mut path[steps.start..].iter().map(|&node| locate(maze, node));
+        Piece::trail_of(steps, points, pen_and_radius(maze).0, Ink::Accent).into_iter()
     };
+    // However long the path, a short stretch of it grows a step at a time.
+    let grown = if Picture::stride(shown.len() as u64) == 1 { shown } else { 0..steps.len() };
+    let trail = line(0..grown.start).map(|part| part.during(..)).chain(line(grown)).collect();
     let used = marks(maze, [&path[..1], &path[path.len() - 1..]], Ink::Highlight);
     draw_maze(maze, itertools::concat([trail, marks(maze, query.ends(), Ink::Muted), used]))
 }
@@ -85,10 +80,8 @@ fn draw_maze(maze: &MazeGrid, pieces: Vec<Piece>) -> Picture {
     let [rows, columns] = maze.size;
     let inside = [columns, rows].map(|cells| (cells * CELL) as f64);
     let size = inside.map(|length| length + 2.0 * RIM);
-    let mut ground = Piece::new()
-        .rect([-RIM; 2], size, RIM, Ink::Faint)
-        .rect([0.0; 2], inside, 0.0, Ink::Paper)
-        .at([RIM; 2]);
+    let rim = Piece::new().rect([-RIM; 2], size, RIM, Ink::Faint);
+    let mut ground = rim.rect([0.0; 2], inside, 0.0, Ink::Paper).at([RIM; 2]);
     let picture = |ground| Picture::new(size, std::iter::once(ground).chain(pieces));
     if rows * columns > MOST_CELLS {
         return picture(ground).note("An overview: there are too many walls to draw.");
@@ -134,15 +127,14 @@ pub(super) fn write_path(out: &mut dyn Write, grid: &MazeGrid, path: &[u32]) -> 
     let mut sides = vec![0_u8; grid.cells.len()];
     for (&a, &b) in path.iter().tuple_windows() {
         let ([row, column], [next_row, next_column]) = (grid.cell(a), grid.cell(b));
-        if row != next_row && column != next_column {
-            let stroke = if (row < next_row) == (column < next_column) { FALLING } else { RISING };
-            sides[a as usize] |= stroke;
-            sides[b as usize] |= stroke;
-            continue;
-        }
-        let shift = if row == next_row { 2 } else { 0 };
-        sides[a.min(b) as usize] |= 2 << shift;
-        sides[a.max(b) as usize] |= 1 << shift;
+        let [lesser, greater] = match (row == next_row, column == next_column) {
+            (true, _) => [8, 4],
+            (_, true) => [2, 1],
+            _ if (row < next_row) == (column < next_column) => [FALLING; 2],
+            _ => [RISING; 2],
+        };
+        sides[a.min(b) as usize] |= lesser;
+        sides[a.max(b) as usize] |= greater;
     }
     for row in 0..grid.size[0] {
         let mut line = String::new();
@@ -202,12 +194,7 @@ const PLAIN: Style = (1.5, Ink::Faint, Ink::Muted);
 const TAKEN: Style = (4.0, Ink::Accent, Ink::Text);
 
 /// The `shown` steps of a path in a graph that is no maze. Each of its nodes has the cost so far.
-fn region_path(
-    query: &Query<'_>,
-    path: &[u32],
-    steps: &[EdgeStep],
-    shown: Range<usize>,
-) -> Picture {
+fn in_region(query: &Query<'_>, path: &[u32], steps: &[EdgeStep], shown: Range<usize>) -> Picture {
     let drawn = shown.start..shown.end.min(shown.start + MOST_STEPS);
     let (graph, route) = (query.graph, &path[drawn.start..=drawn.end]);
     let mut region = Region::new(query, route, drawn.len() <= MOST_LAID_OUT);
@@ -353,13 +340,14 @@ fn add_nearest(graph: &LoadedGraph, nodes: &mut NodeSet) {
     }
     let (most, mut done) = (nodes.len() + BESIDE.max(2 * nodes.len()), 0);
     while done < nodes.len() && nodes.len() < most {
-        let offers = nodes[done..].iter().flat_map(|&node| {
+        let offers = nodes[done..].iter().map(|&node| {
             let next = graph.steps(node).into_iter().map(|step| step.target);
-            next.filter(|next| !nodes.contains(next)).take(BESIDE).enumerate()
+            next.filter(|next| !nodes.contains(next)).take(BESIDE).collect_vec()
         });
-        let new = offers.sorted_by_key(|&(turn, _)| turn).map(|(_, node)| node).unique();
+        let offers = offers.collect_vec();
         done = nodes.len();
-        nodes.extend(new.take(most - done));
+        nodes.extend(iproduct!(0..BESIDE, &offers).filter_map(|(turn, offer)| offer.get(turn)));
+        nodes.truncate(most);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 use statewalk::cli::{Ink, Picture, Piece};
 
 use super::chain::cells;
@@ -12,9 +12,6 @@ const CELL: f64 = 56.0;
 const HALF: f64 = CELL / 2.0;
 /// A longer chain is drawn as a line.
 const MOST_DRAWN: usize = 2000;
-/// A page plays this many steps one by one, and more in so many parts.
-const MOST_PLAYED: usize = 5000;
-const PARTS: usize = 200;
 /// The longer side of a chain drawn as a line, and the space around it.
 const OVERVIEW: f64 = 800.0;
 const MARGIN: f64 = 12.0;
@@ -42,62 +39,47 @@ fn chain(tiles: &[Tile], drawn: Range<usize>) -> Picture {
     let (laid, skipped) = (&tiles[..drawn.end], drawn.start);
     let cells = || cells(laid).skip(skipped).map(|cell| [cell.x, -cell.y].map(f64::from));
     let is_line = drawn.len() > MOST_DRAWN + usize::from(drawn.start > 0);
-    let (first, tiles) = (drawn.start as u64 + 1, &tiles[drawn]);
+    let (first, tiles) = (drawn.start as u64 + 1, &tiles[drawn.clone()]);
     let spans = [0, 1].map(|axis| cells().map(|cell| cell[axis]).minmax().into_option());
     let [(left, right), (top, bottom)] = spans.map(Option::unwrap_or_default);
     let extent = [right - left, bottom - top];
-    let fitted = |scale: f64, margin: f64| {
-        let places = cells().map(move |[x, y]| [x - left, y - top].map(|it| it * scale + margin));
-        (extent.map(|cells| cells * scale + 2.0 * margin), places)
-    };
+    let fitting = OVERVIEW / extent[0].max(extent[1]).max(1.0);
+    let (scale, margin) = if is_line { (fitting, MARGIN) } else { (CELL, HALF + 2.0) };
+    let size = extent.map(|cells| cells * scale + 2.0 * margin);
+    let place = |[x, y]: [f64; 2]| [x - left, y - top].map(|it| it * scale + margin);
+    let mut places = cells().map(place).peekable();
+    // The first action lays the first tile, and so goes nowhere.
+    let course = places.peek().copied().into_iter().chain(places);
 
     if is_line {
-        let scale = OVERVIEW / extent[0].max(extent[1]).max(1.0);
-        let (size, places) = fitted(scale, MARGIN);
         let [columns, rows] = extent.map(|cells| cells + 1.0);
         let note =
             format!("An overview of the chain's course, which spans {columns} by {rows} cells.");
-        return Picture::new(size, overview(places, tiles.len(), scale)).note(note);
+        return Picture::new(size, overview(course, tiles.len(), scale)).note(note);
     }
+    let course = course.collect_vec();
+    let laid = || izip!(first.., tiles, course.iter().skip(1).copied());
     // Every track lies above every tile, so that a chain which crosses itself stays whole.
-    let (size, places) = fitted(CELL, HALF + 2.0);
-    let places = places.collect_vec();
-    let faces = (first..).zip(&places).map(|(step, &place)| face().at(place).during(step..));
+    let faces = laid().map(|(step, _, place)| face().at(place).during(step..));
     let tracks = Tile::ALL.map(|tile| track(Piece::new(), tile));
-    let laid = (first..).zip(tiles).zip(&places);
-    let tracks =
-        laid.map(|((step, &tile), &at)| tracks[tile as usize].clone().at(at).during(step..));
+    let tracks = laid().map(|(step, &it, at)| tracks[it as usize].clone().at(at).during(step..));
     let span = size[0].max(size[1]);
     if span < 100.0 * CELL {
         return Picture::new(size, faces.chain(tracks));
     }
-    let mut band = polyline(places.iter().copied(), places.len(), span / 200.0, Ink::Swatch(5));
-    if first > 1 {
-        band = (first + 1..).zip(band.drain(1..)).map(|(step, it)| it.during(step..)).collect();
-    }
-    Picture::new(size, band.into_iter().chain(faces).chain(tracks))
+    let band = Piece::trail_of(drawn, &mut course.iter().copied(), span / 200.0, Ink::Swatch(5));
+    Picture::new(size, band.into_iter().skip(usize::from(first > 1)).chain(faces).chain(tracks))
         .note("The band marks the chain's course. Zoom in on it to see the tiles.")
 }
 
 /// A line through the tiles, which grows as they are laid.
-fn polyline(
-    places: impl Iterator<Item = [f64; 2]>,
-    tiles: usize,
-    width: f64,
-    ink: Ink,
-) -> Vec<Piece> {
-    // The first action lays the first tile, and so goes nowhere.
-    let mut places = places.peekable();
-    let mut points = places.peek().copied().into_iter().chain(places);
-    Piece::trail_of(tiles, &mut points, width, ink)
-}
-
 fn overview(places: impl Iterator<Item = [f64; 2]>, tiles: usize, scale: f64) -> Vec<Piece> {
     // The more of the picture that the line covers, the thinner it is.
     let spacing = OVERVIEW * OVERVIEW / (tiles as f64 * scale);
     let (mut first, mut last) = (None, [0.0; 2]);
-    let places = places.inspect(|&place| (first, last) = (first.or(Some(place)), place));
-    let mut pieces = polyline(places, tiles, (0.3 * spacing).clamp(0.6, 4.0), Ink::Accent);
+    let seen = |&place: &[f64; 2]| (first, last) = (first.or(Some(place)), place);
+    let width = (0.3 * spacing).clamp(0.6, 4.0);
+    let mut pieces = Piece::trail_of(0..tiles, &mut places.inspect(seen), width, Ink::Accent);
     pieces.push(beginning(Piece::new()).at(first.unwrap_or(last)));
     pieces.push(ending(Piece::new()).at(last).during(tiles as u64..));
     pieces
@@ -108,7 +90,7 @@ fn overview(places: impl Iterator<Item = [f64; 2]>, tiles: usize, scale: f64) ->
 fn left_over(tiles: &[Tile], bag: &Bag, steps: Range<usize>) -> Picture {
     const COLUMNS: usize = 4;
     const PITCH: [f64; 2] = [CELL + 22.0, CELL + 28.0];
-    let stride = if steps.len() > MOST_PLAYED { steps.len().div_ceil(PARTS) } else { 1 };
+    let stride = Picture::stride(steps.len() as u64) as usize;
     let mut pieces = Vec::new();
     for (slot, (kind, count)) in bag.counts().enumerate() {
         let [column, row] = [slot % COLUMNS, slot / COLUMNS].map(|it| it as f64);
@@ -129,8 +111,8 @@ fn left_over(tiles: &[Tile], bag: &Bag, steps: Range<usize>) -> Picture {
         }
         let gone = if left == 0 { since } else { u64::MAX };
         label(left, since..gone);
-        pieces
-            .extend([socket(Piece::new()).at(place), track(face(), kind).at(place).during(..gone)]);
+        pieces.push(socket(Piece::new()).at(place));
+        pieces.push(track(face(), kind).at(place).during(..gone));
     }
     let rows = bag.counts().count().div_ceil(COLUMNS).max(1);
     Picture::new([COLUMNS as f64 * PITCH[0], rows as f64 * PITCH[1]], pieces)

@@ -77,23 +77,19 @@ impl Animation {
         frames: &mut dyn Iterator<Item = Picture>,
         looks: &mut Looks,
     ) -> (Self, u64) {
-        let mut matcher = FrameMatcher::default();
-        let (mut steps, mut drawn, mut bytes) = (0, 0, 0);
+        let (mut matcher, mut steps, mut drawn) = (FrameMatcher::default(), 0, 0);
         for mut frame in frames {
-            let (known, keyframes) = (looks.len(), matcher.keyframes);
             // The first frame is cut to fit. A later one is left out if its new looks do not fit.
             let each = if steps == 0 { KEYFRAME_BYTES } else { 0 };
-            let fitting = fitting(&frame.pieces, looks, MOST_BYTES - bytes, each);
+            let fitting = fitting(&[&frame.pieces], looks, MOST_BYTES - matcher.bytes, each);
             if fitting < frame.pieces.len() && steps > 0 {
                 break;
             }
             matcher.animation.is_cut = frame.pieces.drain(fitting..).len() > 0;
             matcher.add(&frame, steps, looks);
             steps += 1;
-            bytes += looks[known..].iter().map(|it| it.len() + LOOK_BYTES).sum::<usize>();
-            bytes += (matcher.keyframes - keyframes) * KEYFRAME_BYTES;
             drawn += frame.pieces.iter().map(|piece| piece.look.len()).sum::<usize>();
-            if bytes > MOST_BYTES || drawn > MOST_DRAWN || matcher.animation.is_cut {
+            if matcher.bytes > MOST_BYTES || drawn > MOST_DRAWN || matcher.animation.is_cut {
                 break;
             }
         }
@@ -102,26 +98,21 @@ impl Animation {
 
     /// Whether the animation of a timed picture is small enough for a page.
     pub(super) fn has_room_for(picture: &Picture) -> bool {
-        let pieces =
-            || picture.pieces.iter().chain(picture.aside.iter().flat_map(|it| &it.1.pieces));
-        fitting(pieces(), &Looks::default(), MOST_BYTES, KEYFRAME_BYTES) == pieces().count()
+        let aside = picture.aside.as_ref().map_or(&[][..], |it| &it.1.pieces);
+        let all = picture.pieces.len() + aside.len();
+        fitting(&[&picture.pieces, aside], &Looks::default(), MOST_BYTES, KEYFRAME_BYTES) == all
     }
 }
 
 /// How many of the pieces fit in `room`, if each takes `each` bytes besides any new look.
-fn fitting<'a>(
-    pieces: impl IntoIterator<Item = &'a Piece>,
-    known: &Looks,
-    room: usize,
-    each: usize,
-) -> usize {
+fn fitting(lists: &[&[Piece]], known: &Looks, room: usize, each: usize) -> usize {
     let (mut new, mut bytes) = (HashSet::default(), 0);
-    let fits = |Piece { look, .. }: &&'a Piece| {
+    let fitting = lists.iter().copied().flatten().take_while(|&Piece { look, .. }| {
         let is_new = !known.contains(look) && new.insert(look);
         bytes += each + if is_new { look.len() + LOOK_BYTES } else { 0 };
         bytes <= room
-    };
-    pieces.into_iter().take_while(fits).count()
+    });
+    fitting.count()
 }
 
 pub(super) fn intern(looks: &mut Looks, piece: &Piece) -> usize {
@@ -136,7 +127,8 @@ struct FrameMatcher {
     by_look: HashMap<usize, Vec<usize>>,
     /// An edge from each look to those that some frame draws just before it.
     covers: DiGraphMap<usize, ()>,
-    keyframes: usize,
+    /// What the animation adds to a page.
+    bytes: usize,
 }
 
 impl FrameMatcher {
@@ -151,7 +143,7 @@ impl FrameMatcher {
 
         // Pieces that have not moved keep their sprites, so that only the others travel.
         let (mut places, mut moved) = (vec![None; sprites.len()], Vec::new());
-        let mut below = None;
+        let (known, mut below) = (looks.len(), None);
         for (layer, piece) in frame.pieces.iter().enumerate() {
             let look = intern(looks, piece);
             self.covers.add_edge(look, below.replace(look).unwrap_or(look), ());
@@ -173,8 +165,9 @@ impl FrameMatcher {
         }
         for (sprite, place) in sprites.iter_mut().zip(places).filter(|(it, at)| it.place() != *at) {
             sprite.keyframes.push((step, place));
-            self.keyframes += 1;
+            self.bytes += KEYFRAME_BYTES;
         }
+        self.bytes += looks[known..].iter().map(|it| it.len() + LOOK_BYTES).sum::<usize>();
     }
 
     /// An animation draws its sprites in one order. A look that always comes after another stays above

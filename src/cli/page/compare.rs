@@ -8,9 +8,7 @@ use itertools::Itertools;
 use petgraph::Incoming;
 
 use super::animation::Animation;
-use super::frame::{
-    Html, PLAYER, Page, each, html, legend, line_key, notes, plot, stage, transport, when,
-};
+use super::frame::{Html, Page, each, html, legend, line_key, notes, plot, stage, transport, when};
 use super::solve::still;
 use super::space::{MOST_EXPANSIONS, SmallSpace, SpaceDrawing, Trace};
 use crate::cli::context::Context;
@@ -54,15 +52,7 @@ pub(in crate::cli) fn of_one(
         page.section("solution", &title, [still(&*solved.answer, length)]);
     }
     add_improvements(&mut page, histories);
-    if let Some(space) = SmallSpace::of(instance.erased(), MOST_STATES) {
-        add_panels(&mut page, context, comparison, &SpaceDrawing::new(space, instance, &[]));
-    } else {
-        let most = words::number(MOST_STATES);
-        let note = format!(
-            "The strategies are shown side by side only on a space of up to {most} states."
-        );
-        page.body.push(notes([note]));
-    }
+    add_panels(&mut page, context, comparison);
     page
 }
 
@@ -106,7 +96,8 @@ fn table(table: &Table, id: &str) -> Html {
         let scale = when(matches!(bars, Some((.., true))), html!("<small>log scale</small>"));
         html!(r#"<th scope="col" class="{}">{}{}</th>"#, class, button, scale)
     });
-    let rows = table.rows.iter().take(MOST_ROWS).sorted_by_key(|(_, style)| *style == FAINT);
+    let rows = || table.rows.iter().take(MOST_ROWS);
+    let rows = rows().filter(|it| it.1 != FAINT).chain(rows().filter(|it| it.1 == FAINT));
     let rows = each(rows, |(cells, style)| {
         let figures = each(columns.iter().skip(1), |&(at, name, class, bars)| {
             let bar = each(bars.zip(cells[at].key), |((least, most, is_log), key)| {
@@ -131,12 +122,13 @@ fn table(table: &Table, id: &str) -> Html {
 }
 
 /// Adds each strategy's search, which `scripts/panels.js` plays.
-fn add_panels(
-    page: &mut Page,
-    context: &Context<'_>,
-    of: &AnyComparison,
-    drawing: &SpaceDrawing<'_>,
-) {
+fn add_panels(page: &mut Page, context: &Context<'_>, of: &AnyComparison) {
+    let Some(space) = SmallSpace::of(context.instance.erased(), MOST_STATES) else {
+        let small = format!("a space of up to {} states", words::number(MOST_STATES));
+        let note = format!("The strategies are shown side by side only on {small}.");
+        return page.body.push(notes([note]));
+    };
+    let drawing = &SpaceDrawing::new(space, context.instance, &[]);
     let (mut figures, mut panels) = (Html::default(), Vec::new());
     let trials = of.trials().iter().filter(|_| !context.search.is_cancelled());
     for trial in trials.filter(|it| !matches!(it.strategy(), Strategy::Auto | Strategy::Direct)) {
@@ -165,7 +157,7 @@ fn add_panels(
     let keys = drawing.legend([("expanded", expanded), ("frontier", frontier), ("path", path)]);
     let grid = html!(r#"<div class="grid">{}</div>"#, figures);
     page.section("panels", "Side by side", [keys, transport(), grid, notes([note])]);
-    page.scripts.extend(PLAYER.into_iter().chain([include_str!("scripts/panels.js")]));
+    page.scripts.push(include_str!("scripts/panels.js"));
     page.data = Some(fields! { panels });
 }
 
@@ -178,8 +170,8 @@ fn dots(radius: f64) -> [Piece; 3] {
 
 /// A search, with a step for each expansion.
 fn picture(drawing: &SpaceDrawing<'_>, trace: &Trace) -> Picture {
-    let ([expanded, frontier, current], last) =
-        (dots(drawing.radius), trace.expansions.len() as u64);
+    let [expanded, frontier, current] = dots(drawing.radius);
+    let last = trace.expansions.len() as u64;
     let mut pieces = vec![drawing.dots(0.6, Ink::Faint)];
     for (&place, [reached, done]) in drawing.places.iter().zip(timeline(&drawing.space, trace)) {
         pieces.push(frontier.clone().at(place).during(reached..done));

@@ -3,9 +3,7 @@
 use itertools::Itertools;
 
 use super::animation::Animation;
-use super::frame::{
-    Html, PLAYER, Page, ZOOM, each, html, line_key, main_pane, notes, plot, stage, transport, when,
-};
+use super::frame::{self, Html, Page, each, html, line_key, main_pane, notes, plot, stage, when};
 use super::space::{SmallSpace, SpaceDrawing, Trace};
 use crate::cli::context::Context;
 use crate::cli::exit::Failure;
@@ -82,12 +80,12 @@ fn add_graph(page: &mut Page, instance: &dyn Instance, space: SmallSpace<'_>) ->
         stage("state", "The chosen state"),
         // A state's text adds nothing to a drawing of that text.
         when(!has_pictures && !is_cut, html!(" hidden")),
-        transport(),
+        frame::transport(),
         each(&walks, |walk| html!("<option>{}</option>", walk.name)),
         notes(remarks.iter().flatten()),
     ));
     let successors = space.links.iter().map(|[out, _]| out.iter().map(|it| it.1).collect_vec());
-    page.scripts = [&PLAYER[..], &[ZOOM, include_str!("scripts/explore.js")]].concat();
+    page.scripts.push(include_str!("scripts/explore.js"));
     page.data = Some(fields! {
         graph: Animation::of_timed(&picture, 0, &mut page.looks),
         states,
@@ -117,7 +115,7 @@ fn marked_paths(space: &SmallSpace<'_>, nouns: [&str; 2]) -> Vec<MarkedPath> {
     let mut walks: Vec<MarkedPath> = Vec::new();
     for (objective, pen) in [Objective::Shortest, Objective::Longest].into_iter().zip(pens) {
         let trace = space.trace(&Search::new().objective(objective), None);
-        let Some(Trace { verdict, path, .. }) = trace else { continue };
+        let Some(Trace { verdict, path: states, .. }) = trace else { continue };
         let (Some(length @ 1..), Some(cost)) = (verdict.length, verdict.cost) else { continue };
         if let (Some(any), Amount::Whole(0)) = (walks.first_mut(), cost) {
             any.name = format!("a solution, {}", words::counted(any.states.len() - 1, nouns));
@@ -125,11 +123,8 @@ fn marked_paths(space: &SmallSpace<'_>, nouns: [&str; 2]) -> Vec<MarkedPath> {
         }
         let proof = if verdict.status == Status::Optimal { "" } else { " found" };
         let size = words::length_and_cost(length, cost, nouns);
-        walks.push(MarkedPath {
-            name: format!("{objective} solution{proof}, {size}"),
-            states: path,
-            pen,
-        });
+        let name = format!("{objective} solution{proof}, {size}");
+        walks.push(MarkedPath { name, states, pen });
     }
     walks
 }

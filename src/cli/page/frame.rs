@@ -102,12 +102,12 @@ const STYLES: &str = concat!(
 );
 
 /// The scripts of any page that plays something.
-pub(super) const PLAYER: [&str; 3] = [
+const PLAYER: [&str; 4] = [
     include_str!("scripts/dom.js"),
     include_str!("scripts/stage.js"),
     include_str!("scripts/transport.js"),
+    include_str!("scripts/zoom.js"),
 ];
-pub(super) const ZOOM: &str = include_str!("scripts/zoom.js");
 
 /// A page, to which its parts are added in turn.
 #[derive(Default)]
@@ -123,7 +123,7 @@ pub(in crate::cli) struct Page {
     pub(super) body: Vec<Html>,
     pub(super) looks: Looks,
     pub(super) scripts: Vec<&'static str>,
-    /// What the scripts read.
+    /// What the scripts play. With it, they follow those of the [`PLAYER`].
     pub(super) data: Option<Fields>,
 }
 
@@ -149,6 +149,7 @@ impl Page {
         let facts = self.facts.iter().filter_map(|(name, it)| Some((name, it.as_ref()?)));
         let facts = each(facts, |(name, it)| html!("<div><dt>{}</dt><dd>{}</dd></div>", name, it));
         let footer = each(&self.notes, |note| html!("<p>{}</p>", note));
+        let scripts = PLAYER.iter().filter(|_| self.data.is_some()).chain(&self.scripts);
         let page = html!(
             include_str!("templates/page.html"),
             self.title,
@@ -161,7 +162,7 @@ impl Page {
             definitions(&self.looks),
             // No text in the data can then end its script element.
             Html(serde_json::to_string(&self.data)?.replace('<', "\\u003c")),
-            each(&self.scripts, |script| Html(format!("<script>\n{script}</script>\n"))),
+            each(scripts, |script| Html(format!("<script>\n{script}</script>\n"))),
         );
         file::write(path, &|out| out.write_all(page.0.as_bytes()))
     }
@@ -184,11 +185,12 @@ const WIDEST: f64 = 1200.0;
 
 /// The picture after `step` actions, with its aside to the right and its note below.
 pub(super) fn svg_file(title: &str, picture: &Picture, step: u64) -> String {
-    let (mut looks, mut uses) = (Looks::default(), Vec::new());
+    let (mut looks, mut uses) = (Looks::default(), Html::default());
     let mut place = |pieces: &[Piece], [left, top]: [f64; 2]| {
         for piece in pieces.iter().filter(|it| it.during.contains(&step.min(u64::MAX - 1))) {
+            let look = intern(&mut looks, piece);
             let [x, y] = [left + piece.at[0], top + piece.at[1]].map(round);
-            uses.push((intern(&mut looks, piece), x, y));
+            uses.0 += &html!(r##"<use href="#look{}" x="{}" y="{}"/>"##, look, x, y).0;
         }
     };
     let label = |text: &str, x| [Piece::new().text([x, LINE / 2.0], 14.0, Ink::Muted, text)];
@@ -220,8 +222,6 @@ pub(super) fn svg_file(title: &str, picture: &Picture, step: u64) -> String {
     let least = if picture.has_names() { 10.0 / NAME_SIZE } else { 0.0 };
     let scale = (WIDEST / size[0].max(size[1])).clamp(least, 1.0);
     let ([across, down], [width, height]) = (size.map(|length| (length * scale).ceil()), size);
-    let uses =
-        each(uses, |(look, x, y)| html!(r##"<use href="#look{}" x="{}" y="{}"/>"##, look, x, y));
     let frame = Html(format!(r#"width="{across}" height="{down}" viewBox="0 0 {width} {height}""#));
     let (style, paper, looks) = (Html(style_sheet()), Ink::Paper.light(), definitions(&looks));
     html!(include_str!("templates/picture.svg"), frame, title, style, looks, paper, uses).0

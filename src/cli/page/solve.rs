@@ -2,17 +2,17 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
+
 use super::animation::{Animation, Looks};
-use super::frame::{
-    Html, PLAYER, Page, ZOOM, each, html, main_pane, notes, stage, svg_file, transport, when,
-};
+use super::frame::{Html, Page, each, html, main_pane, notes, stage, svg_file, transport, when};
 use crate::cli::context::Context;
 use crate::cli::exit::Failure;
 use crate::cli::format::fields;
 use crate::cli::instance::{Answer, Instance, Solved, with_problem};
-use crate::cli::picture::{MOST_STEPS, stride};
+use crate::cli::picture::MOST_STEPS;
 use crate::cli::{Picture, words};
-use crate::{Objective, SearchProblem};
+use crate::{DynState, Objective, SearchProblem};
 
 /// The steps that are played where there is no room for all that build an answer.
 const LAST_STEPS: u64 = 10;
@@ -60,25 +60,28 @@ pub(in crate::cli) fn write(
     Page::of(context).write_svg(&path, &last_picture(&*solved.answer, steps.clone()), steps.end)
 }
 
+/// The steps of a tree add up to the answer, as a constraint problem's choices do.
+fn builds_answer(instance: &dyn Instance) -> bool {
+    with_problem!(instance.erased(), problem => problem.is_tree())
+}
+
+/// The goal that the steps lead to, if there is just one and they do not build it.
+fn only_goal(instance: &dyn Instance) -> Option<DynState<'_>> {
+    let goal = with_problem!(instance.erased(), it => it.goals()?.into_iter().exactly_one().ok());
+    goal.filter(|_| !builds_answer(instance))
+}
+
 fn page(context: &Context<'_>, solved: &Solved<'_>, steps: Range<u64>) -> Page {
     let (instance, objective) = (context.instance, context.options.objective);
-    let (verdict, erased, mut page) = (&solved.verdict, instance.erased(), Page::of(context));
-    // The steps of a tree add up to the answer, as a constraint problem's choices do.
-    let builds_answer = with_problem!(erased, problem => problem.is_tree());
-    let goal = with_problem!(erased, problem => {
-        let mut goals = problem.goals().into_iter().flatten();
-        goals.next().filter(|_| goals.next().is_none())
-    });
-    let goal = goal.filter(|_| !builds_answer);
+    let (verdict, mut page) = (&solved.verdict, Page::of(context));
+    let builds_answer = builds_answer(instance);
     let text = builds_answer.then(|| last_picture(&*solved.answer, steps.clone()).diagram);
     if let Some(text) = text.flatten() {
         page.body.push(when(verdict.length.is_some(), plain(&text)));
     } else {
         // Where there is no room for every step of an answer, its end matters most.
         for first in [steps.start, steps.end.saturating_sub(LAST_STEPS), steps.end] {
-            let goal = goal.as_ref().map(|goal| instance.draw(goal));
-            let played =
-                animate(&mut page, instance, solved, first..steps.end, builds_answer, goal);
+            let played = play(&mut page, instance, solved, first..steps.end);
             if !builds_answer || steps.start > 0 || first + played == steps.end {
                 break;
             }
@@ -91,7 +94,7 @@ fn page(context: &Context<'_>, solved: &Solved<'_>, steps: Range<u64>) -> Page {
     let short = |text: String| Some(text).filter(|it| !builds_answer && it.len() <= 200);
     page.facts = vec![
         ("Start", verdict.start.clone().and_then(short)),
-        ("Goal", goal.as_ref().map(|goal| instance.state_text(goal)).and_then(short)),
+        ("Goal", only_goal(instance).map(|goal| instance.state_text(&goal)).and_then(short)),
         ("Strategy", Some(verdict.strategy.to_string())),
         ("Cost", cost.map(words::amount)),
         ("Proven bound", verdict.bound.filter(|_| objective != Objective::Any).map(words::amount)),
@@ -105,15 +108,9 @@ fn page(context: &Context<'_>, solved: &Solved<'_>, steps: Range<u64>) -> Page {
 }
 
 /// Makes the page a player, which `scripts/solve.js` runs, and says how many steps it has room for.
-/// A picture of the `goal` stands beside a player that draws state by state.
-fn animate(
-    page: &mut Page,
-    instance: &dyn Instance,
-    solved: &Solved<'_>,
-    Range { start: first, end }: Range<u64>,
-    builds_answer: bool,
-    goal: Option<Picture>,
-) -> u64 {
+/// A picture of the goal stands beside a player that draws state by state.
+fn play(page: &mut Page, instance: &dyn Instance, solved: &Solved<'_>, shown: Range<u64>) -> u64 {
+    let Range { start: first, end } = shown;
     let (mut looks, length) = (Looks::default(), solved.verdict.length.unwrap_or(0));
     let whole = solved.answer.picture(first..end).filter(Animation::has_room_for);
     let (animation, steps, note, aside) = if let Some(picture) = &whole {
@@ -124,11 +121,12 @@ fn animate(
         let frames = solved.answer.frames_from(first).take(wanted);
         let frames = &mut frames.inspect(|frame| note.clone_from(&frame.note));
         let (animation, frames) = Animation::of_frames(frames, &mut looks);
-        let goal = goal.filter(|goal| goal.diagram.is_none());
+        let goal = only_goal(instance).map(|it| instance.draw(&it));
+        let goal = goal.filter(|it| it.diagram.is_none());
         (animation, frames.saturating_sub(1), note, goal.map(|it| ("The goal".to_owned(), it)))
     };
 
-    let stride = stride(steps);
+    let stride = Picture::stride(steps);
     let [from, to, all] = [first + 1, first + steps, length].map(words::number);
     let shown =
         if steps <= 1 { format!("only step {to}") } else { format!("steps {from} to {to}") };
@@ -142,8 +140,7 @@ fn animate(
         (stride > 1)
             .then(|| format!("The player takes {} steps at a time.", words::number(stride))),
     ];
-    let listed =
-        solved.answer.actions_from(first).take(if stride == 1 { steps as usize } else { 0 });
+    let listed = solved.answer.actions_from(first).take(steps as usize).take_while(|_| stride == 1);
     let mut room = MOST_TEXT;
     let actions = listed.map(words::brief).map_while(|action| {
         room = room.checked_sub(action.len())?;
@@ -163,7 +160,7 @@ fn animate(
         notes(remarks.iter().flatten()),
         when(!actions.0.is_empty(), html!("{}{}</ol>", list, actions)),
     )];
-    page.scripts = [&PLAYER[..], &[ZOOM, include_str!("scripts/solve.js")]].concat();
+    page.scripts = vec![include_str!("scripts/solve.js")];
     page.data = Some(fields! {
         animation,
         aside: aside.map(|(_, picture)| Animation::of_timed(&picture, first, &mut looks)),
@@ -171,7 +168,7 @@ fn animate(
         length: length.to_string(),
         steps,
         stride,
-        opens_at_end: whole.is_some() || builds_answer,
+        opens_at_end: whole.is_some() || builds_answer(instance),
         action_caption: instance.action_caption(),
     });
     page.looks = looks;

@@ -5,8 +5,8 @@
 use std::sync::Mutex;
 use std::time::Duration;
 
-use foldhash::HashSet;
-use itertools::Itertools;
+use indexmap::IndexSet;
+use itertools::{Itertools, iproduct};
 use petgraph::Direction::{self, Incoming, Outgoing};
 use petgraph::graph::{Edge, NodeIndex};
 
@@ -17,7 +17,7 @@ use crate::cli::picture::{Ink, Picture, Piece, round, shortened};
 use crate::cli::words;
 use crate::compare::{Amount, Summary};
 use crate::graph::StateGraph;
-use crate::problem::implicit::can_go_backward;
+use crate::problem::implicit::View;
 use crate::run::{TimeLimit, lock};
 use crate::{Cost, DynAction, DynProblem, DynState, Predecessors, Search, SearchProblem, Store};
 
@@ -66,7 +66,7 @@ impl<'a> SmallSpace<'a> {
     }
 
     /// The cost of each move, if they have any.
-    pub(super) fn costs(&self) -> Option<Vec<Amount>> {
+    fn costs(&self) -> Option<Vec<Amount>> {
         with_problem!(self.original, it => Some(self.costs_in(it)?.into_iter().map(Amount::of).collect()))
     }
 
@@ -93,29 +93,20 @@ impl<'a> SmallSpace<'a> {
     pub(super) fn trace(&self, search: &Search, row: Option<&Verdict>) -> Option<Trace> {
         let is_brief = matches!(search.settings.time_limit, TimeLimit::After(it) if it < TIME);
         let search = if is_brief { search.clone() } else { search.clone().time_limit(TIME) };
-        with_problem!(self.original, it => self.trace_in(it, &search, row))
-    }
-
-    fn trace_in<C: Cost>(
-        &self,
-        original: &DynProblem<'a, C>,
-        search: &Search,
-        row: Option<&Verdict>,
-    ) -> Option<Trace> {
-        let (costs, expansions) = (self.costs_in(original), Mutex::default());
-        let replica = &Replica { space: self, original, costs, expansions };
-        // Through boxes, so that the engines are not compiled again for this type.
-        let (boxed, codec) = DynProblem::<C>::opaque(replica);
-        let alone = search.clone().threads(1).store(Store::Auto);
-        let own = solve(&boxed, &alone, &|state| Some(*codec.state(state)))?;
+        let (own, mut expansions) = with_problem!(self.original, it => {
+            let (costs, expansions) = (self.costs_in(it), Mutex::default());
+            let replica = Replica { space: self, original: it, costs, expansions };
+            (replica.solve(&search)?, lock(&replica.expansions).clone())
+        });
         // Some successors are listed once more, to follow the solution.
-        let (stats, mut expansions) = (own.0.stats, lock(&replica.expansions).clone());
+        let stats = own.0.stats;
         expansions.truncate(stats.expanded().try_into().unwrap_or(usize::MAX));
 
         let agrees =
             |it: &Verdict| row.is_none_or(|row| (it.length, it.cost) == (row.length, row.cost));
         let number = |state: &_| Some(self.whole.node_of(state)?.index());
-        let other = (!agrees(&own.0)).then(|| solve(original, search, &number)).flatten();
+        let original = || with_problem!(self.original, it => solve(it, &search, &number));
+        let other = (!agrees(&own.0)).then(original).flatten();
         let (mut verdict, path) = other.filter(|(it, _)| agrees(it)).unwrap_or(own);
         verdict.stats = stats;
         Some(Trace { differs: !agrees(&verdict), verdict, expansions, path })
@@ -153,6 +144,13 @@ struct Replica<'s, 'a, C> {
 }
 
 impl<'a, C: Cost> Replica<'_, 'a, C> {
+    fn solve(&self, search: &Search) -> Option<(Verdict, Vec<usize>)> {
+        // Through boxes, so that the engines are not compiled again for this type.
+        let (boxed, codec) = DynProblem::<C>::opaque(self);
+        let alone = search.clone().threads(1).store(Store::Auto);
+        solve(&boxed, &alone, &|state| Some(*codec.state(state)))
+    }
+
     /// A function of the original's states, as one of their numbers.
     fn numbered<T>(&self, of: impl Fn(&DynState<'a>) -> T) -> impl Fn(&usize) -> T {
         move |&state| of(&self.space.whole.graph()[NodeIndex::new(state)])
@@ -198,12 +196,12 @@ impl<C: Cost> SearchProblem for Replica<'_, '_, C> {
     }
 
     fn goals(&self) -> Option<impl IntoIterator<Item = usize>> {
-        can_go_backward(self.original).then(|| self.space.goals.iter().copied())
+        self.predecessors().map(|_| self.space.goals.iter().copied())
     }
 
     // Not `is_reversible`, under which a backward expansion would look like a forward one.
     fn predecessors(&self) -> Option<impl Predecessors<usize, usize>> {
-        can_go_backward(self.original).then_some(self)
+        self.original.goals().and(View::new(self.original).opposite()).map(|_| self)
     }
 
     fn is_acyclic(&self) -> bool {
@@ -317,15 +315,17 @@ impl<'a> SpaceDrawing<'a> {
     pub(super) fn labels(&self) -> Option<Piece> {
         let mut all = (!self.labels.is_empty()).then(Piece::new)?;
         let costs = self.space.costs().filter(|costs| costs.iter().any(|it| it.to_f64() > 0.0));
-        let costs = costs.into_iter().flatten().map(words::amount);
-        let priced = self.space.moves.iter().copied().zip(costs).into_group_map();
-        // A move that is undone at the same cost is labelled once.
-        let is_first = |([from, to], cost): &(&[usize; 2], &Vec<String>)| {
-            from <= to || priced.get(&[*to, *from]) != Some(cost)
+        let label = |from: usize, to: usize| {
+            let between = self.space.links[from][Outgoing.index()].iter().filter(|it| it.1 == to);
+            between.filter_map(|it| Some(words::amount(costs.as_ref()?[it.0]))).join(", ")
         };
-        let priced = priced.iter().filter(is_first).sorted().collect_vec();
-        for (&ends, costs) in priced.iter().copied().filter(|_| priced.len() <= MOST_LABELS) {
-            let text = words::clipped(&costs.join(", "), NAME_COLUMNS);
+        let pairs = iproduct!(0..self.places.len(), 0..self.places.len());
+        // A move that is undone at the same cost is labelled once.
+        let is_first = |from, to| from <= to || label(from, to) != label(to, from);
+        let priced = pairs.filter(|&(from, to)| !label(from, to).is_empty() && is_first(from, to));
+        let priced = priced.map(<[usize; 2]>::from).collect_vec();
+        for &ends in priced.iter().filter(|_| priced.len() <= MOST_LABELS) {
+            let text = words::clipped(&label(ends[0], ends[1]), NAME_COLUMNS);
             let clearance = if ends[0] == ends[1] { 3.0 * self.radius + 12.0 } else { 16.0 };
             all = all.name(self.beside(ends, [0.0, -clearance]), Ink::Muted, Ink::Paper, &text);
         }
@@ -338,9 +338,9 @@ impl<'a> SpaceDrawing<'a> {
     /// A line for each pair of neighbours, with an arrow if it goes only one way, and a ring above
     /// each state that has a move to itself.
     fn moves(&self) -> Piece {
-        let moves: HashSet<[usize; 2]> = self.space.moves.iter().copied().collect();
+        let moves: IndexSet<[usize; 2]> = self.space.moves.iter().copied().collect();
         let (mut lines, mut arrows) = (String::new(), String::new());
-        for &[from, to] in self.space.moves.iter().unique() {
+        for &[from, to] in &moves {
             let is_one_way = !moves.contains(&[to, from]);
             if from == to {
                 let ring = round(1.5 * self.radius);
