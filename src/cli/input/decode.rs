@@ -23,12 +23,9 @@ const CONTAINERS: [(usize, &[u8], &str); 7] = [
     (257, b"ustar", "a tar archive"),
 ];
 
-fn too_large() -> io::Error {
-    io::Error::other("it is larger than the limit of 1 GiB")
-}
-
 /// Reads up to one byte more than `most`. A lack of memory is an error, and no abort.
 fn read_up_to(reader: &mut dyn Read, expected: u64, most: u64) -> io::Result<Vec<u8>> {
+    let too_large = || io::Error::other("it is larger than the limit of 1 GiB");
     if expected > MAX_BYTES {
         return Err(too_large());
     }
@@ -103,9 +100,7 @@ pub(super) fn decode(bytes: Vec<u8>, encoding: &'static Encoding) -> (String, bo
     match encoding.decode_without_bom_handling(&bytes) {
         (Cow::Owned(text), is_malformed) => (text, is_malformed),
         // A large file that needs no change is not copied.
-        (Cow::Borrowed(_), _) => {
-            (String::from_utf8(bytes).expect("it was borrowed as text"), false)
-        }
+        _ => (String::from_utf8(bytes).expect("it was borrowed as text"), false),
     }
 }
 
@@ -157,11 +152,7 @@ fn is_plain(byte: u8) -> bool {
 /// numbers.
 pub(super) fn unfence(text: String) -> String {
     let fenced = text.trim().strip_prefix("```").and_then(|rest| rest.strip_suffix("\n```"));
-    match fenced.and_then(|rest| rest.split_once('\n')) {
-        Some((_, body)) => {
-            let above = &text[..text.len() - text.trim_start().len()];
-            format!("{above}\n{body}\n")
-        }
-        None => text,
-    }
+    let Some((_, body)) = fenced.and_then(|rest| rest.split_once('\n')) else { return text };
+    let above = &text[..text.len() - text.trim_start().len()];
+    format!("{above}\n{body}\n")
 }

@@ -51,13 +51,9 @@ impl InputError {
         Self { message, place: Some(Box::new(place)) }
     }
 
-    /// Adds "did you mean ...?" if one of the candidates is [near](nearest) to `name`.
-    pub fn suggest<S: AsRef<str>>(
-        mut self,
-        name: &str,
-        candidates: impl IntoIterator<Item = S>,
-    ) -> Self {
-        if let Some(near) = nearest(name, candidates) {
+    /// Adds "did you mean ...?" if one of the names to choose `from` is [near](nearest) to `name`.
+    pub fn suggest<S: AsRef<str>>(mut self, name: &str, from: impl IntoIterator<Item = S>) -> Self {
+        if let Some(near) = nearest(name, from) {
             self.message = format!("{}; did you mean `{}`?", self.message, near.as_ref());
         }
         self
@@ -113,9 +109,6 @@ impl std::error::Error for InputError {}
 pub fn nearest<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
     // Distance takes quadratic time, and nobody misspells a name of this many bytes.
     const LONGEST: usize = 256;
-    let fold = |text: &str| -> String {
-        text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-    };
     let name = Some(fold(name)).filter(|name| (1..=LONGEST).contains(&name.len()))?;
     let length = name.chars().count();
     let allowed = (length + 1) / 3;
@@ -128,4 +121,8 @@ pub fn nearest<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S
         score.map(|score| (score, candidate))
     });
     scored.min_by_key(|&(score, _)| score).map(|(_, candidate)| candidate)
+}
+
+fn fold(text: &str) -> String {
+    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

@@ -63,11 +63,9 @@ impl<'a> GridRow<'a> {
     pub fn split_characters(&mut self) {
         let characters = |word: GridCell<'a>| {
             let befores = std::iter::once(word.before).chain(std::iter::repeat(Boundary::None));
-            let texts = word
-                .text
-                .split_inclusive(move |_| !word.text.ends_with([')', ']', '}']))
-                .zip(befores);
-            texts.map(|(text, before)| GridCell { text, before })
+            let is_list = word.text.ends_with([')', ']', '}']);
+            let texts = word.text.split_inclusive(move |_| !is_list);
+            texts.zip(befores).map(|(text, before)| GridCell { text, before })
         };
         self.cells = self.cells.iter().copied().flat_map(characters).take(MOST_CELLS).collect();
     }
@@ -100,11 +98,8 @@ fn is_frame(character: char) -> bool {
 }
 
 fn drawn(line: &str) -> Boundary {
-    if line.contains(['=', '═', '━', '║', '┃']) {
-        Boundary::HeavyLine
-    } else {
-        Boundary::Line
-    }
+    let is_heavy = line.contains(['=', '═', '━', '║', '┃']);
+    if is_heavy { Boundary::HeavyLine } else { Boundary::Line }
 }
 
 impl<'a> GridRows<'a> {
@@ -360,10 +355,9 @@ pub fn remove_margins(rows: &mut Vec<GridRow<'_>>, fit: impl Fn(&[GridRow<'_>]) 
     let mut inner = rows.clone();
     for _ in 0..MOST_MARGINS {
         let Some((top, below)) = inner.split_first() else { return };
-        let has_corner = is_heading(top)
-            && !are_labels(&top.texts().collect_vec())
-            && are_labels(&edge(below, false))
-            && !are_opposed(&top.texts().collect_vec()[1..], &edge(below, false));
+        let (across, down) = (top.texts().collect_vec(), edge(below, false));
+        let has_labels = is_heading(top) && !are_labels(&across) && are_labels(&down);
+        let has_corner = has_labels && !are_opposed(&across[1..], &down);
         if fit(&inner) && !has_corner {
             *rows = inner;
             return;
@@ -407,9 +401,8 @@ pub fn place_by_column<'a>(rows: &[GridRow<'a>], width: usize) -> Option<Vec<Gri
     let size = match (inner.first(), bars.first()) {
         (Some(&(start, end)), _) => end - start - 1,
         (None, Some(&end)) => end,
-        (None, None) => {
-            [width, (2 * width).saturating_sub(1)].into_iter().find(|&it| it == length)?
-        }
+        (None, None) if length == width || length + 1 == 2 * width => length,
+        (None, None) => return None,
     };
     if bars.last().is_none_or(|&last| last + 1 < length) {
         ends.splice(0..0, bars.first().copied());

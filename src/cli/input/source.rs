@@ -61,16 +61,12 @@ impl Source {
         let zero = source.text.matches('\0').next();
         let malformed = || source.text.matches(char::REPLACEMENT_CHARACTER).next();
         if let Some(at) = zero.or_else(|| is_malformed.then(malformed)?) {
+            let for_utf16 = "for UTF-16 with no byte-order mark, give --encoding utf-16le";
+            let otherwise = "give --encoding, or save it as UTF-8";
             let (cause, remedy) = match container {
                 Some(it) => (format!("this is {it}"), "unpack it, or save it as plain text"),
-                None if at == "\0" => (
-                    "a zero byte, so this is not text".into(),
-                    "for UTF-16 with no byte-order mark, give --encoding utf-16le",
-                ),
-                None => (
-                    format!("this is not {} text", encoding.name()),
-                    "give --encoding, or save it as UTF-8",
-                ),
+                None if at == "\0" => ("a zero byte, so this is not text".into(), for_utf16),
+                None => (format!("this is not {} text", encoding.name()), otherwise),
             };
             let at = if container.is_some() { &source.text[..0] } else { at };
             return Err(source.error(at, format!("{cause}; {remedy}")));
@@ -207,11 +203,8 @@ pub(in crate::cli) struct Reading {
 
 impl Reading {
     pub(in crate::cli) fn new(encoding: Option<&'static Encoding>, has_digest: bool) -> Arc<Self> {
-        Arc::new(Self {
-            encoding,
-            paths: Mutex::default(),
-            digest: has_digest.then(Mutex::default),
-        })
+        let digest = has_digest.then(Mutex::default);
+        Arc::new(Self { encoding, paths: Mutex::default(), digest })
     }
 
     /// Applies to the files that this thread reads during `work`.
