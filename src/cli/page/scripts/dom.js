@@ -28,14 +28,10 @@ function addShape(parent, name, attributes) {
 }
 
 /** The JSON that came with the page. */
-function pageData() {
-  return JSON.parse(byId("data", HTMLScriptElement).text);
-}
+const pageData = JSON.parse(byId("data", HTMLScriptElement).text);
 
-/** @param {number | bigint} count */
-function grouped(count) {
-  return count.toLocaleString("en-US");
-}
+/** A number, with its thousands set apart. */
+const grouped = new Intl.NumberFormat("en-US").format;
 
 /**
  * Runs the action that a key stands for, unless the focused control has its own use for the key.

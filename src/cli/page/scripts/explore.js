@@ -57,4 +57,4 @@ function startExplorer(space) {
   load();
 }
 
-startExplorer(pageData());
+startExplorer(pageData);

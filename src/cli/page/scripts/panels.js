@@ -28,4 +28,4 @@ function startPanels(panels) {
   transport.load(body + Math.ceil((last - body) / stride), Math.ceil(typical / 2));
 }
 
-startPanels(pageData().panels);
+startPanels(pageData.panels);

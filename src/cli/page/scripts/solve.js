@@ -49,4 +49,4 @@ function startPlayer(player) {
   transport.load(last, opens_at_end ? last : 0);
 }
 
-startPlayer(pageData());
+startPlayer(pageData);

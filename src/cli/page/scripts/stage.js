@@ -16,7 +16,7 @@ class Stage {
     this.svg.setAttribute("viewBox", `0 0 ${animation.size.join(" ")}`);
     this.svg.style.cssText = `--width: ${animation.size[0]}; --height: ${animation.size[1]}`;
     this.sprites = animation.sprites.map((sprite) => ({
-      sprite,
+      ...sprite,
       shape: addShape(this.svg, "use", { href: `#look${sprite.look}`, display: "none" }),
       place: /** @type {Point | null} */ (null),
       motion: /** @type {Animation | undefined} */ (undefined),
@@ -31,27 +31,33 @@ class Stage {
    */
   show(step, duration = 0) {
     this.step = step;
-    for (const member of this.sprites) {
-      const [from, to] = [member.place, keyframeAt(member.sprite, step)?.[1] ?? null];
+    for (const sprite of this.sprites) {
+      const { shape, lift, place: from } = sprite;
+      const to = this.keyframe(sprite)?.[1] ?? null;
       if (from === to) continue;
-      member.place = to;
-      member.motion?.cancel();
-      member.shape.setAttribute("display", to ? "inline" : "none");
-      if (!to) continue;
-      member.shape.style.transform = translation(to);
-      if (duration > 0) {
-        const frames = from ? glide(from, to, member.sprite.lift) : { opacity: [0, 1] };
-        member.motion = member.shape.animate(frames, { duration, easing: "ease-in-out" });
-      }
+      sprite.place = to;
+      sprite.motion?.cancel();
+      shape.setAttribute("display", to ? "inline" : "none");
+      if (to) shape.style.transform = translation(to);
+      if (!to || duration === 0) continue;
+      const corners = from && lift !== undefined ? [from, to].map(([x]) => [x, lift]) : [];
+      const glide = from && { transform: [from, ...corners, to].map(translation) };
+      const fade = { opacity: [0, 1] };
+      sprite.motion = shape.animate(glide ?? fade, { duration, easing: "ease-in-out" });
     }
+  }
+
+  /** @param {Sprite} sprite */
+  keyframe({ keyframes }) {
+    return keyframes.findLast(([since]) => since <= this.step);
   }
 
   /** The middle of the piece that last came or moved, and of several, the topmost. */
   latestChange() {
     let [latest, since] = [this.sprites.at(0), -1];
-    for (const member of this.sprites) {
-      const [step, place] = keyframeAt(member.sprite, this.step) ?? [];
-      if (place && step !== undefined && step >= since) [latest, since] = [member, step];
+    for (const sprite of this.sprites) {
+      const [step, place] = this.keyframe(sprite) ?? [];
+      if (place && step !== undefined && step >= since) [latest, since] = [sprite, step];
     }
     if (!latest?.place) return this.size.map((length) => length / 2);
     const { x, y, width, height } = latest.shape.getBBox();
@@ -59,31 +65,7 @@ class Stage {
   }
 }
 
-/**
- * @param {Sprite} sprite
- * @param {number} step
- */
-function keyframeAt({ keyframes }, step) {
-  let [low, high] = [0, keyframes.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (keyframes[middle][0] <= step) low = middle + 1;
-    else high = middle;
-  }
-  return low > 0 ? keyframes[low - 1] : undefined;
-}
-
 /** @param {number[]} point */
 function translation([x, y]) {
   return `translate(${x}px, ${y}px)`;
-}
-
-/**
- * @param {Point} from
- * @param {Point} to
- * @param {number | undefined} lift
- */
-function glide(from, to, lift) {
-  const corners = lift === undefined ? [] : [from, to].map(([x]) => [x, lift]);
-  return { transform: [from, ...corners, to].map(translation) };
 }

@@ -1,7 +1,6 @@
 // Sorts each table by any column. Rows that have no value there go last, either way.
 
-/** @param {HTMLTableElement} table */
-function makeSortable(table) {
+for (const table of document.querySelectorAll("table")) {
   const headers = [...table.rows[0].cells];
   const body = table.tBodies[0];
   for (const [column, header] of headers.entries()) {
@@ -22,5 +21,3 @@ function makeSortable(table) {
     });
   }
 }
-
-for (const table of document.querySelectorAll("table")) makeSortable(table);
