@@ -11,12 +11,12 @@ use crate::problem::cost::sealed::Sealed;
 use crate::problem::cost::ties;
 use crate::problem::{Objective, SearchProblem, SolutionOf, moves};
 use crate::run::{Error, Halt, Record, Run, unless_memory};
-use crate::strategy::backtrack::{self, Counter, Effort, Found, OnCycle, Share, Walk};
+use crate::strategy::backtrack::{self, Counter, Effort, OnCycle, Share, Walk};
 use crate::strategy::cheapest::Cheapest;
 use crate::strategy::direct;
 
-/// Raises `count` to the number of solutions, or of the best. At a halt, or if it gives up at a cycle
-/// and returns `false`, there are at least so many.
+/// Raises `count` to the number of solutions, or of the best, which hosts share by subtree. At a
+/// halt, or if it gives up at a cycle and returns `false`, there are at least so many.
 pub(super) fn count<P: SearchProblem>(
     problem: &P,
     best: Option<Objective>,
@@ -24,9 +24,14 @@ pub(super) fn count<P: SearchProblem>(
     run: &Run,
     count: &mut BigUint,
 ) -> Result<bool, Halt> {
-    let optimum = optimum(problem, best, run)?;
-    Ok(optimum.is_some() != best.is_some()
-        || backtrack::count(problem, optimum, on_cycle, run, count)?)
+    sum_shares(best, run, count, &mut |share| {
+        if run.settings().hosts.is_some() && problem.is_unsolvable() {
+            return Ok(true);
+        }
+        let optimum = optimum(problem, best, run)?;
+        Ok(optimum.is_some() != best.is_some()
+            || backtrack::count(problem, optimum, on_cycle, run, share)?)
+    })
 }
 
 /// The solutions that [`count`] counts.
@@ -38,7 +43,7 @@ pub(super) fn list<'p, P: SearchProblem>(
     let optimum = optimum(problem, best, run)?;
     let is_solvable = optimum.is_some() == best.is_some();
     let mut walk = is_solvable.then(|| Walk::new(problem, optimum, OnCycle::Skip, run));
-    Ok(std::iter::from_fn(move || next(walk.as_mut()?)))
+    Ok(std::iter::from_fn(move || walk.as_mut()?.next().transpose()))
 }
 
 /// The solutions in order of cost, by Yen's method.
@@ -75,7 +80,7 @@ pub(crate) fn cheapest_first<P: SearchProblem>(
     let mut advance = move || loop {
         let is_new = |cost| listed.is_none_or(|listed| cost > listed && !ties(cost, listed));
         if let Some(walk) = &mut listing {
-            match next(walk).transpose()? {
+            match walk.next()? {
                 Some(solution) if is_new(solution.cost()) => return Ok(Some(solution)),
                 Some(_) => {}
                 None if have_one_cost => return Ok(None),
@@ -86,7 +91,7 @@ pub(crate) fn cheapest_first<P: SearchProblem>(
             level = optimum(problem, Some(Objective::Shortest), &run)?.map(|(_, cost)| cost);
         } else {
             let mut scan = walk(Some(P::Cost::GREATEST), &run);
-            while let Some(solution) = next(&mut scan).transpose()? {
+            while let Some(solution) = scan.next()? {
                 if is_new(solution.cost()) {
                     scan.want_cheaper_than(*level.insert(solution.cost()));
                 }
@@ -98,15 +103,6 @@ pub(crate) fn cheapest_first<P: SearchProblem>(
         listing = Some(walk(level, &run));
     };
     std::iter::from_fn(move || advance().transpose())
-}
-
-/// The next solution of a walk that skips cycles.
-fn next<P: SearchProblem>(walk: &mut Walk<'_, P>) -> Option<Result<SolutionOf<P>, Halt>> {
-    match walk.next() {
-        Ok(Found::Solution(solution)) => Some(Ok(solution)),
-        Ok(Found::Cycle | Found::End) => None,
-        Err(halt) => Some(Err(halt)),
-    }
 }
 
 /// The objective with its best cost; `None` without an objective, or without a solution.
@@ -124,44 +120,24 @@ fn optimum<P: SearchProblem>(
     Ok(record.incumbent().map(|cost| (objective, cost)))
 }
 
-/// Sets `count` to the sum over processes that share it by subtree. At a halt there are at least so many.
-pub(super) fn count_shared<P: SearchProblem>(
-    problem: &P,
-    best: Option<Objective>,
-    run: &Run,
-    count: &mut BigUint,
-) -> Result<(), Halt> {
-    sum_shares(best, run, count, &mut |share| {
-        if const { !cfg!(feature = "cluster") } || problem.is_unsolvable() {
-            return Ok(());
-        }
-        let optimum = optimum(problem, best, run)?;
-        if optimum.is_some() == best.is_some() {
-            backtrack::count_share(problem, optimum, run, share)?;
-        }
-        Ok(())
-    })
-}
-
+/// Adds what `count_own` counts to what the other processes do, if there are any.
 fn sum_shares(
     best: Option<Objective>,
     run: &Run,
     count: &mut BigUint,
-    count_own: &mut dyn FnMut(&mut Share) -> Result<(), Halt>,
-) -> Result<(), Halt> {
+    count_own: &mut dyn FnMut(&mut Share) -> Result<bool, Halt>,
+) -> Result<bool, Halt> {
     let (settings, mut share) = (run.settings(), Share::default());
     let options = [settings.is_distinct, settings.ignores_symmetry].map(u64::from);
-    let options = cluster::digest(&format!("count {best:?}"), &options);
-    let peers = cluster::join(run, 0, options)?;
+    let join = |_| cluster::join(run, 0, cluster::digest(&format!("count {best:?}"), &options));
+    let peers = settings.hosts.as_ref().map_or(Ok(None), join)?;
     let ending = count_own(&mut share);
-    *count = share.counter.value();
+    *count = share.counter.value().max(std::mem::take(count));
     let Some(peers) = peers else { return ending };
 
-    let (own, mut all) = ([vec![share.division], share.counter.to_words()].concat(), None);
-    let ending = ending.and_then(|()| {
-        all = Some(peers.gather(own.clone(), None)?);
-        Ok(())
-    });
+    let (mut own, mut all) = (vec![share.division], None);
+    share.counter.write_words(&mut own);
+    let ending = ending.and_then(|_| peers.gather(own.clone(), None)).map(|it| all = Some(it));
     let (ending, last) = peers.leave(ending, own);
     // A process that stopped before it had divided the tree has counted nothing.
     let mut reports = all.unwrap_or(last);
@@ -174,7 +150,7 @@ fn sum_shares(
         total.add_words(&report[1..]);
     }
     *count = total.value();
-    ending
+    ending.map(|()| true)
 }
 
 /// Lists the solutions of a problem that may have cycles.
@@ -190,10 +166,8 @@ pub(super) fn list_until_cycle<'p, P: SearchProblem>(
     let (mut last, mut graph) = (None::<SolutionOf<P>>, None);
     let mut advance = move || {
         while let Some(found) = walk.as_mut().map(Walk::next) {
-            match found? {
-                Found::Solution(solution) => return Ok(Some(last.insert(solution).clone())),
-                Found::End => return Ok(None),
-                Found::Cycle => {}
+            if !matches!(found, Err(Halt::Found)) {
+                return found.inspect(|solution| last.clone_from(solution));
             }
             let (space, explored) = Space::explore(problem, &run, &|it| it.states <= most_states);
             if unless_memory(explored)? {
@@ -215,16 +189,12 @@ pub(super) fn list_until_cycle<'p, P: SearchProblem>(
 }
 
 /// A solution's arcs, from the source to its goal.
-fn arcs<P: SearchProblem>(
-    problem: &P,
-    space: &Space<P::State>,
-    solution: &SolutionOf<P>,
-) -> Vec<u32> {
-    let (network, mut state) = (&space.graph.network, solution.start().clone());
+fn arcs<P: SearchProblem>(problem: &P, space: &Space<P::State>, path: &SolutionOf<P>) -> Vec<u32> {
+    let (network, mut state) = (&space.graph.network, path.start().clone());
     let mut arcs = vec![space.starts.iter().take_while(|&start| *start != state).count() as u32];
-    for action in solution.actions() {
-        let (mut arc, mut is_found) =
-            (network.arcs_from(network.head(arcs[arcs.len() - 1])).start, false);
+    for action in path.actions() {
+        let here = network.head(arcs[arcs.len() - 1]);
+        let (mut arc, mut is_found) = (network.arcs_from(here).start, false);
         moves::actions(problem, &state, |other| {
             is_found |= other == action;
             arc += u32::from(!is_found);

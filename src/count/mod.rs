@@ -52,7 +52,7 @@ pub(crate) fn count<P: SearchProblem>(
             run.within(most, &mut work)
         }
         Method::SharedCount if const { P::ENGINES.contains(Engines::BACKTRACKING) } => {
-            lazy::count_shared(problem, best, run, number).map(|()| true)
+            lazy::count(problem, best, OnCycle::Skip, run, number)
         }
         Method::BestGraph if const { P::ENGINES.contains(Engines::GRAPH.and(Engines::BEST_FIRST)) } =>
         {

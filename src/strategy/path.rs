@@ -171,10 +171,6 @@ impl Ancestors {
         }
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
-        self.links.is_empty()
-    }
-
     #[inline]
     fn chain(&self, hash: u64) -> usize {
         hash as usize & (self.heads.len() - 1)

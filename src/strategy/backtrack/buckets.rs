@@ -41,16 +41,14 @@ impl<S: Eq + Hash> StateTable<S> {
     pub(super) const ENTRY_BYTES: usize = size_of::<Aligned<S>>().div_ceil(STATE_WAYS);
 
     pub(super) fn new(entries: usize, run: &Run) -> Result<Self, Halt> {
-        let (count, mut buckets, mut lease) =
-            (entries.div_ceil(STATE_WAYS), Vec::new(), run.lease());
+        let count = entries.div_ceil(STATE_WAYS);
+        let (mut buckets, mut lease, mut meter) = (Vec::new(), run.lease(), run.meter());
         lease.grow(count * size_of::<Aligned<S>>())?;
         buckets.try_reserve_exact(count).map_err(|_| Halt::MEMORY)?;
         advise_huge_pages(buckets.spare_capacity_mut());
-        let mut meter = run.meter();
         for _ in 0..count {
             meter.tick()?;
-            let (tags, priorities, entries) =
-                ([0; STATE_WAYS], [0; STATE_WAYS], [const { None }; STATE_WAYS]);
+            let (tags, priorities, entries) = Default::default();
             buckets.push(Aligned(Mutex::new(Bucket { tags, priorities, entries })));
         }
         Ok(Self { buckets, _lease: lease })
@@ -77,13 +75,8 @@ impl<S: Eq + Hash> StateTable<S> {
     pub(super) fn insert(&self, state: S, value: u64, priority: u8) -> Option<S> {
         let hash = hash(&state);
         let mut bucket = lock(self.bucket(hash));
-        let mut way = 0;
-        for other in 1..STATE_WAYS {
-            if bucket.priorities[other] < bucket.priorities[way] {
-                way = other;
-            }
-        }
-        way = bucket.find(hash, &state).unwrap_or(way);
+        let least = (0..STATE_WAYS).min_by_key(|&way| bucket.priorities[way]);
+        let way = bucket.find(hash, &state).or(least)?;
         (bucket.tags[way], bucket.priorities[way]) = (hash as u8, priority);
         Some(bucket.entries[way].replace((state, NonZeroU64::MIN.saturating_add(value)))?.0)
     }
@@ -109,15 +102,8 @@ impl<S: Eq + Hash> StateTable<S> {
 impl<S: Eq> Bucket<S> {
     #[inline]
     fn find(&self, hash: u64, state: &S) -> Option<usize> {
-        for way in 0..STATE_WAYS {
-            if self.tags[way] == hash as u8
-                && let Some((held, _)) = &self.entries[way]
-                && held == state
-            {
-                return Some(way);
-            }
-        }
-        None
+        let holds = |way: usize| self.entries[way].as_ref().is_some_and(|(held, _)| held == state);
+        (0..STATE_WAYS).find(|&way| self.tags[way] == hash as u8 && holds(way))
     }
 }
 
@@ -153,11 +139,8 @@ impl WordTable {
 
     pub(super) fn new(words: usize, entries: usize, run: &Run) -> Result<Self, Halt> {
         let (stride, buckets) = (words + 2, entries.div_ceil(WORD_WAYS));
-        Ok(Self {
-            cells: Zeroed::new(run, (buckets * WORD_WAYS * stride) as u64)?,
-            stride,
-            buckets,
-        })
+        let cells = Zeroed::new(run, (buckets * WORD_WAYS * stride) as u64)?;
+        Ok(Self { cells, stride, buckets })
     }
 
     #[inline]

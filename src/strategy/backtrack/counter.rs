@@ -44,50 +44,32 @@ impl Total {
     }
 }
 
+/// For each size of class, the solutions in classes of that size. Unless classes are counted, each
+/// solution is a class of one.
 #[derive(Default)]
-pub(crate) struct Counter {
-    solutions: BigUint,
-    /// When classes are counted: for each size of class, the solutions in classes of that size.
-    by_class_size: BTreeMap<u64, u128>,
-}
+pub(crate) struct Counter(BTreeMap<u64, BigUint>);
 
 impl Counter {
-    pub(super) fn add(&mut self, solutions: BigUint, weight: u64) {
-        self.solutions += solutions * weight;
+    pub(super) fn members(&mut self, class_size: u64) -> &mut BigUint {
+        self.0.entry(class_size.max(1)).or_default()
     }
 
-    /// Adds one solution for each of these sizes of class.
-    pub(super) fn add_members(&mut self, class_sizes: &mut Vec<u64>, weight: u64) {
-        for size in class_sizes.drain(..) {
-            *self.by_class_size.entry(size.max(1)).or_default() += u128::from(weight);
-        }
-    }
-
-    /// The number of solutions or of classes. Before the end, there are at least so many.
+    /// The number of classes. Before the end, there are at least so many.
     pub(crate) fn value(&self) -> BigUint {
-        let classes =
-            self.by_class_size.iter().map(|(&size, members)| members.div_ceil(size.into()));
-        &self.solutions + classes.sum::<u128>()
+        self.0.iter().map(|(&size, members)| (members + (size - 1)) / size).sum()
     }
 
-    /// The count as words, for [`add_words`](Self::add_words) in another process.
-    pub(crate) fn to_words(&self) -> Vec<u64> {
-        let mut words = vec![self.by_class_size.len() as u64];
-        for (&size, &members) in &self.by_class_size {
-            words.extend([size, members as u64, (members >> 64) as u64]);
+    /// Appends each digit of the count, for [`add_words`](Self::add_words) in another process.
+    pub(crate) fn write_words(&self, words: &mut Vec<u64>) {
+        for (&size, members) in &self.0 {
+            words.extend(members.iter_u64_digits().zip(0..).flat_map(|(it, at)| [size, at, it]));
         }
-        words.extend(self.solutions.iter_u64_digits());
-        words
     }
 
     pub(crate) fn add_words(&mut self, words: &[u64]) {
-        let (classes, digits) = words[1..].split_at(3 * words[0] as usize);
-        for &[size, low, high] in classes.as_chunks().0 {
-            *self.by_class_size.entry(size).or_default() +=
-                u128::from(high) << 64 | u128::from(low);
+        for &[size, place, digit] in words.as_chunks().0 {
+            *self.members(size) += BigUint::from(digit) << (64 * place);
         }
-        self.solutions +=
-            digits.iter().rev().fold(BigUint::ZERO, |high, &digit| (high << 64) + digit);
     }
 
     /// How far the value is below a limit, or `None` if it has reached it.

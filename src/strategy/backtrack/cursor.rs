@@ -55,13 +55,13 @@ impl<'p, P: SearchProblem> Backtracking<'p, P> {
         let (loss, owned) = (!self.rules.score(cost.key()), self.problem.heap_bytes(state));
         !lock(&self.fronts[shard as usize]).admit(&dominance, state, loss, owned)
     }
+}
 
-    /// The size of the class of the solution that ends here. In a tree, a goal is a solution.
-    fn class_size(&self, goal: &P::State) -> u64 {
-        match self.problem.solution_symmetry() {
-            Some(symmetry) => symmetry.class_size(goal),
-            None => self.problem.symmetry(Keep::Both).map_or(1, |group| group.class_size(goal)),
-        }
+/// The size of the class of the solution that ends here. In a tree, a goal is a solution.
+fn class_size<P: SearchProblem>(problem: &P, goal: &P::State) -> u64 {
+    match problem.solution_symmetry() {
+        Some(symmetry) => symmetry.class_size(goal),
+        None => problem.symmetry(Keep::Both).map_or(1, |group| group.class_size(goal)),
     }
 }
 
@@ -136,7 +136,7 @@ impl<'p, P: SearchProblem> Cursor<'p, P> {
             if let Some((bound, is_tested)) = self.unexpanded {
                 self.unexpanded = Some((bound, true));
                 let is_goal = !is_tested && problem.is_goal(&self.trail.end);
-                if is_goal && self.reach_goal(context, local)? {
+                if is_goal && self.reach_goal(rules, local)? {
                     break Event::Solution;
                 }
                 self.expand(bound, rules, table, local)?;
@@ -175,19 +175,15 @@ impl<'p, P: SearchProblem> Cursor<'p, P> {
 
     /// Takes note of a goal at the trail's end, and says whether to hand it over at once.
     #[inline]
-    fn reach_goal(
-        &mut self,
-        context: &Backtracking<'p, P>,
-        local: &mut Local,
-    ) -> Result<bool, Halt> {
-        let (rules, score) = (context.rules, self.trail.score(context.rules));
+    fn reach_goal(&mut self, rules: Rules, local: &mut Local) -> Result<bool, Halt> {
+        let (problem, score) = (self.trail.problem, self.trail.score(rules));
         if score < self.least {
             return Ok(false);
         }
         self.memo.total.add(1);
         match rules.purpose {
             Purpose::Count => {}
-            Purpose::CountClasses => local.class_sizes.push(context.class_size(&self.trail.end)),
+            Purpose::CountClasses => local.class_sizes.push(class_size(problem, &self.trail.end)),
             Purpose::List if self.overflow.is_some() => return Err(Error::CostOverflow.into()),
             Purpose::List | Purpose::Solve => self.goal = Some(self.trail.depth()),
         }
@@ -257,7 +253,8 @@ impl<'p, P: SearchProblem> Cursor<'p, P> {
             loop {
                 self.memo.steps += 1;
                 let cost = (!is_counting).then(|| self.trail.cost().checked_add(P::Cost::ONE));
-                self.trail.push_plainly(&moves, action, cost.flatten().unwrap_or(P::Cost::ZERO));
+                moves.apply(&mut self.trail.end, &action);
+                self.trail.made.push((action, cost.flatten().unwrap_or(P::Cost::ZERO)));
                 if !may_reach_goal(problem, &self.trail.end) {
                     break;
                 } else if problem.is_goal(&self.trail.end) || self.memo.steps >= until {
@@ -312,9 +309,8 @@ impl<'p, P: SearchProblem> Cursor<'p, P> {
             self.memo.abandon(usize::MAX);
             return Ok(rules.on_cycle == OnCycle::Skip);
         }
-        if (cost.is_none() || self.overflow.is_some())
-            && !self.note_overflow(cost.is_none(), rules)?
-        {
+        let overflows = cost.is_none();
+        if (overflows || self.overflow.is_some()) && !self.note_overflow(overflows, rules)? {
             return Ok(true);
         }
         let (depth, cost) = (self.trail.depth(), self.trail.cost());
@@ -329,25 +325,22 @@ impl<'p, P: SearchProblem> Cursor<'p, P> {
         let is_sought = rules.purpose == Purpose::Solve && problem.in_place().is_none();
         let counts_small =
             (rules.purpose == Purpose::Count || is_sought) && !rules.compares_costs();
-        if table.is_some() || counts_small {
-            let is_done = match (local.levels.treatment(depth), table) {
-                (Treatment::LookUp, Some(table)) => {
-                    self.memo.look_up(&self.trail, (rules, &mut self.least), table, local)
-                }
-                (treatment, _) => {
-                    if treatment != Treatment::Ignore {
-                        self.memo.open(depth, false);
-                    }
-                    counts_small
-                        && treatment != Treatment::LookUp
-                        && self.count_small(rules, local)?
-                }
-            };
-            if is_done {
-                return Ok(true);
+        let treatment = (table.is_some() || counts_small).then(|| local.levels.treatment(depth));
+        let is_done = match (treatment, table) {
+            (None, _) => false,
+            (Some(Treatment::LookUp), Some(table)) => {
+                self.memo.look_up(&self.trail, (rules, &mut self.least), table, local)
             }
+            (Some(treatment), _) => {
+                if treatment != Treatment::Ignore {
+                    self.memo.open(depth, false);
+                }
+                counts_small && treatment != Treatment::LookUp && self.count_small(rules, local)?
+            }
+        };
+        if !is_done {
+            self.unexpanded = Some((bound, false));
         }
-        self.unexpanded = Some((bound, false));
         Ok(true)
     }
 
@@ -412,10 +405,7 @@ impl<'p, P: SearchProblem> Cursor<'p, P> {
 
     /// The best score of all that is left to search.
     pub(super) fn bound(&self) -> Score {
-        let mut best = self.unexpanded.map_or(0, |(bound, _)| bound);
-        for branch in &self.trail.branches {
-            best = best.max(branch.bound);
-        }
-        best
+        let own = self.unexpanded.map_or(0, |(bound, _)| bound);
+        self.trail.branches.iter().fold(own, |best, branch| best.max(branch.bound))
     }
 }

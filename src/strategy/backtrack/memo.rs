@@ -7,7 +7,7 @@ use super::rules::{Purpose, Rules, Score, UNBOUNDED};
 use super::table::{LARGE, Table, Usage};
 use super::trail::Trail;
 use crate::problem::SearchProblem;
-use crate::run::{Meter, Run};
+use crate::run::{Meter, Run, lock};
 
 /// In a branch and bound, the value of a state that leads to no goal.
 const DEAD: Score = UNBOUNDED - 1;
@@ -87,7 +87,7 @@ impl Memo {
                 true
             }
             Some(value) => {
-                table.load_large(value).map(|count| self.total.add_big(&count)).is_some()
+                lock(&table.heap).load(value).map(|count| self.total.add_big(count)).is_some()
             }
         };
         if is_hit {
@@ -133,7 +133,7 @@ impl Memo {
                 Some(0) => Some(0),
                 _ if rules.purpose != Purpose::Count => None,
                 Some(count @ ..LARGE) => Some(count),
-                _ => table.store_large(self.total.since(&frame.total)),
+                _ => lock(&table.heap).store(self.total.since(&frame.total)),
             }
         };
         let first = self.keys.len() - table.words.unwrap_or(0);

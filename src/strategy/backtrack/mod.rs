@@ -21,7 +21,6 @@ use std::sync::Arc;
 pub(crate) use counter::Counter;
 use cursor::{Backtracking, Cursor, Event};
 use memo::Local;
-use num_bigint::BigUint;
 pub(crate) use pool::Pool;
 pub(crate) use rules::{Effort, OnCycle};
 use rules::{Purpose, Rules};
@@ -32,7 +31,7 @@ use trail::Trail;
 use crate::cluster::digest;
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::{Cost, Objective, SearchProblem, SolutionOf};
-use crate::run::{Error, Halt, Hosts, Lease, RecordOf, Run, lock};
+use crate::run::{Error, Halt, Lease, RecordOf, Run, lock};
 
 /// Finds any solution, or the best by branch and bound. If it gives up, the record stays unproved.
 pub(crate) fn solve<P: SearchProblem>(
@@ -60,68 +59,43 @@ pub(crate) fn solve<P: SearchProblem>(
     Ok(())
 }
 
-/// Sets `count` to the number of solutions, or of those that tie with an objective's optimum. At a
-/// halt, or if it gives up and returns `false`, there are at least so many.
+/// What one process has counted.
+#[derive(Default)]
+pub(crate) struct Share {
+    /// A hash of how the tree was divided among hosts, which all must agree on; zero until it is.
+    pub(crate) division: u64,
+    pub(crate) counter: Counter,
+}
+
+/// Counts the solutions, or those that tie with an objective's optimum, in the subtrees that fall to
+/// this process. At a halt, or if it gives up and returns `false`, there are at least so many.
 pub(crate) fn count<P: SearchProblem>(
     problem: &P,
     optimum: Option<(Objective, P::Cost)>,
     on_cycle: OnCycle,
     run: &Run,
-    count: &mut BigUint,
-) -> Result<bool, Halt> {
-    let rules = Rules::for_all(count_purpose(run), optimum, on_cycle);
-    let (context, team) = (Backtracking::new(problem, rules, run), Team::new(rules, run, None));
-    let ending = team.search(roots(&context, &mut run.batched_lease())?, Effort::FULL);
-    *count = lock(&team.counter).value().max(std::mem::take(count));
-    match ending {
-        Err(Halt::Found) => Ok(false),
-        ending => ending.map(|()| true),
-    }
-}
-
-/// What one of several processes has counted.
-#[derive(Default)]
-pub(crate) struct Share {
-    /// A hash of how the tree was divided, which all must agree on; zero until it is.
-    pub(crate) division: u64,
-    pub(crate) counter: Counter,
-}
-
-/// As [`count`], in the subtrees of an acyclic problem that fall to this process.
-pub(crate) fn count_share<P: SearchProblem>(
-    problem: &P,
-    optimum: Option<(Objective, P::Cost)>,
-    run: &Run,
     share: &mut Share,
-) -> Result<(), Halt> {
-    let rules = Rules::for_all(count_purpose(run), optimum, OnCycle::Skip);
+) -> Result<bool, Halt> {
+    let purpose = if run.settings().is_distinct { Purpose::CountClasses } else { Purpose::Count };
+    let rules = Rules::for_all(purpose, optimum, on_cycle);
     let (context, team) = (Backtracking::new(problem, rules, run), Team::new(rules, run, None));
     let (mut starts, mut lease) = (run.batched_lease(), run.lease());
     let mut tasks = roots(&context, &mut starts)?;
-    share.division = keep_own(&mut tasks, size_of::<P::Action>(), run, &mut lease)?;
+    share.division = keep_own(&mut tasks, size_of::<P::Action>(), &mut lease)?;
     let ending = team.search(tasks, Effort::FULL);
     share.counter = std::mem::take(&mut lock(&team.counter));
-    ending
-}
-
-fn count_purpose(run: &Run) -> Purpose {
-    if run.settings().is_distinct { Purpose::CountClasses } else { Purpose::Count }
+    if let Err(Halt::Found) = ending { Ok(false) } else { ending.map(|()| true) }
 }
 
 /// With so many subtrees for each process, their differences in size mostly cancel.
 const SUBTREES_EACH: usize = 1024;
 const DEEPEST_DIVISION: usize = 64;
 
-/// Replaces the roots with this process's subtrees, and gives a hash of the whole division. Every
-/// process divides the tree in the same way, into many subtrees for each.
-fn keep_own(
-    tasks: &mut Tasks<'_>,
-    action_bytes: usize,
-    run: &Run,
-    lease: &mut Lease,
-) -> Result<u64, Halt> {
-    let (process, processes) = run.settings().hosts.as_ref().map_or((0, 1), Hosts::place);
-    let (mut meter, mut hash) = (run.meter(), 1);
+/// Among hosts, replaces the roots with this process's subtrees, and gives a hash of the whole
+/// division. Every process divides the tree in the same way, into many subtrees for each.
+fn keep_own(tasks: &mut Tasks<'_>, action_bytes: usize, lease: &mut Lease) -> Result<u64, Halt> {
+    let Some(hosts) = &lease.run().settings().hosts else { return Ok(0) };
+    let ((process, processes), mut meter, mut hash) = (hosts.place(), lease.run().meter(), 1);
     for depth in 0..DEEPEST_DIVISION {
         // Tasks are replaced by their children until there are enough.
         for _ in 0..tasks.len() {
@@ -161,14 +135,6 @@ pub(crate) struct Walk<'p, P: SearchProblem> {
     cursor: Option<Cursor<'p, P>>,
 }
 
-/// What a [`Walk`] comes to next.
-pub(crate) enum Found<S> {
-    Solution(S),
-    /// Only under [`OnCycle::GiveUp`]. The walk can go on, and then skips cycles.
-    Cycle,
-    End,
-}
-
 impl<'p, P: SearchProblem> Walk<'p, P> {
     /// A walk to every solution, or to those that tie with an objective's optimum.
     pub(crate) fn new(
@@ -189,8 +155,9 @@ impl<'p, P: SearchProblem> Walk<'p, P> {
         self.cursor.iter_mut().for_each(|cursor| cursor.least = least);
     }
 
-    /// After a halt it must not be called again.
-    pub(crate) fn next(&mut self) -> Result<Found<SolutionOf<P>>, Halt> {
+    /// Under [`OnCycle::GiveUp`] it halts with [`Halt::Found`] at the first cycle, and if called again
+    /// skips cycles. After any other halt it must not be called again.
+    pub(crate) fn next(&mut self) -> Result<Option<SolutionOf<P>>, Halt> {
         let Self { context, local, starts, lease, .. } = self;
         let (problem, rules) = (context.problem, context.rules);
         if starts.is_none() {
@@ -199,7 +166,7 @@ impl<'p, P: SearchProblem> Walk<'p, P> {
         let found = loop {
             let Some(cursor) = &mut self.cursor else {
                 let Some(start) = starts.as_mut().and_then(Iterator::next) else {
-                    break Found::End;
+                    break Ok(None);
                 };
                 if let Some(bound) = rules.bound(problem, &start, P::Cost::ZERO)? {
                     let trail = Trail::new(problem, rules, start, Vec::new())?;
@@ -209,10 +176,10 @@ impl<'p, P: SearchProblem> Walk<'p, P> {
             };
             let event = cursor.search(context, local, cursor.memo.steps + BATCH)?;
             if let Some(solution) = cursor.take_solution() {
-                break Found::Solution(solution);
+                break Ok(Some(solution));
             } else if event == Event::Cycle {
                 context.rules.on_cycle = OnCycle::Skip;
-                break Found::Cycle;
+                break Err(Halt::Found);
             } else if event == Event::Exhausted {
                 self.cursor = None;
             } else {
@@ -220,6 +187,6 @@ impl<'p, P: SearchProblem> Walk<'p, P> {
             }
         };
         local.meter.flush();
-        Ok(found)
+        found
     }
 }

@@ -1,7 +1,7 @@
 //! The tasks that no worker has taken yet, and the bounds of those that have been.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Condvar, Mutex, PoisonError};
+use std::sync::{Condvar, Mutex};
 use std::time::Duration;
 
 use super::rules::Score;
@@ -50,11 +50,7 @@ impl<T> Pool<T> {
                 return Ok(None);
             }
             self.idle.fetch_add(1, Relaxed);
-            drop(
-                self.changed
-                    .wait_timeout(work, LONGEST_WAIT)
-                    .unwrap_or_else(PoisonError::into_inner),
-            );
+            drop(self.changed.wait_timeout(work, LONGEST_WAIT));
             self.idle.fetch_sub(1, Relaxed);
             run.check()?;
             work = lock(&self.work);
@@ -82,10 +78,6 @@ impl<T> Pool<T> {
     /// The best score of all that is left to search.
     pub(crate) fn bound(&self) -> Option<Score> {
         let work = lock(&self.work);
-        best(&work.claims).max(work.waiting.last().map(|task| task.0))
+        work.claims.iter().copied().max().flatten().max(work.waiting.last().map(|task| task.0))
     }
-}
-
-fn best(claims: &[Option<Score>]) -> Option<Score> {
-    claims.iter().copied().max().flatten()
 }

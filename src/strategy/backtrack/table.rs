@@ -38,7 +38,7 @@ pub(super) struct SharedTable<P: SearchProblem> {
 pub(super) struct Table<P: SearchProblem> {
     by_words: Option<WordTable>,
     by_state: Option<StateTable<P::State>>,
-    heap: Mutex<Heap>,
+    pub(super) heap: Mutex<Heap>,
     /// The length of a key, with the path's cost if that is part of it; `None` if states are keys.
     pub(super) words: Option<usize>,
     uses_symmetry: bool,
@@ -168,17 +168,6 @@ impl<P: SearchProblem> Table<P> {
             lock(&self.heap).remove(footprint(heap_bytes));
         }
     }
-
-    /// The value that stands for a count of `LARGE` or more, if there is room for it.
-    pub(super) fn store_large(&self, count: BigUint) -> Option<u64> {
-        lock(&self.heap).store(count)
-    }
-
-    /// The count that a value stands for, unless it has been forgotten.
-    pub(super) fn load_large(&self, value: u64) -> Option<BigUint> {
-        let heap = lock(&self.heap);
-        heap.counts.get((value - LARGE).checked_sub(heap.forgotten)? as usize).cloned()
-    }
 }
 
 /// The work of one thread since it last reported.
@@ -234,7 +223,7 @@ impl Growth {
 }
 
 /// What the entries own beyond their own bytes: their states' heap memory, and large counts.
-struct Heap {
+pub(super) struct Heap {
     lease: Lease,
     bytes: usize,
     /// The large counts, of which the oldest are forgotten first.
@@ -257,8 +246,13 @@ impl Heap {
         self.bytes = self.bytes.saturating_sub(bytes);
     }
 
-    /// Keeps a count, and gives the value that stands for it.
-    fn store(&mut self, count: BigUint) -> Option<u64> {
+    /// The count that a value stands for, unless it has been forgotten.
+    pub(super) fn load(&self, value: u64) -> Option<&BigUint> {
+        self.counts.get((value - LARGE).checked_sub(self.forgotten)? as usize)
+    }
+
+    /// Keeps a count of `LARGE` or more if there is room, and gives the value that stands for it.
+    pub(super) fn store(&mut self, count: BigUint) -> Option<u64> {
         let bytes =
             |count: &BigUint| 2 * size_of::<BigUint>() + footprint(count.bits() as usize / 8 + 8);
         while !self.add(bytes(&count)) {

@@ -9,9 +9,8 @@ use super::rules::{Score, UNBOUNDED};
 use super::team::{BoxedSubtree, Root, Subtree, Task, Tasks, Team};
 use super::trail::Trail;
 use crate::problem::cost::sealed::Sealed;
-use crate::problem::{
-    Cost, InPlace, Objective, SearchProblem, SolutionOf, SolutionSymmetry, moves,
-};
+use crate::problem::{Cost, InPlace, Objective, SearchProblem};
+use crate::problem::{SolutionOf, SolutionSymmetry, moves};
 use crate::run::{Halt, Lease, footprint};
 use crate::store::hash;
 use crate::strategy::path::Ancestors;
@@ -25,20 +24,16 @@ pub(super) fn distinct_starts<P: SearchProblem>(
     lease: &mut Lease,
 ) -> Result<Vec<Arc<P::State>>, Halt> {
     let (mut starts, mut seen) = (Vec::<Arc<P::State>>::new(), Ancestors::default());
-    for (start, listed) in problem.starts().into_iter().zip(1_u64..) {
-        if listed.is_multiple_of(1024) {
+    let mut listed = problem.starts().into_iter().zip(1_u64..).peekable();
+    while let Some((start, number)) = listed.next() {
+        if number.is_multiple_of(1024) {
             lease.run().check()?;
         }
-        lease
-            .grow(BYTES_A_START + footprint(size_of::<P::State>() + problem.heap_bytes(&start)))?;
+        let owned = footprint(size_of::<P::State>() + problem.heap_bytes(&start));
+        lease.grow(BYTES_A_START + owned)?;
         // Most problems have one start, which need not be hashed.
-        if let [first] = &starts[..]
-            && seen.is_empty()
-        {
-            seen.push(hash(&**first), |_| false);
-        }
-        let is_same = |number: usize| *starts[number] == start;
-        if !starts.is_empty() && seen.push(hash(&start), is_same).is_some() {
+        let is_only = number == 1 && listed.peek().is_none();
+        if !is_only && seen.push(hash(&start), |at| *starts[at] == start).is_some() {
             seen.pop();
         } else {
             starts.push(Arc::new(start));
@@ -90,14 +85,16 @@ impl<'a, P: SearchProblem> Root<'a> for Prefix<'a, P> {
     }
 
     fn divide(&self, emit: &mut dyn FnMut(Box<dyn Root<'a> + 'a>)) -> Result<bool, Halt> {
+        if const { !cfg!(feature = "cluster") } {
+            return Ok(false);
+        }
         let Self { context, ref start, ref actions } = *self;
         let trail = Trail::new(context.problem, context.rules, Arc::clone(start), actions.clone())?;
         if context.problem.is_goal(&trail.end) {
             return Ok(false);
         }
         moves::actions(context.problem, &trail.end, |action| {
-            let mut actions = actions.clone();
-            actions.push(action);
+            let actions = actions.iter().cloned().chain([action]).collect();
             emit(Box::new(Self { context, start: Arc::clone(start), actions }));
         });
         Ok(true)

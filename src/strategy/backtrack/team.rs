@@ -58,6 +58,7 @@ pub(super) trait Subtree<'a>: Send {
 }
 
 pub(super) type BoxedSubtree<'a> = Box<dyn Subtree<'a> + 'a>;
+type Lent<'s, 'a> = &'s mut BoxedSubtree<'a>;
 
 /// Some paths to search, with the number of times that each of their solutions counts.
 pub(super) enum Task<'a> {
@@ -87,7 +88,7 @@ impl<'t> Team<'t> {
     /// Takes the task with the best bound first, and the last of equals. Returns `Ok` only if
     /// everything has been searched.
     pub(super) fn search(&self, mut tasks: Tasks<'_>, effort: Effort) -> Result<(), Halt> {
-        tasks.sort_by_key(|&(bound, _)| bound);
+        tasks.sort_by_cached_key(|&(bound, _)| bound);
         let may_restart = tasks.len() == 1 && self.rules.prunes;
         let pool = Pool::new(tasks, self.run.threads());
         self.prove_bound(&pool);
@@ -212,34 +213,29 @@ impl<'a> Worker<'_, 'a> {
     }
 
     /// Searches for a batch of steps, and reports what it has counted or ruled out, even at a halt.
-    fn advance(
-        &mut self,
-        subtree: &mut BoxedSubtree<'a>,
-        weight: u64,
-        batch: u64,
-    ) -> Result<bool, Halt> {
+    fn advance(&mut self, subtree: Lent<'_, 'a>, weight: u64, batch: u64) -> Result<bool, Halt> {
         let (team, rules, local) = (self.team, self.team.rules, &mut self.local);
-        let (before, counted) = (subtree.memo().steps, subtree.memo().total.clone());
+        let (before, total) = (subtree.memo().steps, subtree.memo().total.clone());
         if let Some(limit) = team.run.settings().count_limit.filter(|_| rules.is_counting()) {
             let missing = lock(&team.counter).short_of(limit);
             let missing = missing.ok_or(Halt::Stopped(StopReason::Count))?;
-            local.pause_at = counted.small.saturating_add(missing.div_ceil(weight));
+            local.pause_at = total.small.saturating_add(missing.div_ceil(weight));
         }
         let ending = subtree.advance(batch, team, local);
         self.steps += subtree.memo().steps - before;
-        match rules.purpose {
-            Purpose::Count => lock(&team.counter).add(subtree.memo().total.since(&counted), weight),
-            Purpose::CountClasses => {
-                lock(&team.counter).add_members(&mut local.class_sizes, weight);
-            }
-            _ if rules.optimises() => self.pool.lower_claim(local.worker, subtree.bound()),
-            _ => {}
+        if rules.purpose == Purpose::Count {
+            *lock(&team.counter).members(1) += subtree.memo().total.since(&total) * weight;
+        } else if rules.purpose == Purpose::CountClasses {
+            let mut counter = lock(&team.counter);
+            local.class_sizes.drain(..).for_each(|size| *counter.members(size) += weight);
+        } else if rules.optimises() {
+            self.pool.lower_claim(local.worker, subtree.bound());
         }
         ending
     }
 
     /// Spends a share of a batch on restarts for a first solution, or on probes for a better one.
-    fn look_elsewhere(&mut self, subtree: &mut BoxedSubtree<'a>, batch: u64) -> Result<(), Halt> {
+    fn look_elsewhere(&mut self, subtree: Lent<'_, 'a>, batch: u64) -> Result<(), Halt> {
         if self.team.incumbent().is_some() {
             (self.may_restart, self.restarts) = (false, None);
             return self.probe(subtree, batch);
@@ -258,7 +254,7 @@ impl<'a> Worker<'_, 'a> {
 
     /// Backtracking changes its first moves last, so it may never undo a bad early move. A probe is a
     /// short search near the incumbent. It proves nothing, but what it finds prunes the search that does.
-    fn probe(&mut self, subtree: &mut BoxedSubtree<'a>, batch: u64) -> Result<(), Halt> {
+    fn probe(&mut self, subtree: Lent<'_, 'a>, batch: u64) -> Result<(), Halt> {
         let share = if self.team.rules.objective == Objective::Longest { 4 } else { 8 };
         self.credit += (batch / share).cast_signed();
         while self.credit > 0 {

@@ -33,7 +33,7 @@ pub(super) struct Trail<'p, P: SearchProblem> {
     pub(super) start: Option<Arc<P::State>>,
     pub(super) end: P::State,
     /// Each action, with the cost of the path up to and including it.
-    made: Vec<(P::Action, P::Cost)>,
+    pub(super) made: Vec<(P::Action, P::Cost)>,
     /// The states before the end. Empty if the problem is acyclic and moves in place.
     earlier: Vec<P::State>,
     /// Empty if the problem is acyclic.
@@ -97,46 +97,26 @@ impl<'p, P: SearchProblem> Trail<'p, P> {
 
     /// The first `depth` moves.
     pub(super) fn prefix(&self, depth: usize) -> Option<SolutionOf<P>> {
-        let (mut actions, mut cost) = (Vec::with_capacity(depth), P::Cost::ZERO);
-        for made in &self.made[..depth] {
-            actions.push(made.0.clone());
-            cost = made.1;
-        }
+        let actions: Vec<_> = self.made[..depth].iter().map(|made| made.0.clone()).collect();
+        let cost = self.made[..depth].last().map_or(P::Cost::ZERO, |last| last.1);
         Some(Solution::new(self.start.as_deref()?.clone(), actions, cost))
     }
 
-    /// Makes a move, whose `target` is given unless the problem moves in place. Returns whether the
-    /// new end is already on the path.
+    /// Makes a move, and says whether the new end is already on the path. The state that it leads
+    /// `to` is given unless the problem moves in place.
     #[inline]
-    pub(super) fn push(
-        &mut self,
-        action: P::Action,
-        target: Option<P::State>,
-        cost: P::Cost,
-    ) -> bool {
+    pub(super) fn push(&mut self, action: P::Action, to: Option<P::State>, cost: P::Cost) -> bool {
         if let Some(moves) = self.problem.in_place() {
             if may_cycle(self.problem) {
                 self.keep(self.end.clone());
             }
             moves.apply(&mut self.end, &action);
-        } else if let Some(target) = target {
+        } else if let Some(target) = to {
             let left = std::mem::replace(&mut self.end, target);
             self.keep(left);
         }
         self.made.push((action, cost));
         self.arrive()
-    }
-
-    /// As [`push`](Self::push), for a problem that moves in place and has no cycles.
-    #[inline]
-    pub(super) fn push_plainly(
-        &mut self,
-        moves: &impl InPlace<P::State, P::Action>,
-        action: P::Action,
-        cost: P::Cost,
-    ) {
-        moves.apply(&mut self.end, &action);
-        self.made.push((action, cost));
     }
 
     #[inline]
