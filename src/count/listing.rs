@@ -10,6 +10,9 @@ use crate::longest::solver;
 use crate::run::{Error, Halt, Lease, Meter, Run};
 
 type Advance = dyn FnMut(&Network, &mut Meter, &mut Vec<u32>) -> Result<bool, Halt> + Send;
+/// Says whether to extend a path, given its arcs and the nodes on it before its last.
+type Extends = dyn FnMut(&[u32], &[bool], &mut Meter) -> Result<bool, Halt> + Send;
+type NextPath<'a> = Result<Option<&'a [u32]>, Halt>;
 
 /// A lazy list of paths. It borrows nothing, so it can be stored beside its network.
 pub(crate) struct Listing {
@@ -25,34 +28,25 @@ impl Listing {
     }
 
     /// The arcs of the next path through the network that this was made for.
-    pub(crate) fn next(&mut self, network: &Network) -> Result<Option<&[u32]>, Halt> {
+    pub(crate) fn next(&mut self, network: &Network) -> NextPath<'_> {
         Ok((self.advance)(network, &mut self.meter, &mut self.path)?.then_some(&self.path))
     }
 
-    /// Adds one to `listed` for each path, until it is `most`.
-    pub(super) fn count(
-        mut self,
-        network: &Network,
-        most: u64,
-        listed: &mut u64,
-    ) -> Result<(), Halt> {
-        while *listed < most && self.next(network)?.is_some() {
+    /// Adds one to `listed` for each path `of` the network, until it is `most`.
+    pub(super) fn count(mut self, of: &Network, most: u64, listed: &mut u64) -> Result<(), Halt> {
+        while *listed < most && self.next(of)?.is_some() {
             *listed += 1;
         }
         Ok(())
     }
 
     pub(super) fn all(network: &Network, run: &Run) -> Result<Self, Halt> {
-        Ok(Self::filtered(SimplePaths::new(network, run)?, run, |_, _, _| Ok(true)))
+        Ok(Self::filtered(SimplePaths::new(network, run)?, run, Box::new(|_, _, _| Ok(true))))
     }
 
-    fn filtered(
-        mut paths: SimplePaths,
-        run: &Run,
-        mut keep: impl FnMut(&[u32], &[bool], &mut Meter) -> Result<bool, Halt> + Send + 'static,
-    ) -> Self {
+    fn filtered(mut paths: SimplePaths, run: &Run, mut keep: Box<Extends>) -> Self {
         let advance = move |network: &Network, meter: &mut Meter, path: &mut Vec<u32>| {
-            Ok(paths.next(network, meter, &mut keep)?.map(|next| next.clone_into(path)).is_some())
+            Ok(paths.next(network, meter, &mut *keep)?.map(|next| next.clone_into(path)).is_some())
         };
         Self::new(run, Box::new(advance))
     }
@@ -99,7 +93,7 @@ impl Listing {
             let most = rest.map(|rest| arithmetic.add(block.total(path), rest));
             Ok(most.is_some_and(|most| most > optimum || arithmetic.ties(most, optimum)))
         };
-        Ok((Self::filtered(paths, run, keep), optimum))
+        Ok((Self::filtered(paths, run, Box::new(keep)), optimum))
     }
 }
 
@@ -129,9 +123,6 @@ struct SimplePaths {
     _lease: Lease,
 }
 
-/// Says whether to extend a path, given its arcs and the nodes on it before its last.
-type Extends<'a> = &'a mut dyn FnMut(&[u32], &[bool], &mut Meter) -> Result<bool, Halt>;
-
 impl SimplePaths {
     fn new(network: &Network, run: &Run) -> Result<Self, Halt> {
         let (nodes, mut lease) = (network.node_count(), run.lease());
@@ -151,12 +142,7 @@ impl SimplePaths {
     }
 
     /// The arcs of the next path of which `keep` accepts every prefix.
-    fn next(
-        &mut self,
-        network: &Network,
-        meter: &mut Meter,
-        keep: Extends<'_>,
-    ) -> Result<Option<&[u32]>, Halt> {
+    fn next(&mut self, network: &Network, meter: &mut Meter, keep: &mut Extends) -> NextPath<'_> {
         while let depth @ 1.. = self.frames.len() {
             meter.tick()?;
             let frame = &mut self.frames[depth - 1];
@@ -196,8 +182,8 @@ impl SimplePaths {
         if !may_reach_sink {
             for arc in network.arcs_from(node) {
                 let first = &mut self.first_waiting[network.head(arc) as usize];
-                self.waiting[arc as usize]
-                    .get_or_insert_with(|| (node, std::mem::replace(first, arc)));
+                let waiting = &mut self.waiting[arc as usize];
+                waiting.get_or_insert_with(|| (node, std::mem::replace(first, arc)));
             }
             return;
         }

@@ -31,13 +31,10 @@ impl<'p, P: SearchProblem> Tight<'p, P> {
         let ceiling = run.settings().ceiling::<P::Cost>(costs_one);
         loop {
             let front = match search.front() {
-                Ok(Some(front)) => P::Cost::from_key(front),
-                Ok(None) => break,
-                Err(Halt::Failed(error)) if *error == Error::CostOverflow && optimum.is_some() => {
-                    break;
-                }
-                Err(halt) => return Err(halt),
+                Err(Halt::Failed(it)) if *it == Error::CostOverflow && optimum.is_some() => None,
+                front => front?,
             };
+            let Some(front) = front.map(P::Cost::from_key) else { break };
             if optimum.is_some_and(|optimum| front > optimum && !ties(front, optimum)) {
                 break;
             }

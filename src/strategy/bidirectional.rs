@@ -88,9 +88,7 @@ pub(crate) fn by_cost<'a, P: SearchProblem>(
                     if let Some(far) = other.find(growing.tree.state(own)) {
                         let total = growing.tree.cost(own).checked_add(other.tree.cost(far));
                         has_overflowed |= total.is_none();
-                        if let Some(total) = total
-                            && best.is_none_or(|(least, _)| total < least)
-                        {
+                        if let Some(total) = total.filter(|&it| best.is_none_or(|old| it < old.0)) {
                             best = Some((total, if is_forward { [own, far] } else { [far, own] }));
                         }
                     }

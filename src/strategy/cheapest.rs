@@ -126,16 +126,14 @@ impl Cheapest {
             self.meter.tick()?;
             let Arc { tail, cost, .. } = self.arcs[taken as usize];
             if place >= given.kept {
-                let mut banned =
-                    if place == given.kept { given.banned.clone() } else { Vec::new() };
-                banned.push(taken);
+                let inherited = if place == given.kept { &given.banned[..] } else { &[] };
+                let banned = [inherited, &[taken]].concat();
                 let others = self.nodes[tail as usize].arcs.clone().into_iter().flatten();
                 let bounds = others.filter(|arc| !banned.contains(arc)).filter_map(|arc| {
                     let Arc { head, cost, .. } = self.arcs[arc as usize];
-                    let rest =
-                        Some(self.nodes[head as usize].estimate).filter(|&it| it != NEVER)?;
-                    let total = (self.add)(paid, cost).and_then(|sum| (self.add)(sum, rest));
-                    Some(total.unwrap_or(u64::MAX))
+                    let rest = self.nodes[head as usize].estimate;
+                    let total = || (self.add)((self.add)(paid, cost)?, rest);
+                    (rest != NEVER).then(|| total().unwrap_or(u64::MAX))
                 });
                 if let Some(bound) = bounds.min() {
                     let (bound, arcs) = (bound.max(given.bound), given.arcs.clone());
@@ -194,10 +192,8 @@ impl Cheapest {
                 let Arc { head, cost, .. } = self.arcs[arc as usize];
                 let (node, cost) = (&mut self.nodes[head as usize], (self.add)(paid, cost));
                 let is_worse = node.search == search && cost.is_none_or(|cost| cost >= node.cost);
-                if is_worse
-                    || node.estimate == NEVER
-                    || tail == spur && subproblem.banned.contains(&arc)
-                {
+                let is_banned = tail == spur && subproblem.banned.contains(&arc);
+                if is_worse || is_banned || node.estimate == NEVER {
                     continue;
                 }
                 match cost.and_then(|cost| Some((cost, (self.add)(cost, node.estimate)?))) {

@@ -1,7 +1,7 @@
 //! Depth-first search, with an explicit stack and a visited set.
 
 use super::path::{Adder, lift_to_goal, towards_goals};
-use crate::problem::implicit::{ImplicitGraph, View};
+use crate::problem::implicit::ImplicitGraph;
 use crate::problem::{Cost, Ranking, SearchProblem};
 use crate::run::{Halt, RecordOf, Run, Unstored, footprint};
 use crate::store::{Marks, Promotion, SegmentedVec, Visited, hash};
@@ -13,8 +13,9 @@ pub(crate) fn search<P: SearchProblem>(
     record: &RecordOf<P>,
 ) -> Result<(), Halt> {
     let view = towards_goals(problem, run);
-    let promotion = Promotion::new(&view, run, 1, 0);
-    let mut seen = Seen { view, visited: Visited::hashed(run)?, promotion, marks: None };
+    // The states seen are hashed at first. Once they are marked by rank, none need be stored.
+    let (mut visited, mut marks) = (Visited::hashed(run)?, None);
+    let mut promotion = Promotion::new(&view, run, 1, 0);
     let (mut meter, mut lease, mut adder) = (run.meter(), run.batched_lease(), Adder::default());
     let owned = |state: &P::State| footprint(problem.heap_bytes(state));
     // States to try, each with its cost and its depth; and the way to the one being tried.
@@ -34,7 +35,21 @@ pub(crate) fn search<P: SearchProblem>(
         let Some((state, cost, depth)) = stack.pop(&mut lease) else {
             return adder.conclude(record);
         };
-        if !seen.insert(&state, run)? {
+        if let (None, Some(ranking)) = (&marks, view.ranking())
+            && promotion.is_due(visited.len(), run)
+        {
+            let marks = marks.insert(Marks::new(run, ranking.size(), 1)?);
+            for number in 0..visited.len() {
+                marks.view().claim(ranking.rank(visited.state(number)), 1, false)?;
+            }
+            visited = Visited::hashed(run)?;
+        }
+        let ranked = marks.as_ref().zip(view.ranking());
+        let is_new = match &ranked {
+            Some((marks, ranking)) => marks.view().claim(ranking.rank(&state), 1, false)?,
+            None => visited.insert(&view, hash(&state) as u32, state.clone())?.is_none(),
+        };
+        if !is_new {
             lease.shrink(owned(&state));
             continue;
         }
@@ -54,7 +69,11 @@ pub(crate) fn search<P: SearchProblem>(
         let mut unstored = Unstored::default();
         view.neighbours(&path[depth], |step, next| {
             meter.generate(1);
-            if !seen.contains(&next)
+            let is_new = match &ranked {
+                Some((marks, ranking)) => marks.view().get(ranking.rank(&next)) == 0,
+                None => visited.find(&view, &next).is_none(),
+            };
+            if is_new
                 && let Some(cost) = adder.add(cost, step)
                 && unstored.admits(problem.heap_bytes(&next), run)
             {
@@ -63,42 +82,5 @@ pub(crate) fn search<P: SearchProblem>(
         });
         unstored.is_large()?;
         adder.check()?;
-    }
-}
-
-/// The store as a plain set, which needs no states once it is ranked.
-struct Seen<'p, P: SearchProblem> {
-    view: View<'p, P>,
-    visited: Visited<P::State>,
-    promotion: Promotion,
-    marks: Option<Marks>,
-}
-
-impl<P: SearchProblem> Seen<'_, P> {
-    #[inline]
-    fn contains(&self, state: &P::State) -> bool {
-        match (&self.marks, self.view.ranking()) {
-            (Some(marks), Some(ranking)) => marks.view().get(ranking.rank(state)) != 0,
-            _ => self.visited.find(&self.view, state).is_some(),
-        }
-    }
-
-    /// Says whether the state is new.
-    #[inline]
-    fn insert(&mut self, state: &P::State, run: &Run) -> Result<bool, Halt> {
-        let Self { view, visited, promotion, marks } = self;
-        if let Some(ranking) = view.ranking() {
-            if marks.is_none() && promotion.is_due(visited.len(), run) {
-                let marks = marks.insert(Marks::new(run, ranking.size(), 1)?);
-                for number in 0..visited.len() {
-                    marks.view().claim(ranking.rank(visited.state(number)), 1, false)?;
-                }
-                *visited = Visited::hashed(run)?;
-            }
-            if let Some(marks) = marks {
-                return marks.view().claim(ranking.rank(state), 1, false);
-            }
-        }
-        Ok(visited.insert(view, hash(state) as u32, state.clone())?.is_none())
     }
 }

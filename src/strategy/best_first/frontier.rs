@@ -226,13 +226,9 @@ impl<G: ImplicitGraph> BestFirst<G> {
     /// Queues a successor that is new or cheaper or, if it `defers` the look-up, any.
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "a call costs a tenth of a small search")]
-    fn enqueue(
-        &mut self,
-        successor: Successor<G::State, G::Cost>,
-        defers: bool,
-    ) -> Result<(), Halt> {
+    fn enqueue(&mut self, next: Successor<G::State, G::Cost>, defers: bool) -> Result<(), Halt> {
         let Self { graph, tree, order, .. } = self;
-        let Successor { state, paid, step, parent, hash } = successor;
+        let Successor { state, paid, step, parent, hash } = next;
         let Some(cost) = paid.checked_add(step).filter(|_| step.is_valid()) else {
             return self.note_too_far(state, step);
         };

@@ -29,12 +29,8 @@ pub(crate) type SpareTree<S, C> = (Spare<S>, Vec<Link<C>>);
 
 impl<S: Eq + Hash, C: Cost> Tree<S, C> {
     #[inline]
-    pub(super) fn new(
-        run: &Run,
-        promotion: Promotion,
-        spare: SpareTree<S, C>,
-    ) -> Result<Self, Halt> {
-        let mut visited = Visited::new(run, promotion, spare.0)?;
+    pub(super) fn new(run: &Run, ranks: Promotion, spare: SpareTree<S, C>) -> Result<Self, Halt> {
+        let mut visited = Visited::new(run, ranks, spare.0)?;
         let links = SegmentedVec::reusing(spare.1, &mut visited.lease)?;
         Ok(Self { visited, links })
     }

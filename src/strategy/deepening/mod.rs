@@ -55,22 +55,20 @@ pub(crate) fn begin<'a, P: SearchProblem>(
     let mut threshold = 0;
     Box::new(move |expansions| {
         let until = run.expanded().saturating_add(expansions);
-        while !record.is_proved() {
-            if run.expanded() >= until {
+        loop {
+            if measures_cost {
+                record.prove_key(threshold);
+            }
+            if record.is_proved() {
+                return Ok(Turn::Ended);
+            } else if run.expanded() >= until {
                 return Ok(Turn::Paused(P::Cost::from_key(threshold).to_f64()));
             }
-            if measures_cost {
-                record.prove_key(threshold);
-                // The passes below a bound that is already proved would find nothing.
-                threshold = record.bound().filter(|_| is_informed).map_or(threshold, Sealed::key);
-            }
-            let Some(next) = driver.search(threshold, record)? else { break };
+            // The passes below a bound that is already proved would find nothing.
+            threshold = record.bound().filter(|_| is_informed).map_or(threshold, Sealed::key);
+            let Some(next) = driver.search(threshold, record)? else { return Ok(Turn::Ended) };
             threshold = next;
-            if measures_cost {
-                record.prove_key(threshold);
-            }
         }
-        Ok(Turn::Ended)
     })
 }
 

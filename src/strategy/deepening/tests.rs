@@ -58,18 +58,11 @@ fn agrees_with_the_oracle(policy: Policy, most_nodes: usize, threads: usize) {
     assert!((30..290).contains(&solved), "{solved} were solvable");
 }
 
+/// A table that holds every state, one of sixteen slots, and one that is turned on during a pass.
 #[test]
-fn a_table_that_holds_every_state_changes_no_answer() {
-    agrees_with_the_oracle(Policy { repeats_for_table: 0, ..Policy::COMPLETE }, 80, 1);
-}
-
-#[test]
-fn a_table_of_sixteen_slots_changes_no_answer() {
-    let tiny = Policy { repeats_for_table: 0, table_bytes: 600, ..Policy::COMPLETE };
-    agrees_with_the_oracle(tiny, 36, 1);
-}
-
-#[test]
-fn a_table_that_is_turned_on_during_a_pass_changes_no_answer() {
+fn no_table_changes_an_answer() {
+    let always_on = Policy { repeats_for_table: 0, ..Policy::COMPLETE };
+    agrees_with_the_oracle(always_on, 80, 1);
+    agrees_with_the_oracle(Policy { table_bytes: 600, ..always_on }, 36, 1);
     agrees_with_the_oracle(Policy::COMPLETE, 80, 2);
 }

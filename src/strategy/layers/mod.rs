@@ -7,7 +7,7 @@ mod ranked;
 mod serial;
 mod sharded;
 
-use serial::{AHEAD, Layers, WIDE, Wanted};
+use serial::{AHEAD, Found, Layers, WIDE, Wanted};
 pub(crate) use serial::{Serial, SpareSweep};
 use sharded::Sharded;
 
@@ -57,10 +57,7 @@ impl<'p, 'r, P: SearchProblem> Sweep<'p, 'r, P> {
     /// Makes the next layer; the first call makes that of the roots. It breaks off, for good, with
     /// the first state that is wanted.
     #[inline]
-    pub(crate) fn advance(
-        &mut self,
-        wanted: Wanted<'_, P::State>,
-    ) -> Result<Option<P::State>, Halt> {
+    pub(crate) fn advance(&mut self, wanted: Wanted<'_, P::State>) -> Found<P::State> {
         if let Form::Serial(serial) = &self.form
             && serial.layers > 0
             && serial.shard.visited.len() >= self.promotion.after.min(FEWEST_TO_SHARE)

@@ -7,7 +7,7 @@
 
 use std::sync::Mutex;
 
-use super::serial::{AHEAD, Layers, Serial, WIDE, Wanted};
+use super::serial::{AHEAD, Found, Layers, Serial, WIDE, Wanted};
 use crate::problem::implicit::{ImplicitGraph, View};
 use crate::problem::{Ranking, SearchProblem};
 use crate::run::{Halt, Lease, Meter, Run, footprint, lock};
@@ -136,16 +136,16 @@ impl<P: SearchProblem, R: Ranking<P::State>> Ranked<'_, P, R> {
     }
 }
 
-impl<P: SearchProblem, R: Ranking<P::State>> Marking<'_, P, R> {
+impl<S, P: SearchProblem<State = S>, R: Ranking<S>> Marking<'_, P, R> {
     fn mark(&self, depth: u64) -> u32 {
         (depth % self.period) as u32 + 1
     }
 
     fn expand(
         &self,
-        states: &[P::State],
-        worker: &mut Expander<P::State>,
-        wanted: Wanted<'_, P::State>,
+        states: &[S],
+        worker: &mut Expander<S>,
+        wanted: Wanted<'_, S>,
     ) -> Result<(), Halt> {
         let (marks, mut states) = (self.marks.view(), states.iter());
         while states.len() > 0 {
@@ -172,11 +172,7 @@ impl<P: SearchProblem, R: Ranking<P::State>> Marking<'_, P, R> {
     }
 
     /// Moves the states that this worker is first to mark into its open chunk.
-    fn claim(
-        &self,
-        worker: &mut Expander<P::State>,
-        wanted: Wanted<'_, P::State>,
-    ) -> Result<(), Halt> {
+    fn claim(&self, worker: &mut Expander<S>, wanted: Wanted<'_, S>) -> Result<(), Halt> {
         let (marks, mark, old) = (self.marks.view(), self.mark(self.layers - 1), worker.open.len());
         for state in worker.unseen.drain(..) {
             if marks.claim(self.ranking.rank(&state), mark, self.parallel)? {
@@ -190,7 +186,7 @@ impl<P: SearchProblem, R: Ranking<P::State>> Marking<'_, P, R> {
         if worker.open.len() >= CHUNK { self.close(worker) } else { Ok(()) }
     }
 
-    fn close(&self, worker: &mut Expander<P::State>) -> Result<(), Halt> {
+    fn close(&self, worker: &mut Expander<S>) -> Result<(), Halt> {
         if !worker.open.is_empty() {
             let bytes = self.bytes(&worker.open);
             lock(&self.lease).grow(bytes)?;
@@ -200,18 +196,14 @@ impl<P: SearchProblem, R: Ranking<P::State>> Marking<'_, P, R> {
         Ok(())
     }
 
-    fn bytes(&self, chunk: &[P::State]) -> usize {
+    fn bytes(&self, chunk: &[S]) -> usize {
         let owned = |state| footprint(self.view.problem.heap_bytes(state));
         footprint(size_of_val(chunk)) + chunk.iter().map(owned).sum::<usize>()
     }
 
     /// Empties the list of a layer's chunks, into the archive if there is one.
-    fn retire(
-        &self,
-        layer: &mut Vec<Chunk<P::State>>,
-        archive: Option<&mut Archive<P::State>>,
-    ) -> Result<(), Halt> {
-        if let Some(archive) = archive {
+    fn retire(&self, layer: &mut Vec<Chunk<S>>, into: Option<&mut Archive<S>>) -> Result<(), Halt> {
+        if let Some(archive) = into {
             let mut lease = lock(&self.lease);
             lease.grow(footprint(size_of_val(&**layer)))?;
             archive.push(layer.split_off(0).into(), &mut lease)?;
@@ -222,7 +214,7 @@ impl<P: SearchProblem, R: Ranking<P::State>> Marking<'_, P, R> {
 }
 
 impl<P: SearchProblem, R: Ranking<P::State>> Layers<P::State> for Ranked<'_, P, R> {
-    fn advance(&mut self, wanted: Wanted<'_, P::State>) -> Result<Option<P::State>, Halt> {
+    fn advance(&mut self, wanted: Wanted<'_, P::State>) -> Found<P::State> {
         self.context.parallel = self.width() >= 4 * WIDE && self.workers.len() > 1;
         self.context.layers += 1;
         let (context, is_archived) = (&self.context, self.archive.is_some());

@@ -57,10 +57,7 @@ impl<G: ImplicitGraph> Serial<G> {
     }
 
     /// See [`Layers::advance`].
-    pub(crate) fn advance(
-        &mut self,
-        wanted: &dyn Fn(&[G::State]) -> Option<usize>,
-    ) -> Result<Option<G::State>, Halt> {
+    pub(crate) fn advance(&mut self, wanted: Pick<'_, G::State>) -> Found<G::State> {
         let mut pending = self.shard.begin_layer(&self.graph);
         self.layers += 1;
         if self.layers == 1 {
@@ -103,8 +100,8 @@ impl<G: ImplicitGraph> Serial<G> {
     fn expand_directly(
         &mut self,
         pending: &mut Range<usize>,
-        wanted: &dyn Fn(&[G::State]) -> Option<usize>,
-    ) -> Result<Option<G::State>, Halt> {
+        wanted: Pick<'_, G::State>,
+    ) -> Found<G::State> {
         let Self { graph, shard, meter, .. } = self;
         let (unread, mut count, mut fault) = (shard.visited.len(), 0, None);
         while shard.visited.len() < unread + FEW
@@ -251,8 +248,8 @@ impl<S: Clone + Eq + Hash> Shard<S> {
         &mut self,
         graph: &impl ImplicitGraph<State = S>,
         candidates: &mut Vec<Candidate<S>>,
-        wanted: &dyn Fn(&[S]) -> Option<usize>,
-    ) -> Result<Option<S>, Halt> {
+        wanted: Pick<'_, S>,
+    ) -> Found<S> {
         let unread = self.visited.len();
         let mut candidates = candidates.drain(..);
         while let Some(candidate) = candidates.next() {
@@ -279,11 +276,7 @@ impl<S: Clone + Eq + Hash> Shard<S> {
 
     /// The first state that is wanted, from a number on.
     #[inline]
-    pub(super) fn first_wanted(
-        &self,
-        mut unread: usize,
-        wanted: &dyn Fn(&[S]) -> Option<usize>,
-    ) -> Result<Option<S>, Halt> {
+    pub(super) fn first_wanted(&self, mut unread: usize, wanted: Pick<'_, S>) -> Found<S> {
         if self.visited.len() >= self.capacity {
             return Err(Halt::MEMORY);
         }
@@ -299,7 +292,9 @@ impl<S: Clone + Eq + Hash> Shard<S> {
 }
 
 /// Picks a state out of a batch of new ones. It is called once for many states.
+type Pick<'a, S> = &'a dyn Fn(&[S]) -> Option<usize>;
 pub(crate) type Wanted<'a, S> = &'a (dyn Fn(&[S]) -> Option<usize> + Sync);
+pub(crate) type Found<S> = Result<Option<S>, Halt>;
 
 /// A layer narrower than this is not worth waking other threads for.
 pub(super) const WIDE: u64 = 4096;
@@ -307,7 +302,7 @@ pub(super) const WIDE: u64 = 4096;
 /// A form of a large sweep. It hands in the counts of its work after each layer.
 pub(super) trait Layers<S>: Sync {
     /// Makes the next layer. It breaks off, for good, with the first state that is wanted.
-    fn advance(&mut self, wanted: Wanted<'_, S>) -> Result<Option<S>, Halt>;
+    fn advance(&mut self, wanted: Wanted<'_, S>) -> Found<S>;
 
     /// The number of states in the newest layer.
     fn width(&self) -> u64;

@@ -7,7 +7,7 @@
 
 use std::ops::Range;
 
-use super::serial::{AHEAD, Candidate, Layers, NO_PARENT, Shard, WIDE, Wanted};
+use super::serial::{AHEAD, Candidate, Found, Layers, NO_PARENT, Shard, WIDE, Wanted};
 use crate::problem::SearchProblem;
 use crate::problem::implicit::{ImplicitGraph, View};
 use crate::run::{Halt, Lease, Meter, Run, footprint};
@@ -108,11 +108,7 @@ impl<'p, P: SearchProblem> Sharded<'p, P> {
         Ok(Self { view, run: run.clone(), split, receivers, senders })
     }
 
-    fn rounds(
-        &mut self,
-        wanted: Wanted<'_, P::State>,
-        is_parallel: bool,
-    ) -> Result<Option<P::State>, Halt> {
+    fn rounds(&mut self, wanted: Wanted<'_, P::State>, is_parallel: bool) -> Found<P::State> {
         let Self { view, run, split, receivers, senders } = self;
         loop {
             run.each_if(is_parallel, senders, |sender| sender.expand(view, receivers, *split))?;
@@ -179,7 +175,7 @@ impl<S: Clone + Eq + std::hash::Hash> Sender<S> {
 }
 
 impl<P: SearchProblem> Layers<P::State> for Sharded<'_, P> {
-    fn advance(&mut self, wanted: Wanted<'_, P::State>) -> Result<Option<P::State>, Halt> {
+    fn advance(&mut self, wanted: Wanted<'_, P::State>) -> Found<P::State> {
         let is_parallel = self.width() >= WIDE;
         for (receiver, sender) in self.receivers.iter_mut().zip(&mut self.senders) {
             sender.pending = receiver.shard.begin_layer(&self.view);
