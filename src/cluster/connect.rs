@@ -60,11 +60,10 @@ pub(super) fn connect(run: &Run, hosts: &Hosts, terms: SearchTerms) -> Result<So
             address.set_ip(any[usize::from(address.is_ipv6())]);
         }
     }
-    let listener = TcpListener::bind(&own[..])
-        .and_then(|listener| listener.set_nonblocking(true).map(|()| listener))
-        .map_err(|error| {
-            Error::Cluster(format!("{} cannot listen: {error}", hosts.name(hosts.process)))
-        })?;
+    let name = hosts.name(hosts.process);
+    let failure = |error| Error::Cluster(format!("{name} cannot listen: {error}"));
+    let listener = TcpListener::bind(&own[..]).map_err(failure)?;
+    listener.set_nonblocking(true).map_err(failure)?;
     let mut meeting = Meeting { run, hosts, terms, secret, mismatch: None };
     let sockets = meeting.hold(&addresses, &listener);
     // A mismatch ends nothing until all have met, so that every process reports it.

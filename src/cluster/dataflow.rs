@@ -239,11 +239,7 @@ enum Outgoing {
 }
 
 /// Carries out commands until every process has closed its channel of them, or one is lost.
-fn serve(
-    sockets: Sockets,
-    commands: &Receiver<Outgoing>,
-    mailbox: &Arc<Mailbox>,
-) -> io::Result<()> {
+fn serve(sockets: Sockets, queue: &Receiver<Outgoing>, mailbox: &Arc<Mailbox>) -> io::Result<()> {
     let sockets: Vec<_> = sockets.into_iter().map(|socket| socket.map(Arc::new)).collect();
     sockets.iter().flatten().try_for_each(|socket| socket.set_read_timeout(Some(SILENCE)))?;
     let link = |process: usize| Some(PeerSocket::new(sockets[process].as_ref()?, process, mailbox));
@@ -255,7 +251,7 @@ fn serve(
         let config = WorkerConfig::default().idle_spin(Duration::ZERO);
         // Without a clock, a worker never parks.
         let worker = Worker::new(config, Allocator::Tcp(builder.build()), Some(Instant::now()));
-        work(worker, commands, mailbox);
+        work(worker, queue, mailbox);
     }
     if mailbox.is_broken.load(Relaxed) {
         sockets.iter().flatten().for_each(|socket| drop(socket.shutdown(Shutdown::Both)));
@@ -272,9 +268,8 @@ fn work(mut worker: Worker, commands: &Receiver<Outgoing>, mailbox: &Arc<Mailbox
         // An input holds back what it exchanges until its round ends, and an operator does not.
         let addressed = scope.input_from(&mut input).map(move |(to, message)| (to, own, message));
         let arrived = addressed.exchange(|&(to, ..)| to as u64);
-        arrived
-            .map(move |(_, sender, message)| mailbox.deliver(sender, message))
-            .probe_with(&probe);
+        let delivered = arrived.map(move |(_, sender, message)| mailbox.deliver(sender, message));
+        delivered.probe_with(&probe);
     });
 
     let (mut input, mut next_beat, mut round) = (Some(input), Duration::ZERO, 0);

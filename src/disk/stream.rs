@@ -6,9 +6,9 @@
 //! an xxHash64 of all that. Each hash is seeded with the one before, and the first with a number in
 //! the manifest, so a block is accepted only in its own place.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use twox_hash::XxHash64;
 
 use super::key::{Key, sort};
@@ -41,7 +41,7 @@ pub(super) struct Layer(pub(super) Arc<[Segment]>);
 
 impl Layer {
     pub(super) fn new(mut segments: Vec<Segment>) -> Self {
-        segments.sort_unstable_by_key(|segment| segment.shard);
+        segments.sort_by_cached_key(|segment| segment.shard as u64);
         Self(segments.into())
     }
 
@@ -248,15 +248,8 @@ impl<K: Key> KeyStream<K> {
 
     /// A balanced tree of merges.
     pub(super) fn union(streams: Vec<Self>) -> Self {
-        let mut streams = VecDeque::from(streams);
-        loop {
-            match (streams.pop_front(), streams.pop_front()) {
-                (Some(a), Some(b)) => {
-                    streams.push_back(Self::of(KeySource::Union(Box::new([a, b]))));
-                }
-                (only, _) => return only.unwrap_or(Self::of(KeySource::Exhausted)),
-            }
-        }
+        let unite = |a, b| Self::of(KeySource::Union(Box::new([a, b])));
+        streams.into_iter().tree_reduce(unite).unwrap_or(Self::of(KeySource::Exhausted))
     }
 
     pub(super) fn without(self, others: Vec<Self>) -> Self {

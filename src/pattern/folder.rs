@@ -1,5 +1,6 @@
 //! The files in a folder of tables: their names, their drafts, and the cap on their size.
 
+use std::collections::BinaryHeap;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -18,7 +19,7 @@ pub(super) fn file_name(name: &str, fingerprint: u64) -> String {
 
 /// Each table's time of last use, size and path, the most recently used first.
 pub(crate) fn saved_tables(folder: &Path) -> io::Result<Vec<(SystemTime, u64, PathBuf)>> {
-    let mut tables = Vec::new();
+    let mut tables = BinaryHeap::new();
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         let name = entry.file_name().into_string().unwrap_or_default();
@@ -29,8 +30,7 @@ pub(crate) fn saved_tables(folder: &Path) -> io::Result<Vec<(SystemTime, u64, Pa
             tables.push((found.modified()?, found.len(), entry.path()));
         }
     }
-    tables.sort_by(|a, b| b.cmp(a));
-    Ok(tables)
+    Ok(std::iter::from_fn(|| tables.pop()).collect())
 }
 
 /// Removes abandoned drafts, and the least recently used tables until `most_bytes` are left.

@@ -5,7 +5,7 @@
 //! easy instance never pays for a table, and a hard one loses only a part of the time that the
 //! table takes. The work adds up over the searches that share their [`Tables`].
 
-use std::any::{Any, TypeId};
+use std::any::TypeId;
 use std::fmt;
 use std::marker::PhantomData;
 use std::panic::{RefUnwindSafe, UnwindSafe};
@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use super::database::BuildError;
-use super::tables::{Builder, Built, StageHistory, StageKey, Tables};
+use super::tables::{Builder, StageHistory, StageKey, StageValue, Tables};
 use crate::problem::StrongerHeuristic;
 use crate::run::{Halt, Lease, Run, StopReason};
 use crate::system::RulesId;
@@ -47,7 +47,6 @@ struct TableStage {
     value: OnceLock<StageValue>,
 }
 
-type StageValue = Arc<dyn Any + Send + Sync>;
 type Build = dyn Fn(&mut Builder<'_>) -> Result<StageValue, BuildError> + Send + Sync;
 
 impl<T: Send + Sync + 'static> Stages<T> {
@@ -232,11 +231,10 @@ impl<'a> Schedule<'a> {
                 continue;
             }
             let StageHistory { work, is_unsaved, built } = self.tables.update(&stage.key, &|_| {});
-            if let Some(built) = built {
-                if self.install(index, built) {
-                    break;
-                }
-                continue;
+            match built.map(|built| self.install(index, built)) {
+                Some(true) => break,
+                Some(false) => continue,
+                None => {}
             }
             let may_sweep = is_unsaved || !self.tables.loads_early();
             let cost = stage.states / STATES_AN_EXPANSION;
@@ -275,7 +273,7 @@ impl<'a> Schedule<'a> {
         drop(builder);
         let reason = match result {
             Ok(value) => {
-                let built = Built { value, bytes };
+                let built = (value, bytes);
                 tables.update(&stage.key, &|history| history.built = Some(built.clone()));
                 return Ok(self.install(index, built));
             }
@@ -292,10 +290,10 @@ impl<'a> Schedule<'a> {
         run.check().map(|()| false)
     }
 
-    fn install(&mut self, index: usize, built: Built) -> bool {
-        let fits = self.lease.grow(built.bytes).is_ok();
+    fn install(&mut self, index: usize, (value, bytes): (StageValue, usize)) -> bool {
+        let fits = self.lease.grow(bytes).is_ok();
         if fits {
-            self.list.stages[index].value.get_or_init(|| built.value);
+            self.list.stages[index].value.get_or_init(|| value);
             self.list.reached.fetch_max(index + 1, Ordering::Release);
         }
         self.refused[index] = !fits;

@@ -10,7 +10,7 @@ use std::thread;
 
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::{Cost, Predecessors, Ranking, SearchProblem};
-use crate::run::{Halt, Lease, Meter, Run, valid};
+use crate::run::{Halt, Meter, Run, valid};
 use crate::store::{Zeroed, out_of_range};
 use crate::system::stack_bytes;
 
@@ -83,7 +83,7 @@ fn expand(
                 break;
             }
             let turn = first..blocks.min(first + BLOCKS_A_TURN);
-            match problem.expand(frontier, turn, &mut meter, run.lease()) {
+            match problem.expand(frontier, turn, &mut meter) {
                 Ok(count) => drop(expanded.fetch_add(count, Relaxed)),
                 Err(cause) => drop(halt.set(cause)),
             }
@@ -202,15 +202,9 @@ pub(super) trait Abstraction: Sync {
     fn goals(&self) -> Vec<u64>;
     /// Lists the rank and the cost of each move into a rank, and returns its entry.
     fn describe(&self, rank: u64, moves: &mut Vec<(u64, u8)>) -> u64;
-    /// Expands the states of these blocks that are at the frontier's distance, and returns how
-    /// many there were.
-    fn expand(
-        &self,
-        frontier: Frontier<'_>,
-        blocks: Range<usize>,
-        meter: &mut Meter,
-        lease: Lease,
-    ) -> Result<u64, Halt>;
+    /// Expands the states of a `turn` of blocks that are `at` the frontier's distance, and returns
+    /// how many there were.
+    fn expand(&self, at: Frontier<'_>, turn: Range<usize>, meter: &mut Meter) -> Result<u64, Halt>;
 }
 
 /// This is all that is compiled for each problem.
@@ -268,19 +262,13 @@ impl<P: SearchProblem, E: Fn(&P::State) -> u64 + Sync> Abstraction for Typed<P, 
         self.entry.as_ref().map_or(rank, |entry| entry(&state))
     }
 
-    fn expand(
-        &self,
-        frontier: Frontier<'_>,
-        mut blocks: Range<usize>,
-        meter: &mut Meter,
-        mut lease: Lease,
-    ) -> Result<u64, Halt> {
+    fn expand(&self, at: Frontier<'_>, turn: Range<usize>, meter: &mut Meter) -> Result<u64, Halt> {
         let Some(ranking) = self.problem.ranking() else { return Ok(0) };
         let has_costs = self.problem.step_cost().is_some();
         // The ranks that a free move has brought to this distance.
         let (mut free, mut fault, mut expanded) = (Vec::new(), None, 0);
-        let mut entries = Vec::new();
-        while let Some((first, mut found)) = frontier.next(&mut blocks, has_costs, meter)? {
+        let (mut blocks, mut entries, mut lease) = (turn, Vec::new(), meter.run().lease());
+        while let Some((first, mut found)) = at.next(&mut blocks, has_costs, meter)? {
             while let Some(rank) = free.pop().or_else(|| take_bit(&mut found, first)) {
                 meter.expand()?;
                 expanded += 1;
@@ -288,7 +276,7 @@ impl<P: SearchProblem, E: Fn(&P::State) -> u64 + Sync> Abstraction for Typed<P, 
                 if let Some(entry) = &self.entry {
                     entries.push(entry(&state));
                     if entries.len() == ENTRIES_A_BATCH {
-                        frontier.enter(&mut entries)?;
+                        at.enter(&mut entries)?;
                     }
                 }
                 let mut count = 0;
@@ -296,7 +284,7 @@ impl<P: SearchProblem, E: Fn(&P::State) -> u64 + Sync> Abstraction for Typed<P, 
                     count += 1;
                     let mut relax = || {
                         let rank = ranking.rank(before);
-                        if frontier.relax(rank, cost.map(valid).transpose()?.map(narrow))? {
+                        if at.relax(rank, cost.map(valid).transpose()?.map(narrow))? {
                             lease.reserve(&mut free, 1)?;
                             free.push(rank);
                         }
@@ -312,7 +300,7 @@ impl<P: SearchProblem, E: Fn(&P::State) -> u64 + Sync> Abstraction for Typed<P, 
                 }
             }
         }
-        frontier.enter(&mut entries)?;
+        at.enter(&mut entries)?;
         Ok(expanded)
     }
 }

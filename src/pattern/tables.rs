@@ -57,14 +57,11 @@ pub(super) struct StageHistory {
     pub(super) work: u64,
     /// Whether the folder was tried, and lacked its tables.
     pub(super) is_unsaved: bool,
-    pub(super) built: Option<Built>,
+    /// Its value, and the size of its tables.
+    pub(super) built: Option<(StageValue, usize)>,
 }
 
-#[derive(Clone)]
-pub(super) struct Built {
-    pub(super) value: Arc<dyn Any + Send + Sync>,
-    pub(super) bytes: usize,
-}
+pub(super) type StageValue = Arc<dyn Any + Send + Sync>;
 
 /// Only this many stages are remembered, so that a long batch does not keep every table.
 const MOST_STAGES: usize = 8;
@@ -136,14 +133,10 @@ impl Tables {
     }
 
     /// Changes a stage's history, and returns a copy of the result.
-    pub(super) fn update(
-        &self,
-        key: &StageKey,
-        change: &dyn Fn(&mut StageHistory),
-    ) -> StageHistory {
+    pub(super) fn update(&self, key: &StageKey, edit: &dyn Fn(&mut StageHistory)) -> StageHistory {
         let stages = &mut lock(&self.store.state).stages;
         let mut history = stages.shift_remove(key).unwrap_or_default();
-        change(&mut history);
+        edit(&mut history);
         if stages.len() == MOST_STAGES {
             stages.shift_remove_index(0);
         }
