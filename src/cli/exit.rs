@@ -2,8 +2,8 @@
 
 use std::fmt;
 use std::io::{self, Write};
-use std::sync::mpsc::{self, RecvTimeoutError, Sender};
-use std::sync::{Mutex, Once};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, Once};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
@@ -85,15 +85,15 @@ pub(super) fn set_fallback(report: Vec<u8>) {
     *lock(&FALLBACK) = report;
 }
 
-/// Prints the fallback report, and ends the process with a message.
-fn exit_incomplete(message: &str) -> ! {
+/// Prints the fallback report, and ends the process.
+fn exit_for_memory() -> ! {
     // The lock is held to the end, so that the command prints nothing more.
     let report = lock(&FALLBACK);
     if !report.is_empty() {
         let mut out = io::stdout();
         let _ = out.write_all(&report).and_then(|()| out.flush());
     }
-    let _ = writeln!(io::stderr(), "{message}");
+    let _ = writeln!(io::stderr(), "{}", words::stop(StopReason::Memory));
     exit_now(Exit::Incomplete as i32)
 }
 
@@ -122,12 +122,12 @@ fn listen() -> io::Result<()> {
     // an ignored SIGINT, which is taken all the same.
     let is_free =
         |&signal: &i32| matches!((handler(signal), signal), (SIG_DFL, _) | (SIG_IGN, SIGINT));
-    let wanted = [SIGINT, SIGTERM, SIGHUP, SIGXFSZ].into_iter().filter(is_free);
-    let (sender, receiver) = mpsc::channel::<signal_hook::iterator::Signals>();
+    let mut signals = signal_hook::iterator::Signals::new([0; 0])?;
+    let handle = signals.handle();
     // The thread comes first, since a signal that is taken with no thread to hear it is lost.
     thread::Builder::new().stack_size(128 << 10).spawn(move || {
         let mut first: Option<std::time::Instant> = None;
-        for signal in receiver.recv().iter_mut().flatten() {
+        for signal in &mut signals {
             // `timeout` and a closing terminal send theirs twice.
             let is_repeat =
                 signal != SIGINT && first.is_some_and(|at| at.elapsed() < Duration::from_secs(1));
@@ -138,7 +138,10 @@ fn listen() -> io::Result<()> {
             }
         }
     })?;
-    sender.send(signal_hook::iterator::Signals::new(wanted)?).map_err(io::Error::other)
+    [SIGINT, SIGTERM, SIGHUP, SIGXFSZ]
+        .into_iter()
+        .filter(is_free)
+        .try_for_each(|it| handle.add_signal(it))
 }
 
 #[cfg(unix)]
@@ -165,7 +168,7 @@ const SHORTEST_PAUSE: Duration = Duration::from_micros(500);
 /// The engines pay for memory before they take it, and so stay within the limit. Reading, drawing
 /// and a puzzle's own code do not, so a thread watches the process's real size. A little above the
 /// limit it stops the searches, which report what they have. Above that it ends the process.
-pub(super) struct Watchdog(Option<(Sender<()>, JoinHandle<()>)>);
+pub(super) struct Watchdog(Option<(Arc<AtomicBool>, JoinHandle<()>)>);
 
 impl Watchdog {
     /// `None` if the system gives no size or no thread.
@@ -175,29 +178,28 @@ impl Watchdog {
         let base = memory::resident()?;
         let [stop, end] =
             THRESHOLDS.map(|(share, least)| (limit / 100).saturating_mul(share).max(base + least));
-        let (sender, receiver) = mpsc::channel();
+        let is_over = Arc::new(AtomicBool::new(false));
+        let switch = Arc::clone(&is_over);
         let watch = move || {
-            while let Some(size) = memory::resident() {
+            while let Some(size) = memory::resident().filter(|_| !is_over.load(Relaxed)) {
                 if size > end {
-                    exit_incomplete(words::stop(StopReason::Memory));
+                    exit_for_memory();
                 }
                 overrun::report((size > stop).then_some(stop));
                 let pause = Duration::from_micros(stop.saturating_sub(size) / FASTEST_GROWTH);
-                let pause = pause.max(SHORTEST_PAUSE);
-                if receiver.recv_timeout(pause) != Err(RecvTimeoutError::Timeout) {
-                    break;
-                }
+                thread::park_timeout(pause.max(SHORTEST_PAUSE));
             }
             overrun::report(None);
         };
-        Some(Self(Some((sender, thread::Builder::new().spawn(watch).ok()?))))
+        Some(Self(Some((switch, thread::Builder::new().spawn(watch).ok()?))))
     }
 }
 
 impl Drop for Watchdog {
     fn drop(&mut self) {
-        if let Some((sender, thread)) = self.0.take() {
-            drop(sender);
+        if let Some((is_over, thread)) = self.0.take() {
+            is_over.store(true, Relaxed);
+            thread.thread().unpark();
             let _ = thread.join();
         }
     }

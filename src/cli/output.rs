@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Write as _};
 use std::io::{self, ErrorKind, Write};
+use std::sync::{Arc, Mutex};
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
@@ -9,6 +10,7 @@ use anstyle::{AnsiColor, Style};
 use super::exit::{self, Failure};
 use super::words;
 use crate::StopReason;
+use crate::run::lock;
 
 pub(super) const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub(super) const UNSURE: Style = AnsiColor::Yellow.on_default().bold();
@@ -63,10 +65,10 @@ impl Output {
     /// Keeps what `write` writes, to be printed if the process has to end for lack of memory before
     /// anything else is.
     pub(super) fn set_fallback(write: impl FnOnce(&mut Self) -> fmt::Result) {
-        let (sender, blocks) = std::sync::mpsc::channel();
-        let keep = move |bytes: &[u8]| sender.send(bytes.to_vec()).map_err(io::Error::other);
-        if Self::new(Box::new(keep)).print(write).is_ok() {
-            exit::set_fallback(blocks.try_iter().flatten().collect());
+        let report = Arc::new(Mutex::new(Vec::new()));
+        let sink = Arc::clone(&report);
+        if Self::new(Box::new(move |bytes| lock(&sink).write_all(bytes))).print(write).is_ok() {
+            exit::set_fallback(std::mem::take(&mut lock(&report)));
         }
     }
 
