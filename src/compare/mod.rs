@@ -27,7 +27,7 @@ pub use set::{Aggregate, SetComparison};
 
 use crate::pattern::Tables;
 use crate::problem::SolutionOf;
-use crate::problem::cost::ties;
+use crate::problem::cost::{ties, ties_after};
 use crate::run::{Halt, TimeLimit};
 use crate::strategy::direct;
 use crate::{Direct, Error, Objective, Search, SearchProblem, Status, Store, Strategy};
@@ -209,7 +209,13 @@ pub(crate) fn run(
             }
         }
     }
-    rank_times(&mut comparison);
+
+    let fastest = comparison.fastest().and_then(Trial::timing);
+    for trial in comparison.trials.iter_mut().filter(|trial| trial.is_finished()) {
+        let Some((own, fastest)) = trial.timing().zip(fastest) else { continue };
+        trial.ratio = Some(own.median / fastest.median).filter(|ratio| ratio.is_finite());
+        trial.is_leader = trial.is_proved && own.low <= fastest.high;
+    }
     rank_costs(&mut comparison, options.settings.objective);
     Ok(comparison)
 }
@@ -228,16 +234,6 @@ fn build_tables(searches: &[Search], solve: Solve<'_>) -> Duration {
     tables.time_spent()
 }
 
-/// Sets each trial's time against the fastest.
-fn rank_times(comparison: &mut Comparison<String, Amount>) {
-    let fastest = comparison.fastest().and_then(Trial::timing);
-    for trial in comparison.trials.iter_mut().filter(|trial| trial.is_finished()) {
-        let Some((own, fastest)) = trial.timing().zip(fastest) else { continue };
-        trial.ratio = Some(own.median / fastest.median).filter(|ratio| ratio.is_finite());
-        trial.is_leader = trial.is_proved && own.low <= fastest.high;
-    }
-}
-
 /// Sets each trial's cost against the best solution of all, and notes the claims that it refutes.
 fn rank_costs(comparison: &mut Comparison<String, Amount>, objective: Objective) {
     let Comparison { trials, faults, .. } = comparison;
@@ -245,6 +241,8 @@ fn rank_costs(comparison: &mut Comparison<String, Amount>, objective: Objective)
     let best = found.reduce(|old, new| if objective.prefers(new.1, old.1) { new } else { old });
     let Some((finder, best)) = best else { return };
     let roundings = trials.iter().filter_map(|it| Some(it.summary()?.roundings)).max().unwrap_or(0);
+    let is_rounding =
+        |bound| matches!(bound, Amount::Decimal(it) if ties_after(best.to_f64(), it, roundings));
     for Trial { strategy, summary, gap, .. } in trials {
         let Some(Summary { status, cost, bound, .. }) = *summary else { continue };
         if let Some(cost) = cost.filter(|_| objective != Objective::Any) {
@@ -252,7 +250,7 @@ fn rank_costs(comparison: &mut Comparison<String, Amount>, objective: Objective)
             let share = if ties(cost, best) { 0.0 } else { (cost / best - 1.0).abs() };
             *gap = share.is_finite().then_some(share);
         }
-        let beaten = bound.filter(|&it| objective.prefers(best, it) && !best.ties(it, roundings));
+        let beaten = bound.filter(|&it| objective.prefers(best, it) && !is_rounding(it));
         let claim = match (status, beaten) {
             (Status::Unsolvable, _) => "there is no solution".to_owned(),
             (Status::Optimal, Some(bound)) => format!("the optimum is {bound}"),

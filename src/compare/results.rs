@@ -3,7 +3,6 @@
 use std::fmt;
 use std::time::Duration;
 
-use crate::problem::cost::ties_after;
 use crate::{Cost, Outcome, PlanStep, Solution, Stats, Status, StopReason, Strategy};
 
 /// The result of [`Search::compare`](crate::Search::compare), for states `S` and costs `C`.
@@ -295,14 +294,6 @@ impl Amount {
         match self {
             Self::Whole(cost) => cost.to_f64(),
             Self::Decimal(cost) => cost,
-        }
-    }
-
-    /// Whether two costs are equal, but for the rounding of this many additions in `f64`.
-    pub(super) fn ties(self, other: Self, roundings: u64) -> bool {
-        match (self, other) {
-            (Self::Decimal(one), Self::Decimal(other)) => ties_after(one, other, roundings),
-            _ => self == other,
         }
     }
 }
