@@ -2,6 +2,7 @@
 //! command is compiled once.
 
 use std::fmt::{self, Write};
+use std::iter;
 use std::ops::Range;
 
 use super::format::Escaped;
@@ -65,12 +66,15 @@ pub(super) trait Answer {
     /// Writes these actions as a JSON list of strings.
     fn write_json(&self, out: &mut Output, steps: Range<u64>) -> fmt::Result;
     /// The text of each action after the first `steps`.
-    fn actions_from(&self, steps: u64) -> Box<dyn Iterator<Item = String> + '_>;
+    fn actions_from(&self, steps: u64) -> Stream<'_, String>;
     /// A picture of the state after `steps` actions and of each later one, or else of the start.
-    fn frames_from(&self, steps: u64) -> Box<dyn Iterator<Item = Picture> + '_>;
+    fn frames_from(&self, steps: u64) -> Stream<'_, Picture>;
     /// The puzzle's one picture of these steps, or else of the instance, if it has one.
     fn picture(&self, steps: Range<u64>) -> Option<Picture>;
 }
+
+/// As a `dyn Iterator` it would have several methods to compile for each puzzle, and not one.
+type Stream<'a, T> = iter::FromFn<Box<dyn FnMut() -> Option<T> + 'a>>;
 
 /// A problem over boxed states and actions. Whatever takes one is compiled twice, however many
 /// puzzles there are.
@@ -251,18 +255,18 @@ impl<P: SearchProblem, R: Presenter<P>> Answer for Presented<'_, P, R> {
         out.write_str(if is_empty { "[]" } else { "\"]" })
     }
 
-    fn actions_from(&self, steps: u64) -> Box<dyn Iterator<Item = String> + '_> {
+    fn actions_from(&self, steps: u64) -> Stream<'_, String> {
         let mut actions = self.outcome.solution().map(|it| it.actions_from(steps));
-        Box::new(std::iter::from_fn(move || {
+        iter::from_fn(Box::new(move || {
             let action = actions.as_mut()?.next()?;
             Some(collect(|text| self.shim.presenter.write_action(text, &action)))
         }))
     }
 
-    fn frames_from(&self, steps: u64) -> Box<dyn Iterator<Item = Picture> + '_> {
+    fn frames_from(&self, steps: u64) -> Stream<'_, Picture> {
         let (problem, solution) = (self.shim.problem, self.outcome.solution());
         let (mut state, mut actions) = (None, solution.map(|it| it.actions_from(steps)));
-        Box::new(std::iter::from_fn(move || {
+        iter::from_fn(Box::new(move || {
             match (&mut state, solution) {
                 (None, None) => state = problem.starts().into_iter().next(),
                 (None, Some(solution)) => state = solution.state_after(problem, steps),
