@@ -8,8 +8,8 @@ use itertools::Itertools;
 use super::format::Fields;
 use super::picture::Picture;
 use super::words::collect;
+use crate::SearchProblem;
 use crate::problem::{SolutionOf, moves};
-use crate::{SearchProblem, Solution};
 
 /// How a problem's states and actions look. Two methods give it every command and page.
 ///
@@ -73,7 +73,7 @@ pub trait Present: SearchProblem + Sized {
     fn write_solution(
         &self,
         out: &mut impl Write,
-        solution: &Solution<Self::State, Self::Action, Self::Cost>,
+        solution: &SolutionOf<Self>,
         view: &View,
     ) -> fmt::Result {
         write_steps(self, out, solution, view)
@@ -84,11 +84,7 @@ pub trait Present: SearchProblem + Sized {
     /// # Errors
     ///
     /// Only those of `out`.
-    fn write_summary(
-        &self,
-        out: &mut impl Write,
-        solution: &Solution<Self::State, Self::Action, Self::Cost>,
-    ) -> fmt::Result {
+    fn write_summary(&self, out: &mut impl Write, solution: &SolutionOf<Self>) -> fmt::Result {
         let _ = (out, solution);
         Ok(())
     }
@@ -100,11 +96,7 @@ pub trait Present: SearchProblem + Sized {
 
     /// Adds fields to the JSON of `solve`, with or without `--summary`, such as the finished grid.
     /// With no solution, give each the value `None`, so that a script finds it all the same.
-    fn solution_fields(
-        &self,
-        fields: &mut Fields,
-        solution: Option<&Solution<Self::State, Self::Action, Self::Cost>>,
-    ) {
+    fn solution_fields(&self, fields: &mut Fields, solution: Option<&SolutionOf<Self>>) {
         let _ = (fields, solution);
     }
 
@@ -128,21 +120,14 @@ pub trait Present: SearchProblem + Sized {
 
     /// Draws a whole solution at once, for a puzzle whose steps add to one picture, such as a chain
     /// or a trail. Without this the player draws each state.
-    fn solution_picture(
-        &self,
-        solution: &Solution<Self::State, Self::Action, Self::Cost>,
-    ) -> Option<Picture> {
+    fn solution_picture(&self, solution: &SolutionOf<Self>) -> Option<Picture> {
         let _ = solution;
         None
     }
 
     /// Draws a solution for a page that plays only these `steps` of it, so that a long one can be
     /// drawn in detail there. Without this the page has the [whole](Self::solution_picture).
-    fn stretch_picture(
-        &self,
-        solution: &Solution<Self::State, Self::Action, Self::Cost>,
-        steps: Range<u64>,
-    ) -> Option<Picture> {
+    fn stretch_picture(&self, solution: &SolutionOf<Self>, steps: Range<u64>) -> Option<Picture> {
         let _ = steps;
         self.solution_picture(solution)
     }
@@ -223,13 +208,8 @@ pub trait Presenter<P: SearchProblem> {
     }
 
     /// Writes the state that a solution ends in, for `--format line`. By default it is replayed.
-    fn write_goal(
-        &self,
-        problem: &P,
-        out: &mut impl Write,
-        solution: &SolutionOf<P>,
-    ) -> fmt::Result {
-        let goal = solution.state_after(problem, solution.length());
+    fn write_goal(&self, problem: &P, out: &mut impl Write, found: &SolutionOf<P>) -> fmt::Result {
+        let goal = found.state_after(problem, found.length());
         goal.map_or(Ok(()), |goal| self.write_state(out, &goal))
     }
 
@@ -368,7 +348,7 @@ fn read_listed<P: SearchProblem>(
 fn find_loosely(names: &[String], text: &str) -> Result<usize, String> {
     const MOST_SHOWN: usize = 12;
     let loose = |text: &str| text.split_whitespace().collect::<String>().to_lowercase();
-    let (wanted, legal) = (loose(text), || names.iter().unique());
+    let (wanted, legal) = (loose(text), || names.iter().map(String::as_str).unique());
     let found = names.iter().positions(|name| loose(name) == wanted).exactly_one();
     found.map_err(|_| match (legal().count(), legal().take(MOST_SHOWN).join(", ")) {
         (0, _) => "no move is legal here".to_owned(),
