@@ -14,11 +14,11 @@ use clap::{Arg, ArgMatches, value_parser};
 use clap_complete::Shell;
 use itertools::Itertools;
 
-use super::command::{TASKS, Task};
+use super::command::{self, TASKS, Task};
 use super::exit::{self, Ending, Exit};
 use super::format::{Align, Object, Table, fields};
-use super::options::{Format, argument, cache_folder};
-use super::output::{self, HEADING, Output};
+use super::options::{Format, Options, argument, cache_folder};
+use super::output::{self, HEADING, Output, check_written};
 use super::puzzle::{Plugin, Puzzle};
 use super::words;
 use crate::pattern::folder::{saved_tables, trim};
@@ -86,29 +86,22 @@ impl Cli {
     /// Runs the command that these arguments name. The first is the program's name.
     #[must_use = "return it from `main`"]
     pub fn run_from(self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
-        run(&self, &arguments.into_iter().map(Into::into).collect::<Vec<_>>())
+        let ending = run(&self, &arguments.into_iter().map(Into::into).collect::<Vec<_>>());
+        let ending = ending.inspect_err(|failure| output::complain("error", &failure.0));
+        ExitCode::from(ending.unwrap_or(Exit::Refused) as u8)
     }
 }
 
-fn run(program: &Cli, arguments: &[OsString]) -> ExitCode {
-    let ending = match parse(program, arguments) {
-        Ok(matches) => dispatch(program, &matches),
+fn run(program: &Cli, arguments: &[OsString]) -> Ending {
+    let matches = match parse(program, arguments) {
+        Ok(matches) => matches,
         Err(error) if error.use_stderr() => {
             let _ = error.print();
-            Ok(Exit::Refused)
+            return Ok(Exit::Refused);
         }
         // Help and the version come this way too.
-        Err(help) => output::check_written(help.print().and_then(|()| io::stdout().flush()))
-            .map(|()| Exit::Done),
+        Err(help) => return check_written(help.print().and_then(|()| io::stdout().flush())),
     };
-    let exit = ending.unwrap_or_else(|failure| {
-        output::complain("error", &failure.0);
-        Exit::Refused
-    });
-    ExitCode::from(exit as u8)
-}
-
-fn dispatch(program: &Cli, matches: &ArgMatches) -> Ending {
     let (command, given) = matches.subcommand().expect("clap requires a command");
     if let Some((.., run)) = program.extras.iter().find(|(name, ..)| *name == command) {
         return run(given);
@@ -127,7 +120,8 @@ fn dispatch(program: &Cli, matches: &ArgMatches) -> Ending {
             let (puzzle, instance) = given.subcommand().expect("clap requires a puzzle");
             let plugin = program.plugins.iter().find(|plugin| plugin.name == puzzle);
             let plugin = plugin.expect("clap knows only these puzzles");
-            Task::named(command).expect("clap knows only these commands").run(plugin, instance)
+            let task = Task::named(command).expect("clap knows only these commands");
+            command::run(&Options::new(task, plugin, instance))
         }
     }
 }
@@ -163,7 +157,7 @@ fn run_extra<C: Command>(matches: &ArgMatches) -> Ending {
     let mut out = io::BufWriter::new(io::stdout());
     let has_left = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
     match C::from_arg_matches(matches)?.run(cancel, &mut out) {
-        Ok(()) => output::check_written(out.flush()).map(|()| Exit::Done),
+        Ok(()) => check_written(out.flush()),
         Err(error) if error.downcast_ref().is_some_and(has_left) => Ok(Exit::Done),
         Err(error) => Err(error.into()),
     }
@@ -225,7 +219,7 @@ fn build(program: &Cli) -> clap::Command {
         .max_term_width(100);
 
     let simple = |command: &'static str, about: &'static str, uses: &[&str]| {
-        let lines = uses.iter().map(|rest| command_line(program, command, None, [rest, ""]));
+        let lines = uses.iter().map(|rest| format!("{name} {command} {rest}").trim_end().into());
         clap::Command::new(command).about(about).help_template(examples(lines))
     };
     let option = |name| argument(name, &[Format::Text, Format::Json]);
@@ -238,8 +232,8 @@ fn build(program: &Cli) -> clap::Command {
     let completions = simple("completions", "Print a shell's completion script", &[&script])
         .arg(Arg::new("SHELL").required(true).value_parser(value_parser!(Shell)).help("The shell"));
 
-    let solving = program.plugins.iter().map(|plugin| example(program, "solve", plugin, ""));
-    let comparing = program.plugins.first().map(|plugin| example(program, "compare", plugin, ""));
+    let solving = program.plugins.iter().map(|it| example(program, "solve", it, 0, ""));
+    let comparing = program.plugins.first().map(|it| example(program, "compare", it, 0, ""));
     let help = examples(solving.chain(comparing).chain([format!("{name} list")]));
     root.subcommands(program.extras.iter().map(|(_, declare, _)| declare(name)))
         .subcommands([list.arg(option("format")), tables, completions])
@@ -253,7 +247,7 @@ fn with_puzzles(task: &Task, program: &Cli) -> clap::Command {
     let options = options.map(|option| option.global(true).help_heading(&heading)).collect_vec();
     let lines = program.plugins.iter().enumerate().map(|(index, plugin)| {
         let flags = task.example_flags(plugin.objective);
-        example(program, task.name, plugin, flags[index % flags.len()])
+        example(program, task.name, plugin, 0, flags[index % flags.len()])
     });
     clap::Command::new(task.name)
         .about(task.about)
@@ -279,9 +273,9 @@ fn leaf(task: &Task, options: &[Arg], program: &Cli, plugin: &Plugin) -> clap::C
     let renamed = options.iter().filter_map(rename).collect_vec();
 
     let (name, flags) = (task.name, task.example_flags(plugin.objective));
-    let mut lines = flags.iter().map(|flags| example(program, name, plugin, flags)).collect_vec();
-    let others = plugin.examples.iter().skip(1).filter(|_| name == "solve");
-    lines.splice(1..1, others.map(|other| command_line(program, name, Some(plugin), [other, ""])));
+    let mut lines = flags.iter().map(|it| example(program, name, plugin, 0, it)).collect_vec();
+    let others = (1..plugin.examples.len()).filter(|_| name == "solve");
+    lines.splice(1..1, others.map(|other| example(program, name, plugin, other, "")));
     // The name of an only puzzle is left out of its usage.
     if program.plugins.len() == 1 {
         let usage = own.clone().bin_name(format!("{} {name}", program.name)).render_usage();
@@ -291,14 +285,11 @@ fn leaf(task: &Task, options: &[Arg], program: &Cli, plugin: &Plugin) -> clap::C
     own.args(renamed).help_template(examples(lines))
 }
 
-fn example(program: &Cli, command: &str, plugin: &Plugin, flags: &str) -> String {
-    let instance = plugin.examples.first().copied().unwrap_or_default();
-    command_line(program, command, Some(plugin), [instance, flags])
-}
-
-fn command_line(program: &Cli, command: &str, plugin: Option<&Plugin>, rest: [&str; 2]) -> String {
-    let puzzle = plugin.filter(|_| program.plugins.len() > 1).map_or("", |it| it.name);
-    [program.name, command, puzzle, rest[0], rest[1]].iter().filter(|it| !it.is_empty()).join(" ")
+/// A command line for the puzzle's example of this number.
+fn example(program: &Cli, command: &str, plugin: &Plugin, number: usize, flags: &str) -> String {
+    let puzzle = if program.plugins.len() > 1 { plugin.name } else { "" };
+    let instance = plugin.examples.get(number).copied().unwrap_or_default();
+    [program.name, command, puzzle, instance, flags].iter().filter(|it| !it.is_empty()).join(" ")
 }
 
 /// A help template that ends in these examples. As `after_help` they would be wrapped, and so

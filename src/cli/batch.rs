@@ -5,9 +5,7 @@ use std::collections::VecDeque;
 use std::ffi::OsString;
 use std::fmt::{self, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::path::PathBuf;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Condvar, Mutex, PoisonError, RwLock};
 use std::time::Duration;
 use std::{io, thread};
@@ -16,27 +14,24 @@ use clap::parser::ValueSource;
 use clap::{ArgAction, ArgMatches, Command};
 use itertools::Itertools;
 
-use super::context::{Context, Monitor, SharedMemory, begin_json, write_heading};
+use super::context::{Context, Monitor};
 use super::exit::{Ending, Exit, Failure, cause_of};
-use super::format::fields;
+use super::format::{Object, fields};
 use super::input::Source;
-use super::instance::Instance;
 use super::options::{Format, Options};
 use super::output::{self, BAD, Output};
-use super::puzzle::{Instances, Place, Plugin, Receiver};
-use super::{Visitor, file, words};
+use super::puzzle::{Instances, Place};
+use super::{Visitor, command, file, words};
 use crate::run::{default_memory_limit, lock};
 use crate::system::stack_bytes;
 use crate::{CancelToken, Search};
 
 /// What the threads share.
 struct Batch<'a> {
-    command: fn(&Context<'_>, &mut Output) -> Ending,
-    options: &'a Options<'a>,
     instances: &'a Instances<'a>,
     /// The search for one instance, with its part of the threads and the memory.
-    search: Search,
-    memory: SharedMemory,
+    search: &'a Search,
+    memory: Option<RwLock<u64>>,
     queue: Arc<Queue>,
     next: AtomicUsize,
     /// How many instances failed, and the first of them.
@@ -44,12 +39,7 @@ struct Batch<'a> {
 }
 
 /// The exit code is the greatest of the instances'.
-pub(super) fn run(
-    command: fn(&Context<'_>, &mut Output) -> Ending,
-    options: &Options<'_>,
-    instances: &Instances<'_>,
-    search: &Search,
-) -> Ending {
+pub(super) fn run(instances: &Instances<'_>, search: &Search) -> Ending {
     // An option that is out of range is refused here once, and not for every instance.
     let mut ranges = search.clone();
     ranges.settings.count_limit = None;
@@ -57,10 +47,10 @@ pub(super) fn run(
     let workers = threads.min(count).max(1);
     let whole = search.settings.memory_limit.unwrap_or_else(default_memory_limit);
     let part = search.clone().threads(threads / workers).memory_limit(whole / workers as u64);
-    let (search, monitor) = Monitor::begin(part, true);
-    let memory = SharedMemory { whole: (workers > 1).then_some(whole), lock: RwLock::default() };
-    let (queue, (next, failures)) = (Arc::new(Queue::new(count)), Default::default());
-    let batch = &Batch { command, options, instances, search, memory, queue, next, failures };
+    let (monitor, memory) = (Monitor::begin(&part, true), (workers > 1).then(|| whole.into()));
+    let queue = Arc::new(Queue { count, ..Queue::default() });
+    let (next, failures) = Default::default();
+    let batch = Batch { instances, search: &monitor.search, memory, queue, next, failures };
 
     let (mut out, mut bytes) = (Output::stdout(), Vec::new());
     let (finished, exit, written) = thread::scope(|scope| {
@@ -80,6 +70,7 @@ pub(super) fn run(
             }
         }
     })?;
+    let failures = batch.failures;
     drop(monitor);
     if written.is_err() {
         return out.print(|_| written).map(|()| exit);
@@ -87,12 +78,10 @@ pub(super) fn run(
 
     // What went wrong could be lost among many results, so it is said again.
     let all = words::counted(count, ["instance", "instances"]);
-    if let (failed, Some((place, message))) = &*lock(&batch.failures) {
+    if let (failed, Some((place, message))) = &*lock(&failures) {
         let (failed, first) = (words::number(failed), if *failed > 1 { ", first" } else { "," });
-        output::complain(
-            "error",
-            &format!("{failed} of {all} failed{first} at {place}: {message}"),
-        );
+        let summary = format!("{failed} of {all} failed{first} at {place}: {message}");
+        output::complain("error", &summary);
     }
     if finished < count {
         output::note(&format!("Interrupted after {} of {all}.", words::number(finished)));
@@ -121,40 +110,36 @@ impl Batch<'_> {
     }
 
     fn run_one(&self, index: usize, out: &mut Output) -> Exit {
-        let (options, search, place) = (self.options, &self.search, (self.instances.place)(index));
+        let (options, place) = (self.instances.options, self.instances.place(index));
         if options.format == Format::Text && index > 0 {
             let _ = out.write_char('\n');
         }
-        let batch = Some((place, &self.memory));
-        let mut receiver = |instance: &dyn Instance| {
-            (self.command)(&Context { instance, options, search, batch }, out)
-        };
-        let ending = (self.instances.build)(index, Visitor::new(options, &mut receiver));
+        let (search, memory) = (self.search, self.memory.as_ref());
+        let ending = self.instances.visit(index, &mut |instance| {
+            let context = Context { instance, options, search, place: Some(place), memory };
+            (options.task.run)(&context, out)
+        });
         ending.unwrap_or_else(|Failure(message)| {
             // An instance has one object, and a listing that fails part way has written its own.
             if options.format == Format::Text || out.is_empty() {
-                let _ = self.write_failure(out, place, &message);
+                let _ = write_failure(out, options, place, &message);
             }
             let (failed, first) = &mut *lock(&self.failures);
-            (*failed, *first) =
-                (*failed + 1, first.take().into_iter().chain([(place, message)]).min());
+            *failed += 1;
+            *first = first.take().into_iter().chain([(place, message)]).min();
             Exit::Refused
         })
     }
+}
 
-    fn write_failure(&self, out: &mut Output, place: Place, message: &str) -> fmt::Result {
-        match self.options.format {
-            Format::Line => writeln!(out.printable(), "error: {}", words::first_line(message)),
-            Format::Json => {
-                let mut object = begin_json(out, self.options.puzzle, Some(place))?;
-                object.extend(&fields! { status: "failed", error: message })?;
-                object.end()
-            }
-            _ => {
-                write_heading(out, Some(place), None)?;
-                out.finding(BAD, "error", message)
-            }
+fn write_failure(out: &mut Output, options: &Options<'_>, place: Place, why: &str) -> fmt::Result {
+    match options.format {
+        Format::Line => writeln!(out.printable(), "error: {}", words::first_line(why)),
+        Format::Json => {
+            let mut object = Object::about(out, options.puzzle, Some(place))?;
+            object.extend(&fields! { status: "failed", error: why }).and_then(|()| object.end())
         }
+        _ => out.heading(Some(place), None).and_then(|()| out.finding(BAD, "error", why)),
     }
 }
 
@@ -166,6 +151,7 @@ const PRINT_EVERY: Duration = Duration::from_millis(20);
 
 /// Puts results, which threads finish in any order, back in the order of the input. Any number of
 /// threads [`push`](Self::push), and one printer [`take`](Self::take)s.
+#[derive(Default)]
 struct Queue {
     /// The number of instances.
     count: usize,
@@ -188,15 +174,6 @@ struct QueueState {
 }
 
 impl Queue {
-    fn new(count: usize) -> Self {
-        Self {
-            count,
-            state: Mutex::default(),
-            has_output: Condvar::new(),
-            has_room: Condvar::new(),
-        }
-    }
-
     /// Adds to the output of an instance, which an exit code ends. It waits while there is no room.
     fn push(&self, index: usize, bytes: &[u8], exit: Option<Exit>) -> io::Result<()> {
         let is_full = |state: &mut QueueState| {
@@ -210,9 +187,8 @@ impl Queue {
         }
         let before = state.ready.len();
         state.add(index, bytes, exit);
-        if before < WAKING_BYTES && state.ready.len() >= WAKING_BYTES
-            || state.finished == self.count
-        {
+        let has_filled = before < WAKING_BYTES && state.ready.len() >= WAKING_BYTES;
+        if has_filled || state.finished == self.count {
             self.has_output.notify_one();
         }
         Ok(())
@@ -221,9 +197,8 @@ impl Queue {
     /// Waits a moment for output, and puts what is ready in place of `bytes`. It gives the number of
     /// instances that are finished, and their greatest exit code.
     fn take(&self, bytes: &mut Vec<u8>) -> (usize, Exit) {
-        let is_idle = |state: &mut QueueState| {
-            state.ready.len() < WAKING_BYTES && state.finished < self.count
-        };
+        let is_idle =
+            |it: &mut QueueState| it.ready.len() < WAKING_BYTES && it.finished < self.count;
         let waited = self.has_output.wait_timeout_while(lock(&self.state), PRINT_EVERY, is_idle);
         let (mut state, _) = waited.unwrap_or_else(PoisonError::into_inner);
         bytes.clear();
@@ -260,26 +235,22 @@ impl QueueState {
 }
 
 /// Runs the command on the lines of `--each`. Each is a puzzle's own arguments, which are added to
-/// the `shared` ones. No file that they name may be among the `outputs`.
-pub(super) fn each_line(
-    source: &Source,
-    plugin: &Plugin,
-    shared: &ArgMatches,
-    outputs: &[PathBuf],
-    receiver: &mut dyn Receiver,
-) -> Ending {
+/// those of the command line. No file that they name may be an output.
+pub(super) fn each_line(options @ Options { plugin, .. }: &Options<'_>, source: &Source) -> Ending {
     let numbered = (1..).zip(source.text().lines().map(str::trim));
     let lines = numbered.filter(|(_, it)| !it.is_empty() && !it.starts_with('#')).collect_vec();
     lines.first().ok_or_else(|| source.error("", "there is no instance in it"))?;
     let words = lines.iter().flat_map(|(_, line)| shlex::Shlex::new(line));
-    let paths = words.map(|word| match word.split_once('=') {
+    let mut paths = words.map(|word| match word.split_once('=') {
         Some((option, value)) if option.starts_with('-') => value.into(),
         _ => word.into(),
     });
-    file::check(outputs, paths)?;
+    file::check(options, &mut paths)?;
 
     // A parser takes far longer to build than to use, so the idle ones are kept.
-    let (shared, parsers) = (as_typed(&(plugin.arguments)(), shared), Mutex::new(Vec::new()));
+    let parser = || (plugin.arguments)().no_binary_name(true).disable_help_flag(true);
+    let parsers = Mutex::new(Vec::new());
+    let shared = as_typed(&(plugin.arguments)(), options.matches);
     let build = |index: usize, mut visitor: Visitor<'_>| {
         if shared.is_empty() {
             match (plugin.from_line)(lines[index].1, visitor) {
@@ -290,22 +261,12 @@ pub(super) fn each_line(
         let words = shlex::split(lines[index].1).ok_or("a quotation is not closed")?;
         let arguments = shared.iter().cloned().chain(words.into_iter().map(OsString::from));
         let idle = lock(&parsers).pop();
-        let mut parser = idle.unwrap_or_else(|| {
-            (plugin.arguments)()
-                .no_binary_name(true)
-                .disable_help_flag(true)
-                .args_override_self(true)
-        });
+        let mut parser = idle.unwrap_or_else(|| parser().args_override_self(true));
         let matches = parser.try_get_matches_from_mut(arguments);
         lock(&parsers).push(parser);
         plugin.build(&matches.map_err(|error| cause_of(&error))?, visitor)
     };
-    receiver.many(&Instances {
-        count: lines.len(),
-        place: &|index| Place("line", lines[index].0),
-        text: Some(&|index| lines[index].1.to_owned()),
-        build: &build,
-    })
+    command::run_many(&Instances { options, count: lines.len(), lines: &lines, build: &build })
 }
 
 /// The words that give these matches: first the positional arguments, and then the options.
@@ -357,7 +318,7 @@ mod tests {
             // Each instance pushes twice, and ends with the second.
             let mut pushes: Vec<u8> = (0..8).chain(0..8).collect();
             rng.shuffle(&mut pushes);
-            let (queue, mut has_begun) = (Queue::new(8), [false; 8]);
+            let (queue, mut has_begun) = (Queue { count: 8, ..Queue::default() }, [false; 8]);
             for index in pushes {
                 let ends = std::mem::replace(&mut has_begun[usize::from(index)], true);
                 let exit = ends.then_some(Exit::refuted_unless(index != 3));

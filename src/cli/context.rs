@@ -7,11 +7,11 @@ use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 
-use super::exit::{self, Failure};
+use super::exit::{self, Ending};
 use super::format::Object;
 use super::instance::{Instance, with_problem};
 use super::options::{Format, Options};
-use super::output::{Output, STRONG};
+use super::output::Output;
 use super::puzzle::Place;
 use super::words;
 use crate::run::lock;
@@ -25,16 +25,10 @@ pub(super) struct Context<'a> {
     /// The search that the options ask for.
     pub(super) search: &'a Search,
     /// Where it stands in a batch, if it is one of many.
-    pub(super) batch: Option<(Place, &'a SharedMemory)>,
-}
-
-/// How the threads of a batch divide the memory limit. Each search gets an equal part, and one that
-/// runs out is run again alone, with all of it.
-pub(super) struct SharedMemory {
-    /// `None` if there is one thread, whose part is the whole.
-    pub(super) whole: Option<u64>,
-    /// Held for reading by a search that has a part, and for writing by one that has the whole.
-    pub(super) lock: RwLock<()>,
+    pub(super) place: Option<Place>,
+    /// The whole memory limit, if several threads divide it. Each search gets an equal part, and holds
+    /// this for reading. One that runs out holds it for writing, and is run again with the whole.
+    pub(super) memory: Option<&'a RwLock<u64>>,
 }
 
 /// Where the body of a result goes.
@@ -50,17 +44,19 @@ impl Context<'_> {
         work: impl Fn(&Search) -> Result<T, Error>,
         stopped_by: fn(&T) -> Option<StopReason>,
     ) -> Result<T, Error> {
-        let Some((_, memory)) = self.batch else { return Monitor::over(self.search, work) };
-        let Some(whole) = memory.whole else { return work(self.search) };
+        if self.place.is_none() {
+            return work(&Monitor::begin(self.search, true).search);
+        }
+        let Some(memory) = self.memory else { return work(self.search) };
         {
-            let _part = memory.lock.read().unwrap_or_else(PoisonError::into_inner);
+            let _part = memory.read().unwrap_or_else(PoisonError::into_inner);
             let result = work(self.search)?;
             if stopped_by(&result) != Some(StopReason::Memory) {
                 return Ok(result);
             }
         }
-        let _whole = memory.lock.write().unwrap_or_else(PoisonError::into_inner);
-        work(&self.search.clone().memory_limit(whole))
+        let whole = memory.write().unwrap_or_else(PoisonError::into_inner);
+        work(&self.search.clone().memory_limit(*whole))
     }
 
     /// Prints the result: as text under the instance's heading, or as JSON after its fields. The
@@ -70,16 +66,15 @@ impl Context<'_> {
         out: &mut Output,
         plan: Option<&Explanation>,
         write: &mut dyn FnMut(Body<'_, '_>) -> fmt::Result,
-    ) -> Result<(), Failure> {
-        let place = self.batch.map(|(place, _)| place);
+    ) -> Ending<()> {
         let plan = plan.filter(|_| self.options.has("explain"));
         out.print(|out| {
             if self.options.format != Format::Json {
-                write_heading(out, place, self.instance.describe())?;
+                out.heading(self.place, self.instance.describe())?;
                 plan.map_or(Ok(()), |plan| writeln!(out, "{plan}"))?;
                 return write(Body::Text(out));
             }
-            let mut object = begin_json(out, self.options.puzzle, place)?;
+            let mut object = Object::about(out, self.options.puzzle, self.place)?;
             object.extend(&self.instance.fields())?;
             plan.map_or(Ok(()), |plan| object.field("plan", plan))?;
             write(Body::Json(&mut object)).and_then(|()| object.end())
@@ -103,39 +98,17 @@ impl Context<'_> {
     }
 }
 
-pub(super) fn write_heading(
-    out: &mut Output,
-    place: Option<Place>,
-    description: Option<String>,
-) -> fmt::Result {
-    let place = place.map(|place| words::capitalised(&place.to_string()));
-    let parts = place.into_iter().chain(description);
-    let Some(heading) = parts.reduce(|place, rest| place + ": " + &rest) else { return Ok(()) };
-    let mut lines = heading.lines();
-    out.styled(STRONG, lines.next().unwrap_or_default())?;
-    out.write_char('\n')?;
-    lines.try_for_each(|note| writeln!(out.printable(), "{note}"))
-}
-
-pub(super) fn begin_json<'a>(
-    out: &'a mut Output,
-    puzzle: &str,
-    place: Option<Place>,
-) -> Result<Object<'a>, fmt::Error> {
-    let mut object = Object::begin(out)?;
-    object.field("puzzle", puzzle)?;
-    place.map_or(Ok(()), |Place(name, number)| object.field(name, &number))?;
-    Ok(object)
-}
-
 /// A run shorter than this shows no progress.
 const QUIET_TIME: Duration = Duration::from_millis(500);
 /// The least time between two drawings of the progress.
 const PAUSE: Duration = Duration::from_millis(50);
 
-/// While this lives, a search shows its progress, and a signal stops it and leaves the command to
+/// While this lives, its search shows its progress, and a signal stops it and leaves the command to
 /// report what it has.
-pub(super) struct Monitor(Option<Arc<Mutex<ProgressLine>>>);
+pub(super) struct Monitor {
+    pub(super) search: Search,
+    line: Option<Arc<Mutex<ProgressLine>>>,
+}
 
 struct ProgressLine {
     /// How many of a batch's instances are done, and how far the search is.
@@ -146,41 +119,34 @@ struct ProgressLine {
 }
 
 impl Monitor {
-    /// Runs `work` on the search, with progress if standard error is a terminal.
-    pub(super) fn over<T>(search: &Search, work: impl FnOnce(&Search) -> T) -> T {
-        let (search, _monitor) = Self::begin(search.clone(), true);
-        work(&search)
-    }
-
-    pub(super) fn begin(search: Search, shows_progress: bool) -> (Search, Self) {
-        let token = CancelToken::new();
-        *lock(&exit::RUNNING) = Some(token.clone());
-        let search = search.cancel_token(token);
+    /// Progress is shown only if standard error is a terminal.
+    pub(super) fn begin(search: &Search, shows_progress: bool) -> Self {
+        let token = lock(&exit::RUNNING).insert(CancelToken::new()).clone();
+        let search = search.clone().cancel_token(token);
         if !(shows_progress && io::stderr().is_terminal()) {
-            return (search, Self(None));
+            return Self { search, line: None };
         }
-        let line =
-            ProgressLine { parts: Default::default(), due: Instant::now() + QUIET_TIME, drawn: 0 };
-        let own = Arc::new(Mutex::new(line));
-        let shared = Arc::clone(&own);
+        let (parts, due) = (Default::default(), Instant::now() + QUIET_TIME);
+        let shared = Arc::new(Mutex::new(ProgressLine { parts, due, drawn: 0 }));
+        let line = Some(Arc::clone(&shared));
         let search = search.on_progress(move |progress| {
             if progress.stats().elapsed() >= QUIET_TIME {
                 lock(&shared).show(1, summary(progress));
             }
         });
-        (search, Self(Some(own)))
+        Self { search, line }
     }
 
     /// Shows how many of a batch's instances are done.
     pub(super) fn show_instances(&self, done: usize, count: usize) {
-        if let Some(mut shown) = self.0.as_deref().map(lock) {
+        if let Some(mut shown) = self.line.as_deref().map(lock) {
             shown.show(0, format!("{} of {} done  ", words::number(done), words::number(count)));
         }
     }
 
     /// Hides the progress while `print` runs.
     pub(super) fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
-        let mut shown = self.0.as_deref().map(lock);
+        let mut shown = self.line.as_deref().map(lock);
         if let Some(shown) = &mut shown {
             shown.replace("");
         }

@@ -62,8 +62,8 @@ pub(super) fn cause_of(error: &clap::Error) -> String {
     cause.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// How a command ended.
-pub(super) type Ending = Result<Exit, Failure>;
+/// How a command ended, or a part of one.
+pub(super) type Ending<T = Exit> = Result<T, Failure>;
 
 /// The token of the search that is running, until a signal takes it.
 pub(super) static RUNNING: Mutex<Option<CancelToken>> = Mutex::new(None);

@@ -6,28 +6,33 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use super::exit::{self, Failure};
+use super::exit::{self, Ending, Failure};
+use super::options::{OUTPUTS, Options};
 use crate::run::lock;
 
 /// Finds out now, and not after a long search, whether the outputs can be written without the loss
 /// of one another, of these inputs or of a file that has been read. It changes nothing.
 pub(super) fn check(
-    outputs: &[PathBuf],
-    inputs: impl IntoIterator<Item = PathBuf>,
-) -> Result<(), Failure> {
+    options: &Options<'_>,
+    inputs: &mut dyn Iterator<Item = PathBuf>,
+) -> Ending<()> {
     let mut targets = Vec::new();
-    for path in outputs {
-        let destination = Destination::of(path).map_err(|error| failure(path, &error))?;
+    for path in OUTPUTS.iter().filter_map(|name| options.path(name)) {
+        let destination = Destination::of(&path).map_err(|error| failure(&path, &error))?;
         let Destination::File(target) = destination else { continue };
         if targets.iter().any(|(_, other)| *other == target) {
             return Err(format!("two outputs cannot share {}", path.display()).into());
         }
-        draft_of(&target).map_err(|error| failure(path, &error))?;
+        draft_of(&target).map_err(|error| failure(&path, &error))?;
         targets.push((path, target));
     }
     targets.retain(|(_, target)| target.exists());
-    for input in inputs.into_iter().take_while(|_| !targets.is_empty()) {
-        if let Some((path, _)) = targets.iter().find(|(_, target)| is_read_from(&input, target)) {
+    for input in inputs.take_while(|_| !targets.is_empty()) {
+        let is_read = |target: &PathBuf| match input.to_str() {
+            Some("-") => is_open_as(&io::stdin(), target),
+            _ => input.canonicalize().is_ok_and(|input| input == *target),
+        };
+        if let Some((path, _)) = targets.iter().find(|(_, target)| is_read(target)) {
             return Err(failure(path, &io::Error::other("the instance is read from it")));
         }
     }
@@ -46,13 +51,6 @@ fn draft_of(target: &Path) -> io::Result<NamedTempFile> {
     Ok(draft)
 }
 
-fn is_read_from(input: &Path, target: &Path) -> bool {
-    if input == Path::new("-") {
-        return is_open_as(&io::stdin(), target);
-    }
-    input.canonicalize().is_ok_and(|input| input == target)
-}
-
 /// Whether a standard stream is connected to this file.
 #[cfg(unix)]
 fn is_open_as(stream: &impl std::os::fd::AsFd, path: &Path) -> bool {
@@ -68,13 +66,10 @@ fn is_open_as<T>(_: &T, _: &Path) -> bool {
     false
 }
 
-pub(super) fn write(
-    path: &Path,
-    contents: &dyn Fn(&mut dyn Write) -> io::Result<()>,
-) -> Result<(), Failure> {
+pub(super) fn write(path: &Path, text: &dyn Fn(&mut dyn Write) -> io::Result<()>) -> Ending<()> {
     let fill = |file: &mut dyn Write| {
         let mut file = BufWriter::new(file);
-        contents(&mut file).and_then(|()| file.flush())
+        text(&mut file).and_then(|()| file.flush())
     };
     let written = Destination::of(path).and_then(|destination| match destination {
         // A reader who leaves early, as `head` does, is no failure.
@@ -86,22 +81,19 @@ pub(super) fn write(
         }
         Destination::Stream => fill(&mut OpenOptions::new().append(true).open(path)?),
         Destination::File(target) => {
-            let mut open = {
-                let mut unfinished = lock(&exit::DRAFT);
-                let (open, draft) = draft_of(&target)?.into_parts();
-                *unfinished = Some(draft);
-                open
-            };
+            let mut unfinished = lock(&exit::DRAFT);
+            let (mut open, draft) = draft_of(&target)?.into_parts();
+            *unfinished = Some(draft);
+            drop(unfinished);
             let synced = fill(&mut open).and_then(|()| open.sync_all());
             let draft = lock(&exit::DRAFT).take().ok_or(ErrorKind::Interrupted)?;
             synced?;
             // A file that is a mount point cannot be replaced, only written to.
-            draft.persist(&target).map_err(io::Error::from).or_else(|error| match error.kind() {
-                ErrorKind::ResourceBusy | ErrorKind::CrossesDevices => {
-                    fill(&mut File::create(target)?)
-                }
-                _ => Err(error),
-            })
+            let mounted = [ErrorKind::ResourceBusy, ErrorKind::CrossesDevices];
+            match draft.persist(&target).map_err(io::Error::from) {
+                Err(error) if mounted.contains(&error.kind()) => fill(&mut File::create(target)?),
+                renamed => renamed,
+            }
         }
     });
     written.map_err(|error| failure(path, &error))
@@ -134,8 +126,8 @@ impl Destination {
         };
         let names_folder = path.to_string_lossy().ends_with(std::path::is_separator);
         // These may lead to a file that the shell has open, which a rename would cut off.
-        let is_descriptor =
-            ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|p| path.starts_with(p));
+        let descriptors = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"];
+        let is_descriptor = descriptors.iter().any(|prefix| path.starts_with(prefix));
         match existing {
             Some(found) if found.is_dir() => Err(io::Error::other("it is a folder")),
             Some(_) if is_open_as(&io::stdout(), path) => Ok(Self::Stdout),

@@ -63,35 +63,33 @@ impl Verdict {
 
     /// What was found and what is proved, in words that follow [that word](Self::word) and a colon.
     pub(super) fn claim(&self, objective: Objective, instance: &dyn Instance) -> String {
+        let is_any = objective == Objective::Any;
         // Choices that add up to an answer come in the search's own order, so their number tells nothing.
         let are_choices =
             || with_problem!(instance.erased(), it => it.is_tree() && it.step_cost().is_some());
-        let goal =
-            instance.describe_goal().filter(|_| objective == Objective::Any || are_choices());
+        let goal = instance.describe_goal().filter(|_| is_any || are_choices());
         let better = match objective {
             _ if goal.is_some() => "better",
             Objective::Longest => "longer",
             _ if self.cost == self.length.map(Amount::Whole) => "shorter",
             _ => "cheaper",
         };
-        let bound =
-            self.bound.filter(|_| objective != Objective::Any && self.status != Status::Unsolvable);
+        let bound = self.bound.filter(|_| !is_any && self.status != Status::Unsolvable);
         let bound = bound.map(|bound| format!("is {better} than {}", words::amount(bound)));
         let (Some(length), Some(cost)) = (self.length, self.cost) else {
             let bound = bound.map(|bound| format!(" None {bound}.")).unwrap_or_default();
             return words::unsolved(self.status).to_owned() + &bound;
         };
-        let names_cost =
-            if objective == Objective::Any { self.is_weighted() } else { cost.to_f64() > 0.0 };
+        let names_cost = if is_any { self.is_weighted() } else { cost.to_f64() > 0.0 };
         let found = match goal {
             Some(goal) if names_cost => format!("{goal}, at a cost of {}.", words::amount(cost)),
             Some(goal) => goal + ".",
-            None if objective == Objective::Any => words::reached(length, cost, instance.nouns()),
+            None if is_any => words::reached(length, cost, instance.nouns()),
             None if length == 0 => format!("0 {}, since the start is a goal.", instance.nouns()[1]),
             None => words::length_and_cost(length, cost, instance.nouns()) + ".",
         };
         match bound {
-            _ if objective == Objective::Any => found,
+            _ if is_any => found,
             _ if self.status == Status::Optimal => format!("{found} No solution is {better}."),
             Some(bound) => format!("{found} A {better} solution may exist, but none {bound}."),
             None => format!("{found} A {better} solution may exist."),
@@ -167,12 +165,7 @@ impl Findings {
     }
 
     /// Each comparison's instance has a place and a title.
-    pub(super) fn of_set(
-        set: &AnySet,
-        instances: &[(Place, String)],
-        objective: Objective,
-        omissions: Vec<String>,
-    ) -> Self {
+    pub(super) fn of_set(set: &AnySet, titles: &[(Place, String)], objective: Objective) -> Self {
         let names = "strategy solved proved gap expanded memory score ratio note".split(' ');
         let columns = names.zip([Left, Right, Right, Right, Bar, Bar, Bar, Right, Left]);
         let least = set.aggregates().iter().filter_map(Aggregate::score).min();
@@ -196,7 +189,7 @@ impl Findings {
         columns.extend(set.aggregates().iter().map(|it| (it.strategy().name(), Right)));
         let mut each = Table { columns, rows: Vec::new() };
         let mut faults = Vec::new();
-        for ((place, title), comparison) in instances.iter().zip(set.comparisons()) {
+        for ((place, title), comparison) in titles.iter().zip(set.comparisons()) {
             faults.extend(comparison.faults().iter().map(|fault| format!("{place}: {fault}")));
             let tables = Some(comparison.table_time()).filter(|it| !it.is_zero()).map(time);
             let mut cells = vec![format!("{place}: {title}").into(), best(comparison, objective)];
@@ -210,7 +203,7 @@ impl Findings {
         let conclusion = match leaders[..] {
             [] => "No strategy proved an answer.".to_owned(),
             [only] => {
-                let [proved, all] = [only.proved(), instances.len()].map(words::number);
+                let [proved, all] = [only.proved(), titles.len()].map(words::number);
                 format!("{names} has the best score, and proved {proved} of {all}.")
             }
             _ => format!("{names} have the best scores, and are too close to call."),
@@ -221,7 +214,7 @@ impl Findings {
         ];
         let tables = table_note(set.comparisons().iter().map(Comparison::table_time).sum());
         let notes = tables.into_iter().chain(notes.map(str::to_owned)).collect();
-        Self { strategies, instances: Some(each), faults, conclusion, omissions, notes }
+        Self { strategies, instances: Some(each), faults, conclusion, omissions: vec![], notes }
     }
 }
 
@@ -286,9 +279,10 @@ fn failures(set: &AnySet, at: usize) -> String {
         let boxed = trial.summary().filter(|it| it.is_boxed).map(|_| BOXED);
         [trial.reason(), trial.stopped_by().map(words::limit), boxed].into_iter().flatten()
     });
-    let mut notes = reasons.sorted().dedup_with_count().take(3).map(|(count, reason)| {
+    let reasons = reasons.map(str::to_owned).sorted_unstable();
+    let mut notes = reasons.dedup_with_count().take(3).map(|(count, reason)| {
         let often = format!(" on {}", words::counted(count, ["instance", "instances"]));
-        reason.to_owned() + if count == set.comparisons().len() { "" } else { &often }
+        reason + if count == set.comparisons().len() { "" } else { &often }
     });
     notes.join(", ")
 }

@@ -5,16 +5,22 @@ use std::fmt::{self, Write};
 use std::io;
 
 use anstyle::Style;
-use foldhash::HashMap;
+use itertools::Itertools;
 use serde::Serialize;
 use serde_json::value::RawValue;
 use unicode_width::UnicodeWidthStr;
 
 use super::output::{Output, STRONG, printable};
+use super::puzzle::Place;
 use crate::{Stats, StopReason};
 
 /// The version of the JSON's layout. Fields may be added without a change to it.
 pub(super) const FORMAT_VERSION: u64 = 1;
+
+/// How far a count or a sweep got: why it stopped, if it did, and its work.
+pub(super) type Extent = (Option<StopReason>, Stats);
+
+type Written<T> = Result<T, fmt::Error>;
 
 /// The object that a command prints for an instance.
 pub(super) struct Object<'a> {
@@ -24,15 +30,21 @@ pub(super) struct Object<'a> {
 }
 
 impl<'a> Object<'a> {
-    pub(super) fn begin(out: &'a mut Output) -> Result<Self, fmt::Error> {
+    pub(super) fn begin(out: &'a mut Output) -> Written<Self> {
         out.write_bytes(b"{")?;
         let mut object = Self { out, is_first: true };
         object.field("format_version", &FORMAT_VERSION)?;
         Ok(object)
     }
 
+    pub(super) fn about(out: &'a mut Output, puzzle: &str, at: Option<Place>) -> Written<Self> {
+        let mut object = Self::begin(out)?;
+        object.field("puzzle", puzzle)?;
+        at.map_or(Ok(()), |Place(name, number)| object.field(name, &number)).map(|()| object)
+    }
+
     /// Opens a field whose value the caller writes.
-    pub(super) fn key(&mut self, name: &str) -> Result<&mut Output, fmt::Error> {
+    pub(super) fn key(&mut self, name: &str) -> Written<&mut Output> {
         self.begin_entry("\n  ")?.write_bytes(b"\"")?;
         Escaped(self.out).write_str(name)?;
         self.out.write_str(if self.out.has_json_lines { "\":" } else { "\": " })?;
@@ -40,7 +52,7 @@ impl<'a> Object<'a> {
     }
 
     /// Begins a field or an item, with a comma unless it is the first.
-    fn begin_entry(&mut self, indented: &str) -> Result<&mut Output, fmt::Error> {
+    fn begin_entry(&mut self, indented: &str) -> Written<&mut Output> {
         if !std::mem::take(&mut self.is_first) {
             self.out.write_bytes(b",")?;
         }
@@ -56,8 +68,7 @@ impl<'a> Object<'a> {
         write_value(self.key(name)?, value)
     }
 
-    /// Writes how far a count or a sweep got.
-    pub(super) fn extent(&mut self, stopped_by: Option<StopReason>, stats: Stats) -> fmt::Result {
+    pub(super) fn extent(&mut self, (stopped_by, stats): Extent) -> fmt::Result {
         self.field("complete", &stopped_by.is_none())?;
         self.field("stopped_by", &stopped_by)?;
         self.field("stats", &stats)
@@ -88,7 +99,7 @@ impl<'a> Object<'a> {
     }
 
     /// Opens an item whose value the caller writes.
-    pub(super) fn item(&mut self) -> Result<&mut Output, fmt::Error> {
+    pub(super) fn item(&mut self) -> Written<&mut Output> {
         self.begin_entry("\n    ")
     }
 
@@ -163,12 +174,7 @@ struct Bytes<'a>(&'a mut Output);
 impl io::Write for Bytes<'_> {
     #[inline]
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.write_all(bytes).map(|()| bytes.len())
-    }
-
-    #[inline]
-    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.0.write_bytes(bytes).map_err(|_| io::ErrorKind::Other.into())
+        self.0.write_bytes(bytes).map(|()| bytes.len()).map_err(|_| io::ErrorKind::Other.into())
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -250,39 +256,35 @@ impl Table {
     }
 
     /// The heading and the rows, padded.
-    fn padded(&self) -> (Vec<Align>, Vec<Vec<String>>) {
-        let (mut aligns, mut lines) = (Vec::new(), vec![Vec::new(); self.rows.len() + 1]);
+    fn padded(&self) -> Vec<Vec<String>> {
+        let mut lines = vec![Vec::new(); self.rows.len() + 1];
         for at in self.filled_columns() {
             let (heading, align) = self.columns[at];
             let cells = self.rows.iter().map(|(cells, _)| cells[at].text.as_str());
             let widest = cells.clone().map(str::width).max().unwrap_or(0);
-            aligns.push(align);
             for (line, cell) in lines.iter_mut().zip(std::iter::once(heading).chain(cells)) {
                 let gap = " ".repeat(widest.max(heading.width()) - cell.width());
                 line.push(if align == Align::Left { cell.to_owned() + &gap } else { gap + cell });
             }
         }
-        (aligns, lines)
+        lines
     }
 
     pub(super) fn write_text(&self, out: &mut Output) -> fmt::Result {
         let styles = std::iter::once(STRONG).chain(self.rows.iter().map(|&(_, style)| style));
-        self.padded().1.iter().zip(styles).try_for_each(|(cells, style)| {
-            out.styled(style, cells.join("  ").trim_end())?;
-            out.write_char('\n')
-        })
+        let mut lines = self.padded().into_iter().zip(styles);
+        lines.try_for_each(|(cells, style)| out.styled_line(style, cells.join("  ").trim_end()))
     }
 
     pub(super) fn write_markdown(&self, out: &mut Output) -> fmt::Result {
-        let (aligns, mut lines) = self.padded();
-        let rule = aligns.iter().zip(&lines[0]).map(|(&align, heading)| {
-            "-".repeat(heading.width() - 1) + if align == Align::Left { "-" } else { ":" }
+        let mut lines = self.padded();
+        let rule = self.filled_columns().zip(&lines[0]).map(|(at, heading)| {
+            let end = if self.columns[at].1 == Align::Left { "-" } else { ":" };
+            "-".repeat(heading.width() - 1) + end
         });
         lines.insert(1, rule.collect());
-        lines.iter().try_for_each(|cells| {
-            let cells: Vec<String> = cells.iter().map(|cell| markdown(cell)).collect();
-            writeln!(out.printable(), "| {} |", cells.join(" | "))
-        })
+        let mut lines = lines.iter().map(|cells| cells.iter().map(|it| markdown(it)).join(" | "));
+        lines.try_for_each(|line| writeln!(out.printable(), "| {line} |"))
     }
 }
 
@@ -310,16 +312,15 @@ pub(super) fn text_cell(text: &str) -> String {
     if is_formula { format!("'{}", printable(text)) } else { printable(text) }
 }
 
-/// These fields of a record, or of its `stats`, as cells of CSV.
-pub(super) fn cells_of(record: &Fields, columns: &str) -> Vec<String> {
-    let own = record.0.iter().filter_map(|(name, json)| Some((&name[..], json.as_deref()?)));
-    let own: HashMap<&str, &RawValue> = own.collect();
-    let stats = own.get("stats").and_then(|it| serde_json::from_str(it.get()).ok());
-    let stats: HashMap<&str, &RawValue> = stats.unwrap_or_default();
-    let cell = |name| {
-        let json = own.get(name).or(stats.get(name)).map_or("null", |json| json.get());
+type Records<'a> = &'a mut dyn Iterator<Item = Fields>;
+
+/// Writes these fields of each record as CSV.
+pub(super) fn write_records(out: &mut Output, columns: &str, records: Records<'_>) -> fmt::Result {
+    let cell = |record: &Fields, name| {
+        let json = record.0.iter().find(|field| field.0 == name).and_then(|it| it.1.as_deref());
+        let json = json.map_or("null", RawValue::get);
         let text = serde_json::from_str::<Option<String>>(json);
         text.map_or_else(|_| json.to_owned(), |text| text_cell(&text.unwrap_or_default()))
     };
-    columns.split(' ').map(cell).collect()
+    write_csv(out, columns, records.map(|it| columns.split(' ').map(move |name| cell(&it, name))))
 }

@@ -2,6 +2,7 @@
 
 use std::ffi::OsStr;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use clap::builder::{PossibleValue, TypedValueParser, ValueParser};
@@ -11,7 +12,9 @@ use encoding_rs::Encoding;
 use etcetera::BaseStrategy;
 use itertools::Itertools;
 
-use super::input::InputError;
+use super::command::Task;
+use super::input::{InputError, Reading};
+use super::puzzle::Plugin;
 use crate::compare::Amount;
 use crate::pattern::Tables;
 use crate::system::memory;
@@ -68,6 +71,11 @@ const OPTIONS: &[&str] = &[
     "encoding LABEL: The encoding of the files, such as windows-1251 [default: Unicode, or a guess]",
 ];
 
+/// The options that write a file.
+pub(super) const OUTPUTS: &[&str] = &["html", "svg", "dot"];
+/// The options that give a search a work folder or peers, which must be those of the same instance.
+pub(super) const SHARING: &[&str] = &["work-dir", "hosts"];
+
 const LINE: &str = "format line";
 
 /// An option, why it rules out some others, and those others.
@@ -77,7 +85,7 @@ const CONFLICTS: [(&str, &str, &[&str]); 6] = [
     ("top", "gives a list", &["steps", "full", "html", "svg", "improve"]),
     ("distinct", "counts classes, which are not drawn", &["dot", "html", "svg"]),
     ("dot", "is kept small by --node-limit", &["depth-limit"]),
-    ("dot", "holds its graph in memory", &["work-dir", "hosts"]),
+    ("dot", "holds its graph in memory", SHARING),
 ];
 
 /// The name of an option's value, and its help.
@@ -95,22 +103,21 @@ pub(super) fn argument(name: &'static str, formats: &[Format]) -> Arg {
         return argument.action(ArgAction::SetTrue);
     }
     let argument = argument.value_name(value);
-    let strategies = || NameParser::parser(Strategy::ALL.iter().map(|&it| (it.name(), it)));
+    let strategies = || one_of(&Strategy::ALL.iter().map(|&it| (it.name(), it)).collect_vec());
+    let path = |it: Arg, hint: ValueHint| it.value_parser(value_parser!(PathBuf)).value_hint(hint);
     let format_name = |format| ["text", "json", "csv", "markdown", "line"][format as usize];
     let parser: ValueParser = match (name, value) {
-        (_, "FILE" | "DIR") => {
-            let hint = if value == "DIR" { ValueHint::DirPath } else { ValueHint::FilePath };
-            return argument.value_parser(value_parser!(PathBuf)).value_hint(hint);
-        }
+        (_, "FILE") => return path(argument, ValueHint::FilePath),
+        (_, "DIR") => return path(argument, ValueHint::DirPath),
         ("strategies", _) => {
             let list = argument.value_delimiter(',').action(ArgAction::Append);
             return list.value_parser(strategies());
         }
         ("strategy", _) => strategies(),
-        ("objective", _) => NameParser::parser(OBJECTIVES),
-        ("store", _) => NameParser::parser(STORES),
-        ("symmetry", _) => NameParser::parser([("auto", true), ("off", false)]),
-        ("format", _) => NameParser::parser(formats.iter().map(|&it| (format_name(it), it))),
+        ("objective", _) => one_of(&OBJECTIVES),
+        ("store", _) => one_of(&STORES),
+        ("symmetry", _) => one_of(&[("auto", true), ("off", false)]),
+        ("format", _) => one_of(&formats.iter().map(|&it| (format_name(it), it)).collect_vec()),
         ("weight", _) => value_parser!(f64).into(),
         ("time-limit", _) => time.into(),
         ("memory-limit", _) => bytes.into(),
@@ -128,43 +135,44 @@ const STORES: [(&str, Store); 3] =
 pub(super) const OBJECTIVES: [(&str, Objective); 3] =
     [("shortest", Objective::Shortest), ("longest", Objective::Longest), ("any", Objective::Any)];
 
-/// The options of one command line, by name.
+/// One command line: its command, its puzzle, and its options by name.
 pub(super) struct Options<'a> {
-    matches: &'a ArgMatches,
-    /// The names of those that were given.
-    given: Vec<&'a str>,
+    pub(super) task: &'a Task,
+    pub(super) plugin: &'a Plugin,
     pub(super) command: &'static str,
     pub(super) puzzle: &'static str,
+    pub(super) matches: &'a ArgMatches,
+    /// The names of the options that were given.
+    given: Vec<&'a str>,
     pub(super) format: Format,
     pub(super) objective: Objective,
-    /// Under `ulimit -v` there is always one, since to pass that would abort the process.
-    pub(super) memory_limit: Option<u64>,
+    /// The memory limit. Under `ulimit -v` there is always one, since to pass that aborts the process.
+    pub(super) memory: Option<u64>,
+    pub(super) reading: Arc<Reading>,
 }
 
 impl<'a> Options<'a> {
-    /// Refuses options that contradict each other. `own` is the puzzle's objective.
-    pub(super) fn new(
-        [command, puzzle]: [&'static str; 2],
-        matches: &'a ArgMatches,
-        own: Objective,
-    ) -> Result<Self, String> {
+    pub(super) fn new(task: &'a Task, plugin: &'a Plugin, matches: &'a ArgMatches) -> Self {
+        let (command, puzzle, own) = (task.name, plugin.name, plugin.objective);
         let ids = matches.ids().map(clap::Id::as_str);
         let ids = ids.filter(|id| matches.value_source(id) == Some(ValueSource::CommandLine));
         let given = ids.filter_map(|id| id.strip_prefix('.')).collect_vec();
         let format = matches.get_one(".format").copied().unwrap_or(Format::Text);
         let limit = matches.get_one(".memory-limit").copied();
-        let memory_limit = limit.into_iter().chain(memory::within_ulimit()).min();
+        let memory = limit.into_iter().chain(memory::within_ulimit()).min();
 
         // A question about costs needs the shortest objective, if the puzzle's own ignores costs.
         let is_about_costs = given.contains(&"top") || given.contains(&"cost-limit");
         let is_shortest = own == Objective::Any && is_about_costs || command == "distances";
         let asked = given.contains(&"objective").then(|| matches.get_one(".objective")).flatten();
         let objective = *asked.unwrap_or(if is_shortest { &Objective::Shortest } else { &own });
-        let options = Self { matches, given, command, puzzle, format, objective, memory_limit };
-        options.contradiction().map_or(Ok(options), Err)
+        let is_shared = SHARING.iter().any(|name| given.contains(name));
+        let reading = Reading::new(matches.get_one(".encoding").copied(), is_shared);
+        Self { task, plugin, command, puzzle, matches, given, format, objective, memory, reading }
     }
 
-    fn contradiction(&self) -> Option<String> {
+    /// Why the options cannot be given together, if they cannot.
+    pub(super) fn contradiction(&self) -> Option<String> {
         for (name, reason, others) in CONFLICTS {
             let applies = if name == LINE { self.format == Format::Line } else { self.has(name) };
             if let Some(other) = others.iter().find(|other| applies && self.has(other)) {
@@ -214,11 +222,6 @@ impl<'a> Options<'a> {
         given.map_or_else(|| Strategy::ALL[1..].to_vec(), |given| given.copied().collect())
     }
 
-    /// Whether the search has a work folder or peers, which must be those of the same instance.
-    pub(super) fn is_shared(&self) -> bool {
-        self.has_any(&["work-dir", "hosts"])
-    }
-
     /// Whether another process prints the result, and writes the files.
     pub(super) fn is_silent(&self) -> bool {
         self.size("process") > Some(0)
@@ -239,17 +242,19 @@ impl<'a> Options<'a> {
         let search = with(search, self.size("width"), Search::beam_width);
         let search = with(search, self.size("threads"), Search::threads);
         let search = with(search, self.get::<Option<Duration>>("time-limit"), Search::time_limit);
-        let search = with(search, self.memory_limit.map(left), Search::memory_limit);
+        let search = with(search, self.memory.map(left), Search::memory_limit);
         let search = with(search, self.get("node-limit"), Search::node_limit);
         let search = with(search, self.get("depth-limit"), Search::depth_limit);
         let search = with(search, self.get("limit"), Search::count_limit);
+        let tables = self.task.options().contains(&"tables").then(|| self.tables());
+        let search = with(search, tables, Search::tables);
         with(search, self.get("cost-limit"), |search, cost| match cost {
             Amount::Whole(cost) => search.cost_limit(cost),
             Amount::Decimal(cost) => search.cost_limit(cost),
         })
     }
 
-    pub(super) fn tables(&self) -> Tables {
+    fn tables(&self) -> Tables {
         match self.path("tables") {
             Some(folder) if folder.as_os_str().eq_ignore_ascii_case("none") => None,
             Some(folder) => Some(Tables::in_folder(folder)),
@@ -266,36 +271,31 @@ pub(super) fn cache_folder() -> Option<PathBuf> {
     Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("statewalk"))
 }
 
-/// One of a list of names, in any letter case, with or without its hyphens.
-#[derive(Clone)]
-struct NameParser<T>(Vec<(&'static str, T)>);
-
-impl<T: Copy + Send + Sync + 'static> NameParser<T> {
-    fn parser(names: impl IntoIterator<Item = (&'static str, T)>) -> ValueParser {
-        Self(names.into_iter().collect()).into()
-    }
+fn one_of<T: Copy + Send + Sync + 'static>(choices: &[(&'static str, T)]) -> ValueParser {
+    let (names, values): (_, Vec<T>) = choices.iter().copied().unzip();
+    NameParser(names).map(move |at| values[at]).into()
 }
 
-impl<T: Copy + Send + Sync + 'static> TypedValueParser for NameParser<T> {
-    type Value = T;
+/// Finds a name in a list, in any letter case, with or without its hyphens.
+#[derive(Clone)]
+struct NameParser(Vec<&'static str>);
 
-    fn parse_ref(&self, of: &Command, arg: Option<&Arg>, text: &OsStr) -> Result<T, clap::Error> {
-        let fold =
-            |name: &str| name.to_lowercase().replace(['-', '_', ' '], "").replace('*', "star");
-        let choices = self.0.clone();
+impl TypedValueParser for NameParser {
+    type Value = usize;
+
+    fn parse_ref(&self, of: &Command, arg: Option<&Arg>, it: &OsStr) -> Result<usize, clap::Error> {
+        let fold = |it: &str| it.to_lowercase().replace(['-', '_', ' '], "").replace('*', "star");
+        let names = self.0.clone();
         let parse = move |text: &str| {
-            let found = choices.iter().find(|(name, _)| fold(name) == fold(text));
-            found.map(|&(_, value)| value).ok_or_else(|| {
-                let names = || choices.iter().map(|&(name, _)| name);
-                InputError::new(format!("it must be one of {}", names().join(", ")))
-                    .suggest(text, names())
-            })
+            let error = InputError::new(format!("it must be one of {}", names.join(", ")));
+            let found = names.iter().position(|name| fold(name) == fold(text));
+            found.ok_or_else(|| error.suggest(text, names.iter().copied()))
         };
-        parse.parse_ref(of, arg, text)
+        parse.parse_ref(of, arg, it)
     }
 
     fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
-        Some(Box::new(self.0.iter().map(|&(name, _)| PossibleValue::new(name))))
+        Some(Box::new(self.0.iter().map(|&name| PossibleValue::new(name))))
     }
 }
 

@@ -7,7 +7,8 @@ use std::sync::{Arc, Mutex};
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 
-use super::exit::{self, Failure};
+use super::exit::{self, Ending, Exit};
+use super::puzzle::Place;
 use super::words;
 use crate::StopReason;
 use crate::run::lock;
@@ -87,13 +88,10 @@ impl Output {
     }
 
     /// Prints what `write` writes. A reader who leaves early, as `head` does, is no failure.
-    pub(super) fn print(
-        &mut self,
-        write: impl FnOnce(&mut Self) -> fmt::Result,
-    ) -> Result<(), Failure> {
+    pub(super) fn print(&mut self, write: impl FnOnce(&mut Self) -> fmt::Result) -> Ending<()> {
         let written = write(self).and_then(|()| if self.is_part { Ok(()) } else { self.flush() });
         match self.error.take() {
-            Some(error) => check_written(Err(error)),
+            Some(error) => check_written(Err(error)).map(drop),
             None => written.map_err(|_| "the puzzle could not write its text".into()),
         }
     }
@@ -106,6 +104,14 @@ impl Output {
         write!(self, "{style}")?;
         self.printable().write_str(text)?;
         write!(self, "{style:#}")
+    }
+
+    /// Writes the first line of an instance's description in bold, after any place, and then the rest.
+    pub(super) fn heading(&mut self, place: Option<Place>, about: Option<String>) -> fmt::Result {
+        let parts = place.map(|it| words::capitalised(&it.to_string())).into_iter().chain(about);
+        let Some(heading) = parts.reduce(|place, rest| place + ": " + &rest) else { return Ok(()) };
+        self.styled_line(STRONG, words::first_line(&heading))?;
+        heading.lines().skip(1).try_for_each(|note| writeln!(self.printable(), "{note}"))
     }
 
     /// Writes a line that opens with one word in colour, such as "Optimal: ...".
@@ -126,9 +132,8 @@ impl Output {
         reason.map_or(Ok(()), |reason| writeln!(self, "{}", words::stop(reason)))
     }
 
-    /// Writes a line of lesser interest.
-    pub(super) fn aside(&mut self, text: &str) -> fmt::Result {
-        self.styled(FAINT, text)?;
+    pub(super) fn styled_line(&mut self, style: Style, text: &str) -> fmt::Result {
+        self.styled(style, text)?;
         self.write_char('\n')
     }
 
@@ -174,12 +179,12 @@ impl fmt::Write for Output {
 }
 
 /// An error in writing to standard output is a failure, unless the reader has left.
-pub(super) fn check_written(result: io::Result<()>) -> Result<(), Failure> {
+pub(super) fn check_written(result: io::Result<()>) -> Ending {
     match result {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             Err(format!("cannot write the output: {error}").into())
         }
-        _ => Ok(()),
+        _ => Ok(Exit::Done),
     }
 }
 

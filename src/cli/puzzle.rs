@@ -6,6 +6,7 @@ use std::path::Path;
 
 use clap::ArgMatches;
 
+use super::command;
 use super::exit::{Ending, cause_of};
 use super::input::{InputError, Source};
 use super::instance::{Instance, Shim};
@@ -50,11 +51,7 @@ pub trait Puzzle: clap::Args {
 
     /// Runs the command on the file of `--each`, if that has a format of the puzzle's own, by
     /// [`Visitor::visit_each`]. With `None`, each of its lines is read as arguments.
-    fn build_many(
-        self,
-        file: &Source,
-        visitor: Visitor<'_>,
-    ) -> Option<Result<Visited, InputError>> {
+    fn build_many(self, file: &Source, visitor: Visitor<'_>) -> Option<BuildResult> {
         let _ = (file, visitor);
         None
     }
@@ -63,15 +60,18 @@ pub trait Puzzle: clap::Args {
 /// A command that waits for its problem. See [`Puzzle::build`].
 pub struct Visitor<'a> {
     options: AssertUnwindSafe<&'a Options<'a>>,
-    receiver: AssertUnwindSafe<&'a mut (dyn Receiver + 'a)>,
+    /// What takes the problem, if it is one of many.
+    receiver: AssertUnwindSafe<Option<Receiver<'a>>>,
 }
+
+type Receiver<'a> = &'a mut (dyn FnMut(&dyn Instance) -> Ending + Send + Sync);
 
 /// A command that has run. Return it from [`Puzzle::build`].
 #[must_use]
 pub struct Visited(pub(super) Ending);
 
 impl<'a> Visitor<'a> {
-    pub(super) fn new(options: &'a Options<'a>, receiver: &'a mut dyn Receiver) -> Self {
+    pub(super) fn new(options: &'a Options<'a>, receiver: Option<Receiver<'a>>) -> Self {
         Self { options: AssertUnwindSafe(options), receiver: AssertUnwindSafe(receiver) }
     }
 
@@ -106,7 +106,11 @@ impl<'a> Visitor<'a> {
         problem: &P,
         presenter: &impl Presenter<P>,
     ) -> Visited {
-        Visited(self.receiver.0.one(&Shim::new(problem, presenter)))
+        let instance = &Shim::new(problem, presenter);
+        Visited(match self.receiver.0 {
+            Some(receiver) => receiver(instance),
+            None => command::run_one(self.options.0, instance),
+        })
     }
 
     /// As [`visit`](Self::visit), but it searches through [`DynProblem`](crate::DynProblem). That is
@@ -126,37 +130,34 @@ impl<'a> Visitor<'a> {
         instances: &[T],
         build: impl Fn(&T, Visitor<'_>) -> Result<Visited, InputError> + Sync,
     ) -> Visited {
-        Visited(self.receiver.0.many(&Instances {
-            count: instances.len(),
-            place: &|index| Place("instance", index + 1),
-            text: None,
-            build: &|index, visitor| build(&instances[index], visitor)?.0,
-        }))
-    }
-}
-
-/// What a visitor hands its problem to.
-pub(super) trait Receiver: Send + Sync {
-    fn one(&mut self, instance: &dyn Instance) -> Ending;
-
-    fn many(&mut self, instances: &Instances<'_>) -> Ending {
-        Err(format!("this is {} instances, where one is expected", instances.count).into())
-    }
-}
-
-impl<F: FnMut(&dyn Instance) -> Ending + Send + Sync> Receiver for F {
-    fn one(&mut self, instance: &dyn Instance) -> Ending {
-        self(instance)
+        let count = instances.len();
+        if self.receiver.is_some() {
+            let why = format!("this is {count} instances, where one is expected");
+            return Visited(Err(why.into()));
+        }
+        let build = &|index: usize, visitor: Visitor<'_>| build(&instances[index], visitor)?.0;
+        Visited(command::run_many(&Instances { options: self.options.0, count, lines: &[], build }))
     }
 }
 
 /// Instances that are built one at a time, by their index.
 pub(super) struct Instances<'a> {
+    pub(super) options: &'a Options<'a>,
     pub(super) count: usize,
-    pub(super) place: &'a (dyn Fn(usize) -> Place + Sync),
-    /// What each is written as, if they are the lines of a list.
-    pub(super) text: Option<&'a (dyn Fn(usize) -> String + Sync)>,
+    /// The number and the text of each, if they are the lines of a list.
+    pub(super) lines: &'a [(usize, &'a str)],
     pub(super) build: &'a (dyn Fn(usize, Visitor<'_>) -> Ending + Sync),
+}
+
+impl Instances<'_> {
+    pub(super) fn place(&self, index: usize) -> Place {
+        self.lines.get(index).map_or(Place("instance", index + 1), |line| Place("line", line.0))
+    }
+
+    pub(super) fn visit(&self, index: usize, receiver: Receiver<'_>) -> Ending {
+        let visitor = Visitor::new(self.options, Some(receiver));
+        self.options.reading.during(|| (self.build)(index, visitor))
+    }
 }
 
 /// Which of many instances one is: a `line` or an `instance`, and its number from 1.

@@ -15,8 +15,8 @@ use crate::cli::words;
 pub(super) fn run(context: &Context<'_>, out: &mut Output) -> Ending {
     let check = context.options.size("samples").into_iter().fold(Check::new(), Check::samples);
     let check = context.options.get("sample-seed").into_iter().fold(check, Check::seed);
-    let (limits, monitor) = Monitor::begin(context.search.clone(), false);
-    let report = with_problem!(context.instance.erased(), problem => check.run_within(problem, &limits, &Names {
+    let monitor = Monitor::begin(context.search, false);
+    let report = with_problem!(context.instance.erased(), problem => check.run_within(problem, &monitor.search, &Names {
         state: &|state| words::brief(context.instance.state_text(state)),
         action: &|action| context.instance.action_text(action),
     }));
@@ -39,29 +39,22 @@ fn parts(finding: &Finding) -> ([&str; 2], Style, Option<&String>) {
 }
 
 fn write_json(object: &mut Object<'_>, report: &Report) -> fmt::Result {
-    object.field("ok", &report.is_ok())?;
-    object.field("states", &report.states())?;
-    object.field("complete", &report.is_complete())?;
-    object.field("stopped_by", &report.stopped_by)?;
+    let (ok, states, complete) = (report.is_ok(), report.states(), report.is_complete());
+    object.extend(&fields! { ok, states, complete, stopped_by: report.stopped_by })?;
     let laws = report.findings().map(|(law, finding)| (law, parts(finding)));
-    object
-        .list("laws", laws.map(|(law, ([finding, _], _, detail))| fields! { law, finding, detail }))
+    let laws = laws.map(|(law, ([finding, _], _, detail))| fields! { law, finding, detail });
+    object.list("laws", laws)
 }
 
 fn write_text(out: &mut Output, report: &Report) -> fmt::Result {
     let states = words::counted(report.states(), ["state", "states"]);
     let extent = if report.is_complete() { "the whole space, " } else { "a sample of " };
-    let extent = extent.to_owned() + &states;
-    match report.faults().count() {
-        0 if report.stopped_by.is_some() => {
-            out.finding(UNSURE, "incomplete", &format!("no fault so far in {extent}."))
-        }
-        0 => out.finding(GOOD, "passed", &format!("no fault in {extent}.")),
-        faults => {
-            let laws = words::counted(faults, ["law is", "laws are"]);
-            out.finding(BAD, "failed", &format!("{laws} broken in {extent}."))
-        }
-    }?;
+    let (style, word, found) = match report.faults().count() {
+        0 if report.stopped_by.is_some() => (UNSURE, "incomplete", "no fault so far".to_owned()),
+        0 => (GOOD, "passed", "no fault".to_owned()),
+        faults => (BAD, "failed", words::counted(faults, ["law is", "laws are"]) + " broken"),
+    };
+    out.finding(style, word, &format!("{found} in {extent}{states}."))?;
     out.stop(report.stopped_by)?;
     out.write_char('\n')?;
     for (law, finding) in report.findings() {

@@ -5,17 +5,17 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use crate::cli::context::{Body, Context, Monitor, begin_json, write_heading};
+use crate::cli::context::{Body, Context, Monitor};
 use crate::cli::exit::{Ending, Exit};
 use crate::cli::findings::{AnyComparison, Findings};
-use crate::cli::format::{cells_of, fields, markdown, write_csv};
+use crate::cli::format::{Object, fields, markdown, write_records};
 use crate::cli::instance::{Instance, with_problem};
-use crate::cli::options::{Format, Options};
-use crate::cli::output::{self, BAD, Output};
+use crate::cli::options::Format;
+use crate::cli::output::{self, BAD, FAINT, Output};
 use crate::cli::page::compare::RunHistory;
 use crate::cli::page::frame::Page;
 use crate::cli::puzzle::{Instances, Place};
-use crate::cli::{Fields, Visitor, page, words};
+use crate::cli::{Fields, page, words};
 use crate::compare::{self, Comparison, SetComparison};
 use crate::{Error, Search, SearchProblem, Stats, Strategy};
 
@@ -26,11 +26,11 @@ const COLUMNS: &str = "strategy status length cost bound stopped_by start expand
 
 /// Each strategy's result on one instance. Each has every field, so that a script need not look
 /// before it reads.
-fn records(comparison: &AnyComparison, place: Option<Place>) -> impl Iterator<Item = Fields> {
+fn records(comparison: &AnyComparison, format: Format) -> impl Iterator<Item = Fields> {
     comparison.trials().iter().map(move |trial| {
         let (verdict, time) = (trial.summary(), trial.median_time().unwrap_or_default());
-        let stats = verdict.map(|it| it.stats).unwrap_or_default();
-        let record = fields! {
+        let (seconds, stats) = (time.as_secs_f64(), verdict.map(|it| it.stats).unwrap_or_default());
+        let mut record = fields! {
             status: trial.status(),
             strategy: trial.strategy(),
             length: verdict.and_then(|it| it.length),
@@ -38,7 +38,7 @@ fn records(comparison: &AnyComparison, place: Option<Place>) -> impl Iterator<It
             bound: verdict.and_then(|it| it.bound),
             stopped_by: verdict.and_then(|it| it.stopped_by),
             start: verdict.and_then(|it| it.start.as_ref()),
-            stats: Stats { seconds: time.as_secs_f64(), ..stats },
+            stats: Stats { seconds, ..stats },
             runs: trial.times().len(),
             spread_seconds: trial.spread().as_ref().map(Duration::as_secs_f64),
             ratio: trial.ratio(),
@@ -48,7 +48,11 @@ fn records(comparison: &AnyComparison, place: Option<Place>) -> impl Iterator<It
             boxed: verdict.is_some_and(|it| it.is_boxed),
             table_seconds: comparison.table_time().as_secs_f64(),
         };
-        place.into_iter().fold(record, placed)
+        if format == Format::Csv {
+            let Stats { expanded, generated, peak_bytes, .. } = stats;
+            record.0.extend(fields! { expanded, generated, peak_bytes, seconds }.0);
+        }
+        record
     })
 }
 
@@ -79,28 +83,27 @@ fn measure(
 
 pub(super) fn run(context: &Context<'_>, out: &mut Output) -> Ending {
     let Context { instance, options, .. } = *context;
-    let (search, monitor) = Monitor::begin(context.search.clone(), true);
+    let monitor = Monitor::begin(context.search, true);
     let (html, mut histories) = (options.path("html"), Vec::new());
     let recorded = html.is_some().then_some(&mut histories);
-    let comparison = &measure(instance, &search, &options.strategies(), recorded)?;
-    let findings = &Findings::of(comparison, context.options.objective);
+    let comparison = &measure(instance, &monitor.search, &options.strategies(), recorded)?;
+    let findings = &Findings::of(comparison, options.objective);
     // A file that cannot be written does not cost the result.
     let drawn = html.map_or(Ok(()), |path| {
-        let context = &Context { search: &search, ..*context };
+        let context = &Context { search: &monitor.search, ..*context };
         page::compare::of_one(context, comparison, findings, &histories).write(&path)
     });
     drop(monitor);
 
-    let records = || records(comparison, None);
-    let rows = records().map(|record| cells_of(&record, COLUMNS));
+    let records = &mut records(comparison, options.format);
     match options.format {
-        Format::Csv => out.print(|out| write_csv(out, COLUMNS, rows)),
+        Format::Csv => out.print(|out| write_records(out, COLUMNS, records)),
         Format::Markdown => out.print(|out| write_markdown(out, findings)),
         _ => context.print(out, None, &mut |body| match body {
             Body::Text(out) => write_text(out, findings),
             Body::Json(object) => {
-                object.field("objective", &context.options.objective)?;
-                object.list("results", records())?;
+                object.field("objective", &options.objective)?;
+                object.list("results", &mut *records)?;
                 object.field("faults", &findings.faults)
             }
         }),
@@ -110,26 +113,22 @@ pub(super) fn run(context: &Context<'_>, out: &mut Output) -> Ending {
 
 /// The instances run one at a time, since runs that share the cores would disturb one another's
 /// times.
-pub(super) fn run_each(
-    options: &Options<'_>,
-    instances: &Instances<'_>,
-    search: &Search,
-) -> Ending {
-    let (puzzle, strategies) = (options.puzzle, &options.strategies());
+pub(super) fn run_each(instances: &Instances<'_>, search: &Search) -> Ending {
+    let (options, strategies) = (instances.options, &instances.options.strategies());
     search.split_options(strategies)?;
-    let (search, monitor) = Monitor::begin(search.clone(), true);
+    let monitor = Monitor::begin(search, true);
     let (mut comparisons, mut names, mut errors) = (vec![], vec![], vec![]);
     for index in 0..instances.count {
         monitor.show_instances(index, instances.count);
-        let (place, mut found) = ((instances.place)(index), None);
-        let mut receiver = |instance: &dyn Instance| {
-            let title = instances.text.map_or_else(|| instance.describe(), |of| Some(of(index)));
-            let title = words::clipped(words::first_line(&title.unwrap_or_default()), 48);
-            found = Some((measure(instance, &search, strategies, None)?, title));
+        let (place, mut found) = (instances.place(index), None);
+        let ending = instances.visit(index, &mut |instance| {
+            let line = instances.lines.get(index).map(|line| line.1.to_owned());
+            let title = line.or_else(|| instance.describe()).unwrap_or_default();
+            let title = words::clipped(words::first_line(&title), 48);
+            found = Some((measure(instance, &monitor.search, strategies, None)?, title));
             Ok(Exit::Done)
-        };
-        let ending = (instances.build)(index, Visitor::new(options, &mut receiver));
-        if search.is_cancelled() {
+        });
+        if monitor.search.is_cancelled() {
             break;
         }
         errors.extend(ending.err().map(|failure| (place, failure.0)));
@@ -140,49 +139,46 @@ pub(super) fn run_each(
     }
     drop(monitor);
 
-    let skipped = (names.len() + errors.len()..instances.count).map(instances.place).collect_vec();
-    let omissions = errors
-        .iter()
-        .map(|(place, error)| format!("Left out: {place}: {}.", words::first_line(error)));
-    let omissions = omissions.chain(skipped.first().map(|first| {
+    let skipped = names.len() + errors.len()..instances.count;
+    let skipped = skipped.map(|index| instances.place(index)).collect_vec();
+    let left_out = |(at, why): &(_, String)| format!("Left out: {at}: {}.", words::first_line(why));
+    let omissions = errors.iter().map(left_out).chain(skipped.first().map(|first| {
         let count = words::counted(skipped.len(), ["instance", "instances"]);
         format!("Left out by the interruption: {count}, from {first} on.")
     }));
     let set = &SetComparison::new(comparisons);
-    let findings = &Findings::of_set(set, &names, options.objective, omissions.collect());
-    let all = format!("{} of {puzzle}", words::counted(instances.count, ["instance", "instances"]));
+    let omissions = omissions.collect();
+    let findings = &Findings { omissions, ..Findings::of_set(set, &names, options.objective) };
+    let all = words::counted(instances.count, ["instance", "instances"]);
     let part = (names.len() < instances.count).then(|| words::number(names.len()) + " of ");
-    let title = part.unwrap_or_default() + &all;
+    let title = format!("{}{all} of {}", part.unwrap_or_default(), options.puzzle);
     let page = || page::compare::of_set(Page::new(options, &title), set, findings);
     let drawn = options.path("html").map_or(Ok(()), |path| page().write(&path));
 
-    let runs = names.iter().zip(set.comparisons()).flat_map(|((at, _), it)| records(it, Some(*at)));
+    let runs = names.iter().zip(set.comparisons());
+    let runs = runs.flat_map(|((at, _), it)| records(it, options.format).map(|it| placed(it, *at)));
     Output::stdout().print(|out| match options.format {
         Format::Json => {
-            let mut object = begin_json(out, puzzle, None)?;
-            object.field("objective", &options.objective)?;
-            object.field("instances", &names.len())?;
-            object.field("common", &set.common())?;
-            object.field("complete", &skipped.is_empty())?;
-            object.field("skipped", &skipped.len())?;
+            let mut object = Object::about(out, options.puzzle, None)?;
+            let (objective, instances, common) = (options.objective, names.len(), set.common());
+            let (complete, skipped) = (skipped.is_empty(), skipped.len());
+            object.extend(&fields! { objective, instances, common, complete, skipped })?;
             object.list("results", set.aggregates().iter())?;
             object.list("runs", runs)?;
-            object
-                .list("errors", errors.iter().map(|(at, error)| placed(fields! { error }, *at)))?;
-            object.field("faults", &findings.faults)?;
-            object.end()
+            let errors = errors.iter().map(|(at, error)| placed(fields! { error }, *at));
+            object.list("errors", errors)?;
+            object.field("faults", &findings.faults).and_then(|()| object.end())
         }
         Format::Csv => {
-            let columns = &format!("{} {COLUMNS}", (instances.place)(0).0);
+            let columns = &format!("{} {COLUMNS}", instances.place(0).0);
             let failed = errors.iter().map(|(at, error)| {
                 placed(fields! { status: "failed", reason: words::first_line(error) }, *at)
             });
             let skipped = skipped.iter().map(|&at| placed(fields! { status: "skipped" }, at));
-            let rows = runs.chain(failed).chain(skipped).map(|it| cells_of(&it, columns));
-            write_csv(out, columns, rows)
+            write_records(out, columns, &mut runs.chain(failed).chain(skipped))
         }
         Format::Markdown => write_markdown(out, findings),
-        _ => write_heading(out, None, Some(title)).and_then(|()| write_text(out, findings)),
+        _ => out.heading(None, Some(title)).and_then(|()| write_text(out, findings)),
     })?;
     for (place, error) in &errors {
         output::complain("error", &format!("{place}: {error}"));
@@ -203,7 +199,7 @@ fn write_text(out: &mut Output, findings: &Findings) -> fmt::Result {
     let advice = "`check` looks for the law that the puzzle breaks.";
     writeln!(out, "{}", if findings.faults.is_empty() { &findings.conclusion } else { advice })?;
     findings.omissions.iter().try_for_each(|line| writeln!(out.printable(), "{line}"))?;
-    findings.notes.iter().try_for_each(|note| out.aside(note))
+    findings.notes.iter().try_for_each(|note| out.styled_line(FAINT, note))
 }
 
 fn write_markdown(out: &mut Output, findings: &Findings) -> fmt::Result {

@@ -5,18 +5,14 @@ use std::io::{self, IsTerminal};
 
 use crate::cli::context::{Body, Context, Monitor};
 use crate::cli::exit::{Ending, Exit};
-use crate::cli::format::{Object, fields, write_value};
-use crate::cli::instance::with_problem;
+use crate::cli::format::{Extent, Object, fields, write_value};
+use crate::cli::instance::{Known, with_problem};
 use crate::cli::options::Options;
-use crate::cli::output::{BAD, GOOD, Output, UNSURE};
+use crate::cli::output::{BAD, FAINT, GOOD, Output, UNSURE};
 use crate::cli::words;
 use crate::compare::Amount;
-use crate::{
-    Cost, Count, DynProblem, Error, Objective, SearchProblem, Solutions, Stats, Status, StopReason,
-};
-
-/// The digits of a count, why it stopped, and its work.
-type Tally = (String, Option<StopReason>, Stats);
+use crate::problem::cost::sealed::Sealed;
+use crate::{Count, Error, Explanation, Objective, SearchProblem, Stats, Status, StopReason};
 
 pub(super) fn run(context: &Context<'_>, out: &mut Output) -> Ending {
     let Context { options, instance, .. } = context;
@@ -25,81 +21,67 @@ pub(super) fn run(context: &Context<'_>, out: &mut Output) -> Ending {
     }
     let count = context.run(|it| instance.count(it, options.has("best")), Count::stopped_by)?;
     let digits = count.to_u128().map_or_else(|| count.to_string(), |small| small.to_string());
-    let tally = &(digits, count.stopped_by(), count.stats());
+    let extent = (count.stopped_by(), count.stats());
     context.print(out, Some(count.explanation()), &mut |body| match body {
-        Body::Text(out) => write_text(out, options, tally),
-        Body::Json(object) => write_json(object, options, tally),
+        Body::Text(out) => write_text(out, options, &digits, extent),
+        Body::Json(object) => write_json(object, options, &digits, extent),
     })?;
     Ok(Exit::incomplete_unless(count.is_complete()))
 }
 
 pub(super) fn unanswered(object: &mut Object<'_>, options: &Options<'_>) -> fmt::Result {
-    write_json(object, options, &("0".to_owned(), Some(StopReason::Memory), Stats::default()))
+    write_json(object, options, "0", (Some(StopReason::Memory), Stats::default()))
 }
 
-fn write_text(out: &mut Output, options: &Options<'_>, tally: &Tally) -> fmt::Result {
-    let (digits, stopped_by, stats) = tally;
+fn write_text(out: &mut Output, options: &Options<'_>, count: &str, end: Extent) -> fmt::Result {
     let distinct = if options.has("distinct") { "distinct " } else { "" };
     let is_ranked = options.has("best") && options.objective != Objective::Any;
     let best = if is_ranked { format!("{} ", options.objective) } else { String::new() };
     let noun = format!("{distinct}{best}solution");
-    let found = words::counted(digits, [&noun, &format!("{noun}s")]);
-    let found = match stopped_by {
-        Some(_) if digits == "0" => format!("no {noun} so far"),
+    let found = words::counted(count, [&noun, &format!("{noun}s")]);
+    let found = match end.0 {
+        Some(_) if count == "0" => format!("no {noun} so far"),
         Some(_) => format!("at least {found}"),
         None => found,
     };
-    out.extent(&found, *stopped_by)?;
-    out.aside(&words::work(*stats))
+    out.extent(&found, end.0)?;
+    out.styled_line(FAINT, &words::work(end.1))
 }
 
-fn write_json(object: &mut Object<'_>, options: &Options<'_>, tally: &Tally) -> fmt::Result {
-    let (digits, stopped_by, stats) = tally;
-    object.field("objective", &options.has("best").then_some(options.objective))?;
-    object.key("count")?.write_str(digits)?;
-    object.field("count_text", digits)?;
-    object.extent(*stopped_by, *stats)
+fn write_json(to: &mut Object<'_>, options: &Options<'_>, count: &str, end: Extent) -> fmt::Result {
+    to.field("objective", &options.has("best").then_some(options.objective))?;
+    to.key("count")?.write_str(count)?;
+    to.field("count_text", count)?;
+    to.extent(end)
 }
 
 /// Prints the solutions that the options ask for: all, the best, or those of `--top` in order of
 /// cost. It goes through boxes, since most of its time goes to writing text.
 pub(super) fn list(context: &Context<'_>, out: &mut Output) -> Ending {
-    with_problem!(context.instance.erased(), problem => list_in(problem, context, out))
-}
-
-fn list_in<C: Cost>(
-    problem: &DynProblem<'_, C>,
-    context: &Context<'_>,
-    out: &mut Output,
-) -> Ending {
-    let (top, is_alone) = (context.options.get("top"), context.batch.is_none());
+    let (top, is_alone) = (context.options.get("top"), context.place.is_none());
     let is_live = is_alone && io::stdout().is_terminal();
-    let monitored = is_alone.then(|| Monitor::begin(context.search.clone(), !is_live));
-    let search = monitored.as_ref().map_or(context.search, |(search, _)| search);
-    let solutions = match top {
-        Some(_) => search.cheapest_solutions(problem),
-        None if context.options.has("best") => search.best_solutions(problem),
-        None => search.solutions(problem),
-    }?;
-    let (plan, current) = (solutions.explanation().clone(), Listed::default());
-    let has_many_starts = problem.starts().into_iter().nth(1).is_some();
-    let mut listing = Listing { context, solutions, top, current, has_many_starts, is_live };
-    context.print(out, Some(&plan), &mut |body| match (body, top) {
-        (Body::Text(out), None) => listing.write_text(out),
-        (Body::Json(object), None) => listing.write_json(object),
-        (Body::Text(out), Some(_)) => listing.write_top_text(out),
-        (Body::Json(object), Some(_)) => listing.write_top_json(object),
-    })?;
-    match listing.current.error {
-        Some(error) => Err(error.into()),
-        None if top.is_some() => Ok(Exit::of(listing.top_status())),
-        None => Ok(Exit::incomplete_unless(listing.stopped_by().is_none())),
-    }
+    let monitor = is_alone.then(|| Monitor::begin(context.search, !is_live));
+    let search = monitor.as_ref().map_or(context.search, |monitor| &monitor.search);
+    with_problem!(context.instance.erased(), problem => {
+        let mut solutions = match top {
+            Some(_) => search.cheapest_solutions(problem),
+            None if context.options.has("best") => search.best_solutions(problem),
+            None => search.solutions(problem),
+        }?;
+        let (plan, current) = (solutions.explanation().clone(), Listed::default());
+        let has_many_starts = problem.starts().into_iter().nth(1).is_some();
+        let next = &mut || {
+            let found = solutions.next().map(|found| found.map(|it| (it.cost().key(), it)));
+            let found = found.map(|found| found.map(|(key, it)| it.with_cost(key)));
+            (found, (solutions.stopped_by(), solutions.stats()))
+        };
+        Listing { context, next, top, current, has_many_starts, is_live }.print(out, &plan)
+    })
 }
 
-struct Listing<'a, 'p, C: Cost> {
+struct Listing<'a, 'p> {
     context: &'a Context<'a>,
-    solutions: Solutions<'a, DynProblem<'p, C>>,
+    next: &'a mut dyn FnMut() -> (Option<Result<Known<'p>, Error>>, Extent),
     top: Option<u64>,
     current: Listed,
     has_many_starts: bool,
@@ -114,17 +96,36 @@ struct Listed {
     number: u64,
     start: String,
     actions: Vec<String>,
+    extent: Extent,
     /// What ended the listing after it.
     error: Option<Error>,
 }
 
-impl<C: Cost> Listing<'_, '_, C> {
+impl Listing<'_, '_> {
+    fn print(mut self, out: &mut Output, plan: &Explanation) -> Ending {
+        self.context.print(out, Some(plan), &mut |body| match (body, self.top) {
+            (Body::Text(out), None) => self.write_text(out),
+            (Body::Json(object), None) => self.write_json(object),
+            (Body::Text(out), Some(_)) => self.write_top_text(out),
+            (Body::Json(object), Some(_)) => self.write_top_json(object),
+        })?;
+        match self.current.error {
+            Some(error) => Err(error.into()),
+            None if self.top.is_some() => Ok(Exit::of(self.top_status())),
+            None => Ok(Exit::incomplete_unless(self.current.extent.0.is_none())),
+        }
+    }
+
     /// Makes the next solution the current one, and gives its length and cost.
     fn advance(&mut self) -> Option<(u64, Amount)> {
         let (instance, current) = (self.context.instance, &mut self.current);
-        let found = (Some(current.number) != self.top).then(|| self.solutions.next())??;
-        let found = found.and_then(|it| Ok((instance.cost(it.cost().key())?, it)));
-        let (cost, solution) = found.map_err(|error| current.error = Some(error)).ok()?;
+        let (found, extent) = (Some(current.number) != self.top).then(&mut self.next)?;
+        current.extent = extent;
+        let found = found?.and_then(|it| Ok((instance.cost(it.cost())?, it)));
+        let Ok((cost, solution)) = found.map_err(|error| current.error = Some(error)) else {
+            current.extent.0.get_or_insert(StopReason::Incomplete);
+            return None;
+        };
         if self.has_many_starts || current.number == 0 {
             current.start = instance.state_text(solution.start());
         }
@@ -137,17 +138,9 @@ impl<C: Cost> Listing<'_, '_, C> {
         Some((solution.length(), cost))
     }
 
-    fn stopped_by(&self) -> Option<StopReason> {
-        self.solutions.stopped_by().or(self.current.error.as_ref().map(|_| StopReason::Incomplete))
-    }
-
-    fn tally(&self) -> Tally {
-        (self.current.number.to_string(), self.stopped_by(), self.solutions.stats())
-    }
-
     /// The first solution that comes is proved to be the cheapest.
     fn top_status(&self) -> Status {
-        match (self.current.number, self.stopped_by()) {
+        match (self.current.number, self.current.extent.0) {
             (0, None) => Status::Unsolvable,
             (0, Some(_)) => Status::Stopped,
             _ => Status::Optimal,
@@ -173,11 +166,9 @@ impl<C: Cost> Listing<'_, '_, C> {
         while self.advance().is_some() {
             self.write_line(out)?;
         }
-        if self.current.error.is_some() {
-            return Ok(());
-        }
+        let Listed { number, extent, error: None, .. } = self.current else { return Ok(()) };
         out.write_char('\n')?;
-        write_text(out, self.context.options, &self.tally())
+        write_text(out, self.context.options, &number.to_string(), extent)
     }
 
     fn write_json(&mut self, object: &mut Object<'_>) -> fmt::Result {
@@ -194,7 +185,8 @@ impl<C: Cost> Listing<'_, '_, C> {
         object.close("]")?;
         let starts = starts.iter().map(|(start, solutions)| fields! { start, solutions });
         object.list("starts", starts)?;
-        write_json(object, self.context.options, &self.tally())
+        let Listed { number, extent, .. } = self.current;
+        write_json(object, self.context.options, &number.to_string(), extent)
     }
 
     fn write_top_text(&mut self, out: &mut Output) -> fmt::Result {
@@ -204,8 +196,8 @@ impl<C: Cost> Listing<'_, '_, C> {
             write!(out, "{}. {size}{colon}", self.current.number)?;
             self.write_line(out)?;
         }
-        let Listed { number, error: None, .. } = self.current else { return Ok(()) };
-        let (status, reason) = (self.top_status(), self.stopped_by());
+        let Listed { number, extent, error: None, .. } = self.current else { return Ok(()) };
+        let (status, reason) = (self.top_status(), extent.0);
         let rest =
             if reason.is_none() && Some(number) < self.top { " There are no more." } else { "" };
         let (style, claim) = match status {
@@ -217,7 +209,7 @@ impl<C: Cost> Listing<'_, '_, C> {
         out.write_str(if number > 0 { "\n" } else { "" })?;
         out.finding(style, &status.to_string(), &claim)?;
         out.stop(reason)?;
-        out.aside(&words::work(self.solutions.stats()))
+        out.styled_line(FAINT, &words::work(extent.1))
     }
 
     fn write_top_json(&mut self, object: &mut Object<'_>) -> fmt::Result {
@@ -233,8 +225,7 @@ impl<C: Cost> Listing<'_, '_, C> {
             write_value(object.item()?, &record)?;
         }
         object.close("]")?;
-        let ((length, cost), stopped_by) = (best.unzip(), self.stopped_by());
-        object.extend(&fields! { status: self.top_status(), length, cost, stopped_by })?;
-        object.field("stats", &self.solutions.stats())
+        let ((length, cost), (stopped_by, stats)) = (best.unzip(), self.current.extent);
+        object.extend(&fields! { status: self.top_status(), length, cost, stopped_by, stats })
     }
 }

@@ -9,11 +9,11 @@ use petgraph::graph::{EdgeReference, NodeIndex};
 use petgraph::visit::{EdgeRef, NodeFiltered};
 
 use crate::cli::context::{Body, Context, Monitor};
-use crate::cli::exit::{Ending, Exit, Failure};
-use crate::cli::format::{Align, Object, Table};
+use crate::cli::exit::{Ending, Exit};
+use crate::cli::format::{Align, Extent, Object, Table};
 use crate::cli::instance::{Instance, with_problem};
 use crate::cli::options::Options;
-use crate::cli::output::{self, Output};
+use crate::cli::output::{self, FAINT, Output};
 use crate::cli::{file, page, words};
 use crate::graph::StateGraph;
 use crate::{DynAction, DynState, Exploration, Search, SearchProblem, Stats, StopReason, Store};
@@ -33,22 +33,22 @@ const LONGEST_BAR: u64 = 50;
 
 pub(super) fn run(context: &Context<'_>, out: &mut Output) -> Ending {
     let Context { options, instance, .. } = *context;
-    let (export_stop, (found, mut farthest)) = Monitor::over(context.search, |search| {
-        let exported = options.path("dot").map(|path| export(instance, search, &path));
-        Ok::<_, Failure>(match exported.transpose()?.unwrap_or_default() {
-            (stop, Some(cancelled)) => (stop, (cancelled, Vec::new())),
-            (stop, None) => (stop, instance.explore(search, FARTHEST)?),
-        })
-    })?;
-    farthest.sort();
+    let monitor = Monitor::begin(context.search, true);
+    let exported = options.path("dot").map(|path| export(instance, &monitor.search, &path));
+    let (export_stop, cancelled) = exported.transpose()?.unwrap_or_default();
+    let (found, mut farthest) = match cancelled {
+        Some(found) => (found, Vec::new()),
+        None => instance.explore(&monitor.search, FARTHEST)?,
+    };
+    drop(monitor);
+    farthest.sort_unstable();
     // A file that cannot be written does not cost the result.
     let is_drawn = options.has_any(&["html", "svg"]) && !options.is_silent();
     let drawn = if is_drawn { page::explore::write(context, &found) } else { Ok(()) };
+    let extent = (found.stopped_by(), found.stats());
     context.print(out, Some(found.explanation()), &mut |body| match body {
         Body::Text(out) => write_text(out, context, &found, &farthest),
-        Body::Json(object) => {
-            write_json(object, found.layers(), found.stopped_by(), found.stats(), &farthest)
-        }
+        Body::Json(object) => write_json(object, (found.layers(), &farthest), extent),
     })?;
     drawn?;
     if let Some(reason) = export_stop {
@@ -58,20 +58,16 @@ pub(super) fn run(context: &Context<'_>, out: &mut Output) -> Ending {
 }
 
 pub(super) fn unanswered(object: &mut Object<'_>, _: &Options<'_>) -> fmt::Result {
-    write_json(object, &[], Some(StopReason::Memory), Stats::default(), &[])
+    write_json(object, (&[], &[]), (Some(StopReason::Memory), Stats::default()))
 }
 
-/// Writes the DOT file, and says what cut it short, if anything did. After Ctrl-C it also gives the
-/// layers that it has seen.
-fn export(
-    instance: &dyn Instance,
-    search: &Search,
-    path: &Path,
-) -> Result<(Option<StopReason>, Option<Exploration>), Failure> {
+/// What cut an export short, if anything did; and after Ctrl-C, the layers that it has seen.
+type Exported = (Option<StopReason>, Option<Exploration>);
+
+fn export(instance: &dyn Instance, search: &Search, path: &Path) -> Ending<Exported> {
     let chosen = search.settings.node_limit;
     let search = search.clone().store(Store::Auto).node_limit(chosen.unwrap_or(MOST_EXPORTED));
-    let erased = instance.erased();
-    let space = with_problem!(erased, problem => search.state_graph(problem))?;
+    let space = with_problem!(instance.erased(), problem => search.state_graph(problem))?;
     if chosen.is_none() && space.stopped_by() == Some(StopReason::Nodes) {
         let most = words::number(MOST_EXPORTED);
         let remedy = "say how many to export with --node-limit";
@@ -140,7 +136,7 @@ fn write_text(
     };
     out.extent(&extent, found.stopped_by())?;
     out.write_str(&context.advice(found.stopped_by(), "--work-dir DIR"))?;
-    out.aside(&words::work(found.stats()))?;
+    out.styled_line(FAINT, &words::work(found.stats()))?;
     out.write_char('\n')?;
     histogram(found.layers()).write_text(out)?;
     if !farthest.is_empty() {
@@ -151,18 +147,13 @@ fn write_text(
     farthest.iter().try_for_each(|state| writeln!(out.printable(), "  {state}"))
 }
 
-fn write_json(
-    object: &mut Object<'_>,
-    layers: &[u64],
-    stopped_by: Option<StopReason>,
-    stats: Stats,
-    farthest: &[String],
-) -> fmt::Result {
+fn write_json(object: &mut Object<'_>, found: (&[u64], &[String]), extent: Extent) -> fmt::Result {
+    let (layers, farthest) = found;
     object.field("states", &layers.iter().sum::<u64>())?;
     object.field("radius", &layers.len().saturating_sub(1))?;
     object.field("width", layers.iter().max().unwrap_or(&0))?;
-    object.extent(stopped_by, stats)?;
-    object.field("resumed_at", &stats.resumed_at())?;
+    object.extent(extent)?;
+    object.field("resumed_at", &extent.1.resumed_at())?;
     object.field("farthest", farthest)?;
     write!(object.key("layers")?, "{layers:?}")
 }

@@ -11,23 +11,20 @@ mod verify;
 use std::ffi::OsStr;
 use std::fmt;
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use clap::ArgMatches;
 use clap::parser::ValueSource;
 use itertools::Itertools;
 
-use super::batch::{self, each_line};
-use super::context::{Context, begin_json};
-use super::exit::{self, Ending, Failure, Watchdog};
+use super::context::Context;
+use super::exit::{self, Ending, Watchdog};
 use super::format::Object;
-use super::input::{InputError, Reading, Source};
+use super::input::{InputError, Source};
 use super::instance::Instance;
 use super::options::Format::{self, Csv, Json, Line, Markdown, Text};
-use super::options::Options;
+use super::options::{OUTPUTS, Options, SHARING};
 use super::output::Output;
-use super::puzzle::{Instances, Plugin, Receiver, own_values};
-use super::{Visitor, file};
+use super::puzzle::{Instances, own_values};
+use super::{Visitor, batch, file};
 use crate::run::lock;
 use crate::{Objective, Search};
 
@@ -40,7 +37,7 @@ pub(super) struct Task {
     pub(super) formats: &'static [Format],
     /// Options for the examples in its help.
     examples: &'static [&'static str],
-    run: fn(&Context<'_>, &mut Output) -> Ending,
+    pub(super) run: fn(&Context<'_>, &mut Output) -> Ending,
     /// Writes the JSON of a run that ran out of memory before it had any result.
     unanswered: Option<fn(&mut Object<'_>, &Options<'_>) -> fmt::Result>,
 }
@@ -133,90 +130,89 @@ impl Task {
             _ => self.examples,
         }
     }
+}
 
-    /// Runs it on the instance or instances that the matches name.
-    pub(super) fn run(&self, plugin: &Plugin, matches: &ArgMatches) -> Ending {
-        exit::handle_signals();
-        let options = &Options::new([self.name, plugin.name], matches, plugin.objective)?;
-        let paths = |names: &[&str]| names.iter().filter_map(|it| options.path(it)).collect_vec();
-        let outputs = &paths(&["html", "svg", "dot"]);
-        let own = own_values::<PathBuf>(matches).into_iter().cloned();
-        file::check(outputs, own.chain(paths(&["each", "improve", "hosts", "secret"])))?;
+/// Runs a command on the instance or instances that its options name.
+pub(super) fn run(options: &Options<'_>) -> Ending {
+    let Options { task, plugin, matches, .. } = *options;
+    exit::handle_signals();
+    options.contradiction().map_or(Ok(()), Err)?;
+    let inputs = ["each", "improve", "hosts", "secret"].iter().filter_map(|it| options.path(it));
+    file::check(options, &mut own_values::<PathBuf>(matches).into_iter().cloned().chain(inputs))?;
 
-        let reading = &Reading::new(options.get("encoding"), options.is_shared());
-        let invocation = &mut Invocation { task: self, plugin, matches, options, reading, outputs };
-        let _watchdog = options.memory_limit.and_then(|limit| {
-            let is_printed = options.format == Json && !options.has("each") && !options.is_silent();
-            Output::set_fallback(|out| {
-                let Some(write) = self.unanswered.filter(|_| is_printed) else { return Ok(()) };
-                let mut object = begin_json(out, plugin.name, None)?;
-                write(&mut object, options).and_then(|()| object.end())
-            });
-            Watchdog::start(limit)
+    let _watchdog = options.memory.and_then(|limit| {
+        let is_printed = options.format == Json && !options.has("each") && !options.is_silent();
+        Output::set_fallback(|out| {
+            let Some(write) = task.unanswered.filter(|_| is_printed) else { return Ok(()) };
+            let mut object = Object::about(out, plugin.name, None)?;
+            write(&mut object, options).and_then(|()| object.end())
         });
-        reading.during(|| {
-            let Some(list) = options.path("each") else {
-                return plugin.build(matches, Visitor::new(options, invocation));
-            };
-            let source = &Source::read(list)?;
-            match (plugin.from_file)(matches, source, Visitor::new(options, invocation)) {
-                Some(built) => built?.0,
-                None => each_line(source, plugin, matches, outputs, invocation),
-            }
-        })
+        Watchdog::start(limit)
+    });
+    options.reading.during(|| {
+        let visitor = Visitor::new(options, None);
+        let Some(list) = options.path("each") else { return plugin.build(matches, visitor) };
+        let source = &Source::read(list)?;
+        match (plugin.from_file)(matches, source, visitor) {
+            Some(built) => built?.0,
+            None => batch::each_line(options, source),
+        }
+    })
+}
+
+pub(super) fn run_one(options: &Options<'_>, instance: &dyn Instance) -> Ending {
+    let (Options { task, plugin, .. }, search) = (options, &search(options)?);
+    let discard = || Output::new(Box::new(|_| Ok(())));
+    let mut out = if options.is_silent() { discard() } else { Output::stdout() };
+    // A constraint puzzle's file may hold one instance or many, and a reader takes both alike.
+    out.has_json_lines =
+        plugin.objective == Objective::Any && matches!(task.name, "solve" | "count");
+    (task.run)(&Context { instance, options, search, place: None, memory: None }, &mut out)
+}
+
+pub(super) fn run_many(instances @ Instances { options, .. }: &Instances<'_>) -> Ending {
+    let refuse = |why| Err(format!("there are many instances, and {why}").into());
+    match options.command {
+        _ if options.has_any(SHARING) => refuse("--work-dir and --hosts serve one"),
+        "compare" => compare::run_each(instances, &search(options)?),
+        "solve" if options.has_any(OUTPUTS) => refuse("--html and --svg show one"),
+        "solve" if options.has("improve") => refuse("--improve serves one"),
+        "solve" | "count" => batch::run(instances, &search(options)?),
+        _ => refuse("only solve, count and compare take more than one"),
     }
 }
 
-/// A command line that lacks only its instance.
-struct Invocation<'a> {
-    task: &'a Task,
-    plugin: &'a Plugin,
-    matches: &'a ArgMatches,
-    options: &'a Options<'a>,
-    reading: &'a Arc<Reading>,
-    outputs: &'a [PathBuf],
+/// Call it once the puzzle has read its files.
+fn search(options: &Options<'_>) -> Ending<Search> {
+    file::check(options, &mut lock(&options.reading.paths).iter().cloned())?;
+    let mut search = options.search();
+    // There is a digest only with a work folder or peers.
+    let Some(digest) = &options.reading.digest else { return Ok(search) };
+    let instance = &identity(options, *lock(digest));
+    if let Some(file) = options.path("secret") {
+        search = search.secret(Source::read(file)?.text().trim());
+    }
+    if let Some(folder) = options.path("work-dir") {
+        search = search.work_dir(folder, instance);
+    }
+    if let Some((file, process)) = options.path("hosts").zip(options.size("process")) {
+        search = search.hosts(addresses(&Source::read(file)?)?, process, instance);
+    }
+    Ok(search.rules(options.plugin.rules))
 }
 
-impl Invocation<'_> {
-    /// Call it once the puzzle has read its files.
-    fn search(&self) -> Result<Search, Failure> {
-        let options = self.options;
-        file::check(self.outputs, lock(&self.reading.paths).clone())?;
-        let mut search = options.search();
-        if self.task.options().contains(&"tables") {
-            search = search.tables(options.tables());
-        }
-        if !options.is_shared() {
-            return Ok(search);
-        }
-        let instance = &self.identity();
-        if let Some(file) = options.path("secret") {
-            search = search.secret(Source::read(file)?.text().trim());
-        }
-        if let Some(folder) = options.path("work-dir") {
-            search = search.work_dir(folder, instance);
-        }
-        if let Some((file, process)) = options.path("hosts").zip(options.size("process")) {
-            search = search.hosts(addresses(&Source::read(file)?)?, process, instance);
-        }
-        Ok(search.rules(self.plugin.rules))
-    }
-
-    /// What tells the instance from any other: its puzzle, its arguments and the files that it has
-    /// read. Work folders keep a hash of this text, so it must not change.
-    fn identity(&self) -> String {
-        let command = (self.plugin.arguments)();
-        let given = command.get_arguments().filter_map(|argument| {
-            let id = argument.get_id().as_str();
-            self.matches.value_source(id).filter(|&it| it != ValueSource::DefaultValue)?;
-            let mut values =
-                self.matches.get_raw(id).into_iter().flatten().map(OsStr::to_string_lossy);
-            Some((argument.get_long().unwrap_or_default(), values.join("\0")))
-        });
-        let mut lines = given.sorted_by_key(|it| it.0).map(|(name, it)| format!("\n{name}={it}"));
-        let digest = self.reading.digest.as_ref().map_or(0, |digest| *lock(digest));
-        format!("{}{}\n{digest:016x}", self.plugin.name, lines.join(""))
-    }
+/// What tells the instance from any other: its puzzle, its arguments and the digest of the files that
+/// it has read. Work folders keep a hash of this text, so it must not change.
+fn identity(Options { plugin, matches, .. }: &Options<'_>, digest: u64) -> String {
+    let command = (plugin.arguments)();
+    let given = command.get_arguments().filter_map(|argument| {
+        let id = argument.get_id().as_str();
+        matches.value_source(id).filter(|&it| it != ValueSource::DefaultValue)?;
+        let mut values = matches.get_raw(id).into_iter().flatten().map(OsStr::to_string_lossy);
+        Some((argument.get_long().unwrap_or_default(), values.join("\0")))
+    });
+    let mut lines = given.sorted_by_key(|it| it.0).map(|(name, it)| format!("\n{name}={it}"));
+    format!("{}{}\n{digest:016x}", plugin.name, lines.join(""))
 }
 
 fn addresses(source: &Source) -> Result<Vec<&str>, InputError> {
@@ -228,32 +224,5 @@ fn addresses(source: &Source) -> Result<Vec<&str>, InputError> {
         (Some(line), _) => Err(source.error(line, "a line is HOST:PORT, as in 10.0.0.1:7000")),
         (_, Some(line)) => Err(source.error(line, "each process needs an address of its own")),
         _ => Ok(source.lines().collect()),
-    }
-}
-
-impl Receiver for Invocation<'_> {
-    fn one(&mut self, instance: &dyn Instance) -> Ending {
-        let (Self { task, plugin, options, .. }, search) = (&*self, &self.search()?);
-        let discard = || Output::new(Box::new(|_| Ok(())));
-        let mut out = if options.is_silent() { discard() } else { Output::stdout() };
-        // A constraint puzzle's file may hold one instance or many, and a reader takes both alike.
-        out.has_json_lines =
-            plugin.objective == Objective::Any && matches!(task.name, "solve" | "count");
-        (task.run)(&Context { instance, options, search, batch: None }, &mut out)
-    }
-
-    fn many(&mut self, instances: &Instances<'_>) -> Ending {
-        let Self { task, options, reading, .. } = *self;
-        let refuse = |why| Err(format!("there are many instances, and {why}").into());
-        let build = &|index, to: Visitor<'_>| reading.during(|| (instances.build)(index, to));
-        let instances = &Instances { build, ..*instances };
-        match task.name {
-            _ if options.is_shared() => refuse("--work-dir and --hosts serve one"),
-            "compare" => compare::run_each(options, instances, &self.search()?),
-            "solve" if !self.outputs.is_empty() => refuse("--html and --svg show one"),
-            "solve" if options.has("improve") => refuse("--improve serves one"),
-            "solve" | "count" => batch::run(task.run, options, instances, &self.search()?),
-            _ => refuse("only solve, count and compare take more than one"),
-        }
     }
 }

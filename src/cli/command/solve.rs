@@ -3,16 +3,15 @@
 use std::fmt::{self, Write};
 use std::io::{self, IsTerminal};
 
-use super::{count, verify};
-use crate::Objective;
-use crate::cli::context::{Body, Context, Monitor};
-use crate::cli::exit::{Ending, Exit, Failure};
+use super::{count, verify::read_solution};
+use crate::cli::context::{Body, Context};
+use crate::cli::exit::{Ending, Exit};
 use crate::cli::format::{Object, fields};
-use crate::cli::input::Source;
 use crate::cli::instance::{Solved, Verdict};
 use crate::cli::options::{Format, Options};
-use crate::cli::output::{self, Output};
+use crate::cli::output::{self, FAINT, Output};
 use crate::cli::{View, page, words};
+use crate::{Objective, Search};
 
 /// On a terminal or beside a page, text of more steps than this is cut short, and so is JSON of
 /// more than the second. Nobody waits for those.
@@ -25,13 +24,9 @@ pub(super) fn run(context: &Context<'_>, out: &mut Output) -> Ending {
     if options.has("top") {
         return count::list(context, out);
     }
-    let solved = &match options.path("improve") {
-        Some(path) => {
-            let known = verify::read_solution(context, &Source::read(path)?)?;
-            Monitor::over(context.search, |search| instance.solve(search, Some(&known)))
-        }
-        None => context.run(|search| instance.solve(search, None), |it| it.verdict.stopped_by),
-    }?;
+    let known = options.path("improve").map(|it| read_solution(context, it)).transpose()?;
+    let solve = move |search: &Search| instance.solve(search, known.as_ref());
+    let solved = &context.run(solve, |it| it.verdict.stopped_by)?;
     let length = solved.verdict.length.unwrap_or(0);
     let mut view = view(options, solved.verdict.length)?;
     let summary = Report { context, solved, view: None };
@@ -64,7 +59,7 @@ pub(super) fn unanswered(object: &mut Object<'_>, options: &Options<'_>) -> fmt:
     object.key("actions")?.write_str("[]")
 }
 
-fn view(options: &Options<'_>, length: Option<u64>) -> Result<View, Failure> {
+fn view(options: &Options<'_>, length: Option<u64>) -> Ending<View> {
     let steps = match (length, options.get::<[u64; 2]>("steps")) {
         (Some(length), Some([from, _])) if from > length.max(1) => {
             let steps = words::counted(length, ["step", "steps"]);
@@ -84,7 +79,7 @@ struct Report<'a> {
 }
 
 impl Report<'_> {
-    fn print(&self, out: &mut Output) -> Result<(), Failure> {
+    fn print(&self, out: &mut Output) -> Ending<()> {
         let Solved { verdict, answer } = self.solved;
         if self.context.options.format == Format::Line {
             return out.print(|out| match verdict.length {
@@ -107,7 +102,7 @@ impl Report<'_> {
         if objective != Objective::Longest {
             out.write_str(&context.advice(verdict.stopped_by, "--strategy bfs --work-dir DIR"))?;
         }
-        out.aside(&format!("{}: {}", verdict.strategy, words::work(verdict.stats)))?;
+        out.styled_line(FAINT, &format!("{}: {}", verdict.strategy, words::work(verdict.stats)))?;
         if let (Some(view), Some(_)) = (self.view, verdict.length) {
             out.write_char('\n')?;
             return answer.write_text(out, view);

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt::{self, Write};
+use std::path::PathBuf;
 
 use itertools::Itertools;
 use serde::de::IgnoredAny;
@@ -13,7 +14,7 @@ use crate::cli::context::{Body, Context};
 use crate::cli::exit::{Ending, Exit};
 use crate::cli::format::{FORMAT_VERSION, fields};
 use crate::cli::input::{InputError, Source};
-use crate::cli::instance::{Instance, Known, with_problem};
+use crate::cli::instance::{Erased, Instance, Known, with_problem};
 use crate::cli::options::OBJECTIVES;
 use crate::cli::output::{BAD, GOOD, Output};
 use crate::cli::words;
@@ -21,6 +22,8 @@ use crate::compare::Amount;
 use crate::problem::cost::ties_after;
 use crate::problem::moves;
 use crate::{Cost, DynAction, DynProblem, DynState, Objective, SearchProblem, Solution};
+
+type Parsed<T> = Result<T, InputError>;
 
 /// The result, as plain data.
 struct Replayed<'p> {
@@ -67,10 +70,8 @@ pub(super) fn run(context: &Context<'_>, out: &mut Output) -> Ending {
 }
 
 /// The solution in a file, which must be valid.
-pub(super) fn read_solution<'p>(
-    context: &Context<'p>,
-    source: &Source,
-) -> Result<Known<'p>, InputError> {
+pub(super) fn read_solution<'p>(context: &Context<'p>, path: PathBuf) -> Parsed<Known<'p>> {
+    let source = &Source::read(path)?;
     let found = with_problem!(context.instance.erased(), it => replay(it, context, source))?;
     found.fault.map_or(Ok(found.solution), |fault| Err(source.error("", fault.to_string())))
 }
@@ -79,23 +80,23 @@ fn replay<'p, C: Cost>(
     problem: &DynProblem<'p, C>,
     &Context { instance, options, .. }: &Context<'p>,
     source: &Source,
-) -> Result<Replayed<'p>, InputError> {
+) -> Parsed<Replayed<'p>> {
     // A search that improves on the solution needs its actions, and has an objective of its own.
     let (saved, improves) = (&Saved::read(source, options.puzzle)?, options.has("improve"));
     let stated = saved.objective().filter(|_| !improves && !options.has("objective"));
     let (objective, mut actions) = (stated.unwrap_or(options.objective), Vec::new());
     let (mut entries, is_json) = (saved.entries(source), saved.actions.is_some());
-    let (start, mut fault) = find_start(problem, instance, (source, saved), &mut entries)?;
+    let (erased, name) = (instance.erased(), String::new());
+    let mut reader = StepReader { erased, instance, objective, is_json, name, has_chosen: false };
+    let (start, mut fault) = reader.start(source, saved, &mut entries)?;
     let mut walk = Walk::new(problem, objective, start.clone());
-    let mut reader =
-        ActionReader { problem, instance, objective, name: String::new(), has_chosen: false };
     // What is left of a line that holds several actions, last first.
     let mut rest_of_line = Vec::new();
     while fault.is_none()
         && let Some((text, at)) = rest_of_line.pop().or_else(|| entries.next())
     {
         let step = walk.so_far().length() + 1;
-        let reason = match reader.read(walk.so_far().state(), &text, is_json) {
+        let reason = match reader.read(walk.so_far().state(), &text) {
             Ok(None) => continue,
             Ok(Some(action)) if walk.step(&action) => {
                 actions.extend(improves.then_some(action));
@@ -104,11 +105,10 @@ fn replay<'p, C: Cost>(
             Ok(Some(_)) => walk.so_far().misstep().into_iter().join(""),
             Err(reason) => {
                 let words = uncommented(at).split([' ', '\t', ',', ';']);
-                let words =
-                    words.filter(|it| !it.is_empty()).map(|at| (at.into(), at)).collect_vec();
+                let words = words.filter(|it| !it.is_empty()).collect_vec();
                 let is_list = !is_json && words.len() > 1;
-                if is_list && reader.read(walk.so_far().state(), words[0].1, false).is_ok() {
-                    rest_of_line.extend(words.into_iter().rev());
+                if is_list && reader.read(walk.so_far().state(), words[0]).is_ok() {
+                    rest_of_line.extend(words.into_iter().rev().map(|at| (at.into(), at)));
                     continue;
                 }
                 reason
@@ -132,95 +132,90 @@ fn replay<'p, C: Cost>(
         };
         Some(Fault { reason, ..Fault::default() })
     });
-    let (solution, state) =
-        (Solution::new(start, actions, cost.key()), instance.state_text(end.state()));
-    let (cost, reaches_goal) = (Amount::of(cost), end.reaches_goal());
-    Ok(Replayed { solution, length, cost, state, reaches_goal, fault })
-}
-
-/// The start that the file names or, with a fault if it names another, the problem's first.
-fn find_start<'a, 'p, C: Cost>(
-    problem: &DynProblem<'p, C>,
-    instance: &'p dyn Instance,
-    (source, saved): (&Source, &Saved<'_>),
-    entries: &mut impl Iterator<Item = SavedAction<'a>>,
-) -> Result<(DynState<'p>, Option<Fault>), InputError> {
-    let starts = || problem.starts().into_iter();
-    let first = starts().next().ok_or_else(|| InputError::new("the instance has no start"))?;
-    let named = |name: &str| starts().find(|start| instance.state_text(start) == name);
-    let name = match &saved.start {
-        Some(name) => name.clone(),
-        None if starts().nth(1).is_none() => return Ok((first, None)),
-        None => {
-            let is_meant = |text: &str| !uncommented(text).is_empty() || named(text).is_some();
-            let entry = entries.find(|entry| is_meant(&entry.0));
-            let missing = || source.error("", "the instance has several starts, so name one first");
-            entry.ok_or_else(missing)?.0.into_owned()
-        }
-    };
-    if let Some(start) = named(&name).or_else(|| named(uncommented(&name))) {
-        return Ok((start, None));
-    }
-    let reason = format!("`{}` is not a start of this instance", words::brief(name));
-    Ok((first, Some(Fault { reason, ..Fault::default() })))
+    let solution = Solution::new(start, actions, cost.key());
+    let (state, reaches_goal) = (instance.state_text(end.state()), end.reaches_goal());
+    Ok(Replayed { solution, length, cost: Amount::of(cost), state, reaches_goal, fault })
 }
 
 fn uncommented(line: &str) -> &str {
     line.split('#').next().unwrap_or_default().trim_end()
 }
 
-/// Turns text into actions.
-struct ActionReader<'a, 'p, C> {
-    problem: &'a DynProblem<'p, C>,
+/// Turns text into a start and actions.
+struct StepReader<'p> {
+    erased: Erased<'p>,
     instance: &'p dyn Instance,
     objective: Objective,
+    is_json: bool,
     name: String,
     /// Whether some text has stood for several moves, as it does for parallel edges.
     has_chosen: bool,
 }
 
-impl<'p, C: Cost> ActionReader<'_, 'p, C> {
+impl<'p> StepReader<'p> {
+    /// The start that the file names or, with a fault if it names another, the problem's first.
+    fn start<'a>(
+        &self,
+        source: &Source,
+        saved: &Saved<'_>,
+        entries: &mut impl Iterator<Item = SavedAction<'a>>,
+    ) -> Parsed<(DynState<'p>, Option<Fault>)> {
+        let starts = || -> Box<dyn Iterator<Item = DynState<'p>> + '_> {
+            with_problem!(self.erased, it => Box::new(it.starts().into_iter()))
+        };
+        let first = starts().next().ok_or_else(|| InputError::new("the instance has no start"))?;
+        let named = |name: &str| starts().find(|start| self.instance.state_text(start) == name);
+        let name = match &saved.start {
+            Some(name) => name.clone(),
+            None if starts().nth(1).is_none() => return Ok((first, None)),
+            None => {
+                let is_meant = |text: &str| !uncommented(text).is_empty() || named(text).is_some();
+                let entry = entries.find(|entry| is_meant(&entry.0));
+                let missing = "the instance has several starts, so name one first";
+                entry.ok_or_else(|| source.error("", missing))?.0.into_owned()
+            }
+        };
+        if let Some(start) = named(&name).or_else(|| named(uncommented(&name))) {
+            return Ok((start, None));
+        }
+        let reason = format!("`{}` is not a start of this instance", words::brief(name));
+        Ok((first, Some(Fault { reason, ..Fault::default() })))
+    }
+
     /// The action that an entry names, or `None` for a comment.
-    fn read(
-        &mut self,
-        state: &DynState<'p>,
-        text: &str,
-        is_json: bool,
-    ) -> Result<Option<DynAction<'p>>, String> {
+    fn read(&mut self, state: &DynState<'p>, text: &str) -> Result<Option<DynAction<'p>>, String> {
         if let Some(action) = self.exactly(state, text) {
             return Ok(Some(action));
         }
-        let text = if is_json { text } else { uncommented(text) };
-        if text.is_empty() && !is_json {
+        let text = if self.is_json { text } else { uncommented(text) };
+        if text.is_empty() && !self.is_json {
             return Ok(None);
         }
         // A list may be numbered, as in "12. A->C".
-        let is_number = |word: &str| {
-            word.strip_suffix(['.', ')', ':']).is_some_and(|n| n.parse::<u64>().is_ok())
-        };
-        let numbered = text.split_once([' ', '\t']).filter(|&(word, _)| is_number(word));
+        let number = |word: &str| word.strip_suffix(['.', ')', ':'])?.parse::<u64>().ok();
+        let numbered = text.split_once([' ', '\t']).filter(|&(word, _)| number(word).is_some());
         let mut read = |text: &str| {
             self.exactly(state, text).map_or_else(|| self.instance.read_action(state, text), Ok)
         };
-        read(text)
-            .or_else(|reason| numbered.map_or(Err(reason), |(_, rest)| read(rest.trim())))
-            .map(Some)
+        read(text).or_else(|why| numbered.map_or(Err(why), |(_, rest)| read(rest.trim()))).map(Some)
     }
 
     /// The legal action that is written just so; of several, the best for the objective.
     fn exactly(&mut self, state: &DynState<'p>, text: &str) -> Option<DynAction<'p>> {
-        let mut best: Option<(DynAction<'p>, C)> = None;
-        moves::actions(self.problem, state, |action| {
-            self.name.clear();
-            if self.instance.write_action(&mut self.name, &action).is_ok() && self.name == text {
-                let cost = moves::cost(self.problem, state, &action);
-                self.has_chosen |= best.is_some();
-                if best.as_ref().is_none_or(|&(_, other)| self.objective.prefers(cost, other)) {
-                    best = Some((action, cost));
+        with_problem!(self.erased, problem => {
+            let mut best = None;
+            moves::actions(problem, state, |action| {
+                self.name.clear();
+                if self.instance.write_action(&mut self.name, &action).is_ok() && self.name == text {
+                    let cost = moves::cost(problem, state, &action);
+                    self.has_chosen |= best.is_some();
+                    if best.as_ref().is_none_or(|&(_, other)| self.objective.prefers(cost, other)) {
+                        best = Some((action, cost));
+                    }
                 }
-            }
-        });
-        best.map(|(action, _)| action)
+            });
+            best.map(|(action, _)| action)
+        })
     }
 }
 
@@ -238,6 +233,8 @@ fn write_text(out: &mut Output, replayed: &Replayed<'_>, nouns: [&str; 2]) -> fm
     let goal = if replayed.reaches_goal { "a goal" } else { "not a goal" };
     writeln!(out.printable(), "{which} is {goal}: {}", words::brief(state))
 }
+
+const JSON: &str = "the JSON of a solution";
 
 /// A solution in a file: the JSON of `solve`, or one action a line, which gives only the actions.
 #[derive(Default, Deserialize)]
@@ -263,7 +260,7 @@ struct Version {
 }
 
 impl<'a> Saved<'a> {
-    fn read(source: &'a Source, puzzle: &str) -> Result<Self, InputError> {
+    fn read(source: &'a Source, puzzle: &str) -> Parsed<Self> {
         // An action's own text may open with a bracket, but hardly with a bracket and a quote.
         let first = source.lines().next().unwrap_or_default();
         let opens = |bracket: char, close: char| {
@@ -273,7 +270,7 @@ impl<'a> Saved<'a> {
         let saved = if opens('{', '}') {
             Self::from_object(source, puzzle)?
         } else if opens('[', ']') {
-            Self { actions: Some(parse(source)?), ..Self::default() }
+            Self { actions: Some(source.json(JSON)?), ..Self::default() }
         } else {
             Self::default()
         };
@@ -283,13 +280,13 @@ impl<'a> Saved<'a> {
         }
     }
 
-    fn from_object(source: &'a Source, puzzle: &str) -> Result<Self, InputError> {
+    fn from_object(source: &'a Source, puzzle: &str) -> Parsed<Self> {
         let refuse = |message: &str| Err(source.error("", message));
-        if let Some(it) = parse::<Version>(source)?.format_version.filter(|&it| it > FORMAT_VERSION)
-        {
+        let Version { format_version } = source.json(JSON)?;
+        if let Some(it) = format_version.filter(|&it| it > FORMAT_VERSION) {
             return refuse(&format!("its format is version {it}, which needs a newer release"));
         }
-        let fields: Self = parse(source)?;
+        let fields: Self = source.json(JSON)?;
         if let Some(other) = fields.puzzle.as_ref().filter(|&other| other != puzzle) {
             return refuse(&format!("it is a solution of {other}, not of {puzzle}"));
         }
@@ -325,8 +322,4 @@ impl<'a> Saved<'a> {
 fn unquote(action: &RawValue) -> Option<Cow<'_, str>> {
     let plain = serde_json::from_str(action.get()).map(Cow::Borrowed);
     plain.or_else(|_| serde_json::from_str(action.get()).map(Cow::Owned)).ok()
-}
-
-fn parse<'a, T: Deserialize<'a>>(source: &'a Source) -> Result<T, InputError> {
-    source.json("the JSON of a solution")
 }
