@@ -109,7 +109,9 @@ pub(super) fn begin_pass<'a, P: SearchProblem>(
     let (mut starts, first) = (Vec::new(), &mut shards[0]);
     for start in problem.starts() {
         first.meter.tick()?;
-        first.lease.grow(2 * size_of::<P::State>() + footprint(problem.heap_bytes(&start)))?;
+        // It is held twice, in lists that may be half empty.
+        let own = size_of::<P::State>() + size_of::<Node<P>>();
+        first.lease.grow(2 * (own + footprint(problem.heap_bytes(&start))))?;
         let (key, from) = (key(problem, first.objective, &start), (starts.len() as u32, None));
         send(&mut first.parcels, Node { state: start.clone(), cost: Cost::ZERO, key, from });
         starts.push(start);
