@@ -90,18 +90,12 @@ impl Bitset {
     }
 
     #[inline(always)]
-    pub(super) fn choose(
-        &self,
-        simd: impl Simd,
-        matrix: &Matrix,
-        state: &mut [Block],
-        option: usize,
-    ) {
+    pub(super) fn choose(&self, simd: impl Simd, matrix: &Matrix, state: &mut [Block], row: usize) {
         let (open, live) = state.split_at_mut(self.item_blocks);
-        for (block, &row) in open.iter_mut().zip(&self.rows[option * self.item_blocks..]) {
-            *block = simd.and_not(*block, row);
+        for (block, &items) in open.iter_mut().zip(&self.rows[row * self.item_blocks..]) {
+            *block = simd.and_not(*block, items);
         }
-        let firsts = &self.column_of[matrix.span(option)];
+        let firsts = &self.column_of[matrix.span(row)];
         for (at, pair) in live.as_chunks_mut::<2>().0.iter_mut().enumerate() {
             let [mut low, mut high] = *pair;
             for &first in firsts {
@@ -151,21 +145,16 @@ impl Bitset {
     }
 
     #[inline(always)]
-    fn count<const BLOCKS: usize, S: Simd>(
-        &self,
-        simd: S,
-        open: &[Block],
-        live: &[u16],
-    ) -> Fewest<S> {
-        let (rows, mut counts) = (self.rows.as_chunks::<BLOCKS>().0, [simd.splat(0); BLOCKS]);
+    fn count<const N: usize, S: Simd>(&self, simd: S, open: &[Block], live: &[u16]) -> Fewest<S> {
+        let (rows, mut counts) = (self.rows.as_chunks::<N>().0, [simd.splat(0); N]);
         for &option in live {
             let row = &rows[usize::from(option)];
-            for block in 0..BLOCKS {
+            for block in 0..N {
                 counts[block] = simd.saturating_add(counts[block], row[block]);
             }
         }
         let mut fewest = Fewest::new(simd);
-        for block in 0..BLOCKS {
+        for block in 0..N {
             let closed = simd.equal(open[block], simd.splat(0));
             fewest.add(simd.or(simd.min(counts[block], simd.splat(CLOSED - 1)), closed));
         }

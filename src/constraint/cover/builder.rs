@@ -12,7 +12,7 @@ use super::error::CoverError;
 use super::matrix::{Bounds, Entry, Matrix, UNCOLOURED};
 use super::problem::ExactCover;
 use super::selection::CoverTables;
-use super::symmetry::CoverGroup;
+use super::symmetry;
 
 /// Items, options and entries are numbered in 32 bits, with room for markers.
 const MOST_ENTRIES: usize = 1 << 30;
@@ -148,9 +148,8 @@ impl<I: Eq + Hash> CoverBuilder<I> {
     /// If an image is not an item. [`build`](Self::build) checks the rest.
     pub fn symmetry(&mut self, image: impl Fn(&I) -> I) -> Result<(), CoverError> {
         let images = self.names.iter().map(|item| self.names.get_index_of(&image(item)));
-        self.numbered
-            .symmetries
-            .push(images.collect::<Option<_>>().ok_or(CoverError::NotASymmetry)?);
+        let images = images.collect::<Option<_>>().ok_or(CoverError::NotASymmetry)?;
+        self.numbered.symmetries.push(images);
         Ok(())
     }
 
@@ -163,21 +162,14 @@ impl<I: Eq + Hash> CoverBuilder<I> {
         self.numbered.build()
     }
 
-    fn declare(
-        &mut self,
-        items: &mut dyn Iterator<Item = I>,
-        bounds: Option<Bounds>,
-    ) -> Result<(), CoverError> {
+    fn declare(&mut self, items: Names<I>, bounds: Option<Bounds>) -> Result<(), CoverError> {
         let before = self.names.len();
         for (place, item) in items.enumerate() {
             let is_full = self.names.len() == MOST_ENTRIES;
             if is_full || !self.names.insert(item) {
                 self.names.truncate(before);
-                return Err(if is_full {
-                    CoverError::TooLarge
-                } else {
-                    CoverError::RepeatedItem { place }
-                });
+                let repeated = CoverError::RepeatedItem { place };
+                return Err(if is_full { CoverError::TooLarge } else { repeated });
             }
         }
         self.numbered.items.resize(self.names.len(), bounds);
@@ -185,6 +177,8 @@ impl<I: Eq + Hash> CoverBuilder<I> {
         Ok(())
     }
 }
+
+type Names<'a, I> = &'a mut dyn Iterator<Item = I>;
 
 /// Items by number, or `None` if undeclared, with their colours.
 type NumberedItems<'a> = &'a mut dyn Iterator<Item = (Option<usize>, Option<u32>)>;
@@ -246,7 +240,7 @@ impl Numbered {
         let matrix = Matrix::new(primary, bounds, self.entries, self.row_ends);
         let has_costs = self.costs.iter().any(|&cost| cost != 1);
         self.costs.resize(if has_costs { matrix.options() } else { 0 }, 1);
-        let group = CoverGroup::generate(&matrix, &self.costs, &generators)?;
+        let group = symmetry::generate(&matrix, &self.costs, &generators)?;
         let costs = has_costs.then(|| OptionCosts::new(&matrix, self.costs));
         // The bound on the cost reads the sparse kernel's lists of live options.
         let dense = if has_costs { None } else { Dense::new(&matrix) };

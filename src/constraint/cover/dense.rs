@@ -23,12 +23,14 @@ pub(super) enum Layout {
     Bitset(Bitset),
 }
 
-#[derive(Clone, Copy)]
-pub(super) enum Chosen<'a> {
-    /// One more option than in the top state, where it is live.
-    Next(usize),
-    All(&'a [usize]),
-}
+/// All the chosen options, and whether the last is a branch of the top state, which has the others.
+type Chosen<'a> = (&'a [usize], bool);
+
+/// The states, and the queue that takes their forced options and branches.
+type Work<'a> = (&'a mut Stack, &'a mut Vec<u32>);
+
+/// What the new state is like, or the place of an option that conflicts with the earlier ones.
+type Pushed = Result<Propagated, usize>;
 
 #[derive(Clone, Default)]
 pub(super) struct Stack {
@@ -67,76 +69,51 @@ impl Dense {
         }
     }
 
-    /// Pushes the state in which the options are chosen, and then every forced one. If an option
-    /// conflicts with the earlier ones, it pushes nothing and gives that one's place.
+    /// Pushes the state in which the options are chosen, and then every forced one, unless they conflict.
     #[inline]
-    pub(super) fn push(
-        &self,
-        matrix: &Matrix,
-        stack: &mut Stack,
-        chosen: Chosen<'_>,
-        queue: &mut Vec<u32>,
-    ) -> Result<Propagated, usize> {
+    pub(super) fn push(&self, matrix: &Matrix, chosen: Chosen, work: Work) -> Pushed {
         #[cfg(target_arch = "x86_64")]
         if let Some(avx2) = self.avx2 {
             return avx2.enable(
                 #[inline(always)]
-                |avx2| self.push_with(avx2, matrix, stack, chosen, queue),
+                |avx2| self.push_with(avx2, matrix, chosen, work),
             );
         }
-        self.push_portably(matrix, stack, chosen, queue)
+        self.push_portably(matrix, chosen, work)
     }
 
     #[inline(never)]
-    fn push_portably(
-        &self,
-        matrix: &Matrix,
-        stack: &mut Stack,
-        chosen: Chosen<'_>,
-        queue: &mut Vec<u32>,
-    ) -> Result<Propagated, usize> {
-        self.push_with(Portable, matrix, stack, chosen, queue)
+    fn push_portably(&self, matrix: &Matrix, chosen: Chosen, work: Work) -> Pushed {
+        self.push_with(Portable, matrix, chosen, work)
     }
 
     #[inline(always)]
-    fn push_with(
-        &self,
-        simd: impl Simd,
-        matrix: &Matrix,
-        stack: &mut Stack,
-        chosen: Chosen<'_>,
-        queue: &mut Vec<u32>,
-    ) -> Result<Propagated, usize> {
+    fn push_with(&self, simd: impl Simd, matrix: &Matrix, chosen: Chosen, work: Work) -> Pushed {
+        let ((options, is_branch), (stack, queue)) = (chosen, work);
         let (size, end) = (self.root().len(), stack.end + self.root().len());
         if stack.blocks.len() < end {
             stack.enlarge(size);
         }
         let (earlier, state) = stack.blocks[..end].split_at_mut(stack.end);
-        let mut from = None;
-        match chosen {
-            Chosen::Next(option) => {
-                from = Some((top(stack.start.as_deref(), earlier, size), option))
-            }
-            Chosen::All(options) => {
-                state.copy_from_slice(self.root());
-                for (place, &option) in options.iter().enumerate() {
-                    match &self.layout {
-                        Layout::Planes(planes) if planes.is_live(state, option) => {
-                            planes.choose(simd, state, option);
-                        }
-                        Layout::Bitset(bitset) if bitset.is_live(state, option) => {
-                            bitset.choose(simd, matrix, state, option);
-                        }
-                        _ => return Err(place),
+        let branch = options.last().filter(|_| is_branch);
+        let from = branch.map(|&option| (top(stack.start.as_deref(), earlier, size), option));
+        if from.is_none() {
+            state.copy_from_slice(self.root());
+            for (place, &option) in options.iter().enumerate() {
+                match &self.layout {
+                    Layout::Planes(it) if it.is_live(state, option) => {
+                        it.choose(simd, state, option)
                     }
+                    Layout::Bitset(it) if it.is_live(state, option) => {
+                        it.choose(simd, matrix, state, option);
+                    }
+                    _ => return Err(place),
                 }
             }
         }
         stack.end = end;
         Ok(match &self.layout {
-            Layout::Planes(planes) => {
-                planes.propagate(simd, from, (state, &mut stack.failures), queue)
-            }
+            Layout::Planes(it) => it.propagate(simd, from, (state, &mut stack.failures), queue),
             Layout::Bitset(bitset) => {
                 if let Some((below, option)) = from {
                     state.copy_from_slice(below);
@@ -164,10 +141,7 @@ impl Dense {
         if !matrix.is_plain() {
             return key.copy_from_slice(bytemuck::cast_slice(state));
         }
-        let stride = match &self.layout {
-            Layout::Planes(planes) => planes.depth,
-            Layout::Bitset(_) => 1,
-        };
+        let stride = if let Layout::Planes(planes) = &self.layout { planes.depth } else { 1 };
         let open = |block: usize| {
             if block * LANES < matrix.primary { state[block * stride].bit_of_each(0) } else { 0 }
         };

@@ -64,15 +64,15 @@ impl Formulate for Booleans {
 
         for (item, bounds) in matrix.bounds.iter().enumerate() {
             meter.ticks(matrix.column(item).len())?;
-            let column = matrix.column(item).map(|(option, entry)| (entry.colour, taken[option]));
+            let column = matrix.column(item).map(|(option, it)| (i64::from(it.colour), option));
             let mut uses: Vec<Variable> = Vec::new();
-            for options in column.sorted_by_key(|it| it.0).collect_vec().chunk_by(|a, b| a.0 == b.0)
-            {
-                if options[0].0 == UNCOLOURED {
-                    uses.extend(options.iter().map(|it| it.1));
+            for entries in column.sorted_unstable().as_slice().chunk_by(|a, b| a.0 == b.0) {
+                let options = entries.iter().map(|it| taken[it.1]);
+                if entries[0].0 == i64::from(UNCOLOURED) {
+                    uses.extend(options);
                 } else {
                     let is_used = model.boolean();
-                    model.iff(is_used).any_of(options.iter().map(|it| it.1));
+                    model.iff(is_used).any_of(options);
                     uses.push(is_used);
                 }
             }

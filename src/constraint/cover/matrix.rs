@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::constraint::lists::Lists;
+
 /// The colour of an item that an option does not share.
 pub(super) const UNCOLOURED: u32 = u32::MAX;
 
@@ -45,9 +47,8 @@ pub(super) struct Matrix {
     row_starts: Vec<u32>,
     /// The option of each entry.
     pub(super) owners: Vec<u32>,
-    /// The columns, one after another, as numbers of entries in increasing order.
-    pub(super) columns: Vec<u32>,
-    pub(super) column_starts: Vec<u32>,
+    /// For each item, the numbers of its entries in increasing order.
+    pub(super) columns: Lists<u32>,
     /// The number of primary items in each option.
     pub(super) widths: Vec<u32>,
 }
@@ -59,36 +60,17 @@ impl Matrix {
         entries: Vec<Entry>,
         row_starts: Vec<u32>,
     ) -> Self {
-        let mut column_starts = vec![0; bounds.len() + 1];
-        for entry in &entries {
-            column_starts[entry.item as usize + 1] += 1;
-        }
-        for item in 0..bounds.len() {
-            column_starts[item + 1] += column_starts[item];
-        }
-        let (mut owners, mut columns) = (vec![0; entries.len()], vec![0; entries.len()]);
-        let (mut widths, mut ends) = (vec![0; row_starts.len() - 1], column_starts.clone());
+        let mut owners = vec![0; entries.len()];
+        let mut widths = vec![0; row_starts.len() - 1];
         for (option, row) in row_starts.windows(2).enumerate() {
-            for entry in row[0]..row[1] {
-                let item = entries[entry as usize].item as usize;
-                owners[entry as usize] = option as u32;
-                columns[ends[item] as usize] = entry;
-                ends[item] += 1;
-                widths[option] += u32::from(item < primary);
+            for entry in row[0] as usize..row[1] as usize {
+                owners[entry] = option as u32;
+                widths[option] += u32::from((entries[entry].item as usize) < primary);
             }
         }
+        let columns = Lists::new(&entries.iter().map(|it| it.item).zip(0..).collect::<Vec<_>>());
         let has_multiplicities = bounds[..primary].iter().any(|&bounds| bounds != Bounds::ONCE);
-        Self {
-            primary,
-            bounds,
-            has_multiplicities,
-            entries,
-            row_starts,
-            owners,
-            columns,
-            column_starts,
-            widths,
-        }
+        Self { primary, bounds, has_multiplicities, entries, row_starts, owners, columns, widths }
     }
 
     #[inline]
@@ -109,9 +91,8 @@ impl Matrix {
 
     /// The options that hold an item, in order, each with its entry.
     pub(super) fn column(&self, item: usize) -> impl ExactSizeIterator<Item = (usize, Entry)> {
-        let span = self.column_starts[item] as usize..self.column_starts[item + 1] as usize;
         let read = |&at: &u32| (self.owners[at as usize] as usize, self.entries[at as usize]);
-        self.columns[span].iter().map(read)
+        self.columns.get(item).iter().map(read)
     }
 
     /// Whether the open primary items alone determine which options are still possible.
@@ -124,18 +105,11 @@ impl Matrix {
         if chosen.contains(&option) {
             return Some(option);
         }
-        for &entry in self.row(option) {
-            let (mut uses, mut last) = (0, option);
-            for &other in chosen {
-                let uses_up = |&held: &Entry| held.item == entry.item && !held.agrees_with(entry);
-                if self.row(other).iter().any(uses_up) {
-                    (uses, last) = (uses + 1, other);
-                }
-            }
-            if uses >= self.bounds[entry.item as usize].most {
-                return Some(last);
-            }
-        }
-        None
+        self.row(option).iter().find_map(|&entry| {
+            let uses_up = |&held: &Entry| held.item == entry.item && !held.agrees_with(entry);
+            let users = chosen.iter().filter(|&&other| self.row(other).iter().any(uses_up));
+            let (uses, last) = users.fold((0, option), |(uses, _), &other| (uses + 1, other));
+            (uses >= self.bounds[entry.item as usize].most).then_some(last)
+        })
     }
 }

@@ -8,7 +8,8 @@ use super::formulation;
 use super::matrix::Bounds;
 use super::selection::{CoverTables, Selection};
 use super::sparse::Sparse;
-use super::symmetry::CoverGroup;
+use super::symmetry::keeps;
+use crate::constraint::group::{Permutation, orbit_led_by};
 use crate::problem::{Engines, Formulation, InPlace, MergeKey, SearchProblem, SolutionSymmetry};
 
 /// The problem of choosing a set of options that covers each primary item the right number of
@@ -44,7 +45,7 @@ pub struct ExactCover {
     pub(super) tables: Arc<CoverTables>,
     sizes: Sizes,
     /// The symmetries that map the given options onto themselves.
-    pub(super) group: CoverGroup,
+    pub(super) group: Vec<Permutation>,
     start: Selection,
 }
 
@@ -62,26 +63,17 @@ struct Sizes {
 const LONGEST_KEY: usize = 256;
 
 impl ExactCover {
-    pub(super) fn new(tables: CoverTables, group: CoverGroup) -> Self {
+    pub(super) fn new(tables: CoverTables, group: Vec<Permutation>) -> Self {
         let CoverTables { matrix, dense, .. } = &tables;
-        let width = |width: Option<&u32>| {
-            width.and_then(|&n| NonZeroU64::new(n.into())).unwrap_or(NonZeroU64::MIN)
-        };
-        let sizes = Sizes {
-            narrowest: width(matrix.widths.iter().min()),
-            widest: width(matrix.widths.iter().max()),
-            room: matrix.bounds[..matrix.primary].iter().map(|bounds| u64::from(bounds.most)).sum(),
-            key_words: dense
-                .as_ref()
-                .map_or(Sparse::key_words(matrix), |dense| dense.key_words(matrix)),
-        };
+        let widths = matrix.widths.iter().filter_map(|&width| NonZeroU64::new(width.into()));
+        let [narrowest, widest] =
+            [widths.clone().min(), widths.max()].map(|it| it.unwrap_or(NonZeroU64::MIN));
+        let room = matrix.bounds[..matrix.primary].iter().map(|it| u64::from(it.most)).sum();
+        let key_words = dense.as_ref().map_or(Sparse::key_words(matrix), |it| it.key_words(matrix));
+        let sizes = Sizes { narrowest, widest, room, key_words };
         let tables = Arc::new(tables);
         let start = Selection::new(&tables, &[]).expect("no options, so no conflict");
         Self { tables, sizes, group, start }
-    }
-
-    fn option_count(&self) -> usize {
-        self.tables.matrix.options()
     }
 
     /// The same problem with these options chosen from the start, like the clues of a Sudoku. They
@@ -98,39 +90,17 @@ impl ExactCover {
     }
 
     fn with_given(&self, options: &[usize]) -> Result<Self, CoverError> {
-        if let Some(&option) = options.iter().find(|&&option| option >= self.option_count()) {
+        let matrix = &self.tables.matrix;
+        if let Some(&option) = options.iter().find(|&&option| option >= matrix.options()) {
             return Err(CoverError::UnknownOption { option });
         }
         let start = Selection::new(&self.tables, options).map_err(|place| {
             let second = options[place];
-            let first = self.tables.matrix.conflict(&options[..place], second).unwrap_or(second);
+            let first = matrix.conflict(&options[..place], second).unwrap_or(second);
             CoverError::Conflict { first, second }
         })?;
-        let group = self.group.stabiliser(options);
+        let group = self.group.iter().filter(|it| keeps(it, options)).cloned().collect();
         Ok(Self { tables: Arc::clone(&self.tables), sizes: self.sizes, group, start })
-    }
-
-    /// The least that completing a selection could cost.
-    #[inline]
-    fn least_to_add(&self, selection: &Selection) -> u32 {
-        if let (Some(sparse), Some(costs)) = (&selection.sparse, &self.tables.costs) {
-            return sparse.least_cost(&self.tables.matrix, costs);
-        }
-        let exact = || self.sizes.room - selection.covered();
-        let unmet = selection.sparse.as_ref().map_or_else(exact, |sparse| sparse.unmet());
-        unmet.div_ceil(self.sizes.widest.get()).min(self.option_count() as u64) as u32
-    }
-
-    /// The most that completing a selection could cost.
-    #[inline]
-    fn most_to_add(&self, selection: &Selection) -> Option<u32> {
-        if selection.is_dead() {
-            return None;
-        }
-        let live = selection.sparse.as_ref().map_or(u32::MAX, |sparse| sparse.live());
-        let fitting = (self.sizes.room - selection.covered()) / self.sizes.narrowest;
-        let greatest = self.tables.costs.as_ref().map_or(1, |costs| costs.greatest);
-        Some((fitting.min(live.into()) as u32).saturating_mul(greatest))
     }
 }
 
@@ -165,12 +135,27 @@ impl SearchProblem for ExactCover {
 
     #[inline]
     fn heuristic(&self) -> Option<impl Fn(&Selection) -> u32 + Sync> {
-        Some(|selection: &Selection| self.least_to_add(selection))
+        Some(|selection: &Selection| {
+            let CoverTables { matrix, costs, .. } = &*self.tables;
+            let unmet = match (&selection.sparse, costs) {
+                (Some(sparse), Some(costs)) => return sparse.least_cost(matrix, costs),
+                (Some(sparse), None) => sparse.unmet,
+                (None, _) => self.sizes.room - selection.covered(),
+            };
+            unmet.div_ceil(self.sizes.widest.get()).min(matrix.options() as u64) as u32
+        })
     }
 
     #[inline]
     fn optimistic_bound(&self) -> Option<impl Fn(&Selection) -> Option<u32> + Sync> {
-        Some(|selection: &Selection| self.most_to_add(selection))
+        Some(|selection: &Selection| {
+            let CoverTables { matrix, costs, .. } = &*self.tables;
+            let live = selection.sparse.as_ref().map_or(u32::MAX, |sparse| sparse.live(matrix));
+            let greatest = costs.as_ref().map_or(1, |costs| costs.greatest);
+            let fitting = || (self.sizes.room - selection.covered()) / self.sizes.narrowest;
+            let most = || (fitting().min(live.into()) as u32).saturating_mul(greatest);
+            (!selection.is_dead()).then(most)
+        })
     }
 
     #[inline]
@@ -189,7 +174,7 @@ impl SearchProblem for ExactCover {
     }
 
     fn solution_symmetry(&self) -> Option<impl SolutionSymmetry<Selection, usize>> {
-        (self.group.order() > 0).then_some(CoverAbilities(self))
+        (!self.group.is_empty()).then_some(CoverAbilities(self))
     }
 
     fn heap_bytes(&self, selection: &Selection) -> usize {
@@ -202,9 +187,7 @@ struct CoverAbilities<'a>(&'a ExactCover);
 impl InPlace<Selection, usize> for CoverAbilities<'_> {
     #[inline]
     fn actions(&self, selection: &Selection, mut emit: impl FnMut(usize)) {
-        for &option in selection.moves() {
-            emit(option as usize);
-        }
+        selection.moves().iter().for_each(|&option| emit(option as usize));
     }
 
     #[inline(always)]
@@ -218,7 +201,7 @@ impl InPlace<Selection, usize> for CoverAbilities<'_> {
     }
 
     fn replay(&self, selection: &mut Selection, &option: &usize) -> bool {
-        option < self.0.option_count() && selection.choose_any(&self.0.tables, option)
+        option < self.0.tables.matrix.options() && selection.choose_any(&self.0.tables, option)
     }
 
     fn restart(&self, start: &mut Selection, attempt: u64) -> bool {
@@ -236,9 +219,8 @@ impl InPlace<Selection, usize> for CoverAbilities<'_> {
     }
 
     fn actions_of(&self, values: &[i64], emit: impl FnMut(usize)) {
-        formulation::chosen(&self.0.tables, self.0.start.options(), values)
-            .into_iter()
-            .for_each(emit);
+        let chosen = formulation::chosen(&self.0.tables, self.0.start.options(), values);
+        chosen.into_iter().for_each(emit);
     }
 }
 
@@ -257,24 +239,27 @@ impl MergeKey<Selection> for CoverAbilities<'_> {
 impl SolutionSymmetry<Selection, usize> for CoverAbilities<'_> {
     fn class_size(&self, goal: &Selection) -> u64 {
         let group = &self.0.group;
-        (group.order() / group.stabiliser_order(goal.options())) as u64
+        (group.len() / group.iter().filter(|it| keeps(it, goal.options())).count()) as u64
     }
 
     /// Every solution has one option for an item that is covered once, and the symmetries that fix
     /// the item map the solutions with one option onto those with any other of its orbit.
     fn first_moves(&self, start: &Selection, mut emit: impl FnMut(usize, u64)) -> bool {
         let (matrix, group) = (&self.0.tables.matrix, &self.0.group);
-        let mut is_open: Vec<_> =
-            matrix.bounds.iter().map(|&bounds| bounds == Bounds::ONCE).collect();
+        let mut is_open: Vec<_> = matrix.bounds.iter().map(|&it| it == Bounds::ONCE).collect();
         for entry in start.options().iter().flat_map(|&option| matrix.row(option)) {
             is_open[entry.item as usize] = false;
         }
-        let rate =
-            |item| (group.fixing_item(matrix, item).count(), !matrix.column(item).len(), !item);
+        let fixing =
+            |item: usize| group.iter().filter(move |it| keeps(it, &[matrix.options() + item]));
+        let rate = |item: usize| (fixing(item).count(), !matrix.column(item).len(), !item);
         let best = (0..matrix.primary).filter(|&item| is_open[item]).map(rate).max();
         let Some((2.., _, item)) = best else { return false };
-        for (option, weight) in group.orbits(matrix, !item) {
-            if matrix.conflict(start.options(), option).is_none() {
+        let fixing: Vec<_> = fixing(!item).collect();
+        for (option, _) in matrix.column(!item) {
+            if let Some(weight) = orbit_led_by(option, &fixing)
+                && matrix.conflict(start.options(), option).is_none()
+            {
                 emit(option, weight);
             }
         }

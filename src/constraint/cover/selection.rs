@@ -6,10 +6,11 @@ use std::hash::{Hash, Hasher};
 use fastrand::Rng;
 
 use super::costs::OptionCosts;
-use super::dense::{Chosen, Dense, Stack};
+use super::dense::{Dense, Stack};
 use super::matrix::Matrix;
 use super::simd::Propagated;
 use super::sparse::Sparse;
+use crate::constraint::lists::bytes;
 
 /// What all the states of a problem share.
 #[derive(Debug)]
@@ -71,13 +72,7 @@ impl Selection {
             earlier: Vec::new(),
             random: None,
         };
-        let covered = |options: &[usize]| options.iter().map(|&option| matrix.widths[option]).sum();
-        if let Some(dense) = &tables.dense {
-            let verdict =
-                dense.push(matrix, &mut start.stack, Chosen::All(options), &mut start.queue)?;
-            start.stack.share();
-            start.set_dense_node(verdict, 0, covered(options));
-        } else {
+        if tables.dense.is_none() {
             let sparse = start.sparse.insert(Box::new(Sparse::new(matrix, tables.costs.as_ref())));
             for (place, &option) in options.iter().enumerate() {
                 if !sparse.allows(matrix, option) {
@@ -85,7 +80,10 @@ impl Selection {
                 }
                 sparse.choose(matrix, option, false);
             }
-            start.set_sparse_node(tables, covered(options));
+        }
+        start.set_node(tables, false, options.iter().map(|&option| matrix.widths[option]).sum())?;
+        if tables.dense.is_some() {
+            start.stack.share();
         }
         Ok(start)
     }
@@ -123,97 +121,71 @@ impl Selection {
             self.node.next += 1;
             self.node.covered += tables.matrix.widths[option];
         } else {
-            self.take_branch(tables, option);
-        }
-    }
-
-    /// Out of line, so that a forced move is short enough to be inlined into the search.
-    #[inline(never)]
-    fn take_branch(&mut self, tables: &CoverTables, option: usize) {
-        if self.earlier.capacity() == 0 {
-            self.earlier.reserve(32);
-            self.queue.reserve(128);
-        }
-        if let Some(dense) = &tables.dense {
-            let QueuePlace { end, covered, .. } = self.node;
-            self.earlier.push(self.node);
-            let verdict =
-                dense.push(&tables.matrix, &mut self.stack, Chosen::Next(option), &mut self.queue);
-            let verdict = verdict.expect("a branch is live");
-            self.set_dense_node(verdict, end, covered + tables.matrix.widths[option]);
-        } else {
-            self.choose_sparse(tables, option, true);
+            self.advance(tables, option, true);
         }
     }
 
     /// Chooses any option that is consistent with those chosen, and says whether it was.
     pub(super) fn choose_any(&mut self, tables: &CoverTables, option: usize) -> bool {
-        let (matrix, QueuePlace { end, covered, .. }) = (&tables.matrix, self.node);
-        // The sparse kernel's own moves may exclude other options, which this must not do.
-        if tables.dense.is_some() && self.moves().contains(&(option as u32)) {
-            self.choose(tables, option);
-            return true;
+        match &self.sparse {
+            Some(sparse) if !sparse.allows(&tables.matrix, option) => false,
+            // The sparse kernel's own moves may exclude other options, which this must not do.
+            None if self.moves().contains(&(option as u32)) => {
+                self.choose(tables, option);
+                true
+            }
+            _ => {
+                self.options.push(option);
+                self.advance(tables, option, false)
+            }
         }
-        self.options.push(option);
-        if let Some(dense) = &tables.dense
-            && let Ok(verdict) =
-                dense.push(matrix, &mut self.stack, Chosen::All(&self.options), &mut self.queue)
-        {
-            self.earlier.push(self.node);
-            self.set_dense_node(verdict, end, covered + matrix.widths[option]);
-        } else if self.sparse.as_ref().is_some_and(|sparse| sparse.allows(matrix, option)) {
-            self.choose_sparse(tables, option, false);
-        } else {
-            self.options.pop();
-            return false;
-        }
-        true
     }
 
-    fn choose_sparse(&mut self, tables: &CoverTables, option: usize, is_branch: bool) {
-        let matrix = &tables.matrix;
+    /// Gives the kernel the last of the options, or drops that if a vector kernel finds a conflict.
+    /// Out of line, so that a forced move is short enough to be inlined into the search.
+    #[inline(never)]
+    fn advance(&mut self, tables: &CoverTables, option: usize, is_branch: bool) -> bool {
+        if self.earlier.capacity() == 0 {
+            self.earlier.reserve(32);
+            self.queue.reserve(128);
+        }
         if let Some(sparse) = &mut self.sparse {
-            sparse.choose(matrix, option, is_branch);
+            sparse.choose(&tables.matrix, option, is_branch);
         }
         self.earlier.push(self.node);
-        self.set_sparse_node(tables, self.node.covered + matrix.widths[option]);
-    }
-
-    fn set_sparse_node(&mut self, tables: &CoverTables, covered: u32) {
-        let next = self.queue.len() as u32;
-        let is_cover = self
-            .sparse
-            .as_mut()
-            .is_some_and(|sparse| sparse.branch(&tables.matrix, &mut self.queue));
-        if let Some(costs) = &tables.costs {
-            let widths = &tables.matrix.widths;
-            let reduced = |at: usize| costs.shares[at].saturating_mul(widths[at].into());
-            self.queue[next as usize..].sort_by_key(|&option| reduced(option as usize));
+        let covered = self.node.covered + tables.matrix.widths[option];
+        let is_consistent = self.set_node(tables, is_branch, covered).is_ok();
+        if !is_consistent {
+            self.earlier.pop();
+            self.options.pop();
         }
-        self.set_node([next; 2], is_cover, covered);
+        is_consistent
     }
 
-    /// The kernel's forced options and branches are in the queue from `next` on.
+    /// Queues the kernel's forced options and branches, or gives the place of an option that conflicts.
     #[inline(always)]
-    fn set_dense_node(&mut self, verdict: Propagated, next: u32, covered: u32) {
-        let (branches, is_cover) = match verdict {
-            Propagated::Contradiction => {
-                self.queue.truncate(next as usize);
-                (next, false)
+    fn set_node(&mut self, of: &CoverTables, is_branch: bool, covered: u32) -> Result<(), usize> {
+        let (CoverTables { matrix, costs, dense }, queue) = (of, &mut self.queue);
+        let (first, mut branches, mut is_cover) = (queue.len(), queue.len(), false);
+        if let Some(dense) = dense {
+            match dense.push(matrix, (&self.options, is_branch), (&mut self.stack, queue))? {
+                Propagated::Contradiction => queue.truncate(first),
+                Propagated::Cover => (branches, is_cover) = (queue.len(), true),
+                Propagated::Branch(place) => branches = place,
             }
-            Propagated::Cover => (self.queue.len() as u32, true),
-            Propagated::Branch(first) => (first as u32, false),
-        };
-        self.set_node([next, branches], is_cover, covered);
-    }
-
-    #[inline(always)]
-    fn set_node(&mut self, [next, branches]: [u32; 2], is_cover: bool, covered: u32) {
-        let end = self.queue.len() as u32;
-        self.node = QueuePlace { first: next, next, branches, end, is_cover, covered };
+        } else if let Some(sparse) = &mut self.sparse {
+            is_cover = sparse.branch(matrix, queue);
+            if let Some(costs) = costs {
+                let reduced = |at: usize| costs.shares[at].saturating_mul(matrix.widths[at].into());
+                queue[first..].sort_by_key(|&option| reduced(option as usize));
+            }
+        }
+        let (first, branches, end) = (first as u32, branches as u32, queue.len() as u32);
+        self.node = QueuePlace { first, next: first, branches, end, is_cover, covered };
         if self.random.is_some() {
             self.shuffle();
         }
+        Ok(())
     }
 
     #[inline(always)]
@@ -240,9 +212,8 @@ impl Selection {
     }
 
     fn shuffle(&mut self) {
-        let first = self.node.branches as usize;
         if let Some(random) = &mut self.random {
-            random.shuffle(&mut self.queue[first..]);
+            random.shuffle(&mut self.queue[self.node.branches as usize..]);
         }
     }
 
@@ -260,11 +231,8 @@ impl Selection {
     }
 
     pub(super) fn heap_bytes(&self) -> usize {
-        8 * self.options.capacity()
-            + 4 * self.queue.capacity()
-            + size_of::<QueuePlace>() * self.earlier.capacity()
-            + self.stack.heap_bytes()
-            + self.sparse.as_ref().map_or(0, |sparse| sparse.heap_bytes())
+        let kernel = self.stack.heap_bytes() + self.sparse.as_deref().map_or(0, Sparse::heap_bytes);
+        bytes(&self.options) + bytes(&self.queue) + bytes(&self.earlier) + kernel
     }
 }
 

@@ -1,7 +1,7 @@
 //! Arithmetic on 32 bytes at once, and the search for the least of many such counts.
 //!
 //! The default x86-64 target has neither AVX2 nor a bit count, so a kernel is compiled twice and one
-//! copy is chosen at run time. The portable copy is plain loops, which the compiler vectorises.
+//! copy is chosen at run time.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -20,36 +20,6 @@ unsafe impl Zeroable for Block {}
 #[expect(unsafe_code, reason = "deriving it would add a procedural macro to every build")]
 unsafe impl Pod for Block {}
 
-/// Operations on each byte of a block.
-pub(super) trait Simd: Copy {
-    fn and(self, a: Block, b: Block) -> Block;
-    fn and_not(self, a: Block, b: Block) -> Block;
-    fn or(self, a: Block, b: Block) -> Block;
-    fn wrapping_add(self, a: Block, b: Block) -> Block;
-    fn saturating_add(self, a: Block, b: Block) -> Block;
-    fn min(self, a: Block, b: Block) -> Block;
-    fn max(self, a: Block, b: Block) -> Block;
-    /// 255 where the bytes are equal, and 0 elsewhere.
-    fn equal(self, a: Block, b: Block) -> Block;
-    fn splat(self, byte: u8) -> Block;
-    fn count_ones(self, a: Block) -> Block;
-    /// As `count_ones`, for bytes below 16.
-    fn count_low_ones(self, a: Block) -> Block;
-    /// The top bit of each byte.
-    fn top_bits(self, a: Block) -> u32;
-    /// The least byte.
-    fn least(self, a: Block) -> u8;
-
-    /// The lanes that hold this byte.
-    #[inline(always)]
-    fn lanes_of(self, a: Block, byte: u8) -> u32 {
-        self.top_bits(self.equal(a, self.splat(byte)))
-    }
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Portable;
-
 macro_rules! by_lane {
     ($($name:ident: |$a:ident, $b:ident| $byte:expr;)*) => {$(
         #[inline]
@@ -63,7 +33,8 @@ macro_rules! by_lane {
     )*};
 }
 
-impl Simd for Portable {
+/// Operations on each byte of a block. The defaults are plain loops, which the compiler vectorises.
+pub(super) trait Simd: Copy {
     by_lane! {
         and: |x, y| x & y;
         and_not: |x, y| x & !y;
@@ -88,11 +59,13 @@ impl Simd for Portable {
         a
     }
 
+    /// As `count_ones`, for bytes below 16.
     #[inline]
     fn count_low_ones(self, a: Block) -> Block {
         self.count_ones(a)
     }
 
+    /// The top bit of each byte.
     #[inline]
     fn top_bits(self, a: Block) -> u32 {
         a.bit_of_each(7)
@@ -102,7 +75,18 @@ impl Simd for Portable {
     fn least(self, a: Block) -> u8 {
         a.0.into_iter().fold(u8::MAX, u8::min)
     }
+
+    /// The lanes that hold this byte.
+    #[inline(always)]
+    fn lanes_of(self, a: Block, byte: u8) -> u32 {
+        self.top_bits(self.equal(a, self.splat(byte)))
+    }
 }
+
+#[derive(Clone, Copy)]
+pub(super) struct Portable;
+
+impl Simd for Portable {}
 
 impl Block {
     /// One bit of each byte, the first byte's lowest.

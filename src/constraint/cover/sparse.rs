@@ -6,15 +6,15 @@
 use super::costs::OptionCosts;
 use super::matrix::{Matrix, UNCOLOURED};
 use super::simd::ones;
+use crate::constraint::lists::bytes;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Sparse {
     /// The matrix's columns, each with its live entries first.
     sets: Vec<u32>,
     /// Where each entry stands in `sets`.
     places: Vec<u32>,
     items: Vec<Item>,
-    options: u32,
     live: Bits,
     chosen: Bits,
     /// The primary items whose lower bound is unmet.
@@ -22,11 +22,13 @@ pub(super) struct Sparse {
     /// The open items with at most one live option.
     scarce: Bits,
     removed: Vec<u32>,
-    levels: Vec<Level>,
-    /// What the present state branches on.
-    branch: Branch,
+    /// For each choice, how many options had been removed before it, and what was branched on.
+    levels: Vec<(usize, Option<u32>)>,
+    /// The present state branches on the first option, by number, of those still to be chosen for
+    /// this item, or once every lower bound is met, of all those still to be chosen.
+    branch: Option<u32>,
     /// How many more times the open items must be covered, in all.
-    unmet: u64,
+    pub(super) unmet: u64,
     /// The sum of their prices, each as many times.
     owed: i128,
 }
@@ -43,21 +45,6 @@ struct Item {
     price: i64,
 }
 
-/// What undoing a choice restores.
-#[derive(Clone, Copy)]
-struct Level {
-    removed: usize,
-    branch: Branch,
-}
-
-#[derive(Clone, Copy)]
-enum Branch {
-    /// The first option, by number, of those still to be chosen for this item.
-    Item(u32),
-    /// The first option of all those still to be chosen; every lower bound is met.
-    Extension,
-}
-
 /// A contradiction is looked for among this many scarce items; a later one is found in its turn.
 const SCARCE_ITEMS_READ: usize = 32;
 
@@ -70,31 +57,27 @@ const MOST_OPTIONS_READ: u32 = 1 << 13;
 
 impl Sparse {
     pub(super) fn new(matrix: &Matrix, costs: Option<&OptionCosts>) -> Self {
-        let (options, items) = (matrix.options(), matrix.bounds.len());
         let mut sparse = Self {
-            sets: matrix.columns.clone(),
+            sets: Vec::with_capacity(matrix.entries.len()),
             places: vec![0; matrix.entries.len()],
-            items: Vec::with_capacity(items),
-            options: options as u32,
-            live: Bits::new(options),
-            chosen: Bits::new(options),
+            items: Vec::with_capacity(matrix.bounds.len()),
+            live: Bits::new(matrix.options()),
+            chosen: Bits::new(matrix.options()),
             open: Bits::new(matrix.primary),
             scarce: Bits::new(matrix.primary),
-            removed: Vec::new(),
-            levels: Vec::new(),
-            branch: Branch::Extension,
-            unmet: matrix.bounds.iter().map(|bounds| u64::from(bounds.least)).sum(),
-            owed: 0,
+            ..Self::default()
         };
-        for (place, &entry) in matrix.columns.iter().enumerate() {
-            sparse.places[entry as usize] = place as u32;
-        }
-        (0..options).for_each(|option| sparse.live.set(option, true));
-        for (item, span) in matrix.column_starts.windows(2).enumerate() {
-            let size = span[1] - span[0];
+        (0..matrix.options()).for_each(|option| sparse.live.set(option, true));
+        for (item, bounds) in matrix.bounds.iter().enumerate() {
+            let (start, size) = (sparse.sets.len() as u32, matrix.column(item).len() as u32);
+            for &entry in matrix.columns.get(item) {
+                sparse.places[entry as usize] = sparse.sets.len() as u32;
+                sparse.sets.push(entry);
+            }
             let price = costs.and_then(|costs| costs.prices.get(item)).copied().unwrap_or(0);
-            sparse.items.push(Item { start: span[0], size, uses: 0, colour: UNCOLOURED, price });
-            sparse.owed += i128::from(price) * i128::from(matrix.bounds[item].least);
+            sparse.items.push(Item { start, size, uses: 0, colour: UNCOLOURED, price });
+            sparse.unmet += u64::from(bounds.least);
+            sparse.owed += i128::from(price) * i128::from(bounds.least);
         }
         for (item, bounds) in matrix.bounds[..matrix.primary].iter().enumerate() {
             sparse.set_open(item, bounds.least > 0);
@@ -124,13 +107,13 @@ impl Sparse {
     /// Chooses an option. If it `is_branch`, the branches before it are excluded, so that no set of
     /// options is reached in two orders.
     pub(super) fn choose(&mut self, matrix: &Matrix, option: usize, is_branch: bool) {
-        self.levels.push(Level { removed: self.removed.len(), branch: self.branch });
+        self.levels.push((self.removed.len(), self.branch));
         match self.branch {
-            Branch::Item(item) if is_branch && matrix.bounds[item as usize].most > 1 => {
+            Some(item) if is_branch && matrix.bounds[item as usize].most > 1 => {
                 let first = matrix.span(option).start;
                 self.remove_where(matrix, item as usize, |entry| entry < first);
             }
-            Branch::Extension if is_branch => {
+            None if is_branch => {
                 for word in 0..=option / 64 {
                     let earlier = ones(self.live.words[word]).map(|bit| 64 * word + bit);
                     for other in earlier.take_while(|&other| other < option) {
@@ -156,17 +139,15 @@ impl Sparse {
                 self.set_open(number, uses < bounds.least);
             }
             if uses == bounds.most {
-                self.remove_where(matrix, number, |other| {
-                    !entry.agrees_with(matrix.entries[other])
-                });
+                self.remove_where(matrix, number, |at| !entry.agrees_with(matrix.entries[at]));
             }
         }
     }
 
     /// Takes back the last choice, which was `option`.
     pub(super) fn undo(&mut self, matrix: &Matrix, option: usize) {
-        let Some(level) = self.levels.pop() else { return };
-        self.branch = level.branch;
+        let Some((removed, branch)) = self.levels.pop() else { return };
+        self.branch = branch;
         self.chosen.set(option, false);
         for entry in matrix.row(option) {
             let number = entry.item as usize;
@@ -177,7 +158,7 @@ impl Sparse {
                 self.set_open(number, true);
             }
         }
-        for other in self.removed.drain(level.removed..) {
+        for other in self.removed.drain(removed..) {
             self.live.set(other as usize, true);
             for entry in matrix.row(other as usize) {
                 let item = &mut self.items[entry.item as usize];
@@ -193,12 +174,12 @@ impl Sparse {
     /// lower bound is met.
     pub(super) fn branch(&mut self, matrix: &Matrix, branches: &mut Vec<u32>) -> bool {
         if self.unmet == 0 {
-            self.branch = Branch::Extension;
+            self.branch = None;
             branches.extend(self.live.iter().map(|option| option as u32));
             return true;
         }
         let (count, item) = self.fewest_branches(matrix);
-        self.branch = Branch::Item(item as u32);
+        self.branch = Some(item as u32);
         let (first, Item { start, size, .. }) = (branches.len(), self.items[item]);
         let set = &self.sets[start as usize..(start + size) as usize];
         branches.extend(set.iter().map(|&entry| matrix.owners[entry as usize]));
@@ -218,7 +199,7 @@ impl Sparse {
             return best;
         }
         if self.unmet > MOST_ITEMS_READ {
-            let removed = &self.removed[self.levels.last().map_or(0, |level| level.removed)..];
+            let removed = &self.removed[self.levels.last().map_or(0, |level| level.0)..];
             let touched = removed.iter().flat_map(|&option| matrix.row(option as usize));
             let touched = touched.map(|entry| entry.item as usize);
             let touched = touched.filter(|&item| item < matrix.primary && self.open.get(item));
@@ -268,16 +249,11 @@ impl Sparse {
         }
     }
 
-    #[inline]
-    pub(super) fn unmet(&self) -> u64 {
-        self.unmet
-    }
-
     /// No completion costs less: each open item pays its price, and the least share of a reduced
     /// cost among its live options.
     pub(super) fn least_cost(&self, matrix: &Matrix, costs: &OptionCosts) -> u32 {
         let mut parts = self.owed;
-        if self.live() <= MOST_OPTIONS_READ {
+        if self.live(matrix) <= MOST_OPTIONS_READ {
             for number in self.open.iter() {
                 let Item { start, size, uses, .. } = self.items[number];
                 let share = |&entry: &u32| costs.shares[matrix.owners[entry as usize] as usize];
@@ -291,8 +267,8 @@ impl Sparse {
 
     /// The number of live options.
     #[inline]
-    pub(super) fn live(&self) -> u32 {
-        self.options - self.removed.len() as u32
+    pub(super) fn live(&self, matrix: &Matrix) -> u32 {
+        (matrix.options() - self.removed.len()) as u32
     }
 
     pub(super) fn key_words(matrix: &Matrix) -> usize {
@@ -317,15 +293,14 @@ impl Sparse {
     }
 
     pub(super) fn heap_bytes(&self) -> usize {
-        4 * (self.sets.len() + self.places.len() + self.removed.capacity())
-            + size_of_val(&self.items[..])
-            + size_of::<Level>() * self.levels.capacity()
-            + 16 * (self.live.words.len() + self.scarce.words.len())
+        let lists = bytes(&self.sets) + bytes(&self.places) + bytes(&self.items);
+        let history = bytes(&self.removed) + bytes(&self.levels);
+        lists + history + 16 * (self.live.words.len() + self.scarce.words.len())
     }
 }
 
 /// A set of small numbers.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 struct Bits {
     words: Vec<u64>,
     /// A bit for each word that is not zero, so that a few members of a large set are found quickly.

@@ -1,91 +1,39 @@
-//! The symmetries of an exact cover problem.
+//! The symmetries of an exact cover problem. Each permutes the options, and then the items, which
+//! are numbered after the options. A group is empty if no symmetry was declared.
 
-use std::sync::Arc;
-
-use foldhash::fast::RandomState;
-use indexmap::IndexMap;
+use foldhash::HashMap;
 
 use super::error::CoverError;
 use super::matrix::{Entry, Matrix};
-use crate::constraint::group::products;
+use crate::constraint::group::{Permutation, products};
 
-/// A group of permutations, the identity first, or no elements if no symmetry was declared.
-#[derive(Clone, Debug, Default)]
-pub(super) struct CoverGroup {
-    /// The image of each option, and then of each item. Items are numbered after the options.
-    elements: Vec<Arc<[u32]>>,
+/// The options that have each row and cost.
+type Copies = HashMap<(Vec<Entry>, Option<u32>), Vec<u32>>;
+
+/// All products of these permutations of the items. `costs` is empty if all are the same.
+pub(super) fn generate(
+    matrix: &Matrix,
+    costs: &[u32],
+    generators: &[Vec<u32>],
+) -> Result<Vec<Permutation>, CoverError> {
+    if generators.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut copies = Copies::default();
+    for option in 0..matrix.options() {
+        let row = image_of_row(matrix, option, &|item| item);
+        copies.entry((row, costs.get(option).copied())).or_default().push(option as u32);
+    }
+    let extended = generators.iter().map(|generator| extend(matrix, &copies, generator));
+    let extended = extended.collect::<Option<Vec<_>>>().ok_or(CoverError::NotASymmetry)?;
+    // The 48 symmetries of a cube are allowed at any size.
+    products(&extended, matrix.options() + matrix.bounds.len(), 48).ok_or(CoverError::TooLarge)
 }
 
-impl CoverGroup {
-    /// All products of these permutations of the items. `costs` is empty if all are the same.
-    pub(super) fn generate(
-        matrix: &Matrix,
-        costs: &[u32],
-        generators: &[Vec<u32>],
-    ) -> Result<Self, CoverError> {
-        if generators.is_empty() {
-            return Ok(Self::default());
-        }
-        let mut copies = IndexMap::<_, Vec<u32>, RandomState>::default();
-        for option in 0..matrix.options() {
-            copies
-                .entry((image_of_row(matrix, option, &|item| item), costs.get(option).copied()))
-                .or_default()
-                .push(option as u32);
-        }
-        let mut extended = Vec::new();
-        for generator in generators {
-            extended.push(extend(matrix, &copies, generator).ok_or(CoverError::NotASymmetry)?);
-        }
-        let length = matrix.options() + matrix.bounds.len();
-        // The 48 symmetries of a cube are allowed at any size.
-        Ok(Self { elements: products(&extended, length, 48).ok_or(CoverError::TooLarge)? })
-    }
-
-    pub(super) fn order(&self) -> usize {
-        self.elements.len()
-    }
-
-    /// The elements that map this set of options onto itself.
-    pub(super) fn stabiliser(&self, options: &[usize]) -> Self {
-        Self { elements: self.fixing(options).cloned().collect() }
-    }
-
-    /// The order of the [`stabiliser`](Self::stabiliser).
-    pub(super) fn stabiliser_order(&self, options: &[usize]) -> usize {
-        self.fixing(options).count()
-    }
-
-    fn fixing(&self, options: &[usize]) -> impl Iterator<Item = &Arc<[u32]>> {
-        self.elements.iter().enumerate().filter_map(move |(number, element)| {
-            let stays = |&option: &usize| options.contains(&(element[option] as usize));
-            (number == 0 || options.iter().all(stays)).then_some(element)
-        })
-    }
-
-    /// The elements that map an item to itself.
-    pub(super) fn fixing_item(
-        &self,
-        matrix: &Matrix,
-        item: usize,
-    ) -> impl Iterator<Item = &Arc<[u32]>> {
-        let point = matrix.options() + item;
-        self.elements.iter().filter(move |element| element[point] as usize == point)
-    }
-
-    /// One option from each orbit of an item's options under the elements that fix the item, with
-    /// the size of its orbit.
-    pub(super) fn orbits(&self, matrix: &Matrix, item: usize) -> Vec<(usize, u64)> {
-        let fixing: Vec<_> = self.fixing_item(matrix, item).collect();
-        let mut orbits = Vec::new();
-        for (option, _) in matrix.column(item) {
-            if fixing.iter().all(|element| element[option] as usize >= option) {
-                let stays = fixing.iter().filter(|element| element[option] as usize == option);
-                orbits.push((option, (fixing.len() / stays.count()) as u64));
-            }
-        }
-        orbits
-    }
+/// Whether a symmetry maps a set of points onto itself.
+pub(super) fn keeps(symmetry: &Permutation, points: &[usize]) -> bool {
+    let image = |point: usize| symmetry[point] as usize;
+    points.iter().all(|&point| image(point) == point || points.contains(&image(point)))
 }
 
 fn image_of_row(matrix: &Matrix, option: usize, image: &dyn Fn(u32) -> u32) -> Vec<Entry> {
@@ -97,11 +45,7 @@ fn image_of_row(matrix: &Matrix, option: usize, image: &dyn Fn(u32) -> u32) -> V
 
 /// Extends a permutation of the items to the options, if it is a symmetry. The n-th copy of an
 /// option goes to the n-th copy of its image.
-fn extend(
-    matrix: &Matrix,
-    copies: &IndexMap<(Vec<Entry>, Option<u32>), Vec<u32>, RandomState>,
-    items: &[u32],
-) -> Option<Vec<u32>> {
+fn extend(matrix: &Matrix, copies: &Copies, items: &[u32]) -> Option<Vec<u32>> {
     let mut is_image = vec![false; items.len()];
     let kind = |item: usize| (item < matrix.primary, matrix.bounds[item]);
     for (item, &image) in items.iter().enumerate() {

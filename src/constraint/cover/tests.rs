@@ -74,27 +74,20 @@ impl Case {
         let (matrix, mut kernels) = (&built.tables.matrix, vec![None]);
         let layouts =
             || [Planes::new(matrix).map(Layout::Planes), Bitset::new(matrix).map(Layout::Bitset)];
-        let dense = || {
-            layouts().into_iter().flatten().filter(|_| !matrix.has_multiplicities).map(Dense::of)
-        };
+        let dense = || layouts().into_iter().flatten().map(Dense::of);
+        let dense = || dense().filter(|_| !matrix.has_multiplicities);
         kernels.extend(dense().map(Some));
         #[cfg(target_arch = "x86_64")]
         kernels.extend(dense().map(|dense| Some(Dense { avx2: None, ..dense })));
-        kernels
-            .into_iter()
-            .map(|dense| CoverTables { matrix: matrix.clone(), costs: None, dense })
-            .map(|tables| ExactCover::new(tables, built.group.clone()))
-            .collect()
+        let tables = |dense| CoverTables { matrix: matrix.clone(), costs: None, dense };
+        kernels.into_iter().map(|it| ExactCover::new(tables(it), built.group.clone())).collect()
     }
 
     /// Whether an option can join those chosen.
     fn fits(&self, chosen: &[usize], option: usize) -> bool {
         self.options[option].iter().all(|&(item, colour)| {
-            let uses_up = |&&other: &&usize| {
-                self.options[other]
-                    .iter()
-                    .any(|held| held.0 == item && (colour.is_none() || held.1 != colour))
-            };
+            let clashes = |&(at, own): &(_, _)| at == item && (colour.is_none() || own != colour);
+            let uses_up = |&&other: &&usize| self.options[other].iter().any(clashes);
             let most = self.bounds.get(item).map_or(1, |bounds| bounds.1);
             !chosen.contains(&option) && chosen.iter().filter(uses_up).count() < most as usize
         })
@@ -110,8 +103,7 @@ impl Case {
         if self.bounds.iter().zip(uses).all(|(bounds, uses)| uses >= bounds.0) {
             found.insert(chosen.clone());
         }
-        let fitting: Vec<_> =
-            later.iter().copied().filter(|&option| self.fits(chosen, option)).collect();
+        let fitting = later.iter().copied().filter(|&it| self.fits(chosen, it)).collect_vec();
         for (at, &option) in fitting.iter().enumerate() {
             if *sets > 0 {
                 chosen.push(option);
@@ -176,8 +168,7 @@ fn every_kernel_counts_lists_and_optimises() {
         solvable += usize::from(!solutions.is_empty());
         large += usize::from(!solutions.is_empty() && case.bounds.len() > 32);
         let images: Vec<_> = (0..case.options.len()).map(|option| case.image(option)).collect();
-        let is_least =
-            |set: &&Vec<usize>| **set <= sorted(set.iter().map(|&option| images[option]));
+        let is_least = |set: &&Vec<usize>| **set <= sorted(set.iter().map(|&it| images[it]));
         for cover in case.covers() {
             let listed =
                 Search::new().solutions(&cover).unwrap().map(|it| sorted(it.unwrap().actions()));
@@ -187,11 +178,8 @@ fn every_kernel_counts_lists_and_optimises() {
                 let classes = solutions.iter().filter(is_least).count();
                 assert_eq!(count(&search.distinct(true), &cover), classes, "seed {seed}");
             }
-            assert_optima(
-                &cover,
-                &solutions.iter().map(|set| set.len() as u32).collect_vec(),
-                seed,
-            );
+            let sizes = solutions.iter().map(|set| set.len() as u32).collect_vec();
+            assert_optima(&cover, &sizes, seed);
         }
     }
     assert!(solvable > 60 && large > 2, "{solvable} solvable, of which {large} large");

@@ -1,14 +1,12 @@
 //! The symmetries of a model's solutions, as permutations of its literals. A *literal* is a
 //! variable with one of its values.
 
-use std::sync::Arc;
-
 use super::Choice;
 use super::domains::Slot;
 use super::network::{ModelNetwork, ModelStage, ModelState};
 use crate::SolutionSymmetry;
 use crate::constraint::builder::{ModelBuilder, Variable};
-use crate::constraint::group::{MOST_IMAGES, products};
+use crate::constraint::group::{MOST_IMAGES, Permutation, orbit_led_by, products};
 
 #[derive(Debug)]
 pub(super) struct ModelSymmetries {
@@ -18,7 +16,7 @@ pub(super) struct ModelSymmetries {
     slots: Vec<Slot>,
     firsts: Vec<usize>,
     /// The image of each literal under each symmetry.
-    elements: Vec<Arc<[u32]>>,
+    elements: Vec<Permutation>,
 }
 
 impl ModelSymmetries {
@@ -57,14 +55,10 @@ impl ModelSymmetries {
     fn orbits(&self) -> Option<Vec<((Variable, i64), u64)>> {
         let (mut best, mut least_share) = (None, 1.0);
         for own in self.firsts.windows(2).map(|ends| ends[0]..ends[1]) {
-            let keeps_variable =
-                |element: &&Arc<[u32]>| own.clone().all(|at| own.contains(&(element[at] as usize)));
-            let fixing: Vec<_> = self.elements.iter().filter(keeps_variable).collect();
-            let mut orbits = Vec::new();
-            for at in own.clone().filter(|&at| fixing.iter().all(|e| e[at] as usize >= at)) {
-                let stays = fixing.iter().filter(|element| element[at] as usize == at).count();
-                orbits.push((self.literals[at], (fixing.len() / stays) as u64));
-            }
+            let keeps = |it: &&Permutation| own.clone().all(|at| own.contains(&(it[at] as usize)));
+            let fixing: Vec<_> = self.elements.iter().filter(keeps).collect();
+            let orbit = |at| Some((self.literals[at], orbit_led_by(at, &fixing)?));
+            let orbits: Vec<_> = own.clone().filter_map(orbit).collect();
             let share = orbits.len() as f64 / own.len() as f64;
             if share < least_share {
                 (best, least_share) = (Some(orbits), share);
