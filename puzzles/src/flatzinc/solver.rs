@@ -87,10 +87,8 @@ impl Command for SolverArgs {
             && !(*spares_optimum && printed > 0)
         {
             is_complete = false;
-            writeln!(
-                out,
-                "% Nothing is proved: `{variable}` has no bounds, and only values within ±{size} were searched."
-            )?;
+            let searched = format!("only values within ±{size} were searched");
+            writeln!(out, "% Nothing is proved: `{variable}` has no bounds, and {searched}.")?;
         }
         match (is_complete, printed) {
             (true, 0) => writeln!(out, "=====UNSATISFIABLE====="),

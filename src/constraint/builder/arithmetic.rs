@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::ModelBuilder;
 use super::lower::Relation;
 use super::sum::{Sum, Sums};
-use crate::constraint::propagator::{Atom, Element, Maximum, Operand, Product, Propagator};
+use crate::constraint::propagator::{Atom, Domain, Element, Maximum, Operand, Product, Propagator};
 
 /// Any base but -1, 0 and 1 passes the limit at this power, which is even.
 const HIGHEST_POWER: i64 = 62;
@@ -17,11 +17,9 @@ impl ModelBuilder {
         let (index, result) = (self.operand(index), self.operand(result));
         let (first, last) = self.range(index);
         let reachable = (0..).zip(&members).filter(|(place, _)| (first..=last).contains(place));
-        let row = |(place, &member)| {
-            Some(self.range(member)).filter(|it| it.0 == it.1).map(|it| [place, it.0])
-        };
+        let row = |(place, &member)| Some([place, self.statement.bounds.value(member)?]);
         if let Some(rows) = reachable.map(row).collect::<Option<Vec<_>>>() {
-            return self.allow(&[index, result], rows);
+            return self.allow(&[index, result], rows.as_flattened());
         }
         self.index_into(index, members.len());
         self.post(Propagator::Element(Element { members: members.into(), index, result }));
@@ -51,51 +49,36 @@ impl ModelBuilder {
         self.multiply([all[0], all[1]], all[2]);
     }
 
-    /// `result` is the quotient, rounded towards zero as by Rust's `/`. The divisor is not 0.
-    pub fn quotient(
-        &mut self,
-        dividend: impl Into<Sum>,
-        divisor: impl Into<Sum>,
-        result: impl Into<Sum>,
-    ) {
-        let all = self.begin().operands([dividend.into(), divisor.into(), result.into()]);
-        self.divide(all[0], all[1], Some(all[2]), None);
+    /// `a / b = result`, rounded towards zero as in Rust. `b` is not 0.
+    pub fn quotient(&mut self, a: impl Into<Sum>, b: impl Into<Sum>, result: impl Into<Sum>) {
+        let all = self.begin().operands([a.into(), b.into(), result.into()]);
+        self.divide([all[0], all[1]], [Some(all[2]), None]);
     }
 
-    /// `result` is the remainder, with the dividend's sign as by Rust's `%`. The divisor is not 0.
-    pub fn remainder(
-        &mut self,
-        dividend: impl Into<Sum>,
-        divisor: impl Into<Sum>,
-        result: impl Into<Sum>,
-    ) {
-        let all = self.begin().operands([dividend.into(), divisor.into(), result.into()]);
-        self.divide(all[0], all[1], None, Some(all[2]));
+    /// `a % b = result`, which has the sign of `a` as in Rust. `b` is not 0.
+    pub fn remainder(&mut self, a: impl Into<Sum>, b: impl Into<Sum>, result: impl Into<Sum>) {
+        let all = self.begin().operands([a.into(), b.into(), result.into()]);
+        self.divide([all[0], all[1]], [None, Some(all[2])]);
     }
 
-    /// `result` is the base to the power of the exponent, where 0⁰ is 1. A negative exponent gives
-    /// the [quotient](Self::quotient) of 1 and the positive power.
-    pub fn power(
-        &mut self,
-        base: impl Into<Sum>,
-        exponent: impl Into<Sum>,
-        result: impl Into<Sum>,
-    ) {
-        let (mut base, signed) = (self.begin().operand(base), self.operand(exponent));
+    /// `baseⁿ = result`, where 0⁰ is 1. A negative exponent gives the [quotient](Self::quotient) of
+    /// 1 and the positive power.
+    pub fn power(&mut self, base: impl Into<Sum>, n: impl Into<Sum>, result: impl Into<Sum>) {
+        let (mut base, signed) = (self.begin().operand(base), self.operand(n));
         let (result, one) = (self.operand(result), Operand::constant(1));
         if self.range(signed).0 < 0 {
             let divisor = self.choose(signed.at_most(-1), base, one);
             let inverse = self.fresh(-1, 1);
-            self.divide(one, divisor, Some(inverse), None);
+            self.divide([one, divisor], [Some(inverse), None]);
             base = self.choose(signed.at_most(-1), inverse, base);
         }
         let exponent = self.magnitude(signed);
         let highest = self.range(exponent).1;
         let mut steps =
-            (1..=highest.min(HIGHEST_POWER)).map(|step| exponent.at_least(step)).collect_vec();
+            (1..=highest.min(HIGHEST_POWER)).map(|n| exponent.at_least(n)).collect_vec();
         if highest > HIGHEST_POWER {
             let parity = self.fresh(0, 1);
-            self.divide(exponent, Operand::constant(2), None, Some(parity));
+            self.divide([exponent, Operand::constant(2)], [None, Some(parity)]);
             steps.push(!self.either(&[exponent.at_most(HIGHEST_POWER), parity.at_most(0)]));
         }
         // No partial product is larger than the result, unless that is 0.
@@ -158,20 +141,14 @@ impl ModelBuilder {
     }
 
     /// The dividend is a multiple of the divisor, plus a remainder that has the dividend's sign and
-    /// is smaller than the divisor.
-    fn divide(
-        &mut self,
-        dividend: Operand,
-        divisor: Operand,
-        quotient: Option<Operand>,
-        remainder: Option<Operand>,
-    ) {
+    /// is smaller than the divisor. `given` may hold the quotient and the remainder.
+    fn divide(&mut self, [dividend, divisor]: [Operand; 2], given: [Option<Operand>; 2]) {
         let ((min, max), size) = (self.range(dividend), self.magnitude(divisor));
-        let ((least, most), whole) = (self.range(size), self.size(dividend));
-        let quotient =
-            quotient.unwrap_or_else(|| self.fresh(-whole / least.max(1), whole / least.max(1)));
-        let remainder = remainder
-            .unwrap_or_else(|| self.fresh(min.max(1 - most).min(0), max.min(most - 1).max(0)));
+        let (least, most) = self.range(size);
+        let times = self.size(dividend) / least.max(1);
+        let quotient = given[0].unwrap_or_else(|| self.fresh(-times, times));
+        let (below, above) = (min.max(1 - most).min(0), max.min(most - 1).max(0));
+        let remainder = given[1].unwrap_or_else(|| self.fresh(below, above));
         self.clause([divisor.is_not(0)]);
         for (dividend, remainder) in [(dividend, remainder), (-dividend, -remainder)] {
             self.clause([dividend.at_most(-1), remainder.at_least(0)]);

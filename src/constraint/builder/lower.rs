@@ -81,11 +81,8 @@ impl ModelBuilder {
         self.simplify(Atom { view: view.negated_if(atom.view.is_negated()), ..atom })
     }
 
-    pub(super) fn atoms(
-        &mut self,
-        literals: impl IntoIterator<Item = impl Into<Literal>>,
-    ) -> Vec<Atom> {
-        literals.into_iter().map(|literal| self.atom(literal)).collect()
+    pub(super) fn atoms<L: Into<Literal>>(&mut self, of: impl IntoIterator<Item = L>) -> Vec<Atom> {
+        of.into_iter().map(|literal| self.atom(literal)).collect()
     }
 
     /// A constant if the ranges decide the atom, and a bound if its variable has two values.
@@ -103,15 +100,14 @@ impl ModelBuilder {
     }
 
     /// Those of the atoms that the ranges leave open; `None` if one surely holds.
-    fn open(&self, atoms: impl IntoIterator<Item = Atom>) -> Option<Box<[Atom]>> {
-        let atoms = atoms.into_iter().map(|atom| self.simplify(atom));
+    fn open(&self, atoms: &mut dyn Iterator<Item = Atom>) -> Option<Box<[Atom]>> {
+        let atoms = atoms.map(|atom| self.simplify(atom));
         let open: Box<[Atom]> = atoms.filter(|&atom| atom != Atom::FALSE).collect();
         (!open.contains(&Atom::TRUE)).then_some(open)
     }
 
     pub(super) fn clause(&mut self, atoms: impl IntoIterator<Item = Atom>) {
-        let open = self.open(atoms);
-        self.statement.clauses.extend(open);
+        self.statement.clauses.extend(self.open(&mut atoms.into_iter()));
     }
 
     /// Makes two atoms hold together or not at all.
@@ -128,7 +124,7 @@ impl ModelBuilder {
 
     /// An atom that holds exactly if one of these does.
     pub(super) fn either(&mut self, atoms: &[Atom]) -> Atom {
-        let Some(open) = self.open(atoms.iter().copied()) else { return Atom::TRUE };
+        let Some(open) = self.open(&mut atoms.iter().copied()) else { return Atom::TRUE };
         if open.len() < 2 {
             return open.first().copied().unwrap_or(Atom::FALSE);
         }
@@ -252,12 +248,11 @@ impl ModelBuilder {
             };
             terms = terms.chunks(PARTIAL_TERMS).map(partial).collect();
         }
-        let (terms, min) =
-            (terms.into(), if relation == Relation::Equal { max } else { -UNBOUNDED });
+        let min = if relation == Relation::Equal { max } else { -UNBOUNDED };
         self.post(if relation == Relation::NotEqual {
-            Propagator::NotEqual(NotEqual { terms, excluded: max, condition })
+            Propagator::NotEqual(NotEqual { terms: terms.into(), excluded: max, condition })
         } else {
-            Propagator::Linear(Linear { terms, min, max, condition })
+            Propagator::Linear(Linear { terms: terms.into(), min, max, condition })
         });
     }
 
@@ -306,56 +301,40 @@ impl ModelBuilder {
         self.clause([operand.at_most(as_value(length) - 1)]);
     }
 
-    /// If the condition holds, an operand is in the first ranges and not in the second, which
-    /// together are all its values.
-    pub(super) fn confine(
-        &mut self,
-        operand: Operand,
-        inside: &Ranges,
-        outside: &Ranges,
-        condition: Atom,
-    ) {
+    /// If `when` holds, an operand is in the first ranges and not in the second, which together are
+    /// all its values.
+    pub(super) fn confine(&mut self, x: Operand, inside: &Ranges, outside: &Ranges, when: Atom) {
         let count: i64 = inside.iter().map(|it| it.1 - it.0 + 1).sum();
         let values = inside.iter().flat_map(|it| it.0..=it.1);
-        let ((min, max), has_gaps) = (self.range(operand), inside.len() > 1);
-        if condition == Atom::TRUE && has_gaps && count <= MOST_LISTED * MOST_LISTED {
-            return self.allow(&[operand], values.map(|value| [value]));
+        let ((min, max), has_gaps) = (self.range(x), inside.len() > 1);
+        if when == Atom::TRUE && has_gaps && count <= MOST_LISTED * MOST_LISTED {
+            return self.allow(&[x], &values.collect_vec());
         }
         let is_listed = has_gaps && max - min < MOST_LISTED;
         for &(from, to) in outside {
             if (is_listed || from == to) && from > min && to < max {
-                (from..=to).for_each(|value| self.clause([!condition, operand.is_not(value)]));
+                (from..=to).for_each(|value| self.clause([!when, x.is_not(value)]));
             } else {
-                self.clause([!condition, operand.at_most(from - 1), operand.at_least(to + 1)]);
+                self.clause([!when, x.at_most(from - 1), x.at_least(to + 1)]);
             }
         }
         if is_listed {
-            self.clause(values.map(|value| operand.is(value)).chain([!condition]));
+            self.clause(values.map(|value| x.is(value)).chain([!when]));
         }
     }
 
-    /// The operands' values are one of these rows, which must be as long.
-    pub(super) fn allow(
-        &mut self,
-        columns: &[Operand],
-        rows: impl IntoIterator<Item = impl AsRef<[i64]>>,
-    ) {
-        let (mut entries, mut is_possible) = (Vec::new(), false);
-        for row in rows {
-            let cells = columns.iter().zip(row.as_ref());
-            let mut ends = cells.clone().map(|(&column, value)| (self.range(column), value));
-            if ends.all(|((min, max), value)| (min..=max).contains(value)) {
-                entries.extend(cells.map(|(column, &value)| column.is(value).value));
-                is_possible = true;
-            }
+    /// The values of one or more operands are one of the rows, which are given one after another.
+    pub(super) fn allow(&mut self, columns: &[Operand], rows: &[i64]) {
+        let ranges = columns.iter().map(|&it| self.range(it)).map(|it| it.0..=it.1).collect_vec();
+        let is_possible = |row: &&[i64]| ranges.iter().zip(*row).all(|it| it.0.contains(it.1));
+        let rows = rows.chunks(columns.len()).filter(is_possible).sorted_unstable().dedup();
+        let cells = rows.flatten().zip(columns.iter().cycle());
+        let rows: Box<[i64]> = cells.map(|(&value, column)| column.is(value).value).collect();
+        if rows.is_empty() {
+            return self.clause([]);
         }
-        if !is_possible {
-            self.clause([]);
-        } else if !columns.is_empty() {
-            let rows = entries.chunks(columns.len()).sorted_unstable().dedup().flatten().copied();
-            let variables = columns.iter().map(|column| View::of(column.view.variable())).collect();
-            self.statement.tables.push(TableRows { variables, rows: rows.collect() });
-        }
+        let variables = columns.iter().map(|column| View::of(column.view.variable())).collect();
+        self.statement.tables.push(TableRows { variables, rows });
     }
 }
 

@@ -350,10 +350,8 @@ impl Conditional<'_> {
             return model.equate(holds, atom);
         }
         model.clause(atoms.iter().copied().chain([!holds]));
-        if fails != Atom::FALSE {
-            for &atom in atoms {
-                model.clause([!fails, !atom]);
-            }
+        for &atom in atoms.iter().filter(|_| fails != Atom::FALSE) {
+            model.clause([!fails, !atom]);
         }
     }
 
@@ -369,12 +367,11 @@ impl Conditional<'_> {
         let join = |a: (i64, i64), b: (i64, i64)| {
             if b.0 <= a.1 + 1 { Ok((a.0, a.1.max(b.1))) } else { Err((a, b)) }
         };
-        let inside =
-            clipped.filter(|it| it.0 <= it.1).sorted_unstable().coalesce(join).collect_vec();
-        let ends =
-            [(min, min - 1)].into_iter().chain(inside.iter().copied()).chain([(max + 1, max)]);
+        let has_values = |it: &(i64, i64)| it.0 <= it.1;
+        let inside = clipped.filter(has_values).sorted_unstable().coalesce(join).collect_vec();
+        let ends = itertools::chain!([(min, min - 1)], inside.clone(), [(max + 1, max)]);
         let gaps = ends.tuple_windows().map(|(a, b)| (a.1 + 1, b.0 - 1));
-        let outside = gaps.filter(|it| it.0 <= it.1).collect_vec();
+        let outside = gaps.filter(has_values).collect_vec();
         self.model.confine(operand, &inside, &outside, self.holds);
         self.model.confine(operand, &outside, &inside, self.fails);
     }
@@ -388,14 +385,14 @@ impl Conditional<'_> {
             let fault = format!("needs rows of length {arity}, but row {number} has {length}");
             return self.model.refuse(fault);
         }
-        if self.holds == Atom::TRUE {
-            return self.model.allow(&columns, rows);
+        if self.holds == Atom::TRUE && arity > 0 {
+            let cells = rows.into_iter().flat_map(|row| (0..arity).map(move |at| row.as_ref()[at]));
+            return self.model.allow(&columns, &cells.collect_vec());
         }
         let matches = rows.iter().map(|row| {
-            let cells = variables.iter().zip(row.as_ref());
-            let differences =
-                self.model.atoms(cells.map(|(variable, &value)| variable.is_not(value)));
-            !self.model.either(&differences)
+            let differs = variables.iter().zip(row.as_ref()).map(|(it, &value)| it.is_not(value));
+            let differs = self.model.atoms(differs);
+            !self.model.either(&differs)
         });
         let matches = matches.collect_vec();
         self.some_atom(&matches);

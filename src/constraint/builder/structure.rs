@@ -1,7 +1,5 @@
 //! Constraints on a whole list: how often values occur, in what order, and what graph they form.
 
-use std::collections::BTreeSet;
-
 use itertools::Itertools;
 
 use super::ModelBuilder;
@@ -33,8 +31,8 @@ impl ModelBuilder {
 
     /// `total` of the members are equal to `value`.
     pub fn count(&mut self, members: impl Sums, value: impl Into<Sum>, total: impl Into<Sum>) {
-        let (members, value, total) =
-            (self.begin().operands(members), self.operand(value), self.operand(total));
+        let members = self.begin().operands(members);
+        let (value, total) = (self.operand(value), self.operand(total));
         self.tally(&members, value, total);
     }
 
@@ -55,9 +53,8 @@ impl ModelBuilder {
         totals: impl IntoIterator<Item = (i64, impl Into<Sum>)>,
     ) {
         let members = self.begin().operands(members);
-        let totals =
-            totals.into_iter().map(|(value, total)| (self.operand(value), self.operand(total)));
-        let totals = totals.collect_vec();
+        let operands = |(value, total)| (self.operand(value), self.operand(total));
+        let totals = totals.into_iter().map(operands).collect_vec();
         for &(value, total) in &totals {
             self.tally(&members, value, total);
         }
@@ -110,16 +107,16 @@ impl ModelBuilder {
             return self.refuse(fault);
         }
         // The transitions at each place that lie on a path from the start to an accepting state.
-        let (mut layers, mut states) = (Vec::new(), BTreeSet::from([start]));
+        let (mut layers, mut states) = (Vec::new(), vec![start]);
         for &symbol in &word {
             let (min, max) = self.range(symbol);
-            let layer = transitions.iter().filter(|it| states.contains(&it.0));
+            let layer = transitions.iter().filter(|it| states.binary_search(&it.0).is_ok());
             let layer = layer.filter(|it| (min..=max).contains(&it.1)).copied().collect_vec();
-            states = layer.iter().map(|it| it.2).collect();
+            states = layer.iter().map(|it| it.2).sorted_unstable().dedup().collect();
             layers.push(layer);
         }
-        let mut states =
-            accepting.into_iter().filter(|it| states.contains(it)).sorted().dedup().collect_vec();
+        let accepting = accepting.into_iter().filter(|it| states.binary_search(it).is_ok());
+        let mut states = accepting.sorted_unstable().dedup().collect_vec();
         let mut after = self.fresh(0, as_value(states.len()) - 1);
         for (mut layer, &symbol) in layers.into_iter().zip(&word).rev() {
             layer.retain(|it| states.binary_search(&it.2).is_ok());
@@ -127,7 +124,7 @@ impl ModelBuilder {
             let before = self.fresh(0, as_value(earlier.len()) - 1);
             let place = |all: &[usize], state| as_value(all.partition_point(|&it| it < state));
             let rows = layer.iter().map(|it| [place(&earlier, it.0), it.1, place(&states, it.2)]);
-            self.allow(&[before, symbol, after], rows);
+            self.allow(&[before, symbol, after], rows.collect_vec().as_flattened());
             (states, after) = (earlier, before);
         }
     }

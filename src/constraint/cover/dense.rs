@@ -102,7 +102,7 @@ impl Dense {
             for (place, &option) in options.iter().enumerate() {
                 match &self.layout {
                     Layout::Planes(it) if it.is_live(state, option) => {
-                        it.choose(simd, state, option)
+                        it.choose(simd, state, option);
                     }
                     Layout::Bitset(it) if it.is_live(state, option) => {
                         it.choose(simd, matrix, state, option);

@@ -107,8 +107,8 @@ impl Matrix {
         }
         self.row(option).iter().find_map(|&entry| {
             let uses_up = |&held: &Entry| held.item == entry.item && !held.agrees_with(entry);
-            let users = chosen.iter().filter(|&&other| self.row(other).iter().any(uses_up));
-            let (uses, last) = users.fold((0, option), |(uses, _), &other| (uses + 1, other));
+            let rivals = chosen.iter().filter(|&&other| self.row(other).iter().any(uses_up));
+            let (uses, last) = rivals.fold((0, option), |(uses, _), &other| (uses + 1, other));
             (uses >= self.bounds[entry.item as usize].most).then_some(last)
         })
     }

@@ -76,7 +76,6 @@ impl Analysis {
     }
 
     /// The bound that the conflict needs of an event, which is then no longer marked.
-    #[inline]
     fn take(&mut self, trail: &Trail, at: usize) -> Bound {
         Bound { view: trail.events[at].view, value: replace(&mut self.needed[at], UNSEEN) }
     }
@@ -132,7 +131,6 @@ impl Analysis {
         self.nogood.iter().for_each(|it| self.implied[it.0.view.index()] = UNSEEN);
     }
 
-    #[inline]
     fn imply(&mut self, Bound { view, value }: Bound) {
         self.implied[view.index()] = self.implied[view.index()].max(value);
         self.implied_views.push(view.index());

@@ -272,7 +272,6 @@ impl Activity {
     }
 
     /// The most active variable that is open.
-    #[inline]
     fn best(&mut self, is_open: impl Fn(usize) -> bool) -> Option<usize> {
         loop {
             let top = *self.heap.first()? as usize;
@@ -286,12 +285,10 @@ impl Activity {
         }
     }
 
-    #[inline]
     fn score_at(&self, place: usize) -> f64 {
         self.entries[self.heap[place] as usize].score
     }
 
-    #[inline]
     fn put(&mut self, variable: usize, place: usize) {
         (self.heap[place], self.entries[variable].place) = (variable as u32, place as u32);
     }

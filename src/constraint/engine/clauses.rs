@@ -81,9 +81,8 @@ impl Clauses {
         let mut next = 0;
         while let Some(&lit) = trail.fresh.get(next) {
             next += 1;
-            if let Some(watches) = self.watches.get_mut((!lit).index()).filter(|it| !it.is_empty())
-            {
-                let mut watches = std::mem::take(watches);
+            if let Some(list) = self.watches.get_mut((!lit).index()).filter(|it| !it.is_empty()) {
+                let mut watches = std::mem::take(list);
                 let result = self.visit(!lit, &mut watches, trail);
                 self.watches[(!lit).index()] = watches;
                 result?;
@@ -169,7 +168,8 @@ impl Clauses {
         let ranked = learnt.map(|&at| (worth(at), at)).sorted_unstable().collect_vec();
         ranked[..ranked.len() / 2].iter().for_each(|it| self.words[it.1 + RESUME] = Lit(NONE));
         let mut is_needed = vec![false; trail.variables()];
-        for lit in added.iter().flat_map(|at| &self.words[at + HEADER..][..2]).sorted().dedup() {
+        let watched = added.iter().flat_map(|at| &self.words[at + HEADER..][..2]);
+        for lit in watched.copied().sorted_unstable().dedup() {
             let is_kept = |it: &Watch| it.clause == NONE || (it.clause as usize) < stated;
             self.watches[lit.index()].retain(is_kept);
         }

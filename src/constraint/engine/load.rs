@@ -122,16 +122,16 @@ impl Loader {
             return a.max(b);
         }
         let both = self.boolean();
-        self.add_clause([!both, a]);
-        self.add_clause([!both, b]);
-        self.add_clause([both, !a, !b]);
+        self.add_clause(&[!both, a]);
+        self.add_clause(&[!both, b]);
+        self.add_clause(&[both, !a, !b]);
         both
     }
 
-    fn add_clause(&mut self, clause: impl IntoIterator<Item = Lit>) {
+    fn add_clause(&mut self, clause: &[Lit]) {
         let (lits, truth) = (&mut self.lits, &self.trail.truth);
         lits.clear();
-        lits.extend(clause.into_iter().filter(|lit| truth[lit.index()] >= 0));
+        lits.extend(clause.iter().filter(|lit| truth[lit.index()] >= 0));
         lits.sort_unstable();
         lits.dedup();
         let is_met = lits.iter().any(|lit| truth[lit.index()] > 0);
@@ -145,7 +145,7 @@ impl Loader {
 
     fn require(&mut self, atoms: &[Atom]) {
         let lits = atoms.iter().map(|&atom| self.literal(atom)).collect_vec();
-        self.add_clause(lits);
+        self.add_clause(&lits);
     }
 
     fn add_group(&mut self, members: &std::sync::Arc<[Operand]>) {
@@ -153,8 +153,7 @@ impl Loader {
         self.propagators.extend((0..members.len()).map(distinct));
 
         // If there are no values to spare, each is taken.
-        if members.iter().all(|it| self.trail.has_values(it.view) || self.trail.size(it.view) == 1)
-        {
+        if members.iter().all(|it| self.trail.has_values(it.view) || self.trail.size(it.view) < 2) {
             let values = members.iter().flat_map(|&member| {
                 let ((min, max), trail) = (self.trail.range(member), &self.trail);
                 (min..=max).filter(move |&value| trail.contains(member, value))
@@ -203,10 +202,9 @@ impl Loader {
                 selectors.iter().map(|it| it.unwrap_or_else(|| self.boolean())).collect_vec();
             for (at, entries) in open.iter().flat_map(|&at| values(at).map(move |it| (at, it))) {
                 let value = self.literal(is(at, entries[0].0));
-                self.add_clause(entries.iter().map(|entry| selectors[entry.1]).chain([!value]));
-                for entry in entries {
-                    self.add_clause([!selectors[entry.1], value]);
-                }
+                let rows = entries.iter().map(|entry| selectors[entry.1]);
+                self.add_clause(&rows.clone().chain([!value]).collect_vec());
+                rows.for_each(|row| self.add_clause(&[!row, value]));
             }
         }
     }
@@ -275,24 +273,24 @@ impl Loader {
     /// Adds the clauses for one side of a sum of booleans, which these literals could raise by
     /// `span`, but may by `room`. Says whether that took few enough.
     fn add_boolean_sum(&mut self, linear: &Linear, lits: &[Lit], room: i64, span: i64) -> bool {
-        let lightest = linear.terms.iter().map(|it| it.1).k_smallest(2).collect_vec();
+        let weights = linear.terms.iter().map(|it| it.1).sorted_unstable().collect_vec();
         let unless = self.literal(!linear.condition);
         if room < 0 {
-            self.add_clause([unless]);
+            self.add_clause(&[unless]);
         } else if room >= span {
-        } else if span - lightest[0] <= room {
-            self.add_clause(lits.iter().map(|&lit| !lit).chain([unless]));
-        } else if lightest[0] > room {
+        } else if span - weights[0] <= room {
+            self.add_clause(&lits.iter().map(|&lit| !lit).chain([unless]).collect_vec());
+        } else if weights[0] > room {
             for &lit in lits {
-                self.add_clause([!lit, unless]);
+                self.add_clause(&[!lit, unless]);
             }
         } else if lits.len() <= MOST_PAIRED
             && unless == Lit::FALSE
-            && lightest.iter().sum::<i64>() > room
-            && linear.terms.iter().all(|it| it.1 <= room)
+            && weights.iter().take(2).sum::<i64>() > room
+            && weights.iter().all(|&it| it <= room)
         {
             for (place, &first) in lits.iter().enumerate() {
-                lits[..place].iter().for_each(|&second| self.add_clause([!first, !second]));
+                lits[..place].iter().for_each(|&second| self.add_clause(&[!first, !second]));
             }
         } else {
             return false;
@@ -351,7 +349,7 @@ fn enumerated(statement: &Statement, bounds: &[(i64, i64)]) -> Vec<View> {
     statement.groups.iter().flat_map(|it| it.iter()).for_each(|it| name(it.view, MOST_VALUES));
     for TableRows { variables, rows } in &statement.tables {
         for (at, &view) in variables.iter().enumerate() {
-            name(view, rows.iter().skip(at).step_by(variables.len()).unique().count() as u64);
+            name(view, rows.chunks(variables.len()).map(|row| row[at]).unique().count() as u64);
         }
     }
     for propagator in &statement.propagators {

@@ -72,36 +72,28 @@ pub(crate) struct Learner {
     has_overflowed: bool,
 }
 
+type Loaded = Result<Learner, Halt>;
+
 impl Learner {
     /// An engine for the best solution by an objective.
-    pub(crate) fn new(problem: &Formulation, by: Objective, run: &Run) -> Result<Self, Halt> {
-        Self::load(problem, by, None, run)
+    pub(crate) fn new(of: &Formulation, by: Objective, run: &Run) -> Loaded {
+        Self::load(of, by, None, run)
     }
 
     /// An engine for [all solutions](Self::next), or for all that are `best` by an objective.
-    pub(crate) fn for_all(
-        formulation: &Formulation,
-        best: Option<Objective>,
-        run: &Run,
-    ) -> Result<Self, Halt> {
-        let Some(objective) = best else { return Self::new(formulation, Objective::Any, run) };
-        let claims = Claims::<u64>::new(objective, None, None);
-        Self::new(formulation, objective, run)?.solve(&claims, u64::MAX, &mut |values| {
+    pub(crate) fn for_all(of: &Formulation, best: Option<Objective>, run: &Run) -> Loaded {
+        let Some(by) = best else { return Self::new(of, Objective::Any, run) };
+        let claims = Claims::<u64>::new(by, None, None);
+        Self::new(of, by, run)?.solve(&claims, u64::MAX, &mut |values| {
             claims.accept(values.1);
             Ok(())
         })?;
-        Self::load(formulation, objective, Some(claims.incumbent().unwrap_or(0)), run)
+        Self::load(of, by, Some(claims.incumbent().unwrap_or(0)), run)
     }
 
     /// With an `optimum`, it seeks every solution of that cost and no better one.
-    fn load(
-        formulation: &Formulation,
-        objective: Objective,
-        optimum: Option<u64>,
-        run: &Run,
-    ) -> Result<Self, Halt> {
-        let problem: &Arc<dyn Formulate> =
-            formulation.source.downcast_ref().expect("only `source` makes one");
+    fn load(of: &Formulation, objective: Objective, optimum: Option<u64>, run: &Run) -> Loaded {
+        let problem: &Arc<dyn Formulate> = of.source.downcast_ref().expect("`source` made it");
         let mut learner = Self {
             problem: Arc::clone(problem),
             run: run.clone(),
@@ -119,17 +111,14 @@ impl Learner {
         problem.state(objective != Objective::Any, run, &mut |statement, bounds, cost| {
             let goal = cost.filter(|_| objective != Objective::Any && optimum.is_none());
             learner.goal = goal.map(|cost| if learner.is_longest { -cost } else { cost });
-            if let Some(views) = &statement.projection {
-                learner.projection =
-                    Some(views.iter().copied().chain(cost.map(|it| it.view)).collect());
-            }
+            learner.projection.clone_from(&statement.projection);
+            learner.projection.iter_mut().for_each(|views| views.extend(cost.map(|it| it.view)));
             let mut bounds = bounds.to_vec();
             if let Some(is_best) = cost.zip(optimum).map(|(cost, it)| cost.is(it.cast_signed())) {
                 bounds[is_best.view.variable()] = (is_best.value, is_best.value);
             }
-            if let Some(first) =
-                load::load(statement, &bounds, learner.goal.map(|it| it.view), run)?
-            {
+            let goal = learner.goal.map(|goal| goal.view);
+            if let Some(first) = load::load(statement, &bounds, goal, run)? {
                 learner.shared.grow(first.0.solver.rules.heap_bytes())?;
                 learner.members.push(first);
             }

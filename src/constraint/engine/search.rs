@@ -237,9 +237,8 @@ impl Searcher {
         bounds.sort_by_cached_key(|&bound| std::cmp::Reverse(trail.cause(bound)));
         let mut seen = foldhash::HashSet::default();
         bounds.retain(|bound| seen.insert(bound.view));
-        let nogood: Vec<_> =
-            bounds.iter().map(|&it| (it, trail.events[trail.cause(it)].level)).collect();
-        self.forbid(&nogood, 0);
+        let nogood = bounds.iter().map(|&it| (it, trail.events[trail.cause(it)].level));
+        self.forbid(&nogood.collect::<Vec<_>>(), 0);
         bounds
     }
 

@@ -75,7 +75,6 @@ impl FixedRules {
     }
 
     /// The linear propagator that a reason names.
-    #[inline]
     fn linear(&self, number: u32) -> &Linear {
         let Propagator::Linear(it) = &self.propagators[number as usize] else { unreachable!() };
         it
@@ -95,7 +94,6 @@ impl FixedRules {
     }
 
     /// Raises the bounds that a view's edges lead to.
-    #[inline]
     fn follow_edges(&self, trail: &mut Trail, view: View) -> Inference {
         let lower = trail.lower(view);
         for edge in self.edges.get(view.index()) {

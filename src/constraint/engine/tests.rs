@@ -6,6 +6,8 @@
 #[path = "../../../tests/model/oracle/mod.rs"]
 mod oracle;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use fastrand::Rng;
 use oracle::Instance;
 
@@ -25,10 +27,8 @@ fn any_meets(solutions: &[Vec<i64>], bounds: &[Bound]) -> bool {
 
 /// Says whether there was no conflict.
 fn settle(solver: &mut Solver) -> bool {
-    std::iter::repeat_with(|| solver.propagate())
-        .find(|it| !matches!(it, Ok(false)))
-        .unwrap()
-        .is_ok()
+    let mut results = std::iter::repeat_with(|| solver.propagate());
+    results.find(|it| !matches!(it, Ok(false))).unwrap().is_ok()
 }
 
 /// Extends a solution to all variables, by propagation alone.
@@ -53,9 +53,8 @@ fn check_events(solver: &mut Solver, solutions: &[Vec<i64>]) -> usize {
     for at in 0..solver.trail.events.len() {
         let (event, view) = (solver.trail.events[at], solver.trail.events[at].view);
         let reached = solver.trail.history(view, at + 1).0;
-        for value in
-            [event.old + 1, reached].into_iter().filter(|_| !matches!(event.reason, Reason::Given))
-        {
+        let is_explained = !matches!(event.reason, Reason::Given);
+        for value in [event.old + 1, reached].into_iter().filter(|_| is_explained) {
             let (bound, mut bounds) = (Bound { view, value }, Vec::new());
             solver.explain(bound, at, event.reason, &mut bounds);
             let held = |it: &Bound| solver.trail.history(it.view, at).0 >= it.value;
@@ -128,9 +127,7 @@ fn every_explanation_and_nogood_keeps_every_solution() {
     let seeds = std::env::var("MODELS").map_or(1500, |it| it.parse().unwrap());
     for seed in 0..seeds {
         let instance = Instance::varied(seed, 1 + seed as usize % 2 * 2);
-        let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
-            audit(&instance, &mut random)
-        }));
+        let result = catch_unwind(AssertUnwindSafe(|| audit(&instance, &mut random)));
         let counts = result.unwrap_or_else(|_| panic!("{seed}: {instance:?}"));
         totals = [0, 1].map(|at| totals[at] + counts[at]);
     }

@@ -162,14 +162,11 @@ impl Model {
     /// The least and the greatest cost that is still to be paid.
     #[inline]
     fn remaining_cost(&self, state: &ModelState) -> (u64, u64) {
-        self.objective().filter(|_| state.node.stage != ModelStage::Paid).map_or(
-            (0, 0),
-            |objective| {
-                let known = Located { slots: &self.0.network.slots, domains: &state.domains };
-                let (min, max) = known.range(objective);
-                (min.abs_diff(self.0.ideal), max.abs_diff(self.0.ideal))
-            },
-        )
+        let unpaid = self.objective().filter(|_| state.node.stage != ModelStage::Paid);
+        let Some(objective) = unpaid else { return (0, 0) };
+        let known = Located { slots: &self.0.network.slots, domains: &state.domains };
+        let (min, max) = known.range(objective);
+        (min.abs_diff(self.0.ideal), max.abs_diff(self.0.ideal))
     }
 
     /// The move that pays a solution's cost.

@@ -138,8 +138,8 @@ impl Product {
         for (own, other, z) in [(x, y, z), (y, x, z), (-x, y, -z), (-y, x, -z)] {
             let ((min, max), most) = (store.range(other), store.max(z));
             if most >= 0 && min > 0 {
-                store
-                    .infer_from(own.at_most(most / min), [z.at_most(most), other.at_least(min)])?;
+                let premises = [z.at_most(most), other.at_least(min)];
+                store.infer_from(own.at_most(most / min), premises)?;
             } else if most < 0 && min >= 0 && max > 0 {
                 let premises = [z.at_most(most), other.at_least(0), other.at_most(max)];
                 store.infer_from(own.at_most(most.div_euclid(max)), premises)?;

@@ -1,6 +1,6 @@
 //! The bound that a linear capacity puts on a linear objective.
 
-use std::collections::BTreeMap;
+use itertools::Itertools;
 
 use super::{Domain, Inference, Linear, Scratch, Store, Subscribe, Trigger, View};
 
@@ -37,15 +37,13 @@ impl Knapsack {
         if 2 * weight.0.terms.len() < cost.0.terms.len() {
             return None;
         }
-        let mut merged = BTreeMap::<usize, [i64; 2]>::new();
-        for (which, (linear, (is_negated, _))) in [cost, weight].into_iter().enumerate() {
-            for &(view, coefficient) in &linear.terms {
-                let signed = view.negated_if(is_negated).orient(coefficient);
-                merged.entry(view.variable()).or_default()[which] = signed;
-            }
-        }
-        let terms = merged.into_iter().map(|(variable, [cost, weight])| {
-            let view = View::of(variable).negated_if(weight < 0);
+        let [costs, weights] = [cost, weight].map(|(linear, (is_negated, _))| {
+            let terms = linear.terms.iter().map(|it| (it.0.negated_if(is_negated), it.1));
+            terms.map(|(view, by)| (View::of(view.variable()), view.orient(by))).sorted_unstable()
+        });
+        let terms = costs.merge_join_by(weights, |a, b| a.0.cmp(&b.0)).map(|both| {
+            let (cost, weight) = both.as_ref().map_any(|it| it.1, |it| it.1).or(0, 0);
+            let view = both.into_left().0.negated_if(weight < 0);
             KnapsackTerm { view, cost: view.orient(cost), weight: weight.abs() }
         });
         let (mut terms, others): (Vec<_>, Vec<_>) =

@@ -88,7 +88,9 @@ pub(crate) trait Store: Domain {
     fn infer_lazily(&mut self, bound: Atom, detail: u32) -> Inference;
 
     /// A bit for each value from the variable's least, where the store has them at hand.
-    fn window(&self, variable: usize) -> Option<u64>;
+    fn window(&self, _variable: usize) -> Option<u64> {
+        None
+    }
 
     #[inline]
     fn infer_from<const N: usize>(&mut self, atom: Atom, premises: [Atom; N]) -> Inference {
@@ -149,13 +151,9 @@ macro_rules! propagators {
 
         impl Propagator {
             #[inline]
-            pub(crate) fn propagate(
-                &self,
-                store: &mut impl Store,
-                scratch: &mut Scratch,
-            ) -> Inference {
+            pub(crate) fn propagate(&self, on: &mut impl Store, scratch: &mut Scratch) -> Inference {
                 match self {
-                    $(Self::$name(it) => it.propagate(store, scratch)),*
+                    $(Self::$name(it) => it.propagate(on, scratch)),*
                 }
             }
 

@@ -42,16 +42,7 @@ impl Cumulative {
                 profile.extend([(latest, height), (end, -height)]);
             }
         }
-        // From changes in height to each time with the height that begins there.
-        profile.sort_unstable_by_key(|change| change.0);
-        profile.dedup_by(|next, kept| {
-            next.1 += kept.1;
-            let is_same_time = next.0 == kept.0;
-            if is_same_time {
-                kept.1 = next.1;
-            }
-            is_same_time
-        });
+        accumulate(profile);
         let Some(top) = (0..profile.len()).rev().max_by_key(|&at| profile[at].1) else {
             return Ok(());
         };
@@ -62,21 +53,16 @@ impl Cumulative {
         })?;
         for (place, task) in self.tasks.iter().enumerate() {
             if peak + store.max(task.height) > capacity {
-                self.fit(store, place, parts[place], profile)?;
+                self.fit(store, place, scratch)?;
             }
         }
         Ok(())
     }
 
-    /// Keeps a task out of the parts of the profile that have no room for it. The profile counts
-    /// it from `own.0` to `own.1`.
-    fn fit<S: Store>(
-        &self,
-        store: &mut S,
-        place: usize,
-        own: (i64, i64),
-        profile: &[(i64, i64)],
-    ) -> Inference {
+    /// Keeps a task out of the parts of the profile that have no room for it.
+    fn fit<S: Store>(&self, store: &mut S, place: usize, scratch: &Scratch) -> Inference {
+        // The profile counts it from `own.0` to `own.1`.
+        let (profile, own) = (&scratch.pairs, scratch.spans[place]);
         let Demand { start, duration, height } = self.tasks[place];
         let (length, (least, most)) = (store.min(duration), store.range(height));
         let (capacity, (mut earliest, mut latest)) = (store.max(self.capacity), store.range(start));
@@ -150,6 +136,19 @@ impl Cumulative {
     }
 }
 
+/// From changes in height to each time with the height that begins there.
+fn accumulate(profile: &mut Vec<(i64, i64)>) {
+    profile.sort_unstable_by_key(|change| change.0);
+    profile.dedup_by(|next, kept| {
+        next.1 += kept.1;
+        let is_same_time = next.0 == kept.0;
+        if is_same_time {
+            kept.1 = next.1;
+        }
+        is_same_time
+    });
+}
+
 /// No two tasks run at once. This only prunes: other constraints order each pair.
 ///
 /// If a task cannot fit into a span of time together with those that must, it ends after them all
@@ -190,9 +189,8 @@ impl EdgeFinding {
                 let start = if is_mirrored { -start + -length } else { start };
                 let (release, deadline) = (store.min(start), store.max(start) + length);
                 let (work, finish) = (0, (0, 0));
-                let window =
-                    TimeWindow { start, duration, length, release, deadline, work, finish };
-                windows.extend((length > 0).then_some(window));
+                let it = TimeWindow { start, duration, length, release, deadline, work, finish };
+                windows.extend((length > 0).then_some(it));
             }
             windows.sort_unstable_by_key(|window| window.release);
             for place in 0..windows.len() {

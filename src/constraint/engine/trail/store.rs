@@ -106,8 +106,4 @@ impl Store for Trail {
     fn infer_lazily(&mut self, Atom { view, value, .. }: Atom, detail: u32) -> Inference {
         self.raise(Bound { view, value }, Reason::Linear(self.running, detail))
     }
-
-    fn window(&self, _: usize) -> Option<u64> {
-        None
-    }
 }
