@@ -75,7 +75,7 @@ impl ModelBuilder {
         let exponent = self.magnitude(signed);
         let highest = self.range(exponent).1;
         let mut steps =
-            (1..=highest.min(HIGHEST_POWER)).map(|n| exponent.at_least(n)).collect_vec();
+            (1..=highest.min(HIGHEST_POWER)).map(|step| exponent.at_least(step)).collect_vec();
         if highest > HIGHEST_POWER {
             let parity = self.fresh(0, 1);
             self.divide([exponent, Operand::constant(2)], [None, Some(parity)]);

@@ -101,11 +101,11 @@ impl Dense {
             state.copy_from_slice(self.root());
             for (place, &option) in options.iter().enumerate() {
                 match &self.layout {
-                    Layout::Planes(it) if it.is_live(state, option) => {
-                        it.choose(simd, state, option);
+                    Layout::Planes(planes) if planes.is_live(state, option) => {
+                        planes.choose(simd, state, option);
                     }
-                    Layout::Bitset(it) if it.is_live(state, option) => {
-                        it.choose(simd, matrix, state, option);
+                    Layout::Bitset(bitset) if bitset.is_live(state, option) => {
+                        bitset.choose(simd, matrix, state, option);
                     }
                     _ => return Err(place),
                 }

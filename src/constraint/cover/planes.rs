@@ -140,7 +140,9 @@ impl Planes {
 
     #[inline(always)]
     pub(super) fn choose(&self, simd: impl Simd, state: &mut [Block], option: usize) {
-        and(simd, state, self.mask(option));
+        for (block, &mask) in state.iter_mut().zip(self.mask(option)) {
+            *block = simd.and(*block, mask);
+        }
     }
 
     /// Sets `state` to `parent` with the option chosen, if one is given, and makes the forced choices.
@@ -210,7 +212,7 @@ impl Planes {
                 }
                 for &(item, other) in &others[..count] {
                     queue.push(option.into());
-                    and(simd, state, self.mask(option.into()));
+                    self.choose(simd, state, option.into());
                     if field::<PLANES>(state, item.into()) <= 1 {
                         return failures.add(item.into(), state.len() / PLANES);
                     }
@@ -221,13 +223,6 @@ impl Planes {
             let mask = self.mask(option.into());
             fewest = count::<PLANES, IS_NARROW, _>(simd, None, mask, state);
         }
-    }
-}
-
-#[inline(always)]
-fn and(simd: impl Simd, state: &mut [Block], mask: &[Block]) {
-    for (block, &mask) in state.iter_mut().zip(mask) {
-        *block = simd.and(*block, mask);
     }
 }
 

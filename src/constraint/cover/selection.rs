@@ -81,7 +81,8 @@ impl Selection {
                 sparse.choose(matrix, option, false);
             }
         }
-        start.set_node(tables, false, options.iter().map(|&option| matrix.widths[option]).sum())?;
+        start.set_node(tables, false, 0)?;
+        start.node.covered = options.iter().map(|&option| matrix.widths[option]).sum();
         if tables.dense.is_some() {
             start.stack.share();
         }
