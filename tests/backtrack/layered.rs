@@ -280,7 +280,7 @@ fn a_tree_that_moves_in_place_is_listed_in_order_of_cost() {
         };
         let mut all = paths(Search::new().solutions(&problem).unwrap());
         let listing = Search::new().cheapest_solutions(&problem).unwrap();
-        assert_eq!(listing.explanation().steps()[0].method(), "backtracking");
+        assert_eq!(listing.explanation().steps()[0].method, "backtracking");
         let mut listed = paths(listing);
         assert!(listed.is_sorted_by_key(|path| path.0), "seed {seed}");
         all.sort();

@@ -201,7 +201,7 @@ fn backtracking_first_runs_for_as_long_as_loading_for_learning_would_take() {
     let search = Search::new().objective(Objective::Any).threads(1);
     let outcome = search.solve(&model.build().unwrap()).unwrap();
     let [step] = outcome.explanation().steps() else { panic!("{}", outcome.explanation()) };
-    assert_eq!((step.method(), step.has_answered()), ("backtracking", true));
+    assert_eq!((step.method, step.has_answered), ("backtracking", true));
     assert!(step.expanded() >= 24_000);
 }
 

@@ -1,8 +1,8 @@
 //! What `auto` plans, what it has at a limit, and the transposition table.
 
 use statewalk::{
-    CancelToken, Dominance, Engines, Objective, PlanStep, Ranking, Search, SearchProblem, Status,
-    StopReason, Strategy,
+    CancelToken, Dominance, Engines, Objective, Ranking, Search, SearchProblem, Status, StopReason,
+    Strategy,
 };
 
 /// A walk from the origin to `goal`, whose heuristic is the distance divided by `weakness`.
@@ -185,14 +185,14 @@ fn no_true_ability_doubles_the_work() {
 fn an_outcome_explains_its_steps_and_the_unused_abilities() {
     let outcome = Search::new().solve(&Dials(4)).unwrap();
     let [step] = outcome.explanation().steps() else { panic!("{}", outcome.explanation()) };
-    assert_eq!((step.method(), step.is_boxed(), step.has_answered()), ("bfs", true, true));
-    assert_eq!((step.expanded(), step.cost()), (outcome.stats().expanded(), Some(44.0)));
+    assert_eq!((step.method, step.is_boxed, step.has_answered), ("bfs", true, true));
+    assert_eq!((step.expanded, step.cost), (outcome.stats().expanded(), Some(44.0)));
     let text = outcome.explanation().to_string();
     assert!(text.ends_with("Unused: `goals` needs `is_reversible` or `predecessors`\n"), "{text}");
 
     let outcome = Search::new().threads(1).solve(&grid(100)).unwrap();
     let steps = outcome.explanation().steps();
     assert!(steps.len() > 2 && outcome.explanation().unused().is_empty());
-    assert_eq!(steps.iter().map(PlanStep::expanded).sum::<u64>(), outcome.stats().expanded());
-    assert_eq!(steps.iter().filter(|step| step.has_answered()).count(), 1);
+    assert_eq!(steps.iter().map(|step| step.expanded).sum::<u64>(), outcome.stats().expanded());
+    assert_eq!(steps.iter().filter(|step| step.has_answered).count(), 1);
 }
