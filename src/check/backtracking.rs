@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 
 use super::Finding;
-use super::sample::{Sample, successors};
+use super::sample::Sample;
 use crate::constraint::engine::Learner;
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::moves;
@@ -22,6 +22,8 @@ const MOST_IN_ALL: usize = 1 << 21;
 const MOST_SOLUTIONS: usize = 32;
 const MOST_DECISIONS: u64 = 1 << 14;
 
+const TOO_MANY: &str = "there are too many paths to follow";
+
 /// The number of solutions for each size of class and each key of a cost.
 type Profile = BTreeMap<(u64, u64), u64>;
 
@@ -34,7 +36,7 @@ impl<P: SearchProblem> Sample<'_, P> {
         }
         let (mut first_with, mut budget) = (HashMap::default(), MOST_IN_ALL);
         let (mut shared, mut compared) = (false, false);
-        let finding = self.first_fault(|index, state| {
+        let finding = self.first_fault(&mut |index, state| {
             let [mut key, mut again] = [0, u64::MAX].map(|word| vec![word; merge_key.words()]);
             merge_key.write(state, &mut key).then_some(())?;
             if !merge_key.write(state, &mut again) || key != again {
@@ -50,7 +52,7 @@ impl<P: SearchProblem> Sample<'_, P> {
                 format!("the key is that of {place}, but the ways on differ {counts}")
             })
         });
-        Some(if finding == Finding::Held && shared && !compared { too_large() } else { finding })
+        Some(finding.untested_if(shared && !compared, TOO_MANY))
     }
 
     /// The solutions must fill whole classes, and the weighted first moves must give the same ones.
@@ -59,6 +61,7 @@ impl<P: SearchProblem> Sample<'_, P> {
         let mut profile = |state: &P::State, cost| {
             self.profile(state, cost, &|goal| symmetry.class_size(goal), &mut budget)
         };
+        let too_large = || Finding::Untested(TOO_MANY.into());
         let (mut plain, mut weighted) = (Profile::new(), Profile::new());
         for start in self.states.iter().take(self.starts) {
             let Some(own) = profile(start, P::Cost::ZERO) else { return Some(too_large()) };
@@ -97,9 +100,8 @@ impl<P: SearchProblem> Sample<'_, P> {
             in_place.actions(state, |action| all.push(action));
             all
         };
-        let finding = self.first_fault(|_, state| {
-            let (expected, ends): (Vec<_>, Vec<_>) =
-                successors(self.problem, state).into_iter().unzip();
+        let finding = self.first_fault(&mut |_, state| {
+            let (expected, ends): (Vec<_>, Vec<_>) = self.successors(state).into_iter().unzip();
             let (actions, mut moved) = (actions_of(state), state.clone());
             if actions != expected {
                 let [own, other] = [&actions, &expected].map(|all| self.actions(all));
@@ -123,7 +125,7 @@ impl<P: SearchProblem> Sample<'_, P> {
         if finding != Finding::Held {
             return Some(finding);
         }
-        Some(self.first_fault(|index, state| {
+        Some(self.first_fault(&mut |index, state| {
             let actions = actions_of(state);
             // One move from each state keeps the test linear.
             if let Some(action) = actions.get(index % actions.len().max(1)) {
@@ -214,10 +216,6 @@ impl<P: SearchProblem> Sample<'_, P> {
         }
         Some(profile)
     }
-}
-
-fn too_large() -> Finding {
-    Finding::Untested("there are too many paths to follow".into())
 }
 
 fn against(one: &Profile, other: &Profile) -> String {

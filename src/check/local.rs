@@ -4,10 +4,11 @@ use std::hash::BuildHasher;
 
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
+use indexmap::IndexSet;
 use itertools::Itertools;
 
 use super::Finding;
-use super::sample::{Move, Sample, successors};
+use super::sample::{Move, Sample};
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::cost::ties;
 use crate::problem::moves;
@@ -19,19 +20,19 @@ const MOST_PAIRED: usize = 2000;
 impl<P: SearchProblem> Sample<'_, P> {
     pub(super) fn hashing(&self) -> Finding {
         let hash = |state: &P::State| self.states.hasher().hash_one(state);
-        self.first_fault(|index, state| {
+        self.first_fault(&mut |index, state| {
             let clone = state.clone();
             if clone != *state || hash(&clone) != hash(state) {
                 return Some("the state and its clone differ, or hash differently".to_owned());
             }
             // A set cannot find equal states whose hashes differ, so they are compared directly.
             let mut earlier = self.states.iter().take(if index < MOST_PAIRED { index } else { 0 });
-            let next = successors(self.problem, state);
+            let next = self.successors(state);
             if let Some(equal) = earlier.find(|&it| it == state && hash(it) != hash(state)) {
                 let equal = self.name(equal);
                 return Some(format!("the state equals {equal} but hashes differently"));
             }
-            let again = successors(self.problem, state);
+            let again = self.successors(state);
             let mut pairs = next.iter().zip(&again);
             let ((action, _), _) = pairs.find(|((_, a), (_, b))| a == b && hash(a) != hash(b))?;
             Some(format!("{} leads to equal states that hash differently", self.action(action)))
@@ -43,23 +44,21 @@ impl<P: SearchProblem> Sample<'_, P> {
         if !starts().eq(starts()) {
             return Finding::Broken("two calls of `starts` differ".to_owned());
         }
-        self.first_fault(|_, state| {
-            let (first, second) =
-                (successors(self.problem, state), successors(self.problem, state));
+        self.first_fault(&mut |_, state| {
+            let (first, second) = (self.successors(state), self.successors(state));
             let tell = |step: Option<&(P::Action, P::State)>| match step {
                 Some((action, next)) => format!("{} to {}", self.action(action), self.name(next)),
                 None => "nothing more".to_owned(),
             };
-            let at =
-                (0..first.len().max(second.len())).find(|&at| first.get(at) != second.get(at))?;
+            let at = (0..=first.len()).find(|&at| first.get(at) != second.get(at))?;
             let (first, second) = (tell(first.get(at)), tell(second.get(at)));
             Some(format!("one call of `successors` gives {first} where the next gives {second}"))
         })
     }
 
     pub(super) fn distinct_actions(&self) -> Finding {
-        self.first_fault(|_, state| {
-            let all = successors(self.problem, state);
+        self.first_fault(&mut |_, state| {
+            let all = self.successors(state);
             let mut actions = all.iter().map(|(action, _)| action).take(MOST_PAIRED).enumerate();
             let (_, twice) =
                 actions.find(|&(at, action)| all[..at].iter().any(|(a, _)| a == action))?;
@@ -69,8 +68,8 @@ impl<P: SearchProblem> Sample<'_, P> {
 
     pub(super) fn step_cost(&self) -> Option<Finding> {
         let step_cost = self.problem.step_cost()?;
-        Some(self.first_fault(|_, state| {
-            successors(self.problem, state).iter().find_map(|(action, _)| {
+        Some(self.first_fault(&mut |_, state| {
+            self.successors(state).iter().find_map(|(action, _)| {
                 let cost = step_cost(state, action);
                 (!cost.is_valid()).then(|| format!("{} costs {cost}", self.action(action)))
             })
@@ -80,7 +79,7 @@ impl<P: SearchProblem> Sample<'_, P> {
     pub(super) fn ranking(&self) -> Option<Finding> {
         let ranking = self.problem.ranking()?;
         let mut owners = HashMap::default();
-        Some(self.first_fault(|index, state| {
+        Some(self.first_fault(&mut |index, state| {
             let (rank, size) = (ranking.rank(state), ranking.size());
             if rank >= size {
                 return Some(format!("the rank is {rank}, which is not below the size, {size}"));
@@ -98,7 +97,7 @@ impl<P: SearchProblem> Sample<'_, P> {
         if !(1..=256).contains(&bits) {
             return Some(Finding::Broken(format!("the width is {bits} bits, not 1 to 256")));
         }
-        Some(self.first_fault(|_, state| {
+        Some(self.first_fault(&mut |_, state| {
             let mut key = vec![0; bits.div_ceil(64) as usize];
             encoding.encode(state, &mut key);
             if key[key.len() - 1].unbounded_shr((bits - 1) % 64 + 1) != 0 {
@@ -115,7 +114,7 @@ impl<P: SearchProblem> Sample<'_, P> {
         if got != wanted {
             return Some(self.name(got));
         }
-        let acts_alike = successors(self.problem, got) == successors(self.problem, wanted)
+        let acts_alike = self.successors(got) == self.successors(wanted)
             && self.problem.is_goal(got) == self.problem.is_goal(wanted)
             && self.problem.heuristic().is_none_or(|h| h(got).key() == h(wanted).key());
         (!acts_alike).then(|| "an equal state that acts differently".to_owned())
@@ -131,8 +130,8 @@ impl<P: SearchProblem> Sample<'_, P> {
         if listed.len() == most {
             return Some(Finding::Untested(format!("there are {most} goals or more")));
         }
-        let listed: foldhash::HashSet<_> = listed.into_iter().collect();
-        Some(self.first_fault(|_, state| {
+        let listed: IndexSet<_, FixedState> = listed.into_iter().collect();
+        Some(self.first_fault(&mut |_, state| {
             let is_missing = self.problem.is_goal(state) && !listed.contains(state);
             is_missing.then(|| "`is_goal` holds, but `goals` leaves the state out".to_owned())
         }))
@@ -140,8 +139,8 @@ impl<P: SearchProblem> Sample<'_, P> {
 
     pub(super) fn reversibility(&self) -> Option<Finding> {
         let mut budget = self.problem.is_reversible().then(|| self.budget())?;
-        Some(self.first_fault(|_, state| {
-            successors(self.problem, state).iter().find_map(|(action, next)| {
+        Some(self.first_fault(&mut |_, state| {
+            self.successors(state).iter().find_map(|(action, next)| {
                 let cost = moves::cost(self.problem, state, action);
                 let undoes = |(back, there): &Move<P>| {
                     there == state && ties(moves::cost(self.problem, next, back), cost)
@@ -166,7 +165,7 @@ impl<P: SearchProblem> Sample<'_, P> {
             })?;
             Some((self.action(action), self.name(other)))
         };
-        Some(self.first_fault(|_, state| {
+        Some(self.first_fault(&mut |_, state| {
             if let Some((action, to)) = unmatched(state, false) {
                 return Some(format!("{action} leads to {to}, whose predecessors leave that out"));
             }
@@ -193,12 +192,12 @@ impl<P: SearchProblem> Sample<'_, P> {
             let class = |(action, next): &Move<P>| {
                 (moves::cost(self.problem, state, action).key(), symmetry.representative(next))
             };
-            let all = successors(self.problem, state);
+            let all = self.successors(state);
             all.iter().map(class).counts_with_hasher(FixedState::default())
         };
         let classes = self.states.iter().map(|state| symmetry.representative(state));
         let members = classes.counts_with_hasher(FixedState::default());
-        self.first_fault(|index, state| {
+        self.first_fault(&mut |index, state| {
             let (other, size) = (symmetry.representative(state), symmetry.class_size(state));
             let seen = members.get(&other).map_or(0, |&count| count as u64);
             let has_other_moves = || classes_next(state) != classes_next(&other);

@@ -122,36 +122,40 @@ impl Check {
             (Finding::Held | Finding::Untested(_), Some(other)) => other.heuristic(),
             (finding, _) => Some(finding),
         };
+        // As a table of closures, the tests are not all inlined into this one function.
+        let tests: [(Law, &dyn Fn() -> Option<Finding>); 22] = [
+            (Law::Hashing, &|| Some(sample.hashing())),
+            (Law::Determinism, &|| Some(sample.determinism())),
+            (Law::DistinctActions, &|| Some(sample.distinct_actions())),
+            (Law::StepCost, &|| sample.step_cost()),
+            (Law::Heuristic, &heuristic),
+            (Law::StrongerHeuristic, &|| sample.stronger_heuristics(&heuristic)),
+            (Law::OptimisticBound, &|| sample.optimistic_bound()),
+            (Law::Ranking, &|| sample.ranking()),
+            (Law::Encoding, &|| sample.encoding()),
+            (Law::Goals, &|| sample.goals()),
+            (Law::Reversibility, &|| sample.reversibility()),
+            (Law::Predecessors, &|| sample.predecessors()),
+            (Law::Acyclicity, &|| sample.acyclicity()),
+            (Law::InPlace, &|| sample.in_place()),
+            (Law::MergeKey, &|| sample.merge_key()),
+            (Law::SolutionSymmetry, &|| sample.solution_symmetry()),
+            (Law::Formulation, &|| sample.formulation()),
+            (Law::Tree, &|| sample.tree()),
+            (Law::Symmetry, &|| sample.symmetry()),
+            (Law::Dominance, &|| sample.dominance()),
+            (Law::Direct, &|| sample.direct(&answers)),
+            (Law::Unsolvability, &|| sample.unsolvability()),
+        ];
         let mut findings = Vec::new();
-        let mut note = |law, finding| match finding {
+        for (law, test) in tests {
+            let Some(mut finding) = test() else { continue };
             // A law whose test was cut short has not been seen to hold.
-            Some(Finding::Held | Finding::Untested(_)) if bounds.stopped_by().is_some() => {
-                findings.push((law, Finding::Untested("the check was stopped".into())));
+            if bounds.stopped_by().is_some() && !matches!(finding, Finding::Broken(_)) {
+                finding = Finding::Untested("the check was stopped".into());
             }
-            finding => findings.extend(finding.map(|finding| (law, finding))),
-        };
-        note(Law::Hashing, Some(sample.hashing()));
-        note(Law::Determinism, Some(sample.determinism()));
-        note(Law::DistinctActions, Some(sample.distinct_actions()));
-        note(Law::StepCost, sample.step_cost());
-        note(Law::Heuristic, heuristic());
-        note(Law::StrongerHeuristic, sample.stronger_heuristics(&heuristic));
-        note(Law::OptimisticBound, sample.optimistic_bound());
-        note(Law::Ranking, sample.ranking());
-        note(Law::Encoding, sample.encoding());
-        note(Law::Goals, sample.goals());
-        note(Law::Reversibility, sample.reversibility());
-        note(Law::Predecessors, sample.predecessors());
-        note(Law::Acyclicity, sample.acyclicity());
-        note(Law::InPlace, sample.in_place());
-        note(Law::MergeKey, sample.merge_key());
-        note(Law::SolutionSymmetry, sample.solution_symmetry());
-        note(Law::Formulation, sample.formulation());
-        note(Law::Tree, sample.tree());
-        note(Law::Symmetry, sample.symmetry());
-        note(Law::Dominance, sample.dominance());
-        note(Law::Direct, sample.direct(&answers));
-        note(Law::Unsolvability, sample.unsolvability());
+            findings.push((law, finding));
+        }
         let (states, stopped_by) = (sample.states.len() as u64, bounds.stopped_by());
         Report { states, is_complete: sample.is_complete, findings, stopped_by }
     }

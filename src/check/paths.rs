@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use itertools::Itertools;
 
 use super::Finding;
-use super::sample::{Sample, successors};
+use super::sample::Sample;
 use crate::pattern::Schedule;
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::cost::{is_clearly_less, ties};
@@ -27,13 +27,11 @@ type DirectOf<P> =
 
 /// For each state of a sample, the best cost of a path to a goal that was found.
 type CostsToGoal<C> = Vec<Option<C>>;
+type Adds<'a, C> = &'a mut dyn FnMut(usize, usize, C) -> bool;
 
 fn beats<C: Cost>(objective: Objective, cost: C, claim: C) -> bool {
-    if objective == Objective::Longest {
-        is_clearly_less(claim, cost)
-    } else {
-        is_clearly_less(cost, claim)
-    }
+    let (low, high) = if objective == Objective::Longest { (claim, cost) } else { (cost, claim) };
+    is_clearly_less(low, high)
 }
 
 /// A path's cost with one more move. A move that cannot be added is no evidence of anything.
@@ -63,11 +61,7 @@ impl<P: SearchProblem> Sample<'_, P> {
 
     /// Extends a list of states breadth first, against the moves. `adds` is given the ends and the
     /// cost of each move into a listed state, and says whether to list the state that it leaves.
-    fn backwards(
-        &self,
-        mut order: Vec<usize>,
-        mut adds: impl FnMut(usize, usize, P::Cost) -> bool,
-    ) -> Vec<usize> {
+    fn backwards(&self, mut order: Vec<usize>, adds: Adds<'_, P::Cost>) -> Vec<usize> {
         let (into, mut done) = (self.moves_into(), 0);
         while let Some(&to) = order.get(done) {
             done += 1;
@@ -89,10 +83,9 @@ impl<P: SearchProblem> Sample<'_, P> {
         while let Some(Reverse((key, at))) = queue.pop() {
             if least[at].is_none() {
                 least[at] = Some(P::Cost::from_key(key));
-                let earlier = into[at]
-                    .iter()
-                    .map(|&(from, step)| Some((extend(least[at], step)?.key(), from)));
-                queue.extend(earlier.flatten().map(Reverse));
+                for &(from, step) in &into[at] {
+                    queue.extend(extend(least[at], step).map(|cost| Reverse((cost.key(), from))));
+                }
             }
         }
         least
@@ -101,7 +94,7 @@ impl<P: SearchProblem> Sample<'_, P> {
     /// The states that reach no cycle, each after all that it leads to.
     fn sinks_first(&self) -> Vec<usize> {
         let mut waiting = self.moves.iter().map(Vec::len).collect_vec();
-        self.backwards(waiting.iter().positions(|&moves| moves == 0).collect(), |from, _, _| {
+        self.backwards(waiting.iter().positions(|&it| it == 0).collect(), &mut |from, _, _| {
             waiting[from] -= 1;
             waiting[from] == 0
         })
@@ -112,7 +105,7 @@ impl<P: SearchProblem> Sample<'_, P> {
         let ends = |at: usize| self.stay(at).is_some() && best[at] == Some(P::Cost::ZERO);
         let at_first = |at| if ends(at) { 0 } else { usize::MAX };
         let mut fewest = (0..best.len()).map(at_first).collect_vec();
-        self.backwards(fewest.iter().positions(|&it| it == 0).collect(), |from, to, step| {
+        self.backwards(fewest.iter().positions(|&it| it == 0).collect(), &mut |from, to, step| {
             let through = best[to].and_then(|rest| rest.checked_add(step));
             let is_best = through.zip(best[from]).is_some_and(|(a, b)| ties(a, b));
             let is_new = is_best && fewest[from] == usize::MAX;
@@ -126,10 +119,10 @@ impl<P: SearchProblem> Sample<'_, P> {
 
     /// Whether the sample holds everything that each state reaches.
     fn wholly_seen(&self) -> Vec<bool> {
-        let counts = self.states.iter().map(|state| successors(self.problem, state).len());
+        let counts = self.states.iter().map(|state| self.successors(state).len());
         let mut is_whole = counts.zip(&self.moves).map(|(all, it)| all == it.len()).collect_vec();
         let partial = is_whole.iter().positions(|&is| !is).collect();
-        self.backwards(partial, |from, _, _| std::mem::replace(&mut is_whole[from], false));
+        self.backwards(partial, &mut |from, _, _| std::mem::replace(&mut is_whole[from], false));
         is_whole
     }
 
@@ -188,12 +181,9 @@ impl<P: SearchProblem> Sample<'_, P> {
         fault: impl Fn(&P::State, Option<P::Cost>) -> Option<String>,
     ) -> Finding {
         let costs = self.best_costs(objective);
-        let finding = self.first_fault(|index, state| fault(state, costs[index]));
-        if finding == Finding::Held && !self.is_complete && costs.iter().all(Option::is_none) {
-            let why = "no goal was reached; give `goals`, with `is_reversible` or `predecessors`";
-            return Finding::Untested(why.into());
-        }
-        finding
+        let lacks_goal = !self.is_complete && costs.iter().all(Option::is_none);
+        let why = "no goal was reached; give `goals`, with `is_reversible` or `predecessors`";
+        self.first_fault(&mut |at, state| fault(state, costs[at])).untested_if(lacks_goal, why)
     }
 
     pub(super) fn heuristic(&self) -> Option<Finding> {
@@ -225,19 +215,17 @@ impl<P: SearchProblem> Sample<'_, P> {
     }
 
     pub(super) fn acyclicity(&self) -> Option<Finding> {
-        if !self.problem.is_acyclic() {
-            return None;
-        }
-        let mut reaches_cycle = vec![true; self.moves.len()];
+        let count = self.problem.is_acyclic().then_some(self.moves.len())?;
+        let mut reaches_cycle = vec![true; count];
         self.sinks_first().into_iter().for_each(|at| reaches_cycle[at] = false);
         // Every state that reaches a cycle leads to another such, so a walk among them closes one.
         let onward = |&at: &usize| {
             self.moves[at].iter().map(|&(to, _)| to).filter(|&to| reaches_cycle[to]).min()
         };
         let walk = |from: Option<usize>| std::iter::successors(from, onward);
-        let Some(entry) = walk(reaches_cycle.iter().position(|&is| is)).duplicates().next() else {
-            return Some(Finding::Held);
-        };
+        let (first, mut is_passed) = (reaches_cycle.iter().position(|&is| is), vec![false; count]);
+        let repeated = walk(first).find(|&at| std::mem::replace(&mut is_passed[at], true));
+        let Some(entry) = repeated else { return Some(Finding::Held) };
         let cycle = walk(onward(&entry)).take_while(|&at| at != entry).chain([entry]).collect_vec();
         let shown = cycle.iter().take(12).map(|&at| self.name(&self.states[at])).join(", ");
         let rest = if cycle.len() > 12 { ", ..." } else { "" };
@@ -246,14 +234,13 @@ impl<P: SearchProblem> Sample<'_, P> {
     }
 
     pub(super) fn tree(&self) -> Option<Finding> {
-        self.problem.is_tree().then(|| {
-            let mut is_reached = (0..self.moves.len()).map(|at| at < self.starts).collect_vec();
-            self.first_fault(|index, _| {
-                let mut heads = self.moves[index].iter().map(|&(to, _)| to);
-                let again = heads.find(|&to| std::mem::replace(&mut is_reached[to], true))?;
-                Some(format!("a move is a second way to {}", self.name(&self.states[again])))
-            })
-        })
+        let count = self.problem.is_tree().then_some(self.moves.len())?;
+        let mut is_reached = (0..count).map(|at| at < self.starts).collect_vec();
+        Some(self.first_fault(&mut |index, _| {
+            let mut heads = self.moves[index].iter().map(|&(to, _)| to);
+            let again = heads.find(|&to| std::mem::replace(&mut is_reached[to], true))?;
+            Some(format!("a move is a second way to {}", self.name(&self.states[again])))
+        }))
     }
 
     pub(super) fn dominance(&self) -> Option<Finding> {
@@ -268,7 +255,7 @@ impl<P: SearchProblem> Sample<'_, P> {
         let (fewest, is_whole) = (self.fewest_moves(&best), self.wholly_seen());
         let groups = (0..best.len()).into_group_map_by(|&at| dominance.key(&self.states[at]));
         let mut pairs = 0;
-        let finding = self.first_fault(|index, state| {
+        let finding = self.first_fault(&mut |index, state| {
             let others = &groups[&dominance.key(state)];
             if !is_whole[index] || pairs > MOST_PAIRS {
                 return None;
@@ -294,17 +281,12 @@ impl<P: SearchProblem> Sample<'_, P> {
                 ))
             })
         });
-        match finding {
-            Finding::Held if pairs == 0 => {
-                Finding::Untested("the sample holds all the future of no state".to_owned())
-            }
-            finding => finding,
-        }
+        finding.untested_if(pairs == 0, "the sample holds all the future of no state")
     }
 
     pub(super) fn unsolvability(&self) -> Option<Finding> {
-        let fault = |index, _: &P::State| self.stay(index).map(|_| "a goal is reached".to_owned());
-        self.problem.is_unsolvable().then(|| self.first_fault(fault))
+        let mut fault = |at, _: &P::State| self.stay(at).map(|_| "a goal is reached".to_owned());
+        self.problem.is_unsolvable().then(|| self.first_fault(&mut fault))
     }
 
     /// Tests the direct method's answer for each objective that it has one for.
@@ -363,15 +345,13 @@ impl<P: SearchProblem> Sample<'_, P> {
         let mut schedule =
             Schedule::new(Some(self.problem.stronger_heuristic()?), None, &self.limits.run);
         let most_states = (self.limits.states as u64).saturating_mul(STATES_FOR_A_SAMPLE);
-        let mut finding = match admissible() {
-            None => {
-                return Some(Finding::Broken("the problem has no heuristic to strengthen".into()));
-            }
-            Some(finding) if schedule.latest().is_some() => finding,
-            Some(_) => {
-                Finding::Untested("the tables are too large for this number of samples".into())
-            }
+        let Some(mut finding) = admissible() else {
+            return Some(Finding::Broken("the problem has no heuristic to strengthen".into()));
         };
+        if schedule.latest().is_none() {
+            let why = "the tables are too large for this number of samples";
+            finding = Finding::Untested(why.into());
+        }
         while !matches!(finding, Finding::Broken(_)) {
             finding = match schedule.advance(most_states) {
                 Ok(true) => admissible()?,
@@ -379,11 +359,9 @@ impl<P: SearchProblem> Sample<'_, P> {
                 Ok(false) | Err(_) => break,
             };
         }
-        Some(match (finding, schedule.latest()) {
-            (Finding::Broken(fault), Some(name)) => {
-                Finding::Broken(format!("with `{name}`, {fault}"))
-            }
-            (finding, _) => finding,
-        })
+        if let (Finding::Broken(fault), Some(name)) = (&mut finding, schedule.latest()) {
+            *fault = format!("with `{name}`, {fault}");
+        }
+        Some(finding)
     }
 }

@@ -81,6 +81,11 @@ pub enum Finding {
 }
 
 impl Finding {
+    /// A law has not held where there was nothing to test it on.
+    pub(super) fn untested_if(self, is_vacuous: bool, why: &str) -> Self {
+        if is_vacuous && self == Self::Held { Self::Untested(why.into()) } else { self }
+    }
+
     /// The first fault among several findings, or else the first that is untested.
     pub(super) fn worst(findings: impl IntoIterator<Item = Self>) -> Option<Self> {
         findings.into_iter().min_by_key(|finding| match finding {

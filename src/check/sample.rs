@@ -39,13 +39,10 @@ pub(super) struct Sample<'a, P: SearchProblem> {
 }
 
 pub(super) type Move<P> = (<P as SearchProblem>::Action, <P as SearchProblem>::State);
+type Moves<P> = Vec<Move<P>>;
 
-pub(super) fn successors<P: SearchProblem>(problem: &P, state: &P::State) -> Vec<Move<P>> {
-    let mut all = Vec::new();
-    problem.successors(state, |action, next| all.push((action, next)));
-    all
-}
-
+/// Says what is wrong with a state of the sample, given its index, if anything is.
+type Fault<'f, S> = &'f mut dyn FnMut(usize, &S) -> Option<String>;
 /// The move by which a state was first reached, where that is known.
 type Parent<P> = Option<(usize, <P as SearchProblem>::Action)>;
 /// The most states that a sample may grow to, and their bytes.
@@ -128,9 +125,8 @@ impl<'a, P: SearchProblem> Sample<'a, P> {
     /// Searches breadth first from the states from index `at` on, along the moves out of each or
     /// `into` it. `None` if there is no room for all that it reaches.
     fn spread(&mut self, mut at: usize, into: bool, room: Room) -> Option<()> {
-        let mut unlimited = usize::MAX;
         while let Some(state) = self.states.get_index(at) {
-            for (action, next) in self.list(state, into, &mut unlimited)? {
+            for (action, next) in self.list(state, into, &mut { usize::MAX })? {
                 self.add(next, Some((at, action)), room)?;
             }
             at += 1;
@@ -200,18 +196,19 @@ impl<'a, P: SearchProblem> Sample<'a, P> {
         (u32::MAX as usize / bytes).min(20_000_000)
     }
 
+    pub(super) fn successors(&self, state: &P::State) -> Moves<P> {
+        let mut all = Vec::new();
+        self.problem.successors(state, |action, next| all.push((action, next)));
+        all
+    }
+
     /// The moves out of a state, or those that lead `into` it, unless the budget is spent.
-    pub(super) fn list(
-        &self,
-        state: &P::State,
-        into: bool,
-        left: &mut usize,
-    ) -> Option<Vec<Move<P>>> {
+    pub(super) fn list(&self, state: &P::State, into: bool, left: &mut usize) -> Option<Moves<P>> {
         let mut all = (*left > 0).then(Vec::new)?;
         if into {
             self.problem.predecessors()?.for_each(state, |action, from| all.push((action, from)));
         } else {
-            all = successors(self.problem, state);
+            all = self.successors(state);
         }
         *left = left.saturating_sub(all.len());
         Some(all)
@@ -223,7 +220,7 @@ impl<'a, P: SearchProblem> Sample<'a, P> {
             room = room.min(self.limits.bytes / size_of::<(usize, P::Cost)>());
         }
         for state in self.states.iter().take_while(|_| !self.limits.is_reached()) {
-            let known = successors(self.problem, state).into_iter().filter_map(|(action, next)| {
+            let known = self.successors(state).into_iter().filter_map(|(action, next)| {
                 Some((self.states.get_index_of(&next)?, moves::cost(self.problem, state, &action)))
             });
             let kept = known.take(room).collect_vec();
@@ -263,15 +260,13 @@ impl<'a, P: SearchProblem> Sample<'a, P> {
     }
 
     /// The first state of which `fault` has something to say, and what it says.
-    pub(super) fn first_fault(
-        &self,
-        mut fault: impl FnMut(usize, &P::State) -> Option<String>,
-    ) -> Finding {
-        let mut states = self.states.iter().take_while(|_| !self.limits.is_reached()).enumerate();
-        let found = states.find_map(|(index, state)| Some((index, fault(index, state)?)));
-        found.map_or(Finding::Held, |(index, fault)| {
-            Finding::Broken(format!("at {}, {fault}", self.place(index)))
-        })
+    pub(super) fn first_fault(&self, fault: Fault<'_, P::State>) -> Finding {
+        for (index, state) in (0..).zip(&self.states).take_while(|_| !self.limits.is_reached()) {
+            if let Some(fault) = fault(index, state) {
+                return Finding::Broken(format!("at {}, {fault}", self.place(index)));
+            }
+        }
+        Finding::Held
     }
 }
 
