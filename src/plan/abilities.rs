@@ -5,7 +5,6 @@ use crate::problem::{Engines, Formulation, Keep, Objective, Ranking, SearchProbl
 use crate::strategy::learning;
 
 /// Which abilities a problem has.
-#[derive(Clone, Copy)]
 #[expect(clippy::struct_excessive_bools, reason = "the abilities are independent")]
 pub(crate) struct Abilities {
     pub(crate) step_cost: bool,
@@ -21,7 +20,7 @@ pub(crate) struct Abilities {
     pub(crate) acyclic: bool,
     pub(crate) tree: bool,
     pub(crate) in_place: bool,
-    pub(crate) formulation: Option<Stated>,
+    pub(crate) formulation: Option<Formulation>,
     pub(crate) symmetry: bool,
     pub(crate) solution_symmetry: bool,
     pub(crate) merge_key: bool,
@@ -30,15 +29,6 @@ pub(crate) struct Abilities {
     /// Whether this is a tree whose two bounds meet at the start, so that all solutions cost the same.
     pub(crate) one_cost: bool,
     pub(crate) engines: Engines,
-}
-
-/// What a plan needs to know of a [`Formulation`].
-#[derive(Clone, Copy)]
-pub(crate) struct Stated {
-    pub(crate) size: u64,
-    pub(crate) moves_to_load: u64,
-    pub(crate) moves_per_decision: Option<u64>,
-    pub(crate) is_projected: bool,
 }
 
 impl Abilities {
@@ -55,7 +45,6 @@ impl Abilities {
         let by_cost = if objective == Objective::Any { Objective::Shortest } else { objective };
         let dominance = problem.dominance(by_cost).is_some();
         let cycles_matter = cycles_matter || ranks.is_none() || dominance;
-        let formulation = P::Cost::INTEGRAL.then(|| learning::formulation(problem)).flatten();
         Self {
             step_cost: problem.step_cost().is_some(),
             heuristic: problem.heuristic().is_some(),
@@ -69,11 +58,7 @@ impl Abilities {
             acyclic: tree || cycles_matter && problem.is_acyclic(),
             tree,
             in_place: problem.in_place().is_some(),
-            formulation: formulation.map(
-                |Formulation { size, moves_to_load, moves_per_decision, is_projected, .. }| {
-                    Stated { size, moves_to_load, moves_per_decision, is_projected }
-                },
-            ),
+            formulation: P::Cost::INTEGRAL.then(|| learning::formulation(problem)).flatten(),
             symmetry: problem.symmetry(keep).is_some(),
             solution_symmetry: problem.solution_symmetry().is_some(),
             merge_key: problem.merge_key().is_some(),
@@ -86,7 +71,7 @@ impl Abilities {
 
     /// Whether only the learning engine can tell its solutions apart.
     pub(crate) fn is_projected(&self) -> bool {
-        self.formulation.is_some_and(|it| it.is_projected)
+        self.formulation.as_ref().is_some_and(|it| it.is_projected)
     }
 
     pub(super) fn ranks_within(&self, most: u64) -> bool {
@@ -100,10 +85,8 @@ impl Abilities {
 }
 
 fn has_one_cost<P: SearchProblem>(problem: &P) -> bool {
-    let (Some(greatest), mut starts) = (problem.optimistic_bound(), problem.starts().into_iter())
-    else {
-        return false;
-    };
+    let Some(greatest) = problem.optimistic_bound() else { return false };
+    let mut starts = problem.starts().into_iter();
     let (Some(start), None) = (starts.next(), starts.next()) else { return false };
     let least = problem.heuristic().map_or(crate::Cost::ZERO, |heuristic| heuristic(&start));
     greatest(&start).is_some_and(|greatest| greatest <= least)

@@ -5,10 +5,9 @@
 //! in the end, it runs alongside on a share of the work. Engines resume where they paused, so no
 //! turn is done twice.
 
-use super::abilities::Stated;
 use super::{Abilities, Method};
 use crate::problem::Objective::{self, Any, Longest, Shortest};
-use crate::run::{Run, Store, Strategy};
+use crate::run::{Run, Settings, Store, Strategy};
 use crate::strategy::backtrack::{Effort, OnCycle};
 
 /// The expansions of a first try. Most searches that people run end within them.
@@ -44,6 +43,8 @@ const LIGHT_MODEL: u64 = 1 << 7;
 const OPTIMISING_PRICE: u64 = 8;
 /// A count with a limit up to this is a proof that there are no more, at which learning is good.
 const FEW_SOLUTIONS: u64 = 1 << 6;
+
+const ASKED: &str = "it was asked for";
 
 /// What is asked of a problem. An objective picks out the best solutions.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -84,37 +85,34 @@ pub(super) struct PlannedStep {
 
 /// Steps to run in order, until one leaves nothing to do. One that runs out of memory gives way to
 /// the next.
-pub(crate) struct Plan {
+pub(crate) struct Plan<'p> {
     pub(super) steps: Vec<PlannedStep>,
     pub(super) question: Question,
-    pub(crate) has: Abilities,
+    pub(crate) has: &'p Abilities,
+    pub(crate) run: &'p Run,
 }
 
-impl Plan {
+impl<'p> Plan<'p> {
     /// The plan for a question, under options that have been checked.
-    pub(crate) fn new(question: Question, has: &Abilities, run: &Run) -> Self {
+    pub(crate) fn new(question: Question, has: &'p Abilities, run: &'p Run) -> Self {
         let room = if has.formulation.is_some() { STEPS_IN_ROUNDS } else { USUAL_STEPS };
-        let mut plan = Self { steps: Vec::with_capacity(room), question, has: *has };
+        let mut plan = Self { steps: Vec::with_capacity(room), question, has, run };
         let settings = run.settings();
         match question {
-            Question::Explore if settings.is_external() => {
-                plan.add(Method::Disk, "it was asked for");
-            }
+            Question::Explore if settings.is_external() => plan.add(Method::Disk, ASKED),
             Question::Explore => plan.add(Method::Bfs { prunes: false }, "every state is wanted"),
-            Question::Count(_) if settings.hosts.is_some() => {
-                plan.add(Method::SharedCount, "it was asked for");
-            }
+            Question::Count(_) if settings.hosts.is_some() => plan.add(Method::SharedCount, ASKED),
             _ if has.unsolvable => plan.add(Method::Invariant, "the problem says it is unsolvable"),
-            Question::Count(best) | Question::List(best) => plan.all(best, run),
+            Question::Count(best) | Question::List(best) => plan.all(best),
             Question::Cheapest if has.tree && has.in_place => plan.add(
                 Method::Backtrack(Shortest, Effort::FULL),
                 "states are costly to store, so the tree is searched once for each cost",
             ),
             Question::Cheapest => plan.add(Method::Yen, "solutions are wanted in order of cost"),
-            Question::Solve if settings.is_external() => plan.add(Method::Disk, "it was asked for"),
+            Question::Solve if settings.is_external() => plan.add(Method::Disk, ASKED),
             Question::Solve => match settings.strategy {
-                Strategy::Auto | Strategy::LongestPath => plan.auto(run),
-                _ => plan.add(named(has, run), "it was asked for"),
+                Strategy::Auto | Strategy::LongestPath => plan.auto(),
+                _ => plan.add(named(has, settings), ASKED),
             },
         }
         plan
@@ -128,49 +126,45 @@ impl Plan {
         self.steps.push(PlannedStep { method, budget, reason });
     }
 
-    fn auto(&mut self, run: &Run) {
-        let (settings, has) = (run.settings(), self.has);
+    fn auto(&mut self) {
+        let (settings, has) = (self.run.settings(), self.has);
         // To ask for a store is to ask for a search that has one.
-        let is_free = settings.store == Store::Auto;
+        let (is_free, objective) = (settings.store == Store::Auto, settings.objective);
         if is_free {
             self.add(Method::Direct, "the problem builds a solution without search");
-            self.learn_in_rounds(if has.one_cost { Any } else { settings.objective }, run);
+            self.learn_in_rounds(if has.one_cost { Any } else { objective });
         }
-        if settings.objective == Longest {
+        if objective == Longest {
             return self.longest();
         }
         // Only the searches that go by cost can tell a limit on it from the end of the space.
         let is_limited = settings.cost_limit.is_some() || settings.depth_limit.is_some();
-        if is_free && !is_limited {
+        let is_blind = objective == Any && !has.heuristic && !suits_graph(has);
+        if is_free && !is_limited && (has.tree || is_blind) {
+            self.backtrack(objective);
             if has.tree && has.in_place {
-                return self.backtrack(settings.objective);
-            } else if has.tree || settings.objective == Any && !has.heuristic && !suits_graph(&has)
-            {
-                self.backtrack(settings.objective);
+                return;
             }
         }
-        if has.tree && !has.heuristic && !has.step_cost && is_free && settings.objective != Any {
+        if has.tree && !has.heuristic && !has.step_cost && is_free && objective != Any {
             self.add(Method::Iddfs, "in a tree, deepening repeats little and stores nothing");
         } else {
-            self.store_states(run, is_free);
-            self.without_memory(settings.objective, is_limited);
+            self.store_states(is_free);
+            self.without_memory(objective, is_limited);
         }
     }
 
     /// Constraints may yield to backtracking, whose steps are cheap, or only to learning. So the two
     /// take turns. Backtracking begins again each time, and learning goes on where it was.
-    fn learn_in_rounds(&mut self, objective: Objective, run: &Run) {
-        let Some(Stated { size, moves_to_load, moves_per_decision, .. }) = self.has.formulation
-        else {
-            return;
-        };
+    fn learn_in_rounds(&mut self, objective: Objective) {
+        let Some(stated) = &self.has.formulation else { return };
         // Each thread makes a descent of its own, and would load a copy of its own.
-        let threads = if moves_to_load > FIRST_ROUND { run.threads() as u64 } else { 1 };
-        let moves_to_load = moves_to_load * threads;
+        let threads = if stated.moves_to_load > FIRST_ROUND { self.run.threads() } else { 1 };
+        let moves_to_load = stated.moves_to_load * threads as u64;
         let price = if objective == Any { 1 } else { OPTIMISING_PRICE };
-        let (expansions, decisions) = match moves_per_decision {
+        let (expansions, decisions) = match stated.moves_per_decision {
             None => {
-                let light = FIRST_ROUND * LIGHT_MODEL / size.max(LIGHT_MODEL);
+                let light = FIRST_ROUND * LIGHT_MODEL / stated.size.max(LIGHT_MODEL);
                 ((light.max(moves_to_load) / price).max(1), FIRST_ROUND)
             }
             Some(moves) => {
@@ -178,7 +172,7 @@ impl Plan {
                 (expansions, expansions / moves / price)
             }
         };
-        let is_model = moves_per_decision.is_none();
+        let is_model = stated.moves_per_decision.is_none();
         for round in 0..ROUNDS {
             let backtracking = Method::BacktrackFor(objective, expansions * GROWTH.pow(round));
             self.add(backtracking, "its steps are cheap, and few may be needed");
@@ -213,16 +207,15 @@ impl Plan {
     }
 
     /// The searches for a shortest path, or any, that remember where they have been.
-    fn store_states(&mut self, run: &Run, is_free: bool) {
-        let (settings, has) = (run.settings(), self.has);
-        let is_any = settings.objective == Any;
+    fn store_states(&mut self, is_free: bool) {
+        let (has, is_any) = (self.has, self.run.settings().objective == Any);
         let (forward, reason) = match (has.heuristic, has.step_cost) {
             (true, _) if is_any => (Method::GREEDY, "the heuristic may lead straight to a goal"),
             (true, _) => (Method::ASTAR, "the heuristic may rule most states out"),
             (_, true) => (Method::BestFirst(Strategy::Dijkstra), "moves differ in cost"),
             _ => (Method::Bfs { prunes: true }, "every move costs one"),
         };
-        let sweep = sweep(&has, run);
+        let sweep = sweep(has, self.run);
         let improves = is_free && !is_any && (has.heuristic || has.acyclic && has.step_cost);
         if let Some((method, reason)) = sweep.filter(|_| !has.heuristic && !has.dominance) {
             return self.add(method, reason);
@@ -236,7 +229,7 @@ impl Plan {
             self.add_within(Budget::Alongside { share: 0.0, forecasts: true }, method, reason);
         }
         if improves {
-            self.improve(forward, run);
+            self.improve(forward);
         }
         // IDA* makes no use of dominance, and paths merge in an acyclic problem that is no tree.
         let is_small = has.ranks_within(RANKS_TO_SWEEP_FORWARD);
@@ -245,22 +238,22 @@ impl Plan {
             self.add(Method::IdaStar { is_trial: true }, reason);
         }
         self.add(forward, "it is sure to prove the answer");
-        if let Some((method, _)) = sweep.filter(|_| fits_bit_array(&has, run)) {
+        if let Some((method, _)) = sweep.filter(|_| fits_bit_array(has, self.run)) {
             self.add(method, "memory ran out, and a bit array takes less");
         }
     }
 
     /// Widening beams, for a good solution before the proof.
-    fn improve(&mut self, forward: Method, run: &Run) {
+    fn improve(&mut self, forward: Method) {
         if self.has.acyclic && !self.has.tree {
             let budget = Budget::Alongside { share: 1.0 / 32.0, forecasts: true };
             self.add_within(budget, forward, "it meets no state twice, and so may finish first");
-            return self
-                .add(Method::Anytime, "beams find good solutions early, and then the proof");
+            let reason = "beams find good solutions early, and then the proof";
+            return self.add(Method::Anytime, reason);
         }
         let budget = Budget::WhileImproving { needs_solution: true };
         self.add_within(budget, Method::Anytime, "there is a solution to improve on");
-        let share = if run.settings().is_hurried() { 1.0 / 4.0 } else { 1.0 / 16.0 };
+        let share = if self.run.settings().is_hurried() { 1.0 / 4.0 } else { 1.0 / 16.0 };
         let reason = "a limit may come before the proof, and a good solution prunes the search";
         self.add_within(Budget::Alongside { share, forecasts: false }, Method::Anytime, reason);
     }
@@ -296,7 +289,7 @@ impl Plan {
             return self.add(branch(None), "a graph would save no work");
         }
         // A problem with a bound is usually too large to hold, so little is spent on trying.
-        let states = if has.optimistic_bound { graph_trial(&has) } else { usize::MAX };
+        let states = if has.optimistic_bound { graph_trial(has) } else { usize::MAX };
         self.add(Method::Graph(states), "the structure of the space may give the answer");
         if !has.optimistic_bound {
             let reason = "without a bound, nothing leads backtracking to a goal";
@@ -311,67 +304,60 @@ impl Plan {
     }
 
     /// Counting or listing all solutions, or all that are `best` by an objective.
-    fn all(&mut self, best: Option<Objective>, run: &Run) {
-        let settings = run.settings();
+    fn all(&mut self, best: Option<Objective>) {
+        let settings = self.run.settings();
         let (has, is_list) = (self.has, self.question == Question::List(best));
         let (is_distinct, learning) = (settings.is_distinct, Method::Learning(best.unwrap_or(Any)));
+        let wants_few = settings.count_limit.is_some_and(|limit| limit <= FEW_SOLUTIONS);
         if settings.strategy == Strategy::Learning {
-            return self.add(learning, "it was asked for");
+            return self.add(learning, ASKED);
         } else if has.is_projected() {
             return self.add(learning, "only some variables tell solutions apart");
-        } else if settings.count_limit.is_some_and(|limit| limit <= FEW_SOLUTIONS)
-            && !is_list
-            && !is_distinct
-            && best.is_none()
-        {
-            self.learn_in_rounds(Any, run);
+        } else if wants_few && !is_list && !is_distinct && best.is_none() {
+            self.learn_in_rounds(Any);
         }
         let backtrack = |effort| Method::Backtrack(best.unwrap_or(Any), effort);
-        if is_distinct || backtracks_for_all(&has, best) {
+        if is_distinct || backtracks_for_all(has, best) {
             return self.add(backtrack(Effort::FULL), "a graph would save no work");
         } else if best == Some(Shortest) {
             return self.add(Method::BestGraph, "only the shortest solutions are wanted");
-        } else if best.is_none() && !suits_graph(&has) {
+        } else if best.is_none() && !suits_graph(has) {
             let reason = "the problem may have no cycles";
             if is_list {
-                return self.add(Method::BacktrackToGraph(graph_trial(&has)), reason);
+                return self.add(Method::BacktrackToGraph(graph_trial(has)), reason);
             }
             self.add(backtrack(Effort { on_cycle: OnCycle::GiveUp, ..Effort::FULL }), reason);
         }
         // To list everything, a graph only avoids regions with no solution, and delays the first.
-        let states = if is_list && best.is_none() { graph_trial(&has) } else { usize::MAX };
+        let states = if is_list && best.is_none() { graph_trial(has) } else { usize::MAX };
         self.add(Method::Graph(states), "among cycles, the structure of the space saves visits");
         self.add(backtrack(Effort::FULL), "the space is too large to hold");
     }
 
     /// Whether every step runs on the problem's own types.
     pub(crate) fn is_hot(&self) -> bool {
-        self.steps.iter().all(|step| step.method.is_hot(&self.has))
+        self.steps.iter().all(|step| step.method.is_hot(self.has))
     }
 }
 
 /// The method of a strategy that was chosen by name.
-fn named(has: &Abilities, run: &Run) -> Method {
-    let settings = run.settings();
+fn named(has: &Abilities, settings: &Settings) -> Method {
+    let is_free = settings.store == Store::Auto;
+    let exhaustive = Effort { prunes: false, ..Effort::FULL };
     match (settings.strategy, settings.objective) {
         (Strategy::Direct, _) => Method::Direct,
         (Strategy::Bfs, Longest) => Method::AllLayers,
         (Strategy::Bfs, _) => Method::Bfs { prunes: true },
-        (Strategy::Dfs, Longest) => {
-            Method::Backtrack(Longest, Effort { prunes: false, ..Effort::FULL })
-        }
-        (Strategy::Dfs, _) if has.tree && settings.store == Store::Auto => {
-            Method::Backtrack(Any, Effort::FULL)
-        }
+        (Strategy::Dfs, Longest) => Method::Backtrack(Longest, exhaustive),
+        (Strategy::Dfs, _) if has.tree && is_free => Method::Backtrack(Any, Effort::FULL),
         (Strategy::Dfs, _) => Method::Dfs,
         (Strategy::Iddfs, _) => Method::Iddfs,
         (Strategy::IdaStar, _) => Method::IdaStar { is_trial: false },
         (Strategy::Bidirectional, _) => Method::Bidirectional,
         (Strategy::Beam, _) => Method::Beam,
         (Strategy::Anytime, _) => Method::Anytime,
-        (Strategy::Learning, objective) => {
-            Method::Learning(if has.one_cost { Any } else { objective })
-        }
+        (Strategy::Learning, _) if has.one_cost => Method::Learning(Any),
+        (Strategy::Learning, objective) => Method::Learning(objective),
         (strategy, _) => Method::BestFirst(strategy),
     }
 }

@@ -2,11 +2,11 @@
 
 use super::choose::{Budget, FIRST_TRY, PlannedStep};
 use super::method::unused;
-use super::{Method, Plan, Question};
-use crate::pattern::{Schedule, SearchKind};
+use super::{Method, Plan};
+use crate::pattern::Schedule;
 use crate::problem::Objective;
 use crate::run::{
-    Error, Explanation, Halt, PlanStep, Run, Standing, StopReason, Strategy, TimeLimit,
+    Error, Explanation, Halt, MayHalt, PlanStep, Run, Standing, StopReason, Strategy, TimeLimit,
 };
 use crate::strategy::{Begun, Resume, Turn};
 
@@ -46,7 +46,7 @@ impl Contender<'_> {
 }
 
 struct Executor<'e, 'a> {
-    plan: &'e Plan,
+    plan: &'e Plan<'e>,
     run: &'e Run,
     standing: &'e Standing,
     schedule: Option<Schedule<'e>>,
@@ -57,39 +57,38 @@ struct Executor<'e, 'a> {
     reports: Vec<PlanStep>,
 }
 
-impl Plan {
+impl Plan<'_> {
     /// Runs the steps until the standing is settled. With a schedule, the searches that use the
     /// heuristic get stronger ones as they need them.
     pub(crate) fn run<'e>(
         &'e self,
-        run: &'e Run,
         standing: &'e Standing,
         schedule: Option<Schedule<'e>>,
         begin: Begin<'e, '_>,
-    ) -> (Result<(), Halt>, Explanation) {
+    ) -> (MayHalt, Explanation) {
+        let (plan, run) = (self, self.run);
         let (contenders, alongside, reports) = Default::default();
         let mut executor =
-            Executor { plan: self, run, standing, schedule, begin, contenders, alongside, reports };
+            Executor { plan, run, standing, schedule, begin, contenders, alongside, reports };
         let ending = executor.run_steps();
-        let methods = self.steps.iter().map(|step| step.method);
-        let unused = unused(&self.has, &methods, self.question == Question::Solve, run.settings());
-        (ending, Explanation { steps: executor.reports, unused })
+        (ending, Explanation { steps: executor.reports, unused: unused(self) })
     }
 }
 
 impl Executor<'_, '_> {
-    fn run_steps(&mut self) -> Result<(), Halt> {
+    fn run_steps(&mut self) -> MayHalt {
         let (mut ending, mut graph_lacked_memory) = (Ok(()), false);
         self.show(self.plan.steps[0].method);
         for step in &self.plan.steps {
             if self.standing.is_settled() {
                 break;
             }
-            match step.budget {
-                Budget::Alongside { .. } => self.alongside.push(*step),
-                _ if self.is_needless(step) => {}
-                Budget::WhileImproving { needs_solution: true } => {
-                    let before = self.standing.incumbent_key();
+            let before = self.standing.incumbent_key();
+            match (step.method, step.budget) {
+                (_, Budget::Alongside { .. }) => self.alongside.push(*step),
+                (Method::FirstPath(&method), _) if before.is_some() && method != Method::Dfs => {}
+                (_, Budget::WhileImproving { needs_solution: true }) if before.is_none() => {}
+                (_, Budget::WhileImproving { needs_solution: true }) => {
                     ending = self.run_step(step);
                     if self.standing.incumbent_key() == before && self.is_beyond_proof() {
                         break;
@@ -115,15 +114,6 @@ impl Executor<'_, '_> {
         ending
     }
 
-    fn is_needless(&self, step: &PlannedStep) -> bool {
-        let is_solved = self.standing.incumbent_key().is_some();
-        match (step.method, step.budget) {
-            (_, Budget::WhileImproving { needs_solution: true }) => !is_solved,
-            (Method::FirstPath(&method), _) => is_solved && method != Method::Dfs,
-            _ => false,
-        }
-    }
-
     /// Whether a solution that search has not improved is left as it is. Among cycles, the work
     /// of a proof grows so quickly with the bound that half of the cost is out of reach, unless
     /// the space is small or the user will wait.
@@ -135,13 +125,13 @@ impl Executor<'_, '_> {
     }
 
     /// Gives a step turns of growing length, and those alongside it theirs in between.
-    fn run_step(&mut self, step: &PlannedStep) -> Result<(), Halt> {
+    fn run_step(&mut self, step: &PlannedStep) -> MayHalt {
         let at = self.contender(step.method);
         self.alongside.retain(|other| other.method != step.method);
         let (first, mut improved_at) = (self.contenders[at].expanded, 0);
-        loop {
-            let (before, spent) =
-                (self.standing.incumbent_key(), self.contenders[at].expanded - first);
+        while !self.standing.is_settled() {
+            let before = self.standing.incumbent_key();
+            let spent = self.contenders[at].expanded - first;
             let within = |most: u64| most.saturating_sub(spent).min(FIRST_TRY.max(spent / 4));
             let turn = match step.budget {
                 Budget::Expansions(most) => within(most),
@@ -155,14 +145,13 @@ impl Executor<'_, '_> {
             if self.standing.incumbent_key() != before {
                 improved_at = self.contenders[at].expanded - first;
             }
-            if !self.run_alongside(step)? {
-                return Ok(());
-            }
+            self.run_alongside(step)?;
         }
+        Ok(())
     }
 
-    /// Gives each step alongside `main` the turns that it is due, and says whether to go on.
-    fn run_alongside(&mut self, main: &PlannedStep) -> Result<bool, Halt> {
+    /// Gives each step alongside `main` the turns that it is due.
+    fn run_alongside(&mut self, main: &PlannedStep) -> MayHalt {
         let mut place = 0;
         while let Some(&step) = self.alongside.get(place) {
             let Some(turn) = self.due(&step, main) else {
@@ -170,7 +159,7 @@ impl Executor<'_, '_> {
                 continue;
             };
             match self.take_turn(&step, turn) {
-                _ if self.standing.is_settled() => return Ok(false),
+                _ if self.standing.is_settled() => break,
                 Ok(true) => {}
                 Err(Halt::Failed(error)) if *error != Error::CostOverflow => {
                     return Err(Halt::Failed(error));
@@ -179,7 +168,7 @@ impl Executor<'_, '_> {
                 _ => drop(self.alongside.remove(place)),
             }
         }
-        Ok(true)
+        Ok(())
     }
 
     /// The expansions that a step alongside `main` is due now, if any.
@@ -189,7 +178,7 @@ impl Executor<'_, '_> {
         let is_urgent = self.run.settings().is_hurried() && self.standing.incumbent_key().is_none();
         let share = if is_urgent && step.method == Method::Anytime { 1.0 } else { share };
         let (at, threads) = (self.contender(step.method), self.run.threads());
-        let price_of = |method: Method| method.price(&self.plan.has, threads);
+        let price_of = |method: Method| method.price(self.plan.has, threads);
         let (own, price) = (&self.contenders[at], price_of(step.method));
         let others = self.contenders.iter().filter(|other| other.method != step.method);
         let work: f64 = others.map(|it| it.expanded as f64 * price_of(it.method)).sum();
@@ -201,11 +190,10 @@ impl Executor<'_, '_> {
         }
         // Beams raise the bound slowly, so beside them the incumbent is the better target.
         let [incumbent, bound] = self.standing.scores();
-        let (target, needed) = match bound.unwrap_or(0.0) {
-            bound if main.method == Method::Anytime => {
-                (incumbent.unwrap_or(bound), SHARES_OF_FORECAST[0])
-            }
-            bound => (bound, SHARES_OF_FORECAST[1 + usize::from(own.history[0].1 >= bound)]),
+        let bound = bound.unwrap_or(0.0);
+        let (target, needed) = match main.method {
+            Method::Anytime => (incumbent.unwrap_or(bound), SHARES_OF_FORECAST[0]),
+            _ => (bound, SHARES_OF_FORECAST[1 + usize::from(own.history[0].1 >= bound)]),
         };
         (forecasts && (own.expanded == 0 || work >= needed * price * own.forecast(target)))
             .then_some(turn)
@@ -228,9 +216,8 @@ impl Executor<'_, '_> {
         if is_provisional && settings.objective != Objective::Longest {
             self.run.waive_default_time_limit();
         }
-        let (Self { contenders, begin, schedule, run, standing, .. }, mut turn) =
-            (&mut *self, Turn::Ended);
-        let contender = &mut contenders[at];
+        let Self { contenders, begin, schedule, run, standing, .. } = self;
+        let (contender, mut turn) = (&mut contenders[at], Turn::Ended);
         // An engine that halts cannot go on, so the schedule's next call begins it again.
         let mut resume = || {
             let paused = contender.engine.take().map(Ok).or_else(|| begin(step.method).transpose());
@@ -239,14 +226,9 @@ impl Executor<'_, '_> {
             contender.engine = matches!(turn, Turn::Paused(_)).then_some(engine);
             Ok(())
         };
-        let ending = match (schedule, step.method) {
-            (Some(schedule), Method::IdaStar { .. }) => {
-                schedule.run(SearchKind::DepthFirst, &mut resume)
-            }
-            (Some(schedule), Method::BestFirst(Strategy::AStar | Strategy::WeightedAStar)) => {
-                schedule.run(SearchKind::BestFirst, &mut resume)
-            }
-            _ => resume(),
+        let ending = match schedule.as_mut().zip(step.method.search_kind()) {
+            Some((schedule, kind)) => schedule.run(kind, &mut resume),
+            None => resume(),
         };
         let after = run.stats();
         let expanded = after.expanded - before.expanded;
@@ -264,38 +246,35 @@ impl Executor<'_, '_> {
     /// Names the strategy that runs. The steps of a longest path are parts of one strategy.
     fn show(&self, method: Method) {
         let settings = self.run.settings();
+        let is_longest = settings.objective == Objective::Longest;
         self.run.show_strategy(match (settings.strategy, method.strategy()) {
-            (Strategy::Auto, Strategy::Dfs) if settings.objective == Objective::Longest => {
-                Strategy::LongestPath
-            }
+            (Strategy::Auto, Strategy::Dfs) if is_longest => Strategy::LongestPath,
             (Strategy::Auto, strategy) | (strategy, _) => strategy,
         });
     }
 
-    fn report(&mut self, step: &PlannedStep, spent: (u64, f64), ending: &Result<(), Halt>) {
+    fn report(&mut self, step: &PlannedStep, spent: (u64, f64), ending: &MayHalt) {
         let is_direct = matches!(step.method, Method::Direct | Method::ShortestDirect);
         if is_direct && !self.standing.was_offered() {
             return;
         }
         let (method, reason) = (step.method.name(), step.reason);
         let [cost, bound] = self.standing.scores();
-        let mut report = PlanStep {
+        let earlier = self.reports.iter_mut().find(|it| (it.method, it.reason) == (method, reason));
+        let before = earlier.as_ref().map_or((0, 0.0), |it| (it.expanded, it.seconds));
+        let report = PlanStep {
             method,
             reason,
-            is_boxed: !step.method.is_hot(&self.plan.has),
-            expanded: spent.0,
-            seconds: spent.1,
+            is_boxed: !step.method.is_hot(self.plan.has),
+            expanded: before.0 + spent.0,
+            seconds: before.1 + spent.1,
             cost,
             bound,
             has_answered: self.standing.is_settled() && ending.is_ok(),
             stopped_by: if let Err(Halt::Stopped(limit)) = ending { Some(*limit) } else { None },
         };
-        match self.reports.iter_mut().find(|it| (it.method, it.reason) == (method, reason)) {
-            Some(earlier) => {
-                report.expanded += earlier.expanded;
-                report.seconds += earlier.seconds;
-                *earlier = report;
-            }
+        match earlier {
+            Some(earlier) => *earlier = report,
             None => self.reports.push(report),
         }
     }

@@ -1,8 +1,15 @@
 //! What a step of a plan can run, and which abilities each method uses.
 
-use super::Abilities;
+use Method::{
+    AllLayers, Anytime, Backtrack, BacktrackFor, BacktrackToGraph, Beam, BestFirst, BestGraph, Bfs,
+    Bidirectional, Dfs, Direct, Disk, FirstPath, Graph, IdaStar, Iddfs, Invariant, Learning,
+    SharedCount, ShortestDirect, Yen,
+};
+
+use super::{Abilities, Plan, Question};
+use crate::pattern::SearchKind;
 use crate::problem::{Engines, Objective};
-use crate::run::{Settings, Strategy, UnusedAbility};
+use crate::run::{Strategy, UnusedAbility};
 use crate::strategy::backtrack::Effort;
 
 /// An engine, with the choices that the plan makes for it.
@@ -51,43 +58,50 @@ pub(crate) enum Method {
 }
 
 impl Method {
-    pub(crate) const ASTAR: Self = Self::BestFirst(Strategy::AStar);
-    pub(crate) const GREEDY: Self = Self::BestFirst(Strategy::Greedy);
+    pub(crate) const ASTAR: Self = BestFirst(Strategy::AStar);
+    pub(crate) const GREEDY: Self = BestFirst(Strategy::Greedy);
 
     /// The strategy that an outcome names for it.
     pub(super) fn strategy(self) -> Strategy {
         match self {
-            Self::Invariant | Self::Direct | Self::ShortestDirect => Strategy::Direct,
-            Self::Bfs { .. } | Self::AllLayers | Self::Disk => Strategy::Bfs,
-            Self::Bidirectional => Strategy::Bidirectional,
-            Self::BestFirst(strategy) => strategy,
-            Self::Iddfs => Strategy::Iddfs,
-            Self::IdaStar { .. } => Strategy::IdaStar,
-            Self::Beam => Strategy::Beam,
-            Self::Anytime => Strategy::Anytime,
-            Self::Learning(_) => Strategy::Learning,
-            Self::BestGraph | Self::Yen => Strategy::AStar,
-            Self::FirstPath(_) | Self::Graph(_) => Strategy::LongestPath,
-            Self::Dfs
-            | Self::Backtrack(..)
-            | Self::BacktrackFor(..)
-            | Self::BacktrackToGraph(_)
-            | Self::SharedCount => Strategy::Dfs,
+            Invariant | Direct | ShortestDirect => Strategy::Direct,
+            Bfs { .. } | AllLayers | Disk => Strategy::Bfs,
+            Bidirectional => Strategy::Bidirectional,
+            BestFirst(strategy) => strategy,
+            Iddfs => Strategy::Iddfs,
+            IdaStar { .. } => Strategy::IdaStar,
+            Beam => Strategy::Beam,
+            Anytime => Strategy::Anytime,
+            Learning(_) => Strategy::Learning,
+            BestGraph | Yen => Strategy::AStar,
+            FirstPath(_) | Graph(_) => Strategy::LongestPath,
+            Dfs | Backtrack(..) | BacktrackFor(..) | BacktrackToGraph(_) | SharedCount => {
+                Strategy::Dfs
+            }
         }
     }
 
     fn backtracks(self) -> bool {
-        self != Self::Dfs && self.strategy() == Strategy::Dfs
+        self != Dfs && self.strategy() == Strategy::Dfs
+    }
+
+    /// What a schedule of stronger heuristics takes it for, if it can use them.
+    pub(super) fn search_kind(self) -> Option<SearchKind> {
+        match self {
+            IdaStar { .. } => Some(SearchKind::DepthFirst),
+            Self::ASTAR | BestFirst(Strategy::WeightedAStar) => Some(SearchKind::BestFirst),
+            _ => None,
+        }
     }
 
     /// Its name in an explanation.
     pub(super) fn name(self) -> &'static str {
         match self {
-            Self::Invariant => "invariant",
-            Self::FirstPath(method) => method.name(),
+            Invariant => "invariant",
+            FirstPath(method) => method.name(),
             _ if self.backtracks() => "backtracking",
-            Self::Graph(_) => "graph",
-            Self::Yen => "yen",
+            Graph(_) => "graph",
+            Yen => "yen",
             _ => self.strategy().name(),
         }
     }
@@ -95,25 +109,20 @@ impl Method {
     /// Whether it runs on the problem's own types.
     pub(crate) fn is_hot(self, has: &Abilities) -> bool {
         has.engines.contains(match self {
-            Self::Invariant
-            | Self::Direct
-            | Self::ShortestDirect
-            | Self::Yen
-            | Self::Learning(_) => Engines::NONE,
-            Self::Bidirectional if has.step_cost => Engines::BEST_FIRST,
-            Self::Bfs { .. } | Self::Bidirectional => Engines::BREADTH_FIRST,
-            Self::BestFirst(_) => Engines::BEST_FIRST,
-            Self::Dfs => Engines::DEPTH_FIRST,
-            Self::Iddfs | Self::IdaStar { .. } => Engines::DEEPENING,
-            Self::Beam | Self::Anytime | Self::AllLayers => Engines::BEAM,
-            Self::FirstPath(method) => return method.is_hot(has),
-            Self::Backtrack(..)
-            | Self::BacktrackFor(..)
-            | Self::BacktrackToGraph(_)
-            | Self::SharedCount => Engines::BACKTRACKING,
-            Self::Graph(_) => Engines::GRAPH,
-            Self::BestGraph => Engines::GRAPH.and(Engines::BEST_FIRST),
-            Self::Disk => Engines::DISK,
+            Invariant | Direct | ShortestDirect | Yen | Learning(_) => Engines::NONE,
+            Bidirectional if has.step_cost => Engines::BEST_FIRST,
+            Bfs { .. } | Bidirectional => Engines::BREADTH_FIRST,
+            BestFirst(_) => Engines::BEST_FIRST,
+            Dfs => Engines::DEPTH_FIRST,
+            Iddfs | IdaStar { .. } => Engines::DEEPENING,
+            Beam | Anytime | AllLayers => Engines::BEAM,
+            FirstPath(method) => return method.is_hot(has),
+            Backtrack(..) | BacktrackFor(..) | BacktrackToGraph(_) | SharedCount => {
+                Engines::BACKTRACKING
+            }
+            Graph(_) => Engines::GRAPH,
+            BestGraph => Engines::GRAPH.and(Engines::BEST_FIRST),
+            Disk => Engines::DISK,
         })
     }
 
@@ -121,39 +130,30 @@ impl Method {
     /// A clock would be more exact, but then one thread would not give the same actions every time.
     pub(super) fn price(self, has: &Abilities, threads: usize) -> f64 {
         let hot = match self {
-            Self::IdaStar { .. } | Self::Iddfs | Self::Backtrack(..) => 1.0 / threads as f64,
-            Self::Bfs { prunes: false } => 2.0 / threads as f64,
-            Self::Bidirectional if !has.step_cost => 2.0 / threads as f64,
+            IdaStar { .. } | Iddfs | Backtrack(..) => 1.0 / threads as f64,
+            Bfs { prunes: false } => 2.0 / threads as f64,
+            Bidirectional if !has.step_cost => 2.0 / threads as f64,
             // Among cycles, a beam keeps a table of all its states.
-            Self::Anytime if has.acyclic => 2.0 / threads as f64,
-            Self::Anytime => 6.0 / threads as f64,
+            Anytime if has.acyclic => 2.0 / threads as f64,
+            Anytime => 6.0 / threads as f64,
             _ => 6.0,
         };
         if self.is_hot(has) { hot } else { 4.0 * hot }
     }
 }
 
-/// The abilities that none of these methods uses, each with what it lacks. A plan that `solves`
-/// wants one solution.
-pub(super) fn unused(
-    has: &Abilities,
-    methods: &(impl Iterator<Item = Method> + Clone),
-    solves: bool,
-    settings: &Settings,
-) -> Vec<UnusedAbility> {
-    use Method::{
-        AllLayers, Anytime, Backtrack, Beam, BestFirst, BestGraph, Bfs, Bidirectional, Dfs, Disk,
-        FirstPath, Graph, IdaStar, Iddfs, Yen,
-    };
+/// The abilities that none of a plan's methods uses, each with what it lacks.
+pub(super) fn unused(plan: &Plan<'_>) -> Vec<UnusedAbility> {
+    let (has, settings, solves) = (plan.has, plan.run.settings(), plan.question == Question::Solve);
     let (mut unused, is_longest) = (Vec::new(), settings.objective == Objective::Longest);
     // Notes an ability that the problem has, unless all is there and some method uses it.
     let mut note = |ability, is_had, lacks: Option<&'static str>, uses: fn(Method) -> bool| {
-        let inner = |method| match method {
+        let mut methods = plan.steps.iter().map(|step| match step.method {
             FirstPath(&inner) => inner,
-            Method::BacktrackFor(objective, _) => Backtrack(objective, Effort::FULL),
-            _ => method,
-        };
-        if is_had && (lacks.is_some() || !methods.clone().map(inner).any(uses)) {
+            BacktrackFor(objective, _) => Backtrack(objective, Effort::FULL),
+            method => method,
+        });
+        if is_had && (lacks.is_some() || !methods.any(uses)) {
             let reason = lacks.unwrap_or("is of no use to the methods of this plan");
             unused.push(UnusedAbility { ability, reason });
         }
@@ -167,14 +167,12 @@ pub(super) fn unused(
         _ => matches!(it, IdaStar { .. } | Beam | Anytime | BestGraph | Yen),
     });
     let lacks = unless(has.heuristic, "needs `heuristic`");
-    note("stronger_heuristic", has.stronger_heuristic, lacks, |it| {
-        matches!(it, IdaStar { .. } | BestFirst(Strategy::AStar | Strategy::WeightedAStar))
-    });
+    note("stronger_heuristic", has.stronger_heuristic, lacks, |it| it.search_kind().is_some());
     note("optimistic_bound", has.optimistic_bound, None, |it| {
         it.backtracks() || matches!(it, Graph(_) | Anytime)
     });
     note("ranking", has.ranks.is_some(), None, |it| {
-        !matches!(it, Iddfs | IdaStar { .. } | Beam | Anytime | Backtrack(..) | Method::Direct)
+        !matches!(it, Iddfs | IdaStar { .. } | Beam | Anytime | Backtrack(..) | Direct)
     });
     let lacks = unless(settings.is_external(), "needs a work folder or hosts");
     note("encoding", has.encoding, lacks, |it| it == Disk);

@@ -10,4 +10,5 @@ mod tests;
 
 pub(crate) use abilities::Abilities;
 pub(crate) use choose::{Plan, Question, backtracks_for_all};
+pub(crate) use execute::Begin;
 pub(crate) use method::Method;

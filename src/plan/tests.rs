@@ -47,7 +47,7 @@ fn the_manual_shows_the_plans() {
             continue;
         };
         let run = Run::new(&Settings { objective, ..Settings::default() });
-        let Plan { steps, .. } = Plan::new(Question::Solve, &abilities(names), &run);
+        let steps = Plan::new(Question::Solve, &abilities(names), &run).steps;
         let searches =
             steps.iter().filter(|it| !matches!(it.method, Method::Direct | Method::ShortestDirect));
         assert_eq!(searches.map(describe).join(", "), shown, "{objective} with {names}");

@@ -53,14 +53,11 @@ pub(crate) fn either<T, U>(
     without()
 }
 
-/// As [`either`], for an ability that is costly to ask for, and so is judged by its type alone.
+/// Does `work` that is reached only with an ability, and compiles none of it where that ability's
+/// type is [`Absent`]. The ability is not asked for, since that may be costly.
 #[inline]
-pub(crate) fn either_by_type<T, U>(
-    _: impl FnOnce() -> Option<T>,
-    with: impl FnOnce() -> U,
-    without: impl FnOnce() -> U,
-) -> U {
-    if const { size_of::<Option<T>>() > 0 } { with() } else { without() }
+pub(crate) fn needing<T, U>(_: impl FnOnce() -> Option<T>, work: impl FnOnce() -> U) -> U {
+    if const { size_of::<Option<T>>() > 0 } { work() } else { unreachable!() }
 }
 
 /// [`Absent`], for an ability that is a list.

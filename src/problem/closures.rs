@@ -91,14 +91,8 @@ where
         Step: Fn(&S, &A) -> C,
     {
         let Self { start, successors, is_goal, heap_bytes, .. } = self;
-        FnProblem {
-            start,
-            successors,
-            is_goal,
-            step_cost: Some(step_cost),
-            heuristic: None,
-            heap_bytes,
-        }
+        let step_cost = Some(step_cost);
+        FnProblem { start, successors, is_goal, step_cost, heuristic: None, heap_bytes }
     }
 }
 

@@ -79,10 +79,7 @@ impl<'p, P: SearchProblem> View<'p, P> {
     /// Whether `seen`, a state of this view, stands for the problem's state `real`.
     #[inline]
     pub(crate) fn stands_for(&self, seen: &P::State, real: &P::State) -> bool {
-        match self.symmetry() {
-            Some(symmetry) => symmetry.representative(real) == *seen,
-            None => real == seen,
-        }
+        self.symmetry().map_or_else(|| real == seen, |it| it.representative(real) == *seen)
     }
 
     /// The state of this view that stands for one of the problem's.
@@ -138,10 +135,7 @@ impl<P: SearchProblem> ImplicitGraph for View<'_, P> {
 
     #[inline]
     fn estimate(&self, state: &P::State) -> P::Cost {
-        match self.problem.heuristic() {
-            Some(heuristic) => heuristic(state),
-            None => P::Cost::ZERO,
-        }
+        self.problem.heuristic().map_or(P::Cost::ZERO, |heuristic| heuristic(state))
     }
 
     #[inline]

@@ -23,14 +23,10 @@ pub(crate) fn actions<P: SearchProblem>(
 
 /// Whether a solution may make this move.
 #[inline]
-pub(crate) fn is_legal<P: SearchProblem>(
-    problem: &P,
-    state: &P::State,
-    action: &P::Action,
-) -> bool {
+pub(crate) fn is_legal<P: SearchProblem>(problem: &P, from: &P::State, action: &P::Action) -> bool {
     let mut is_listed = false;
-    actions(problem, state, |other| is_listed |= other == *action);
-    is_listed || problem.in_place().is_some_and(|moves| moves.replay(&mut state.clone(), action))
+    actions(problem, from, |other| is_listed |= other == *action);
+    is_listed || problem.in_place().is_some_and(|moves| moves.replay(&mut from.clone(), action))
 }
 
 /// Makes a move if it is legal, and returns its cost, unchecked.

@@ -59,10 +59,8 @@ impl<S, A, C> Solution<S, A, C> {
 
     /// The state after `steps` actions, if a plan can tell without walking there.
     pub(crate) fn planned_state(&self, steps: u64) -> Option<S> {
-        match &self.steps {
-            Steps::Listed(_) => None,
-            Steps::Planned(plan) => plan.state_after(steps),
-        }
+        let Steps::Planned(plan) = &self.steps else { return None };
+        plan.state_after(steps)
     }
 
     /// The state where the path begins.
@@ -220,11 +218,8 @@ mod stored {
         }
     }
 
-    impl<'de, S, A, C> Deserialize<'de> for Solution<S, A, C>
-    where
-        S: Deserialize<'de>,
-        A: Deserialize<'de>,
-        C: Deserialize<'de>,
+    impl<'de, S: Deserialize<'de>, A: Deserialize<'de>, C: Deserialize<'de>> Deserialize<'de>
+        for Solution<S, A, C>
     {
         fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
             let Fields::<S, Vec<A>, C> { length, cost, start, actions } =

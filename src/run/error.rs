@@ -53,6 +53,9 @@ pub(crate) enum Halt {
     Failed(Box<Error>),
 }
 
+/// The result of work that gives no value.
+pub(crate) type MayHalt = Result<(), Halt>;
+
 impl Halt {
     pub(crate) const MEMORY: Self = Self::Stopped(StopReason::Memory);
 
@@ -66,7 +69,7 @@ impl Halt {
     }
 
     /// Splits how an engine ended into an error, or the reason for a stop if there was one.
-    pub(crate) fn split(ending: Result<(), Self>) -> Result<Option<StopReason>, Error> {
+    pub(crate) fn split(ending: MayHalt) -> Result<Option<StopReason>, Error> {
         match ending {
             Ok(()) | Err(Self::Found | Self::BudgetSpent) => Ok(None),
             Err(Self::Stopped(reason)) => Ok(Some(reason)),

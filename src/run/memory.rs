@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::{Halt, Run};
+use super::{Halt, MayHalt, Run};
 
 /// Below this, a search does not spend time asking the system for the default limit.
 const SURELY_FITS: u64 = 8 << 20;
@@ -76,7 +76,7 @@ impl Lease {
 
     /// Takes `bytes` more, or stops the search.
     #[inline]
-    pub(crate) fn grow(&mut self, bytes: usize) -> Result<(), Halt> {
+    pub(crate) fn grow(&mut self, bytes: usize) -> MayHalt {
         let total = self.bytes.saturating_add(bytes);
         if total > self.credit {
             self.pay(total)?;
@@ -89,7 +89,7 @@ impl Lease {
         if self.is_batched { (total / 64).min(LARGEST_STEP) } else { 0 }
     }
 
-    fn pay(&mut self, total: usize) -> Result<(), Halt> {
+    fn pay(&mut self, total: usize) -> MayHalt {
         let (memory, total) = (&self.run.0.memory, total.saturating_add(self.step(total)));
         let due = (total - self.paid) as u64;
         let more = |held: u64| held.checked_add(due).filter(|&total| self.run.allows(total));
@@ -123,7 +123,7 @@ impl Lease {
     }
 
     /// Holds exactly `bytes`, or stops the search.
-    pub(crate) fn resize(&mut self, bytes: usize) -> Result<(), Halt> {
+    pub(crate) fn resize(&mut self, bytes: usize) -> MayHalt {
         if bytes > self.bytes {
             return self.grow(bytes - self.bytes);
         }
@@ -134,12 +134,12 @@ impl Lease {
     /// Makes room in `list` for `more` items, and pays for it. The list must have got all its
     /// capacity in this way.
     #[inline]
-    pub(crate) fn reserve<T>(&mut self, list: &mut Vec<T>, more: usize) -> Result<(), Halt> {
+    pub(crate) fn reserve<T>(&mut self, list: &mut Vec<T>, more: usize) -> MayHalt {
         if list.capacity() - list.len() >= more { Ok(()) } else { self.enlarge(list, more) }
     }
 
     #[cold]
-    fn enlarge<T>(&mut self, list: &mut Vec<T>, more: usize) -> Result<(), Halt> {
+    fn enlarge<T>(&mut self, list: &mut Vec<T>, more: usize) -> MayHalt {
         let (old, needed) = (list.capacity(), list.len().saturating_add(more));
         let capacity = self.pay_for_list(old, needed, size_of::<T>())?;
         list.try_reserve_exact(capacity - list.len()).map_err(|_| Halt::MEMORY)
@@ -199,13 +199,8 @@ impl Unstored {
     /// Says whether it is time to store them, or stops the search if any was dropped.
     #[inline]
     pub(crate) fn is_large(&self) -> Result<bool, Halt> {
-        if self.bytes < Self::LARGE {
-            Ok(false)
-        } else if self.is_refused {
-            Err(Halt::MEMORY)
-        } else {
-            Ok(true)
-        }
+        let is_large = self.bytes >= Self::LARGE;
+        if is_large && self.is_refused { Err(Halt::MEMORY) } else { Ok(is_large) }
     }
 }
 
@@ -235,7 +230,7 @@ impl HeapLease {
 
     /// Pays for what was added, or stops the search.
     #[inline]
-    pub(crate) fn commit(&mut self) -> Result<(), Halt> {
+    pub(crate) fn commit(&mut self) -> MayHalt {
         if self.lease.bytes.wrapping_sub(self.bytes) <= 2 * Self::STEP {
             return Ok(());
         }

@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use super::{Halt, Run, Stats, StopReason};
+use super::{Halt, MayHalt, Run, Stats, StopReason};
 use crate::system::Instant;
 
 /// Counts one thread's work. It draws expansions from the run in batches, so the inner loop pays
@@ -33,7 +33,7 @@ impl Run {
     pub(crate) fn within(
         &self,
         expansions: u64,
-        work: &mut dyn FnMut() -> Result<(), Halt>,
+        work: &mut dyn FnMut() -> MayHalt,
     ) -> Result<bool, Halt> {
         let end = self.expanded().saturating_add(expansions);
         let outer = self.0.budget_end.fetch_min(end, Relaxed);
@@ -57,13 +57,9 @@ impl Run {
         // Shares shrink near the limit, so that no thread stops while another holds much unspent.
         let share =
             |claimed: u64| wanted.min((limit - claimed).div_ceil(8 * self.threads() as u64));
-        self.0
-            .claimed
-            .fetch_update(Relaxed, Relaxed, |claimed| {
-                (claimed < limit).then(|| claimed + share(claimed))
-            })
-            .map(share)
-            .map_err(|_| Halt::Stopped(StopReason::Nodes))
+        let more = |claimed: u64| (claimed < limit).then(|| claimed + share(claimed));
+        let before = self.0.claimed.fetch_update(Relaxed, Relaxed, more);
+        before.map(share).map_err(|_| Halt::Stopped(StopReason::Nodes))
     }
 
     /// A counter for one thread. Keep it for as long as the work lasts: a new one starts slowly.
@@ -86,7 +82,7 @@ impl Meter {
 
     /// Call before expanding a state.
     #[inline]
-    pub(crate) fn expand(&mut self) -> Result<(), Halt> {
+    pub(crate) fn expand(&mut self) -> MayHalt {
         if self.credit == 0 {
             self.poll()?;
         }
@@ -102,13 +98,13 @@ impl Meter {
 
     /// Call once a small step of work that expands no state, so that time limits still hold.
     #[inline]
-    pub(crate) fn tick(&mut self) -> Result<(), Halt> {
+    pub(crate) fn tick(&mut self) -> MayHalt {
         self.ticks(1)
     }
 
     /// As [`tick`](Self::tick), for many steps at once.
     #[inline]
-    pub(crate) fn ticks(&mut self, steps: usize) -> Result<(), Halt> {
+    pub(crate) fn ticks(&mut self, steps: usize) -> MayHalt {
         self.ticks = self.ticks.saturating_sub(steps);
         if self.ticks > 0 {
             return Ok(());
@@ -141,7 +137,7 @@ impl Meter {
 
     #[cold]
     #[inline(never)]
-    fn poll(&mut self) -> Result<(), Halt> {
+    fn poll(&mut self) -> MayHalt {
         self.flush();
         let now = Instant::now();
         let took = self.polled.replace(now).map_or(BATCH_TIME, |before| now - before);

@@ -17,7 +17,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 pub use error::Error;
-pub(crate) use error::{Halt, add, unless_memory, valid};
+pub(crate) use error::{Halt, MayHalt, add, unless_memory, valid};
 #[cfg(feature = "cli")]
 pub(crate) use memory::default_limit as default_memory_limit;
 pub(crate) use memory::{HeapLease, Lease, Unstored, footprint};
@@ -28,7 +28,7 @@ pub use outcome::{
 };
 pub(crate) use record::{Claims, Record, RecordOf, Standing};
 pub use settings::{CancelToken, Store, Strategy};
-pub(crate) use settings::{CostLimit, Hosts, Observer, Secret, Settings, TimeLimit, WorkDir};
+pub(crate) use settings::{CostLimit, Hidden, Hosts, Settings, TimeLimit, WorkDir};
 
 use crate::system::Instant;
 
@@ -101,7 +101,7 @@ impl Run {
     }
 
     /// Looks at the clock and the cancel token now. Inner loops use a [`Meter`] instead.
-    pub(crate) fn check(&self) -> Result<(), Halt> {
+    pub(crate) fn check(&self) -> MayHalt {
         self.check_at(Instant::now())
     }
 
@@ -109,31 +109,27 @@ impl Run {
         now.saturating_duration_since(*self.0.began.get_or_init(|| now))
     }
 
-    fn check_at(&self, now: Instant) -> Result<(), Halt> {
+    fn check_at(&self, now: Instant) -> MayHalt {
         let elapsed = self.elapsed_at(now);
         self.report(elapsed, REPORT_EVERY);
-        if self.settings().cancel.as_ref().is_some_and(CancelToken::is_cancelled)
-            || self.0.is_abandoned.load(Relaxed)
-        {
-            return Err(Halt::Stopped(StopReason::Cancelled));
-        }
-        let late = match self.settings().time_limit {
-            TimeLimit::OnceSolved => {
-                elapsed >= TimeLimit::ONCE_SOLVED && self.0.holds_solution.load(Relaxed)
-            }
+        let is_cancelled = self.settings().cancel.as_ref().is_some_and(CancelToken::is_cancelled);
+        let is_solved = self.0.holds_solution.load(Relaxed);
+        let is_late = match self.settings().time_limit {
+            TimeLimit::OnceSolved => is_solved && elapsed >= TimeLimit::ONCE_SOLVED,
             TimeLimit::Unlimited => false,
             TimeLimit::After(limit) => elapsed >= limit,
         };
-        if late {
-            return Err(Halt::Stopped(StopReason::Time));
+        if is_cancelled || self.0.is_abandoned.load(Relaxed) {
+            Err(Halt::Stopped(StopReason::Cancelled))
+        } else if is_late {
+            Err(Halt::Stopped(StopReason::Time))
+        } else if crate::system::overrun::is_current() {
+            Err(Halt::MEMORY)
+        } else if self.0.is_halted.load(Relaxed) {
+            Err(Halt::Stopped(StopReason::Cancelled))
+        } else {
+            Ok(())
         }
-        if crate::system::overrun::is_current() {
-            return Err(Halt::MEMORY);
-        }
-        if self.0.is_halted.load(Relaxed) {
-            return Err(Halt::Stopped(StopReason::Cancelled));
-        }
-        Ok(())
     }
 
     /// The states expanded, less what live meters have yet to hand in.
@@ -230,7 +226,7 @@ impl Run {
 
     /// Calls the observer, unless it was called less than `gap` ago.
     fn report(&self, elapsed: Duration, gap: Duration) {
-        let Some(Observer(observer)) = &self.settings().observer else { return };
+        let Some(Hidden(observer)) = &self.settings().observer else { return };
         let (now, gap) = (elapsed.as_micros() as u64, gap.as_micros() as u64);
         let due = |last: u64| (now.saturating_sub(last) >= gap).then_some(now.max(last));
         if self.0.reported.fetch_update(Relaxed, Relaxed, due).is_ok() {
@@ -243,8 +239,8 @@ impl Run {
     pub(crate) fn each<T: Send>(
         &self,
         items: &mut [T],
-        work: impl Fn(&mut T) -> Result<(), Halt> + Sync,
-    ) -> Result<(), Halt> {
+        work: impl Fn(&mut T) -> MayHalt + Sync,
+    ) -> MayHalt {
         self.each_if(true, items, work)
     }
 
@@ -253,8 +249,8 @@ impl Run {
         &self,
         parallel: bool,
         items: &mut [T],
-        work: impl Fn(&mut T) -> Result<(), Halt> + Sync,
-    ) -> Result<(), Halt> {
+        work: impl Fn(&mut T) -> MayHalt + Sync,
+    ) -> MayHalt {
         let (count, items) = (items.len(), Mutex::new(items.iter_mut()));
         let work = |_| {
             let item = lock(&items).next();

@@ -1,6 +1,6 @@
 //! What stands for the pool where there are no threads. All work runs on the caller's.
 
-use super::{Halt, Run};
+use super::{MayHalt, Run};
 
 #[expect(clippy::unused_self, reason = "these are the pool's methods")]
 impl Run {
@@ -15,8 +15,8 @@ impl Run {
     pub(crate) fn workers(
         &self,
         count: usize,
-        work: &(dyn Fn(usize) -> Result<(), Halt> + Sync),
-    ) -> Result<(), Halt> {
+        work: &(dyn Fn(usize) -> MayHalt + Sync),
+    ) -> MayHalt {
         (0..count).try_for_each(work)
     }
 }

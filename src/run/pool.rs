@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::{self, Relaxed};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::{Halt, Run};
+use super::{MayHalt, Run};
 use crate::system::stack_bytes;
 
 #[derive(Default)]
@@ -55,8 +55,8 @@ impl Run {
     pub(crate) fn workers(
         &self,
         count: usize,
-        work: &(dyn Fn(usize) -> Result<(), Halt> + Sync),
-    ) -> Result<(), Halt> {
+        work: &(dyn Fn(usize) -> MayHalt + Sync),
+    ) -> MayHalt {
         let pool = if count > 1 { self.pool() } else { None };
         let Some(pool) = pool else { return (0..count).try_for_each(work) };
         let (first, is_halted) = (OnceLock::new(), &self.0.is_halted);

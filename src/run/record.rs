@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::{Error, Explanation, Halt, Outcome, Run, Status, StopReason, lock};
+use super::{Error, Explanation, Halt, MayHalt, Outcome, Run, Status, StopReason, lock};
 use crate::problem::{Cost, Objective, SearchProblem, Solution};
 
 /// The key of the greatest cost allowed, and the limit that sets it.
@@ -305,7 +305,7 @@ impl<'r, S, A, C: Cost> Record<'r, S, A, C> {
     pub(crate) fn into_outcome(
         self,
         run: &Run,
-        ending: Result<(), Halt>,
+        ending: MayHalt,
         explanation: Explanation,
     ) -> Result<Outcome<S, A, C>, Error> {
         let (status, bound, stopped_by) = self.conclude(Halt::split(ending)?);

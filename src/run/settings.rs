@@ -207,14 +207,17 @@ pub(crate) struct CostLimit {
     pub(crate) decimal: f64,
 }
 
+/// A value that is left out of debugging output.
 #[derive(Clone)]
-pub(crate) struct Observer(pub(crate) Arc<dyn Fn(&Progress) + Send + Sync>);
+pub(crate) struct Hidden<T>(pub(crate) T);
 
-impl fmt::Debug for Observer {
+impl<T> fmt::Debug for Hidden<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Observer")
+        f.write_str("Hidden")
     }
 }
+
+type Observer = Arc<dyn Fn(&Progress) + Send + Sync>;
 
 #[derive(Clone, Debug)]
 pub(crate) struct WorkDir {
@@ -247,19 +250,6 @@ impl Hosts {
     }
 }
 
-/// It is left out of debugging output.
-#[derive(Clone)]
-pub(crate) struct Secret(
-    #[cfg_attr(not(feature = "cluster"), expect(dead_code, reason = "only peers prove it"))]
-    pub(crate) Arc<[u8]>,
-);
-
-impl fmt::Debug for Secret {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Secret")
-    }
-}
-
 /// The options of a search; `None` leaves one to its default.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Settings {
@@ -279,10 +269,10 @@ pub(crate) struct Settings {
     pub(crate) depth_limit: Option<u64>,
     pub(crate) work_dir: Option<WorkDir>,
     pub(crate) hosts: Option<Hosts>,
-    pub(crate) secret: Option<Secret>,
+    pub(crate) secret: Option<Hidden<Arc<[u8]>>>,
     pub(crate) rules: Option<crate::system::RulesId>,
     pub(crate) cancel: Option<CancelToken>,
-    pub(crate) observer: Option<Observer>,
+    pub(crate) observer: Option<Hidden<Observer>>,
 }
 
 impl Settings {
@@ -310,20 +300,12 @@ impl Settings {
     /// The key of the greatest cost that a path may have, and the limit that says so. A depth
     /// counts as a cost where every move `costs_one`.
     pub(crate) fn ceiling<C: Cost>(&self, costs_one: bool) -> Option<(u64, StopReason)> {
-        let key = |whole: u64, decimal: f64| {
-            if C::INTEGRAL {
-                whole
-            } else {
-                // A cost that ties with the limit is within it.
-                (decimal * (1.0 + TOLERANCE.max(8.0 * C::ROUNDING))).key()
-            }
-        };
+        // A decimal cost that ties with the limit is within it.
+        let slack = 1.0 + TOLERANCE.max(8.0 * C::ROUNDING);
+        let key = |whole, decimal: f64| if C::INTEGRAL { whole } else { (decimal * slack).key() };
         let cost = self.cost_limit.map(|limit| (key(limit.whole, limit.decimal), StopReason::Cost));
-        match self.depth_limit.filter(|_| costs_one).map(|depth| key(depth, depth as f64)) {
-            Some(depth) if cost.is_none_or(|(cost, _)| depth < cost) => {
-                Some((depth, StopReason::Depth))
-            }
-            _ => cost,
-        }
+        let depth = self.depth_limit.filter(|_| costs_one).map(|depth| key(depth, depth as f64));
+        let tighter = depth.filter(|&depth| cost.is_none_or(|(cost, _)| depth < cost));
+        tighter.map(|depth| (depth, StopReason::Depth)).or(cost)
     }
 }

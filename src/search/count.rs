@@ -6,15 +6,14 @@ use std::iter::FusedIterator;
 
 use num_bigint::BigUint;
 
-use super::Search;
-use super::engines::by_cost_type;
 use super::options::{self, COUNTING, GRAPHING, LISTING, Task};
+use super::{Search, audit};
 use crate::count::{self, Stream, Tally, lazy};
 use crate::graph::StateGraph;
 use crate::plan::{Abilities, Method, Plan, Question};
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::{DynProblem, Engines, Keep, Objective, SearchProblem, Solution};
-use crate::run::{Claims, Error, Explanation, Halt, Run, Stats, StopReason};
+use crate::run::{Claims, Error, Explanation, Halt, MayHalt, Run, Stats, StopReason};
 use crate::strategy::learning;
 
 impl Search {
@@ -125,12 +124,12 @@ impl Search {
             let fault = "a model that distinguishes only some variables cannot be listed by cost";
             return Err(Error::InvalidOption(fault.into()));
         }
-        let ceiling = self.settings.ceiling::<P::Cost>(!has.step_cost);
+        let (ceiling, one_cost) = (self.settings.ceiling::<P::Cost>(!has.step_cost), has.one_cost);
         Solutions::new(Question::Cheapest, has, run, &|method, run| {
             let all: Stream<'p, P> = match method {
                 Method::Yen => Box::new(lazy::by_yen(problem, run.clone())),
                 Method::Invariant => Box::new(std::iter::empty()),
-                _ => Box::new(lazy::cheapest_first(problem, has.one_cost, run.clone())),
+                _ => Box::new(lazy::cheapest_first(problem, one_cost, run.clone())),
             };
             Ok(Some(Box::new(all.map(move |found| match (found?, ceiling) {
                 (it, Some((most, limit))) if it.cost().key() > most => Err(Halt::Stopped(limit)),
@@ -173,28 +172,39 @@ impl Search {
         best: Option<Objective>,
     ) -> Result<Count, Error> {
         let has = Abilities::of(problem, best.unwrap_or(Objective::Any), Keep::Both, true);
+        let keep = if self.settings.is_distinct { Keep::Both } else { Keep::Goals };
+        let count = |method: Method, tally: Tally<'_>| {
+            if const { P::ENGINES.contains(Engines::ALL) } || method.is_hot(&has) {
+                count::count(problem, method, tally)
+            } else if const { P::Cost::INTEGRAL } {
+                COUNT_BOXED.0(&DynProblem::opaque(problem).0, method, tally)
+            } else {
+                COUNT_BOXED.1(&DynProblem::opaque(problem).0, method, tally)
+            }
+        };
+        self.count_with(&has, best, &count, &|run, it| audit::counted(problem, run, keep, it))
+    }
+
+    /// The part of a count that is not compiled for each problem.
+    fn count_with(
+        &self,
+        has: &Abilities,
+        best: Option<Objective>,
+        count: &dyn Fn(Method, Tally<'_>) -> MayHalt,
+        audit: &dyn Fn(&Run, MayHalt) -> MayHalt,
+    ) -> Result<Count, Error> {
         let (run, settings) = (self.begin_for(&COUNTING)?, &self.settings);
-        options::require_for_all(settings, &has, best)?;
-        let plan = Plan::new(Question::Count(best), &has, &run);
+        options::require_for_all(settings, has, best)?;
+        let plan = Plan::new(Question::Count(best), has, &run);
         let (claims, number) = (Claims::<u64>::new(Objective::Any, None, None), RefCell::default());
-        let (ending, explanation) = plan.run(&run, &claims, None, &mut |method| {
-            if let Method::Learning(_) = method {
-                let formulation = learning::stated(problem);
-                return learning::begin_count(&formulation, best, (&run, &claims), &number);
+        let (ending, explanation) = plan.run(&claims, None, &mut |method| {
+            if let (Method::Learning(_), Some(formulation)) = (method, &has.formulation) {
+                return learning::begin_count(formulation, best, (&run, &claims), &number);
             }
             let number = &mut number.borrow_mut();
-            let tally = Tally { best, run: &run, standing: &claims, number };
-            if const { !P::ENGINES.contains(Engines::ALL) } && !method.is_hot(&has) {
-                by_cost_type!(P::Cost, count_boxed = COUNT_BOXED, {
-                    count_boxed(&DynProblem::opaque(problem).0, method, tally)?;
-                });
-            } else {
-                count::count(problem, method, tally)?;
-            }
-            Ok(None)
+            count(method, Tally { best, run: &run, standing: &claims, number }).map(|()| None)
         });
-        let keep = if settings.is_distinct { Keep::Both } else { Keep::Goals };
-        let mut stopped_by = Halt::split(super::audit::counted(problem, &run, keep, ending))?;
+        let mut stopped_by = Halt::split(audit(&run, ending))?;
         let mut number = number.take();
         // A merged state or another thread can take the count past its limit.
         if let Some(limit) = settings.count_limit.map(BigUint::from).filter(|it| number >= *it) {
@@ -217,7 +227,7 @@ impl Search {
     }
 }
 
-type CountBoxed<C> = fn(&DynProblem<'_, C>, Method, Tally<'_>) -> Result<(), Halt>;
+type CountBoxed<C> = fn(&DynProblem<'_, C>, Method, Tally<'_>) -> MayHalt;
 
 static COUNT_BOXED: (CountBoxed<i128>, CountBoxed<f64>) = (
     |problem, method, tally| count::count(problem, method, tally),
@@ -330,9 +340,10 @@ impl<'p, P: SearchProblem> Solutions<'p, P> {
         list: List<'_, 'p, P>,
     ) -> Result<Self, Error> {
         // A listing outlives its call, so it could not borrow a boxed problem.
-        let plan = Plan::new(question, &Abilities { engines: Engines::ALL, ..has }, &run);
+        let has = Abilities { engines: Engines::ALL, ..has };
+        let plan = Plan::new(question, &has, &run);
         let (claims, mut stream) = (Claims::<u64>::new(Objective::Any, None, None), None);
-        let (ending, explanation) = plan.run(&run, &claims, None, &mut |method| {
+        let (ending, explanation) = plan.run(&claims, None, &mut |method| {
             stream = list(method, &run)?.inspect(|_| claims.prove_complete());
             Ok(None)
         });

@@ -11,7 +11,7 @@ use crate::count::tight::Tight;
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::implicit::View;
 use crate::problem::{SearchProblem, Solution};
-use crate::run::{Error, Halt, Run, Stats, StopReason};
+use crate::run::{Error, Halt, MayHalt, Run, Stats, StopReason};
 use crate::strategy::best_first::{self, BestFirst, Order, SpareTree};
 use crate::strategy::path::lift;
 
@@ -151,7 +151,7 @@ impl<'p, P: SearchProblem> NearestFirst<'p, P> {
         }
     }
 
-    fn end(&mut self, ending: Result<(), Halt>) -> Result<(), Error> {
+    fn end(&mut self, ending: MayHalt) -> Result<(), Error> {
         let split = Halt::split(ending);
         self.ending = Some((split.clone().unwrap_or(Some(StopReason::Incomplete)), self.stats()));
         split.map(drop)
@@ -209,9 +209,8 @@ impl<P: SearchProblem> FusedIterator for NearestFirst<'_, P> {}
 
 impl<P: SearchProblem> fmt::Debug for NearestFirst<'_, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("NearestFirst")
-            .field("stopped_by", &self.stopped_by())
-            .finish_non_exhaustive()
+        let stopped_by = self.stopped_by();
+        f.debug_struct("NearestFirst").field("stopped_by", &stopped_by).finish_non_exhaustive()
     }
 }
 

@@ -4,12 +4,12 @@
 use std::cell::Cell;
 
 use crate::pattern::Schedule;
-use crate::plan::{Method, Plan};
-use crate::problem::absent::either_by_type;
+use crate::plan::{Begin, Method, Plan};
+use crate::problem::absent::needing;
 use crate::problem::cost::convert;
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::{Cost, DynProblem, Engines, Objective, SearchProblem, SolutionOf};
-use crate::run::{Explanation, Halt, Record, RecordOf, Run, Strategy, valid};
+use crate::run::{Explanation, MayHalt, Record, RecordOf, Run, Strategy, valid};
 use crate::strategy::backtrack::Effort;
 use crate::strategy::beam::{self, Widths};
 use crate::strategy::best_first::{self, Order, SpareTree};
@@ -23,21 +23,6 @@ const DEFAULT_WIDTH: usize = 1000;
 /// Where best-first and breadth-first search take their memory from, and leave it.
 type Spares<'a, S, C> = (&'a Cell<SpareTree<S, C>>, &'a Cell<SpareSweep<S>>);
 
-/// Evaluates `$body` with `$name` as the first of two `$entries` if `$cost` is an integer, and as the
-/// second if it is a decimal. A boxed problem's cost is then `i128` or `f64`.
-macro_rules! by_cost_type {
-    ($cost:ty, $name:ident = $entries:expr, $body:expr) => {
-        if const { <$cost as $crate::problem::cost::sealed::Sealed>::INTEGRAL } {
-            let $name = $entries.0;
-            $body
-        } else {
-            let $name = $entries.1;
-            $body
-        }
-    };
-}
-pub(super) use by_cost_type;
-
 type BeginBoxed<C> = for<'a, 'p> fn(
     &'a DynProblem<'p, C>,
     Method,
@@ -45,33 +30,49 @@ type BeginBoxed<C> = for<'a, 'p> fn(
     &'a RecordOf<'a, DynProblem<'p, C>>,
 ) -> Begun<'a>;
 
-/// A static is compiled here, and not in the crate that uses it.
-pub(super) static BEGIN_BOXED: (BeginBoxed<i128>, BeginBoxed<f64>) = (
+/// For integral costs, and for decimal ones. A static is compiled here, and not in the crate that
+/// uses it.
+static BEGIN_BOXED: (BeginBoxed<i128>, BeginBoxed<f64>) = (
     |problem, method, run, record| begin(problem, method, run, record, None),
     |problem, method, run, record| begin(problem, method, run, record, None),
 );
 
-/// Runs a plan for one solution, of which some steps are not hot.
-pub(super) fn run_partly_boxed<P: SearchProblem, C: Cost>(
+/// Runs a plan for one solution, and leaves what it finds in the record.
+pub(super) fn run<P: SearchProblem>(
     problem: &P,
-    (plan, schedule): (&Plan, Option<Schedule<'_>>),
-    run: &Run,
+    (plan, schedule): (&Plan<'_>, Option<Schedule<'_>>),
     record: &RecordOf<'_, P>,
     spares: Spares<'_, P::State, P::Cost>,
+) -> (MayHalt, Explanation) {
+    let begin_hot = &mut |method| begin(problem, method, plan.run, record, Some(spares));
+    if const { P::ENGINES.contains(Engines::ALL) } || plan.is_hot() {
+        plan.run(record, schedule, begin_hot)
+    } else if const { P::Cost::INTEGRAL } {
+        run_partly_boxed(problem, (plan, schedule), record, begin_hot, BEGIN_BOXED.0)
+    } else {
+        run_partly_boxed(problem, (plan, schedule), record, begin_hot, BEGIN_BOXED.1)
+    }
+}
+
+fn run_partly_boxed<P: SearchProblem, C: Cost>(
+    problem: &P,
+    (plan, schedule): (&Plan<'_>, Option<Schedule<'_>>),
+    record: &RecordOf<'_, P>,
+    begin_hot: Begin<'_, '_>,
     begin_boxed: BeginBoxed<C>,
-) -> (Result<(), Halt>, Explanation) {
+) -> (MayHalt, Explanation) {
     let (boxed, codec) = DynProblem::opaque(problem);
     let unbox = |path: &SolutionOf<DynProblem<'_, C>>| codec.solution(path, convert(path.cost()));
     let listener = |better: &_| record.adopt(unbox(better), true);
     let sibling = record.sibling().heard_by(&listener);
-    let result = plan.run(run, record, schedule, &mut |method| {
-        if method.is_hot(&plan.has) {
-            return begin(problem, method, run, record, Some(spares));
+    let result = plan.run(record, schedule, &mut |method| {
+        if method.is_hot(plan.has) {
+            return begin_hot(method);
         }
         if let Some(incumbent) = record.solution() {
             sibling.adopt(codec.box_solution(incumbent), false);
         }
-        begin_boxed(&boxed, method, run, &sibling)
+        begin_boxed(&boxed, method, plan.run, &sibling)
     });
     if let Some(path) = sibling.take_nearest() {
         record.note_nearest(unbox(&path));
@@ -80,7 +81,7 @@ pub(super) fn run_partly_boxed<P: SearchProblem, C: Cost>(
 }
 
 /// Begins a method whose engine is hot for the problem. No other is compiled.
-pub(super) fn begin<'a, P: SearchProblem>(
+fn begin<'a, P: SearchProblem>(
     problem: &'a P,
     method: Method,
     run: &'a Run,
@@ -92,7 +93,7 @@ pub(super) fn begin<'a, P: SearchProblem>(
             if const { P::ENGINES.contains(Engines::$engine) } { $begun } else { unreachable!() }
         };
     }
-    let (settings, ran) = (run.settings(), |ending: Result<(), Halt>| ending.map(|()| None));
+    let (settings, ran) = (run.settings(), |ending: MayHalt| ending.map(|()| None));
     let is_search = !matches!(method, Method::Invariant | Method::Direct | Method::FirstPath(_));
     let is_blind = method == Method::BestFirst(Strategy::Dijkstra);
     if is_search && !is_blind && record.objective() != Objective::Longest {
@@ -112,13 +113,12 @@ pub(super) fn begin<'a, P: SearchProblem>(
         Method::Bfs { prunes } => {
             hot!(BREADTH_FIRST, bfs::begin(problem, prunes, run, record, spares.map(|it| it.1)))
         }
-        Method::Bidirectional => either_by_type(
+        Method::Bidirectional => needing(
             || problem.goals(),
             || match problem.step_cost() {
                 Some(_) => hot!(BEST_FIRST, bidirectional::by_cost(problem, run, record)),
                 None => hot!(BREADTH_FIRST, bidirectional::by_layers(problem, run, record)),
             },
-            || unreachable!(),
         ),
         Method::BestFirst(strategy) => {
             let (order, spare) = (Order::of(strategy, settings), spares.map(|it| it.0));
@@ -139,7 +139,9 @@ pub(super) fn begin<'a, P: SearchProblem>(
             let mut work = || backtrack::solve(problem, objective, Effort::FULL, run, record);
             run.within(expansions, &mut work).map(|_| None)
         }),
-        Method::Learning(objective) => learning::begin(problem, objective, run, record),
+        Method::Learning(objective) => {
+            needing(|| problem.in_place(), || learning::begin(problem, objective, run, record))
+        }
         Method::Graph(states) => hot!(GRAPH, ran(longest::on_graph(problem, states, run, record))),
         Method::Disk => hot!(DISK, ran(disk::search(problem, run, record))),
         Method::BacktrackToGraph(_) | Method::BestGraph | Method::Yen | Method::SharedCount => {
@@ -149,13 +151,12 @@ pub(super) fn begin<'a, P: SearchProblem>(
 }
 
 /// No solution costs less than the least estimate of a start.
-fn bound_by_starts<P: SearchProblem>(problem: &P, record: &RecordOf<'_, P>) -> Result<(), Halt> {
+fn bound_by_starts<P: SearchProblem>(problem: &P, record: &RecordOf<'_, P>) -> MayHalt {
     let (Some(heuristic), mut least) = (problem.heuristic(), None) else { return Ok(()) };
     for start in problem.starts() {
         let estimate = heuristic(&start);
-        let key =
-            if estimate == Cost::DEAD_END { P::Cost::GREATEST } else { valid(estimate)? }.key();
-        least = Some(least.map_or(key, |least: u64| least.min(key)));
+        let bound = if estimate == Cost::DEAD_END { P::Cost::GREATEST } else { valid(estimate)? };
+        least = Some(bound.key().min(least.unwrap_or(u64::MAX)));
     }
     least.inspect(|&least| record.prove_key(least));
     Ok(())
@@ -168,7 +169,7 @@ fn first_path<P: SearchProblem>(
     method: Method,
     run: &Run,
     record: &RecordOf<'_, P>,
-) -> Result<(), Halt> {
+) -> MayHalt {
     let found = Record::detached(Objective::Shortest);
     let ending = begin(problem, method, run, &found, None)
         .and_then(|engine| engine.map_or(Ok(Turn::Ended), |mut engine| engine(u64::MAX)));

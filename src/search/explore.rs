@@ -3,14 +3,15 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
-use super::Search;
-use super::engines::by_cost_type;
 use super::options::EXPLORING;
+use super::{Search, audit};
 use crate::disk::{self, NextSize};
-use crate::plan::{Abilities, Plan, Question};
+use crate::plan::{Abilities, Method, Plan, Question};
+use crate::problem::cost::sealed::Sealed;
+use crate::problem::erased::Codec;
 use crate::problem::implicit::View;
 use crate::problem::{DynProblem, DynState, Engines, Keep, Objective, SearchProblem, Symmetry};
-use crate::run::{Claims, Error, Explanation, Halt, Run, Stats, StopReason, Store, lock};
+use crate::run::{Claims, Error, Explanation, Halt, MayHalt, Run, Stats, StopReason, Store, lock};
 use crate::strategy::layers::{SpareSweep, Sweep};
 
 /// The result of [`Search::explore`]: how many states lie at each depth from the starts.
@@ -143,61 +144,69 @@ impl Search {
         count: usize,
     ) -> Result<(Exploration, Vec<P::State>), Error> {
         let has = Abilities::of(problem, Objective::Any, Keep::Starts, false);
-        let run = self.begin_for(&EXPLORING)?;
+        let mut farthest = (0, Vec::new());
+        let exploration = self.explore_with(&has, &mut |method, run, count_layers| {
+            let wanted = (count_layers, count);
+            let ending = if const { P::ENGINES.contains(Engines::ALL) } || method.is_hot(&has) {
+                sweep(problem, run, wanted, &mut farthest)
+            } else {
+                let (codec, mut found) = (Codec::new(), (0, Vec::new()));
+                let ending = if const { P::Cost::INTEGRAL } {
+                    SWEEP_BOXED.0(&DynProblem::with_codec(problem, codec), run, wanted, &mut found)
+                } else {
+                    SWEEP_BOXED.1(&DynProblem::with_codec(problem, codec), run, wanted, &mut found)
+                };
+                farthest = (found.0, found.1.iter().map(|it| codec.state(it).clone()).collect());
+                ending
+            };
+            audit::counted(problem, run, Keep::Starts, ending)
+        })?;
+        // A work folder may hold more layers than the limit on depth.
+        let is_last = farthest.0 + 1 == exploration.layers.len() as u64;
+        Ok((exploration, if is_last { farthest.1 } else { Vec::new() }))
+    }
+
+    /// The part of an exploration that is not compiled for each problem.
+    fn explore_with(&self, has: &Abilities, sweep: RunSweep<'_>) -> Result<Exploration, Error> {
+        let (run, mut layers) = (self.begin_for(&EXPLORING)?, Vec::new());
         if self.settings.store == Store::Ranked && has.ranks.is_none() {
             return Err(Error::InvalidOption("the ranked store needs a ranking".into()));
         }
-        let (mut layers, mut farthest) = (Vec::new(), (0, Vec::new()));
         let claims = Claims::<u64>::new(Objective::Any, None, None);
-        let plan = Plan::new(Question::Explore, &has, &run);
-        let (ending, explanation) = plan.run(&run, &claims, None, &mut |method| {
-            let count_layers = &mut |next: NextSize<'_>| count_layers(&run, &mut layers, next);
-            if const { !P::ENGINES.contains(Engines::ALL) } && !method.is_hot(&has) {
-                by_cost_type!(P::Cost, sweep_boxed = SWEEP_BOXED, {
-                    let ((boxed, codec), mut found) =
-                        (DynProblem::opaque(problem), (0, Vec::new()));
-                    let ending = sweep_boxed(&boxed, &run, count_layers, count, &mut found);
-                    farthest =
-                        (found.0, found.1.iter().map(|it| codec.state(it).clone()).collect());
-                    ending?;
-                });
-            } else {
-                sweep(problem, &run, count_layers, count, &mut farthest)?;
-            }
+        let plan = Plan::new(Question::Explore, has, &run);
+        let (ending, explanation) = plan.run(&claims, None, &mut |method| {
+            sweep(method, &run, &mut |next| count_layers(&run, &mut layers, next))?;
             claims.prove_complete();
             Ok(None)
         });
-        let ending = super::audit::counted(problem, &run, Keep::Starts, ending);
-        let (stopped_by, stats) = (Halt::split(ending)?, run.stats());
-        // A work folder may hold more layers than the limit on depth.
-        let is_last = farthest.0 + 1 == layers.len() as u64;
-        let exploration = Exploration { layers, stopped_by, stats, explanation };
-        Ok((exploration, if is_last { farthest.1 } else { Vec::new() }))
+        Ok(Exploration {
+            layers,
+            stopped_by: Halt::split(ending)?,
+            stats: run.stats(),
+            explanation,
+        })
     }
 }
 
-type CountLayers<'a> = &'a mut dyn FnMut(NextSize<'_>) -> Result<(), Halt>;
-type SweepBoxed<C> = for<'p> fn(
-    &DynProblem<'p, C>,
-    &Run,
-    CountLayers<'_>,
-    usize,
-    &mut (u64, Vec<DynState<'p>>),
-) -> Result<(), Halt>;
+type CountLayers<'a> = &'a mut dyn FnMut(NextSize<'_>) -> MayHalt;
+type RunSweep<'a> = &'a mut dyn FnMut(Method, &Run, CountLayers<'_>) -> MayHalt;
+/// What takes the sizes of the layers, and how many of the farthest states to keep.
+type Wanted<'a> = (CountLayers<'a>, usize);
+type SweepBoxed<C> =
+    for<'p> fn(&DynProblem<'p, C>, &Run, Wanted<'_>, &mut (u64, Vec<DynState<'p>>)) -> MayHalt;
 
 static SWEEP_BOXED: (SweepBoxed<i128>, SweepBoxed<f64>) = (
-    |problem, run, count_layers, most, farthest| sweep(problem, run, count_layers, most, farthest),
-    |problem, run, count_layers, most, farthest| sweep(problem, run, count_layers, most, farthest),
+    |problem, run, wanted, farthest| sweep(problem, run, wanted, farthest),
+    |problem, run, wanted, farthest| sweep(problem, run, wanted, farthest),
 );
 
 /// As [`disk::explore`], on disk or in memory, by an engine that is hot for the problem.
 fn sweep<P: SearchProblem>(
     problem: &P,
     run: &Run,
-    count_layers: CountLayers<'_>,
-    most: usize,
+    (count_layers, most): Wanted<'_>,
     farthest: &mut (u64, Vec<P::State>),
-) -> Result<(), Halt> {
+) -> MayHalt {
     let settings = run.settings();
     let view = View::new(problem).reduced((!settings.ignores_symmetry).then_some(Keep::Starts));
     if const { P::ENGINES.contains(Engines::DISK) } && settings.is_external() {
@@ -234,7 +243,7 @@ fn sweep<P: SearchProblem>(
 }
 
 /// Lists the sizes that `advance` gives, up to the first that is zero.
-fn count_layers(run: &Run, layers: &mut Vec<u64>, advance: NextSize<'_>) -> Result<(), Halt> {
+fn count_layers(run: &Run, layers: &mut Vec<u64>, advance: NextSize<'_>) -> MayHalt {
     let (mut lease, mut total) = (run.lease(), 0_u64);
     while run.settings().depth_limit.is_none_or(|limit| layers.len() as u64 <= limit) {
         run.show_depth(layers.len() as u64);

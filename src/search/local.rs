@@ -41,18 +41,16 @@ impl Search {
             |state: &S| Ok::<_, Infallible>(successors(state).into_iter().map(|it| (it, 1)));
         let (graph, is_goal) = (Closures::new(start, priced, |_: &S| 0), RefCell::new(is_goal));
         let first_goal = |states: &[S]| states.iter().position(&mut *is_goal.borrow_mut());
-        let ending =
-            Serial::new(&graph, &run, true, SpareSweep::default()).and_then(|mut sweep| {
-                let mut step = |_| Ok((sweep.advance(&first_goal)?, sweep.width(), 0));
-                if let (_, Some(goal)) =
-                    Depth::new(true).resume(&run, &record, u64::MAX, &mut step)?
-                {
-                    let mut path = sweep.ancestors(&goal);
-                    path.reverse();
-                    record.offer(solution(&path, path.len() as u64 - 1));
-                }
-                Ok(())
-            });
+        let sweep = Serial::new(&graph, &run, true, SpareSweep::default());
+        let ending = sweep.and_then(|mut sweep| {
+            let mut step = |_| Ok((sweep.advance(&first_goal)?, sweep.width(), 0));
+            if let (_, Some(goal)) = Depth::new(true).resume(&run, &record, u64::MAX, &mut step)? {
+                let mut path = sweep.ancestors(&goal);
+                path.reverse();
+                record.offer(solution(&path, path.len() as u64 - 1));
+            }
+            Ok(())
+        });
         record.into_outcome(&run, ending, Explanation::default())
     }
 
@@ -142,13 +140,10 @@ impl Search {
         let ending = search.and_then(|mut search| {
             search.allow_deferring();
             let found = search.find_goal(&record, &mut { u64::MAX }, |state| {
-                match graph.failure.take().map_or_else(|| is_goal(state), Err) {
-                    Ok(is_goal) => Ok(is_goal),
-                    Err(failure) => {
-                        graph.failure.set(Some(failure));
-                        Err(Halt::Found)
-                    }
-                }
+                graph.failure.take().map_or_else(|| is_goal(state), Err).map_err(|failure| {
+                    graph.failure.set(Some(failure));
+                    Halt::Found
+                })
             });
             let path = |to| solution(&search.tree.path(to), search.tree.cost(to));
             match (&found, search.nearest()) {

@@ -23,8 +23,7 @@ pub use stepper::Stepper;
 use crate::pattern::{self, BuildError, Pattern, PatternDatabase, Tables};
 use crate::problem::{Cost, Objective};
 use crate::run::{
-    CancelToken, CostLimit, Hosts, Observer, Progress, Secret, Settings, Store, Strategy,
-    TimeLimit, WorkDir,
+    CancelToken, CostLimit, Hidden, Hosts, Progress, Settings, Store, Strategy, TimeLimit, WorkDir,
 };
 use crate::system::RulesId;
 
@@ -171,7 +170,7 @@ impl Search {
     /// Calls `observer` on each better solution, as the bound tightens, and otherwise about twenty
     /// times a second, from any of the search's threads.
     pub fn on_progress(mut self, observer: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
-        self.settings.observer = Some(Observer(Arc::new(observer)));
+        self.settings.observer = Some(Hidden(Arc::new(observer)));
         self
     }
 
@@ -214,7 +213,7 @@ impl Search {
     /// What the processes of a shared search prove to one another that they know: 16 bytes or more.
     /// It is needed unless all the [hosts](Self::hosts) are loopback addresses. It is never sent.
     pub fn secret(mut self, secret: impl AsRef<[u8]>) -> Self {
-        self.settings.secret = Some(Secret(secret.as_ref().into()));
+        self.settings.secret = Some(Hidden(secret.as_ref().into()));
         self
     }
 

@@ -137,16 +137,14 @@ pub(super) fn require(settings: &Settings, has: &Abilities) -> Result<(), Error>
         return Err(Error::InvalidOption(format!("this search takes no {WORK_DIR}")));
     }
     let is_limited = settings.cost_limit.is_some() || settings.depth_limit.is_some();
+    let finds_longest =
+        matches!(strategy, Auto | Bfs | Dfs | Anytime | Learning | LongestPath | Direct);
     let reason = match (objective, strategy) {
         (Shortest | Any, LongestPath) => "needs the longest objective",
         (Longest, Bfs | Anytime) if !has.acyclic => {
             "needs an acyclic problem to find a longest path"
         }
-        (Longest, _)
-            if ![Auto, Bfs, Dfs, Anytime, Learning, LongestPath, Direct].contains(&strategy) =>
-        {
-            "finds only shortest paths"
-        }
+        (Longest, _) if !finds_longest => "finds only shortest paths",
         (_, AStar | WeightedAStar | Greedy | Beam | IdaStar) if !has.heuristic => {
             "needs a heuristic"
         }
@@ -167,7 +165,7 @@ pub(super) fn require(settings: &Settings, has: &Abilities) -> Result<(), Error>
         _ if store == Store::Ranked && has.ranks.is_none() => {
             "needs a ranking to use the ranked store"
         }
-        _ if is_limited && objective != Objective::Shortest => {
+        _ if is_limited && objective != Shortest => {
             "takes a limit on cost or depth only for a shortest path"
         }
         (_, Dfs | WeightedAStar | Greedy) if is_limited => {

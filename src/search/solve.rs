@@ -6,15 +6,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::{fmt, thread};
 
-use super::engines::{BEGIN_BOXED, begin, by_cost_type, run_partly_boxed};
 use super::options::{self, SOLVING};
-use super::{Search, audit};
+use super::{Search, audit, engines};
 use crate::pattern::Schedule;
 use crate::plan::{Abilities, Plan, Question};
-use crate::problem::{Engines, Keep, Objective, SearchProblem, Solution};
+use crate::problem::{Keep, Objective, SearchProblem, Solution};
 use crate::run::{
-    Error, Explanation, Halt, Observer, Outcome, Progress, REPORT_EVERY, Record, RecordOf, Run,
-    Strategy, lock,
+    Error, Explanation, Halt, Hidden, MayHalt, Outcome, Progress, REPORT_EVERY, Record, RecordOf,
+    Run, Strategy, lock,
 };
 use crate::strategy::best_first::SpareTree;
 use crate::strategy::direct;
@@ -75,8 +74,8 @@ impl Search {
         problem: &P,
         workspace: &mut Workspace<P::State, P::Cost>,
     ) -> Result<Outcome<P::State, P::Action, P::Cost>, Error> {
-        let (run, plan, record) = self.begin_solving(problem)?;
-        let (ending, steps) = self.run_plan(problem, &plan, &run, &record, workspace);
+        let (run, has, record) = self.begin_solving(problem)?;
+        let (ending, steps) = self.run_plan(problem, &has, &run, &record, workspace);
         record.into_outcome(&run, ending, steps)
     }
 
@@ -102,15 +101,12 @@ impl Search {
         problem: &P,
         solution: Solution<P::State, P::Action, P::Cost>,
     ) -> Result<Outcome<P::State, P::Action, P::Cost>, Error> {
-        let (run, plan, record) = self.begin_solving(problem)?;
-        let replayed = direct::replay(problem, &solution, &run, "the solution to improve");
-        let (ending, steps) = match replayed {
-            Ok(()) => {
-                record.offer(solution);
-                self.run_plan(problem, &plan, &run, &record, &mut Workspace::new())
-            }
-            Err(halt) => (Err(halt), Explanation::default()),
-        };
+        let (run, has, record) = self.begin_solving(problem)?;
+        if let Err(halt) = direct::replay(problem, &solution, &run, "the solution to improve") {
+            return record.into_outcome(&run, Err(halt), Explanation::default());
+        }
+        record.offer(solution);
+        let (ending, steps) = self.run_plan(problem, &has, &run, &record, &mut Workspace::new());
         record.into_outcome(&run, ending, steps)
     }
 
@@ -148,15 +144,15 @@ impl Search {
         };
         // A run keeps its progress up to date only for an observer.
         let mut search = self.clone();
-        search.settings.observer.get_or_insert_with(|| Observer(Arc::new(|_| {})));
-        let (run, plan, record) = search.begin_solving(problem)?;
+        search.settings.observer.get_or_insert_with(|| Hidden(Arc::new(|_| {})));
+        let (run, has, record) = search.begin_solving(problem)?;
         let (record, is_over) = (record.heard_by(&listener), AtomicBool::new(false));
         let work = || {
             let _wake = OnDrop(|| {
                 is_over.store(true, Ordering::Release);
                 caller.unpark();
             });
-            self.run_plan(problem, &plan, &run, &record, &mut Workspace::new())
+            self.run_plan(problem, &has, &run, &record, &mut Workspace::new())
         };
         let (ending, explanation) = thread::scope(|scope| {
             let worker = thread::Builder::new().stack_size(stack_bytes()).spawn_scoped(scope, work);
@@ -184,36 +180,30 @@ impl Search {
     fn begin_solving<'r, P: SearchProblem>(
         &self,
         problem: &P,
-    ) -> Result<(Run, Plan, RecordOf<'r, P>), Error> {
+    ) -> Result<(Run, Abilities, RecordOf<'r, P>), Error> {
         let (settings, run) = (&self.settings, self.begin_for(&SOLVING)?);
         let cycles_matter =
             settings.objective != Objective::Shortest || settings.strategy == Strategy::Anytime;
         let has = Abilities::of(problem, settings.objective, Keep::Goals, cycles_matter);
         options::require(settings, &has)?;
         let record = Record::new(&run, settings.ceiling::<P::Cost>(!has.step_cost));
-        let plan = Plan::new(Question::Solve, &has, &run);
-        Ok((run, plan, record))
+        Ok((run, has, record))
     }
 
-    /// Runs a plan, and leaves what it finds in the record.
+    /// Makes a plan, runs it and audits what it leaves in the record.
     fn run_plan<P: SearchProblem>(
         &self,
         problem: &P,
-        plan: &Plan,
+        has: &Abilities,
         run: &Run,
         record: &RecordOf<'_, P>,
         workspace: &mut Workspace<P::State, P::Cost>,
-    ) -> (Result<(), Halt>, Explanation) {
+    ) -> (MayHalt, Explanation) {
         let spares = (Cell::from_mut(&mut workspace.tree), Cell::from_mut(&mut workspace.sweep));
         let (was_given, tables) = (record.was_offered(), self.tables.as_ref());
         let schedule = problem.stronger_heuristic().map(|it| Schedule::new(Some(it), tables, run));
-        let (ending, steps) = if const { !P::ENGINES.contains(Engines::ALL) } && !plan.is_hot() {
-            by_cost_type!(P::Cost, begin_boxed = BEGIN_BOXED, {
-                run_partly_boxed(problem, (plan, schedule), run, record, spares, begin_boxed)
-            })
-        } else {
-            plan.run(run, record, schedule, &mut |it| begin(problem, it, run, record, Some(spares)))
-        };
+        let plan = Plan::new(Question::Solve, has, run);
+        let (ending, steps) = engines::run(problem, (&plan, schedule), record, spares);
         match ending {
             Err(Halt::Failed(_)) => (ending, steps),
             _ => (audit::solved(problem, run, record, (&steps, was_given)).and(ending), steps),

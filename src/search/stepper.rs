@@ -8,7 +8,7 @@ use super::options::{self, STEPPING};
 use crate::plan::Abilities;
 use crate::problem::implicit::View;
 use crate::problem::{Keep, Objective, SearchProblem, Solution};
-use crate::run::{Error, Explanation, Halt, Outcome, Record, RecordOf, Run, Stats, Strategy};
+use crate::run::{Error, Explanation, MayHalt, Outcome, Record, RecordOf, Run, Stats, Strategy};
 use crate::strategy::best_first::{self, BestFirst, Order, SpareTree};
 use crate::strategy::path::lift;
 use crate::system::Instant;
@@ -75,7 +75,7 @@ impl Search {
 pub struct Stepper<'p, P: SearchProblem> {
     search: Option<BestFirst<View<'p, P>>>,
     record: RecordOf<'p, P>,
-    ending: Option<Result<(), Halt>>,
+    ending: Option<MayHalt>,
     run: Run,
 }
 

@@ -83,9 +83,7 @@ impl<T: Zeroable> Zeroed<T> {
         let mut lease = run.lease();
         Ok(Self { items: zeros(length, &mut lease)?, _lease: lease })
     }
-}
 
-impl<T> Zeroed<T> {
     /// The array, which the run no longer pays for.
     pub(crate) fn into_inner(self) -> Box<[T]> {
         self.items

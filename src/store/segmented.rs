@@ -3,7 +3,7 @@
 use std::ops::{Index, IndexMut, Range};
 
 use super::hardware::populate;
-use crate::run::{Halt, Lease};
+use crate::run::{Halt, Lease, MayHalt};
 
 /// A list in segments of `1 << SHIFT` items. Its owner pays for it from a lease.
 ///
@@ -52,7 +52,7 @@ impl<T, const SHIFT: u32> SegmentedVec<T, SHIFT> {
     }
 
     #[inline]
-    pub(crate) fn push(&mut self, item: T, lease: &mut Lease) -> Result<(), Halt> {
+    pub(crate) fn push(&mut self, item: T, lease: &mut Lease) -> MayHalt {
         if self.has_room() {
             self.last.push(item);
             Ok(())
@@ -74,7 +74,7 @@ impl<T, const SHIFT: u32> SegmentedVec<T, SHIFT> {
     /// The first segment grows fourfold up to its full size, so that a short list stays small.
     #[cold]
     #[inline(never)]
-    fn make_room(&mut self, lease: &mut Lease) -> Result<(), Halt> {
+    fn make_room(&mut self, lease: &mut Lease) -> MayHalt {
         let length = self.last.len();
         if length < Self::SEGMENT {
             let wanted = (4 * length).max(Self::FEWEST).min(Self::SEGMENT);

@@ -14,7 +14,7 @@ use ring::Ring;
 pub(crate) use row::Entry;
 use window::Window;
 
-use crate::run::{Halt, Lease};
+use crate::run::{Halt, Lease, MayHalt};
 
 /// Yields the least priority first, and among equals the least tie.
 #[derive(Default)]
@@ -49,12 +49,7 @@ impl Queue {
 
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "a call costs a tenth of a small search")]
-    pub(crate) fn push(
-        &mut self,
-        priority: u64,
-        entry: Entry,
-        lease: &mut Lease,
-    ) -> Result<(), Halt> {
+    pub(crate) fn push(&mut self, priority: u64, entry: Entry, lease: &mut Lease) -> MayHalt {
         let fits = match &mut self.ring {
             Some(ring) => ring.append(priority, entry),
             None => self.window.append(priority, entry),
@@ -62,7 +57,7 @@ impl Queue {
         if fits { Ok(()) } else { self.insert(priority, entry, lease) }
     }
 
-    fn insert(&mut self, priority: u64, entry: Entry, lease: &mut Lease) -> Result<(), Halt> {
+    fn insert(&mut self, priority: u64, entry: Entry, lease: &mut Lease) -> MayHalt {
         if self.ring.is_some() {
             return self.place(priority, entry, lease);
         } else if self.pushes == 0 {
@@ -81,7 +76,7 @@ impl Queue {
 
     /// Puts an entry in the ring or among the outliers, or else gives the ring up.
     #[inline]
-    fn place(&mut self, priority: u64, entry: Entry, lease: &mut Lease) -> Result<(), Halt> {
+    fn place(&mut self, priority: u64, entry: Entry, lease: &mut Lease) -> MayHalt {
         if let Some(ring) = &mut self.ring {
             if ring.insert(priority, entry, lease)? {
                 return Ok(());
@@ -95,7 +90,7 @@ impl Queue {
     }
 
     #[inline]
-    fn push_on_heap(&mut self, priority: u64, entry: Entry, lease: &mut Lease) -> Result<(), Halt> {
+    fn push_on_heap(&mut self, priority: u64, entry: Entry, lease: &mut Lease) -> MayHalt {
         if self.heap.len() == self.heap.capacity() {
             self.enlarge_heap(lease)?;
         }
@@ -104,7 +99,7 @@ impl Queue {
     }
 
     #[cold]
-    fn enlarge_heap(&mut self, lease: &mut Lease) -> Result<(), Halt> {
+    fn enlarge_heap(&mut self, lease: &mut Lease) -> MayHalt {
         let (old, more) = (self.heap.capacity(), self.heap.capacity().max(32));
         lease.grow((old + more) * size_of::<u128>())?;
         self.heap.try_reserve_exact(more).map_err(|_| Halt::MEMORY)?;
@@ -113,7 +108,7 @@ impl Queue {
     }
 
     #[cold]
-    fn leave_window(&mut self, lease: &mut Lease) -> Result<(), Halt> {
+    fn leave_window(&mut self, lease: &mut Lease) -> MayHalt {
         let (mut window, mut first) = (std::mem::take(&mut self.window), [Entry(0)]);
         while let Some((priority, _)) = window.take(&mut first) {
             self.push_on_heap(priority, first[0], lease)?;
@@ -124,7 +119,7 @@ impl Queue {
     }
 
     #[cold]
-    fn try_ring(&mut self, lease: &mut Lease) -> Result<(), Halt> {
+    fn try_ring(&mut self, lease: &mut Lease) -> MayHalt {
         let Some(first) = self.peek() else { return Ok(()) };
         let rows = Ring::most_rows(self.pushes);
         let outliers = self.heap.iter().filter(|&&keyed| unpack(keyed).0 - first >= rows).count();
@@ -144,7 +139,7 @@ impl Queue {
     }
 
     #[cold]
-    fn leave_ring(&mut self, lease: &mut Lease) -> Result<(), Halt> {
+    fn leave_ring(&mut self, lease: &mut Lease) -> MayHalt {
         let Some(mut ring) = self.ring.take() else { return Ok(()) };
         let mut entries = [Entry(0); 32];
         while let Some((priority, count)) = ring.take(&mut entries, lease) {

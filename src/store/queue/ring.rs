@@ -1,7 +1,7 @@
 //! A row for each priority in a window that moves with the search.
 
 use super::row::{Entry, Row, Spares};
-use crate::run::{Halt, Lease};
+use crate::run::{Halt, Lease, MayHalt};
 
 pub(super) struct Ring {
     /// Indexed by priority, modulo the length, which is a power of two.
@@ -78,7 +78,7 @@ impl Ring {
     }
 
     #[cold]
-    fn widen(&mut self, length: usize, lease: &mut Lease) -> Result<(), Halt> {
+    fn widen(&mut self, length: usize, lease: &mut Lease) -> MayHalt {
         lease.grow(length * size_of::<Row>())?;
         let rows = std::iter::repeat_with(Row::default).take(length).collect();
         let old = std::mem::replace(&mut self.rows, rows);

@@ -73,7 +73,7 @@ impl Window {
         let new = (4 * old).max(FEWEST_LINKS);
         lease.grow((new - old) * Self::BYTES_FOR_A_LINK)?;
         self.front.reserve_exact(new - self.front.len());
-        self.links.extend((old + 1..=new).map(|next| (entry, next as u16)));
+        self.links.extend((old..new).map(|at| (entry, at as u16 + 1)));
         self.links[new - 1].1 = replace(&mut self.first_free, old as u16);
         Ok(self.append(priority, entry))
     }

@@ -23,7 +23,7 @@ use super::hardware::zeros;
 use crate::problem::Ranking;
 use crate::problem::erased::hash;
 use crate::problem::implicit::ImplicitGraph;
-use crate::run::{Halt, Lease, Run, Store, footprint};
+use crate::run::{Halt, Lease, MayHalt, Run, Store, footprint};
 
 /// So many states and their slots fit in the cache, so batches have no wait for memory to hide.
 pub(crate) const CACHED_STATES: usize = 1 << 14;
@@ -216,7 +216,7 @@ impl<S: Eq + Hash> Visited<S> {
 
     #[cold]
     #[inline(never)]
-    fn reorganise(&mut self, graph: &impl ImplicitGraph<State = S>) -> Result<(), Halt> {
+    fn reorganise(&mut self, graph: &impl ImplicitGraph<State = S>) -> MayHalt {
         let Self { states, index, promotion, review, lease } = self;
         let Index::Hashed(slots) = index else { return Err(Halt::MEMORY) };
         if let Some(ranking) = graph.ranking()

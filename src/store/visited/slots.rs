@@ -3,7 +3,7 @@
 //! It is written by hand because a general hash set cannot be told to prefetch, and waiting on
 //! memory is most of a large search. A slot takes four bytes.
 
-use crate::run::{Halt, Lease};
+use crate::run::{Halt, Lease, MayHalt};
 use crate::store::hardware::{prefetch, zeros};
 
 /// Open addressing with linear probing.
@@ -106,7 +106,7 @@ impl Slots {
         states: usize,
         lease: &mut Lease,
         hashes_from: Hashes<'_>,
-    ) -> Result<(), Halt> {
+    ) -> MayHalt {
         const BATCH: usize = 512;
         const AHEAD: usize = 24;
         let (live, old) = ((states - self.horizon) as u64, self.words.len() as u64);
