@@ -8,11 +8,12 @@ use std::collections::VecDeque;
 
 use itertools::Itertools;
 
-use crate::graph::interner::{StateSet, reserve};
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::cost::{is_clearly_less, ties};
+use crate::problem::implicit::View;
 use crate::problem::{Cost, Keep, Objective, Ranking, SearchProblem, SolutionOf, Symmetry, moves};
-use crate::run::{Explanation, Halt, RecordOf, Run, Settings, Store, Strategy, footprint};
+use crate::run::{Explanation, Halt, MayHalt, RecordOf, Run, Settings, Store, Strategy};
+use crate::store::Visited;
 use crate::strategy::path::refuted_heuristic;
 
 /// A sample has one state for this many expansions, since a state takes as long as fifty of the
@@ -27,6 +28,9 @@ const GOAL_SEARCH: (u64, u64) = (16, 1 << 18);
 /// A sample also ends once it has listed this many moves for each state that it may have.
 const MOVES_A_STATE: u64 = 256;
 
+const HIDDEN_GOAL: &str =
+    "the symmetry, the ranking or an estimate breaks its law, since it hides a goal";
+
 /// Tests the claims of a search for one solution, which may have begun from one that was given.
 #[inline]
 pub(super) fn solved<P: SearchProblem>(
@@ -34,7 +38,7 @@ pub(super) fn solved<P: SearchProblem>(
     run: &Run,
     record: &RecordOf<'_, P>,
     (explanation, was_given): (&Explanation, bool),
-) -> Result<(), Halt> {
+) -> MayHalt {
     let (&Settings { objective, strategy: asked, .. }, strategy) = (run.settings(), run.strategy());
     // A* checks its own solution, and these others prove theirs without the heuristic.
     let is_checked = explanation.steps().len() == 1
@@ -64,8 +68,8 @@ pub(super) fn counted<P: SearchProblem>(
     problem: &P,
     run: &Run,
     keep: Keep,
-    ending: Result<(), Halt>,
-) -> Result<(), Halt> {
+    ending: MayHalt,
+) -> MayHalt {
     if !matches!(ending, Err(Halt::Failed(_))) {
         sample(problem, run, Some(keep), ending.is_ok(), false)?;
     }
@@ -79,7 +83,7 @@ fn walk<P: SearchProblem>(
     solution: &SolutionOf<P>,
     was_given: bool,
     run: &Run,
-) -> Result<(), Halt> {
+) -> MayHalt {
     // A longer solution is a direct method's. And a move of a constraint problem takes as long to
     // replay as it took to find. Of those, only the start is tested.
     let share = if problem.is_tree() && problem.in_place().is_some() { 64 } else { 1 };
@@ -107,7 +111,7 @@ fn sample<P: SearchProblem>(
     keep: Option<Keep>,
     is_exhaustive: bool,
     denies_goals: bool,
-) -> Result<(), Halt> {
+) -> MayHalt {
     let settings = run.settings();
     let keep = keep.filter(|&keep| !settings.ignores_symmetry && problem.symmetry(keep).is_some());
     if keep.is_none() && problem.ranking().is_none() && !problem.is_reversible() {
@@ -123,7 +127,9 @@ fn sample<P: SearchProblem>(
     let seeks_goal = denies_goals && keep.is_some();
     let visited =
         if seeks_goal { expanded.saturating_mul(GOAL_SEARCH.0).min(GOAL_SEARCH.1) } else { 0 };
-    let mut audit = Audit { problem, keep, denies_goals, moves_left: tested * MOVES_A_STATE };
+    let (view, keeps_goals) = (View::new(problem).reduced(keep), keep != Some(Keep::Starts));
+    let moves_left = tested * MOVES_A_STATE;
+    let mut audit = Audit { view, keeps_goals, denies_goals, moves_left, listed: Vec::new() };
     match audit.visit(tested, visited.max(tested), run) {
         // A limit ends the sample, and not the search, which is over.
         Err(Halt::Stopped(_)) => Ok(()),
@@ -131,60 +137,66 @@ fn sample<P: SearchProblem>(
     }
 }
 
-struct Audit<'p, P> {
-    problem: &'p P,
-    keep: Option<Keep>,
+type Moves<P> = Vec<(<P as SearchProblem>::State, <P as SearchProblem>::Cost)>;
+
+/// Not inlined, so that an audit compiles the problem's `successors` once.
+#[inline(never)]
+fn list<P: SearchProblem>(problem: &P, state: &P::State, all: &mut Moves<P>) {
+    all.clear();
+    problem.successors(state, |it, next| all.push((next, moves::cost(problem, state, &it))));
+}
+
+struct Audit<'p, P: SearchProblem> {
+    view: View<'p, P>,
+    keeps_goals: bool,
     denies_goals: bool,
     moves_left: u64,
+    listed: Moves<P>,
 }
 
 impl<P: SearchProblem> Audit<'_, P> {
     /// Tests the first goals, and so many states of those that it visits: by turns the nearest to a
     /// start and the farthest.
     #[inline(never)]
-    fn visit(&mut self, tested: u64, visited: u64, run: &Run) -> Result<(), Halt> {
-        let (problem, mut lease, mut meter) = (self.problem, run.lease(), run.meter());
-        let broken = |place: String, fault: String| Halt::invalid(format!("{fault}, at {place}"));
+    fn visit(&mut self, tested: u64, visited: u64, run: &Run) -> MayHalt {
+        let (problem, view, mut meter) = (self.view.problem, self.view, run.meter());
         run.check()?;
         for (number, goal) in (1..=tested / 8 + 1).zip(problem.goals().into_iter().flatten()) {
-            self.test_alone(&goal).map_err(|fault| broken(format!("goal {number}"), fault))?;
+            let at_goal = |fault| Halt::invalid(format!("{fault}, at goal {number}"));
+            self.test_alone(&goal).map_err(at_goal)?;
         }
         // For each state, the one before it, and its place among that one's moves or the starts.
-        let (mut states, mut origins) = (StateSet::default(), Vec::<(Option<usize>, usize)>::new());
+        let (mut states, mut origins) = (Visited::hashed(run)?, Vec::new());
         let (mut open, mut parent) = (VecDeque::new(), None);
         let starts = problem.starts().into_iter().take(tested as usize);
         let mut found = starts.map(|start| (start, P::Cost::ZERO)).collect_vec();
         for turn in 0..visited {
-            for (place, (state, _)) in found.drain(..).enumerate() {
+            for (place, (state, _)) in (1..).zip(found.drain(..)) {
                 meter.tick()?;
-                reserve(&mut states, &mut lease)?;
-                let bytes = 64 + footprint(problem.heap_bytes(&state));
-                if states.insert(state) {
-                    lease.grow(bytes)?;
+                if states.insert(&view, states.prepare(&state), state)?.is_none() {
+                    states.lease.grow(64)?;
                     open.push_back(origins.len());
-                    origins.push((parent, place + 1));
+                    origins.push((parent, place));
                 }
             }
             parent = if turn % 2 == 0 { open.pop_front() } else { open.pop_back() };
-            let Some(at) = parent.filter(|_| (states.len() as u64) < 8 * visited + 4096) else {
-                break;
-            };
-            let state = &states[at];
-            problem
-                .successors(state, |it, next| found.push((next, moves::cost(problem, state, &it))));
-            let mut ending = if turn < tested { self.test(state, &found) } else { Ok(()) };
-            if ending.is_ok() && self.denies_goals && problem.is_goal(state) {
-                let laws = "the symmetry, the ranking or an estimate";
-                ending = Err(format!("{laws} breaks its law, since it hides a goal"));
+            let has_room = (states.len() as u64) < 8 * visited + 4096;
+            let Some(at) = parent.filter(|_| has_room) else { break };
+            let state = states.state(at);
+            list(problem, state, &mut found);
+            if turn < tested {
+                self.test(state, &found).map_err(|fault| broken(&fault, &origins, at))?;
             }
-            ending.map_err(|fault| broken(describe(&origins, at), fault))?;
+            if self.denies_goals && problem.is_goal(state) {
+                return Err(broken(HIDDEN_GOAL, &origins, at));
+            }
         }
         Ok(())
     }
 
     /// The laws that take no move to test.
     fn test_alone(&self, state: &P::State) -> Result<(), String> {
-        let problem = self.problem;
+        let problem = self.view.problem;
         if let Some(ranking) = problem.ranking() {
             let (rank, law) = (ranking.rank(state), "the ranking is not one to one and in range");
             if rank >= ranking.size() {
@@ -193,11 +205,9 @@ impl<P: SearchProblem> Audit<'_, P> {
                 return Err(format!("{law}: rank {rank} unranks to another state"));
             }
         }
-        let Some(symmetry) = self.keep.and_then(|keep| problem.symmetry(keep)) else {
-            return Ok(());
-        };
+        let Some(symmetry) = self.view.symmetry() else { return Ok(()) };
         let other = symmetry.representative(state);
-        if self.keep != Some(Keep::Starts) && problem.is_goal(&other) != problem.is_goal(state) {
+        if self.keeps_goals && problem.is_goal(&other) != problem.is_goal(state) {
             Err("the symmetry moves the goals: a state and its representative differ in being one"
                 .into())
         } else if symmetry.representative(&other) != other {
@@ -207,13 +217,12 @@ impl<P: SearchProblem> Audit<'_, P> {
         }
     }
 
-    fn test(&mut self, state: &P::State, next: &[(P::State, P::Cost)]) -> Result<(), String> {
-        let problem = self.problem;
+    fn test(&mut self, state: &P::State, next: &Moves<P>) -> Result<(), String> {
+        let (view, problem) = (self.view, self.view.problem);
         self.test_alone(state)?;
-        if let Some(symmetry) = self.keep.and_then(|keep| problem.symmetry(keep)) {
-            let mut count = 0;
-            problem.successors(&symmetry.representative(state), |_, _| count += 1);
-            if count != next.len() {
+        if let Some(symmetry) = view.symmetry() {
+            list(problem, &symmetry.representative(state), &mut self.listed);
+            if self.listed.len() != next.len() {
                 return Err("the symmetry gives a representative that has other moves".into());
             }
         }
@@ -221,33 +230,27 @@ impl<P: SearchProblem> Audit<'_, P> {
             if !problem.is_reversible() || self.moves_left == 0 || !cost.is_valid() {
                 break;
             }
-            let mut is_undone = false;
-            problem.successors(next, |action, back| {
-                self.moves_left = self.moves_left.saturating_sub(1);
-                is_undone |= back == *state && ties(moves::cost(problem, next, &action), *cost);
-            });
-            if !is_undone {
-                return Err(format!(
-                    "the problem is not reversible: no move of the same cost undoes move {number}"
-                ));
+            list(problem, next, &mut self.listed);
+            self.moves_left = self.moves_left.saturating_sub(self.listed.len() as u64);
+            if !self.listed.iter().any(|(back, paid)| back == state && ties(*paid, *cost)) {
+                let lack = "no move of the same cost undoes move";
+                return Err(format!("the problem is not reversible: {lack} {number}"));
             }
         }
         Ok(())
     }
 }
 
-/// A state need not be `Debug`, so it is named by the way to it, with moves in the order of
-/// `successors` and from 1.
-fn describe(origins: &[(Option<usize>, usize)], at: usize) -> String {
+/// A fault at a state. That need not be `Debug`, so it is named by the way to it, with moves in the
+/// order of `successors` and from 1.
+fn broken(fault: &str, origins: &[(Option<usize>, usize)], at: usize) -> Halt {
     let way = std::iter::successors(Some(origins[at]), |&(before, _)| Some(origins[before?]));
     let mut places = way.map(|(_, place)| place).collect_vec();
     let start = places.pop().unwrap_or(1);
-    match places.len() {
-        0 => format!("start {start}"),
-        1..=40 => format!(
-            "the state that start {start} reaches by its moves {}",
-            places.iter().rev().join(", ")
-        ),
-        moves => format!("a state {moves} moves from start {start}"),
-    }
+    let moves = places.iter().rev().join(", ");
+    Halt::invalid(match places.len() {
+        0 => format!("{fault}, at start {start}"),
+        1..=40 => format!("{fault}, at the state that start {start} reaches by its moves {moves}"),
+        count => format!("{fault}, at a state {count} moves from start {start}"),
+    })
 }
