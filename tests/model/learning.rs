@@ -202,7 +202,7 @@ fn backtracking_first_runs_for_as_long_as_loading_for_learning_would_take() {
     let outcome = search.solve(&model.build().unwrap()).unwrap();
     let [step] = outcome.explanation().steps() else { panic!("{}", outcome.explanation()) };
     assert_eq!((step.method, step.has_answered), ("backtracking", true));
-    assert!(step.expanded() >= 24_000);
+    assert!(step.expanded >= 24_000);
 }
 
 /// The lengths are about those at which a sum is split, and at which its last part has one term.
