@@ -339,12 +339,6 @@ pub struct PlanStep {
     pub stopped_by: Option<StopReason>,
 }
 
-impl PlanStep {
-    pub(crate) fn is_boxed(&self) -> bool {
-        self.is_boxed
-    }
-}
-
 /// An ability that a problem has, and that a search did not use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
