@@ -343,7 +343,7 @@ impl<P: SearchProblem> Sample<'_, P> {
         admissible: &dyn Fn() -> Option<Finding>,
     ) -> Option<Finding> {
         let mut schedule =
-            Schedule::new(Some(self.problem.stronger_heuristic()?), None, &self.limits.run);
+            Schedule::new(self.problem.stronger_heuristic()?, None, &self.limits.run);
         let most_states = (self.limits.states as u64).saturating_mul(STATES_FOR_A_SAMPLE);
         let Some(mut finding) = admissible() else {
             return Some(Finding::Broken("the problem has no heuristic to strengthen".into()));

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use crate::{Cost, Outcome, PlanStep, Solution, Stats, Status, StopReason, Strategy};
+use crate::{Cost, Outcome, Solution, Stats, Status, StopReason, Strategy};
 
 /// The result of [`Search::compare`](crate::Search::compare), for states `S` and costs `C`.
 #[derive(Clone, Debug)]
@@ -214,7 +214,7 @@ impl<S, C: Copy> Summary<S, C> {
             stopped_by: outcome.stopped_by(),
             start: outcome.solution().map(|solution| state(solution.start())),
             stats: outcome.stats(),
-            is_boxed: outcome.explanation().steps().iter().any(PlanStep::is_boxed),
+            is_boxed: outcome.explanation().steps().iter().any(|step| step.is_boxed),
             roundings: length.unwrap_or(0).saturating_mul(coarseness),
         }
     }

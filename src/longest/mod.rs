@@ -27,7 +27,7 @@ use crate::problem::cost::sealed::Sealed;
 use crate::problem::{
     Cost, Direct, Objective, Ranking, Request, SearchProblem, Solution, SolutionOf, moves,
 };
-use crate::run::{Halt, HeapLease, RecordOf, Run, TimeLimit, add, unless_memory};
+use crate::run::{Halt, RecordOf, Run, TimeLimit, add, footprint, unless_memory};
 
 /// Finds the longest path on the space as a graph, from whatever the record already holds. It
 /// gives up on a space of more than `most_states`, or one that does not fit in memory.
@@ -115,14 +115,13 @@ fn without_loops<P: SearchProblem>(
     let broken = || Halt::invalid("the direct method's solution does not replay to a goal");
     let mut state =
         problem.starts().into_iter().find(|start| start == solution.start()).ok_or_else(broken)?;
-    let (mut meter, mut lease, mut heap) = (run.meter(), run.lease(), HeapLease::new(run));
+    let (mut meter, mut lease) = (run.meter(), run.batched_lease());
     // The states before the present one, and the move from each with its cost.
     let (mut passed, mut steps) = (StateSet::default(), Vec::new());
     for action in solution.actions() {
         let heap_bytes = problem.heap_bytes(&state);
         meter.ticks(1 + heap_bytes / 64)?;
-        heap.add(heap_bytes);
-        heap.commit()?;
+        lease.grow(footprint(heap_bytes))?;
         reserve(&mut passed, &mut lease)?;
         lease.reserve(&mut steps, 1)?;
         passed.insert(state.clone());
@@ -131,7 +130,7 @@ fn without_loops<P: SearchProblem>(
         if let Some(earlier) = passed.get_index_of(&state) {
             steps.truncate(earlier);
             for _ in earlier..passed.len() {
-                heap.remove(passed.pop().map_or(0, |cut| problem.heap_bytes(&cut)));
+                lease.shrink(passed.pop().map_or(0, |cut| footprint(problem.heap_bytes(&cut))));
             }
         }
     }

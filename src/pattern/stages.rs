@@ -170,14 +170,10 @@ pub(crate) struct Schedule<'a> {
 
 impl<'a> Schedule<'a> {
     /// Gives the problem any stage that `tables` holds already.
-    pub(crate) fn new(
-        offer: Option<StrongerHeuristic<'a>>,
-        tables: Option<&Tables>,
-        run: &'a Run,
-    ) -> Self {
+    pub(crate) fn new(offer: StrongerHeuristic<'a>, tables: Option<&Tables>, run: &'a Run) -> Self {
         static NO_STAGES: StageList = StageList::new(None);
-        let offer = offer.filter(|_| !tables.is_some_and(|tables| tables.is_off));
-        let list = offer.and_then(|offer| offer.0.downcast_ref()).unwrap_or(&NO_STAGES);
+        let is_on = !tables.is_some_and(|tables| tables.is_off);
+        let list = offer.0.downcast_ref().filter(|_| is_on).unwrap_or(&NO_STAGES);
         let (tables, refused) =
             (Tables::for_stages(tables, list.rules), vec![false; list.stages.len()]);
         let mut schedule = Self { run, list, tables, refused, lease: run.lease() };

@@ -67,7 +67,9 @@ impl<'p, P: SearchProblem> View<'p, P> {
 
     /// The other direction, if the problem can be read in it.
     pub(crate) fn opposite(self) -> Option<Self> {
-        let exists = self.is_backward || can_step_back(self.problem);
+        let exists = self.is_backward
+            || self.problem.is_reversible()
+            || self.problem.predecessors().is_some();
         exists.then_some(Self { is_backward: !self.is_backward, prunes: false, ..self })
     }
 
@@ -142,13 +144,4 @@ impl<P: SearchProblem> ImplicitGraph for View<'_, P> {
     fn dominance(&self) -> Option<impl Dominance<P::State>> {
         if self.prunes { self.problem.dominance(Objective::Shortest) } else { None }
     }
-}
-
-#[cfg(feature = "cli")]
-pub(crate) fn can_go_backward<P: SearchProblem>(problem: &P) -> bool {
-    problem.goals().is_some() && can_step_back(problem)
-}
-
-fn can_step_back<P: SearchProblem>(problem: &P) -> bool {
-    problem.is_reversible() || problem.predecessors().is_some()
 }

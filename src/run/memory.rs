@@ -203,37 +203,3 @@ impl Unstored {
         if is_large && self.is_refused { Err(Halt::MEMORY) } else { Ok(is_large) }
     }
 }
-
-/// A lease for many small amounts, such as the heap memory of states. It draws in large steps, so
-/// that adding to it is cheap and can happen where an error cannot be returned.
-pub(crate) struct HeapLease {
-    lease: Lease,
-    bytes: usize,
-}
-
-impl HeapLease {
-    const STEP: usize = 16 << 10;
-
-    pub(crate) fn new(run: &Run) -> Self {
-        Self { lease: run.lease(), bytes: 0 }
-    }
-
-    #[inline]
-    pub(crate) fn add(&mut self, heap_bytes: usize) {
-        self.bytes += footprint(heap_bytes);
-    }
-
-    #[inline]
-    pub(crate) fn remove(&mut self, heap_bytes: usize) {
-        self.bytes = self.bytes.saturating_sub(footprint(heap_bytes));
-    }
-
-    /// Pays for what was added, or stops the search.
-    #[inline]
-    pub(crate) fn commit(&mut self) -> MayHalt {
-        if self.lease.bytes.wrapping_sub(self.bytes) <= 2 * Self::STEP {
-            return Ok(());
-        }
-        self.lease.resize(self.bytes + Self::STEP)
-    }
-}

@@ -20,7 +20,7 @@ pub use error::Error;
 pub(crate) use error::{Halt, MayHalt, add, unless_memory, valid};
 #[cfg(feature = "cli")]
 pub(crate) use memory::default_limit as default_memory_limit;
-pub(crate) use memory::{HeapLease, Lease, Unstored, footprint};
+pub(crate) use memory::{Lease, Unstored, footprint};
 pub(crate) use meter::{Meter, luby};
 use outcome::Scores;
 pub use outcome::{

@@ -201,7 +201,7 @@ impl Search {
     ) -> (MayHalt, Explanation) {
         let spares = (Cell::from_mut(&mut workspace.tree), Cell::from_mut(&mut workspace.sweep));
         let (was_given, tables) = (record.was_offered(), self.tables.as_ref());
-        let schedule = problem.stronger_heuristic().map(|it| Schedule::new(Some(it), tables, run));
+        let schedule = problem.stronger_heuristic().map(|it| Schedule::new(it, tables, run));
         let plan = Plan::new(Question::Solve, has, run);
         let (ending, steps) = engines::run(problem, (&plan, schedule), record, spares);
         match ending {

@@ -14,7 +14,7 @@ pub(crate) use heaviest::{MaybePath, Scope, longest, next_path_id, orient};
 use super::structure::components::{components, topological_order};
 use super::structure::stages::stages;
 use crate::graph::network::{NONE, Network, SINK, SOURCE};
-use crate::run::{Halt, HeapLease, Meter, Run, unless_memory};
+use crate::run::{Halt, Meter, Run, footprint, unless_memory};
 
 /// How a method gives up. Too much effort is like too much memory: another method may still succeed.
 const TOO_HARD: Halt = Halt::MEMORY;
@@ -198,20 +198,20 @@ impl<R: Semiring> PathSum<'_, R> {
         components: &mut dyn Iterator<Item = &[u32]>,
         by_exits: bool,
     ) -> Summed<R> {
-        let (mut lease, mut heap) = (self.run.lease(), HeapLease::new(self.run));
+        let mut lease = self.run.batched_lease();
         lease.grow(network.node_count() * (size_of::<Option<R::Value>>() + size_of::<u32>()))?;
         let mut sums = vec![None; network.node_count()];
         sums[SOURCE as usize] = Some(self.semiring.one());
         // Each node's place in the component under way.
         let mut places = vec![NONE; network.node_count()];
-        let bytes = |sum: &Option<R::Value>| sum.as_ref().map_or(0, R::heap_bytes);
+        let bytes = |sum: &Option<R::Value>| footprint(sum.as_ref().map_or(0, R::heap_bytes));
         for nodes in components {
             if nodes == [SINK] {
                 continue;
             }
             for (&node, place) in nodes.iter().zip(0..) {
                 places[node as usize] = place;
-                heap.remove(bytes(&sums[node as usize]));
+                lease.shrink(bytes(&sums[node as usize]));
             }
             if nodes.len() > 1 {
                 let (mut arcs, mut exits, mut paid) = (Vec::new(), Vec::new(), self.run.lease());
@@ -237,13 +237,12 @@ impl<R: Semiring> PathSum<'_, R> {
                     let next = network.head(arc);
                     if next != node && (nodes.len() == 1 || places[next as usize] == NONE) {
                         let onward = &mut sums[next as usize];
-                        heap.remove(bytes(onward));
+                        lease.shrink(bytes(onward));
                         self.semiring.include(onward, self.semiring.times(&sum, &values(arc)));
-                        heap.add(bytes(onward));
+                        lease.grow(bytes(onward))?;
                     }
                 }
             }
-            heap.commit()?;
             for &node in nodes {
                 places[node as usize] = NONE;
             }
@@ -301,9 +300,9 @@ impl<R: Semiring> PathSum<'_, R> {
         fixed.grow(size_of::<u32>() << nodes)?;
         // One more than each set's place in its layer.
         let mut places = vec![0_u32; 1 << nodes];
-        let mut _paid = (self.run.lease(), HeapLease::new(self.run));
+        let mut _paid = self.run.lease();
         while !sets.is_empty() {
-            let (mut lease, mut heap) = (self.run.lease(), HeapLease::new(self.run));
+            let mut lease = self.run.batched_lease();
             let (mut next_sets, mut next_sums) = (Vec::new(), Vec::new());
             for (&set, ends) in sets.iter().zip(sums.chunks_mut(nodes)) {
                 for (total, end) in totals.iter_mut().zip(&mut *ends) {
@@ -326,12 +325,15 @@ impl<R: Semiring> PathSum<'_, R> {
                     }
                     let longer = self.semiring.times(sum, value);
                     let slot = &mut next_sums[(*place as usize - 1) * nodes + *head as usize];
-                    heap.add(if slot.is_none() { R::heap_bytes(&longer) } else { 0 });
+                    lease.grow(if slot.is_none() {
+                        footprint(R::heap_bytes(&longer))
+                    } else {
+                        0
+                    })?;
                     self.semiring.include(slot, longer);
                 }
-                heap.commit()?;
             }
-            (sets, sums, _paid) = (next_sets, next_sums, (lease, heap));
+            (sets, sums, _paid) = (next_sets, next_sums, lease);
         }
         Ok(totals)
     }
