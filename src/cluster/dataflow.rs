@@ -23,7 +23,7 @@ use timely::worker::Worker;
 
 use super::connect::Sockets;
 use super::{Ending, PARCEL_WORDS, Peers, Receive, Report};
-use crate::run::{Error, Halt, Hosts, Lease, Run, StopReason, lock};
+use crate::run::{Error, Halt, Hosts, Lease, MayHalt, Run, StopReason, lock};
 
 /// About the most parcels that are on their way to one process, or wait in it.
 const MOST_PARCELS: usize = 32;
@@ -103,7 +103,7 @@ impl Member {
 }
 
 impl Peers for Member {
-    fn send(&self, process: usize, parcel: Vec<u64>, receive: Receive<'_>) -> Result<(), Halt> {
+    fn send(&self, process: usize, parcel: Vec<u64>, receive: Receive<'_>) -> MayHalt {
         self.wait(Some(receive), |mail| {
             (mail.unreceipted[process] < self.credit).then(|| mail.unreceipted[process] += 1)
         })?;
@@ -111,7 +111,7 @@ impl Peers for Member {
         Ok(())
     }
 
-    fn poll(&self, receive: Receive<'_>) -> Result<(), Halt> {
+    fn poll(&self, receive: Receive<'_>) -> MayHalt {
         self.wait(Some(receive), |_| Some(()))
     }
 

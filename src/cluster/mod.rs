@@ -10,26 +10,26 @@ mod dataflow;
 
 use twox_hash::XxHash64;
 
-use crate::run::{Error, Halt, Run};
+use crate::run::{Error, Halt, MayHalt, Run};
 
 /// The words at which a parcel is full.
 pub(crate) const PARCEL_WORDS: usize = 8192;
 
 /// Takes a parcel that another process has sent.
-pub(crate) type Receive<'a> = &'a mut dyn FnMut(&[u64]) -> Result<(), Halt>;
+pub(crate) type Receive<'a> = &'a mut dyn FnMut(&[u64]) -> MayHalt;
 
 /// What one process tells all the others.
 type Report = Vec<u64>;
-type Ending = Result<(), Halt>;
+type Ending = MayHalt;
 
 /// Each method that waits obeys the run's limits, and halts if another process stops or is lost.
 pub(crate) trait Peers: Sync {
     /// Sends a parcel. While that process has too many that it has not taken, this one waits, and
     /// takes its own.
-    fn send(&self, process: usize, parcel: Vec<u64>, receive: Receive<'_>) -> Result<(), Halt>;
+    fn send(&self, process: usize, parcel: Vec<u64>, receive: Receive<'_>) -> MayHalt;
 
     /// Takes the parcels that have arrived.
-    fn poll(&self, receive: Receive<'_>) -> Result<(), Halt>;
+    fn poll(&self, receive: Receive<'_>) -> MayHalt;
 
     /// Waits for every process to make this call, and gives each one's report, in order. With
     /// `receive`, it takes every parcel that was sent before.

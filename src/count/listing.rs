@@ -7,7 +7,7 @@ use crate::longest::block_graph::BlockGraph;
 use crate::longest::bound::UpperBound;
 use crate::longest::exact::{FULL_EFFORT, PathSum, Semiring, attempt, next_path_id, orient};
 use crate::longest::solver;
-use crate::run::{Error, Halt, Lease, Meter, Run};
+use crate::run::{Error, Halt, Lease, MayHalt, Meter, Run};
 
 type Advance = dyn FnMut(&Network, &mut Meter, &mut Vec<u32>) -> Result<bool, Halt> + Send;
 /// Says whether to extend a path, given its arcs and the nodes on it before its last.
@@ -33,7 +33,7 @@ impl Listing {
     }
 
     /// Adds one to `listed` for each path `of` the network, until it is `most`.
-    pub(super) fn count(mut self, of: &Network, most: u64, listed: &mut u64) -> Result<(), Halt> {
+    pub(super) fn count(mut self, of: &Network, most: u64, listed: &mut u64) -> MayHalt {
         while *listed < most && self.next(of)?.is_some() {
             *listed += 1;
         }
@@ -258,7 +258,7 @@ impl Semiring for Forest<'_> {
         a.choices().map(cost).eq(b.choices().map(cost))
     }
 
-    fn intern(&mut self, value: &mut Alternatives) -> Result<(), Halt> {
+    fn intern(&mut self, value: &mut Alternatives) -> MayHalt {
         let (Self { graph, ends, pairs, lease }, [a, b]) = (self, value.first);
         let mut node = a.min(b);
         if a.max(b) != NONE || !value.others.is_empty() {

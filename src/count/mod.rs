@@ -19,7 +19,7 @@ use crate::graph::space::{Extent, Space};
 use crate::plan::Method;
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::{Engines, Objective, SearchProblem, SolutionOf};
-use crate::run::{Halt, Run, Standing};
+use crate::run::{Halt, MayHalt, Run, Standing};
 use crate::strategy::backtrack::OnCycle;
 use crate::strategy::learning;
 
@@ -41,7 +41,7 @@ pub(crate) fn count<P: SearchProblem>(
     problem: &P,
     method: Method,
     Tally { best, run, standing, number }: Tally<'_>,
-) -> Result<(), Halt> {
+) -> MayHalt {
     let has_ended = match method {
         Method::Invariant => Ok(true),
         Method::Backtrack(_, effort) if const { P::ENGINES.contains(Engines::BACKTRACKING) } => {

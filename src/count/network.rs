@@ -6,7 +6,7 @@ use super::listing::Listing;
 use crate::graph::network::{Arithmetic, Weighted};
 use crate::longest::exact::{FULL_EFFORT, PathSum, Semiring, attempt};
 use crate::longest::structure::stages::{Stage, stages};
-use crate::run::{Error, Halt, Run};
+use crate::run::{Error, Halt, MayHalt, Run};
 
 /// A cost, and the number of paths that have it.
 type Longest = (u64, BigUint);
@@ -15,7 +15,7 @@ type Longest = (u64, BigUint);
 const MOST_LISTED: u64 = 1 << 20;
 
 /// Raises `count` to the number of paths, or to the limit on it. At a halt there are at least so many.
-pub(super) fn all(graph: &Weighted, run: &Run, count: &mut BigUint) -> Result<(), Halt> {
+pub(super) fn all(graph: &Weighted, run: &Run, count: &mut BigUint) -> MayHalt {
     let (mut product, mut listed) = (None, 0);
     let ending = match run.settings().count_limit {
         Some(limit @ ..=MOST_LISTED) => Listing::all(&graph.network, run)
@@ -58,7 +58,7 @@ fn sum(
     run: &Run,
     product: &mut Option<Longest>,
     enumerate: &mut dyn FnMut(&Stage) -> Result<Longest, Halt>,
-) -> Result<(), Halt> {
+) -> MayHalt {
     let (semiring, values) =
         (&mut NumberOfLongest(graph.arithmetic), &|arc| (cost(arc), 1_u8.into()));
     let mut path_sum = PathSum { semiring, run, meter: &mut run.meter(), effort: FULL_EFFORT };

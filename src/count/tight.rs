@@ -12,7 +12,7 @@ use crate::problem::cost::sealed::Sealed;
 use crate::problem::cost::ties;
 use crate::problem::implicit::View;
 use crate::problem::{Cost, SearchProblem, moves};
-use crate::run::{Error, Halt, Run};
+use crate::run::{Error, Halt, MayHalt, Run};
 use crate::strategy::best_first::{self, BestFirst, Order, SpareTree};
 
 pub(crate) struct Tight<'p, P: SearchProblem> {
@@ -56,7 +56,7 @@ impl<'p, P: SearchProblem> Tight<'p, P> {
     }
 
     /// Marks, by their numbers in the search, the states that lie on a shortest solution.
-    pub(crate) fn mark_best(&self, run: &Run, members: &mut Vec<bool>) -> Result<(), Halt> {
+    pub(crate) fn mark_best(&self, run: &Run, members: &mut Vec<bool>) -> MayHalt {
         let (mut lease, mut meter) = (run.lease(), run.meter());
         let (tree, mut arcs) = (&self.search.tree, Vec::new());
         lease.grow(24 * tree.len())?;
@@ -123,7 +123,7 @@ impl<P: SearchProblem> SearchProblem for Tight<'_, P> {
 ///
 /// In an acyclic stage every node is on a path. Elsewhere the question is NP-hard, and paths are
 /// listed until each node has been seen.
-fn mark_on_paths(arcs: &[(u32, u32)], run: &Run, marks: &mut [bool]) -> Result<(), Halt> {
+fn mark_on_paths(arcs: &[(u32, u32)], run: &Run, marks: &mut [bool]) -> MayHalt {
     let (meter, mut lease) = (&mut run.meter(), run.lease());
     lease.grow(8 * arcs.len())?;
     let labelled = arcs.iter().map(|&(tail, head)| (tail, head, 0));

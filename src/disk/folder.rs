@@ -20,7 +20,7 @@ use twox_hash::XxHash64;
 use super::storage::{DataFile, Storage, damaged, failure};
 use super::stream::{Layer, Segment, SegmentReader, number};
 use crate::cluster::Peers;
-use crate::run::{Error, Halt};
+use crate::run::{Error, Halt, MayHalt};
 use crate::system::files::try_lock;
 
 const LOCK: &str = "statewalk.lock";
@@ -146,7 +146,7 @@ impl<'a> Folder<'a> {
 
     /// Saves a checkpoint. Without `peers`, the other processes may not have reached it; with them,
     /// all are saving it.
-    pub(super) fn save(&mut self, new: &Checkpoint, peers: Option<&dyn Peers>) -> Result<(), Halt> {
+    pub(super) fn save(&mut self, new: &Checkpoint, peers: Option<&dyn Peers>) -> MayHalt {
         let began = self.storage.run.stats().elapsed();
         if new.sizes.len() > self.saved {
             self.list(&self.common.clone().iter().chain([new]).collect_vec())?;
@@ -163,7 +163,7 @@ impl<'a> Folder<'a> {
     }
 
     /// Replaces the manifest by one that lists these checkpoints.
-    fn list(&mut self, checkpoints: &[&Checkpoint]) -> Result<(), Halt> {
+    fn list(&mut self, checkpoints: &[&Checkpoint]) -> MayHalt {
         let segments = checkpoints.iter().flat_map(|checkpoint| checkpoint.segments());
         let files = segments.map(|segment| &segment.file).unique_by(|file| file.number);
         let listed: BTreeMap<_, _> = files.map(|file| (file.number, file.clone())).collect();

@@ -4,7 +4,7 @@
 use crate::problem::absent::either;
 use crate::problem::implicit::{ImplicitGraph, View};
 use crate::problem::{Encoding, Ranking, SearchProblem, Symmetry};
-use crate::run::{Error, Halt};
+use crate::run::{Error, Halt, MayHalt};
 use crate::store::out_of_range;
 
 /// The most bits in a key.
@@ -216,7 +216,7 @@ impl KeyShape {
         if self.bits <= 64 { 1 } else { Wide::WORDS }
     }
 
-    pub(super) fn check<K: Key>(self, key: K) -> Result<(), Halt> {
+    pub(super) fn check<K: Key>(self, key: K) -> MayHalt {
         let spare = |(word, at): (u64, u32)| word.unbounded_shr(self.bits.saturating_sub(64 * at));
         match self.ranks {
             Some(size) if key.word(0) >= size => Err(out_of_range(key.word(0), size)),

@@ -24,7 +24,7 @@ use worker::{Candidates, ShardWorker, SweepContext};
 use crate::cluster::{self, digest};
 use crate::problem::SearchProblem;
 use crate::problem::implicit::View;
-use crate::run::{Halt, Hosts, Lease, Meter, RecordOf, Run, lock};
+use crate::run::{Halt, Hosts, Lease, MayHalt, Meter, RecordOf, Run, lock};
 use crate::strategy::bfs::Depth;
 use crate::strategy::path::{broken_path, lift_to_goal, towards_goals};
 use crate::system::RulesId;
@@ -43,10 +43,10 @@ pub(crate) type NextSize<'a> = &'a mut dyn FnMut() -> Result<u64, Halt>;
 pub(crate) fn explore<P: SearchProblem>(
     view: View<'_, P>,
     run: &Run,
-    count_layers: &mut dyn FnMut(NextSize<'_>) -> Result<(), Halt>,
+    count_layers: &mut dyn FnMut(NextSize<'_>) -> MayHalt,
     most: usize,
     farthest: &mut (u64, Vec<P::State>),
-) -> Result<(), Halt> {
+) -> MayHalt {
     let is_distinct = run.settings().is_distinct;
     let purpose = if is_distinct { SweepPurpose::CountClasses } else { SweepPurpose::CountStates };
     let (graph, mut found) = (keyed(view, purpose)?, Findings { most, ..Findings::default() });
@@ -58,11 +58,7 @@ pub(crate) fn explore<P: SearchProblem>(
 }
 
 /// Finds a path of the fewest moves.
-pub(crate) fn search<P: SearchProblem>(
-    problem: &P,
-    run: &Run,
-    record: &RecordOf<P>,
-) -> Result<(), Halt> {
+pub(crate) fn search<P: SearchProblem>(problem: &P, run: &Run, record: &RecordOf<P>) -> MayHalt {
     let view = towards_goals(problem, run);
     let (graph, costs_one) = (keyed(view, SweepPurpose::Solve)?, problem.step_cost().is_none());
     let mut path = Findings::default();
@@ -85,10 +81,9 @@ struct Findings {
 }
 
 /// Asks for as many layers as it wants. Each is a size, or `None` if a goal lies there.
-type Driver<'a> =
-    &'a mut dyn FnMut(&mut dyn FnMut() -> Result<Option<u64>, Halt>) -> Result<(), Halt>;
+type Driver<'a> = &'a mut dyn FnMut(&mut dyn FnMut() -> Result<Option<u64>, Halt>) -> MayHalt;
 
-fn sweep(graph: &dyn KeyGraph, run: &Run, out: &mut Findings, by: Driver<'_>) -> Result<(), Halt> {
+fn sweep(graph: &dyn KeyGraph, run: &Run, out: &mut Findings, by: Driver<'_>) -> MayHalt {
     let take_part = if graph.shape().stride() == 1 { take_part::<u64> } else { take_part::<Wide> };
     take_part(graph, run, out, by)
 }
@@ -99,7 +94,7 @@ fn take_part<K: Key>(
     run: &Run,
     found: &mut Findings,
     driver: Driver<'_>,
-) -> Result<(), Halt> {
+) -> MayHalt {
     let (settings, shape, problem) =
         (run.settings(), graph.shape(), graph_fingerprint::<K>(graph)?);
     // The options that change what the layers hold.
@@ -127,7 +122,7 @@ fn take_part<K: Key>(
 }
 
 /// Has a worker do the task of this number.
-type Task<'t, 'a, K> = &'t (dyn Fn(&mut ShardWorker<'a, K>, usize) -> Result<(), Halt> + Sync);
+type Task<'t, 'a, K> = &'t (dyn Fn(&mut ShardWorker<'a, K>, usize) -> MayHalt + Sync);
 
 struct KeySweep<'a, K> {
     context: &'a SweepContext<'a, K>,
@@ -158,7 +153,7 @@ impl<'a, K: Key> KeySweep<'a, K> {
     }
 
     /// Makes the layers that `driver` asks for, and then saves those that are finished.
-    fn run(mut self, found: &mut Findings, driver: Driver<'_>) -> Result<(), Halt> {
+    fn run(mut self, found: &mut Findings, driver: Driver<'_>) -> MayHalt {
         let mut depth = 0;
         let ending = driver(&mut || {
             if depth == self.state.sizes.len() {
@@ -173,7 +168,7 @@ impl<'a, K: Key> KeySweep<'a, K> {
         }
     }
 
-    fn close(&mut self, found: &mut Findings) -> Result<(), Halt> {
+    fn close(&mut self, found: &mut Findings) -> MayHalt {
         self.workers.clear();
         self.context.candidates.iter().for_each(|it| *lock(it) = Candidates::default());
         self.folder.as_mut().map(|folder| folder.save(&self.state, None)).transpose()?;
@@ -184,7 +179,7 @@ impl<'a, K: Key> KeySweep<'a, K> {
     }
 
     /// Makes the next layer, unless it has a goal. At a halt, the state is still a checkpoint.
-    fn advance(&mut self) -> Result<(), Halt> {
+    fn advance(&mut self) -> MayHalt {
         self.compact()?;
         let (seen, last) = (self.state.seen.clone(), self.state.layers.last().cloned());
         let keys = last.as_ref().map_or(0, Layer::keys);
@@ -221,7 +216,7 @@ impl<'a, K: Key> KeySweep<'a, K> {
 
     /// Unites the newest of the sets that have been seen, so that each is larger than all later ones
     /// together. Then there are only logarithmically many, however deep the sweep goes.
-    fn compact(&mut self) -> Result<(), Halt> {
+    fn compact(&mut self) -> MayHalt {
         if self.context.shape.is_reversible {
             return Ok(());
         }
@@ -241,7 +236,7 @@ impl<'a, K: Key> KeySweep<'a, K> {
         Ok(())
     }
 
-    fn add(&mut self, layer: Layer) -> Result<(), Halt> {
+    fn add(&mut self, layer: Layer) -> MayHalt {
         let SweepContext { shape, peers, .. } = *self.context;
         let mut size = 0_u64;
         for worker in &mut self.workers {

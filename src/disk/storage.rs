@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
-use crate::run::{Error, Halt, Lease, Run, lock};
+use crate::run::{Error, Halt, Lease, MayHalt, Run, lock};
 
 /// The bytes in one allocation of a file in memory.
 const PAGE: usize = 16 << 10;
@@ -103,7 +103,7 @@ impl DataFile {
     }
 
     /// Reads or writes the file on disk, as `verb` says, and opens it for that if it is closed.
-    fn access(&self, verb: &str, act: impl FnOnce(&File) -> io::Result<()>) -> Result<(), Halt> {
+    fn access(&self, verb: &str, act: impl FnOnce(&File) -> io::Result<()>) -> MayHalt {
         let open = || File::options().read(true).append(verb == "write").open(&self.path);
         let ending = match &*lock(&self.descriptor) {
             Some(file) => act(file),
@@ -112,7 +112,7 @@ impl DataFile {
         ending.map_err(|error| failure(verb, &self.path, &error))
     }
 
-    pub(super) fn append(&self, mut bytes: &[u8]) -> Result<(), Halt> {
+    pub(super) fn append(&self, mut bytes: &[u8]) -> MayHalt {
         let added = bytes.len() as u64;
         if let Some(pages) = &self.pages {
             let (pages, lease) = &mut *lock(pages);
@@ -134,7 +134,7 @@ impl DataFile {
         Ok(())
     }
 
-    pub(super) fn read(&self, offset: u64, mut bytes: &mut [u8]) -> Result<(), Halt> {
+    pub(super) fn read(&self, offset: u64, mut bytes: &mut [u8]) -> MayHalt {
         let Some(pages) = &self.pages else {
             let from = SeekFrom::Start(offset);
             return self.access("read", |mut it| it.seek(from).and_then(|_| it.read_exact(bytes)));
@@ -149,7 +149,7 @@ impl DataFile {
     }
 
     /// Waits until the disk holds all that was written.
-    pub(super) fn sync(&self) -> Result<(), Halt> {
+    pub(super) fn sync(&self) -> MayHalt {
         if self.synced.load(Relaxed) < self.len() {
             self.access("write", File::sync_data)?;
             self.synced.store(self.len(), Relaxed);

@@ -13,7 +13,7 @@ use twox_hash::XxHash64;
 
 use super::key::{Key, sort};
 use super::storage::{DataFile, Storage, damaged};
-use crate::run::{Halt, Lease};
+use crate::run::{Halt, Lease, MayHalt};
 
 /// The most keys in a block.
 pub(super) const BLOCK: usize = 512;
@@ -76,7 +76,7 @@ impl<'s, K: Key> Writer<'s, K> {
     }
 
     /// Adds keys that are greater than those before.
-    pub(super) fn extend(&mut self, mut keys: &[K]) -> Result<(), Halt> {
+    pub(super) fn extend(&mut self, mut keys: &[K]) -> MayHalt {
         while let Some((part, rest)) = keys.split_at_checked(BLOCK - self.pending.len()) {
             self.pending.extend_from_slice(part);
             self.write_block(BUFFER)?;
@@ -95,7 +95,7 @@ impl<'s, K: Key> Writer<'s, K> {
     }
 
     /// Compresses the pending keys, and empties the buffer if it holds `full` bytes.
-    fn write_block(&mut self, full: usize) -> Result<(), Halt> {
+    fn write_block(&mut self, full: usize) -> MayHalt {
         let file = match &mut self.file {
             Some(file) => file,
             none => none.insert(self.storage.create()?),
@@ -146,7 +146,7 @@ impl SegmentReader {
     }
 
     /// Fills the empty list with the next block that reaches `least`, if there is one.
-    pub(super) fn read<K: Key>(&mut self, least: K, keys: &mut Vec<K>) -> Result<(), Halt> {
+    pub(super) fn read<K: Key>(&mut self, least: K, keys: &mut Vec<K>) -> MayHalt {
         while let Some(block) = self.next_block(K::WORDS)? {
             let (header, gaps) = block.split_at(8 + 8 * K::WORDS);
             let mut words = [0; 4];
@@ -163,7 +163,7 @@ impl SegmentReader {
         Ok(())
     }
 
-    pub(super) fn verify(mut self, key_words: usize) -> Result<(), Halt> {
+    pub(super) fn verify(mut self, key_words: usize) -> MayHalt {
         while self.next_block(key_words)?.is_some() {}
         Ok(())
     }
@@ -189,7 +189,7 @@ impl SegmentReader {
     }
 
     /// Makes sure that the buffer holds this many unread bytes.
-    fn fetch(&mut self, wanted: usize) -> Result<(), Halt> {
+    fn fetch(&mut self, wanted: usize) -> MayHalt {
         if self.buffer.len() - self.at >= wanted {
             return Ok(());
         }
@@ -290,7 +290,7 @@ impl<K: Key> KeyStream<K> {
     }
 
     /// Replaces the keys with the next. Those below `least` may be left out.
-    fn refill(&mut self, least: K) -> Result<(), Halt> {
+    fn refill(&mut self, least: K) -> MayHalt {
         let keys = &mut self.keys;
         keys.clear();
         self.at = 0;
@@ -314,7 +314,7 @@ impl<K: Key> KeyStream<K> {
     }
 
     /// Removes this stream's keys from a sorted list that lies above those it was given before.
-    fn remove_from(&mut self, keys: &mut Vec<K>) -> Result<(), Halt> {
+    fn remove_from(&mut self, keys: &mut Vec<K>) -> MayHalt {
         let (mut kept, mut at) = (0, 0);
         while at < keys.len() {
             let (others, mut other) = (self.seek(keys[at])?, 0);

@@ -6,7 +6,7 @@ use super::key::{Key, KeyGraph, KeyShape, Partition, SweepPurpose, sort};
 use super::storage::Storage;
 use super::stream::{BLOCK, BUFFER, KeyStream, Layer, Segment, Writer};
 use crate::cluster::{PARCEL_WORDS, Peers};
-use crate::run::{Halt, Lease, Meter, lock};
+use crate::run::{Halt, Lease, MayHalt, Meter, lock};
 
 /// The keys that are expanded in one call.
 const BATCH: usize = 128;
@@ -89,7 +89,7 @@ impl<'a, K: Key> ShardWorker<'a, K> {
     }
 
     /// Takes the roots that belong to this process as its successors.
-    pub(super) fn add_roots(&mut self) -> Result<(), Halt> {
+    pub(super) fn add_roots(&mut self) -> MayHalt {
         let (partition, mut roots, mut goals) = (self.context.partition, Vec::new(), Vec::new());
         self.context.graph.roots(&mut roots, &mut goals);
         self.goal = K::list(&goals).min();
@@ -98,7 +98,7 @@ impl<'a, K: Key> ShardWorker<'a, K> {
     }
 
     /// Lists the successors of a segment's keys.
-    pub(super) fn expand(&mut self, segment: &Segment, seen: &[Layer]) -> Result<(), Halt> {
+    pub(super) fn expand(&mut self, segment: &Segment, seen: &[Layer]) -> MayHalt {
         let (mut stream, mut goals) = (KeyStream::<K>::reading(segment), Vec::new());
         let mut seen = KeyStream::of_shard(seen, segment.shard);
         let (mut words, mut successors) = (Vec::new(), Vec::new());
@@ -135,7 +135,7 @@ impl<'a, K: Key> ShardWorker<'a, K> {
     }
 
     /// Puts each key in the bucket of its shard, or in the parcel for its process.
-    pub(super) fn route(&mut self, words: &[u64]) -> Result<(), Halt> {
+    pub(super) fn route(&mut self, words: &[u64]) -> MayHalt {
         let partition = self.context.partition;
         for key in K::list(words) {
             let (process, shard) = partition.place(key);
@@ -155,7 +155,7 @@ impl<'a, K: Key> ShardWorker<'a, K> {
     }
 
     #[cold]
-    fn make_room(&mut self, shard: usize) -> Result<(), Halt> {
+    fn make_room(&mut self, shard: usize) -> MayHalt {
         let bucket = &mut self.buckets[shard];
         let more = (3 * bucket.len()).max(64).min(self.bucket_keys.saturating_sub(bucket.len()));
         if more > 0 {
@@ -172,7 +172,7 @@ impl<'a, K: Key> ShardWorker<'a, K> {
         Ok(())
     }
 
-    fn send(&mut self, process: usize) -> Result<(), Halt> {
+    fn send(&mut self, process: usize) -> MayHalt {
         let parcel = std::mem::take(&mut self.parcels[process]);
         match self.context.peers.filter(|_| !parcel.is_empty()) {
             Some(peers) => peers.send(process, parcel, &mut |parcel| self.route(parcel)),
@@ -181,7 +181,7 @@ impl<'a, K: Key> ShardWorker<'a, K> {
     }
 
     /// Sends the parcels that are not full, and hands the counts to the run.
-    pub(super) fn flush(&mut self) -> Result<(), Halt> {
+    pub(super) fn flush(&mut self) -> MayHalt {
         self.meter.flush();
         (0..self.parcels.len()).try_for_each(|process| self.send(process))
     }
@@ -194,7 +194,7 @@ impl<'a, K: Key> ShardWorker<'a, K> {
     }
 
     /// Writes a shard of the new layer: the candidates that have not been seen.
-    pub(super) fn merge(&mut self, shard: usize, seen: &[Layer]) -> Result<(), Halt> {
+    pub(super) fn merge(&mut self, shard: usize, seen: &[Layer]) -> MayHalt {
         let SweepContext { graph, shape, candidates, .. } = self.context;
         let Candidates { unseen, mut spilled, unsorted } =
             std::mem::take(&mut *lock(&candidates[shard]));
@@ -231,7 +231,7 @@ impl<'a, K: Key> ShardWorker<'a, K> {
     }
 
     /// Writes a shard of the union of some layers.
-    pub(super) fn unite(&mut self, shard: usize, layers: &[Layer]) -> Result<(), Halt> {
+    pub(super) fn unite(&mut self, shard: usize, layers: &[Layer]) -> MayHalt {
         let streams = KeyStream::of_shard(layers, shard);
         self.made.extend(write_union(streams, shard, &mut self.union_writer, &mut self.meter)?);
         Ok(())
@@ -316,7 +316,7 @@ impl<K: Key> KeyWindow<K> {
     }
 
     /// Writes the marked keys that none of the streams has, and leaves no window open.
-    fn close(&mut self, seen: &mut [KeyStream<K>], writer: &mut Writer<'_, K>) -> Result<(), Halt> {
+    fn close(&mut self, seen: &mut [KeyStream<K>], writer: &mut Writer<'_, K>) -> MayHalt {
         let Some(base) = self.base else { return Ok(()) };
         for stream in seen {
             loop {

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::implicit::{ImplicitGraph, View};
 use crate::problem::{Cost, SearchProblem, Solution, SolutionOf, moves};
-use crate::run::{Halt, Lease, Meter, Run, Unstored, add, valid};
+use crate::run::{Halt, Lease, MayHalt, Meter, Run, Unstored, add, valid};
 use crate::store::visited::Spare;
 use crate::store::{Promotion, Visited};
 
@@ -21,7 +21,7 @@ pub(crate) trait NumberedSpace {
     fn len(&self) -> usize;
 
     /// Lists the head and the cost's key of each move from a state, in the problem's order.
-    fn arcs(&mut self, state: usize, arcs: &mut Vec<(usize, u64)>) -> Result<(), Halt>;
+    fn arcs(&mut self, state: usize, arcs: &mut Vec<(usize, u64)>) -> MayHalt;
 
     fn is_goal(&self, state: usize) -> bool;
 
@@ -58,7 +58,7 @@ impl<P: SearchProblem> NumberedSpace for Interner<'_, P> {
         self.visited.len()
     }
 
-    fn arcs(&mut self, state: usize, arcs: &mut Vec<(usize, u64)>) -> Result<(), Halt> {
+    fn arcs(&mut self, state: usize, arcs: &mut Vec<(usize, u64)>) -> MayHalt {
         let Self { view, visited, successors, meter } = self;
         meter.expand()?;
         let mut unstored = Unstored::default();
@@ -125,12 +125,12 @@ pub(crate) fn follow<P: SearchProblem>(
 
 /// Makes room for one more item, and pays for it. The set must have got all its capacity so.
 #[inline]
-pub(crate) fn reserve<T>(set: &mut StateSet<T>, lease: &mut Lease) -> Result<(), Halt> {
+pub(crate) fn reserve<T>(set: &mut StateSet<T>, lease: &mut Lease) -> MayHalt {
     if set.len() < set.capacity() { Ok(()) } else { enlarge(set, lease) }
 }
 
 #[cold]
-fn enlarge<T>(set: &mut StateSet<T>, lease: &mut Lease) -> Result<(), Halt> {
+fn enlarge<T>(set: &mut StateSet<T>, lease: &mut Lease) -> MayHalt {
     // An entry with its hash, and its share of a table of indices that is at most 7/8 full.
     let more = double(lease, set.len(), size_of::<(usize, T)>() + 11)?;
     set.try_reserve_exact(more).map_err(|_| Halt::MEMORY)

@@ -7,7 +7,7 @@ use super::interner::{Choice, Interner, MOST_IDS, NumberedSpace, follow};
 use super::network::{Arithmetic, Network, SINK, SOURCE, Weighted, id};
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::{SearchProblem, SolutionOf};
-use crate::run::{Halt, Run};
+use crate::run::{Halt, MayHalt, Run};
 
 /// The source leads to each start, and each goal to the sink, at no cost. The states follow in
 /// breadth-first order.
@@ -33,7 +33,7 @@ const FIRST_STATE: usize = 2;
 impl Weighted {
     /// Pays for `arcs` more arcs, and for the rows of all the states that they may discover.
     #[inline]
-    fn reserve(&mut self, states: usize, arcs: usize) -> Result<(), Halt> {
+    fn reserve(&mut self, states: usize, arcs: usize) -> MayHalt {
         let Self { network: Network { offsets, heads }, keys, lease, .. } = self;
         if heads.len() + arcs > MOST_IDS {
             return Err(Halt::MEMORY);

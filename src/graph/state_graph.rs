@@ -4,7 +4,7 @@ use petgraph::graph::{DiGraph, Edge, Node, NodeIndex};
 
 use super::interner::{StateSet, double, reserve};
 use crate::problem::SearchProblem;
-use crate::run::{Error, Halt, Lease, Run, Stats, StopReason, Unstored, footprint};
+use crate::run::{Error, Halt, Lease, MayHalt, Run, Stats, StopReason, Unstored, footprint};
 
 /// The states that a problem can reach and the actions between them, from
 /// [`Search::state_graph`](crate::Search::state_graph).
@@ -82,7 +82,7 @@ impl<S: Clone + Eq + std::hash::Hash, A> StateGraph<S, A> {
         Ok(space)
     }
 
-    fn fill<P>(&mut self, problem: &P, run: &Run) -> Result<(), Halt>
+    fn fill<P>(&mut self, problem: &P, run: &Run) -> MayHalt
     where
         P: SearchProblem<State = S, Action = A>,
     {

@@ -27,7 +27,7 @@ use crate::problem::cost::sealed::Sealed;
 use crate::problem::{
     Cost, Direct, Objective, Ranking, Request, SearchProblem, Solution, SolutionOf, moves,
 };
-use crate::run::{Halt, RecordOf, Run, TimeLimit, add, footprint, unless_memory};
+use crate::run::{Halt, MayHalt, RecordOf, Run, TimeLimit, add, footprint, unless_memory};
 
 /// Finds the longest path on the space as a graph, from whatever the record already holds. It
 /// gives up on a space of more than `most_states`, or one that does not fit in memory.
@@ -36,7 +36,7 @@ pub(crate) fn on_graph<P: SearchProblem>(
     most_states: usize,
     run: &Run,
     record: &RecordOf<P>,
-) -> Result<(), Halt> {
+) -> MayHalt {
     let has_solution = record.incumbent().is_some();
     let go_on = |extent: Extent| extent.states <= most_states && !is_half_spent(run, has_solution);
     let (space, explored) = Space::explore(problem, run, &go_on);
@@ -76,11 +76,7 @@ fn is_half_spent(run: &Run, has_solution: bool) -> bool {
 
 /// Records what the problem can tell without search: a bound from its ranking and, if there is no
 /// path yet, its direct method's shortest solution.
-pub(crate) fn ask<P: SearchProblem>(
-    problem: &P,
-    run: &Run,
-    record: &RecordOf<P>,
-) -> Result<(), Halt> {
+pub(crate) fn ask<P: SearchProblem>(problem: &P, run: &Run, record: &RecordOf<P>) -> MayHalt {
     // A path repeats no state, so it has fewer moves than there are ranks.
     if let Some(ranking) = problem.ranking().filter(|_| problem.step_cost().is_none())
         && let Some(bound) = P::Cost::of_moves(ranking.size().saturating_sub(1))

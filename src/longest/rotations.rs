@@ -10,7 +10,7 @@ use std::sync::Mutex;
 use super::block_graph::{BlockGraph, threads_for};
 use super::incumbent::Incumbent;
 use crate::graph::network::{NONE, SINK, SOURCE, id};
-use crate::run::{Halt, Run, lock};
+use crate::run::{MayHalt, Run, lock};
 
 /// A chain has up to two to the power of this many moves.
 const LONGEST_CHAIN: u8 = 6;
@@ -24,7 +24,7 @@ pub(super) fn improve(
     effort: u64,
     seed: u64,
     run: &Run,
-) -> Result<(), Halt> {
+) -> MayHalt {
     let heads = best.arcs.iter().map(|&arc| graph.network.head(arc));
     let path: Vec<u32> = [SOURCE].into_iter().chain(heads).collect();
     let to_f64 = |cost| graph.arithmetic.to_f64(cost);

@@ -16,7 +16,7 @@ use super::rotations;
 use super::structure::stages::{Stage, stages};
 use super::windows::WindowSearch;
 use crate::graph::network::{SOURCE, Weighted, id};
-use crate::run::{Error, Halt, Meter, Run, unless_memory};
+use crate::run::{Error, Halt, MayHalt, Meter, Run, unless_memory};
 
 /// Is given the arcs of the best path so far and, unless that is proved longest, the key of a cost
 /// that no path exceeds. It says whether to go on.
@@ -26,7 +26,7 @@ pub(crate) type PathReport<'a> = &'a mut dyn FnMut(&[u32], Option<u64>) -> Resul
 /// there is no path, or it was told to stop.
 ///
 /// This is not generic, so everything below it is compiled once, and not for each problem.
-pub(crate) fn solve(graph: &Weighted, run: &Run, report: PathReport<'_>) -> Result<(), Halt> {
+pub(crate) fn solve(graph: &Weighted, run: &Run, report: PathReport<'_>) -> MayHalt {
     let (network, arithmetic) = (&graph.network, graph.arithmetic);
     let (meter, mut lease) = (&mut run.meter(), run.lease());
     // Sums stop at the greatest cost, so a path that reaches it may hide one that overflows.
@@ -163,7 +163,7 @@ impl<'a> StageSearch<'a> {
     }
 
     /// Takes the step with this number in the schedule.
-    fn take(&mut self, step: StageStep, number: u64, meter: &mut Meter) -> Result<(), Halt> {
+    fn take(&mut self, step: StageStep, number: u64, meter: &mut Meter) -> MayHalt {
         let Self { open: Some(open), best, .. } = self else { return Ok(()) };
         let (graph, arcs) = (&open.graph, open.graph.network.arc_count());
         let ending = match step {
@@ -194,7 +194,7 @@ impl<'a> StageSearch<'a> {
 }
 
 impl OpenStage {
-    fn cover(&mut self, best: &mut Incumbent, effort: u64, run: &Run) -> Result<(), Halt> {
+    fn cover(&mut self, best: &mut Incumbent, effort: u64, run: &Run) -> MayHalt {
         // A small stage's own meters may not look at the limits for a long time.
         run.check()?;
         let begin = || CoverSearch::new(&self.graph, self.graph.is_undirected, best, run);

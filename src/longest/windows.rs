@@ -10,7 +10,7 @@ use super::block_graph::BlockGraph;
 use super::exact::{self, MaybePath, Scope};
 use super::incumbent::Incumbent;
 use crate::graph::network::{NONE, Network, SINK, SOURCE, Weighted, id};
-use crate::run::{Halt, Meter, Run};
+use crate::run::{Halt, MayHalt, Meter, Run};
 
 /// Windows that cover the stage this many times over without a gain have done all they can.
 const MOST_COVERS: usize = 3;
@@ -46,7 +46,7 @@ impl WindowSearch {
     }
 
     /// Improves the path for about `budget`, by larger windows when the present ones stop helping.
-    pub(super) fn improve(&mut self, best: &mut Incumbent, budget: f64) -> Result<(), Halt> {
+    pub(super) fn improve(&mut self, best: &mut Incumbent, budget: f64) -> MayHalt {
         self.budget += budget;
         self.converge(best)?;
         if self.budget > 0.0 {
@@ -57,7 +57,7 @@ impl WindowSearch {
     }
 
     /// Solves windows until they stop helping or the budget is spent.
-    fn converge(&mut self, best: &mut Incumbent) -> Result<(), Halt> {
+    fn converge(&mut self, best: &mut Incumbent) -> MayHalt {
         let (graph, nodes) = (&*self.graph.clone(), self.graph.network.node_count());
         let mut window = PathWindow { graph, names: vec![NONE; nodes], nodes: Vec::new() };
         while self.without_gain < MOST_COVERS * nodes && self.budget > 0.0 && !best.is_proved() {

@@ -15,7 +15,7 @@ use std::sync::{Arc, OnceLock};
 use super::database::BuildError;
 use super::tables::{Builder, StageHistory, StageKey, StageValue, Tables};
 use crate::problem::StrongerHeuristic;
-use crate::run::{Halt, Lease, Run, StopReason};
+use crate::run::{Halt, Lease, MayHalt, Run, StopReason};
 use crate::system::RulesId;
 
 /// The tables of ever stronger heuristics, as values of type `T`, which a search builds when it
@@ -182,11 +182,7 @@ impl<'a> Schedule<'a> {
     }
 
     /// Calls `search`, and again with each stronger heuristic that it turns out to need.
-    pub(crate) fn run(
-        &mut self,
-        kind: SearchKind,
-        search: &mut dyn FnMut() -> Result<(), Halt>,
-    ) -> Result<(), Halt> {
+    pub(crate) fn run(&mut self, kind: SearchKind, search: &mut dyn FnMut() -> MayHalt) -> MayHalt {
         let weight = if kind == SearchKind::BestFirst { BEST_FIRST_WEIGHT } else { 1 };
         self.refused.fill(false);
         while let Some(step) = self.next() {

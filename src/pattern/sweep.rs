@@ -10,7 +10,7 @@ use std::thread;
 
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::{Cost, Predecessors, Ranking, SearchProblem};
-use crate::run::{Halt, Meter, Run, valid};
+use crate::run::{Halt, MayHalt, Meter, Run, valid};
 use crate::store::{Zeroed, out_of_range};
 use crate::system::stack_bytes;
 
@@ -170,7 +170,7 @@ impl Frontier<'_> {
 
     /// Notes that states at this distance belong to these entries, and empties the list. They are
     /// scattered, so they come in batches whose cache misses overlap.
-    fn enter(&self, entries: &mut Vec<u64>) -> Result<(), Halt> {
+    fn enter(&self, entries: &mut Vec<u64>) -> MayHalt {
         for entry in entries.drain(..) {
             let index = usize::try_from(entry).unwrap_or(usize::MAX);
             let cell = self.entries.get(index).ok_or_else(|| beyond(entry, self.entries))?;

@@ -12,7 +12,7 @@ use std::ops::Range;
 use crate::graph::interner::{Choice, MOST_IDS, NumberedSpace};
 use crate::graph::network::{NONE, Network, SINK, SOURCE, id};
 use crate::problem::Cost;
-use crate::run::{Error, Halt, Lease, Meter, Run};
+use crate::run::{Error, Halt, Lease, MayHalt, Meter, Run};
 
 /// The source and the sink come before the states.
 const FIRST_STATE: usize = 2;
@@ -119,7 +119,7 @@ impl Cheapest {
         if self.has_overflowed { Err(Error::CostOverflow.into()) } else { Ok(None) }
     }
 
-    fn split(&mut self, given: &Subproblem) -> Result<(), Halt> {
+    fn split(&mut self, given: &Subproblem) -> MayHalt {
         self.lease.grow(given.arcs.len() * (2 * size_of::<Subproblem>() + 40))?;
         let mut paid = 0;
         for (place, &taken) in given.arcs.iter().enumerate() {
@@ -231,7 +231,7 @@ impl Cheapest {
         Ok(self.nodes[tail as usize].arcs.insert(id(first)..id(self.arcs.len())).clone())
     }
 
-    fn add_nodes(&mut self, space: &dyn NumberedSpace) -> Result<(), Halt> {
+    fn add_nodes(&mut self, space: &dyn NumberedSpace) -> MayHalt {
         for number in self.nodes.len()..FIRST_STATE + space.len() {
             let estimate =
                 number.checked_sub(FIRST_STATE).map_or(Ok(0), |it| space.estimate(it))?;
@@ -245,7 +245,7 @@ impl Cheapest {
 
     /// Dijkstra's algorithm backwards, from the sink and from each node that was not expanded. No
     /// path beats the optimum, so what is left from such a node is at least that less its cost.
-    fn improve_estimates(&mut self, optimum: u64) -> Result<(), Halt> {
+    fn improve_estimates(&mut self, optimum: u64) -> MayHalt {
         let mut lease = self.lease.run().lease();
         lease.grow(24 * self.arcs.len() + 4 * self.nodes.len())?;
         let turned = self.arcs.iter().zip(0..).map(|(arc, label)| (arc.head, arc.tail, label));

@@ -3,15 +3,11 @@
 use super::path::{Adder, lift_to_goal, towards_goals};
 use crate::problem::implicit::ImplicitGraph;
 use crate::problem::{Cost, Ranking, SearchProblem};
-use crate::run::{Halt, RecordOf, Run, Unstored, footprint};
+use crate::run::{MayHalt, RecordOf, Run, Unstored, footprint};
 use crate::store::{Marks, Promotion, SegmentedVec, Visited, hash};
 
 /// Finds some path, trying each state's successors in their order and no state twice.
-pub(crate) fn search<P: SearchProblem>(
-    problem: &P,
-    run: &Run,
-    record: &RecordOf<P>,
-) -> Result<(), Halt> {
+pub(crate) fn search<P: SearchProblem>(problem: &P, run: &Run, record: &RecordOf<P>) -> MayHalt {
     let view = towards_goals(problem, run);
     // The states seen are hashed at first. Once they are marked by rank, none need be stored.
     let (mut visited, mut marks) = (Visited::hashed(run)?, None);

@@ -4,16 +4,12 @@ use foldhash::HashSet;
 
 use crate::problem::cost::ties_after;
 use crate::problem::{Cost, Direct, Objective, Request, SearchProblem, SolutionOf, moves};
-use crate::run::{Error, Halt, RecordOf, Run, Strategy, add, footprint};
+use crate::run::{Error, Halt, MayHalt, RecordOf, Run, Strategy, add, footprint};
 
 const STEPS_A_PAYMENT: u64 = 1024;
 
 /// Records the direct method's solution and bound, if the problem has one for the objective.
-pub(crate) fn search<P: SearchProblem>(
-    problem: &P,
-    run: &Run,
-    record: &RecordOf<P>,
-) -> Result<(), Halt> {
+pub(crate) fn search<P: SearchProblem>(problem: &P, run: &Run, record: &RecordOf<P>) -> MayHalt {
     let objective = run.settings().objective;
     let should_stop = || run.check().is_err();
     let request = Request::new(objective, &should_stop).with_node_limit(run.settings().node_limit);
@@ -47,7 +43,7 @@ pub(crate) fn replay<P: SearchProblem>(
     solution: &SolutionOf<P>,
     run: &Run,
     what: &str,
-) -> Result<(), Halt> {
+) -> MayHalt {
     let fault = |how: String| Halt::invalid(format!("{what} {how}"));
     if !problem.starts().into_iter().any(|start| start == *solution.start()) {
         return Err(fault("does not begin at a start".into()));

@@ -9,7 +9,7 @@ use super::{Begun, Resume, Turn};
 use crate::constraint::engine::{Learner, Valuation};
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::{Formulation, InPlace, Objective, SearchProblem, Solution, SolutionOf};
-use crate::run::{Error, Halt, RecordOf, Run, Standing, StopReason};
+use crate::run::{Error, Halt, MayHalt, RecordOf, Run, Standing, StopReason};
 
 pub(crate) fn formulation<P: SearchProblem>(problem: &P) -> Option<Formulation> {
     problem.in_place()?.formulation()
@@ -82,7 +82,7 @@ pub(crate) fn list<'p, P: SearchProblem>(
     }))
 }
 
-fn in_turns<'a>(run: &'a Run, mut work: Box<dyn FnMut() -> Result<(), Halt> + 'a>) -> Resume<'a> {
+fn in_turns<'a>(run: &'a Run, mut work: Box<dyn FnMut() -> MayHalt + 'a>) -> Resume<'a> {
     Box::new(move |decisions| {
         let has_ended = run.within(decisions, &mut work)?;
         Ok(if has_ended { Turn::Ended } else { Turn::Paused(0.0) })

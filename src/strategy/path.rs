@@ -3,7 +3,7 @@
 
 use crate::problem::implicit::View;
 use crate::problem::{Cost, Keep, SearchProblem, Solution, SolutionOf, moves};
-use crate::run::{Error, Halt, Run, Standing, add, valid};
+use crate::run::{Error, Halt, MayHalt, Run, Standing, add, valid};
 
 /// The problem as a search for a goal may see it. Symmetries that keep the goals keep every
 /// distance to a goal, wherever they take the starts.
@@ -112,7 +112,7 @@ impl Adder {
 
     /// Halts if the problem has given a cost that is no cost.
     #[inline]
-    pub(crate) fn check(&mut self) -> Result<(), Halt> {
+    pub(crate) fn check(&mut self) -> MayHalt {
         if self.fault.is_none() {
             return Ok(());
         }
@@ -120,7 +120,7 @@ impl Adder {
     }
 
     /// Ends a search that has run out of states, unless it has no solution and overflow may be why.
-    pub(crate) fn conclude(&mut self, standing: &Standing) -> Result<(), Halt> {
+    pub(crate) fn conclude(&mut self, standing: &Standing) -> MayHalt {
         self.check()?;
         if self.overflowed && standing.incumbent_key().is_none() {
             return Err(Error::CostOverflow.into());

@@ -9,7 +9,7 @@ use super::selection::CoverTables;
 use crate::constraint::builder::{ModelBuilder, Sum, Variable};
 use crate::constraint::engine::{self, Formulate, OnStatement};
 use crate::problem::Formulation;
-use crate::run::{Halt, Run};
+use crate::run::{MayHalt, Run};
 
 /// What the statement takes for each entry of the matrix.
 const BYTES_PER_ENTRY: usize = 48;
@@ -47,7 +47,7 @@ impl Booleans {
 }
 
 impl Formulate for Booleans {
-    fn state(&self, needs_costs: bool, run: &Run, then: OnStatement<'_>) -> Result<(), Halt> {
+    fn state(&self, needs_costs: bool, run: &Run, then: OnStatement<'_>) -> MayHalt {
         let (matrix, mut meter, mut lease) = (&self.tables.matrix, run.meter(), run.lease());
         lease.grow(BYTES_PER_ENTRY * matrix.entries.len())?;
         // The options that clash with a given one are constants, and so are left out of the sums.

@@ -23,7 +23,7 @@ use search::{Inbox, OnBound, Outside, Searcher};
 use super::propagator::{Operand, View};
 use super::statement::Statement;
 use crate::problem::{Formulation, Objective};
-use crate::run::{Claims, Error, Halt, Lease, Run, Standing};
+use crate::run::{Claims, Error, Halt, Lease, MayHalt, Run, Standing};
 
 /// The conflicts that the first search meets before others are started: a small model is over by
 /// then. After a solution, the search that found it goes on alone for a tenth as many.
@@ -31,12 +31,12 @@ const CONFLICTS_ALONE: u64 = 1000;
 
 /// Takes a statement, bounds that its variables are known to lie within, and its cost.
 pub(super) type OnStatement<'a> =
-    &'a mut dyn FnMut(&Statement, &[(i64, i64)], Option<Operand>) -> Result<(), Halt>;
+    &'a mut dyn FnMut(&Statement, &[(i64, i64)], Option<Operand>) -> MayHalt;
 
 /// A problem that can be stated to the learning engine.
 pub(super) trait Formulate: Send + Sync + 'static {
     /// States the problem. Unless it `needs_costs`, it may leave them out.
-    fn state(&self, needs_costs: bool, run: &Run, then: OnStatement<'_>) -> Result<(), Halt>;
+    fn state(&self, needs_costs: bool, run: &Run, then: OnStatement<'_>) -> MayHalt;
 
     /// What a solution costs, given the value of each of the statement's variables.
     fn cost(&self, values: &[i64]) -> u64;
@@ -138,8 +138,8 @@ impl Learner {
         &mut self,
         standing: &Standing,
         most: u64,
-        offer: &mut dyn FnMut(&Valuation) -> Result<(), Halt>,
-    ) -> Result<(), Halt> {
+        offer: &mut dyn FnMut(&Valuation) -> MayHalt,
+    ) -> MayHalt {
         let (goal, sign) = (self.goal, if self.is_longest { -1 } else { 1 });
         let on_bound = |bound: i64| {
             let cost = goal.map_or(0, |goal| sign * (bound + goal.offset));

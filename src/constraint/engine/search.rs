@@ -7,7 +7,7 @@ use super::brancher::{Brancher, OrderPolicy};
 use super::solver::Solver;
 use super::trail::{Bound, Kind, Lit, Reason};
 use crate::constraint::propagator::{Domain, View};
-use crate::run::{Halt, Lease, Meter, lock, luby};
+use crate::run::{Halt, Lease, MayHalt, Meter, lock, luby};
 
 /// The conflicts of the shortest run between two restarts.
 const RESTART_UNIT: u64 = 64;
@@ -24,7 +24,7 @@ const SHARED_LENGTH: usize = 8;
 pub(super) type Inbox = Mutex<Vec<(Box<[Bound]>, u32)>>;
 
 /// Takes each proven lower bound of the goal.
-pub(super) type OnBound<'a> = &'a (dyn Fn(i64) -> Result<(), Halt> + Sync);
+pub(super) type OnBound<'a> = &'a (dyn Fn(i64) -> MayHalt + Sync);
 
 /// What a search needs of the world outside it.
 pub(super) struct Outside<'a> {

@@ -22,7 +22,7 @@ use super::builder::{ModelBuilder, Variable};
 use super::engine::{self, Formulate, OnStatement};
 use super::propagator::{Domain, LIMIT, Operand};
 use super::statement::Statement;
-use crate::run::{Halt, Run};
+use crate::run::{MayHalt, Run};
 use crate::{Engines, Error, Formulation, InPlace, SearchProblem, Solution, SolutionSymmetry};
 
 /// Variables with finite integer domains, and constraints on them. Each path to a goal is a
@@ -313,7 +313,7 @@ impl InPlace<ModelState, Choice> for Model {
 }
 
 impl Formulate for Model {
-    fn state(&self, _: bool, _: &Run, then: OnStatement<'_>) -> Result<(), Halt> {
+    fn state(&self, _: bool, _: &Run, then: OnStatement<'_>) -> MayHalt {
         let bounds: Vec<_> =
             self.0.network.slots.iter().map(|&it| self.0.start.domains.bounds(it)).collect();
         then(self.statement(), &bounds, self.objective().map(|objective| objective + -self.0.ideal))

@@ -17,7 +17,7 @@ use crate::graph::network::id;
 use crate::longest::block_graph::{EFFORT_ALONE, threads_for};
 use crate::longest::incumbent::Incumbent;
 use crate::longest::structure::matching::{Matching, MatchingMark, Weight};
-use crate::run::{Halt, Lease, Meter, lock};
+use crate::run::{Halt, Lease, MayHalt, Meter, lock};
 use crate::strategy::backtrack::Pool;
 
 /// The least weight that improves on an incumbent which is as good as a path of this weight.
@@ -206,7 +206,7 @@ impl<'a> Restricted<'a> {
 
     /// Looks for a long path: from the root, it forbids one connection of a stray cycle after
     /// another, each the best of a sample, and never goes back. It ends by the effort `until`.
-    fn descend(&mut self, random: &mut fastrand::Rng, until: u64) -> Result<(), Halt> {
+    fn descend(&mut self, random: &mut fastrand::Rng, until: u64) -> MayHalt {
         self.matching.restore(self.checkpoints[0]);
         let (sample, share) = (2 << random.u8(..6), random.f64());
         loop {

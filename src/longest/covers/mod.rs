@@ -18,7 +18,7 @@ use self::relaxation::{Cover, FACTOR, Relaxation};
 use super::block_graph::BlockGraph;
 use super::incumbent::Incumbent;
 use super::structure::matching::Weight;
-use crate::run::{Halt, Run};
+use crate::run::{Halt, MayHalt, Run};
 
 /// A search that can be taken up again. After a halt it is of no more use.
 pub(super) struct CoverSearch {
@@ -73,7 +73,7 @@ impl CoverSearch {
     }
 
     /// Improves the path and the bound for about `effort`, or until they meet.
-    pub(super) fn improve(&mut self, best: &mut Incumbent, effort: u64) -> Result<(), Halt> {
+    pub(super) fn improve(&mut self, best: &mut Incumbent, effort: u64) -> MayHalt {
         let mut spent = 0;
         while spent < effort && !best.is_proved() {
             self.least = self.least.max(least_to_beat(self.relaxation.weight(&best.arcs), best));

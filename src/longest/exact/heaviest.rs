@@ -2,7 +2,7 @@
 
 use super::{PathSum, Semiring, attempt};
 use crate::graph::network::{NONE, Network, SINK, SOURCE, Weighted, id};
-use crate::run::{Halt, Lease, Meter, Run};
+use crate::run::{Halt, Lease, MayHalt, Meter, Run};
 
 /// The arcs of a path, if one was found.
 pub(crate) type MaybePath = Result<Option<Vec<u32>>, Halt>;
@@ -93,7 +93,7 @@ impl Semiring for Heaviest<'_> {
     }
 
     #[inline]
-    fn intern(&mut self, best: &mut HeaviestPath) -> Result<(), Halt> {
+    fn intern(&mut self, best: &mut HeaviestPath) -> MayHalt {
         let [a, b] = best.ids;
         let mut path_id = a.min(b);
         if a.max(b) != NONE {

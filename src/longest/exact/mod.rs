@@ -14,7 +14,7 @@ pub(crate) use heaviest::{MaybePath, Scope, longest, next_path_id, orient};
 use super::structure::components::{components, topological_order};
 use super::structure::stages::stages;
 use crate::graph::network::{NONE, Network, SINK, SOURCE};
-use crate::run::{Halt, Meter, Run, footprint, unless_memory};
+use crate::run::{Halt, MayHalt, Meter, Run, footprint, unless_memory};
 
 /// How a method gives up. Too much effort is like too much memory: another method may still succeed.
 const TOO_HARD: Halt = Halt::MEMORY;
@@ -61,7 +61,7 @@ pub(crate) trait Semiring {
     /// Stores what a finished sum refers to, so that it can be a factor. The value of a single arc
     /// is interned already.
     #[inline]
-    fn intern(&mut self, _value: &mut Self::Value) -> Result<(), Halt> {
+    fn intern(&mut self, _value: &mut Self::Value) -> MayHalt {
         Ok(())
     }
 
@@ -172,11 +172,7 @@ impl<R: Semiring> PathSum<'_, R> {
     }
 
     /// Appends a stage's sum to the product of those before it, if there were any.
-    pub(crate) fn extend(
-        &mut self,
-        product: &mut Option<R::Value>,
-        mut sum: R::Value,
-    ) -> Result<(), Halt> {
+    pub(crate) fn extend(&mut self, product: &mut Option<R::Value>, mut sum: R::Value) -> MayHalt {
         self.semiring.intern(&mut sum)?;
         if let Some(before) = product {
             sum = self.semiring.times(before, &sum);

@@ -13,7 +13,7 @@ use itertools::Itertools;
 
 use super::components::breadth_first;
 use crate::graph::network::{NONE, Network, SINK, SOURCE, id};
-use crate::run::{Halt, Lease, Meter};
+use crate::run::{Halt, Lease, MayHalt, Meter};
 
 /// The widest boundary that a table can describe.
 pub(crate) const MAX_WIDTH: usize = 20;
@@ -213,7 +213,7 @@ impl Decomposition {
 
     /// Improves the tree by simulated annealing. A rotation turns `((a, b), c)` into `((a, c), b)`. It
     /// changes one boundary and the work of two merges, so trying one takes time in the width alone.
-    fn anneal(&mut self, sweeps: u32, random: &mut Rng, meter: &mut Meter) -> Result<(), Halt> {
+    fn anneal(&mut self, sweeps: u32, random: &mut Rng, meter: &mut Meter) -> MayHalt {
         let ([first, last], mut boundary) = (INVERSE_TEMPERATURE, Vec::new());
         for sweep in 0..sweeps {
             let exponent = first + (last - first) * f64::from(sweep) / f64::from(sweeps);

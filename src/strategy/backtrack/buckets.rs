@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, fence};
 use std::sync::{Mutex, PoisonError};
 
-use crate::run::{Halt, Lease, Run, lock};
+use crate::run::{Halt, Lease, MayHalt, Run, lock};
 use crate::store::{Zeroed, advise_huge_pages, hash, prefetch};
 
 /// The product of two words, as its upper and its lower word.
@@ -82,7 +82,7 @@ impl<S: Eq + Hash> StateTable<S> {
     }
 
     /// Takes over the entries of a smaller table, and shows `dropped` any that find no place.
-    pub(super) fn fill_from(&self, old: Self, run: &Run, dropped: &dyn Fn(&S)) -> Result<(), Halt> {
+    pub(super) fn fill_from(&self, old: Self, run: &Run, dropped: &dyn Fn(&S)) -> MayHalt {
         let mut meter = run.meter();
         for Aligned(bucket) in old.buckets {
             meter.tick()?;
@@ -191,7 +191,7 @@ impl WordTable {
     }
 
     /// Takes over the entries of a smaller table.
-    pub(super) fn fill_from(&self, old: &Self, run: &Run) -> Result<(), Halt> {
+    pub(super) fn fill_from(&self, old: &Self, run: &Run) -> MayHalt {
         let (mut key, mut meter) = (vec![0; self.stride - 2], run.meter());
         for entry in old.cells.chunks_exact(self.stride) {
             meter.tick()?;

@@ -12,7 +12,7 @@ use super::trail::{Branch, Trail};
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::{Cost, Dominance, InPlace, Keep, Objective, SearchProblem, SolutionOf};
 use crate::problem::{SolutionSymmetry, Symmetry, moves};
-use crate::run::{Error, Halt, Lease, RecordOf, Run, lock, valid};
+use crate::run::{Error, Halt, Lease, MayHalt, RecordOf, Run, lock, valid};
 use crate::store::dominance::Fronts;
 
 /// The most steps of one call of [`Cursor::enter_plainly`].
@@ -201,7 +201,7 @@ impl<'p, P: SearchProblem> Cursor<'p, P> {
         rules: Rules,
         table: Option<&Table<P>>,
         local: &mut Local,
-    ) -> Result<(), Halt> {
+    ) -> MayHalt {
         local.meter.expand()?;
         let (problem, first) = (self.trail.problem, self.trail.branches.len());
         self.trail.branch(bound, local.meter.run())?;
@@ -232,7 +232,7 @@ impl<'p, P: SearchProblem> Cursor<'p, P> {
     }
 
     #[inline]
-    fn pay_if_grown(&mut self) -> Result<(), Halt> {
+    fn pay_if_grown(&mut self) -> MayHalt {
         if self.trail.capacity() != self.paid.0 || self.trail.owned > self.paid.1 {
             self.pay()?;
         }
@@ -242,7 +242,7 @@ impl<'p, P: SearchProblem> Cursor<'p, P> {
     /// Moves in place until a goal, where there is no table, bound or cycle to look out for, and no
     /// cost that could overflow. A whole small search runs here, at a quarter of the work for a step.
     #[inline(never)]
-    fn enter_plainly(&mut self, rules: Rules, local: &mut Local, until: u64) -> Result<(), Halt> {
+    fn enter_plainly(&mut self, rules: Rules, local: &mut Local, until: u64) -> MayHalt {
         let (problem, is_counting) = (self.trail.problem, rules.is_counting());
         let Some(moves) = problem.in_place() else { return Ok(()) };
         while self.memo.steps < until
@@ -377,7 +377,7 @@ impl<'p, P: SearchProblem> Cursor<'p, P> {
     }
 
     /// Brings the lease up to date.
-    pub(super) fn pay(&mut self) -> Result<(), Halt> {
+    pub(super) fn pay(&mut self) -> MayHalt {
         let spare = self.trail.owned / 8;
         self.paid = (self.trail.capacity(), self.trail.owned + spare);
         self.lease.resize(self.trail.bytes() + self.memo.bytes() + spare)

@@ -31,7 +31,7 @@ use trail::Trail;
 use crate::cluster::digest;
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::{Cost, Objective, SearchProblem, SolutionOf};
-use crate::run::{Error, Halt, Lease, RecordOf, Run, lock};
+use crate::run::{Error, Halt, Lease, MayHalt, RecordOf, Run, lock};
 
 /// Finds any solution, or the best by branch and bound. If it gives up, the record stays unproved.
 pub(crate) fn solve<P: SearchProblem>(
@@ -40,7 +40,7 @@ pub(crate) fn solve<P: SearchProblem>(
     effort: Effort,
     run: &Run,
     record: &RecordOf<P>,
-) -> Result<(), Halt> {
+) -> MayHalt {
     let Effort { prunes, on_cycle, .. } = effort;
     let rules = Rules { purpose: Purpose::Solve, objective, least: 0, prunes, on_cycle };
     if objective == Objective::Shortest {

@@ -13,7 +13,7 @@ use super::rules::{Rules, may_cycle};
 use super::trail::Trail;
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::{Keep, MergeKey, SearchProblem, Symmetry};
-use crate::run::{Halt, Lease, Run, footprint, lock, unless_memory};
+use crate::run::{Halt, Lease, MayHalt, Run, footprint, lock, unless_memory};
 
 /// A value from here up is the number of a large count.
 pub(super) const LARGE: u64 = 1 << 63;
@@ -85,7 +85,7 @@ impl<P: SearchProblem> SharedTable<P> {
 }
 
 impl<P: SearchProblem> Table<P> {
-    fn grow(&mut self, problem: &P, entries: usize, run: &Run) -> Result<(), Halt> {
+    fn grow(&mut self, problem: &P, entries: usize, run: &Run) -> MayHalt {
         if let Some(words) = self.words {
             let old = self.by_words.replace(WordTable::new(words, entries, run)?);
             let (Some(old), Some(new)) = (old, &self.by_words) else { return Ok(()) };

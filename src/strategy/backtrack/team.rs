@@ -11,7 +11,7 @@ use super::memo::{Local, Memo};
 use super::pool::Pool;
 use super::rules::{Effort, Purpose, Rules, Score, UNBOUNDED};
 use crate::problem::Objective;
-use crate::run::{Halt, Run, Standing, StopReason, lock, luby};
+use crate::run::{Halt, MayHalt, Run, Standing, StopReason, lock, luby};
 
 /// The steps taken on one thread before others are started: a small search is over by then.
 const STEPS_ALONE: u64 = 1 << 12;
@@ -87,7 +87,7 @@ impl<'t> Team<'t> {
 
     /// Takes the task with the best bound first, and the last of equals. Returns `Ok` only if
     /// everything has been searched.
-    pub(super) fn search(&self, mut tasks: Tasks<'_>, effort: Effort) -> Result<(), Halt> {
+    pub(super) fn search(&self, mut tasks: Tasks<'_>, effort: Effort) -> MayHalt {
         tasks.sort_by_cached_key(|&(bound, _)| bound);
         let may_restart = tasks.len() == 1 && self.rules.prunes;
         let pool = Pool::new(tasks, self.run.threads());
@@ -235,7 +235,7 @@ impl<'a> Worker<'_, 'a> {
     }
 
     /// Spends a share of a batch on restarts for a first solution, or on probes for a better one.
-    fn look_elsewhere(&mut self, subtree: Lent<'_, 'a>, batch: u64) -> Result<(), Halt> {
+    fn look_elsewhere(&mut self, subtree: Lent<'_, 'a>, batch: u64) -> MayHalt {
         if self.team.incumbent().is_some() {
             (self.may_restart, self.restarts) = (false, None);
             return self.probe(subtree, batch);
@@ -254,7 +254,7 @@ impl<'a> Worker<'_, 'a> {
 
     /// Backtracking changes its first moves last, so it may never undo a bad early move. A probe is a
     /// short search near the incumbent. It proves nothing, but what it finds prunes the search that does.
-    fn probe(&mut self, subtree: Lent<'_, 'a>, batch: u64) -> Result<(), Halt> {
+    fn probe(&mut self, subtree: Lent<'_, 'a>, batch: u64) -> MayHalt {
         let share = if self.team.rules.objective == Objective::Longest { 4 } else { 8 };
         self.credit += (batch / share).cast_signed();
         while self.credit > 0 {
@@ -281,7 +281,7 @@ struct Restarts<'a> {
 
 impl Restarts<'_> {
     /// Goes on for about this many steps.
-    fn spend(&mut self, steps: u64, team: &Team<'_>, local: &mut Local) -> Result<(), Halt> {
+    fn spend(&mut self, steps: u64, team: &Team<'_>, local: &mut Local) -> MayHalt {
         for _ in 0..steps / UNIT {
             if !self.subtree.advance(UNIT, team, local)? {
                 // An attempt that ends has searched everything.

@@ -7,7 +7,7 @@ use fastrand::Rng;
 use super::rules::{Rules, Score, may_cycle};
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::{Cost, InPlace, SearchProblem, Solution, SolutionOf, moves};
-use crate::run::{Halt, Meter, Run, Unstored, add, footprint, valid};
+use crate::run::{Halt, MayHalt, Meter, Run, Unstored, add, footprint, valid};
 use crate::store::hash;
 use crate::strategy::path::Ancestors;
 
@@ -167,7 +167,7 @@ impl<'p, P: SearchProblem> Trail<'p, P> {
 
     /// Adds a branch for each move from the end, the last on top.
     #[inline]
-    pub(super) fn branch(&mut self, bound: Score, run: &Run) -> Result<(), Halt> {
+    pub(super) fn branch(&mut self, bound: Score, run: &Run) -> MayHalt {
         let (problem, depth, mut unstored) = (self.problem, self.depth(), Unstored::default());
         let branch = |action| Branch { depth, bound, is_rated: false, action };
         match problem.in_place() {
@@ -201,7 +201,7 @@ impl<'p, P: SearchProblem> Trail<'p, P> {
         rules: Rules,
         least: Score,
         meter: &mut Meter,
-    ) -> Result<(), Halt> {
+    ) -> MayHalt {
         let (problem, inherited, mut kept) = (self.problem, self.branches[first].bound, first);
         for at in first..self.branches.len() {
             meter.tick()?;

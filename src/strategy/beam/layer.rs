@@ -1,6 +1,6 @@
 //! One thread's share of a layer: its best states so far, of which none dominates another.
 
-use crate::run::{Halt, Lease};
+use crate::run::{Halt, Lease, MayHalt};
 
 /// What orders a layer, the least first: the loss of the best solution that a state may lead to,
 /// and a tie. A loss is a cost's key, inverted for the longest objective.
@@ -119,7 +119,7 @@ impl Index {
     }
 
     #[cold]
-    fn grow(&mut self, lease: &mut Lease) -> Result<(), Halt> {
+    fn grow(&mut self, lease: &mut Lease) -> MayHalt {
         let (length, more) = (self.heads.len(), self.heads.len().max(16));
         if length > u32::MAX as usize / 4 {
             return Err(Halt::MEMORY);

@@ -8,7 +8,7 @@ use super::layer::{Index, Rank};
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::implicit::View;
 use crate::problem::{Cost, Dominance, Objective, SearchProblem, Solution, moves};
-use crate::run::{Halt, Lease, Meter, RecordOf, Run, add, footprint, valid};
+use crate::run::{Halt, Lease, MayHalt, Meter, RecordOf, Run, add, footprint, valid};
 use crate::store::{SegmentedVec, Visited, hash};
 use crate::strategy::best_first::narrow;
 use crate::strategy::path::Adder;
@@ -175,7 +175,7 @@ impl<P: SearchProblem> Pass<'_, P> {
         Ok(!is_over && !self.record.is_settled())
     }
 
-    fn rounds(&mut self, is_longest: bool) -> Result<(), Halt> {
+    fn rounds(&mut self, is_longest: bool) -> MayHalt {
         let Self { problem, run, record, .. } = *self;
         let count = self.shards.len();
         let held =
@@ -245,7 +245,7 @@ fn send<P: SearchProblem>(parcels: &mut [Vec<Node<P>>], node: Node<P>) {
 
 impl<P: SearchProblem> Shard<P> {
     /// Fills the parcels from the next of the pending nodes.
-    fn expand(&mut self, problem: &P) -> Result<(), Halt> {
+    fn expand(&mut self, problem: &P) -> MayHalt {
         let (objective, mut bytes, mut fault) = (self.objective, 0, Ok(()));
         let is_longest = objective == Objective::Longest;
         let is_bound = !is_longest || problem.optimistic_bound().is_some();
@@ -293,7 +293,7 @@ impl<P: SearchProblem> Shard<P> {
         Ok(self.index.unless_dropped((total, narrow::<P::Cost>(estimate.key())), true))
     }
 
-    fn receive(&mut self, problem: &P) -> Result<(), Halt> {
+    fn receive(&mut self, problem: &P) -> MayHalt {
         for from in 0..self.parcels.len() {
             let mut parcel = std::mem::take(&mut self.parcels[from]);
             self.meter.ticks(parcel.len() / 16)?;
@@ -306,7 +306,7 @@ impl<P: SearchProblem> Shard<P> {
     }
 
     #[inline]
-    fn insert(&mut self, problem: &P, node: Node<P>) -> Result<(), Halt> {
+    fn insert(&mut self, problem: &P, node: Node<P>) -> MayHalt {
         let (objective, paid) = (self.objective, loss(node.cost, self.objective));
         if problem.is_goal(&node.state) && self.index.cutoff.is_none_or(|cutoff| paid < cutoff) {
             (self.goal, self.index.cutoff) = (Some((node.cost, node.from.clone())), Some(paid));
@@ -343,7 +343,7 @@ impl<P: SearchProblem> Shard<P> {
     }
 
     #[inline(never)]
-    fn trim(&mut self, problem: &P) -> Result<(), Halt> {
+    fn trim(&mut self, problem: &P) -> MayHalt {
         let mut owned = 0;
         let kept = self.index.trim(&mut self.lease, &mut |from, to| {
             owned += footprint(problem.heap_bytes(&self.nodes[from].state));
@@ -355,7 +355,7 @@ impl<P: SearchProblem> Shard<P> {
     }
 
     /// Makes the new layer the last.
-    fn close(&mut self, problem: &P) -> Result<(), Halt> {
+    fn close(&mut self, problem: &P) -> MayHalt {
         self.trim(problem)?;
         self.index.close();
         self.parents.clear();

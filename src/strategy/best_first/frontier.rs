@@ -10,7 +10,7 @@ use crate::problem::Cost;
 use crate::problem::cost::is_clearly_less;
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::implicit::ImplicitGraph;
-use crate::run::{Claims, Error, Halt, Meter, Run, Stats, Unstored, valid};
+use crate::run::{Claims, Error, Halt, MayHalt, Meter, Run, Stats, Unstored, valid};
 use crate::store::dominance::Fronts;
 use crate::store::visited::CACHED_STATES;
 use crate::store::{Entry, Promotion, Queue, Visited, hash, prefetch, push_if};
@@ -193,7 +193,7 @@ impl<G: ImplicitGraph> BestFirst<G> {
 
     /// Looks up the successors that have gathered, and queues those that are new or cheaper.
     #[inline]
-    pub(crate) fn relax(&mut self) -> Result<(), Halt> {
+    pub(crate) fn relax(&mut self) -> MayHalt {
         let prefetches_links = self.prefetches_links();
         self.unstored = Unstored::default();
         if let Some(lookups) = &mut self.lookups {
@@ -226,7 +226,7 @@ impl<G: ImplicitGraph> BestFirst<G> {
     /// Queues a successor that is new or cheaper or, if it `defers` the look-up, any.
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "a call costs a tenth of a small search")]
-    fn enqueue(&mut self, next: Successor<G::State, G::Cost>, defers: bool) -> Result<(), Halt> {
+    fn enqueue(&mut self, next: Successor<G::State, G::Cost>, defers: bool) -> MayHalt {
         let Self { graph, tree, order, .. } = self;
         let Successor { state, paid, step, parent, hash } = next;
         let Some(cost) = paid.checked_add(step).filter(|_| step.is_valid()) else {
@@ -266,7 +266,7 @@ impl<G: ImplicitGraph> BestFirst<G> {
 
     /// Notes a state whose cost overflows with a last `term`, unless that is no cost.
     #[cold]
-    fn note_too_far(&mut self, state: G::State, term: G::Cost) -> Result<(), Halt> {
+    fn note_too_far(&mut self, state: G::State, term: G::Cost) -> MayHalt {
         valid(term)?;
         self.tree.visited.lease.reserve(&mut self.too_far, 1)?;
         self.too_far.push(state);
@@ -275,7 +275,7 @@ impl<G: ImplicitGraph> BestFirst<G> {
 
     /// Running out of states proves nothing if one was met only at a cost that overflows.
     #[cold]
-    fn check_overflow(&self) -> Result<(), Halt> {
+    fn check_overflow(&self) -> MayHalt {
         // An incumbent is better than any such path.
         for state in self.too_far.iter().filter(|_| self.most == u64::MAX) {
             if self.find_closed(state).is_none() {
@@ -333,7 +333,7 @@ impl<G: ImplicitGraph> BestFirst<G> {
 
     /// Expands a closed state. In a large search, the end of the batch looks its successors up.
     #[inline]
-    pub(crate) fn expand(&mut self, number: u32) -> Result<(), Halt> {
+    pub(crate) fn expand(&mut self, number: u32) -> MayHalt {
         self.meter.expand()?;
         let is_direct = self.is_direct();
         if const { !std::mem::needs_drop::<G::State>() } && is_direct {
@@ -344,7 +344,7 @@ impl<G: ImplicitGraph> BestFirst<G> {
 
     /// Lists successors without looking them up. It is out of line, to keep a small search's loop short.
     #[inline(never)]
-    fn gather(&mut self, number: u32, is_direct: bool) -> Result<(), Halt> {
+    fn gather(&mut self, number: u32, is_direct: bool) -> MayHalt {
         let is_deferring = self.is_deferring();
         let Self { graph, tree, successors, unstored, meter, .. } = self;
         let (state, paid, mut count) = (tree.state(number), tree.cost(number), 0);
@@ -371,7 +371,7 @@ impl<G: ImplicitGraph> BestFirst<G> {
 
     /// Plain data is cheap to copy, so the tree can grow while a state's successors are listed.
     #[inline]
-    fn expand_directly(&mut self, parent: u32) -> Result<(), Halt> {
+    fn expand_directly(&mut self, parent: u32) -> MayHalt {
         let (state, paid) = (self.tree.state(parent).clone(), self.tree.cost(parent));
         let before = self.tree.state(self.tree.parent(parent).unwrap_or(parent)).clone();
         let (graph, mut count, mut fault) = (self.graph, 0, None);
@@ -480,7 +480,7 @@ impl<G: ImplicitGraph> BestFirst<G> {
 
     /// Fails if a state on the path to a goal has an estimate above the cost that is left.
     #[cold]
-    fn test_estimates(&self, goal: u32) -> Result<(), Halt> {
+    fn test_estimates(&self, goal: u32) -> MayHalt {
         let (tree, total) = (&self.tree, self.tree.cost(goal));
         let mut path = std::iter::successors(Some(goal), |&number| tree.parent(number));
         while let Some(number) = path.next() {

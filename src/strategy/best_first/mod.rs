@@ -14,7 +14,7 @@ use super::path::{lift, lift_to_goal, towards_goals};
 use super::{Begun, Turn};
 use crate::problem::implicit::View;
 use crate::problem::{Cost, SearchProblem};
-use crate::run::{Halt, RecordOf, Run};
+use crate::run::{Halt, MayHalt, RecordOf, Run};
 
 /// A search of a view of a problem.
 #[inline]
@@ -55,7 +55,7 @@ pub(crate) fn conclude<P: SearchProblem>(
     search: &BestFirst<View<'_, P>>,
     found: Result<Option<u32>, Halt>,
     record: &RecordOf<P>,
-) -> Result<(), Halt> {
+) -> MayHalt {
     let BestFirst { graph: view, tree, .. } = search;
     match (&found, search.nearest()) {
         (&Ok(Some(goal)), _) => record.offer(lift_to_goal(*view, &tree.path(goal))?),

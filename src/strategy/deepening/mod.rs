@@ -18,7 +18,7 @@ use search::{Search, search};
 use super::{Resume, Turn};
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::{Cost, SearchProblem};
-use crate::run::{Halt, RecordOf, Run, Standing};
+use crate::run::{Halt, MayHalt, RecordOf, Run, Standing};
 
 /// A pass is shared once it has expanded this many states.
 const FEWEST_TO_SHARE: u64 = 1 << 15;
@@ -144,7 +144,7 @@ impl Driver<'_> {
     }
 
     /// Makes one pass. If it turns out to be large, it begins again on every thread.
-    fn pass(&mut self, threshold: u64) -> Result<(), Halt> {
+    fn pass(&mut self, threshold: u64) -> MayHalt {
         let first = &mut self.workers[0];
         if self.split.is_none() {
             let most = if self.threads > 1 { FEWEST_TO_SHARE } else { u64::MAX };

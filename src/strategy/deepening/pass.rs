@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::transpositions::Transpositions;
-use crate::run::{Halt, Lease, Meter, Run};
+use crate::run::{Halt, Lease, MayHalt, Meter, Run};
 use crate::strategy::path::Adder;
 
 /// When the transposition table is used, and when the search gives up.
@@ -127,7 +127,7 @@ impl Pass {
     /// Turns the table on where states repeat, and off where it is too small to catch them. It ends
     /// the pass with [`Halt::Found`] if that is large, or if a trial gives up.
     #[cold]
-    pub(super) fn review(&mut self, depth: usize) -> Result<(), Halt> {
+    pub(super) fn review(&mut self, depth: usize) -> MayHalt {
         self.expanded += u64::from(REVIEW_EVERY);
         let (expanded, distinct, policy) =
             (self.expanded, self.distinct(self.expanded), self.policy);

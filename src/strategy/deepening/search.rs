@@ -5,14 +5,13 @@ use super::transpositions::Lookup;
 use crate::problem::cost::sealed::Sealed;
 use crate::problem::implicit::View;
 use crate::problem::{Cost, SearchProblem, moves};
-use crate::run::{Halt, RecordOf, Unstored, footprint};
+use crate::run::{Halt, MayHalt, RecordOf, Unstored, footprint};
 use crate::store::hash;
 use crate::strategy::path::lift_to_goal;
 
 /// Searches the paths that stay within a threshold, a cost's key, and repeat no state. At a goal it
 /// records the solution and returns [`Halt::Found`].
-pub(super) type Search<'a> =
-    Box<dyn FnMut(u64, &mut Pass, &mut Share<'_>) -> Result<(), Halt> + Send + 'a>;
+pub(super) type Search<'a> = Box<dyn FnMut(u64, &mut Pass, &mut Share<'_>) -> MayHalt + Send + 'a>;
 
 struct Entry<S, C> {
     state: S,

@@ -14,7 +14,7 @@ use sharded::Sharded;
 use crate::problem::SearchProblem;
 use crate::problem::absent::either;
 use crate::problem::implicit::View;
-use crate::run::{Halt, Run};
+use crate::run::{Halt, MayHalt, Run};
 use crate::store::Promotion;
 
 /// A sweep of fewer states is over before another form could be set up.
@@ -72,7 +72,7 @@ impl<'p, 'r, P: SearchProblem> Sweep<'p, 'r, P> {
 
     /// Moves to another form, if that pays by now.
     #[inline(never)]
-    fn review(&mut self) -> Result<(), Halt> {
+    fn review(&mut self) -> MayHalt {
         let Form::Serial(serial) = &self.form else { return Ok(()) };
         let (view, run) = (serial.graph, self.run);
         let threads = if self.may_share { run.threads() } else { 1 };

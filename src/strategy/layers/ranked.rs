@@ -10,7 +10,7 @@ use std::sync::Mutex;
 use super::serial::{AHEAD, Found, Layers, Serial, WIDE, Wanted};
 use crate::problem::implicit::{ImplicitGraph, View};
 use crate::problem::{Ranking, SearchProblem};
-use crate::run::{Halt, Lease, Meter, Run, footprint, lock};
+use crate::run::{Halt, Lease, MayHalt, Meter, Run, footprint, lock};
 use crate::store::{Marks, SegmentedVec, push_if};
 use crate::strategy::path::broken_path;
 
@@ -141,12 +141,7 @@ impl<S, P: SearchProblem<State = S>, R: Ranking<S>> Marking<'_, P, R> {
         (depth % self.period) as u32 + 1
     }
 
-    fn expand(
-        &self,
-        states: &[S],
-        worker: &mut Expander<S>,
-        wanted: Wanted<'_, S>,
-    ) -> Result<(), Halt> {
+    fn expand(&self, states: &[S], worker: &mut Expander<S>, wanted: Wanted<'_, S>) -> MayHalt {
         let (marks, mut states) = (self.marks.view(), states.iter());
         while states.len() > 0 {
             let (mut unseen, mut count) = (std::mem::take(&mut worker.unseen), 0);
@@ -172,7 +167,7 @@ impl<S, P: SearchProblem<State = S>, R: Ranking<S>> Marking<'_, P, R> {
     }
 
     /// Moves the states that this worker is first to mark into its open chunk.
-    fn claim(&self, worker: &mut Expander<S>, wanted: Wanted<'_, S>) -> Result<(), Halt> {
+    fn claim(&self, worker: &mut Expander<S>, wanted: Wanted<'_, S>) -> MayHalt {
         let (marks, mark, old) = (self.marks.view(), self.mark(self.layers - 1), worker.open.len());
         for state in worker.unseen.drain(..) {
             if marks.claim(self.ranking.rank(&state), mark, self.parallel)? {
@@ -186,7 +181,7 @@ impl<S, P: SearchProblem<State = S>, R: Ranking<S>> Marking<'_, P, R> {
         if worker.open.len() >= CHUNK { self.close(worker) } else { Ok(()) }
     }
 
-    fn close(&self, worker: &mut Expander<S>) -> Result<(), Halt> {
+    fn close(&self, worker: &mut Expander<S>) -> MayHalt {
         if !worker.open.is_empty() {
             let bytes = self.bytes(&worker.open);
             lock(&self.lease).grow(bytes)?;
@@ -202,7 +197,7 @@ impl<S, P: SearchProblem<State = S>, R: Ranking<S>> Marking<'_, P, R> {
     }
 
     /// Empties the list of a layer's chunks, into the archive if there is one.
-    fn retire(&self, layer: &mut Vec<Chunk<S>>, into: Option<&mut Archive<S>>) -> Result<(), Halt> {
+    fn retire(&self, layer: &mut Vec<Chunk<S>>, into: Option<&mut Archive<S>>) -> MayHalt {
         if let Some(archive) = into {
             let mut lease = lock(&self.lease);
             lease.grow(footprint(size_of_val(&**layer)))?;

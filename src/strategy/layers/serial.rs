@@ -5,7 +5,7 @@ use std::hash::Hash;
 use std::ops::Range;
 
 use crate::problem::implicit::ImplicitGraph;
-use crate::run::{Halt, Meter, Run, Unstored};
+use crate::run::{Halt, MayHalt, Meter, Run, Unstored};
 use crate::store::dominance::Fronts;
 use crate::store::visited::{CACHED_STATES, Spare};
 use crate::store::{Promotion, SegmentedVec, Visited, hash, push_if};
@@ -133,7 +133,7 @@ impl<G: ImplicitGraph> Serial<G> {
     }
 
     #[inline]
-    fn expand(&mut self, pending: &mut Range<usize>) -> Result<(), Halt> {
+    fn expand(&mut self, pending: &mut Range<usize>) -> MayHalt {
         let Self { graph, shard, successors, meter, .. } = self;
         let (mut unstored, mut count) = (Unstored::default(), 0);
         let batch_bytes = (shard.visited.len() / 8).clamp(BATCH_BYTES.0, BATCH_BYTES.1);
@@ -267,7 +267,7 @@ impl<S: Clone + Eq + Hash> Shard<S> {
         &mut self,
         graph: &impl ImplicitGraph<State = S>,
         Candidate { state, hash, parent }: Candidate<S>,
-    ) -> Result<(), Halt> {
+    ) -> MayHalt {
         if self.visited.insert(graph, hash, state)?.is_none() && self.paths {
             self.parents.push(parent, &mut self.visited.lease)?;
         }

@@ -10,7 +10,7 @@ use std::ops::Range;
 use super::serial::{AHEAD, Candidate, Found, Layers, NO_PARENT, Shard, WIDE, Wanted};
 use crate::problem::SearchProblem;
 use crate::problem::implicit::{ImplicitGraph, View};
-use crate::run::{Halt, Lease, Meter, Run, footprint};
+use crate::run::{Halt, Lease, MayHalt, Meter, Run, footprint};
 use crate::store::{hash, push_if};
 
 const MOST_SHARDS: usize = 64;
@@ -142,7 +142,7 @@ impl<S: Clone + Eq + std::hash::Hash> Sender<S> {
         graph: &impl ImplicitGraph<State = S>,
         receivers: &[Receiver<S>],
         split: Split,
-    ) -> Result<(), Halt> {
+    ) -> MayHalt {
         let (own, parcels) = (&receivers[self.shard].shard, self.outbox.as_mut_slice());
         let (mut bytes, mut is_refused) = (0, false);
         while bytes < ROUND_BYTES

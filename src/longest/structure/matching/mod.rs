@@ -19,7 +19,7 @@ use std::sync::Arc;
 
 use self::search::AlternatingTrees;
 use crate::graph::network::{NONE, Network, id};
-use crate::run::{Halt, Lease, Meter, Run};
+use crate::run::{Halt, Lease, MayHalt, Meter, Run};
 
 /// Wide enough for the sum of any number of 64-bit costs, and for the duals beside it.
 pub(crate) type Weight = i128;
@@ -243,7 +243,7 @@ impl Matching {
     }
 
     /// Pays for what the last search has added to the journals and queues.
-    fn pay(&mut self) -> Result<(), Halt> {
+    fn pay(&mut self) -> MayHalt {
         let stored = self.is_present.bytes() + self.vertices.bytes() + self.blossoms.bytes();
         self.lease.resize(stored + self.forest.bytes())
     }

@@ -13,7 +13,7 @@ use std::collections::{BinaryHeap, VecDeque};
 
 use super::{Matching, Weight};
 use crate::graph::network::{NONE, id};
-use crate::run::Halt;
+use crate::run::{Halt, MayHalt};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Label {
@@ -136,7 +136,7 @@ impl Matching {
 
     /// Takes a vertex of a perfect matching out of every blossom (Ball and Derigs). The root of
     /// this tree is odd, which expands the blossoms in turn and leaves the bound as it is.
-    pub(super) fn isolate(&mut self, vertex: u32) -> Result<(), Halt> {
+    pub(super) fn isolate(&mut self, vertex: u32) -> MayHalt {
         if self.top(vertex) == vertex {
             return Ok(());
         }
@@ -222,7 +222,7 @@ impl Matching {
     }
 
     /// Follows a half, if it is tight and leaves an even blossom.
-    fn follow(&mut self, half: u32) -> Result<(), Halt> {
+    fn follow(&mut self, half: u32) -> MayHalt {
         let (near, far) = (self.tail(half), self.head(half));
         let is_tight = self.label(near) == Label::Even
             && self.leader(near) != self.leader(far)
@@ -394,7 +394,7 @@ impl Matching {
         }
     }
 
-    fn clear_forest(&mut self) -> Result<(), Halt> {
+    fn clear_forest(&mut self) -> MayHalt {
         self.forest.roots = 0;
         (0..id(self.forest.trees.len())).for_each(|tree| self.dissolve(tree));
         let forest = &mut self.forest;
