@@ -57,8 +57,7 @@ pub(crate) fn count<P: SearchProblem>(
         Method::BestGraph if const { P::ENGINES.contains(Engines::GRAPH.and(Engines::BEST_FIRST)) } =>
         {
             let (space, explored) = explore(&Tight::new(problem, run)?, usize::MAX, run);
-            explored?;
-            network::all(&space.graph, run, number).map(|()| true)
+            Ok(explored? && network::all(&space.graph, run, number).map(|()| true)?)
         }
         Method::Graph(most) if const { P::ENGINES.contains(Engines::GRAPH) } => {
             let (space, explored) = explore(problem, most, run);

@@ -129,7 +129,7 @@ fn sample<P: SearchProblem>(
         if seeks_goal { expanded.saturating_mul(GOAL_SEARCH.0).min(GOAL_SEARCH.1) } else { 0 };
     let (view, keeps_goals) = (View::new(problem).reduced(keep), keep != Some(Keep::Starts));
     let moves_left = tested * MOVES_A_STATE;
-    let mut audit = Audit { view, keeps_goals, denies_goals, moves_left, listed: Vec::new() };
+    let mut audit = Audit { view, keeps_goals, denies_goals, moves_left };
     match audit.visit(tested, visited.max(tested), run) {
         // A limit ends the sample, and not the search, which is over.
         Err(Halt::Stopped(_)) => Ok(()),
@@ -137,13 +137,10 @@ fn sample<P: SearchProblem>(
     }
 }
 
-type Moves<P> = Vec<(<P as SearchProblem>::State, <P as SearchProblem>::Cost)>;
-
 /// Not inlined, so that an audit compiles the problem's `successors` once.
 #[inline(never)]
-fn list<P: SearchProblem>(problem: &P, state: &P::State, all: &mut Moves<P>) {
-    all.clear();
-    problem.successors(state, |it, next| all.push((next, moves::cost(problem, state, &it))));
+fn list<P: SearchProblem>(problem: &P, state: &P::State, emit: &mut dyn FnMut(P::State, P::Cost)) {
+    problem.successors(state, |action, next| emit(next, moves::cost(problem, state, &action)));
 }
 
 struct Audit<'p, P: SearchProblem> {
@@ -151,7 +148,6 @@ struct Audit<'p, P: SearchProblem> {
     keeps_goals: bool,
     denies_goals: bool,
     moves_left: u64,
-    listed: Moves<P>,
 }
 
 impl<P: SearchProblem> Audit<'_, P> {
@@ -183,7 +179,7 @@ impl<P: SearchProblem> Audit<'_, P> {
             let has_room = (states.len() as u64) < 8 * visited + 4096;
             let Some(at) = parent.filter(|_| has_room) else { break };
             let state = states.state(at);
-            list(problem, state, &mut found);
+            list(problem, state, &mut |next, cost| found.push((next, cost)));
             if turn < tested {
                 self.test(state, &found).map_err(|fault| broken(&fault, &origins, at))?;
             }
@@ -217,12 +213,13 @@ impl<P: SearchProblem> Audit<'_, P> {
         }
     }
 
-    fn test(&mut self, state: &P::State, next: &Moves<P>) -> Result<(), String> {
+    fn test(&mut self, state: &P::State, next: &[(P::State, P::Cost)]) -> Result<(), String> {
         let (view, problem) = (self.view, self.view.problem);
         self.test_alone(state)?;
         if let Some(symmetry) = view.symmetry() {
-            list(problem, &symmetry.representative(state), &mut self.listed);
-            if self.listed.len() != next.len() {
+            let mut count = 0;
+            list(problem, &symmetry.representative(state), &mut |_, _| count += 1);
+            if count != next.len() {
                 return Err("the symmetry gives a representative that has other moves".into());
             }
         }
@@ -230,9 +227,12 @@ impl<P: SearchProblem> Audit<'_, P> {
             if !problem.is_reversible() || self.moves_left == 0 || !cost.is_valid() {
                 break;
             }
-            list(problem, next, &mut self.listed);
-            self.moves_left = self.moves_left.saturating_sub(self.listed.len() as u64);
-            if !self.listed.iter().any(|(back, paid)| back == state && ties(*paid, *cost)) {
+            let mut is_undone = false;
+            list(problem, next, &mut |back, paid| {
+                self.moves_left = self.moves_left.saturating_sub(1);
+                is_undone |= back == *state && ties(paid, *cost);
+            });
+            if !is_undone {
                 let lack = "no move of the same cost undoes move";
                 return Err(format!("the problem is not reversible: {lack} {number}"));
             }

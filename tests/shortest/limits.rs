@@ -4,7 +4,8 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use statewalk::{
-    CancelToken, Error, Objective, Search, SearchProblem, Status, StopReason, Store, Strategy,
+    Adapted, CancelToken, Error, Objective, Search, SearchProblem, Status, StopReason, Store,
+    Strategy,
 };
 
 use crate::closures::from_fn;
@@ -89,6 +90,14 @@ fn the_memory_limit_counts_what_states_own() {
         assert!(answer.stats().peak_bytes() <= LIMIT, "{strategy}");
         assert!((1000..LIMIT / 1000).contains(&answer.stats().expanded()), "{strategy}");
     }
+}
+
+#[test]
+fn a_beam_pays_for_both_copies_of_each_start() {
+    let starts = (1..=10_000).map(|node| (node, vec![0; 1000]));
+    let problem = Adapted::new(ENDLESS).starting_at(starts);
+    let beam = Search::new().strategy(Strategy::Beam).beam_width(1).node_limit(1);
+    assert!(beam.solve(&problem).unwrap().stats().peak_bytes() >= 2 * 10_000 * 1000);
 }
 
 #[test]

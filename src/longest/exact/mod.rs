@@ -269,14 +269,15 @@ impl<R: Semiring> PathSum<'_, R> {
         let inner = inner.map(|(tail, head, value)| (name(*tail), name(*head), value));
         let entering = entries.iter().zip(0..);
         let entering = entering.filter_map(|(sum, at)| Some((SOURCE, name(at), sum.as_ref()?)));
-        let (mut ends, mut values) = (Vec::new(), Vec::new());
+        let (mut ends, mut values, mut lease) = (Vec::new(), Vec::new(), self.run.lease());
+        lease.reserve(&mut ends, arcs.len() + entries.len())?;
+        lease.reserve(&mut values, arcs.len() + entries.len())?;
         for ((tail, head, value), label) in inner.chain(entering).zip(0..) {
             ends.push((tail, head, label));
             values.push(value);
         }
         let nodes = entries.len() + 2;
         let (network, labels) = Network::from_arcs(nodes, ends.iter().copied(), self.meter)?;
-        drop(ends);
         self.by_stages(&network, &|arc| values[labels[arc as usize] as usize].clone(), false)
     }
 
@@ -321,11 +322,9 @@ impl<R: Semiring> PathSum<'_, R> {
                     }
                     let longer = self.semiring.times(sum, value);
                     let slot = &mut next_sums[(*place as usize - 1) * nodes + *head as usize];
-                    lease.grow(if slot.is_none() {
-                        footprint(R::heap_bytes(&longer))
-                    } else {
-                        0
-                    })?;
+                    if slot.is_none() && R::heap_bytes(&longer) > 0 {
+                        lease.grow(footprint(R::heap_bytes(&longer)))?;
+                    }
                     self.semiring.include(slot, longer);
                 }
             }

@@ -67,7 +67,7 @@ impl Window {
         let old = self.links.len();
         if old == 0 {
             self.least = priority;
-        } else if old == MOST_LINKS || priority.wrapping_sub(self.least) >= WIDTH {
+        } else if old == MOST_LINKS || priority < self.least || priority - self.least >= WIDTH {
             return Ok(false);
         }
         let new = (4 * old).max(FEWEST_LINKS);
