@@ -173,18 +173,18 @@ impl Piece {
     /// each action. Past 5,000 actions it grows in 200 parts, and past 40,000 it cuts corners.
     #[must_use]
     pub fn trail(points: &[[f64; 2]], width: f64, ink: Ink) -> Vec<Self> {
-        Self::trail_of(0..points.len().saturating_sub(1), &mut points.iter().copied(), width, ink)
+        Self::trail_of(points.len().saturating_sub(1), &mut points.iter().copied(), width, ink)
     }
 
-    /// As [`trail`](Self::trail), for these `steps` of a solution, whose points need not be stored.
-    /// It takes one point more than there are steps, and if they run out the line stays at the last.
+    /// As [`trail`](Self::trail), for a solution of so many `steps` that its points are best not
+    /// stored. It takes one point more than that, and if they run out the line stays at the last.
     #[must_use]
-    pub fn trail_of(steps: Range<usize>, points: Points<'_>, width: f64, ink: Ink) -> Vec<Self> {
-        let stride = Picture::stride(steps.len() as u64) as usize;
-        let skip = steps.len().div_ceil(MOST_POINTS);
-        let (mut reached, mut point) = (steps.start, points.next().unwrap_or_default());
+    pub fn trail_of(steps: usize, points: Points<'_>, width: f64, ink: Ink) -> Vec<Self> {
+        let stride = Picture::stride(steps as u64) as usize;
+        let skip = steps.div_ceil(MOST_POINTS);
+        let (mut reached, mut point) = (0, points.next().unwrap_or_default());
         let part = |first: usize| {
-            let (last, [left, top]) = ((first + stride).min(steps.end), point);
+            let (last, [left, top]) = ((first + stride).min(steps), point);
             let corners = (first..last).step_by(skip).chain([last]).map(|step| {
                 point = (&mut *points).take(step - reached).last().unwrap_or(point);
                 reached = step;
@@ -194,7 +194,7 @@ impl Piece {
             let line = Self::new().line(&format!("M{}", path.join(" ")), width, ink);
             line.at([left, top]).during(last as u64..)
         };
-        steps.clone().step_by(stride).map(part).collect()
+        (0..steps).step_by(stride).map(part).collect()
     }
 
     /// The width that [`name`](Self::name) gives a name.

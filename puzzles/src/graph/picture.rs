@@ -49,11 +49,16 @@ pub(super) fn path(
     let Some(maze) = &query.graph.grid else { return in_region(query, &path, steps, shown) };
     let line = |steps: Range<usize>| {
         let points = &mut path[steps.start..].iter().map(|&node| locate(maze, node));
-        Piece::trail_of(steps, points, pen_and_radius(maze).0, Ink::Accent).into_iter()
+        Piece::trail_of(steps.len(), points, pen_and_radius(maze).0, Ink::Accent).into_iter()
     };
     // However long the path, a short stretch of it grows a step at a time.
-    let grown = if Picture::stride(shown.len() as u64) == 1 { shown } else { 0..steps.len() };
-    let trail = line(0..grown.start).map(|part| part.during(..)).chain(line(grown)).collect();
+    let trail = if Picture::stride(shown.len() as u64) == 1 {
+        let before = line(0..shown.start).map(|part| part.during(..));
+        let stretch = (shown.start as u64 + 1..).zip(line(shown));
+        before.chain(stretch.map(|(step, part)| part.during(step..))).collect()
+    } else {
+        line(0..steps.len()).collect()
+    };
     let used = marks(maze, [&path[..1], &path[path.len() - 1..]], Ink::Highlight);
     draw_maze(maze, itertools::concat([trail, marks(maze, query.ends(), Ink::Muted), used]))
 }

@@ -39,7 +39,7 @@ fn chain(tiles: &[Tile], drawn: Range<usize>) -> Picture {
     let (laid, skipped) = (&tiles[..drawn.end], drawn.start);
     let cells = || cells(laid).skip(skipped).map(|cell| [cell.x, -cell.y].map(f64::from));
     let is_line = drawn.len() > MOST_DRAWN + usize::from(drawn.start > 0);
-    let (first, tiles) = (drawn.start as u64 + 1, &tiles[drawn.clone()]);
+    let (first, tiles) = (drawn.start as u64 + 1, &tiles[drawn]);
     let spans = [0, 1].map(|axis| cells().map(|cell| cell[axis]).minmax().into_option());
     let [(left, right), (top, bottom)] = spans.map(Option::unwrap_or_default);
     let extent = [right - left, bottom - top];
@@ -67,8 +67,11 @@ fn chain(tiles: &[Tile], drawn: Range<usize>) -> Picture {
     if span < 100.0 * CELL {
         return Picture::new(size, faces.chain(tracks));
     }
-    let band = Piece::trail_of(drawn, &mut course.iter().copied(), span / 200.0, Ink::Swatch(5));
-    Picture::new(size, band.into_iter().skip(usize::from(first > 1)).chain(faces).chain(tracks))
+    let mut band = Piece::trail(&course, span / 200.0, Ink::Swatch(5));
+    if first > 1 {
+        band = (first + 1..).zip(band.drain(1..)).map(|(step, it)| it.during(step..)).collect();
+    }
+    Picture::new(size, band.into_iter().chain(faces).chain(tracks))
         .note("The band marks the chain's course. Zoom in on it to see the tiles.")
 }
 
@@ -79,7 +82,7 @@ fn overview(places: impl Iterator<Item = [f64; 2]>, tiles: usize, scale: f64) ->
     let (mut first, mut last) = (None, [0.0; 2]);
     let seen = |&place: &[f64; 2]| (first, last) = (first.or(Some(place)), place);
     let width = (0.3 * spacing).clamp(0.6, 4.0);
-    let mut pieces = Piece::trail_of(0..tiles, &mut places.inspect(seen), width, Ink::Accent);
+    let mut pieces = Piece::trail_of(tiles, &mut places.inspect(seen), width, Ink::Accent);
     pieces.push(beginning(Piece::new()).at(first.unwrap_or(last)));
     pieces.push(ending(Piece::new()).at(last).during(tiles as u64..));
     pieces
