@@ -1,5 +1,6 @@
 //! `count` and `solve --top`: many solutions, counted or printed as they are found.
 
+use std::cell::RefCell;
 use std::fmt::{self, Write};
 use std::io::{self, IsTerminal};
 
@@ -63,25 +64,30 @@ pub(super) fn list(context: &Context<'_>, out: &mut Output) -> Ending {
     let monitor = is_alone.then(|| Monitor::begin(context.search, !is_live));
     let search = monitor.as_ref().map_or(context.search, |monitor| &monitor.search);
     with_problem!(context.instance.erased(), problem => {
-        let mut solutions = match top {
+        let solutions = match top {
             Some(_) => search.cheapest_solutions(problem),
             None if context.options.has("best") => search.best_solutions(problem),
             None => search.solutions(problem),
         }?;
         let (plan, current) = (solutions.explanation().clone(), Listed::default());
         let has_many_starts = problem.starts().into_iter().nth(1).is_some();
+        let solutions = RefCell::new(solutions);
+        let stats = &|| solutions.borrow().stats();
         let next = &mut || {
+            let mut solutions = solutions.borrow_mut();
             let found = solutions.next().map(|found| found.map(|it| (it.cost().key(), it)));
             let found = found.map(|found| found.map(|(key, it)| it.with_cost(key)));
-            (found, (solutions.stopped_by(), solutions.stats()))
+            (found, solutions.stopped_by())
         };
-        Listing { context, next, top, current, has_many_starts, is_live }.print(out, &plan)
+        Listing { context, next, stats, top, current, has_many_starts, is_live }.print(out, &plan)
     })
 }
 
 struct Listing<'a, 'p> {
     context: &'a Context<'a>,
-    next: &'a mut dyn FnMut() -> (Option<Result<Known<'p>, Error>>, Extent),
+    next: &'a mut dyn FnMut() -> (Option<Result<Known<'p>, Error>>, Option<StopReason>),
+    /// It reads the clock, so it is called only at the end.
+    stats: &'a dyn Fn() -> Stats,
     top: Option<u64>,
     current: Listed,
     has_many_starts: bool,
@@ -96,7 +102,7 @@ struct Listed {
     number: u64,
     start: String,
     actions: Vec<String>,
-    extent: Extent,
+    stopped_by: Option<StopReason>,
     /// What ended the listing after it.
     error: Option<Error>,
 }
@@ -112,18 +118,18 @@ impl Listing<'_, '_> {
         match self.current.error {
             Some(error) => Err(error.into()),
             None if self.top.is_some() => Ok(Exit::of(self.top_status())),
-            None => Ok(Exit::incomplete_unless(self.current.extent.0.is_none())),
+            None => Ok(Exit::incomplete_unless(self.current.stopped_by.is_none())),
         }
     }
 
     /// Makes the next solution the current one, and gives its length and cost.
     fn advance(&mut self) -> Option<(u64, Amount)> {
         let (instance, current) = (self.context.instance, &mut self.current);
-        let (found, extent) = (Some(current.number) != self.top).then(&mut self.next)?;
-        current.extent = extent;
+        let (found, stopped_by) = (Some(current.number) != self.top).then(&mut self.next)?;
+        current.stopped_by = stopped_by;
         let found = found?.and_then(|it| Ok((instance.cost(it.cost())?, it)));
         let Ok((cost, solution)) = found.map_err(|error| current.error = Some(error)) else {
-            current.extent.0.get_or_insert(StopReason::Incomplete);
+            current.stopped_by.get_or_insert(StopReason::Incomplete);
             return None;
         };
         if self.has_many_starts || current.number == 0 {
@@ -140,7 +146,7 @@ impl Listing<'_, '_> {
 
     /// The first solution that comes is proved to be the cheapest.
     fn top_status(&self) -> Status {
-        match (self.current.number, self.current.extent.0) {
+        match (self.current.number, self.current.stopped_by) {
             (0, None) => Status::Unsolvable,
             (0, Some(_)) => Status::Stopped,
             _ => Status::Optimal,
@@ -166,9 +172,9 @@ impl Listing<'_, '_> {
         while self.advance().is_some() {
             self.write_line(out)?;
         }
-        let Listed { number, extent, error: None, .. } = self.current else { return Ok(()) };
+        let Listed { number, stopped_by, error: None, .. } = self.current else { return Ok(()) };
         out.write_char('\n')?;
-        write_text(out, self.context.options, &number.to_string(), extent)
+        write_text(out, self.context.options, &number.to_string(), (stopped_by, (self.stats)()))
     }
 
     fn write_json(&mut self, object: &mut Object<'_>) -> fmt::Result {
@@ -185,8 +191,8 @@ impl Listing<'_, '_> {
         object.close("]")?;
         let starts = starts.iter().map(|(start, solutions)| fields! { start, solutions });
         object.list("starts", starts)?;
-        let Listed { number, extent, .. } = self.current;
-        write_json(object, self.context.options, &number.to_string(), extent)
+        let Listed { number, stopped_by, .. } = self.current;
+        write_json(object, self.context.options, &number.to_string(), (stopped_by, (self.stats)()))
     }
 
     fn write_top_text(&mut self, out: &mut Output) -> fmt::Result {
@@ -196,10 +202,13 @@ impl Listing<'_, '_> {
             write!(out, "{}. {size}{colon}", self.current.number)?;
             self.write_line(out)?;
         }
-        let Listed { number, extent, error: None, .. } = self.current else { return Ok(()) };
-        let (status, reason) = (self.top_status(), extent.0);
-        let rest =
-            if reason.is_none() && Some(number) < self.top { " There are no more." } else { "" };
+        let Listed { number, stopped_by, error: None, .. } = self.current else { return Ok(()) };
+        let status = self.top_status();
+        let rest = if stopped_by.is_none() && Some(number) < self.top {
+            " There are no more."
+        } else {
+            ""
+        };
         let (style, claim) = match status {
             Status::Unsolvable => (BAD, words::unsolved(status).to_owned()),
             Status::Stopped => (UNSURE, words::unsolved(status).to_owned()),
@@ -208,8 +217,8 @@ impl Listing<'_, '_> {
         };
         out.write_str(if number > 0 { "\n" } else { "" })?;
         out.finding(style, &status.to_string(), &claim)?;
-        out.stop(reason)?;
-        out.styled_line(FAINT, &words::work(extent.1))
+        out.stop(stopped_by)?;
+        out.styled_line(FAINT, &words::work((self.stats)()))
     }
 
     fn write_top_json(&mut self, object: &mut Object<'_>) -> fmt::Result {
@@ -225,7 +234,8 @@ impl Listing<'_, '_> {
             write_value(object.item()?, &record)?;
         }
         object.close("]")?;
-        let ((length, cost), (stopped_by, stats)) = (best.unzip(), self.current.extent);
+        let (length, cost) = best.unzip();
+        let (stopped_by, stats) = (self.current.stopped_by, (self.stats)());
         object.extend(&fields! { status: self.top_status(), length, cost, stopped_by, stats })
     }
 }
