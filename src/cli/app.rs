@@ -17,7 +17,7 @@ use itertools::Itertools;
 use super::command::{self, TASKS, Task};
 use super::exit::{self, Ending, Exit};
 use super::format::{Align, Object, Table, fields};
-use super::options::{Format, Options, argument, cache_folder};
+use super::options::{Format, argument, cache_folder};
 use super::output::{self, HEADING, Output, check_written};
 use super::puzzle::{Plugin, Puzzle};
 use super::words;
@@ -121,7 +121,7 @@ fn run(program: &Cli, arguments: &[OsString]) -> Ending {
             let plugin = program.plugins.iter().find(|plugin| plugin.name == puzzle);
             let plugin = plugin.expect("clap knows only these puzzles");
             let task = Task::named(command).expect("clap knows only these commands");
-            command::run(&Options::new(task, plugin, instance))
+            command::run(task, plugin, instance)
         }
     }
 }

@@ -20,14 +20,19 @@ use super::format::{Object, fields};
 use super::input::Source;
 use super::options::{Format, Options};
 use super::output::{self, BAD, Output};
-use super::puzzle::{Instances, Place};
-use super::{Visitor, command, file, words};
+use super::puzzle::{Instances, Plugin, RunMany};
+use super::words::Place;
+use super::{Visitor, file, words};
 use crate::run::{default_memory_limit, lock};
 use crate::system::stack_bytes;
 use crate::{CancelToken, Search};
 
+/// A command, on one instance.
+pub(super) type RunOne = fn(&Context<'_>, &mut Output) -> Ending;
+
 /// What the threads share.
 struct Batch<'a> {
+    run: RunOne,
     instances: &'a Instances<'a>,
     /// The search for one instance, with its part of the threads and the memory.
     search: &'a Search,
@@ -39,7 +44,7 @@ struct Batch<'a> {
 }
 
 /// The exit code is the greatest of the instances'.
-pub(super) fn run(instances: &Instances<'_>, search: &Search) -> Ending {
+pub(super) fn run(run: RunOne, instances: &Instances<'_>, search: &Search) -> Ending {
     // An option that is out of range is refused here once, and not for every instance.
     let mut ranges = search.clone();
     ranges.settings.count_limit = None;
@@ -50,7 +55,7 @@ pub(super) fn run(instances: &Instances<'_>, search: &Search) -> Ending {
     let (monitor, memory) = (Monitor::begin(&part, true), (workers > 1).then(|| whole.into()));
     let queue = Arc::new(Queue { count, ..Queue::default() });
     let (next, failures) = Default::default();
-    let batch = Batch { instances, search: &monitor.search, memory, queue, next, failures };
+    let batch = Batch { run, instances, search: &monitor.search, memory, queue, next, failures };
 
     let (mut out, mut bytes) = (Output::stdout(), Vec::new());
     let (finished, exit, written) = thread::scope(|scope| {
@@ -117,7 +122,7 @@ impl Batch<'_> {
         let (search, memory) = (self.search, self.memory.as_ref());
         let ending = self.instances.visit(index, &mut |instance| {
             let context = Context { instance, options, search, place: Some(place), memory };
-            (options.task.run)(&context, out)
+            (self.run)(&context, out)
         });
         ending.unwrap_or_else(|Failure(message)| {
             // An instance has one object, and a listing that fails part way has written its own.
@@ -236,7 +241,12 @@ impl QueueState {
 
 /// Runs the command on the lines of `--each`. Each is a puzzle's own arguments, which are added to
 /// those of the command line. No file that they name may be an output.
-pub(super) fn each_line(options @ Options { plugin, .. }: &Options<'_>, source: &Source) -> Ending {
+pub(super) fn each_line(
+    plugin: &Plugin,
+    options: &Options<'_>,
+    source: &Source,
+    run_many: RunMany<'_>,
+) -> Ending {
     let numbered = (1..).zip(source.text().lines().map(str::trim));
     let lines = numbered.filter(|(_, it)| !it.is_empty() && !it.starts_with('#')).collect_vec();
     lines.first().ok_or_else(|| source.error("", "there is no instance in it"))?;
@@ -266,7 +276,7 @@ pub(super) fn each_line(options @ Options { plugin, .. }: &Options<'_>, source: 
         lock(&parsers).push(parser);
         plugin.build(&matches.map_err(|error| cause_of(&error))?, visitor)
     };
-    command::run_many(&Instances { options, count: lines.len(), lines: &lines, build: &build })
+    run_many(&Instances { options, count: lines.len(), lines: &lines, build: &build })
 }
 
 /// The words that give these matches: first the positional arguments, and then the options.

@@ -12,8 +12,7 @@ use super::format::Object;
 use super::instance::{Instance, with_problem};
 use super::options::{Format, Options};
 use super::output::Output;
-use super::puzzle::Place;
-use super::words;
+use super::words::{self, Place};
 use crate::run::lock;
 use crate::{
     CancelToken, Error, Explanation, Progress, Search, SearchProblem, StopReason, Strategy,

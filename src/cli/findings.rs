@@ -10,8 +10,7 @@ use super::format::Align::{Bar, Left, Right};
 use super::format::{Object, Table, TableCell, TableRow};
 use super::instance::{Instance, Verdict, with_problem};
 use super::output::{BAD, FAINT, GOOD, UNSURE};
-use super::puzzle::Place;
-use super::words;
+use super::words::{self, Place};
 use crate::compare::{Aggregate, Amount, Comparison, SetComparison, Trial};
 use crate::{Objective, SearchProblem, Status, StopReason, Strategy};
 

@@ -11,7 +11,7 @@ use serde_json::value::RawValue;
 use unicode_width::UnicodeWidthStr;
 
 use super::output::{Output, STRONG, printable};
-use super::puzzle::Place;
+use super::words::Place;
 use crate::{Stats, StopReason};
 
 /// The version of the JSON's layout. Fields may be added without a change to it.

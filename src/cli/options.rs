@@ -12,9 +12,7 @@ use encoding_rs::Encoding;
 use etcetera::BaseStrategy;
 use itertools::Itertools;
 
-use super::command::Task;
 use super::input::{InputError, Reading};
-use super::puzzle::Plugin;
 use crate::compare::Amount;
 use crate::pattern::Tables;
 use crate::system::memory;
@@ -137,10 +135,9 @@ pub(super) const OBJECTIVES: [(&str, Objective); 3] =
 
 /// One command line: its command, its puzzle, and its options by name.
 pub(super) struct Options<'a> {
-    pub(super) task: &'a Task,
-    pub(super) plugin: &'a Plugin,
     pub(super) command: &'static str,
     pub(super) puzzle: &'static str,
+    takes_tables: bool,
     pub(super) matches: &'a ArgMatches,
     /// The names of the options that were given.
     given: Vec<&'a str>,
@@ -152,8 +149,13 @@ pub(super) struct Options<'a> {
 }
 
 impl<'a> Options<'a> {
-    pub(super) fn new(task: &'a Task, plugin: &'a Plugin, matches: &'a ArgMatches) -> Self {
-        let (command, puzzle, own) = (task.name, plugin.name, plugin.objective);
+    /// `own` is the puzzle's objective.
+    pub(super) fn new(
+        [command, puzzle]: [&'static str; 2],
+        own: Objective,
+        takes_tables: bool,
+        matches: &'a ArgMatches,
+    ) -> Self {
         let ids = matches.ids().map(clap::Id::as_str);
         let ids = ids.filter(|id| matches.value_source(id) == Some(ValueSource::CommandLine));
         let given = ids.filter_map(|id| id.strip_prefix('.')).collect_vec();
@@ -168,7 +170,7 @@ impl<'a> Options<'a> {
         let objective = *asked.unwrap_or(if is_shortest { &Objective::Shortest } else { &own });
         let is_shared = SHARING.iter().any(|name| given.contains(name));
         let reading = Reading::new(matches.get_one(".encoding").copied(), is_shared);
-        Self { task, plugin, command, puzzle, matches, given, format, objective, memory, reading }
+        Self { command, puzzle, takes_tables, matches, given, format, objective, memory, reading }
     }
 
     /// Why the options cannot be given together, if they cannot.
@@ -246,7 +248,7 @@ impl<'a> Options<'a> {
         let search = with(search, self.get("node-limit"), Search::node_limit);
         let search = with(search, self.get("depth-limit"), Search::depth_limit);
         let search = with(search, self.get("limit"), Search::count_limit);
-        let tables = self.task.options().contains(&"tables").then(|| self.tables());
+        let tables = self.takes_tables.then(|| self.tables());
         let search = with(search, tables, Search::tables);
         with(search, self.get("cost-limit"), |search, cost| match cost {
             Amount::Whole(cost) => search.cost_limit(cost),

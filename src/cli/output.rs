@@ -8,8 +8,7 @@ use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 
 use super::exit::{self, Ending, Exit};
-use super::puzzle::Place;
-use super::words;
+use super::words::{self, Place};
 use crate::StopReason;
 use crate::run::lock;
 

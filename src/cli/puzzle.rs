@@ -1,17 +1,16 @@
 //! From a puzzle's arguments to its problem, and from that to a command.
 
-use std::fmt;
 use std::panic::AssertUnwindSafe;
 use std::path::Path;
 
 use clap::ArgMatches;
 
-use super::command;
 use super::exit::{Ending, cause_of};
 use super::input::{InputError, Source};
 use super::instance::{Instance, Shim};
 use super::options::Options;
 use super::present::{OwnPresenter, Present, Presenter};
+use super::words::Place;
 use crate::problem::Cold;
 use crate::{Objective, RulesId, SearchProblem};
 
@@ -60,19 +59,26 @@ pub trait Puzzle: clap::Args {
 /// A command that waits for its problem. See [`Puzzle::build`].
 pub struct Visitor<'a> {
     options: AssertUnwindSafe<&'a Options<'a>>,
-    /// What takes the problem, if it is one of many.
-    receiver: AssertUnwindSafe<Option<Receiver<'a>>>,
+    receiver: AssertUnwindSafe<Receiver<'a>>,
+    /// `None` if the problem is itself one of many.
+    many: AssertUnwindSafe<Option<RunMany<'a>>>,
 }
 
 type Receiver<'a> = &'a mut (dyn FnMut(&dyn Instance) -> Ending + Send + Sync);
+pub(super) type RunMany<'a> = &'a (dyn Fn(&Instances<'_>) -> Ending + Sync);
 
 /// A command that has run. Return it from [`Puzzle::build`].
 #[must_use]
 pub struct Visited(pub(super) Ending);
 
 impl<'a> Visitor<'a> {
-    pub(super) fn new(options: &'a Options<'a>, receiver: Option<Receiver<'a>>) -> Self {
-        Self { options: AssertUnwindSafe(options), receiver: AssertUnwindSafe(receiver) }
+    pub(super) fn new(
+        options: &'a Options<'a>,
+        one: Receiver<'a>,
+        many: Option<RunMany<'a>>,
+    ) -> Self {
+        let (options, receiver) = (AssertUnwindSafe(options), AssertUnwindSafe(one));
+        Self { options, receiver, many: AssertUnwindSafe(many) }
     }
 
     /// The objective that the command works to.
@@ -106,11 +112,7 @@ impl<'a> Visitor<'a> {
         problem: &P,
         presenter: &impl Presenter<P>,
     ) -> Visited {
-        let instance = &Shim::new(problem, presenter);
-        Visited(match self.receiver.0 {
-            Some(receiver) => receiver(instance),
-            None => command::run_one(self.options.0, instance),
-        })
+        Visited((self.receiver.0)(&Shim::new(problem, presenter)))
     }
 
     /// As [`visit`](Self::visit), but it searches through [`DynProblem`](crate::DynProblem). That is
@@ -131,12 +133,12 @@ impl<'a> Visitor<'a> {
         build: impl Fn(&T, Visitor<'_>) -> Result<Visited, InputError> + Sync,
     ) -> Visited {
         let count = instances.len();
-        if self.receiver.is_some() {
+        let Some(run_many) = self.many.0 else {
             let why = format!("this is {count} instances, where one is expected");
             return Visited(Err(why.into()));
-        }
+        };
         let build = &|index: usize, visitor: Visitor<'_>| build(&instances[index], visitor)?.0;
-        Visited(command::run_many(&Instances { options: self.options.0, count, lines: &[], build }))
+        Visited(run_many(&Instances { options: self.options.0, count, lines: &[], build }))
     }
 }
 
@@ -155,18 +157,8 @@ impl Instances<'_> {
     }
 
     pub(super) fn visit(&self, index: usize, receiver: Receiver<'_>) -> Ending {
-        let visitor = Visitor::new(self.options, Some(receiver));
+        let visitor = Visitor::new(self.options, receiver, None);
         self.options.reading.during(|| (self.build)(index, visitor))
-    }
-}
-
-/// Which of many instances one is: a `line` or an `instance`, and its number from 1.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Place(pub(super) &'static str, pub(super) usize);
-
-impl fmt::Display for Place {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.0, self.1)
     }
 }
 

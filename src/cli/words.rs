@@ -173,6 +173,16 @@ pub(super) fn stop(reason: StopReason) -> &'static str {
     }
 }
 
+/// Which of many instances one is: a `line` or an `instance`, and its number from 1.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Place(pub(super) &'static str, pub(super) usize);
+
+impl Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.0, self.1)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -12,6 +12,7 @@ use std::ffi::OsStr;
 use std::fmt;
 use std::path::PathBuf;
 
+use clap::ArgMatches;
 use clap::parser::ValueSource;
 use itertools::Itertools;
 
@@ -23,7 +24,7 @@ use super::instance::Instance;
 use super::options::Format::{self, Csv, Json, Line, Markdown, Text};
 use super::options::{OUTPUTS, Options, SHARING};
 use super::output::Output;
-use super::puzzle::{Instances, own_values};
+use super::puzzle::{Instances, Plugin, own_values};
 use super::{Visitor, batch, file};
 use crate::run::lock;
 use crate::{Objective, Search};
@@ -37,7 +38,7 @@ pub(super) struct Task {
     pub(super) formats: &'static [Format],
     /// Options for the examples in its help.
     examples: &'static [&'static str],
-    pub(super) run: fn(&Context<'_>, &mut Output) -> Ending,
+    run: batch::RunOne,
     /// Writes the JSON of a run that ran out of memory before it had any result.
     unanswered: Option<fn(&mut Object<'_>, &Options<'_>) -> fmt::Result>,
 }
@@ -133,8 +134,9 @@ impl Task {
 }
 
 /// Runs a command on the instance or instances that its options name.
-pub(super) fn run(options: &Options<'_>) -> Ending {
-    let Options { task, plugin, matches, .. } = *options;
+pub(super) fn run(task: &Task, plugin: &Plugin, matches: &ArgMatches) -> Ending {
+    let takes_tables = task.options().contains(&"tables");
+    let options = &Options::new([task.name, plugin.name], plugin.objective, takes_tables, matches);
     exit::handle_signals();
     options.contradiction().map_or(Ok(()), Err)?;
     let inputs = ["each", "improve", "hosts", "secret"].iter().filter_map(|it| options.path(it));
@@ -150,18 +152,20 @@ pub(super) fn run(options: &Options<'_>) -> Ending {
         Watchdog::start(limit)
     });
     options.reading.during(|| {
-        let visitor = Visitor::new(options, None);
+        let one = &mut |instance: &dyn Instance| run_one(task, plugin, options, instance);
+        let many = &|instances: &Instances<'_>| run_many(task, plugin, instances);
+        let visitor = Visitor::new(options, one, Some(many));
         let Some(list) = options.path("each") else { return plugin.build(matches, visitor) };
         let source = &Source::read(list)?;
         match (plugin.from_file)(matches, source, visitor) {
             Some(built) => built?.0,
-            None => batch::each_line(options, source),
+            None => batch::each_line(plugin, options, source, many),
         }
     })
 }
 
-pub(super) fn run_one(options: &Options<'_>, instance: &dyn Instance) -> Ending {
-    let (Options { task, plugin, .. }, search) = (options, &search(options)?);
+fn run_one(task: &Task, plugin: &Plugin, options: &Options<'_>, instance: &dyn Instance) -> Ending {
+    let search = &search(plugin, options)?;
     let discard = || Output::new(Box::new(|_| Ok(())));
     let mut out = if options.is_silent() { discard() } else { Output::stdout() };
     // A constraint puzzle's file may hold one instance or many, and a reader takes both alike.
@@ -170,25 +174,26 @@ pub(super) fn run_one(options: &Options<'_>, instance: &dyn Instance) -> Ending 
     (task.run)(&Context { instance, options, search, place: None, memory: None }, &mut out)
 }
 
-pub(super) fn run_many(instances @ Instances { options, .. }: &Instances<'_>) -> Ending {
+fn run_many(task: &Task, plugin: &Plugin, instances: &Instances<'_>) -> Ending {
+    let options = instances.options;
     let refuse = |why| Err(format!("there are many instances, and {why}").into());
     match options.command {
         _ if options.has_any(SHARING) => refuse("--work-dir and --hosts serve one"),
-        "compare" => compare::run_each(instances, &search(options)?),
+        "compare" => compare::run_each(instances, &search(plugin, options)?),
         "solve" if options.has_any(OUTPUTS) => refuse("--html and --svg show one"),
         "solve" if options.has("improve") => refuse("--improve serves one"),
-        "solve" | "count" => batch::run(instances, &search(options)?),
+        "solve" | "count" => batch::run(task.run, instances, &search(plugin, options)?),
         _ => refuse("only solve, count and compare take more than one"),
     }
 }
 
 /// Call it once the puzzle has read its files.
-fn search(options: &Options<'_>) -> Ending<Search> {
+fn search(plugin: &Plugin, options: &Options<'_>) -> Ending<Search> {
     file::check(options, &mut lock(&options.reading.paths).iter().cloned())?;
     let mut search = options.search();
     // There is a digest only with a work folder or peers.
     let Some(digest) = &options.reading.digest else { return Ok(search) };
-    let instance = &identity(options, *lock(digest));
+    let instance = &identity(plugin, options.matches, *lock(digest));
     if let Some(file) = options.path("secret") {
         search = search.secret(Source::read(file)?.text().trim());
     }
@@ -198,12 +203,12 @@ fn search(options: &Options<'_>) -> Ending<Search> {
     if let Some((file, process)) = options.path("hosts").zip(options.size("process")) {
         search = search.hosts(addresses(&Source::read(file)?)?, process, instance);
     }
-    Ok(search.rules(options.plugin.rules))
+    Ok(search.rules(plugin.rules))
 }
 
 /// What tells the instance from any other: its puzzle, its arguments and the digest of the files that
 /// it has read. Work folders keep a hash of this text, so it must not change.
-fn identity(Options { plugin, matches, .. }: &Options<'_>, digest: u64) -> String {
+fn identity(plugin: &Plugin, matches: &ArgMatches, digest: u64) -> String {
     let command = (plugin.arguments)();
     let given = command.get_arguments().filter_map(|argument| {
         let id = argument.get_id().as_str();
