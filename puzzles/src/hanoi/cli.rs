@@ -69,7 +69,8 @@ impl Puzzle for HanoiArgs {
         let widest = Hanoi::<Wide>::new(&start, &goal, self.moves)?;
         // A search for a solution that no `u64` can measure would only run until it met a limit.
         if visitor.objective() == Objective::Shortest
-            && let Some(length) = direct::route(&widest).map(|route| route.length)
+            && let Some(length) =
+                direct::route(&widest.packing, widest.start, widest.goal).map(|route| route.length)
             && length > u64::MAX.into()
         {
             let fault = format!("has {length} moves, which overflows the limit of {}", u64::MAX);

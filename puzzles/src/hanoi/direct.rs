@@ -13,14 +13,16 @@ use std::sync::Arc;
 use itertools::Itertools;
 use statewalk::{Direct, Plan, Solution};
 
-use super::Hanoi;
 use super::packed::{DiskPacking, Word};
 use super::rules::{Move, MoveRule};
 
 /// `None` where no method applies.
-pub(super) fn solve<W: Word>(hanoi: &Hanoi<W>) -> Option<Direct<W, Move, u64>> {
-    let Hanoi { ref packing, start, .. } = *hanoi;
-    if let Some(route) = route(hanoi) {
+pub(super) fn solve<W: Word>(
+    packing: &DiskPacking<W>,
+    start: W,
+    goal: W,
+) -> Option<Direct<W, Move, u64>> {
+    if let Some(route) = route(packing, start, goal) {
         let length = route.length.try_into().ok()?;
         let plan = PackedRoute { route, packing: packing.clone() };
         return Some(Direct::optimal(Solution::planned(start, plan, length)));
@@ -29,7 +31,7 @@ pub(super) fn solve<W: Word>(hanoi: &Hanoi<W>) -> Option<Direct<W, Move, u64>> {
         return None;
     }
     // The largest disks that are already in place never move.
-    let mut ends = ends(hanoi);
+    let mut ends = ends(packing, start, goal);
     while ends.pop_if(|(from, to)| from == to).is_some() {}
     let &(from, to) = ends.iter().all_equal_value().ok()?;
     let spares = (0..packing.posts).filter(|&post| post != from && post != to).collect_vec();
@@ -47,13 +49,13 @@ pub(super) fn solve<W: Word>(hanoi: &Hanoi<W>) -> Option<Direct<W, Move, u64>> {
 }
 
 /// A shortest solution of an instance that has three posts.
-pub(super) fn route<W: Word>(hanoi: &Hanoi<W>) -> Option<Arc<Route>> {
-    (hanoi.packing.posts == 3).then(|| Route::new(&ends(hanoi), hanoi.packing.rule))
+pub(super) fn route<W: Word>(packing: &DiskPacking<W>, start: W, goal: W) -> Option<Arc<Route>> {
+    (packing.posts == 3).then(|| Route::new(&ends(packing, start, goal), packing.rule))
 }
 
 /// The post where each disk begins and the one where it ends, smallest disk first.
-fn ends<W: Word>(Hanoi { packing, start, goal, .. }: &Hanoi<W>) -> Vec<(u8, u8)> {
-    packing.unpack(*start).zip(packing.unpack(*goal)).collect()
+fn ends<W: Word>(packing: &DiskPacking<W>, start: W, goal: W) -> Vec<(u8, u8)> {
+    packing.unpack(start).zip(packing.unpack(goal)).collect()
 }
 
 /// A route whose length fits a `u64`, with its positions packed.

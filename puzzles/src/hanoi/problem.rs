@@ -161,7 +161,8 @@ impl<W: Word> SearchProblem for Hanoi<W> {
     }
 
     fn direct(&self, request: &Request<'_>) -> Option<Direct<W, Move, u64>> {
-        (request.objective() == Objective::Shortest).then(|| direct::solve(self))?
+        let is_shortest = request.objective() == Objective::Shortest;
+        is_shortest.then(|| direct::solve(&self.packing, self.start, self.goal))?
     }
 }
 
