@@ -4,8 +4,8 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::mem::replace;
 
+use super::bridge::Bridges;
 use super::grid::{CellSet, Heading, Point, Rect, step};
-use super::winding::Bridges;
 use super::{Bag, Side, Tile};
 
 /// The problem of laying a chain from a bag. An action is a tile, and a chain's cost is its number

@@ -19,6 +19,7 @@
 //! ```
 
 mod bound;
+mod bridge;
 mod build;
 mod chain;
 mod cli;
@@ -29,7 +30,6 @@ mod problem;
 mod quota;
 mod read;
 mod tile;
-mod winding;
 
 pub use chain::{Chain, Tiles};
 pub use cli::TilesArgs;

@@ -17,6 +17,7 @@
 
 mod ends;
 mod region;
+mod winding;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -25,7 +26,7 @@ use std::ops::RangeInclusive;
 use self::region::FreeRegion;
 use super::grid::{HEADINGS, Heading, nearest, step};
 use super::quota::Quota;
-use super::{Chain, Tile, Tiles, winding};
+use super::{Chain, Tile, Tiles};
 
 /// An upper bound on the tiles that can complete a chain, or `None` if nothing can.
 pub(super) fn most_to_add(tiles: &Tiles, chain: &Chain) -> Option<i32> {
