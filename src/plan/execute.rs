@@ -1,7 +1,7 @@
 //! The loop that runs a plan. The incumbent and the bound pass from step to step in the record.
 
 use super::choose::{Budget, FIRST_TRY, PlannedStep};
-use super::method::unused;
+use super::unused::unused;
 use super::{Method, Plan};
 use crate::pattern::Schedule;
 use crate::problem::Objective;

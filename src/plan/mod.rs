@@ -7,6 +7,7 @@ mod execute;
 mod method;
 #[cfg(test)]
 mod tests;
+mod unused;
 
 pub(crate) use abilities::Abilities;
 pub(crate) use choose::{Plan, Question, backtracks_for_all};
