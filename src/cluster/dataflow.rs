@@ -22,7 +22,7 @@ use timely::dataflow::{InputHandleVec, ProbeHandle};
 use timely::worker::Worker;
 
 use super::connect::Sockets;
-use super::{Ending, PARCEL_WORDS, Peers, Receive, Report};
+use super::peers::{Ending, PARCEL_WORDS, Peers, Receive, Report};
 use crate::run::{Error, Halt, Hosts, Lease, MayHalt, Run, StopReason, lock};
 
 /// About the most parcels that are on their way to one process, or wait in it.
