@@ -3,8 +3,7 @@
 use itertools::Itertools;
 
 use super::ModelBuilder;
-use super::lower::Relation;
-use super::sum::{Sum, Sums};
+use super::sum::{Relation, Sum, Sums};
 use crate::constraint::propagator::{Atom, Domain, Element, Maximum, Operand, Product, Propagator};
 
 /// Any base but -1, 0 and 1 passes the limit at this power, which is even.

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::ModelBuilder;
-use super::sum::{Literal, Sum, Sums};
+use super::sum::{Literal, Relation, Sum, Sums};
 use crate::constraint::propagator::{
     Atom, Domain, LIMIT, Linear, NotEqual, Operand, Propagator, Test, UNBOUNDED, View, as_value,
 };
@@ -18,14 +18,6 @@ const PARTIAL_TERMS: usize = 1 << 5;
 const MOST_LISTED: i64 = 1 << 8;
 
 type Ranges = [(i64, i64)];
-
-/// How a sum compares with zero.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Relation {
-    Equal,
-    NotEqual,
-    AtMost,
-}
 
 /// A sum that cannot pass the limit, in which each variable occurs once and with a positive
 /// coefficient.

@@ -15,8 +15,8 @@ use std::ops::{Bound, RangeBounds, RangeInclusive};
 use std::sync::Arc;
 
 use itertools::Itertools;
-use lower::Relation;
 pub use schedule::Task;
+use sum::Relation;
 pub use sum::{Literal, Sum, Sums, Variable};
 
 use super::propagator::{Atom, LIMIT, Predicate, Propagator, View};

@@ -3,8 +3,7 @@
 use itertools::Itertools;
 
 use super::ModelBuilder;
-use super::lower::Relation;
-use super::sum::Sum;
+use super::sum::{Relation, Sum};
 use crate::constraint::propagator::{Atom, Cumulative, Demand, EdgeFinding, Operand, Propagator};
 
 /// More tasks than this do not get a boolean for the order of each pair.

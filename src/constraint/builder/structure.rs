@@ -3,8 +3,7 @@
 use itertools::Itertools;
 
 use super::ModelBuilder;
-use super::lower::Relation;
-use super::sum::{Literal, Sum, Sums};
+use super::sum::{Literal, Relation, Sum, Sums};
 use crate::constraint::propagator::{Atom, Connected, Operand, Propagator, Subcircuit, as_value};
 
 impl ModelBuilder {

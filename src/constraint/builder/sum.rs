@@ -254,3 +254,11 @@ macro_rules! operators {
 }
 
 operators!(Sum, Variable, &Variable, Literal);
+
+/// How a sum compares with zero.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Relation {
+    Equal,
+    NotEqual,
+    AtMost,
+}

@@ -2,45 +2,12 @@
 
 use fastrand::Rng;
 
-use super::Choice;
+use super::choice::Choice;
 use super::domains::{Domains, Located, Slot, SlotForm};
-use super::network::{ModelNetwork, ModelState};
-use crate::constraint::propagator::Propagator;
-use crate::constraint::statement::{Statement, ValueOrder};
+use super::network::{ModelNetwork, ModelState, SplitRule};
 
 /// A domain of more values than this is halved, where that lets bounds propagate.
 const MOST_TRIED_SINGLY: u64 = 16;
-
-/// How to split a variable's domain.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct SplitRule {
-    /// Its place among the author's variables.
-    index: usize,
-    descends: bool,
-    /// Whether a constraint reads its bounds.
-    bounds_matter: bool,
-}
-
-impl SplitRule {
-    pub(super) fn for_each_variable(statement: &Statement) -> Vec<Self> {
-        let mut splits = vec![Self::default(); statement.bounds.len()];
-        statement.stated.iter().enumerate().for_each(|(at, it)| splits[it.variable()].index = at);
-        for propagator in &statement.propagators {
-            if !matches!(propagator, Propagator::NotEqual(_) | Propagator::Predicate(_)) {
-                propagator.subscribe(&mut |view, _| splits[view.variable()].bounds_matter = true);
-            }
-        }
-        for view in statement.objective.iter().flat_map(|it| statement.costly_views(it.view)) {
-            let split = &mut splits[view.variable()];
-            (split.descends, split.bounds_matter) = (view.is_negated(), true);
-        }
-        for phase in statement.phases.iter().rev() {
-            let descends = matches!(phase.values, ValueOrder::Greatest | ValueOrder::UpperHalf);
-            phase.variables.iter().for_each(|view| splits[view.variable()].descends = descends);
-        }
-        splits
-    }
-}
 
 impl ModelNetwork {
     /// Divides the domain of the variable that the phases ask for, or else of that with the fewest

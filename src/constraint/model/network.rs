@@ -5,7 +5,6 @@ use std::hash::{Hash, Hasher};
 
 use itertools::Itertools;
 
-use super::branching::SplitRule;
 use super::domains::{Domains, Located, Slot};
 use super::filters::{DistinctSlots, LiveRows, Pigeonhole};
 use crate::constraint::builder::ModelBuilder;
@@ -13,6 +12,38 @@ use crate::constraint::lists::{Lists, RunQueue, bytes};
 use crate::constraint::propagator::{
     Atom, Conflict, Inference, Propagator, Scratch, Store, Trigger, View,
 };
+use crate::constraint::statement::{Statement, ValueOrder};
+
+/// How to split a variable's domain.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct SplitRule {
+    /// Its place among the author's variables.
+    pub(super) index: usize,
+    pub(super) descends: bool,
+    /// Whether a constraint reads its bounds.
+    pub(super) bounds_matter: bool,
+}
+
+impl SplitRule {
+    fn for_each_variable(statement: &Statement) -> Vec<Self> {
+        let mut splits = vec![Self::default(); statement.bounds.len()];
+        statement.stated.iter().enumerate().for_each(|(at, it)| splits[it.variable()].index = at);
+        for propagator in &statement.propagators {
+            if !matches!(propagator, Propagator::NotEqual(_) | Propagator::Predicate(_)) {
+                propagator.subscribe(&mut |view, _| splits[view.variable()].bounds_matter = true);
+            }
+        }
+        for view in statement.objective.iter().flat_map(|it| statement.costly_views(it.view)) {
+            let split = &mut splits[view.variable()];
+            (split.descends, split.bounds_matter) = (view.is_negated(), true);
+        }
+        for phase in statement.phases.iter().rev() {
+            let descends = matches!(phase.values, ValueOrder::Greatest | ValueOrder::UpperHalf);
+            phase.variables.iter().for_each(|view| splits[view.variable()].descends = descends);
+        }
+        splits
+    }
+}
 
 #[derive(Debug)]
 enum Filter {

@@ -1,7 +1,7 @@
 //! The symmetries of a model's solutions, as permutations of its literals. A *literal* is a
 //! variable with one of its values.
 
-use super::Choice;
+use super::choice::Choice;
 use super::domains::Slot;
 use super::network::{ModelNetwork, ModelStage, ModelState};
 use crate::SolutionSymmetry;
