@@ -83,6 +83,15 @@ pub(crate) fn unless_memory<T: Default>(ending: Result<T, Halt>) -> Result<T, Ha
     ending.or_else(|halt| if halt.is_memory() { Ok(T::default()) } else { Err(halt) })
 }
 
+impl std::str::FromStr for Strategy {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let known = Self::ALL.iter().copied().find(|strategy| strategy.name() == name);
+        known.ok_or_else(|| Error::InvalidOption(format!("there is no strategy `{name}`")))
+    }
+}
+
 impl From<Error> for Halt {
     #[cold]
     fn from(error: Error) -> Self {

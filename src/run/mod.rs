@@ -7,10 +7,13 @@ mod error;
 mod memory;
 mod meter;
 mod outcome;
-#[cfg_attr(any(not(feature = "threads"), target_family = "wasm"), path = "no_pool.rs")]
+#[cfg(all(feature = "threads", not(target_family = "wasm")))]
 mod pool;
 mod record;
 mod settings;
+mod strategy;
+#[cfg_attr(any(not(feature = "threads"), target_family = "wasm"), path = "no_pool.rs")]
+mod threads;
 
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
@@ -27,8 +30,9 @@ pub use outcome::{
     Explanation, Outcome, PlanStep, Progress, Stats, Status, StopReason, UnusedAbility,
 };
 pub(crate) use record::{Claims, Record, RecordOf, Standing};
-pub use settings::{CancelToken, Store, Strategy};
+pub use settings::{CancelToken, Store};
 pub(crate) use settings::{CostLimit, Hidden, Hosts, Settings, TimeLimit, WorkDir};
+pub use strategy::Strategy;
 
 use crate::system::Instant;
 

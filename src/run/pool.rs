@@ -1,87 +1,26 @@
 //! The pool of a run's threads. It starts on first use, so a small search never pays for it.
 
-use std::panic::resume_unwind;
 use std::sync::OnceLock;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::{self, Relaxed};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use rayon::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
-
-use super::{MayHalt, Run};
-use crate::system::stack_bytes;
+use rayon::ThreadPool;
 
 #[derive(Default)]
 pub(super) struct Pool {
     /// `None` if the system would not start the threads; the work then runs on the caller's.
-    threads: OnceLock<Option<ThreadPool>>,
+    pub(super) threads: OnceLock<Option<ThreadPool>>,
     /// Decided on first use, for a run that was begun on a thread of a rayon pool.
-    share: OnceLock<Share>,
-}
-
-impl Run {
-    /// The most threads that the run may use.
-    pub(crate) fn threads(&self) -> usize {
-        static CORES: OnceLock<usize> = OnceLock::new();
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        let Pool { threads, share } = &self.0.pool;
-        self.settings().threads.unwrap_or_else(|| match threads.get() {
-            Some(Some(pool)) => pool.current_num_threads(),
-            _ if share.get().is_some() || is_in_rayon() => share.get_or_init(Share::take).0,
-            _ => *CORES.get_or_init(cores),
-        })
-    }
-
-    fn pool(&self) -> Option<&ThreadPool> {
-        let threads = self.threads();
-        let build = || {
-            self.0.is_parallel.store(true, Relaxed);
-            ThreadPoolBuilder::new().num_threads(threads).stack_size(stack_bytes()).build().ok()
-        };
-        if threads == 1 { None } else { self.0.pool.threads.get_or_init(build).as_ref() }
-    }
-
-    /// Runs `work` on one of the run's threads, from where [`each`](Self::each) is cheap to call
-    /// many times over.
-    pub(crate) fn install(&self, work: &mut (dyn FnMut() + Send)) {
-        match self.pool() {
-            Some(pool) => enter(pool, work),
-            None => work(),
-        }
-    }
-
-    /// As [`each`](Self::each), over the numbers below `count`. It is not generic, so that rayon's
-    /// machinery is compiled once and not for every problem.
-    pub(crate) fn workers(
-        &self,
-        count: usize,
-        work: &(dyn Fn(usize) -> MayHalt + Sync),
-    ) -> MayHalt {
-        let pool = if count > 1 { self.pool() } else { None };
-        let Some(pool) = pool else { return (0..count).try_for_each(work) };
-        let (first, is_halted) = (OnceLock::new(), &self.0.is_halted);
-        enter(pool, &mut || {
-            (0..count).into_par_iter().with_max_len(1).for_each(|index| {
-                let _guard = PanicGuard(is_halted);
-                if let Err(halt) = work(index) {
-                    first.get_or_init(|| halt);
-                    is_halted.store(true, Ordering::Release);
-                }
-            });
-        });
-        is_halted.store(false, Relaxed);
-        first.into_inner().map_or(Ok(()), Err)
-    }
+    pub(super) share: OnceLock<Share>,
 }
 
 /// The threads that a run takes by default inside a rayon pool. One such run at a time takes as many
 /// as that pool has. Any other takes one, since the pool is then busy with searches already.
-struct Share(usize);
+pub(super) struct Share(pub(super) usize);
 
 static IS_SHARE_TAKEN: AtomicBool = AtomicBool::new(false);
 
 impl Share {
-    fn take() -> Self {
+    pub(super) fn take() -> Self {
         let size = rayon::current_num_threads();
         Self(if size > 1 && !IS_SHARE_TAKEN.swap(true, Relaxed) { size } else { 1 })
     }
@@ -91,36 +30,6 @@ impl Drop for Share {
     fn drop(&mut self) {
         if self.0 > 1 {
             IS_SHARE_TAKEN.store(false, Relaxed);
-        }
-    }
-}
-
-/// Runs `work` in `pool`. A thread of another pool that waited for it through rayon would meanwhile
-/// start that pool's other jobs, on this run's time. So a plain thread waits in its place.
-fn enter(pool: &ThreadPool, work: &mut (dyn FnMut() + Send)) {
-    let is_foreign = pool.current_thread_index().is_none() && is_in_rayon();
-    let has_run = is_foreign
-        && std::thread::scope(|scope| {
-            let waiter =
-                std::thread::Builder::new().spawn_scoped(scope, || pool.install(&mut *work));
-            waiter.map(|it| it.join().unwrap_or_else(|panic| resume_unwind(panic))).is_ok()
-        });
-    if !has_run {
-        pool.install(work);
-    }
-}
-
-fn is_in_rayon() -> bool {
-    rayon::current_thread_index().is_some()
-}
-
-/// Halts the other workers if this one unwinds.
-struct PanicGuard<'a>(&'a AtomicBool);
-
-impl Drop for PanicGuard<'_> {
-    fn drop(&mut self) {
-        if std::thread::panicking() {
-            self.0.store(true, Relaxed);
         }
     }
 }
