@@ -43,10 +43,14 @@ impl<'a> Object<'a> {
         at.map_or(Ok(()), |Place(name, number)| object.field(name, &number)).map(|()| object)
     }
 
-    /// Opens a field whose value the caller writes.
+    /// Opens a field whose value the caller writes. Its name needs no escaping.
     pub(super) fn key(&mut self, name: &str) -> Written<&mut Output> {
+        self.key_by(|out| out.write_str(name))
+    }
+
+    fn key_by(&mut self, name: impl FnOnce(&mut Output) -> fmt::Result) -> Written<&mut Output> {
         self.begin_entry("\n  ")?.write_bytes(b"\"")?;
-        Escaped(self.out).write_str(name)?;
+        name(self.out)?;
         self.out.write_str(if self.out.has_json_lines { "\":" } else { "\": " })?;
         Ok(self.out)
     }
@@ -76,7 +80,8 @@ impl<'a> Object<'a> {
 
     pub(super) fn extend(&mut self, fields: &Fields) -> fmt::Result {
         for (name, json) in &fields.0 {
-            self.key(name)?.write_str(json.as_ref().ok_or(fmt::Error)?.get())?;
+            let out = self.key_by(|out| Escaped(out).write_str(name))?;
+            out.write_str(json.as_ref().ok_or(fmt::Error)?.get())?;
         }
         Ok(())
     }
