@@ -76,11 +76,14 @@ impl Puzzle for HanoiArgs {
             let fault = format!("has {length} moves, which overflows the limit of {}", u64::MAX);
             return Err(InputError::new(format!("the shortest solution {fault}")));
         }
-        // Each word is a copy of the hot engines in the binary, and no space that needs more than 64
-        // bits is searched far.
-        Ok(match Hanoi::<u64>::new(&start, &goal, self.moves) {
-            Ok(hanoi) => visitor.visit(&hanoi),
-            Err(_) => visitor.visit_erased(&widest),
+        // Each word is a copy of the hot engines in the binary. A search gains from the narrow ones,
+        // and no space that needs more than 64 bits is searched far.
+        Ok(if let Ok(hanoi) = Hanoi::<u32>::new(&start, &goal, self.moves) {
+            visitor.visit(&hanoi)
+        } else if let Ok(hanoi) = Hanoi::<u64>::new(&start, &goal, self.moves) {
+            visitor.visit(&hanoi)
+        } else {
+            visitor.visit_erased(&widest)
         })
     }
 }
