@@ -24,8 +24,6 @@ pub(super) struct Slots {
 const FEWEST: usize = 256;
 /// So many slots fit in the cache, where a collision costs more than an empty slot.
 const CACHED: usize = 1 << 16;
-/// So many fit in the nearest cache, and are cleared sooner than fewer are rebuilt.
-const NEAREST: u64 = 1 << 12;
 const MOST: u64 = 1 << 32;
 
 /// Writes the hashes of the states from a number on.
@@ -110,8 +108,9 @@ impl Slots {
         const BATCH: usize = 512;
         const AHEAD: usize = 24;
         let (live, old) = ((states - self.horizon) as u64, self.words.len() as u64);
-        let fewest = if self.horizon == 0 { NEAREST } else { 0 };
-        let sparse = (live * 12).next_power_of_two().clamp(fewest, CACHED as u64);
+        // Slots that only grow do so sixteenfold, as clearing them is quicker than filling them twice.
+        let for_each_state = if self.horizon == 0 { 48 } else { 12 };
+        let sparse = (live * for_each_state).next_power_of_two().min(CACHED as u64);
         let is_sparse = sparse >= live * 8 && lease.run().has_room(sparse * 16);
         let wanted = if is_sparse { sparse } else { (live * 3).next_power_of_two() };
         let wanted = wanted.clamp(FEWEST as u64, MOST);
